@@ -1,0 +1,151 @@
+package sim
+
+import "fmt"
+
+// Rule names the way in which an append chose its capacity.
+type Rule string
+
+// The rules.
+const (
+	RuleFits     Rule = "fits"      // there was room: nothing is allocated
+	RuleZeroSize Rule = "zero-size" // elements take no memory: cap is the length needed
+	RuleNeed     Rule = "need"      // doubling is not enough: the guess is the length needed
+	RuleDouble   Rule = "double"
+	RuleQuarter  Rule = "quarter"  // add a quarter until it fits, up to Go 1.17
+	RuleSmooth   Rule = "smooth"   // add (cap+768)/4 until it fits, from Go 1.18
+	RuleOverflow Rule = "overflow" // growing overflows int: the guess is the length needed
+	RuleBuffer   Rule = "stack buffer"
+	RuleInBuffer Rule = "class within stack buffer"
+)
+
+// Step is one append, from the length needed to the final capacity.
+type Step struct {
+	OldLen int64 `json:"oldLen"`
+	OldCap int64 `json:"oldCap"`
+	Add    int64 `json:"add"`
+	Need   int64 `json:"need"` // the new length
+	Rule   Rule  `json:"rule"`
+	Guess  int64 `json:"guess"` // the capacity before rounding
+	Block
+	Cap    int64 `json:"cap"`
+	Copied int64 `json:"copied"` // bytes moved from the old array
+	Unused int64 `json:"unused"` // bytes that hold no element afterwards: spare capacity and Waste
+	Waste  int64 `json:"waste"`  // bytes of the block that no element can ever use
+}
+
+// Appended is a [Step] with the conditions that it holds for.
+type Appended struct {
+	Source Source `json:"source"`
+	Target Target `json:"target"`
+	Elem   Elem   `json:"elem"`
+	Place  Place  `json:"place"`
+	Step
+}
+
+// Append models adding add elements to a slice on the heap. Where the runtime
+// would panic, the error is a [Panic]. A call that succeeds allocates nothing.
+func (t Target) Append(e Elem, oldLen, oldCap, add int64) (Appended, error) {
+	return t.AppendAt(Heap, e, oldLen, oldCap, add)
+}
+
+// AppendAt is [Target.Append] for a slice in the given place, whose stack
+// buffer is unused, and for elements that are listed and not spread with "...".
+func (t Target) AppendAt(place Place, e Elem, oldLen, oldCap, add int64) (Appended, error) {
+	if err := t.checkSlice(e, oldLen, oldCap); err != nil {
+		return Appended{}, err
+	}
+	if err := t.checkCount("add", add); err != nil {
+		return Appended{}, err
+	}
+	if err := place.check(); err != nil {
+		return Appended{}, err
+	}
+	step, err := t.step(place, e, oldLen, oldCap, add)
+	if err != nil {
+		return Appended{}, err
+	}
+	return Appended{Source: Simulated, Target: t, Elem: e, Place: place, Step: step}, nil
+}
+
+func (t Target) step(place Place, e Elem, oldLen, oldCap, add int64) (Step, error) {
+	if add > t.MaxInt()-oldLen {
+		return Step{}, t.growPanic()
+	}
+	s := Step{OldLen: oldLen, OldCap: oldCap, Add: add, Need: oldLen + add}
+	switch {
+	case s.Need <= oldCap:
+		s.Rule, s.Cap = RuleFits, oldCap
+	case e.Size == 0:
+		s.Rule, s.Guess, s.Cap = RuleZeroSize, s.Need, s.Need
+	case t.usesBuffer(place, e, s):
+		s = t.growInBuffer(place, e, s)
+	default:
+		return t.growOnHeap(e, s)
+	}
+	s.Unused = (s.Cap - s.Need) * e.Size
+	return s, nil
+}
+
+func (t Target) growOnHeap(e Elem, s Step) (Step, error) {
+	s.Rule, s.Guess = t.guess(s)
+	asked, ok := e.times(s.Guess, t.MaxAlloc())
+	if !ok {
+		return Step{}, t.growPanic()
+	}
+	s.Block = t.block(asked, e.Pointers)
+	s.Cap = s.fits(e)
+	if s.Cap*e.Size > t.MaxAlloc() {
+		return Step{}, t.growPanic()
+	}
+	if s.Cap > t.MaxInt() {
+		return Step{}, fmt.Errorf("the new cap %d overflows int on %s", s.Cap, t.Arch)
+	}
+	s.Copied = s.OldLen * e.Size
+	s.Waste = s.Bytes - s.Header - s.Cap*e.Size
+	s.Unused = s.Bytes - s.Header - s.Need*e.Size
+	return s, nil
+}
+
+// Doubling returns the count below which a slice doubles, and whether it is
+// the old "len" or the old "cap" that is compared with it.
+func (t Target) Doubling() (below int64, of string) {
+	switch {
+	case t.Go >= sinceSmoothGrowth:
+		return 256, "cap"
+	case t.Go >= sinceCapDecides:
+		return 1024, "cap"
+	}
+	return 1024, "len"
+}
+
+func (t Target) guess(s Step) (Rule, int64) {
+	if s.Need-s.OldCap > s.OldCap {
+		return RuleNeed, s.Need
+	}
+	if s.OldCap > t.MaxInt()/2 {
+		return RuleOverflow, s.Need
+	}
+	below, of := t.Doubling()
+	if s.OldCap < below || of == "len" && s.OldLen < below {
+		return RuleDouble, 2 * s.OldCap
+	}
+	rule, boost := RuleQuarter, int64(0)
+	if t.Go >= sinceSmoothGrowth {
+		rule, boost = RuleSmooth, 768
+	}
+	guess := s.OldCap
+	for guess < s.Need {
+		guess += (guess + boost) / 4
+	}
+	if guess > t.MaxInt() {
+		return RuleOverflow, s.Need
+	}
+	return rule, guess
+}
+
+func (t Target) growPanic() error {
+	if t.Go < sinceGrowLenPanic {
+		return ErrGrowCap
+	}
+	return ErrGrowLen
+}

@@ -1,0 +1,80 @@
+package sim
+
+import "fmt"
+
+// Workload is a run of appends to one slice.
+type Workload struct {
+	N     int64 `json:"n"`     // the final length
+	Batch int64 `json:"batch"` // elements per append; 0 means 1. The last append may add fewer.
+	Len   int64 `json:"len"`   // the starting length
+	Cap   int64 `json:"cap"`   // the starting capacity
+	Place Place `json:"place"`
+}
+
+// Growth is what a [Workload] does to a slice.
+type Growth struct {
+	Source   Source   `json:"source"`
+	Target   Target   `json:"target"`
+	Elem     Elem     `json:"elem"`
+	Workload Workload `json:"workload"`
+	// Steps holds each append that found the slice full. It is empty for
+	// zero-size elements, whose cap follows len with no allocation.
+	Steps         []Step `json:"steps"`
+	Cap           int64  `json:"cap"`           // the final capacity
+	Reallocations int64  `json:"reallocations"` // steps that took a heap block
+	Allocated     int64  `json:"allocated"`     // bytes, without the starting array
+	Copied        int64  `json:"copied"`        // bytes
+	OneMake       int64  `json:"oneMake"`       // the bytes that make([]T, 0, N) takes
+}
+
+// Growth models a workload in time proportional to its reallocations. An append
+// that would panic gives an error that wraps the [Panic].
+func (t Target) Growth(e Elem, w Workload) (Growth, error) {
+	if err := t.checkWorkload(e, w); err != nil {
+		return Growth{}, err
+	}
+	w.Batch = max(w.Batch, 1)
+	g := Growth{Source: Simulated, Target: t, Elem: e, Workload: w, Steps: []Step{}, Cap: w.Cap}
+	if e.Size == 0 {
+		g.Cap = max(w.Cap, w.N)
+		return g, nil
+	}
+	for g.Cap < w.N {
+		length, add := w.Overflowing(g.Cap)
+		s, err := t.step(w.Place, e, length, g.Cap, add)
+		if err != nil {
+			return Growth{}, fmt.Errorf("append fails at len %d on %v: %w", length, t, err)
+		}
+		g.Steps = append(g.Steps, s)
+		g.Cap, g.Allocated, g.Copied = s.Cap, g.Allocated+s.Bytes, g.Copied+s.Copied
+		if s.Bytes > 0 {
+			g.Reallocations++
+		}
+	}
+	g.OneMake = t.block(w.N*e.Size, e.Pointers).Bytes
+	return g, nil
+}
+
+// Overflowing returns the first append of the workload that does not fit in
+// capacity, which must be below N: the length before it and the elements added.
+func (w Workload) Overflowing(capacity int64) (length, add int64) {
+	batch := max(w.Batch, 1)
+	length = capacity - (capacity-w.Len)%batch
+	return length, min(batch, w.N-length)
+}
+
+func (t Target) checkWorkload(e Elem, w Workload) error {
+	if err := t.checkSlice(e, w.Len, w.Cap); err != nil {
+		return err
+	}
+	if err := t.checkCount("n", w.N); err != nil {
+		return err
+	}
+	if err := t.checkCount("batch", w.Batch); err != nil {
+		return err
+	}
+	if w.N < w.Len {
+		return fmt.Errorf("n is %d: it cannot be below the starting len %d", w.N, w.Len)
+	}
+	return w.Place.check()
+}

@@ -1,0 +1,165 @@
+package sim_test
+
+import (
+	"compress/gzip"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+	"text/template"
+
+	"github.com/slicelab/slicelab/internal/testenv"
+	"github.com/slicelab/slicelab/sim"
+	"github.com/slicelab/slicelab/sim/internal/classtable"
+)
+
+func number(s string) int64 { return testenv.Must(strconv.ParseInt(s, 10, 64)) }
+
+// eachToolchain runs a test for every installation, on each architecture that
+// this machine can execute.
+func eachToolchain(t *testing.T, test func(*testing.T, testenv.Toolchain, sim.Target)) {
+	archs := []string{runtime.GOARCH}
+	if runtime.GOOS == "linux" && runtime.GOARCH == "amd64" {
+		archs = append(archs, "386")
+	}
+	for _, c := range testenv.Toolchains(t) {
+		for _, arch := range archs {
+			target := sim.Target{Go: c.Release, Arch: arch}
+			t.Run(target.String(), func(t *testing.T) { test(t, c, target) })
+		}
+	}
+}
+
+func checkAppends(t *testing.T, table string, atLeast int) {
+	t.Helper()
+	rows := 0
+	for line := range strings.Lines(table) {
+		f := strings.Split(strings.TrimSpace(line), "\t")
+		if f[0] == "go" {
+			continue
+		}
+		rows++
+		target := testenv.Must(sim.ParseTarget(f[0], f[1]))
+		g, err := target.Append(sim.Elem{Size: number(f[3]), Pointers: f[4] == "1"}, number(f[5]), number(f[6]), number(f[7]))
+		if err != nil || g.Cap != number(f[8]) {
+			t.Fatalf("%q: cap %d, error %v", line, g.Cap, err)
+		}
+	}
+	if rows < atLeast {
+		t.Fatalf("%d rows, want at least %d", rows, atLeast)
+	}
+	t.Logf("%d rows agree", rows)
+}
+
+// SLICELAB_APPENDS names further tables in the recorder's format.
+func TestRecordedAppends(t *testing.T) {
+	for _, path := range append(filepath.SplitList(os.Getenv("SLICELAB_APPENDS")), "testdata/appends.tsv.gz") {
+		packed := strings.NewReader(string(testenv.Must(os.ReadFile(path))))
+		checkAppends(t, string(testenv.Must(io.ReadAll(testenv.Must(gzip.NewReader(packed))))), 10_000)
+	}
+}
+
+func TestRealAppends(t *testing.T) {
+	eachToolchain(t, func(t *testing.T, c testenv.Toolchain, target sim.Target) {
+		checkAppends(t, c.Run(t, target.Arch, "internal/record/main.go", "500"), 5000)
+	})
+}
+
+func TestClassesAreCurrent(t *testing.T) {
+	for _, c := range testenv.Toolchains(t) {
+		want := testenv.Must(classtable.Read(c.Root))
+		got := testenv.Must(sim.Target{Go: c.Release, Arch: "amd64"}.Classes()).Classes
+		if len(got) != len(want) {
+			t.Fatalf("Go %v: %d classes, want %d; run go generate ./sim", c.Release, len(got), len(want))
+		}
+		for i, g := range got {
+			w := want[i]
+			row := classtable.Row{Class: g.Class, Bytes: g.Bytes, Span: g.Span, Objects: g.Objects, TailWaste: g.TailWaste, WorstPercent: w.WorstPercent}
+			if row != w || math.Abs(100*g.WorstWaste-w.WorstPercent) > 0.0051 {
+				t.Errorf("Go %v: %+v, want %+v", c.Release, g, w)
+			}
+		}
+	}
+}
+
+func TestCompiledPrograms(t *testing.T) {
+	var source strings.Builder
+	texts := []string{"", "hello", "héllo, 世界", strings.Repeat("x", 32), strings.Repeat("x", 33), strings.Repeat("x", 100)}
+	if err := template.Must(template.ParseFiles("testdata/compiled.go.tmpl")).Execute(&source, map[string]any{
+		"Types":   map[string]bool{"byte": false, "[3]byte": false, "int32": false, "int": false, "[3]int32": false, "*int": true, "string": true, "[]int": true, "[4]int64": false, "[5]int64": false},
+		"Batches": map[int]string{1: "e", 3: "e, e, e"},
+		"Texts":   texts,
+	}); err != nil {
+		t.Fatal(err)
+	}
+	file := filepath.Join(t.TempDir(), "main.go")
+	testenv.WriteFile(t, file, source.String())
+	eachToolchain(t, func(t *testing.T, c testenv.Toolchain, target sim.Target) {
+		lines := strings.Split(strings.TrimSpace(c.Run(t, target.Arch, file)), "\n")
+		if len(lines) < 100 {
+			t.Fatalf("only %d cases ran", len(lines))
+		}
+		for _, line := range lines {
+			f := strings.Split(line, "\t")
+			if got := predict(target, f, texts); got != f[len(f)-1] {
+				t.Errorf("%q: the model gives %s", line, got)
+			}
+		}
+	})
+}
+
+// predict answers one line that testdata/compiled.go.tmpl printed.
+func predict(target sim.Target, f, texts []string) string {
+	switch f[0] {
+	case "byte":
+		return fmt.Sprint(testenv.Must(target.Bytes(texts[number(f[2])], sim.Use(f[1]))).Cap)
+	case "rune":
+		return fmt.Sprint(testenv.Must(target.Runes(texts[number(f[2])], sim.Use(f[1]))).Cap)
+	case "make":
+		_, err := target.Make(sim.Elem{Size: number(f[1])}, number(f[2]), number(f[3]))
+		return fmt.Sprint(err)
+	case "overflow":
+		_, err := target.Append(sim.Elem{Size: number(f[1])}, number(f[2]), number(f[2]), number(f[3]))
+		return fmt.Sprint(err)
+	}
+	var caps [12]int64
+	var g sim.Appended
+	for i := range caps {
+		g = testenv.Must(target.AppendAt(sim.Place(f[1]), sim.Elem{Size: number(f[2]), Pointers: f[3] == "true"}, g.Need, g.Cap, number(f[4])))
+		caps[i] = g.Cap
+	}
+	return fmt.Sprint(caps)
+}
+
+var sink any
+
+func madeBytes[T any](n int) int64 {
+	fewest := uint64(math.MaxUint64)
+	for range 3 { // the runtime may allocate for itself in between
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		sink = &make([]T, n)[0]
+		runtime.ReadMemStats(&after)
+		fewest = min(fewest, after.TotalAlloc-before.TotalAlloc)
+	}
+	return int64(fewest)
+}
+
+func TestMakeAllocatesWhatTheModelSays(t *testing.T) {
+	host := sim.Host()
+	for _, n := range []int{16, 17, 33, 64, 65, 100, 1000, 4095, 4096, 4097, 32761, 40000} {
+		for elem, got := range map[sim.Elem]int64{
+			{Size: 1}:                               madeBytes[byte](n),
+			{Size: host.WordSize(), Pointers: true}: madeBytes[*int](n),
+		} {
+			if m := testenv.Must(host.Make(elem, 0, int64(n))); m.Bytes != got {
+				t.Errorf("%+v × %d: the model gives %d B, the runtime took %d B", elem, n, m.Bytes, got)
+			}
+		}
+	}
+}

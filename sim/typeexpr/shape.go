@@ -1,0 +1,55 @@
+package typeexpr
+
+import (
+	"go/types"
+
+	"github.com/slicelab/slicelab/sim/layout"
+)
+
+// maxMembers bounds a type whose fields multiply as they nest.
+const maxMembers = 100_000
+
+// shapeOf takes one from budget for each member, and stops when it is negative.
+func shapeOf(t types.Type, budget *int) (s layout.Shape) {
+	if *budget--; *budget < 0 {
+		return s
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		s = basicShape(u)
+	case *types.Slice:
+		s.Kind = layout.Slice
+	case *types.Interface:
+		s.Kind = layout.Interface
+	case *types.Array:
+		s.Kind, s.Len, s.Members = layout.Array, u.Len(), []layout.Member{{Shape: shapeOf(u.Elem(), budget)}}
+	case *types.Struct:
+		s.Kind = layout.Struct
+		if named, ok := types.Unalias(t).(*types.Named); ok {
+			s.Align = layout.ForcedAlign(named.Obj().Pkg().Path(), named.Obj().Name())
+		}
+		for f := range u.Fields() {
+			s.Members = append(s.Members, layout.Member{Name: f.Name(), Shape: shapeOf(f.Type(), budget)})
+		}
+		return s // only its fields are named in a layout
+	default:
+		s.Kind = layout.Pointer
+	}
+	if *budget >= 0 {
+		s.Name = types.TypeString(t, (*types.Package).Name)
+	}
+	return s
+}
+
+func basicShape(b *types.Basic) layout.Shape {
+	switch b.Kind() {
+	case types.Int, types.Uint, types.Uintptr:
+		return layout.Shape{Kind: layout.Word}
+	case types.UnsafePointer:
+		return layout.Shape{Kind: layout.Pointer}
+	case types.String:
+		return layout.Shape{Kind: layout.String}
+	}
+	natural := types.SizesFor("gc", "amd64")
+	return layout.Shape{Size: natural.Sizeof(b), Align: natural.Alignof(b)}
+}
