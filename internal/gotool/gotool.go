@@ -2,28 +2,22 @@
 package gotool
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/slicelab/slicelab/internal/proc"
 )
 
 // Output runs go in dir, with env added to the environment. If go fails, the
 // error holds what it printed.
 func Output(ctx context.Context, dir string, env []string, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd := proc.Command(ctx, "go", args...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
-	out, err := cmd.Output()
-	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) && len(exit.Stderr) > 0 {
-		return nil, fmt.Errorf("go %s: %s", args[0], bytes.TrimSpace(exit.Stderr))
-	}
-	return out, err
+	return proc.Output(cmd)
 }
 
 // The packages that people mean where several share a name, and those common

@@ -6,8 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -97,4 +99,16 @@ func (c Toolchain) Run(t testing.TB, arch, file string, args ...string) string {
 		t.Fatalf("Go %v %s: %v\n%s", c.Release, arch, err, out)
 	}
 	return string(out)
+}
+
+// Running reports whether a process is alive and is still so a moment later.
+func Running(pid int) bool {
+	for range 50 {
+		state, _ := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output() // it fails if there is none
+		if len(state) == 0 || state[0] == 'Z' {
+			return false
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	return true
 }

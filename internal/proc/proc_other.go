@@ -1,0 +1,11 @@
+//go:build !unix
+
+package proc
+
+import "os/exec"
+
+// There are no process groups here.
+func isolate(*exec.Cmd) {}
+
+// KillGroup kills a started [Command].
+func KillGroup(cmd *exec.Cmd) error { return cmd.Process.Kill() }

@@ -1,0 +1,68 @@
+// Package course carries the numbered notebooks inside the binary.
+package course
+
+import (
+	"archive/zip"
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/slicelab/slicelab/internal/safefile"
+)
+
+// Archive is the name of the packed course among the embedded files.
+const Archive = "course.zip"
+
+// Lessons are the notebooks of the course, in order.
+var Lessons = []string{
+	"01-tour.ipynb", "02-header.ipynb", "03-sharing.ipynb", "04-make.ipynb", "05-append.ipynb",
+	"06-size-classes.ipynb", "07-releases.ipynb", "08-stack-or-heap.ipynb", "09-classic-bugs.ipynb", "10-preallocating.ipynb",
+}
+
+// Pack returns the archive of the lessons in dir.
+func Pack(dir string) ([]byte, error) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for _, name := range Lessons {
+		lesson, err := os.ReadFile(filepath.Join(dir, name))
+		if err != nil {
+			return nil, err
+		}
+		entry, err := archive.Create(name)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := entry.Write(lesson); err != nil {
+			return nil, err
+		}
+	}
+	err := archive.Close()
+	return packed.Bytes(), err
+}
+
+// LayOut writes each lesson that dir does not have. It never replaces a file.
+func LayOut(files fs.FS, dir string) error {
+	packed, err := fs.ReadFile(files, Archive)
+	if err != nil {
+		return err
+	}
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		return err
+	}
+	for _, entry := range archive.File {
+		path := filepath.Join(dir, entry.Name)
+		if _, err := os.Lstat(path); !os.IsNotExist(err) {
+			continue
+		}
+		lesson, err := fs.ReadFile(archive, entry.Name)
+		if err != nil {
+			return err
+		}
+		if err := safefile.Write(path, lesson, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+package jupyter
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/proc"
+)
+
+//go:embed export.html.j2
+var exportTemplate []byte
+
+// CellError is a cell that failed.
+type CellError struct{ Source, Cause string }
+
+func (e *CellError) Error() string { return "a cell failed: " + e.Cause }
+
+// Execute runs a notebook on the slicelab kernel, in dir, and returns it with
+// its new outputs. It stops at the first cell that fails.
+func (j Jupyter) Execute(ctx context.Context, notebook []byte, dir string) ([]byte, error) {
+	cmd := command(ctx, j.NBConvert, "--stdin", "--stdout", "--to=notebook", "--execute", "--log-level=ERROR",
+		"--ExecutePreprocessor.kernel_name=slicelab", "--ExecutePreprocessor.record_timing=False", "--ExecutePreprocessor.coalesce_streams=True")
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.Env = dir, bytes.NewReader(notebook), &stderr, utf8Env()
+	executed, err := cmd.Output()
+	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
+		return nil, executionError(stderr.String())
+	}
+	return executed, err
+}
+
+func utf8Env() []string { return append(os.Environ(), "LC_ALL=C.UTF-8") }
+
+var (
+	failedCell = regexp.MustCompile(`(?s)executing the following cell:\n-{18}\n(.*?)\n-{18}\n(.*)`)
+	decoration = regexp.MustCompile("\x1b\\[[0-9;]*m|(?m)^-{5}.*$|^exit status \\d+$|^ERROR:")
+)
+
+// executionError picks the cause out of nbconvert's Python traceback.
+func executionError(stderr string) error {
+	if match := failedCell.FindStringSubmatch(stderr); match != nil {
+		cause := strings.Join(strings.Fields(decoration.ReplaceAllString(match[2], "")), " ")
+		return &CellError{match[1], strings.ToValidUTF8(cause[:min(len(cause), 400)], "")}
+	}
+	lines := strings.Split(strings.TrimSpace(stderr), "\n")
+	return fmt.Errorf("nbconvert: %s", lines[len(lines)-1])
+}
+
+// HTML exports a notebook as one page that asks for nothing else. echarts may be nil.
+func (j Jupyter) HTML(ctx context.Context, notebook []byte, dir string, echarts []byte) ([]byte, error) {
+	scratch, err := os.MkdirTemp("", "slicelab-export-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	template := filepath.Join(scratch, "slicelab.html.j2")
+	if err := os.WriteFile(template, exportTemplate, 0o644); err != nil {
+		return nil, err
+	}
+	cmd := command(ctx, j.NBConvert, "--stdin", "--stdout", "--to=html", "--embed-images", "--log-level=ERROR", "--template-file="+template)
+	cmd.Dir, cmd.Stdin, cmd.Env = dir, bytes.NewReader(notebook), utf8Env()
+	page, err := proc.Output(cmd)
+	if err != nil || echarts == nil || !bytes.Contains(page, []byte("slicelab-chart")) {
+		return page, err
+	}
+	return bytes.Replace(page, []byte("<!--slicelab:echarts-->"), slices.Concat([]byte("<script>"), echarts, []byte("</script>")), 1), nil
+}

@@ -1,0 +1,77 @@
+package live
+
+import (
+	"reflect"
+	"strconv"
+	"unicode/utf8"
+)
+
+const (
+	maxValueBytes = 60
+	maxValueDepth = 4
+)
+
+// Format writes a value much as fmt's %v would, cut short if it is long. It
+// follows no pointer and calls no method, so it has no effect on the program.
+func Format(v reflect.Value) string {
+	text := appendValue(nil, v, 0)
+	if len(text) <= maxValueBytes {
+		return string(text)
+	}
+	end := maxValueBytes
+	for !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return string(text[:end]) + "…"
+}
+
+func appendValue(b []byte, v reflect.Value, depth int) []byte {
+	switch kind := v.Kind(); {
+	case !v.IsValid():
+		return append(b, "nil"...)
+	case kind == reflect.Bool:
+		return strconv.AppendBool(b, v.Bool())
+	case v.CanInt():
+		return strconv.AppendInt(b, v.Int(), 10)
+	case v.CanUint():
+		return strconv.AppendUint(b, v.Uint(), 10)
+	case v.CanFloat():
+		return strconv.AppendFloat(b, v.Float(), 'g', -1, v.Type().Bits())
+	case v.CanComplex():
+		return append(b, strconv.FormatComplex(v.Complex(), 'g', -1, v.Type().Bits())...)
+	case kind == reflect.String:
+		return strconv.AppendQuote(b, v.String()[:min(v.Len(), maxValueBytes+utf8.UTFMax)])
+	case kind == reflect.Struct:
+		return appendParts(b, v, v.NumField(), "{}", depth)
+	case kind == reflect.Array:
+		return appendParts(b, v, v.Len(), "[]", depth)
+	case v.IsNil():
+		return append(b, "nil"...)
+	case kind == reflect.Slice:
+		return appendParts(b, v, v.Len(), "[]", depth)
+	case kind == reflect.Interface:
+		return appendValue(b, v.Elem(), depth)
+	case kind == reflect.Pointer || kind == reflect.UnsafePointer:
+		return append(b, Address(v.Pointer()).String()...)
+	default:
+		return append(b, kind.String()...)
+	}
+}
+
+func appendParts(b []byte, v reflect.Value, n int, brackets string, depth int) []byte {
+	b = append(b, brackets[0])
+	if depth >= maxValueDepth && n > 0 {
+		b, n = append(b, "…"...), 0
+	}
+	for i := 0; i < n && len(b) <= maxValueBytes; i++ {
+		if i > 0 {
+			b = append(b, ' ')
+		}
+		if v.Kind() == reflect.Struct {
+			b = appendValue(b, v.Field(i), depth+1)
+		} else {
+			b = appendValue(b, v.Index(i), depth+1)
+		}
+	}
+	return append(b, brackets[1])
+}

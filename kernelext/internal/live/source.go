@@ -1,0 +1,8 @@
+package live
+
+import "embed"
+
+// Source is this package, for building into traced programs.
+//
+//go:embed array.go find.go format.go snapshot.go unsafe.go
+var Source embed.FS

@@ -1,0 +1,113 @@
+// Package notebook reads Jupyter notebooks and compares their results.
+package notebook
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// MaxBytes is the size of the largest notebook that is read.
+const MaxBytes = 256 << 20
+
+// Notebook is the part of a notebook that slicelab reads.
+type Notebook struct {
+	Format   int    `json:"nbformat"`
+	Cells    []Cell `json:"cells"`
+	Metadata struct {
+		Language struct{ Version string } `json:"language_info"`
+	}
+	whole map[string]any
+}
+
+// Cell is one cell.
+type Cell struct {
+	Type    string `json:"cell_type"`
+	Source  Text
+	Outputs []Output
+}
+
+// Output is one output of a cell.
+type Output struct {
+	Type   string `json:"output_type"`
+	Name   string // of a stream
+	Text   Text
+	Evalue string
+	Data   struct {
+		Plain Text `json:"text/plain"`
+		HTML  Text `json:"text/html"`
+	}
+	Metadata struct {
+		Host string `json:"slicelab"` // "Go 1.26 amd64"
+	}
+}
+
+// Text is a string that a notebook may store as a list of lines.
+type Text string
+
+// UnmarshalJSON reads either form.
+func (t *Text) UnmarshalJSON(data []byte) error {
+	lines := []string{""}
+	err := json.Unmarshal(data, &lines[0])
+	if err != nil {
+		err = json.Unmarshal(data, &lines)
+	}
+	*t = Text(strings.ReplaceAll(strings.Join(lines, ""), "\r\n", "\n"))
+	return err
+}
+
+// Parse reads a notebook of format 4.
+func Parse(data []byte) (*Notebook, error) {
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, errors.New("it is empty, not a notebook")
+	}
+	var nb Notebook
+	if err := json.Unmarshal(data, &nb); err != nil {
+		return nil, fmt.Errorf("it is not a notebook in UTF-8, or is cut short: %w", err)
+	}
+	if nb.Format != 4 || nb.Cells == nil {
+		return nil, errors.New("it is not a notebook of format 4")
+	}
+	exact := json.NewDecoder(bytes.NewReader(data))
+	exact.UseNumber()
+	return &nb, exact.Decode(&nb.whole)
+}
+
+// ForKernel returns the notebook, whole, as one of the slicelab kernel.
+func (nb *Notebook) ForKernel() ([]byte, error) {
+	metadata, _ := nb.whole["metadata"].(map[string]any)
+	if metadata == nil {
+		metadata = map[string]any{}
+	}
+	metadata["kernelspec"] = map[string]string{"name": "slicelab", "display_name": "Go (slicelab)", "language": "go"}
+	nb.whole["metadata"] = metadata
+	cells, _ := nb.whole["cells"].([]any)
+	for i, cell := range cells {
+		if fields, ok := cell.(map[string]any); ok && i < len(nb.Cells) {
+			fields["source"] = nb.Cells[i].Source // gonb does not know "%%\r"
+		}
+	}
+	return json.Marshal(nb.whole)
+}
+
+// Name identifies the first code cell with that source, for a message.
+func (nb *Notebook) Name(source string) string {
+	for i, cell := range nb.Cells {
+		if cell.Type == "code" && strings.TrimSpace(string(cell.Source)) == strings.TrimSpace(source) {
+			return nb.nameOf(i)
+		}
+	}
+	return "a cell"
+}
+
+func (nb *Notebook) nameOf(i int) string {
+	for line := range strings.Lines(string(nb.Cells[i].Source)) {
+		if line = strings.TrimSpace(line); line != "" && line != "%%" {
+			return fmt.Sprintf("cell %d (%.60s)", i+1, line)
+		}
+	}
+	return fmt.Sprintf("cell %d", i+1)
+}

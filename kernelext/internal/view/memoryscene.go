@@ -1,0 +1,244 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/slicelab/slicelab/kernelext/inspect"
+)
+
+const (
+	rowHeight   = 26
+	cellHeight  = 28
+	gapWidth    = 24
+	nameColumns = 28
+	rowColumns  = 100 // of text across all the cells of an array
+)
+
+var (
+	changedLook = Box{Fill: yellow, Stroke: ink, Bold: true}
+	doomedLook  = Box{Fill: paleBlue, Stroke: vermilion, Bold: true}
+	unheldLook  = Box{Fill: Paper, Stroke: rule}
+	wordLook    = Box{Fill: "#f6f8fa", Stroke: rule}
+)
+
+// memoryPainter draws each array with its headers below it: the words on the
+// left, and on the right a bracket under the cells that they reach.
+type memoryPainter struct {
+	*Scene
+	wordX  [4]int // the edges of Data, Len and Cap
+	doomed map[inspect.Address]bool
+	looks  map[Box]bool // those used, for the legend
+}
+
+func nameWidth(c inspect.Contents) (w int) {
+	for _, h := range c.Headers {
+		w = max(w, textWidth(cut(oneLine(headerName(h)), nameColumns), fontSize))
+	}
+	return w
+}
+
+func memoryScene(c inspect.Contents, overwrites []inspect.Overwrite, leastNameWidth int) *Scene {
+	plain := memoryText(c)
+	p := memoryPainter{
+		Scene:  &Scene{Plain: plain, Alt: "Diagram of memory. " + cut(strings.ReplaceAll(plain, "\n", ". "), 600)},
+		doomed: map[inspect.Address]bool{}, looks: map[Box]bool{},
+	}
+	if len(c.Headers) == 0 {
+		p.label(Label{X: margin, Y: 22, Text: "No slice or string is in scope.", Color: faint})
+		return p.Scene
+	}
+	widths := [3]int{56, 34, 34}
+	for _, h := range c.Headers {
+		for i, word := range headerWords(h) {
+			widths[i] = max(widths[i], textWidth(word, fontSize)+12)
+		}
+	}
+	p.wordX[0] = margin + max(leastNameWidth, nameWidth(c)) + 8
+	for i, w := range widths {
+		p.wordX[i+1] = p.wordX[i] + w
+	}
+	for _, o := range overwrites {
+		h := c.Headers[o.Appender]
+		p.doomed[h.Data+inspect.Address(h.Len*h.ElemSize)] = true
+	}
+	held := map[string][]inspect.Header{}
+	var empty []inspect.Header
+	for _, h := range c.Headers {
+		if h.Holds() {
+			held[h.Array] = append(held[h.Array], h)
+		} else {
+			empty = append(empty, h)
+		}
+	}
+	for _, a := range c.Arrays {
+		p.array(a, held[a.Name])
+	}
+	p.headers(p.Height+18, empty, func(h inspect.Header, y int) {
+		p.label(Label{X: p.cellsX(), Y: y + 14, Text: whyEmpty(h), Color: faint})
+	})
+	p.legend(slices.DeleteFunc([]key{
+		{usedLook, "within len"}, {spareLook, "spare capacity"}, {unheldLook, "out of reach"},
+		{doomedLook, "! next append overwrites"}, {changedLook, "changed"},
+	}, func(k key) bool { return !p.looks[k.look] }))
+	return p.Scene
+}
+
+func (p memoryPainter) cellsX() int { return p.wordX[3] + 18 }
+
+func headerWords(h inspect.Header) []string {
+	data := fmt.Sprintf("%s + %d", h.Array, h.Offset)
+	if h.Data == 0 {
+		data = "0"
+	} else if h.Array == "" {
+		data = "not 0"
+	}
+	words := []string{data, strconv.FormatInt(h.Len, 10), strconv.FormatInt(h.Cap, 10)}
+	return words[:headerBytes(h, 1)]
+}
+
+func (p memoryPainter) headers(y int, headers []inspect.Header, beside func(h inspect.Header, y int)) {
+	words := 0
+	for _, h := range headers {
+		words = max(words, len(headerWords(h)))
+	}
+	for i, title := range []string{"Data", "Len", "Cap"}[:words] {
+		p.label(Label{X: (p.wordX[i] + p.wordX[i+1]) / 2, Y: y - 4, Size: smallFont, Text: title, Color: faint, Centred: true})
+	}
+	for _, h := range headers {
+		p.label(Label{X: margin, Y: y + 14, Text: cut(oneLine(headerName(h)), nameColumns), Bold: true})
+		for i, word := range headerWords(h) {
+			look := wordLook
+			look.X, look.Y, look.W, look.H = p.wordX[i], y, p.wordX[i+1]-p.wordX[i], 20
+			p.cell(look, word)
+		}
+		if h.Kind == "array" {
+			p.label(Label{X: p.wordX[0], Y: y + 14, Size: smallFont, Text: "an array: no header", Color: faint})
+		}
+		beside(h, y)
+		y += rowHeight
+	}
+}
+
+// strip is where the cells of an array are drawn.
+type strip struct {
+	cells       []inspect.Cell
+	left, right []int
+}
+
+// edge returns the x at which cell i starts or, if closing, at which the one
+// before it ends. Inside a gap, it is the gap's middle.
+func (s strip) edge(i int64, closing bool) int {
+	if closing {
+		i--
+	}
+	at, shown := slices.BinarySearchFunc(s.cells, i, func(c inspect.Cell, i int64) int { return int(min(max(c.Index-i, -1), 1)) })
+	switch {
+	case at == len(s.cells):
+		return s.right[at-1]
+	case !shown:
+		return s.left[at] - gapWidth/2
+	case closing:
+		return s.right[at]
+	}
+	return s.left[at]
+}
+
+func fit(value string, limit int) string {
+	if strings.HasPrefix(value, "0x") && len(value) > limit {
+		return "…" + value[len(value)-limit+1:] // addresses differ at their ends
+	}
+	return cut(value, limit)
+}
+
+func (p memoryPainter) array(a inspect.Array, headers []inspect.Header) {
+	top := max(p.Height, 4)
+	title := fmt.Sprintf("%s × %s", Number(a.Len), cut(typeName(a.Elem), 40))
+	if slices.ContainsFunc(headers, func(h inspect.Header) bool { return h.Kind == "string" }) {
+		title += ", in hex"
+	}
+	if len(headers) == 0 {
+		title += ", left behind"
+	}
+	end := p.label(Label{X: p.cellsX(), Y: top + 14, Text: "array " + a.Name, Bold: true})
+	p.label(Label{X: end + 10, Y: top + 14, Size: smallFont, Text: title, Color: faint})
+	s := p.cells(a, headers, top+32)
+	y := p.runes(s, top+32+cellHeight) + 6
+	p.headers(y, headers, func(h inspect.Header, y int) {
+		first, per := h.Offset/a.CellSize, h.ElemSize/a.CellSize
+		p.bracket(s, first, first+h.Len*per, y, usedLook, "len "+Number(h.Len))
+		p.bracket(s, first+h.Len*per, first+h.Cap*per, y, spareLook, "spare "+Number(h.Cap-h.Len))
+	})
+}
+
+func (p memoryPainter) cells(a inspect.Array, headers []inspect.Header, y int) strip {
+	limit, width := min(max(rowColumns/len(a.Cells), 7), 40), 26
+	for _, c := range a.Cells {
+		width = max(width, textWidth(fit(c.Value, limit), fontSize)+10)
+	}
+	s, x := strip{cells: a.Cells}, p.cellsX()
+	for i, c := range a.Cells {
+		if i > 0 && c.Index > a.Cells[i-1].Index+1 {
+			p.label(Label{X: x + gapWidth/2, Y: y + 18, Text: "…", Color: faint, Centred: true})
+			x += gapWidth
+		}
+		index, look, color := strconv.FormatInt(c.Index, 10), p.lookOf(a, c, headers), faint
+		if look == doomedLook {
+			index, color = index+"!", vermilion
+		}
+		p.looks[look] = true
+		look.X, look.Y, look.W, look.H = x, y, max(width, textWidth(index, smallFont)+6), cellHeight
+		p.cell(look, fit(c.Value, limit))
+		p.label(Label{X: x + look.W/2, Y: y - 4, Size: smallFont, Text: index, Color: color, Centred: true, Bold: color != faint})
+		s.left, s.right = append(s.left, x), append(s.right, x+look.W)
+		x += look.W
+	}
+	return s
+}
+
+func (p memoryPainter) lookOf(a inspect.Array, c inspect.Cell, headers []inspect.Header) Box {
+	offset, look := c.Index*a.CellSize, unheldLook
+	switch {
+	case c.Changed:
+		return changedLook
+	case p.doomed[a.Data+inspect.Address(offset)]:
+		return doomedLook
+	}
+	for _, h := range headers {
+		if offset >= h.Offset && offset < h.Offset+h.Len*h.ElemSize {
+			return usedLook
+		}
+		if offset >= h.Offset && offset < h.Offset+h.Cap*h.ElemSize {
+			look = spareLook
+		}
+	}
+	return look
+}
+
+// runes draws each rune across its bytes, and returns the y below them.
+func (p memoryPainter) runes(s strip, y int) (below int) {
+	below = y
+	for _, c := range s.cells {
+		if c.RuneLen > 0 {
+			left, right := s.edge(c.Index, false), s.edge(c.Index+int64(c.RuneLen), true)
+			p.cell(Box{X: left, Y: y, W: right - left, H: 20, Stroke: rule}, cut(c.Rune, (right-left)*10/(6*fontSize)+1))
+			below = y + 20
+		}
+	}
+	return below
+}
+
+func (p memoryPainter) bracket(s strip, from, to int64, y int, look Box, text string) {
+	if from == to {
+		return
+	}
+	p.looks[look] = true
+	left := s.edge(from, false)
+	look.X, look.Y, look.W, look.H = left, y+2, max(s.edge(to, true)-left, 4), 16
+	p.box(look)
+	if textWidth(text, smallFont)+4 <= look.W {
+		p.label(Label{X: left + look.W/2, Y: y + 14, Size: smallFont, Text: text, Centred: true})
+	}
+}

@@ -1,0 +1,82 @@
+// Package measure runs real appends on the running toolchain, on the heap, for
+// comparison with the model.
+package measure
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/slicelab/slicelab/sim"
+)
+
+// MaxBytes is the largest array that a measurement asks for.
+const MaxBytes = 256 << 20
+
+// Append really appends add elements to a new heap slice of the given length
+// and capacity, and returns the capacity that results.
+type Append func(length, capacity, add int) int
+
+var (
+	never bool
+	sink  any
+)
+
+// onHeap makes s escape. The store never runs, so callers do not race on it.
+func onHeap[T any](s []T) []T {
+	if never {
+		sink = s
+	}
+	return s
+}
+
+// AppendOf is the [Append] of a []T.
+func AppendOf[T any](length, capacity, add int) int {
+	return cap(onHeap(append(make([]T, length, capacity), make([]T, add)...)))
+}
+
+// AppendLike returns the [Append] of a type with e's size that holds pointers
+// if e does, which is all that the runtime looks at.
+func AppendLike(e sim.Elem) Append {
+	unit := reflect.TypeFor[byte]()
+	if e.Pointers {
+		unit = reflect.TypeFor[*byte]()
+	}
+	return func(length, capacity, add int) int {
+		slice := reflect.SliceOf(reflect.ArrayOf(int(e.Size/int64(unit.Size())), unit))
+		return reflect.AppendSlice(reflect.MakeSlice(slice, length, capacity), reflect.MakeSlice(slice, add, add)).Cap()
+	}
+}
+
+func checkSize(e sim.Elem, n int64) error {
+	if n > MaxBytes/max(e.Size, 1) {
+		return fmt.Errorf("%d elements of %d bytes are too many to measure: the limit is %d MiB", n, e.Size, MaxBytes>>20)
+	}
+	return nil
+}
+
+// Growth measures a heap workload. Each step holds the lengths and capacities;
+// the reasons and the bytes, which only the model knows, are zero.
+func Growth(e sim.Elem, w sim.Workload, real Append) (sim.Growth, error) {
+	if w.Place != sim.Heap {
+		return sim.Growth{}, fmt.Errorf("only growth on the heap can be measured, not %q", w.Place)
+	}
+	model, err := sim.Host().Growth(e, w)
+	if err == nil {
+		err = checkSize(e, max(w.N, w.Cap))
+	}
+	if err != nil {
+		return sim.Growth{}, err
+	}
+	g := sim.Growth{Source: sim.Measured, Target: model.Target, Elem: e, Workload: model.Workload, Steps: []sim.Step{}, Cap: w.Cap}
+	if e.Size == 0 {
+		g.Cap = int64(real(int(w.Len), int(w.Cap), int(w.N-w.Len)))
+	}
+	for g.Cap < w.N {
+		length, add := w.Overflowing(g.Cap)
+		s := sim.Step{OldLen: length, OldCap: g.Cap, Add: add, Need: length + add}
+		s.Cap = int64(real(int(length), int(g.Cap), int(add)))
+		g.Steps, g.Cap = append(g.Steps, s), s.Cap
+		g.Reallocations++
+	}
+	return g, nil
+}

@@ -1,0 +1,62 @@
+package trace
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/slicelab/slicelab/sim"
+)
+
+var (
+	escapeVerdict = regexp.MustCompile(`escape|^moved to heap|^leaking param|^zero-copy`)
+	memoryCall    = regexp.MustCompile(`(?i)slice|^memmove|^memclr|^newobject|^mallocgc|^concat|^convT`)
+)
+
+// Compile builds code, in any form that [Run] takes, and reports what the
+// compiler made of each line. The code is not run.
+func Compile(ctx context.Context, code string) (Compilation, error) {
+	p, err := prepare(code)
+	if err != nil {
+		return Compilation{}, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, maxBuildTime, errSlowBuild)
+	defer cancel()
+	w, err := newWorkspace(ctx, p)
+	if err != nil {
+		return Compilation{}, err
+	}
+	defer w.remove()
+	r, err := w.build(ctx, "plain", "-m -S")
+	if err != nil {
+		return Compilation{}, err
+	}
+	c := Compilation{Source: sim.Measured, Target: w.toolchain}
+	for i, text := range strings.Split(strings.TrimRight(p.code, " \t\n"), "\n") {
+		c.Lines = append(c.Lines, r.describe(i+1, text))
+	}
+	return c, nil
+}
+
+func (r *report) describe(line int, code string) CompiledLine {
+	l := CompiledLine{Line: line, Code: code}
+	for _, v := range r.verdicts {
+		// The list of a variadic call is in nobody's source.
+		if v.line == line && escapeVerdict.MatchString(v.text) && !strings.HasPrefix(v.text, "... argument") && !slices.Contains(l.Verdicts, v.text) {
+			l.Verdicts = append(l.Verdicts, v.text)
+		}
+	}
+	for _, f := range r.functions {
+		for _, i := range f.instructions {
+			if i.line != line || strings.TrimSpace(code) == "" {
+				continue
+			}
+			l.Assembly = append(l.Assembly, i.text)
+			if call := i.runtimeCall(); memoryCall.MatchString(call) && !slices.Contains(l.Calls, call) {
+				l.Calls = append(l.Calls, call)
+			}
+		}
+	}
+	return l
+}

@@ -1,0 +1,182 @@
+package trace
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// report is what the compiler printed under -m and -S about the user's lines.
+type report struct {
+	verdicts  []verdict
+	functions []*function
+}
+
+type verdict struct {
+	line, column int
+	text         string
+}
+
+type function struct {
+	symbol       string
+	firstLine    int
+	instructions []instruction
+}
+
+type instruction struct {
+	line int // 0 for code inlined from elsewhere
+	text string
+}
+
+var (
+	verdictLine     = regexp.MustCompile(`^\S*` + sourceName + `:(\d+):(\d+): (.*)`)
+	instructionLine = regexp.MustCompile(`^\t0x[0-9a-f]+ \d+ \((.*?):(\d+)[^)]*\)\t(.*)`)
+)
+
+func parseReport(out string) *report {
+	r := &report{}
+	var in *function
+	for text := range strings.Lines(out) {
+		if symbol, _, starts := strings.Cut(text, " STEXT"); starts && text[0] != '\t' {
+			in = &function{symbol: symbol}
+			r.functions = append(r.functions, in)
+		} else if m := verdictLine.FindStringSubmatch(text); m != nil {
+			line, _ := strconv.Atoi(m[1])
+			column, _ := strconv.Atoi(m[2])
+			r.verdicts = append(r.verdicts, verdict{line, column, m[3]})
+		} else if in != nil && !strings.Contains(text, "\tPCDATA\t") && !strings.Contains(text, "\tFUNCDATA\t") {
+			in.read(text)
+		}
+	}
+	return r
+}
+
+func (f *function) read(text string) {
+	m := instructionLine.FindStringSubmatch(text)
+	if m == nil {
+		return
+	}
+	line := 0
+	if strings.HasSuffix(m[1], sourceName) {
+		line, _ = strconv.Atoi(m[2])
+	}
+	if strings.HasPrefix(m[3], "TEXT\t") {
+		f.firstLine = line
+	}
+	f.instructions = append(f.instructions, instruction{line, strings.ReplaceAll(m[3], "\t", " ")})
+}
+
+// runtimeCall returns the runtime function that an instruction calls, or "".
+func (i instruction) runtimeCall() string {
+	name, calls := strings.CutPrefix(i.text, "CALL runtime.")
+	if !calls {
+		return ""
+	}
+	return strings.TrimSuffix(name, "(SB)")
+}
+
+// inlined returns the symbols of the user's functions that were inlined, and the lines where.
+func (r *report) inlined() (symbols map[string]bool, lines map[int]bool) {
+	own := map[string]bool{}
+	for _, v := range r.verdicts {
+		if name, ok := strings.CutPrefix(v.text, "can inline "); ok {
+			own[name] = true
+		}
+	}
+	symbols, lines = map[string]bool{}, map[int]bool{}
+	for _, v := range r.verdicts {
+		if name, ok := strings.CutPrefix(v.text, "inlining call to "); ok && own[name] {
+			symbols["main."+name], lines[v.line] = true, true
+		}
+	}
+	return symbols, lines
+}
+
+// inliningProfile returns a profile under which the instrumented program, whose
+// functions are too large to inline, is inlined as this one was. Inlining
+// decides what escapes, and so which slices get a stack buffer. The compiler
+// treats callees and call sites as hot independently of one another.
+func (r *report) inliningProfile() string {
+	symbols, lines := r.inlined()
+	if len(symbols) == 0 {
+		return ""
+	}
+	callees := slices.Sorted(maps.Keys(symbols))
+	var b strings.Builder
+	b.WriteString("GO PREPROFILE V1\n")
+	for _, caller := range r.functions {
+		if caller.firstLine == 0 {
+			continue
+		}
+		for line := range lines {
+			fmt.Fprintf(&b, "%s\n%s\n%d 1\n", caller.symbol, callees[0], line-caller.firstLine)
+		}
+	}
+	for _, callee := range callees {
+		fmt.Fprintf(&b, "main.main\n%s\n%d 1\n", callee, 2*MaxSource) // an offset that no line has
+	}
+	return b.String()
+}
+
+// calls returns the lines that call a runtime function whose name starts with
+// prefix. What an inlined function does on its own counts only if its inlined
+// copies do the like; the compiler may place that on the line of the call.
+func (r *report) calls(prefix string) map[int]bool {
+	inlined, callLines := r.inlined()
+	lines, unused := map[int]bool{}, map[int]bool{}
+	copiesToo := false
+	for _, f := range r.functions {
+		for _, i := range f.instructions {
+			switch {
+			case !strings.HasPrefix(i.runtimeCall(), prefix):
+			case inlined[f.symbol]:
+				unused[i.line] = true
+			default:
+				lines[i.line], copiesToo = true, copiesToo || callLines[i.line]
+			}
+		}
+	}
+	if copiesToo {
+		maps.Copy(lines, unused)
+	}
+	return lines
+}
+
+// inlinesAt reports whether the function that starts on a line was inlined.
+func (r *report) inlinesAt(line int) bool {
+	inlined, _ := r.inlined()
+	return slices.ContainsFunc(r.verdicts, func(v verdict) bool {
+		name, ok := strings.CutPrefix(v.text, "can inline ")
+		return ok && v.line == line && inlined["main."+name]
+	})
+}
+
+const appendStaysLocal = "append does not escape"
+
+// stackUses counts, by line, the decisions that can change a capacity.
+func (r *report) stackUses() map[int]int {
+	uses := map[int]int{}
+	for _, v := range r.verdicts {
+		converts := strings.HasPrefix(v.text, "([]byte)(") || strings.HasPrefix(v.text, "([]rune)(")
+		if v.text == appendStaysLocal || converts && strings.HasSuffix(v.text, "does not escape") || strings.HasPrefix(v.text, "zero-copy") {
+			uses[v.line]++
+		}
+	}
+	for line := range r.calls("growsliceBuf") {
+		uses[line]++
+	}
+	return uses
+}
+
+// affectedLines returns the lines on which two builds differ in such decisions.
+func affectedLines(plain, traced *report) (lines []int) {
+	differences := plain.stackUses()
+	for line, n := range traced.stackUses() {
+		differences[line] -= n
+	}
+	maps.DeleteFunc(differences, func(_, n int) bool { return n == 0 })
+	return slices.Sorted(maps.Keys(differences))
+}

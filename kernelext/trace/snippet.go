@@ -1,0 +1,124 @@
+package trace
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// sourceName is the file that line directives attribute the user's code to.
+const sourceName = "snippet.go"
+
+// program is the user's code made into a main package. Line directives keep
+// every position that the toolchain reports on the user's own lines.
+type program struct {
+	code   string // as the user wrote it
+	source string
+	fset   *token.FileSet
+	file   *ast.File
+	idle   bool // it has neither a main nor statements
+}
+
+var codeFence = regexp.MustCompile("\\A(\\s*)```\\w*((?s).*?)```\\s*\\z")
+
+func prepare(code string) (*program, error) {
+	if len(code) > MaxSource {
+		return nil, fmt.Errorf("the source is %d bytes long: the limit is %d", len(code), MaxSource)
+	}
+	code = strings.ReplaceAll(strings.TrimPrefix(code, "\uFEFF"), "\r\n", "\n")
+	code = codeFence.ReplaceAllString(code, "$1$2")
+	d := draft{chunks: split(code), lastLine: strings.Count(strings.TrimRight(code, " \t\n"), "\n") + 1}
+	if len(d.chunks) == 0 {
+		return nil, errors.New("the source is empty")
+	}
+	d.hasMain = slices.ContainsFunc(d.chunks, func(c chunk) bool { return c.isMain })
+	for {
+		p := &program{code: code, source: d.render(), fset: token.NewFileSet()}
+		var err error
+		if p.file, err = parser.ParseFile(p.fset, "main.go", p.source, 0); err != nil {
+			return nil, d.syntaxError(err)
+		}
+		if changed, err := d.complete(p.file); err != nil || !changed {
+			p.idle = !d.hasMain && !slices.ContainsFunc(d.chunks, d.inMain)
+			return p, err
+		}
+	}
+}
+
+func (p *program) line(pos token.Pos) int { return p.fset.Position(pos).Line }
+
+func (p *program) offset(pos token.Pos) int { return p.fset.File(pos).Offset(pos) }
+
+func (p *program) text(n ast.Node) string { return p.source[p.offset(n.Pos()):p.offset(n.End())] }
+
+// chunk is a declaration or a statement at the top level, with the comments before it.
+type chunk struct {
+	text         string
+	line, column int
+	first        token.Token
+	declares     bool // whether it goes outside main
+	isMain       bool
+}
+
+// split cuts the code at the semicolons outside all brackets.
+func split(code string) (chunks []chunk) {
+	file := token.NewFileSet().AddFile("", -1, len(code))
+	var s scanner.Scanner
+	s.Init(file, []byte(code), nil, 0)
+	var outer []token.Token // the chunk's tokens outside brackets
+	name, start, depth := "", 0, 0
+	for done := false; !done; {
+		pos, tok, lit := s.Scan()
+		if done = tok == token.EOF; done || tok == token.SEMICOLON && depth <= 0 {
+			end, at := file.Offset(pos), file.PositionFor(file.Pos(start), false)
+			if lit == ";" {
+				end++
+			}
+			if outer = append(outer, tok); outer[0] != token.PACKAGE && (len(outer) > 1 || lit == ";") {
+				chunks = append(chunks, chunk{code[start:end], at.Line, at.Column, outer[0], isDeclaration(outer), outer[0] == token.FUNC && name == "main"})
+			}
+			outer, name, start = nil, "", end
+			continue
+		}
+		if depth <= 0 {
+			if outer = append(outer, tok); len(outer) == 2 {
+				name = lit
+			}
+		}
+		switch tok {
+		case token.LPAREN, token.LBRACE, token.LBRACK:
+			depth++
+		case token.RPAREN, token.RBRACE, token.RBRACK:
+			depth--
+		}
+	}
+	return chunks
+}
+
+func isDeclaration(outer []token.Token) bool {
+	starts := func(tokens ...token.Token) bool { return slices.Equal(outer[:min(len(outer), len(tokens))], tokens) }
+	return starts(token.IMPORT) || starts(token.TYPE) || starts(token.FUNC, token.IDENT) ||
+		starts(token.FUNC, token.LPAREN, token.IDENT, token.LPAREN)
+}
+
+func (d *draft) syntaxError(err error) error {
+	var list scanner.ErrorList
+	if !errors.As(err, &list) {
+		return err
+	}
+	return &CompileError{min(list[0].Pos.Line, d.lastLine), "syntax error: " + list[0].Msg}
+}
+
+// CompileError is the first error in code that does not compile.
+type CompileError struct {
+	Line    int
+	Message string
+}
+
+func (e *CompileError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
