@@ -39,7 +39,7 @@ function tooltip(items) {
     element("div", `border-left:4px solid ${color};padding-left:6px;margin:3px 0;white-space:pre-wrap;max-width:460px`,
       element("b", "", seriesType === "line" ? seriesName + "\n" : ""),
       data.name || data.value.map((n) => n.toLocaleString("en")).join(", ")));
-  return element("div", "font-size:12px", ...rows);
+  return element("div", "font-size:12px;line-height:1.3;color:#1f2328", ...rows);
 }
 
 /**
@@ -58,6 +58,37 @@ function visibleRange(series, from, to) {
   return [Math.min(...ys), Math.max(...ys)];
 }
 
+/**
+ * How many rows the legend wraps to, erring on the side of more.
+ * @param {Series[]} series
+ * @param {number} width
+ */
+function legendRows(series, width) {
+  let rows = 1, x = 20;
+  for (const { name = "" } of series) {
+    const item = 42 + 6.6 * name.length;
+    if (x + item > width && x > 20) [rows, x] = [rows + 1, 20];
+    x += item;
+  }
+  return rows;
+}
+
+/** @param {number | string} value */
+function tick(value) {
+  if (typeof value === "string") return value;
+  return value < 1e7 ? value.toLocaleString("en") : Number(value.toPrecision(6)).toExponential();
+}
+
+/**
+ * The settings of a log axis. ECharts ticks one well only over 2 to 9 powers of its base.
+ * @param {number[]} values
+ */
+function logAxis(values) {
+  const decades = Math.log10(Math.max(...values) / Math.min(...values));
+  if (!(decades > 0.7)) return { type: "value", scale: true };
+  return { type: "log", logBase: decades < 2 ? 2 : 10 ** Math.ceil(decades / 7) };
+}
+
 activate(".slicelab-chart", async (root, /** @type {ChartData} */ { option, library }) => {
   const echarts = await (page.slicelabECharts ??= loadECharts(library));
   const still = /** @type {HTMLImageElement} */ (root.querySelector("img"));
@@ -71,15 +102,13 @@ activate(".slicelab-chart", async (root, /** @type {ChartData} */ { option, libr
   const restyle = () => {
     if (!area.clientWidth) return;
     const color = getComputedStyle(root).color;
-    const legendWidth = option.series.reduce((sum, s) => sum + 45 + 6.6 * (s.name ?? "").length, 0);
-    const stacked = legendWidth > area.clientWidth;
-    const top = 32 + (option.legend.show ? 24 * (stacked ? option.series.length : 1) : 0);
-    const axis = { axisLabel: { color }, nameTextStyle: { color }, axisLine: { lineStyle: { color: "#8a929b" } }, splitLine: { lineStyle: { color: "#8884" } } };
+    const top = 32 + (option.legend.show ? 24 * legendRows(option.series, area.clientWidth) : 0);
+    const axis = { axisLabel: { color, formatter: tick }, nameTextStyle: { color }, axisLine: { lineStyle: { color: "#8a929b" } }, splitLine: { lineStyle: { color: "#8884" } } };
     area.style.height = 345 + top + "px";
     chart.resize();
     chart.setOption({
       grid: { top, left: 12, right: option.visualMap ? 70 : 36, bottom: option.dataZoom ? 62 : 26, containLabel: true },
-      legend: { textStyle: { color }, inactiveColor: "#8888", orient: stacked ? "vertical" : "horizontal" },
+      legend: { textStyle: { color }, inactiveColor: "#8888" },
       tooltip: { confine: true, formatter: (/** @type {never} */ items) => tooltip([items].flat()) },
       xAxis: axis,
       yAxis: { ...axis, nameTextStyle: { color, align: "left" } },
@@ -91,9 +120,10 @@ activate(".slicelab-chart", async (root, /** @type {ChartData} */ { option, libr
   const draw = () => {
     const shown = structuredClone(option);
     if (option.dataZoom) {
-      for (const axis of [shown.xAxis[0], shown.yAxis[0]]) Object.assign(axis, { type: log ? "log" : "value", scale: true });
-      Object.assign(shown.xAxis[0], { min: "dataMin", max: "dataMax" });
       for (const s of shown.series) s.data = s.data.filter((item) => !log || item.value.every((n) => n > 0));
+      [shown.xAxis[0], shown.yAxis[0]].forEach((axis, i) => Object.assign(axis,
+        log ? logAxis(shown.series.flatMap((s) => s.data.map((item) => item.value[i]))) : { type: "value", scale: true }));
+      if (!log) Object.assign(shown.xAxis[0], { min: "dataMin", max: "dataMax" });
     }
     chart.setOption(/** @type {import("echarts").EChartsCoreOption} */ (shown), true);
     restyle();

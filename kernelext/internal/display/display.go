@@ -17,7 +17,7 @@ import (
 )
 
 // An SVG larger than this gives way to the PNG as a figure's still picture.
-const maxStillSVG = 24 << 10
+const maxStillSVG = 16 << 10
 
 //go:embed *.tmpl *.js
 var assets embed.FS
@@ -28,7 +28,8 @@ func init() {
 	template.Must(templates.Funcs(template.FuncMap{
 		"text": view.Visible, "panels": panels, "pack": pack, "script": script, "still": stillURL,
 		"diagram": diagramURL, "frames": frames, "chartData": chartData, "paper": func() string { return view.Paper },
-		"inc": func(i int) int { return i + 1 },
+		"legible": func(width int) int { return width * 3 / 4 }, // how far a diagram may shrink before it scrolls
+		"inc":     func(i int) int { return i + 1 },
 	}).ParseFS(assets, "*.tmpl"))
 }
 

@@ -38,6 +38,7 @@ activate(".slicelab-stepper", (root, /** @type {Frame[]} */ frames) => {
   controls.append(caption);
   slider.oninput = () => move(0);
   root.tabIndex = 0;
+  root.style.cssText = "padding:0 6px 4px;outline-color:#2b8ccc";
   root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
   root.onkeydown = (event) => {
     const steps = { ArrowLeft: -1, ArrowRight: 1, Home: -frames.length, End: frames.length }[event.key];

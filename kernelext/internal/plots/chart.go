@@ -68,7 +68,7 @@ func addSeries(p *plot.Plot, s view.Series, i int, log bool) error {
 		return err
 	}
 	line.Color, line.Width, line.Dashes = rgb(seriesColor(i)), 1.6, dashes[seriesDash(i)]
-	dots.Color, dots.Radius, dots.Shape = line.Color, 3.5, draw.RingGlyph{}
+	dots.Color, dots.Radius, dots.Shape = color.Black, 3.5, draw.RingGlyph{}
 	switch {
 	case s.Style == view.Dots || len(xys) == 1:
 		p.Add(dots)

@@ -59,7 +59,7 @@ func liveSeries(s view.Series, i int) charts.SingleSeries {
 	case view.Dots:
 		series.Symbol, series.SymbolSize, series.LineStyle.Opacity = "emptyDiamond", 11, opts.Float(0)
 	case view.Guide:
-		series.Symbol, series.ItemStyle.Color, series.LineStyle = "none", guideColor, &opts.LineStyle{Width: 1, Type: "dotted"}
+		series.Symbol, series.ItemStyle.Color, series.LineStyle = "none", guideColor, &opts.LineStyle{Width: 1.5, Type: "dashed"}
 	}
 	return series
 }

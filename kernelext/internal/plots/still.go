@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"image"
 	"image/color"
 	"io"
 	"strconv"
@@ -104,6 +105,9 @@ func (s Still) Encode(format string, dpi int) ([]byte, error) {
 	page.SetColor(color.White)
 	page.Fill(page.Path())
 	s.Draw(draw.Crop(page, 6, -12, 6, -8))
+	if raster, ok := canvas.(vgimg.PngCanvas); ok && dpi == ScreenDPI {
+		return smallPNG(raster.Image().(*image.RGBA))
+	}
 	var out bytes.Buffer
 	if _, err := canvas.WriteTo(&out); err != nil || format != "svg" {
 		return out.Bytes(), err

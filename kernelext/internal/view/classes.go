@@ -8,7 +8,7 @@ import (
 
 func classesDoc(c sim.ClassTable) Doc {
 	d := Doc{Title: fmt.Sprintf("The %d size classes", len(c.Classes)), Label: label(c.Source, c.Target)}
-	t := &Table{Head: []string{"class", "bytes", "span", "objects", "tail", "worst"}, Panels: 3}
+	t := &Table{Head: []string{"class", "bytes", "span", "objects", "tail", "worst"}, Panels: 2}
 	d.record("source", "go", "arch", "class", "bytes", "span", "objects", "tailWaste", "worstWaste")
 	hasElem := c.Elem != nil && c.Elem.Size > 0
 	if c.Elem != nil {

@@ -48,7 +48,7 @@ func explainDoc(a sim.Appended) Doc {
 		})})
 	}
 	var others []string
-	for _, place := range bufferedPlaces(a.Target) {
+	for _, place := range stackPlaces {
 		if other, err := a.Target.AppendAt(place, a.Elem, a.OldLen, a.OldCap, a.Add); err == nil && a.Place == sim.Heap && other.Cap != a.Cap {
 			others = append(others, fmt.Sprintf("%s gets cap %s", sliceIn[place], Number(other.Cap)))
 		}

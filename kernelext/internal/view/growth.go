@@ -25,24 +25,13 @@ func growthDoc(all []sim.Growth, look query.Look) (Doc, error) {
 	}
 	name := namer(all)
 	models := slices.DeleteFunc(slices.Clone(all), isMeasured)
-	totals := groupBy(models, growthTotals)
-	for _, same := range totals {
-		if len(totals) > 1 {
-			d.say("%s: %s", name(same), growthTotals(same[0]))
-		} else {
-			d.say("%s", growthTotals(same[0]))
-		}
-	}
+	d.totals(models, name)
 	for _, g := range all {
 		if isMeasured(g) {
 			d.agreement(g, models)
 		}
 	}
-	for _, same := range groupBy(models, stackNote) {
-		if note := stackNote(same[0]); note != "" {
-			d.say("You may see other numbers on %s, which has a %d B stack buffer. %s", nameTargets(targetsOf(same)), sim.StackBuffer, note)
-		}
-	}
+	d.stackNote(models, name)
 	d.add(Block{Fold: stepTables(all, name)})
 	return d, nil
 }
@@ -108,6 +97,21 @@ func namer(all []sim.Growth) func([]sim.Growth) string {
 	}
 }
 
+func (d *Doc) totals(models []sim.Growth, name func([]sim.Growth) string) {
+	groups := groupBy(models, growthTotals)
+	if len(groups) < 2 {
+		for _, same := range groups {
+			d.say("%s", growthTotals(same[0]))
+		}
+		return
+	}
+	t := d.table("", "reallocations", "allocated", "copied", "last cap", "one make instead")
+	for _, same := range groups {
+		g := same[0]
+		t.row(name(same), Number(g.Reallocations), size(g.Allocated), size(g.Copied), Number(g.Cap), size(g.OneMake))
+	}
+}
+
 func growthTotals(g sim.Growth) string {
 	if g.Elem.Size == 0 {
 		return fmt.Sprintf("Zero-size elements allocate nothing: cap follows len, and ends at %s.", Number(g.Cap))
@@ -136,30 +140,6 @@ func (d *Doc) agreement(measured sim.Growth, models []sim.Growth) {
 		return
 	}
 	d.say("Real appends on %v ended at cap %s.", measured.Target, Number(measured.Cap))
-}
-
-// stackNote says where a slice that stays off the heap would grow otherwise.
-func stackNote(g sim.Growth) string {
-	start := func(g sim.Growth) string {
-		caps := capsOf(g)
-		return strings.Join(caps[:min(len(caps), 5)], " ")
-	}
-	var others []string
-	for _, place := range bufferedPlaces(g.Target) {
-		w := g.Workload
-		w.Place = place
-		if other, err := g.Target.Growth(g.Elem, w); err == nil && g.Workload.Place == sim.Heap && !slices.Equal(capsOf(other), capsOf(g)) {
-			text := fmt.Sprintf("%s gets %s", sliceIn[place], start(other))
-			if other.Cap != g.Cap {
-				text += fmt.Sprintf(" (ending at %s)", Number(other.Cap))
-			}
-			others = append(others, text)
-		}
-	}
-	if others == nil {
-		return ""
-	}
-	return fmt.Sprintf("Where the heap starts with caps %s, %s.", start(g), list(others))
 }
 
 func stepTables(all []sim.Growth, name func([]sim.Growth) string) *Fold {

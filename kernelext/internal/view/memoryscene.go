@@ -14,6 +14,7 @@ const (
 	cellHeight  = 28
 	gapWidth    = 24
 	nameColumns = 28
+	evenColumns = 8   // cells are of one width up to this much text
 	rowColumns  = 100 // of text across all the cells of an array
 )
 
@@ -176,7 +177,7 @@ func (p memoryPainter) array(a inspect.Array, headers []inspect.Header) {
 func (p memoryPainter) cells(a inspect.Array, headers []inspect.Header, y int) strip {
 	limit, width := min(max(rowColumns/len(a.Cells), 7), 40), 26
 	for _, c := range a.Cells {
-		width = max(width, textWidth(fit(c.Value, limit), fontSize)+10)
+		width = max(width, textWidth(fit(c.Value, min(limit, evenColumns)), fontSize)+10)
 	}
 	s, x := strip{cells: a.Cells}, p.cellsX()
 	for i, c := range a.Cells {
@@ -189,7 +190,7 @@ func (p memoryPainter) cells(a inspect.Array, headers []inspect.Header, y int) s
 			index, color = index+"!", vermilion
 		}
 		p.looks[look] = true
-		look.X, look.Y, look.W, look.H = x, y, max(width, textWidth(index, smallFont)+6), cellHeight
+		look.X, look.Y, look.W, look.H = x, y, max(width, textWidth(fit(c.Value, limit), fontSize)+10, textWidth(index, smallFont)+8), cellHeight
 		p.cell(look, fit(c.Value, limit))
 		p.label(Label{X: x + look.W/2, Y: y - 4, Size: smallFont, Text: index, Color: color, Centred: true, Bold: color != faint})
 		s.left, s.right = append(s.left, x), append(s.right, x+look.W)

@@ -88,15 +88,7 @@ func (table *Table) blockRows(t sim.Target, e sim.Elem, n int64, b sim.Block) {
 	table.row("block", size(b.Bytes), why)
 }
 
-// bufferedPlaces returns the places other than the heap that the target treats apart.
-func bufferedPlaces(t sim.Target) (places []sim.Place) {
-	for _, p := range []sim.Place{sim.Stack, sim.Returned} {
-		if t.Buffers(p) {
-			places = append(places, p)
-		}
-	}
-	return places
-}
+var stackPlaces = []sim.Place{sim.Stack, sim.Returned}
 
 var sliceIn = map[sim.Place]string{
 	sim.Stack:    "a slice that never escapes",
