@@ -77,7 +77,7 @@ func Memory(values ...Value) (Snapshot, error) {
 	s := Snapshot{Source: sim.Measured, Target: sim.Host()}
 	var err error
 	live.Still(func(r *live.Reader) {
-		var found live.Finder
+		found := live.Finder{Rows: live.RowsShown}
 		for i := range values {
 			if err = live.Hide(&values[i]).find(&found); err != nil {
 				return

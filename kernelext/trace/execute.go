@@ -140,12 +140,12 @@ func (r *run) read(streams [2]*os.File) error {
 	return nil
 }
 
-var address = regexp.MustCompile(`0x[0-9a-f]{5,}|\b\d{12,15}\b`)
+var incidental = regexp.MustCompile(`0x[0-9a-f]{5,}|\b\d{12,15}\b|\d\d:\d\d:\d\d`)
 
-// sameAs compares two runs, leaving addresses aside.
+// sameAs compares two runs, leaving addresses and times of day aside.
 func (r run) sameAs(other run) bool {
 	mask := func(r run) string {
-		return address.ReplaceAllString(fmt.Sprintf("%q %q %q %d", r.Stdout, r.Stderr, r.Panic, r.Exit), "_")
+		return incidental.ReplaceAllString(fmt.Sprintf("%q %q %q %d", r.Stdout, r.Stderr, r.Panic, r.Exit), "_")
 	}
 	return mask(r) == mask(other)
 }

@@ -62,7 +62,7 @@ func (in *instrumenter) describeVariables() (globals string) {
 				owner = max(owner, entry) // the innermost was entered last
 			}
 		}
-		in.plan.Vars = append(in.plan.Vars, probe.Var{Name: v.Name(), Owner: owner, LastUse: in.lastUse(v), ByAddress: v.byAddress, Copied: in.copiedLast(v)})
+		in.plan.Vars = append(in.plan.Vars, probe.Var{Name: v.Name(), Owner: owner, LastUse: in.lastUse(v), ByAddress: v.byAddress, Element: v.element, Copied: in.copiedLast(v)})
 		if v.Kind() == types.PackageVar {
 			globals += fmt.Sprintf("_sl.Pointer(nil, %d, &%s); ", v.id, v.Name())
 		}
@@ -217,7 +217,7 @@ func (in *instrumenter) call(call *ast.CallExpr) {
 		in.append(call, frame)
 	case (name == "slices.Insert" || name == "slices.Grow") && in.assignedTo(call) != nil:
 		in.wrap(call, frame, in.site(call, call.Pos(), probe.Site{Library: true}))
-	case name == "make" && is[*types.Slice](in.underlying(call)) && !in.calls(in.parents[call], "append"):
+	case name == "make" && is[*types.Slice](in.underlying(call)) && !in.pads(call):
 		in.insert(call.Pos(), "_sl.Made(%s, %d, ", frame, in.line(call.Pos()))
 		in.follow(call, ")")
 	}
@@ -225,7 +225,7 @@ func (in *instrumenter) call(call *ast.CallExpr) {
 
 func (in *instrumenter) append(call *ast.CallExpr, frame string) {
 	slice, stmt := call.Args[0], in.statementOf(call)
-	s := probe.Site{Regrow: in.replay || in.modelled(call), Place: string(in.place(call))}
+	s := probe.Site{Regrow: in.replay || in.modelled(call), Place: string(in.place(call)), Concatenates: in.concatenates(call)}
 	if !call.Ellipsis.IsValid() {
 		s.Listed = len(call.Args) - 1
 	}

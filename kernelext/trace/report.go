@@ -32,7 +32,7 @@ type instruction struct {
 }
 
 var (
-	verdictLine     = regexp.MustCompile(`^\S*` + sourceName + `:(\d+):(\d+): (.*)`)
+	verdictLine     = regexp.MustCompile(`^\S*` + sourceName + `:(\d+)(?::(\d+))?: (.*)`) // far along a line there is no column
 	instructionLine = regexp.MustCompile(`^\t0x[0-9a-f]+ \d+ \((.*?):(\d+)[^)]*\)\t(.*)`)
 )
 
@@ -95,6 +95,8 @@ func (r *report) inlined() (symbols map[string]bool, lines map[int]bool) {
 	return symbols, lines
 }
 
+const iteratorLines = 300
+
 // inliningProfile returns a profile under which the instrumented program, whose
 // functions are too large to inline, is inlined as this one was. Inlining
 // decides what escapes, and so which slices get a stack buffer. The compiler
@@ -105,6 +107,13 @@ func (r *report) inliningProfile() string {
 		return ""
 	}
 	callees := slices.Sorted(maps.Keys(symbols))
+	// The body of a range over a function is called from a line of the iterator,
+	// which is not reported and may be in the standard library.
+	if slices.ContainsFunc(callees, func(symbol string) bool { return strings.Contains(symbol, "-range") }) {
+		for line := range max(iteratorLines, slices.Max(slices.Collect(maps.Keys(lines)))) {
+			lines[line+1] = true
+		}
+	}
 	var b strings.Builder
 	b.WriteString("GO PREPROFILE V1\n")
 	for _, caller := range r.functions {

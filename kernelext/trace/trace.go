@@ -58,7 +58,7 @@ func Run(ctx context.Context, code string, o Options) (Result, error) {
 		return Result{}, err
 	}
 	defer w.remove()
-	t := tracer{w, Result{Source: sim.Measured, Code: p.code, Steps: []Step{}, Findings: []Finding{}}, o.Timeout}
+	t := tracer{workspace: w, timeout: o.Timeout, Result: Result{Source: sim.Measured, Code: p.code, Steps: []Step{}, Findings: []Finding{}}}
 	if t.Target, err = sim.ParseTarget(cmp.Or(o.Go, w.toolchain.Go).String(), cmp.Or(o.Arch, w.toolchain.Arch)); err != nil {
 		return Result{}, err
 	}
@@ -75,6 +75,7 @@ type tracer struct {
 	*workspace
 	Result
 	timeout time.Duration
+	sites   []probe.Site
 }
 
 // both runs two functions at once.
@@ -112,6 +113,7 @@ func (t *tracer) trace(ctx context.Context, p *program) error {
 
 func (t *tracer) follow(ctx context.Context, b *buffers) (r run, err error) {
 	source, plan := instrument(b, t.Source == sim.Simulated)
+	t.sites = plan.Sites
 	flags, profile := "-m", b.plain.inliningProfile()
 	if len(b.plain.calls("moveSlice")) > 0 {
 		flags += " -S"
@@ -186,6 +188,11 @@ func (t *tracer) endWith(kind, message string, traced run) {
 		}
 	}
 	last.Kind, last.Message, last.Line = kind, message, cmp.Or(traced.panicLine, last.Line)
+	// A deferred function may have run since the panic.
+	if i := slices.IndexFunc(t.sites, func(s probe.Site) bool { return s.Line == last.Line }); i >= 0 && t.sites[i].Func != last.Func &&
+		!slices.ContainsFunc(t.sites, func(s probe.Site) bool { return s.Line == last.Line && s.Func == last.Func }) {
+		last.Func = t.sites[i].Func
+	}
 	last.Stdout, last.Stderr = int64(len(traced.Stdout)), int64(len(traced.Stderr))
 	t.Steps = append(t.Steps, last)
 }

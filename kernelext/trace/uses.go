@@ -125,7 +125,8 @@ func (s *syntax) howPassed(arg ast.Expr, call *ast.CallExpr) probe.How {
 		return probe.Reads
 	case name == "slices.Clip":
 		return ordinaryUse | probe.Clips
-	case name == "", name == "append", name == "a conversion", s.prints(call):
+	case name == "", name == "append", name == "a conversion", s.prints(call),
+		s.calls(call, "slices.Contains", "slices.Index", "slices.Equal", "strings.Join", "fmt.Sprint", "fmt.Sprintf"):
 		return ordinaryUse
 	}
 	return ordinaryUse | probe.Touches
@@ -170,74 +171,4 @@ func (s *syntax) hides(stmt ast.Node) (found bool) {
 		return !is[*ast.BlockStmt](n)
 	})
 	return found
-}
-
-// filtered returns the slices that an append filters in place: it runs in a loop
-// over them, and adds to their own start.
-func (vs *variables) filtered(call *ast.CallExpr) (sources []probe.Use) {
-	target := vs.tracked[vs.rootVar(call.Args[0])]
-	if target == nil || vs.loopAround(call) == nil {
-		return nil
-	}
-	for n := range ast.Preorder(vs.enclosing(call, isFunc)) {
-		source := vs.emptied(n)
-		if source == nil || root(source) == nil {
-			continue
-		}
-		into := vs.assignedTo(n.(ast.Expr))
-		u, tracked := vs.use(root(source))
-		if !tracked || into == nil || vs.rootVar(into) != target.Var || vs.text(into) == vs.text(source) {
-			continue
-		}
-		for loop := vs.loopAround(call); loop != nil && !within(loop, n.Pos()); loop = vs.loopAround(loop) {
-			if slices.ContainsFunc(vs.all[u.Var].mentions, func(id *ast.Ident) bool { return within(loop, id.Pos()) }) {
-				sources = append(sources, u)
-			}
-		}
-	}
-	return sources
-}
-
-// loss says whether an append is to a parameter and can reach the caller.
-func (vs *variables) loss(call *ast.CallExpr) probe.Loss {
-	v, fn := vs.tracked[vs.storageOf(call.Args[0])], vs.enclosing(call, isFunc)
-	if v == nil || v.Kind() != types.ParamVar && v.Kind() != types.RecvVar || !within(fn, v.Pos()) {
-		return probe.NotLost
-	}
-	if is[*ast.ReturnStmt](vs.parents[call]) {
-		return probe.LostIfDiscarded
-	}
-	if !vs.feedsItself(call, call.Args[0]) {
-		return probe.NotLost
-	}
-	from, loss := call.End(), probe.Lost
-	for loop := vs.loopAround(call); loop != nil; loop = vs.loopAround(loop) {
-		from = loop.Pos()
-	}
-	_, appended := vs.selected(root(call.Args[0]))
-	for _, mention := range v.mentions {
-		e, path := vs.selected(mention)
-		switch {
-		case vs.enclosing(mention, isFunc) != fn:
-			return probe.NotLost
-		case mention.Pos() < from, !probe.Overlap(path, appended), vs.leadsNowhere(e):
-		case is[*ast.ReturnStmt](vs.parents[e]):
-			loss = probe.LostIfDiscarded
-		default:
-			return probe.NotLost
-		}
-	}
-	return loss
-}
-
-// leadsNowhere reports whether a use only changes, measures or prints a slice.
-func (s *syntax) leadsNowhere(e ast.Expr) bool {
-	if s.how(e)&probe.Reads == 0 {
-		return true
-	}
-	if call, ok := s.parents[e].(*ast.CallExpr); ok && s.calls(call, "append") {
-		return s.feedsItself(call, e)
-	}
-	call, printed := s.enclosing(e, func(n ast.Node) bool { return is[ast.Stmt](n) || s.prints(n) }).(*ast.CallExpr)
-	return printed && !call.Ellipsis.IsValid()
 }

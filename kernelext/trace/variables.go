@@ -18,6 +18,7 @@ type variable struct {
 	*types.Var
 	id        int
 	byAddress bool
+	element   bool         // it points at an element of a slice
 	mentions  []*ast.Ident // other than its declaration
 }
 
@@ -30,9 +31,9 @@ type variables struct {
 
 func findVariables(s *syntax) *variables {
 	vs := &variables{syntax: s, tracked: map[*types.Var]*variable{}}
-	addressed := map[*types.Var]bool{}
+	addressed, element := map[*types.Var]bool{}, map[*types.Var]bool{}
 	for n := range ast.Preorder(s.file) {
-		addressed[s.addressed(n)] = true
+		addressed[s.addressed(n)], element[s.pointsAtElement(n)] = true, true
 	}
 	for n := range ast.Preorder(s.file) {
 		id, _ := n.(*ast.Ident)
@@ -41,8 +42,8 @@ func findVariables(s *syntax) *variables {
 			continue
 		}
 		v, byAddress := vs.tracked[object], addressed[object] || object.Kind() == types.PackageVar
-		if v == nil && holdsMemory(object.Type(), addressed[object], 0) && (byAddress || isSmall(object.Type())) {
-			v = &variable{Var: object, id: len(vs.all), byAddress: byAddress}
+		if v == nil && (element[object] || holdsMemory(object.Type(), addressed[object], 0)) && (byAddress || isSmall(object.Type())) {
+			v = &variable{Var: object, id: len(vs.all), byAddress: byAddress, element: element[object] && !byAddress}
 			vs.all, vs.tracked[object] = append(vs.all, v), v
 		}
 		if v != nil && id.Pos() != object.Pos() {

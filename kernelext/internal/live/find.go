@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	rowsAtEachEnd = 8  // of a long slice of slices
-	maxViews      = 48 // within one variable
-	maxNesting    = 6
+	// RowsShown is the most rows of a slice of slices that a picture holds: half from each end.
+	RowsShown  = 16
+	maxNesting = 6
 )
 
 // View is a header as it was found. It keeps nothing alive.
@@ -63,6 +63,7 @@ type Finder struct {
 	// Strings adds the strings that are elements of something else, which are
 	// otherwise left out because they show as its values.
 	Strings bool
+	Rows    int // the most that are taken from one slice, array or map
 	Views   []View
 	Omitted int  // slices
 	Partial bool // whether any slice or string was passed over
@@ -70,12 +71,12 @@ type Finder struct {
 
 // Find adds the headers within a copy of a variable.
 func (f *Finder) Find(name string, v reflect.Value) {
-	f.walk(name, v, path{limit: len(f.Views) + maxViews})
+	f.walk(name, v, path{limit: len(f.Views) + 3*f.Rows})
 }
 
 // FindInPlace adds the headers within a variable itself, and its arrays.
 func (f *Finder) FindInPlace(name string, v reflect.Value) {
-	f.walk(name, v, path{limit: len(f.Views) + maxViews, inPlace: true})
+	f.walk(name, v, path{limit: len(f.Views) + 3*f.Rows, inPlace: true})
 }
 
 type path struct {
@@ -119,7 +120,7 @@ func (f *Finder) walk(name string, v reflect.Value, p path) {
 			}
 		}
 	case reflect.Map:
-		if !f.Maps || v.Len() > 2*rowsAtEachEnd {
+		if !f.Maps || v.Len() > f.Rows {
 			f.omit(v.Type().Elem(), v.Len())
 		} else if f.holds(v.Type().Elem()) {
 			f.walkMap(name, v, p)
@@ -156,9 +157,9 @@ func (f *Finder) walkRows(name string, v reflect.Value, p path) {
 		name = "(" + name + ")"
 	}
 	for i, n := 0, v.Len(); i < n; i++ {
-		if i == rowsAtEachEnd && n > 2*rowsAtEachEnd {
-			f.omit(v.Type().Elem(), n-2*rowsAtEachEnd)
-			i = n - rowsAtEachEnd
+		if i == f.Rows/2 && n > f.Rows {
+			f.omit(v.Type().Elem(), n-f.Rows)
+			i = n - f.Rows/2
 		}
 		f.walk(name+"["+strconv.Itoa(i)+"]", v.Index(i), p)
 	}

@@ -29,7 +29,7 @@ type Memory struct {
 type Header struct {
 	Name     string  `json:"name"`
 	Type     string  `json:"type"`
-	Kind     string  `json:"kind"`            // "slice", "string" or "array"
+	Kind     string  `json:"kind"`            // "slice", "string", "array" or, in a trace, "ptr" to an element
 	Scope    string  `json:"scope,omitempty"` // in a trace, the function that holds it
 	Data     Address `json:"data"`
 	Len      int64   `json:"len"`

@@ -27,7 +27,7 @@ func (nb *Notebook) Origin() (t sim.Target) {
 }
 
 // What differs from run to run: addresses, timings, and the shape of a benchmark's line.
-var noise = regexp.MustCompile(`0x[0-9a-f]{5,}…?|0x[0-9a-f]*…|\b\d{12,15}\b(?:\s|$|[,)}\]])|` +
+var noise = regexp.MustCompile(`0x[0-9a-f]{5,}…?|0x[0-9a-f]*…|\{(?:Data:)?\d{12,15}\b|` +
 	`(?:-\d+\s+\d+\s+|\b\d+\s+)?\b[\d.]+ ns/op|\b[\d.]+ MB/s|\b(?:\d+h)?(?:\d+m)?[\d.]+(?:ns|µs|ms|s)\b|` +
 	`(?m:^(?:goos|goarch|pkg|cpu): .*)|gonb_[0-9a-f]{8}`)
 

@@ -105,7 +105,7 @@ func (d *Doc) totals(models []sim.Growth, name func([]sim.Growth) string) {
 		}
 		return
 	}
-	t := d.table("", "reallocations", "allocated", "copied", "last cap", "one make instead")
+	t := d.table("on", "reallocations", "allocated", "copied", "last cap", "one make instead")
 	for _, same := range groups {
 		g := same[0]
 		t.row(name(same), Number(g.Reallocations), size(g.Allocated), size(g.Copied), Number(g.Cap), size(g.OneMake))

@@ -83,7 +83,7 @@ func costCurves(g sim.Growth) []curve {
 	var bytes, moved int64
 	both := func(length int64, step int) {
 		allocated.plot(float64(length), float64(bytes), step)
-		copied.plot(float64(length), float64(moved), step)
+		copied.plot(float64(length), float64(moved), -1) // one tooltip tells of both
 	}
 	both(g.Workload.Len, -1)
 	for i, s := range g.Steps {

@@ -38,7 +38,7 @@ func (d *Doc) recordHeaders(s inspect.Snapshot) {
 }
 
 func headerBytes(h inspect.Header, word int64) int64 {
-	return map[string]int64{"slice": 3, "string": 2}[h.Kind] * word
+	return map[string]int64{"slice": 3, "string": 2, "ptr": 1}[h.Kind] * word
 }
 
 func pointsAt(h inspect.Header) string {
@@ -98,7 +98,7 @@ func whyEmpty(h inspect.Header) string {
 	case h.Cap > 0:
 		return "zero-size elements: no memory"
 	}
-	return "empty, not nil: no memory"
+	return "not nil, but cap 0: it reaches no memory"
 }
 
 func (d *Doc) sayEdgeCases(c inspect.Contents) {
@@ -199,6 +199,10 @@ func memoryText(c inspect.Contents) string {
 		b.WriteString("\n")
 	}
 	for _, h := range c.Headers {
+		if h.Kind == "ptr" {
+			fmt.Fprintf(&b, "%s: points at %s\n", oneLine(headerName(h)), pointsAt(h))
+			continue
+		}
 		fmt.Fprintf(&b, "%s: len %d", oneLine(headerName(h)), h.Len)
 		if h.Kind == "slice" {
 			fmt.Fprintf(&b, ", cap %d", h.Cap)

@@ -169,7 +169,11 @@ func (p memoryPainter) array(a inspect.Array, headers []inspect.Header) {
 	y := p.runes(s, top+32+cellHeight) + 6
 	p.headers(y, headers, func(h inspect.Header, y int) {
 		first, per := h.Offset/a.CellSize, h.ElemSize/a.CellSize
-		p.bracket(s, first, first+h.Len*per, y, usedLook, "len "+Number(h.Len))
+		text := "len " + Number(h.Len)
+		if h.Kind == "ptr" {
+			text = "*" + h.Name
+		}
+		p.bracket(s, first, first+h.Len*per, y, usedLook, text)
 		p.bracket(s, first+h.Len*per, first+h.Cap*per, y, spareLook, "spare "+Number(h.Cap-h.Len))
 	})
 }

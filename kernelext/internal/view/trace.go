@@ -22,7 +22,7 @@ func traceDoc(r trace.Result) Doc {
 	d.record("step", "line", "kind", "func", "name", "scope", "array", "offset", "len", "cap")
 	if r.Other != nil && r.Source == sim.Measured {
 		d.alert("The traced run printed something else than the untraced program, so its steps may differ too. " +
-			"Time, randomness, map order and memory statistics do that, and so can tracing. The real output:")
+			"Time, randomness, map order and counts of allocations do that, and so can tracing. The real output:")
 		d.output(r.Output)
 	}
 	if r.Stopped != "" {
@@ -70,7 +70,7 @@ func (d *Doc) output(o trace.Output) {
 }
 
 var describeKind = map[string]string{
-	"statement": "after line %d", "call": "called at line %d", "branch": "entering line %d", "return": "returning at line %d",
+	"statement": "after line %d", "call": "called at line %d", "branch": "entering line %d", "return": "about to return at line %d",
 	"end": "ending at line %d", "panic": "panic at line %d", "stopped": "stopped at line %d",
 }
 

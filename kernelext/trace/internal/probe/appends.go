@@ -105,7 +105,7 @@ func result[S ~[]E, E any](f *Frame, site int, old live.View, s S) S {
 func Made[S ~[]E, E any](f *Frame, line int, s S) S {
 	mu.Lock()
 	defer mu.Unlock()
-	if v := viewOf(s); f.watching() && v.End() > v.Addr {
+	if v := viewOf(s); (f.watching() || f == nil && following()) && v.End() > v.Addr {
 		a := born(v)
 		a.noteLength(v)
 		if v.Len > 0 {

@@ -11,7 +11,6 @@ import (
 
 const (
 	comparedBytes = 64 << 10 // of an array, when looking for writes
-	maxSplits     = 8
 	maxSuspicions = 200
 )
 
@@ -21,14 +20,6 @@ type suspicion struct {
 	Finding
 	about holder
 	when  How
-}
-
-// split is an array and its copy after a reallocation.
-type split struct {
-	line  int
-	sides [2]*array
-	addrs [2]uintptr
-	seen  [2][]byte
 }
 
 // zeroRun is the zeros that a make put within the length.
@@ -44,7 +35,6 @@ type findingKey struct {
 
 var (
 	suspicions []suspicion
-	splits     []*split
 	reported   = map[findingKey]bool{}
 	notable    bool // whether the next step shows a finding
 )
@@ -95,8 +85,8 @@ func noteUses(f *Frame, site Site) {
 			}
 			if h.path() == u.Path {
 				a.clipped = a.clipped || u.How&Clips != 0
-				if u.How&Touches != 0 && a.zeros != nil && a.zeros.reported == nil {
-					a.zeros = nil
+				if u.How&Touches != 0 && a.zeros != nil {
+					a.touchZeros()
 				}
 			}
 			a.noteUse(site, u, h)
@@ -135,12 +125,8 @@ func (f *Frame) checkAppend(site Site, old, now live.View, from, to *array) {
 	if now.Len == old.Len || site.Library {
 		return
 	}
-	if from != nil && from != to && old.Len > 0 && !from.clipped {
-		s := &split{line: site.Line, sides: [2]*array{from, to}, addrs: [2]uintptr{old.Addr, now.Addr}}
-		for i, addr := range s.addrs {
-			s.seen[i] = bytes.Clone(memory.Bytes(addr, min(int(old.At(old.Len)-old.Addr), comparedBytes)))
-		}
-		splits = append(splits[max(0, len(splits)-maxSplits+1):], s)
+	if from != nil && from != to && old.Len > 0 && !from.clipped && !site.Concatenates {
+		noteSplit(site.Line, old, now, from, to)
 	}
 	f.checkLost(site, old)
 	if from == nil {
@@ -168,10 +154,18 @@ func (f *Frame) checkOverwrite(site Site, old, now live.View, a *array) {
 		if !h.covers(start, end) || isTarget || slices.ContainsFunc(filtered, func(source holder) bool { return same(source.View) }) {
 			continue
 		}
-		suspect(finding("overwrite", site.Line, "This append had spare capacity, so it wrote over %s[%d], which is in the same array.",
-			h.title(f), h.indexOf(start)), h, Reads)
+		suspect(finding("overwrite", site.Line, "This append had spare capacity, so it wrote over %s, which is in the same array.",
+			h.element(f, start)), h, Reads)
 	}
 	f.confirm(site.Uses)
+}
+
+// element names the element of a header at an address, or its first.
+func (h holder) element(from *Frame, addr uintptr) string {
+	if h.Type.Kind() == reflect.Pointer {
+		return "what " + h.title(from) + " points at"
+	}
+	return fmt.Sprintf("%s[%d]", h.title(from), (max(addr, h.Addr)-h.Addr)/h.Elem().Size())
 }
 
 // title names a header as seen from a frame.
@@ -206,6 +200,17 @@ func (z *zeroRun) intact(a *array) bool {
 	return bytes.Count(zeros, []byte{0}) == len(zeros)
 }
 
+// touchZeros takes the zeros as meant if they are used before the append. One
+// alone is meant even if it is used only later, as in a table of sums.
+func (a *array) touchZeros() {
+	if z := a.zeros; z.reported == nil {
+		a.zeros = nil
+	} else if z.n == 1 {
+		send(Event{Retract: z.reported})
+		a.zeros = nil
+	}
+}
+
 func checkZeros(site Site, old live.View, from, to *array) {
 	z := from.zeros
 	if z == nil || old.Addr != from.whole.Addr {
@@ -220,42 +225,4 @@ func checkZeros(site Site, old live.View, from, to *array) {
 		z.reported = &f
 	}
 	to.zeros = z
-}
-
-// forgive takes what an append wrote as no attempt to share.
-func (s *split) forgive(a *array) {
-	for i, side := range s.sides {
-		if side == a {
-			copy(s.seen[i], memory.Bytes(s.addrs[i], len(s.seen[i])))
-		}
-	}
-}
-
-func (s *split) check(line int) {
-	for i, seen := range s.seen {
-		at := firstDifference(seen, memory.Bytes(s.addrs[i], len(seen)))
-		if at < 0 {
-			continue
-		}
-		s.forgive(s.sides[i])
-		twin := s.addrs[1-i] + uintptr(at)
-		for _, h := range s.sides[1-i].holders {
-			if h.covers(twin, twin+1) {
-				suspect(finding("stale-alias", line, "This write does not reach %s[%d]: the append on line %d left them in different arrays.",
-					h.title(current), h.indexOf(twin), s.line), h, Reads)
-			}
-		}
-	}
-}
-
-// firstDifference returns -1 if there is none.
-func firstDifference(a, b []byte) int {
-	if bytes.Equal(a, b) {
-		return -1
-	}
-	at := 0
-	for a[at] == b[at] {
-		at++
-	}
-	return at
 }

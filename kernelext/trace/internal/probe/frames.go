@@ -101,7 +101,7 @@ func (f *Frame) Due(site int) bool {
 		if f.fresh = hits[site] <= RoundsWatched && watched < maxWatched || grown != nil || hits[site] == 1; f.fresh {
 			return true
 		}
-		notice("Findings are looked for in the first 1,000 rounds of each statement, and in 50,000 statements in all.")
+		notice("Findings are looked for in the first 1,000 rounds of each statement, and in at most 50,000 statements in all.")
 	}
 	if plan.Sites[site].Kind != "" {
 		folded++
@@ -165,14 +165,18 @@ func inScope() (all []*variable) {
 	return slices.Concat(globals, all)
 }
 
+const rowsFollowed = 128 // of one variable
+
 // refresh finds the headers in the variable again: a callee may have changed them.
 func (v *variable) refresh() {
-	found := live.Finder{Maps: true, Strings: true}
-	name := plan.Vars[v.id].Name
-	if plan.Vars[v.id].ByAddress {
-		found.FindInPlace(name, v.value.Elem())
-	} else {
-		found.Find(name, v.value)
+	found := live.Finder{Maps: true, Strings: true, Rows: rowsFollowed}
+	switch about := plan.Vars[v.id]; {
+	case about.ByAddress:
+		found.FindInPlace(about.Name, v.value.Elem())
+	case about.Element && !v.value.IsNil():
+		found.Views = []live.View{{Name: about.Name, Type: v.value.Type(), Addr: v.value.Pointer(), Len: 1, Cap: 1}}
+	default:
+		found.Find(about.Name, v.value)
 	}
 	v.views, v.omitted, v.partial = found.Views, found.Omitted, found.Partial
 }
@@ -213,5 +217,3 @@ func (h holder) stillHeld() bool {
 }
 
 func (h holder) covers(from, to uintptr) bool { return h.Addr < to && from < h.At(h.Len) }
-
-func (h holder) indexOf(addr uintptr) int { return int((max(addr, h.Addr) - h.Addr) / h.Elem().Size()) }

@@ -20,6 +20,7 @@ type Var struct {
 	Name    string
 	Owner   int  // the entry site of the function that declares it
 	LastUse int  // the Pos after which the program is done with it
+	Element bool // it points at an element of a slice
 	Copied  bool // its last use is to copy it
 	// ByAddress is set if the hooks pass a pointer to it.
 	ByAddress bool
@@ -38,11 +39,12 @@ type Site struct {
 	Hides    bool // it makes a value that may hold memory where the probe cannot see it
 
 	// The rest is for appends.
-	Listed  int   // the elements that it adds, unless they are spread
-	Library bool  // it is a function of package slices
-	Stored  bool  // its result goes back into a field or through a pointer
-	Filters []Use // the slices that it filters in place
-	Lost    Loss
+	Listed       int   // the elements that it adds, unless they are spread
+	Concatenates bool  // it joins two slices into a third
+	Library      bool  // it is a function of package slices
+	Stored       bool  // its result goes back into a field or through a pointer
+	Filters      []Use // the slices that it filters in place
+	Lost         Loss
 	// Regrow asks for the capacity that the model gives in Place. The buffer of
 	// a "stack" serves once per call.
 	Regrow bool

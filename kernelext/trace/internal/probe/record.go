@@ -37,7 +37,6 @@ func (f *Frame) Step(id int) {
 	site := plan.Sites[id]
 	f.vars = slices.DeleteFunc(f.vars, func(v *variable) bool { return !slices.Contains(site.Scope, v.id) })
 	variables, before := inScope(), len(suspicions)
-	watched++
 	observe(variables)
 	f.checkStep(site)
 	if site.Kind == "" {
@@ -48,7 +47,7 @@ func (f *Frame) Step(id int) {
 		headers = append(headers, v.views...)
 	}
 	changed := !slices.Equal(headers, lastHeaders) || len(suspicions) > before
-	lastHeaders = headers
+	lastHeaders, watched = headers, watched+1+len(headers)/live.RowsShown
 	wanted := hits[id] <= RoundsShown || changed && hits[id] <= RoundsOfChange || grown != nil
 	if wanted && recorded >= MaxSteps {
 		notice("Only the first 400 steps are shown, then those with a finding, and the last.")
@@ -139,11 +138,16 @@ func record(line int, kind string, variables []*variable) {
 func shownHolders(variables []*variable, omitted *int) (all []holder) {
 	for _, v := range variables {
 		*omitted += v.omitted
+		var own []holder
 		for _, view := range v.views {
 			if h := (holder{v, view}); h.shown(arrayOf(view)) {
-				all = append(all, h)
+				own = append(own, h)
 			}
 		}
+		if extra := len(own) - 1 - live.RowsShown; extra > 0 {
+			own, *omitted = slices.Delete(own, 1+live.RowsShown/2, 1+live.RowsShown/2+extra), *omitted+extra
+		}
+		all = append(all, own...)
 	}
 	extra := max(0, len(all)-headersShown)
 	*omitted += extra

@@ -7,7 +7,10 @@ import (
 )
 
 const (
-	largeBytes = 32 << 10
+	largeBytes = 8 << 10
+	// A variable that is in scope but done with keeps nothing alive. That is worth
+	// telling only of an array of this size.
+	hugeBytes  = 1 << 20
 	smallShare = 16 // a part is small if it is at most one in this many bytes
 )
 
@@ -51,7 +54,7 @@ func (a *array) checkRetained(line int, inUse func(holder) bool) {
 	}
 	kept := 0
 	for _, h := range a.holders {
-		if h.needed() {
+		if h.needed() || a.size() < hugeBytes {
 			if kept += lenBytes(h.View); h.partial {
 				return
 			}

@@ -1,0 +1,10 @@
+version: "2"
+linters:
+  enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam]
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    misspell:
+      ignore-rules: [cancelled]
+formatters:
+  enable: [gofmt]

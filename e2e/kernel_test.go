@@ -1,0 +1,167 @@
+//go:build unix
+
+package e2e
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/slicelab/slicelab/internal/testenv"
+)
+
+func TestCellsWithNoNetwork(t *testing.T) {
+	var requests atomic.Int64
+	trap := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		t.Logf("asked for %s %s", r.Host, r.URL)
+		w.WriteHeader(http.StatusBadGateway)
+	}))
+	defer trap.Close()
+	dir := t.TempDir()
+	k := shared.with("GOPROXY="+trap.URL, "HTTPS_PROXY="+trap.URL, "https_proxy="+trap.URL).serve(t, dir).startKernel(t, "slicelab")
+	k.run("ok", importHelpers)
+
+	contains(t, k.run("ok", "%%\nvar s []int\ns = append(s, 1)\nkernelext.Inspect(s)").text, "len 1, cap 4")
+
+	bad := k.run("error", "%%\nkernelext.Growth[int](-1)").text
+	if !strings.HasPrefix(bad, "slicelab: n is -1: it cannot be negative\n") || strings.Contains(bad, "goroutine") {
+		t.Errorf("a bad argument gave:\n%s", bad)
+	}
+
+	contains(t, k.run("error", "%%\nvar s []int\n_ = s[1]").text, "index out of range", "Line 3")
+
+	if r := k.run("ok", `%%
+var wg sync.WaitGroup
+for i := range 50 {
+	wg.Go(func() { kernelext.Growth[int](100 + i) })
+}
+wg.Wait()`); r.pictures != 50 {
+		t.Errorf("%d charts from 50 goroutines", r.pictures)
+	}
+
+	mixed := k.run("ok", `import "github.com/janpfeifer/gonb/gonbui"
+%%
+for i := range 2 {
+	gonbui.DisplayHTML(fmt.Sprint("gonbui ", i))
+	kernelext.Explain[int](i, i, 1)
+}
+gonbui.DisplayHTML("last")
+gonbui.Sync()`)
+	if !regexp.MustCompile(`(?s)gonbui 0.*len 0.*gonbui 1.*len 1.*last`).MatchString(mixed.text) {
+		t.Errorf("beside gonbui:\n%s", mixed.text)
+	}
+
+	contains(t, k.run("ok", `import "github.com/slicelab/slicelab/kernelext/figure"
+import "github.com/slicelab/slicelab/sim"
+%%
+g, _ := sim.Host().Growth(sim.Elem{Size: 8}, sim.Workload{N: 100})
+p, _ := figure.Plot(g)
+f, _ := figure.Draw("Restyled", p, nil)
+kernelext.Show(f)
+kernelext.Save(g, "growth.pdf")`).text, "Restyled")
+	contains(t, read(filepath.Join(dir, "growth.pdf")), "%PDF")
+
+	var matches []string
+	for deadline := time.Now().Add(time.Minute); !slices.Contains(matches, "Growth") && time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
+		const code = "%%\nkernelext.Gro"
+		matches = k.await(k.send("complete_request", map[string]any{"code": code, "cursor_pos": len(code)})).matches
+	}
+	if !slices.Contains(matches, "Growth") {
+		t.Errorf("completion gave %q", matches)
+	}
+	if n := requests.Load(); n > 0 {
+		t.Errorf("%d requests to the network", n)
+	}
+}
+
+func TestCellsStillFetchModules(t *testing.T) {
+	const module, version = "example.com/greeting", "v1.0.0"
+	proxy := t.TempDir()
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	fmt.Fprint(testenv.Must(archive.Create(module+"@"+version+"/greeting.go")), "package greeting\n\nconst Text = \"fetched\"\n")
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"list": version, version + ".info": `{"Version": "` + version + `"}`, version + ".mod": "module " + module, version + ".zip": packed.String(),
+	} {
+		testenv.WriteFile(t, filepath.Join(proxy, module, "@v", name), text)
+	}
+	cache := strings.TrimSpace(string(testenv.Must(exec.Command("go", "env", "GOMODCACHE").Output())))
+	k := shared.with("GOSUMDB=off", "GOPROXY=file://"+proxy+",file://"+cache+"/cache/download").serve(t, t.TempDir()).startKernel(t, "slicelab")
+	contains(t, k.run("ok", importHelpers+"\nimport \""+module+"\"\n%%\nkernelext.Inspect(greeting.Text)").text, "f e t c h e d")
+}
+
+func TestStockKernelAsDocumented(t *testing.T) {
+	addStockKernel(t)
+	lines := regexp.MustCompile("(?s)stock gonb.*?```go\n(.*?)```").FindStringSubmatch(read("../docs/sharing.md"))[1]
+	k := shared.serve(t, t.TempDir()).startKernel(t, "stock")
+	r := k.run("ok", strings.ReplaceAll(lines, "/path/to/slicelab", testenv.Must(filepath.Abs(".."))))
+	if contains(t, r.text, "14 reallocations"); r.pictures != 1 {
+		t.Errorf("%d pictures", r.pictures)
+	}
+}
+
+func descendants(pid int) (all []int) {
+	out, _ := exec.Command("pgrep", "-P", strconv.Itoa(pid)).Output() // it fails if there are none
+	for field := range strings.FieldsSeq(string(out)) {
+		child := testenv.Must(strconv.Atoi(field))
+		all = append(append(all, child), descendants(child)...)
+	}
+	return all
+}
+
+func TestServerIsPrivateAndCtrlCLeavesNothing(t *testing.T) {
+	taken := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))
+	defer taken.Close()
+	_, port, _ := strings.Cut(taken.Addr().String(), ":")
+	config, dir, scratch := t.TempDir(), t.TempDir(), t.TempDir()
+	for _, name := range []string{"jupyter_server_config.py", "jupyter_lab_config.py"} {
+		testenv.WriteFile(t, filepath.Join(config, name), "c.IdentityProvider.token = ''\nc.ServerApp.token = ''\n")
+	}
+	s := shared.with("JUPYTER_CONFIG_DIR="+config, "TMPDIR="+scratch).serve(t, dir, "--port="+port)
+	response := testenv.Must(http.Get(s.url + "api/contents"))
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusForbidden || strings.Contains(s.url, port) {
+		t.Errorf("%s answered %s with no token", s.url, response.Status)
+	}
+	started := filepath.Join(dir, "started")
+	s.startKernel(t, "slicelab").start(fmt.Sprintf("%s\n%%%%\nkernelext.Trace(`os.WriteFile(%q, nil, 0o644); time.Sleep(time.Hour)`)", importHelpers, started))
+	eventually(t, "the traced program starts", func() bool { _, err := os.Stat(started); return err == nil })
+	processes := descendants(s.cmd.Process.Pid)
+	if err := s.interrupt(); err != nil || len(processes) < 6 {
+		t.Errorf("%v, with processes %v", err, processes)
+	}
+	for _, pid := range processes {
+		if testenv.Running(pid) {
+			t.Errorf("process %d is left", pid)
+		}
+	}
+	if left := testenv.Must(filepath.Glob(filepath.Join(scratch, "slicelab*"))); left != nil {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
+func eventually(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !done(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}

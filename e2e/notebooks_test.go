@@ -1,0 +1,55 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/slicelab/slicelab/internal/testenv"
+)
+
+func TestCheckCatchesAChangedCapacity(t *testing.T) {
+	path := writeNotebook(t, filepath.Join(t.TempDir(), "what's this?.ipynb"), importHelpers,
+		"%%\r\nkernelext.Inspect([]int{1})\r\nfmt.Println(time.Since(time.Now()))", "%%\nkernelext.Explain[int64](512, 512, 1)")
+	testenv.WriteFile(t, path, "\uFEFF"+strings.ReplaceAll(read(path), "\n", "\r\n"))
+	shared.expect(t, 0, "run", path, "-o", path)
+	shared.expect(t, 0, "check", path)
+
+	older := strings.NewReplacer("cap 848", "cap 1,024", "Go 1.26", "Go 1.17", "Go 1.27", "Go 1.17").Replace(read(path))
+	testenv.WriteFile(t, path, older)
+	said := shared.expect(t, 1, "check", path)
+	contains(t, said, "cell 3 (kernelext.Explain", "saved with Go 1.17", "1,024 became 848")
+	if strings.Contains(said, "cell 2") || read(path) != older {
+		t.Errorf("check blamed a label or changed its input:\n%s", said)
+	}
+}
+
+func TestFailedOrInterruptedRunDamagesNothing(t *testing.T) {
+	dir := t.TempDir()
+	failing := writeNotebook(t, filepath.Join(dir, "failing.ipynb"), "%%\nfmt.Println(1)", "%%\nmissing()", "!touch reached")
+	slow := writeNotebook(t, filepath.Join(dir, "slow.ipynb"), "%%\nos.WriteFile(\"started\", nil, 0o644)\ntime.Sleep(time.Hour)")
+	before := read(failing) + read(slow)
+	contains(t, shared.expect(t, 1, "run", failing, "-o", failing), "cell 2 (missing()) failed", "undefined: missing")
+
+	cmd := shared.command("run", slow, "-o", slow)
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	eventually(t, "the cell starts", func() bool { return os.Remove(filepath.Join(dir, "started")) == nil })
+	processes := descendants(cmd.Process.Pid)
+	if err := cmd.Process.Signal(syscall.SIGINT); err != nil || cmd.Wait() == nil {
+		t.Errorf("the run was not interrupted: %v", err)
+	}
+	for _, pid := range processes {
+		if testenv.Running(pid) {
+			t.Errorf("process %d is left", pid)
+		}
+	}
+	if files := testenv.Must(os.ReadDir(dir)); len(files) != 2 || read(failing)+read(slow) != before {
+		t.Errorf("the folder now holds %v", files)
+	}
+}

@@ -1,0 +1,49 @@
+//go:build unix
+
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+)
+
+func median(times []time.Duration) float64 {
+	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
+}
+
+// BenchmarkCells times warm cells on the slicelab kernel, interleaved with
+// fmt.Println on a stock gonb kernel. Each has source that was never built before.
+func BenchmarkCells(b *testing.B) {
+	addStockKernel(b)
+	s := shared.serve(b, b.TempDir())
+	stock, lab := s.startKernel(b, "stock"), s.startKernel(b, "slicelab")
+	timed := func(k kernel, code string) time.Duration {
+		start := time.Now()
+		k.run("ok", fmt.Sprintf("%%%%\ns := []int{1, 2, %d}\n%s", start.UnixNano(), code))
+		return time.Since(start)
+	}
+	const baseline = "fmt.Println(s)"
+	cells := map[string]string{
+		"Growth":      "kernelext.Growth[int](2000 + s[2]%2)",
+		"SizeClasses": "kernelext.SizeClasses(kernelext.Bytes(8 + s[2]%2))",
+		"Inspect":     "kernelext.Inspect(s)",
+		"Memory":      `kernelext.Memory(kernelext.Named("s", s), kernelext.Named("t", s[1:2]))`,
+	}
+	timed(stock, baseline)
+	lab.run("ok", importHelpers)
+	first := timed(lab, cells["Growth"])
+	times := map[string][]time.Duration{}
+	for b.Loop() {
+		for name, code := range cells {
+			times[baseline] = append(times[baseline], timed(stock, baseline))
+			times[name] = append(times[name], timed(lab, code))
+		}
+	}
+	b.ReportMetric(median(times[baseline]), "s/stock-Println")
+	b.ReportMetric(first.Seconds()/median(times["Growth"]), "first/warm")
+	for name := range cells {
+		b.ReportMetric(median(times[name])/median(times[baseline]), name+"/Println")
+	}
+}

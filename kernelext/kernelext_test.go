@@ -1,0 +1,132 @@
+package kernelext_test
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/slicelab/slicelab/internal/testenv"
+	"github.com/slicelab/slicelab/kernelext"
+	"github.com/slicelab/slicelab/sim"
+)
+
+// printed returns what show writes to standard output.
+func printed(show func()) string {
+	file := testenv.Must(os.CreateTemp("", "printed"))
+	defer os.Remove(file.Name())
+	defer func(stdout *os.File) { os.Stdout = stdout }(os.Stdout)
+	os.Stdout = file
+	show()
+	return string(testenv.Must(io.ReadAll(io.NewSectionReader(file, 0, 1<<30))))
+}
+
+var local = regexp.MustCompile(`(?m)^measured · .*|^(name|byte|word) +(type|word|before) .*(\n.+)*`)
+
+// anywhere prints a measured view without its label and its table of addresses.
+func anywhere(show func()) {
+	for line := range strings.Lines(local.ReplaceAllString(printed(show), "")) {
+		if line != "\n" && !strings.HasPrefix(line, "In this run") {
+			os.Stdout.WriteString(line)
+		}
+	}
+}
+
+func TestHelpersMakeNothingEscape(t *testing.T) {
+	var caps [5]int
+	printed(func() {
+		var unseen, inspected, named, row, edited []int
+		unseen = append(unseen, 1)
+		inspected = append(inspected, 1)
+		named = append(named, 1)
+		row = append(row, 1)
+		edited = append(edited, 1)
+		kernelext.Inspect(inspected)
+		kernelext.Inspect([][]int{row})
+		kernelext.Memory(kernelext.Named("named", named))
+		kernelext.Edit(edited, kernelext.SetLen(0), kernelext.Within(edited))
+		caps = [5]int{cap(unseen), cap(inspected), cap(named), cap(row), cap(edited)}
+	})
+	if slices.Min(caps[:]) != slices.Max(caps[:]) {
+		t.Errorf("caps %v: the first was not looked at", caps)
+	}
+}
+
+func TestBadArgumentsPanicWithTheCause(t *testing.T) {
+	for cause, call := range map[string]func(){
+		"cannot be negative":      func() { kernelext.Growth[int](-1) },
+		"greater than cap":        func() { kernelext.Explain[int](3, 2, 1) },
+		"use 1.12 to 1.27":        func() { kernelext.SizeClasses(kernelext.Go("2")) },
+		"use one of amd64":        func() { kernelext.Make[int](1, 1, kernelext.Arch("vax")) },
+		"expected":                func() { kernelext.Layout[any](kernelext.Type("struct{")) },
+		"too large for 386":       func() { kernelext.Layout[any](kernelext.Type("[1<<30]int"), kernelext.Arch("386")) },
+		"write Growth[any]":       func() { kernelext.Growth[int](1, kernelext.Type("byte")) },
+		"does not take":           func() { kernelext.Explain[int](1, 1, 1, kernelext.Batch(2)) },
+		"only with Bytes":         func() { kernelext.Growth[int](1, kernelext.Pointers()) },
+		"unknown plot":            func() { kernelext.Growth[int](1, kernelext.Plot("pie")) },
+		"only growth on the heap": func() { kernelext.Growth[int](1, kernelext.Stack(), kernelext.Measured()) },
+		"use Inspect":             func() { kernelext.Show([]int{1}) },
+		"it is nil":               func() { kernelext.Show(nil) },
+		"result is empty":         func() { kernelext.Show(sim.Appended{}) },
+		"not a slice":             func() { kernelext.Inspect(3) },
+		"edit refused":            func() { kernelext.Edit([]int{1}, kernelext.SetLen(2)) },
+		"unknown format":          func() { kernelext.Growth[int](1, kernelext.SaveAs("out.gif")) },
+		"cannot write":            func() { kernelext.Growth[int](1, kernelext.SaveAs(filepath.Join(t.TempDir(), "no", "out.csv"))) },
+		"line 2":                  func() { kernelext.Trace("s := 1\ns = \"x\"") },
+	} {
+		func() {
+			defer func() {
+				err, _ := recover().(error)
+				testenv.WantError(t, err, cause)
+			}()
+			call()
+		}()
+	}
+}
+
+func TestSave(t *testing.T) {
+	dir := t.TempDir()
+	g := testenv.Must(sim.Host().Growth(sim.Elem{Size: 8, Name: "=cmd()"}, sim.Workload{N: 9}))
+	for name, start := range map[string]string{"g.JSON": "{", "g.csv": "source,go", "g.txt": "Growing", "g.svg": "<?xml", "g.png": "\x89PNG", "g.pdf": "%PDF"} {
+		if out := printed(func() { kernelext.Save(&g, filepath.Join(dir, name)) }); out != "" {
+			t.Errorf("Save printed %q", out)
+		}
+		if saved := string(testenv.Must(os.ReadFile(filepath.Join(dir, name)))); !strings.HasPrefix(saved, start) {
+			t.Errorf("%s starts %.20q", name, saved)
+		}
+	}
+	var back sim.Growth
+	if err := json.Unmarshal(testenv.Must(os.ReadFile(filepath.Join(dir, "g.JSON"))), &back); err != nil || back.Target != g.Target || !slices.Equal(back.Steps, g.Steps) {
+		t.Errorf("read back %+v, %v", back, err)
+	}
+	if table := string(testenv.Must(os.ReadFile(filepath.Join(dir, "g.csv")))); strings.Contains(table, ",=cmd") || !strings.Contains(table, ",'=cmd()") {
+		t.Errorf("a formula got into the CSV:\n%s", table)
+	}
+}
+
+func TestConcurrentOutputsStayWhole(t *testing.T) {
+	one := printed(func() { kernelext.Growth[int](100, kernelext.Measured()) })
+	all := printed(func() {
+		var wg sync.WaitGroup
+		for range 8 {
+			wg.Go(func() { kernelext.Growth[int](100, kernelext.Measured()) })
+		}
+		wg.Wait()
+	})
+	if all != strings.Repeat(one, 8) {
+		t.Errorf("got:\n%s", all)
+	}
+}
+
+func TestImportersLinkNoChartLibrary(t *testing.T) {
+	deps := string(testenv.Must(exec.Command("go", "list", "-deps", ".").Output()))
+	if heavy := regexp.MustCompile(`gonum|echarts|gonb|(?m:^net$)`).FindString(deps); heavy != "" {
+		t.Errorf("kernelext depends on %s", heavy)
+	}
+}

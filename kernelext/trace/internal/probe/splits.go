@@ -1,0 +1,79 @@
+package probe
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/slicelab/slicelab/kernelext/internal/live"
+)
+
+const maxSplits = 8
+
+// split is an array and its copy after a reallocation.
+type split struct {
+	line  int
+	sides [2]*array
+	addrs [2]uintptr
+	seen  [2][]byte
+}
+
+var splits []*split
+
+func newSplit(line int, sides [2]*array, addrs [2]uintptr, n int) *split {
+	s := &split{line: line, sides: sides, addrs: addrs}
+	for i, addr := range addrs {
+		s.seen[i] = bytes.Clone(memory.Bytes(addr, n))
+	}
+	return s
+}
+
+// noteSplit pairs a new array with the old one, and with those that the old one
+// was copied from if something still holds them.
+func noteSplit(line int, old, now live.View, from, to *array) {
+	for _, s := range splits {
+		if s.sides[1] == from && s.addrs[1] == old.Addr && len(s.sides[0].holders) > 0 {
+			splits = append(splits, newSplit(s.line, [2]*array{s.sides[0], to}, [2]uintptr{s.addrs[0], now.Addr}, min(len(s.seen[0]), lenBytes(old))))
+		}
+	}
+	splits = append(splits, newSplit(line, [2]*array{from, to}, [2]uintptr{old.Addr, now.Addr}, min(lenBytes(old), comparedBytes)))
+	splits = slices.DeleteFunc(splits, func(s *split) bool { return s.sides[1] != to && len(s.sides[1].holders) == 0 })
+	splits = splits[max(0, len(splits)-maxSplits):]
+}
+
+// forgive takes what an append wrote as no attempt to share.
+func (s *split) forgive(a *array) {
+	for i, side := range s.sides {
+		if side == a {
+			copy(s.seen[i], memory.Bytes(s.addrs[i], len(s.seen[i])))
+		}
+	}
+}
+
+func (s *split) check(line int) {
+	for i, seen := range s.seen {
+		at := firstDifference(seen, memory.Bytes(s.addrs[i], len(seen)))
+		if at < 0 {
+			continue
+		}
+		s.forgive(s.sides[i])
+		twin := s.addrs[1-i] + uintptr(at)
+		for _, h := range s.sides[1-i].holders {
+			if h.covers(twin, twin+1) {
+				suspect(finding("stale-alias", line, "This write does not reach %s: the append on line %d left them in different arrays.",
+					h.element(current, twin), s.line), h, Reads)
+			}
+		}
+	}
+}
+
+// firstDifference returns -1 if there is none.
+func firstDifference(a, b []byte) int {
+	if bytes.Equal(a, b) {
+		return -1
+	}
+	at := 0
+	for a[at] == b[at] {
+		at++
+	}
+	return at
+}
