@@ -122,6 +122,6 @@ func main() {
 	kernelext.Show(g)
 	kernelext.Trace("fmt.Println(40 + 2)")
 }`)
-	contains(t, shell(t, dir, `go mod init other; go mod edit -replace "github.com/slicelab/slicelab=$FROM"; go get; go run .`,
+	contains(t, shell(t, dir, `go mod init other; go mod edit -require github.com/slicelab/slicelab@v0.0.0 -replace "github.com/slicelab/slicelab=$FROM"; go get; go run .`,
 		"FROM="+testenv.Must(filepath.Abs(".."))), "cap 848", "42")
 }
