@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
@@ -48,12 +49,17 @@ func newBrowser(t *testing.T) *browser {
 	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
 	t.Cleanup(func() { closeTab(); closeBrowser() })
 	b := &browser{T: t, ctx: ctx}
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Logf("the page reads:\n%.2000s", b.value("document.body.innerText"))
+		}
+	})
 	chromedp.ListenTarget(ctx, func(event any) {
 		if paused, ok := event.(*fetch.EventRequestPaused); ok {
 			go b.intercept(paused)
 		}
 	})
-	if err := chromedp.Run(ctx, fetch.Enable()); err != nil {
+	if err := chromedp.Run(ctx, fetch.Enable(), emulation.SetFocusEmulationEnabled(true)); err != nil {
 		t.Fatal(err)
 	}
 	return b

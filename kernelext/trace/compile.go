@@ -28,7 +28,7 @@ func Compile(ctx context.Context, code string) (Compilation, error) {
 		return Compilation{}, err
 	}
 	defer w.remove()
-	r, err := w.build(ctx, "plain", "-m -S")
+	r, _, err := w.compile(ctx)
 	if err != nil {
 		return Compilation{}, err
 	}

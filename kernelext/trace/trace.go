@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/types"
 	"os"
 	"slices"
 	"strings"
@@ -89,17 +88,22 @@ func both(first, second func() error) error {
 }
 
 func (t *tracer) trace(ctx context.Context, p *program) error {
-	var plain *report
-	var info *types.Info
-	if err := both(
-		func() (err error) { plain, err = t.build(ctx, "plain", "-m -S"); return err },
-		func() (err error) { info, err = t.typeCheck(ctx, p); return err },
-	); err != nil {
+	plain, exports, err := t.compile(ctx)
+	if err != nil {
+		return err
+	}
+	info, err := t.typeCheck(p, exports)
+	if err != nil {
 		return err
 	}
 	var plainRun, tracedRun run
 	if err := both(
-		func() (err error) { plainRun, err = t.execute(ctx, "plain", t.timeout, nil); return err },
+		func() (err error) {
+			if _, err = t.build(ctx, "plain", plainFlags); err == nil {
+				plainRun, err = t.execute(ctx, "plain", t.timeout, nil)
+			}
+			return err
+		},
 		func() (err error) {
 			tracedRun, err = t.follow(ctx, findBuffers(findVariables(newSyntax(p, info)), plain, t.Target))
 			return err

@@ -5,20 +5,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"go/ast"
-	"go/importer"
-	"go/types"
-	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gotool"
-	"github.com/slicelab/slicelab/internal/proc"
 	"github.com/slicelab/slicelab/kernelext/internal/live"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 	"github.com/slicelab/slicelab/sim"
@@ -117,61 +111,10 @@ func (w *workspace) overlayProbe() error {
 	return cmp.Or(err, w.write("overlay.json", string(text)))
 }
 
-var compileError = regexp.MustCompile(`(?m)` + sourceName + `:(\d+)(?::\d+)?: (.*)`)
-
-// build compiles the package in a folder to the binary "program" there, and
-// returns what the compiler reported.
-func (w *workspace) build(ctx context.Context, name, gcflags string) (*report, error) {
-	cmd := proc.Command(ctx, "go", "build", "-mod=mod", "-overlay=overlay.json", "-ldflags=-s", "-gcflags="+gcflags, "-o", filepath.Join(name, "program"), "./"+name)
-	cmd.Dir, cmd.Env = w.dir, append(os.Environ(), w.env()...)
-	out, err := cmd.CombinedOutput()
-	switch match := compileError.FindSubmatch(out); {
-	case err == nil:
-		return parseReport(string(out)), nil
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	case match != nil && gcflags != "":
-		_, bare := w.build(ctx, name, "") // without the verdicts, only errors are left
-		return nil, cmp.Or(bare, fmt.Errorf("go build -gcflags=%s: %w", gcflags, err))
-	case match != nil:
-		line, _ := strconv.Atoi(string(match[1]))
-		return nil, &CompileError{line, string(match[2])}
-	}
-	return nil, fmt.Errorf("go build: %w: %.300s", err, strings.Join(strings.Fields(string(out)), " "))
-}
-
 func (p *program) imports() (paths []string) {
 	for _, spec := range p.file.Imports {
 		imported, _ := strconv.Unquote(spec.Path.Value)
 		paths = append(paths, imported)
 	}
 	return paths
-}
-
-func (w *workspace) typeCheck(ctx context.Context, p *program) (*types.Info, error) {
-	exports := map[string]string{}
-	if imports := p.imports(); imports != nil {
-		out, err := gotool.Output(ctx, w.dir, w.env(),
-			append([]string{"list", "-mod=mod", "-overlay=overlay.json", "-export", "-f={{.ImportPath}} {{.Export}}", "--"}, imports...)...)
-		if err != nil {
-			return nil, err
-		}
-		for line := range strings.Lines(string(out)) {
-			imported, file, _ := strings.Cut(strings.TrimSpace(line), " ")
-			exports[imported] = file
-		}
-	}
-	info := &types.Info{
-		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{},
-	}
-	config := types.Config{
-		Sizes:    types.SizesFor("gc", w.toolchain.Arch),
-		Importer: importer.ForCompiler(p.fset, "gc", func(imported string) (io.ReadCloser, error) { return os.Open(exports[imported]) }),
-	}
-	_, err := config.Check("main", p.fset, []*ast.File{p.file}, info)
-	if err != nil && w.toolchain.Go != sim.Host().Go {
-		err = fmt.Errorf("slicelab was built with Go %v, and must be built again to read code for Go %v", sim.Host().Go, w.toolchain.Go)
-	}
-	return info, err
 }

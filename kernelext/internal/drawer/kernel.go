@@ -21,7 +21,7 @@ type kernelPipe struct{ out *gob.Encoder }
 // init spends this process's low gob type numbers. The kernel stops reading if
 // two writers define the same number, and the cell's start from the bottom.
 func init() {
-	const spent = 400
+	const spent = 128
 	discard := gob.NewEncoder(io.Discard)
 	for n := range spent {
 		if err := discard.EncodeValue(reflect.New(reflect.ArrayOf(n, reflect.TypeFor[bool]()))); err != nil {
