@@ -38,9 +38,11 @@ func (in installation) killDuring(t *testing.T, part string) {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	for progress.Scan() && !strings.Contains(progress.Text(), part) {
+	reached := false
+	for !reached && progress.Scan() {
+		reached = strings.Contains(progress.Text(), part)
 	}
-	if err := cmd.Process.Kill(); err != nil || !strings.Contains(progress.Text(), part) {
+	if err := cmd.Process.Kill(); err != nil || !reached {
 		t.Fatalf("set-up never got to %s: %v", part, err)
 	}
 	_ = cmd.Wait() // it was killed

@@ -135,7 +135,10 @@ func TestServerIsPrivateAndCtrlCLeavesNothing(t *testing.T) {
 		testenv.WriteFile(t, filepath.Join(config, name), "c.IdentityProvider.token = ''\nc.ServerApp.token = ''\n")
 	}
 	s := shared.with("JUPYTER_CONFIG_DIR="+config, "TMPDIR="+scratch).serve(t, dir, "--port="+port)
-	response := testenv.Must(http.Get(s.url + "api/contents"))
+	response, err := http.Get(s.url + "api/contents")
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusForbidden || strings.Contains(s.url, port) {
 		t.Errorf("%s answered %s with no token", s.url, response.Status)

@@ -70,7 +70,10 @@ type kernel struct {
 
 func (s *server) startKernel(t testing.TB, name string) kernel {
 	t.Helper()
-	response := testenv.Must(http.Post(s.url+"api/kernels?token="+s.token, "application/json", strings.NewReader(fmt.Sprintf(`{"name": %q}`, name))))
+	response, err := http.Post(s.url+"api/kernels?token="+s.token, "application/json", strings.NewReader(fmt.Sprintf(`{"name": %q}`, name)))
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer response.Body.Close()
 	var started struct{ ID string }
 	if err := json.NewDecoder(response.Body).Decode(&started); err != nil || started.ID == "" {

@@ -1,4 +1,4 @@
-package inspect_test
+package inspect
 
 import (
 	"fmt"
@@ -11,7 +11,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/slicelab/slicelab/internal/testenv"
-	. "github.com/slicelab/slicelab/kernelext/inspect" //nolint:staticcheck // as a cell would read
 )
 
 // sketch gives "name=array+offset/len/cap …", then each array's cells.

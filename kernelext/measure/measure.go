@@ -16,16 +16,12 @@ const MaxBytes = 256 << 20
 // and capacity, and returns the capacity that results.
 type Append func(length, capacity, add int) int
 
-var (
-	never bool
-	sink  any
-)
+// unknown is a variable so that the compiler must assume it keeps its argument.
+var unknown = func(any) {}
 
-// onHeap makes s escape. The store never runs, so callers do not race on it.
+// onHeap makes s escape.
 func onHeap[T any](s []T) []T {
-	if never {
-		sink = s
-	}
+	unknown(s)
 	return s
 }
 
@@ -56,7 +52,7 @@ func checkSize(e sim.Elem, n int64) error {
 
 // Growth measures a heap workload. Each step holds the lengths and capacities;
 // the reasons and the bytes, which only the model knows, are zero.
-func Growth(e sim.Elem, w sim.Workload, real Append) (sim.Growth, error) {
+func Growth(e sim.Elem, w sim.Workload, appendReally Append) (sim.Growth, error) {
 	if w.Place != sim.Heap {
 		return sim.Growth{}, fmt.Errorf("only growth on the heap can be measured, not %q", w.Place)
 	}
@@ -69,12 +65,12 @@ func Growth(e sim.Elem, w sim.Workload, real Append) (sim.Growth, error) {
 	}
 	g := sim.Growth{Source: sim.Measured, Target: model.Target, Elem: e, Workload: model.Workload, Steps: []sim.Step{}, Cap: w.Cap}
 	if e.Size == 0 {
-		g.Cap = int64(real(int(w.Len), int(w.Cap), int(w.N-w.Len)))
+		g.Cap = int64(appendReally(int(w.Len), int(w.Cap), int(w.N-w.Len)))
 	}
 	for g.Cap < w.N {
 		length, add := w.Overflowing(g.Cap)
 		s := sim.Step{OldLen: length, OldCap: g.Cap, Add: add, Need: length + add}
-		s.Cap = int64(real(int(length), int(g.Cap), int(add)))
+		s.Cap = int64(appendReally(int(length), int(g.Cap), int(add)))
 		g.Steps, g.Cap = append(g.Steps, s), s.Cap
 		g.Reallocations++
 	}

@@ -69,7 +69,7 @@ func verify[T any](v *Verdict) error {
 	return v.compare(laid.Elem, AppendOf[T])
 }
 
-func (v *Verdict) compare(e sim.Elem, real Append) error {
+func (v *Verdict) compare(e sim.Elem, appendReally Append) error {
 	v.Types++
 	random := rand.New(rand.NewSource(int64(v.Types)))
 	for i := range casesPerType {
@@ -84,7 +84,7 @@ func (v *Verdict) compare(e sim.Elem, real Append) error {
 			return err
 		}
 		v.Cases++
-		if got := int64(real(int(length), int(capacity), int(add))); got != model.Cap {
+		if got := int64(appendReally(int(length), int(capacity), int(add))); got != model.Cap {
 			if v.Differ++; v.Differ <= mismatchesListed {
 				v.Mismatches = append(v.Mismatches, Mismatch{e.Name, length, capacity, add, got, model.Cap})
 			}

@@ -57,7 +57,7 @@ func (d *draft) render() string {
 // needs no imports to be loaded.
 func (d *draft) complete(file *ast.File) (changed bool, err error) {
 	free := map[string]bool{}
-	for _, id := range file.Unresolved { //nolint:staticcheck // see above
+	for _, id := range file.Unresolved {
 		free[id.Name] = true
 	}
 	if !d.hasMain && d.hoist(file, free) {

@@ -95,7 +95,9 @@ func TestClaims(t *testing.T) {
 	edited := []int{2, 4, 6, 8}[:2]
 	(*reflect.SliceHeader)(unsafe.Pointer(&edited)).Len = 4 //nolint:staticcheck // the claim is about this type
 	deleted, prefixed, clipped := []int{0, 1, 2}, []int{1, 2, 3, 4}, []int{1, 2, 3, 4}
-	sink, sink, slices.Clip(clipped[:2])[0] = slices.Delete(deleted, 1, 2), append(prefixed[:2], 99), 77
+	heapCap(slices.Delete(deleted, 1, 2))
+	heapCap(append(prefixed[:2], 99))
+	slices.Clip(clipped[:2])[0] = 77
 	old := testenv.Must(measure.Verify(sim.Target{Go: 17, Arch: sim.Host().Arch}))
 	calls := func(code string, line int) string {
 		return strings.Join(testenv.Must(trace.Compile(t.Context(), code)).Lines[line-1].Calls, ", ")
@@ -111,7 +113,7 @@ func TestClaims(t *testing.T) {
 	}{
 		{2, f("[]byte    %d B", unsafe.Sizeof([]byte{}))},
 		{2, f("string    %d B", unsafe.Sizeof(""))},
-		{2, "zero: " + describe(*new([]int))},
+		{2, "zero: " + describe(*new([]int))}, //nolint:gocritic // as the claim is written
 		{2, "made: " + describe(make([]int, 0))},
 		{2, f("after the write: %v", edited)},
 		{3, f("array A: %v", textbook[:8])},

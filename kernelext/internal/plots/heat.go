@@ -24,7 +24,7 @@ func addHeat(p *plot.Plot, h *view.Heat) {
 	for percent := heatTop; percent >= 0; percent -= 10 {
 		name := fmt.Sprintf("%d%%", percent)
 		if percent == heatTop {
-			name = "≥ " + name
+			name += "+"
 		}
 		p.Legend.Add(name, swatch(heatColor(float64(percent))))
 	}

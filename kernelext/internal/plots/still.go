@@ -10,7 +10,9 @@ import (
 	"image/color"
 	"io"
 	"strconv"
+	"strings"
 
+	"golang.org/x/text/encoding/charmap"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
@@ -61,7 +63,7 @@ func titled(c *view.Chart, d view.Doc) (Still, error) {
 	if err != nil {
 		return Still{}, err
 	}
-	p.Title.Text = view.Wrap(d.Title, 100) + "\n" + view.Wrap(d.Label, 100)
+	p.Title.Text = view.Wrap(d.Title, 100) + "\n" + view.Wrap(strings.ReplaceAll(d.Label, " · ", "; "), 100)
 	p.Title.TextStyle.Font, p.Title.Padding = sans(10), 6
 	return Still{p, ChartWidth, ChartHeight + 30}, nil
 }
@@ -97,7 +99,7 @@ func (s Still) Encode(format string, dpi int) ([]byte, error) {
 	case "png":
 		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(s.Width, s.Height), vgimg.UseDPI(dpi))}
 	case "pdf":
-		canvas = vgpdf.New(s.Width, s.Height)
+		canvas = pdfCanvas{vgpdf.New(s.Width, s.Height)}
 	default:
 		return nil, fmt.Errorf("unknown picture format %q: use svg, png or pdf", format)
 	}
@@ -115,6 +117,21 @@ func (s Still) Encode(format string, dpi int) ([]byte, error) {
 	// Few readers have the Liberation fonts; these have the same widths.
 	svg := bytes.ReplaceAll(out.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,sans-serif"))
 	return bytes.ReplaceAll(svg, []byte("font-family:Liberation Mono"), []byte("font-family:Liberation Mono,monospace")), nil
+}
+
+// pdfCanvas gives vgpdf its text in the one-byte encoding that its fonts use.
+type pdfCanvas struct{ *vgpdf.Canvas }
+
+func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
+	var encoded []byte
+	for _, r := range text {
+		b, ok := charmap.Windows1252.EncodeRune(r)
+		if !ok {
+			b = '?'
+		}
+		encoded = append(encoded, b)
+	}
+	c.Canvas.FillString(face, at, string(encoded))
 }
 
 func sans(size vg.Length) font.Font {

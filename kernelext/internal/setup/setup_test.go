@@ -3,6 +3,7 @@ package setup
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -17,7 +18,7 @@ import (
 
 func TestCorruptEChartsIsRefused(t *testing.T) {
 	t.Setenv("PATH", "") // no npm
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "alert(1)") }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "alert(1)") }))
 	defer server.Close()
 	if script, err := fetchECharts(t.Context(), t.TempDir(), server.URL); script != nil || !errors.Is(err, errCorrupt) {
 		t.Errorf("got %q, %v", script, err)
