@@ -31,7 +31,7 @@ func prepare(code string) (*program, error) {
 	if len(code) > MaxSource {
 		return nil, fmt.Errorf("the source is %d bytes long: the limit is %d", len(code), MaxSource)
 	}
-	code = strings.ReplaceAll(strings.TrimPrefix(code, "\uFEFF"), "\r\n", "\n")
+	code = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(code, "\uFEFF"))
 	code = codeFence.ReplaceAllString(code, "$1$2")
 	d := draft{chunks: split(code), lastLine: strings.Count(strings.TrimRight(code, " \t\n"), "\n") + 1}
 	if len(d.chunks) == 0 {

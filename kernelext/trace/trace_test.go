@@ -218,6 +218,7 @@ func TestBadSource(t *testing.T) {
 		"\uFEFFs := []int{1}\r\n\r\ns = append(s, \"x\")\r\n":       3,
 		"package main\n\nfunc main() {\n\tx := 1\n}\n":              4,
 		"s := []int{1}\nfunc f() {\n\tmissing()\n}\nfmt.Println(s)": 3,
+		"package main\rfunc main() {\r\tmissing()\r}":               3,
 		"s := []int{1}\nfor {\n":                                    2,
 		"x := 1\ny := := 2\nfmt.Println(x)":                         2,
 	} {

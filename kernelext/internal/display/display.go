@@ -9,6 +9,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"html/template"
+	"regexp"
 	"slices"
 
 	"github.com/slicelab/slicelab/kernelext/internal/echarts"
@@ -84,9 +85,12 @@ func stillURL(f *view.Figure) template.URL {
 	return dataURL("image/svg+xml", f.SVG)
 }
 
+var typeComment = regexp.MustCompile(`(?sm)/\*\*.*?\*/|^ +`)
+
+// script returns a script without its types and indentation, since each output repeats it.
 func script(name string) (template.JS, error) {
 	source, err := assets.ReadFile(name)
-	return template.JS(source), err
+	return template.JS(typeComment.ReplaceAll(source, nil)), err
 }
 
 // pack compresses a script's data, which is very repetitive.

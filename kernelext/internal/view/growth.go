@@ -9,7 +9,7 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-const stepRowsShown = 48
+const stepRowsShown = 40 // in all; JSON and CSV have every row
 
 func growthDoc(all []sim.Growth, look query.Look) (Doc, error) {
 	chart, err := growthChart(all, look)
@@ -157,9 +157,7 @@ func stepTables(all []sim.Growth, name func([]sim.Growth) string) *Fold {
 			t.Head = t.Head[:2]
 			t.Rows = mapped(t.Rows, func(r Row) Row { return Row{Cells: r.Cells[:2]} })
 		}
-		if len(groups) > 1 && len(t.Rows)*len(groups) > 2*stepRowsShown || len(t.Rows) > stepRowsShown {
-			t.shorten(max(2, stepRowsShown/len(groups)))
-		}
+		t.shorten(max(2, stepRowsShown/len(groups)))
 	}
 	return &Fold{Summary: "The reallocations as a table", Blocks: d.Blocks}
 }
