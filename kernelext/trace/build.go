@@ -24,7 +24,7 @@ var compileError = regexp.MustCompile(sourceName + `:(\d+)(?::\d+)?: (.*)`)
 // goOn runs a go command on the package in a folder, and returns its standard
 // output and what the compiler reported.
 func (w *workspace) goOn(ctx context.Context, name, gcflags, verb string, flags ...string) (string, *report, error) {
-	args := append([]string{verb, "-mod=mod", "-overlay=overlay.json", "-gcflags=" + gcflags}, flags...)
+	args := append([]string{verb, "-mod=mod", "-overlay=overlay.json", "-gcflags=-dwarf=false " + gcflags}, flags...)
 	cmd := proc.Command(ctx, "go", append(args, "./"+name)...)
 	var stderr strings.Builder
 	cmd.Dir, cmd.Env, cmd.Stderr = w.dir, append(os.Environ(), w.env()...), &stderr

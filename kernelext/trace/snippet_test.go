@@ -13,7 +13,7 @@ func FuzzPrepare(f *testing.F) {
 	f.Fuzz(func(t *testing.T, code string) {
 		p, err := prepare(code)
 		var bad *CompileError
-		if errors.As(err, &bad) && (bad.Line < 1 || bad.Line > strings.Count(code, "\n")+1) {
+		if errors.As(err, &bad) && (bad.Line < 1 || bad.Line > strings.Count(code, "\n")+strings.Count(code, "\r")+1) {
 			t.Errorf("line %d is not in the source", bad.Line)
 		}
 		if err == nil && p.file.Name.Name != "main" {
