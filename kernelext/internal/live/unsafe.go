@@ -14,7 +14,9 @@ import (
 
 // hide returns p by a route that escape analysis cannot follow. With no call
 // and no instrumentation inside, the stack cannot move while p is a number.
+// Inlined, it would leave the caller holding the number in place of a pointer.
 //
+//go:noinline
 //go:nosplit
 //go:nocheckptr
 //go:norace
@@ -79,8 +81,9 @@ func Still(read func(*Reader)) {
 
 func (r *Reader) moved() bool { return r != nil && r.at != AddressOf(r) }
 
-// pointer returns nil if addr may be out of date.
+// pointer returns nil if addr may be out of date. Its directives are those of hide.
 //
+//go:noinline
 //go:nosplit
 //go:nocheckptr
 //go:norace
