@@ -77,7 +77,7 @@ func Memory(values ...Value) (Snapshot, error) {
 	s := Snapshot{Source: sim.Measured, Target: sim.Host()}
 	var err error
 	live.Still(func(r *live.Reader) {
-		found := live.Finder{Rows: live.RowsShown}
+		found := live.Finder{Reader: r, Rows: live.RowsShown}
 		for i := range values {
 			if err = live.Hide(&values[i]).find(&found); err != nil {
 				return

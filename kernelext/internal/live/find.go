@@ -22,16 +22,15 @@ type View struct {
 }
 
 // ViewOf reads a slice, a string or an addressable array.
-func ViewOf(name string, v reflect.Value) View {
+func (r *Reader) ViewOf(name string, v reflect.Value) View {
 	view := View{Name: name, Type: v.Type(), Len: v.Len(), Cap: v.Len()}
 	switch v.Kind() {
-	case reflect.String:
-		view.Addr = stringData(v.String())
 	case reflect.Array:
-		view.Addr = v.UnsafeAddr()
-	default:
-		view.Addr, view.Cap = v.Pointer(), v.Cap()
+		v = v.Addr()
+	case reflect.Slice:
+		view.Cap = v.Cap()
 	}
+	view.Addr = r.address(v.UnsafePointer())
 	return view
 }
 
@@ -57,6 +56,7 @@ func (v View) Header() Header {
 
 // Finder collects the headers within a variable: itself, its fields and its rows.
 type Finder struct {
+	Reader *Reader
 	// Maps allows walking small maps. That puts a pointer to the map on the
 	// heap, so it is only for a stack that never moves.
 	Maps bool
@@ -98,11 +98,11 @@ func (f *Finder) walk(name string, v reflect.Value, p path) {
 	switch v.Kind() {
 	case reflect.String:
 		if !p.inElement || f.Strings {
-			f.Views = append(f.Views, ViewOf(name, v))
+			f.Views = append(f.Views, f.Reader.ViewOf(name, v))
 		}
 	case reflect.Slice, reflect.Array:
 		if v.Kind() == reflect.Slice || p.inPlace && !p.inElement {
-			f.Views = append(f.Views, ViewOf(name, v))
+			f.Views = append(f.Views, f.Reader.ViewOf(name, v))
 		}
 		f.walkRows(name, v, p)
 	case reflect.Pointer:

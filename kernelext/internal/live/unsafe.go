@@ -65,30 +65,55 @@ func Rewrite[S ~[]E, E any](s S, move, length, capacity int) S {
 	return *(*S)(unsafe.Pointer(&header))
 }
 
-// Reader turns addresses back into pointers for as long as the stack stays
+// Reader turns pointers into addresses, and back, for as long as the stack stays
 // where it was. A nil Reader is for a stack that is known never to move.
-type Reader struct{ at uintptr }
+type Reader struct {
+	at      uintptr
+	spoiled bool // a stack that shrinks and grows again can come back to the same place
+}
 
 // Still calls read until one call has run with the stack in one place, so that
 // the addresses which it saw can be compared.
 func Still(read func(*Reader)) {
 	var anchor Reader
 	for r := Hide(&anchor); r.moved(); {
-		r.at = AddressOf(r)
+		*r = Reader{at: AddressOf(r)}
 		read(r)
 	}
 }
 
-func (r *Reader) moved() bool { return r != nil && r.at != AddressOf(r) }
+//go:nosplit
+//go:nocheckptr
+//go:norace
+func (r *Reader) moved() bool {
+	if r != nil && r.at != uintptr(unsafe.Pointer(r)) {
+		r.spoiled = true
+	}
+	return r != nil && r.spoiled
+}
 
-// pointer returns nil if addr may be out of date. Its directives are those of hide.
+// address returns 0 if it could not be compared with the others. Like pointer,
+// it has the directives of hide, for the same reasons.
+//
+//go:noinline
+//go:nosplit
+//go:nocheckptr
+//go:norace
+func (r *Reader) address(p unsafe.Pointer) uintptr {
+	if r.moved() {
+		return 0
+	}
+	return uintptr(p)
+}
+
+// pointer returns nil if addr may be out of date.
 //
 //go:noinline
 //go:nosplit
 //go:nocheckptr
 //go:norace
 func (r *Reader) pointer(addr uintptr) unsafe.Pointer {
-	if r != nil && r.at != uintptr(unsafe.Pointer(r)) {
+	if r.moved() {
 		return nil
 	}
 	return *(*unsafe.Pointer)(unsafe.Pointer(&addr))
@@ -111,5 +136,3 @@ func (r *Reader) value(t reflect.Type, addr uintptr) reflect.Value {
 	}
 	return reflect.NewAt(t, p).Elem()
 }
-
-func stringData(s string) uintptr { return uintptr(unsafe.Pointer(unsafe.StringData(s))) }

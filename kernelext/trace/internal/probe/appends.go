@@ -32,7 +32,7 @@ var (
 
 func viewOf[S any](s S) live.View {
 	words := live.WordsOf(s)
-	return live.ViewOf("", words.As(reflect.TypeFor[S]()))
+	return memory.ViewOf("", words.As(reflect.TypeFor[S]()))
 }
 
 // Before notes the slice that is about to be appended to.
