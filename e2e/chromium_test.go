@@ -26,14 +26,14 @@ import (
 
 // browser is a Chromium tab in which every request that is not to loopback fails.
 type browser struct {
-	*testing.T
+	testing.TB
 	ctx      context.Context
 	mu       sync.Mutex
 	requests []string
 	refuse   string // a part of the loopback URLs that also fail
 }
 
-func newBrowser(t *testing.T) *browser {
+func newBrowser(t testing.TB) *browser {
 	path := os.Getenv("CHROMIUM")
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		found, _ := exec.LookPath(name)
@@ -48,7 +48,7 @@ func newBrowser(t *testing.T) *browser {
 	ctx, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
 	t.Cleanup(func() { closeTab(); closeBrowser() })
-	b := &browser{T: t, ctx: ctx}
+	b := &browser{TB: t, ctx: ctx}
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Logf("the page reads:\n%.2000s", b.value("document.body.innerText"))

@@ -4,9 +4,12 @@ package e2e
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/chromedp/chromedp"
 )
 
 func median(times []time.Duration) float64 {
@@ -45,5 +48,21 @@ func BenchmarkCells(b *testing.B) {
 	b.ReportMetric(first.Seconds()/median(times["Growth"]), "first/warm")
 	for name := range cells {
 		b.ReportMetric(median(times[name])/median(times[baseline]), name+"/Println")
+	}
+}
+
+// BenchmarkPage times an exported page from opening it until every chart is interactive.
+func BenchmarkPage(b *testing.B) {
+	for _, charts := range []int{5, 50} {
+		b.Run(fmt.Sprint(charts, "-charts"), func(b *testing.B) {
+			tab, page := newBrowser(b), filepath.Join(b.TempDir(), "page.html")
+			cell := fmt.Sprintf("%%%%\nfor i := range %d { kernelext.Growth[int](2000 + i) }", charts)
+			shared.expect(b, 0, "run", writeNotebook(b, page+".ipynb", importHelpers, cell), "-o", page)
+			for b.Loop() {
+				tab.do(chromedp.Navigate("file://" + page))
+				tab.until(fmt.Sprint(chartsLive, " == ", charts))
+			}
+			b.ReportMetric(float64(len(read(page)))/1e6, "MB-file")
+		})
 	}
 }
