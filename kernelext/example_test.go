@@ -64,7 +64,7 @@ func ExampleExplain() {
 	// block          1,152 B  class 33 is the smallest size class that holds 1,032 B
 	// cap                143  what fits: 1,144 B / 8 B
 	// copied           512 B  64 old elements
-	// unused           624 B  78 spare elements, and 0 B too small for one
+	// unused           624 B  78 spare elements
 }
 
 func ExampleExplain_stackDiffers() {
@@ -81,7 +81,7 @@ func ExampleExplain_stackDiffers() {
 	// block            8 B  class 1 is the smallest size class that holds 4 B; arrays this small are packed into shared 16 B blocks
 	// cap                2  what fits: 8 B / 4 B
 	// copied           0 B  0 old elements
-	// unused           4 B  1 spare element, and 0 B too small for one
+	// unused           4 B  1 spare element
 	//
 	// You may see another number. Cap 2 is for the heap; with the 32 B stack buffer of Go 1.26, a slice that never escapes gets cap 8.
 }

@@ -36,7 +36,11 @@ func explainDoc(a sim.Appended) Doc {
 		t.blockRows(a.Target, a.Elem, a.Guess, a.Block)
 		t.markedRow(true, "cap", Number(a.Cap), fmt.Sprintf("what fits: %s / %s", size(a.Bytes-a.Header), size(a.Elem.Size)))
 		t.row("copied", size(a.Copied), count(a.OldLen, "old element"))
-		t.row("unused", size(a.Unused), fmt.Sprintf("%s, and %s too small for one", count(a.Cap-a.Need, "spare element"), size(a.Waste)))
+		unused := count(a.Cap-a.Need, "spare element")
+		if a.Waste > 0 {
+			unused += fmt.Sprintf(", and %s too small for one", size(a.Waste))
+		}
+		t.row("unused", size(a.Unused), unused)
 	}
 	if a.Cap*a.Elem.Size > 0 {
 		d.add(Block{Scene: barScene(where, []segment{
