@@ -159,7 +159,7 @@ func (in *instrumenter) statement(stmt ast.Stmt) {
 		// That may have been folded, and may have had variables of its own.
 		in.insert(start, "%s; ", in.step(in.site(stmt, start, probe.Site{}), parent, start))
 	}
-	site := in.site(stmt, stmt.Pos(), probe.Site{Kind: "statement", Uses: in.usesIn(stmt, 0), Discards: in.discardsOwnCall(stmt), Hides: in.hides(stmt)})
+	site := in.site(stmt, stmt.Pos(), probe.Site{Kind: "statement", Uses: in.usesIn(stmt, 0), Discards: in.discardsOwnCall(stmt)})
 	in.insert(start, "_slf.At(%d); ", site)
 	call, _ := stmt.(*ast.ExprStmt)
 	switch {

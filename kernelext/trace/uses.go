@@ -19,7 +19,11 @@ func (vs *variables) use(id *ast.Ident) (probe.Use, bool) {
 		return probe.Use{}, false
 	}
 	e, path := vs.selected(id)
-	return probe.Use{Var: v.id, Path: path, How: vs.how(e)}, true
+	u := probe.Use{Var: v.id, Path: path, How: vs.how(e)}
+	if vs.hides(e) {
+		u.How |= probe.Hides
+	}
+	return u, true
 }
 
 // selected climbs from a name through the fields selected from it.
@@ -90,13 +94,13 @@ func (s *syntax) howIndexed(element ast.Expr) probe.How {
 	}
 	switch {
 	case s.isTarget(element):
-		return probe.Touches | probe.Keeps
+		return probe.Indexes | probe.Keeps
 	case s.prints(s.parents[element]):
 		return ordinaryUse
 	case s.emptied(s.parents[element]) != nil:
 		return probe.Reuses
 	}
-	return ordinaryUse | probe.Touches
+	return ordinaryUse | probe.Indexes
 }
 
 func (s *syntax) howSliced(cut *ast.SliceExpr) probe.How {
@@ -159,16 +163,15 @@ func (s *syntax) discardsOwnCall(stmt ast.Node) bool {
 	return discards(stmt) && calls == 1
 }
 
-// hides reports whether a statement makes a reader, an iterator or the like,
-// which may hold memory that the probe cannot see.
-func (s *syntax) hides(stmt ast.Node) (found bool) {
-	ast.Inspect(stmt, func(n ast.Node) bool {
-		if call, ok := n.(*ast.CallExpr); ok && s.callee(call) != "" {
-			t := s.underlying(call)
-			found = found || is[*types.Pointer](t) || is[*types.Signature](t) || is[*types.Interface](t)
+// hides reports whether e goes into a channel, a reader, an iterator or the like.
+func (s *syntax) hides(e ast.Expr) bool {
+	taker := s.enclosing(e, func(n ast.Node) bool {
+		call, ok := n.(*ast.CallExpr)
+		if !ok || s.callee(call) == "" {
+			return is[ast.Stmt](n)
 		}
-		found = found || is[*ast.SendStmt](n)
-		return !is[*ast.BlockStmt](n)
+		t := s.underlying(call)
+		return is[*types.Pointer](t) || is[*types.Signature](t) || is[*types.Interface](t)
 	})
-	return found
+	return is[*ast.CallExpr](taker) || is[*ast.SendStmt](taker)
 }

@@ -60,6 +60,8 @@ type Finder struct {
 	// Maps allows walking small maps. That puts a pointer to the map on the
 	// heap, so it is only for a stack that never moves.
 	Maps bool
+	// Pointers allows following the pointers that are elements of something else.
+	Pointers bool
 	// Strings adds the strings that are elements of something else, which are
 	// otherwise left out because they show as its values.
 	Strings bool
@@ -109,7 +111,7 @@ func (f *Finder) walk(name string, v reflect.Value, p path) {
 		if elem := v.Type().Elem().Kind(); elem == reflect.Slice || elem == reflect.String {
 			name = "*" + name
 		}
-		if !p.inElement {
+		if !p.inElement || f.holds(v.Type()) {
 			p.inPlace = true
 			f.walk(name, v.Elem(), p)
 		}
@@ -137,11 +139,13 @@ func isLibraryDetail(pkgPath string) bool {
 
 func (f *Finder) holds(t reflect.Type) bool {
 	switch t.Kind() {
+	case reflect.Pointer: // only one, and only to slices, so that a linked list is not walked
+		return f.Pointers && new(Finder).holds(t.Elem())
 	case reflect.Array:
 		return f.holds(t.Elem())
 	case reflect.Struct:
 		for i := range t.NumField() {
-			if f.holds(t.Field(i).Type) {
+			if field := t.Field(i); !isLibraryDetail(field.PkgPath) && f.holds(field.Type) {
 				return true
 			}
 		}

@@ -85,8 +85,8 @@ func noteUses(f *Frame, site Site) {
 			}
 			if h.path() == u.Path {
 				a.clipped = a.clipped || u.How&Clips != 0
-				if u.How&Touches != 0 && a.zeros != nil {
-					a.touchZeros()
+				if u.How&(Touches|Indexes) != 0 && a.zeros != nil {
+					a.touchZeros(u.How)
 				}
 			}
 			a.noteUse(site, u, h)
@@ -201,11 +201,11 @@ func (z *zeroRun) intact(a *array) bool {
 }
 
 // touchZeros takes the zeros as meant if they are used before the append. One
-// alone is meant even if it is used only later, as in a table of sums.
-func (a *array) touchZeros() {
+// alone is meant even if it is indexed only later, as in a table of sums.
+func (a *array) touchZeros(how How) {
 	if z := a.zeros; z.reported == nil {
 		a.zeros = nil
-	} else if z.n == 1 {
+	} else if z.n == 1 && how&Indexes != 0 {
 		send(Event{Retract: z.reported})
 		a.zeros = nil
 	}

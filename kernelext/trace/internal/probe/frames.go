@@ -169,7 +169,7 @@ const rowsFollowed = 128 // of one variable
 
 // refresh finds the headers in the variable again: a callee may have changed them.
 func (v *variable) refresh() {
-	found := live.Finder{Maps: true, Strings: true, Rows: rowsFollowed}
+	found := live.Finder{Maps: true, Pointers: true, Strings: true, Rows: rowsFollowed}
 	switch about := plan.Vars[v.id]; {
 	case about.ByAddress:
 		found.FindInPlace(about.Name, v.value.Elem())

@@ -36,7 +36,6 @@ type Site struct {
 	Uses     []Use
 	Inlined  bool // it is the entry of a function that the plain build inlines
 	Discards bool // it drops the result of its call
-	Hides    bool // it makes a value that may hold memory where the probe cannot see it
 
 	// The rest is for appends.
 	Listed       int   // the elements that it adds, unless they are spread
@@ -76,7 +75,9 @@ const (
 	Assigns How = 1 << iota // replaces its header
 	Reads                   // depends on its elements
 	Keeps                   // uses it other than to copy it
-	Touches                 // indexes it, or hands it to code that may fill it
+	Touches                 // hands it to code that may fill it
+	Indexes                 // indexes it
+	Hides                   // gives it to something that may hold it where the probe cannot see
 	Cuts                    // takes a part of it
 	Clips                   // limits its capacity, to force a copy
 	Reuses                  // empties or drains it, to use its array again

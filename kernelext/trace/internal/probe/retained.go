@@ -32,7 +32,7 @@ func (a *array) noteUse(site Site, u Use, h holder) {
 	}
 	small := lenBytes(h.View)*smallShare <= a.size()
 	a.reused = a.reused || u.How&Reuses != 0
-	a.hidden = a.hidden || site.Hides && !small && u.How&Cuts == 0
+	a.hidden = a.hidden || !small && u.How&(Hides|Cuts) == Hides
 	if !small && (u.How&Cuts != 0 || u.How&Keeps != 0 && !slices.ContainsFunc(a.holders, func(other holder) bool { return other.Len < h.Len })) {
 		a.cutLine = site.Line
 	}
