@@ -21,10 +21,13 @@ type Growth struct {
 	// zero-size elements, whose cap follows len with no allocation.
 	Steps         []Step `json:"steps"`
 	Cap           int64  `json:"cap"`           // the final capacity
-	Reallocations int64  `json:"reallocations"` // steps that took a heap block
+	Reallocations int64  `json:"reallocations"` // heap blocks taken
 	Allocated     int64  `json:"allocated"`     // bytes, without the starting array
 	Copied        int64  `json:"copied"`        // bytes
 	OneMake       int64  `json:"oneMake"`       // the bytes that make([]T, 0, N) takes
+	// AtReturn is the block that a [Returned] slice is copied to if it is still in
+	// its stack buffer at the end. The totals include it.
+	AtReturn int64 `json:"atReturn,omitempty"`
 }
 
 // Growth models a workload in time proportional to its reallocations. An append
@@ -45,14 +48,25 @@ func (t Target) Growth(e Elem, w Workload) (Growth, error) {
 		if err != nil {
 			return Growth{}, fmt.Errorf("append fails at len %d on %v: %w", length, t, err)
 		}
-		g.Steps = append(g.Steps, s)
-		g.Cap, g.Allocated, g.Copied = s.Cap, g.Allocated+s.Bytes, g.Copied+s.Copied
-		if s.Bytes > 0 {
-			g.Reallocations++
+		if s.Rule == RuleInBuffer && len(g.Steps) == 0 {
+			g.Copied += s.OldLen * e.Size // into the buffer; a step alone cannot know that it is the first
 		}
+		g.Steps, g.Cap = append(g.Steps, s), s.Cap
+		g.count(s.Bytes, s.Copied)
+	}
+	if last := len(g.Steps) - 1; last >= 0 && g.Steps[last].Rule == RuleInBuffer {
+		g.AtReturn = t.block(g.Cap*e.Size, e.Pointers).Bytes
+		g.count(g.AtReturn, g.Cap*e.Size)
 	}
 	g.OneMake = t.block(w.N*e.Size, e.Pointers).Bytes
 	return g, nil
+}
+
+func (g *Growth) count(allocated, copied int64) {
+	g.Allocated, g.Copied = g.Allocated+allocated, g.Copied+copied
+	if allocated > 0 {
+		g.Reallocations++
+	}
 }
 
 // Overflowing returns the first append of the workload that does not fit in

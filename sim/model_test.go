@@ -140,6 +140,7 @@ func TestBadInput(t *testing.T) {
 		"greater than cap":            errorOf(go126.Append(word, 5, 4, 1)),
 		"add is -1":                   errorOf(go126.Append(word, 0, 0, -1)),
 		"overflows int on 386":        errorOf(go386.Growth(word, sim.Workload{N: 1e12})),
+		"a multiple of 8":             errorOf(go126.Append(sim.Elem{Size: 20, Pointers: true}, 0, 0, 1)),
 		"cannot hold a pointer":       errorOf(go126.Append(sim.Elem{Size: 4, Pointers: true}, 0, 0, 1)),
 		"too large for 386":           errorOf(go386.Make(sim.Elem{Size: 1 << 40}, 0, 0)),
 		"growslice: len out of range": errorOf(go126.Growth(word, sim.Workload{N: math.MaxInt64})),

@@ -123,6 +123,9 @@ func predict(target sim.Target, f, texts []string) string {
 	case "make":
 		_, err := target.Make(sim.Elem{Size: number(f[1])}, number(f[2]), number(f[3]))
 		return fmt.Sprint(err)
+	case "cost":
+		g := testenv.Must(target.Growth(sim.Elem{Size: target.WordSize(), Pointers: true}, sim.Workload{N: number(f[1]), Place: sim.Returned}))
+		return fmt.Sprint([]int64{g.Reallocations, g.Allocated})
 	case "overflow":
 		_, err := target.Append(sim.Elem{Size: number(f[1])}, number(f[2]), number(f[2]), number(f[3]))
 		return fmt.Sprint(err)

@@ -12,8 +12,9 @@ const (
 	Heap Place = ""
 	// Stack is for a slice that never escapes.
 	Stack Place = "stack"
-	// Returned is for a slice that is appended to more than once, escapes only
-	// by return, and has its cap read on the way.
+	// Returned is for a slice that starts as nil or a literal, is appended to
+	// more than once, escapes only by return, and has its cap read on the way.
+	// One that starts from make grows as on the heap.
 	Returned Place = "returned"
 )
 

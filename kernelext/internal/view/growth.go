@@ -117,6 +117,9 @@ func growthTotals(g sim.Growth) string {
 		return fmt.Sprintf("Zero-size elements allocate nothing: cap follows len, and ends at %s.", Number(g.Cap))
 	}
 	text := fmt.Sprintf("%s, %s allocated and %s copied, ending at cap %s.", count(g.Reallocations, "reallocation"), size(g.Allocated), size(g.Copied), Number(g.Cap))
+	if g.AtReturn > 0 {
+		text += " The block is taken at the return, where the slice leaves its stack buffer."
+	}
 	if g.OneMake > 0 {
 		text += fmt.Sprintf(" One make of %s takes %s and copies nothing.", Number(g.Workload.N), size(g.OneMake))
 	}

@@ -90,6 +90,7 @@ func costCurves(g sim.Growth) []curve {
 		bytes, moved = bytes+s.Bytes, moved+s.Copied
 		both(s.Need, i)
 	}
+	bytes, moved = g.Allocated, g.Copied // with any copy at the return
 	both(g.Workload.N, -1)
 	return []curve{allocated, copied}
 }

@@ -92,5 +92,5 @@ var stackPlaces = []sim.Place{sim.Stack, sim.Returned}
 
 var sliceIn = map[sim.Place]string{
 	sim.Stack:    "a slice that never escapes",
-	sim.Returned: "a slice that is only returned (with its cap read on the way)",
+	sim.Returned: "a slice that is only returned (not from make, and with its cap read on the way)",
 }

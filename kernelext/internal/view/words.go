@@ -122,7 +122,7 @@ func describePlace(p sim.Place) string {
 	case sim.Stack:
 		return "never escapes"
 	case sim.Returned:
-		return "escapes only by return, cap read"
+		return "escapes only by return, not from make, cap read"
 	}
 	return "on the heap"
 }
