@@ -48,9 +48,12 @@ func Edit[S ~[]E, E any](s S, changes ...Change) (S, Edited, error) {
 	words := [knownArray]int64{0, int64(len(s)), int64(cap(s))}
 	whole := Named("whole", s)
 	for _, c := range changes {
-		if c.word == knownArray {
+		switch c.word {
+		case knownArray:
 			whole = c.within
-		} else {
+		case dataWord:
+			words[c.word] += c.n
+		default:
 			words[c.word] = c.n
 		}
 	}
@@ -81,12 +84,12 @@ func checkEdit(known Overlap, move, length, capacity int64) error {
 		return fmt.Errorf("edit refused: len %d is negative", length)
 	case length > capacity:
 		return fmt.Errorf("edit refused: len %d would be greater than cap %d", length, capacity)
+	case !s.Holds() && (move != 0 || capacity > s.Cap): // its Data may be in an array by chance
+		return errors.New("edit refused: the slice holds no memory, so there is no array to move or grow in")
+	case !s.Holds():
+		return nil
 	case s.Array != whole.Array:
 		return fmt.Errorf("edit refused: the slice was not cut from the %s given to Within", whole.Type)
-	case s.Array == "" && (move != 0 || capacity > s.Cap):
-		return errors.New("edit refused: the slice holds no memory, so there is no array to move or grow in")
-	case s.Array == "":
-		return nil
 	case move%s.ElemSize != 0:
 		return fmt.Errorf("edit refused: moving Data by %d bytes would split an element of %d bytes", move, s.ElemSize)
 	}

@@ -63,7 +63,7 @@ func Named[T any](name string, v T) Value {
 // Of takes a snapshot of one slice or string.
 func Of[T any](v T) (Snapshot, error) {
 	s, err := Memory(Named("s", v))
-	s.Single = true
+	s.Single = err == nil
 	return s, err
 }
 

@@ -99,6 +99,29 @@ func TestLongArrayKeepsItsBoundaries(t *testing.T) {
 	}
 }
 
+func TestEveryBoundaryHasItsCells(t *testing.T) {
+	flat, text := make([]int, 100), strings.Repeat("世界é😀", 10)
+	var rows [][]int
+	want := map[int64]bool{}
+	for i := 0; i < len(flat); i += 10 {
+		rows = append(rows, flat[i:i+10])
+		want[int64(i)], want[int64(i+9)] = true, true
+	}
+	for _, c := range testenv.Must(Of(rows)).Arrays[1].Cells {
+		delete(want, c.Index)
+	}
+	if len(want) > 0 {
+		t.Errorf("cells %v of the grid were not read", want)
+	}
+	runes := map[int64]string{}
+	for _, c := range testenv.Must(Memory(Named("s", text), Named("a", text[26:71]), Named("b", text[47:95]))).Arrays[0].Cells {
+		runes[c.Index] = c.Rune
+	}
+	if got := runes[24] + runes[68] + runes[44] + runes[92]; got != "世😀😀😀" {
+		t.Errorf("the runes that are cut: %q", got)
+	}
+}
+
 func TestLookingChangesNoCapacity(t *testing.T) {
 	text := strings.Repeat("h", 5)
 	var unseen, seen, named, row, edited []int
@@ -161,6 +184,8 @@ func TestOverlaps(t *testing.T) {
 			t.Errorf("%+v", o)
 		}
 	}
+	_, err := Overlaps(Named("pair", &struct{ A, B []int64 }{nil, s}), Named("s", s))
+	testenv.WantError(t, err, "name one of its fields")
 }
 
 func TestEdit(t *testing.T) {
@@ -168,6 +193,9 @@ func TestEdit(t *testing.T) {
 	s := whole[1:3:3]
 	if got, _, err := Edit(s, MoveData(-8), SetLen(3), SetCap(4), Within(whole)); err != nil || &got[0] != &whole[0] || len(got) != 3 || cap(got) != 4 {
 		t.Errorf("%v, %v", got, err)
+	}
+	if got, _, err := Edit(whole, MoveData(8), MoveData(8), SetLen(1), SetCap(1)); err != nil || &got[0] != &whole[2] {
+		t.Errorf("two moves gave %v, %v", got, err)
 	}
 	for _, c := range []struct {
 		cause   string
@@ -188,8 +216,10 @@ func TestEdit(t *testing.T) {
 			t.Errorf("%s: the slice became %v", c.cause, got)
 		}
 	}
-	_, _, err := Edit([]int(nil), SetCap(1))
-	testenv.WantError(t, err, "holds no memory")
+	for _, empty := range [][]int64{nil, {}, whole[4:]} {
+		_, _, err := Edit(empty, SetCap(1), Within(whole))
+		testenv.WantError(t, err, "holds no memory")
+	}
 }
 
 func TestBadValues(t *testing.T) {

@@ -1,6 +1,13 @@
 package inspect
 
-import "github.com/slicelab/slicelab/sim"
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/slicelab/slicelab/kernelext/internal/live"
+	"github.com/slicelab/slicelab/sim"
+)
 
 // Overlap is the memory that two headers have in common.
 type Overlap struct {
@@ -28,7 +35,8 @@ type Range struct {
 }
 
 // Overlaps says whether and where two values share memory. Values that only
-// touch, are empty, or have zero-size elements share none.
+// touch, are empty, or have zero-size elements share none. Of a slice of slices
+// it compares the outer one, and not the rows.
 func Overlaps(a, b Value) (Overlap, error) {
 	alone, err := Memory(a)
 	if err != nil {
@@ -37,6 +45,11 @@ func Overlaps(a, b Value) (Overlap, error) {
 	both, err := Memory(a, b)
 	if err != nil {
 		return Overlap{}, err
+	}
+	for _, v := range []*Value{live.Hide(&a), live.Hide(&b)} {
+		if v.typ.Kind() == reflect.Pointer && v.typ.Elem().Kind() == reflect.Struct {
+			return Overlap{}, fmt.Errorf("%q is a struct: name one of its fields", strings.Clone(v.name))
+		}
 	}
 	x, y := both.Headers[0], both.Headers[len(alone.Headers)]
 	return Overlap{both.Source, both.Target, x, y,

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// The most cells that are read from one array. Bytes are narrow, so more fit.
+// The most cells that are read from one array, unless it has more boundaries. Bytes are narrow, so more fit.
 const (
 	maxCells     = 16
 	maxByteCells = 24
@@ -78,7 +78,7 @@ func (r *Reader) Read(name string, g Region, focus ...uintptr) Array {
 	if size == 1 {
 		limit = maxByteCells
 	}
-	for _, i := range g.indices(size, limit, focus) {
+	for _, i := range g.indices(size, limit, append(focus, r.cutRunes(g)...)) {
 		addr, cell := g.Start+uintptr(i)*size, Cell{Index: i}
 		// Memory is read as a type only where a view says that it has that type.
 		at := slices.IndexFunc(g.Views, func(v View) bool { return v.Elem().Size() == size && addr >= v.Addr && addr < v.End() })
@@ -98,7 +98,23 @@ func (r *Reader) Read(name string, g Region, focus ...uintptr) Array {
 	return a
 }
 
-// indices picks cells at growing distances from the boundaries until limit is met.
+// cutRunes returns where the runes start that a string starts or ends inside.
+func (r *Reader) cutRunes(g Region) (starts []uintptr) {
+	for _, v := range g.Views {
+		for _, at := range []uintptr{v.Addr, v.End()} {
+			for back := 1; v.Type.Kind() == reflect.String && back < utf8.UTFMax && at > g.Start && at < g.End; back++ {
+				if b := r.Bytes(at, 1); b != nil && !utf8.RuneStart(b[0]) {
+					at--
+					starts = append(starts, at)
+				}
+			}
+		}
+	}
+	return starts
+}
+
+// indices picks the cells at every boundary, without which a picture would
+// mislead, and then those at growing distances until limit is met.
 func (g Region) indices(size uintptr, limit int, focus []uintptr) (picked []int64) {
 	n := int64((g.End - g.Start) / size)
 	cellAt := func(addr uintptr) int64 { return int64((addr - g.Start) / size) }
@@ -116,7 +132,7 @@ func (g Region) indices(size uintptr, limit int, focus []uintptr) (picked []int6
 	for distance := range reach + 1 {
 		for _, mark := range marks {
 			for _, i := range []int64{mark - distance, mark + distance} {
-				if i >= 0 && i < n && len(picked) < limit && !slices.Contains(picked, i) {
+				if i >= 0 && i < n && (distance == 0 || len(picked) < limit) && !slices.Contains(picked, i) {
 					picked = append(picked, i)
 				}
 			}

@@ -9,23 +9,36 @@ import (
 const (
 	maxValueBytes = 60
 	maxValueDepth = 4
+	// An address counts as this long, so that a value is cut at the same place in every run.
+	addressBytes = 14
 )
 
 // Format writes a value much as fmt's %v would, cut short if it is long. It
 // follows no pointer and calls no method, so it has no effect on the program.
 func Format(v reflect.Value) string {
-	text := appendValue(nil, v, 0)
-	if len(text) <= maxValueBytes {
+	f := formatter{limit: maxValueBytes}
+	text := f.value(nil, v, 0)
+	if len(text) <= f.limit {
 		return string(text)
 	}
-	end := maxValueBytes
-	for !utf8.RuneStart(text[end]) {
-		end--
+	for !utf8.RuneStart(text[f.limit]) {
+		f.limit--
 	}
-	return string(text[:end]) + "…"
+	return string(text[:f.limit]) + "…"
 }
 
-func appendValue(b []byte, v reflect.Value, depth int) []byte {
+type formatter struct{ limit int }
+
+func (f *formatter) address(b []byte, a Address) []byte {
+	if len(b)+addressBytes > f.limit {
+		f.limit = min(f.limit, len(b))
+	} else {
+		f.limit += len(a.String()) - addressBytes
+	}
+	return append(b, a.String()...)
+}
+
+func (f *formatter) value(b []byte, v reflect.Value, depth int) []byte {
 	switch kind := v.Kind(); {
 	case !v.IsValid():
 		return append(b, "nil"...)
@@ -42,35 +55,35 @@ func appendValue(b []byte, v reflect.Value, depth int) []byte {
 	case kind == reflect.String:
 		return strconv.AppendQuote(b, v.String()[:min(v.Len(), maxValueBytes+utf8.UTFMax)])
 	case kind == reflect.Struct:
-		return appendParts(b, v, v.NumField(), "{}", depth)
+		return f.parts(b, v, v.NumField(), "{}", depth)
 	case kind == reflect.Array:
-		return appendParts(b, v, v.Len(), "[]", depth)
+		return f.parts(b, v, v.Len(), "[]", depth)
 	case v.IsNil():
 		return append(b, "nil"...)
 	case kind == reflect.Slice:
-		return appendParts(b, v, v.Len(), "[]", depth)
+		return f.parts(b, v, v.Len(), "[]", depth)
 	case kind == reflect.Interface:
-		return appendValue(b, v.Elem(), depth)
+		return f.value(b, v.Elem(), depth)
 	case kind == reflect.Pointer || kind == reflect.UnsafePointer:
-		return append(b, Address(v.Pointer()).String()...)
+		return f.address(b, Address(v.Pointer()))
 	default:
 		return append(b, kind.String()...)
 	}
 }
 
-func appendParts(b []byte, v reflect.Value, n int, brackets string, depth int) []byte {
+func (f *formatter) parts(b []byte, v reflect.Value, n int, brackets string, depth int) []byte {
 	b = append(b, brackets[0])
 	if depth >= maxValueDepth && n > 0 {
 		b, n = append(b, "…"...), 0
 	}
-	for i := 0; i < n && len(b) <= maxValueBytes; i++ {
+	for i := 0; i < n && len(b) <= f.limit; i++ {
 		if i > 0 {
 			b = append(b, ' ')
 		}
 		if v.Kind() == reflect.Struct {
-			b = appendValue(b, v.Field(i), depth+1)
+			b = f.value(b, v.Field(i), depth+1)
 		} else {
-			b = appendValue(b, v.Index(i), depth+1)
+			b = f.value(b, v.Index(i), depth+1)
 		}
 	}
 	return append(b, brackets[1])

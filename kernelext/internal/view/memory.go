@@ -108,7 +108,8 @@ func (d *Doc) sayEdgeCases(c inspect.Contents) {
 		switch {
 		case len(empty) == 0 || empty[0].Data == 0:
 		case empty[0].Array != "":
-			d.say("The Data of %s points at %s, but reaches none of it: Go keeps an empty slice's Data inside the array.", list(names), pointsAt(empty[0]))
+			d.say("The Data of %s is the address of %s, but reaches none of it. An empty slice that was cut from an array keeps its Data inside; "+
+				"any other is there by chance.", list(names), pointsAt(empty[0]))
 		case len(empty) > 1:
 			d.say("%s have one address but share no memory: none of them holds a byte.", list(names))
 		}
