@@ -14,10 +14,13 @@ import (
 
 func TestCheckCatchesAChangedCapacity(t *testing.T) {
 	path := writeNotebook(t, filepath.Join(t.TempDir(), "what's this?.ipynb"), importHelpers,
-		"%%\r\nkernelext.Inspect([]int{1})\r\nfmt.Println(time.Since(time.Now()))", "%%\nkernelext.Explain[int64](512, 512, 1)")
+		"%%\r\nkernelext.Inspect([]int{1})\r\nfmt.Println(time.Since(time.Now()))", "%%\nkernelext.Explain[int64](512, 512, 1, kernelext.SaveAs(\"why.csv\"))")
 	testenv.WriteFile(t, path, "\uFEFF"+strings.ReplaceAll(read(path), "\n", "\r\n"))
 	shared.expect(t, 0, "run", path, "-o", path)
+	table := filepath.Join(filepath.Dir(path), "why.csv")
+	testenv.WriteFile(t, table, read(table)+"my note")
 	shared.expect(t, 0, "check", path)
+	contains(t, read(table), "my note")
 
 	older := strings.NewReplacer("cap 848", "cap 1,024", "Go 1.26", "Go 1.17", "Go 1.27", "Go 1.17").Replace(read(path))
 	testenv.WriteFile(t, path, older)
@@ -34,6 +37,9 @@ func TestFailedOrInterruptedRunDamagesNothing(t *testing.T) {
 	slow := writeNotebook(t, filepath.Join(dir, "slow.ipynb"), "%%\nos.WriteFile(\"started\", nil, 0o644)\ntime.Sleep(time.Hour)")
 	before := read(failing) + read(slow)
 	contains(t, shared.expect(t, 1, "run", failing, "-o", failing), "cell 2 (missing()) failed", "undefined: missing")
+
+	exits := writeNotebook(t, filepath.Join(t.TempDir(), "exits.ipynb"), "%%\nos.Exit(3)")
+	contains(t, shared.expect(t, 1, "run", exits, "-o", exits), "failed: exit status 3\n")
 
 	cmd := shared.command("run", slow, "-o", slow)
 	if err := cmd.Start(); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/slicelab/slicelab/kernelext/internal/export"
 	"github.com/slicelab/slicelab/kernelext/internal/notebook"
 )
 
@@ -14,7 +15,7 @@ func (a app) check() *cobra.Command {
 		Use:   "check NB.ipynb...",
 		Short: "Execute notebooks again and compare with their saved results",
 		Long: "Execute notebooks again and compare the text of their results with what is saved in them.\n" +
-			"Pictures, addresses and timings are not compared. The notebooks are not changed.",
+			"Pictures, addresses and timings are not compared. The notebooks, and the files that they saved before, are not changed.",
 		Example: "  slicelab check notebooks/*.ipynb",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
@@ -54,7 +55,7 @@ func (a app) check() *cobra.Command {
 }
 
 func (l lab) changes(ctx context.Context, saved *notebook.Notebook, path string) ([]string, error) {
-	executed, err := l.execute(ctx, saved, path)
+	executed, err := l.execute(ctx, saved, path, export.KeepFiles+"=1")
 	if err != nil {
 		return nil, err
 	}

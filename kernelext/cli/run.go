@@ -65,12 +65,12 @@ func readNotebook(path string) (*notebook.Notebook, error) {
 	return nb, nil
 }
 
-func (l lab) execute(ctx context.Context, nb *notebook.Notebook, path string) ([]byte, error) {
+func (l lab) execute(ctx context.Context, nb *notebook.Notebook, path string, env ...string) ([]byte, error) {
 	input, err := nb.ForKernel()
 	if err != nil {
 		return nil, err
 	}
-	executed, err := l.jupyter.Execute(ctx, input, filepath.Dir(path))
+	executed, err := l.jupyter.Execute(ctx, input, filepath.Dir(path), env...)
 	if failed := (*jupyter.CellError)(nil); errors.As(err, &failed) {
 		return nil, fmt.Errorf("%s: %s failed: %s", path, nb.Name(failed.Source), failed.Cause)
 	}

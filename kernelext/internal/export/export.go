@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,11 +51,18 @@ func Encode(result any, look query.Look, format string, paint Painter) ([]byte, 
 	return nil, fmt.Errorf("unknown format %q: use text (.txt), json, csv, svg, png or pdf", format)
 }
 
+// KeepFiles is the environment variable under which [Save] replaces no file, so
+// that checking a notebook leaves its saved figures and tables alone.
+const KeepFiles = "SLICELAB_KEEP_FILES"
+
 // Save writes a result in the format that the path ends in.
 func Save(result any, look query.Look, path string, paint Painter) error {
 	data, err := Encode(result, look, FormatOf(path), paint)
 	if err != nil {
 		return fmt.Errorf("cannot save %s: %w", path, err)
+	}
+	if _, err := os.Stat(path); err == nil && os.Getenv(KeepFiles) != "" {
+		return nil
 	}
 	return safefile.Write(path, data, 0o644)
 }

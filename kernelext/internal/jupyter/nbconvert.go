@@ -2,6 +2,7 @@ package jupyter
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -26,14 +27,14 @@ func (e *CellError) Error() string { return "a cell failed: " + e.Cause }
 
 // Execute runs a notebook on the slicelab kernel, in dir, and returns it with
 // its new outputs. It stops at the first cell that fails.
-func (j Jupyter) Execute(ctx context.Context, notebook []byte, dir string) ([]byte, error) {
+func (j Jupyter) Execute(ctx context.Context, notebook []byte, dir string, env ...string) ([]byte, error) {
 	cmd := command(ctx, j.NBConvert, "--stdin", "--stdout", "--to=notebook", "--execute", "--log-level=ERROR",
 		"--ExecutePreprocessor.kernel_name=slicelab", "--ExecutePreprocessor.record_timing=False", "--ExecutePreprocessor.coalesce_streams=True",
 		`--ExecutePreprocessor.extra_arguments=["-raw_error"]`) // so that a compile error is text
 	// nbconvert stops its kernel on this signal only.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.Env = dir, bytes.NewReader(notebook), &stderr, utf8Env()
+	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.Env = dir, bytes.NewReader(notebook), &stderr, append(utf8Env(), env...)
 	executed, err := cmd.Output()
 	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
 		return nil, executionError(stderr.String())
@@ -45,13 +46,15 @@ func utf8Env() []string { return append(os.Environ(), "LC_ALL=C.UTF-8") }
 
 var (
 	failedCell = regexp.MustCompile(`(?s)executing the following cell:\n-{18}\n(.*?)\n-{18}\n(.*)`)
-	decoration = regexp.MustCompile("\x1b\\[[0-9;]*m|(?m)^-{5}.*$|^exit status \\d+$|^ERROR:")
+	decoration = regexp.MustCompile("\x1b\\[[0-9;]*m|(?m)^-{5}.*$|^ERROR:")
+	exitStatus = regexp.MustCompile(`(?: ?exit status \d+)+$`)
 )
 
 // executionError picks the cause out of nbconvert's Python traceback.
 func executionError(stderr string) error {
 	if match := failedCell.FindStringSubmatch(stderr); match != nil {
 		cause := strings.Join(strings.Fields(decoration.ReplaceAllString(match[2], "")), " ")
+		cause = cmp.Or(exitStatus.ReplaceAllString(cause, ""), cause[max(0, strings.LastIndex(cause, "exit status")):])
 		return &CellError{match[1], strings.ToValidUTF8(cause[:min(len(cause), 400)], "")}
 	}
 	lines := strings.Split(strings.TrimSpace(stderr), "\n")

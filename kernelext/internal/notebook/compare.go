@@ -26,25 +26,23 @@ func (nb *Notebook) Origin() (t sim.Target) {
 	return t
 }
 
-// What differs from run to run: addresses, timings, and the shape of a benchmark's line.
-var noise = regexp.MustCompile(`0x[0-9a-f]{5,}…?|0x[0-9a-f]*…|\{(?:Data:)?\d{12,15}\b|` +
-	`(?:-\d+\s+\d+\s+|\b\d+\s+)?\b[\d.]+ ns/op|\b[\d.]+ MB/s|\b(?:\d+h)?(?:\d+m)?[\d.]+(?:ns|µs|ms|s)\b|` +
-	`(?m:^(?:goos|goarch|pkg|cpu): .*)|gonb_[0-9a-f]{8}`)
-
 var packedData = regexp.MustCompile(`(?s)<script.*?</script>|<[^>]*>`)
 
-// results returns a cell's outputs as lines: each stream, then the rich outputs.
-// The order between those is not reliable.
-func (c Cell) results() []string {
+// results returns the lines that a cell printed, and those of its rich outputs.
+// The order between streams, and between them and the rest, is not reliable.
+func (c Cell) results() (printed, drawn []string) {
 	text := map[string]string{}
 	for _, out := range c.Outputs {
 		if text[out.Name] += string(out.Text); out.Type != "stream" {
 			text[""] += cmp.Or(string(out.Data.Plain), packedData.ReplaceAllString(string(out.Data.HTML), " "), out.Evalue) + "\n"
 		}
 	}
-	return slices.DeleteFunc(strings.Split(text["stdout"]+"\n"+text["stderr"]+"\n"+text[""], "\n"), func(line string) bool {
-		return strings.TrimSpace(line) == "" || strings.HasPrefix(line, view.AsidePrefix)
-	})
+	lines := func(text string) []string {
+		return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
+			return strings.TrimSpace(line) == "" || strings.HasPrefix(line, view.AsidePrefix)
+		})
+	}
+	return lines(text["stdout"] + "\n" + text["stderr"]), lines(text[""])
 }
 
 // Compare returns a message for each cell whose results differ between the
@@ -60,15 +58,16 @@ func Compare(saved, fresh *Notebook) (changes []string) {
 		labels = append(labels, " "+then.Arch, "", " "+now.Arch, "")
 	}
 	unlabel := strings.NewReplacer(labels...)
-	values := func(line string) []string {
-		return strings.Fields(noise.ReplaceAllString(unlabel.Replace(line), " _ "))
-	}
+	printed := func(was, is string) (string, string) { return printedChange(unlabel.Replace(was), unlabel.Replace(is)) }
+	drawn := func(was, is string) (string, string) { return drawnChange(unlabel.Replace(was), unlabel.Replace(is)) }
 	origin := "an unknown Go release"
 	if then.Go != 0 {
 		origin = strings.TrimSpace("Go " + then.Go.String() + " " + then.Arch)
 	}
 	for i := range min(len(saved.Cells), len(fresh.Cells)) {
-		if change := firstChange(saved.Cells[i].results(), fresh.Cells[i].results(), values); change != "" {
+		wasPrinted, wasDrawn := saved.Cells[i].results()
+		isPrinted, isDrawn := fresh.Cells[i].results()
+		if change := cmp.Or(firstChange(wasPrinted, isPrinted, printed), firstChange(wasDrawn, isDrawn, drawn)); change != "" {
 			changes = append(changes, fmt.Sprintf("%s, saved with %s: %s", saved.nameOf(i), origin, change))
 		}
 	}
@@ -82,13 +81,10 @@ func at(items []string, i int) string {
 	return "(nothing)"
 }
 
-func firstChange(saved, fresh []string, values func(string) []string) string {
+func firstChange(saved, fresh []string, change func(was, is string) (string, string)) string {
 	for i := range max(len(saved), len(fresh)) {
-		was, is := values(at(saved, i)), values(at(fresh, i))
-		for j := range max(len(was), len(is)) {
-			if at(was, j) != at(is, j) {
-				return view.Visible(fmt.Sprintf("%s became %s\n  saved: %.300s\n  now:   %.300s", at(was, j), at(is, j), at(saved, i), at(fresh, i)))
-			}
+		if was, is := change(at(saved, i), at(fresh, i)); was != is {
+			return view.Visible(fmt.Sprintf("%s became %s\n  saved: %.300s\n  now:   %.300s", was, is, at(saved, i), at(fresh, i)))
 		}
 	}
 	return ""

@@ -26,10 +26,35 @@ func TestCompare(t *testing.T) {
 		{"len 5, cap 8", "len 5, cap 6", "cell 1 (f()), saved with Go 1.25 amd64: 8 became 6"},
 		{"cap 1079109685248", "cap 1079109685249", "1079109685248 became"},
 		{"mask 0xff 12 ns/op 8 B/op", "mask 0xff 12 ns/op 16 B/op", "8 became 16"},
+		{`array A: ["1s"]`, `array A: ["2s"]`, `"1s" became "2s"`},
+		{`[{0xc000012345 " a"}]`, `[{0x2ae88b106030 "  a"}]`, `" a" became "  a"`},
+		{`[{"ab… {0xc000012345 "c"}]`, `[{"ab… {0x2ae88b106030 "c"}]`, ""},
 		{"one", "one\ntwo", "(nothing) became two"},
 	} {
 		got := strings.Join(notebook.Compare(withOutput(then, c.saved), withOutput(now, c.fresh)), "")
 		if !strings.Contains(got, c.change) || c.change == "" && got != "" {
+			t.Errorf("%q against %q: %q", c.saved, c.fresh, got)
+		}
+	}
+}
+
+func TestComparePrinted(t *testing.T) {
+	printing := func(text string) *notebook.Notebook {
+		return testenv.Must(notebook.Parse(fmt.Appendf(nil, `{"nbformat": 4, "cells": [{"outputs": [{"output_type": "stream", "name": "stdout", "text": %q}]}]}`, text)))
+	}
+	for _, c := range []struct {
+		saved, fresh string
+		same         bool
+	}{
+		{"[824634330112 3 8]", "[48203948102931 3 8]", true},
+		{"[824634330112 3 8]", "[48203948102931 3 6]", false},
+		{"{c000012345 3 8}", "{2ae88b106030 3 8}", true},
+		{`{"data":"0xc000012345"}`, `{"data":"0x2ae88b106030"}`, true},
+		{"2026/12/30 01:02:03 cap 8", "2027/01/02 04:05:06 cap 8", true},
+		{"cap 100000000000", "cap 100000000001", false},
+		{"1798595957018814000", "1798595957521772000", false},
+	} {
+		if got := notebook.Compare(printing(c.saved), printing(c.fresh)); (got == nil) != c.same {
 			t.Errorf("%q against %q: %q", c.saved, c.fresh, got)
 		}
 	}
