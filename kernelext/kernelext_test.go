@@ -14,6 +14,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/kernelext"
+	"github.com/slicelab/slicelab/kernelext/inspect"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -39,19 +40,21 @@ func anywhere(show func()) {
 }
 
 func TestHelpersMakeNothingEscape(t *testing.T) {
-	var caps [5]int
+	var caps [6]int
 	printed(func() {
-		var unseen, inspected, named, row, edited []int
+		var unseen, inspected, named, row, edited, sizes []int
 		unseen = append(unseen, 1)
 		inspected = append(inspected, 1)
 		named = append(named, 1)
 		row = append(row, 1)
 		edited = append(edited, 1)
+		sizes = append(sizes, 1)
+		kernelext.Waste(kernelext.Sizes(sizes...), kernelext.Lengths(sizes...))
 		kernelext.Inspect(inspected)
 		kernelext.Inspect([][]int{row})
 		kernelext.Memory(kernelext.Named("named", named))
 		kernelext.Edit(edited, kernelext.SetLen(0), kernelext.Within(edited))
-		caps = [5]int{cap(unseen), cap(inspected), cap(named), cap(row), cap(edited)}
+		caps = [6]int{cap(unseen), cap(inspected), cap(named), cap(row), cap(edited), cap(sizes)}
 	})
 	if slices.Min(caps[:]) != slices.Max(caps[:]) {
 		t.Errorf("caps %v: the first was not looked at", caps)
@@ -74,11 +77,16 @@ func TestBadArgumentsPanicWithTheCause(t *testing.T) {
 		"use Inspect":             func() { kernelext.Show([]int{1}) },
 		"it is nil":               func() { kernelext.Show(nil) },
 		"result is empty":         func() { kernelext.Show(sim.Appended{}) },
-		"not a slice":             func() { kernelext.Inspect(3) },
-		"edit refused":            func() { kernelext.Edit([]int{1}, kernelext.SetLen(2)) },
-		"unknown format":          func() { kernelext.Growth[int](1, kernelext.SaveAs("out.gif")) },
-		"cannot write":            func() { kernelext.Growth[int](1, kernelext.SaveAs(filepath.Join(t.TempDir(), "no", "out.csv"))) },
-		"line 2":                  func() { kernelext.Trace("s := 1\ns = \"x\"") },
+		"check the error":         func() { failed, _ := inspect.Of(3); kernelext.Show(failed) },
+		"guess of 0":              func() { kernelext.Strategies[int]([]int{1}, kernelext.Guess(0)) },
+		"one target at a time": func() {
+			kernelext.Explain[int](1, 1, 1, kernelext.Go("1.21", "1.22"), kernelext.SaveAs(filepath.Join(t.TempDir(), "two.svg")))
+		},
+		"not a slice":    func() { kernelext.Inspect(3) },
+		"edit refused":   func() { kernelext.Edit([]int{1}, kernelext.SetLen(2)) },
+		"unknown format": func() { kernelext.Growth[int](1, kernelext.SaveAs("out.gif")) },
+		"cannot write":   func() { kernelext.Growth[int](1, kernelext.SaveAs(filepath.Join(t.TempDir(), "no", "out.csv"))) },
+		"line 2":         func() { kernelext.Trace("s := 1\ns = \"x\"") },
 	} {
 		func() {
 			defer func() {

@@ -1,6 +1,7 @@
 package kernelext
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -100,7 +101,8 @@ func Stack() Option {
 	return Option{"Stack", placeOptions, func(q *query.Query) { q.Place = sim.Stack }}
 }
 
-// Returned models a slice that escapes only by return, with its cap read on the way.
+// Returned models a slice that starts as nil or a literal and escapes only by
+// return, with its cap read on the way.
 func Returned() Option {
 	return Option{"Returned", placeOptions, func(q *query.Query) { q.Place = sim.Returned }}
 }
@@ -122,17 +124,22 @@ func Measured() Option {
 
 // Guess is the starting capacity that [Strategies] tries. The default is the median length.
 func Guess(capacity int) Option {
+	if capacity == 0 {
+		check(errors.New("a guess of 0 is the strategy from nil, which is always shown"))
+	}
 	return Option{"Guess", guessOption, func(q *query.Query) { q.Guess = int64(capacity) }}
 }
 
 // Sizes sets the element sizes of [Waste].
 func Sizes(bytes ...int) Option {
-	return Option{"Sizes", gridOptions, func(q *query.Query) { q.Sizes = wide(bytes) }}
+	copied := wide(bytes) // the closure would make them escape
+	return Option{"Sizes", gridOptions, func(q *query.Query) { q.Sizes = copied }}
 }
 
 // Lengths sets the lengths of [Waste].
 func Lengths(lengths ...int) Option {
-	return Option{"Lengths", gridOptions, func(q *query.Query) { q.Lengths = wide(lengths) }}
+	copied := wide(lengths)
+	return Option{"Lengths", gridOptions, func(q *query.Query) { q.Lengths = copied }}
 }
 
 // Metric is what a growth chart plots.

@@ -4,6 +4,7 @@
 package figure
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
@@ -52,12 +53,11 @@ func Chart(result any, options ...Option) (*charts.RectChart, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, block := range doc.Blocks {
-		if block.Chart != nil {
-			return plots.Live(block.Chart), nil
-		}
+	block, err := doc.Picture()
+	if block.Chart == nil {
+		return nil, cmp.Or(err, errors.New("this result has no chart"))
 	}
-	return nil, errors.New("this result has no chart")
+	return plots.Live(block.Chart), nil
 }
 
 // Draw makes a figure of a plot. If live is not nil, it takes the plot's place

@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -72,7 +73,7 @@ func addSeries(p *plot.Plot, s view.Series, i int, log bool) error {
 	switch {
 	case s.Style == view.Dots || len(xys) == 1:
 		p.Add(dots)
-		p.Legend.Add(s.Name, dots)
+		addLegend(p, s, dots)
 		return nil
 	case s.Style == view.Guide:
 		line.Color, line.Width, line.Dashes = rgb(guideColor), 1, dashes["dotted"]
@@ -80,14 +81,25 @@ func addSeries(p *plot.Plot, s view.Series, i int, log bool) error {
 		line.StepStyle = plotter.PostStep
 	}
 	p.Add(line)
-	p.Legend.Add(s.Name, line)
+	addLegend(p, s, line)
 	return nil
+}
+
+func legendLines(s view.Series) []string { return strings.Split(view.Wrap(s.Name, 90), "\n") }
+
+func addLegend(p *plot.Plot, s view.Series, thumbnails ...plot.Thumbnailer) {
+	for _, line := range legendLines(s) {
+		p.Legend.Add(line, thumbnails...)
+		thumbnails = nil
+	}
 }
 
 // clearLegend raises the y axis until the series pass under the legend.
 func clearLegend(p *plot.Plot, c *view.Chart) {
 	var wide, highest float64
+	lines := 0
 	for _, s := range c.Series {
+		lines += len(legendLines(s))
 		wide = max(wide, float64(p.Legend.TextStyle.Width(s.Name)+50)/(ChartWidth-70))
 	}
 	for _, s := range c.Series {
@@ -97,7 +109,7 @@ func clearLegend(p *plot.Plot, c *view.Chart) {
 			}
 		}
 	}
-	room := max(1-float64(14*len(c.Series)+6)/(ChartHeight-55), 0.25)
+	room := max(1-float64(14*lines+6)/(ChartHeight-55), 0.25)
 	if stretch := highest / room; stretch > 1 && c.Log {
 		p.Y.Max = p.Y.Min * math.Pow(p.Y.Max/p.Y.Min, stretch)
 	} else if stretch > 1 {

@@ -4,7 +4,6 @@ package plots
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -36,26 +35,27 @@ const (
 	PrintDPI  = 192
 )
 
+const maxPixels = 100e6
+
 // Still is a plot and the size to draw it at.
 type Still struct {
 	*plot.Plot
 	Width, Height vg.Length
 }
 
-// Of returns the first chart or diagram of a document, under its title and label.
+// Of returns the chart or diagram of a document, under its title and label.
 func Of(d view.Doc) (Still, error) {
-	for _, b := range d.Blocks {
-		switch {
-		case b.Chart != nil:
-			return titled(b.Chart, d)
-		case b.Scene != nil:
-			return sceneStill(b.Scene.Titled(d.Title, d.Label)), nil
-		case b.Stepper != nil:
-			f := b.Stepper.Highlight()
-			return sceneStill(f.Scene.Titled(f.Caption, d.Label)), nil
-		}
+	b, err := d.Picture()
+	switch {
+	case err != nil:
+		return Still{}, err
+	case b.Chart != nil:
+		return titled(b.Chart, d)
+	case b.Scene != nil:
+		return sceneStill(b.Scene.Titled(d.Title, d.Label)), nil
 	}
-	return Still{}, errors.New("this result has no chart or diagram: save it as JSON, CSV or text")
+	f := b.Stepper.Highlight()
+	return sceneStill(f.Scene.Titled(f.Caption, d.Label)), nil
 }
 
 func titled(c *view.Chart, d view.Doc) (Still, error) {
@@ -97,6 +97,9 @@ func (s Still) Encode(format string, dpi int) ([]byte, error) {
 	case "svg":
 		canvas = vgsvg.New(s.Width, s.Height)
 	case "png":
+		if pixels := s.Width.Dots(float64(dpi)) * s.Height.Dots(float64(dpi)); pixels > maxPixels {
+			return nil, fmt.Errorf("a PNG of %.0f million pixels is over the limit of %.0f million: use svg or pdf", pixels/1e6, maxPixels/1e6)
+		}
 		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(s.Width, s.Height), vgimg.UseDPI(dpi))}
 	case "pdf":
 		canvas = pdfCanvas{vgpdf.New(s.Width, s.Height)}
@@ -144,7 +147,7 @@ func rgb(hex string) color.RGBA {
 	return color.RGBA{uint8(n >> 16), uint8(n >> 8), uint8(n), 255}
 }
 
-// Picture encodes the first chart or diagram of a document for a file.
+// Picture encodes the chart or diagram of a document for a file.
 func Picture(d view.Doc, format string) ([]byte, error) {
 	s, err := Of(d)
 	if err != nil {

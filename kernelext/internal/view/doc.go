@@ -3,7 +3,11 @@
 // one document, so they cannot disagree.
 package view
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
 
 // Doc is everything that is shown of one result.
 type Doc struct {
@@ -11,6 +15,18 @@ type Doc struct {
 	Label  string // measured or simulated, release and architecture
 	Blocks []Block
 	Data   [][]any // the result as a flat table, its head first
+}
+
+// Picture returns the block that holds the document's one chart, diagram or stepper.
+func (d Doc) Picture() (Block, error) {
+	pictures := slices.DeleteFunc(slices.Clone(d.Blocks), func(b Block) bool { return b.Chart == nil && b.Scene == nil && b.Stepper == nil })
+	switch len(pictures) {
+	case 0:
+		return Block{}, errors.New("this result has no chart or diagram: save it as JSON, CSV or text")
+	case 1:
+		return pictures[0], nil
+	}
+	return Block{}, fmt.Errorf("this result has %d pictures, and a file holds one: ask for one target at a time", len(pictures))
 }
 
 // Block is one part of a [Doc]. Exactly one of its contents is set.
