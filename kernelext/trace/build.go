@@ -23,7 +23,7 @@ var compileError = regexp.MustCompile(sourceName + `:(\d+)(?::\d+)?: (.*)`)
 
 // goOn runs a go command on the package in a folder, and returns its standard
 // output and what the compiler reported.
-func (w *workspace) goOn(ctx context.Context, name, gcflags, verb string, flags ...string) (string, *report, error) {
+func (w *workspace) goOn(ctx context.Context, name, gcflags, verb string, flags ...string) (listed, reported string, err error) {
 	args := append([]string{verb, "-mod=mod", "-overlay=overlay.json", "-gcflags=-dwarf=false " + gcflags}, flags...)
 	cmd := proc.Command(ctx, "go", append(args, "./"+name)...)
 	var stderr strings.Builder
@@ -31,35 +31,35 @@ func (w *workspace) goOn(ctx context.Context, name, gcflags, verb string, flags 
 	stdout, err := cmd.Output()
 	switch match := compileError.FindStringSubmatch(stderr.String()); {
 	case err == nil:
-		return string(stdout), parseReport(stderr.String()), nil
+		return string(stdout), stderr.String(), nil
 	case ctx.Err() != nil:
-		return "", nil, context.Cause(ctx)
+		return "", "", context.Cause(ctx)
 	case match != nil && gcflags != "":
 		_, _, bare := w.goOn(ctx, name, "", verb, flags...) // without the verdicts, only errors are left
-		return "", nil, cmp.Or(bare, fmt.Errorf("go %s -gcflags=%s: %w", verb, gcflags, err))
+		return "", "", cmp.Or(bare, fmt.Errorf("go %s -gcflags=%s: %w", verb, gcflags, err))
 	case match != nil:
 		line, _ := strconv.Atoi(match[1])
-		return "", nil, &CompileError{line, match[2]}
+		return "", "", &CompileError{line, match[2]}
 	}
-	return "", nil, fmt.Errorf("go %s: %w: %.300s", verb, err, strings.Join(strings.Fields(stderr.String()), " "))
+	return "", "", fmt.Errorf("go %s: %w: %.300s", verb, err, strings.Join(strings.Fields(stderr.String()), " "))
 }
 
 // compile compiles the plain program and does not link it, so that instrumenting
 // can start sooner. It also returns the file of export data for each import.
 func (w *workspace) compile(ctx context.Context) (*report, map[string]string, error) {
-	listed, r, err := w.goOn(ctx, "plain", plainFlags, "list", "-deps", "-export", "-f={{.ImportPath}} {{.Export}}")
+	listed, reported, err := w.goOn(ctx, "plain", plainFlags, "list", "-deps", "-export", "-f={{.ImportPath}} {{.Export}}")
 	exports := map[string]string{}
 	for line := range strings.Lines(listed) {
 		imported, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		exports[imported] = file
 	}
-	return r, exports, err
+	return parseReport(reported), exports, err
 }
 
-// build makes the binary "program" in a folder.
-func (w *workspace) build(ctx context.Context, name, gcflags string) (*report, error) {
-	_, r, err := w.goOn(ctx, name, gcflags, "build", "-ldflags=-s", "-o="+name+"/program")
-	return r, err
+// build makes the binary "program" in a folder, and returns what the compiler reported.
+func (w *workspace) build(ctx context.Context, name, gcflags string) (string, error) {
+	_, reported, err := w.goOn(ctx, name, gcflags, "build", "-ldflags=-s", "-o="+name+"/program")
+	return reported, err
 }
 
 func (w *workspace) typeCheck(p *program, exports map[string]string) (*types.Info, error) {

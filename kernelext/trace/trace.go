@@ -128,13 +128,13 @@ func (t *tracer) follow(ctx context.Context, b *buffers) (r run, err error) {
 	if err := cmp.Or(t.write("traced/main.go", source), t.write("inlining.txt", profile)); err != nil {
 		return run{}, err
 	}
-	traced, err := t.build(ctx, "traced", flags)
+	reported, err := t.build(ctx, "traced", flags)
 	if err != nil {
 		return run{}, fmt.Errorf("the code compiles, but slicelab could not instrument it: %s", err.Error()) // not a CompileError of the user's
 	}
 	t.Notices = append(t.Notices, b.notices()...)
 	l := listener{ctx: ctx, result: &t.Result, elems: map[string]sim.Elem{}}
-	if lines := affectedLines(b.plain, traced); lines != nil && t.Source == sim.Measured {
+	if lines := affectedLines(b.plain, parseReport(reported)); lines != nil && t.Source == sim.Measured {
 		l.affected = true
 		t.Notices = append(t.Notices, fmt.Sprintf("Small capacities made on line %s are affected by tracing: the compiler uses the stack otherwise there than in the untraced program.",
 			strings.ReplaceAll(strings.Trim(fmt.Sprint(lines), "[]"), " ", ", ")))

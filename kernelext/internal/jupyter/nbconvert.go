@@ -47,14 +47,15 @@ func utf8Env() []string { return append(os.Environ(), "LC_ALL=C.UTF-8") }
 var (
 	failedCell = regexp.MustCompile(`(?s)executing the following cell:\n-{18}\n(.*?)\n-{18}\n(.*)`)
 	decoration = regexp.MustCompile("\x1b\\[[0-9;]*m|(?m)^-{5}.*$|^ERROR:")
-	exitStatus = regexp.MustCompile(`(?: ?exit status \d+)+$`)
+	exitStatus = regexp.MustCompile(`(?: ?(exit status \d+))+$`)
 )
 
 // executionError picks the cause out of nbconvert's Python traceback.
 func executionError(stderr string) error {
 	if match := failedCell.FindStringSubmatch(stderr); match != nil {
 		cause := strings.Join(strings.Fields(decoration.ReplaceAllString(match[2], "")), " ")
-		cause = cmp.Or(exitStatus.ReplaceAllString(cause, ""), cause[max(0, strings.LastIndex(cause, "exit status")):])
+		// gonb repeats the exit status, which is worth telling only if there is no other cause.
+		cause = cmp.Or(exitStatus.ReplaceAllString(cause, ""), exitStatus.ReplaceAllString(cause, "$1"))
 		return &CellError{match[1], strings.ToValidUTF8(cause[:min(len(cause), 400)], "")}
 	}
 	lines := strings.Split(strings.TrimSpace(stderr), "\n")

@@ -98,19 +98,27 @@ func (r *Reader) Read(name string, g Region, focus ...uintptr) Array {
 	return a
 }
 
-// cutRunes returns where the runes start that a string starts or ends inside.
-func (r *Reader) cutRunes(g Region) (starts []uintptr) {
+// cutRunes returns the earlier bytes of each rune that a string starts or ends inside.
+func (r *Reader) cutRunes(g Region) (before []uintptr) {
 	for _, v := range g.Views {
-		for _, at := range []uintptr{v.Addr, v.End()} {
-			for back := 1; v.Type.Kind() == reflect.String && back < utf8.UTFMax && at > g.Start && at < g.End; back++ {
-				if b := r.Bytes(at, 1); b != nil && !utf8.RuneStart(b[0]) {
-					at--
-					starts = append(starts, at)
-				}
+		if v.Type.Kind() != reflect.String {
+			continue
+		}
+		for _, edge := range []uintptr{v.Addr, v.End()} {
+			for at := edge; edge-at < utf8.UTFMax-1 && r.continuesRune(g, at); at-- {
+				before = append(before, at-1)
 			}
 		}
 	}
-	return starts
+	return before
+}
+
+func (r *Reader) continuesRune(g Region, at uintptr) bool {
+	if at <= g.Start || at >= g.End {
+		return false
+	}
+	b := r.Bytes(at, 1)
+	return b != nil && !utf8.RuneStart(b[0])
 }
 
 // indices picks the cells at every boundary, without which a picture would
