@@ -88,20 +88,37 @@ func (s Server) args(private string) []string {
 	return append(args, s.Extra...)
 }
 
-// announce prints the server's address once Jupyter has written it down.
+// announce prints the server's address once it can be opened.
 func announce(ctx context.Context, record string, log io.Writer) {
 	for tick := time.Tick(100 * time.Millisecond); ctx.Err() == nil; <-tick {
-		var server struct {
-			Port     int
-			Hostname string
-			BaseURL  string `json:"base_url"`
-			Token    string
-		}
-		text, err := os.ReadFile(record)
-		if err == nil && json.Unmarshal(text, &server) == nil {
-			host := net.JoinHostPort(strings.Replace(server.Hostname, "0.0.0.0", "127.0.0.1", 1), strconv.Itoa(server.Port))
-			fmt.Fprintf(log, "\nThe lab is at http://%s%s?token=%s\nCtrl-C stops it.\n\n", host, server.BaseURL, url.QueryEscape(server.Token))
+		if address, err := liveAddress(ctx, record); err == nil {
+			fmt.Fprintf(log, "\nThe lab is at %s\nCtrl-C stops it.\n\n", address)
 			return
 		}
 	}
+}
+
+// liveAddress returns the address in a server's record if it takes connections.
+// The record alone is not enough: Jupyter writes it before it listens, and one
+// that was killed leaves it behind.
+func liveAddress(ctx context.Context, record string) (string, error) {
+	text, err := os.ReadFile(record)
+	if err != nil {
+		return "", err
+	}
+	var server struct {
+		Port     int
+		Hostname string
+		BaseURL  string `json:"base_url"`
+		Token    string
+	}
+	if err := json.Unmarshal(text, &server); err != nil {
+		return "", err
+	}
+	host := net.JoinHostPort(strings.Replace(server.Hostname, "0.0.0.0", "127.0.0.1", 1), strconv.Itoa(server.Port))
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", host)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("http://%s%s?token=%s", host, server.BaseURL, url.QueryEscape(server.Token)), conn.Close()
 }
