@@ -58,7 +58,7 @@ func TestHardCases(t *testing.T) {
 		"nil=+0/0/0 a=+0/0/0 z=+0/1/3 y=+0/2/2":                                       sketch(Memory(Named("nil", ids(nil)), Named("a", []int{}), Named("z", make([]struct{}, 1, 3)), Named("y", make([]struct{}, 2)))),
 		"s=A+0/8/8 t=A+4/4/4 A[61a e4世 b8 96 f0🙂 9f 99 82]":                           sketch(Memory(Named("s", text), Named("t", text[4:]))),
 		"b=A+0/4/4 s=A+1/2/2 A[61a 62b 63c 64d]":                                      sketch(Memory(Named("b", bytes[:4:4]), Named("s", unsafe.String(&bytes[1], 2)))),
-		"w=A+0/2/2 b=A+3/2/2 A[01 01 01 1 2 02 02 02]":                                sketch(Memory(Named("w", words), Named("b", unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8)[3:5:5]))),
+		"w=A+0/2/2 b=A+3/2/2 A[16843009 « « 1 2 « « «]":                               sketch(Memory(Named("w", words), Named("b", unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8)[3:5:5]))),
 		"r.head=A+0/1/1 r.name=B+0/1/1 A[1] B[6en]":                                   sketch(Memory(Named("r", &record))),
 		"s=A+0/1/1 A[{7}]":                                                            sketch(Of([]panicky{{7}})),
 		`s=A+0/3/3 A[nil "\xff\x00" [1.5]]`:                                           sketch(Of([]any{nil, "\xff\x00", []float32{1.5}})),
@@ -66,6 +66,33 @@ func TestHardCases(t *testing.T) {
 		"s=A+0/2/2 s[0]=B+0/1/1 s[1]=C+0/1/1 A[[1] [2]] B[1] C[2]":                    sketch(Of([][]int64{{1}, {2}})),
 	} {
 		if got != want {
+			t.Errorf(" got %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestCellsThatArePartsOfElements(t *testing.T) {
+	grid, cube := [][2]int64{{1, 2}, {3, 4}}, [][2][2]int8{{{1, 2}, {3, 4}}, {{5, 6}, {7, 8}}}
+	records := []struct {
+		flag bool
+		id   int32
+		tags [2]int16
+	}{{true, 7, [2]int16{1, 2}}, {false, 8, [2]int16{3, 4}}}
+	names := []struct {
+		id    int
+		parts [1]string
+	}{{1, [1]string{"a"}}, {2, [1]string{"b"}}}
+	for want, s := range map[string]Snapshot{
+		"int64: 1|2|3|4":                   testenv.Must(Memory(Named("grid", grid), Named("row", grid[1][:]))),
+		"[2]int8: [1 2]|[3 4]|[5 6]|[7 8]": testenv.Must(Memory(Named("cube", cube), Named("plane", cube[1][:]))),
+		": true|·|7|«|1|2|false|·|8|«|3|4": testenv.Must(Memory(Named("records", records), Named("tags", records[1].tags[:]))),
+		`: 1|"a"|«|2|"b"|«`:                testenv.Must(Memory(Named("names", names), Named("parts", names[1].parts[:]))),
+	} {
+		var cells []string
+		for _, c := range s.Arrays[0].Cells {
+			cells = append(cells, c.Value)
+		}
+		if got := s.Arrays[0].Elem + ": " + strings.Join(cells, "|"); got != want {
 			t.Errorf(" got %s\nwant %s", got, want)
 		}
 	}

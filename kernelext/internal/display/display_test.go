@@ -48,6 +48,11 @@ func picture(d view.Doc) []byte {
 
 func TestGoldenPictures(t *testing.T) {
 	s, text, long := append(make([]int64, 0, 8), 2, 4, 6), "é世🙂", make([]int32, 100_000)
+	records := []struct {
+		flag bool
+		id   int32
+		tags [2]int16
+	}{{true, 7, [2]int16{1, 2}}, {false, 8, [2]int16{3, 4}}}
 	_, edited, err := inspect.Edit(s, inspect.MoveData(8), inspect.SetCap(4))
 	if err != nil {
 		t.Fatal(err)
@@ -66,6 +71,7 @@ func TestGoldenPictures(t *testing.T) {
 		"memory":     docOf(testenv.Must(inspect.Memory(inspect.Named("s", s), inspect.Named("t", s[1:2:4]), inspect.Named("none", s[8:8]), inspect.Named("nil", []int(nil))))),
 		"text":       docOf(testenv.Must(inspect.Memory(inspect.Named("text", text), inspect.Named("tail", text[2:])))),
 		"long":       docOf(testenv.Must(inspect.Memory(inspect.Named("long", long), inspect.Named("part", long[500:600:700])))),
+		"parts":      docOf(testenv.Must(inspect.Memory(inspect.Named("records", records), inspect.Named("tags", records[1].tags[:])))),
 		"edit":       docOf(edited),
 		"trace":      docOf(testenv.Must(trace.Run(t.Context(), "a := []int64{1, 2}\nb := append(a, 3)\nb[0] = 9\nfmt.Println(a, b)", trace.Options{}))),
 	} {

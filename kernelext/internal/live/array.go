@@ -72,7 +72,7 @@ func (g Region) cellSize() (size uintptr) {
 // given addresses, at a cost that does not depend on its length.
 func (r *Reader) Read(name string, g Region, focus ...uintptr) Array {
 	size := g.cellSize()
-	a := Array{Name: name, Data: Address(g.Start), Elem: "raw bytes", CellSize: int64(size), Len: int64((g.End - g.Start) / size)}
+	a := Array{Name: name, Data: Address(g.Start), Elem: g.cellType(size), CellSize: int64(size), Len: int64((g.End - g.Start) / size)}
 	isString := slices.ContainsFunc(g.Views, func(v View) bool { return v.Type.Kind() == reflect.String })
 	limit := maxCells
 	if size == 1 {
@@ -80,19 +80,17 @@ func (r *Reader) Read(name string, g Region, focus ...uintptr) Array {
 	}
 	for _, i := range g.indices(size, limit, append(focus, r.cutRunes(g)...)) {
 		addr, cell := g.Start+uintptr(i)*size, Cell{Index: i}
-		// Memory is read as a type only where a view says that it has that type.
-		at := slices.IndexFunc(g.Views, func(v View) bool { return v.Elem().Size() == size && addr >= v.Addr && addr < v.End() })
-		if at >= 0 {
-			a.Elem = g.Views[at].Elem().String()
-		}
-		if at >= 0 && !isString {
-			cell.Value = Format(r.value(g.Views[at].Elem(), addr))
+		if isString {
+			cell.Value = hex.EncodeToString(r.Bytes(addr, 1))
 		} else {
-			cell.Value = hex.EncodeToString(r.Bytes(addr, min(int(size), maxValueBytes/2)))
+			// Memory is read as a type only where a view says that it has that type.
+			v := g.finestView(addr)
+			offset := (addr - v.Addr) % v.Elem().Size()
+			cell.Value = formatBytes(r.value(v.Elem(), addr-offset), int(offset), int(offset+size))
 		}
 		a.Cells = append(a.Cells, cell)
 	}
-	if a.Elem == "uint8" {
+	if isString || a.Elem == "uint8" {
 		r.decodeRunes(a.Cells, g, isString)
 	}
 	return a

@@ -17,7 +17,12 @@ const (
 // follows no pointer and calls no method, so it has no effect on the program.
 func Format(v reflect.Value) string {
 	f := formatter{limit: maxValueBytes}
-	text := f.value(nil, v, 0)
+	return f.cut(f.value(nil, v, 0))
+}
+
+type formatter struct{ limit int }
+
+func (f *formatter) cut(text []byte) string {
 	if len(text) <= f.limit {
 		return string(text)
 	}
@@ -26,8 +31,6 @@ func Format(v reflect.Value) string {
 	}
 	return string(text[:f.limit]) + "…"
 }
-
-type formatter struct{ limit int }
 
 func (f *formatter) address(b []byte, a Address) []byte {
 	if len(b)+addressBytes > f.limit {

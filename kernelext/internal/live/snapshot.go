@@ -50,7 +50,7 @@ func (h Header) Holds() bool { return h.Cap > 0 && h.ElemSize > 0 }
 type Array struct {
 	Name     string  `json:"name"`
 	Data     Address `json:"data"`
-	Elem     string  `json:"elem"`
+	Elem     string  `json:"elem"` // empty if the cells are parts of larger elements, of no one type
 	CellSize int64   `json:"cellSize"`
 	Len      int64   `json:"len"`   // in cells
 	Cells    []Cell  `json:"cells"` // of a long array, only those near a boundary

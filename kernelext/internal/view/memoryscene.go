@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/kernelext/inspect"
+	"github.com/slicelab/slicelab/kernelext/internal/live"
 )
 
 const (
@@ -157,9 +158,13 @@ func fit(value string, limit int) string {
 func (p memoryPainter) array(a inspect.Array, headers []inspect.Header) {
 	top := max(p.Height, 4)
 	title := fmt.Sprintf("%s × %s", Number(a.Len), cut(typeName(a.Elem), 40))
+	if a.Elem == "" {
+		title = count(a.Len, "cell") + " of " + size(a.CellSize)
+	}
 	if slices.ContainsFunc(headers, func(h inspect.Header) bool { return h.Kind == "string" }) {
 		title += ", in hex"
 	}
+	title += explainMarks(a)
 	if len(headers) == 0 {
 		title += ", left behind"
 	}
@@ -176,6 +181,16 @@ func (p memoryPainter) array(a inspect.Array, headers []inspect.Header) {
 		p.bracket(s, first, first+h.Len*per, y, usedLook, text)
 		p.bracket(s, first+h.Len*per, first+h.Cap*per, y, spareLook, "spare "+Number(h.Cap-h.Len))
 	})
+}
+
+// explainMarks says what the cells in which no value starts stand for.
+func explainMarks(a inspect.Array) (text string) {
+	for _, mark := range [][2]string{{live.Continued, "continues a value"}, {live.Padding, "is padding"}} {
+		if slices.ContainsFunc(a.Cells, func(c inspect.Cell) bool { return c.Value == mark[0] }) {
+			text += ", " + mark[0] + " " + mark[1]
+		}
+	}
+	return text
 }
 
 func (p memoryPainter) cells(a inspect.Array, headers []inspect.Header, y int) strip {
