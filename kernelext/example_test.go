@@ -304,3 +304,40 @@ func ExampleSave() {
 	// source,go,arch,pointers,size,len,cap,bytes,unused,share
 	// simulated,1.26,amd64,false,8,5,8,64,24,0.375
 }
+
+func ExampleFromString() {
+	kernelext.Explain[byte](0, 0, 4, kernelext.FromString("hello"), go126, amd64)
+	// Output:
+	// Append 4 to a []byte of len 5, cap 8: cap 16
+	// simulated · Go 1.26 amd64 · on the heap · 1 B elements, no pointers
+	//
+	// step           value  why
+	// old cap            8  []byte(s) of a variable gives len 5, cap 8 (heap block: 5 B → class 1, 8 B)
+	// length needed      9  5 + 4
+	// first guess       16  the old cap is under 256, so double the cap
+	// bytes asked     16 B  16 × 1 B
+	// malloc header    0 B  none: the elements hold no pointers
+	// block           16 B  class 2 is the smallest size class that holds 16 B
+	// cap               16  what fits: 16 B / 1 B
+	// copied           5 B  5 old elements
+	// unused           7 B  7 spare elements
+	//
+	// You may see another number. Cap 16 is for the heap; with the stack buffer for conversions of Go 1.26, a slice that never escapes gets cap 32.
+}
+
+func ExampleFromConstant() {
+	kernelext.Growth[rune](8, kernelext.FromConstant("hi"), go126, amd64)
+	// Output:
+	// Growing a []rune from a string constant, at len 2, to 8 elements
+	// simulated · Go 1.26 amd64 · on the heap · 4 B elements, no pointers
+	//
+	// []rune(s) of a constant gives len 2, cap 2 (an array of exactly its length). The totals count only the appends.
+	//
+	// 2 reallocations, 48 B allocated and 24 B copied, ending at cap 8. One make of 8 takes 32 B and copies nothing.
+	//
+	// You may see other numbers on Go 1.26 amd64, which has a 32 B stack buffer. Where the heap starts with caps [2 4 8], a slice that is only returned (not from make, and with its cap read on the way) gets [2 4 6 8].
+	//
+	// len  cap  rule    guess  asked  header  rounded to  block  waste
+	//   3    4  double      4   16 B     0 B  class 2      16 B    0 B
+	//   5    8  double      8   32 B     0 B  class 4      32 B    0 B
+}

@@ -14,7 +14,7 @@ func Growth[T any](n int, options ...Option) {
 
 func growth(n int, elem query.Elem, appendReally measure.Append, options []Option) {
 	q := configure("Growth", query.Query{Op: query.Growth, Elem: elem, Workload: sim.Workload{N: int64(n)}}, options,
-		targetOptions|elemOptions|placeOptions|lookOptions|batchOption|growthOptions)
+		targetOptions|elemOptions|placeOptions|stringOptions|lookOptions|batchOption|growthOptions)
 	if q.Measure && q.Elem.From == query.FromShape && q.Elem.Shape.Name == elem.Shape.Name {
 		here, err := elem.Shape.On(sim.Host())
 		check(err)

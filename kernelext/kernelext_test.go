@@ -61,6 +61,17 @@ func TestHelpersMakeNothingEscape(t *testing.T) {
 	}
 }
 
+func TestOptionsMakeNothingEscape(t *testing.T) {
+	var unseen, spread []string
+	unseen = append(unseen, "1.26")
+	spread = append(spread, "1.26")
+	options := []kernelext.Option{kernelext.Go(spread...), kernelext.Arch(spread[:0]...), kernelext.SaveAs(spread[:0]...)}
+	printed(func() { kernelext.SizeClasses(options...) })
+	if cap(spread) != cap(unseen) {
+		t.Errorf("cap %d, and %d when not spread into an option", cap(spread), cap(unseen))
+	}
+}
+
 func TestBadArgumentsPanicWithTheCause(t *testing.T) {
 	for cause, call := range map[string]func(){
 		"cannot be negative":      func() { kernelext.Growth[int](-1) },
@@ -74,6 +85,9 @@ func TestBadArgumentsPanicWithTheCause(t *testing.T) {
 		"only with Bytes":         func() { kernelext.Growth[int](1, kernelext.Pointers()) },
 		"unknown plot":            func() { kernelext.Growth[int](1, kernelext.Plot("pie")) },
 		"only growth on the heap": func() { kernelext.Growth[int](1, kernelext.Stack(), kernelext.Measured()) },
+		"must be byte or rune":    func() { kernelext.Growth[float32](9, kernelext.FromString("hi")) },
+		"leave both 0":            func() { kernelext.Explain[byte](2, 2, 1, kernelext.FromConstant("hi")) },
+		"cannot be measured":      func() { kernelext.Growth[byte](9, kernelext.FromString("hi"), kernelext.Measured()) },
 		"use Inspect":             func() { kernelext.Show([]int{1}) },
 		"it is nil":               func() { kernelext.Show(nil) },
 		"result is empty":         func() { kernelext.Show(sim.Appended{}) },

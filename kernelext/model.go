@@ -15,7 +15,7 @@ func sliceQuery(op query.Op, elem query.Elem, length, capacity int) query.Query 
 func Explain[T any](oldLen, oldCap, add int, options ...Option) {
 	q := sliceQuery(query.Explain, elemOf[T](), oldLen, oldCap)
 	q.Add = int64(add)
-	ask("Explain", q, options, targetOptions|elemOptions|placeOptions)
+	ask("Explain", q, options, targetOptions|elemOptions|placeOptions|stringOptions)
 }
 
 // Make shows the checks and the real cost of make([]T, length, capacity), or

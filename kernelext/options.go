@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/slicelab/slicelab/kernelext/internal/query"
 	"github.com/slicelab/slicelab/sim"
@@ -25,6 +26,7 @@ const (
 	sizeOptions
 	pointerOption
 	placeOptions
+	stringOptions
 	lookOptions
 	batchOption
 	growthOptions
@@ -56,6 +58,16 @@ func elemOf[T any]() query.Elem {
 	return query.Elem{From: query.FromShape, Shape: layout.ShapeOf(reflect.TypeFor[T]())}
 }
 
+// An option keeps copies, as its closure would make the caller's slice escape.
+
+func cloned(texts []string) []string {
+	out := make([]string, len(texts))
+	for i, text := range texts {
+		out[i] = strings.Clone(text)
+	}
+	return out
+}
+
 func wide(numbers []int) []int64 {
 	out := make([]int64, len(numbers))
 	for i, n := range numbers {
@@ -66,12 +78,14 @@ func wide(numbers []int) []int64 {
 
 // Go chooses releases, such as "1.17" or "go1.22.3", or "all". The default is the running one.
 func Go(releases ...string) Option {
-	return Option{"Go", targetOptions, func(q *query.Query) { q.Go = append(q.Go, releases...) }}
+	copied := cloned(releases)
+	return Option{"Go", targetOptions, func(q *query.Query) { q.Go = append(q.Go, copied...) }}
 }
 
 // Arch chooses architectures, such as "386" or "aarch64", or "all". The default is the running one.
 func Arch(architectures ...string) Option {
-	return Option{"Arch", targetOptions, func(q *query.Query) { q.Arch = append(q.Arch, architectures...) }}
+	copied := cloned(architectures)
+	return Option{"Arch", targetOptions, func(q *query.Query) { q.Arch = append(q.Arch, copied...) }}
 }
 
 // Type gives the element as a type expression, such as "time.Time" or
@@ -117,6 +131,19 @@ func From(length, capacity int) Option {
 	return Option{"From", growthOptions, func(q *query.Query) { q.Len, q.Cap = int64(length), int64(capacity) }}
 }
 
+// FromString starts from []byte(s) or []rune(s), where s is a variable. The
+// conversion decides the starting len and cap, so [Explain] takes 0 for both.
+func FromString(s string) Option { return fromString("FromString", sim.OfVariable, strings.Clone(s)) }
+
+// FromConstant is [FromString] where s is a constant, as in []byte("hello").
+func FromConstant(s string) Option {
+	return fromString("FromConstant", sim.OfConstant, strings.Clone(s))
+}
+
+func fromString(name string, c sim.Conversion, s string) Option {
+	return Option{name, stringOptions, func(q *query.Query) { q.Conversion, q.Text = c, s }}
+}
+
 // Measured overlays the capacities of real appends, on the heap of the running toolchain.
 func Measured() Option {
 	return Option{"Measured", growthOptions, func(q *query.Query) { q.Measure = true }}
@@ -132,7 +159,7 @@ func Guess(capacity int) Option {
 
 // Sizes sets the element sizes of [Waste].
 func Sizes(bytes ...int) Option {
-	copied := wide(bytes) // the closure would make them escape
+	copied := wide(bytes)
 	return Option{"Sizes", gridOptions, func(q *query.Query) { q.Sizes = copied }}
 }
 
@@ -165,5 +192,6 @@ func LogAxes() Option {
 
 // SaveAs also writes the result to files, as [Save] does.
 func SaveAs(paths ...string) Option {
-	return Option{"SaveAs", saveOption, func(q *query.Query) { q.SaveAs = append(q.SaveAs, paths...) }}
+	copied := cloned(paths)
+	return Option{"SaveAs", saveOption, func(q *query.Query) { q.SaveAs = append(q.SaveAs, copied...) }}
 }

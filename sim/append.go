@@ -39,6 +39,8 @@ type Appended struct {
 	Target Target `json:"target"`
 	Elem   Elem   `json:"elem"`
 	Place  Place  `json:"place"`
+	// Conversion is set if OldCap is that of a converted string.
+	Conversion Conversion `json:"conversion,omitempty"`
 	Step
 }
 

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 	"unicode/utf8"
 )
@@ -42,6 +43,8 @@ const (
 // conversionBuffer counts elements, not bytes: []rune gets 128 bytes.
 const conversionBuffer = 32
 
+const runeSize = 4
+
 // Bytes models []byte(s).
 func (t Target) Bytes(s string, use Use) (Converted, error) {
 	return t.convert(Elem{Size: 1, Name: "byte"}, int64(len(s)), use)
@@ -49,7 +52,56 @@ func (t Target) Bytes(s string, use Use) (Converted, error) {
 
 // Runes models []rune(s).
 func (t Target) Runes(s string, use Use) (Converted, error) {
-	return t.convert(Elem{Size: 4, Name: "rune"}, int64(utf8.RuneCountInString(s)), use)
+	return t.convert(Elem{Size: runeSize, Name: "rune"}, int64(utf8.RuneCountInString(s)), use)
+}
+
+// Conversion says that a slice starts as []byte(s) or []rune(s), and what s is.
+// The zero value is for any other slice.
+type Conversion string
+
+// The conversions.
+const (
+	OfVariable Conversion = "variable"
+	OfConstant Conversion = "constant"
+)
+
+// Start models the conversion of a string to length bytes or runes, which are
+// then appended to in the given place.
+func (t Target) Start(c Conversion, place Place, e Elem, length int64) (Converted, error) {
+	switch {
+	case c != OfVariable && c != OfConstant:
+		return Converted{}, fmt.Errorf("unknown conversion %q: use %s or %s", c, OfVariable, OfConstant)
+	case e.Pointers || e.Size != 1 && e.Size != runeSize:
+		return Converted{}, errors.New("a string converts only to bytes or runes")
+	case c == OfConstant:
+		return t.convert(e, length, Literal)
+	case place == Stack:
+		return t.convert(e, length, Written) // an append counts as a write
+	}
+	return t.convert(e, length, Escapes)
+}
+
+// AppendToConverted is [Target.AppendAt] for the result of [Target.Start].
+func (t Target) AppendToConverted(c Conversion, place Place, e Elem, length, add int64) (Appended, error) {
+	start, err := t.Start(c, place, e, length)
+	if err != nil {
+		return Appended{}, err
+	}
+	a, err := t.AppendAt(c.growsIn(place, e), e, length, start.Cap, add)
+	if err != nil {
+		return Appended{}, err
+	}
+	a.Place, a.Conversion = place, c
+	return a, nil
+}
+
+// growsIn returns the place whose rules hold. A returned slice gets a buffer if it
+// starts as a literal, and the compiler makes a literal only of a constant's runes.
+func (c Conversion) growsIn(place Place, e Elem) Place {
+	if place == Returned && (c == OfVariable || c == OfConstant && e.Size != runeSize) {
+		return Heap
+	}
+	return place
 }
 
 func (t Target) convert(e Elem, n int64, use Use) (Converted, error) {

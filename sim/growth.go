@@ -9,6 +9,8 @@ type Workload struct {
 	Len   int64 `json:"len"`   // the starting length
 	Cap   int64 `json:"cap"`   // the starting capacity
 	Place Place `json:"place"`
+	// Conversion starts from a string of Len bytes or runes. The model then sets Cap.
+	Conversion Conversion `json:"conversion,omitempty"`
 }
 
 // Growth is what a [Workload] does to a slice.
@@ -33,6 +35,13 @@ type Growth struct {
 // Growth models a workload in time proportional to its reallocations. An append
 // that would panic gives an error that wraps the [Panic].
 func (t Target) Growth(e Elem, w Workload) (Growth, error) {
+	if w.Conversion != "" {
+		start, err := t.Start(w.Conversion, w.Place, e, w.Len)
+		if err != nil {
+			return Growth{}, err
+		}
+		w.Cap = start.Cap
+	}
 	if err := t.checkWorkload(e, w); err != nil {
 		return Growth{}, err
 	}
@@ -44,7 +53,7 @@ func (t Target) Growth(e Elem, w Workload) (Growth, error) {
 	}
 	for g.Cap < w.N {
 		length, add := w.Overflowing(g.Cap)
-		s, err := t.step(w.Place, e, length, g.Cap, add)
+		s, err := t.step(w.Conversion.growsIn(w.Place, e), e, length, g.Cap, add)
 		if err != nil {
 			return Growth{}, fmt.Errorf("append fails at len %d on %v: %w", length, t, err)
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 	"text/template"
+	"unicode/utf8"
 
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/sim"
@@ -89,11 +90,13 @@ func TestClassesAreCurrent(t *testing.T) {
 
 func TestCompiledPrograms(t *testing.T) {
 	var source strings.Builder
-	texts := []string{"", "hello", "héllo, 世界", strings.Repeat("x", 32), strings.Repeat("x", 33), strings.Repeat("x", 100)}
+	texts := []string{"", "hi", "hello", "héllo, 世界", strings.Repeat("x", 32), strings.Repeat("x", 33), strings.Repeat("x", 100)}
 	if err := template.Must(template.ParseFiles("testdata/compiled.go.tmpl")).Execute(&source, map[string]any{
-		"Types":   map[string]bool{"byte": false, "[3]byte": false, "int32": false, "int": false, "[3]int32": false, "*int": true, "string": true, "[]int": true, "[4]int64": false, "[5]int64": false},
-		"Batches": map[int]string{1: "e", 3: "e, e, e"},
-		"Texts":   texts,
+		"Types":     map[string]bool{"byte": false, "[3]byte": false, "int32": false, "int": false, "[3]int32": false, "*int": true, "string": true, "[]int": true, "[4]int64": false, "[5]int64": false},
+		"Batches":   map[int]string{1: "e", 3: "e, e, e"},
+		"Texts":     texts,
+		"Converted": []string{"byte", "rune"},
+		"Operands":  map[sim.Conversion]string{sim.OfVariable: "opaque", sim.OfConstant: ""},
 	}); err != nil {
 		t.Fatal(err)
 	}
@@ -120,6 +123,8 @@ func predict(target sim.Target, f, texts []string) string {
 		return fmt.Sprint(testenv.Must(target.Bytes(texts[number(f[2])], sim.Use(f[1]))).Cap)
 	case "rune":
 		return fmt.Sprint(testenv.Must(target.Runes(texts[number(f[2])], sim.Use(f[1]))).Cap)
+	case "converted":
+		return predictConverted(target, sim.Place(f[1]), f[2], sim.Conversion(f[3]), texts[number(f[4])])
 	case "make":
 		_, err := target.Make(sim.Elem{Size: number(f[1])}, number(f[2]), number(f[3]))
 		return fmt.Sprint(err)
@@ -135,6 +140,21 @@ func predict(target sim.Target, f, texts []string) string {
 	for i := range caps {
 		g = testenv.Must(target.AppendAt(sim.Place(f[1]), sim.Elem{Size: number(f[2]), Pointers: f[3] == "true"}, g.Need, g.Cap, number(f[4])))
 		caps[i] = g.Cap
+	}
+	return fmt.Sprint(caps)
+}
+
+func predictConverted(target sim.Target, place sim.Place, elem string, c sim.Conversion, text string) string {
+	e, length := sim.Elem{Size: 1}, int64(len(text))
+	if elem == "rune" {
+		e, length = sim.Elem{Size: 4}, int64(utf8.RuneCountInString(text))
+	}
+	var caps [12]int64
+	for i := range caps {
+		caps[i] = testenv.Must(target.Growth(e, sim.Workload{N: length + 3*int64(i), Batch: 3, Len: length, Place: place, Conversion: c})).Cap
+	}
+	if first := testenv.Must(target.AppendToConverted(c, place, e, length, 3)); first.OldCap != caps[0] || first.Cap != caps[1] {
+		return fmt.Sprintf("%v, but %+v", caps, first)
 	}
 	return fmt.Sprint(caps)
 }

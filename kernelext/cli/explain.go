@@ -16,6 +16,7 @@ func explainCommand() *cobra.Command {
 	})
 	elemFlags(cmd, &q, "int")
 	placeFlag(cmd, &q.Place)
+	stringFlags(cmd, &q)
 	countFlag(cmd, &q.Len, "len", "", 0, "the length before the append")
 	countFlag(cmd, &q.Cap, "cap", "", 0, "the capacity before the append")
 	countFlag(cmd, &q.Add, "add", "", 1, "the elements appended")

@@ -65,6 +65,17 @@ func placeFlag(cmd *cobra.Command, place *sim.Place) {
 		"place", "where the slice lives: heap (the default), stack or returned")
 }
 
+// stringFlags adds the ways to start from a converted string.
+func stringFlags(cmd *cobra.Command, q *query.Query) {
+	for name, c := range map[string]sim.Conversion{"from-string": sim.OfVariable, "from-constant": sim.OfConstant} {
+		cmd.Flags().Func(name, "with --type byte or rune: start from this `text`, converted from a "+string(c), func(text string) error {
+			q.Conversion, q.Text = c, text
+			return nil
+		})
+	}
+	cmd.MarkFlagsMutuallyExclusive("from-string", "from-constant")
+}
+
 func targetFlags(cmd *cobra.Command, q *query.Query) {
 	q.Host = sim.Host()
 	cmd.Flags().StringSliceVar(&q.Go, "go", nil, "Go releases, such as 1.17,1.26, or all (default: this one)")

@@ -16,6 +16,7 @@ func growthCommand() *cobra.Command {
 	})
 	elemFlags(cmd, &q, "int")
 	placeFlag(cmd, &q.Place)
+	stringFlags(cmd, &q)
 	countFlag(cmd, &q.N, "n", "n", 2000, "the final length")
 	countFlag(cmd, &q.Batch, "batch", "", 1, "elements per append")
 	countFlag(cmd, &q.Len, "len", "", 0, "the starting length")

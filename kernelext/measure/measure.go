@@ -3,6 +3,7 @@
 package measure
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -55,6 +56,9 @@ func checkSize(e sim.Elem, n int64) error {
 func Growth(e sim.Elem, w sim.Workload, appendReally Append) (sim.Growth, error) {
 	if w.Place != sim.Heap {
 		return sim.Growth{}, fmt.Errorf("only growth on the heap can be measured, not %q", w.Place)
+	}
+	if w.Conversion != "" {
+		return sim.Growth{}, errors.New("growth from a converted string cannot be measured: use Inspect on the slice itself")
 	}
 	model, err := sim.Host().Growth(e, w)
 	if err == nil {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/slicelab/slicelab/kernelext/internal/query"
 	"github.com/slicelab/slicelab/kernelext/internal/view"
@@ -32,9 +33,7 @@ func To(ctx context.Context, q query.Query) (any, error) {
 	case query.Growth:
 		return growth(types, targets)
 	case query.Explain:
-		return oneOrMany(forEach(types, targets, func(t layout.Type) (sim.Appended, error) {
-			return t.Target.AppendAt(q.Place, t.Elem, q.Len, q.Cap, q.Add)
-		}))
+		return oneOrMany(forEach(types, targets, func(t layout.Type) (sim.Appended, error) { return explain(q, t) }))
 	case query.Make:
 		return oneOrMany(forEach(types, targets, func(t layout.Type) (sim.Made, error) {
 			made, err := t.Target.Make(t.Elem, q.Len, q.Cap)
@@ -82,9 +81,43 @@ func replayOptions(q query.Query, t sim.Target) (o trace.Options) {
 	return o
 }
 
+// workload gives a slice that starts from a string the length of that string.
+func workload(q query.Query, e sim.Elem) (sim.Workload, error) {
+	w := q.Workload
+	switch {
+	case w.Conversion == "":
+	case w.Len != 0 || w.Cap != 0:
+		return w, errors.New("the string decides the starting len and cap: leave both 0")
+	case e.Name == "byte" || e.Name == "uint8":
+		w.Len = int64(len(q.Text))
+	case e.Name == "rune":
+		w.Len = int64(utf8.RuneCountInString(q.Text))
+	default:
+		return w, errors.New("to start from a string, the element type must be byte or rune")
+	}
+	return w, nil
+}
+
+func explain(q query.Query, t layout.Type) (sim.Appended, error) {
+	w, err := workload(q, t.Elem)
+	switch {
+	case err != nil:
+		return sim.Appended{}, err
+	case w.Conversion != "":
+		return t.Target.AppendToConverted(w.Conversion, w.Place, t.Elem, w.Len, q.Add)
+	}
+	return t.Target.AppendAt(w.Place, t.Elem, w.Len, w.Cap, q.Add)
+}
+
 func growth(types *typer, targets []sim.Target) ([]sim.Growth, error) {
 	q := types.q
-	all, err := forEach(types, targets, func(t layout.Type) (sim.Growth, error) { return t.Target.Growth(t.Elem, q.Workload) })
+	all, err := forEach(types, targets, func(t layout.Type) (sim.Growth, error) {
+		w, err := workload(q, t.Elem)
+		if err != nil {
+			return sim.Growth{}, err
+		}
+		return t.Target.Growth(t.Elem, w)
+	})
 	switch {
 	case err != nil || !q.Measure:
 		return all, err

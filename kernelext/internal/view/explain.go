@@ -24,6 +24,9 @@ func explainDoc(a sim.Appended) Doc {
 	}
 	d.recordStep(a)
 	t := d.table("step", "value", "why")
+	if a.Conversion != "" {
+		t.row("old cap", Number(a.OldCap), whyStart(a.Target, a.Conversion, a.Place, a.Elem, a.OldLen))
+	}
 	t.row("length needed", Number(a.Need), fmt.Sprintf("%s + %s", Number(a.OldLen), Number(a.Add)))
 	where := "The new block"
 	if a.Bytes == 0 {
@@ -51,16 +54,26 @@ func explainDoc(a sim.Appended) Doc {
 			{a.Waste, wasteLook, "waste", ""},
 		})})
 	}
+	if a.Place == sim.Heap {
+		d.sayOtherPlaces(a)
+	}
+	return d
+}
+
+func (d *Doc) sayOtherPlaces(a sim.Appended) {
 	var others []string
 	for _, place := range stackPlaces {
-		if other, err := a.Target.AppendAt(place, a.Elem, a.OldLen, a.OldCap, a.Add); err == nil && a.Place == sim.Heap && other.Cap != a.Cap {
+		other, err := a.Target.AppendAt(place, a.Elem, a.OldLen, a.OldCap, a.Add)
+		if a.Conversion != "" {
+			other, err = a.Target.AppendToConverted(a.Conversion, place, a.Elem, a.OldLen, a.Add)
+		}
+		if err == nil && other.Cap != a.Cap {
 			others = append(others, fmt.Sprintf("%s gets cap %s", sliceIn[place], Number(other.Cap)))
 		}
 	}
 	if others != nil {
-		d.say("You may see another number. Cap %s is for the heap; with the %d B stack buffer of Go %v, %s.", Number(a.Cap), sim.StackBuffer, a.Target.Go, list(others))
+		d.say("You may see another number. Cap %s is for the heap; with the %s of Go %v, %s.", Number(a.Cap), nameBuffer(a.Conversion), a.Target.Go, list(others))
 	}
-	return d
 }
 
 func elements(n int64, e sim.Elem, look Box, name string) segment {

@@ -25,6 +25,7 @@ func growthDoc(all []sim.Growth, look query.Look) (Doc, error) {
 	}
 	name := namer(all)
 	models := slices.DeleteFunc(slices.Clone(all), isMeasured)
+	d.sayStarts(models, name)
 	d.totals(models, name)
 	for _, g := range all {
 		if isMeasured(g) {
@@ -53,7 +54,9 @@ func growthTitle(all []sim.Growth) string {
 
 func describeWorkload(g sim.Growth) string {
 	w, text := g.Workload, ""
-	if w.Cap > 0 {
+	if w.Conversion != "" {
+		text = fmt.Sprintf("from a string %s, at len %s, ", w.Conversion, Number(w.Len))
+	} else if w.Cap > 0 {
 		text = fmt.Sprintf("from len %s, cap %s ", Number(w.Len), Number(w.Cap))
 	}
 	if text += "to " + count(w.N, "element"); w.Batch > 1 {
@@ -94,6 +97,21 @@ func namer(all []sim.Growth) func([]sim.Growth) string {
 		return oneLine(strings.Join(mapped(groupBy(some, prefix), func(same []sim.Growth) string {
 			return prefix(same[0]) + nameTargets(targetsOf(same))
 		}), "; "))
+	}
+}
+
+func (d *Doc) sayStarts(models []sim.Growth, name func([]sim.Growth) string) {
+	why := func(g sim.Growth) string {
+		return whyStart(g.Target, g.Workload.Conversion, g.Workload.Place, g.Elem, g.Workload.Len)
+	}
+	for _, same := range groupBy(models, why) {
+		switch start := why(same[0]); {
+		case start == "":
+		case len(same) == len(models):
+			d.say("%s. The totals count only the appends.", start)
+		default:
+			d.say("%s: %s.", name(same), start)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/slicelab/slicelab/sim"
 )
@@ -15,10 +16,10 @@ func offHeap(g sim.Growth) []string {
 		w := g.Workload
 		w.Place = place
 		other, err := g.Target.Growth(g.Elem, w)
-		if err != nil || g.Workload.Place != sim.Heap || slices.Equal(capsOf(other), capsOf(g)) {
+		if err != nil || g.Workload.Place != sim.Heap || slices.Equal(capsSeen(other), capsSeen(g)) {
 			return ""
 		}
-		if other.Cap != g.Cap && len(other.Steps) > firstCapsShown {
+		if other.Cap != g.Cap && len(capsSeen(other)) > firstCapsShown {
 			return fmt.Sprintf("%s and ends at %s", firstCaps(other), Number(other.Cap))
 		}
 		return firstCaps(other)
@@ -27,8 +28,17 @@ func offHeap(g sim.Growth) []string {
 
 const firstCapsShown = 5
 
+// capsSeen includes the starting cap where the user did not choose it.
+func capsSeen(g sim.Growth) []string {
+	if g.Workload.Conversion != "" {
+		return append([]string{Number(g.Workload.Cap)}, capsOf(g)...)
+	}
+	return capsOf(g)
+}
+
 func firstCaps(g sim.Growth) string {
-	return fmt.Sprint(capsOf(g)[:min(len(g.Steps), firstCapsShown)])
+	caps := capsSeen(g)
+	return fmt.Sprint(caps[:min(len(caps), firstCapsShown)])
 }
 
 // stackNote says where a slice that stays off the heap would grow otherwise.
@@ -42,10 +52,11 @@ func (d *Doc) stackNote(models []sim.Growth, name func([]sim.Growth) string) {
 				others = append(others, sliceIn[stackPlaces[i]]+" gets "+caps)
 			}
 		}
-		d.say("You may see other numbers on %s, which has a %d B stack buffer. Where the heap starts with caps %s, %s.",
-			nameTargets(targetsOf(differing)), sim.StackBuffer, firstCaps(differing[0]), list(others))
+		d.say("You may see other numbers on %s, which has a %s. Where the heap starts with caps %s, %s.",
+			nameTargets(targetsOf(differing)), nameBuffer(differing[0].Workload.Conversion), firstCaps(differing[0]), list(others))
 	} else if len(groups) > 1 {
-		d.say("You may see other numbers: from Go 1.25, a slice that stays off the heap starts in a %d B stack buffer.", sim.StackBuffer)
+		d.say("You may see other numbers: a slice that stays off the heap can start in a %s.",
+			strings.Join(describeAll(differing, func(g sim.Growth) string { return nameBuffer(g.Workload.Conversion) }), " or a "))
 		t := d.table("first caps", describePlace(sim.Heap), describePlace(sim.Stack), describePlace(sim.Returned))
 		for _, same := range groups {
 			caps := offHeap(same[0])

@@ -94,3 +94,10 @@ var sliceIn = map[sim.Place]string{
 	sim.Stack:    "a slice that never escapes",
 	sim.Returned: "a slice that is only returned (not from make, and with its cap read on the way)",
 }
+
+func nameBuffer(c sim.Conversion) string {
+	if c == sim.OfVariable {
+		return "stack buffer for conversions"
+	}
+	return size(sim.StackBuffer) + " stack buffer"
+}
