@@ -76,7 +76,7 @@ func jupyter(program string) []string {
 }
 
 // fresh returns an empty home, with the shared Jupyter on PATH.
-func fresh(t *testing.T) installation {
+func fresh(t testing.TB) installation {
 	bin := t.TempDir()
 	for name, program := range map[string]string{"jupyter-lab": "Lab", "jupyter-nbconvert": "NBConvert"} {
 		script := fmt.Sprintf("#!/bin/sh\nexec '%s' \"$@\"\n", strings.Join(jupyter(program), "' '"))

@@ -3,12 +3,15 @@
 package e2e
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/heapprofiler"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
 
@@ -16,36 +19,51 @@ func median(times []time.Duration) float64 {
 	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
 }
 
+const growthCell = "kernelext.Growth[int](2000 + s[2]%2)"
+
+// timed runs code in a cell whose source was never built before.
+func timed(k kernel, imports, code string) time.Duration {
+	start := time.Now()
+	k.run("ok", fmt.Sprintf("%s\n%%%%\ns := []int{1, 2, %d}\n%s", imports, start.UnixNano(), code))
+	return time.Since(start)
+}
+
+// BenchmarkFirstCell times the very first cell after a set-up from an empty
+// home and an empty build cache, against the same cell once warm.
+func BenchmarkFirstCell(b *testing.B) {
+	lab := fresh(b).with("GOCACHE="+b.TempDir()).serve(b, b.TempDir()).startKernel(b, "slicelab")
+	lab.await(lab.send("kernel_info_request", map[string]any{}))
+	first := timed(lab, importHelpers, growthCell)
+	var warm []time.Duration
+	for b.Loop() {
+		warm = append(warm, timed(lab, importHelpers, growthCell))
+	}
+	b.ReportMetric(first.Seconds()/median(warm), "first/warm")
+}
+
 // BenchmarkCells times warm cells on the slicelab kernel, interleaved with
-// fmt.Println on a stock gonb kernel. Each has source that was never built before.
+// fmt.Println on a stock gonb kernel.
 func BenchmarkCells(b *testing.B) {
 	addStockKernel(b)
 	s := shared.serve(b, b.TempDir())
 	stock, lab := s.startKernel(b, "stock"), s.startKernel(b, "slicelab")
-	timed := func(k kernel, code string) time.Duration {
-		start := time.Now()
-		k.run("ok", fmt.Sprintf("%%%%\ns := []int{1, 2, %d}\n%s", start.UnixNano(), code))
-		return time.Since(start)
-	}
 	const baseline = "fmt.Println(s)"
 	cells := map[string]string{
-		"Growth":      "kernelext.Growth[int](2000 + s[2]%2)",
+		"Growth":      growthCell,
 		"SizeClasses": "kernelext.SizeClasses(kernelext.Bytes(8 + s[2]%2))",
 		"Inspect":     "kernelext.Inspect(s)",
 		"Memory":      `kernelext.Memory(kernelext.Named("s", s), kernelext.Named("t", s[1:2]))`,
 	}
-	timed(stock, baseline)
-	lab.run("ok", importHelpers)
-	first := timed(lab, cells["Growth"])
+	timed(stock, "", baseline)
+	timed(lab, importHelpers, growthCell)
 	times := map[string][]time.Duration{}
 	for b.Loop() {
 		for name, code := range cells {
-			times[baseline] = append(times[baseline], timed(stock, baseline))
-			times[name] = append(times[name], timed(lab, code))
+			times[baseline] = append(times[baseline], timed(stock, "", baseline))
+			times[name] = append(times[name], timed(lab, "", code))
 		}
 	}
 	b.ReportMetric(median(times[baseline]), "s/stock-Println")
-	b.ReportMetric(first.Seconds()/median(times["Growth"]), "first/warm")
 	for name := range cells {
 		b.ReportMetric(median(times[name])/median(times[baseline]), name+"/Println")
 	}
@@ -63,6 +81,11 @@ func BenchmarkPage(b *testing.B) {
 				tab.until(fmt.Sprint(chartsLive, " == ", charts))
 			}
 			b.ReportMetric(float64(len(read(page)))/1e6, "MB-file")
+			tab.do(heapprofiler.CollectGarbage(), chromedp.ActionFunc(func(ctx context.Context) error {
+				used, _, _, _, err := runtime.GetHeapUsage().Do(ctx)
+				b.ReportMetric(used/1e6, "MB-script-heap")
+				return err
+			}))
 		})
 	}
 }

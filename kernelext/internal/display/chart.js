@@ -2,7 +2,7 @@
  * @typedef {typeof import("echarts")} ECharts
  * @typedef {{name?: string, value: number[]}} Item
  * @typedef {{name?: string, step?: string, data: Item[]}} Series
- * @typedef {{type: string, data?: string[]}} Axis
+ * @typedef {{type: string, data?: string[], minInterval?: number}} Axis
  * @typedef {{series: Series[], xAxis: Axis[], yAxis: Axis[], legend: {show?: boolean}, dataZoom?: object[], visualMap?: object[]}} Option
  * @typedef {{option: Option, library: {served: string, cdn: string, integrity: string}}} ChartData
  */
@@ -133,7 +133,7 @@ activate(".slicelab-chart", async (root, /** @type {ChartData} */ { option, libr
   chart.on("datazoom", () => {
     const [zoom] = /** @type {{startValue: number, endValue: number}[]} */ (chart.getOption().dataZoom);
     const [low, high] = visibleRange(option.series, zoom.startValue, zoom.endValue);
-    const unit = 10 ** Math.floor(Math.log10(high - low || 1)) / 2;
+    const unit = Math.max(10 ** Math.floor(Math.log10(high - low || 1)) / 2, option.yAxis[0].minInterval ?? 0);
     chart.setOption({
       xAxis: { axisLabel: { showMinLabel: false, showMaxLabel: false } },
       yAxis: log ? {} : { min: Math.floor(low / unit) * unit, max: Math.ceil(high / unit) * unit },

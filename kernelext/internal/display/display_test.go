@@ -59,6 +59,7 @@ func TestGoldenPictures(t *testing.T) {
 	}
 	for name, doc := range map[string]view.Doc{
 		"growth":     growth(t, "*int", 2000, query.Look{}, "1.17", "1.21", "1.26"),
+		"tiny":       growth(t, "int", 2, query.Look{}),
 		"factor":     growth(t, "int", 100_000, query.Look{Metric: query.Factor, Log: true}),
 		"unused":     growth(t, "int", 2000, query.Look{Metric: query.Unused}),
 		"cost":       growth(t, "int", 2000, query.Look{Metric: query.Cost}),

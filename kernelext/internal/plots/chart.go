@@ -3,7 +3,6 @@ package plots
 import (
 	"image/color"
 	"math"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -22,7 +21,7 @@ func chartPlot(c *view.Chart) (*plot.Plot, error) {
 	p.Legend.TextStyle.Font, p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.Padding = sans(10), true, true, 8, 2
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font, axis.Label.Padding = sans(11), sans(9), 4
-		axis.Tick.Marker = plot.TickerFunc(linearTicks)
+		axis.Tick.Marker = ticker(c, axis == &p.Y, linearTicks)
 	}
 	switch {
 	case c.Heat != nil:
@@ -47,7 +46,7 @@ func chartPlot(c *view.Chart) (*plot.Plot, error) {
 			}
 		}
 		if c.Log {
-			axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
+			axis.Scale, axis.Tick.Marker = plot.LogScale{}, ticker(c, axis == &p.Y, logTicks)
 		}
 	}
 	clearLegend(p, c)
@@ -115,40 +114,6 @@ func clearLegend(p *plot.Plot, c *view.Chart) {
 	} else if stretch > 1 {
 		p.Y.Max = p.Y.Min + (p.Y.Max-p.Y.Min)*stretch
 	}
-}
-
-func tickLabel(v float64) string {
-	if v >= 1e8 || v != math.Trunc(v) {
-		return strconv.FormatFloat(v, 'g', -1, 32) // 32 bits hide the error of summing steps
-	}
-	return view.Number(int64(v))
-}
-
-func linearTicks(low, high float64) (ticks []plot.Tick) {
-	step := math.Pow(10, math.Floor(math.Log10((high-low)/7)))
-	for _, factor := range []float64{2, 2.5, 2} { // 2, 5, then 10 times
-		if (high-low)/step > 7 {
-			step *= factor
-		}
-	}
-	for i := range 9 {
-		if v := (math.Ceil(low/step) + float64(i)) * step; v <= high {
-			ticks = append(ticks, plot.Tick{Value: v, Label: tickLabel(v)})
-		}
-	}
-	return ticks
-}
-
-func logTicks(low, high float64) (ticks []plot.Tick) {
-	if high < 20*low {
-		return linearTicks(low, high)
-	}
-	stride := math.Ceil(math.Log10(high/low) / 8)
-	for power := math.Ceil(math.Log10(low)); math.Pow(10, power) <= high; power += stride {
-		v := math.Pow(10, power)
-		ticks = append(ticks, plot.Tick{Value: v, Label: tickLabel(v)})
-	}
-	return ticks
 }
 
 func addBars(p *plot.Plot, bars []view.Bar) error {

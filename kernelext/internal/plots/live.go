@@ -16,8 +16,12 @@ func Option(chart *charts.RectChart) ([]byte, error) { return json.Marshal(chart
 // Live returns the chart for ECharts. A data item's name is its tooltip.
 func Live(c *view.Chart) *charts.RectChart {
 	chart := &charts.NewLine().RectChart
-	x := opts.XAxis{Name: c.X, Type: "value", NameLocation: "middle", NameGap: 26, AxisLabel: &opts.AxisLabel{Show: opts.Bool(true), HideOverlap: opts.Bool(true)}}
+	x := opts.XAxis{Name: c.X, Type: "value", NameLocation: "middle", NameGap: 26, MinInterval: 1,
+		AxisLabel: &opts.AxisLabel{Show: opts.Bool(true), HideOverlap: opts.Bool(true)}}
 	y := opts.YAxis{Name: c.Y, Type: "value"}
+	if !c.Ratio {
+		y.MinInterval = 1
+	}
 	trigger := "item"
 	switch {
 	case c.Heat != nil:

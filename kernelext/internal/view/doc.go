@@ -75,6 +75,7 @@ type Chart struct {
 	X, Y   string
 	Alt    string
 	Log    bool
+	Ratio  bool // Y is a ratio; every other axis counts whole things
 	Series []Series
 	Bars   []Bar
 	Heat   *Heat

@@ -104,7 +104,7 @@ func growthChart(all []sim.Growth, look query.Look) (*Chart, error) {
 		return nil, fmt.Errorf("unknown plot %q: use %s, %s, %s or %s", look.Metric, query.Capacity, query.Factor, query.Unused, query.Cost)
 	}
 	name := namer(all)
-	chart := &Chart{X: metric.x, Y: metric.y, Log: look.Log,
+	chart := &Chart{X: metric.x, Y: metric.y, Log: look.Log, Ratio: look.Metric == query.Factor,
 		Alt: fmt.Sprintf("Chart of %s against %s. %s.", metric.y, metric.x, growthTitle(all))}
 	for _, same := range groupBy(all, func(g sim.Growth) string { return fmt.Sprint(g.Source, metric.curves(g)) }) {
 		for _, c := range metric.curves(same[0]) {
