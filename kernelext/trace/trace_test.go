@@ -130,6 +130,13 @@ _ = s[len(s)]`, trace.Options{})
 	}
 }
 
+func TestStaleWriteIsDrawnThoughNoHeaderHoldsItsArray(t *testing.T) {
+	r := run(t, "s := []int32{1, 2}\nps := []*int32{&s[0]}\ns = append(s, 3)\n*ps[0] = 9\nfmt.Println(s)", trace.Options{})
+	if len(r.Findings) != 1 || !strings.Contains(sketch(r.Steps[r.Findings[0].Step]), "A[9* 2]") {
+		t.Errorf("findings %+v in steps %+v", r.Findings, r.Steps)
+	}
+}
+
 func TestReturnedSliceIsMarkedAsModelled(t *testing.T) {
 	r := run(t, "func f() []int {\nvar s []int\ns = append(s, 1)\ns = append(s, 2, 3, 4, 5)\nreturn s\n}\nfmt.Println(f())", trace.Options{})
 	first := r.Steps[slices.IndexFunc(r.Steps, func(s trace.Step) bool { return s.Appends != nil })].Appends[0]

@@ -178,7 +178,11 @@ func (p memoryPainter) array(a inspect.Array, headers []inspect.Header) {
 		if h.Kind == "ptr" {
 			text = "*" + h.Name
 		}
-		p.bracket(s, first, first+h.Len*per, y, usedLook, text)
+		texts := []string{text}
+		if per > 1 && h.Kind != "ptr" {
+			texts = []string{fmt.Sprintf("%s, of %s each", text, count(per, "cell")), text}
+		}
+		p.bracket(s, first, first+h.Len*per, y, usedLook, texts...)
 		p.bracket(s, first+h.Len*per, first+h.Cap*per, y, spareLook, "spare "+Number(h.Cap-h.Len))
 	})
 }
@@ -250,7 +254,8 @@ func (p memoryPainter) runes(s strip, y int) (below int) {
 	return below
 }
 
-func (p memoryPainter) bracket(s strip, from, to int64, y int, look Box, text string) {
+// bracket is labelled with the first of the texts that fits.
+func (p memoryPainter) bracket(s strip, from, to int64, y int, look Box, texts ...string) {
 	if from == to {
 		return
 	}
@@ -258,7 +263,7 @@ func (p memoryPainter) bracket(s strip, from, to int64, y int, look Box, text st
 	left := s.edge(from, false)
 	look.X, look.Y, look.W, look.H = left, y+2, max(s.edge(to, true)-left, 4), 16
 	p.box(look)
-	if textWidth(text, smallFont)+4 <= look.W {
-		p.label(Label{X: left + look.W/2, Y: y + 14, Size: smallFont, Text: text, Centred: true})
+	if i := slices.IndexFunc(texts, func(text string) bool { return textWidth(text, smallFont)+4 <= look.W }); i >= 0 {
+		p.label(Label{X: left + look.W/2, Y: y + 14, Size: smallFont, Text: texts[i], Centred: true})
 	}
 }

@@ -23,6 +23,7 @@ type array struct {
 
 	shown                  []byte // its first bytes at the last recorded step
 	appendedAt, appendedTo uintptr
+	writtenInVain          bool // since then; it is drawn even if no header holds it
 
 	clipped bool
 	zeros   *zeroRun

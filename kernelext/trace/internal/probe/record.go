@@ -116,7 +116,7 @@ func record(line int, kind string, variables []*variable) {
 	}
 	var drawn []*array
 	for _, a := range arrays {
-		if views[a] != nil || justGrown(a) {
+		if views[a] != nil || justGrown(a) || a.writtenInVain {
 			a.name()
 			drawn = append(drawn, a)
 		}
@@ -169,6 +169,6 @@ func (a *array) read(views []live.View) live.Array {
 		appended := start+uintptr(from) >= a.appendedAt && start+uintptr(from) < a.appendedTo
 		read.Cells[i].Changed = appended || to <= int64(len(a.shown)) && !bytes.Equal(a.shown[from:to], now[from:to])
 	}
-	a.shown, a.appendedTo = bytes.Clone(now), 0
+	a.shown, a.appendedTo, a.writtenInVain = bytes.Clone(now), 0, false
 	return read
 }

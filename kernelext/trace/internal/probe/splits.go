@@ -61,6 +61,7 @@ func (s *split) check(line int) {
 			if h.covers(twin, twin+1) {
 				suspect(finding("stale-alias", line, "This write does not reach %s: the append on line %d left them in different arrays.",
 					h.element(current, twin), s.line), h, Reads)
+				s.sides[i].writtenInVain = true
 			}
 		}
 	}
