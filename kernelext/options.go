@@ -133,15 +133,14 @@ func From(length, capacity int) Option {
 
 // FromString starts from []byte(s) or []rune(s), where s is a variable. The
 // conversion decides the starting len and cap, so [Explain] takes 0 for both.
-func FromString(s string) Option { return fromString("FromString", sim.OfVariable, strings.Clone(s)) }
+func FromString(s string) Option { return fromString("FromString", sim.OfVariable, s) }
 
 // FromConstant is [FromString] where s is a constant, as in []byte("hello").
-func FromConstant(s string) Option {
-	return fromString("FromConstant", sim.OfConstant, strings.Clone(s))
-}
+func FromConstant(s string) Option { return fromString("FromConstant", sim.OfConstant, s) }
 
 func fromString(name string, c sim.Conversion, s string) Option {
-	return Option{name, stringOptions, func(q *query.Query) { q.Conversion, q.Text = c, s }}
+	copied := strings.Clone(s)
+	return Option{name, stringOptions, func(q *query.Query) { q.Conversion, q.Text = c, copied }}
 }
 
 // Measured overlays the capacities of real appends, on the heap of the running toolchain.

@@ -53,20 +53,30 @@ func (t Target) Append(e Elem, oldLen, oldCap, add int64) (Appended, error) {
 // AppendAt is [Target.Append] for a slice in the given place, whose stack
 // buffer is unused, and for elements that are listed and not spread with "...".
 func (t Target) AppendAt(place Place, e Elem, oldLen, oldCap, add int64) (Appended, error) {
-	if err := t.checkSlice(e, oldLen, oldCap); err != nil {
+	return t.AppendTo(e, Workload{Len: oldLen, Cap: oldCap, Place: place}, add)
+}
+
+// AppendTo is [Target.AppendAt] for the slice that a workload starts from, which
+// may be a converted string. N and Batch play no part.
+func (t Target) AppendTo(e Elem, w Workload, add int64) (Appended, error) {
+	oldCap, err := t.startingCap(e, w)
+	if err != nil {
+		return Appended{}, err
+	}
+	if err := t.checkSlice(e, w.Len, oldCap); err != nil {
 		return Appended{}, err
 	}
 	if err := t.checkCount("add", add); err != nil {
 		return Appended{}, err
 	}
-	if err := place.check(); err != nil {
+	if err := w.Place.check(); err != nil {
 		return Appended{}, err
 	}
-	step, err := t.step(place, e, oldLen, oldCap, add)
+	step, err := t.step(w.Conversion.growsIn(w.Place, e), e, w.Len, oldCap, add)
 	if err != nil {
 		return Appended{}, err
 	}
-	return Appended{Source: Simulated, Target: t, Elem: e, Place: place, Step: step}, nil
+	return Appended{Source: Simulated, Target: t, Elem: e, Place: w.Place, Conversion: w.Conversion, Step: step}, nil
 }
 
 func (t Target) step(place Place, e Elem, oldLen, oldCap, add int64) (Step, error) {

@@ -81,18 +81,13 @@ func (t Target) Start(c Conversion, place Place, e Elem, length int64) (Converte
 	return t.convert(e, length, Escapes)
 }
 
-// AppendToConverted is [Target.AppendAt] for the result of [Target.Start].
-func (t Target) AppendToConverted(c Conversion, place Place, e Elem, length, add int64) (Appended, error) {
-	start, err := t.Start(c, place, e, length)
-	if err != nil {
-		return Appended{}, err
+// startingCap is Cap, unless a conversion decides it.
+func (t Target) startingCap(e Elem, w Workload) (int64, error) {
+	if w.Conversion == "" {
+		return w.Cap, nil
 	}
-	a, err := t.AppendAt(c.growsIn(place, e), e, length, start.Cap, add)
-	if err != nil {
-		return Appended{}, err
-	}
-	a.Place, a.Conversion = place, c
-	return a, nil
+	start, err := t.Start(w.Conversion, w.Place, e, w.Len)
+	return start.Cap, err
 }
 
 // growsIn returns the place whose rules hold. A returned slice gets a buffer if it

@@ -35,12 +35,9 @@ type Growth struct {
 // Growth models a workload in time proportional to its reallocations. An append
 // that would panic gives an error that wraps the [Panic].
 func (t Target) Growth(e Elem, w Workload) (Growth, error) {
-	if w.Conversion != "" {
-		start, err := t.Start(w.Conversion, w.Place, e, w.Len)
-		if err != nil {
-			return Growth{}, err
-		}
-		w.Cap = start.Cap
+	var err error
+	if w.Cap, err = t.startingCap(e, w); err != nil {
+		return Growth{}, err
 	}
 	if err := t.checkWorkload(e, w); err != nil {
 		return Growth{}, err

@@ -153,7 +153,7 @@ func predictConverted(target sim.Target, place sim.Place, elem string, c sim.Con
 	for i := range caps {
 		caps[i] = testenv.Must(target.Growth(e, sim.Workload{N: length + 3*int64(i), Batch: 3, Len: length, Place: place, Conversion: c})).Cap
 	}
-	if first := testenv.Must(target.AppendToConverted(c, place, e, length, 3)); first.OldCap != caps[0] || first.Cap != caps[1] {
+	if first := testenv.Must(target.AppendTo(e, sim.Workload{Len: length, Place: place, Conversion: c}, 3)); first.OldCap != caps[0] || first.Cap != caps[1] {
 		return fmt.Sprintf("%v, but %+v", caps, first)
 	}
 	return fmt.Sprint(caps)

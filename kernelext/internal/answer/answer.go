@@ -82,41 +82,38 @@ func replayOptions(q query.Query, t sim.Target) (o trace.Options) {
 }
 
 // workload gives a slice that starts from a string the length of that string.
-func workload(q query.Query, e sim.Elem) (sim.Workload, error) {
+func workload(q query.Query, e sim.Elem) (sim.Elem, sim.Workload, error) {
 	w := q.Workload
 	switch {
 	case w.Conversion == "":
 	case w.Len != 0 || w.Cap != 0:
-		return w, errors.New("the string decides the starting len and cap: leave both 0")
+		return e, w, errors.New("the string decides the starting len and cap: leave both 0")
 	case e.Name == "byte" || e.Name == "uint8":
 		w.Len = int64(len(q.Text))
-	case e.Name == "rune":
-		w.Len = int64(utf8.RuneCountInString(q.Text))
+	case e.Name == "rune" || e.Name == "int32": // reflect cannot tell them apart
+		e.Name, w.Len = "rune", int64(utf8.RuneCountInString(q.Text))
 	default:
-		return w, errors.New("to start from a string, the element type must be byte or rune")
+		return e, w, errors.New("to start from a string, the element type must be byte or rune")
 	}
-	return w, nil
+	return e, w, nil
 }
 
 func explain(q query.Query, t layout.Type) (sim.Appended, error) {
-	w, err := workload(q, t.Elem)
-	switch {
-	case err != nil:
+	e, w, err := workload(q, t.Elem)
+	if err != nil {
 		return sim.Appended{}, err
-	case w.Conversion != "":
-		return t.Target.AppendToConverted(w.Conversion, w.Place, t.Elem, w.Len, q.Add)
 	}
-	return t.Target.AppendAt(w.Place, t.Elem, w.Len, w.Cap, q.Add)
+	return t.Target.AppendTo(e, w, q.Add)
 }
 
 func growth(types *typer, targets []sim.Target) ([]sim.Growth, error) {
 	q := types.q
 	all, err := forEach(types, targets, func(t layout.Type) (sim.Growth, error) {
-		w, err := workload(q, t.Elem)
+		e, w, err := workload(q, t.Elem)
 		if err != nil {
 			return sim.Growth{}, err
 		}
-		return t.Target.Growth(t.Elem, w)
+		return t.Target.Growth(e, w)
 	})
 	switch {
 	case err != nil || !q.Measure:

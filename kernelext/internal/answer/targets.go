@@ -70,9 +70,6 @@ func (ty *typer) on(t sim.Target) (laid layout.Type, err error) {
 	case elem.From == query.FromExpr:
 		laid, err = typeexpr.Parse(ty.ctx, elem.Expr, t)
 	}
-	if ty.q.Conversion != "" && laid.Name == "int32" {
-		laid.Name = "rune" // reflect cannot tell them apart
-	}
 	if ty.laid == nil {
 		ty.laid = map[string]layout.Type{}
 	}

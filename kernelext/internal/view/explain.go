@@ -10,9 +10,6 @@ var stepHead = []any{"source", "go", "arch", "type", "size", "pointers", "place"
 	"rule", "guess", "asked", "header", "class", "pages", "bytes", "cap", "copied", "unused", "waste"}
 
 func (d *Doc) recordStep(a sim.Appended) {
-	if d.Data == nil {
-		d.record(stepHead...)
-	}
 	d.record(a.Source, a.Target.Go, a.Target.Arch, a.Elem.Name, a.Elem.Size, a.Elem.Pointers, a.Place, a.OldLen, a.OldCap, a.Add, a.Need,
 		a.Rule, a.Guess, a.Asked, a.Header, a.Class, a.Pages, a.Bytes, a.Cap, a.Copied, a.Unused, a.Waste)
 }
@@ -21,6 +18,7 @@ func explainDoc(a sim.Appended) Doc {
 	d := Doc{
 		Title: fmt.Sprintf("Append %s to a %s of len %s, cap %s: cap %s", Number(a.Add), sliceOf(a.Elem), Number(a.OldLen), Number(a.OldCap), Number(a.Cap)),
 		Label: label(a.Source, a.Target, describePlace(a.Place), describeElem(a.Elem)),
+		Data:  [][]any{stepHead},
 	}
 	d.recordStep(a)
 	t := d.table("step", "value", "why")
@@ -63,10 +61,7 @@ func explainDoc(a sim.Appended) Doc {
 func (d *Doc) sayOtherPlaces(a sim.Appended) {
 	var others []string
 	for _, place := range stackPlaces {
-		other, err := a.Target.AppendAt(place, a.Elem, a.OldLen, a.OldCap, a.Add)
-		if a.Conversion != "" {
-			other, err = a.Target.AppendToConverted(a.Conversion, place, a.Elem, a.OldLen, a.Add)
-		}
+		other, err := a.Target.AppendTo(a.Elem, sim.Workload{Len: a.OldLen, Cap: a.OldCap, Place: place, Conversion: a.Conversion}, a.Add)
 		if err == nil && other.Cap != a.Cap {
 			others = append(others, fmt.Sprintf("%s gets cap %s", sliceIn[place], Number(other.Cap)))
 		}
