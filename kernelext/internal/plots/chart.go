@@ -19,9 +19,10 @@ func chartPlot(c *view.Chart) (*plot.Plot, error) {
 	p := plot.New()
 	p.X.Label.Text, p.Y.Label.Text = c.X, c.Y
 	p.Legend.TextStyle.Font, p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.Padding = sans(10), true, true, 8, 2
-	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+	axes := map[*plot.Axis]leastStep{&p.X: whole, &p.Y: leastY(c)}
+	for axis, least := range axes {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font, axis.Label.Padding = sans(11), sans(9), 4
-		axis.Tick.Marker = ticker(c, axis == &p.Y, linearTicks)
+		axis.Tick.Marker = plot.TickerFunc(least.linearTicks)
 	}
 	switch {
 	case c.Heat != nil:
@@ -38,7 +39,7 @@ func chartPlot(c *view.Chart) (*plot.Plot, error) {
 			return nil, err
 		}
 	}
-	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+	for axis, least := range axes {
 		if axis.Min >= axis.Max { // one point, or none
 			axis.Min, axis.Max = 0, 2*max(axis.Max, 1)
 			if c.Log {
@@ -46,7 +47,7 @@ func chartPlot(c *view.Chart) (*plot.Plot, error) {
 			}
 		}
 		if c.Log {
-			axis.Scale, axis.Tick.Marker = plot.LogScale{}, ticker(c, axis == &p.Y, logTicks)
+			axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(least.logTicks)
 		}
 	}
 	clearLegend(p, c)

@@ -16,12 +16,9 @@ func Option(chart *charts.RectChart) ([]byte, error) { return json.Marshal(chart
 // Live returns the chart for ECharts. A data item's name is its tooltip.
 func Live(c *view.Chart) *charts.RectChart {
 	chart := &charts.NewLine().RectChart
-	x := opts.XAxis{Name: c.X, Type: "value", NameLocation: "middle", NameGap: 26, MinInterval: 1,
+	x := opts.XAxis{Name: c.X, Type: "value", NameLocation: "middle", NameGap: 26, MinInterval: float64(whole),
 		AxisLabel: &opts.AxisLabel{Show: opts.Bool(true), HideOverlap: opts.Bool(true)}}
-	y := opts.YAxis{Name: c.Y, Type: "value"}
-	if !c.Ratio {
-		y.MinInterval = 1
-	}
+	y := opts.YAxis{Name: c.Y, Type: "value", MinInterval: float64(leastY(c))}
 	trigger := "item"
 	switch {
 	case c.Heat != nil:

@@ -2,7 +2,6 @@ package plots
 
 import (
 	"math"
-	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
@@ -10,14 +9,17 @@ import (
 	"github.com/slicelab/slicelab/kernelext/internal/view"
 )
 
-// ticker leaves out fractions on an axis that counts whole things.
-func ticker(c *view.Chart, vertical bool, ticks plot.TickerFunc) plot.TickerFunc {
-	if vertical && c.Ratio {
-		return ticks
+// leastStep is the smallest distance between two ticks.
+type leastStep float64
+
+// whole is for an axis that counts things, as every x axis does.
+const whole leastStep = 1
+
+func leastY(c *view.Chart) leastStep {
+	if c.Ratio {
+		return 0
 	}
-	return func(low, high float64) []plot.Tick {
-		return slices.DeleteFunc(ticks(low, high), func(t plot.Tick) bool { return math.Abs(t.Value-math.Round(t.Value)) > 1e-9 })
-	}
+	return whole
 }
 
 func tickLabel(v float64) string {
@@ -27,13 +29,14 @@ func tickLabel(v float64) string {
 	return view.Number(int64(v))
 }
 
-func linearTicks(low, high float64) (ticks []plot.Tick) {
+func (least leastStep) linearTicks(low, high float64) (ticks []plot.Tick) {
 	step := math.Pow(10, math.Floor(math.Log10((high-low)/7)))
 	for _, factor := range []float64{2, 2.5, 2} { // 2, 5, then 10 times
 		if (high-low)/step > 7 {
 			step *= factor
 		}
 	}
+	step = max(step, float64(least))
 	for i := range 9 {
 		if v := (math.Ceil(low/step) + float64(i)) * step; v <= high {
 			ticks = append(ticks, plot.Tick{Value: v, Label: tickLabel(v)})
@@ -42,9 +45,9 @@ func linearTicks(low, high float64) (ticks []plot.Tick) {
 	return ticks
 }
 
-func logTicks(low, high float64) (ticks []plot.Tick) {
+func (least leastStep) logTicks(low, high float64) (ticks []plot.Tick) {
 	if high < 20*low {
-		return linearTicks(low, high)
+		return least.linearTicks(low, high)
 	}
 	stride := math.Ceil(math.Log10(high/low) / 8)
 	for power := math.Ceil(math.Log10(low)); math.Pow(10, power) <= high; power += stride {
