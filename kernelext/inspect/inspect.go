@@ -71,14 +71,20 @@ func Of[T any](v T) (Snapshot, error) {
 // are slices of slices. It reads no element outside v[:cap(v)], and its cost
 // does not depend on their lengths.
 func Memory(values ...Value) (Snapshot, error) {
+	s, _, err := snapshot(values...)
+	return s, err
+}
+
+// snapshot also returns the index of the last value's first header.
+func snapshot(values ...Value) (s Snapshot, last int, err error) {
 	if len(values) == 0 || len(values) > MaxValues {
-		return Snapshot{}, fmt.Errorf("%d values to look at: give 1 to %d", len(values), MaxValues)
+		return Snapshot{}, 0, fmt.Errorf("%d values to look at: give 1 to %d", len(values), MaxValues)
 	}
-	s := Snapshot{Source: sim.Measured, Target: sim.Host()}
-	var err error
+	s = Snapshot{Source: sim.Measured, Target: sim.Host()}
 	live.Still(func(r *live.Reader) {
 		found := live.Finder{Reader: r, Rows: live.RowsShown}
 		for i := range values {
+			last = len(found.Views)
 			if err = live.Hide(&values[i]).find(&found); err != nil {
 				return
 			}
@@ -93,11 +99,11 @@ func Memory(values ...Value) (Snapshot, error) {
 	})
 	runtime.KeepAlive(values)
 	if err != nil {
-		return Snapshot{}, err
+		return Snapshot{}, 0, err
 	}
 	s.Locate()
 	s.Overwrites = overwrites(s.Headers)
-	return s, nil
+	return s, last, nil
 }
 
 func (v *Value) find(into *live.Finder) error {

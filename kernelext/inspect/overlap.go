@@ -38,11 +38,7 @@ type Range struct {
 // touch, are empty, or have zero-size elements share none. Of a slice of slices
 // it compares the outer one, and not the rows.
 func Overlaps(a, b Value) (Overlap, error) {
-	alone, err := Memory(a)
-	if err != nil {
-		return Overlap{}, err
-	}
-	both, err := Memory(a, b)
+	both, second, err := snapshot(a, b)
 	if err != nil {
 		return Overlap{}, err
 	}
@@ -51,7 +47,7 @@ func Overlaps(a, b Value) (Overlap, error) {
 			return Overlap{}, fmt.Errorf("%q is a struct: name one of its fields", strings.Clone(v.name))
 		}
 	}
-	x, y := both.Headers[0], both.Headers[len(alone.Headers)]
+	x, y := both.Headers[0], both.Headers[second]
 	return Overlap{both.Source, both.Target, x, y,
 		shared(x, Range{0, x.Len}, y, Range{0, y.Len}), shared(x, Range{0, x.Cap}, y, Range{0, y.Cap})}, nil
 }

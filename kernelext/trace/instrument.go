@@ -80,11 +80,7 @@ func (in *instrumenter) follow(n ast.Node, format string, args ...any) {
 }
 
 func (in *instrumenter) site(n ast.Node, at token.Pos, s probe.Site) int {
-	fn := n
-	if !isFunc(fn) {
-		fn = in.enclosing(n, isFunc)
-	}
-	s.Line, s.Pos, s.Func = in.line(at), int(at), in.funcName(fn)
+	s.Line, s.Pos, s.Func = in.line(at), int(at), in.funcName(in.funcAt(n))
 	in.plan.Sites = append(in.plan.Sites, s)
 	return len(in.plan.Sites) - 1
 }

@@ -13,6 +13,9 @@ import (
 type report struct {
 	verdicts  []verdict
 	functions []*function
+	// The symbols of the user's functions that were inlined, and the lines where.
+	inlined   map[string]bool
+	inlinedOn map[int]bool
 }
 
 type verdict struct {
@@ -51,6 +54,7 @@ func parseReport(out string) *report {
 			in.read(text)
 		}
 	}
+	r.findInlined()
 	return r
 }
 
@@ -78,21 +82,19 @@ func (i instruction) runtimeCall() string {
 	return strings.TrimSuffix(name, "(SB)")
 }
 
-// inlined returns the symbols of the user's functions that were inlined, and the lines where.
-func (r *report) inlined() (symbols map[string]bool, lines map[int]bool) {
+func (r *report) findInlined() {
 	own := map[string]bool{}
 	for _, v := range r.verdicts {
 		if name, ok := strings.CutPrefix(v.text, "can inline "); ok {
 			own[name] = true
 		}
 	}
-	symbols, lines = map[string]bool{}, map[int]bool{}
+	r.inlined, r.inlinedOn = map[string]bool{}, map[int]bool{}
 	for _, v := range r.verdicts {
 		if name, ok := strings.CutPrefix(v.text, "inlining call to "); ok && own[name] {
-			symbols["main."+name], lines[v.line] = true, true
+			r.inlined["main."+name], r.inlinedOn[v.line] = true, true
 		}
 	}
-	return symbols, lines
 }
 
 const iteratorLines = 300
@@ -102,11 +104,10 @@ const iteratorLines = 300
 // decides what escapes, and so which slices get a stack buffer. The compiler
 // treats callees and call sites as hot independently of one another.
 func (r *report) inliningProfile() string {
-	symbols, lines := r.inlined()
-	if len(symbols) == 0 {
+	if len(r.inlined) == 0 {
 		return ""
 	}
-	callees := slices.Sorted(maps.Keys(symbols))
+	callees, lines := slices.Sorted(maps.Keys(r.inlined)), maps.Clone(r.inlinedOn)
 	// The body of a range over a function is called from a line of the iterator,
 	// which is not reported and may be in the standard library.
 	if slices.ContainsFunc(callees, func(symbol string) bool { return strings.Contains(symbol, "-range") }) {
@@ -134,17 +135,16 @@ func (r *report) inliningProfile() string {
 // prefix. What an inlined function does on its own counts only if its inlined
 // copies do the like; the compiler may place that on the line of the call.
 func (r *report) calls(prefix string) map[int]bool {
-	inlined, callLines := r.inlined()
 	lines, unused := map[int]bool{}, map[int]bool{}
 	copiesToo := false
 	for _, f := range r.functions {
 		for _, i := range f.instructions {
 			switch {
 			case !strings.HasPrefix(i.runtimeCall(), prefix):
-			case inlined[f.symbol]:
+			case r.inlined[f.symbol]:
 				unused[i.line] = true
 			default:
-				lines[i.line], copiesToo = true, copiesToo || callLines[i.line]
+				lines[i.line], copiesToo = true, copiesToo || r.inlinedOn[i.line]
 			}
 		}
 	}
@@ -156,10 +156,9 @@ func (r *report) calls(prefix string) map[int]bool {
 
 // inlinesAt reports whether the function that starts on a line was inlined.
 func (r *report) inlinesAt(line int) bool {
-	inlined, _ := r.inlined()
 	return slices.ContainsFunc(r.verdicts, func(v verdict) bool {
 		name, ok := strings.CutPrefix(v.text, "can inline ")
-		return ok && v.line == line && inlined["main."+name]
+		return ok && v.line == line && r.inlined["main."+name]
 	})
 }
 

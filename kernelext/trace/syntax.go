@@ -46,6 +46,14 @@ func (s *syntax) enclosing(n ast.Node, wanted func(ast.Node) bool) ast.Node {
 	return n
 }
 
+// funcAt returns n if it is a function, or else the function around it.
+func (s *syntax) funcAt(n ast.Node) ast.Node {
+	if isFunc(n) {
+		return n
+	}
+	return s.enclosing(n, isFunc)
+}
+
 // loopAround returns the innermost loop around n in its own function, or nil.
 func (s *syntax) loopAround(n ast.Node) ast.Node {
 	if found := s.enclosing(n, func(n ast.Node) bool { return isLoop(n) || isFunc(n) }); isLoop(found) {

@@ -108,10 +108,7 @@ func (vs *variables) lastUse(v *variable) int {
 // those of them that a hook there can name. In a closure it leaves out what the
 // closure does not capture, since naming that would capture it.
 func (vs *variables) inScope(node ast.Node, pos token.Pos) (exist []int, visible []*variable) {
-	fn, innermost := node, vs.scopeAt(node)
-	if !isFunc(fn) {
-		fn = vs.enclosing(node, isFunc)
-	}
+	fn, innermost := vs.funcAt(node), vs.scopeAt(node)
 	for _, v := range vs.all {
 		if v.Kind() == types.PackageVar || !encloses(v.Parent(), innermost) {
 			continue

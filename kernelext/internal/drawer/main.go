@@ -71,8 +71,11 @@ func handle(ctx context.Context, q query.Query, kernel *kernelPipe) (text string
 			return "", err
 		}
 	}
+	if q.Quiet {
+		return "", nil
+	}
 	doc, err := view.Of(result, q.Look)
-	if err != nil || q.Quiet {
+	if err != nil {
 		return "", err
 	}
 	if q.Pipe == "" {

@@ -42,12 +42,18 @@ func (h Home) stamp(p part) string {
 	return string(text)
 }
 
-func (h Home) current(p part) bool { return h.stamp(p) == "made from "+p.from && p.intact() }
+func (p part) madeStamp() string { return "made from " + p.from }
+
+func (h Home) current(p part) bool { return h.stamp(p) == p.madeStamp() && p.intact() }
 
 // Install makes each part that is missing, damaged or out of date. Several may
 // run at once, and one may be killed at any point.
 func (in Installer) Install(ctx context.Context) error {
-	parts, err := in.parts(ctx)
+	goTool, err := findGo(ctx)
+	if err != nil {
+		return err
+	}
+	parts, err := in.parts(goTool)
 	if err != nil {
 		return err
 	}
@@ -96,7 +102,7 @@ func (in Installer) build(ctx context.Context, p part, title string) error {
 		}
 	}
 	defer os.RemoveAll(scratch)
-	outcome := "made from " + p.from
+	outcome := p.madeStamp()
 	switch err := in.showing(title, func() error { return p.make(ctx, scratch) }); {
 	case ctx.Err() != nil:
 		return ctx.Err()

@@ -36,11 +36,7 @@ func findGo(ctx context.Context) (toolchain, error) {
 	return toolchain{values[0], values[1], values[2]}, nil
 }
 
-func (in Installer) parts(ctx context.Context) ([]part, error) {
-	goTool, err := findGo(ctx)
-	if err != nil {
-		return nil, err
-	}
+func (in Installer) parts(goTool toolchain) ([]part, error) {
 	library, err := readLibrary(in.Sources)
 	if err != nil {
 		return nil, err
