@@ -72,6 +72,28 @@ func TestOptionsMakeNothingEscape(t *testing.T) {
 	}
 }
 
+func TestOptionsReachTheView(t *testing.T) {
+	array, figure := []int64{1, 2, 3}, filepath.Join(t.TempDir(), "growth.svg")
+	for want, show := range map[string]func(){
+		"for a []string":                func() { kernelext.SizeClasses(kernelext.Elem[string]()) },
+		"3 at a time":                   func() { kernelext.Growth[int](9, kernelext.Batch(3)) },
+		"guessed cap 7":                 func() { kernelext.Strategies[int]([]int{5, 9}, kernelext.Guess(7)) },
+		"cap 64: cap 143":               func() { kernelext.Explain[any](64, 64, 1, kernelext.Bytes(8), kernelext.Pointers(), go126, amd64) },
+		"cap 2: cap 3":                  func() { kernelext.Explain[int](2, 2, 1, kernelext.Returned(), go126, amd64) },
+		"after: len 2, cap 2, at A + 0": func() { kernelext.Edit(array[1:], kernelext.MoveData(-8), kernelext.Within(array)) },
+	} {
+		if got := printed(show); !strings.Contains(got, want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
+	}
+	printed(func() {
+		kernelext.Growth[int](100_000, kernelext.Plot(kernelext.Cost), kernelext.LogAxes(), kernelext.SaveAs(figure))
+	})
+	if svg := string(testenv.Must(os.ReadFile(figure))); !strings.Contains(svg, ">bytes so far<") || !strings.Contains(svg, ">10<") {
+		t.Error("the figure is not of the cost, with a tick at 10")
+	}
+}
+
 func TestBadArgumentsPanicWithTheCause(t *testing.T) {
 	for cause, call := range map[string]func(){
 		"cannot be negative":      func() { kernelext.Growth[int](-1) },
