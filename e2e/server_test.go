@@ -109,11 +109,14 @@ func (k kernel) send(kind string, content map[string]any) (id string) {
 	return id
 }
 
-// reply is all that a kernel sent for one request.
+// reply is all that a kernel sent for one request. It comes on two channels, and
+// either may overtake the other, so each field is read from one alone.
 type reply struct {
-	status, text string
-	pictures     int
-	matches      []string
+	status  string // from shell
+	matches []string
+
+	text     string // from iopub, as a notebook shows it
+	pictures int
 }
 
 func (k kernel) await(id string) (r reply) {
@@ -123,7 +126,8 @@ func (k kernel) await(id string) (r reply) {
 	}
 	for idle := false; !idle || r.status == ""; {
 		var m struct {
-			Parent struct {
+			Channel string
+			Parent  struct {
 				ID string `json:"msg_id"`
 			} `json:"parent_header"`
 			Content struct {
@@ -136,8 +140,12 @@ func (k kernel) await(id string) (r reply) {
 		if err := json.Unmarshal(testenv.Must(wsutil.ReadServerText(k)), &m); err != nil {
 			k.Fatal(err)
 		}
-		if c := m.Content; m.Parent.ID == id {
-			idle, r.status, r.text, r.matches = idle || c.State == "idle", r.status+c.Status, r.text+c.Text+c.Evalue, append(r.matches, c.Matches...)
+		switch c := m.Content; {
+		case m.Parent.ID != id:
+		case m.Channel == "shell":
+			r.status, r.matches = c.Status, c.Matches
+		default:
+			idle, r.text = idle || c.State == "idle", r.text+c.Text+c.Evalue
 			if c.Data != nil {
 				r.pictures, r.text = r.pictures+1, r.text+fmt.Sprint(cmp.Or(c.Data["text/plain"], c.Data["text/html"]))
 			}
