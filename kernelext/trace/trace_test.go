@@ -82,7 +82,9 @@ func checkProgram(t *testing.T, code string) {
 			}
 		}
 	}
-	testenv.Must(display.Render(testenv.Must(view.Of(r, query.Look{}))))
+	doc := testenv.Must(view.Of(r, query.Look{}))
+	testenv.Must(display.Render(doc))
+	checkArraysKeepTheirPlaces(t, doc)
 }
 
 // sketch gives a step as "line: name=array+offset/len/cap … array[cells]", with * on changed cells.

@@ -122,7 +122,7 @@ func frames(s *view.Stepper) (any, error) {
 		return view.Visible(text[start:*from])
 	}
 	for _, f := range s.Frames {
-		svg, err := SVG(f.Scene)
+		svg, err := SVG(f.Pinned)
 		if err != nil {
 			return nil, err
 		}

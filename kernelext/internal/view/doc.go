@@ -144,9 +144,10 @@ type Frame struct {
 	Caption        string
 	Notes          []string
 	Alerts         []string
-	Scene          *Scene
-	Stdout, Stderr int64 // bytes printed so far
-	Key            bool  // whether it shows without scripts
+	Scene          *Scene // for a still picture
+	Pinned         *Scene // for stepping: each array is where it is in all other frames
+	Stdout, Stderr int64  // bytes printed so far
+	Key            bool   // whether it shows without scripts
 }
 
 func (d *Doc) add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }

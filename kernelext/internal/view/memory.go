@@ -10,7 +10,7 @@ import (
 
 func memoryDoc(s inspect.Snapshot) Doc {
 	d := Doc{Title: "Who shares what", Label: label(s.Source, s.Target)}
-	d.add(Block{Scene: memoryScene(s.Contents, s.Overwrites, 0)})
+	d.add(Block{Scene: memoryScene(s.Contents, s.Overwrites, layoutFor(s.Contents))})
 	d.recordHeaders(s)
 	if s.Single {
 		h := s.Headers[0]
@@ -157,7 +157,7 @@ func editDoc(e inspect.Edited) Doc {
 	before, after := e.Headers[0], e.Headers[slices.IndexFunc(e.Headers, func(h inspect.Header) bool { return h.Name == "after" })]
 	d := Doc{Title: "Editing the header of a " + typeName(before.Type), Label: label(e.Source, e.Target)}
 	d.recordHeaders(e.Snapshot)
-	d.add(Block{Scene: memoryScene(e.Contents, nil, 0)})
+	d.add(Block{Scene: memoryScene(e.Contents, nil, layoutFor(e.Contents))})
 	t := d.table("word", "before", "after")
 	t.markedRow(before.Data != after.Data, "Data", fmt.Sprintf("%v (%s)", before.Data, pointsAt(before)), fmt.Sprintf("%v (%s)", after.Data, pointsAt(after)))
 	t.markedRow(before.Len != after.Len, "Len", Number(before.Len), Number(after.Len))

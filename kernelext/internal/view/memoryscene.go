@@ -30,54 +30,35 @@ var (
 // left, and on the right a bracket under the cells that they reach.
 type memoryPainter struct {
 	*Scene
-	wordX  [4]int // the edges of Data, Len and Cap
+	memoryLayout
 	doomed map[inspect.Address]bool
 	looks  map[Box]bool // those used, for the legend
 }
 
-func nameWidth(c inspect.Contents) (w int) {
-	for _, h := range c.Headers {
-		w = max(w, textWidth(cut(oneLine(headerName(h)), nameColumns), fontSize))
-	}
-	return w
+func newMemoryPainter(l memoryLayout) memoryPainter {
+	return memoryPainter{&Scene{}, l, map[inspect.Address]bool{}, map[Box]bool{}}
 }
 
-func memoryScene(c inspect.Contents, overwrites []inspect.Overwrite, leastNameWidth int) *Scene {
-	plain := memoryText(c)
-	p := memoryPainter{
-		Scene:  &Scene{Plain: plain, Alt: "Diagram of memory. " + cut(strings.ReplaceAll(plain, "\n", ". "), 600)},
-		doomed: map[inspect.Address]bool{}, looks: map[Box]bool{},
-	}
+func memoryScene(c inspect.Contents, overwrites []inspect.Overwrite, l memoryLayout) *Scene {
+	p := newMemoryPainter(l)
+	p.Plain = memoryText(c)
+	p.Alt = "Diagram of memory. " + cut(strings.ReplaceAll(p.Plain, "\n", ". "), 600)
 	if len(c.Headers) == 0 {
 		p.label(Label{X: margin, Y: 22, Text: "No slice or string is in scope.", Color: faint})
 		return p.Scene
-	}
-	widths := [3]int{56, 34, 34}
-	for _, h := range c.Headers {
-		for i, word := range headerWords(h) {
-			widths[i] = max(widths[i], textWidth(word, fontSize)+12)
-		}
-	}
-	p.wordX[0] = margin + max(leastNameWidth, nameWidth(c)) + 8
-	for i, w := range widths {
-		p.wordX[i+1] = p.wordX[i] + w
 	}
 	for _, o := range overwrites {
 		h := c.Headers[o.Appender]
 		p.doomed[h.Data+inspect.Address(h.Len*h.ElemSize)] = true
 	}
-	held := map[string][]inspect.Header{}
-	var empty []inspect.Header
-	for _, h := range c.Headers {
-		if h.Holds() {
-			held[h.Array] = append(held[h.Array], h)
-		} else {
-			empty = append(empty, h)
-		}
-	}
 	for _, a := range c.Arrays {
-		p.array(a, held[a.Name])
+		top := max(p.Height, sceneTop)
+		if b, pinned := l.bands[a.Name]; pinned {
+			top = b.top
+		}
+		p.array(a, headersOf(c, a), top)
 	}
+	empty := slices.DeleteFunc(slices.Clone(c.Headers), inspect.Header.Holds)
 	p.headers(p.Height+18, empty, func(h inspect.Header, y int) {
 		p.label(Label{X: p.cellsX(), Y: y + 14, Text: whyEmpty(h), Color: faint})
 	})
@@ -88,7 +69,11 @@ func memoryScene(c inspect.Contents, overwrites []inspect.Overwrite, leastNameWi
 	return p.Scene
 }
 
-func (p memoryPainter) cellsX() int { return p.wordX[3] + 18 }
+func headersOf(c inspect.Contents, a inspect.Array) []inspect.Header {
+	return slices.DeleteFunc(slices.Clone(c.Headers), func(h inspect.Header) bool { return !h.Holds() || h.Array != a.Name })
+}
+
+func shortName(h inspect.Header) string { return cut(oneLine(headerName(h)), nameColumns) }
 
 func headerWords(h inspect.Header) []string {
 	data := fmt.Sprintf("%s + %d", h.Array, h.Offset)
@@ -110,7 +95,7 @@ func (p memoryPainter) headers(y int, headers []inspect.Header, beside func(h in
 		p.label(Label{X: (p.wordX[i] + p.wordX[i+1]) / 2, Y: y - 4, Size: smallFont, Text: title, Color: faint, Centred: true})
 	}
 	for _, h := range headers {
-		p.label(Label{X: margin, Y: y + 14, Text: cut(oneLine(headerName(h)), nameColumns), Bold: true})
+		p.label(Label{X: margin, Y: y + 14, Text: shortName(h), Bold: true})
 		for i, word := range headerWords(h) {
 			look := wordLook
 			look.X, look.Y, look.W, look.H = p.wordX[i], y, p.wordX[i+1]-p.wordX[i], 20
@@ -155,8 +140,7 @@ func fit(value string, limit int) string {
 	return cut(value, limit)
 }
 
-func (p memoryPainter) array(a inspect.Array, headers []inspect.Header) {
-	top := max(p.Height, 4)
+func (p memoryPainter) array(a inspect.Array, headers []inspect.Header, top int) {
 	title := fmt.Sprintf("%s × %s", Number(a.Len), cut(typeName(a.Elem), 40))
 	if a.Elem == "" {
 		title = count(a.Len, "cell") + " of " + size(a.CellSize)

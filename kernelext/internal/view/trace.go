@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/slicelab/slicelab/kernelext/inspect"
 	"github.com/slicelab/slicelab/kernelext/trace"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -80,13 +81,13 @@ func stepper(r trace.Result) *Stepper {
 		printed = *r.Other
 	}
 	s := &Stepper{Lines: sourceLines(r.Code), Stdout: printed.Stdout, Stderr: printed.Stderr}
-	names := 0 // one width for all steps keeps the arrays in place
-	for _, step := range r.Steps {
-		names = max(names, nameWidth(step.Contents))
-	}
-	for _, step := range r.Steps {
+	contents := mapped(r.Steps, func(s trace.Step) inspect.Contents { return s.Contents })
+	compact := layoutFor(contents...)
+	pinned := pinnedScenes(contents, compact)
+	for i, step := range r.Steps {
 		f := Frame{Line: step.Line, Caption: step.Func + ", " + fmt.Sprintf(describeKind[step.Kind], step.Line),
-			Scene: memoryScene(step.Contents, nil, names), Stdout: step.Stdout, Stderr: step.Stderr}
+			Scene: memoryScene(step.Contents, nil, compact), Pinned: pinned[i],
+			Stdout: step.Stdout, Stderr: step.Stderr}
 		if step.Folded > 0 {
 			f.Notes = append(f.Notes, count(step.Folded, "step")+" folded before this one.")
 		}
