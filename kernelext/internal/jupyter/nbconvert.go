@@ -29,7 +29,7 @@ func (e *CellError) Error() string { return "a cell failed: " + e.Cause }
 // its new outputs. It stops at the first cell that fails.
 func (j Jupyter) Execute(ctx context.Context, notebook []byte, dir string, env ...string) ([]byte, error) {
 	cmd := command(ctx, j.NBConvert, "--stdin", "--stdout", "--to=notebook", "--execute", "--log-level=ERROR",
-		"--ExecutePreprocessor.kernel_name=slicelab", "--ExecutePreprocessor.record_timing=False", "--ExecutePreprocessor.coalesce_streams=True",
+		"--ExecutePreprocessor.kernel_name=slicelab", "--ExecutePreprocessor.record_timing=False",
 		`--ExecutePreprocessor.extra_arguments=["-raw_error"]`) // so that a compile error is text
 	// nbconvert stops its kernel on this signal only.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
