@@ -28,7 +28,7 @@ var templates = template.New("")
 func init() {
 	template.Must(templates.Funcs(template.FuncMap{
 		"text": view.Visible, "panels": panels, "pack": pack, "script": script, "still": stillURL,
-		"diagram": diagramURL, "frames": frames, "chartData": chartData, "paper": func() string { return view.Paper },
+		"diagram": diagramURL, "frames": frames, "chartData": chartData,
 		"legible": func(width int) int { return width * 3 / 4 }, // how far a diagram may shrink before it scrolls
 		"inc":     func(i int) int { return i + 1 },
 	}).ParseFS(assets, "*.tmpl"))
@@ -62,21 +62,11 @@ func Render(d view.Doc) (Bundle, error) {
 	return b, err
 }
 
-// SVG returns a diagram as a file.
-func SVG(s *view.Scene) ([]byte, error) {
-	var svg bytes.Buffer
-	err := templates.ExecuteTemplate(&svg, "scene", s)
-	return svg.Bytes(), err
-}
-
 func dataURL(mime string, data []byte) template.URL {
 	return template.URL("data:" + mime + ";base64," + base64.StdEncoding.EncodeToString(data))
 }
 
-func diagramURL(s *view.Scene) (template.URL, error) {
-	svg, err := SVG(s)
-	return dataURL("image/svg+xml", svg), err
-}
+func diagramURL(s *view.Scene) template.URL { return dataURL("image/svg+xml", SVG(s)) }
 
 func stillURL(f *view.Figure) template.URL {
 	if len(f.SVG) > maxStillSVG {
@@ -113,8 +103,7 @@ func chartData(f *view.Figure) any {
 }
 
 // frames is the list of Frame of stepper.js.
-func frames(s *view.Stepper) (any, error) {
-	var all []map[string]any
+func frames(s *view.Stepper) (all []map[string]any) {
 	var stdout, stderr int64
 	since := func(text string, from *int64, to int64) string {
 		start := *from
@@ -122,16 +111,12 @@ func frames(s *view.Stepper) (any, error) {
 		return view.Visible(text[start:*from])
 	}
 	for _, f := range s.Frames {
-		svg, err := SVG(f.Pinned)
-		if err != nil {
-			return nil, err
-		}
 		all = append(all, map[string]any{
-			"line": f.Line, "caption": f.Caption, "notes": f.Notes, "alerts": f.Alerts, "svg": string(svg), "alt": f.Scene.Alt,
+			"line": f.Line, "caption": f.Caption, "notes": f.Notes, "alerts": f.Alerts, "svg": string(SVG(f.Pinned)), "alt": f.Scene.Alt,
 			"printed": since(s.Stdout, &stdout, f.Stdout) + since(s.Stderr, &stderr, f.Stderr),
 		})
 	}
-	return all, nil
+	return all
 }
 
 // panel is one side-by-side part of a table.

@@ -38,9 +38,9 @@ func picture(d view.Doc) []byte {
 		case b.Chart != nil:
 			return testenv.Must(plots.Figure(b.Chart, d)).SVG
 		case b.Scene != nil:
-			return testenv.Must(display.SVG(b.Scene))
+			return display.SVG(b.Scene)
 		case b.Stepper != nil:
-			return testenv.Must(display.SVG(b.Stepper.Highlight().Scene))
+			return display.SVG(b.Stepper.Highlight().Scene)
 		}
 	}
 	return nil
