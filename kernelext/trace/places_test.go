@@ -25,13 +25,13 @@ func titles(s *view.Scene) []view.Label {
 func checkArraysKeepTheirPlaces(t *testing.T, doc view.Doc) {
 	places := map[string][2]int{}
 	for i, f := range framesOf(doc) {
-		for _, title := range titles(f.Pinned) {
+		for _, title := range titles(f.Scene) {
 			name, at := strings.Fields(title.Text)[1], [2]int{title.X, title.Y}
 			if was, seen := places[name]; seen && was != at {
 				t.Errorf("step %d: array %s moved from %v to %v", i+1, name, was, at)
 			}
 			places[name] = at
-			if slices.ContainsFunc(f.Pinned.Boxes, func(b view.Box) bool { return b.Y < title.Y && title.Y-title.Size < b.Y+b.H }) {
+			if slices.ContainsFunc(f.Scene.Boxes, func(b view.Box) bool { return b.Y < title.Y && title.Y-title.Size < b.Y+b.H }) {
 				t.Errorf("step %d: %q is in the rows of another array", i+1, title.Text)
 			}
 		}
@@ -43,7 +43,7 @@ func TestALaterArrayTakesThePlaceOfOneThatIsGone(t *testing.T) {
 	var got []string
 	for _, f := range framesOf(testenv.Must(view.Of(r, query.Look{})))[:5] {
 		var texts []string
-		for _, title := range titles(f.Pinned) {
+		for _, title := range titles(f.Scene) {
 			texts = append(texts, strings.TrimPrefix(title.Text, "array "))
 		}
 		got = append(got, strings.Join(texts, ", "))

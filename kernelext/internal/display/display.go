@@ -112,7 +112,7 @@ func frames(s *view.Stepper) (all []map[string]any) {
 	}
 	for _, f := range s.Frames {
 		all = append(all, map[string]any{
-			"line": f.Line, "caption": f.Caption, "notes": f.Notes, "alerts": f.Alerts, "svg": string(SVG(f.Pinned)), "alt": f.Scene.Alt,
+			"line": f.Line, "caption": f.Caption, "notes": f.Notes, "alerts": f.Alerts, "svg": string(SVG(f.Scene)), "alt": f.Scene.Alt,
 			"printed": since(s.Stdout, &stdout, f.Stdout) + since(s.Stderr, &stderr, f.Stderr),
 		})
 	}

@@ -40,7 +40,7 @@ func picture(d view.Doc) []byte {
 		case b.Scene != nil:
 			return display.SVG(b.Scene)
 		case b.Stepper != nil:
-			return display.SVG(b.Stepper.Highlight().Scene)
+			return display.SVG(b.Stepper.Highlight().Still)
 		}
 	}
 	return nil

@@ -55,7 +55,7 @@ func Of(d view.Doc) (Still, error) {
 		return sceneStill(b.Scene.Titled(d.Title, d.Label)), nil
 	}
 	f := b.Stepper.Highlight()
-	return sceneStill(f.Scene.Titled(f.Caption, d.Label)), nil
+	return sceneStill(f.Still.Titled(f.Caption, d.Label)), nil
 }
 
 func titled(c *view.Chart, d view.Doc) (Still, error) {

@@ -144,10 +144,9 @@ type Frame struct {
 	Caption        string
 	Notes          []string
 	Alerts         []string
-	Scene          *Scene // for a still picture
-	Pinned         *Scene // for stepping: each array is where it is in all other frames
+	Scene          *Scene // each array is where it is in all other frames
+	Still          *Scene // without gaps; nil unless the frame shows without scripts
 	Stdout, Stderr int64  // bytes printed so far
-	Key            bool   // whether it shows without scripts
 }
 
 func (d *Doc) add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }

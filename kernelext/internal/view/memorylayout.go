@@ -46,12 +46,13 @@ func (l memoryLayout) pinned(steps []inspect.Contents) memoryLayout {
 	var order []string
 	heights, together := map[string]int{}, map[[2]string]bool{}
 	for _, c := range steps {
+		held, _ := groupHeaders(c)
 		for _, a := range c.Arrays {
 			if heights[a.Name] == 0 {
 				order = append(order, a.Name)
 			}
 			alone := newMemoryPainter(l)
-			alone.array(a, headersOf(c, a), 0)
+			alone.array(a, held[a.Name], 0)
 			heights[a.Name] = max(heights[a.Name], alone.Height)
 			for _, other := range c.Arrays {
 				together[[2]string{a.Name, other.Name}] = true

@@ -51,14 +51,14 @@ func memoryScene(c inspect.Contents, overwrites []inspect.Overwrite, l memoryLay
 		h := c.Headers[o.Appender]
 		p.doomed[h.Data+inspect.Address(h.Len*h.ElemSize)] = true
 	}
+	held, empty := groupHeaders(c)
 	for _, a := range c.Arrays {
 		top := max(p.Height, sceneTop)
 		if b, pinned := l.bands[a.Name]; pinned {
 			top = b.top
 		}
-		p.array(a, headersOf(c, a), top)
+		p.array(a, held[a.Name], top)
 	}
-	empty := slices.DeleteFunc(slices.Clone(c.Headers), inspect.Header.Holds)
 	p.headers(p.Height+18, empty, func(h inspect.Header, y int) {
 		p.label(Label{X: p.cellsX(), Y: y + 14, Text: whyEmpty(h), Color: faint})
 	})
@@ -69,8 +69,17 @@ func memoryScene(c inspect.Contents, overwrites []inspect.Overwrite, l memoryLay
 	return p.Scene
 }
 
-func headersOf(c inspect.Contents, a inspect.Array) []inspect.Header {
-	return slices.DeleteFunc(slices.Clone(c.Headers), func(h inspect.Header) bool { return !h.Holds() || h.Array != a.Name })
+// groupHeaders returns the headers of each array, and those that hold none.
+func groupHeaders(c inspect.Contents) (held map[string][]inspect.Header, empty []inspect.Header) {
+	held = map[string][]inspect.Header{}
+	for _, h := range c.Headers {
+		if h.Holds() {
+			held[h.Array] = append(held[h.Array], h)
+		} else {
+			empty = append(empty, h)
+		}
+	}
+	return held, empty
 }
 
 func shortName(h inspect.Header) string { return cut(oneLine(headerName(h)), nameColumns) }

@@ -86,8 +86,7 @@ func stepper(r trace.Result) *Stepper {
 	pinned := pinnedScenes(contents, compact)
 	for i, step := range r.Steps {
 		f := Frame{Line: step.Line, Caption: step.Func + ", " + fmt.Sprintf(describeKind[step.Kind], step.Line),
-			Scene: memoryScene(step.Contents, nil, compact), Pinned: pinned[i],
-			Stdout: step.Stdout, Stderr: step.Stderr}
+			Scene: pinned[i], Stdout: step.Stdout, Stderr: step.Stderr}
 		if step.Folded > 0 {
 			f.Notes = append(f.Notes, count(step.Folded, "step")+" folded before this one.")
 		}
@@ -112,7 +111,7 @@ func stepper(r trace.Result) *Stepper {
 		}
 	}
 	for _, i := range keys[:min(len(keys), stillFrames)] {
-		s.Frames[i].Key = true
+		s.Frames[i].Still = memoryScene(contents[i], nil, compact)
 	}
 	return s
 }
@@ -153,10 +152,10 @@ func compiledDoc(c trace.Compilation) Doc {
 	return d
 }
 
-// Highlight returns the first frame that raises an alert, or else the last.
+// Highlight returns the first still frame that raises an alert, or else the last.
 func (s *Stepper) Highlight() Frame {
 	for _, f := range s.Frames {
-		if f.Alerts != nil {
+		if f.Still != nil && f.Alerts != nil {
 			return f
 		}
 	}
