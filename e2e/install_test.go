@@ -57,7 +57,7 @@ func TestLifeOfAnInstallation(t *testing.T) {
 	contains(t, in.expect(t, 1, "doctor"), "the library is not installed", "slicelab install")
 
 	// The kernelspec is written too quickly to aim at; damage to it comes below.
-	for _, part := range []string{"the library", "gonb", "the drawer", "gopls", "ECharts", "JupyterLab", "the build cache"} {
+	for _, part := range []string{"the library", "gonb", "the picture server", "gopls", "ECharts", "JupyterLab", "the build cache"} {
 		in.killDuring(t, part)
 	}
 	other := in.command("install")

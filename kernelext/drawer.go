@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/slicelab/slicelab/kernelext/internal/query"
+	"github.com/slicelab/slicelab/internal/query"
 )
 
 // drawer is the process that answers and draws for this one. It starts at the
@@ -66,11 +66,11 @@ func startDrawer() (*connection, error) {
 // drawerCommand is the drawer that the slicelab kernel names. Elsewhere, as in
 // a stock gonb kernel, it is built from the source beside this file.
 func drawerCommand() *exec.Cmd {
-	if path := os.Getenv("SLICELAB_DRAWER"); path != "" {
+	if path := os.Getenv("SLICELAB_PICTURE_SERVER"); path != "" {
 		return exec.Command(path)
 	}
 	_, thisFile, _, _ := runtime.Caller(0)
-	cmd := exec.Command("go", "-C", filepath.Dir(thisFile), "run", "./internal/drawer")
+	cmd := exec.Command("go", "-C", filepath.Dir(thisFile), "run", "../internal/cmd/pictureserver")
 	cmd.Env = append(os.Environ(), "GOWORK=off", "GOARCH=")
 	return cmd
 }

@@ -1,7 +1,7 @@
 package kernelext
 
 import (
-	"github.com/slicelab/slicelab/kernelext/internal/query"
+	"github.com/slicelab/slicelab/internal/query"
 	"github.com/slicelab/slicelab/kernelext/measure"
 	"github.com/slicelab/slicelab/sim"
 )

@@ -3,7 +3,7 @@ package kernelext
 import (
 	"strings"
 
-	"github.com/slicelab/slicelab/kernelext/internal/query"
+	"github.com/slicelab/slicelab/internal/query"
 	"github.com/slicelab/slicelab/sim"
 )
 

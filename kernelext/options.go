@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/slicelab/slicelab/kernelext/internal/query"
+	"github.com/slicelab/slicelab/internal/query"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
 )

@@ -5,7 +5,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/slicelab/slicelab/kernelext/internal/query"
+	"github.com/slicelab/slicelab/internal/query"
 	"github.com/slicelab/slicelab/sim"
 )
 

@@ -1,3 +1,5 @@
+//go:build !slicelab_cell
+
 package kernelext
 
 // This file lets an ordinary program print text with nothing installed. Set-up
@@ -8,9 +10,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/slicelab/slicelab/kernelext/internal/answer"
-	"github.com/slicelab/slicelab/kernelext/internal/export"
-	"github.com/slicelab/slicelab/kernelext/internal/query"
+	"github.com/slicelab/slicelab/internal/answer"
+	"github.com/slicelab/slicelab/internal/export"
+	"github.com/slicelab/slicelab/internal/query"
 )
 
 func init() {

@@ -1,6 +1,6 @@
 package kernelext
 
-import "github.com/slicelab/slicelab/kernelext/internal/query"
+import "github.com/slicelab/slicelab/internal/query"
 
 // Trace runs a Go program, or bare statements, and shows what its slices do
 // step by step, with the classic bugs named. With [Go] or [Arch], its appends

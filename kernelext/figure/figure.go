@@ -10,10 +10,10 @@ import (
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"gonum.org/v1/plot"
 
-	"github.com/slicelab/slicelab/kernelext/internal/export"
-	"github.com/slicelab/slicelab/kernelext/internal/plots"
-	"github.com/slicelab/slicelab/kernelext/internal/query"
-	"github.com/slicelab/slicelab/kernelext/internal/view"
+	"github.com/slicelab/slicelab/internal/export"
+	"github.com/slicelab/slicelab/internal/plots"
+	"github.com/slicelab/slicelab/internal/query"
+	"github.com/slicelab/slicelab/internal/view"
 )
 
 // Option chooses among the charts of a growth.

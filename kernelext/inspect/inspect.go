@@ -12,7 +12,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/slicelab/slicelab/kernelext/internal/live"
+	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/sim"
 )
 

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/slicelab/slicelab/kernelext/internal/live"
+	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/sim"
 )
 

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/slicelab/slicelab/internal/query"
 	"github.com/slicelab/slicelab/internal/testenv"
-	"github.com/slicelab/slicelab/kernelext/internal/query"
-	"github.com/slicelab/slicelab/kernelext/internal/view"
+	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/kernelext/trace"
 )
 

@@ -19,11 +19,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
+	"github.com/slicelab/slicelab/internal/display"
+	"github.com/slicelab/slicelab/internal/query"
 	"github.com/slicelab/slicelab/internal/testenv"
+	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/kernelext/inspect"
-	"github.com/slicelab/slicelab/kernelext/internal/display"
-	"github.com/slicelab/slicelab/kernelext/internal/query"
-	"github.com/slicelab/slicelab/kernelext/internal/view"
 	"github.com/slicelab/slicelab/kernelext/trace"
 	"github.com/slicelab/slicelab/sim"
 )

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gotool"
-	"github.com/slicelab/slicelab/kernelext/internal/live"
+	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -89,7 +89,7 @@ func (w *workspace) overlayProbe() error {
 		"go.mod": "module " + module + "\ngo 1.23\n",
 		"kernelext/trace/internal/probe/start.go": "package probe\n\nfunc init() { Start() }\n",
 	}
-	for dir, source := range map[string]fs.ReadDirFS{"kernelext/internal/live": live.Source, "kernelext/trace/internal/probe": probe.Source} {
+	for dir, source := range map[string]fs.ReadDirFS{"internal/live": live.Source, "kernelext/trace/internal/probe": probe.Source} {
 		entries, err := source.ReadDir(".")
 		for _, entry := range entries {
 			text, failed := fs.ReadFile(source, entry.Name())

@@ -3,7 +3,7 @@ package probe
 import (
 	"reflect"
 
-	"github.com/slicelab/slicelab/kernelext/internal/live"
+	"github.com/slicelab/slicelab/internal/live"
 )
 
 // An append is watched in one of three ways, chosen so that the compiler treats

@@ -3,7 +3,7 @@ package probe
 import (
 	"slices"
 
-	"github.com/slicelab/slicelab/kernelext/internal/live"
+	"github.com/slicelab/slicelab/internal/live"
 )
 
 // An array that no variable holds is remembered for a while: it may be on its

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/slicelab/slicelab/kernelext/internal/live"
+	"github.com/slicelab/slicelab/internal/live"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/kernelext/internal/live"
+	"github.com/slicelab/slicelab/internal/live"
 )
 
 // Frame is one call of a traced function. Nothing marks its end, since a defer

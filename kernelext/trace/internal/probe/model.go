@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/kernelext/internal/live"
+	"github.com/slicelab/slicelab/internal/live"
 )
 
 var asked = map[Growth]Answer{}

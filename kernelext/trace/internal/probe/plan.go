@@ -7,7 +7,7 @@
 // once, and following stops before it could move again.
 package probe
 
-import "github.com/slicelab/slicelab/kernelext/internal/live"
+import "github.com/slicelab/slicelab/internal/live"
 
 // Plan is what the tracer knows from the source. Hooks name its parts by index.
 type Plan struct {

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/kernelext/internal/live"
+	"github.com/slicelab/slicelab/internal/live"
 )
 
 const headersShown = 40

@@ -3,7 +3,7 @@ package probe
 import (
 	"slices"
 
-	"github.com/slicelab/slicelab/kernelext/internal/live"
+	"github.com/slicelab/slicelab/internal/live"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/slicelab/slicelab/kernelext/internal/live"
+	"github.com/slicelab/slicelab/internal/live"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/slicelab/slicelab/kernelext/internal/live"
+	"github.com/slicelab/slicelab/internal/live"
 )
 
 const maxSplits = 8

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"errors"
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/slicelab/slicelab/internal/query"
+	"github.com/slicelab/slicelab/sim"
+)
+
+// count is a flag for a whole number as people type it: 1000, 1_000, 1,000 or
+// 1e3. A leading zero does not make it octal.
+type count int64
+
+var countSyntax = regexp.MustCompile(`^[+-]?(\d+(_\d+)*|\d{1,3}(,\d{3})+|\d+(\.\d+)?[eE]\+?\d{1,2})$`)
+
+func (c *count) Set(text string) error {
+	text = strings.TrimSpace(text)
+	if !countSyntax.MatchString(text) {
+		return errors.New("write a whole number, such as 1000, 1_000 or 1e3")
+	}
+	n, _ := new(big.Rat).SetString(strings.NewReplacer("_", "", ",", "").Replace(text))
+	if !n.IsInt() || !n.Num().IsInt64() {
+		return errors.New("it is not a whole number that fits in 64 bits")
+	}
+	*c = count(n.Num().Int64())
+	return nil
+}
+
+func (c *count) String() string { return strconv.FormatInt(int64(*c), 10) }
+
+func (*count) Type() string { return "int" }
+
+func countFlag(cmd *cobra.Command, into *int64, name, short string, value int64, usage string) {
+	*into = value
+	cmd.Flags().VarP((*count)(into), name, short, usage)
+}
+
+// word is a flag for a keyword in any letter case.
+type word struct {
+	set   func(string) error
+	value string
+}
+
+func (w *word) Set(text string) error {
+	w.value = strings.ToLower(strings.TrimSpace(text))
+	return w.set(w.value)
+}
+
+func (w *word) String() string { return w.value }
+
+func (*word) Type() string { return "string" }
+
+func wordFlag[T ~string](cmd *cobra.Command, into *T, name, usage string) {
+	cmd.Flags().Var(&word{set: func(text string) error { *into = T(text); return nil }}, name, usage)
+}
+
+func placeFlag(cmd *cobra.Command, place *sim.Place) {
+	cmd.Flags().Var(&word{set: func(text string) error { return place.UnmarshalText([]byte(text)) }},
+		"place", "where the slice lives: heap (the default), stack or returned")
+}
+
+// stringFlags adds the ways to start from a converted string.
+func stringFlags(cmd *cobra.Command, q *query.Query) {
+	for name, c := range map[string]sim.Conversion{"from-string": sim.OfVariable, "from-constant": sim.OfConstant} {
+		cmd.Flags().Func(name, "with --type byte or rune: start from this `text`, converted from a "+string(c), func(text string) error {
+			q.Conversion, q.Text = c, text
+			return nil
+		})
+	}
+	cmd.MarkFlagsMutuallyExclusive("from-string", "from-constant")
+}
+
+func targetFlags(cmd *cobra.Command, q *query.Query) {
+	q.Host = sim.Host()
+	cmd.Flags().StringSliceVar(&q.Go, "go", nil, "Go releases, such as 1.17,1.26, or all (default: this one)")
+	cmd.Flags().StringSliceVar(&q.Arch, "arch", nil, "architectures, such as amd64,386, or all (default: this one)")
+}
+
+// elemFlags adds the ways to give an element. fallback is the type if none is given.
+func elemFlags(cmd *cobra.Command, q *query.Query, fallback string) {
+	cmd.Flags().StringVar(&q.Elem.Expr, "type", fallback, "the element: a type such as 'struct{a int; b string}', time.Time or ./orders.Order")
+	countFlag(cmd, &q.Elem.Size, "size", "", 0, "the element by its size in bytes, in place of --type")
+	cmd.Flags().BoolVar(&q.Pointers, "pointers", false, "with --size: the element holds pointers")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		switch bySize, byType := cmd.Flags().Changed("size"), cmd.Flags().Changed("type"); {
+		case bySize && byType:
+			return errors.New("give --type or --size, not both")
+		case bySize:
+			q.Elem.From = query.FromSize
+		case q.Pointers:
+			return errors.New("--pointers goes with --size: a type says whether it holds pointers")
+		case byType || fallback != "":
+			q.Elem.From = query.FromExpr
+		}
+		return nil
+	}
+}

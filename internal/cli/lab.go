@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/slicelab/slicelab/internal/lab/course"
+	"github.com/slicelab/slicelab/internal/lab/jupyter"
+)
+
+const defaultDir = "notebooks"
+
+func (a app) lab() *cobra.Command {
+	server := jupyter.Server{Dir: defaultDir}
+	cmd := &cobra.Command{
+		Use:   "lab [DIR] [-- JUPYTERLAB_ARGS]",
+		Short: "Set up what is missing, then open JupyterLab",
+		Long: "Set up what is missing, then open JupyterLab on DIR (./notebooks).\n\n" +
+			"Lessons of the course that are missing are written there, unless DIR holds only other notebooks. No file is replaced.",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+				args, server.Extra = args[:dash], args[dash:]
+			}
+			if err := cobra.MaximumNArgs(1)(cmd, args); err != nil {
+				return err
+			}
+			if server.Port < 0 || server.Port > 65535 {
+				return fmt.Errorf("port %d is not between 0 and 65535", server.Port)
+			}
+			if len(args) == 1 {
+				server.Dir = args[0]
+			}
+			if err := a.prepareFolder(&server); err != nil {
+				return err
+			}
+			l, err := a.ready(cmd)
+			if err != nil {
+				return err
+			}
+			server.RuntimeDir = cmp.Or(os.Getenv("JUPYTER_RUNTIME_DIR"), filepath.Join(l.Kernelspec, "..", "..", "runtime"))
+			return l.jupyter.Serve(cmd.Context(), server, cmd.ErrOrStderr())
+		},
+	}
+	cmd.Flags().StringVar(&server.IP, "ip", "127.0.0.1", "the address to listen on")
+	cmd.Flags().IntVar(&server.Port, "port", 8888, "the port to listen on; if it is taken, a free one is used")
+	cmd.Flags().BoolVar(&server.NoBrowser, "no-browser", false, "only print the address")
+	return cmd
+}
+
+func (a app) prepareFolder(server *jupyter.Server) error {
+	if err := os.MkdirAll(server.Dir, 0o755); err != nil {
+		return err
+	}
+	notebooks, err := fs.Glob(os.DirFS(server.Dir), "*.ipynb")
+	hasLesson := slices.ContainsFunc(notebooks, func(name string) bool { return slices.Contains(course.Lessons, name) })
+	if err != nil || len(notebooks) > 0 && !hasLesson {
+		return err
+	}
+	server.Open = course.Lessons[0]
+	return course.LayOut(a.files, server.Dir)
+}

@@ -1,0 +1,75 @@
+// Package cli is the slicelab command.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/slicelab/slicelab/internal/lab/jupyter"
+	"github.com/slicelab/slicelab/internal/lab/setup"
+	"github.com/slicelab/slicelab/sim"
+)
+
+const version = "0.1.0"
+
+const exitInterrupted = 130
+
+// Main runs the command and returns its exit status. files holds the module's
+// sources and the course.
+func Main(files fs.FS, args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	a := app{files}
+	root := a.lab()
+	root.Use, root.Args = "slicelab", cobra.NoArgs
+	root.Long = "slicelab shows what a Go slice is and why append did what it did.\n\nWith no command, it sets up what is missing and opens JupyterLab on ./notebooks."
+	root.Version = fmt.Sprintf("%s (%v)", version, sim.Host())
+	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
+	root.AddCommand(a.lab(), a.install(), a.uninstall(), a.doctor(), a.run(), a.check(),
+		growthCommand(), explainCommand(), classesCommand(), verifyCommand(), traceCommand())
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "slicelab: interrupted")
+		return exitInterrupted
+	default:
+		fmt.Fprintln(stderr, "slicelab:", err)
+		return 1
+	}
+}
+
+type app struct{ files fs.FS }
+
+func (a app) installer(cmd *cobra.Command) (setup.Installer, error) {
+	home, err := setup.Locate()
+	return setup.Installer{Home: home, Sources: a.files, Progress: cmd.ErrOrStderr()}, err
+}
+
+// lab is an installation that is ready for use.
+type lab struct {
+	setup.Home
+	jupyter jupyter.Jupyter
+}
+
+func (a app) ready(cmd *cobra.Command) (lab, error) {
+	in, err := a.installer(cmd)
+	if err == nil {
+		err = in.Install(cmd.Context())
+	}
+	if err != nil {
+		return lab{}, err
+	}
+	j, err := in.Jupyter()
+	return lab{in.Home, j}, err
+}

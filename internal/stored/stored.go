@@ -1,0 +1,58 @@
+// Package stored is the result that a view's output carries in a notebook, so
+// that a later run can be compared with it as data and not as wording.
+package stored
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"io"
+	"strings"
+)
+
+// The keys of an output's metadata.
+const (
+	HostKey   = "slicelab"        // where the cell ran, as "Go 1.26 amd64"
+	ResultKey = "slicelab_result" // a packed [Result]
+)
+
+const maxUnpacked = 256 << 20
+
+// Result is the data behind one output, and what its view knows of that data.
+type Result struct {
+	Picture string          `json:"picture"`
+	Data    json.RawMessage `json:"data"` // as Save writes it
+	Noise
+}
+
+// Noise names keys of the data, at any depth, whose values are not all results.
+type Noise struct {
+	// Addresses hold text in which each 0x… outside quotes is an address.
+	Addresses []string `json:"addresses,omitempty"`
+	// Varies hold what belongs to one run, such as a timing.
+	Varies []string `json:"varies,omitempty"`
+	// Wording hold sentences, whose facts are under other keys too.
+	Wording []string `json:"wording,omitempty"`
+}
+
+// Pack returns the result as compressed text.
+func (r Result) Pack() (string, error) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	if err := json.NewEncoder(w).Encode(r); err != nil {
+		return "", err
+	}
+	err := w.Close()
+	return base64.StdEncoding.EncodeToString(packed.Bytes()), err
+}
+
+// Unpack is the reverse of [Result.Pack].
+func Unpack(packed string) (r Result, err error) {
+	text, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)))
+	if err != nil {
+		return Result{}, err
+	}
+	err = json.NewDecoder(io.LimitReader(text, maxUnpacked)).Decode(&r)
+	return r, err
+}
