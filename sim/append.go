@@ -81,7 +81,7 @@ func (t Target) AppendTo(e Elem, w Workload, add int64) (Appended, error) {
 
 func (t Target) step(place Place, e Elem, oldLen, oldCap, add int64) (Step, error) {
 	if add > t.MaxInt()-oldLen {
-		return Step{}, t.growPanic()
+		return Step{}, t.rules().growPanic
 	}
 	s := Step{OldLen: oldLen, OldCap: oldCap, Add: add, Need: oldLen + add}
 	switch {
@@ -102,12 +102,12 @@ func (t Target) growOnHeap(e Elem, s Step) (Step, error) {
 	s.Rule, s.Guess = t.guess(s)
 	asked, ok := e.times(s.Guess, t.MaxAlloc())
 	if !ok {
-		return Step{}, t.growPanic()
+		return Step{}, t.rules().growPanic
 	}
 	s.Block = t.block(asked, e.Pointers)
 	s.Cap = s.fits(e)
 	if s.Cap*e.Size > t.MaxAlloc() {
-		return Step{}, t.growPanic()
+		return Step{}, t.rules().growPanic
 	}
 	if s.Cap > t.MaxInt() {
 		return Step{}, fmt.Errorf("the new cap %d overflows int on %s", s.Cap, t.Arch)
@@ -121,13 +121,7 @@ func (t Target) growOnHeap(e Elem, s Step) (Step, error) {
 // Doubling returns the count below which a slice doubles, and whether it is
 // the old "len" or the old "cap" that is compared with it.
 func (t Target) Doubling() (below int64, of string) {
-	switch {
-	case t.Go >= sinceSmoothGrowth:
-		return 256, "cap"
-	case t.Go >= sinceCapDecides:
-		return 1024, "cap"
-	}
-	return 1024, "len"
+	return t.rules().doublesBelow, t.rules().doublingOf
 }
 
 func (t Target) guess(s Step) (Rule, int64) {
@@ -141,9 +135,9 @@ func (t Target) guess(s Step) (Rule, int64) {
 	if s.OldCap < below || of == "len" && s.OldLen < below {
 		return RuleDouble, 2 * s.OldCap
 	}
-	rule, boost := RuleQuarter, int64(0)
-	if t.Go >= sinceSmoothGrowth {
-		rule, boost = RuleSmooth, 768
+	rule, boost := t.rules().beyond, int64(0)
+	if rule == RuleSmooth {
+		boost = 3 * below
 	}
 	guess := s.OldCap
 	for guess < s.Need {
@@ -153,11 +147,4 @@ func (t Target) guess(s Step) (Rule, int64) {
 		return RuleOverflow, s.Need
 	}
 	return rule, guess
-}
-
-func (t Target) growPanic() error {
-	if t.Go < sinceGrowLenPanic {
-		return ErrGrowCap
-	}
-	return ErrGrowLen
 }

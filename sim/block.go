@@ -28,7 +28,7 @@ type Block struct {
 // HeaderAbove returns the size past which a small object with pointers carries
 // a malloc header, or 0 on releases that have none.
 func (t Target) HeaderAbove() int64 {
-	if t.Go < sinceMallocHeader {
+	if !t.rules().mallocHeader {
 		return 0
 	}
 	word := t.WordSize()
@@ -40,7 +40,8 @@ func (t Target) block(asked int64, pointers bool) Block {
 	if asked == 0 {
 		return b
 	}
-	threshold, largest := t.HeaderAbove(), int64(MaxSmallSize)
+	sizes := t.rules().classes.bytes
+	threshold, largest := t.HeaderAbove(), sizes[len(sizes)-1]
 	if threshold > 0 {
 		largest -= headerSize
 	}
@@ -55,7 +56,6 @@ func (t Target) block(asked int64, pointers bool) Block {
 	if pointers && threshold > 0 && asked > threshold {
 		b.Header = headerSize
 	}
-	sizes := t.classSizes()
 	i, _ := slices.BinarySearch(sizes, asked+b.Header)
 	b.Class, b.Bytes = i+1, sizes[i]
 	b.Tiny = !pointers && asked < tinySize

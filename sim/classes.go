@@ -1,9 +1,5 @@
 package sim
 
-import "slices"
-
-//go:generate go run ./internal/genclasses classes_gen.go
-
 // Class is one size class of the allocator.
 type Class struct {
 	Class      int     `json:"class"`
@@ -31,15 +27,6 @@ type ClassTable struct {
 
 const largeStepsListed = 4
 
-var classSizesWithout24 = slices.Delete(slices.Clone(classSizes), 2, 3)
-
-func (t Target) classSizes() []int64 {
-	if t.Go < sinceClass24 {
-		return classSizesWithout24
-	}
-	return classSizes
-}
-
 // Classes returns the size classes, smallest first.
 func (t Target) Classes() (ClassTable, error) {
 	if err := t.check(); err != nil {
@@ -47,8 +34,9 @@ func (t Target) Classes() (ClassTable, error) {
 	}
 	table := ClassTable{Source: Simulated, Target: t}
 	smallest := int64(1)
-	for i, size := range t.classSizes() {
-		span := classPages[slices.Index(classSizes, size)] * PageSize
+	classes := t.rules().classes
+	for i, size := range classes.bytes {
+		span := classes.pages[i] * PageSize
 		c := Class{Class: i + 1, Bytes: size, Span: span, Objects: span / size, TailWaste: span % size}
 		c.WorstWaste = float64(span-c.Objects*smallest) / float64(span)
 		table.Classes = append(table.Classes, c)

@@ -109,7 +109,7 @@ func (t Target) convert(e Elem, n int64, use Use) (Converted, error) {
 		return Converted{}, fmt.Errorf("unknown use %q: use %s, %s, %s or %s", use, Escapes, Written, ReadOnly, Literal)
 	case use == Literal:
 		c.Array = FromExact
-	case use == ReadOnly && e.Size == 1 && t.Go >= sinceZeroCopy:
+	case use == ReadOnly && e.Size == 1 && t.rules().zeroCopyBytes:
 		c.Array = FromString
 	case use != Escapes && n <= conversionBuffer:
 		c.Array, c.Cap = FromBuffer, conversionBuffer

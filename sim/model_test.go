@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 
 func drawCase(t *rapid.T) (sim.Target, sim.Elem) {
 	target := sim.Target{
-		Go:   sim.Release(rapid.IntRange(12, 30).Draw(t, "release")),
+		Go:   sim.Release(rapid.IntRange(int(sim.Oldest), int(sim.Newest)+2).Draw(t, "release")),
 		Arch: rapid.SampledFrom(sim.Architectures()).Draw(t, "arch"),
 	}
 	e := sim.Elem{Size: rapid.Int64Range(1, 5000).Draw(t, "size"), Pointers: rapid.Bool().Draw(t, "pointers")}
@@ -133,22 +133,22 @@ func errorOf[T any](_ T, err error) error { return err }
 func TestBadInput(t *testing.T) {
 	go386 := sim.Target{Go: 26, Arch: "386"}
 	for cause, err := range map[string]error{
-		"Go 1.11 is too old":          errorOf(sim.ParseTarget("1.11", "amd64")),
-		"use 1.12 to 1.27":            errorOf(sim.ParseTarget("banana", "amd64")),
-		"amd64, arm64, 386":           errorOf(sim.ParseTarget("1.26", "z80")),
-		"unknown architecture":        errorOf(sim.Target{}.Append(word, 0, 0, 1)),
-		"greater than cap":            errorOf(go126.Append(word, 5, 4, 1)),
-		"add is -1":                   errorOf(go126.Append(word, 0, 0, -1)),
-		"overflows int on 386":        errorOf(go386.Growth(word, sim.Workload{N: 1e12})),
-		"a multiple of 8":             errorOf(go126.Append(sim.Elem{Size: 20, Pointers: true}, 0, 0, 1)),
-		"cannot hold a pointer":       errorOf(go126.Append(sim.Elem{Size: 4, Pointers: true}, 0, 0, 1)),
-		"too large for 386":           errorOf(go386.Make(sim.Elem{Size: 1 << 40}, 0, 0)),
-		"growslice: len out of range": errorOf(go126.Growth(word, sim.Workload{N: math.MaxInt64})),
-		"below the starting len":      errorOf(go126.Growth(word, sim.Workload{N: 1, Len: 2, Cap: 2})),
-		"unknown place":               errorOf(go126.AppendAt("attic", word, 0, 0, 1)),
-		"unknown use":                 errorOf(go126.Bytes("", "eaten")),
-		"must be positive":            errorOf(go126.Waste([]int64{0}, []int64{1}, false)),
-		"0 lengths":                   errorOf(go126.Compare(word, nil, sim.Tactics{})),
+		"Go 1.11 is too old":                 errorOf(sim.ParseTarget("1.11", "amd64")),
+		"use 1.12 to " + sim.Newest.String(): errorOf(sim.ParseTarget("banana", "amd64")),
+		"amd64, arm64, 386":                  errorOf(sim.ParseTarget("1.26", "z80")),
+		"unknown architecture":               errorOf(sim.Target{}.Append(word, 0, 0, 1)),
+		"greater than cap":                   errorOf(go126.Append(word, 5, 4, 1)),
+		"add is -1":                          errorOf(go126.Append(word, 0, 0, -1)),
+		"overflows int on 386":               errorOf(go386.Growth(word, sim.Workload{N: 1e12})),
+		"a multiple of 8":                    errorOf(go126.Append(sim.Elem{Size: 20, Pointers: true}, 0, 0, 1)),
+		"cannot hold a pointer":              errorOf(go126.Append(sim.Elem{Size: 4, Pointers: true}, 0, 0, 1)),
+		"too large for 386":                  errorOf(go386.Make(sim.Elem{Size: 1 << 40}, 0, 0)),
+		"growslice: len out of range":        errorOf(go126.Growth(word, sim.Workload{N: math.MaxInt64})),
+		"below the starting len":             errorOf(go126.Growth(word, sim.Workload{N: 1, Len: 2, Cap: 2})),
+		"unknown place":                      errorOf(go126.AppendAt("attic", word, 0, 0, 1)),
+		"unknown use":                        errorOf(go126.Bytes("", "eaten")),
+		"must be positive":                   errorOf(go126.Waste([]int64{0}, []int64{1}, false)),
+		"0 lengths":                          errorOf(go126.Compare(word, nil, sim.Tactics{})),
 	} {
 		testenv.WantError(t, err, cause)
 	}
@@ -160,7 +160,7 @@ func TestTargetsAsPeopleWriteThem(t *testing.T) {
 		{"go1.21.5", "x86_64"}:  "Go 1.21 amd64",
 		{"1.22rc1", "aarch64"}:  "Go 1.22 arm64",
 		{" 1.17\r\n", " i386 "}: "Go 1.17 386",
-		{"1.40", "wasm"}:        "Go 1.40 wasm (assumed)",
+		{"1.400", "wasm"}:       "Go 1.400 wasm (assumed)",
 		{"1.12", "loong64"}:     "Go 1.12 loong64 (assumed)",
 	} {
 		if got, err := sim.ParseTarget(input[0], input[1]); err != nil || got.String() != want {

@@ -9,24 +9,6 @@ import (
 // Release is the minor number of a Go 1 release: 26 for Go 1.26.
 type Release int
 
-// The releases whose rules are known. Later ones are assumed to follow Newest.
-const (
-	Oldest Release = 12
-	Newest Release = 27
-)
-
-// The first release with each change of rules.
-const (
-	sinceClass24        Release = 16
-	sinceCapDecides     Release = 16
-	sinceSmoothGrowth   Release = 18
-	sinceGrowLenPanic   Release = 20
-	sinceMallocHeader   Release = 22
-	sinceZeroCopy       Release = 22
-	sinceStackBuffer    Release = 25
-	sinceReturnedBuffer Release = 26
-)
-
 // ParseRelease reads a release as people write it: "1.21", "Go 1.21",
 // "go1.21.5" or "1.22rc1".
 func ParseRelease(s string) (Release, error) {

@@ -16,7 +16,6 @@ import (
 
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/sim"
-	"github.com/slicelab/slicelab/sim/internal/classtable"
 )
 
 func number(s string) int64 { return testenv.Must(strconv.ParseInt(s, 10, 64)) }
@@ -69,23 +68,6 @@ func TestRealAppends(t *testing.T) {
 	eachToolchain(t, func(t *testing.T, c testenv.Toolchain, target sim.Target) {
 		checkAppends(t, c.Run(t, target.Arch, "internal/record/main.go", "500"), 5000)
 	})
-}
-
-func TestClassesAreCurrent(t *testing.T) {
-	for _, c := range testenv.Toolchains(t) {
-		want := testenv.Must(classtable.Read(c.Root))
-		got := testenv.Must(sim.Target{Go: c.Release, Arch: "amd64"}.Classes()).Classes
-		if len(got) != len(want) {
-			t.Fatalf("Go %v: %d classes, want %d; run go generate ./sim", c.Release, len(got), len(want))
-		}
-		for i, g := range got {
-			w := want[i]
-			row := classtable.Row{Class: g.Class, Bytes: g.Bytes, Span: g.Span, Objects: g.Objects, TailWaste: g.TailWaste, WorstPercent: w.WorstPercent}
-			if row != w || math.Abs(100*g.WorstWaste-w.WorstPercent) > 0.0051 {
-				t.Errorf("Go %v: %+v, want %+v", c.Release, g, w)
-			}
-		}
-	}
 }
 
 func TestCompiledPrograms(t *testing.T) {

@@ -50,7 +50,7 @@ func (p Place) check() error {
 
 // Buffers reports whether this release gives slices in that place a stack buffer.
 func (t Target) Buffers(place Place) bool {
-	return place == Stack && t.Go >= sinceStackBuffer || place == Returned && t.Go >= sinceReturnedBuffer
+	return place == Stack && t.rules().stackBuffer || place == Returned && t.rules().returnedBuffer
 }
 
 func (t Target) usesBuffer(place Place, e Elem, s Step) bool {
