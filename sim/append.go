@@ -76,7 +76,7 @@ func (t Target) AppendTo(e Elem, w Workload, add int64) (Appended, error) {
 	if err != nil {
 		return Appended{}, err
 	}
-	return Appended{Source: Simulated, Target: t, Elem: e, Place: w.Place, Conversion: w.Conversion, Step: step}, nil
+	return Appended{Source: Simulated, Target: t.renamed(), Elem: e, Place: w.Place, Conversion: w.Conversion, Step: step}, nil
 }
 
 func (t Target) step(place Place, e Elem, oldLen, oldCap, add int64) (Step, error) {

@@ -32,7 +32,7 @@ func (t Target) Classes() (ClassTable, error) {
 	if err := t.check(); err != nil {
 		return ClassTable{}, err
 	}
-	table := ClassTable{Source: Simulated, Target: t}
+	table := ClassTable{Source: Simulated, Target: t.renamed()}
 	smallest := int64(1)
 	classes := t.rules().classes
 	for i, size := range classes.bytes {

@@ -103,7 +103,7 @@ func (t Target) convert(e Elem, n int64, use Use) (Converted, error) {
 	if err := t.checkSlice(e, n, n); err != nil {
 		return Converted{}, err
 	}
-	c := Converted{Source: Simulated, Target: t, Elem: e, Use: use, Len: n, Cap: n}
+	c := Converted{Source: Simulated, Target: t.renamed(), Elem: e, Use: use, Len: n, Cap: n}
 	switch {
 	case use != Escapes && use != Written && use != ReadOnly && use != Literal:
 		return Converted{}, fmt.Errorf("unknown use %q: use %s, %s, %s or %s", use, Escapes, Written, ReadOnly, Literal)

@@ -43,7 +43,7 @@ func (t Target) Growth(e Elem, w Workload) (Growth, error) {
 		return Growth{}, err
 	}
 	w.Batch = max(w.Batch, 1)
-	g := Growth{Source: Simulated, Target: t, Elem: e, Workload: w, Steps: []Step{}, Cap: w.Cap}
+	g := Growth{Source: Simulated, Target: t.renamed(), Elem: e, Workload: w, Steps: []Step{}, Cap: w.Cap}
 	if e.Size == 0 {
 		g.Cap = max(w.Cap, w.N)
 		return g, nil

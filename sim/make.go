@@ -28,7 +28,7 @@ func (t Target) Make(e Elem, length, capacity int64) (Made, error) {
 	if err := t.checkElem(e); err != nil {
 		return Made{}, err
 	}
-	m := Made{Source: Simulated, Target: t, Elem: e, Len: length, Cap: capacity}
+	m := Made{Source: Simulated, Target: t.renamed(), Elem: e, Len: length, Cap: capacity}
 	isInt := func(n int64) bool { return n <= t.MaxInt() && n >= -t.MaxInt()-1 }
 	_, lenFits := e.times(length, t.MaxAlloc())
 	asked, capFits := e.times(capacity, t.MaxAlloc())

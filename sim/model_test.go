@@ -15,6 +15,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/sim"
+	"github.com/slicelab/slicelab/sim/layout"
 )
 
 var (
@@ -167,6 +168,25 @@ func TestTargetsAsPeopleWriteThem(t *testing.T) {
 			t.Errorf("%q: %v, %v; want %s", input, got, err, want)
 		}
 	}
+}
+
+func TestAnAliasGivesWhatItsArchitectureGives(t *testing.T) {
+	results := func(arch string) []any {
+		target := sim.Target{Go: 26, Arch: arch}
+		return []any{
+			target.String(), target.Rules(), target.MaxInt(), target.Assumed(),
+			testenv.Must(target.Append(word, 3, 3, 1)), testenv.Must(target.Growth(word, sim.Workload{N: 99})),
+			testenv.Must(target.Make(word, 1, 9)), testenv.Must(target.ClassesFor(word)), testenv.Must(target.Runes("hi", sim.Escapes)),
+			testenv.Must(target.Waste([]int64{8}, []int64{9}, true)), testenv.Must(target.Compare(word, []int64{9}, sim.Tactics{})),
+			testenv.Must(layout.For[int](target)),
+		}
+	}
+	for alias, arch := range map[string]string{"x86_64": "amd64", " I686\r\n": "386", "ARM64": "arm64"} {
+		if diff := cmp.Diff(results(arch), results(alias)); diff != "" {
+			t.Errorf("%q: %s", alias, diff)
+		}
+	}
+	testenv.WantError(t, errorOf(layout.For[int](sim.Target{Go: 26, Arch: "z80"})), "unknown architecture")
 }
 
 func TestEveryPortIsKnown(t *testing.T) {

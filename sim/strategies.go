@@ -56,7 +56,7 @@ func (t Target) Compare(e Elem, lengths []int64, tactics Tactics) (Comparison, e
 	if err := t.checkLengths(e, sorted, tactics); err != nil {
 		return Comparison{}, err
 	}
-	c := Comparison{Source: Simulated, Target: t, Elem: e, Slices: int64(len(sorted)),
+	c := Comparison{Source: Simulated, Target: t.renamed(), Elem: e, Slices: int64(len(sorted)),
 		Shortest: sorted[0], Median: sorted[len(sorted)/2], Longest: sorted[len(sorted)-1]}
 	guess, batch := cmp.Or(tactics.Guess, c.Median), cmp.Or(tactics.Batch, defaultBatch)
 	b := builder{t, e, sorted}

@@ -1,13 +1,15 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"runtime"
 	"strings"
 )
 
-// Target is a Go release on an architecture.
+// Target is a Go release on an architecture. Arch may be anything that
+// [ParseArch] reads.
 type Target struct {
 	Go   Release `json:"go"`
 	Arch string  `json:"arch"`
@@ -37,6 +39,12 @@ var machines = []machine{
 	{"wasm", 8, 1 << 32, Oldest},
 }
 
+var aliases = map[string]string{
+	"x86_64": "amd64", "x86-64": "amd64", "x64": "amd64", "aarch64": "arm64",
+	"x86": "386", "i386": "386", "i686": "386", "loongarch64": "loong64",
+	"armv6l": "arm", "armv7": "arm", "armv7l": "arm", "armhf": "arm",
+}
+
 // Host returns the release and architecture of the running program.
 func Host() Target {
 	_, version, _ := strings.Cut(runtime.Version(), "go1.")
@@ -64,23 +72,10 @@ func ParseTarget(release, arch string) (Target, error) {
 // ParseArch returns the GOARCH for a name in any letter case, or for a common
 // alias such as "x86_64" or "aarch64".
 func ParseArch(s string) (string, error) {
-	name := strings.ToLower(strings.TrimSpace(s))
-	switch name {
-	case "x86_64", "x86-64", "x64":
-		name = "amd64"
-	case "aarch64":
-		name = "arm64"
-	case "x86", "i386", "i686":
-		name = "386"
-	case "armv6l", "armv7", "armv7l", "armhf":
-		name = "arm"
-	case "loongarch64":
-		name = "loong64"
+	if m := (Target{Arch: s}).machine(); m.name != "" {
+		return m.name, nil
 	}
-	if (Target{Arch: name}).machine().word == 0 {
-		return "", unknownArch(s)
-	}
-	return name, nil
+	return "", fmt.Errorf("unknown architecture %q: use one of %s", s, strings.Join(Architectures(), ", "))
 }
 
 // Architectures lists every GOARCH of the gc compiler.
@@ -92,24 +87,32 @@ func Architectures() []string {
 	return names
 }
 
-func unknownArch(name string) error {
-	return fmt.Errorf("unknown architecture %q: use one of %s", name, strings.Join(Architectures(), ", "))
+func (t Target) machine() machine {
+	if m := machineNamed(t.Arch); m.name != "" {
+		return m
+	}
+	name := strings.ToLower(strings.TrimSpace(t.Arch))
+	return machineNamed(cmp.Or(aliases[name], name))
 }
 
-func (t Target) machine() machine {
+func machineNamed(name string) machine {
 	for _, m := range machines {
-		if m.name == t.Arch {
+		if m.name == name {
 			return m
 		}
 	}
 	return machine{}
 }
 
+// Canonical returns the target with its architecture named as GOARCH names it,
+// which is how every result holds it. It fails if the target cannot be modelled.
+func (t Target) Canonical() (Target, error) { return t.renamed(), t.check() }
+
+func (t Target) renamed() Target { return Target{t.Go, cmp.Or(t.machine().name, t.Arch)} }
+
 func (t Target) check() error {
-	if t.WordSize() == 0 {
-		return unknownArch(t.Arch)
-	}
-	return t.Go.check()
+	_, err := ParseArch(t.Arch)
+	return cmp.Or(err, t.Go.check())
 }
 
 // WordSize is the size in bytes of a pointer and of an int.
@@ -132,7 +135,7 @@ func (t Target) Assumed() bool { return t.Go > Newest || t.Go < t.machine().sinc
 
 // String returns "Go 1.26 amd64", followed by "(assumed)" where that applies.
 func (t Target) String() string {
-	name := "Go " + t.Go.String() + " " + t.Arch
+	name := "Go " + t.Go.String() + " " + t.renamed().Arch
 	if t.Assumed() {
 		name += " (assumed)"
 	}

@@ -35,7 +35,7 @@ func (t Target) Waste(sizes, lengths []int64, pointers bool) (WasteMap, error) {
 		return WasteMap{}, fmt.Errorf("%d sizes by %d lengths: give 1 to %d of each, and at most %d pairs",
 			len(sizes), len(lengths), maxWasteSide, MaxWasteCells)
 	}
-	m := WasteMap{Source: Simulated, Target: t, Pointers: pointers, Sizes: sizes, Lengths: lengths}
+	m := WasteMap{Source: Simulated, Target: t.renamed(), Pointers: pointers, Sizes: sizes, Lengths: lengths}
 	for _, size := range sizes {
 		for _, length := range lengths {
 			if size <= 0 || length <= 0 {

@@ -47,6 +47,10 @@ func (v Verdict) Err() error {
 // Verify compares the rules of a target, normally [sim.Host], with thousands of
 // seeded real appends. A difference is in the verdict, not in the error.
 func Verify(rules sim.Target) (Verdict, error) {
+	rules, err := rules.Canonical()
+	if err != nil {
+		return Verdict{}, err
+	}
 	v := Verdict{Source: sim.Measured, Target: sim.Host(), Rules: rules, Mismatches: []Mismatch{}}
 	for _, verifyType := range []func(*Verdict) error{
 		verify[int], verify[*int], verify[byte], verify[int16], verify[int32], verify[complex128], verify[struct{}],

@@ -38,13 +38,14 @@ type Field struct {
 // the result is marked Inferred, since T may be declared differently there.
 func For[T any](t sim.Target) (Type, error) {
 	laid, err := ShapeOf(reflect.TypeFor[T]()).On(t)
-	laid.Inferred = t.Arch != sim.Host().Arch
+	laid.Inferred = err == nil && laid.Target.Arch != sim.Host().Arch
 	return laid, err
 }
 
 // On lays the shape out for the target. It fails if the type is too large.
 func (s Shape) On(t sim.Target) (Type, error) {
-	if _, err := sim.ParseTarget(t.Go.String(), t.Arch); err != nil {
+	t, err := t.Canonical()
+	if err != nil {
 		return Type{}, err
 	}
 	b := s.box(t)

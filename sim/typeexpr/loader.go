@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"os"
@@ -18,13 +17,20 @@ import (
 	"github.com/slicelab/slicelab/internal/gotool"
 )
 
-// loader type-checks packages from source. Export data would need the standard
-// library compiled for the target first, which takes far longer.
+// loader type-checks packages from source, without their function bodies. Export
+// data would need the standard library compiled for the target first, and
+// go/packages checks every body: both take several times as long.
 type loader struct {
 	ctx     context.Context
 	arch    string
+	file    string // declares the bare names, if not empty
+	cell    *cell  // the file, once it is needed
 	fset    *token.FileSet
 	checked map[string]*types.Package
+}
+
+func newLoader(ctx context.Context, arch, file string) *loader {
+	return &loader{ctx: ctx, arch: arch, file: file, fset: token.NewFileSet(), checked: map[string]*types.Package{"unsafe": types.Unsafe}}
 }
 
 // listed is the part of go list's output that the loader reads.
@@ -35,52 +41,46 @@ type listed struct {
 	Error           *struct{ Err string }
 }
 
-// declare puts the package that qualifies sel into scope.
-func (l *loader) declare(scope *types.Package, sel *ast.SelectorExpr, paths map[string]string) (err error) {
-	id, ok := sel.X.(*ast.Ident)
-	if !ok {
-		return nil
+func (l *loader) Lookup(qualifier, name string) (types.Object, error) {
+	if qualifier == "" {
+		return l.declared(name)
 	}
-	path := paths[id.Name]
-	if path == "" {
-		if path, err = gotool.StandardPath(id.Name); err != nil {
-			return err
-		}
+	pkg, err := l.qualifiedBy(qualifier)
+	switch {
+	case err != nil:
+		return nil, err
+	case pkg == nil:
+		return nil, fmt.Errorf("no standard package is named %s: give its folder or import path, as in ./%[1]s.%s", qualifier, name)
+	case pkg.Scope().Lookup(name) == nil:
+		return nil, fmt.Errorf("package %s declares no %s", pkg.Path(), name)
 	}
-	if path == "" {
-		return fmt.Errorf("no standard package is named %s: give its folder or import path, as in ./%[1]s.%s", id.Name, sel.Sel.Name)
-	}
-	pkg, err := l.load(path)
-	if err != nil {
-		return err
-	}
-	found := pkg.Scope().Lookup(sel.Sel.Name)
-	if found == nil {
-		return fmt.Errorf("package %s declares no %s", path, sel.Sel.Name)
-	}
-	if !found.Exported() { // a user's own unexported type has a size all the same
-		pkg = types.NewPackage(pkg.Path(), pkg.Name())
-		sel.Sel.Name = "X" + found.Name()
-		pkg.Scope().Insert(types.NewTypeName(token.NoPos, pkg, sel.Sel.Name, found.Type()))
-	}
-	id.Name = fmt.Sprintf("%s·%d", pkg.Name(), scope.Scope().Len())
-	scope.Scope().Insert(types.NewPkgName(token.NoPos, scope, id.Name, pkg))
-	return nil
+	return pkg.Scope().Lookup(name), nil
 }
 
-func (l *loader) load(path string) (pkg *types.Package, err error) {
-	if l.checked == nil {
-		l.checked = map[string]*types.Package{"unsafe": types.Unsafe}
-	}
-	if pkg := l.checked[path]; pkg != nil {
-		return pkg, nil
-	}
-	dir := ""
-	if strings.HasPrefix(path, ".") || filepath.IsAbs(path) {
-		if _, err := os.Stat(path); err != nil {
+// qualifiedBy returns nil for a name that no package is known by.
+func (l *loader) qualifiedBy(qualifier string) (*types.Package, error) {
+	if strings.HasPrefix(qualifier, ".") || filepath.IsAbs(qualifier) {
+		if _, err := os.Stat(qualifier); err != nil {
 			return nil, err
 		}
-		dir, path = path, "." // so that the folder's own module is used
+		return l.load(qualifier, ".") // so that the folder's own module is used
+	}
+	if strings.Contains(qualifier, "/") {
+		return l.load("", qualifier)
+	}
+	if pkg, err := l.importedAs(qualifier); pkg != nil || err != nil {
+		return pkg, err
+	}
+	path, err := gotool.StandardPath(qualifier)
+	if path == "" {
+		return nil, err
+	}
+	return l.load("", path)
+}
+
+func (l *loader) load(dir, path string) (pkg *types.Package, err error) {
+	if pkg := l.checked[path]; pkg != nil {
+		return pkg, nil
 	}
 	out, err := gotool.Output(l.ctx, dir, l.env(), "list", "-e", "-deps",
 		"-json=ImportPath,Dir,GoFiles,ImportMap,Error", "--", path)
@@ -92,7 +92,7 @@ func (l *loader) load(path string) (pkg *types.Package, err error) {
 		if err := list.Decode(&p); err != nil {
 			return nil, err
 		}
-		if pkg, err = l.check(p); err != nil {
+		if pkg, err = l.checkListed(p); err != nil {
 			return nil, err
 		}
 	}
@@ -113,11 +113,7 @@ func (l *loader) env() []string {
 	return env
 }
 
-type importerFunc func(path string) (*types.Package, error)
-
-func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }
-
-func (l *loader) check(p listed) (*types.Package, error) {
+func (l *loader) checkListed(p listed) (*types.Package, error) {
 	if pkg := l.checked[p.ImportPath]; pkg != nil {
 		return pkg, nil
 	}
@@ -126,27 +122,13 @@ func (l *loader) check(p listed) (*types.Package, error) {
 	}
 	var files []*ast.File
 	for _, name := range p.GoFiles {
-		file, err := parser.ParseFile(l.fset, filepath.Join(p.Dir, name), nil, parser.SkipObjectResolution)
+		file, err := l.parse(filepath.Join(p.Dir, name))
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, file)
 	}
-	config := types.Config{
-		IgnoreFuncBodies: true,
-		Sizes:            types.SizesFor("gc", l.arch),
-		Importer: importerFunc(func(path string) (*types.Package, error) {
-			if mapped, ok := p.ImportMap[path]; ok {
-				path = mapped
-			}
-			return l.checked[path], nil // go list names a package after those it imports
-		}),
-	}
-	pkg, err := config.Check(p.ImportPath, l.fset, files, nil)
-	if err != nil {
-		message, _, _ := strings.Cut(err.Error(), "\n")
-		return nil, errors.New(message)
-	}
+	pkg, err := l.check(p.ImportPath, files, p.ImportMap)
 	l.checked[p.ImportPath] = pkg
-	return pkg, nil
+	return pkg, err
 }

@@ -1,36 +1,52 @@
 package typeexpr_test
 
 import (
+	"fmt"
 	"go/token"
 	"go/types"
+	"os"
+	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
 	"github.com/slicelab/slicelab/sim/typeexpr"
+	"github.com/slicelab/slicelab/sim/typeexpr/portable"
 )
 
 var go386 = sim.Target{Go: 26, Arch: "386"}
 
 func TestLayoutOn386(t *testing.T) {
 	for expr, want := range map[string]sim.Elem{
-		"int":                             {Size: 4},
-		"\uFEFF *int\r\n":                 {Size: 4, Pointers: true},
-		"struct{age byte; name string}":   {Size: 12, Pointers: true},
-		"struct{int32; int64}":            {Size: 12},
-		"struct{int32; atomic.Int64}":     {Size: 16},
-		"struct{a int `json:\"a/b.C\"`}":  {Size: 4},
-		"[0]*int":                         {},
-		"time.Time":                       {Size: 20, Pointers: true},
-		"[2]net/netip.Addr":               {Size: 40, Pointers: true},
-		"syscall.Timespec":                {Size: 8},
-		"[unsafe.Sizeof(uintptr(0))]byte": {Size: 4},
+		"int":                                          {Size: 4},
+		"\uFEFF *int\r\n":                              {Size: 4, Pointers: true},
+		"struct{age byte; name string}":                {Size: 12, Pointers: true},
+		"struct{int32; int64}":                         {Size: 12},
+		"struct{int32; atomic.Int64}":                  {Size: 16},
+		"struct{a int `json:\"a/b.C\"`}":               {Size: 4},
+		"[0]*int":                                      {},
+		"time.Time":                                    {Size: 20, Pointers: true},
+		"[2]net/netip.Addr":                            {Size: 40, Pointers: true},
+		"syscall.Timespec":                             {Size: 8},
+		"[unsafe.Sizeof(uintptr(0))]byte":              {Size: 4},
+		"[64/unsafe.Sizeof(0)]int":                     {Size: 64},
+		"[(64) /unsafe.Sizeof(0)]net/netip.Addr":       {Size: 320, Pointers: true},
+		"[1<<6/math.MaxInt8+1]int":                     {Size: 4},
+		"[time.Second/time.Millisecond]byte":           {Size: 1000},
+		"[200-math.MaxInt8/unsafe.Sizeof(0)]byte":      {Size: 169},
+		"[unicode/utf8.UTFMax]byte":                    {Size: 4},
+		"[0x40/unicode/utf8.UTFMax/2]byte":             {Size: 8},
+		"[unicode/utf8.RuneSelf/unsafe.Sizeof(0)]byte": {Size: 32},
+		"map[net/netip.Addr]int":                       {Size: 4, Pointers: true},
 	} {
 		got, err := typeexpr.Parse(t.Context(), expr, go386)
 		if err != nil || got.Size != want.Size || got.Pointers != want.Pointers || got.Inferred {
@@ -82,6 +98,64 @@ func TestUsersOwnPackage(t *testing.T) {
 	} {
 		_, err := typeexpr.Parse(t.Context(), expr, go386)
 		testenv.WantError(t, err, cause)
+	}
+}
+
+func TestTypesOfACell(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "main.go")
+	testenv.WriteFile(t, file, `package main
+import ( clock "time"; "sync/atomic"; "example.com/not/needed" )
+const ( one = iota + 1; two )
+type Order struct { ID int; At clock.Time; lines [two]line }
+type line struct { n atomic.Int64 }
+func (line) String() string { return needed.Text }
+type Pair[T interface{ String() string }] struct { a, b T }
+type twice int8
+var unused = needed.Value
+func main() {
+	const n = 3
+	type local struct { twice [n]byte }
+	type twice int64
+}`)
+	for expr, size := range map[string]int64{"Order": 40, "Pair[line]": 16, "[two]local": 6, "clock.Duration": 8, "struct{Order; line}": 48} {
+		if got, err := typeexpr.ParseIn(t.Context(), file, expr, go386); err != nil || got.Size != size {
+			t.Errorf("%s: %d B, %v; want %d B", expr, got.Size, err, size)
+		}
+	}
+	for expr, cause := range map[string]string{"twice": "more than once", "Gone": "undefined: Gone", "two": "not a type"} {
+		_, err := typeexpr.ParseIn(t.Context(), file, expr, go386)
+		testenv.WantError(t, err, cause)
+	}
+}
+
+func TestLibrariesOfOtherReleases(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, c := range testenv.Toolchains(t) {
+		if c.Release < sim.Host().Go {
+			continue
+		}
+		t.Setenv("PATH", filepath.Join(c.Root, "bin")+string(filepath.ListSeparator)+os.Getenv("PATH"))
+		t.Setenv("GOROOT", c.Root)
+		if got, err := typeexpr.Parse(t.Context(), "math/rand/v2.Rand", go386); err != nil || got.Size != 8 {
+			t.Errorf("Go %v: %d B, %v", c.Release, got.Size, err)
+		}
+	}
+}
+
+func TestPortableTypesAreTheRealOnes(t *testing.T) {
+	expr := "struct{"
+	for i, name := range portable.Known() {
+		if slices.Contains([]string{"database/sql.Null", "sync/atomic.Pointer", "unique.Handle"}, name) {
+			name += "[int16]"
+		}
+		expr += fmt.Sprintf("odd%d byte; f%[1]d %s;", i, name) // the byte shows the alignment
+	}
+	expr += "}"
+	for _, arch := range sim.Architectures() {
+		target := sim.Target{Go: 26, Arch: arch}
+		if diff := cmp.Diff(testenv.Must(typeexpr.Parse(t.Context(), expr, target)).Fields, testenv.Must(portable.Parse(t.Context(), expr, target)).Fields); diff != "" {
+			t.Fatalf("%s (-real +portable):\n%s", arch, diff)
+		}
 	}
 }
 

@@ -1,6 +1,8 @@
-package typeexpr
+package portable
 
 import (
+	"errors"
+	"fmt"
 	"go/types"
 
 	"github.com/slicelab/slicelab/sim/layout"
@@ -9,9 +11,20 @@ import (
 // maxMembers bounds a type whose fields multiply as they nest.
 const maxMembers = 100_000
 
-// shapeOf takes one from budget for each member, and stops when it is negative.
-func shapeOf(t types.Type, budget *int) (s layout.Shape) {
-	if *budget--; *budget < 0 {
+// describer turns a type into a shape, and stops at its first error.
+type describer struct {
+	members int
+	err     error
+}
+
+func (d *describer) shape(t types.Type) (s layout.Shape) {
+	if d.members++; d.members > maxMembers {
+		d.err = fmt.Errorf("it has more than %d fields", maxMembers)
+	}
+	if t.Underlying() == types.Typ[types.Invalid] {
+		d.err = errors.New("its declaration has an error")
+	}
+	if d.err != nil {
 		return s
 	}
 	switch u := t.Underlying().(type) {
@@ -22,20 +35,20 @@ func shapeOf(t types.Type, budget *int) (s layout.Shape) {
 	case *types.Interface:
 		s.Kind = layout.Interface
 	case *types.Array:
-		s.Kind, s.Len, s.Members = layout.Array, u.Len(), []layout.Member{{Shape: shapeOf(u.Elem(), budget)}}
+		s.Kind, s.Len, s.Members = layout.Array, u.Len(), []layout.Member{{Shape: d.shape(u.Elem())}}
 	case *types.Struct:
 		s.Kind = layout.Struct
 		if named, ok := types.Unalias(t).(*types.Named); ok {
 			s.Align = layout.ForcedAlign(named.Obj().Pkg().Path(), named.Obj().Name())
 		}
 		for f := range u.Fields() {
-			s.Members = append(s.Members, layout.Member{Name: f.Name(), Shape: shapeOf(f.Type(), budget)})
+			s.Members = append(s.Members, layout.Member{Name: f.Name(), Shape: d.shape(f.Type())})
 		}
 		return s // only its fields are named in a layout
 	default:
 		s.Kind = layout.Pointer
 	}
-	if *budget >= 0 {
+	if d.err == nil {
 		s.Name = types.TypeString(t, (*types.Package).Name)
 	}
 	return s

@@ -1,0 +1,62 @@
+package typeexpr
+
+import (
+	"cmp"
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// The installed Go may be newer than the go/types in this program, and its library
+// may use what the language has gained since. So an error counts only where it
+// can change a layout: in the declaration of a type or a constant.
+
+func shapesLayout(file *ast.File, pos token.Pos) bool {
+	return slices.ContainsFunc(file.Decls, func(d ast.Decl) bool {
+		gen, ok := d.(*ast.GenDecl)
+		return ok && (gen.Tok == token.TYPE || gen.Tok == token.CONST) && d.Pos() <= pos && pos < d.End()
+	})
+}
+
+func (l *loader) parse(path string) (*ast.File, error) {
+	file, err := parser.ParseFile(l.fset, path, nil, parser.SkipObjectResolution|parser.AllErrors)
+	var list scanner.ErrorList
+	if !errors.As(err, &list) {
+		return file, err
+	}
+	for _, e := range list {
+		if e.Msg != "method must have no type parameters" { // after any other, the tree cannot be trusted
+			return nil, e
+		}
+	}
+	return file, nil
+}
+
+type importerFunc func(path string) (*types.Package, error)
+
+func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }
+
+// check needs the packages that the files import to have been checked.
+func (l *loader) check(path string, files []*ast.File, vendored map[string]string) (_ *types.Package, fault error) {
+	config := types.Config{
+		IgnoreFuncBodies: true,
+		Sizes:            types.SizesFor("gc", l.arch),
+		Importer: importerFunc(func(path string) (*types.Package, error) {
+			return l.checked[cmp.Or(vendored[path], path)], nil
+		}),
+		Error: func(err error) {
+			var e types.Error
+			if fault == nil && errors.As(err, &e) && slices.ContainsFunc(files, func(f *ast.File) bool { return shapesLayout(f, e.Pos) }) {
+				message, _, _ := strings.Cut(err.Error(), "\n")
+				fault = errors.New(message)
+			}
+		},
+	}
+	pkg, _ := config.Check(path, l.fset, files, nil) // Error has seen every error
+	return pkg, fault
+}
