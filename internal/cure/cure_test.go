@@ -1,0 +1,51 @@
+package cure_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/slicelab/slicelab/internal/cure"
+	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/testenv"
+)
+
+const siblings = "\uFEFF" + `//go:build !nothing
+
+package main
+
+import (
+	"fmt"
+	"runtime"
+)
+
+func main() {
+	base := make([]int, 1, 4)
+	a := append(base, 1)
+	b := append(base, 2)
+	_, file, line, _ := runtime.Caller(0)
+	fmt.Print(a, b, cap(b), " ", file[len(file)-8:], line)
+}
+`
+
+func TestSwitchOnAnOldGoLine(t *testing.T) {
+	dir := t.TempDir()
+	testenv.WriteFile(t, filepath.Join(dir, "go.mod"), "module old\ngo 1.15\n")
+	testenv.WriteFile(t, filepath.Join(dir, "main.go"), siblings)
+	m := testenv.Must(instrument.Load(t.Context(), instrument.Config{Dir: dir}))
+	sites := cure.Find(m.Files...)
+	overlay := testenv.Must(m.Overlay(testenv.Must(cure.Switched(m, sites))))
+	defer overlay.Close()
+	binary := testenv.Must(overlay.Build(t.Context(), "."))
+	for want, setting := range map[string]cure.Setting{"[0 2] [0 2] 4 /main.go14": {}, "[0 1] [0 2] 4 /main.go14": {Cured: sites[1:]}} {
+		cmd := exec.Command(binary)
+		cmd.Env = append(os.Environ(), setting.Env(len(sites))...)
+		if got := string(testenv.Must(cmd.Output())); got != want {
+			t.Errorf("printed %q, want %q", got, want)
+		}
+	}
+	if _, cured := sites[1].Lines(); cured != "b := append(base[:len(base):len(base)], 2)" {
+		t.Errorf("cured line = %q", cured)
+	}
+}

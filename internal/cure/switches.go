@@ -1,0 +1,141 @@
+package cure
+
+import (
+	"bytes"
+	_ "embed" // for the hook's source
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"go/version"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/slicelab/slicelab/internal/cure/hook"
+	"github.com/slicelab/slicelab/internal/instrument"
+)
+
+//go:embed hook/hook.go
+var hookSource []byte
+
+const hookName = "_slicelabHook"
+
+// Switched returns the files of an overlay in which each site is behind a switch.
+// Line numbers stay. With no [Setting], the program runs as written.
+func Switched(m *instrument.Module, sites []*Site) (map[string][]byte, error) {
+	if version.Compare("go"+m.Target.Go.String(), "go1.21") < 0 {
+		return nil, fmt.Errorf("trying a cure needs Go 1.21 or later on PATH, not Go %v", m.Target.Go)
+	}
+	path, dir := m.NewPackage("slicelabhook")
+	files := map[string][]byte{filepath.Join(dir, "hook.go"): hookSource}
+	for file, sites := range byFile(sites) {
+		edits := append(file.AllowGenerics(), file.Import(hookName, path))
+		for _, site := range sites {
+			edits = append(edits, site.switched()...)
+		}
+		files[file.Path] = instrument.Apply(file.Source, edits)
+	}
+	return files, nil
+}
+
+func byFile(sites []*Site) map[*instrument.File][]*Site {
+	files := map[*instrument.File][]*Site{}
+	for _, site := range sites {
+		files[site.File] = append(files[site.File], site)
+	}
+	return files
+}
+
+func (s *Site) switched() []instrument.Edit {
+	f := s.File
+	move := fmt.Sprintf("if %[1]s.Shares(%[2]d, %[3]s) { %[3]s = %[1]s.Moved(%[3]s) }", hookName, s.ID, s.sliceOnOneLine())
+	switch {
+	case s.before != nil:
+		return []instrument.Edit{f.Insert(s.before.Pos(), move+"; ")}
+	case s.after != nil:
+		return []instrument.Edit{f.Insert(s.after.End(), "; "+move)}
+	case s.Kind == Append:
+		return s.switchedAppend()
+	case s.Kind == Piece:
+		return []instrument.Edit{f.Wrap(s.Expr, s.hook("Clip"), ")")}
+	}
+	return []instrument.Edit{f.Wrap(s.Expr, s.hook("Clone"), ")")}
+}
+
+func (s *Site) sliceOnOneLine() string { return types.ExprString(s.Expr) }
+
+func (s *Site) hook(name string) string { return fmt.Sprintf("%s.%s(%d, ", hookName, name, s.ID) }
+
+// switchedAppend leaves the built-in append in place where it can, so that the
+// compiler still gives the slice its stack buffer.
+func (s *Site) switchedAppend() []instrument.Edit {
+	f, call := s.File, s.Call
+	instead := func(text string) instrument.Edit { return f.Replace(call.Pos(), call.Lparen+1, text) }
+	switch {
+	case call.Ellipsis.IsValid():
+		name := "Spread"
+		if isString(f.Info.TypeOf(call.Args[1])) {
+			name = "SpreadString"
+		}
+		return []instrument.Edit{instead(s.hook(name)), f.Replace(call.Ellipsis, call.Ellipsis+3, "")}
+	case s.readsSliceLate():
+		return []instrument.Edit{instead(fmt.Sprintf("%s.Like(%s).Append(%d, ", hookName, s.sliceOnOneLine(), s.ID))}
+	}
+	return []instrument.Edit{f.Wrap(s.Expr, s.hook("Onto"), fmt.Sprintf(", %d)", len(call.Args)-1))}
+}
+
+// readsSliceLate reports whether an element comes from a call that could change the slice.
+func (s *Site) readsSliceLate() (late bool) {
+	for _, arg := range s.Call.Args[1:] {
+		for n := range ast.Preorder(arg) {
+			if call, ok := n.(*ast.CallExpr); ok {
+				fun := s.File.Info.Types[call.Fun]
+				late = late || !fun.IsType() && !fun.IsBuiltin()
+			}
+		}
+	}
+	return late && isPure(s.Expr)
+}
+
+// Setting says which switches are on in a run.
+type Setting struct {
+	Cured []*Site // their sharing ends. Only a Piece changes a capacity too
+	Spare []*Site // these appends leave room for as much again, and 16 more, when they grow
+	Moved []*Site // these Pieces get a new array and keep their capacity
+	// Log names a file that does not exist yet, for [Reached]. It may be "".
+	Log string
+}
+
+// Env returns what to add to the environment of a program that has this many sites.
+func (s Setting) Env(sites int) []string {
+	modes := bytes.Repeat([]byte{'0'}, sites)
+	for mode, sites := range map[byte][]*Site{hook.Cure: s.Cured, hook.Spare: s.Spare, hook.Move: s.Moved} {
+		for _, site := range sites {
+			modes[site.ID] |= mode
+		}
+	}
+	return []string{hook.ModesVariable + "=" + string(modes), hook.ReachedVariable + "=" + s.Log}
+}
+
+// Reached reads the log of a run. It returns the sites whose cure would have
+// changed something, and the appends that grew. No other switch can matter.
+func Reached(log string, sites []*Site) (curable, grown []*Site, err error) {
+	records, err := os.ReadFile(log)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, err
+	}
+	modes := map[int]byte{}
+	for ; len(records) >= 4; records = records[4:] {
+		modes[int(records[0])|int(records[1])<<8|int(records[2])<<16] |= records[3]
+	}
+	for _, site := range sites {
+		if modes[site.ID]&hook.Cure != 0 && site.Curable {
+			curable = append(curable, site)
+		}
+		if modes[site.ID]&hook.Spare != 0 {
+			grown = append(grown, site)
+		}
+	}
+	return curable, grown, nil
+}

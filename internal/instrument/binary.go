@@ -1,0 +1,31 @@
+package instrument
+
+import (
+	"path"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+var majorVersion = regexp.MustCompile(`/v([2-9]|[1-9]\d+)$`)
+
+// testBinaryName is the name that go test -c gives to a package's binary.
+func testBinaryName(importPath string) string {
+	name := path.Base(majorVersion.ReplaceAllString(importPath, "")) + ".test"
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	return name
+}
+
+// quickLink leaves out debugging data, as go test does for a binary that it runs
+// itself, unless the user has flags for the linker.
+func (m *Module) quickLink() []string {
+	if slices.ContainsFunc(append(strings.Fields(m.env.GOFLAGS), m.BuildFlags...), func(flag string) bool {
+		return strings.HasPrefix(strings.TrimLeft(flag, "-"), "ldflags")
+	}) {
+		return nil
+	}
+	return []string{"-ldflags=-s -w"}
+}

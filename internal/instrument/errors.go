@@ -1,0 +1,49 @@
+package instrument
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// ErrNoModule is wrapped by the error for a folder that has no go.mod above it.
+var ErrNoModule = errors.New("not in a Go module: there is no go.mod in it or above it")
+
+// BuildError is the first thing that the go command objected to.
+type BuildError struct {
+	File    string // relative to the module's root; "" if no line is at fault
+	Line    int
+	Message string // one line
+}
+
+func (e *BuildError) Error() string {
+	if e.File == "" {
+		return e.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
+}
+
+var (
+	located = regexp.MustCompile(`(?m)^(\S.*?\.(?:go|mod|work|s|c|h)):(\d+)(?::\d+)?: (.*(?:\n\t.*)*)`)
+	chatter = regexp.MustCompile(`(?m)^(# .*|go: (downloading|finding) .*)$|^err: .*?stderr: |\bgo: `)
+)
+
+// explain reduces what the go command printed to one line.
+func (m *Module) explain(output string) error {
+	output = chatter.ReplaceAllString(output, "")
+	match := located.FindStringSubmatch(output)
+	if match == nil {
+		return &BuildError{Message: fmt.Sprintf("%.400s", oneLine(output))}
+	}
+	path := match[1]
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(m.Dir, path)
+	}
+	line, _ := strconv.Atoi(match[2])
+	return &BuildError{m.name(path), line, oneLine(match[3])}
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
