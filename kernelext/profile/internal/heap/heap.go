@@ -1,0 +1,169 @@
+// Package heap reads a Go heap profile as counts of blocks by stack and size.
+package heap
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+// Profile is every allocation since a program started, or a sample of them.
+type Profile struct {
+	Rate    int64 // 1 if it is exact
+	Samples []Sample
+	Frames  []*Frame // each once
+}
+
+// Sample is the blocks of one size that one stack allocated.
+type Sample struct {
+	Stack []*Frame // innermost first, never empty
+	Block int64
+	report.Cost
+}
+
+// Frame is one call or allocation in the machine code. A line has several if
+// it allocates twice or was inlined.
+type Frame struct {
+	Function    string
+	File        string
+	Line, Start int // Start is the function's first line, or 0 before Go 1.20
+	Address     uint64
+	InlinedIn   *Frame
+}
+
+// Read reads a profile, gzipped or not. Its errors are one line.
+func Read(path string) (*Profile, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	p, err := Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w", path, err)
+	}
+	return p, nil
+}
+
+// Parse is [Read] for a file's content. An error reads on from the file's name.
+func Parse(data []byte) (*Profile, error) {
+	if len(data) == 0 {
+		return nil, errors.New("is empty")
+	}
+	p, err := profile.ParseData(data)
+	if err != nil {
+		return nil, errors.New("is cut short or is not a pprof profile: save it again from /debug/pprof/allocs or with go test -memprofile")
+	}
+	objects, space := column(p, "alloc_objects"), column(p, "alloc_space")
+	switch {
+	case objects < 0 || space < 0:
+		return nil, fmt.Errorf("is %s, not a heap profile: save one from /debug/pprof/allocs or with go test -memprofile", kind(p))
+	case len(p.Sample) > 0 && len(p.Function) == 0:
+		return nil, errors.New("has no function names: save it without debug=1")
+	}
+	return convert(p, objects, space), nil
+}
+
+func column(p *profile.Profile, name string) int {
+	return slices.IndexFunc(p.SampleType, func(t *profile.ValueType) bool { return t.Type == name })
+}
+
+func kind(p *profile.Profile) string {
+	switch {
+	case column(p, "cpu") >= 0:
+		return "a CPU profile"
+	case column(p, "contentions") >= 0:
+		return "a block or mutex profile"
+	case column(p, "goroutine") >= 0:
+		return "a goroutine profile"
+	}
+	return "another kind of profile"
+}
+
+func convert(p *profile.Profile, objects, space int) *Profile {
+	out := &Profile{Rate: max(p.Period, 1), Samples: make([]Sample, 0, len(p.Sample))}
+	inlined := make(map[*profile.Location][]*Frame, len(p.Location))
+	for _, l := range p.Location {
+		inlined[l] = frames(l)
+		out.Frames = append(out.Frames, inlined[l]...)
+	}
+	var stack []*Frame
+	for _, s := range p.Sample {
+		stack = stack[:0]
+		for _, l := range s.Location {
+			stack = append(stack, inlined[l]...)
+		}
+		if len(stack) == 0 {
+			stack = append(stack, &Frame{})
+		}
+		sample := Sample{Stack: slices.Clone(stack), Cost: report.Cost{Allocations: s.Value[objects], Bytes: s.Value[space]}}
+		if sizes := s.NumLabel["bytes"]; len(sizes) > 0 {
+			sample.Block = sizes[0]
+		}
+		if sample.Allocations > 0 {
+			out.Samples = append(out.Samples, sample)
+		}
+	}
+	return out
+}
+
+func frames(l *profile.Location) []*Frame {
+	all := make([]*Frame, len(l.Line))
+	var outer *Frame
+	for i, line := range slices.Backward(l.Line) {
+		f := line.Function
+		all[i] = &Frame{Function: f.Name, File: strings.ReplaceAll(f.Filename, `\`, "/"),
+			Line: int(line.Line), Start: int(f.StartLine), Address: l.Address, InlinedIn: outer}
+		outer = all[i]
+	}
+	return all
+}
+
+// Add joins another program's profile, of the same rate, to p.
+func (p *Profile) Add(other *Profile) {
+	p.Rate = other.Rate
+	p.Samples = append(p.Samples, other.Samples...)
+	p.Frames = append(p.Frames, other.Frames...)
+}
+
+// Total is the cost of the whole program.
+func (p *Profile) Total() (total report.Cost) {
+	for _, s := range p.Samples {
+		total = total.Plus(s.Cost)
+	}
+	return total
+}
+
+// Package returns the import path in the function's name. For a closure in an
+// inlined function it is that of the caller.
+func (f *Frame) Package() string {
+	name, _, _ := strings.Cut(f.Function, "[")
+	slash := strings.LastIndexByte(name, '/') + 1
+	last, _, _ := strings.Cut(name[slash:], ".")
+	return name[:slash] + strings.ReplaceAll(last, "%2e", ".")
+}
+
+// Name returns the function's name without its package or type arguments, such
+// as "(*Stack).Push.func1".
+func (f *Frame) Name() string {
+	var bare strings.Builder
+	depth := 0
+	for _, r := range f.Function {
+		switch {
+		case r == '[':
+			depth++
+		case r == ']':
+			depth--
+		case depth == 0:
+			bare.WriteRune(r)
+		}
+	}
+	name := bare.String()
+	_, name, _ = strings.Cut(name[strings.LastIndexByte(name, '/')+1:], ".")
+	return name
+}

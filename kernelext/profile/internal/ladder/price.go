@@ -1,0 +1,126 @@
+package ladder
+
+import (
+	"math"
+
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+// The methods that price a change need a Straight ladder.
+
+// Climbers returns the number of slices on the first rung.
+func (l Ladder) Climbers() int64 { return l.reached[0] }
+
+// Above returns the cost of the rungs past a capacity.
+func (l Ladder) Above(capacity int64) (c report.Cost) {
+	for i, r := range l.Rungs {
+		n := r.Allocations
+		if l.Known.Rate > 1 {
+			n = l.reached[i]
+		}
+		if r.Cap > capacity {
+			c = c.Plus(blocks(n, r.Block))
+		}
+	}
+	return c
+}
+
+// Within returns the share of the slices that ended within a capacity.
+func (l Ladder) Within(capacity int64) float64 {
+	for i, r := range l.Rungs {
+		if r.Cap > capacity {
+			return 1 - float64(l.reached[i])/float64(max(l.Climbers(), 1))
+		}
+	}
+	return 1
+}
+
+// StartingAt prices giving that many slices a rung's capacity at once. The
+// others still climb.
+func (l Ladder) StartingAt(capacity, slices int64) report.Cost {
+	above := l.Above(capacity)
+	below := l.Above(0).Minus(above)
+	others := max(0, 1-float64(slices)/float64(max(l.Climbers(), 1)))
+	return l.Making(slices, capacity).Plus(above).Plus(report.Cost{
+		Allocations: int64(others * float64(below.Allocations)), Bytes: int64(others * float64(below.Bytes))})
+}
+
+// A Guess places the lengths that a profile does not hold: 0 is the shortest
+// that ends on each rung, 1 the longest.
+type Guess float64
+
+// The guesses that give a prediction and its bounds.
+const (
+	Shortest Guess = 0
+	Middle   Guess = 0.5
+	Longest  Guess = 1
+)
+
+// Exact prices one array of the right length for each slice.
+func (l Ladder) Exact(g Guess) (c report.Cost) {
+	for _, r := range l.Rungs {
+		c = c.Plus(l.Making(r.Ended, r.From+1+int64(float64(g)*float64(r.Cap-r.From-1))))
+	}
+	return c
+}
+
+// Doublings returns the capacities that doubled slices outgrow, up to the longest.
+func (l Ladder) Doublings() (caps []int64) {
+	longest := l.Rungs[len(l.Rungs)-1].Cap
+	for c := l.Rungs[0].From; c < longest; {
+		caps = append(caps, c)
+		if c = l.Doubled(c).Cap; c == 0 {
+			break
+		}
+	}
+	return caps
+}
+
+// Doubling prices doubling at every length. outgrew holds how many slices got
+// longer than each of the [Ladder.Doublings]; if it is nil, that is guessed.
+func (l Ladder) Doubling(outgrew map[int64]int64, g Guess) (c report.Cost) {
+	c = l.Above(0)
+	parted := false
+	for _, capacity := range l.Doublings() {
+		step := l.Doubled(capacity)
+		if !parted && step.Cap != l.Next(capacity).Cap {
+			parted, c = true, c.Minus(l.Above(capacity))
+		}
+		if parted {
+			c = c.Plus(blocks(l.longerThan(capacity, outgrew, g), step.Bytes))
+		}
+	}
+	return c
+}
+
+func (l Ladder) longerThan(capacity int64, outgrew map[int64]int64, g Guess) int64 {
+	for i, r := range l.Rungs {
+		if r.Cap <= capacity {
+			continue
+		}
+		least, most := l.passing(i), l.reached[i]
+		switch {
+		case r.From >= capacity:
+			return most
+		case outgrew != nil: // a slice that is emptied and filled again is counted each time
+			return min(max(outgrew[capacity], least), most)
+		case g == Middle:
+			g = Guess(r.Cap-capacity) / Guess(r.Cap-r.From)
+		}
+		return least + int64(math.Round(float64(g)*float64(most-least)))
+	}
+	return 0
+}
+
+// Filling prices slices of the counted lengths that start at a capacity and
+// grow a little at a time.
+func (r Rules) Filling(capacity int64, lengths map[int64]int64) (c report.Cost) {
+	for length, slices := range lengths {
+		c = c.Plus(r.Making(slices, capacity))
+		for have := capacity; have > 0 && have < length; {
+			step := r.Next(have)
+			c, have = c.Plus(blocks(slices, step.Bytes)), step.Cap
+		}
+	}
+	return c
+}

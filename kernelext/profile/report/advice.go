@@ -1,0 +1,106 @@
+package report
+
+import "github.com/slicelab/slicelab/sim"
+
+// Action is what to do about a site.
+type Action string
+
+// The actions. For a strings.Builder or a bytes.Buffer the first two are a Grow.
+const (
+	Reserve Action = "reserve" // make room for the length that the code knows
+	StartAt Action = "start"   // start at a fixed capacity
+	Double  Action = "double"  // double a long slice, where append adds a quarter
+	Leave   Action = "leave"
+)
+
+// Reason is why a site is best left alone.
+type Reason string
+
+// The reasons.
+const (
+	NoRegrowth   Reason = "no-regrowth"      // each slice is allocated once
+	CostsBytes   Reason = "costs-bytes"      // fewer allocations would take more bytes
+	SavesLittle  Reason = "saves-little"     // the best change is not worth a line
+	Uncertain    Reason = "too-few-samples"  // the saving is within the sampling error
+	LadderUnread Reason = "unread"           // see [Ladder.Unread]
+	Elsewhere    Reason = "starts-elsewhere" // the slices arrive with a capacity
+	Shared       Reason = "shared"           // it is appended to under another name: spare room would be shared
+	NoPlace      Reason = "no-place"         // no edit of a few lines reaches its growth
+	NotYours     Reason = "test-or-generated"
+)
+
+// Advice is the best change to a site, with its simulated effect.
+type Advice struct {
+	Source sim.Source `json:"source"`
+	Action Action     `json:"action"`
+	Reason Reason     `json:"reason,omitempty"` // for Leave
+	Cap    int64      `json:"cap,omitempty"`    // for StartAt
+	Length string     `json:"length,omitempty"` // for Reserve: a Go expression
+	Code   []string   `json:"code,omitempty"`   // the lines to write
+	At     *Place     `json:"at,omitempty"`     // where they go
+	// Before is the site's measured cost and that of the allocations that the
+	// change replaces too: the make that starts the slice, or its copy off the stack.
+	Before    Cost `json:"before"`
+	Predicted Cost `json:"predicted"`
+	Saves     Cost `json:"saves"`
+	// Bytes bounds the predicted bytes, where they rest on samples or on lengths
+	// that a profile does not hold.
+	Bytes *Interval `json:"bytesInterval,omitempty"`
+	// Trial is set once a patch has been asked for.
+	Trial *Trial `json:"trial,omitempty"`
+}
+
+// Verdict is what became of a change that was advised.
+type Verdict string
+
+// The verdicts. All but Proven leave the change out of the patch.
+const (
+	Proven        Verdict = "proven"
+	TooSmall      Verdict = "too-small" // for the whole program, so it was not tried
+	BreaksBuild   Verdict = "breaks-build"
+	BreaksTest    Verdict = "breaks-test"
+	ChangesOutput Verdict = "changes-output"
+	NotReached    Verdict = "not-reached" // by the tests or the program that were run
+	NoHelp        Verdict = "no-help"
+)
+
+// Trial is a change, built and run.
+type Trial struct {
+	Source  sim.Source `json:"source"`
+	Verdict Verdict    `json:"verdict"`
+	Failed  string     `json:"failed,omitempty"` // the test that it breaks
+	Before  Cost       `json:"before,omitzero"`
+	After   Cost       `json:"after,omitzero"`
+}
+
+// Proof is the patch of all proven changes, and the whole program with and without it.
+type Proof struct {
+	Source   sim.Source `json:"source"`
+	Workload Workload   `json:"workload"`
+	Diff     string     `json:"diff"` // empty if no change was proven
+	Changes  int        `json:"changes"`
+	Tested   []string   `json:"tested"` // the packages whose tests ran with the patch
+	// AlreadyFailing lists the tests that fail without the patch too.
+	AlreadyFailing []string `json:"alreadyFailing,omitempty"`
+	Before         Cost     `json:"totalBefore"`
+	After          Cost     `json:"totalAfter"`
+	Timings        []Timing `json:"timings,omitempty"`
+}
+
+// Timing compares the time of one benchmark, or of a whole run, without profiling.
+type Timing struct {
+	Name   string  `json:"name"`
+	Rounds int     `json:"rounds"`
+	Before Time    `json:"before"`
+	After  Time    `json:"after"`
+	P      float64 `json:"p"` // of the Mann-Whitney U test
+	// Differs reports whether the difference is beyond noise, at p < 0.05.
+	Differs bool `json:"differs"`
+}
+
+// Time is a median in seconds, with its 95% confidence interval.
+type Time struct {
+	Median float64 `json:"median"`
+	Low    float64 `json:"low"`
+	High   float64 `json:"high"`
+}

@@ -1,0 +1,131 @@
+// Package report holds what profiling a module finds. It is apart from the
+// package that profiles, so that a program can read a report and link little.
+package report
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/slicelab/slicelab/sim"
+)
+
+// Report is what the appends of one module cost in one heap profile.
+type Report struct {
+	Source   sim.Source `json:"source"`
+	Target   sim.Target `json:"target"` // whose rules the ladders were read by
+	Module   string     `json:"module"`
+	Workload Workload   `json:"workload"`
+	// Rate is the mean number of bytes between samples. At 1 every allocation
+	// was counted; above it, counts are estimates with intervals.
+	Rate    int64    `json:"rate"`
+	Total   Cost     `json:"total"`   // of the whole program
+	Growth  Growth   `json:"growth"`  // of all sites
+	Sites   []Site   `json:"sites"`   // the most to be saved first
+	Notices []Notice `json:"notices"` // where the profile and the source disagree
+	Proof   *Proof   `json:"proof,omitempty"`
+}
+
+// Cost is a number of heap blocks and their bytes.
+type Cost struct {
+	Allocations int64 `json:"allocations"`
+	Bytes       int64 `json:"bytes"`
+}
+
+// Plus returns the sum of two costs.
+func (c Cost) Plus(d Cost) Cost { return Cost{c.Allocations + d.Allocations, c.Bytes + d.Bytes} }
+
+// Minus returns c less d.
+func (c Cost) Minus(d Cost) Cost { return Cost{c.Allocations - d.Allocations, c.Bytes - d.Bytes} }
+
+// Growth sums up the sites.
+type Growth struct {
+	Cost
+	Share      float64 `json:"share"`      // of the whole program's bytes, 0 to 1
+	ThrownAway int64   `json:"thrownAway"` // bytes, at the sites whose ladder was read
+	Avoidable  Cost    `json:"avoidable"`  // simulated: what following all the advice saves
+}
+
+// Interval holds the true value with 95% confidence, or for a prediction from
+// exact counts, whatever the lengths were.
+type Interval struct {
+	Low  int64 `json:"low"`
+	High int64 `json:"high"`
+}
+
+// Work is what was profiled.
+type Work string
+
+// The kinds of work.
+const (
+	Tests      Work = "tests"
+	Benchmarks Work = "benchmarks" // and the tests that -run leaves
+	Program    Work = "program"
+	Saved      Work = "file"
+)
+
+// Workload says where a profile came from.
+type Workload struct {
+	Kind     Work     `json:"kind"`
+	File     string   `json:"file,omitempty"`
+	Packages []string `json:"packages,omitempty"`
+	// Args are the flags of go test or the program's arguments, as they were run.
+	Args []string `json:"args,omitempty"`
+}
+
+// Mismatch is a way in which a profile is not what was assumed.
+type Mismatch string
+
+// The mismatches.
+const (
+	// OtherSource: functions of File are not where the profile has them. Their
+	// allocations are left out.
+	OtherSource Mismatch = "other-source"
+	// OtherTarget: the profile fits Likely better than Assumed.
+	OtherTarget Mismatch = "other-target"
+)
+
+// Notice is one mismatch.
+type Notice struct {
+	Kind      Mismatch    `json:"kind"`
+	File      string      `json:"file,omitempty"`
+	Functions []string    `json:"functions,omitempty"`
+	Assumed   *sim.Target `json:"assumed,omitempty"`
+	// Likely stands for all targets that round alike: block sizes tell no more.
+	Likely *sim.Target `json:"likely,omitempty"`
+}
+
+// Site returns the site that has a line at place, such as "parse.go:42". With
+// no place it returns the first whose ladder was read.
+func (r Report) Site(place string) (Site, error) {
+	place = filepath.ToSlash(strings.TrimSpace(place))
+	for _, s := range r.Sites {
+		if place == "" && s.Ladder.Unread == "" || s.has(place) {
+			return s, nil
+		}
+	}
+	if place == "" {
+		return Site{}, errors.New("the profile has no site whose ladder could be read")
+	}
+	return Site{}, fmt.Errorf("the profile has no site at %q: give one as FILE:LINE", place)
+}
+
+func (s Site) has(place string) bool {
+	for _, l := range s.Lines {
+		if strings.HasSuffix("/"+l.String(), "/"+strings.TrimPrefix(place, "./")) {
+			return true
+		}
+	}
+	return false
+}
+
+// Place is a line of the module.
+type Place struct {
+	File string `json:"file"` // relative to the module's root, with forward slashes
+	Line int    `json:"line"`
+}
+
+// String returns "dir/file.go:42".
+func (p Place) String() string { return p.File + ":" + strconv.Itoa(p.Line) }
