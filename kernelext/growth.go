@@ -1,7 +1,8 @@
 package kernelext
 
 import (
-	"github.com/slicelab/slicelab/internal/query"
+	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/growth"
 	"github.com/slicelab/slicelab/kernelext/measure"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -9,18 +10,48 @@ import (
 // Growth charts cap against len as a []T grows to n elements, with the reason
 // for each reallocation. Several releases or architectures are overlaid.
 func Growth[T any](n int, options ...Option) {
-	growth(n, elemOf[T](), measure.AppendOf[T], options)
+	drawGrowth(n, elementOf[T](), measure.AppendOf[T], options)
 }
 
-func growth(n int, elem query.Elem, appendReally measure.Append, options []Option) {
-	q := configure("Growth", query.Query{Op: query.Growth, Elem: elem, Workload: sim.Workload{N: int64(n)}}, options,
-		targetOptions|elemOptions|placeOptions|stringOptions|lookOptions|batchOption|growthOptions)
-	if q.Measure && q.Elem.From == query.FromShape && q.Elem.Shape.Name == elem.Shape.Name {
-		here, err := elem.Shape.On(sim.Host())
+func drawGrowth(n int, parameter view.Element, appendReally measure.Append, options []Option) {
+	q, call := growth.Request{Element: parameter, N: int64(n)}, newCall()
+	configure("Growth", options, &call, &call.Look, &q, &q.Targets, &q.Element, &q.Start, &q.Place, (*batch)(&q.Batch))
+	if q.Measure && q.Element.From == view.FromShape && q.Element.Shape.Name == parameter.Shape.Name {
+		here, err := parameter.Shape.On(sim.Host())
 		check(err)
-		measured, err := measure.Growth(here.Elem, q.Workload, appendReally)
+		q.Measured, err = q.MeasureWith(here.Elem, appendReally)
 		check(err)
-		q.Measured = &measured
 	}
-	send(q)
+	send(call, q)
+}
+
+// From starts a growth from this length and capacity, and not from nil.
+func From(length, capacity int) Option {
+	return option("From", func(q *growth.Request) { q.Len, q.Cap = int64(length), int64(capacity) })
+}
+
+// Measured overlays the capacities of real appends, on the heap of the running toolchain.
+func Measured() Option {
+	return option("Measured", func(q *growth.Request) { q.Measure = true })
+}
+
+// Metric is what a growth chart plots.
+type Metric = view.Metric
+
+// The metrics.
+const (
+	Capacity = growth.Capacity // cap against len
+	Factor   = growth.Factor   // growth factor against cap
+	Unused   = growth.Unused   // unused bytes against len
+	Cost     = growth.Cost     // bytes allocated and copied so far, against len
+)
+
+// Plot chooses what a growth chart plots. The default is [Capacity].
+func Plot(m Metric) Option {
+	return option("Plot", func(l *view.Look) { l.Metric = m })
+}
+
+// LogAxes starts a growth chart on logarithmic axes.
+func LogAxes() Option {
+	return option("LogAxes", func(l *view.Look) { l.Log = true })
 }

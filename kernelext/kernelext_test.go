@@ -1,6 +1,7 @@
 package kernelext_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/slicelab/slicelab/internal/gotool"
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/kernelext"
 	"github.com/slicelab/slicelab/kernelext/inspect"
@@ -98,7 +100,7 @@ func TestBadArgumentsPanicWithTheCause(t *testing.T) {
 	for cause, call := range map[string]func(){
 		"cannot be negative":      func() { kernelext.Growth[int](-1) },
 		"greater than cap":        func() { kernelext.Explain[int](3, 2, 1) },
-		"use 1.12 to 1.27":        func() { kernelext.SizeClasses(kernelext.Go("2")) },
+		"use 1.12 to 1.":          func() { kernelext.SizeClasses(kernelext.Go("2")) },
 		"use one of amd64":        func() { kernelext.Make[int](1, 1, kernelext.Arch("vax")) },
 		"expected":                func() { kernelext.Layout[any](kernelext.Type("struct{")) },
 		"too large for 386":       func() { kernelext.Layout[any](kernelext.Type("[1<<30]int"), kernelext.Arch("386")) },
@@ -168,9 +170,16 @@ func TestConcurrentOutputsStayWhole(t *testing.T) {
 	}
 }
 
-func TestImportersLinkNoChartLibrary(t *testing.T) {
-	deps := string(testenv.Must(exec.Command("go", "list", "-deps", ".").Output()))
-	if heavy := regexp.MustCompile(`gonum|echarts|gonb|(?m:^net$)`).FindString(deps); heavy != "" {
-		t.Errorf("kernelext depends on %s", heavy)
+// A program that is built for release has no sources or go command to fall back on.
+func TestAnotherProgramSavesPicturesByItself(t *testing.T) {
+	dir := t.TempDir()
+	testenv.Must(gotool.Output(t.Context(), "", nil, "build", "-ldflags=-s", "-trimpath", "-o", dir, "./testdata/saver"))
+	saver := exec.Command(filepath.Join(dir, "saver"))
+	saver.Dir, saver.Env = dir, []string{}
+	if out, err := saver.CombinedOutput(); err != nil || !bytes.HasPrefix(out, []byte("Growing")) {
+		t.Fatalf("%v: %s", err, out)
+	}
+	if !bytes.Contains(testenv.Must(os.ReadFile(filepath.Join(dir, "g.svg"))), []byte("<svg")) {
+		t.Error("g.svg holds no picture")
 	}
 }

@@ -5,42 +5,24 @@ import (
 	"os"
 	"sync"
 
-	"github.com/slicelab/slicelab/internal/query"
+	"github.com/slicelab/slicelab/internal/wire"
 	"github.com/slicelab/slicelab/sim"
 )
 
-// Show draws any result of sim, layout, inspect, measure, trace or figure, or a
-// slice of results of one type. A []sim.Growth is overlaid in one chart.
+// Show draws any result of sim, layout, inspect, measure, trace, blame, profile
+// or figure, or a slice of results of one type. A []sim.Growth is overlaid in one chart.
 func Show(result any, options ...Option) {
-	ask("Show", packed(result), options, lookOptions)
+	call := newCall()
+	configure("Show", options, &call, &call.Look)
+	send(call, result)
 }
 
 // Save writes a result, without drawing it, in the format that the path ends
 // in: .json, .csv, .txt, .svg, .png or .pdf.
 func Save(result any, path string, options ...Option) {
-	q := packed(result)
-	q.SaveAs, q.Quiet = []string{path}, true
-	ask("Save", q, options, lookOptions)
-}
-
-func packed(result any) query.Query {
-	p, err := query.Pack(result)
-	check(err)
-	return query.Query{Op: query.Show, Result: p}
-}
-
-func kernelPipe() string { return os.Getenv("GONB_PIPE") }
-
-// check ends the cell, or panics outside a notebook, if there is an error.
-func check(err error) {
-	if err == nil {
-		return
-	}
-	if kernelPipe() == "" {
-		panic(err)
-	}
-	fmt.Fprintln(os.Stderr, "slicelab:", err)
-	os.Exit(1)
+	call := wire.Call{SaveAs: []string{path}, Show: wire.Nowhere}
+	configure("Save", options, &call, &call.Look)
+	send(call, result)
 }
 
 func showOrFail(result any, err error) {
@@ -48,30 +30,49 @@ func showOrFail(result any, err error) {
 	Show(result)
 }
 
-func ask(helper string, q query.Query, options []Option, accepted optionKind) {
-	send(configure(helper, q, options, accepted))
+// draw applies a helper's options to the parts of its request, and shows the answer.
+func draw(helper string, request any, options []Option, parts ...any) {
+	call := newCall()
+	configure(helper, options, append(parts, &call)...)
+	send(call, request)
 }
 
-// answerHere is set by standalone.go, in builds that have it. It reports false
-// for a query that needs the drawer.
-var answerHere func(query.Query) (text string, answered bool, err error)
-
-// asking keeps the outputs of concurrent helpers whole.
-var asking sync.Mutex
-
-func send(q query.Query) {
-	asking.Lock()
-	defer asking.Unlock()
-	q.Host, q.Pipe = sim.Host(), kernelPipe()
-	var text string
-	var answered bool
-	var err error
-	if answerHere != nil && q.Pipe == "" {
-		text, answered, err = answerHere(q)
+func newCall() wire.Call {
+	if inNotebook() {
+		return wire.Call{Show: wire.Notebook}
 	}
-	if !answered {
-		text, err = askDrawer(q)
-	}
+	return wire.Call{Show: wire.Terminal}
+}
+
+// sending keeps the outputs of concurrent helpers whole.
+var sending sync.Mutex
+
+func send(call wire.Call, input any) {
+	packed, err := wire.Pack(input)
 	check(err)
-	fmt.Print(text)
+	call.Version, call.Host, call.Input = wire.Version, sim.Host(), packed
+	sending.Lock()
+	defer sending.Unlock()
+	if call.Show == wire.Notebook {
+		var cell display
+		out, err := serveCall(call, cell.progress)
+		check(err)
+		cell.show(out)
+		return
+	}
+	out, err := serveCall(call, func(line string) { fmt.Fprintln(os.Stderr, line) })
+	check(err)
+	fmt.Print(out.Text)
+}
+
+// check ends the cell, or panics outside a notebook, if there is an error.
+func check(err error) {
+	if err == nil {
+		return
+	}
+	if !inNotebook() {
+		panic(err)
+	}
+	fmt.Fprintln(os.Stderr, "slicelab:", err)
+	os.Exit(1)
 }

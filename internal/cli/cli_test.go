@@ -62,7 +62,7 @@ func TestBadInput(t *testing.T) {
 	for line, cause := range map[string]string{
 		"growth -n -5": "negative", "growth -n 99999999999999999999": "64 bits", "growth -n 1.5": "whole number",
 		"growth -n 1e12 --arch 386": "overflows int", "growth -n 9e18": "out of range", "growth --place attic": "heap, stack or returned",
-		"growth --go 1.5": "too old", "growth --go latest": "1.12 to 1.27", "growth --arch sparc": "amd64, arm64",
+		"growth --go 1.5": "too old", "growth --go latest": "1.12 to 1.", "growth --arch sparc": "amd64, arm64",
 		"growth --type 'struct{'": "expected", "growth --type ''": "expected", "growth --type int --size 8": "not both",
 		"growth --format yaml": "unknown format", "growth -o missing/out.csv": "cannot write", "growth -o out.gif": "unknown format",
 		"explain --len 5 --cap 2": "greater than cap", "classes -o out.png": "no chart", "classes --type '[1<<40]byte' --arch 386": "length",

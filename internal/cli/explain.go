@@ -3,20 +3,22 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/slicelab/slicelab/internal/query"
+	"github.com/slicelab/slicelab/internal/view/explain"
 )
 
 func explainCommand() *cobra.Command {
-	q := query.Query{Op: query.Explain}
-	cmd := answering(&q, &cobra.Command{
+	var q explain.Request
+	cmd := &cobra.Command{
 		Use:     "explain",
 		Short:   "Follow one append from guess to size class to cap",
 		Example: "  slicelab explain --type '*int' --len 64 --cap 64 --add 1 --format json",
 		Args:    cobra.NoArgs,
-	})
-	elemFlags(cmd, &q, "int")
+	}
+	answers(cmd, &q)
+	targetFlags(cmd, &q.Targets)
+	elemFlags(cmd, &q.Element, "int")
 	placeFlag(cmd, &q.Place)
-	stringFlags(cmd, &q)
+	stringFlags(cmd, &q.Start)
 	countFlag(cmd, &q.Len, "len", "", 0, "the length before the append")
 	countFlag(cmd, &q.Cap, "cap", "", 0, "the capacity before the append")
 	countFlag(cmd, &q.Add, "add", "", 1, "the elements appended")

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/slicelab/slicelab/internal/query"
+	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -66,37 +66,36 @@ func placeFlag(cmd *cobra.Command, place *sim.Place) {
 }
 
 // stringFlags adds the ways to start from a converted string.
-func stringFlags(cmd *cobra.Command, q *query.Query) {
+func stringFlags(cmd *cobra.Command, start *view.Start) {
 	for name, c := range map[string]sim.Conversion{"from-string": sim.OfVariable, "from-constant": sim.OfConstant} {
 		cmd.Flags().Func(name, "with --type byte or rune: start from this `text`, converted from a "+string(c), func(text string) error {
-			q.Conversion, q.Text = c, text
+			start.Conversion, start.Text = c, text
 			return nil
 		})
 	}
 	cmd.MarkFlagsMutuallyExclusive("from-string", "from-constant")
 }
 
-func targetFlags(cmd *cobra.Command, q *query.Query) {
-	q.Host = sim.Host()
-	cmd.Flags().StringSliceVar(&q.Go, "go", nil, "Go releases, such as 1.17,1.26, or all (default: this one)")
-	cmd.Flags().StringSliceVar(&q.Arch, "arch", nil, "architectures, such as amd64,386, or all (default: this one)")
+func targetFlags(cmd *cobra.Command, t *view.Targets) {
+	cmd.Flags().StringSliceVar(&t.Go, "go", nil, "Go releases, such as 1.17,1.26, or all (default: this one)")
+	cmd.Flags().StringSliceVar(&t.Arch, "arch", nil, "architectures, such as amd64,386, or all (default: this one)")
 }
 
 // elemFlags adds the ways to give an element. fallback is the type if none is given.
-func elemFlags(cmd *cobra.Command, q *query.Query, fallback string) {
-	cmd.Flags().StringVar(&q.Elem.Expr, "type", fallback, "the element: a type such as 'struct{a int; b string}', time.Time or ./orders.Order")
-	countFlag(cmd, &q.Elem.Size, "size", "", 0, "the element by its size in bytes, in place of --type")
-	cmd.Flags().BoolVar(&q.Pointers, "pointers", false, "with --size: the element holds pointers")
+func elemFlags(cmd *cobra.Command, e *view.Element, fallback string) {
+	cmd.Flags().StringVar(&e.Expr, "type", fallback, "the element: a type such as 'struct{a int; b string}', time.Time or ./orders.Order")
+	countFlag(cmd, &e.Size, "size", "", 0, "the element by its size in bytes, in place of --type")
+	cmd.Flags().BoolVar(&e.Pointers, "pointers", false, "with --size: the element holds pointers")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		switch bySize, byType := cmd.Flags().Changed("size"), cmd.Flags().Changed("type"); {
 		case bySize && byType:
 			return errors.New("give --type or --size, not both")
 		case bySize:
-			q.Elem.From = query.FromSize
-		case q.Pointers:
+			e.From = view.FromSize
+		case e.Pointers:
 			return errors.New("--pointers goes with --size: a type says whether it holds pointers")
 		case byType || fallback != "":
-			q.Elem.From = query.FromExpr
+			e.From = view.FromExpr
 		}
 		return nil
 	}

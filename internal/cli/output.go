@@ -2,18 +2,22 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/slicelab/slicelab/internal/answer"
 	"github.com/slicelab/slicelab/internal/export"
-	"github.com/slicelab/slicelab/internal/plots"
-	"github.com/slicelab/slicelab/internal/query"
+	"github.com/slicelab/slicelab/internal/pictures"
 	"github.com/slicelab/slicelab/internal/safefile"
+	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/sim"
 )
 
 // output is where and how a subcommand writes its result.
-type output struct{ format, path string }
+type output struct {
+	format, path string
+	look         view.Look
+}
 
 func outputFlags(cmd *cobra.Command) *output {
 	var o output
@@ -22,28 +26,29 @@ func outputFlags(cmd *cobra.Command) *output {
 	return &o
 }
 
-func (o *output) write(cmd *cobra.Command, result any, look query.Look) error {
-	data, err := export.Encode(result, look, cmp.Or(o.format, export.FormatOf(o.path), "text"), plots.Picture)
+// show answers a request or completes a result, writes that, and returns it.
+func (o *output) show(cmd *cobra.Command, given any) (result any, err error) {
+	answer, err := pictures.Answer(cmd.Context(), given, sim.Host(), func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), line) })
 	if err != nil {
-		return err
+		return nil, err
+	}
+	data, err := export.Encode(answer, o.look, cmp.Or(o.format, export.FormatOf(o.path), "text"))
+	if err != nil {
+		return nil, err
 	}
 	if o.path != "" {
-		return safefile.Write(o.path, data, 0o644)
+		return answer.Result, safefile.Write(o.path, data, 0o644)
 	}
 	_, err = cmd.OutOrStdout().Write(data)
-	return err
+	return answer.Result, err
 }
 
-// answering makes cmd answer the query, which its flags fill in.
-func answering(q *query.Query, cmd *cobra.Command) *cobra.Command {
-	targetFlags(cmd, q)
+// answers makes cmd answer the request, which its flags fill in.
+func answers(cmd *cobra.Command, request any) *output {
 	out := outputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		result, err := answer.To(cmd.Context(), *q)
-		if err != nil {
-			return err
-		}
-		return out.write(cmd, result, q.Look)
+		_, err := out.show(cmd, request)
+		return err
 	}
-	return cmd
+	return out
 }

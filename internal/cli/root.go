@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -14,12 +15,16 @@ import (
 
 	"github.com/slicelab/slicelab/internal/lab/jupyter"
 	"github.com/slicelab/slicelab/internal/lab/setup"
+	"github.com/slicelab/slicelab/internal/wire"
 	"github.com/slicelab/slicelab/sim"
 )
 
-const version = "0.1.0"
-
 const exitInterrupted = 130
+
+// exitStatus is the error of a command that has said all there is, and ends with that status.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 // Main runs the command and returns its exit status. files holds the module's
 // sources and the course.
@@ -30,16 +35,20 @@ func Main(files fs.FS, args []string, stdout, stderr io.Writer) int {
 	root := a.lab()
 	root.Use, root.Args = "slicelab", cobra.NoArgs
 	root.Long = "slicelab shows what a Go slice is and why append did what it did.\n\nWith no command, it sets up what is missing and opens JupyterLab on ./notebooks."
-	root.Version = fmt.Sprintf("%s (%v)", version, sim.Host())
+	root.Version = fmt.Sprintf("%s (%v)", wire.Version, sim.Host())
 	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
-	root.AddCommand(a.lab(), a.install(), a.uninstall(), a.doctor(), a.run(), a.check(),
-		growthCommand(), explainCommand(), classesCommand(), verifyCommand(), traceCommand())
+	root.AddCommand(a.lab(), a.install(), a.uninstall(), a.doctor(), a.run(), a.check(), a.site(),
+		growthCommand(), explainCommand(), classesCommand(), roundingCommand(), strategiesCommand(), verifyCommand(),
+		traceCommand(), blameCommand(), profileCommand())
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	var status exitStatus
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return 0
+	case errors.As(err, &status):
+		return int(status)
 	case ctx.Err() != nil:
 		fmt.Fprintln(stderr, "slicelab: interrupted")
 		return exitInterrupted

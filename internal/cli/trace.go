@@ -3,13 +3,13 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/slicelab/slicelab/internal/query"
+	"github.com/slicelab/slicelab/internal/view/trace/request"
 	"github.com/slicelab/slicelab/kernelext/trace"
 )
 
 func traceCommand() *cobra.Command {
-	q := query.Query{Op: query.Trace}
-	return answering(&q, &cobra.Command{
+	var q request.Trace
+	cmd := &cobra.Command{
 		Use:   "trace FILE.go",
 		Short: "Run Go code, list what its slices do, and name the classic bugs",
 		Long: "Run a Go program or bare statements, with your rights, and list what its slices do step by step.\n" +
@@ -19,8 +19,11 @@ func traceCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		PreRunE: func(_ *cobra.Command, args []string) error {
 			source, err := readAtMost(args[0], trace.MaxSource)
-			q.Text = string(source)
+			q.Source = string(source)
 			return err
 		},
-	})
+	}
+	answers(cmd, &q)
+	targetFlags(cmd, &q.Targets)
+	return cmd
 }

@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
-	"github.com/slicelab/slicelab/internal/answer"
-	"github.com/slicelab/slicelab/internal/query"
+	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/kernelext/measure"
+	"github.com/slicelab/slicelab/sim"
 )
 
 func verifyCommand() *cobra.Command {
@@ -18,22 +16,19 @@ func verifyCommand() *cobra.Command {
 			"The exit status is 1 if any differ. --go and --arch give the model another target's rules.",
 		Args: cobra.NoArgs,
 	}
-	var q query.Query
-	targetFlags(cmd, &q)
+	var targets view.Targets
+	targetFlags(cmd, &targets)
 	out := outputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		targets, err := answer.Targets(q)
+		rules, err := targets.One(sim.Host(), "verify")
 		if err != nil {
 			return err
 		}
-		if len(targets) > 1 {
-			return errors.New("verify takes one release and one architecture")
-		}
-		verdict, err := measure.Verify(targets[0])
+		verdict, err := measure.Verify(rules)
 		if err != nil {
 			return err
 		}
-		if err := out.write(cmd, verdict, q.Look); err != nil {
+		if _, err := out.show(cmd, verdict); err != nil {
 			return err
 		}
 		return verdict.Err()

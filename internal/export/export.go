@@ -1,24 +1,19 @@
-// Package export writes results to files.
+// Package export turns an answer into the bytes of a file or of a notebook's output.
 package export
 
 import (
-	"bytes"
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/query"
+	"github.com/slicelab/slicelab/internal/render/csv"
+	"github.com/slicelab/slicelab/internal/render/plot"
+	"github.com/slicelab/slicelab/internal/render/text"
 	"github.com/slicelab/slicelab/internal/safefile"
 	"github.com/slicelab/slicelab/internal/view"
 )
-
-// Painter encodes the picture of a document. It is a parameter so that a
-// program which only writes data need not link a plotting library.
-type Painter func(d view.Doc, format string) ([]byte, error)
 
 // FormatOf returns the format that a file's name asks for.
 func FormatOf(path string) string {
@@ -29,24 +24,23 @@ func FormatOf(path string) string {
 	return format
 }
 
-// IsPicture reports whether a format needs a [Painter].
-func IsPicture(format string) bool { return slices.Contains([]string{"svg", "png", "pdf"}, format) }
-
-// Encode returns a result as text, json, csv, svg, png or pdf.
-func Encode(result any, look query.Look, format string, paint Painter) ([]byte, error) {
-	doc, err := view.Of(result, look)
-	switch {
-	case err != nil:
+// Encode returns an answer as text, json, csv, svg, png or pdf.
+func Encode(a view.Answer, look view.Look, format string) ([]byte, error) {
+	if format == "json" {
+		data, err := json.Marshal(a.Result)
+		return append(data, '\n'), err
+	}
+	d, err := a.Doc(look)
+	if err != nil {
 		return nil, err
-	case format == "text":
-		return []byte(doc.Text()), nil
-	case format == "json":
-		text, err := json.Marshal(result)
-		return append(text, '\n'), err
-	case format == "csv":
-		return encodeCSV(doc.Data)
-	case IsPicture(format):
-		return paint(doc, format)
+	}
+	switch format {
+	case "text":
+		return []byte(text.Render(d)), nil
+	case "csv":
+		return csv.Render(d)
+	case "svg", "png", "pdf":
+		return plot.File(d, format)
 	}
 	return nil, fmt.Errorf("unknown format %q: use text (.txt), json, csv, svg, png or pdf", format)
 }
@@ -55,9 +49,9 @@ func Encode(result any, look query.Look, format string, paint Painter) ([]byte, 
 // that checking a notebook leaves its saved figures and tables alone.
 const KeepFiles = "SLICELAB_KEEP_FILES"
 
-// Save writes a result in the format that the path ends in.
-func Save(result any, look query.Look, path string, paint Painter) error {
-	data, err := Encode(result, look, FormatOf(path), paint)
+// Save writes an answer in the format that the path ends in.
+func Save(a view.Answer, look view.Look, path string) error {
+	data, err := Encode(a, look, FormatOf(path))
 	if err != nil {
 		return fmt.Errorf("cannot save %s: %w", path, err)
 	}
@@ -65,28 +59,4 @@ func Save(result any, look query.Look, path string, paint Painter) error {
 		return nil
 	}
 	return safefile.Write(path, data, 0o644)
-}
-
-func encodeCSV(rows [][]any) ([]byte, error) {
-	records := make([][]string, len(rows))
-	for i, row := range rows {
-		for _, value := range row {
-			cell := fmt.Sprint(value)
-			if text, isText := value.(string); isText {
-				cell = inert(view.Visible(text))
-			}
-			records[i] = append(records[i], cell)
-		}
-	}
-	var out bytes.Buffer
-	err := csv.NewWriter(&out).WriteAll(records)
-	return out.Bytes(), err
-}
-
-// inert keeps a spreadsheet from taking text for a formula.
-func inert(text string) string {
-	if start := strings.TrimSpace(text); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
-		return "'" + text
-	}
-	return text
 }

@@ -23,6 +23,9 @@ const maxUnpacked = 256 << 20
 type Result struct {
 	Picture string          `json:"picture"`
 	Data    json.RawMessage `json:"data"` // as Save writes it
+	// Fields is every key that the data could have, which tells a key that a later
+	// version adds from one that was left out for being empty.
+	Fields []string `json:"fields,omitempty"`
 	Noise
 }
 

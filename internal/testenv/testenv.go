@@ -27,7 +27,7 @@ func Must[T any](v T, err error) T {
 }
 
 // Golden compares got with testdata/name, or rewrites that file under -update.
-func Golden(t *testing.T, name string, got []byte) {
+func Golden(t testing.TB, name string, got []byte) {
 	t.Helper()
 	path := filepath.Join("testdata", name)
 	if *update {

@@ -5,80 +5,102 @@ package figure
 
 import (
 	"cmp"
+	"context"
 	"errors"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"gonum.org/v1/plot"
 
+	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/export"
-	"github.com/slicelab/slicelab/internal/plots"
-	"github.com/slicelab/slicelab/internal/query"
+	"github.com/slicelab/slicelab/internal/pictures"
+	"github.com/slicelab/slicelab/internal/render/interactive"
+	render "github.com/slicelab/slicelab/internal/render/plot"
 	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/growth"
+	"github.com/slicelab/slicelab/sim"
 )
 
 // Option chooses among the charts of a growth.
-type Option func(*query.Look)
+type Option func(*view.Look)
 
 // The options. Without one, a growth is drawn as cap against len on linear axes.
 var (
-	Factor  Option = func(l *query.Look) { l.Metric = query.Factor } // growth factor against cap
-	Unused  Option = func(l *query.Look) { l.Metric = query.Unused } // unused bytes against len
-	Cost    Option = func(l *query.Look) { l.Metric = query.Cost }   // bytes allocated and copied so far
-	LogAxes Option = func(l *query.Look) { l.Log = true }
+	Factor  Option = func(l *view.Look) { l.Metric = growth.Factor } // growth factor against cap
+	Unused  Option = func(l *view.Look) { l.Metric = growth.Unused } // unused bytes against len
+	Cost    Option = func(l *view.Look) { l.Metric = growth.Cost }   // bytes allocated and copied so far
+	LogAxes Option = func(l *view.Look) { l.Log = true }
 )
 
-// Figure is a drawn picture, which kernelext.Show displays.
-type Figure = view.Figure
+// Figure is a drawn picture, which kernelext.Show displays and kernelext.Save writes.
+type Figure = doc.Figure
 
-func lookOf(options []Option) (look query.Look) {
+func lookOf(options []Option) (look view.Look) {
 	for _, option := range options {
 		option(&look)
 	}
 	return look
 }
 
+func complete(result any) (view.Answer, error) {
+	return pictures.Answer(context.Background(), result, sim.Host(), func(string) {})
+}
+
+func document(result any, options []Option) (doc.Doc, error) {
+	answer, err := complete(result)
+	if err != nil {
+		return doc.Doc{}, err
+	}
+	return answer.Doc(lookOf(options))
+}
+
 // Plot returns the chart or the diagram of a result.
 func Plot(result any, options ...Option) (*plot.Plot, error) {
-	doc, err := view.Of(result, lookOf(options))
+	d, err := document(result, options)
 	if err != nil {
 		return nil, err
 	}
-	still, err := plots.Of(doc)
+	still, err := render.Main(d)
 	return still.Plot, err
 }
 
 // Chart returns the interactive chart of a growth, a waste map or a comparison.
 func Chart(result any, options ...Option) (*charts.RectChart, error) {
-	doc, err := view.Of(result, lookOf(options))
+	d, err := document(result, options)
 	if err != nil {
 		return nil, err
 	}
-	block, err := doc.Picture()
+	block, err := d.Picture()
 	if block.Chart == nil {
 		return nil, cmp.Or(err, errors.New("this result has no chart"))
 	}
-	return plots.Live(block.Chart), nil
+	return interactive.Chart(block.Chart), nil
 }
 
 // Draw makes a figure of a plot. If live is not nil, it takes the plot's place
 // wherever scripts run. The title also serves as alt text.
-func Draw(title string, still *plot.Plot, live *charts.RectChart) (f Figure, err error) {
+func Draw(title string, still *plot.Plot, live *charts.RectChart) (Figure, error) {
 	if still == nil {
 		return Figure{}, errors.New("a figure needs a still plot, so that it is never blank")
 	}
-	s := plots.Still{Plot: still, Width: plots.ChartWidth, Height: plots.ChartHeight}
-	f.Alt = title
-	if f.SVG, err = s.Encode("svg", 0); err == nil {
-		f.PNG, err = s.Encode("png", plots.ScreenDPI)
+	s, f := render.Sized{Plot: still, Width: render.ChartWidth, Height: render.ChartHeight}, Figure{Alt: title}
+	var errs [5]error
+	f.SVG, errs[0] = s.Encode("svg", 0)
+	f.PDF, errs[1] = s.Encode("pdf", 0)
+	f.PNG, errs[2] = s.Encode("png", render.ScreenDPI)
+	f.PrintPNG, errs[3] = s.Encode("png", render.PrintDPI)
+	if live != nil {
+		f.Option, errs[4] = interactive.Option(live)
 	}
-	if err == nil && live != nil {
-		f.Option, err = plots.Option(live)
-	}
-	return f, err
+	return f, cmp.Or(errs[:]...)
 }
 
 // Save writes a result in the format that the path ends in: .svg, .png, .pdf,
 // .json, .csv or .txt. It replaces the file whole or not at all.
 func Save(result any, path string, options ...Option) error {
-	return export.Save(result, lookOf(options), path, plots.Picture)
+	answer, err := complete(result)
+	if err != nil {
+		return err
+	}
+	return export.Save(answer, lookOf(options), path)
 }

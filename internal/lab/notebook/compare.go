@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -39,7 +39,7 @@ func (c Cell) results() (printed, drawn []string) {
 	}
 	lines := func(text string) []string {
 		return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
-			return strings.TrimSpace(line) == "" || strings.HasPrefix(line, view.AsidePrefix)
+			return strings.TrimSpace(line) == "" || strings.HasPrefix(line, doc.AsidePrefix)
 		})
 	}
 	return lines(text["stdout"] + "\n" + text["stderr"]), lines(text[""])
@@ -84,7 +84,7 @@ func at(items []string, i int) string {
 func firstChange(saved, fresh []string, change func(was, is string) (string, string)) string {
 	for i := range max(len(saved), len(fresh)) {
 		if was, is := change(at(saved, i), at(fresh, i)); was != is {
-			return view.Visible(fmt.Sprintf("%s became %s\n  saved: %.300s\n  now:   %.300s", was, is, at(saved, i), at(fresh, i)))
+			return doc.Visible(fmt.Sprintf("%s became %s\n  saved: %.300s\n  now:   %.300s", was, is, at(saved, i), at(fresh, i)))
 		}
 	}
 	return ""

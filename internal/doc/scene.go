@@ -1,0 +1,132 @@
+package doc
+
+// Colours of diagrams. Blue, orange and vermilion are from Okabe and Ito's set
+// for colour-blind readers, and none is the only sign of what it marks. A
+// diagram brings its own paper, since an image cannot follow the page's theme.
+const (
+	Paper      = "#ffffff"
+	Ink        = "#1f2328"
+	Faint      = "#59636e"
+	Rule       = "#9aa4ae"
+	Blue       = "#0072b2"
+	PaleBlue   = "#d6ebf8"
+	SkyBlue    = "#8fcdf0"
+	Orange     = "#a86500"
+	PaleOrange = "#fdf0d5"
+	Vermilion  = "#c23d00"
+	Yellow     = "#f0e442"
+	Purple     = "#e3b5cf"
+	Grey       = "#e4e7ea"
+)
+
+// Sizes in pixels.
+const (
+	FontSize  = 12
+	SmallFont = 10
+	Margin    = 10
+)
+
+// Scene is a diagram in pixels, with y running down, in a fixed-width font.
+type Scene struct {
+	Width, Height int
+	Boxes         []Box
+	Labels        []Label
+	Alt           string
+	Plain         string // what stands for it in a terminal
+}
+
+// Box is a rectangle. An empty colour is not painted.
+type Box struct {
+	X, Y, W, H   int
+	Fill, Stroke string
+	Dashed, Bold bool
+}
+
+// Label is a line of text whose baseline is at Y.
+type Label struct {
+	X, Y, Size    int
+	Text, Color   string
+	Full          string // the whole text, if Text is cut short
+	Centred, Bold bool
+}
+
+// Left returns the x at which the text starts.
+func (l Label) Left() int {
+	if l.Centred {
+		return l.X - TextWidth(l.Text, l.Size)/2
+	}
+	return l.X
+}
+
+// TextWidth is the pixels that text takes at a font size.
+func TextWidth(text string, size int) int { return (Columns(text)*size*61 + 99) / 100 }
+
+func (s *Scene) reach(x, y int) {
+	s.Width, s.Height = max(s.Width, x+Margin), max(s.Height, y+Margin)
+}
+
+// AddBox draws a box.
+func (s *Scene) AddBox(b Box) {
+	s.Boxes = append(s.Boxes, b)
+	s.reach(b.X+b.W, b.Y+b.H)
+}
+
+// AddLabel fills in the usual size and colour, and returns where the text ends.
+func (s *Scene) AddLabel(l Label) (end int) {
+	if l.Size == 0 {
+		l.Size = FontSize
+	}
+	if l.Color == "" {
+		l.Color = Ink
+	}
+	l.Text = OneLine(l.Text)
+	if end = l.X + TextWidth(l.Text, l.Size); l.Centred {
+		end = (l.X + end) / 2
+	}
+	s.Labels = append(s.Labels, l)
+	s.reach(end, l.Y)
+	return end
+}
+
+// AddCell draws a box with text in its middle.
+func (s *Scene) AddCell(b Box, text string) {
+	s.AddBox(b)
+	s.AddLabel(Label{X: b.X + b.W/2, Y: b.Y + b.H/2 + 4, Text: text, Centred: true, Bold: b.Bold})
+}
+
+// Key is one entry of a legend.
+type Key struct {
+	Look Box
+	Text string
+}
+
+// AddLegend draws keys below all else.
+func (s *Scene) AddLegend(keys []Key) {
+	x, y := Margin, s.Height+4
+	wrap := max(s.Width, 420)
+	for _, k := range keys {
+		if x > Margin && x+18+TextWidth(k.Text, SmallFont) > wrap {
+			x, y = Margin, y+18
+		}
+		k.Look.X, k.Look.Y, k.Look.W, k.Look.H = x, y, 12, 12
+		s.AddBox(k.Look)
+		x = s.AddLabel(Label{X: x + 18, Y: y + 10, Size: SmallFont, Text: k.Text, Color: Faint}) + 14
+	}
+}
+
+// Titled returns the scene under a title and a label, for showing on its own.
+func (s *Scene) Titled(title, label string) *Scene {
+	const shift = 36
+	t := &Scene{Width: s.Width, Height: s.Height + shift, Alt: s.Alt}
+	t.AddLabel(Label{X: Margin, Y: 14, Text: title, Bold: true})
+	t.AddLabel(Label{X: Margin, Y: 29, Text: label, Size: SmallFont, Color: Faint})
+	for _, b := range s.Boxes {
+		b.Y += shift
+		t.Boxes = append(t.Boxes, b)
+	}
+	for _, l := range s.Labels {
+		l.Y += shift
+		t.Labels = append(t.Labels, l)
+	}
+	return t
+}

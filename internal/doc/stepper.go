@@ -1,0 +1,38 @@
+package doc
+
+// Stepper is source code and the frames of its run.
+type Stepper struct {
+	Lines          []string
+	Frames         []Frame
+	Stdout, Stderr string
+}
+
+// Frame is one step of a [Stepper].
+type Frame struct {
+	Line           int
+	Caption        string
+	Notes          []string
+	Alerts         []string
+	Focus          Box    // the part of Scene that the step is about, if any
+	Scene          *Scene // each array is where it is in all other frames
+	Still          *Scene // without gaps; nil unless the frame shows without scripts
+	Stdout, Stderr int64  // bytes printed so far
+}
+
+// Code returns a line of the source, counted from 1.
+func (s *Stepper) Code(line int) string {
+	if line < 1 || line > len(s.Lines) {
+		return ""
+	}
+	return s.Lines[line-1]
+}
+
+// Highlight returns the first still frame that raises an alert, or else the last.
+func (s *Stepper) Highlight() Frame {
+	for _, f := range s.Frames {
+		if f.Still != nil && f.Alerts != nil {
+			return f
+		}
+	}
+	return s.Frames[len(s.Frames)-1]
+}

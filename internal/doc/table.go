@@ -1,0 +1,45 @@
+package doc
+
+import (
+	"strings"
+)
+
+// Table is rows of text. Columns that hold only numbers align right.
+type Table struct {
+	Head []string
+	Rows []Row
+	// Panels is how many side-by-side parts a long table is cut into on a page.
+	Panels int
+	Code   bool // whether spaces in cells matter
+}
+
+// Row is one line of a [Table].
+type Row struct {
+	Cells  []string
+	Marked bool
+}
+
+// AddRow appends a row.
+func (t *Table) AddRow(cells ...string) { t.AddMarked(false, cells...) }
+
+// AddMarked appends a row that stands out if marked.
+func (t *Table) AddMarked(marked bool, cells ...string) { t.Rows = append(t.Rows, Row{cells, marked}) }
+
+// Shorten keeps the first and last rows of a table that has more than limit.
+func (t *Table) Shorten(limit int) {
+	if extra := len(t.Rows) - limit; extra > 0 {
+		gap := Row{Cells: make([]string, len(t.Head))}
+		gap.Cells[0] = "…"
+		t.Rows = append(append(t.Rows[:limit/2:limit/2], gap), t.Rows[limit/2+extra:]...)
+	}
+}
+
+// Numeric reports whether a column holds only numbers.
+func (t *Table) Numeric(column int) bool {
+	for _, row := range t.Rows {
+		if strings.Trim(row.Cells[column], "0123456789,.%×-–…▸ BK") != "" {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,26 @@
+package html
+
+import (
+	"html/template"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/echarts"
+)
+
+// An SVG larger than this gives way to the PNG as a figure's still picture.
+const maxStillSVG = 16 << 10
+
+func stillURL(f *doc.Figure) template.URL {
+	if len(f.SVG) > maxStillSVG {
+		return dataURL("image/png", f.PNG)
+	}
+	return dataURL("image/svg+xml", f.SVG)
+}
+
+// chartData is the ChartData of chart.js.
+func chartData(f *doc.Figure) any {
+	return map[string]any{
+		"option":  f.Option,
+		"library": map[string]string{"served": echarts.ServedPath, "cdn": echarts.CDN, "integrity": echarts.Integrity},
+	}
+}

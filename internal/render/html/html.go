@@ -1,0 +1,107 @@
+// Package html renders a document as HTML that is never blank: it holds still
+// pictures, and scripts that make them interactive where scripts run.
+package html
+
+import (
+	"bytes"
+	"compress/gzip"
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"html/template"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/doc"
+)
+
+//go:embed *.tmpl *.js
+var assets embed.FS
+
+var templates = template.New("")
+
+func init() {
+	template.Must(templates.Funcs(template.FuncMap{
+		"text": doc.Visible, "panels": panels, "pack": pack, "script": script, "still": stillURL,
+		"diagram": diagramURL, "frames": frames, "chartData": chartData,
+		"legible": func(width int) int { return width * 3 / 4 }, // how far a diagram may shrink before it scrolls
+		"inc":     func(i int) int { return i + 1 },
+	}).ParseFS(assets, "*.tmpl"))
+}
+
+// DrawChart makes the figure of one of a document's charts. It is a parameter so
+// that this package needs no plotting library.
+type DrawChart func(*doc.Chart, doc.Doc) (doc.Figure, error)
+
+// Render returns the document as a fragment of a page.
+func Render(d doc.Doc, draw DrawChart) (string, error) {
+	p := page{Doc: d, draw: draw}
+	var err error
+	if p.Blocks, err = p.prepare(d.Blocks); err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	err = templates.ExecuteTemplate(&out, "doc", p)
+	return out.String(), err
+}
+
+// page is a document with the scripts that its blocks need.
+type page struct {
+	doc.Doc
+	Scripts []string
+	draw    DrawChart
+}
+
+// prepare returns a copy of the blocks with every chart drawn.
+func (p *page) prepare(blocks []doc.Block) (ready []doc.Block, err error) {
+	for _, b := range blocks {
+		switch {
+		case b.Chart != nil:
+			b.Figure = new(doc.Figure)
+			*b.Figure, err = p.draw(b.Chart, p.Doc)
+		case b.Fold != nil:
+			b.Fold = new(*b.Fold)
+			b.Fold.Blocks, err = p.prepare(b.Fold.Blocks)
+		case b.Stepper != nil:
+			p.needs("stepper.js")
+		}
+		if err != nil {
+			return nil, err
+		}
+		if b.Figure != nil && b.Figure.Option != nil {
+			p.needs("chart.js")
+		}
+		ready = append(ready, b)
+	}
+	return ready, nil
+}
+
+func (p *page) needs(script string) {
+	if !slices.Contains(p.Scripts, script) {
+		p.Scripts = append(p.Scripts, script)
+	}
+}
+
+func dataURL(mime string, data []byte) template.URL {
+	return template.URL("data:" + mime + ";base64," + base64.StdEncoding.EncodeToString(data))
+}
+
+var typeComment = regexp.MustCompile(`(?sm)/\*\*.*?\*/|^ +`)
+
+// script returns a script without its types and indentation, since each output repeats it.
+func script(name string) (template.JS, error) {
+	source, err := assets.ReadFile(name)
+	return template.JS(typeComment.ReplaceAll(source, nil)), err
+}
+
+// pack compresses a script's data, which is very repetitive.
+func pack(data any) ([]byte, error) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	if err := json.NewEncoder(w).Encode(data); err != nil {
+		return nil, err
+	}
+	err := w.Close()
+	return packed.Bytes(), err
+}

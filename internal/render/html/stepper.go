@@ -1,0 +1,22 @@
+package html
+
+import (
+	"github.com/slicelab/slicelab/internal/doc"
+)
+
+// frames is the list of Frame of stepper.js.
+func frames(s *doc.Stepper) (all []map[string]any) {
+	var stdout, stderr int64
+	since := func(text string, from *int64, to int64) string {
+		start := *from
+		*from = max(start, min(to, int64(len(text))))
+		return doc.Visible(text[start:*from])
+	}
+	for _, f := range s.Frames {
+		all = append(all, map[string]any{
+			"line": f.Line, "caption": f.Caption, "notes": f.Notes, "alerts": f.Alerts, "svg": string(SVG(f.Scene)), "alt": f.Scene.Alt,
+			"printed": since(s.Stdout, &stdout, f.Stdout) + since(s.Stderr, &stderr, f.Stderr),
+		})
+	}
+	return all
+}

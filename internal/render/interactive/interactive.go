@@ -1,0 +1,92 @@
+// Package interactive renders a chart for Apache ECharts.
+package interactive
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/render/style"
+)
+
+// Option returns the JSON that ECharts draws a chart from.
+func Option(chart *charts.RectChart) ([]byte, error) { return json.Marshal(chart.JSON()) }
+
+// Chart returns the chart for ECharts. A data item's name is its tooltip.
+func Chart(c *doc.Chart) *charts.RectChart {
+	chart := &charts.NewLine().RectChart
+	x := opts.XAxis{Name: c.X, Type: "value", NameLocation: "middle", NameGap: 26, MinInterval: 1,
+		AxisLabel: &opts.AxisLabel{Show: opts.Bool(true), HideOverlap: opts.Bool(true)}}
+	y := opts.YAxis{Name: c.Y, Type: "value"}
+	if !c.Ratio {
+		y.MinInterval = 1
+	}
+	trigger := "item"
+	switch {
+	case c.Heat != nil:
+		x.Type, x.Data, y.Type, y.Data = "category", c.Heat.Columns, "category", c.Heat.Rows
+		addHeat(chart, c.Heat)
+	case c.Bars != nil:
+		y.Type, y.Inverse, y.Data = "category", opts.Bool(true), addBars(chart, c.Bars)
+	default:
+		if trigger = "axis"; c.Log {
+			x.Type, y.Type = "log", "log"
+		}
+		for i, s := range c.Series {
+			chart.MultiSeries = append(chart.MultiSeries, lineSeries(s, i))
+		}
+		chart.SetGlobalOptions(charts.WithDataZoomOpts(
+			opts.DataZoom{Type: "inside", FilterMode: "none"}, opts.DataZoom{Type: "slider", FilterMode: "none"}))
+	}
+	chart.XAxisList[0], chart.YAxisList[0] = x, y
+	return chart.SetGlobalOptions(
+		charts.WithAnimation(false),
+		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(c.Series != nil), Left: "8"}),
+		charts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(true), Trigger: trigger}),
+	)
+}
+
+func lineSeries(s doc.Series, i int) charts.SingleSeries {
+	data := make([]opts.LineData, len(s.Points))
+	for j, p := range s.Points {
+		data[j] = opts.LineData{Name: p.Tip, Value: []float64{p.X, p.Y}}
+		if p.Tip == "" {
+			data[j].Symbol = "none"
+		}
+	}
+	series := charts.SingleSeries{Name: s.Name, Type: "line", Data: data, Symbol: "circle", SymbolSize: 5,
+		ItemStyle: &opts.ItemStyle{Color: style.Color(i)}, LineStyle: &opts.LineStyle{Width: 2, Type: style.Dash(i)}}
+	switch s.Style {
+	case doc.Steps:
+		series.Step = "end"
+	case doc.Dots:
+		series.Symbol, series.SymbolSize, series.LineStyle.Opacity = "emptyDiamond", 11, opts.Float(0)
+	case doc.Guide:
+		series.Symbol, series.ItemStyle.Color, series.LineStyle = "none", style.GuideColor, &opts.LineStyle{Width: 1.5, Type: "dashed"}
+	}
+	return series
+}
+
+func addBars(chart *charts.RectChart, bars []doc.Bar) (names []string) {
+	var data []opts.BarData
+	for _, bar := range bars {
+		names, data = append(names, bar.Name), append(data, opts.BarData{Name: bar.Tip, Value: bar.Value})
+	}
+	chart.MultiSeries = charts.MultiSeries{{Type: "bar", Data: data, ItemStyle: &opts.ItemStyle{Color: style.Color(0)}}}
+	return names
+}
+
+func addHeat(chart *charts.RectChart, h *doc.Heat) {
+	data := make([]opts.HeatMapData, len(h.Cells))
+	for i, cell := range h.Cells {
+		data[i] = opts.HeatMapData{Name: cell.Tip, Value: []int{i % len(h.Columns), i / len(h.Columns), int(cell.Percent + 0.5)}}
+	}
+	chart.MultiSeries = charts.MultiSeries{{Type: "heatmap", Data: data}}
+	chart.SetGlobalOptions(charts.WithVisualMapOpts(opts.VisualMap{
+		Max: style.HeatTop, Right: "0", Top: "center", Text: []string{fmt.Sprintf("≥ %d%%", style.HeatTop), "0%"},
+		InRange: &opts.VisualMapInRange{Color: style.HeatColors},
+	}))
+}

@@ -1,0 +1,48 @@
+package plot
+
+import (
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/slicelab/slicelab/internal/doc"
+)
+
+const pixel vg.Length = 0.75
+
+func scenePlot(s *doc.Scene) Sized {
+	p := plot.New()
+	p.HideAxes()
+	p.Add(scenePlotter{s})
+	return Sized{p, vg.Length(s.Width)*pixel + 28, vg.Length(s.Height)*pixel + 24}
+}
+
+type scenePlotter struct{ *doc.Scene }
+
+func (s scenePlotter) Plot(c draw.Canvas, _ *plot.Plot) {
+	at := func(x, y int) vg.Point {
+		return vg.Point{X: c.Min.X + vg.Length(x)*pixel, Y: c.Max.Y - vg.Length(y)*pixel}
+	}
+	for _, b := range s.Boxes {
+		outline := vg.Rectangle{Min: at(b.X, b.Y+b.H), Max: at(b.X+b.W, b.Y)}.Path()
+		if b.Fill != "" {
+			c.SetColor(rgb(b.Fill))
+			c.Fill(outline)
+		}
+		style := draw.LineStyle{Color: rgb(b.Stroke), Width: pixel}
+		if b.Bold {
+			style.Width *= 2
+		}
+		if b.Dashed {
+			style.Dashes = dashes["dotted"]
+		}
+		c.SetLineStyle(style)
+		c.Stroke(outline)
+	}
+	for _, l := range s.Labels {
+		face := font.DefaultCache.Lookup(font.Font{Typeface: "Liberation", Variant: "Mono"}, vg.Length(l.Size)*pixel)
+		c.SetColor(rgb(l.Color))
+		c.FillString(face, at(l.Left(), l.Y), l.Text)
+	}
+}

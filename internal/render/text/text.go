@@ -1,0 +1,86 @@
+// Package text renders a document for a terminal.
+package text
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/lists"
+)
+
+// Render returns the document as plain text.
+func Render(d doc.Doc) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s\n%s\n", doc.OneLine(d.Title), doc.OneLine(d.Label))
+	writeBlocks(&b, d.Blocks)
+	return b.String()
+}
+
+func writeBlocks(b *strings.Builder, blocks []doc.Block) {
+	for _, block := range blocks {
+		text := block.Heading + block.Text + block.Code
+		switch {
+		case block.Alert != "":
+			text = "! " + block.Alert
+		case block.Aside != "":
+			text = doc.AsidePrefix + block.Aside
+		case block.Table != nil:
+			text = table(block.Table)
+		case block.Scene != nil:
+			text = block.Scene.Plain
+		case block.Stepper != nil:
+			text = stepper(block.Stepper)
+		case block.Fold != nil && !block.Fold.PageOnly:
+			writeBlocks(b, block.Fold.Blocks)
+		}
+		if text != "" {
+			fmt.Fprintf(b, "\n%s\n", doc.Visible(strings.TrimRight(text, "\n")))
+		}
+	}
+}
+
+func table(t *doc.Table) string {
+	rows := append([]doc.Row{{Cells: t.Head}}, t.Rows...)
+	lines := make([]string, len(rows))
+	for column := range t.Head {
+		cells := lists.Map(rows, func(r doc.Row) string { return doc.OneLine(r.Cells[column]) })
+		widest, numeric := 0, t.Numeric(column)
+		for _, cell := range cells {
+			widest = max(widest, doc.Columns(cell))
+		}
+		for i, cell := range cells {
+			if pad := strings.Repeat(" ", widest-doc.Columns(cell)); numeric {
+				lines[i] += pad + cell + "  "
+			} else {
+				lines[i] += cell + pad + "  "
+			}
+		}
+	}
+	return strings.Join(lists.Map(lines, func(line string) string { return strings.TrimRight(line, " ") }), "\n")
+}
+
+// stepper gives each step with the lines of its picture that are new.
+func stepper(s *doc.Stepper) string {
+	var b strings.Builder
+	var shown map[string]bool
+	for i, f := range s.Frames {
+		fmt.Fprintf(&b, "%d. %s: %s\n", i+1, f.Caption, doc.Cut(strings.TrimSpace(s.Code(f.Line)), 100))
+		for _, note := range f.Notes {
+			fmt.Fprintf(&b, "     %s\n", note)
+		}
+		now := map[string]bool{}
+		for line := range strings.Lines(f.Scene.Plain) {
+			if now[line] = true; !shown[line] && b.Len() < maxStepperText {
+				b.WriteString("     " + line)
+			}
+		}
+		shown = now
+	}
+	if b.Len() >= maxStepperText {
+		b.WriteString("(The later steps are listed without their slices.)\n")
+	}
+	return b.String()
+}
+
+const maxStepperText = 40_000

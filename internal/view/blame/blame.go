@@ -1,0 +1,8 @@
+package blame
+
+import (
+	"github.com/slicelab/slicelab/internal/view"
+)
+
+// Picture returns the picture.
+func Picture() *view.Picture { return view.New[struct{}]("blame", nil) }

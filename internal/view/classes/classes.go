@@ -1,0 +1,39 @@
+// Package classes is the picture of the allocator's size classes.
+package classes
+
+import (
+	"context"
+
+	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/sim"
+	"github.com/slicelab/slicelab/sim/layout"
+)
+
+// Request asks for the size classes. The element is optional.
+type Request struct {
+	view.Targets
+	Element view.Element
+}
+
+// Result is the size classes, with the rules that say when a header takes from one.
+type Result struct {
+	sim.ClassTable
+	Rules sim.Rules `json:"rules"`
+}
+
+// Picture returns the picture.
+func Picture() *view.Picture {
+	return view.New("classes", view.Each(document), view.Request(answer), view.Result(complete))
+}
+
+func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
+	return view.ForEach(ctx, env, q.Targets, q.Element, func(t layout.Type) (Result, error) {
+		table, err := t.Target.Classes()
+		if q.Element.From != view.NoElement {
+			table, err = t.Target.ClassesFor(t.Elem)
+		}
+		return complete(table), err
+	})
+}
+
+func complete(c sim.ClassTable) Result { return Result{c, c.Target.Rules()} }

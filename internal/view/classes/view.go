@@ -1,0 +1,53 @@
+package classes
+
+import (
+	"fmt"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
+	"github.com/slicelab/slicelab/sim"
+)
+
+func document(c Result) doc.Doc {
+	d := doc.Doc{Title: fmt.Sprintf("The %d size classes", len(c.Classes)), Label: describe.Label(c.Source, c.Target)}
+	t := &doc.Table{Head: []string{"class", "bytes", "span", "objects", "tail", "worst"}, Panels: 2}
+	d.Record("source", "go", "arch", "class", "bytes", "span", "objects", "tailWaste", "worstWaste")
+	hasElem := c.Elem != nil && c.Elem.Size > 0
+	if c.Elem != nil {
+		d.Title, d.Label = d.Title+", for a "+describe.Slice(*c.Elem), describe.Label(c.Source, c.Target, describe.Elem(*c.Elem))
+	}
+	if hasElem {
+		t.Head, d.Data[0] = append(t.Head, "fits"), append(d.Data[0], "fits", "landed")
+	}
+	for _, class := range c.Classes {
+		cells := []string{doc.Number(int64(class.Class)), doc.Number(class.Bytes), fmt.Sprintf("%dK", class.Span>>10),
+			doc.Number(class.Objects), doc.Number(class.TailWaste), fmt.Sprintf("%.1f%%", 100*class.WorstWaste)}
+		values := []any{c.Source, c.Target.Go, c.Target.Arch, class.Class, class.Bytes, class.Span, class.Objects, class.TailWaste, class.WorstWaste}
+		if hasElem {
+			cells, values = append(cells, map[bool]string{true: "▸ "}[class.Landed]+doc.Number(class.Fits)), append(values, class.Fits, class.Landed)
+		}
+		t.AddMarked(class.Landed, cells...)
+		d.Record(values...)
+	}
+	d.Say("The allocator rounds each request up to the next of these sizes, and cuts objects of one size from a span of whole pages. " +
+		"Tail is the bytes left over in a span; worst is the share of it lost if every request is as small as the class allows.")
+	if hasElem {
+		header := ""
+		if above := c.Rules.HeaderAbove; c.Elem.Pointers && above > 0 {
+			header = fmt.Sprintf(", less an 8 B malloc header above %s", doc.Size(above))
+		}
+		d.Say("Fits is the elements that a class holds%s. ▸ marks the classes that one-by-one appends land on, on the heap.", header)
+	} else if c.Elem != nil {
+		d.Say("Zero-size elements use no class at all.")
+	}
+	d.Add(doc.Block{Table: t})
+	pages := fmt.Sprintf("Above %s there are no classes: a request is rounded up to whole pages of %s.", doc.Size(sim.MaxSmallSize), doc.Size(sim.PageSize))
+	if len(c.Large) > 0 {
+		pages += " The growth goes on to " + doc.List(lists.Map(c.Large, func(s sim.Step) string {
+			return fmt.Sprintf("%s (cap %s)", describe.BlockName(s.Block), doc.Number(s.Cap))
+		})) + "."
+	}
+	d.Add(doc.Block{Text: pages})
+	return d
+}

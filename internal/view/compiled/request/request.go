@@ -1,0 +1,6 @@
+// Package request is what asks for a compilation. It is apart from the picture so
+// that a cell does not link the type checker.
+package request
+
+// Compiled asks what the compiler makes of a snippet.
+type Compiled struct{ Source string }

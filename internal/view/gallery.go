@@ -1,0 +1,43 @@
+package view
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+)
+
+// Gallery is the pictures that a program can draw.
+type Gallery []*Picture
+
+// Inputs returns every type of request and result that the pictures take.
+func (g Gallery) Inputs() (types []reflect.Type) {
+	for _, p := range g {
+		for _, in := range p.inputs {
+			types = append(types, in.typ)
+		}
+	}
+	return types
+}
+
+// Answer answers a request or completes a result, which may be given by pointer.
+func (g Gallery) Answer(ctx context.Context, env Env, given any) (Answer, error) {
+	v := reflect.Indirect(reflect.ValueOf(given))
+	if !v.IsValid() {
+		return Answer{}, errEmpty
+	}
+	for _, p := range g {
+		for _, in := range p.inputs {
+			if in.typ == v.Type() {
+				a, err := in.answer(ctx, env, v.Interface())
+				a.Picture = p
+				return a, err
+			}
+		}
+	}
+	return Answer{}, NoPicture(v.Type().String())
+}
+
+// NoPicture is the error for a type that no picture takes.
+func NoPicture(typeName string) error {
+	return fmt.Errorf("a %s is not a result of slicelab's packages; to see a slice, use Inspect", typeName)
+}

@@ -1,0 +1,141 @@
+// Package growth is the picture of a slice as it grows.
+package growth
+
+import (
+	"context"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/kernelext/measure"
+	"github.com/slicelab/slicelab/sim"
+	"github.com/slicelab/slicelab/sim/layout"
+)
+
+// Request asks about a run of appends.
+type Request struct {
+	view.Targets
+	Element view.Element
+	view.Start
+	N, Batch int64
+	// Measure asks for real appends beside the simulated ones. The asker supplies
+	// them in Measured if only it has the type.
+	Measure  bool
+	Measured *sim.Growth
+}
+
+// Result is a growth, with the facts that account for it.
+type Result struct {
+	sim.Growth
+	Rules sim.Rules      `json:"rules"`
+	Start *sim.Converted `json:"start,omitempty"` // the string conversion that it starts from
+	// Elsewhere is where a slice that stays off the heap would get other caps.
+	Elsewhere []Elsewhere `json:"elsewhere,omitempty"`
+	// AgreesWithModel is set on a measured growth that has its simulated twin beside it.
+	AgreesWithModel *bool `json:"agreesWithModel,omitempty"`
+}
+
+// Elsewhere is how the slice grows in another place.
+type Elsewhere struct {
+	Place     sim.Place `json:"place"`
+	FirstCaps []int64   `json:"firstCaps"`
+	EndsAt    int64     `json:"endsAt,omitempty"` // the last cap, if it differs too and is not among the first
+}
+
+// Picture returns the picture.
+func Picture() *view.Picture {
+	return view.New("growth", document, view.ListRequest(answer), view.Results(complete))
+}
+
+// Workload returns the appends in the model's terms.
+func (q Request) Workload(e sim.Elem) (sim.Elem, sim.Workload, error) {
+	e, w, err := q.Start.Workload(e)
+	w.N, w.Batch = q.N, q.Batch
+	return e, w, err
+}
+
+// MeasureWith makes the real appends of the request, on this machine.
+func (q Request) MeasureWith(e sim.Elem, appendReally measure.Append) (*sim.Growth, error) {
+	e, w, err := q.Workload(e)
+	if err != nil {
+		return nil, err
+	}
+	measured, err := measure.Growth(e, w, appendReally)
+	return &measured, err
+}
+
+func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
+	all, err := view.ForEach(ctx, env, q.Targets, q.Element, func(t layout.Type) (sim.Growth, error) {
+		e, w, err := q.Workload(t.Elem)
+		if err != nil {
+			return sim.Growth{}, err
+		}
+		return t.Target.Growth(e, w)
+	})
+	if err != nil || !q.Measure {
+		return complete(all), err
+	}
+	if q.Measured == nil {
+		here, err := q.Element.On(ctx, env, sim.Host())
+		if err != nil {
+			return nil, err
+		}
+		if q.Measured, err = q.MeasureWith(here.Elem, measure.AppendLike(here.Elem)); err != nil {
+			return nil, err
+		}
+	}
+	return complete(append(all, *q.Measured)), nil
+}
+
+func complete(all []sim.Growth) []Result {
+	return lists.Map(all, func(g sim.Growth) Result {
+		r := Result{Growth: g, Rules: g.Target.Rules(), Start: view.Converted(g.Target, g.Elem, g.Workload)}
+		if g.Source == sim.Measured {
+			r.AgreesWithModel = agrees(g, all)
+		} else if g.Workload.Place == sim.Heap {
+			r.Elsewhere = elsewhere(g)
+		}
+		return r
+	})
+}
+
+func agrees(measured sim.Growth, all []sim.Growth) *bool {
+	for _, model := range all {
+		if model.Source == sim.Simulated && model.Target == measured.Target && model.Workload == measured.Workload && model.Elem == measured.Elem {
+			return new(slices.Equal(capsSeen(model), capsSeen(measured)) && model.Cap == measured.Cap)
+		}
+	}
+	return nil
+}
+
+const firstCapsShown = 5
+
+func elsewhere(g sim.Growth) (all []Elsewhere) {
+	w := g.Workload
+	for _, w.Place = range view.OffHeap {
+		other, err := g.Target.Growth(g.Elem, w)
+		if err != nil || slices.Equal(capsSeen(other), capsSeen(g)) {
+			continue
+		}
+		e := Elsewhere{Place: w.Place, FirstCaps: firstCaps(other)}
+		if other.Cap != g.Cap && len(capsSeen(other)) > firstCapsShown {
+			e.EndsAt = other.Cap
+		}
+		all = append(all, e)
+	}
+	return all
+}
+
+// capsSeen includes the starting cap where the user did not choose it.
+func capsSeen(g sim.Growth) []int64 {
+	caps := lists.Map(g.Steps, func(s sim.Step) int64 { return s.Cap })
+	if g.Workload.Conversion != "" {
+		return append([]int64{g.Workload.Cap}, caps...)
+	}
+	return caps
+}
+
+func firstCaps(g sim.Growth) []int64 {
+	caps := capsSeen(g)
+	return caps[:min(len(caps), firstCapsShown)]
+}

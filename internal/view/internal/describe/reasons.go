@@ -1,0 +1,118 @@
+package describe
+
+import (
+	"fmt"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/sim"
+)
+
+// WhyGuess says how an append came to its first guess.
+func WhyGuess(r sim.Rules, s sim.Step) string {
+	below, of := r.DoublesBelow, r.DoublingOf
+	switch s.Rule {
+	case sim.RuleFits:
+		return "it fits in the old cap, so nothing is allocated"
+	case sim.RuleZeroSize:
+		return "the elements take no memory, so cap is the length needed"
+	case sim.RuleNeed:
+		return fmt.Sprintf("twice the old cap %s is not enough, so take the length needed", doc.Number(s.OldCap))
+	case sim.RuleDouble:
+		return fmt.Sprintf("the old %s is under %s, so double the cap", of, doc.Number(below))
+	case sim.RuleQuarter:
+		return fmt.Sprintf("the old %s is %s or more, so add a quarter until it fits", of, doc.Number(below))
+	case sim.RuleSmooth:
+		return fmt.Sprintf("the old cap is %s or more, so add (cap + 768) / 4 until it fits", doc.Number(below))
+	case sim.RuleOverflow:
+		return "growing further would overflow int, so take the length needed"
+	case sim.RuleBuffer:
+		return fmt.Sprintf("the slice does not escape, so it gets a %d B buffer on the stack", sim.StackBuffer)
+	case sim.RuleInBuffer:
+		return fmt.Sprintf("the slice grows by size classes in a %d B stack buffer until it is returned", sim.StackBuffer)
+	}
+	return string(s.Rule)
+}
+
+// BlockName gives the size class or the pages of a block.
+func BlockName(b sim.Block) string {
+	switch {
+	case b.Class > 0:
+		return fmt.Sprintf("class %d", b.Class)
+	case b.Pages > 0:
+		return doc.Count(b.Pages, "page")
+	}
+	return "no heap block"
+}
+
+// WhyBlock says how a request was rounded: "1,024 B + 8 B header → class 33, 1,152 B".
+func WhyBlock(b sim.Block) string {
+	asked := doc.Size(b.Asked)
+	if b.Header > 0 {
+		asked += " + " + doc.Size(b.Header) + " header"
+	}
+	return fmt.Sprintf("%s → %s, %s", asked, BlockName(b), doc.Size(b.Bytes))
+}
+
+// WhyCap is the whole account of a capacity in one sentence, with no full stop.
+func WhyCap(r sim.Rules, s sim.Step) string {
+	if s.Bytes == 0 {
+		return WhyGuess(r, s)
+	}
+	return fmt.Sprintf("%s (guess %s); %s holds %s", WhyGuess(r, s), doc.Number(s.Guess), WhyBlock(s.Block), doc.Number(s.Cap))
+}
+
+// BlockRows adds the steps from the bytes asked to the block.
+func BlockRows(table *doc.Table, r sim.Rules, e sim.Elem, n int64, b sim.Block) {
+	table.AddRow("bytes asked", doc.Size(b.Asked), fmt.Sprintf("%s × %s", doc.Number(n), doc.Size(e.Size)))
+	if b.Bytes == 0 {
+		return
+	}
+	why := fmt.Sprintf("it holds pointers and is over %s", doc.Size(r.HeaderAbove))
+	switch {
+	case b.Header > 0:
+	case r.HeaderAbove == 0:
+		why = "there is none before Go 1.22"
+	case !e.Pointers:
+		why = "none: the elements hold no pointers"
+	case b.Pages > 0:
+		why = "none: a large object keeps its type with its pages"
+	default:
+		why = fmt.Sprintf("none up to %s", doc.Size(r.HeaderAbove))
+	}
+	table.AddRow("malloc header", doc.Size(b.Header), why)
+	why = fmt.Sprintf("%s is the smallest size class that holds %s", BlockName(b), doc.Size(b.Asked+b.Header))
+	if b.Pages > 0 {
+		why = fmt.Sprintf("too large for a size class, so %s of %s", BlockName(b), doc.Size(sim.PageSize))
+	}
+	if b.Tiny {
+		why += "; arrays this small are packed into shared 16 B blocks"
+	}
+	table.AddRow("block", doc.Size(b.Bytes), why)
+}
+
+// SliceIn names a slice by its place off the heap.
+var SliceIn = map[sim.Place]string{
+	sim.Stack:    "a slice that never escapes",
+	sim.Returned: "a slice that is only returned (not from make, and with its cap read on the way)",
+}
+
+// Buffer names the stack buffer that a slice can start in.
+func Buffer(c sim.Conversion) string {
+	if c == sim.OfVariable {
+		return "stack buffer for conversions"
+	}
+	return doc.Size(sim.StackBuffer) + " stack buffer"
+}
+
+// WhyArray says where the array of a converted string comes from.
+func WhyArray(c sim.Converted) string {
+	if c.Bytes > 0 {
+		return fmt.Sprintf("%s: %s", c.Array, WhyBlock(c.Block))
+	}
+	return string(c.Array)
+}
+
+// WhyStart gives the reason for the cap that a converted string has before any append.
+func WhyStart(c sim.Conversion, start sim.Converted) string {
+	return fmt.Sprintf("%s(s) of a %s gives len %s, cap %s (%s)", Slice(start.Elem), c, doc.Number(start.Len), doc.Number(start.Cap), WhyArray(start))
+}

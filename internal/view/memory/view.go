@@ -1,0 +1,119 @@
+package memory
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
+	"github.com/slicelab/slicelab/internal/view/internal/diagram"
+	"github.com/slicelab/slicelab/kernelext/inspect"
+)
+
+func document(s Result) doc.Doc {
+	if s.Edited {
+		return editDocument(s)
+	}
+	d := doc.Doc{Title: "Who shares what", Label: describe.Label(s.Source, s.Target)}
+	d.Add(doc.Block{Scene: diagram.Memory(s.Contents, s.Overwrites, diagram.LayoutFor(s.Contents))})
+	recordHeaders(&d, s)
+	if s.Single {
+		h := s.Headers[0]
+		d.Title = fmt.Sprintf("A %s of len %s", describe.Type(h.Type), doc.Number(h.Len))
+		if h.Kind == "slice" {
+			d.Title += ", cap " + doc.Number(h.Cap)
+		}
+		headerWords(&d, h, s.WordSize)
+	} else {
+		headerTable(&d, s)
+	}
+	sayOverwrites(&d, s)
+	sayEdgeCases(&d, s)
+	if len(s.Arrays) > 0 && !s.Single {
+		d.Say("Offsets count from the first element that a header reaches. A header does not tell where its allocation starts or ends.")
+	}
+	return d
+}
+
+func recordHeaders(d *doc.Doc, s Result) {
+	d.Record("source", "go", "arch", "name", "type", "data", "array", "offset", "len", "cap", "elemSize")
+	for _, h := range s.Headers {
+		d.Record(s.Source, s.Target.Go, s.Target.Arch, h.Name, h.Type, h.Data, h.Array, h.Offset, h.Len, h.Cap, h.ElemSize)
+	}
+}
+
+func headerWords(d *doc.Doc, h inspect.Header, word int64) {
+	if h.Kind == "array" {
+		d.Say("An array has no header: it is its %s of %s.", doc.Count(h.Len, "element"), doc.Size(h.ElemSize))
+		return
+	}
+	t := d.Table("byte", "word", "value", "meaning")
+	t.AddRow("0", "Data", h.Data.String(), "points at "+diagram.PointsAt(h))
+	t.AddRow(doc.Number(word), "Len", doc.Number(h.Len), fmt.Sprintf("%s of %s: %s", doc.Count(h.Len, "element"), doc.Size(h.ElemSize), doc.Size(h.Len*h.ElemSize)))
+	if h.Kind == "string" {
+		d.Say("A string header is %s. It has no Cap, where a slice's has one and is %s: a string never grows.", doc.Size(2*word), doc.Size(3*word))
+		return
+	}
+	t.AddRow(doc.Number(2*word), "Cap", doc.Number(h.Cap), fmt.Sprintf("room for %s more before append must move it", doc.Number(h.Cap-h.Len)))
+	d.Say("The header is %s, whatever the length.", doc.Size(3*word))
+}
+
+func headerTable(d *doc.Doc, s Result) {
+	t := d.Table("name", "type", "header", "Data", "points at", "Len", "Cap", "element")
+	for _, h := range s.Headers {
+		capacity := doc.Number(h.Cap)
+		if h.Kind != "slice" {
+			capacity = "–"
+		}
+		t.AddRow(doc.Cut(h.Name, 200), describe.Type(h.Type), doc.Size(diagram.HeaderBytes(h, s.WordSize)), h.Data.String(), diagram.PointsAt(h), doc.Number(h.Len), capacity, doc.Size(h.ElemSize))
+	}
+}
+
+func sayOverwrites(d *doc.Doc, s Result) {
+	for _, o := range s.Overwrites {
+		victims := lists.Map(o.Victims, func(v inspect.Victim) string { return fmt.Sprintf("%s[%d]", s.Headers[v.Header].Name, v.Index) })
+		if o.More > 0 {
+			victims = append(victims, fmt.Sprintf("an element of %d more", o.More))
+		}
+		d.Alert("The next append to %s would overwrite %s.", s.Headers[o.Appender].Name, doc.List(victims))
+	}
+}
+
+func sayEdgeCases(d *doc.Doc, c Result) {
+	for _, same := range lists.GroupBy(c.Headers, func(h inspect.Header) string { return h.Data.String() }) {
+		empty := slices.DeleteFunc(same, inspect.Header.Holds)
+		names := lists.Map(empty, func(h inspect.Header) string { return h.Name })
+		switch {
+		case len(empty) == 0 || empty[0].Data == 0:
+		case empty[0].Array != "":
+			d.Say("The Data of %s is the address of %s, but reaches none of it. An empty slice that was cut from an array keeps its Data inside; "+
+				"any other is there by chance.", doc.List(names), diagram.PointsAt(empty[0]))
+		case len(empty) > 1:
+			d.Say("%s have one address but share no memory: none of them holds a byte.", doc.List(names))
+		}
+	}
+	for _, cut := range c.CutRunes {
+		d.Alert("%s %ss in the middle of the rune %s.", cut.Header, cut.Edge, cut.Rune)
+	}
+	if c.Touching != nil {
+		touching := lists.Map(c.Touching, func(pair [2]string) string { return pair[1] + " starts where " + pair[0] + " ends" })
+		d.Add(doc.Block{Aside: doc.List(touching) + ". They share nothing. Headers cannot tell neighbours from parts of one allocation."})
+	}
+	if c.Omitted > 0 {
+		d.Say("%s not shown.", doc.Count(int64(c.Omitted), "more row"))
+	}
+}
+
+func editDocument(e Result) doc.Doc {
+	before, after := e.Headers[0], e.Headers[slices.IndexFunc(e.Headers, func(h inspect.Header) bool { return h.Name == "after" })]
+	d := doc.Doc{Title: "Editing the header of a " + describe.Type(before.Type), Label: describe.Label(e.Source, e.Target)}
+	recordHeaders(&d, e)
+	d.Add(doc.Block{Scene: diagram.Memory(e.Contents, nil, diagram.LayoutFor(e.Contents))})
+	t := d.Table("word", "before", "after")
+	t.AddMarked(before.Data != after.Data, "Data", fmt.Sprintf("%v (%s)", before.Data, diagram.PointsAt(before)), fmt.Sprintf("%v (%s)", after.Data, diagram.PointsAt(after)))
+	t.AddMarked(before.Len != after.Len, "Len", doc.Number(before.Len), doc.Number(after.Len))
+	t.AddMarked(before.Cap != after.Cap, "Cap", doc.Number(before.Cap), doc.Number(after.Cap))
+	d.Say("No element was copied or changed: only the header was.")
+	return d
+}

@@ -1,0 +1,8 @@
+package profile
+
+import (
+	"github.com/slicelab/slicelab/internal/view"
+)
+
+// Picture returns the picture.
+func Picture() *view.Picture { return view.New[struct{}]("profile", nil) }

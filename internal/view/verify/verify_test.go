@@ -1,0 +1,15 @@
+package verify
+
+import (
+	"testing"
+
+	"github.com/slicelab/slicelab/internal/view/viewtest"
+	"github.com/slicelab/slicelab/kernelext/measure"
+	"github.com/slicelab/slicelab/sim"
+)
+
+func TestMismatchesAreListed(t *testing.T) {
+	v := measure.Verdict{Source: sim.Measured, Target: viewtest.Host, Rules: viewtest.Host, Types: 1, Cases: 400, Differ: 12,
+		Mismatches: []measure.Mismatch{{Type: "*int", Len: 64, Cap: 64, Add: 1, Measured: 143, Simulated: 128}}}
+	viewtest.Ask(t, Picture(), v).Says("! 12 of 400 appends differ", "143        128")
+}

@@ -1,0 +1,26 @@
+package verify
+
+import (
+	"fmt"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
+	"github.com/slicelab/slicelab/kernelext/measure"
+	"github.com/slicelab/slicelab/sim"
+)
+
+func document(v measure.Verdict) doc.Doc {
+	d := doc.Doc{Title: fmt.Sprintf("The rules of %v against real appends", v.Rules), Label: describe.Label(v.Source, v.Target, describe.Place(sim.Heap))}
+	d.Record("type", "len", "cap", "add", "measured", "simulated")
+	if v.Differ == 0 {
+		d.Say("All %s, over %s, gave the capacity that the model predicts.", doc.Count(int64(v.Cases), "append"), doc.Count(int64(v.Types), "element type"))
+		return d
+	}
+	d.Alert("%s of %s differ from the model. The first:", doc.Number(int64(v.Differ)), doc.Count(int64(v.Cases), "append"))
+	t := d.Table("element", "len", "cap", "add", "measured", "simulated")
+	for _, m := range v.Mismatches {
+		t.AddRow(describe.Type(m.Type), doc.Number(m.Len), doc.Number(m.Cap), doc.Number(m.Add), doc.Number(m.Measured), doc.Number(m.Simulated))
+		d.Record(m.Type, m.Len, m.Cap, m.Add, m.Measured, m.Simulated)
+	}
+	return d
+}

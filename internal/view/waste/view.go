@@ -1,0 +1,27 @@
+package waste
+
+import (
+	"fmt"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
+	"github.com/slicelab/slicelab/sim"
+)
+
+func document(m Result) doc.Doc {
+	pointers := map[bool]string{true: "elements with pointers", false: "no pointers"}[m.Pointers]
+	d := doc.Doc{Title: "The unused share of a slice's block, after appending from nil", Label: describe.Label(m.Source, m.Target, describe.Place(sim.Heap), pointers)}
+	d.Record("source", "go", "arch", "pointers", "size", "len", "cap", "bytes", "unused", "share")
+	heat := &doc.Heat{Columns: lists.Map(m.Lengths, doc.Number), Rows: lists.Map(m.Sizes, doc.Number)}
+	for _, c := range m.Cells {
+		d.Record(m.Source, m.Target.Go, m.Target.Arch, m.Pointers, c.Size, c.Len, c.Cap, c.Bytes, c.Unused, c.Share)
+		heat.Cells = append(heat.Cells, doc.HeatCell{Percent: 100 * c.Share, Tip: fmt.Sprintf("%s of %s: cap %s\n%s of a block of %s unused: %.1f%%",
+			doc.Count(c.Len, "element"), doc.Size(c.Size), doc.Number(c.Cap), doc.Size(c.Unused), doc.Size(c.Bytes), 100*c.Share)})
+	}
+	d.Add(doc.Block{Chart: &doc.Chart{X: "len", Y: "element size, bytes", Heat: heat,
+		Alt: "Heat map of the unused share of a block, by element size and length. Darker is more."}})
+	d.Say("Over these %s the mean is %.1f%%. The worst is %.1f%%: %s of %s in a block of %s.",
+		doc.Count(int64(len(m.Cells)), "case"), 100*m.MeanShare, 100*m.Worst.Share, doc.Count(m.Worst.Len, "element"), doc.Size(m.Worst.Size), doc.Size(m.Worst.Bytes))
+	return d
+}

@@ -1,0 +1,16 @@
+package waste
+
+import (
+	"testing"
+
+	"github.com/slicelab/slicelab/internal/view/viewtest"
+)
+
+func TestGolden(t *testing.T) {
+	viewtest.Ask(t, Picture(), Request{Sizes: []int64{1, 8, 24}, Lengths: []int64{1, 5, 64, 65}}).
+		Golden("waste").Says("The worst is 87.5%").HasFacts(`"worst":{"size":1,"len":1,`)
+}
+
+func TestAnElementGivesItsOwnRow(t *testing.T) {
+	viewtest.Ask(t, Picture(), Request{Element: viewtest.Type("string"), Lengths: []int64{33}}).HasFacts(`"pointers":true,"sizes":[16]`, `"cap":71`)
+}

@@ -1,0 +1,12 @@
+package kernelext
+
+import (
+	"github.com/slicelab/slicelab/internal/view/classes"
+)
+
+// SizeClasses shows the allocator's size classes. Given [Elem], [Type] or
+// [Bytes], it adds how many elements fit and where growth lands.
+func SizeClasses(options ...Option) {
+	var q classes.Request
+	draw("SizeClasses", &q, options, &q.Targets, &q.Element)
+}

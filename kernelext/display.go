@@ -1,0 +1,40 @@
+package kernelext
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/janpfeifer/gonb/gonbui"
+	"github.com/janpfeifer/gonb/gonbui/protocol"
+
+	"github.com/slicelab/slicelab/internal/stored"
+	"github.com/slicelab/slicelab/internal/wire"
+	"github.com/slicelab/slicelab/sim"
+)
+
+func inNotebook() bool { return gonbui.IsNotebook }
+
+// display is one output of a cell. It goes through gonbui, as the cell's own
+// outputs do, because the kernel's pipe can have only one writer.
+type display struct {
+	id string // set once there is progress, whose place the picture then takes
+}
+
+func (d *display) progress(line string) {
+	if d.id == "" {
+		d.id = fmt.Sprintf("slicelab-%d-%d", os.Getpid(), time.Now().UnixNano())
+	}
+	gonbui.SendData(&protocol.DisplayData{DisplayID: d.id, Data: map[protocol.MIMEType]any{protocol.MIMETextPlain: line}})
+}
+
+func (d *display) show(out wire.Output) {
+	data := map[protocol.MIMEType]any{protocol.MIMETextHTML: out.HTML, protocol.MIMETextPlain: out.Text}
+	if out.PNG != nil {
+		data[protocol.MIMEImagePNG] = out.PNG
+	}
+	metadata := map[string]any{stored.HostKey: sim.Host().String(), stored.ResultKey: out.Result}
+	gonbui.SendData(&protocol.DisplayData{DisplayID: d.id, Data: data, Metadata: metadata})
+	gonbui.Sync() // so that what the cell prints next comes after it
+	check(gonbui.Error())
+}

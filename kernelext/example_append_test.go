@@ -1,0 +1,115 @@
+package kernelext_test
+
+import (
+	"github.com/slicelab/slicelab/kernelext"
+)
+
+func ExampleGrowth() {
+	kernelext.Growth[*int](100, kernelext.Go("1.20", "1.21", "1.22"), kernelext.Arch("amd64"), kernelext.From(32, 32))
+	// Output:
+	// Growing a []*int from len 32, cap 32 to 100 elements
+	// simulated · Go 1.20–1.22 amd64 · on the heap · 8 B elements with pointers
+	//
+	// on                  reallocations  allocated  copied  last cap  one make instead
+	// Go 1.20–1.21 amd64              2    1,536 B   768 B       128             896 B
+	// Go 1.22 amd64                   2    1,664 B   768 B       143             896 B
+	//
+	// Go 1.20–1.21 amd64
+	//
+	// len  cap  rule    guess    asked  header  rounded to    block  waste
+	//  33   64  double     64    512 B     0 B  class 26      512 B    0 B
+	//  65  128  double    128  1,024 B     0 B  class 32    1,024 B    0 B
+	//
+	// Go 1.22 amd64
+	//
+	// len  cap  rule    guess    asked  header  rounded to    block  waste
+	//  33   64  double     64    512 B     0 B  class 26      512 B    0 B
+	//  65  143  double    128  1,024 B     8 B  class 33    1,152 B    0 B
+}
+
+func ExampleGrowth_stack() {
+	kernelext.Growth[int](9, kernelext.Stack(), go126, amd64)
+	// Output:
+	// Growing a []int to 9 elements
+	// simulated · Go 1.26 amd64 · never escapes · 8 B elements, no pointers
+	//
+	// 2 reallocations, 192 B allocated and 96 B copied, ending at cap 16. One make of 9 takes 80 B and copies nothing.
+	//
+	// len  cap  rule          guess  asked  header  rounded to     block  waste
+	//   1    4  stack buffer      4    0 B     0 B  no heap block    0 B    0 B
+	//   5    8  double            8   64 B     0 B  class 6         64 B    0 B
+	//   9   16  double           16  128 B     0 B  class 10       128 B    0 B
+}
+
+func ExampleExplain() {
+	kernelext.Explain[*int](64, 64, 1, go126, amd64)
+	// Output:
+	// Append 1 to a []*int of len 64, cap 64: cap 143
+	// simulated · Go 1.26 amd64 · on the heap · 8 B elements with pointers
+	//
+	// step             value  why
+	// length needed       65  64 + 1
+	// first guess        128  the old cap is under 256, so double the cap
+	// bytes asked    1,024 B  128 × 8 B
+	// malloc header      8 B  it holds pointers and is over 512 B
+	// block          1,152 B  class 33 is the smallest size class that holds 1,032 B
+	// cap                143  what fits: 1,144 B / 8 B
+	// copied           512 B  64 old elements
+	// unused           624 B  78 spare elements
+}
+
+func ExampleExplain_stackDiffers() {
+	kernelext.Explain[any](0, 0, 1, kernelext.Type("int32"), go126, amd64)
+	// Output:
+	// Append 1 to a []int32 of len 0, cap 0: cap 2
+	// simulated · Go 1.26 amd64 · on the heap · 4 B elements, no pointers
+	//
+	// step           value  why
+	// length needed      1  0 + 1
+	// first guess        1  twice the old cap 0 is not enough, so take the length needed
+	// bytes asked      4 B  1 × 4 B
+	// malloc header    0 B  none: the elements hold no pointers
+	// block            8 B  class 1 is the smallest size class that holds 4 B; arrays this small are packed into shared 16 B blocks
+	// cap                2  what fits: 8 B / 4 B
+	// copied           0 B  0 old elements
+	// unused           4 B  1 spare element
+	//
+	// You may see another number. Cap 2 is for the heap; with the 32 B stack buffer of Go 1.26, a slice that never escapes gets cap 8.
+}
+
+func ExampleFromString() {
+	kernelext.Explain[byte](0, 0, 4, kernelext.FromString("hello"), go126, amd64)
+	// Output:
+	// Append 4 to a []byte of len 5, cap 8: cap 16
+	// simulated · Go 1.26 amd64 · on the heap · 1 B elements, no pointers
+	//
+	// step           value  why
+	// old cap            8  []byte(s) of a variable gives len 5, cap 8 (heap block: 5 B → class 1, 8 B)
+	// length needed      9  5 + 4
+	// first guess       16  the old cap is under 256, so double the cap
+	// bytes asked     16 B  16 × 1 B
+	// malloc header    0 B  none: the elements hold no pointers
+	// block           16 B  class 2 is the smallest size class that holds 16 B
+	// cap               16  what fits: 16 B / 1 B
+	// copied           5 B  5 old elements
+	// unused           7 B  7 spare elements
+	//
+	// You may see another number. Cap 16 is for the heap; with the stack buffer for conversions of Go 1.26, a slice that never escapes gets cap 32.
+}
+
+func ExampleFromConstant() {
+	kernelext.Growth[rune](8, kernelext.FromConstant("hi"), go126, amd64)
+	// Output:
+	// Growing a []rune from a string constant, at len 2, to 8 elements
+	// simulated · Go 1.26 amd64 · on the heap · 4 B elements, no pointers
+	//
+	// []rune(s) of a constant gives len 2, cap 2 (an array of exactly its length). The totals count only the appends.
+	//
+	// 2 reallocations, 48 B allocated and 24 B copied, ending at cap 8. One make of 8 takes 32 B and copies nothing.
+	//
+	// You may see other numbers on Go 1.26 amd64, which has a 32 B stack buffer. Where the heap starts with caps [2 4 8], a slice that is only returned (not from make, and with its cap read on the way) gets [2 4 6 8].
+	//
+	// len  cap  rule    guess  asked  header  rounded to  block  waste
+	//   3    4  double      4   16 B     0 B  class 2      16 B    0 B
+	//   5    8  double      8   32 B     0 B  class 4      32 B    0 B
+}

@@ -1,0 +1,11 @@
+package kernelext
+
+import (
+	"github.com/slicelab/slicelab/internal/view/layout"
+)
+
+// Layout shows the fields, offsets, padding and pointer words of T.
+func Layout[T any](options ...Option) {
+	q := layout.Request{Element: elementOf[T]()}
+	draw("Layout", &q, options, &q.Targets, &q.Element)
+}
