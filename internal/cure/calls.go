@@ -35,6 +35,13 @@ func (f *finder) callee(call *ast.CallExpr) string {
 
 func (f *finder) worksInPlace(call *ast.CallExpr) bool { return inPlace.MatchString(f.callee(call)) }
 
+// appendsForCaller reports whether a call is to the likes of strconv.AppendInt.
+func (f *finder) appendsForCaller(call *ast.CallExpr) bool {
+	fn, ok := typeutil.Callee(f.Info, call).(*types.Func)
+	return ok && fn.Pkg() != nil && !f.isInModule(fn.Pkg()) && strings.HasPrefix(fn.Name(), "Append") &&
+		f.isSlice(call) && f.isSlice(call.Args[0]) && types.Identical(sliceOf(f.Info.TypeOf(call)), sliceOf(f.Info.TypeOf(call.Args[0])))
+}
+
 // lends reports whether a call is to a method whose source is not at hand, and
 // which may return a buffer that it will use again.
 func (f *finder) lends(call *ast.CallExpr) bool {

@@ -1,6 +1,7 @@
 package cure
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -14,11 +15,13 @@ import (
 type local struct {
 	name       *ast.Ident
 	owner      ast.Node       // the function that declares it
-	body       *ast.BlockStmt // that function's, if it is a parameter
+	body       *ast.BlockStmt // its scope, if it is a parameter or the value of a range loop
 	result     bool           // it is a named result
 	foreign    bool           // it may hold an array that the function did not make
 	read       bool           // its elements are read
 	handedOn   bool           // it is appended to, kept, passed or returned
+	kept       bool           // it is put in a field, an element or a global
+	emptied    bool           // it starts as s[:0]
 	captured   bool           // a function literal uses it
 	firstWrite *inspector.Cursor
 }
@@ -29,8 +32,9 @@ func (f *finder) local(e ast.Expr) *local {
 	return f.locals[v]
 }
 
-func (f *finder) readLocals(root inspector.Cursor) {
-	for c := range root.Preorder((*ast.Ident)(nil)) {
+func (f *finder) readLocals() {
+	f.locals = map[*types.Var]*local{}
+	for c := range f.root.Preorder((*ast.Ident)(nil)) {
 		name := c.Node().(*ast.Ident)
 		v, ok := f.Info.Defs[name].(*types.Var)
 		if owner := enclosingFunc(c); ok && owner != nil && !v.IsField() && !isBlank(name) {
@@ -59,8 +63,14 @@ func (f *finder) readUse(c inspector.Cursor, l *local) {
 	case edge.ValueSpec_Names:
 		spec := c.Parent().Node().(*ast.ValueSpec)
 		f.readAssignment(l, spec.Values, len(spec.Names), index)
-	case edge.RangeStmt_Key, edge.RangeStmt_Value, edge.UnaryExpr_X:
+	case edge.RangeStmt_Key:
 		l.foreign = true
+	case edge.RangeStmt_Value:
+		if l.foreign = true; c.Node() == l.name && sliceOf(f.Info.TypeOf(l.name)) != nil {
+			l.body = c.Parent().Node().(*ast.RangeStmt).Body
+		}
+	case edge.UnaryExpr_X: // whoever has its address can do anything
+		l.foreign, l.read, l.firstWrite = true, true, cmp.Or(l.firstWrite, &c)
 	case edge.Field_Names:
 	default:
 		writes, reads := f.access(c)
@@ -69,6 +79,7 @@ func (f *finder) readUse(c inspector.Cursor, l *local) {
 		}
 		l.read = l.read || reads
 		l.handedOn = l.handedOn || f.handsOn(c)
+		l.kept = l.kept || f.keeps(c)
 	}
 }
 
@@ -79,6 +90,7 @@ func (f *finder) readAssignment(l *local, values []ast.Expr, targets, index int)
 		l.foreign = true
 	default:
 		origin := f.origin(values[index])
+		l.emptied = l.emptied || f.isEmptied(values[index])
 		l.foreign = l.foreign || !f.isNew(origin) && f.local(origin) != l
 	}
 }
@@ -99,7 +111,10 @@ func (f *finder) access(c inspector.Cursor) (writes, reads bool) {
 		case index == 0 && (name == "copy" || name == "clear"):
 			return true, false
 		}
-		return index == 0 && f.worksInPlace(call), true
+		return index == 0 && f.worksInPlace(call) || f.writesArgument(call, index), true
+	case edge.SelectorExpr_X:
+		call, ok := c.Parent().Parent().Node().(*ast.CallExpr)
+		return ok && call.Fun == c.Parent().Node() && f.writesArgument(call, receiver), true
 	}
 	return false, true
 }
@@ -126,6 +141,20 @@ func (f *finder) handsOn(c inspector.Cursor) bool {
 		return true
 	}
 	return false
+}
+
+func (f *finder) keeps(c inspector.Cursor) bool {
+	if target := assignedTo(c); target != nil {
+		return f.local(target) == nil
+	}
+	role := c.ParentEdgeKind()
+	return role != edge.ReturnStmt_Results && f.handsOn(c) && (role != edge.CallExpr_Args || c.ParentEdgeIndex() > 0 || f.mayKeep(c.Parent().Node().(*ast.CallExpr)))
+}
+
+// isEmptied reports whether e is s[:0].
+func (f *finder) isEmptied(e ast.Expr) bool {
+	cut, ok := ast.Unparen(e).(*ast.SliceExpr)
+	return ok && cut.High != nil && f.Text(cut.High) == "0"
 }
 
 // isOwn reports whether e is, or is cut from, a variable that only ever holds

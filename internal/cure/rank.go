@@ -2,23 +2,144 @@ package cure
 
 import (
 	"cmp"
-	"slices"
+	"go/ast"
+	"go/types"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// rank says where a reviewer would mend a bug that several sites can cure.
+type rank int
+
+const (
+	collects rank = iota // adds a working slice to a list of results
+	takes                // appends to, or keeps, what is plainly somebody else's
+	changes              // writes to what it was given
+	cuts                 // hands out a piece with room behind it
+	exposes              // keeps or returns a slice across the edge of a type
+	relays               // keeps or changes what another site gave it
+	reuses               // grows or reuses its own buffer, as it means to
+	passes               // only passes it on
+	inTest               // is added to the rank of a site in a test
 )
 
 // Compare orders sites by how likely a reviewer is to fix each, if the cure of
-// either would do: code before tests, and the line that takes what is not its
-// own before those that only pass it on.
+// either would do.
 func Compare(a, b *Site) int { return cmp.Or(a.Rank()-b.Rank(), a.ID-b.ID) }
 
 // Rank is the class of a site in the order of [Compare]; the lowest comes first.
 func (s *Site) Rank() int {
-	order := []Kind{Append, Borrowed, Written, InPlace, Stored, Returned, Piece, "reassigning append", Passed}
-	kind := s.Kind
-	if s.Reassigns {
-		kind = "reassigning append"
-	}
 	if s.File.IsTest() {
-		return len(order) + slices.Index(order, kind)
+		return int(s.rank + inTest)
 	}
-	return slices.Index(order, kind)
+	return int(s.rank)
+}
+
+func (f *finder) rank(c inspector.Cursor, s *Site) rank {
+	_, isCall := s.Expr.(*ast.CallExpr)
+	switch {
+	case s.Kind == Append:
+		return f.rankAppend(c, s.Expr)
+	case s.Kind == Borrowed:
+		return takes
+	case s.Kind == Passed:
+		return passes
+	case s.Kind == Piece && f.isEmptied(s.Expr) && !f.isGiven(s.Expr):
+		return reuses
+	case s.Kind == Piece:
+		return cuts
+	case isCall:
+		return relays
+	case s.Kind == Stored:
+		return f.rankStored(c, s.Expr)
+	case s.Kind == Returned || s.Kind == Copied:
+		return exposes
+	case s.Kind == InPlace && !f.isGiven(s.Expr) && f.isPutBack(c, s.Expr), f.writesForCaller(c, s):
+		return reuses
+	case s.Kind == InPlace && !f.isGiven(s.Expr):
+		return relays
+	}
+	return changes
+}
+
+func (f *finder) rankAppend(c inspector.Cursor, s ast.Expr) rank {
+	v := f.local(f.origin(s))
+	switch {
+	case f.isEmptied(s) && !f.isGiven(s), v != nil && v.emptied:
+		return reuses
+	case !f.isPutBack(c, s), f.isFieldOfCopy(f.origin(s)):
+		return takes
+	case v == nil || !v.foreign || v.captured:
+		return reuses
+	case v.body == nil && inLoop(c):
+		return relays
+	}
+	return takes
+}
+
+func (f *finder) rankStored(c inspector.Cursor, e ast.Expr) rank {
+	v := f.local(f.origin(e))
+	if target := assignedTo(c); target != nil && f.local(target) != nil && (v == nil || v.firstWrite == nil) {
+		return relays
+	}
+	if c.ParentEdgeKind() == edge.CallExpr_Args && v != nil && (v.captured || v.body != nil && v.handedOn && f.recurses(c)) {
+		return collects
+	}
+	return exposes
+}
+
+// isPutBack reports whether the call at or around c is assigned to the slice that it works on.
+func (f *finder) isPutBack(c inspector.Cursor, s ast.Expr) bool {
+	if c.Node() == s {
+		c = c.Parent()
+	}
+	target := assignedTo(c)
+	return target != nil && f.Text(target) == f.Text(f.origin(s))
+}
+
+// isGiven reports whether e is, or is cut from, a parameter.
+func (f *finder) isGiven(e ast.Expr) bool {
+	v := f.local(f.origin(e))
+	return v != nil && v.body != nil
+}
+
+// isFieldOfCopy reports whether e is a field of a local struct that was copied from another.
+func (f *finder) isFieldOfCopy(e ast.Expr) bool {
+	field, ok := e.(*ast.SelectorExpr)
+	if !ok {
+		return false
+	}
+	v, selection := f.local(field.X), f.Info.Selections[field]
+	return v != nil && v.foreign && selection != nil && !selection.Indirect()
+}
+
+// writesForCaller reports whether a function without results writes to its
+// parameter, which is then likely to be its purpose.
+func (f *finder) writesForCaller(c inspector.Cursor, s *Site) bool {
+	decl, ok := enclosingFunc(c).(*ast.FuncDecl)
+	return ok && decl.Type.Results == nil && f.isGiven(s.Expr) && !f.local(f.origin(s.Expr)).kept
+}
+
+// recurses reports whether the function around c may call itself.
+func (f *finder) recurses(c inspector.Cursor) bool {
+	decl, ok := enclosingFunc(c).(*ast.FuncDecl)
+	if !ok {
+		return true
+	}
+	for n := range ast.Preorder(decl.Body) {
+		if name, ok := n.(*ast.Ident); ok {
+			if fn, ok := f.Info.Uses[name].(*types.Func); ok && fn.Origin() == f.Info.Defs[decl.Name] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func inLoop(c inspector.Cursor) bool {
+	for range c.Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
+		return true
+	}
+	return false
 }

@@ -20,6 +20,7 @@ const (
 	Written  Kind = "written-through" // writes to a parameter, or to another name for a slice: clone it first
 	Stored   Kind = "stored-slice"    // keeps a slice in a field, an element, a global or a channel: clone it
 	Returned Kind = "returned-slice"  // returns a slice that it also keeps or was given: clone it
+	Copied   Kind = "shallow-copy"    // copies a struct, and so shares the slice in a field: clone that
 	Piece    Kind = "unclipped-piece" // cuts s[i:j], whose capacity covers what follows: give it a third index
 	Passed   Kind = "passed-slice"    // passes a slice to a function that may keep or change it: clone it
 )
@@ -32,7 +33,7 @@ type Site struct {
 	Line int
 	Func string   // the enclosing function, as "Name" or "Type.Name"; "" outside any
 	Expr ast.Expr // the slice that the cure clips or clones
-	// Call is the append, for that kind.
+	// Call is the append, if it is the built-in one.
 	Call *ast.CallExpr
 	// Curable is false for an append to a slice that only this function can have
 	// made. It is a site only for the sake of spare capacity.
@@ -42,15 +43,17 @@ type Site struct {
 
 	// With one of these, the cure is the statement "Expr = clone(Expr)" beside it.
 	before, after ast.Stmt
+	field         string // for Copied, where Expr is the struct: ".name"
+	rank          rank
 }
 
 // Slice returns the source of the slice that the cure clips or clones.
-func (s *Site) Slice() string { return s.File.Text(s.Expr) }
+func (s *Site) Slice() string { return s.File.Text(s.Expr) + s.field }
 
 // Find returns the sites in some files, in the order of the source.
 func Find(files ...*instrument.File) (sites []*Site) {
-	for _, file := range files {
-		sites = append(sites, findIn(file)...)
+	for _, f := range newFinders(files) {
+		sites = append(sites, f.find()...)
 	}
 	for i, site := range sites {
 		site.ID = i

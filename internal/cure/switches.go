@@ -9,6 +9,7 @@ import (
 	"go/types"
 	"go/version"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -23,18 +24,20 @@ const hookName = "_slicelabHook"
 
 // Switched returns the files of an overlay in which each site is behind a switch.
 // Line numbers stay. With no [Setting], the program runs as written.
-func Switched(m *instrument.Module, sites []*Site) (map[string][]byte, error) {
+// Any sites in cured are cured for good, as by [Cured].
+func Switched(m *instrument.Module, sites []*Site, cured ...*Site) (map[string][]byte, error) {
 	if version.Compare("go"+m.Target.Go.String(), "go1.21") < 0 {
 		return nil, fmt.Errorf("trying a cure needs Go 1.21 or later on PATH, not Go %v", m.Target.Go)
 	}
 	path, dir := m.NewPackage("slicelabhook")
 	files := map[string][]byte{filepath.Join(dir, "hook.go"): hookSource}
+	maps.Copy(files, Cured(cured...))
 	for file, sites := range byFile(sites) {
 		edits := append(file.AllowGenerics(), file.Import(hookName, path))
 		for _, site := range sites {
 			edits = append(edits, site.switched()...)
 		}
-		files[file.Path] = instrument.Apply(file.Source, edits)
+		files[file.Path] = instrument.Apply(file.Source, append(edits, cures(file, byFile(cured)[file])...))
 	}
 	return files, nil
 }
@@ -55,7 +58,7 @@ func (s *Site) switched() []instrument.Edit {
 		return []instrument.Edit{f.Insert(s.before.Pos(), move+"; ")}
 	case s.after != nil:
 		return []instrument.Edit{f.Insert(s.after.End(), "; "+move)}
-	case s.Kind == Append:
+	case s.Call != nil:
 		return s.switchedAppend()
 	case s.Kind == Piece:
 		return []instrument.Edit{f.Wrap(s.Expr, s.hook("Clip"), ")")}
@@ -63,7 +66,7 @@ func (s *Site) switched() []instrument.Edit {
 	return []instrument.Edit{f.Wrap(s.Expr, s.hook("Clone"), ")")}
 }
 
-func (s *Site) sliceOnOneLine() string { return types.ExprString(s.Expr) }
+func (s *Site) sliceOnOneLine() string { return types.ExprString(s.Expr) + s.field }
 
 func (s *Site) hook(name string) string { return fmt.Sprintf("%s.%s(%d, ", hookName, name, s.ID) }
 

@@ -7,7 +7,6 @@ import (
 	"go/token"
 	"go/types"
 	"go/version"
-	"strconv"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/instrument"
@@ -18,14 +17,17 @@ import (
 func Cured(sites ...*Site) map[string][]byte {
 	files := map[string][]byte{}
 	for file, sites := range byFile(sites) {
-		w := &writer{File: file, missing: map[string]bool{}}
-		var edits []instrument.Edit
-		for _, site := range sites {
-			edits = append(edits, w.cure(site))
-		}
-		files[file.Path] = instrument.Apply(file.Source, append(edits, w.imports()...))
+		files[file.Path] = instrument.Apply(file.Source, cures(file, sites))
 	}
 	return files
+}
+
+func cures(file *instrument.File, sites []*Site) (edits []instrument.Edit) {
+	w := &writer{File: file, missing: map[string]bool{}}
+	for _, site := range sites {
+		edits = append(edits, w.cure(site))
+	}
+	return append(edits, w.imports()...)
 }
 
 // Lines returns the site's line as written and as cured, without indentation. A
@@ -59,10 +61,10 @@ func (w *writer) cure(s *Site) instrument.Edit {
 		if s.Kind == Append || s.Kind == Piece {
 			return w.clip(s.Expr)
 		}
-		before, after := w.clone(s.Expr)
+		before, after := w.clone(s.Expr, "")
 		return w.Wrap(s.Expr, before, after)
 	}
-	before, after := w.clone(s.Expr)
+	before, after := w.clone(s.Expr, s.field)
 	statement := s.Slice() + " = " + before + s.Slice() + after
 	if s.before != nil {
 		return w.Insert(s.before.Pos(), statement+w.lineBreak(s.before.Pos()))
@@ -85,18 +87,18 @@ func (w *writer) clip(e ast.Expr) instrument.Edit {
 		before, after := operand(e)
 		return w.Wrap(e, before, fmt.Sprintf("%s[:len(%s):len(%[2]s)]", after, w.Text(e)))
 	}
-	before, after := w.clone(e)
+	before, after := w.clone(e, "")
 	return w.Wrap(e, before, after)
 }
 
-// clone returns the text that goes before and after a slice to copy it.
-func (w *writer) clone(e ast.Expr) (before, after string) {
+// clone returns the text that goes before and after a slice, e or a field of e, to copy it.
+func (w *writer) clone(e ast.Expr, field string) (before, after string) {
 	if w.canUseSlices(e.Pos()) {
 		return "slices.Clone(", ")"
 	}
 	if isPure(e) { // this form keeps an empty slice from becoming nil
 		before, after := operand(e)
-		return "append(" + before + w.Text(e) + after + "[:0:0], ", "...)"
+		return "append(" + before + w.Text(e) + after + field + "[:0:0], ", "...)"
 	}
 	return "append(" + types.TypeString(w.Info.TypeOf(e), w.qualify) + "(nil), ", "...)"
 }
@@ -153,42 +155,4 @@ func (w *writer) pastComment(pos token.Pos) token.Pos {
 		return pos + token.Pos(len(rest))
 	}
 	return pos
-}
-
-func (w *writer) imports() (edits []instrument.Edit) {
-	for path, needed := range w.missing {
-		if needed {
-			edits = append(edits, w.addImport(strconv.Quote(path))...)
-		}
-	}
-	return edits
-}
-
-// addImport puts a path in order among the first imports, and moves nothing else.
-func (w *writer) addImport(path string) []instrument.Edit {
-	nl := w.newline()
-	decl, ok := w.Syntax.Decls[0].(*ast.GenDecl)
-	if !ok || decl.Tok != token.IMPORT || len(decl.Specs) == 0 {
-		return []instrument.Edit{w.Insert(w.pastComment(w.Syntax.Name.End()), nl+nl+"import "+path)}
-	}
-	var edits []instrument.Edit
-	separator := nl + "\t"
-	if !decl.Lparen.IsValid() {
-		edits = append(edits, w.Insert(decl.Specs[0].Pos(), "("+separator))
-	}
-	var last *ast.ImportSpec
-	for _, spec := range decl.Specs {
-		if spec := spec.(*ast.ImportSpec); spec.Path.Value < path && !strings.Contains(spec.Path.Value, ".") {
-			last = spec
-		}
-	}
-	if last == nil {
-		edits = append(edits, w.Insert(decl.Specs[0].Pos(), path+separator))
-	} else {
-		edits = append(edits, w.Insert(w.pastComment(last.End()), separator+path))
-	}
-	if !decl.Lparen.IsValid() {
-		edits = append(edits, w.Insert(w.pastComment(decl.End()), nl+")"))
-	}
-	return edits
 }

@@ -42,6 +42,11 @@ func (m *Module) explain(output string) error {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(m.Dir, path)
 	}
+	for original := range m.Sources { // the compiler names the copy that go/packages made
+		if strings.Contains(path, "gocommand-") && strings.HasSuffix(path, "-"+filepath.Base(original)) {
+			path = original
+		}
+	}
 	line, _ := strconv.Atoi(match[2])
 	return &BuildError{m.name(path), line, oneLine(match[3])}
 }

@@ -3,9 +3,10 @@ package instrument
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"go/ast"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"go/types"
 	"os"
@@ -16,7 +17,6 @@ import (
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/packages"
 )
 
@@ -102,30 +102,55 @@ func (m *Module) readFiles(ctx context.Context, wanted []*packages.Package) erro
 	err := group.Wait()
 	m.Files = slices.Concat(files...)
 	slices.SortFunc(m.Files, func(a, b *File) int { return cmp.Compare(a.Name, b.Name) })
+	for i, p := range wanted {
+		for _, path := range p.GoFiles {
+			if !slices.ContainsFunc(files[i], func(f *File) bool { return f.Path == path }) {
+				m.Unread = append(m.Unread, m.name(path))
+			}
+		}
+	}
 	return err
 }
 
 func (m *Module) check(p *packages.Package) (files []*File, err error) {
-	p.Fset, p.TypesSizes, p.TypesInfo = m.Fset, types.SizesFor("gc", m.Target.Arch), newInfo()
-	p.Types = types.NewPackage(p.PkgPath, p.Name)
 	for _, path := range p.CompiledGoFiles {
-		source, err := os.ReadFile(path)
+		source, err := m.source(path)
 		if err != nil {
 			return nil, err
 		}
 		syntax, err := parser.ParseFile(m.Fset, path, source, parser.ParseComments|parser.SkipObjectResolution|parser.AllErrors)
 		p.Syntax = append(p.Syntax, syntax)
-		if err == nil && slices.Contains(p.GoFiles, path) {
-			files = append(files, &File{path, m.name(path), source, syntax, m.Fset, p.TypesInfo, p.Types, p, m.goLine(p)})
+		if isReadable(err) && slices.Contains(p.GoFiles, path) {
+			files = append(files, &File{Path: path, Name: m.name(path), Source: source, Syntax: syntax, Fset: m.Fset, Package: p, Go: m.goLine(p)})
 		}
 	}
-	imports := &importer{from: p, fset: m.Fset, read: map[string]*types.Package{}}
-	config := &types.Config{Importer: imports, Sizes: p.TypesSizes, Error: func(error) {}}
-	_ = types.NewChecker(config, m.Fset, p.Types, p.TypesInfo).Files(p.Syntax) // the compiler is the judge
-	if imports.err != nil {
-		return nil, fmt.Errorf("slicelab was built with %s, and must be built again to read code for Go %v", runtime.Version(), m.Target.Go)
+	exports := &exportImporter{from: p, fset: m.Fset, read: map[string]*types.Package{}}
+	if m.checkWith(p, exports); exports.err != nil {
+		m.checkWith(p, sourceImporter{p, m})
+	}
+	for _, f := range files {
+		f.Info, f.Types = p.TypesInfo, p.Types
 	}
 	return files, nil
+}
+
+func (m *Module) checkWith(p *packages.Package, imports types.Importer) {
+	p.Fset, p.TypesSizes, p.TypesInfo = m.Fset, types.SizesFor("gc", m.Target.Arch), newInfo()
+	config := types.Config{Importer: imports, Sizes: p.TypesSizes, Error: func(error) {}}
+	p.Types, _ = config.Check(p.PkgPath, m.Fset, p.Syntax, p.TypesInfo) // the compiler is the judge
+}
+
+// isReadable reports whether a parser's error leaves the syntax tree whole.
+func isReadable(err error) bool {
+	list, _ := errors.AsType[scanner.ErrorList](err)
+	return !slices.ContainsFunc(list, func(e *scanner.Error) bool { return e.Msg != "method must have no type parameters" })
+}
+
+func (m *Module) source(path string) ([]byte, error) {
+	if source, ok := m.Sources[path]; ok {
+		return source, nil
+	}
+	return os.ReadFile(path)
 }
 
 func newInfo() *types.Info {
@@ -158,40 +183,4 @@ func (m *Module) name(path string) string {
 
 func (m *Module) inModuleCache(path string) (string, bool) {
 	return strings.CutPrefix(path, m.env.GOMODCACHE+string(filepath.Separator))
-}
-
-// importer reads the export data that the compiler wrote for a package's imports.
-type importer struct {
-	from *packages.Package
-	fset *token.FileSet
-	read map[string]*types.Package
-	err  error
-}
-
-func (im *importer) Import(path string) (*types.Package, error) {
-	p := im.from.Imports[path]
-	switch {
-	case path == "unsafe":
-		return types.Unsafe, nil
-	case p == nil:
-		return nil, fmt.Errorf("%s is not listed", path)
-	case im.read[p.PkgPath] != nil && im.read[p.PkgPath].Complete():
-		return im.read[p.PkgPath], nil
-	}
-	imported, err := im.readExport(p)
-	im.err = cmp.Or(im.err, err)
-	return imported, err
-}
-
-func (im *importer) readExport(p *packages.Package) (*types.Package, error) {
-	file, err := os.Open(p.ExportFile)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := gcexportdata.NewReader(file)
-	if err != nil {
-		return nil, err
-	}
-	return gcexportdata.Read(data, im.fset, im.read, p.PkgPath)
 }

@@ -5,17 +5,15 @@ package instrument
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"go/token"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/slicelab/slicelab/internal/gotool"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -29,6 +27,9 @@ type Config struct {
 	// Dependencies are import paths outside the module whose files are wanted
 	// too. Each takes in the packages below it.
 	Dependencies []string
+	// Sources stand in for the files at these absolute paths, which need not
+	// exist: when loading, and beneath every overlay.
+	Sources map[string][]byte
 }
 
 // Module is a module or a workspace that compiles.
@@ -46,13 +47,14 @@ type Module struct {
 	Tested []*packages.Package
 	// Files are those of the matched packages, of what they import from the same
 	// module or workspace, and of the Dependencies: each once, sorted by name.
-	// Files that use cgo are left out.
+	// Files that use cgo, or syntax that is newer than this program, are left out.
 	Files []*File
+	// Unread names the files that are left out.
+	Unread []string
 
-	env goEnv
+	env        goEnv
+	fromSource sync.Map // see sourceImporter
 }
-
-type goEnv struct{ GOVERSION, GOARCH, GOMOD, GOWORK, GOMODCACHE, GOFLAGS string }
 
 const listed = packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
 	packages.NeedDeps | packages.NeedModule | packages.NeedExportFile | packages.NeedForTest
@@ -62,6 +64,9 @@ const listed = packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoF
 func Load(ctx context.Context, c Config) (*Module, error) {
 	m := &Module{Config: c, Fset: token.NewFileSet()}
 	if err := m.locate(ctx); err != nil {
+		return nil, err
+	}
+	if err := m.spreadOverWorkspace(ctx); err != nil {
 		return nil, err
 	}
 	roots, err := m.list(ctx)
@@ -79,35 +84,6 @@ func Load(ctx context.Context, c Config) (*Module, error) {
 	return m, m.readFiles(ctx, wanted)
 }
 
-func (m *Module) locate(ctx context.Context) (err error) {
-	if m.Dir, err = filepath.Abs(m.Dir); err != nil {
-		return err
-	}
-	if m.Dir, err = filepath.EvalSymlinks(m.Dir); err != nil {
-		return err
-	}
-	out, err := gotool.Output(ctx, m.Dir, m.Env, "env", "-json", "GOVERSION", "GOARCH", "GOMOD", "GOWORK", "GOMODCACHE", "GOFLAGS")
-	if err != nil {
-		return cmp.Or(context.Cause(ctx), m.explain(err.Error()))
-	}
-	if err := json.Unmarshal(out, &m.env); err != nil {
-		return err
-	}
-	switch {
-	case m.env.GOMOD != "" && m.env.GOMOD != os.DevNull:
-		m.Root = filepath.Dir(m.env.GOMOD)
-	case m.inWorkspace():
-		m.Root = filepath.Dir(m.env.GOWORK)
-	default:
-		return fmt.Errorf("%s is %w", m.Dir, ErrNoModule)
-	}
-	release, _, _ := strings.Cut(strings.Fields(m.env.GOVERSION)[0], "-")
-	m.Target, err = sim.ParseTarget(release, m.env.GOARCH)
-	return err
-}
-
-func (m *Module) inWorkspace() bool { return m.env.GOWORK != "" && m.env.GOWORK != "off" }
-
 func (m *Module) list(ctx context.Context) ([]*packages.Package, error) {
 	scratch, err := os.MkdirTemp("", "slicelab-load-")
 	if err != nil {
@@ -115,7 +91,7 @@ func (m *Module) list(ctx context.Context) ([]*packages.Package, error) {
 	}
 	defer os.RemoveAll(scratch) // an interrupted go command leaves its work behind
 	roots, err := packages.Load(&packages.Config{
-		Context: ctx, Mode: listed, Dir: m.Dir, Tests: m.Tests, BuildFlags: m.BuildFlags,
+		Context: ctx, Mode: listed, Dir: m.Dir, Tests: m.Tests, BuildFlags: m.BuildFlags, Overlay: m.Sources,
 		Env: slices.Concat(os.Environ(), m.Env, []string{"GOTMPDIR=" + scratch, "GOPACKAGESDRIVER=off"}),
 	}, m.Patterns...)
 	if err != nil {

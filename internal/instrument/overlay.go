@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -41,7 +42,10 @@ func (m *Module) Overlay(files map[string][]byte) (*Overlay, error) {
 func (o *Overlay) Close() { _ = os.RemoveAll(o.Dir) } // there is nothing to do if it fails
 
 func (o *Overlay) store(files map[string][]byte) error {
-	files, err := o.leaveModuleCache(files)
+	all := map[string][]byte{}
+	maps.Copy(all, o.module.Sources)
+	maps.Copy(all, files)
+	files, err := o.leaveModuleCache(all)
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ const (
 
 // copyBudget bounds the bytes that one site copies, because curing the append in
 // a long loop takes quadratic time.
-const copyBudget = 256 << 20
+const copyBudget = 64 << 20
 
 var (
 	modes, _   = syscall.Getenv(ModesVariable)
