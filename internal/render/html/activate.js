@@ -38,5 +38,25 @@ function element(tag, style, ...children) {
  */
 function button(text, onclick) {
   const style = "font:inherit;color:inherit;background:none;border:1px solid #8a929b;border-radius:3px;padding:1px 9px;cursor:pointer";
-  return Object.assign(element("button", style, text), { onclick });
+  return screenOnly(Object.assign(element("button", style, text), { onclick }));
+}
+
+/**
+ * Leaves an element out of the printed page, by a rule in print.tmpl.
+ * @template {Element} E
+ * @param {E} node
+ */
+function screenOnly(node) {
+  node.classList.add("slicelab-screen");
+  return node;
+}
+
+/**
+ * Shows an element on the printed page alone.
+ * @template {Element} E
+ * @param {E} node
+ */
+function printOnly(node) {
+  node.classList.add("slicelab-print");
+  return node;
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/slicelab/slicelab/internal/echarts"
 )
 
+var chartScripts = []string{"chart.js"}
+
 // An SVG larger than this gives way to the PNG as a figure's still picture.
 const maxStillSVG = 16 << 10
 

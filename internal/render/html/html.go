@@ -64,22 +64,24 @@ func (p *page) prepare(blocks []doc.Block) (ready []doc.Block, err error) {
 			b.Fold = new(*b.Fold)
 			b.Fold.Blocks, err = p.prepare(b.Fold.Blocks)
 		case b.Stepper != nil:
-			p.needs("stepper.js")
+			p.needs(stepperScripts...)
 		}
 		if err != nil {
 			return nil, err
 		}
 		if b.Figure != nil && b.Figure.Option != nil {
-			p.needs("chart.js")
+			p.needs(chartScripts...)
 		}
 		ready = append(ready, b)
 	}
 	return ready, nil
 }
 
-func (p *page) needs(script string) {
-	if !slices.Contains(p.Scripts, script) {
-		p.Scripts = append(p.Scripts, script)
+func (p *page) needs(scripts ...string) {
+	for _, script := range scripts {
+		if !slices.Contains(p.Scripts, script) {
+			p.Scripts = append(p.Scripts, script)
+		}
 	}
 }
 

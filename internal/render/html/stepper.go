@@ -4,6 +4,8 @@ import (
 	"github.com/slicelab/slicelab/internal/doc"
 )
 
+var stepperScripts = []string{"stepper.js"}
+
 // frames is the list of Frame of stepper.js.
 func frames(s *doc.Stepper) (all []map[string]any) {
 	var stdout, stderr int64
