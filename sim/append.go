@@ -1,6 +1,9 @@
 package sim
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Rule names the way in which an append chose its capacity.
 type Rule string
@@ -27,6 +30,8 @@ type Step struct {
 	Rule   Rule  `json:"rule"`
 	Guess  int64 `json:"guess"` // the capacity before rounding
 	Block
+	// Exact is set where Cap is Guess, as after make, and not all that the block holds.
+	Exact  bool  `json:"exact,omitempty"`
 	Cap    int64 `json:"cap"`
 	Copied int64 `json:"copied"` // bytes moved from the old array
 	Unused int64 `json:"unused"` // bytes that hold no element afterwards: spare capacity and Waste
@@ -41,6 +46,8 @@ type Appended struct {
 	Place  Place  `json:"place"`
 	// Conversion is set if OldCap is that of a converted string.
 	Conversion Conversion `json:"conversion,omitempty"`
+	Via        Via        `json:"via,omitempty"`
+	Grow       bool       `json:"grow,omitempty"` // it is a call of Grow, which adds nothing
 	Step
 }
 
@@ -57,26 +64,24 @@ func (t Target) AppendAt(place Place, e Elem, oldLen, oldCap, add int64) (Append
 }
 
 // AppendTo is [Target.AppendAt] for the slice that a workload starts from, which
-// may be a converted string. N and Batch play no part.
+// may be a converted string. N, Batch and Grow play no part.
 func (t Target) AppendTo(e Elem, w Workload, add int64) (Appended, error) {
-	oldCap, err := t.startingCap(e, w)
+	var err error
+	if w.Cap, err = t.startingCap(e, w); err != nil {
+		return Appended{}, err
+	}
+	if err := t.checkAppend(e, w, add); err != nil {
+		return Appended{}, err
+	}
+	step, err := t.next(e, w, w.Len, w.Cap, add)
 	if err != nil {
 		return Appended{}, err
 	}
-	if err := t.checkSlice(e, w.Len, oldCap); err != nil {
-		return Appended{}, err
-	}
-	if err := t.checkCount("add", add); err != nil {
-		return Appended{}, err
-	}
-	if err := w.Place.check(); err != nil {
-		return Appended{}, err
-	}
-	step, err := t.step(w.Conversion.growsIn(w.Place, e), e, w.Len, oldCap, add)
-	if err != nil {
-		return Appended{}, err
-	}
-	return Appended{Source: Simulated, Target: t.renamed(), Elem: e, Place: w.Place, Conversion: w.Conversion, Step: step}, nil
+	return Appended{Source: Simulated, Target: t.renamed(), Elem: e, Place: w.Place, Conversion: w.Conversion, Via: w.Via, Step: step}, nil
+}
+
+func (t Target) checkAppend(e Elem, w Workload, add int64) error {
+	return cmp.Or(t.checkSlice(e, w.Len, w.Cap), t.checkCount("add", add), w.Place.check(), w.checkVia(e))
 }
 
 func (t Target) step(place Place, e Elem, oldLen, oldCap, add int64) (Step, error) {
@@ -92,22 +97,25 @@ func (t Target) step(place Place, e Elem, oldLen, oldCap, add int64) (Step, erro
 	case t.usesBuffer(place, e, s):
 		s = t.growInBuffer(place, e, s)
 	default:
-		return t.growOnHeap(e, s)
+		s.Rule, s.Guess = t.guess(s)
+		return t.allocate(e, s, t.rules().growPanic)
 	}
 	s.Unused = (s.Cap - s.Need) * e.Size
 	return s, nil
 }
 
-func (t Target) growOnHeap(e Elem, s Step) (Step, error) {
-	s.Rule, s.Guess = t.guess(s)
+// allocate completes a step that has its guess.
+func (t Target) allocate(e Elem, s Step, tooLarge Panic) (Step, error) {
 	asked, ok := e.times(s.Guess, t.MaxAlloc())
 	if !ok {
-		return Step{}, t.rules().growPanic
+		return Step{}, tooLarge
 	}
-	s.Block = t.block(asked, e.Pointers)
-	s.Cap = s.fits(e)
+	s.Block, s.Cap = t.block(asked, e.Pointers), s.Guess
+	if !s.Exact {
+		s.Cap = s.fits(e)
+	}
 	if s.Cap*e.Size > t.MaxAlloc() {
-		return Step{}, t.rules().growPanic
+		return Step{}, tooLarge
 	}
 	if s.Cap > t.MaxInt() {
 		return Step{}, fmt.Errorf("the new cap %d overflows int on %s", s.Cap, t.Arch)

@@ -3,8 +3,6 @@ package sim_test
 import (
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,11 +14,8 @@ import (
 
 // publishedClasses reads the table in the comment of a toolchain's sizeclasses.go.
 func publishedClasses(c testenv.Toolchain) (classes []sim.Class) {
-	text, err := os.ReadFile(filepath.Join(c.Root, "src/internal/runtime/gc/sizeclasses.go"))
-	if os.IsNotExist(err) { // up to Go 1.24
-		text = testenv.Must(os.ReadFile(filepath.Join(c.Root, "src/runtime/sizeclasses.go")))
-	}
-	for line := range strings.Lines(string(text)) {
+	table := testenv.Must(sim.Target{Go: c.Release, Arch: "amd64"}.Round(1, false)).Lookup.Sizes
+	for line := range strings.Lines(sourceOf(c, table)) {
 		var r sim.Class
 		if _, err := fmt.Sscanf(line, "// %d %d %d %d %d %f%%", &r.Class, &r.Bytes, &r.Span, &r.Objects, &r.TailWaste, &r.WorstWaste); err == nil {
 			r.WorstWaste /= 100

@@ -47,7 +47,7 @@ const runeSize = 4
 
 // Bytes models []byte(s).
 func (t Target) Bytes(s string, use Use) (Converted, error) {
-	return t.convert(Elem{Size: 1, Name: "byte"}, int64(len(s)), use)
+	return t.convert(Byte, int64(len(s)), use)
 }
 
 // Runes models []rune(s).

@@ -1,5 +1,5 @@
-// Package sim models what the Go runtime and compiler do for append, make and
-// string conversions, for any release from 1.12 on and any architecture of the
+// Package sim models what the Go runtime and compiler do for append, make,
+// string conversions, bytes.Buffer and strings.Builder, for any release from 1.12 on and any architecture of the
 // gc compiler. It is arithmetic only: it allocates none of the slices that it
 // describes, and sizes are int64 so that any host can model any target.
 //
@@ -19,12 +19,18 @@ const (
 // value is the runtime's message.
 type Panic string
 
-// The panics of make and append.
+// The panics of make, append and bytes.Buffer.
 const (
-	ErrMakeLen Panic = "makeslice: len out of range"
-	ErrMakeCap Panic = "makeslice: cap out of range"
-	ErrGrowLen Panic = "growslice: len out of range"
-	ErrGrowCap Panic = "growslice: cap out of range" // ErrGrowLen's wording up to Go 1.19
+	ErrMakeLen  Panic = "makeslice: len out of range"
+	ErrMakeCap  Panic = "makeslice: cap out of range"
+	ErrGrowLen  Panic = "growslice: len out of range"
+	ErrGrowCap  Panic = "growslice: cap out of range" // ErrGrowLen's wording up to Go 1.19
+	ErrTooLarge Panic = "bytes.Buffer: too large"
 )
 
-func (p Panic) Error() string { return "runtime error: " + string(p) }
+func (p Panic) Error() string {
+	if p == ErrTooLarge {
+		return string(p)
+	}
+	return "runtime error: " + string(p)
+}

@@ -1,6 +1,9 @@
 package sim
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Workload is a run of appends to one slice.
 type Workload struct {
@@ -11,6 +14,9 @@ type Workload struct {
 	Place Place `json:"place"`
 	// Conversion starts from a string of Len bytes or runes. The model then sets Cap.
 	Conversion Conversion `json:"conversion,omitempty"`
+	// Via writes bytes to a Buffer or a Builder, after one call of its Grow if that is not 0.
+	Via  Via   `json:"via,omitempty"`
+	Grow int64 `json:"grow,omitempty"`
 }
 
 // Growth is what a [Workload] does to a slice.
@@ -19,6 +25,8 @@ type Growth struct {
 	Target   Target   `json:"target"`
 	Elem     Elem     `json:"elem"`
 	Workload Workload `json:"workload"`
+	// Reserved is the call of Grow, if it allocates. The totals include it.
+	Reserved Step `json:"reserved,omitzero"`
 	// Steps holds each append that found the slice full. It is empty for
 	// zero-size elements, whose cap follows len with no allocation.
 	Steps         []Step `json:"steps"`
@@ -48,9 +56,16 @@ func (t Target) Growth(e Elem, w Workload) (Growth, error) {
 		g.Cap = max(w.Cap, w.N)
 		return g, nil
 	}
+	if w.Grow > w.Cap-w.Len {
+		if g.Reserved, err = t.reserve(w.Via, w.Len, w.Cap, w.Grow); err != nil {
+			return Growth{}, fmt.Errorf("the call of Grow(%d) fails on %v: %w", w.Grow, t, err)
+		}
+		g.Cap = g.Reserved.Cap
+		g.count(g.Reserved.Bytes, g.Reserved.Copied)
+	}
 	for g.Cap < w.N {
 		length, add := w.Overflowing(g.Cap)
-		s, err := t.step(w.Conversion.growsIn(w.Place, e), e, length, g.Cap, add)
+		s, err := t.next(e, w, length, g.Cap, add)
 		if err != nil {
 			return Growth{}, fmt.Errorf("append fails at len %d on %v: %w", length, t, err)
 		}
@@ -84,17 +99,11 @@ func (w Workload) Overflowing(capacity int64) (length, add int64) {
 }
 
 func (t Target) checkWorkload(e Elem, w Workload) error {
-	if err := t.checkSlice(e, w.Len, w.Cap); err != nil {
-		return err
-	}
-	if err := t.checkCount("n", w.N); err != nil {
-		return err
-	}
-	if err := t.checkCount("batch", w.Batch); err != nil {
+	if err := cmp.Or(t.checkAppend(e, w, 0), t.checkCount("n", w.N), t.checkCount("batch", w.Batch), t.checkCount("grow", w.Grow)); err != nil {
 		return err
 	}
 	if w.N < w.Len {
 		return fmt.Errorf("n is %d: it cannot be below the starting len %d", w.N, w.Len)
 	}
-	return w.Place.check()
+	return nil
 }

@@ -149,6 +149,11 @@ func TestBadInput(t *testing.T) {
 		"unknown place":                      errorOf(go126.AppendAt("attic", word, 0, 0, 1)),
 		"unknown use":                        errorOf(go126.Bytes("", "eaten")),
 		"must be positive":                   errorOf(go126.Waste([]int64{0}, []int64{1}, false)),
+		"must be byte":                       errorOf(go126.Growth(word, sim.Workload{N: 1, Via: sim.ViaBuffer})),
+		"always on the heap":                 errorOf(go126.Growth(sim.Byte, sim.Workload{N: 1, Via: sim.ViaBuilder, Place: sim.Stack})),
+		"has Grow":                           errorOf(go126.Growth(sim.Byte, sim.Workload{N: 1, Grow: 1})),
+		"use append, buffer or builder":      errorOf(go126.Write("bucket", 0, 0, 1)),
+		"take no block":                      errorOf(go126.Round(0, false)),
 		"0 lengths":                          errorOf(go126.Compare(word, nil, sim.Tactics{})),
 	} {
 		testenv.WantError(t, err, cause)

@@ -6,22 +6,31 @@ var releases = [...]func(*rules){
 	12: func(r *rules) {
 		r.classes, r.growPanic = classesOf112, ErrGrowCap
 		r.doublesBelow, r.doublingOf, r.beyond = 1024, "len", RuleQuarter
+		r.builderCalls, r.builderPanic = "makeslice", ErrMakeCap
+		r.guesser, r.roundupFile = "growslice", "runtime/msize.go"
+		r.tables = tableNames{"runtime/sizeclasses.go", "size_to_class8", "size_to_class128", "class_to_size"}
 	},
 	13: unchanged,
 	14: unchanged,
 	15: unchanged,
 	16: func(r *rules) { r.classes, r.doublingOf = classesOf116, "cap" },
-	17: unchanged,
+	17: func(r *rules) { r.makeFillsStackLimit = true },
 	18: func(r *rules) { r.doublesBelow, r.beyond = 256, RuleSmooth },
-	19: unchanged,
+	19: func(r *rules) { r.bufferDoubles = true },
 	20: func(r *rules) { r.growPanic = ErrGrowLen },
-	21: unchanged,
-	22: func(r *rules) { r.mallocHeader, r.zeroCopyBytes = true, true },
-	23: unchanged,
+	21: func(r *rules) { r.builderCalls, r.builderPanic, r.tagSuffix = "bytealg_MakeNoZero", ErrMakeLen, ".0" },
+	22: func(r *rules) {
+		r.mallocHeader, r.zeroCopyBytes = true, true
+		r.guesser, r.roundupFile = "nextslicecap", "runtime/msize_allocheaders.go"
+	},
+	23: func(r *rules) { r.builderRounds, r.roundupFile = true, "runtime/msize.go" },
 	24: unchanged,
-	25: func(r *rules) { r.stackBuffer = true },
+	25: func(r *rules) {
+		r.stackBuffer = true
+		r.tables = tableNames{"internal/runtime/gc/sizeclasses.go", "SizeToSizeClass8", "SizeToSizeClass128", "SizeClassToSize"}
+	},
 	26: func(r *rules) { r.returnedBuffer = true },
-	27: unchanged,
+	27: func(r *rules) { r.functionPerClassUpTo = 80 },
 }
 
 // The releases whose rules are known. Later ones are assumed to follow Newest.
@@ -32,15 +41,32 @@ const (
 
 // rules is all that differs between releases.
 type rules struct {
-	classes        sizeClasses
-	doublesBelow   int64
-	doublingOf     string // "len" or "cap"
-	beyond         Rule   // how a slice grows once it no longer doubles
-	growPanic      Panic
-	mallocHeader   bool
-	zeroCopyBytes  bool // a []byte(s) that is only read shares the string's bytes
-	stackBuffer    bool
-	returnedBuffer bool
+	// The runtime.
+	classes      sizeClasses
+	doublesBelow int64
+	doublingOf   string // "len" or "cap"
+	beyond       Rule   // how a slice grows once it no longer doubles
+	growPanic    Panic
+	mallocHeader bool
+
+	// The compiler.
+	zeroCopyBytes       bool // a []byte(s) that is only read shares the string's bytes
+	stackBuffer         bool // for an append, and for a make of variable size
+	returnedBuffer      bool
+	makeFillsStackLimit bool // a make on the stack may reach MaxStackMake, not only come close
+
+	// bytes.Buffer and strings.Builder.
+	bufferDoubles bool // and rounds up to the block; before, it took exactly twice plus n
+	builderRounds bool
+	builderPanic  Panic
+
+	// The source, for a [Walk].
+	tagSuffix            string
+	guesser              string
+	builderCalls         string
+	roundupFile          string
+	tables               tableNames
+	functionPerClassUpTo int64
 }
 
 func unchanged(*rules) {}

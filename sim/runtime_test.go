@@ -35,6 +35,23 @@ func eachToolchain(t *testing.T, test func(*testing.T, testenv.Toolchain, sim.Ta
 	}
 }
 
+// replay models a row of the recorder.
+func replay(f []string) (sim.Appended, error) {
+	target, length, capacity, add := testenv.Must(sim.ParseTarget(f[0], f[1])), number(f[5]), number(f[6]), number(f[7])
+	if typ, ok := strings.CutSuffix(f[2], ".Write"); ok {
+		return target.Write(testenv.Must(sim.ParseVia(typ)), length, capacity, add)
+	}
+	if typ, ok := strings.CutSuffix(f[2], ".Grow"); ok {
+		return target.Grow(testenv.Must(sim.ParseVia(typ)), length, capacity, add)
+	}
+	return target.Append(sim.Elem{Size: number(f[3]), Pointers: f[4] == "1"}, length, capacity, add)
+}
+
+func unpack(path string) string {
+	packed := strings.NewReader(string(testenv.Must(os.ReadFile(path))))
+	return string(testenv.Must(io.ReadAll(testenv.Must(gzip.NewReader(packed)))))
+}
+
 func checkAppends(t *testing.T, table string, atLeast int) {
 	t.Helper()
 	rows := 0
@@ -44,8 +61,7 @@ func checkAppends(t *testing.T, table string, atLeast int) {
 			continue
 		}
 		rows++
-		target := testenv.Must(sim.ParseTarget(f[0], f[1]))
-		g, err := target.Append(sim.Elem{Size: number(f[3]), Pointers: f[4] == "1"}, number(f[5]), number(f[6]), number(f[7]))
+		g, err := replay(f)
 		if err != nil || g.Cap != number(f[8]) {
 			t.Fatalf("%q: cap %d, error %v", line, g.Cap, err)
 		}
@@ -59,14 +75,13 @@ func checkAppends(t *testing.T, table string, atLeast int) {
 // SLICELAB_APPENDS names further tables in the recorder's format.
 func TestRecordedAppends(t *testing.T) {
 	for _, path := range append(filepath.SplitList(os.Getenv("SLICELAB_APPENDS")), "testdata/appends.tsv.gz") {
-		packed := strings.NewReader(string(testenv.Must(os.ReadFile(path))))
-		checkAppends(t, string(testenv.Must(io.ReadAll(testenv.Must(gzip.NewReader(packed))))), 10_000)
+		checkAppends(t, unpack(path), 10_000)
 	}
 }
 
 func TestRealAppends(t *testing.T) {
 	eachToolchain(t, func(t *testing.T, c testenv.Toolchain, target sim.Target) {
-		checkAppends(t, c.Run(t, target.Arch, "internal/record/main.go", "500"), 5000)
+		checkAppends(t, c.Run(t, target.Arch, "internal/record/main.go", "500"), 7000)
 	})
 }
 
@@ -113,6 +128,12 @@ func predict(target sim.Target, f, texts []string) string {
 	case "cost":
 		g := testenv.Must(target.Growth(sim.Elem{Size: target.WordSize(), Pointers: true}, sim.Workload{N: number(f[1]), Place: sim.Returned}))
 		return fmt.Sprint([]int64{g.Reallocations, g.Allocated})
+	case "too large":
+		_, err := target.Grow(sim.Via(f[1]), 0, 0, number(f[2]))
+		return fmt.Sprint(err)
+	case "local":
+		g := testenv.Must(target.Growth(sim.Byte, sim.Workload{N: 100, Via: sim.Via(f[1]), Grow: number(f[2])}))
+		return fmt.Sprint(g.Cap)
 	case "overflow":
 		_, err := target.Append(sim.Elem{Size: number(f[1])}, number(f[2]), number(f[2]), number(f[3]))
 		return fmt.Sprint(err)

@@ -22,6 +22,9 @@ const (
 // a slice that does not escape.
 const StackBuffer = 32
 
+// MaxStackMake is the most bytes that a make of constant size keeps on the stack.
+const MaxStackMake = 64 << 10
+
 // String returns "heap", "stack" or "returned".
 func (p Place) String() string {
 	if p == Heap {
@@ -51,6 +54,15 @@ func (p Place) check() error {
 // Buffers reports whether this release gives slices in that place a stack buffer.
 func (t Target) Buffers(place Place) bool {
 	return place == Stack && t.rules().stackBuffer || place == Returned && t.rules().returnedBuffer
+}
+
+// makesOnStack reports whether a make that does not escape takes no heap block.
+func (t Target) makesOnStack(e Elem, capacity int64, constant bool) bool {
+	if !constant {
+		return t.rules().stackBuffer && capacity <= StackBuffer/e.Size
+	}
+	most := MaxStackMake / e.Size
+	return capacity < most || capacity == most && t.rules().makeFillsStackLimit
 }
 
 func (t Target) usesBuffer(place Place, e Elem, s Step) bool {

@@ -8,44 +8,70 @@ import (
 	"slices"
 )
 
-// The bounds of [Target.Compare].
-const (
-	MaxLengths = 1_000_000
-	// Every starting capacity up to this one is tried. Above it, a sample is.
-	exhaustiveCaps = 1 << 16
-	sampledLengths = 4096
-	defaultBatch   = 64
-)
+// MaxLengths is the most lengths that [Target.Compare] takes.
+const MaxLengths = 1_000_000
 
-// Comparison is the cost of building one heap slice per length in several ways.
+const defaultBatch = 64
+
+// Comparison is the cost of building one slice per length in several ways. Only
+// the heap is counted: an array on the stack costs nothing.
 type Comparison struct {
 	Source     Source     `json:"source"`
 	Target     Target     `json:"target"`
 	Elem       Elem       `json:"elem"`
+	Place      Place      `json:"place"`
 	Slices     int64      `json:"slices"`
 	Shortest   int64      `json:"shortest"`
 	Median     int64      `json:"median"`
 	Longest    int64      `json:"longest"`
-	Strategies []Strategy `json:"strategies"`
+	Strategies []Strategy `json:"strategies"` // one of each Kind
 	// BestCap is the fixed starting capacity that allocates the fewest bytes,
 	// and of those the one that allocates least often. Unless Exhaustive, it is
-	// the best of a sample.
+	// the best of a sample. It is 0 if nothing beats starting from nil.
 	BestCap    int64 `json:"bestCap"`
 	Exhaustive bool  `json:"exhaustive"`
+	// Elsewhere says how BestCap fares in each of the other places.
+	Elsewhere []Elsewhere `json:"elsewhere"`
 }
+
+// Kind is a way to build a slice.
+type Kind string
+
+// The kinds, in the order of [Comparison].Strategies.
+const (
+	FromNil   Kind = "nil"     // var s []T, and one element per append
+	InBatches Kind = "batches" // var s []T, and append(s, xs...)
+	Guessed   Kind = "guess"   // make with a constant capacity
+	BestFixed Kind = "best"    // the same, with BestCap
+	ExactMake Kind = "exact"   // make with each slice's own length
+)
 
 // Strategy is the total cost of one way to build the slices.
 type Strategy struct {
-	Name        string `json:"name"`
-	Allocations int64  `json:"allocations"`
-	Allocated   int64  `json:"allocated"` // bytes
-	Copied      int64  `json:"copied"`    // bytes
+	Name  string `json:"name"` // Kind, Cap and Batch as a label
+	Kind  Kind   `json:"kind"`
+	Cap   int64  `json:"cap,omitempty"` // of Guessed and BestFixed; 0 is nil
+	Batch int64  `json:"batch,omitempty"`
+
+	Allocations int64 `json:"allocations"`
+	Allocated   int64 `json:"allocated"` // bytes
+	Copied      int64 `json:"copied"`    // bytes
+}
+
+// Elsewhere is the cost of the same slices in another place.
+type Elsewhere struct {
+	Place   Place    `json:"place"`
+	FromNil Strategy `json:"fromNil"`
+	Advised Strategy `json:"advised"` // from the comparison's BestCap
 }
 
 // Tactics sets the strategies that take a number. Zero means the default.
 type Tactics struct {
-	Guess int64 // a fixed starting capacity; the median length by default
+	Guess int64 // a fixed starting capacity; the median length, rounded up, by default
 	Batch int64 // elements per append; 64 by default
+	// Place is where the slices live, each built by a call of its own. For
+	// Returned, the costs are the same whether or not cap is read.
+	Place Place
 }
 
 // Compare totals what it costs to build a slice of each length: from nil, in
@@ -56,19 +82,28 @@ func (t Target) Compare(e Elem, lengths []int64, tactics Tactics) (Comparison, e
 	if err := t.checkLengths(e, sorted, tactics); err != nil {
 		return Comparison{}, err
 	}
-	c := Comparison{Source: Simulated, Target: t.renamed(), Elem: e, Slices: int64(len(sorted)),
-		Shortest: sorted[0], Median: sorted[len(sorted)/2], Longest: sorted[len(sorted)-1]}
+	n := len(sorted)
+	c := Comparison{Source: Simulated, Target: t.renamed(), Elem: e, Place: tactics.Place, Slices: int64(n),
+		Shortest: sorted[0], Median: (sorted[(n-1)/2] + sorted[n/2] + 1) / 2, Longest: sorted[n-1]}
 	guess, batch := cmp.Or(tactics.Guess, c.Median), cmp.Or(tactics.Batch, defaultBatch)
-	b := builder{t, e, sorted}
-	c.BestCap, c.Exhaustive = b.bestCap(guess)
-	c.Strategies = []Strategy{
-		b.fromCap(0).named("from nil"),
-		b.inBatches(batch).named(fmt.Sprintf("from nil, in batches of %d", batch)),
-		b.fromCap(guess).named(fmt.Sprintf("guessed cap %d", guess)),
-		b.fromCap(c.BestCap).named(fmt.Sprintf("best fixed cap %d", c.BestCap)),
-		b.exact().named("exact make"),
+	p := pricer{c.Target, e, c.Place, sorted}
+	c.BestCap, c.Exhaustive = p.bestCap(guess)
+	c.Strategies = []Strategy{p.fromCap(0).as(FromNil), p.inBatches(batch).as(InBatches),
+		p.fromCap(guess).as(Guessed), p.fromCap(c.BestCap).as(BestFixed), p.exact().as(ExactMake)}
+	for _, p.place = range []Place{Heap, Stack, Returned} {
+		if p.place != c.Place {
+			c.Elsewhere = append(c.Elsewhere, Elsewhere{p.place, p.fromCap(0).as(FromNil), p.fromCap(c.BestCap).as(Guessed)})
+		}
 	}
 	return c, nil
+}
+
+// Strategy returns the strategy of that kind.
+func (c Comparison) Strategy(kind Kind) Strategy {
+	if i := slices.IndexFunc(c.Strategies, func(s Strategy) bool { return s.Kind == kind }); i >= 0 {
+		return c.Strategies[i]
+	}
+	return Strategy{}
 }
 
 func (t Target) checkLengths(e Elem, sorted []int64, tactics Tactics) error {
@@ -77,7 +112,7 @@ func (t Target) checkLengths(e Elem, sorted []int64, tactics Tactics) error {
 	}
 	longest := max(sorted[len(sorted)-1], tactics.Guess)
 	if err := cmp.Or(t.checkElem(e), t.checkCount("a length", sorted[0]), t.checkCount("a length", longest),
-		t.checkCount("the guess", tactics.Guess), t.checkCount("batch", tactics.Batch)); err != nil {
+		t.checkCount("the guess", tactics.Guess), t.checkCount("batch", tactics.Batch), tactics.Place.check()); err != nil {
 		return err
 	}
 	if e.Size == 0 {
@@ -91,89 +126,13 @@ func (t Target) checkLengths(e Elem, sorted []int64, tactics Tactics) error {
 	return nil
 }
 
-func (s Strategy) named(name string) Strategy {
-	s.Name = name
+func (s Strategy) as(kind Kind) Strategy {
+	s.Kind, s.Name = kind, map[Kind]string{
+		FromNil:   "from nil",
+		InBatches: fmt.Sprintf("from nil, in batches of %d", s.Batch),
+		Guessed:   fmt.Sprintf("guessed cap %d", s.Cap),
+		BestFixed: fmt.Sprintf("best fixed cap %d", s.Cap),
+		ExactMake: "exact make",
+	}[kind]
 	return s
-}
-
-func (s *Strategy) count(times, allocated, copied int64) {
-	if allocated > 0 {
-		s.Allocations += times
-		s.Allocated += times * allocated
-		s.Copied += times * copied
-	}
-}
-
-// builder prices strategies for lengths that checkLengths accepted.
-type builder struct {
-	target Target
-	elem   Elem
-	sorted []int64
-}
-
-func (b builder) madeBytes(capacity int64) int64 {
-	return b.target.block(capacity*b.elem.Size, b.elem.Pointers).Bytes
-}
-
-func (b builder) exact() (s Strategy) {
-	for _, length := range b.sorted {
-		s.count(1, b.madeBytes(length), 0)
-	}
-	return s
-}
-
-// fromCap follows one growth for all slices: each takes the steps below its length.
-func (b builder) fromCap(capacity int64) (s Strategy) {
-	s.count(int64(len(b.sorted)), b.madeBytes(capacity), 0)
-	for longer := b.sorted; ; {
-		done, _ := slices.BinarySearch(longer, capacity+1)
-		if longer = longer[done:]; len(longer) == 0 {
-			return s
-		}
-		step, _ := b.target.step(Heap, b.elem, capacity, capacity, 1)
-		s.count(int64(len(longer)), step.Bytes, step.Copied)
-		capacity = step.Cap
-	}
-}
-
-func (b builder) inBatches(batch int64) (s Strategy) {
-	var g Growth
-	for i, length := range b.sorted {
-		if i == 0 || length != b.sorted[i-1] {
-			g, _ = b.target.Growth(b.elem, Workload{N: length, Batch: batch})
-		}
-		s.Allocations += g.Reallocations
-		s.Allocated += g.Allocated
-		s.Copied += g.Copied
-	}
-	return s
-}
-
-func (b builder) bestCap(guess int64) (best int64, exhaustive bool) {
-	least := b.fromCap(0)
-	try := func(capacity int64) {
-		s := b.fromCap(capacity)
-		if s.Allocated < least.Allocated || s.Allocated == least.Allocated && s.Allocations < least.Allocations {
-			best, least = capacity, s
-		}
-	}
-	// Past the longest length, or where the makes alone cost more, nothing wins.
-	worthTrying := func(capacity int64) bool {
-		return capacity <= b.sorted[len(b.sorted)-1] && b.madeBytes(capacity)*int64(len(b.sorted)) <= least.Allocated
-	}
-	capacity := int64(1)
-	for ; capacity <= exhaustiveCaps && worthTrying(capacity); capacity++ {
-		try(capacity)
-	}
-	if !worthTrying(capacity) {
-		return best, true
-	}
-	try(guess)
-	for i := len(b.sorted) - 1; i >= 0; i -= len(b.sorted)/sampledLengths + 1 {
-		try(b.sorted[i])
-	}
-	for ; worthTrying(capacity); capacity += capacity / 500 {
-		try(capacity)
-	}
-	return best, false
 }

@@ -52,7 +52,8 @@ func checkSize(e sim.Elem, n int64) error {
 }
 
 // Growth measures a heap workload. Each step holds the lengths and capacities;
-// the reasons and the bytes, which only the model knows, are zero.
+// the reasons and the bytes, which only the model knows, are zero. A workload with
+// Via runs on a real bytes.Buffer or strings.Builder, and needs no appendReally.
 func Growth(e sim.Elem, w sim.Workload, appendReally Append) (sim.Growth, error) {
 	if w.Place != sim.Heap {
 		return sim.Growth{}, fmt.Errorf("only growth on the heap can be measured, not %q", w.Place)
@@ -62,12 +63,17 @@ func Growth(e sim.Elem, w sim.Workload, appendReally Append) (sim.Growth, error)
 	}
 	model, err := sim.Host().Growth(e, w)
 	if err == nil {
-		err = checkSize(e, max(w.N, w.Cap))
+		err = checkSize(e, max(w.N, w.Cap, w.Len+w.Grow))
 	}
 	if err != nil {
 		return sim.Growth{}, err
 	}
 	g := sim.Growth{Source: sim.Measured, Target: model.Target, Elem: e, Workload: model.Workload, Steps: []sim.Step{}, Cap: w.Cap}
+	if w.Via != sim.ViaAppend {
+		if appendReally, err = startWriter(&g); err != nil {
+			return sim.Growth{}, err
+		}
+	}
 	if e.Size == 0 {
 		g.Cap = int64(appendReally(int(w.Len), int(w.Cap), int(w.N-w.Len)))
 	}

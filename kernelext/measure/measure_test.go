@@ -11,10 +11,10 @@ import (
 )
 
 func TestVerifyAgreesOnlyWithItsOwnRules(t *testing.T) {
-	if v := testenv.Must(measure.Verify(sim.Host())); v.Err() != nil || v.Cases < 5000 {
+	if v := testenv.Must(measure.Verify(sim.Host())); v.Err() != nil || v.Cases < 5000 || v.Writes < 2000 {
 		t.Errorf("%+v", v)
 	}
-	for _, release := range []sim.Release{15, 17, 21} {
+	for _, release := range []sim.Release{15, 17, 21, 22} {
 		if v := testenv.Must(measure.Verify(sim.Target{Go: release, Arch: sim.Host().Arch})); v.Err() == nil || len(v.Mismatches) == 0 {
 			t.Errorf("the rules of Go %v passed", release)
 		}
@@ -36,6 +36,18 @@ func TestGrowthEqualsTheModel(t *testing.T) {
 	}
 	_, err := measure.Growth(e, sim.Workload{N: 1e8}, measure.AppendOf[*int])
 	testenv.WantError(t, err, "too many to measure")
+}
+
+func TestWritersEqualTheModel(t *testing.T) {
+	for _, via := range []sim.Via{sim.ViaBuffer, sim.ViaBuilder} {
+		for _, w := range []sim.Workload{{N: 100_000}, {N: 9000, Batch: 70, Grow: 300}, {N: 5000, Len: 3, Cap: 48, Grow: 46}} {
+			w.Via = via
+			model, measured := testenv.Must(sim.Host().Growth(sim.Byte, w)), testenv.Must(measure.Growth(sim.Byte, w, nil))
+			if model.Cap != measured.Cap || model.Reallocations != measured.Reallocations || model.Reserved.Cap != measured.Reserved.Cap {
+				t.Errorf("simulated %+v\nmeasured %+v", model, measured)
+			}
+		}
+	}
 }
 
 func TestEveryNewArrayOfPackageSlicesIsExplained(t *testing.T) {

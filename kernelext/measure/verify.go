@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"errors"
 	"fmt"
 	"math/rand"
 	"time"
@@ -21,7 +22,8 @@ type Verdict struct {
 	Target     sim.Target `json:"target"` // what ran the appends
 	Rules      sim.Target `json:"rules"`  // what the model was told
 	Types      int        `json:"types"`
-	Cases      int        `json:"cases"`
+	Cases      int        `json:"cases"`  // appends
+	Writes     int        `json:"writes"` // calls of Write and Grow on a bytes.Buffer or a strings.Builder
 	Differ     int        `json:"differ"`
 	Mismatches []Mismatch `json:"mismatches"` // the first few
 }
@@ -41,11 +43,12 @@ func (v Verdict) Err() error {
 	if v.Differ == 0 {
 		return nil
 	}
-	return fmt.Errorf("%d of %d real appends on %v differ from the rules of %v", v.Differ, v.Cases, v.Target, v.Rules)
+	return fmt.Errorf("%d of %d real appends and writes on %v differ from the rules of %v", v.Differ, v.Cases+v.Writes, v.Target, v.Rules)
 }
 
 // Verify compares the rules of a target, normally [sim.Host], with thousands of
-// seeded real appends. A difference is in the verdict, not in the error.
+// seeded real appends, and writes to a bytes.Buffer and a strings.Builder.
+// A difference is in the verdict, not in the error.
 func Verify(rules sim.Target) (Verdict, error) {
 	rules, err := rules.Canonical()
 	if err != nil {
@@ -62,7 +65,8 @@ func Verify(rules sim.Target) (Verdict, error) {
 			return Verdict{}, err
 		}
 	}
-	return v, nil
+	err = errors.Join(v.compareWriter(sim.ViaBuffer), v.compareWriter(sim.ViaBuilder))
+	return v, err
 }
 
 func verify[T any](v *Verdict) error {
@@ -88,11 +92,16 @@ func (v *Verdict) compare(e sim.Elem, appendReally Append) error {
 			return err
 		}
 		v.Cases++
-		if got := int64(appendReally(int(length), int(capacity), int(add))); got != model.Cap {
-			if v.Differ++; v.Differ <= mismatchesListed {
-				v.Mismatches = append(v.Mismatches, Mismatch{e.Name, length, capacity, add, got, model.Cap})
-			}
-		}
+		v.note(Mismatch{e.Name, length, capacity, add, int64(appendReally(int(length), int(capacity), int(add))), model.Cap})
 	}
 	return nil
+}
+
+func (v *Verdict) note(m Mismatch) {
+	if m.Measured == m.Simulated {
+		return
+	}
+	if v.Differ++; v.Differ <= mismatchesListed {
+		v.Mismatches = append(v.Mismatches, m)
+	}
 }

@@ -1,10 +1,12 @@
 // Record prints seeded real appends as rows of
-// go, arch, type, size, pointers, len, cap, add and newcap.
+// go, arch, type, size, pointers, len, cap, add and newcap. Calls on a bytes.Buffer
+// and a strings.Builder follow, with the method as their type.
 // It keeps to the language and library of Go 1.12, so that every modelled
 // release can run it. Its argument is the number of rows per type.
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"log"
 	"math/rand"
@@ -12,6 +14,7 @@ import (
 	"reflect"
 	"runtime"
 	"strconv"
+	"strings"
 )
 
 // Storing a slice here puts it on the heap.
@@ -51,8 +54,38 @@ func main() {
 				add = capacity - length + 1 + random.Intn(capacity*3/2+2)
 			}
 			kind.grow(length, capacity, add)
-			fmt.Printf("%s\t%s\t%v\t%d\t%d\t%d\t%d\t%d\t%d\n", runtime.Version(), runtime.GOARCH,
-				elem, elem.Size(), kind.pointers, length, capacity, add, reflect.ValueOf(escaped).Cap())
+			printRow(elem.String(), elem.Size(), kind.pointers, length, capacity, add, reflect.ValueOf(escaped).Cap())
 		}
+	}
+	recordCalls(random, 2*rows, "bytes.Buffer", func() writer { return new(bytes.Buffer) })
+	recordCalls(random, 2*rows, "strings.Builder", func() writer { return new(strings.Builder) })
+}
+
+func printRow(typ string, size uintptr, pointers, length, capacity, add, newCap int) {
+	fmt.Printf("%s\t%s\t%s\t%d\t%d\t%d\t%d\t%d\t%d\n", runtime.Version(), runtime.GOARCH, typ, size, pointers, length, capacity, add, newCap)
+}
+
+type writer interface {
+	Write([]byte) (int, error)
+	Grow(int)
+	Len() int
+	Cap() int
+}
+
+func recordCalls(random *rand.Rand, rows int, name string, fresh func() writer) {
+	w := fresh()
+	for printed := 0; printed < rows; printed++ {
+		if w.Cap() > 1<<17 || random.Intn(6) == 0 {
+			w = fresh()
+		}
+		length, capacity, method := w.Len(), w.Cap(), ".Write"
+		n := capacity - length + random.Intn(2<<uint(random.Intn(12)))
+		if random.Intn(2) == 0 {
+			method = ".Grow"
+			w.Grow(n)
+		} else if _, err := w.Write(make([]byte, n)); err != nil {
+			log.Fatal(err)
+		}
+		printRow(name+method, 1, 0, length, capacity, n, w.Cap())
 	}
 }
