@@ -22,7 +22,7 @@ var importRules = []struct {
 	{"quiet packages draw nothing", nil, "./kernelext/inspect ./kernelext/measure ./kernelext/trace", `slicelab/internal/(doc|view|render|lab)`},
 	{"pictures know no renderer", nil, "./internal/pictures", `slicelab/internal/(render|export|lab|cli)|gonum`},
 	{"a cell links little", nil, "-tags=slicelab_cell ./kernelext", `gonum|echarts|^go/|x/tools|google/pprof|template|slicelab/internal/(render|pictures|lab)`},
-	{"a browser has no processes", []string{"GOOS=js", "GOARCH=wasm"}, "./internal/render/html ./internal/view/growth", `^os/exec|gonum|kernelext/trace`},
+	{"a browser has no processes", []string{"GOOS=js", "GOARCH=wasm"}, "./internal/cmd/browsermodel", `^os/exec|gonum|kernelext/trace`},
 }
 
 func TestDirectionOfImports(t *testing.T) {

@@ -18,7 +18,7 @@ func Show(result any, options ...Option) {
 }
 
 // Save writes a result, without drawing it, in the format that the path ends
-// in: .json, .csv, .txt, .svg, .png or .pdf.
+// in: .json, .csv, .txt, .svg, .png, .pdf or .html.
 func Save(result any, path string, options ...Option) {
 	call := wire.Call{SaveAs: []string{path}, Show: wire.Nowhere}
 	configure("Save", options, &call, &call.Look)

@@ -21,7 +21,7 @@ type output struct {
 
 func outputFlags(cmd *cobra.Command) *output {
 	var o output
-	wordFlag(cmd, &o.format, "format", "text, json or csv; svg, png or pdf for a picture (default: by the output's name, or text)")
+	wordFlag(cmd, &o.format, "format", "text, json or csv; svg, png or pdf for a picture; html for a page (default: by the output's name, or text)")
 	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to this file")
 	return &o
 }

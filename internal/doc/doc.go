@@ -10,10 +10,11 @@ import (
 
 // Doc is everything that is shown of one result.
 type Doc struct {
-	Title  string
-	Label  string // measured or simulated, release and architecture
-	Blocks []Block
-	Data   [][]any // the result as a flat table, its head first
+	Title    string
+	Label    string // measured or simulated, release and architecture
+	Blocks   []Block
+	Controls *Controls // nil unless a browser can draw it again
+	Data     [][]any   // the result as a flat table, its head first
 }
 
 // Picture returns the block that holds the document's one chart, figure, diagram
@@ -54,6 +55,7 @@ type Fold struct {
 	Blocks   []Block
 	PageOnly bool // left out of text
 	Open     bool // at first
+	Quiz     *Quiz
 }
 
 // Add appends blocks.

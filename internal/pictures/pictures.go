@@ -10,6 +10,7 @@ import (
 	"github.com/slicelab/slicelab/internal/view/compiled"
 	"github.com/slicelab/slicelab/internal/view/conversions"
 	"github.com/slicelab/slicelab/internal/view/explain"
+	"github.com/slicelab/slicelab/internal/view/form"
 	"github.com/slicelab/slicelab/internal/view/growth"
 	"github.com/slicelab/slicelab/internal/view/layout"
 	"github.com/slicelab/slicelab/internal/view/library"
@@ -54,5 +55,5 @@ var All = view.Gallery{
 // Answer answers a request, or completes a result, with the go command at hand.
 // host is the default target, and progress is told how far long work has come.
 func Answer(ctx context.Context, given any, host sim.Target, progress func(line string)) (view.Answer, error) {
-	return All.Answer(ctx, view.Env{Host: host, ParseType: typeexpr.Parse, Progress: progress}, given)
+	return form.Answer(ctx, All, view.Env{Host: host, ParseType: typeexpr.Parse, Progress: progress}, given)
 }

@@ -41,6 +41,9 @@ func Render(d doc.Doc, draw DrawChart) (string, error) {
 	if p.Blocks, err = p.prepare(d.Blocks); err != nil {
 		return "", err
 	}
+	if d.Controls != nil {
+		p.needs("controls.js")
+	}
 	var out strings.Builder
 	err = templates.ExecuteTemplate(&out, "doc", p)
 	return out.String(), err
@@ -61,7 +64,9 @@ func (p *page) prepare(blocks []doc.Block) (ready []doc.Block, err error) {
 			b.Figure = new(doc.Figure)
 			*b.Figure, err = p.draw(b.Chart, p.Doc)
 		case b.Fold != nil:
-			b.Fold = new(*b.Fold)
+			if b.Fold = new(*b.Fold); b.Fold.Quiz != nil {
+				p.needs("quiz.js")
+			}
 			b.Fold.Blocks, err = p.prepare(b.Fold.Blocks)
 		case b.Stepper != nil:
 			p.needs(stepperScripts...)
@@ -89,12 +94,12 @@ func dataURL(mime string, data []byte) template.URL {
 	return template.URL("data:" + mime + ";base64," + base64.StdEncoding.EncodeToString(data))
 }
 
-var typeComment = regexp.MustCompile(`(?sm)/\*\*.*?\*/|^ +`)
+var needless = regexp.MustCompile(`(?sm)/\*\*.*?\*/|^ *//[^\n]*\n|^ +`)
 
-// script returns a script without its types and indentation, since each output repeats it.
+// script returns a script without its types, comments and indentation, since each output repeats it.
 func script(name string) (template.JS, error) {
 	source, err := assets.ReadFile(name)
-	return template.JS(typeComment.ReplaceAll(source, nil)), err
+	return template.JS(needless.ReplaceAll(source, nil)), err
 }
 
 // pack compresses a script's data, which is very repetitive.

@@ -1,0 +1,21 @@
+package explain
+
+import (
+	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/form"
+	"github.com/slicelab/slicelab/sim"
+)
+
+// Form gives the controls of the picture.
+func (q *Request) Form(host sim.Target, _ *view.Look) form.Form {
+	fields := []form.Field{form.Element(&q.Element, false)}
+	if q.Conversion == "" {
+		fields = append(fields, form.Count("len", "len", &q.Len), form.Count("cap", "cap", &q.Cap))
+	}
+	return form.Form{
+		Fields: append(fields, form.Count("add", "appended", &q.Add), form.Place(&q.Place), form.Release(&q.Targets, host), form.Arch(&q.Targets, host)),
+		Call: func() string {
+			return form.NewCall("Explain", q.Element, q.Len, q.Cap, q.Add).Start(q.Start).On(q.Targets)
+		},
+	}
+}

@@ -1,0 +1,74 @@
+package form
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/sim"
+)
+
+// Call is the source of a helper's call, built up from its options.
+type Call struct {
+	helper, parameter string
+	args              []string
+}
+
+// NewCall starts the call of a helper whose type parameter is the element.
+func NewCall(helper string, e view.Element, args ...int64) *Call {
+	c := &Call{helper: helper, parameter: "[any]", args: lists.Map(args, func(n int64) string { return strconv.FormatInt(n, 10) })}
+	// A qualified name would need an import, and is exact on every target only as text.
+	if e.From == view.FromShape || e.From == view.FromExpr && !strings.Contains(e.Expr, ".") {
+		c.parameter = "[" + typeName(e) + "]"
+		return c
+	}
+	return c.element(e)
+}
+
+// NewPlainCall starts the call of a helper that takes the element as an option.
+func NewPlainCall(helper string, e view.Element) *Call { return (&Call{helper: helper}).element(e) }
+
+func (c *Call) element(e view.Element) *Call {
+	return c.Option(e.From == view.FromShape, "Elem[%s]()", typeName(e)).
+		Option(e.From == view.FromExpr, "Type(%q)", e.Expr).
+		Option(e.From == view.FromSize, "Bytes(%d)", e.Size).
+		Option(e.Pointers, "Pointers()")
+}
+
+// reflect's spelling of what a cell writes otherwise.
+var reflected = regexp.MustCompile(`interface \{\}|\bmain\.|\buint8\b`)
+
+func typeName(e view.Element) string {
+	if e.From == view.FromShape {
+		return reflected.ReplaceAllStringFunc(e.Shape.Name, func(word string) string {
+			return map[string]string{"interface {}": "any", "uint8": "byte"}[word]
+		})
+	}
+	return e.Expr
+}
+
+// Option adds an option if it is wanted.
+func (c *Call) Option(wanted bool, format string, args ...any) *Call {
+	if wanted {
+		c.args = append(c.args, "kernelext."+fmt.Sprintf(format, args...))
+	}
+	return c
+}
+
+// Start adds the options for the place and the string that a slice starts from.
+func (c *Call) Start(s view.Start) *Call {
+	return c.Option(s.Place == sim.Stack, "Stack()").
+		Option(s.Place == sim.Returned, "Returned()").
+		Option(s.Conversion == sim.OfVariable, "FromString(%q)", s.Text).
+		Option(s.Conversion == sim.OfConstant, "FromConstant(%q)", s.Text)
+}
+
+// On ends the call with its targets, and returns it.
+func (c *Call) On(t view.Targets) string {
+	quoted := func(names []string) string { return strings.Join(lists.Map(names, strconv.Quote), ", ") }
+	c.Option(true, "Go(%s)", quoted(t.Go)).Option(true, "Arch(%s)", quoted(t.Arch))
+	return fmt.Sprintf("kernelext.%s%s(%s)", c.helper, c.parameter, strings.Join(c.args, ", "))
+}

@@ -1,0 +1,111 @@
+package form
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/number"
+	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/sim"
+)
+
+// Count is the field of a whole number.
+func Count(name, label string, n *int64) Field {
+	value := strconv.FormatInt(*n, 10)
+	return Field{doc.Field{Name: name, Label: label, Value: value, Columns: max(7, len(value))}, func(text string) (err error) {
+		*n, err = number.Parse(text)
+		return err
+	}}
+}
+
+// Choice is the field of a word from a list. The first stands for the zero value.
+func Choice[T ~string](name, label string, word *T, choices ...string) Field {
+	return Field{doc.Field{Name: name, Label: label, Value: cmp.Or(string(*word), choices[0]), Choices: choices}, func(text string) error {
+		i := slices.Index(choices, strings.ToLower(strings.TrimSpace(text)))
+		if i < 0 {
+			return fmt.Errorf("use one of %s", strings.Join(choices, ", "))
+		}
+		if *word = T(choices[i]); i == 0 {
+			*word = ""
+		}
+		return nil
+	}}
+}
+
+// Place is the field of where a slice lives.
+func Place(p *sim.Place) Field {
+	return Choice("place", "place", p, sim.Heap.String(), sim.Stack.String(), sim.Returned.String())
+}
+
+// Release is the field of the releases. It fills in the default.
+func Release(t *view.Targets, host sim.Target) Field {
+	var known []string
+	for r := sim.Newest; r >= sim.Oldest; r-- {
+		known = append(known, r.String())
+	}
+	return list("go", "Go", &t.Go, host.Go.String(), known, func(text string) error {
+		_, err := sim.ParseRelease(text)
+		return err
+	})
+}
+
+// Arch is the field of the architectures. It fills in the default.
+func Arch(t *view.Targets, host sim.Target) Field {
+	return list("arch", "architecture", &t.Arch, host.Arch, sim.Architectures(), func(text string) error {
+		_, err := sim.ParseArch(text)
+		return err
+	})
+}
+
+func list(name, label string, names *[]string, host string, known []string, check func(string) error) Field {
+	if len(*names) == 0 {
+		*names = []string{host}
+	}
+	value, choices := strings.Join(*names, ", "), append(known, "all")
+	if !slices.Contains(choices, value) {
+		choices = slices.Insert(choices, 0, value)
+	}
+	return Field{doc.Field{Name: name, Label: label, Value: value, Choices: choices}, func(text string) error {
+		*names = lists.Map(strings.Split(text, ","), strings.TrimSpace)
+		if len(*names) == 1 && strings.EqualFold((*names)[0], "all") {
+			return nil
+		}
+		return cmp.Or(lists.Map(*names, check)...)
+	}}
+}
+
+var sizeSyntax = regexp.MustCompile(`(?i)^([\d,_]+) ?(?:B|bytes?)?(,? (?:with )?pointers)?$`)
+
+// TypeField is the name of the field of the element.
+const TypeField = "type"
+
+// Element is the field of the element: a type, or a size such as "24 B, pointers".
+// If it is optional, it may be left empty.
+func Element(e *view.Element, optional bool) Field {
+	value := typeName(*e)
+	if e.From == view.FromSize {
+		value = fmt.Sprint(e.Size, " B", map[bool]string{true: ", pointers"}[e.Pointers])
+	}
+	return Field{doc.Field{Name: TypeField, Label: "element type", Value: value, Columns: min(max(20, len(value)), 40)}, func(text string) (err error) {
+		text = strings.TrimSpace(text)
+		switch size := sizeSyntax.FindStringSubmatch(text); {
+		case size != nil:
+			*e = view.Element{From: view.FromSize, Pointers: size[2] != ""}
+			e.Size, err = number.Parse(size[1])
+		case text != "":
+			*e = view.Element{From: view.FromExpr, Expr: text}
+		case optional:
+			*e = view.Element{}
+		default:
+			err = errors.New("write a type, such as int or struct{id int; name string}")
+		}
+		return err
+	}}
+}

@@ -1,0 +1,47 @@
+package quiz
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/testenv"
+	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/explain"
+	"github.com/slicelab/slicelab/internal/view/quiz/request"
+	"github.com/slicelab/slicelab/internal/view/viewtest"
+)
+
+func foldOf(d doc.Doc) *doc.Fold { return d.Blocks[len(d.Blocks)-1].Fold }
+
+func TestACapIsMarkedByTheModel(t *testing.T) {
+	q := request.Cap{Append: explain.Request{Element: viewtest.Type("*int"), Start: view.Start{Len: 64, Cap: 64}, Add: 1}}
+	shown := viewtest.Ask(t, Picture(), q).Says("class 33 is the smallest").HasFacts(`"cap":143`)
+	quiz := foldOf(shown.Doc()).Quiz
+	if !slices.Equal(quiz.Right, []string{"143"}) || !strings.Contains(quiz.Hints["128"], "first guess") || quiz.Hints["143"] != "" {
+		t.Errorf("%+v", quiz)
+	}
+	if question, _, _ := strings.Cut(shown.Output().HTML, "<details"); strings.Contains(question, "cap 143") {
+		t.Errorf("the answer is outside the fold: %s", question)
+	}
+}
+
+func TestOutputIsMarkedByARealRun(t *testing.T) {
+	shown := viewtest.Ask(t, Picture(), request.Output{Source: "s := []int{1, 2, 3}\nt := append(s[:1], 9)\nfmt.Println(s, t)\n_ = t[len(s)]"})
+	right := foldOf(shown.Says("measured", "overwrite").Doc()).Quiz.Right
+	if !strings.HasPrefix(right[0], "[1 9 3] [1 9]\npanic: runtime error: index out of range") || !slices.Contains(right, "panic") {
+		t.Errorf("%q", right)
+	}
+}
+
+func TestAQuestionWithNoOneAnswerIsRefused(t *testing.T) {
+	for cause, q := range map[string]any{
+		"one release":      request.Cap{Append: explain.Request{Targets: view.Targets{Go: []string{"1.17", "1.26"}}}},
+		"one right answer": request.Output{Source: "fmt.Println(os.Getpid())"},
+		"prints something": request.Output{Source: "s := []int{1}"},
+	} {
+		_, err := viewtest.Try(t, Picture(), q)
+		testenv.WantError(t, err, cause)
+	}
+}

@@ -1,0 +1,13 @@
+// Package request is what asks for a quiz. It is apart from the picture so that
+// a cell does not link the tracer.
+package request
+
+import (
+	"github.com/slicelab/slicelab/internal/view/explain"
+)
+
+// Cap asks the reader for the capacity after an append.
+type Cap struct{ Append explain.Request }
+
+// Output asks the reader what a program prints.
+type Output struct{ Source string }
