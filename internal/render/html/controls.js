@@ -26,16 +26,17 @@ async function loadModel() {
 
 /** @param {Field} field */
 function control({ name, label, value, choices, columns }) {
-  const style = "font:inherit;color:inherit;background:none;border:1px solid #8a929b;border-radius:3px;padding:2px 4px;max-width:100%;box-sizing:border-box";
+  const style = "font:inherit;color:inherit;background:none;border:1px solid #8a929b;border-radius:3px;padding:0 4px;height:22px;max-width:100%;box-sizing:border-box";
   const input = choices
     ? element("select", style, ...choices.map((choice) => element("option", "color:#1f2328;background:#fff", choice)))
     : Object.assign(element("input", `${style};font-family:monospace;width:${(columns ?? 0) + 2}ch`), { spellcheck: false, autocapitalize: "off", autocomplete: "off" });
   Object.assign(input, { name, value });
   if (choices) input.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
-  const error = element("div", "border-left:3px solid #d55e00;padding-left:4px;margin-top:2px;max-width:340px;overflow-wrap:anywhere");
+  // It takes a row of its own, so that no field moves while the reader types.
+  const error = element("div", "order:1;flex-basis:100%;padding:3px 8px;border-left:4px solid #d55e00;background:#d55e0022;overflow-wrap:anywhere");
   Object.assign(error, { hidden: true, role: "alert" });
-  const box = element("div", "max-width:100%", element("label", "", element("div", "opacity:0.8", label), input), error);
-  return { input, error, box, initial: value };
+  const box = element("div", "display:contents", element("label", "max-width:100%", element("div", "opacity:0.8", label), input), error);
+  return { label, input, error, box, initial: value };
 }
 
 activate(".slicelab-controls", (root, /** @type {{fields: Field[], state: unknown}} */ { fields, state }) => {
@@ -48,9 +49,9 @@ activate(".slicelab-controls", (root, /** @type {{fields: Field[], state: unknow
     root.dispatchEvent(new Event("input", { bubbles: true }));
   });
   const notice = element("div", "font-size:12px;margin:4px 0;padding:3px 8px;border-left:4px solid #2b8ccc;background:#2b8ccc22",
-    "Changed here in your browser. In a cell, this is ", call, " ", screenOnly(reset));
+    "Changed here in your browser. In a cell, this is ", call);
   const changed = Object.assign(element("div", ""), { className: "slicelab-changed" });
-  const form = screenOnly(element("div", "display:flex;flex-wrap:wrap;gap:4px 8px;font-size:12px;margin:4px 0 8px", ...controls.map(({ box }) => box)));
+  const form = screenOnly(element("div", "display:flex;flex-wrap:wrap;align-items:end;gap:4px 8px;font-size:12px;margin:4px 0 8px", ...controls.map(({ box }) => box), reset));
   root.append(form, notice, changed);
 
   /** @param {Redrawn} redrawn */
@@ -65,11 +66,13 @@ activate(".slicelab-controls", (root, /** @type {{fields: Field[], state: unknow
   const update = async (edited) => {
     const redraw = await loadModel();
     const values = Object.fromEntries(controls.filter(({ input, initial }) => input.value !== initial).map(({ input }) => [input.name, input.value]));
-    const redrawn = Object.keys(values).length ? redraw({ state, values }) : {};
+    reset.hidden = Object.keys(values).length === 0;
+    const redrawn = reset.hidden ? {} : redraw({ state, values });
     const atFault = controls.find(({ input }) => (redrawn.field ? input.name === redrawn.field : input === edited)) ?? controls[0];
     for (const each of controls) {
       const fault = each === atFault && redrawn.error;
-      Object.assign(each.error, { textContent: fault || "", hidden: !fault });
+      Object.assign(each.error, { textContent: fault ? `${each.label}: ${fault}` : "", hidden: !fault });
+      each.input.style.borderColor = fault ? "#d55e00" : "#8a929b";
       each.input.ariaInvalid = String(Boolean(fault));
     }
     if (!redrawn.error) show(redrawn);
@@ -83,6 +86,7 @@ activate(".slicelab-controls", (root, /** @type {{fields: Field[], state: unknow
   };
   root.addEventListener("input", (event) => update(event.target).catch(giveUp));
   form.addEventListener("focusin", () => loadModel().catch(giveUp), { once: true });
+  reset.hidden = true;
   show({});
   root.dispatchEvent(new Event("slicelab-ready", { bubbles: true }));
 });

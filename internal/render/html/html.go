@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/slicelab/slicelab/internal/doc"
 )
@@ -82,8 +83,8 @@ func (p *page) prepare(blocks []doc.Block) (ready []doc.Block, err error) {
 	return ready, nil
 }
 
-func (p *page) needs(scripts ...string) {
-	for _, script := range scripts {
+func (p *page) needs(names ...string) {
+	for _, script := range names {
 		if !slices.Contains(p.Scripts, script) {
 			p.Scripts = append(p.Scripts, script)
 		}
@@ -96,10 +97,20 @@ func dataURL(mime string, data []byte) template.URL {
 
 var needless = regexp.MustCompile(`(?sm)/\*\*.*?\*/|^ *//[^\n]*\n|^ +`)
 
-// script returns a script without its types, comments and indentation, since each output repeats it.
+// scripts holds each script without its types, comments and indentation, since every output repeats it.
+var scripts sync.Map
+
 func script(name string) (template.JS, error) {
+	if short, ok := scripts.Load(name); ok {
+		return short.(template.JS), nil
+	}
 	source, err := assets.ReadFile(name)
-	return template.JS(needless.ReplaceAll(source, nil)), err
+	if err != nil {
+		return "", err
+	}
+	short := template.JS(needless.ReplaceAll(source, nil))
+	scripts.Store(name, short)
+	return short, nil
 }
 
 // pack compresses a script's data, which is very repetitive.

@@ -93,7 +93,7 @@ func Element(e *view.Element, optional bool) Field {
 	if e.From == view.FromSize {
 		value = fmt.Sprint(e.Size, " B", map[bool]string{true: ", pointers"}[e.Pointers])
 	}
-	return Field{doc.Field{Name: TypeField, Label: "element type", Value: value, Columns: min(max(20, len(value)), 40)}, func(text string) (err error) {
+	return Field{doc.Field{Name: TypeField, Label: "element type", Value: value, Columns: min(max(24, len(value)), 40)}, func(text string) (err error) {
 		text = strings.TrimSpace(text)
 		switch size := sizeSyntax.FindStringSubmatch(text); {
 		case size != nil:
