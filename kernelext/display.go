@@ -5,7 +5,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 
 	"github.com/slicelab/slicelab/internal/stored"
@@ -13,10 +12,9 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-func inNotebook() bool { return gonbui.IsNotebook }
+func inNotebook() bool { return os.Getenv(protocol.GONB_PIPE_ENV) != "" }
 
-// display is one output of a cell. It goes through gonbui, as the cell's own
-// outputs do, because the kernel's pipe can have only one writer.
+// display is one output of a cell.
 type display struct {
 	id string // set once there is progress, whose place the picture then takes
 }
@@ -25,7 +23,7 @@ func (d *display) progress(line string) {
 	if d.id == "" {
 		d.id = fmt.Sprintf("slicelab-%d-%d", os.Getpid(), time.Now().UnixNano())
 	}
-	gonbui.SendData(&protocol.DisplayData{DisplayID: d.id, Data: map[protocol.MIMEType]any{protocol.MIMETextPlain: line}})
+	check(publish(&protocol.DisplayData{DisplayID: d.id, Data: map[protocol.MIMEType]any{protocol.MIMETextPlain: line}}))
 }
 
 func (d *display) show(out wire.Output) {
@@ -34,7 +32,5 @@ func (d *display) show(out wire.Output) {
 		data[protocol.MIMEImagePNG] = out.PNG
 	}
 	metadata := map[string]any{stored.HostKey: sim.Host().String(), stored.ResultKey: out.Result}
-	gonbui.SendData(&protocol.DisplayData{DisplayID: d.id, Data: data, Metadata: metadata})
-	gonbui.Sync() // so that what the cell prints next comes after it
-	check(gonbui.Error())
+	check(publish(&protocol.DisplayData{DisplayID: d.id, Data: data, Metadata: metadata}))
 }

@@ -2,7 +2,6 @@ package form
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -38,14 +37,12 @@ func (c *Call) element(e view.Element) *Call {
 		Option(e.Pointers, "Pointers()")
 }
 
-// reflect's spelling of what a cell writes otherwise.
-var reflected = regexp.MustCompile(`interface \{\}|\bmain\.|\buint8\b`)
+// asInACell undoes reflect's spelling of a type, which must start with a space.
+var asInACell = strings.NewReplacer("interface {}", "any", " uint8", " byte", "]uint8", "]byte", " main.", " ", "*main.", "*", "]main.", "]", "[main.", "[")
 
 func typeName(e view.Element) string {
 	if e.From == view.FromShape {
-		return reflected.ReplaceAllStringFunc(e.Shape.Name, func(word string) string {
-			return map[string]string{"interface {}": "any", "uint8": "byte"}[word]
-		})
+		return asInACell.Replace(" " + e.Shape.Name)[1:]
 	}
 	return e.Expr
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,7 +80,18 @@ func list(name, label string, names *[]string, host string, known []string, chec
 	}}
 }
 
-var sizeSyntax = regexp.MustCompile(`(?i)^([\d,_]+) ?(?:B|bytes?)?(,? (?:with )?pointers)?$`)
+// sizeOf reads an element such as "24 B" or "24 bytes with pointers", which no type starts like.
+func sizeOf(text string) (e view.Element, err error) {
+	words := strings.TrimLeft(text, "0123456789,_")
+	e.From = view.FromSize
+	e.Size, err = number.Parse(strings.TrimSuffix(strings.TrimSuffix(text, words), ","))
+	for word := range strings.FieldsSeq(strings.ToLower(strings.ReplaceAll(words, ",", " "))) {
+		if e.Pointers = e.Pointers || word == "pointers"; !slices.Contains([]string{"b", "byte", "bytes", "with", "pointers"}, word) {
+			return e, errors.New(`write a type, or a size such as "24 B" or "24 B, pointers"`)
+		}
+	}
+	return e, err
+}
 
 // TypeField is the name of the field of the element.
 const TypeField = "type"
@@ -95,10 +105,9 @@ func Element(e *view.Element, optional bool) Field {
 	}
 	return Field{doc.Field{Name: TypeField, Label: "element type", Value: value, Columns: min(max(24, len(value)), 40)}, func(text string) (err error) {
 		text = strings.TrimSpace(text)
-		switch size := sizeSyntax.FindStringSubmatch(text); {
-		case size != nil:
-			*e = view.Element{From: view.FromSize, Pointers: size[2] != ""}
-			e.Size, err = number.Parse(size[1])
+		switch {
+		case strings.IndexAny(text, "0123456789") == 0:
+			*e, err = sizeOf(text)
 		case text != "":
 			*e = view.Element{From: view.FromExpr, Expr: text}
 		case optional:
