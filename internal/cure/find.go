@@ -3,6 +3,7 @@ package cure
 import (
 	"cmp"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -34,7 +35,7 @@ func (f *finder) find() []*Site {
 		}
 	}
 	f.writtenParameters()
-	slices.SortStableFunc(f.sites, func(a, b *Site) int { return cmp.Or(a.Line-b.Line, int(a.Expr.Pos()-b.Expr.Pos())) })
+	slices.SortStableFunc(f.sites, func(a, b *Site) int { return cmp.Or(a.Line-b.Line, int(a.column()-b.column())) })
 	return f.sites
 }
 
@@ -85,4 +86,12 @@ func (f *finder) valueSites(c inspector.Cursor, e ast.Expr) {
 	default:
 		f.add(c, kind, e)
 	}
+}
+
+// column orders the sites of a line. One that only stands before it comes last.
+func (s *Site) column() token.Pos {
+	if s.Kind == Written && s.before != nil {
+		return s.before.End() + s.Expr.Pos()
+	}
+	return s.Expr.Pos()
 }

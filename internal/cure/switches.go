@@ -106,6 +106,7 @@ type Setting struct {
 	Cured []*Site // their sharing ends. Only a Piece changes a capacity too
 	Spare []*Site // these appends leave room for as much again, and 16 more, when they grow
 	Moved []*Site // these Pieces get a new array and keep their capacity
+	Sham  []*Site // these allocate as if cured, and go on sharing
 	// Log names a file that does not exist yet, for [Reached]. It may be "".
 	Log string
 }
@@ -113,7 +114,7 @@ type Setting struct {
 // Env returns what to add to the environment of a program that has this many sites.
 func (s Setting) Env(sites int) []string {
 	modes := bytes.Repeat([]byte{'0'}, sites)
-	for mode, sites := range map[byte][]*Site{hook.Cure: s.Cured, hook.Spare: s.Spare, hook.Move: s.Moved} {
+	for mode, sites := range map[byte][]*Site{hook.Cure: s.Cured, hook.Spare: s.Spare, hook.Move: s.Moved, hook.Sham: s.Sham} {
 		for _, site := range sites {
 			modes[site.ID] |= mode
 		}

@@ -69,6 +69,9 @@ func (w *writer) cure(s *Site) instrument.Edit {
 	if s.before != nil {
 		return w.Insert(s.before.Pos(), statement+w.lineBreak(s.before.Pos()))
 	}
+	if w.lineBreak(s.after.Pos()) == "; " {
+		return w.Insert(s.after.End(), "; "+statement)
+	}
 	return w.Insert(w.pastComment(s.after.End()), w.lineBreak(s.after.Pos())+statement)
 }
 
@@ -83,7 +86,7 @@ func (w *writer) clip(e ast.Expr) instrument.Edit {
 	if w.canUseSlices(e.Pos()) {
 		return w.Wrap(e, "slices.Clip(", ")")
 	}
-	if isPure(e) {
+	if isPure(e) && lookup(w.File, "len", e.Pos()) == types.Universe.Lookup("len") {
 		before, after := operand(e)
 		return w.Wrap(e, before, fmt.Sprintf("%s[:len(%s):len(%[2]s)]", after, w.Text(e)))
 	}
@@ -142,10 +145,15 @@ func (w *writer) newline() string {
 	return "\n"
 }
 
-// lineBreak starts a line that is indented like the one at pos.
+// lineBreak parts a new statement from the one at pos: by a line that is indented
+// like it, if it starts its own.
 func (w *writer) lineBreak(pos token.Pos) string {
 	before := w.Source[:w.Offset(pos)]
-	return w.newline() + indentation(string(before[bytes.LastIndexByte(before, '\n')+1:]))
+	line := string(before[bytes.LastIndexByte(before, '\n')+1:])
+	if line != indentation(line) {
+		return "; "
+	}
+	return w.newline() + line
 }
 
 // pastComment returns the end of the line if only a // comment follows pos.

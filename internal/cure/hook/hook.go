@@ -14,7 +14,7 @@ import (
 
 // The environment variables that steer a run.
 const (
-	ModesVariable   = "SLICELAB_SITES"   // a digit for each site: the sum of its modes
+	ModesVariable   = "SLICELAB_SITES"   // a character for each site: '0' plus its modes
 	ReachedVariable = "SLICELAB_REACHED" // a file, to which each site adds its number and a mode that would matter
 )
 
@@ -23,6 +23,7 @@ const (
 	Cure  = 1 << iota
 	Spare // an append that grows leaves more capacity
 	Move  // a piece is moved, where Cure would clip it
+	Sham  // the work of a cure is done, and thrown away
 )
 
 // copyBudget bounds the bytes that one site copies, because curing the append in
@@ -74,8 +75,23 @@ func afford(site int, bytes uintptr) bool {
 
 // Shares reports whether a slice is to be moved.
 func Shares[S ~[]E, E any](site int, s S) bool {
-	return cap(s) > 0 && on(site, Cure) && afford(site, uintptr(cap(s))*unsafe.Sizeof(s[0]))
+	return cap(s) > 0 && (on(site, Cure) || sham(site, s)) && afford(site, uintptr(cap(s))*unsafe.Sizeof(s[0]))
 }
+
+// sham is always false.
+func sham[S ~[]E, E any](site int, s S) bool {
+	if on(site, Sham) && afford(site, uintptr(cap(s))*unsafe.Sizeof(s[0])) {
+		discard(unsafe.Pointer(unsafe.SliceData(Moved(s))))
+	}
+	return false
+}
+
+var discarded unsafe.Pointer
+
+// discard makes the array escape, so that it is really allocated.
+//
+//go:norace
+func discard(array unsafe.Pointer) { discarded = array }
 
 // Moved returns s in a new array.
 func Moved[S ~[]E, E any](s S) S { return resized(s, cap(s)) }
@@ -101,7 +117,7 @@ func Clip[S ~[]E, E any](site int, s S) S {
 		return s
 	case on(site, Cure):
 		return s[:len(s):len(s)]
-	case on(site, Move):
+	case on(site, Move) || sham(site, s):
 		return Moved(s)
 	}
 	return s

@@ -1,0 +1,52 @@
+package blame
+
+import (
+	"fmt"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/kernelext/blame"
+)
+
+const testsShown = 20
+
+func unexplained(d *doc.Doc, r blame.Result) {
+	if len(r.Unexplained) == 0 {
+		return
+	}
+	d.Add(doc.Block{Heading: "Tests for which no site is blamed"})
+	for _, u := range r.Unexplained[:min(len(r.Unexplained), testsShown)] {
+		d.Say("%s %s", name(r, u.Test), verdict(u))
+		if u.Output != "" {
+			d.Add(output(u.Test))
+		}
+	}
+	if more := len(r.Unexplained) - testsShown; more > 0 {
+		d.Say("The JSON lists %s.", count(more, "more test"))
+	}
+}
+
+func verdict(u blame.Unexplained) string {
+	switch u.Verdict {
+	case blame.Flaky:
+		return "is flaky: the same code both passed and failed, so a cure would prove nothing."
+	case blame.Capacity:
+		return fmt.Sprintf("passes as written, and %s once appends left more room. No cure in the code under test changes that: "+
+			"it depends on a capacity or a count of allocations, which is no finding.", u.Ended)
+	case blame.Disturbed:
+		return "could not be judged: the switches that try the cures change its result, as they can a count of allocations."
+	case blame.Unfinished:
+		return u.Ended + ", and the search for its cure met a limit."
+	}
+	return u.Ended + noCure(u)
+}
+
+func noCure(u blame.Unexplained) string {
+	text := fmt.Sprintf(", and no cure makes it pass: it reaches %s where one applies.", count(u.Tried, "site"))
+	if u.Tried == 0 {
+		text = ", and no cure makes it pass: it reaches no site where one applies."
+	}
+	if u.Ended == "hung" {
+		text += " If it is only slow, give go test's -timeout."
+	}
+	return text
+}

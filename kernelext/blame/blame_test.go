@@ -1,0 +1,96 @@
+package blame_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"golang.org/x/tools/txtar"
+
+	"github.com/slicelab/slicelab/internal/testenv"
+	"github.com/slicelab/slicelab/kernelext/blame"
+)
+
+// unpack writes an archive's files into a new folder, and returns their texts by name.
+func unpack(t *testing.T, archive *txtar.Archive) (dir string, files map[string]string) {
+	dir, files = t.TempDir(), map[string]string{}
+	for _, f := range archive.Files {
+		files[f.Name] = string(f.Data)
+		testenv.WriteFile(t, filepath.Join(dir, f.Name), files[f.Name])
+	}
+	return dir, files
+}
+
+// marked returns the findings that "// want" comments ask for.
+func marked(files map[string]string) (want []string) {
+	for name, text := range files {
+		for i, line := range strings.Split(text, "\n") {
+			if _, kind, ok := strings.Cut(line, "// want "); ok {
+				want = append(want, fmt.Sprintf("%s:%d %s", name, i+1, kind))
+			}
+		}
+	}
+	return want
+}
+
+func conclusions(r blame.Result) (got []string) {
+	for _, f := range r.Findings {
+		got = append(got, fmt.Sprintf("%s:%d %s%s", f.File, f.Line, f.Kind, map[bool]string{true: " latent"}[f.Latent]))
+	}
+	for _, u := range r.Unexplained {
+		got = append(got, fmt.Sprint(u.Name, " ", u.Ended, " ", u.Verdict))
+	}
+	return got
+}
+
+// What each module must show beyond its findings and verdicts.
+var facts = map[string]func(blame.Result) (got, want any){
+	"kinds": func(r blame.Result) (got, want any) {
+		i := slices.IndexFunc(r.Findings, func(f blame.Finding) bool { return f.Func == "Left" })
+		return []any{len(r.Findings[0].Tests), r.Findings[i].With[0].Func}, []any{2, "Right"}
+	},
+	"latent": func(r blame.Result) (got, want any) {
+		f := r.Findings[0]
+		return []any{f.Spare[0].Func, f.Cured, r.Passed, r.Failed},
+			[]any{"New", "return &Logger{append(l.fields[:len(l.fields):len(l.fields)], field)} // want shared-append latent", 6, 0}
+	},
+	"unruly": func(r blame.Result) (got, want any) {
+		return []any{len(r.Findings[0].Tests), r.Passed, r.Findings[0].Tests[0].Output}, []any{2, 2, "panic: overwritten"}
+	},
+	"workspace": func(r blame.Result) (got, want any) {
+		return []any{r.Packages, r.Tested, r.LeftAlone}, []any{3, 2, []string{"lib/util/native.go"}}
+	},
+	"vendored": func(r blame.Result) (got, want any) { return r.Findings[0].Tests[0].Output, "app_test.go:12: [1 3]" },
+}
+
+func TestModules(t *testing.T) {
+	for name, facts := range facts {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir, files := unpack(t, testenv.Must(txtar.ParseFile(filepath.Join("testdata", name+".txtar"))))
+			r, err := blame.Run(t.Context(), blame.Options{
+				Dir: dir, TestFlags: strings.Fields(files["flags"]), Dependencies: strings.Fields(files["dependencies"]),
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := append(marked(files), strings.FieldsFunc(files["verdicts"], func(r rune) bool { return r == '\n' })...)
+			if diff := cmp.Diff(want, conclusions(r), cmpopts.SortSlices(strings.Compare)); diff != "" {
+				t.Fatalf("(-want +got):\n%s", diff)
+			}
+			if diff := cmp.Diff(facts(r)); diff != "" {
+				t.Errorf("(-got +want):\n%s", diff)
+			}
+			for name, text := range files {
+				if string(testenv.Must(os.ReadFile(filepath.Join(dir, name)))) != text {
+					t.Errorf("%s was edited", name)
+				}
+			}
+		})
+	}
+}

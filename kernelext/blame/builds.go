@@ -1,0 +1,98 @@
+package blame
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/cure"
+	"github.com/slicelab/slicelab/internal/instrument"
+)
+
+// builds holds the test binaries of each package, by import path.
+type builds struct {
+	module    *instrument.Module
+	sites     []*cure.Site
+	leftAlone []string
+
+	plain    map[string]string // as written
+	switched map[string]string // with every site behind a switch
+	cured    map[string]string // with some diffs applied, by those and the import path
+	overlays []*instrument.Overlay
+}
+
+func (b *builds) close() {
+	for _, overlay := range b.overlays {
+		overlay.Close()
+	}
+}
+
+// scratch is a folder that goes when the search ends.
+func (b *builds) scratch() string { return b.overlays[0].Dir }
+
+func (b *builds) build(ctx context.Context) (err error) {
+	var paths []string
+	for _, p := range b.module.Tested {
+		paths = append(paths, p.PkgPath)
+	}
+	b.sites, b.cured, b.leftAlone = cure.Find(b.module.Files...), map[string]string{}, slices.Clone(b.module.Unread)
+	if b.plain, err = b.buildWith(ctx, nil, paths...); err != nil {
+		return err
+	}
+	return b.buildSwitched(ctx, paths)
+}
+
+// buildSwitched leaves alone any file that does not compile with its switches,
+// as may happen to code for a newer Go than this program knows.
+func (b *builds) buildSwitched(ctx context.Context, paths []string) error {
+	for files := slices.Clone(b.module.Files); ; b.sites = cure.Find(files...) {
+		switched, err := cure.Switched(b.module, b.sites)
+		if err != nil {
+			return err
+		}
+		b.switched, err = b.buildWith(ctx, switched, paths...)
+		failure, ok := errors.AsType[*instrument.BuildError](err)
+		if !ok {
+			return err
+		}
+		i := slices.IndexFunc(files, func(f *instrument.File) bool { return f.Name == failure.File })
+		if i < 0 {
+			return fmt.Errorf("the tests compile, but not with slicelab's switches: %w", err)
+		}
+		files, b.leftAlone = slices.Delete(files, i, i+1), append(b.leftAlone, failure.File)
+	}
+}
+
+func (b *builds) buildWith(ctx context.Context, files map[string][]byte, paths ...string) (map[string]string, error) {
+	overlay, err := b.module.Overlay(files)
+	if err != nil {
+		return nil, err
+	}
+	b.overlays = append(b.overlays, overlay)
+	return overlay.BuildTests(ctx, paths...)
+}
+
+// buildCured builds a package's tests with the very diffs that a finding shows.
+// Only the appends in spare keep their switches.
+func (b *builds) buildCured(ctx context.Context, path string, cured, spare []*cure.Site) (string, error) {
+	key := fmt.Sprint(path, ids(cured), ids(spare))
+	if b.cured[key] != "" {
+		return b.cured[key], nil
+	}
+	files, err := cure.Switched(b.module, spare, cured...)
+	if err != nil {
+		return "", err
+	}
+	binaries, err := b.buildWith(ctx, files, path)
+	b.cured[key] = binaries[path]
+	return binaries[path], err
+}
+
+func ids(sites []*cure.Site) (all []int) {
+	for _, site := range sites {
+		all = append(all, site.ID)
+	}
+	slices.Sort(all)
+	return all
+}

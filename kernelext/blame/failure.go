@@ -1,0 +1,63 @@
+package blame
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	stack    = regexp.MustCompile(`(?s)\n\s*goroutine \d+ .*`)
+	varying  = regexp.MustCompile(`0x[0-9a-f]{6,}|\b\d+(\.\d+)?[nµm]?s\b|\d\d:\d\d:\d\d(\.\d+)?|\d{7,}`)
+	location = regexp.MustCompile(`(?m)^\s+\S+\.go:\d+:|^panic:`)
+)
+
+// failure returns what a test and its failing subtests printed, without any stack.
+func (t *transcript) failure(test string) string {
+	var text strings.Builder
+	for _, name := range t.family(test) {
+		if t.endings[name].bad() {
+			text.Write(stack.ReplaceAll(t.outputs[name], []byte("\n")))
+		}
+	}
+	return text.String()
+}
+
+// signature tells one way of failing from another. A coarse one holds only where
+// the test complained, for a test whose words differ from run to run.
+func (t *transcript) signature(test string, coarse bool) string {
+	parts := strings.Split(varying.ReplaceAllString(t.failure(test), "#"), "\n")
+	if coarse {
+		parts = location.FindAllString(t.failure(test), -1)
+	}
+	slices.Sort(parts) // parallel subtests print in any order
+	return fmt.Sprint(t.endings[test], slices.Compact(parts))
+}
+
+const (
+	excerptLines = 8
+	excerptWidth = 200
+)
+
+// excerpt returns the first lines of a failure, with paths relative to root.
+func excerpt(failure, root string) string {
+	failure = strings.ReplaceAll(strings.ToValidUTF8(failure, "\uFFFD"), root+string(filepath.Separator), "")
+	var lines []string
+	for line := range strings.Lines(controls.ReplaceAllString(failure, "")) {
+		line = strings.TrimRight(strings.TrimPrefix(line, "    "), " \n")
+		if short := fmt.Sprintf("%.*s", excerptWidth, line); short != line {
+			line = short + "…"
+		}
+		if len(lines) == excerptLines {
+			return strings.Join(append(lines, "…"), "\n")
+		}
+		if line != "" {
+			lines = append(lines, strings.TrimSuffix(line, " [recovered, repanicked]"))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+var controls = regexp.MustCompile(`\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f]`)

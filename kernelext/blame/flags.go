@@ -1,0 +1,71 @@
+package blame
+
+import (
+	"fmt"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/slicelab/slicelab/internal/instrument"
+)
+
+// The flags that decide which tests run, and how. The rest add benchmarks, write
+// profiles or change the output, and would do so in every run.
+var passedOn = regexp.MustCompile(`^-test\.(run|skip|count|cpu|parallel|short|shuffle|timeout)(=|$)`)
+
+func readFlags(args []string) (instrument.TestFlags, error) {
+	flags, err := instrument.SplitTestFlags(args)
+	if err != nil {
+		return flags, err
+	}
+	flags.Binary = slices.DeleteFunc(flags.Binary, func(flag string) bool { return !passedOn.MatchString(flag) })
+	if timeout := flags.Value("timeout"); timeout != "" {
+		if _, err := time.ParseDuration(timeout); err != nil {
+			return flags, fmt.Errorf("go test's -timeout takes a duration such as 30s, not %q", timeout)
+		}
+	}
+	return flags, nil
+}
+
+// hungAfter is how long a test may print nothing, unless -timeout says otherwise.
+const hungAfter = time.Minute
+
+func (s *session) patience() time.Duration {
+	timeout, err := time.ParseDuration(s.flags.Value("timeout"))
+	switch {
+	case err != nil:
+		return hungAfter
+	case timeout <= 0:
+		return forever
+	}
+	return timeout
+}
+
+// sideBySide is how many packages are tested at once: as for go test.
+func (s *session) sideBySide() int {
+	for _, flag := range s.flags.Build {
+		if n, err := strconv.Atoi(strings.TrimPrefix(flag, "-p=")); err == nil && n > 0 {
+			return n
+		}
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// arguments are those of a test binary that runs only some of the user's choice
+// of tests, or all of it but some.
+func (s *session) arguments(only, except []string) []string {
+	// The runs have their own watchdog, which can tell one slow test from many.
+	args := slices.Concat(s.flags.Binary, []string{"-test.v=test2json", "-test.paniconexit0", "-test.timeout=0"})
+	if len(only) > 0 {
+		args = append(args, "-test.run="+exactly(only))
+	}
+	if len(except) > 0 {
+		args = append(args, "-test.skip="+strings.TrimSuffix(exactly(except)+"|"+s.flags.Value("skip"), "|"))
+	}
+	return append(args, s.flags.Custom...)
+}
+
+func exactly(tests []string) string { return "^(" + strings.Join(tests, "|") + ")$" }
