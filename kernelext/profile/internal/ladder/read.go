@@ -7,20 +7,6 @@ import (
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-// Blocks is the cost of a site by size of block.
-type Blocks map[int64]report.Cost
-
-// Add counts a cost under its size of block.
-func (b Blocks) Add(block int64, c report.Cost) { b[block] = b[block].Plus(c) }
-
-// Total sums all sizes.
-func (b Blocks) Total() (total report.Cost) {
-	for _, c := range b {
-		total = total.Plus(c)
-	}
-	return total
-}
-
 // Known is what the source or a run tells of a site's slices.
 type Known struct {
 	Rate   int64
@@ -50,9 +36,10 @@ type Ladder struct {
 func (r Rules) Read(b Blocks, k Known) Ladder {
 	l := Ladder{Rules: r, Known: k}
 	l.Unread, l.Rungs = k.Unread, []report.Rung{}
+	b = l.withoutStrays(b)
 	for _, block := range slices.Sorted(maps.Keys(b)) {
 		rung := report.Rung{Block: block, Cap: r.Cap(block), Allocations: b[block].Allocations}
-		rung.Packed = block == packedBlock && r.Packs() && !k.Once
+		rung.Packed = block == PackedBlock && r.Packs() && !k.Once
 		if rung.Cap == 0 && l.Unread == "" {
 			l.Unread = report.OtherSizes
 		}
@@ -73,6 +60,32 @@ func (r Rules) Read(b Blocks, k Known) Ladder {
 	l.count()
 	return l
 }
+
+// The allocation that starts the first collection also pays for the collector's
+// channel and goroutines: a few small blocks, charged to the same line.
+const (
+	strays       = 4
+	largestStray = 512
+)
+
+func (l Ladder) withoutStrays(b Blocks) Blocks {
+	linked := map[int64]bool{}
+	for block := range b {
+		if c := l.Cap(block); c > 0 && b[l.Next(c).Bytes].Allocations > 0 {
+			linked[block], linked[l.Next(c).Bytes] = true, true
+		}
+	}
+	if len(linked) == 0 || !l.Known.listed() {
+		return b
+	}
+	b = maps.Clone(b)
+	maps.DeleteFunc(b, func(block int64, c report.Cost) bool {
+		return !linked[block] && block <= largestStray && c.Allocations <= strays && !l.First(block, l.Known)
+	})
+	return b
+}
+
+func (k Known) listed() bool { return !k.Spread && !k.Once && k.Unread == "" }
 
 func (l *Ladder) count() {
 	for i := range l.Rungs {
@@ -95,7 +108,7 @@ func (l *Ladder) follow() {
 	entered := l.link()
 	entries := 0
 	for i, n := range entered {
-		if n == 0 {
+		if n == 0 || i > 0 && n <= strays && l.Rungs[i].From > 0 && l.Rungs[i].Block <= largestStray && l.reached[0] > 10*strays {
 			continue
 		}
 		from, expected := l.origin(l.Rungs[i].Block)
@@ -138,7 +151,7 @@ func (l *Ladder) link() (entered []int64) {
 
 // origin returns the capacity that a slice had before its first block, and
 // whether the source or the compiler accounts for it.
-func (l *Ladder) origin(block int64) (capacity int64, expected bool) {
+func (l Ladder) origin(block int64) (capacity int64, expected bool) {
 	if l.startsEmpty(block) {
 		return 0, true
 	}
@@ -150,10 +163,16 @@ func (l *Ladder) origin(block int64) (capacity int64, expected bool) {
 	return l.Cap(block) / 2, false
 }
 
-func (l *Ladder) startsEmpty(block int64) bool {
+func (l Ladder) startsEmpty(block int64) bool {
 	return slices.ContainsFunc(append([]int64{1}, l.Known.Adds...), func(add int64) bool {
-		return max(l.Holding(add).Bytes, l.Next(0).Bytes) == block || block == packedBlock && l.Holding(add).Tiny
+		return max(l.Holding(add).Bytes, l.Next(0).Bytes) == block || block == PackedBlock && l.Holding(add).Tiny
 	})
+}
+
+// First reports whether a slice that starts as is known can take this block first.
+func (r Rules) First(block int64, k Known) bool {
+	_, expected := Ladder{Rules: r, Known: k}.origin(block)
+	return expected
 }
 
 // FromEmpty reports whether the first rung is that of a slice with no capacity.
@@ -200,25 +219,4 @@ func (l Ladder) ThrownAway(bytes int64) int64 {
 		return 0
 	}
 	return int64((all-kept)*(float64(bytes)/all) + 0.5)
-}
-
-// Climbed returns how many of the sizes lead on to another of them. It
-// measures how well the rules fit the blocks.
-func (r Rules) Climbed(b Blocks) (rungs int) {
-	for block := range b {
-		if c := r.Cap(block); c > 0 && b[r.Next(c).Bytes].Allocations > 0 {
-			rungs++
-		}
-	}
-	return rungs
-}
-
-// Impossible returns how many of the sizes no slice can grow into.
-func (r Rules) Impossible(b Blocks) (sizes int) {
-	for block := range b {
-		if r.Cap(block) == 0 {
-			sizes++
-		}
-	}
-	return sizes
 }

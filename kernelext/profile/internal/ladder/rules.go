@@ -3,11 +3,15 @@
 package ladder
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
 
-const packedBlock = 16
+// PackedBlock is the size of the blocks that small values without pointers share.
+const PackedBlock = 16
 
 // Rules is how one kind of slice grows.
 type Rules struct {
@@ -28,12 +32,11 @@ func (r Rules) Holding(n int64) sim.Step { return r.grow(0, n) }
 // Next returns the step that a full slice takes for one more element.
 func (r Rules) Next(capacity int64) sim.Step {
 	if r.Via == report.Buffer {
-		return r.Holding(max(2*capacity, smallestBuffer))
+		a, _ := r.Target.Write(sim.ViaBuffer, capacity, capacity, 1)
+		return a.Step
 	}
 	return r.grow(capacity, 1)
 }
-
-const smallestBuffer = 64
 
 // Doubled returns the step that slices.Grow(s, len(s)) takes for a full slice.
 func (r Rules) Doubled(capacity int64) sim.Step { return r.grow(capacity, max(capacity, 1)) }
@@ -67,13 +70,32 @@ func (r Rules) OnStack() int64 {
 // Making returns what a profile shows for that many arrays of n elements.
 func (r Rules) Making(arrays, n int64) report.Cost {
 	s := r.Holding(n)
+	if r.Via == report.Buffer {
+		a, _ := r.Target.Grow(sim.ViaBuffer, 0, 0, n)
+		s = a.Step
+	}
 	switch {
 	case s.Bytes == 0:
 		return report.Cost{}
-	case s.Tiny && s.Bytes < packedBlock:
-		return blocks(arrays*s.Bytes/packedBlock, packedBlock)
+	case s.Tiny && s.Bytes < PackedBlock:
+		return blocks(arrays*s.Bytes/PackedBlock, PackedBlock)
 	}
 	return blocks(arrays, s.Bytes)
 }
 
 func blocks(n, size int64) report.Cost { return report.Cost{Allocations: n, Bytes: n * size} }
+
+// Climbed returns how many of the sizes lie on the ladder that starts at the
+// smallest, or 0 if no slice can grow into that.
+func (r Rules) Climbed(b Blocks) (rungs int) {
+	sizes := slices.Sorted(maps.Keys(b))
+	if r.Cap(sizes[0]) == 0 {
+		return 0
+	}
+	for block := sizes[0]; block > 0 && block <= sizes[len(sizes)-1]; block = r.Next(r.Cap(block)).Bytes {
+		if b[block].Allocations > 0 {
+			rungs++
+		}
+	}
+	return rungs
+}

@@ -65,7 +65,7 @@ func (l *Ladder) fit(b Blocks) {
 func (l *Ladder) rungsFrom(capacity int64) (rungs []report.Rung, ok bool) {
 	for seen := l.Rungs; len(seen) > 0; {
 		step := l.Next(capacity)
-		rung := report.Rung{Block: max(step.Bytes, packedBlock), Cap: step.Cap}
+		rung := report.Rung{Block: max(step.Bytes, PackedBlock), Cap: step.Cap}
 		switch {
 		case step.Bytes == 0 || step.Bytes > seen[0].Block:
 			return nil, false

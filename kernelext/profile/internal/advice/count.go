@@ -1,0 +1,134 @@
+package advice
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"slices"
+	"strings"
+
+	"github.com/slicelab/slicelab/kernelext/profile/internal/patch"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+// A question is something that a profile cannot tell of a site and a run can count.
+type question int
+
+const (
+	fresh    question = iota // a slice with no capacity meets the nth write
+	reserved                 // room would be made for n elements
+	notEmpty                 // room would be made in a slice that has an array
+	outgrew                  // a slice gets longer than n
+	final                    // a slice ends with n elements
+	remade                   // the make that starts the slices runs
+	questions
+)
+
+// Counts holds for each question how often each number was the answer.
+type Counts map[question]map[int64]int64
+
+// Probes returns the edits that count what the advice on these sites needs to
+// know. They change nothing that the program can see.
+func Probes(plans []*Plan) (edits []patch.Edit) {
+	for i, p := range plans {
+		if p.obstacle() == "" {
+			edits = append(edits, prober{p, i * int(questions)}.edits()...)
+		}
+	}
+	return edits
+}
+
+// Learn gives the plans what the run with their [Probes] counted.
+func Learn(plans []*Plan, t tally.Tally) {
+	for i, p := range plans {
+		p.counted = Counts{}
+		for q := range questions {
+			p.counted[q] = t[i*int(questions)+int(q)]
+		}
+		p.Recount(p.fresh())
+	}
+}
+
+func (p *Plan) fresh() (n int64) {
+	for _, slices := range p.counted[fresh] {
+		n += slices
+	}
+	return n
+}
+
+func counts(lengths map[int64]int64) (all []report.Count) {
+	for length, n := range lengths {
+		all = append(all, report.Count{Len: length, Slices: n})
+	}
+	slices.SortFunc(all, func(a, b report.Count) int { return cmp.Compare(a.Len, b.Len) })
+	return all
+}
+
+type prober struct {
+	*Plan
+	first int // the number of its first question
+}
+
+func (p prober) note(q question, n string) string { return tally.Note(p.first+int(q), n) }
+
+func before(f *source.File, s ast.Stmt, lines []string) patch.Edit {
+	return patch.Edit{File: f, Start: s.Pos(), End: s.Pos(), Lines: lines}
+}
+
+func (p prober) edits() (edits []patch.Edit) {
+	for i, w := range p.Var.Writes {
+		if s := w.Statement(); s != nil && added(w) != "" && p.guardable() && w.File.Editable() {
+			empty := fmt.Sprintf("cap(%s) == 0 && %s > 0", w.File.Text(w.Target), added(w))
+			edits = append(edits, before(w.File, s, when(empty, p.note(fresh, fmt.Sprint(i)))))
+		}
+	}
+	if r := p.reservation(); r != nil {
+		edits = append(edits, before(p.room.File, r.at, p.reserving(r)))
+	}
+	for _, w := range p.long() {
+		edits = append(edits, before(w.File, w.Statement(), p.outgrowing(w)))
+	}
+	if p.fillsFreely() {
+		length := "len(" + p.room.File.Text(p.room.Target) + ")"
+		if p.room.Writer() {
+			length = p.room.File.Text(p.room.Target) + ".Len()"
+		}
+		edits = append(edits, before(p.room.File, p.room.Before, []string{"defer func() { " + p.note(final, length) + " }()"}))
+	}
+	if o, ok := p.fixedOrigin(); ok {
+		old := o.Capacity()
+		counting := fmt.Sprintf("%s+%s", p.note(remade, "0"), fmt.Sprint(o.Cap))
+		edits = append(edits, patch.Edit{File: o.File, Start: old.Pos(), End: old.End(), Lines: []string{counting}})
+	}
+	return edits
+}
+
+func (p prober) reserving(r *reservation) []string {
+	x := p.room.File.Text(p.room.Target)
+	needed := r.length + " > 0"
+	if r.guard != "" {
+		needed = r.guard
+	}
+	notes := []string{p.note(reserved, r.length)}
+	switch {
+	case r.at != p.room.Before:
+		notes = when(p.isEmpty(x), notes...)
+	case !p.room.Own:
+		notes = slices.Concat(when("cap("+x+") == 0", notes...),
+			when(fmt.Sprintf("cap(%s) > 0 && cap(%[1]s)-len(%[1]s) < %s", x, r.length), p.note(notEmpty, "0")))
+	}
+	return when("true", slices.Concat(r.sum, when(needed, notes...))...)
+}
+
+func (p prober) outgrowing(w *source.Write) []string {
+	below, _ := p.Read.Target.Doubling()
+	var lengths []string
+	for _, capacity := range p.Read.Doublings() {
+		if capacity >= below {
+			lengths = append(lengths, fmt.Sprint(capacity))
+		}
+	}
+	return []string{tally.Crossing(p.first+int(outgrew), "len("+w.File.Text(w.Target)+")", added(w), strings.Join(lengths, ", "))}
+}

@@ -1,0 +1,32 @@
+package ladder
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+// Blocks is the cost of a site by size of block.
+type Blocks map[int64]report.Cost
+
+// Add counts a cost under its size of block.
+func (b Blocks) Add(block int64, c report.Cost) { b[block] = b[block].Plus(c) }
+
+// Join adds other's blocks to b.
+func (b Blocks) Join(other Blocks) {
+	for block, c := range other {
+		b.Add(block, c)
+	}
+}
+
+// Smallest returns the least size of block, of which there must be one.
+func (b Blocks) Smallest() int64 { return slices.Min(slices.Collect(maps.Keys(b))) }
+
+// Total sums all sizes.
+func (b Blocks) Total() (total report.Cost) {
+	for _, c := range b {
+		total = total.Plus(c)
+	}
+	return total
+}

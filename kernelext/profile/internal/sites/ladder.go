@@ -1,0 +1,69 @@
+package sites
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+// known is what the source tells of how a variable grows at the writes that were seen.
+func known(v *source.Variable, seen []*source.Write) ladder.Known {
+	k := ladder.Known{Once: len(seen) > 0}
+	for _, o := range v.Origins {
+		if o.Start == source.Fixed {
+			k.Caps = append(k.Caps, o.Cap)
+		}
+	}
+	for _, w := range v.Writes {
+		if w.Listed() {
+			k.Adds = append(k.Adds, w.Count)
+		}
+	}
+	for _, w := range seen {
+		k.Once, k.Spread = k.Once && w.Copies, k.Spread || !w.Listed() && !w.Collects()
+		if slices.ContainsFunc(w.File.Writes[w.Place().Line], func(other *source.Write) bool { return other.Via == w.Via && other.Var != v }) {
+			k.Unread = report.SharedLine
+		}
+	}
+	if k.Once {
+		k.Unread = ""
+	} else if v.Slides {
+		k.Unread = report.Slides
+	}
+	return k
+}
+
+// Recount reads the ladder, knowing how many slices started with no capacity. 0 is unknown.
+func (s *Site) Recount(fresh int64) {
+	k := s.Read.Known
+	k.Fresh = fresh
+	s.Read = s.Read.Read(s.blocks, k)
+	s.Ladder, s.ThrownAway, s.Kept = s.Read.Ladder, 0, 0
+	if s.Ladder.Unread == "" {
+		s.ThrownAway = s.Read.ThrownAway(s.Bytes)
+		s.Kept = s.Bytes - s.ThrownAway
+	}
+}
+
+const maxCallers = 20
+
+func (s *Site) splitByCaller() {
+	delete(s.callers, caller{})
+	if len(s.callers) < 2 {
+		return
+	}
+	for from, blocks := range s.callers {
+		s.Callers = append(s.Callers, report.Caller{Place: from.Place, Function: from.function, Cost: blocks.Total()})
+	}
+	slices.SortFunc(s.Callers, func(a, b report.Caller) int {
+		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), comparePlaces(a.Place, b.Place))
+	})
+	s.Callers = s.Callers[:min(len(s.Callers), maxCallers)]
+	for i, c := range s.Callers {
+		read := s.Read.Read(s.callers[caller{c.Place, c.Function}], s.Read.Known)
+		s.Callers[i].Ladder, s.Callers[i].ThrownAway = read.Ladder, read.ThrownAway(c.Bytes)
+	}
+}

@@ -1,0 +1,114 @@
+package sites
+
+import (
+	"cmp"
+	"fmt"
+	"go/types"
+	"slices"
+
+	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+	"github.com/slicelab/slicelab/sim"
+)
+
+func (s *spot) rules(t sim.Target) ladder.Rules {
+	return ladder.Rules{Target: t, Elem: s.file.Layout(s.elem, t.Arch), Via: s.via}
+}
+
+// copyOf names one compiled copy of a line: inlining and generics make several.
+func (s *spot) copyOf() string {
+	name := fmt.Sprint(s.via, s.elem)
+	for f := s.frame; f != nil; f = f.InlinedIn {
+		name += fmt.Sprint(" ", f.Function, f.Line)
+	}
+	return name
+}
+
+// growing returns the spots that grow a slice. The profile hides the runtime's
+// frames, so in `append(x, &T{})` only their blocks tell the append from the T.
+func (c *charger) growing(t sim.Target) (spots []*spot) {
+	copies := map[string][]*spot{}
+	for _, s := range c.spots {
+		if s.write != nil && !c.isStale(s.frame) {
+			copies[s.copyOf()] = append(copies[s.copyOf()], s)
+		}
+	}
+	kept := map[*spot]bool{}
+	for _, rivals := range copies {
+		for _, s := range sift(rivals, t) {
+			kept[s] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(c.spots), func(s *spot) bool { return !kept[s] })
+}
+
+// instruction is the spots at one address, which each profiled program may have.
+type instruction struct {
+	spots   []*spot
+	blocks  ladder.Blocks
+	climbed int
+}
+
+func sift(rivals []*spot, t sim.Target) (kept []*spot) {
+	first := rivals[0]
+	others, rules := first.file.Others(first.frame.Line), first.rules(t)
+	if first.via != report.Append || !others.Any() {
+		return rivals
+	}
+	all := instructions(rivals, rules)
+	appends := 0
+	for _, w := range first.file.Writes[first.frame.Line] {
+		if w.Via == report.Append {
+			appends++
+		}
+	}
+	// An append's arguments are allocated before it is, at lower addresses.
+	for i, in := range all {
+		twin := slices.ContainsFunc(all[i+1:], func(earlier instruction) bool { return sameSize(earlier.blocks, in.blocks) })
+		if appends > 0 && (in.climbed > 2 || len(all)-i > others.Makes && (twin || plausible(in, first, others, rules))) {
+			kept, appends = append(kept, in.spots...), appends-1
+		}
+	}
+	return kept
+}
+
+// instructions returns the likeliest to be an append first.
+func instructions(rivals []*spot, rules ladder.Rules) (all []instruction) {
+	for _, s := range rivals {
+		i := slices.IndexFunc(all, func(in instruction) bool { return in.spots[0].frame.Address == s.frame.Address })
+		if i < 0 {
+			i, all = len(all), append(all, instruction{blocks: ladder.Blocks{}})
+		}
+		all[i].spots = append(all[i].spots, s)
+		all[i].blocks.Join(s.blocks)
+		all[i].climbed = rules.Climbed(all[i].blocks)
+	}
+	whole := func(in instruction) int { return in.climbed - (len(in.blocks) - in.climbed) }
+	slices.SortFunc(all, func(a, b instruction) int {
+		return cmp.Or(whole(b)-whole(a), cmp.Compare(b.spots[0].frame.Address, a.spots[0].frame.Address))
+	})
+	return all
+}
+
+func sameSize(a, b ladder.Blocks) bool {
+	return len(a) == 1 && len(b) == 1 && a.Smallest() == b.Smallest()
+}
+
+// plausible reports whether blocks that climb little are an append's all the same.
+func plausible(in instruction, s *spot, others source.Others, rules ladder.Rules) bool {
+	block := in.blocks.Smallest()
+	takes := func(t types.Type) bool {
+		one := ladder.Rules{Target: rules.Target, Elem: s.file.Layout(t, rules.Target.Arch)}
+		return one.Elem.Size > 0 && one.Making(2, 1).Bytes/one.Making(2, 1).Allocations == block
+	}
+	switch {
+	case len(in.blocks) == 1 && slices.ContainsFunc(others.Types, takes):
+		return false
+	case !others.Unsized:
+		return true
+	case rules.Elem.Size == 0:
+		return len(in.blocks) > 2
+	}
+	return in.climbed > 0 && !s.write.Var.Presized() && (!s.write.Listed() || rules.First(block, known(s.write.Var, nil)))
+}

@@ -1,0 +1,88 @@
+package sites
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+	"github.com/slicelab/slicelab/sim"
+)
+
+// enough is the fewest sizes of block that show a ladder.
+const enough = 4
+
+var (
+	releaseInPath = regexp.MustCompile(`\bgo(1\.\d+)[^/]*/(?:go/)?src/`)
+	archInPath    = regexp.MustCompile(`(?:_|toolchain@[^/]*-)([a-z0-9]+)(?:\.s$|\.go$|/src/)`)
+)
+
+// named returns the target as far as the paths of the runtime's files give it away.
+func named(p *heap.Profile, t sim.Target) sim.Target {
+	seen := map[string]bool{}
+	for _, f := range p.Frames {
+		if seen[f.File] || f.Package() != "runtime" && f.Package() != "testing" && f.Package() != "syscall" {
+			continue
+		}
+		seen[f.File] = true
+		if m := releaseInPath.FindStringSubmatch(f.File); m != nil {
+			if release, err := sim.ParseRelease(m[1]); err == nil {
+				t.Go = release
+			}
+		}
+		if m := archInPath.FindStringSubmatch(f.File); m != nil && slices.Contains(sim.Architectures(), m[1]) {
+			t.Arch = m[1]
+		}
+	}
+	return t
+}
+
+// likeliest returns the target whose ladders the profile shows, which is the
+// assumed one unless another explains all that it does, and more.
+func (c *charger) likeliest(assumed sim.Target) sim.Target {
+	otherWord := "386"
+	if assumed.WordSize() == 4 {
+		otherWord = "amd64"
+	}
+	best, explained := assumed, c.explained(assumed)
+	for _, arch := range []string{assumed.Arch, otherWord} {
+		for _, release := range []sim.Release{assumed.Go, sim.Newest, 21, 17, 15} { // the last of each set of rules
+			t := sim.Target{Go: release, Arch: arch}
+			if more := c.explained(t); len(more) > len(explained) && includes(more, explained) {
+				best, explained = t, more
+			}
+		}
+	}
+	return best
+}
+
+// explained returns the appends whose blocks, of which there are several, all lie on one ladder.
+func (c *charger) explained(t sim.Target) map[*spot]bool {
+	spots := map[*spot]bool{}
+	for _, s := range c.spots {
+		if s.via == report.Append && s.write != nil && s.write.Listed() && !s.write.Copies && !s.write.Var.Slides &&
+			len(s.blocks) >= enough && s.rules(t).Climbed(s.blocks) == len(s.blocks) {
+			spots[s] = true
+		}
+	}
+	return spots
+}
+
+func includes(all, some map[*spot]bool) bool {
+	for s := range some {
+		if !all[s] {
+			return false
+		}
+	}
+	return true
+}
+
+// rejectMoved rejects the functions in which blocks of many sizes are charged
+// to a line that cannot allocate them: lines were added or removed above it.
+func (c *charger) rejectMoved() {
+	for _, s := range c.spots {
+		if s.via == report.Append && s.write == nil && len(s.blocks) >= enough && s.file.Function(s.frame.Line) != nil && s.file.OneSize(s.frame.Line) {
+			c.reject(s.frame)
+		}
+	}
+}

@@ -1,0 +1,232 @@
+package source
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// counter works out the [Amount] that statements add to a variable.
+type counter struct {
+	*File
+	v      *Variable
+	failed bool
+	// guarded is set past a condition, an exit or a call, any of which may be
+	// what makes an expression safe to read.
+	guarded bool
+}
+
+func (c *counter) fail() Amount {
+	c.failed = true
+	return Amount{}
+}
+
+func (c *counter) list(stmts []ast.Stmt) Amount {
+	sum, skippable := constantAmount(0), false
+	for _, s := range stmts {
+		a := c.statement(s)
+		if skippable {
+			a = a.maybe()
+		}
+		if sum.Loop != nil && a.Loop != nil {
+			return c.fail()
+		}
+		sum, skippable = sum.plus(a), skippable || c.exits(s, true)
+	}
+	return sum
+}
+
+func (c *counter) statement(s ast.Stmt) Amount {
+	writes := c.v.within(c.File, s)
+	if len(writes) == 0 {
+		c.guarded = c.guarded || c.exits(s, false) || contains(s, func(n ast.Node) bool { _, ok := n.(*ast.CallExpr); return ok })
+		return constantAmount(0)
+	}
+	switch s := s.(type) {
+	case *ast.AssignStmt, *ast.ExprStmt, *ast.ReturnStmt:
+		sum := constantAmount(0)
+		for _, w := range writes {
+			if contains(s, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok && holds(n, w.Call.Pos()) }) {
+				return c.fail()
+			}
+			sum = sum.plus(c.write(w))
+		}
+		return sum
+	case *ast.BlockStmt:
+		return c.list(s.List)
+	case *ast.LabeledStmt:
+		return c.statement(s.Stmt)
+	case *ast.IfStmt:
+		first := c.statement(s.Init)
+		c.guarded = true
+		return first.plus(c.statement(s.Body).or(c.statement(s.Else)))
+	case *ast.SwitchStmt:
+		return c.cases(s.Body)
+	case *ast.TypeSwitchStmt:
+		return c.cases(s.Body)
+	case *ast.RangeStmt:
+		return c.loop(s, s.Body, c.rounds(s.X))
+	case *ast.ForStmt:
+		return c.loop(s, s.Body, c.counted(s))
+	}
+	return c.fail()
+}
+
+func (c *counter) write(w *Write) Amount {
+	switch {
+	case w.Unsized:
+		return c.fail()
+	case w.Spread != nil:
+		return c.length(w.Spread)
+	}
+	return constantAmount(w.Count)
+}
+
+func (c *counter) cases(body *ast.BlockStmt) Amount {
+	c.guarded = true
+	var either Amount
+	complete := false
+	for i, s := range body.List {
+		clause := s.(*ast.CaseClause)
+		if a := c.list(clause.Body); i == 0 {
+			either = a
+		} else {
+			either = either.or(a)
+		}
+		complete = complete || clause.List == nil
+	}
+	if !complete {
+		return either.maybe()
+	}
+	return either
+}
+
+func (c *counter) loop(s ast.Stmt, body *ast.BlockStmt, rounds Amount) Amount {
+	each := c.list(body.List)
+	if c.failed || each.Loop != nil {
+		return c.fail()
+	}
+	if c.exits(body, true) {
+		each.Exact, each.Certain = false, each.always
+	}
+	if len(rounds.Signed) > 0 && c.exits(body, false) {
+		return c.fail() // the count may come from input that the loop is about to reject
+	}
+	ranged, _ := s.(*ast.RangeStmt)
+	if slices.ContainsFunc(each.factors(), func(f factor) bool { return c.declaredIn(f.expr, s) }) {
+		return c.summed(ranged, rounds, each)
+	}
+	if slices.ContainsFunc(each.factors(), func(f factor) bool { return f.risky }) {
+		return c.fail() // with no rounds it would not have been read
+	}
+	return each.times(rounds)
+}
+
+// summed is the amount of a loop whose rounds differ, so that it must be run twice.
+func (c *counter) summed(s *ast.RangeStmt, rounds, each Amount) Amount {
+	if s == nil || s.Tok != token.DEFINE || len(rounds.Signed)+len(each.Signed) > 0 ||
+		slices.ContainsFunc(each.factors(), func(f factor) bool { return c.declaredIn(f.expr, s.Body) }) {
+		return c.fail()
+	}
+	return Amount{Loop: s, Each: &each, Exact: each.Exact, Certain: each.Certain}
+}
+
+// rounds returns how often a range over e runs.
+func (c *counter) rounds(e ast.Expr) Amount {
+	switch t := underlying(c.Info.TypeOf(e)).(type) {
+	case *types.Array:
+		return constantAmount(t.Len())
+	case *types.Slice, *types.Map:
+		return c.length(e)
+	case *types.Basic:
+		if !isString(t) {
+			return c.number(e)
+		}
+		bytes := c.length(e)
+		bytes.Exact = false
+		return bytes
+	}
+	if elemOf(c.Info.TypeOf(e)) != nil {
+		return c.length(e)
+	}
+	return c.fail()
+}
+
+// counted returns the n of `for i := 0; i < n; i++`, or of its reverse.
+func (c *counter) counted(s *ast.ForStmt) Amount {
+	init, _ := s.Init.(*ast.AssignStmt)
+	cond, _ := s.Cond.(*ast.BinaryExpr)
+	post, _ := s.Post.(*ast.IncDecStmt)
+	if init == nil || cond == nil || post == nil || len(init.Lhs) != 1 || c.key(init.Lhs[0]) == "" ||
+		c.key(init.Lhs[0]) != c.key(cond.X) || c.key(cond.X) != c.key(post.X) {
+		return c.fail()
+	}
+	limit := cond.Y
+	from, known := c.constant(init.Rhs[0])
+	ok := known && post.Tok == token.INC && (from == 0 && cond.Op == token.LSS || from == 1 && cond.Op == token.LEQ)
+	if last, minus := init.Rhs[0].(*ast.BinaryExpr); minus && last.Op == token.SUB && post.Tok == token.DEC {
+		limit, ok = last.X, c.Text(last.Y) == "1" && cond.Op == token.GEQ && c.Text(cond.Y) == "0"
+	}
+	if !ok {
+		return c.fail()
+	}
+	rounds := c.number(limit)
+	rounds.Exact = rounds.Exact && !c.assignedIn(cond.X, s.Body)
+	return rounds
+}
+
+func (c *counter) number(e ast.Expr) Amount {
+	if n, ok := c.constant(e); ok {
+		if _, literal := e.(*ast.BasicLit); literal || n <= 0 {
+			return constantAmount(max(n, 0))
+		}
+	}
+	call, _ := e.(*ast.CallExpr)
+	if call != nil && c.calleeName(call) == "len" && c.Info.Types[call.Fun].IsBuiltin() {
+		return c.length(call.Args[0])
+	}
+	if !types.AssignableTo(c.Info.TypeOf(e), types.Typ[types.Int]) {
+		return c.fail()
+	}
+	read := e
+	if call != nil && len(call.Args) == 0 && isCountMethod(c.calleeName(call)) {
+		read = call.Fun
+	}
+	a := c.factor(c.Text(e), read, call != nil)
+	if c.Info.Types[e].Value == nil {
+		a.Signed = []string{c.Text(e)}
+	}
+	return a
+}
+
+func isCountMethod(name string) bool { return name == "Len" || strings.HasPrefix(name, "Num") }
+
+func (c *counter) length(e ast.Expr) Amount {
+	if conversion, ok := e.(*ast.CallExpr); ok && c.Info.Types[conversion.Fun].IsType() && isString(c.Info.TypeOf(conversion.Args[0])) &&
+		c.Text(conversion.Fun) == "[]byte" {
+		e = conversion.Args[0]
+	}
+	return c.factor("len("+c.Text(e)+")", e, false)
+}
+
+func (c *counter) factor(text string, e ast.Expr, calls bool) Amount {
+	f := factor{text, e, calls || !c.harmless(e)}
+	if !c.Pure(e) || f.risky && c.guarded {
+		return c.fail()
+	}
+	return Amount{terms: []term{{1, []factor{f}}}, Exact: true, Certain: true}
+}
+
+// exits reports whether s may skip what follows it. With seen, a return after
+// which nobody sees the variable does not count.
+func (c *counter) exits(s ast.Stmt, seen bool) bool {
+	return contains(s, func(n ast.Node) bool {
+		if ret, ok := n.(*ast.ReturnStmt); ok {
+			return !seen || c.v.Local == nil || c.v.Local.Kind() != types.LocalVar || c.mentions(ret, c.v.Local)
+		}
+		_, branches := n.(*ast.BranchStmt)
+		return branches
+	})
+}

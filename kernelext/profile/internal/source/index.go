@@ -1,0 +1,147 @@
+// Package source finds in a module's code what a heap profile leaves out: which
+// slice a line grows, its element, where it starts and how long it will get.
+package source
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"go/version"
+	"path"
+	"path/filepath"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+// Index is the growing slices of some files.
+type Index struct {
+	Files     []*File
+	variables map[string]*Variable
+	results   map[ast.Node]*Variable
+}
+
+// File is a source file and its writes.
+type File struct {
+	*instrument.File
+	// Rel is its path in its own module, which may be a dependency or the standard library.
+	Rel    string
+	Writes map[int][]*Write // by line
+	root   inspector.Cursor
+	lines  map[int][]ast.Node
+}
+
+// New indexes the files.
+func New(files []*instrument.File) *Index {
+	x := &Index{variables: map[string]*Variable{}, results: map[ast.Node]*Variable{}}
+	for _, loaded := range files {
+		f := &File{File: loaded, Rel: relative(loaded), Writes: map[int][]*Write{}}
+		f.root = inspector.New([]*ast.File{loaded.Syntax}).Root()
+		x.Files = append(x.Files, f)
+		for c := range f.root.Preorder() {
+			x.visit(f, c)
+		}
+	}
+	return x
+}
+
+func relative(f *instrument.File) string {
+	switch m := f.Package.Module; {
+	case m == nil && f.Package.PkgPath != "command-line-arguments":
+		return path.Join(packagePath(f), filepath.Base(f.Path))
+	case m != nil && !m.Main:
+		if rel, err := filepath.Rel(m.Dir, f.Path); err == nil {
+			return filepath.ToSlash(rel)
+		}
+	}
+	return f.Name
+}
+
+func packagePath(f *instrument.File) string {
+	if f.Package.ForTest != "" && f.Package.PkgPath == f.Package.ForTest+"_test" {
+		return f.Package.ForTest
+	}
+	return f.Package.PkgPath
+}
+
+// Place returns the line of a position.
+func (f *File) Place(pos token.Pos) report.Place { return report.Place{File: f.Rel, Line: f.Line(pos)} }
+
+// Since reports whether the module's go line allows what came in a release, such as "go1.21".
+func (f *File) Since(release string) bool { return version.Compare(f.Go, release) >= 0 }
+
+// Editable reports whether a patch may touch the file.
+func (f *File) Editable() bool { return !f.IsTest() && !ast.IsGenerated(f.Syntax) }
+
+// on returns the nodes that start on a line, and the calls that open there.
+func (f *File) on(line int) []ast.Node {
+	if f.lines == nil {
+		f.lines = map[int][]ast.Node{}
+		for c := range f.root.Preorder() {
+			pos := c.Node().Pos()
+			switch n := c.Node().(type) {
+			case *ast.CommentGroup, *ast.Comment:
+				continue
+			case *ast.CallExpr:
+				pos = n.Lparen
+			}
+			f.lines[f.Line(pos)] = append(f.lines[f.Line(pos)], c.Node())
+		}
+	}
+	return f.lines[line]
+}
+
+// key names the variable or field that an expression reads, or is "". The
+// elements of a map or a slice count as one. Objects are told by position, since
+// each package has its own copy of those that it imports.
+func (f *File) key(e ast.Expr) string {
+	suffixed := func(e ast.Expr, suffix string) string {
+		if k := f.key(e); k != "" {
+			return k + suffix
+		}
+		return ""
+	}
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		if v, ok := f.Info.ObjectOf(e).(*types.Var); ok && v.Pkg() != nil && e.Name != "_" {
+			at := f.Fset.Position(v.Pos())
+			return fmt.Sprint(v.Pkg().Path(), " ", filepath.Base(at.Filename), ":", at.Line, " ", v.Name())
+		}
+	case *ast.SelectorExpr:
+		return f.key(e.Sel)
+	case *ast.IndexExpr:
+		return suffixed(e.X, "[]")
+	case *ast.StarExpr:
+		return suffixed(e.X, "*")
+	}
+	return ""
+}
+
+// variable returns the variable that e reads, or a new one if e is no variable.
+func (x *Index) variable(f *File, e ast.Expr) *Variable {
+	key := f.key(e)
+	v := x.variables[key]
+	if v == nil {
+		v = &Variable{}
+		if key != "" {
+			x.variables[key] = v
+		}
+	}
+	if id, ok := ast.Unparen(e).(*ast.Ident); ok {
+		if obj, ok := f.Info.ObjectOf(id).(*types.Var); ok && !obj.IsField() && obj.Kind() != types.PackageVar {
+			v.Local = obj
+		}
+	}
+	return v
+}
+
+// unnamed returns the variable that stands for the result of an expression.
+func (x *Index) unnamed(e ast.Node) *Variable {
+	if x.results[e] == nil {
+		x.results[e] = &Variable{}
+	}
+	return x.results[e]
+}

@@ -1,0 +1,231 @@
+package source
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// Room is a place to make room for all that a run of statements adds to a slice.
+type Room struct {
+	*Write          // one of those that follow
+	Before ast.Stmt // the first of the statements
+	// Amount is nil if the code does not know it by then.
+	Amount *Amount
+	// Own is set if the slice is the function's own, and empty until then.
+	Own bool
+	// Origin is where an Own slice is declared, if that is right before.
+	Origin *Origin
+	// Always is set if something is added whenever Before is reached.
+	Always bool
+}
+
+func (v *Variable) within(f *File, n ast.Node) (writes []*Write) {
+	for _, w := range v.Writes {
+		if w.File == f && holds(n, w.Call.Pos()) {
+			writes = append(writes, w)
+		}
+	}
+	return writes
+}
+
+// Room returns where to make room for the writes that were seen to allocate, or nil.
+func (v *Variable) Room(seen []*Write) *Room {
+	w := seen[0]
+	if !w.File.Editable() || w.Copies || v.Slides {
+		return nil
+	}
+	if r := v.ownRoom(w); r != nil || w.Writer() {
+		return r
+	}
+	var outermost *Room
+	for loop := range w.at.Enclosing((*ast.RangeStmt)(nil), (*ast.ForStmt)(nil), (*ast.FuncLit)(nil)) {
+		if _, isFunc := loop.Node().(*ast.FuncLit); isFunc {
+			break
+		}
+		if r := v.loopRoom(w, loop, seen); r != nil {
+			outermost = r
+		}
+	}
+	return outermost
+}
+
+func (v *Variable) ownRoom(w *Write) *Room {
+	f := w.File
+	if v.Local == nil || v.Managed || len(v.Origins) > 1 || !v.All(Nil, Empty) {
+		return nil
+	}
+	block, body := v.home(w)
+	run := v.run(f, block)
+	for len(run) == 1 && v.branch(f, run[0]) != nil {
+		block = v.branch(f, run[0])
+		run = v.run(f, block)
+	}
+	if len(run) == 0 || len(v.within(f, block)) != len(v.Writes) || len(v.Origins) == 1 && v.Origins[0].at.Node().Pos() > run[0].Pos() {
+		return nil
+	}
+	r := &Room{Write: w, Before: run[0], Own: true}
+	if list := statements(block); len(v.Origins) == 1 {
+		if i := slices.Index(list, run[0]); i > 0 && holds(list[i-1], v.Local.Pos()) {
+			r.Origin = &v.Origins[0]
+		}
+	}
+	captured := contains(body, func(n ast.Node) bool {
+		_, isFunc := n.(*ast.FuncLit)
+		return isFunc && f.mentions(n, v.Local)
+	})
+	if !captured {
+		r.count(v, run)
+	}
+	return r
+}
+
+// home returns the block that declares a local variable, and its function's body.
+func (v *Variable) home(w *Write) (block, body ast.Node) {
+	for c := range w.at.Enclosing() {
+		var function *ast.BlockStmt
+		switch n := c.Node().(type) {
+		case *ast.FuncDecl:
+			function = n.Body
+		case *ast.FuncLit:
+			function = n.Body
+		}
+		switch declares := holds(c.Node(), v.Local.Pos()); {
+		case !declares:
+		case function != nil && v.Local.Kind() == types.ResultVar:
+			return function, function
+		case function != nil:
+			return block, function
+		case block == nil && statements(c.Node()) != nil:
+			block = c.Node()
+		}
+	}
+	return nil, nil
+}
+
+// run returns a block's statements from the first that writes to the last.
+func (v *Variable) run(f *File, block ast.Node) []ast.Stmt {
+	list := statements(block)
+	for len(list) > 0 && len(v.within(f, list[0])) == 0 {
+		list = list[1:]
+	}
+	for len(list) > 0 && len(v.within(f, list[len(list)-1])) == 0 {
+		list = list[:len(list)-1]
+	}
+	if len(list) > 0 && holds(list[0], v.Local.Pos()) {
+		return nil // it is declared in the head of an if or a for
+	}
+	return list
+}
+
+// branch returns the one branch of a statement that has all the writes, or nil.
+func (v *Variable) branch(f *File, s ast.Stmt) ast.Node {
+	var branches []ast.Stmt
+	switch s := s.(type) {
+	case *ast.BlockStmt:
+		return s
+	case *ast.IfStmt:
+		branches = []ast.Stmt{s.Body, s.Else}
+	case *ast.SwitchStmt:
+		branches = s.Body.List
+	case *ast.TypeSwitchStmt:
+		branches = s.Body.List
+	}
+	for _, b := range branches {
+		if statements(b) != nil && len(v.within(f, b)) == len(v.Writes) {
+			return b
+		}
+	}
+	return nil
+}
+
+// loopRoom is the room before a loop that fills a field or a parameter.
+func (v *Variable) loopRoom(w *Write, loop inspector.Cursor, seen []*Write) *Room {
+	f, s := w.File, loop.Node().(ast.Stmt)
+	if _, labelled := loop.Parent().Node().(*ast.LabeledStmt); labelled || f.declaredIn(w.Target, s) || !f.Pure(w.Target) {
+		return nil
+	}
+	inside := v.within(f, s)
+	sameTarget := !slices.ContainsFunc(inside, func(other *Write) bool {
+		return other.Statement() == nil || f.Text(other.Target) != f.Text(w.Target)
+	})
+	if !sameTarget || slices.ContainsFunc(seen, func(hot *Write) bool { return !slices.Contains(inside, hot) }) ||
+		slices.ContainsFunc(v.Origins, func(o Origin) bool { return holds(s, o.at.Node().Pos()) }) {
+		return nil
+	}
+	if contains(s, func(n ast.Node) bool { id, ok := n.(*ast.Ident); return ok && id.Name == "Lock" }) {
+		return nil // before the loop the lock is not held
+	}
+	owner := ownerOf(w.Target)
+	if owner != nil && (f.assignedIn(owner, s) || f.isMapEntry(w.Target) || !f.made(owner)) {
+		return nil
+	}
+	r := &Room{Write: w, Before: s}
+	if r.count(v, []ast.Stmt{s}); r.Amount == nil {
+		return nil
+	}
+	return r
+}
+
+// ownerOf returns the x of x.f, x[i] or *x.
+func ownerOf(e ast.Expr) ast.Expr {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.SelectorExpr:
+		return e.X
+	case *ast.IndexExpr:
+		return e
+	case *ast.StarExpr:
+		return e.X
+	}
+	return nil
+}
+
+// made reports whether a field's owner is there even if a loop over it has no
+// rounds: it is a value, the receiver, or a pointer that the function made.
+func (f *File) made(owner ast.Expr) bool {
+	if _, isPointer := underlying(f.Info.TypeOf(owner)).(*types.Pointer); !isPointer {
+		return f.harmless(owner)
+	}
+	id, _ := owner.(*ast.Ident)
+	v, _ := f.Info.Uses[id].(*types.Var)
+	return v != nil && (v.Kind() == types.RecvVar || v.Kind() == types.LocalVar && slices.ContainsFunc(f.on(f.Line(v.Pos())), func(n ast.Node) bool {
+		call, _ := n.(*ast.CallExpr)
+		_, literal := n.(*ast.CompositeLit)
+		return literal || call != nil && f.calleeName(call) == "new"
+	}))
+}
+
+func (r *Room) count(v *Variable, run []ast.Stmt) {
+	f := r.File
+	c := counter{File: f, v: v}
+	a := c.list(run)
+	first, _ := run[0].(*ast.AssignStmt)
+	r.Always = !c.failed && a.always || first != nil && v.within(f, first)[0].Count > 0 && v.within(f, first)[0].Statement() == first
+	if c.failed || a.zero() || a.Loop != nil && len(a.Signed) > 0 {
+		return
+	}
+	region := &ast.BlockStmt{Lbrace: run[0].Pos(), List: run, Rbrace: run[len(run)-1].End() - 1}
+	unsettled := func(x factor) bool { return f.declaredIn(x.expr, region) || f.assignedIn(x.expr, region) }
+	early := a.factors()
+	if a.Loop != nil {
+		early = append(early, factor{expr: a.Loop.X})
+		if slices.ContainsFunc(a.Each.factors(), func(x factor) bool { return !f.declaredIn(x.expr, a.Loop) && unsettled(x) }) {
+			return
+		}
+	}
+	if !slices.ContainsFunc(early, unsettled) {
+		r.Amount = &a
+	}
+}
+
+// Declaration returns the statement `var x []T`, if that is how the slice starts.
+func (o *Origin) Declaration() ast.Node {
+	spec, _ := o.at.Node().(*ast.ValueSpec)
+	decl, _ := o.at.Parent().Node().(*ast.GenDecl)
+	if spec == nil || len(spec.Names) != 1 || len(spec.Values) > 0 || decl.Lparen.IsValid() {
+		return nil
+	}
+	return decl
+}

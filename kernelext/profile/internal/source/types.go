@@ -1,0 +1,173 @@
+package source
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strconv"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/slicelab/slicelab/sim"
+)
+
+// elemOf returns the element of a slice type or of an S ~[]E, or nil.
+func elemOf(t types.Type) types.Type {
+	if t == nil {
+		return nil
+	}
+	if param, ok := types.Unalias(t).(*types.TypeParam); ok {
+		for embedded := range param.Underlying().(*types.Interface).EmbeddedTypes() {
+			if union, ok := embedded.(*types.Union); ok && union.Len() == 1 {
+				embedded = union.Term(0).Type()
+			}
+			t = embedded
+		}
+	}
+	if s, ok := t.Underlying().(*types.Slice); ok {
+		return s.Elem()
+	}
+	return nil
+}
+
+// Elem returns the type of what the write adds.
+func (w *Write) Elem() types.Type {
+	if w.Writer() {
+		return types.Universe.Lookup("byte").Type()
+	}
+	return elemOf(w.Type)
+}
+
+// Layout returns what the allocator knows of a type. The size is 0 if it
+// depends on a type parameter.
+func (f *File) Layout(t types.Type, arch string) sim.Elem {
+	e := sim.Elem{Name: types.TypeString(t, func(p *types.Package) string {
+		if p.Path() == f.Types.Path() {
+			return ""
+		}
+		return p.Name()
+	})}
+	if pointers, known := inspect(t); known {
+		e.Size = types.SizesFor("gc", arch).Sizeof(t)
+		e.Pointers = pointers && e.Size > 0
+	}
+	return e
+}
+
+// Concrete reports whether a type's layout is known without its type arguments.
+func Concrete(t types.Type) bool {
+	_, known := inspect(t)
+	return known
+}
+
+func inspect(t types.Type) (pointers, known bool) {
+	if _, ok := types.Unalias(t).(*types.TypeParam); ok || t == nil {
+		return false, false
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		return u.Kind() == types.String || u.Kind() == types.UnsafePointer, u.Kind() != types.Invalid && u.Info()&types.IsUntyped == 0
+	case *types.Array:
+		pointers, known = inspect(u.Elem())
+		return pointers && u.Len() > 0, known
+	case *types.Struct:
+		known = true
+		for field := range u.Fields() {
+			p, k := inspect(field.Type())
+			pointers, known = pointers || p, known && k
+		}
+		return pointers, known
+	case *types.Tuple:
+		return false, false
+	}
+	return true, true
+}
+
+// Instantiate returns what a type in a generic function stands for where a line
+// calls that function, or t itself if the line does not tell.
+func (f *File) Instantiate(t types.Type, line int, function string) types.Type {
+	for _, n := range f.on(line) {
+		if call, ok := n.(*ast.CallExpr); ok && f.calleeName(call) == function {
+			return substitute(t, f.typeArguments(call))
+		}
+	}
+	return t
+}
+
+func (f *File) typeArguments(call *ast.CallExpr) (args *types.TypeList) {
+	if fn, ok := typeutil.Callee(f.Info, call).(*types.Func); ok && fn.Signature().Recv() != nil {
+		method, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+		receiver := f.receiver(method)
+		if p, ok := receiver.(*types.Pointer); ok {
+			receiver = p.Elem()
+		}
+		if named, ok := receiver.(*types.Named); ok {
+			return named.TypeArgs()
+		}
+	}
+	ast.Inspect(call.Fun, func(n ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && args == nil {
+			args = f.Info.Instances[id].TypeArgs
+		}
+		return args == nil
+	})
+	return args
+}
+
+func substitute(t types.Type, args *types.TypeList) types.Type {
+	switch t := types.Unalias(t).(type) {
+	case *types.TypeParam:
+		if t.Index() < args.Len() {
+			return args.At(t.Index())
+		}
+	case *types.Named:
+		var inner []types.Type
+		for arg := range t.TypeArgs().Types() {
+			inner = append(inner, substitute(arg, args))
+		}
+		if len(inner) == 0 {
+			return t
+		}
+		if instance, err := types.Instantiate(nil, t.Origin(), inner, false); err == nil {
+			return instance
+		}
+	}
+	return t
+}
+
+// Spell returns how the file can write a type at a position, or "" if it cannot.
+func (f *File) Spell(t types.Type, pos token.Pos) string {
+	text := types.TypeString(t, func(p *types.Package) string {
+		for _, spec := range f.Syntax.Imports {
+			if spec.Name != nil && spec.Path.Value == strconv.Quote(p.Path()) {
+				return spec.Name.Name
+			}
+		}
+		if p == f.Types {
+			return ""
+		}
+		return p.Name()
+	})
+	if got, err := types.Eval(f.Fset, f.Types, pos, text); err != nil || !got.IsType() || !types.Identical(got.Type, t) {
+		return ""
+	}
+	return text
+}
+
+// HasSlices reports whether code at a position may call the standard package
+// slices, and whether the file imports it already.
+func (f *File) HasSlices(pos token.Pos) (usable, imported bool) {
+	switch name := f.Lookup("slices", pos).(type) {
+	case nil:
+		return f.Since("go1.21"), false
+	case *types.PkgName:
+		return name.Imported().Path() == "slices", true
+	}
+	return false, false
+}
+
+// Lookup returns what a name means at a position, or nil.
+func (f *File) Lookup(name string, pos token.Pos) types.Object {
+	_, obj := f.Info.Scopes[f.Syntax].Innermost(pos).LookupParent(name, pos)
+	return obj
+}

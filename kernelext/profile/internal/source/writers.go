@@ -1,0 +1,98 @@
+package source
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"unicode/utf8"
+
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+// writerWrite fills in a method call that writes, or a call that is given the writer.
+func (x *Index) writerWrite(w *Write) bool {
+	f, call := w.File, w.Call
+	if method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
+		if w.Via = writerOf(f.receiver(method)); w.Via != "" {
+			w.Target, w.Var = method.X, x.variable(f, method.X)
+			return w.method(method.Sel.Name)
+		}
+	}
+	for _, arg := range call.Args {
+		if address, ok := arg.(*ast.UnaryExpr); ok && address.Op == token.AND {
+			arg = address.X
+		}
+		if w.Via = writerOf(f.Info.TypeOf(arg)); w.Via != "" && !f.Info.Types[arg].IsType() {
+			w.Target, w.Var = arg, x.variable(f, arg)
+			return true
+		}
+	}
+	return false
+}
+
+// receiver returns the type that declares a method, which may be an embedded one.
+func (f *File) receiver(method *ast.SelectorExpr) types.Type {
+	if fn, ok := f.Info.Uses[method.Sel].(*types.Func); ok && fn.Signature().Recv() != nil {
+		return fn.Signature().Recv().Type()
+	}
+	return nil
+}
+
+func (w *Write) method(name string) (writes bool) {
+	switch name {
+	case "Write", "WriteString":
+		w.adds(w.Call.Args[0])
+	case "WriteByte":
+		w.Count, w.Unsized = 1, false
+	case "WriteRune":
+		w.Count, w.Unsized = 1, false // as if it were ASCII
+		if r, ok := w.File.constant(w.Call.Args[0]); ok {
+			w.Count = int64(max(utf8.RuneLen(rune(r)), 1))
+		}
+	case "Grow", "ReadFrom":
+		w.Var.Managed = true
+	case "String", "Len", "Cap":
+		return false
+	case "Bytes":
+		w.Var.Exposed = true
+		return false
+	default:
+		w.Var.Managed = true
+		return false
+	}
+	return true
+}
+
+func writerOf(t types.Type) report.Via {
+	if p, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = p.Elem()
+	}
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
+		switch named.Obj().Pkg().Path() + "." + named.Obj().Name() {
+		case "strings.Builder":
+			return report.Builder
+		case "bytes.Buffer":
+			return report.Buffer
+		}
+	}
+	return ""
+}
+
+// Unnamed returns a write for growth that a line reaches through an interface.
+func (x *Index) Unnamed(f *File, line int, via report.Via) *Write {
+	for _, n := range f.on(line) {
+		if call, ok := n.(*ast.CallExpr); ok {
+			w := &Write{File: f, Call: call, Via: via, Unsized: true, Target: call}
+			w.at, _ = f.root.FindNode(call)
+			if method, ok := call.Fun.(*ast.SelectorExpr); ok && f.key(method.X) != "" {
+				w.Target = method.X
+			} else if len(call.Args) > 0 {
+				w.Target = call.Args[0]
+			}
+			w.Var = x.variable(f, w.Target)
+			w.Var.Managed = true
+			return w
+		}
+	}
+	return nil
+}

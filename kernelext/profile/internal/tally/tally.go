@@ -1,0 +1,103 @@
+// Package tally counts numbers in a program that is being profiled.
+//
+// A test binary has no hook at its exit, but it does write a heap profile. So a
+// number is noted by allocating under a stack that spells it: one frame for each
+// hex digit, on the line of that digit. The profile then holds the histogram.
+package tally
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"strings"
+
+	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/patch"
+)
+
+// Counters is how many counters a program can have.
+const Counters = 1 << 12
+
+// Tally holds for each counter how often each number was noted.
+type Tally map[int]map[int64]int64
+
+// Note returns a call that notes the value of an int expression, and gives 0.
+func Note(counter int, n string) string { return fmt.Sprintf("slicelabNote(%d, %s)", counter, n) }
+
+// Crossing returns a call that notes each of some rising marks that a length
+// passes when elements are added.
+func Crossing(counter int, length, added, marks string) string {
+	return fmt.Sprintf("slicelabCross(%d, %s, %s, %s)", counter, length, added, marks)
+}
+
+const (
+	lineOfZero = 5
+	hook       = `package %s
+
+func slicelabDigit(n uint64) *[2]*int {
+	switch n & 15 {
+%s	}
+	return nil
+}
+
+//go:noinline
+func slicelabNext(n uint64) *[2]*int {
+	if n == 0 {
+		return new([2]*int)
+	}
+	return slicelabDigit(n)
+}
+
+func slicelabNote(counter, n int) int {
+	slicelabNext(uint64(n)*%d + uint64(counter))
+	return 0
+}
+
+func slicelabCross(counter, length, added int, marks ...int) {
+	for _, mark := range marks {
+		if mark >= length+added {
+			return
+		}
+		if mark >= length {
+			slicelabNote(counter, mark)
+		}
+	}
+}
+`
+)
+
+// Overlay returns the edited files, and for each of their packages the functions that they call.
+func Overlay(edits []patch.Edit) map[string][]byte {
+	var cases strings.Builder
+	for digit := range 16 {
+		fmt.Fprintf(&cases, "\tcase %d: return slicelabNext(n >> 4)\n", digit)
+	}
+	files := map[string][]byte{}
+	for _, e := range edits {
+		files[filepath.Join(filepath.Dir(e.File.Path), "slicelab_tally.go")] = fmt.Appendf(nil, hook, e.File.Syntax.Name.Name, cases.String(), Counters)
+	}
+	maps.Copy(files, patch.InPlace(edits))
+	return files
+}
+
+// Read returns what a run of the [Overlay] noted.
+func Read(p *heap.Profile) Tally {
+	t := Tally{}
+	for _, s := range p.Samples {
+		if !strings.HasSuffix(s.Stack[0].Function, ".slicelabNext") || s.Block > 16 {
+			continue
+		}
+		var n int64
+		for _, f := range s.Stack {
+			if strings.HasSuffix(f.Function, ".slicelabDigit") {
+				n = n<<4 | int64(f.Line-lineOfZero)
+			}
+		}
+		counter := int(n % Counters)
+		if t[counter] == nil {
+			t[counter] = map[int64]int64{}
+		}
+		t[counter][n/Counters] += s.Allocations
+	}
+	return t
+}

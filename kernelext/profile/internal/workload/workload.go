@@ -1,0 +1,81 @@
+// Package workload builds and runs a module's tests, benchmarks or program: to
+// profile it, to check a patch, and to time it.
+package workload
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+// DefaultBenchtime replaces a benchmark's duration: counts can be compared only
+// if every run does the same work.
+const DefaultBenchtime = "100x"
+
+// Workload is something to run, on any version of a module.
+type Workload struct {
+	report.Workload
+	Module   *instrument.Module
+	flags    instrument.TestFlags
+	packages []*packages.Package
+	// Step is told what is about to run.
+	Step func(string)
+}
+
+// Tests returns the tests of the module's packages, or its one program if there
+// are neither tests nor flags for them.
+func Tests(m *instrument.Module, flags instrument.TestFlags) (*Workload, error) {
+	if len(m.Tested) == 0 {
+		if w, err := Program(m, flags.Custom); err == nil && len(flags.Binary) == 0 {
+			return w, nil
+		}
+		return nil, fmt.Errorf("%s has no tests, no benchmarks and no single main program to run: read a saved profile with --from", names(m.Packages))
+	}
+	w := &Workload{Module: m, flags: flags, packages: m.Tested}
+	if w.Kind = report.Tests; flags.Value("bench") != "" {
+		if w.Kind = report.Benchmarks; !strings.HasSuffix(flags.Value("benchtime"), "x") {
+			w.flags.Binary = append(without(flags.Binary, "benchtime"), "-test.benchtime="+DefaultBenchtime)
+		}
+	}
+	w.flags.Binary = without(w.flags.Binary, "memprofile", "memprofilerate", "outputdir")
+	for _, flag := range slices.Concat(flags.Build, w.flags.Binary, flags.Custom) {
+		w.Args = append(w.Args, strings.Replace(flag, "-test.", "-", 1))
+	}
+	w.Packages = paths(w.packages)
+	return w, nil
+}
+
+// Program returns the one main package among the module's packages, run with arguments.
+func Program(m *instrument.Module, args []string) (*Workload, error) {
+	mains := slices.DeleteFunc(slices.Clone(m.Packages), func(p *packages.Package) bool { return p.Name != "main" })
+	if len(mains) != 1 {
+		return nil, fmt.Errorf("%s has %d main programs: name one", names(m.Packages), len(mains))
+	}
+	return &Workload{Workload: report.Workload{Kind: report.Program, Packages: paths(mains), Args: args}, Module: m, packages: mains}, nil
+}
+
+func paths(all []*packages.Package) (list []string) {
+	for _, p := range all {
+		list = append(list, p.PkgPath)
+	}
+	return list
+}
+
+func names(all []*packages.Package) string {
+	if len(all) > 1 {
+		return fmt.Sprintf("%s, with %d more packages,", all[0].PkgPath, len(all)-1)
+	}
+	return all[0].PkgPath
+}
+
+func without(flags []string, names ...string) []string {
+	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool {
+		name, _, _ := strings.Cut(strings.TrimPrefix(flag, "-test."), "=")
+		return slices.Contains(names, name)
+	})
+}

@@ -1,0 +1,88 @@
+package profile
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/gotool"
+	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/workload"
+)
+
+func (p *profiler) load(ctx context.Context) (err error) {
+	var flags instrument.TestFlags
+	if !p.Program {
+		if flags, err = instrument.SplitTestFlags(p.Args); err != nil {
+			return err
+		}
+	}
+	p.step("building")
+	c := instrument.Config{Dir: p.Dir, Patterns: p.Packages, Tests: !p.Program, BuildFlags: flags.Build}
+	if len(c.Patterns) == 0 {
+		c.Patterns = []string{"./..."}
+	}
+	m, err := loadModule(ctx, c)
+	if err != nil {
+		return err
+	}
+	p.index, p.Target, p.Module = source.New(m.Files), m.Target, m.Path
+	if other := m.Packages[0].Module; other != nil {
+		p.Module = other.Path
+	} else if m.Packages[0].PkgPath != "command-line-arguments" {
+		p.Module = "std"
+	}
+	switch {
+	case p.From != "" && !p.Patch:
+	case p.Program:
+		p.work, err = workload.Program(m, p.Args)
+	default:
+		p.work, err = workload.Tests(m, flags)
+	}
+	return err
+}
+
+// loadModule also takes packages of the standard library or of a dependency,
+// each with those of its family that it imports: go/parser with go/token.
+func loadModule(ctx context.Context, c instrument.Config) (*instrument.Module, error) {
+	m, err := instrument.Load(ctx, c)
+	if errors.Is(err, instrument.ErrNoModule) {
+		if c.Dir = standardLibrary(ctx, c.Patterns); c.Dir != "" {
+			m, err = instrument.Load(ctx, c)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range m.Packages {
+		family, _, _ := strings.Cut(p.PkgPath, "/")
+		if p.Module != nil {
+			family = p.Module.Path
+		}
+		for path := range p.Imports {
+			if (p.Module == nil || !p.Module.Main) && strings.HasPrefix(path+"/", family+"/") && !slices.Contains(c.Dependencies, family) {
+				c.Dependencies = append(c.Dependencies, family)
+			}
+		}
+	}
+	if c.Dependencies == nil {
+		return m, nil
+	}
+	return instrument.Load(ctx, c)
+}
+
+// standardLibrary returns its folder if all the patterns name packages of it.
+func standardLibrary(ctx context.Context, patterns []string) string {
+	root, err := gotool.Output(ctx, os.TempDir(), nil, "env", "GOROOT")
+	src := filepath.Join(strings.TrimSpace(string(root)), "src")
+	for _, pattern := range patterns {
+		if _, missing := os.Stat(filepath.Join(src, strings.TrimSuffix(pattern, "/..."))); err != nil || missing != nil || strings.HasPrefix(pattern, ".") {
+			return ""
+		}
+	}
+	return src
+}
