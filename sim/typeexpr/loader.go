@@ -41,10 +41,7 @@ type listed struct {
 	Error           *struct{ Err string }
 }
 
-func (l *loader) Lookup(qualifier, name string) (types.Object, error) {
-	if qualifier == "" {
-		return l.declared(name)
-	}
+func (l *loader) lookup(qualifier, name string) (types.Object, error) {
 	pkg, err := l.qualifiedBy(qualifier)
 	switch {
 	case err != nil:

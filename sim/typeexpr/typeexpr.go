@@ -4,14 +4,15 @@ package typeexpr
 
 import (
 	"context"
+	"go/types"
 
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
-	"github.com/slicelab/slicelab/sim/typeexpr/portable"
+	"github.com/slicelab/slicelab/sim/typeexpr/internal/syntax"
 )
 
 // MaxLength is the longest expression, in bytes, that is read.
-const MaxLength = portable.MaxLength
+const MaxLength = syntax.MaxLength
 
 // Parse lays out a Go type expression such as "struct{age byte; name string}".
 // A name may be qualified by a standard package ("time.Time"), an import path
@@ -24,9 +25,13 @@ func Parse(ctx context.Context, expr string, t sim.Target) (layout.Type, error) 
 // ParseIn is [Parse] with the types and constants of a Go file in scope, such as
 // the main.go that gonb makes of a cell. An empty file name adds none.
 func ParseIn(ctx context.Context, file, expr string, t sim.Target) (layout.Type, error) {
-	t, err := t.Canonical()
-	if err != nil {
-		return layout.Type{}, err
-	}
-	return portable.Eval(expr, t, newLoader(ctx, t.Arch, file))
+	return syntax.LayOut(expr, t, func(e syntax.Expr, t sim.Target) (layout.Shape, error) {
+		typ, err := scope{types.NewPackage("main", "main"), newLoader(ctx, t.Arch, file), e}.check()
+		if err != nil {
+			return layout.Shape{}, err
+		}
+		var d describer
+		shape := d.shape(typ)
+		return shape, d.err
+	})
 }

@@ -1,26 +1,21 @@
 package typeexpr_test
 
 import (
-	"fmt"
 	"go/token"
 	"go/types"
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
 	"github.com/slicelab/slicelab/sim/typeexpr"
-	"github.com/slicelab/slicelab/sim/typeexpr/portable"
 )
 
 var go386 = sim.Target{Go: 26, Arch: "386"}
@@ -138,23 +133,6 @@ func TestLibrariesOfOtherReleases(t *testing.T) {
 		t.Setenv("GOROOT", c.Root)
 		if got, err := typeexpr.Parse(t.Context(), "math/rand/v2.Rand", go386); err != nil || got.Size != 8 {
 			t.Errorf("Go %v: %d B, %v", c.Release, got.Size, err)
-		}
-	}
-}
-
-func TestPortableTypesAreTheRealOnes(t *testing.T) {
-	expr := "struct{"
-	for i, name := range portable.Known() {
-		if slices.Contains([]string{"database/sql.Null", "sync/atomic.Pointer", "unique.Handle"}, name) {
-			name += "[int16]"
-		}
-		expr += fmt.Sprintf("odd%d byte; f%[1]d %s;", i, name) // the byte shows the alignment
-	}
-	expr += "}"
-	for _, arch := range sim.Architectures() {
-		target := sim.Target{Go: 26, Arch: arch}
-		if diff := cmp.Diff(testenv.Must(typeexpr.Parse(t.Context(), expr, target)).Fields, testenv.Must(portable.Parse(t.Context(), expr, target)).Fields); diff != "" {
-			t.Fatalf("%s (-real +portable):\n%s", arch, diff)
 		}
 	}
 }

@@ -1,26 +1,23 @@
 package portable
 
 import (
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"go/types"
-	"maps"
 	"path"
 	"slices"
-	"strings"
+	"sync"
 )
 
 // outlines holds the fields of common standard types, which is all that a layout
-// needs. A test compares each exported one with the installed Go's.
+// needs: what they only point at is left undeclared. A test compares each
+// exported one with the installed Go's.
 var outlines = map[string]string{
 	"bytes": `type readOp int8
 		type Buffer struct { buf []byte; off int; lastRead readOp }
 		type Reader struct { s []byte; i int64; prevRune int }`,
 	"context": `type Context interface{}; type CancelFunc func()`,
-	"database/sql": `import "time"
-		type RawBytes []byte
+	"database/sql": `type RawBytes []byte
 		type Null[T any] struct { V T; Valid bool }
 		type NullBool struct { Bool, Valid bool }
 		type NullByte struct { Byte byte; Valid bool }
@@ -34,17 +31,14 @@ var outlines = map[string]string{
 	"fmt":           `type Stringer interface{}`,
 	"image":         `type Point struct { X, Y int }; type Rectangle struct { Min, Max Point }`,
 	"image/color":   `type Color interface{}; type RGBA struct { R, G, B, A uint8 }`,
-	"internal/abi":  `type Type struct{}`,
 	"io":            `type ( Reader interface{}; Writer interface{}; Closer interface{} )`,
 	"math/big": `type Word uint; type nat []Word
 		type Int struct { neg bool; abs nat }
 		type Rat struct { a, b Int }`,
 	"net":      `type ( IP []byte; IPMask []byte; IPNet struct { IP IP; Mask IPMask }; Conn interface{} )`,
 	"net/http": `type Header map[string][]string; type Handler interface{}`,
-	"net/netip": `import "unique"
-		type addrDetail struct{}
-		type uint128 struct { hi, lo uint64 }
-		type Addr struct { addr uint128; z unique.Handle[addrDetail] }
+	"net/netip": `type uint128 struct { hi, lo uint64 }
+		type Addr struct { addr uint128; z unique.Handle[struct{}] }
 		type AddrPort struct { ip Addr; port uint16 }
 		type Prefix struct { ip Addr; bitsPlusOne uint8 }`,
 	"net/url": `type Values map[string][]string
@@ -53,20 +47,17 @@ var outlines = map[string]string{
 			Scheme, Opaque string; User *Userinfo
 			Host, Path, Fragment, RawQuery, RawPath, RawFragment string; ForceQuery, OmitHost bool
 		}`,
-	"reflect": `import ( "internal/abi"; "unsafe" )
-		type ( Kind uint; Type interface{}; flag uintptr )
+	"reflect": `type ( Kind uint; Type interface{}; flag uintptr )
 		type Value struct { typ_ *abi.Type; ptr unsafe.Pointer; flag }
 		type SliceHeader struct { Data uintptr; Len, Cap int }
 		type StringHeader struct { Data uintptr; Len int }`,
 	"strings": `type Builder struct { addr *Builder; buf []byte }
 		type Reader struct { s string; i int64; prevRune int }`,
-	"sync": `import "sync/atomic"
-		type Mutex struct { _ struct{}; mu struct { state int32; sema uint32 } }
+	"sync": `type Mutex struct { _ struct{}; mu struct { state int32; sema uint32 } }
 		type RWMutex struct { w Mutex; writerSem, readerSem uint32; readerCount, readerWait atomic.Int32 }
 		type Once struct { _ struct{}; done atomic.Bool; m Mutex }
 		type WaitGroup struct { noCopy struct{}; state atomic.Uint64; sema uint32 }`,
-	"sync/atomic": `import "unsafe"
-		type align64 struct{}
+	"sync/atomic": `type align64 struct{}
 		type Bool struct { v uint32 }
 		type Int32 struct { v int32 }
 		type Uint32 struct { v uint32 }
@@ -75,66 +66,46 @@ var outlines = map[string]string{
 		type Uintptr struct { v uintptr }
 		type Pointer[T any] struct { v unsafe.Pointer }
 		type Value struct { v any }`,
-	"time": `type ( Duration int64; Month int; Weekday int; zone struct{}; zoneTrans struct{} )
+	"time": `type ( Duration int64; Month int; Weekday int )
 		type Time struct { wall uint64; ext int64; loc *Location }
 		type Location struct { name string; zone []zone; tx []zoneTrans; extend string; cacheStart, cacheEnd int64; cacheZone *zone }`,
+	"unsafe": `type Pointer *byte`,
 	"unique": `type Handle[T comparable] struct { value *T }`,
 }
 
-// library is the [Source] of the outlines: the packages checked so far, by path.
-type library map[string]*types.Package
+// A declaration is one type of the outlines.
+type declaration struct {
+	spec *ast.TypeSpec
+	path string
+	text string // that spec was parsed from
+}
 
-func newLibrary() library { return library{"unsafe": types.Unsafe} }
-
-// Known lists the standard types that [Parse] knows, as "net/netip.Addr".
-func Known() (names []string) {
-	l := newLibrary()
-	for _, p := range publicPaths() {
-		for _, name := range l.must(p).Scope().Names() {
-			if obj, isType := l.must(p).Scope().Lookup(name).(*types.TypeName); isType && obj.Exported() {
-				names = append(names, p+"."+name)
+// declarations holds the outlines by "net/netip.Addr" and by "netip.Addr".
+var declarations = sync.OnceValue(func() map[string]declaration {
+	all := map[string]declaration{}
+	for p, outline := range outlines {
+		text := "package p; " + outline
+		file, err := parser.ParseFile(token.NewFileSet(), p, text, parser.SkipObjectResolution)
+		if err != nil {
+			panic(err) // a mistake in the outlines
+		}
+		for n := range ast.Preorder(file) {
+			if spec, ok := n.(*ast.TypeSpec); ok {
+				d := declaration{spec, p, text}
+				all[p+"."+spec.Name.Name], all[path.Base(p)+"."+spec.Name.Name] = d, d
 			}
 		}
 	}
-	return names
-}
+	return all
+})
 
-func publicPaths() []string {
-	all := append(slices.Sorted(maps.Keys(outlines)), "unsafe")
-	return slices.DeleteFunc(all, func(p string) bool { return strings.HasPrefix(p, "internal/") })
-}
-
-func (l library) Lookup(qualifier, name string) (types.Object, error) {
-	if qualifier == "" {
-		return nil, nil
-	}
-	for _, p := range publicPaths() {
-		if p != qualifier && path.Base(p) != qualifier {
-			continue
-		}
-		if found := l.must(p).Scope().Lookup(name); found != nil && found.Exported() {
-			return found, nil
+// Known lists the standard types that [Parse] knows, as "net/netip.Addr".
+func Known() (names []string) {
+	for _, d := range declarations() {
+		if d.spec.Name.IsExported() {
+			names = append(names, d.path+"."+d.spec.Name.Name)
 		}
 	}
-	return nil, fmt.Errorf("%s.%s is not among the common standard types known here: write out its fields, or use the slicelab command", qualifier, name)
-}
-
-func (l library) must(path string) *types.Package {
-	pkg, err := l.Import(path)
-	if err != nil {
-		panic(err) // a mistake in the outlines
-	}
-	return pkg
-}
-
-func (l library) Import(p string) (*types.Package, error) {
-	if l[p] != nil {
-		return l[p], nil
-	}
-	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, p, "package "+path.Base(p)+"\n"+outlines[p], 0)
-	if err == nil {
-		l[p], err = (&types.Config{Importer: l}).Check(p, fset, []*ast.File{file}, nil)
-	}
-	return l[p], err
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -1,87 +1,116 @@
-// Package portable lays out a type expression without running any program, so
-// that it also works in a browser. Package typeexpr adds the go command to it.
+// Package portable lays out a type expression with neither the go command nor
+// go/types, so that it is small enough for a browser. It refuses whatever it
+// cannot be sure of; package typeexpr knows the whole language.
 package portable
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"go/ast"
-	"go/parser"
-	"go/scanner"
-	"go/token"
-	"go/types"
 	"strings"
 
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
+	"github.com/slicelab/slicelab/sim/typeexpr/internal/syntax"
 )
-
-// MaxLength is the longest expression, in bytes, that is read.
-const MaxLength = 16 << 10
-
-// A Source gives the declarations that hold on one architecture.
-type Source interface {
-	// Lookup returns a type or constant. The qualifier is as the expression has
-	// it: a package's name, an import path or a folder. It is empty for a bare
-	// name, and only then may the result be nil, which means undefined.
-	Lookup(qualifier, name string) (types.Object, error)
-}
 
 // Parse is typeexpr.Parse for a place with no go command. Of the named types,
 // it knows the predeclared ones and those that [Known] lists.
 func Parse(_ context.Context, expr string, t sim.Target) (layout.Type, error) {
-	return Eval(expr, t, newLibrary())
+	return syntax.LayOut(expr, t, func(e syntax.Expr, t sim.Target) (shape layout.Shape, err error) {
+		shape = evaluator{Expr: e, target: t, fault: &err}.typeOf(e.Node).Shape
+		return shape, err
+	})
 }
 
-// Eval lays out a type expression, with the names in it taken from source.
-func Eval(expr string, t sim.Target, source Source) (layout.Type, error) {
-	if len(expr) > MaxLength {
-		return layout.Type{}, fmt.Errorf("the type expression is %d bytes long: the limit is %d", len(expr), MaxLength)
-	}
-	t, err := t.Canonical()
-	if err != nil {
-		return layout.Type{}, err
-	}
-	expr = strings.TrimSpace(strings.TrimPrefix(expr, "\uFEFF"))
-	shape, err := describe(expr, t.Arch, source)
-	if err != nil {
-		return layout.Type{}, fmt.Errorf("type %q: %w", expr, err)
-	}
-	shape.Name = strings.Join(strings.Fields(expr), " ")
-	return shape.On(t)
+// typ is a shape, with what decides where the type may be used.
+type typ struct {
+	layout.Shape
+	incomparable bool
+	members      int
 }
 
-func describe(expr, arch string, source Source) (layout.Shape, error) {
-	s := scope{pkg: types.NewPackage("main", "main"), source: source, paths: paths{}}
-	fset := token.NewFileSet()
-	node, err := parser.ParseExprFrom(fset, "", s.paths.replace(expr), 0)
-	if list := (scanner.ErrorList{}); errors.As(err, &list) {
-		return layout.Shape{}, errors.New(list[0].Msg)
-	}
-	if err := s.declareAll(node); err != nil {
-		return layout.Shape{}, err
-	}
-	typ, err := check(fset, s.pkg, node, arch)
-	if err != nil {
-		return layout.Shape{}, err
-	}
-	var d describer
-	shape := d.shape(typ)
-	return shape, d.err
+// evaluator keeps its first error and carries on, with zero values.
+type evaluator struct {
+	syntax.Expr
+	target sim.Target
+	fault  *error
+	// Within an outline: its package, and the argument of its type parameter T.
+	outline  string
+	argument typ
 }
 
-func check(fset *token.FileSet, pkg *types.Package, node ast.Expr, arch string) (types.Type, error) {
-	// As the element of a slice, it must be a type, and a complete one.
-	slice := &ast.ArrayType{Lbrack: node.Pos(), Elt: node}
-	file := &ast.File{Name: ast.NewIdent("main"), Decls: []ast.Decl{&ast.GenDecl{
-		Tok: token.VAR, Specs: []ast.Spec{&ast.ValueSpec{Names: []*ast.Ident{ast.NewIdent("_")}, Type: slice}},
-	}}}
-	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
-	err := types.NewChecker(&types.Config{Sizes: types.SizesFor("gc", arch)}, fset, pkg, info).Files([]*ast.File{file})
-	if typeErr := (types.Error{}); errors.As(err, &typeErr) {
-		message, _, _ := strings.Cut(typeErr.Msg, "\n")
-		return nil, errors.New(numbering.ReplaceAllString(message, ""))
+func (e evaluator) fail(format string, args ...any) typ {
+	if *e.fault == nil {
+		*e.fault = fmt.Errorf(format, args...)
 	}
-	return info.TypeOf(node), err
+	return typ{}
+}
+
+func (e evaluator) source(n ast.Node) string {
+	return strings.Join(strings.Fields(e.Text[n.Pos()-1:n.End()-1]), " ")
+}
+
+func (e evaluator) unsure(n ast.Node) typ {
+	return e.fail("%s is not a type, or is more than can be read here: write it more simply, or use the slicelab command", e.source(n))
+}
+
+func (e evaluator) typeOf(n ast.Expr) typ {
+	t := e.unnamed(ast.Unparen(n))
+	t.Name = e.source(n)
+	if t.members++; t.members > syntax.MaxMembers {
+		return e.fail("%w", syntax.ErrMembers)
+	}
+	return t
+}
+
+func of(kind layout.Kind, incomparable bool) typ {
+	return typ{Shape: layout.Shape{Kind: kind}, incomparable: incomparable}
+}
+
+func (e evaluator) unnamed(n ast.Expr) typ {
+	switch n := n.(type) {
+	case *ast.Ident, *ast.SelectorExpr:
+		return e.named(n, nil)
+	case *ast.IndexExpr:
+		return e.named(n.X, new(e.typeOf(n.Index)))
+	case *ast.StarExpr:
+		e.pointedAt(n.X)
+		return of(layout.Pointer, false)
+	case *ast.ChanType:
+		e.pointedAt(n.Value)
+		return of(layout.Pointer, false)
+	case *ast.MapType:
+		if e.pointedAt(n.Value); e.pointedAt(n.Key).incomparable {
+			return e.fail("invalid map key type %s", e.source(n.Key))
+		}
+		return of(layout.Pointer, true)
+	case *ast.FuncType:
+		return e.signature(n)
+	case *ast.InterfaceType:
+		return e.methods(n)
+	case *ast.ArrayType:
+		return e.array(n)
+	case *ast.StructType:
+		return e.structure(n)
+	}
+	return e.unsure(n)
+}
+
+// pointedAt checks a type that plays no part in the layout.
+func (e evaluator) pointedAt(n ast.Expr) typ {
+	if e.outline != "" {
+		return typ{}
+	}
+	return e.typeOf(n)
+}
+
+func (e evaluator) array(n *ast.ArrayType) typ {
+	if n.Len == nil {
+		e.pointedAt(n.Elt)
+		return of(layout.Slice, true)
+	}
+	t := e.typeOf(n.Elt)
+	t.Shape = layout.Shape{Kind: layout.Array, Len: e.length(n.Len), Members: []layout.Member{{Shape: t.Shape}}}
+	return t
 }

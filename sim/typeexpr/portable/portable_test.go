@@ -24,7 +24,7 @@ func TestParseNeedsNoGoCommand(t *testing.T) {
 	}
 	for expr, cause := range map[string]string{
 		"http.Request": "http.Request is not among", "./orders.Order": "not among", "abi.Type": "not among", "time.zone": "not among",
-		"Order": "undefined: Order", "sql.Null": "sql.Null[T any] without instantiation", "unsafe.Sizeof": "not a type",
+		"Order": "undefined: Order", "sql.Null": "needs a type argument", "unsafe.Sizeof": "not among",
 	} {
 		_, err := portable.Parse(t.Context(), expr, arm)
 		testenv.WantError(t, err, cause)
@@ -35,7 +35,7 @@ func TestItSuitsABrowser(t *testing.T) {
 	list := exec.Command("go", "list", "-deps", ".")
 	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	for path := range strings.FieldsSeq(string(testenv.Must(list.Output()))) {
-		if path == "os/exec" || strings.HasPrefix(path, "golang.org/") {
+		if path == "os/exec" || path == "go/types" || path == "math/big" || strings.HasPrefix(path, "golang.org/") {
 			t.Errorf("it imports %s", path)
 		}
 	}

@@ -1,15 +1,12 @@
-package portable
+package typeexpr
 
 import (
 	"errors"
-	"fmt"
 	"go/types"
 
 	"github.com/slicelab/slicelab/sim/layout"
+	"github.com/slicelab/slicelab/sim/typeexpr/internal/syntax"
 )
-
-// maxMembers bounds a type whose fields multiply as they nest.
-const maxMembers = 100_000
 
 // describer turns a type into a shape, and stops at its first error.
 type describer struct {
@@ -18,8 +15,8 @@ type describer struct {
 }
 
 func (d *describer) shape(t types.Type) (s layout.Shape) {
-	if d.members++; d.members > maxMembers {
-		d.err = fmt.Errorf("it has more than %d fields", maxMembers)
+	if d.members++; d.members > syntax.MaxMembers {
+		d.err = syntax.ErrMembers
 	}
 	if t.Underlying() == types.Typ[types.Invalid] {
 		d.err = errors.New("its declaration has an error")

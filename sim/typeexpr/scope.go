@@ -1,19 +1,22 @@
-package portable
+package typeexpr
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"regexp"
+	"strings"
+
+	"github.com/slicelab/slicelab/sim/typeexpr/internal/syntax"
 )
 
 // scope is the package in which an expression is checked.
 type scope struct {
 	pkg    *types.Package
-	source Source
-	paths  paths
+	loader *loader
+	expr   syntax.Expr
 }
 
 // numbering is what keeps apart two packages of one name.
@@ -44,7 +47,7 @@ func (s scope) declareBare(name string) error {
 	if _, known := s.pkg.Scope().LookupParent(name, token.NoPos); known != nil {
 		return nil
 	}
-	found, err := s.source.Lookup("", name)
+	found, err := s.loader.declared(name)
 	if found != nil {
 		s.pkg.Scope().Insert(found)
 	}
@@ -58,7 +61,7 @@ func (s scope) declareQualified(sel *ast.SelectorExpr) error {
 	if !ok {
 		return s.declareAll(sel.X)
 	}
-	found, err := s.source.Lookup(cmp.Or(s.paths[id.Name], id.Name), sel.Sel.Name)
+	found, err := s.loader.lookup(s.expr.Qualifier(id), sel.Sel.Name)
 	if err != nil {
 		return err
 	}
@@ -82,4 +85,23 @@ func exported(obj types.Object, pkg *types.Package) types.Object {
 		return types.NewTypeName(token.NoPos, pkg, name, obj.Type())
 	}
 	return obj
+}
+
+func (s scope) check() (types.Type, error) {
+	node := s.expr.Node
+	if err := s.declareAll(node); err != nil {
+		return nil, err
+	}
+	// As the element of a slice, it must be a type, and a complete one.
+	slice := &ast.ArrayType{Lbrack: node.Pos(), Elt: node}
+	file := &ast.File{Name: ast.NewIdent("main"), Decls: []ast.Decl{&ast.GenDecl{
+		Tok: token.VAR, Specs: []ast.Spec{&ast.ValueSpec{Names: []*ast.Ident{ast.NewIdent("_")}, Type: slice}},
+	}}}
+	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
+	err := types.NewChecker(&types.Config{Sizes: types.SizesFor("gc", s.loader.arch)}, s.expr.Files, s.pkg, info).Files([]*ast.File{file})
+	if typeErr := (types.Error{}); errors.As(err, &typeErr) {
+		message, _, _ := strings.Cut(typeErr.Msg, "\n")
+		return nil, errors.New(numbering.ReplaceAllString(message, ""))
+	}
+	return info.TypeOf(node), err
 }
