@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/slicelab/slicelab/internal/export"
+	"github.com/slicelab/slicelab/internal/lab/jupyter"
 	"github.com/slicelab/slicelab/internal/lab/notebook"
 )
 
@@ -31,7 +30,7 @@ func (a app) check() *cobra.Command {
 			}
 			failures := 0
 			for i, path := range paths {
-				changes, err := l.changes(cmd.Context(), saved[i], path)
+				changes, err := l.changes(cmd, saved[i], path)
 				switch {
 				case cmd.Context().Err() != nil:
 					return cmd.Context().Err()
@@ -54,8 +53,8 @@ func (a app) check() *cobra.Command {
 	}
 }
 
-func (l lab) changes(ctx context.Context, saved *notebook.Notebook, path string) ([]string, error) {
-	executed, err := l.execute(ctx, saved, path, export.KeepFiles+"=1")
+func (l lab) changes(cmd *cobra.Command, saved *notebook.Notebook, path string) ([]string, error) {
+	executed, err := l.executeAs(cmd, saved, path, jupyter.Run{Env: []string{"SLICELAB_KEEP_FILES=1"}})
 	if err != nil {
 		return nil, err
 	}

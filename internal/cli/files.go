@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+
+	"github.com/slicelab/slicelab/internal/lab/notebook"
 )
 
 // readAtMost reads a file, and refuses one over the limit without reading it all.
@@ -22,14 +22,14 @@ func readAtMost(path string, limit int64) ([]byte, error) {
 	return data, err
 }
 
-// checkWritable fails early where slow work would be lost for want of a place to put it.
-func checkWritable(path string) error {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return fmt.Errorf("cannot write %s: it is a folder", path)
-	}
-	probe, err := os.CreateTemp(filepath.Dir(path), ".slicelab-")
+func readNotebook(path string) (*notebook.Notebook, error) {
+	data, err := readAtMost(path, notebook.MaxBytes)
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+		return nil, err
 	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	nb, err := notebook.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return nb, nil
 }

@@ -1,55 +1,151 @@
 package jupyter
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 )
 
-// CellError is a cell that failed.
-type CellError struct{ Source, Cause string }
+//go:embed progress.py
+var progressConfig []byte
 
-func (e *CellError) Error() string { return "a cell failed: " + e.Cause }
+// Run is how to execute a notebook.
+type Run struct {
+	Dir     string
+	Env     []string
+	Timeout time.Duration  // for each cell; zero is no limit
+	OnCell  func(cell int) // is called as each cell starts; it may be nil
+}
 
-// Execute runs a notebook on the slicelab kernel, in dir, and returns it with
-// its new outputs. It stops at the first cell that fails.
-func (j Jupyter) Execute(ctx context.Context, notebook []byte, dir string, env ...string) ([]byte, error) {
-	cmd := command(ctx, j.NBConvert, "--stdin", "--stdout", "--to=notebook", "--execute", "--log-level=ERROR",
+// CellError is a cell that did not come to its end.
+type CellError struct {
+	Cell int // its index in the notebook
+	Err  error
+}
+
+func (e *CellError) Error() string { return fmt.Sprintf("cell %d %v", e.Cell+1, e.Err) }
+func (e *CellError) Unwrap() error { return e.Err }
+
+// Execute runs a notebook on the slicelab kernel and returns it with its new
+// outputs. It stops at the first cell that fails. Cells have no input to read.
+func (j Jupyter) Execute(ctx context.Context, notebook []byte, run Run) ([]byte, error) {
+	scratch, err := os.MkdirTemp("", "slicelab-run-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	config := filepath.Join(scratch, "progress.py")
+	if err := os.WriteFile(config, progressConfig, 0o644); err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	cmd := command(ctx, j.NBConvert, "--stdin", "--stdout", "--to=notebook", "--execute", "--log-level=ERROR", "--config="+config,
 		"--ExecutePreprocessor.kernel_name=slicelab", "--ExecutePreprocessor.record_timing=False",
+		"--ExecutePreprocessor.startup_timeout=300", "--ExecutePreprocessor.iopub_timeout=300", // a busy machine must lose no output
 		`--ExecutePreprocessor.extra_arguments=["-raw_error"]`) // so that a compile error is text
 	// nbconvert stops its kernel on this signal only.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.Env = dir, bytes.NewReader(notebook), &stderr, append(utf8Env(), env...)
-	executed, err := cmd.Output()
-	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
-		return nil, executionError(stderr.String())
+	log, stderr := io.Pipe()
+	cmd.Dir, cmd.Stdin, cmd.Stderr = run.Dir, bytes.NewReader(notebook), stderr
+	cmd.Env = append(append(utf8Env(), "SLICELAB_NO_INPUT=1"), run.Env...)
+	var executed []byte
+	go func() {
+		defer stderr.Close()
+		executed, err = cmd.Output()
+	}()
+	cell, said := run.follow(log, stop)
+	if err != nil {
+		return nil, executionError(ctx, err, cell, said)
 	}
-	return executed, err
+	return executed, nil
+}
+
+// follow reads nbconvert's log to its end, and stops a cell that takes too long.
+// It returns the last cell that started, or -1, and what else the log said.
+func (run Run) follow(log io.Reader, stop context.CancelCauseFunc) (cell int, said string) {
+	limit := time.AfterFunc(time.Hour, func() { stop(timeoutError(run.Timeout)) })
+	limit.Stop()
+	defer limit.Stop()
+	var rest strings.Builder
+	cell = -1
+	for lines := bufio.NewReader(log); ; {
+		line, err := lines.ReadString('\n')
+		if _, notCell := fmt.Sscanf(line, "slicelab-cell %d", &cell); notCell != nil {
+			rest.WriteString(line)
+		} else {
+			run.started(cell, limit)
+		}
+		if err != nil {
+			return cell, rest.String()
+		}
+	}
+}
+
+func (run Run) started(cell int, limit *time.Timer) {
+	if run.Timeout > 0 {
+		limit.Reset(run.Timeout)
+	}
+	if run.OnCell != nil {
+		run.OnCell(cell)
+	}
+}
+
+type timeoutError time.Duration
+
+func (e timeoutError) Error() string {
+	return fmt.Sprintf("was stopped after %v, the limit that --timeout sets", time.Duration(e))
 }
 
 func utf8Env() []string { return append(os.Environ(), "LC_ALL=C.UTF-8") }
 
+func executionError(ctx context.Context, err error, cell int, log string) error {
+	var late timeoutError
+	switch exit := (*exec.ExitError)(nil); {
+	case errors.As(context.Cause(ctx), &late):
+		err = late
+	case ctx.Err() != nil:
+		err = errors.New("was interrupted")
+	case errors.As(err, &exit):
+		err = errors.New("failed: " + cause(log))
+	default:
+		return err
+	}
+	if cell < 0 {
+		return fmt.Errorf("the run %w", err)
+	}
+	return &CellError{cell, err}
+}
+
 var (
-	failedCell = regexp.MustCompile(`(?s)executing the following cell:\n-{18}\n(.*?)\n-{18}\n(.*)`)
+	failedCell = regexp.MustCompile(`(?s)executing the following cell:\n-{18}\n.*?\n-{18}\n(.*)`)
 	decoration = regexp.MustCompile("\x1b\\[[0-9;]*m|(?m)^-{5}.*$|^ERROR:")
 	exitStatus = regexp.MustCompile(`(?: ?(exit status \d+))+$`)
+	ownLine    = regexp.MustCompile(`(?m)^slicelab: (.*)`)
 )
 
-// executionError picks the cause out of nbconvert's Python traceback.
-func executionError(stderr string) error {
-	if match := failedCell.FindStringSubmatch(stderr); match != nil {
-		cause := strings.Join(strings.Fields(decoration.ReplaceAllString(match[2], "")), " ")
+// cause picks the reason for a failure out of nbconvert's Python traceback.
+func cause(log string) string {
+	if match := failedCell.FindStringSubmatch(log); match != nil {
+		text := strings.Join(strings.Fields(decoration.ReplaceAllString(match[1], "")), " ")
 		// gonb repeats the exit status, which is worth telling only if there is no other cause.
-		cause = cmp.Or(exitStatus.ReplaceAllString(cause, ""), exitStatus.ReplaceAllString(cause, "$1"))
-		return &CellError{match[1], strings.ToValidUTF8(cause[:min(len(cause), 400)], "")}
+		text = cmp.Or(exitStatus.ReplaceAllString(text, ""), exitStatus.ReplaceAllString(text, "$1"))
+		return strings.ToValidUTF8(text[:min(len(text), 400)], "")
 	}
-	lines := strings.Split(strings.TrimSpace(stderr), "\n")
-	return fmt.Errorf("nbconvert: %s", lines[len(lines)-1])
+	if match := ownLine.FindStringSubmatch(log); match != nil { // the kernel could not start
+		return match[1]
+	}
+	lines := strings.Split(strings.TrimSpace(log), "\n")
+	return "nbconvert: " + lines[len(lines)-1]
 }

@@ -68,7 +68,7 @@ func Compare(saved, fresh *Notebook) (changes []string) {
 		wasPrinted, wasDrawn := saved.Cells[i].results()
 		isPrinted, isDrawn := fresh.Cells[i].results()
 		if change := cmp.Or(firstChange(wasPrinted, isPrinted, printed), firstChange(wasDrawn, isDrawn, drawn)); change != "" {
-			changes = append(changes, fmt.Sprintf("%s, saved with %s: %s", saved.nameOf(i), origin, change))
+			changes = append(changes, fmt.Sprintf("%s, saved with %s: %s", saved.Name(i), origin, change))
 		}
 	}
 	return changes

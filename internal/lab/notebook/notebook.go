@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 )
 
 // MaxBytes is the size of the largest notebook that is read.
@@ -93,21 +94,30 @@ func (nb *Notebook) ForKernel() ([]byte, error) {
 	return json.Marshal(nb.whole)
 }
 
-// Name identifies the first code cell with that source, for a message.
-func (nb *Notebook) Name(source string) string {
-	for i, cell := range nb.Cells {
-		if cell.Type == "code" && strings.TrimSpace(string(cell.Source)) == strings.TrimSpace(source) {
-			return nb.nameOf(i)
-		}
-	}
-	return "a cell"
-}
-
-func (nb *Notebook) nameOf(i int) string {
-	for line := range strings.Lines(string(nb.Cells[i].Source)) {
-		if line = strings.TrimSpace(line); line != "" && line != "%%" {
-			return fmt.Sprintf("cell %d (%.60s)", i+1, line)
-		}
+// Name identifies the cell at an index, for a message.
+func (nb *Notebook) Name(i int) string {
+	if line := nb.Cells[i].FirstLine(); line != "" {
+		return fmt.Sprintf("cell %d (%s)", i+1, line)
 	}
 	return fmt.Sprintf("cell %d", i+1)
+}
+
+// FirstLine returns the start of the cell's code, fit to print.
+func (c Cell) FirstLine() string {
+	for line := range strings.Lines(string(c.Source)) {
+		if line = strings.TrimSpace(line); line != "" && line != "%%" {
+			return printable(fmt.Sprintf("%.60s", line))
+		}
+	}
+	return ""
+}
+
+// printable keeps a notebook's text from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) || r == '\t' {
+			return r
+		}
+		return unicode.ReplacementChar
+	}, text)
 }
