@@ -5,6 +5,8 @@ COPY --from=mambaorg/micromamba:2.3.2 /bin/micromamba /usr/local/bin/
 ARG UID=1000
 RUN useradd --create-home --non-unique --uid "$UID" gopher
 USER gopher
+# With uid 0, the first name for it is root, and so would be its home.
+ENV HOME=/home/gopher
 ENV PATH=/home/gopher/tools/bin:$PATH
 WORKDIR /home/gopher/slicelab
 COPY --chown=gopher . .

@@ -13,7 +13,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -75,14 +74,7 @@ kernelext.Show(f)
 kernelext.Save(g, "growth.pdf")`).text, "Restyled")
 	contains(t, read(filepath.Join(dir, "growth.pdf")), "%PDF")
 
-	var matches []string
-	for deadline := time.Now().Add(time.Minute); !slices.Contains(matches, "Growth") && time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
-		const code = "%%\nkernelext.Gro"
-		matches = k.await(k.send("complete_request", map[string]any{"code": code, "cursor_pos": len(code)})).matches
-	}
-	if !slices.Contains(matches, "Growth") {
-		t.Errorf("completion gave %q", matches)
-	}
+	k.completes("%%\nkernelext.Gro", "Growth")
 	if n := requests.Load(); n > 0 {
 		t.Errorf("%d requests to the network", n)
 	}
@@ -104,6 +96,7 @@ func TestCellsStillFetchModules(t *testing.T) {
 	}
 	cache := strings.TrimSpace(string(testenv.Must(exec.Command("go", "env", "GOMODCACHE").Output())))
 	k := shared.with("GOSUMDB=off", "GOPROXY=file://"+proxy+",file://"+cache+"/cache/download").serve(t, t.TempDir()).startKernel(t, "slicelab")
+	k.run("ok", "%reset")
 	contains(t, k.run("ok", importHelpers+"\nimport \""+module+"\"\n%%\nkernelext.Inspect(greeting.Text)").text, "f e t c h e d")
 }
 

@@ -41,7 +41,12 @@ func TestFailedOrInterruptedRunDamagesNothing(t *testing.T) {
 	exits := writeNotebook(t, filepath.Join(t.TempDir(), "exits.ipynb"), "%%\nos.Exit(3)")
 	contains(t, shared.expect(t, 1, "run", exits, "-o", exits), "failed: exit status 3\n")
 
+	endless := writeNotebook(t, filepath.Join(t.TempDir(), "endless.ipynb"), "%%\nfor {}")
+	contains(t, shared.expect(t, 1, "run", endless, "-o", endless, "--timeout", "2"), "cell 1 (for {}) was stopped after 2s")
+
 	cmd := shared.command("run", slow, "-o", slow)
+	var said strings.Builder
+	cmd.Stderr = &said
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -50,6 +55,7 @@ func TestFailedOrInterruptedRunDamagesNothing(t *testing.T) {
 	if err := cmd.Process.Signal(syscall.SIGINT); err != nil || cmd.Wait() == nil {
 		t.Errorf("the run was not interrupted: %v", err)
 	}
+	contains(t, said.String(), "[1/1] os.WriteFile", "cell 1 (os.WriteFile(\"started\", nil, 0o644)) was interrupted")
 	for _, pid := range processes {
 		if testenv.Running(pid) {
 			t.Errorf("process %d is left", pid)
@@ -57,5 +63,16 @@ func TestFailedOrInterruptedRunDamagesNothing(t *testing.T) {
 	}
 	if files := testenv.Must(os.ReadDir(dir)); len(files) != 2 || read(failing)+read(slow) != before {
 		t.Errorf("the folder now holds %v", files)
+	}
+}
+
+func TestRunKeepsAnEditAndGivesNoInput(t *testing.T) {
+	dir := t.TempDir()
+	path := writeNotebook(t, filepath.Join(dir, "nb.ipynb"), "var input, _ = io.ReadAll(os.Stdin)\n%%\nfmt.Println(fmt.Scan(new(int)))",
+		"%test\nfunc TestInput(t *testing.T) { fmt.Println(len(input), \"bytes\") }", "!echo my edit >nb.ipynb")
+	contains(t, shared.expect(t, 1, "run", path, "-o", path), "[3/3] !echo", "was changed in the meantime", "nb.run1.ipynb")
+	contains(t, read(filepath.Join(dir, "nb.run1.ipynb")), "0 EOF", "0 bytes")
+	if got := read(path); got != "my edit\n" {
+		t.Errorf("the edit became %.100q", got)
 	}
 }

@@ -66,6 +66,7 @@ func (s *server) interrupt() error {
 type kernel struct {
 	testing.TB
 	net.Conn
+	id string
 }
 
 func (s *server) startKernel(t testing.TB, name string) kernel {
@@ -85,9 +86,9 @@ func (s *server) startKernel(t testing.TB, name string) kernel {
 	}
 	t.Cleanup(func() { conn.Close() })
 	if early != nil {
-		return kernel{t, bufferedConn{conn, early}}
+		return kernel{t, bufferedConn{conn, early}, started.ID}
 	}
-	return kernel{t, conn}
+	return kernel{t, conn, started.ID}
 }
 
 type bufferedConn struct {

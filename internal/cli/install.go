@@ -9,17 +9,23 @@ import (
 )
 
 func (a app) setupCommand(use, short string, run func(*cobra.Command, setup.Installer) error) *cobra.Command {
-	return &cobra.Command{
+	var allUsers bool
+	cmd := &cobra.Command{
 		Use: use, Short: short, Args: cobra.NoArgs,
 		Long: short + ".\n\nSLICELAB_HOME is where slicelab installs, and JUPYTER_DATA_DIR is where the kernelspec goes.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			in, err := a.installer(cmd)
+			if allUsers {
+				in.Home, err = setup.LocateForAllUsers()
+			}
 			if err != nil {
 				return err
 			}
 			return run(cmd, in)
 		},
 	}
+	cmd.Flags().BoolVar(&allUsers, "all-users", false, "the read-only installation that all users share, by default in /opt/slicelab")
+	return cmd
 }
 
 func (a app) install() *cobra.Command {

@@ -1,23 +1,24 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/slicelab/slicelab/internal/lab/course"
 	"github.com/slicelab/slicelab/internal/lab/jupyter"
+	"github.com/slicelab/slicelab/internal/lab/setup"
+	"github.com/slicelab/slicelab/internal/proc"
 )
 
 const defaultDir = "notebooks"
 
 func (a app) lab() *cobra.Command {
 	server := jupyter.Server{Dir: defaultDir}
+	var forHub bool
 	cmd := &cobra.Command{
 		Use:   "lab [DIR] [-- JUPYTERLAB_ARGS]",
 		Short: "Set up what is missing, then open JupyterLab",
@@ -36,21 +37,34 @@ func (a app) lab() *cobra.Command {
 			if len(args) == 1 {
 				server.Dir = args[0]
 			}
+			if forHub {
+				proc.Umask(0o077) // the machine is shared
+			}
 			if err := a.prepareFolder(&server); err != nil {
 				return err
 			}
-			l, err := a.ready(cmd)
-			if err != nil {
-				return err
-			}
-			server.RuntimeDir = cmp.Or(os.Getenv("JUPYTER_RUNTIME_DIR"), filepath.Join(l.Kernelspec, "..", "..", "runtime"))
-			return l.jupyter.Serve(cmd.Context(), server, cmd.ErrOrStderr())
+			return a.serve(cmd, server, forHub)
 		},
 	}
 	cmd.Flags().StringVar(&server.IP, "ip", "127.0.0.1", "the address to listen on")
 	cmd.Flags().IntVar(&server.Port, "port", 8888, "the port to listen on; if it is taken, a free one is used")
 	cmd.Flags().BoolVar(&server.NoBrowser, "no-browser", false, "only print the address")
+	cmd.Flags().BoolVar(&forHub, "hub", false, "be a user's server under JupyterHub, as its Spawner.cmd")
 	return cmd
+}
+
+func (a app) serve(cmd *cobra.Command, server jupyter.Server, forHub bool) error {
+	l, err := a.ready(cmd)
+	if err != nil {
+		return err
+	}
+	if forHub {
+		return l.jupyter.ServeForHub(server)
+	}
+	if server.RuntimeDir, err = setup.JupyterRuntime(); err != nil {
+		return err
+	}
+	return l.jupyter.Serve(cmd.Context(), server, cmd.ErrOrStderr())
 }
 
 func (a app) prepareFolder(server *jupyter.Server) error {

@@ -9,3 +9,6 @@ func isolate(*exec.Cmd) {}
 
 // KillGroup kills a started [Command].
 func KillGroup(cmd *exec.Cmd) error { return cmd.Process.Kill() }
+
+// Umask does nothing here.
+func Umask(int) {}

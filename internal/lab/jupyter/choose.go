@@ -19,7 +19,15 @@ import (
 )
 
 // Jupyter is how to start the two programs that slicelab uses.
-type Jupyter struct{ Lab, NBConvert []string }
+type Jupyter struct {
+	Lab, NBConvert []string
+	Data           string `json:"-"` // the folder that holds kernels/slicelab
+}
+
+// findKernel is the setting with which Jupyter finds the kernel, wherever it would look by itself.
+func (j Jupyter) findKernel() string {
+	return "JUPYTER_PATH=" + strings.Join(append([]string{j.Data}, filepath.SplitList(os.Getenv("JUPYTER_PATH"))...), string(filepath.ListSeparator))
+}
 
 const choiceFile = "choice.json"
 
@@ -52,7 +60,7 @@ func Choose(ctx context.Context, dir string) error {
 		return err
 	}
 	lab, _ := exec.LookPath("jupyter-lab")
-	j := Jupyter{[]string{lab}, []string{filepath.Join(filepath.Dir(lab), "jupyter-nbconvert")}}
+	j := Jupyter{Lab: []string{lab}, NBConvert: []string{filepath.Join(filepath.Dir(lab), "jupyter-nbconvert")}}
 	if !j.works(ctx) {
 		var err error
 		if j, err = private(ctx, dir); err != nil {
@@ -74,7 +82,7 @@ func (j Jupyter) works(ctx context.Context) bool {
 func private(ctx context.Context, dir string) (Jupyter, error) {
 	env, complete := filepath.Join(dir, "env"), filepath.Join(dir, "env", "complete")
 	python := filepath.Join(env, "bin", "python") // a script's first line cannot hold a path with spaces
-	j := Jupyter{[]string{python, "-I", "-m", "jupyterlab"}, []string{python, "-I", "-m", "nbconvert"}}
+	j := Jupyter{Lab: []string{python, "-I", "-m", "jupyterlab"}, NBConvert: []string{python, "-I", "-m", "nbconvert"}}
 	if _, err := os.Stat(complete); err == nil && j.works(ctx) {
 		return j, nil
 	}

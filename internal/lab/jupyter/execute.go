@@ -59,7 +59,7 @@ func (j Jupyter) Execute(ctx context.Context, notebook []byte, run Run) ([]byte,
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	log, stderr := io.Pipe()
 	cmd.Dir, cmd.Stdin, cmd.Stderr = run.Dir, bytes.NewReader(notebook), stderr
-	cmd.Env = append(append(utf8Env(), "SLICELAB_NO_INPUT=1"), run.Env...)
+	cmd.Env = append(append(utf8Env(), j.findKernel(), "SLICELAB_NO_INPUT=1"), run.Env...)
 	var executed []byte
 	go func() {
 		defer stderr.Close()

@@ -52,7 +52,7 @@ func (j Jupyter) Serve(ctx context.Context, s Server, log io.Writer) error {
 	}
 	cmd := command(ctx, j.Lab, s.args(private)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = s.Dir, log, log
-	cmd.Env = append(os.Environ(), "JUPYTER_RUNTIME_DIR="+s.RuntimeDir)
+	cmd.Env = append(os.Environ(), j.findKernel(), "JUPYTER_RUNTIME_DIR="+s.RuntimeDir)
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -66,15 +66,22 @@ func (j Jupyter) Serve(ctx context.Context, s Server, log io.Writer) error {
 }
 
 func (s Server) args(private string) []string {
-	args := []string{
+	own := []string{
 		"--config=" + filepath.Join(private, "config.json"),
 		"--ServerApp.ip=" + s.IP,
 		"--ServerApp.port=" + strconv.Itoa(s.Port),
-		"--ServerApp.root_dir=.",
 		"--ServerApp.allow_root=True",
 		"--ServerApp.log_level=WARN",
-		"--MappingKernelManager.default_kernel_name=slicelab",
 		"--LabApp.app_settings_dir=" + private,
+	}
+	return append(own, s.commonArgs()...)
+}
+
+// commonArgs are for any server that is started in s.Dir, a hub's included.
+func (s Server) commonArgs() []string {
+	args := []string{
+		"--ServerApp.root_dir=.",
+		"--MappingKernelManager.default_kernel_name=slicelab",
 		"--LabApp.news_url=",
 		"--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 		"--LabApp.extension_manager=readonly",

@@ -11,7 +11,7 @@ import (
 
 // Doctor reports on each part, changes nothing, and fails if any needs mending.
 func (in Installer) Doctor(ctx context.Context, out io.Writer) error {
-	goTool, err := findGo(ctx)
+	goTool, err := in.findGo(ctx)
 	if err != nil {
 		return err
 	}

@@ -2,10 +2,12 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +15,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/slicelab/slicelab/internal/proc"
 	"github.com/slicelab/slicelab/internal/safefile"
 )
 
@@ -21,7 +24,8 @@ type Installer struct {
 	Home
 	Sources  fs.FS // the module, as embedded in the command
 	Progress io.Writer
-	// Retry asks again for optional parts that could not be had before.
+	// Retry says that set-up was asked for by name. It then tries again for optional
+	// parts that could not be had, and may change an installation for all users.
 	Retry bool
 }
 
@@ -30,7 +34,8 @@ type Installer struct {
 type part struct {
 	name, title string
 	from        string
-	intact      func() bool
+	commands    []string    // what it puts in bin
+	intact      func() bool // nil if its commands are all there is to it
 	make        func(ctx context.Context, scratch string) error
 	without     string // what is lost if it cannot be had; empty if it is required
 }
@@ -44,18 +49,30 @@ func (h Home) stamp(p part) string {
 
 func (p part) madeStamp() string { return "made from " + p.from }
 
-func (h Home) current(p part) bool { return h.stamp(p) == p.madeStamp() && p.intact() }
+func (h Home) current(p part) bool {
+	missing := func(command string) bool { return !exists(h.Path("bin", command)) }
+	return h.stamp(p) == p.madeStamp() && !slices.ContainsFunc(p.commands, missing) && (p.intact == nil || p.intact())
+}
 
 // Install makes each part that is missing, damaged or out of date. Several may
 // run at once, and one may be killed at any point.
 func (in Installer) Install(ctx context.Context) error {
-	goTool, err := findGo(ctx)
+	if !in.Retry && (in.AllUsers || in.inside) {
+		return nil // kernels are running on it, maybe with another PATH or as another user
+	}
+	goTool, err := in.findGo(ctx)
 	if err != nil {
 		return err
 	}
 	parts, err := in.parts(goTool)
 	if err != nil {
 		return err
+	}
+	if in.AllUsers {
+		proc.Umask(0o022)
+		if err := openToAll(goTool.command(), in.Root, in.Kernelspec); err != nil {
+			return err
+		}
 	}
 	if err := claim(in.Root); err != nil {
 		return err
@@ -65,6 +82,16 @@ func (in Installer) Install(ctx context.Context) error {
 		return err
 	}
 	defer lock.Close()
+	if err := in.writeRecord(); err != nil {
+		return err
+	}
+	if err := in.buildAll(ctx, parts); err != nil {
+		return err
+	}
+	return in.removeStale(parts)
+}
+
+func (in Installer) buildAll(ctx context.Context, parts []part) error {
 	for i, p := range parts {
 		switch {
 		case in.current(p):
@@ -77,6 +104,24 @@ func (in Installer) Install(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// removeStale removes the commands and stamps that only an earlier version had.
+func (h Home) removeStale(parts []part) error {
+	wanted := map[string][]string{}
+	for _, p := range parts {
+		wanted["bin"], wanted["stamps"] = append(wanted["bin"], p.commands...), append(wanted["stamps"], p.name)
+	}
+	var err error
+	for dir, names := range wanted {
+		entries, _ := os.ReadDir(h.Path(dir)) // what cannot be listed does no harm
+		for _, entry := range entries {
+			if !slices.Contains(names, entry.Name()) {
+				err = errors.Join(err, os.RemoveAll(h.Path(dir, entry.Name())))
+			}
+		}
+	}
+	return err
 }
 
 func (h Home) lock(ctx context.Context, progress io.Writer) (*flock.Flock, error) {

@@ -1,43 +1,46 @@
 package setup
 
 import (
-	"context"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/echarts"
-	"github.com/slicelab/slicelab/internal/gotool"
-	"github.com/slicelab/slicelab/kernelext/trace"
 )
 
-var (
-	//go:embed go.sh
-	goScript []byte
-	goShim   = files{"go": goScript}
-)
+//go:embed scripts
+var scriptFolder embed.FS
+
+// scripts returns what starts the kernel and stands between it and its tools.
+func (h Home) scripts() files {
+	all, _ := readLibrary(scriptFolder) // embedded files can be read
+	if !exists(h.Path("bin", "gopls")) {
+		delete(all, "scripts/gopls") // gonb must see that there is none
+	}
+	return all
+}
 
 type kernelJSON struct {
 	Argv        []string          `json:"argv"`
 	DisplayName string            `json:"display_name"`
 	Language    string            `json:"language"`
+	Interrupt   string            `json:"interrupt_mode"`
 	Env         map[string]string `json:"env"`
 }
-
-func (goTool toolchain) command() string { return filepath.Join(goTool.root, "bin", "go") }
 
 func (h Home) kernelspec(goTool toolchain) files {
 	literal := strings.NewReplacer("$", "$$").Replace // Jupyter expands variables in env
 	// Plain strings always marshal.
 	spec, _ := json.MarshalIndent(kernelJSON{
-		Argv: []string{h.Path("bin", "gonb"), "--kernel", "{connection_file}", "-go_work=" + h.Path("lib"),
+		Argv: []string{h.Path("scripts", "kernel"), "--kernel", "{connection_file}", "-go_work=" + h.Path("lib"),
 			"-logtostderr=false", "-log_file=" + os.DevNull, "-stderrthreshold=FATAL"},
 		DisplayName: "Go (slicelab)",
 		Language:    "go",
+		Interrupt:   "message", // a signal to the kernel's processes can end gopls
 		Env: map[string]string{
-			"PATH":                    literal(h.Path("bin")) + ":${PATH}",
+			"PATH":                    literal(h.Path("scripts")+":"+h.Path("bin")) + ":${PATH}",
 			"GOWORK":                  "",
 			"SLICELAB_GO":             literal(goTool.command()),
 			"SLICELAB_PICTURE_SERVER": literal(h.Path("bin", "pictureserver")),
@@ -54,7 +57,7 @@ func (h Home) writeKernelspec(goTool toolchain) error {
 	if err := claim(h.Kernelspec); err != nil {
 		return err
 	}
-	if err := goShim.write(h.Path("bin"), 0o755); err != nil {
+	if err := h.scripts().write(h.Root, 0o755); err != nil {
 		return err
 	}
 	return h.kernelspec(goTool).write(h.Kernelspec, 0o644)
@@ -64,35 +67,6 @@ func (h Home) writeKernelspec(goTool toolchain) error {
 func (h Home) ownsKernelspec() bool {
 	var spec kernelJSON
 	text, err := os.ReadFile(filepath.Join(h.Kernelspec, "kernel.json"))
-	foreign := err == nil && json.Unmarshal(text, &spec) == nil && len(spec.Argv) > 0 && spec.Argv[0] != h.Path("bin", "gonb")
+	foreign := err == nil && json.Unmarshal(text, &spec) == nil && len(spec.Argv) > 0 && filepath.Dir(filepath.Dir(spec.Argv[0])) != h.Root
 	return exists(filepath.Join(h.Kernelspec, marker)) && !foreign
-}
-
-const warmCell = `package main
-
-import (
-	_ "flag"
-	_ "testing"
-
-	_ "github.com/janpfeifer/gonb/gonbui"
-	"github.com/slicelab/slicelab/kernelext"
-	_ "github.com/slicelab/slicelab/kernelext/figure"
-)
-
-func main() { kernelext.SizeClasses() }
-`
-
-// warm builds a cell the way gonb will, which also caches all that the go
-// command would later need the network for.
-func (h Home) warm(ctx context.Context, dir string) error {
-	if err := (files{"main.go": []byte(warmCell)}).write(dir, 0o644); err != nil {
-		return err
-	}
-	for _, args := range [][]string{{"mod", "init", "cell"}, {"work", "init", ".", h.Path("lib")}, {"build", "-tags=slicelab_cell"}} {
-		if _, err := gotool.Output(ctx, dir, []string{"GOWORK=" + filepath.Join(dir, "go.work")}, args...); err != nil {
-			return err
-		}
-	}
-	_, err := trace.Run(ctx, "fmt.Println([]int{1})", trace.Options{})
-	return err
 }

@@ -74,3 +74,21 @@ func TestJupyterRecipes(t *testing.T) {
 		t.Errorf("%+v", j)
 	}
 }
+
+func TestJupytersFolderOnMacOS(t *testing.T) {
+	t.Setenv("XDG_DATA_HOME", "")
+	for value, want := range map[string]string{"1": "/u/Library/Application Support/Jupyter", "Off": "/u/Library/Jupyter"} {
+		t.Setenv("JUPYTER_PLATFORM_DIRS", value)
+		if _, got := dataFolders("darwin", "/u"); got != want {
+			t.Errorf("with JUPYTER_PLATFORM_DIRS=%s: %s", value, got)
+		}
+	}
+}
+
+func TestClosedFolderCannotServeAllUsers(t *testing.T) {
+	closed := t.TempDir()
+	if err := os.Chmod(closed, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	testenv.WantError(t, openToAll("/bin/sh", filepath.Join(closed, "new", "runtime")), closed+" is closed")
+}
