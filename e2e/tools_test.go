@@ -35,7 +35,7 @@ func TestKernelsTools(t *testing.T) {
 	k := s.startKernel(t, "slicelab")
 	k.run("ok", importHelpers)
 
-	contains(t, k.run("error", "%%\nkernelext.growth[int](2000)").text, "growth not exported by package kernelext")
+	contains(t, k.run("error", "%%\nkernelext.growth[int](2000)").text, "kernelext.growth (but have Growth)")
 	contains(t, k.run("error", "%%\nstrings.toUpper(\"a\")").text, "strings.toUpper", "ToUpper")
 
 	const built = "%%\ninfo, _ := debug.ReadBuildInfo()\nfmt.Println(info.Settings)"
