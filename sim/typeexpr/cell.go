@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -18,6 +19,17 @@ type cell struct {
 	decls   map[string][]ast.Decl
 	methods map[string][]ast.Decl // by receiver
 	imports map[string]string     // paths
+}
+
+// cellFile returns the program that gonb made of the running cell, or "".
+func cellFile() string {
+	dir := os.Getenv("GONB_TMP_DIR")
+	for _, name := range []string{"main.go", "main_test.go"} {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil && dir != "" {
+			return filepath.Join(dir, name)
+		}
+	}
+	return ""
 }
 
 var majorVersion = regexp.MustCompile(`[/.]v\d+$`)

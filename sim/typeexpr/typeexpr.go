@@ -22,8 +22,14 @@ func Parse(ctx context.Context, expr string, t sim.Target) (layout.Type, error) 
 	return ParseIn(ctx, "", expr, t)
 }
 
-// ParseIn is [Parse] with the types and constants of a Go file in scope, such as
-// the main.go that gonb makes of a cell. An empty file name adds none.
+// ParseInNotebook is [Parse], and under gonb it also knows the types that the
+// notebook declares.
+func ParseInNotebook(ctx context.Context, expr string, t sim.Target) (layout.Type, error) {
+	return ParseIn(ctx, cellFile(), expr, t)
+}
+
+// ParseIn is [Parse] with the types and constants of a Go file in scope. An
+// empty file name adds none.
 func ParseIn(ctx context.Context, file, expr string, t sim.Target) (layout.Type, error) {
 	return syntax.LayOut(expr, t, func(e syntax.Expr, t sim.Target) (layout.Shape, error) {
 		typ, err := scope{types.NewPackage("main", "main"), newLoader(ctx, t.Arch, file), e}.check()

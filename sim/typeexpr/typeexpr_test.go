@@ -112,8 +112,9 @@ func main() {
 	type local struct { twice [n]byte }
 	type twice int64
 }`)
+	t.Setenv("GONB_TMP_DIR", filepath.Dir(file))
 	for expr, size := range map[string]int64{"Order": 40, "Pair[line]": 16, "[two]local": 6, "clock.Duration": 8, "struct{Order; line}": 48} {
-		if got, err := typeexpr.ParseIn(t.Context(), file, expr, go386); err != nil || got.Size != size {
+		if got, err := typeexpr.ParseInNotebook(t.Context(), expr, go386); err != nil || got.Size != size {
 			t.Errorf("%s: %d B, %v; want %d B", expr, got.Size, err, size)
 		}
 	}
