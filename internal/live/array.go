@@ -1,11 +1,11 @@
 package live
 
 import (
-	"cmp"
 	"encoding/hex"
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -14,59 +14,6 @@ const (
 	maxCells     = 16
 	maxByteCells = 24
 )
-
-// Region is views that overlap, directly or through one another.
-type Region struct {
-	Start, End uintptr
-	Views      []View
-	first      int
-}
-
-// Regions groups the views that hold memory, in the order of their first view.
-// Views that only touch stay apart: they may be separate allocations.
-func Regions(views []View) []Region {
-	var single, merged []Region
-	for i, v := range views {
-		if v.End() > v.Addr {
-			single = append(single, Region{v.Addr, v.End(), []View{v}, i})
-		}
-	}
-	slices.SortStableFunc(single, func(a, b Region) int { return cmp.Compare(a.Start, b.Start) })
-	for _, next := range single {
-		if len(merged) == 0 || next.Start >= merged[len(merged)-1].End {
-			merged = append(merged, next)
-			continue
-		}
-		last := &merged[len(merged)-1]
-		last.End, last.first = max(last.End, next.End), min(last.first, next.first)
-		last.Views = append(last.Views, next.Views...)
-	}
-	slices.SortFunc(merged, func(a, b Region) int { return a.first - b.first })
-	return merged
-}
-
-// Locate fills in the array that each header points into.
-func (m *Memory) Locate() {
-	for i, h := range m.Headers {
-		for _, a := range m.Arrays {
-			if h.Data >= a.Data && int64(h.Data-a.Data) < a.Len*a.CellSize {
-				m.Headers[i].Array, m.Headers[i].Offset = a.Name, int64(h.Data-a.Data)
-			}
-		}
-	}
-}
-
-// cellSize returns the largest size at which every view starts and ends on a cell.
-func (g Region) cellSize() (size uintptr) {
-	for _, v := range g.Views {
-		for _, n := range []uintptr{v.Elem().Size(), v.Addr - g.Start} {
-			for n != 0 {
-				size, n = n, size%n
-			}
-		}
-	}
-	return size
-}
 
 // Read returns the region with the cells near its boundaries and near the
 // given addresses, at a cost that does not depend on its length.
@@ -83,10 +30,7 @@ func (r *Reader) Read(name string, g Region, focus ...uintptr) Array {
 		if isString {
 			cell.Value = hex.EncodeToString(r.Bytes(addr, 1))
 		} else {
-			// Memory is read as a type only where a view says that it has that type.
-			v := g.finestView(addr)
-			offset := (addr - v.Addr) % v.Elem().Size()
-			cell.Value = formatBytes(r.value(v.Elem(), addr-offset), int(offset), int(offset+size))
+			cell.Value, cell.Full = r.format(g.finestView(addr), addr, size)
 		}
 		a.Cells = append(a.Cells, cell)
 	}
@@ -94,6 +38,22 @@ func (r *Reader) Read(name string, g Region, focus ...uintptr) Array {
 		r.decodeRunes(a.Cells, g, isString)
 	}
 	return a
+}
+
+// format writes the cell at addr, and writes it again at length if that cut it
+// short. Memory is read as a type only where a view says that it has that type.
+func (r *Reader) format(v View, addr, size uintptr) (value, full string) {
+	offset := (addr - v.Addr) % v.Elem().Size()
+	element, from, to := r.value(v.Elem(), addr-offset), int(offset), int(offset+size)
+	value = brief.formatBytes(element, from, to)
+	if r == nil || r.fullBytes >= maxFullTotal || !strings.Contains(value, "…") {
+		return value, ""
+	}
+	if full = inFull.formatBytes(element, from, to); full == value {
+		return value, ""
+	}
+	r.fullBytes += len(full)
+	return value, full
 }
 
 // cutRunes returns the earlier bytes of each rune that a string starts or ends inside.
@@ -131,14 +91,17 @@ func (g Region) indices(size uintptr, limit int, focus []uintptr) (picked []int6
 	for _, v := range g.Views {
 		marks = append(marks, cellAt(v.Addr), cellAt(v.At(v.Len))-1, cellAt(v.At(v.Len)), cellAt(v.End())-1)
 	}
+	picked = slices.DeleteFunc(slices.Clone(marks), func(i int64) bool { return i < 0 || i >= n })
+	slices.Sort(picked)
+	picked = slices.Compact(picked)
 	reach := n
 	if n > int64(limit) {
 		reach = int64(limit / 6)
 	}
-	for distance := range reach + 1 {
+	for distance := int64(1); distance <= reach; distance++ {
 		for _, mark := range marks {
 			for _, i := range []int64{mark - distance, mark + distance} {
-				if i >= 0 && i < n && (distance == 0 || len(picked) < limit) && !slices.Contains(picked, i) {
+				if i >= 0 && i < n && len(picked) < limit && !slices.Contains(picked, i) {
 					picked = append(picked, i)
 				}
 			}

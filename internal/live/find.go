@@ -11,48 +11,9 @@ const (
 	// RowsShown is the most rows of a slice of slices that a picture holds: half from each end.
 	RowsShown  = 16
 	maxNesting = 6
+	// MaxHeaders is the most that a thorough [Finder] takes before it keeps to its Rows.
+	MaxHeaders = 1 << 20
 )
-
-// View is a header as it was found. It keeps nothing alive.
-type View struct {
-	Name     string
-	Type     reflect.Type
-	Addr     uintptr
-	Len, Cap int
-}
-
-// ViewOf reads a slice, a string or an addressable array.
-func (r *Reader) ViewOf(name string, v reflect.Value) View {
-	view := View{Name: name, Type: v.Type(), Len: v.Len(), Cap: v.Len()}
-	switch v.Kind() {
-	case reflect.Array:
-		v = v.Addr()
-	case reflect.Slice:
-		view.Cap = v.Cap()
-	}
-	view.Addr = r.address(v.UnsafePointer())
-	return view
-}
-
-// Elem returns the type of an element, which for a string is byte.
-func (v View) Elem() reflect.Type {
-	if v.Type.Kind() == reflect.String {
-		return reflect.TypeFor[byte]()
-	}
-	return v.Type.Elem()
-}
-
-// At returns the address of element i.
-func (v View) At(i int) uintptr { return v.Addr + uintptr(i)*v.Elem().Size() }
-
-// End returns the address just past the capacity.
-func (v View) End() uintptr { return v.At(v.Cap) }
-
-// Header returns the view as plain data, in no array.
-func (v View) Header() Header {
-	return Header{Name: v.Name, Type: v.Type.String(), Kind: v.Type.Kind().String(), Data: Address(v.Addr),
-		Len: int64(v.Len), Cap: int64(v.Cap), ElemSize: int64(v.Elem().Size())}
-}
 
 // Finder collects the headers within a variable: itself, its fields and its rows.
 type Finder struct {
@@ -65,46 +26,60 @@ type Finder struct {
 	// Strings adds the strings that are elements of something else, which are
 	// otherwise left out because they show as its values.
 	Strings bool
-	Rows    int // the most that are taken from one slice, array or map
-	Views   []View
-	Omitted int  // slices
-	Partial bool // whether any slice or string was passed over
+	// Once enters a struct, or the rows of a slice, by one name only, which ends cycles.
+	Once bool
+	// Thorough takes all the rows, and counts what is nested too deeply as passed over.
+	Thorough bool
+	Rows     int // the most that are taken from one slice, array or map
+	Views    []View
+	Omitted  int  // slices
+	Partial  bool // whether any slice or string was passed over
+
+	entered map[place]int // at what depth
+	spent   int           // of MaxHeaders
+	middle  int           // views that are beyond Rows
 }
 
 // Find adds the headers within a copy of a variable.
 func (f *Finder) Find(name string, v reflect.Value) {
-	f.walk(name, v, path{limit: len(f.Views) + 3*f.Rows})
+	f.start(name, v, false)
 }
 
 // FindInPlace adds the headers within a variable itself, and its arrays.
 func (f *Finder) FindInPlace(name string, v reflect.Value) {
-	f.walk(name, v, path{limit: len(f.Views) + 3*f.Rows, inPlace: true})
+	f.start(name, v, true)
+}
+
+func (f *Finder) start(name string, v reflect.Value, inPlace bool) {
+	f.entered = nil
+	f.walk(name, v, path{limit: len(f.Views) - f.middle + 3*f.Rows, inPlace: inPlace})
 }
 
 type path struct {
 	limit, depth int
 	inElement    bool
+	inMiddle     bool
 	// inPlace is set behind a pointer. Before one, the walk is in a copy of the
 	// variable, whose arrays no slice looks into.
 	inPlace bool
 }
 
 func (f *Finder) walk(name string, v reflect.Value, p path) {
-	if p.depth++; p.depth > maxNesting || !v.IsValid() {
+	if p.depth++; p.depth > maxNesting && !f.Thorough || !v.IsValid() {
 		return
 	}
-	if len(f.Views) >= p.limit {
+	if p.depth > maxNesting || len(f.Views)-f.middle >= p.limit && !f.takesAll() {
 		f.omit(v.Type(), 1)
 		return
 	}
 	switch v.Kind() {
 	case reflect.String:
 		if !p.inElement || f.Strings {
-			f.Views = append(f.Views, f.Reader.ViewOf(name, v))
+			f.add(name, v, p)
 		}
 	case reflect.Slice, reflect.Array:
 		if v.Kind() == reflect.Slice || p.inPlace && !p.inElement {
-			f.Views = append(f.Views, f.Reader.ViewOf(name, v))
+			f.add(name, v, p)
 		}
 		f.walkRows(name, v, p)
 	case reflect.Pointer:
@@ -116,16 +91,57 @@ func (f *Finder) walk(name string, v reflect.Value, p path) {
 			f.walk(name, v.Elem(), p)
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			if field := v.Type().Field(i); !isLibraryDetail(field.PkgPath) {
-				f.walk(name+"."+field.Name, v.Field(i), p)
-			}
-		}
+		f.walkFields(name, v, p)
 	case reflect.Map:
 		if !f.Maps || v.Len() > f.Rows {
 			f.omit(v.Type().Elem(), v.Len())
 		} else if f.holds(v.Type().Elem()) {
 			f.walkMap(name, v, p)
+		}
+	}
+}
+
+func (f *Finder) takesAll() bool { return f.Thorough && f.spent < MaxHeaders }
+
+func (f *Finder) add(name string, v reflect.Value, p path) {
+	view := f.Reader.ViewOf(name, v)
+	view.Element, view.Middle = f.Thorough && p.inElement, p.inMiddle
+	f.Views = append(f.Views, view)
+	if f.spent++; p.inMiddle {
+		f.middle++
+	}
+}
+
+// place is a struct, or the elements of a slice.
+type place struct {
+	typ  reflect.Type
+	addr uintptr
+	len  int
+}
+
+// enters reports whether a place is new, or can now be walked to a greater depth.
+func (f *Finder) enters(at place, p path) bool {
+	if depth, seen := f.entered[at]; seen && depth <= p.depth {
+		return false
+	}
+	if f.entered == nil {
+		f.entered = map[place]int{}
+	}
+	f.entered[at] = p.depth
+	return true
+}
+
+func (f *Finder) walkFields(name string, v reflect.Value, p path) {
+	mayLeadBack := !p.inElement || f.Pointers
+	if f.Once && mayLeadBack && v.CanAddr() && !f.enters(place{typ: v.Type(), addr: v.UnsafeAddr()}, p) {
+		return
+	}
+	for i := range v.NumField() {
+		if v.Field(i).Kind() < reflect.Array { // a number or a bool
+			continue
+		}
+		if field := v.Type().Field(i); !isLibraryDetail(field.PkgPath) {
+			f.walk(name+"."+field.Name, v.Field(i), p)
 		}
 	}
 }
@@ -157,16 +173,29 @@ func (f *Finder) walkRows(name string, v reflect.Value, p path) {
 	if p.inElement = true; !f.holds(v.Type().Elem()) {
 		return
 	}
+	if f.Once && v.Kind() == reflect.Slice && !f.enters(place{v.Type(), f.Reader.address(v.UnsafePointer()), v.Len()}, p) {
+		return
+	}
+	n, row := v.Len(), p
+	for i := 0; i < n; i++ {
+		middle := n > f.Rows && i >= f.Rows/2 && i < n-f.Rows/2
+		if middle && !f.takesAll() {
+			f.omit(v.Type().Elem(), n-f.Rows/2-i)
+			i, middle = n-f.Rows/2, false
+		}
+		row.inMiddle = p.inMiddle || middle
+		least := f.spent + 1 // even a row that holds nothing takes time
+		f.walk(ElementName(name, i), v.Index(i), row)
+		f.spent = max(f.spent, least)
+	}
+}
+
+// ElementName returns the expression for an element of what has that name.
+func ElementName(name string, i int) string {
 	if strings.HasPrefix(name, "*") {
 		name = "(" + name + ")"
 	}
-	for i, n := 0, v.Len(); i < n; i++ {
-		if i == f.Rows/2 && n > f.Rows {
-			f.omit(v.Type().Elem(), n-f.Rows)
-			i = n - f.Rows/2
-		}
-		f.walk(name+"["+strconv.Itoa(i)+"]", v.Index(i), p)
-	}
+	return name + "[" + strconv.Itoa(i) + "]"
 }
 
 func (f *Finder) walkMap(name string, v reflect.Value, p path) {

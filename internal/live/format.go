@@ -9,6 +9,12 @@ import (
 const (
 	maxValueBytes = 60
 	maxValueDepth = 4
+	// MaxFullBytes is the longest that [Cell.Full] gets, and maxFullTotal about the most in one snapshot.
+	MaxFullBytes = 4096
+	maxFullTotal = 128 << 10
+	maxFullDepth = 12
+	// No memory is mapped below this, so a smaller uintptr is a size or a count.
+	lowestAddress = 1 << 16
 	// An address counts as this long, so that a value is cut at the same place in every run.
 	addressBytes = 14
 )
@@ -16,11 +22,16 @@ const (
 // Format writes a value much as fmt's %v would, cut short if it is long. It
 // follows no pointer and calls no method, so it has no effect on the program.
 func Format(v reflect.Value) string {
-	f := formatter{limit: maxValueBytes}
+	f := brief
 	return f.cut(f.value(nil, v, 0))
 }
 
-type formatter struct{ limit int }
+type formatter struct{ limit, depth int }
+
+var (
+	brief  = formatter{maxValueBytes, maxValueDepth}
+	inFull = formatter{MaxFullBytes, maxFullDepth}
+)
 
 func (f *formatter) cut(text []byte) string {
 	if len(text) <= f.limit {
@@ -49,6 +60,8 @@ func (f *formatter) value(b []byte, v reflect.Value, depth int) []byte {
 		return strconv.AppendBool(b, v.Bool())
 	case v.CanInt():
 		return strconv.AppendInt(b, v.Int(), 10)
+	case kind == reflect.Uintptr && v.Uint() >= lowestAddress:
+		return f.address(b, Address(v.Uint()))
 	case v.CanUint():
 		return strconv.AppendUint(b, v.Uint(), 10)
 	case v.CanFloat():
@@ -56,7 +69,7 @@ func (f *formatter) value(b []byte, v reflect.Value, depth int) []byte {
 	case v.CanComplex():
 		return append(b, strconv.FormatComplex(v.Complex(), 'g', -1, v.Type().Bits())...)
 	case kind == reflect.String:
-		return strconv.AppendQuote(b, v.String()[:min(v.Len(), maxValueBytes+utf8.UTFMax)])
+		return strconv.AppendQuote(b, v.String()[:min(v.Len(), f.limit+utf8.UTFMax)])
 	case kind == reflect.Struct:
 		return f.parts(b, v, v.NumField(), "{}", depth)
 	case kind == reflect.Array:
@@ -76,7 +89,7 @@ func (f *formatter) value(b []byte, v reflect.Value, depth int) []byte {
 
 func (f *formatter) parts(b []byte, v reflect.Value, n int, brackets string, depth int) []byte {
 	b = append(b, brackets[0])
-	if depth >= maxValueDepth && n > 0 {
+	if depth >= f.depth && n > 0 {
 		b, n = append(b, "…"...), 0
 	}
 	for i := 0; i < n && len(b) <= f.limit; i++ {

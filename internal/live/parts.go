@@ -29,22 +29,11 @@ func (g Region) cellType(size uintptr) (name string) {
 	return name
 }
 
-// finestView returns the view with the smallest elements among those over addr.
-func (g Region) finestView(addr uintptr) (finest View) {
-	for _, v := range g.Views {
-		if addr >= v.Addr && addr < v.End() && (finest.Type == nil || v.Elem().Size() < finest.Elem().Size()) {
-			finest = v
-		}
-	}
-	return finest
-}
-
 // formatBytes writes the values that start within bytes from:to of v.
-func formatBytes(v reflect.Value, from, to int) string {
+func (f formatter) formatBytes(v reflect.Value, from, to int) string {
 	if !v.IsValid() || to-from == int(v.Type().Size()) {
-		return Format(v)
+		return f.cut(f.value(nil, v, 0))
 	}
-	f := formatter{limit: maxValueBytes}
 	if text := f.within(nil, v, from, to); len(text) > 0 {
 		return f.cut(text[1:])
 	}

@@ -22,14 +22,14 @@ func (a *Address) UnmarshalText(text []byte) error {
 type Memory struct {
 	Headers []Header `json:"headers"`
 	Arrays  []Array  `json:"arrays"`
-	Omitted int      `json:"omitted,omitempty"` // rows of nested slices that were passed over
+	Omitted int      `json:"omitted,omitempty"` // rows of nested slices that are not drawn
 }
 
 // Header is a slice, a string or an array variable.
 type Header struct {
 	Name     string  `json:"name"`
 	Type     string  `json:"type"`
-	Kind     string  `json:"kind"`            // "slice", "string", "array" or, in a trace, "ptr" to an element
+	Kind     string  `json:"kind"`            // "slice", "string", "array", a bare header's or, in a trace, "ptr" to an element
 	Scope    string  `json:"scope,omitempty"` // in a trace, the function that holds it
 	Data     Address `json:"data"`
 	Len      int64   `json:"len"`
@@ -40,7 +40,23 @@ type Header struct {
 	// zero, the header holds none of that array.
 	Array  string `json:"array,omitempty"`
 	Offset int64  `json:"offset"`
+	// Omitted marks a row that is not drawn, and is listed only because a warning
+	// names it. Such rows come last.
+	Omitted bool `json:"omitted,omitempty"`
 }
+
+// The kinds of a bare header.
+const (
+	SliceHeader  = "sliceHeader"
+	StringHeader = "stringHeader"
+)
+
+// IsBare reports whether the header is a reflect.SliceHeader or the like, whose
+// Data is only a number.
+func (h Header) IsBare() bool { return h.Kind == SliceHeader || h.Kind == StringHeader }
+
+// HasCap reports whether Cap is a word of the header.
+func (h Header) HasCap() bool { return h.Kind == "slice" || h.Kind == SliceHeader }
 
 // Holds reports whether any memory can be reached through the header.
 func (h Header) Holds() bool { return h.Cap > 0 && h.ElemSize > 0 }
@@ -52,19 +68,33 @@ type Array struct {
 	Data     Address `json:"data"`
 	Elem     string  `json:"elem"` // empty if the cells are parts of larger elements, of no one type
 	CellSize int64   `json:"cellSize"`
-	Len      int64   `json:"len"`   // in cells
-	Cells    []Cell  `json:"cells"` // of a long array, only those near a boundary
+	Len      int64   `json:"len"`               // in cells
+	Cells    []Cell  `json:"cells"`             // of a long array, only those near a boundary
+	Omitted  int     `json:"omitted,omitempty"` // rows that look into it and are not drawn
 }
 
 // Cell is one element of an [Array].
 type Cell struct {
 	Index int64  `json:"index"`
 	Value string `json:"value"`
+	Full  string `json:"full,omitempty"` // the value at length, if Value is cut short
+	// Omitted is the most that a row which is not drawn has to do with the cell.
+	Omitted Claim `json:"omitted,omitempty"`
 	// In text, the rune that starts at this byte, and its length in bytes.
 	Rune    string `json:"rune,omitempty"`
 	RuneLen int    `json:"runeLen,omitempty"`
 	Changed bool   `json:"changed,omitempty"` // in a trace, since the step before
 }
+
+// Claim is what a header has to do with a cell.
+type Claim string
+
+// The claims, from the weakest.
+const (
+	WithinCap  Claim = "cap"
+	WithinLen  Claim = "len"
+	Overwrites Claim = "overwrites" // its next append would, and the cell is within another's len
+)
 
 // ArrayName returns "A" to "Z", then "AA" and so on, for 0, 1, 2 and on.
 func ArrayName(i int) string {

@@ -9,6 +9,7 @@ package live
 
 import (
 	"reflect"
+	"runtime"
 	"unsafe"
 )
 
@@ -68,13 +69,18 @@ func Rewrite[S ~[]E, E any](s S, move, length, capacity int) S {
 // Reader turns pointers into addresses, and back, for as long as the stack stays
 // where it was. A nil Reader is for a stack that is known never to move.
 type Reader struct {
-	at      uintptr
-	spoiled bool // a stack that shrinks and grows again can come back to the same place
+	at        uintptr
+	spoiled   bool // a stack that shrinks and grows again can come back to the same place
+	fullBytes int  // of the long forms of values, which a nil Reader does not write
 }
 
-// Still calls read until one call has run with the stack in one place, so that
-// the addresses which it saw can be compared.
-func Still(read func(*Reader)) {
+// RetryIfStackMoves calls read until one call has run with the stack in one
+// place, so that the addresses which it saw can be compared.
+func RetryIfStackMoves(read func(*Reader)) {
+	// The collector halves a stack that is mostly unused. Without this weight, a
+	// long read could see it shrink and grow again on every try.
+	var ballast [16 << 10]byte
+	defer runtime.KeepAlive(Hide(&ballast))
 	var anchor Reader
 	for r := Hide(&anchor); r.moved(); {
 		*r = Reader{at: AddressOf(r)}

@@ -2,10 +2,10 @@ package live
 
 import "testing"
 
-func TestStillReadsAgainIfTheStackLeftAndCameBack(t *testing.T) {
+func TestReadIsRetriedIfTheStackLeftAndCameBack(t *testing.T) {
 	text := []byte("kept")
 	var reads []string
-	Still(func(r *Reader) {
+	RetryIfStackMoves(func(r *Reader) {
 		away := uintptr(0)
 		if reads == nil {
 			away = 4096

@@ -6,18 +6,21 @@
 package inspect
 
 import (
-	"errors"
 	"fmt"
-	"reflect"
 	"runtime"
-	"strings"
 
 	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/sim"
 )
 
-// MaxValues is the most values that one snapshot takes.
-const MaxValues = 1000
+// The limits of one snapshot.
+const (
+	// MaxValues is the most values that it takes.
+	MaxValues = 1000
+	// MaxHeaders is the most headers within them that it reads. Past that, it
+	// reads only the rows at the ends of a slice.
+	MaxHeaders = live.MaxHeaders
+)
 
 // The parts of a [Snapshot].
 type (
@@ -35,90 +38,64 @@ type (
 	Address = live.Address
 )
 
-// Snapshot is some headers and their arrays at one instant.
+// Snapshot is some headers and their arrays at one instant. Of many rows it
+// lists a few, but its arrays and overwrites are worked out from them all.
 type Snapshot struct {
 	Source sim.Source `json:"source"`
 	Target sim.Target `json:"target"`
 	Contents
-	Overwrites []Overwrite `json:"overwrites,omitempty"`
+	// Overwrites has every listed slice whose next append is harmful, and
+	// MoreOverwrites counts the other such rows.
+	Overwrites     []Overwrite `json:"overwrites,omitempty"`
+	MoreOverwrites int         `json:"moreOverwrites,omitempty"`
+	// OmittedSharing is how many of the omitted rows are in an array with another header.
+	OmittedSharing int `json:"omittedSharing,omitempty"`
+	// StringValues counts the strings within elements that show only as values.
+	StringValues int `json:"stringValues,omitempty"`
+	// Partial is set if some headers were not read: those in a map, nested too
+	// deeply or past MaxHeaders. They are not counted as omitted.
+	Partial bool `json:"partial,omitempty"`
 	// Single marks a snapshot of the first header alone; any others are its rows.
 	Single bool `json:"single,omitempty"`
 }
 
-// Value is a named slice, string or pointer. It holds a real pointer, so it
-// stays right if the stack moves. Keep it in a local variable or an argument:
-// stored anywhere else, it makes the slice escape.
-type Value struct {
-	name  string
-	typ   reflect.Type
-	words live.Words
-}
+// Of takes a snapshot of one slice or string, under the name "s".
+func Of[T any](v T) (Snapshot, error) { return OfNamed("", v) }
 
-// Named labels a slice, a string, or a pointer to an array or to a struct that
-// holds slices. The header is copied now; the elements are read later.
-func Named[T any](name string, v T) Value {
-	return Value{name, reflect.TypeFor[T](), live.WordsOf(v)}
-}
-
-// Of takes a snapshot of one slice or string.
-func Of[T any](v T) (Snapshot, error) {
-	s, err := Memory(Named("s", v))
+// OfNamed is [Of] under another name.
+func OfNamed[T any](name string, v T) (Snapshot, error) {
+	s, err := MemoryOf([]string{name}, v)
 	s.Single = err == nil
 	return s, err
 }
 
-// Memory takes one snapshot of all the values, and of the rows of those that
-// are slices of slices. It reads no element outside v[:cap(v)], and its cost
-// does not depend on their lengths.
-func Memory(values ...Value) (Snapshot, error) {
-	s, _, err := snapshot(values...)
-	return s, err
-}
+// Memory takes one snapshot of all the values, and of the slices and strings
+// within their elements. It reads no element outside v[:cap(v)], and its cost
+// depends on the number of headers, not on the size of their arrays.
+func Memory(values ...Value) (Snapshot, error) { return MemoryOf(nil, values...) }
 
-// snapshot also returns the index of the last value's first header.
-func snapshot(values ...Value) (s Snapshot, last int, err error) {
+// MemoryOf is [Memory] for values that need not come from [Named]; to mix types,
+// make T any. Those that have no name in names are "s" if alone, or else "arg1",
+// "arg2" and so on.
+func MemoryOf[T any](names []string, values ...T) (s Snapshot, err error) {
 	if len(values) == 0 || len(values) > MaxValues {
-		return Snapshot{}, 0, fmt.Errorf("%d values to look at: give 1 to %d", len(values), MaxValues)
+		return Snapshot{}, fmt.Errorf("%d values to look at: give 1 to %d", len(values), MaxValues)
 	}
-	s = Snapshot{Source: sim.Measured, Target: sim.Host()}
-	live.Still(func(r *live.Reader) {
-		found := live.Finder{Reader: r, Rows: live.RowsShown}
+	live.RetryIfStackMoves(func(r *live.Reader) {
+		found := live.Finder{Reader: r, Rows: live.RowsShown, Strings: true, Once: true, Thorough: true}
+		firsts := make([]int, len(values))
 		for i := range values {
-			last = len(found.Views)
-			if err = live.Hide(&values[i]).find(&found); err != nil {
+			firsts[i] = len(found.Views)
+			if err = find(&found, labelOf(names, i, len(values)), live.Hide(&values[i])); err != nil {
 				return
 			}
 		}
-		s.Contents = Contents{Omitted: found.Omitted, Arrays: []Array{}}
-		for _, v := range found.Views {
-			s.Headers = append(s.Headers, v.Header())
-		}
-		for i, region := range live.Regions(found.Views) {
-			s.Arrays = append(s.Arrays, r.Read(live.ArrayName(i), region))
-		}
+		s = newSurvey(found.Views, firsts).snapshot(r)
+		s.Source, s.Target, s.Partial = sim.Measured, sim.Host(), found.Partial
 	})
 	runtime.KeepAlive(values)
 	if err != nil {
-		return Snapshot{}, 0, err
+		return Snapshot{}, err
 	}
-	s.Locate()
-	s.Overwrites = overwrites(s.Headers)
-	return s, last, nil
-}
-
-func (v *Value) find(into *live.Finder) error {
-	if v.typ == nil {
-		return errors.New("a Value must come from Named")
-	}
-	name, before := strings.Clone(v.name), len(into.Views) // the name may be on the stack too
-	switch v.typ.Kind() {
-	case reflect.Slice, reflect.String, reflect.Pointer:
-		into.Find(name, v.words.As(v.typ))
-	case reflect.Array, reflect.Struct:
-		return fmt.Errorf("%q is a copy of a %v: pass a pointer to it", name, v.typ)
-	}
-	if len(into.Views) == before {
-		return fmt.Errorf("%q has type %v: it is not a slice or a string, and points at none", name, v.typ)
-	}
-	return nil
+	return s, nil
 }

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"strings"
@@ -37,19 +38,41 @@ type Range struct {
 // Overlaps says whether and where two values share memory. Values that only
 // touch, are empty, or have zero-size elements share none. Of a slice of slices
 // it compares the outer one, and not the rows.
-func Overlaps(a, b Value) (Overlap, error) {
-	both, second, err := snapshot(a, b)
+func Overlaps(a, b Value) (o Overlap, err error) {
+	var both Contents
+	live.RetryIfStackMoves(func(r *live.Reader) {
+		x, errA := live.Hide(&a).outerView(r)
+		y, errB := live.Hide(&b).outerView(r)
+		if err = cmp.Or(errA, errB); err != nil {
+			return
+		}
+		both = Contents{Headers: []Header{x.Header(), y.Header()}}
+		for i, region := range live.Regions([]live.View{x, y}) {
+			both.Arrays = append(both.Arrays, r.Read(live.ArrayName(i), region))
+		}
+	})
 	if err != nil {
 		return Overlap{}, err
 	}
-	for _, v := range []*Value{live.Hide(&a), live.Hide(&b)} {
-		if v.typ.Kind() == reflect.Pointer && v.typ.Elem().Kind() == reflect.Struct {
-			return Overlap{}, fmt.Errorf("%q is a struct: name one of its fields", strings.Clone(v.name))
-		}
-	}
-	x, y := both.Headers[0], both.Headers[second]
-	return Overlap{both.Source, both.Target, x, y,
+	both.Locate()
+	x, y := both.Headers[0], both.Headers[1]
+	return Overlap{sim.Measured, sim.Host(), x, y,
 		shared(x, Range{0, x.Len}, y, Range{0, y.Len}), shared(x, Range{0, x.Cap}, y, Range{0, y.Cap})}, nil
+}
+
+func (v *Value) outerView(r *live.Reader) (live.View, error) {
+	found := live.Finder{Reader: r, Rows: live.RowsShown}
+	if err := v.find(&found); err != nil {
+		return live.View{}, err
+	}
+	switch first := found.Views[0]; {
+	case first.Header().IsBare():
+		return live.View{}, fmt.Errorf("%q is a %v, which does not say how large its elements are: name the slice or string itself", first.Name, first.Type)
+	case v.typ.Kind() == reflect.Pointer && v.typ.Elem().Kind() == reflect.Struct:
+		return live.View{}, fmt.Errorf("%q is a struct: name one of its fields", strings.Clone(v.name))
+	default:
+		return first, nil
+	}
 }
 
 func shared(a Header, inA Range, b Header, inB Range) Span {
@@ -62,42 +85,4 @@ func shared(a Header, inA Range, b Header, inB Range) Span {
 		return Range{(start - h.Offset) / h.ElemSize, (end - h.Offset + h.ElemSize - 1) / h.ElemSize}
 	}
 	return Span{end - start, indices(a), indices(b)}
-}
-
-// Overwrite says that the next append to one slice would write over elements
-// of others. Headers are given by their index in the snapshot.
-type Overwrite struct {
-	Appender int      `json:"appender"`
-	Victims  []Victim `json:"victims"` // the first few
-	More     int      `json:"more,omitempty"`
-}
-
-// Victim is an element within the length of a header.
-type Victim struct {
-	Header int   `json:"header"`
-	Index  int64 `json:"index"`
-}
-
-const victimsListed = 3
-
-func overwrites(headers []Header) (all []Overwrite) {
-	for i, h := range headers {
-		if h.Len == h.Cap {
-			continue
-		}
-		o := Overwrite{Appender: i}
-		for j, other := range headers {
-			switch span := shared(h, Range{h.Len, h.Len + 1}, other, Range{0, other.Len}); {
-			case span.Bytes == 0:
-			case len(o.Victims) < victimsListed:
-				o.Victims = append(o.Victims, Victim{j, span.InB.From})
-			default:
-				o.More++
-			}
-		}
-		if o.Victims != nil {
-			all = append(all, o)
-		}
-	}
-	return all
 }

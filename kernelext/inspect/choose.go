@@ -1,0 +1,114 @@
+package inspect
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/live"
+)
+
+// This file chooses the headers that a picture draws. No choice depends on where
+// an array lies, so every run of a program makes the same.
+
+type role uint8
+
+const (
+	omitted role = iota
+	drawn
+	asValue // a string that shows only as the value of its element
+)
+
+// The most that are drawn, besides the first header of each value.
+const (
+	drawnOfOneValue = 3*live.RowsShown - 1
+	drawnInAll      = 256
+	surprisesDrawn  = 4 // arrays
+)
+
+// choose takes the index of each value's first view.
+func (s *survey) choose(firsts []int) {
+	s.roles = make([]role, len(s.views))
+	s.leaveStringsAsValues()
+	room := drawnInAll
+	for n, first := range firsts {
+		end := len(s.views)
+		if n+1 < len(firsts) {
+			end = firsts[n+1]
+		}
+		s.roles[first] = drawn
+		room -= s.drawEnds(first+1, end, min(room, drawnOfOneValue))
+	}
+	s.drawSurprises()
+}
+
+func (s *survey) drawEnds(from, to, most int) (count int) {
+	for i := from; i < to && count < most; i++ {
+		if s.roles[i] == omitted && !s.views[i].Middle {
+			s.roles[i] = drawn
+			count++
+		}
+	}
+	return count
+}
+
+func isStringElement(v live.View) bool { return v.Element && v.Type.Kind() == reflect.String }
+
+// leaveStringsAsValues spares the picture an array for each string of a
+// []string, unless the string is part of something, or there is a text that it
+// might have been part of.
+func (s *survey) leaveStringsAsValues() {
+	hasText := slices.ContainsFunc(s.views, func(v live.View) bool { return !v.Element && v.Type.Kind() == reflect.String })
+	for i, v := range s.views {
+		if isStringElement(v) && !hasText {
+			s.roles[i] = asValue
+		}
+	}
+	for _, g := range s.regions {
+		if slices.ContainsFunc(g.Views, func(v live.View) bool { return !isStringElement(v) || v.Addr != g.Start || v.End() != g.End }) {
+			for _, i := range g.Members {
+				s.roles[i] = omitted
+			}
+		}
+	}
+}
+
+// drawSurprises adds rows from the middle where the ends give no hint of what those do.
+func (s *survey) drawSurprises() {
+	room := surprisesDrawn
+	for _, surprise := range []func(live.Region) []int{s.unseenOverwrite, s.unseenSharing} {
+		for i := 0; i < len(s.regions) && room > 0; i++ {
+			rows := surprise(s.regions[i])
+			for _, row := range rows {
+				s.roles[row] = drawn
+			}
+			if rows != nil {
+				room--
+			}
+		}
+	}
+}
+
+func (s *survey) unseenOverwrite(g live.Region) []int {
+	harmful := slices.IndexFunc(g.Members, func(i int) bool { return s.victims[i] > 0 })
+	if harmful < 0 || slices.ContainsFunc(g.Members, func(i int) bool { return s.victims[i] > 0 && s.roles[i] == drawn }) {
+		return nil
+	}
+	o := s.overwriteBy(g.Members[harmful])
+	return []int{o.Appender, o.Victims[0].Header}
+}
+
+func (s *survey) unseenSharing(g live.Region) []int {
+	if len(g.Members) < 2 || s.count(g, omitted) == 0 || s.count(g, drawn) > 1 {
+		return nil
+	}
+	return g.Members[:2]
+}
+
+func (s *survey) count(g live.Region, r role) (n int) {
+	for _, i := range g.Members {
+		if s.roles[i] == r {
+			n++
+		}
+	}
+	return n
+}

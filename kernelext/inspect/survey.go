@@ -1,0 +1,97 @@
+package inspect
+
+import (
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/live"
+)
+
+// survey is every header within some values, with what is known of each.
+type survey struct {
+	views   []live.View
+	regions []live.Region
+	// By view:
+	lengths []span // the memory within its len
+	victims []int  // how many views its next append would change
+	roles   []role
+}
+
+func newSurvey(views []live.View, firsts []int) *survey {
+	s := &survey{views: views, regions: live.Regions(views), lengths: make([]span, len(views))}
+	for i, v := range views {
+		s.lengths[i] = span{v.Addr, v.At(v.Len)}
+	}
+	s.countVictims()
+	s.choose(firsts)
+	return s
+}
+
+func (s *survey) snapshot(r *live.Reader) Snapshot {
+	out := Snapshot{Contents: Contents{Arrays: []Array{}}}
+	listed := map[int]int{}
+	var pointedAt []uintptr
+	for i, v := range s.views {
+		switch s.roles[i] {
+		case omitted:
+			out.Omitted++
+		case asValue:
+			out.StringValues++
+		case drawn:
+			listed[i], out.Headers = len(out.Headers), append(out.Headers, v.Header())
+			if out.Headers[listed[i]].IsBare() {
+				pointedAt = append(pointedAt, v.Addr)
+			}
+		}
+	}
+	for _, g := range s.regions {
+		if s.count(g, drawn) > 0 {
+			out.Arrays = append(out.Arrays, s.read(r, live.ArrayName(len(out.Arrays)), g, pointedAt))
+		}
+		if len(g.Members) > 1 {
+			out.OmittedSharing += s.count(g, omitted)
+		}
+	}
+	s.listOverwrites(&out, listed)
+	out.Locate()
+	return out
+}
+
+// read returns the cells near the boundaries of the drawn views, and near those
+// of the addresses that lie in the region.
+func (s *survey) read(r *live.Reader, name string, whole live.Region, addresses []uintptr) Array {
+	g := live.Region{Start: whole.Start, End: whole.End}
+	var others []int
+	for _, i := range whole.Members {
+		if s.roles[i] == drawn {
+			g.Views = append(g.Views, s.views[i])
+		} else {
+			g.Backing, others = append(g.Backing, s.views[i]), append(others, i)
+		}
+	}
+	inside := slices.DeleteFunc(slices.Clone(addresses), func(at uintptr) bool { return at < g.Start || at >= g.End })
+	a := r.Read(name, g, inside...)
+	a.Omitted = len(others)
+	s.claimCells(a, others)
+	return a
+}
+
+// claimCells notes on each cell what the omitted rows have to do with it.
+func (s *survey) claimCells(a Array, rows []int) {
+	claim := func(c live.Claim, spanOf func(view int) span) {
+		set := newSpanSet(len(rows), func(i int) span { return spanOf(rows[i]) })
+		for i, cell := range a.Cells {
+			at := uintptr(a.Data) + uintptr(cell.Index*a.CellSize)
+			if set.meeting(span{at, at + uintptr(a.CellSize)}) > 0 {
+				a.Cells[i].Omitted = c
+			}
+		}
+	}
+	claim(live.WithinCap, func(i int) span { return span{s.views[i].Addr, s.views[i].End()} })
+	claim(live.WithinLen, func(i int) span { return s.lengths[i] })
+	claim(live.Overwrites, func(i int) span {
+		if s.victims[i] == 0 {
+			return span{}
+		}
+		return nextAppend(s.views[i])
+	})
+}

@@ -1,0 +1,109 @@
+package inspect
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/live"
+)
+
+// Value is a named slice, string or pointer. It holds a real pointer, so it
+// stays right if the stack moves. Keep it in a local variable or an argument:
+// stored anywhere else, it makes the slice escape.
+type Value struct {
+	name  string
+	typ   reflect.Type
+	words live.Words
+	bare  live.Bare
+}
+
+// Named labels a slice, a string, a pointer to an array or to a struct that
+// holds slices, or a reflect.SliceHeader or reflect.StringHeader or a pointer to
+// one. The header is copied now; the elements are read later.
+func Named[T any](name string, v T) Value {
+	named := Value{name: name, typ: reflect.TypeFor[T](), words: live.WordsOf(v)}
+	if live.BareKind(reflect.TypeFor[T]()) != "" {
+		named.bare = live.BareOf(reflect.ValueOf(live.Hide(&v)).Elem())
+	}
+	return named
+}
+
+// label is what a value is called in a picture, and in an error. Where its name
+// is not known, an error must not make one up.
+type label struct{ name, subject string }
+
+func named(name string) label {
+	name = strings.Clone(name) // it may be on the stack too
+	return label{name, strconv.Quote(name)}
+}
+
+func labelOf(names []string, i, count int) label {
+	switch {
+	case i < len(names) && names[i] != "":
+		return named(names[i])
+	case count == 1:
+		return label{"s", "the value"}
+	}
+	return label{fmt.Sprint("arg", i+1), fmt.Sprint("value ", i+1)}
+}
+
+// find adds the headers within what a hidden pointer points at.
+func find(into *live.Finder, as label, pointer any) error {
+	switch p := pointer.(type) {
+	case *Value:
+		return p.find(into)
+	case *any:
+		if v, ok := (*p).(Value); ok {
+			return live.Hide(&v).find(into)
+		}
+	}
+	v := reflect.ValueOf(pointer).Elem()
+	if v.Kind() == reflect.Interface {
+		v = v.Elem()
+	}
+	return findIn(into, as, v)
+}
+
+func (v *Value) find(into *live.Finder) error {
+	switch {
+	case v.typ == nil:
+		return errors.New("a Value must come from Named")
+	case live.BareKind(v.typ) != "":
+		into.Views = append(into.Views, v.bare.View(strings.Clone(v.name), v.typ))
+		return nil
+	case v.typ.Kind() == reflect.Slice || v.typ.Kind() == reflect.String || v.typ.Kind() == reflect.Pointer:
+		return findIn(into, named(v.name), v.words.As(v.typ))
+	}
+	return refusal(named(v.name), v.typ)
+}
+
+func findIn(into *live.Finder, as label, v reflect.Value) error {
+	if !v.IsValid() {
+		return fmt.Errorf("%s is nil, and has no type", as.subject)
+	}
+	before, target := len(into.Views), reflect.Indirect(v)
+	variable, isAddress := strings.CutPrefix(as.name, "&")
+	switch {
+	case !target.IsValid():
+	case live.BareKind(target.Type()) != "":
+		into.Views = append(into.Views, live.BareOf(target).View(variable, target.Type()))
+	case isAddress && v.Kind() == reflect.Pointer:
+		into.FindInPlace(variable, target)
+	case v.Kind() == reflect.Slice || v.Kind() == reflect.String || v.Kind() == reflect.Pointer:
+		into.Find(as.name, v)
+	}
+	if len(into.Views) == before {
+		return refusal(as, v.Type())
+	}
+	return nil
+}
+
+func refusal(as label, t reflect.Type) error {
+	if t.Kind() == reflect.Array || t.Kind() == reflect.Struct {
+		return fmt.Errorf("%s is a copy of a %v: pass a pointer to it", as.subject, t)
+	}
+	return fmt.Errorf("%s has type %v: it is not a slice or a string, and points at none", as.subject, t)
+}
