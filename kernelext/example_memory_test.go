@@ -2,6 +2,7 @@ package kernelext_test
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/slicelab/slicelab/kernelext"
 )
@@ -18,13 +19,32 @@ func ExampleInspect() {
 
 func ExampleMemory() {
 	s := []int32{1, 2, 3, 4}
-	anywhere(func() { kernelext.Memory(kernelext.Named("s", s), kernelext.Named("head", s[:2])) })
+	head := s[:2]
+	anywhere(func() { kernelext.Memory(s, head, s[2:]) })
 	// Output:
 	// Who shares what
 	// array A: [1 2 3 4]
 	// s: len 4, cap 4, at A + 0
 	// head: len 2, cap 4, at A + 0
-	// ! The next append to head would overwrite s[2].
+	// s[2:]: len 2, cap 2, at A + 8
+	// ! The next append to head would overwrite s[2] and s[2:][0].
+	// Offsets count from the first element that a header reaches. A header does not tell where its allocation starts or ends.
+}
+
+func ExampleMemory_split() {
+	line := "ab,cd"
+	parts := strings.Split(line, ",")
+	parts[1] = strings.Clone(parts[1])
+	anywhere(func() { kernelext.Memory[any](line, parts) })
+	// Output:
+	// Who shares what
+	// array A: [61 62 2c 63 64]  a b , c d
+	// array B: ["ab" "cd"]
+	// array C: [63 64]  c d
+	// line: len 5, at A + 0
+	// parts: len 2, cap 2, at B + 0
+	// parts[0]: len 2, at A + 0
+	// parts[1]: len 2, at C + 0
 	// Offsets count from the first element that a header reaches. A header does not tell where its allocation starts or ends.
 }
 

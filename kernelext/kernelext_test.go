@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"unsafe"
 
 	"github.com/slicelab/slicelab/internal/gotool"
 	"github.com/slicelab/slicelab/internal/testenv"
@@ -42,21 +43,34 @@ func anywhere(show func()) {
 }
 
 func TestHelpersMakeNothingEscape(t *testing.T) {
-	var caps [6]int
+	var caps [11]int
 	printed(func() {
-		var unseen, inspected, named, row, edited, sizes []int
+		var unseen, inspected, named, row, edited, sizes, plain, mixed, addressed, looped, cast []int
 		unseen = append(unseen, 1)
 		inspected = append(inspected, 1)
 		named = append(named, 1)
 		row = append(row, 1)
 		edited = append(edited, 1)
 		sizes = append(sizes, 1)
+		plain = append(plain, 1)
+		mixed = append(mixed, 1)
+		addressed = append(addressed, 1)
+		looped = append(looped, 1)
+		cast = append(cast, 1)
+		var values [2]inspect.Value
+		for i := range values {
+			values[i] = kernelext.Named("looped", looped[i:])
+		}
+		kernelext.Memory(values[:]...)
+		kernelext.Memory(plain, plain[1:]).SaveAs()
+		record, header := struct{ field []int }{addressed}, cast
+		kernelext.Memory[any](mixed, "text", &record, kernelext.Named("named", named), (*sliceHeader)(unsafe.Pointer(&header)), kernelext.SaveAs())
 		kernelext.Waste(kernelext.Sizes(sizes...), kernelext.Lengths(sizes...))
-		kernelext.Inspect(inspected)
+		kernelext.Inspect(inspected, kernelext.SaveAs())
 		kernelext.Inspect([][]int{row})
 		kernelext.Memory(kernelext.Named("named", named))
 		kernelext.Edit(edited, kernelext.SetLen(0), kernelext.Within(edited))
-		caps = [6]int{cap(unseen), cap(inspected), cap(named), cap(row), cap(edited), cap(sizes)}
+		caps = [...]int{cap(unseen), cap(inspected), cap(named), cap(row), cap(edited), cap(sizes), cap(plain), cap(mixed), cap(addressed), cap(looped), cap(cast)}
 	})
 	if slices.Min(caps[:]) != slices.Max(caps[:]) {
 		t.Errorf("caps %v: the first was not looked at", caps)

@@ -53,7 +53,7 @@ type Snapshot struct {
 	// StringValues counts the strings within elements that show only as values.
 	StringValues int `json:"stringValues,omitempty"`
 	// Partial is set if some headers were not read: those in a map, nested too
-	// deeply or past MaxHeaders. They are not counted as omitted.
+	// deeply or past MaxHeaders. Nothing here speaks for them.
 	Partial bool `json:"partial,omitempty"`
 	// Single marks a snapshot of the first header alone; any others are its rows.
 	Single bool `json:"single,omitempty"`
@@ -92,6 +92,7 @@ func MemoryOf[T any](names []string, values ...T) (s Snapshot, err error) {
 		}
 		s = newSurvey(found.Views, firsts).snapshot(r)
 		s.Source, s.Target, s.Partial = sim.Measured, sim.Host(), found.Partial
+		s.Omitted += found.Omitted
 	})
 	runtime.KeepAlive(values)
 	if err != nil {

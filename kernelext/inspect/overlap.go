@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"runtime"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/live"
@@ -51,6 +52,7 @@ func Overlaps(a, b Value) (o Overlap, err error) {
 			both.Arrays = append(both.Arrays, r.Read(live.ArrayName(i), region))
 		}
 	})
+	runtime.KeepAlive([]Value{a, b})
 	if err != nil {
 		return Overlap{}, err
 	}

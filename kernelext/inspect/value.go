@@ -33,21 +33,26 @@ func Named[T any](name string, v T) Value {
 
 // label is what a value is called in a picture, and in an error. Where its name
 // is not known, an error must not make one up.
-type label struct{ name, subject string }
+type label struct {
+	name, subject string
+	addressOf     bool // the value is &name
+}
 
 func named(name string) label {
 	name = strings.Clone(name) // it may be on the stack too
-	return label{name, strconv.Quote(name)}
+	return label{name: name, subject: strconv.Quote(name)}
 }
 
 func labelOf(names []string, i, count int) label {
 	switch {
 	case i < len(names) && names[i] != "":
-		return named(names[i])
+		l := named(names[i])
+		l.name, l.addressOf = strings.CutPrefix(l.name, "&")
+		return l
 	case count == 1:
-		return label{"s", "the value"}
+		return label{name: "s", subject: "the value"}
 	}
-	return label{fmt.Sprint("arg", i+1), fmt.Sprint("value ", i+1)}
+	return label{name: fmt.Sprint("arg", i+1), subject: fmt.Sprint("value ", i+1)}
 }
 
 // find adds the headers within what a hidden pointer points at.
@@ -85,13 +90,12 @@ func findIn(into *live.Finder, as label, v reflect.Value) error {
 		return fmt.Errorf("%s is nil, and has no type", as.subject)
 	}
 	before, target := len(into.Views), reflect.Indirect(v)
-	variable, isAddress := strings.CutPrefix(as.name, "&")
 	switch {
 	case !target.IsValid():
 	case live.BareKind(target.Type()) != "":
-		into.Views = append(into.Views, live.BareOf(target).View(variable, target.Type()))
-	case isAddress && v.Kind() == reflect.Pointer:
-		into.FindInPlace(variable, target)
+		into.Views = append(into.Views, live.BareOf(target).View(as.name, target.Type()))
+	case as.addressOf && v.Kind() == reflect.Pointer:
+		into.FindInPlace(as.name, target)
 	case v.Kind() == reflect.Slice || v.Kind() == reflect.String || v.Kind() == reflect.Pointer:
 		into.Find(as.name, v)
 	}

@@ -2,8 +2,6 @@
 package memory
 
 import (
-	"slices"
-
 	"github.com/slicelab/slicelab/internal/stored"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/kernelext/inspect"
@@ -17,6 +15,15 @@ type Result struct {
 	CutRunes []CutRune `json:"cutRunes,omitempty"`
 	// Touching is the pairs of arrays of which the second starts where the first ends.
 	Touching [][2]string `json:"touching,omitempty"`
+	Landings []Landing   `json:"landings,omitempty"`
+}
+
+// Landing is the element that the Data of a bare header is in. Headers are given by index.
+type Landing struct {
+	Bare   int   `json:"bare"`
+	Header int   `json:"header"`
+	Index  int64 `json:"index"`
+	Into   int64 `json:"into,omitempty"` // bytes past the element's start
 }
 
 // CutRune is a rune that a string starts or ends inside.
@@ -29,19 +36,46 @@ type CutRune struct {
 // Picture returns the picture.
 func Picture() *view.Picture {
 	p := view.New("memory", view.Each(document), view.Result(complete), view.Result(completeEdit))
-	p.Noise = stored.Noise{Addresses: []string{"data", "value"}, Varies: []string{"touching"}}
+	p.Noise = stored.Noise{Addresses: []string{"data", "value", "full"}, Varies: []string{"touching"}}
 	return p
 }
 
 func complete(s inspect.Snapshot) Result {
 	r := Result{Snapshot: s, WordSize: s.Target.WordSize(), Touching: touching(s.Arrays)}
-	for _, h := range s.Headers {
-		if h.Kind == "string" && h.Holds() {
-			array := s.Arrays[slices.IndexFunc(s.Arrays, func(a inspect.Array) bool { return a.Name == h.Array })]
-			r.CutRunes = append(r.CutRunes, cutRunes(h, array)...)
+	arrays := map[string]inspect.Array{}
+	for _, a := range s.Arrays {
+		arrays[a.Name] = a
+	}
+	for i, h := range s.Headers {
+		switch {
+		case h.Kind == "string" && h.Holds():
+			r.CutRunes = append(r.CutRunes, cutRunes(h, arrays[h.Array])...)
+		case h.IsBare():
+			if l, ok := landing(s.Headers, i); ok {
+				r.Landings = append(r.Landings, l)
+			}
 		}
 	}
 	return r
+}
+
+// landing prefers a header that has the element within its len.
+func landing(headers []inspect.Header, bare int) (found Landing, ok bool) {
+	data := headers[bare].Data
+	for i, h := range headers {
+		if data < h.Data || data-h.Data >= inspect.Address(h.Cap*h.ElemSize) {
+			continue
+		}
+		offset := int64(data - h.Data)
+		l := Landing{bare, i, offset / h.ElemSize, offset % h.ElemSize}
+		if l.Index < h.Len {
+			return l, true
+		}
+		if !ok {
+			found, ok = l, true
+		}
+	}
+	return found, ok
 }
 
 func completeEdit(e inspect.Edited) Result {

@@ -2,7 +2,11 @@ package memory
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
+	"strings"
 	"testing"
+	"unsafe"
 
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/internal/view/viewtest"
@@ -35,6 +39,86 @@ func TestJSONHoldsWhatThePictureStates(t *testing.T) {
 	show(t, inspect.Named("left", array[:2:2]), inspect.Named("right", array[2:])).Says("B starts where A ends").HasFacts(`"touching":[["A","B"]]`)
 }
 
+func TestSplitPartsLieInTheirLine(t *testing.T) {
+	line := "ab,cde,f"
+	parts := strings.Split(line, ",")
+	clones := []string{strings.Clone(parts[0]), strings.Clone(parts[1])}
+	show(t, inspect.Named("line", line), inspect.Named("parts", parts), inspect.Named("clones", clones)).Golden("split").
+		Says("parts[1]: len 3, at A + 3", "clones[1]: len 3, at E + 0")
+	show(t, inspect.Named("parts", parts)).Says("give Memory that text too")
+}
+
+func rowsOf(flat []int32, width int) (rows [][]int32) {
+	for i := 0; i < len(flat); i += width {
+		rows = append(rows, flat[i:i+width])
+	}
+	return rows
+}
+
+func TestWarningsCoverTheRowsThatAreNotDrawn(t *testing.T) {
+	shown := show(t, inspect.Named("rows", rowsOf(make([]int32, 20), 1))).Golden("rows").Says("4 more rows not shown, 4 of them in an array")
+	for i := range 19 {
+		shown.Says(fmt.Sprintf("The next append to rows[%d] would overwrite rows[%d][0].", i, i+1))
+	}
+	show(t, inspect.Named("rows", rowsOf(make([]int32, 1000), 1))).Says("The same is true of 884 more rows")
+	show(t, inspect.Named("r", &struct {
+		list   []int
+		byName map[string][]int
+	}{nil, map[string][]int{"a": {1}}})).Says("were not read")
+}
+
+func TestBareHeaders(t *testing.T) {
+	s := []int64{1, 2, 3, 4}
+	tail := s[2:]
+	header := (*reflect.SliceHeader)(unsafe.Pointer(&tail)) //nolint:staticcheck // tutorials use it
+	show(t, inspect.Named("s", s), inspect.Named("sh", header)).Golden("bare").Says("The Data of sh is the address of s[2].").
+		HasFacts(`"landings":[{"bare":1,"header":0,"index":2}]`)
+	show(t, inspect.Named("s", s[:1]), inspect.Named("sh", header)).Says("element 2 of s, in its spare capacity")
+	viewtest.Ask(t, Picture(), testenv.Must(inspect.Of(header))).Says("A reflect.SliceHeader of len 2, cap 2", "kept as a uintptr", "never followed")
+}
+
+func TestWhatIsCutCanBeReadInFull(t *testing.T) {
+	stamps, long, name := make([]int64, 16), strings.Repeat("long ", 100), strings.Repeat("name", 10)
+	for i := range stamps {
+		stamps[i] = 1700000000 + int64(i)
+	}
+	shown := show(t, inspect.Named(name, stamps), inspect.Named("texts", []string{long})).Says("1700000015", long, name).HasFacts(long)
+	var full, drawn []string
+	for _, l := range testenv.Must(shown.Doc().Picture()).Scene.Labels {
+		full, drawn = append(full, l.Full), append(drawn, l.Text)
+	}
+	for _, want := range []string{"A[15] = 1700000015", `B[0] = "` + long + `"`, "name: " + name} {
+		if !slices.Contains(full, want) {
+			t.Errorf("no label has %q in full", want)
+		}
+	}
+	if !slices.Contains(drawn, "17…0015") {
+		t.Errorf("neighbours are not told apart: %q", drawn)
+	}
+}
+
+func TestAUintptrIsKnownForAnAddress(t *testing.T) {
+	shown := show(t, inspect.Named("words", []uintptr{24, 0x7f001000})).HasFacts(`"value":"24"`, `"value":"0x7f001000"`)
+	if !slices.Contains(shown.Picture.Noise.Addresses, "value") {
+		t.Error("check would compare the addresses")
+	}
+}
+
+func overlappingRows(n int) (values []inspect.Value) {
+	flat := make([]int32, 16*n+8)
+	for i := range n {
+		values = append(values, inspect.Named(fmt.Sprint("v", i), rowsOf(flat[16*i:16*i+16], 1)))
+	}
+	return values
+}
+
+func TestSizeGrowsNoFasterThanTheValues(t *testing.T) {
+	few, many := viewtest.Bytes(show(t, overlappingRows(20)...).Output()), viewtest.Bytes(show(t, overlappingRows(200)...).Output())
+	if many > 10*few {
+		t.Errorf("%d B for 20 values, and %d B for 200", few, many)
+	}
+}
+
 func TestTextStaysText(t *testing.T) {
 	show(t, inspect.Named(viewtest.Markup, []string{viewtest.Markup})).KeepsMarkupAsText()
 }
@@ -44,8 +128,16 @@ func BenchmarkMemory(b *testing.B) {
 		s := make([]byte, size)
 		viewtest.Benchmark(b, fmt.Sprint("Inspect/", size), func(tb testing.TB) viewtest.Shown { return viewtest.Ask(tb, Picture(), testenv.Must(inspect.Of(s))) })
 	}
-	array := make([]int, 1000)
-	for _, n := range []int{10, 100} {
+	for _, n := range []int{100, 1000} {
+		values := overlappingRows(n)
+		viewtest.Benchmark(b, fmt.Sprint("ValuesOf16Rows/", n), func(tb testing.TB) viewtest.Shown { return show(tb, values...) })
+	}
+	for _, n := range []int{1000, 1_000_000} {
+		rows := inspect.Named("rows", rowsOf(make([]int32, n), 1))
+		viewtest.Benchmark(b, fmt.Sprint("Rows/", n), func(tb testing.TB) viewtest.Shown { return show(tb, rows) })
+	}
+	array := make([]int, 2000)
+	for _, n := range []int{10, 100, 1000} {
 		var values []inspect.Value
 		for i := range n {
 			values = append(values, inspect.Named(fmt.Sprint("s", i), array[i:2*i+1]))

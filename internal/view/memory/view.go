@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/internal/view/internal/diagram"
 	"github.com/slicelab/slicelab/kernelext/inspect"
@@ -21,7 +20,7 @@ func document(s Result) doc.Doc {
 	if s.Single {
 		h := s.Headers[0]
 		d.Title = fmt.Sprintf("A %s of len %s", describe.Type(h.Type), doc.Number(h.Len))
-		if h.Kind == "slice" {
+		if h.HasCap() {
 			d.Title += ", cap " + doc.Number(h.Cap)
 		}
 		headerWords(&d, h, s.WordSize)
@@ -29,7 +28,9 @@ func document(s Result) doc.Doc {
 		headerTable(&d, s)
 	}
 	sayOverwrites(&d, s)
+	sayBareHeaders(&d, s)
 	sayEdgeCases(&d, s)
+	sayWhatIsNotDrawn(&d, s)
 	if len(s.Arrays) > 0 && !s.Single {
 		d.Say("Offsets count from the first element that a header reaches. A header does not tell where its allocation starts or ends.")
 	}
@@ -49,6 +50,10 @@ func headerWords(d *doc.Doc, h inspect.Header, word int64) {
 		return
 	}
 	t := d.Table("byte", "word", "value", "meaning")
+	if h.IsBare() {
+		bareWords(t, h, word)
+		return
+	}
 	t.AddRow("0", "Data", h.Data.String(), "points at "+diagram.PointsAt(h))
 	t.AddRow(doc.Number(word), "Len", doc.Number(h.Len), fmt.Sprintf("%s of %s: %s", doc.Count(h.Len, "element"), doc.Size(h.ElemSize), doc.Size(h.Len*h.ElemSize)))
 	if h.Kind == "string" {
@@ -59,49 +64,30 @@ func headerWords(d *doc.Doc, h inspect.Header, word int64) {
 	d.Say("The header is %s, whatever the length.", doc.Size(3*word))
 }
 
+func bareWords(t *doc.Table, h inspect.Header, word int64) {
+	t.AddRow("0", "Data", h.Data.String(), "an address, kept as a uintptr")
+	if !h.HasCap() {
+		t.AddRow(doc.Number(word), "Len", doc.Number(h.Len), "the bytes of the string")
+		return
+	}
+	t.AddRow(doc.Number(word), "Len", doc.Number(h.Len), "the elements in use, of a type that the header does not record")
+	t.AddRow(doc.Number(2*word), "Cap", doc.Number(h.Cap), "the elements that there is room for")
+}
+
 func headerTable(d *doc.Doc, s Result) {
 	t := d.Table("name", "type", "header", "Data", "points at", "Len", "Cap", "element")
 	for _, h := range s.Headers {
-		capacity := doc.Number(h.Cap)
-		if h.Kind != "slice" {
+		if h.Omitted {
+			continue
+		}
+		capacity, element := doc.Number(h.Cap), doc.Size(h.ElemSize)
+		if !h.HasCap() {
 			capacity = "–"
 		}
-		t.AddRow(doc.Cut(h.Name, 200), describe.Type(h.Type), doc.Size(diagram.HeaderBytes(h, s.WordSize)), h.Data.String(), diagram.PointsAt(h), doc.Number(h.Len), capacity, doc.Size(h.ElemSize))
-	}
-}
-
-func sayOverwrites(d *doc.Doc, s Result) {
-	for _, o := range s.Overwrites {
-		victims := lists.Map(o.Victims, func(v inspect.Victim) string { return fmt.Sprintf("%s[%d]", s.Headers[v.Header].Name, v.Index) })
-		if o.More > 0 {
-			victims = append(victims, fmt.Sprintf("an element of %d more", o.More))
+		if h.IsBare() {
+			element = "–"
 		}
-		d.Alert("The next append to %s would overwrite %s.", s.Headers[o.Appender].Name, doc.List(victims))
-	}
-}
-
-func sayEdgeCases(d *doc.Doc, c Result) {
-	for _, same := range lists.GroupBy(c.Headers, func(h inspect.Header) string { return h.Data.String() }) {
-		empty := slices.DeleteFunc(same, inspect.Header.Holds)
-		names := lists.Map(empty, func(h inspect.Header) string { return h.Name })
-		switch {
-		case len(empty) == 0 || empty[0].Data == 0:
-		case empty[0].Array != "":
-			d.Say("The Data of %s is the address of %s, but reaches none of it. An empty slice that was cut from an array keeps its Data inside; "+
-				"any other is there by chance.", doc.List(names), diagram.PointsAt(empty[0]))
-		case len(empty) > 1:
-			d.Say("%s have one address but share no memory: none of them holds a byte.", doc.List(names))
-		}
-	}
-	for _, cut := range c.CutRunes {
-		d.Alert("%s %ss in the middle of the rune %s.", cut.Header, cut.Edge, cut.Rune)
-	}
-	if c.Touching != nil {
-		touching := lists.Map(c.Touching, func(pair [2]string) string { return pair[1] + " starts where " + pair[0] + " ends" })
-		d.Add(doc.Block{Aside: doc.List(touching) + ". They share nothing. Headers cannot tell neighbours from parts of one allocation."})
-	}
-	if c.Omitted > 0 {
-		d.Say("%s not shown.", doc.Count(int64(c.Omitted), "more row"))
+		t.AddRow(doc.Cut(h.Name, 200), describe.Type(h.Type), doc.Size(diagram.HeaderBytes(h, s.WordSize)), h.Data.String(), diagram.PointsAt(h), doc.Number(h.Len), capacity, element)
 	}
 }
 

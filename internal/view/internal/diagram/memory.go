@@ -17,6 +17,7 @@ const (
 	cellHeight  = 28
 	gapWidth    = 24
 	nameColumns = 28
+	typeColumns = 40
 	evenColumns = 8   // cells are of one width up to this much text
 	rowColumns  = 100 // of text across all the cells of an array
 )
@@ -76,16 +77,38 @@ func Memory(c inspect.Contents, overwrites []inspect.Overwrite, l Layout) *doc.S
 func groupHeaders(c inspect.Contents) (held map[string][]inspect.Header, empty []inspect.Header) {
 	held = map[string][]inspect.Header{}
 	for _, h := range c.Headers {
-		if h.Holds() {
+		switch {
+		case h.Omitted:
+		case h.Holds() || h.IsBare() && h.Array != "":
 			held[h.Array] = append(held[h.Array], h)
-		} else {
+		default:
 			empty = append(empty, h)
 		}
 	}
 	return held, empty
 }
 
-func shortName(h inspect.Header) string { return doc.Cut(doc.OneLine(headerName(h)), nameColumns) }
+// shortName keeps the end of a long name, which tells one row or field from the next.
+func shortName(h inspect.Header) string {
+	name := doc.OneLine(headerName(h))
+	if doc.Columns(name) <= nameColumns {
+		return name
+	}
+	runes := []rune(name)
+	end := runes[max(0, len(runes)-nameColumns/2):]
+	for doc.Columns(string(end)) > nameColumns/2 {
+		end = end[1:]
+	}
+	return doc.Cut(name, nameColumns/2) + string(end)
+}
+
+// fullIfCut returns the Full of a label that shows text as short.
+func fullIfCut(what, text, short string) string {
+	if short == doc.OneLine(text) {
+		return ""
+	}
+	return what + ": " + text
+}
 
 func headerWords(h inspect.Header) []string {
 	data := fmt.Sprintf("%s + %d", h.Array, h.Offset)
@@ -107,7 +130,7 @@ func (p memoryPainter) headers(y int, headers []inspect.Header, beside func(h in
 		p.AddLabel(doc.Label{X: (p.wordX[i] + p.wordX[i+1]) / 2, Y: y - 4, Size: doc.SmallFont, Text: title, Color: doc.Faint, Centred: true})
 	}
 	for _, h := range headers {
-		p.AddLabel(doc.Label{X: doc.Margin, Y: y + 14, Text: shortName(h), Bold: true})
+		p.AddLabel(doc.Label{X: doc.Margin, Y: y + 14, Text: shortName(h), Full: fullIfCut("name", headerName(h), shortName(h)), Bold: true})
 		for i, word := range headerWords(h) {
 			look := wordLook
 			look.X, look.Y, look.W, look.H = p.wordX[i], y, p.wordX[i+1]-p.wordX[i], 20
@@ -121,39 +144,9 @@ func (p memoryPainter) headers(y int, headers []inspect.Header, beside func(h in
 	}
 }
 
-// strip is where the cells of an array are drawn.
-type strip struct {
-	cells       []inspect.Cell
-	left, right []int
-}
-
-// edge returns the x at which cell i starts or, if closing, at which the one
-// before it ends. Inside a gap, it is the gap's middle.
-func (s strip) edge(i int64, closing bool) int {
-	if closing {
-		i--
-	}
-	at, shown := slices.BinarySearchFunc(s.cells, i, func(c inspect.Cell, i int64) int { return int(min(max(c.Index-i, -1), 1)) })
-	switch {
-	case at == len(s.cells):
-		return s.right[at-1]
-	case !shown:
-		return s.left[at] - gapWidth/2
-	case closing:
-		return s.right[at]
-	}
-	return s.left[at]
-}
-
-func fit(value string, limit int) string {
-	if strings.HasPrefix(value, "0x") && len(value) > limit {
-		return "…" + value[len(value)-limit+1:] // addresses differ at their ends
-	}
-	return doc.Cut(value, limit)
-}
-
 func (p memoryPainter) array(a inspect.Array, headers []inspect.Header, top int) {
-	title := fmt.Sprintf("%s × %s", doc.Number(a.Len), doc.Cut(describe.Type(a.Elem), 40))
+	elem := describe.Type(a.Elem)
+	title := fmt.Sprintf("%s × %s", doc.Number(a.Len), doc.Cut(elem, typeColumns))
 	if a.Elem == "" {
 		title = doc.Count(a.Len, "cell") + " of " + doc.Size(a.CellSize)
 	}
@@ -161,15 +154,23 @@ func (p memoryPainter) array(a inspect.Array, headers []inspect.Header, top int)
 		title += ", in hex"
 	}
 	title += explainMarks(a)
+	if a.Omitted > 0 {
+		title += ", with " + doc.Count(int64(a.Omitted), "more row") + " not drawn"
+	}
 	if len(headers) == 0 {
 		title += ", left behind"
 	}
 	end := p.AddLabel(doc.Label{X: p.cellsX(), Y: top + 14, Text: "array " + a.Name, Bold: true})
-	p.AddLabel(doc.Label{X: end + 10, Y: top + 14, Size: doc.SmallFont, Text: title, Color: doc.Faint})
+	p.AddLabel(doc.Label{X: end + 10, Y: top + 14, Size: doc.SmallFont, Text: title, Color: doc.Faint,
+		Full: fullIfCut("element of "+a.Name, elem, doc.Cut(elem, typeColumns))})
 	s := p.cells(a, headers, top+32)
 	y := p.runes(s, top+32+cellHeight) + 6
 	p.headers(y, headers, func(h inspect.Header, y int) {
 		first, per := h.Offset/a.CellSize, h.ElemSize/a.CellSize
+		if h.IsBare() {
+			p.pointer(s, first, y)
+			return
+		}
 		text := "len " + doc.Number(h.Len)
 		if h.Kind == "ptr" {
 			text = "*" + h.Name
@@ -191,75 +192,4 @@ func explainMarks(a inspect.Array) (text string) {
 		}
 	}
 	return text
-}
-
-func (p memoryPainter) cells(a inspect.Array, headers []inspect.Header, y int) strip {
-	limit, width := min(max(rowColumns/len(a.Cells), 7), 40), 26
-	for _, c := range a.Cells {
-		width = max(width, doc.TextWidth(fit(c.Value, min(limit, evenColumns)), doc.FontSize)+10)
-	}
-	s, x := strip{cells: a.Cells}, p.cellsX()
-	for i, c := range a.Cells {
-		if i > 0 && c.Index > a.Cells[i-1].Index+1 {
-			p.AddLabel(doc.Label{X: x + gapWidth/2, Y: y + 18, Text: "…", Color: doc.Faint, Centred: true})
-			x += gapWidth
-		}
-		index, look, color := strconv.FormatInt(c.Index, 10), p.lookOf(a, c, headers), doc.Faint
-		if look == doomedLook {
-			index, color = index+"!", doc.Vermilion
-		}
-		p.looks[look] = true
-		look.X, look.Y, look.W, look.H = x, y, max(width, doc.TextWidth(fit(c.Value, limit), doc.FontSize)+10, doc.TextWidth(index, doc.SmallFont)+8), cellHeight
-		p.AddCell(look, fit(c.Value, limit))
-		p.AddLabel(doc.Label{X: x + look.W/2, Y: y - 4, Size: doc.SmallFont, Text: index, Color: color, Centred: true, Bold: color != doc.Faint})
-		s.left, s.right = append(s.left, x), append(s.right, x+look.W)
-		x += look.W
-	}
-	return s
-}
-
-func (p memoryPainter) lookOf(a inspect.Array, c inspect.Cell, headers []inspect.Header) doc.Box {
-	offset, look := c.Index*a.CellSize, unheldLook
-	switch {
-	case c.Changed:
-		return changedLook
-	case p.doomed[a.Data+inspect.Address(offset)]:
-		return doomedLook
-	}
-	for _, h := range headers {
-		if offset >= h.Offset && offset < h.Offset+h.Len*h.ElemSize {
-			return Used
-		}
-		if offset >= h.Offset && offset < h.Offset+h.Cap*h.ElemSize {
-			look = Spare
-		}
-	}
-	return look
-}
-
-// runes draws each rune across its bytes, and returns the y below them.
-func (p memoryPainter) runes(s strip, y int) (below int) {
-	below = y
-	for _, c := range s.cells {
-		if c.RuneLen > 0 {
-			left, right := s.edge(c.Index, false), s.edge(c.Index+int64(c.RuneLen), true)
-			p.AddCell(doc.Box{X: left, Y: y, W: right - left, H: 20, Stroke: doc.Rule}, doc.Cut(c.Rune, (right-left)*10/(6*doc.FontSize)+1))
-			below = y + 20
-		}
-	}
-	return below
-}
-
-// bracket is labelled with the first of the texts that fits.
-func (p memoryPainter) bracket(s strip, from, to int64, y int, look doc.Box, texts ...string) {
-	if from == to {
-		return
-	}
-	p.looks[look] = true
-	left := s.edge(from, false)
-	look.X, look.Y, look.W, look.H = left, y+2, max(s.edge(to, true)-left, 4), 16
-	p.AddBox(look)
-	if i := slices.IndexFunc(texts, func(text string) bool { return doc.TextWidth(text, doc.SmallFont)+4 <= look.W }); i >= 0 {
-		p.AddLabel(doc.Label{X: left + look.W/2, Y: y + 14, Size: doc.SmallFont, Text: texts[i], Centred: true})
-	}
 }

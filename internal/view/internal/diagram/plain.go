@@ -6,6 +6,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/kernelext/inspect"
 )
 
@@ -26,17 +27,25 @@ func memoryText(c inspect.Contents) string {
 			fmt.Fprintf(&b, "  %s", strings.Join(strings.Fields(runes), " "))
 		}
 		b.WriteString("\n")
+		for _, cell := range a.Cells {
+			if cell.Full != "" {
+				fmt.Fprintf(&b, "  %s\n", inFull(a, cell))
+			}
+		}
 	}
 	for _, h := range c.Headers {
+		if h.Omitted {
+			continue
+		}
 		if h.Kind == "ptr" {
 			fmt.Fprintf(&b, "%s: points at %s\n", doc.OneLine(headerName(h)), PointsAt(h))
 			continue
 		}
 		fmt.Fprintf(&b, "%s: len %d", doc.OneLine(headerName(h)), h.Len)
-		if h.Kind == "slice" {
+		if h.HasCap() {
 			fmt.Fprintf(&b, ", cap %d", h.Cap)
 		}
-		if h.Holds() {
+		if h.Holds() || h.IsBare() && h.Array != "" {
 			fmt.Fprintf(&b, ", at %s + %d\n", h.Array, h.Offset)
 		} else {
 			fmt.Fprintf(&b, ", %s\n", whyEmpty(h))
@@ -66,6 +75,10 @@ func PointsAt(h inspect.Header) string {
 // whyEmpty says why a header holds no memory.
 func whyEmpty(h inspect.Header) string {
 	switch {
+	case h.IsBare() && h.Data == 0:
+		return "Data is 0: no array"
+	case h.IsBare():
+		return "Data is in no array here, and is not followed"
 	case h.Kind == "string":
 		return "empty string"
 	case h.Data == 0:
@@ -78,5 +91,5 @@ func whyEmpty(h inspect.Header) string {
 
 // HeaderBytes is the size of a header whose words have that size.
 func HeaderBytes(h inspect.Header, word int64) int64 {
-	return map[string]int64{"slice": 3, "string": 2, "ptr": 1}[h.Kind] * word
+	return map[string]int64{"slice": 3, "string": 2, "ptr": 1, live.SliceHeader: 3, live.StringHeader: 2}[h.Kind] * word
 }

@@ -1,0 +1,140 @@
+package diagram
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/live"
+	"github.com/slicelab/slicelab/kernelext/inspect"
+)
+
+// strip is where the cells of an array are drawn.
+type strip struct {
+	cells       []inspect.Cell
+	left, right []int
+}
+
+// edge returns the x at which cell i starts or, if closing, at which the one
+// before it ends. Inside a gap, it is the gap's middle.
+func (s strip) edge(i int64, closing bool) int {
+	if closing {
+		i--
+	}
+	at, shown := slices.BinarySearchFunc(s.cells, i, func(c inspect.Cell, i int64) int { return int(min(max(c.Index-i, -1), 1)) })
+	switch {
+	case at == len(s.cells):
+		return s.right[at-1]
+	case !shown:
+		return s.left[at] - gapWidth/2
+	case closing:
+		return s.right[at]
+	}
+	return s.left[at]
+}
+
+// fit cuts a value to limit columns. Of an address or a number it keeps the end,
+// which is where neighbours differ.
+func fit(value string, limit int) string {
+	switch {
+	case len(value) <= limit:
+	case strings.HasPrefix(value, "0x"):
+		return "…" + value[len(value)-limit+1:]
+	case strings.Trim(value, "-0123456789") == "":
+		return value[:2] + "…" + value[len(value)-limit+3:]
+	}
+	return doc.Cut(value, limit)
+}
+
+// inFull writes out a cell that is cut short.
+func inFull(a inspect.Array, c inspect.Cell) string {
+	return fmt.Sprintf("%s[%d] = %s", a.Name, c.Index, cmp.Or(c.Full, c.Value))
+}
+
+func (p memoryPainter) cells(a inspect.Array, headers []inspect.Header, y int) strip {
+	limit, width := min(max(rowColumns/len(a.Cells), 7), 40), 26
+	for _, c := range a.Cells {
+		width = max(width, doc.TextWidth(fit(c.Value, min(limit, evenColumns)), doc.FontSize)+10)
+	}
+	s, x := strip{cells: a.Cells}, p.cellsX()
+	for i, c := range a.Cells {
+		if i > 0 && c.Index > a.Cells[i-1].Index+1 {
+			p.AddLabel(doc.Label{X: x + gapWidth/2, Y: y + 18, Text: "…", Color: doc.Faint, Centred: true})
+			x += gapWidth
+		}
+		index, look, color := strconv.FormatInt(c.Index, 10), p.lookOf(a, c, headers), doc.Faint
+		if look == doomedLook {
+			index, color = index+"!", doc.Vermilion
+		}
+		p.looks[look] = true
+		look.X, look.Y, look.W, look.H = x, y, max(width, doc.TextWidth(fit(c.Value, limit), doc.FontSize)+10, doc.TextWidth(index, doc.SmallFont)+8), cellHeight
+		p.AddCell(look, fit(c.Value, limit))
+		if fit(c.Value, limit) != c.Value || c.Full != "" {
+			p.Labels[len(p.Labels)-1].Full = inFull(a, c)
+		}
+		p.AddLabel(doc.Label{X: x + look.W/2, Y: y - 4, Size: doc.SmallFont, Text: index, Color: color, Centred: true, Bold: color != doc.Faint})
+		s.left, s.right = append(s.left, x), append(s.right, x+look.W)
+		x += look.W
+	}
+	return s
+}
+
+func (p memoryPainter) lookOf(a inspect.Array, c inspect.Cell, headers []inspect.Header) doc.Box {
+	offset, look := c.Index*a.CellSize, unheldLook
+	switch {
+	case c.Changed:
+		return changedLook
+	case p.doomed[a.Data+inspect.Address(offset)] || c.Omitted == live.Overwrites:
+		return doomedLook
+	case c.Omitted == live.WithinLen:
+		return Used
+	case c.Omitted == live.WithinCap:
+		look = Spare
+	}
+	for _, h := range headers {
+		if offset >= h.Offset && offset < h.Offset+h.Len*h.ElemSize {
+			return Used
+		}
+		if offset >= h.Offset && offset < h.Offset+h.Cap*h.ElemSize {
+			look = Spare
+		}
+	}
+	return look
+}
+
+// runes draws each rune across its bytes, and returns the y below them.
+func (p memoryPainter) runes(s strip, y int) (below int) {
+	below = y
+	for _, c := range s.cells {
+		if c.RuneLen > 0 {
+			left, right := s.edge(c.Index, false), s.edge(c.Index+int64(c.RuneLen), true)
+			p.AddCell(doc.Box{X: left, Y: y, W: right - left, H: 20, Stroke: doc.Rule}, doc.Cut(c.Rune, (right-left)*10/(6*doc.FontSize)+1))
+			below = y + 20
+		}
+	}
+	return below
+}
+
+// bracket is labelled with the first of the texts that fits.
+func (p memoryPainter) bracket(s strip, from, to int64, y int, look doc.Box, texts ...string) {
+	if from == to {
+		return
+	}
+	p.looks[look] = true
+	left := s.edge(from, false)
+	look.X, look.Y, look.W, look.H = left, y+2, max(s.edge(to, true)-left, 4), 16
+	p.AddBox(look)
+	if i := slices.IndexFunc(texts, func(text string) bool { return doc.TextWidth(text, doc.SmallFont)+4 <= look.W }); i >= 0 {
+		p.AddLabel(doc.Label{X: left + look.W/2, Y: y + 14, Size: doc.SmallFont, Text: texts[i], Centred: true})
+	}
+}
+
+// pointer marks the cell that the Data of a bare header is in.
+func (p memoryPainter) pointer(s strip, cell int64, y int) {
+	left := s.edge(cell, false)
+	p.AddBox(doc.Box{X: left, Y: y + 2, W: 3, H: 16, Fill: doc.Ink})
+	p.AddLabel(doc.Label{X: left + 7, Y: y + 14, Size: doc.SmallFont, Text: "Data is this address"})
+}

@@ -1,0 +1,104 @@
+package memory
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/live"
+	"github.com/slicelab/slicelab/internal/view/internal/diagram"
+	"github.com/slicelab/slicelab/kernelext/inspect"
+)
+
+// mostListed is how many warnings stand outside a fold, and how many items in a sentence.
+const mostListed = 5
+
+func element(h inspect.Header, i int64) string { return live.ElementName(h.Name, int(i)) }
+
+func shortList(items []string) string {
+	if len(items) > mostListed+1 {
+		items = append(items[:mostListed:mostListed], doc.Number(int64(len(items)-mostListed))+" more")
+	}
+	return doc.List(items)
+}
+
+func sayOverwrites(d *doc.Doc, s Result) {
+	var all doc.Doc
+	for _, o := range s.Overwrites {
+		victims := lists.Map(o.Victims, func(v inspect.Victim) string { return element(s.Headers[v.Header], v.Index) })
+		if o.More > 0 {
+			victims = append(victims, fmt.Sprintf("an element of %s more", doc.Number(int64(o.More))))
+		}
+		all.Alert("The next append to %s would overwrite %s.", s.Headers[o.Appender].Name, doc.List(victims))
+	}
+	if len(all.Blocks) <= mostListed+1 {
+		d.Add(all.Blocks...)
+		return
+	}
+	d.Add(all.Blocks[:mostListed]...)
+	d.Add(doc.Block{Fold: &doc.Fold{Summary: doc.Count(int64(len(all.Blocks)-mostListed), "more such warning"), Blocks: all.Blocks[mostListed:]}})
+	if s.MoreOverwrites > 0 {
+		d.Alert("The same is true of %s that no warning names.", doc.Count(int64(s.MoreOverwrites), "more row"))
+	}
+}
+
+func sayBareHeaders(d *doc.Doc, s Result) {
+	for _, l := range s.Landings {
+		bare, h := s.Headers[l.Bare], s.Headers[l.Header]
+		place := "the address of " + element(h, l.Index)
+		if l.Index >= h.Len {
+			place = fmt.Sprintf("the address of element %d of %s, in its spare capacity", l.Index, h.Name)
+		}
+		if l.Into > 0 {
+			place = doc.Size(l.Into) + " past " + place
+		}
+		d.Say("The Data of %s is %s.", bare.Name, place)
+	}
+	if slices.ContainsFunc(s.Headers, func(h inspect.Header) bool { return h.IsBare() && h.Array == "" && h.Data != 0 }) {
+		d.Say("A Data that is a uintptr is never followed: in a copy of a header it keeps nothing alive, and it goes stale if a stack moves. " +
+			"To see where it points, give Memory the slice or string too.")
+	}
+}
+
+func sayEdgeCases(d *doc.Doc, c Result) {
+	for _, same := range lists.GroupBy(c.Headers, func(h inspect.Header) string { return h.Data.String() }) {
+		empty := slices.DeleteFunc(same, func(h inspect.Header) bool { return h.Holds() || h.IsBare() })
+		names := shortList(lists.Map(empty, func(h inspect.Header) string { return h.Name }))
+		switch {
+		case len(empty) == 0 || empty[0].Data == 0:
+		case empty[0].Array != "":
+			d.Say("The Data of %s is the address of %s, but reaches none of it. An empty slice that was cut from an array keeps its Data inside; "+
+				"any other is there by chance.", names, diagram.PointsAt(empty[0]))
+		case len(empty) > 1:
+			d.Say("%s have one address but share no memory: none of them holds a byte.", names)
+		}
+	}
+	for _, cut := range c.CutRunes {
+		d.Alert("%s %ss in the middle of the rune %s.", cut.Header, cut.Edge, cut.Rune)
+	}
+	if c.Touching != nil {
+		touching := lists.Map(c.Touching, func(pair [2]string) string { return pair[1] + " starts where " + pair[0] + " ends" })
+		d.Add(doc.Block{Aside: shortList(touching) + ". They share nothing. Headers cannot tell neighbours from parts of one allocation."})
+	}
+}
+
+func sayWhatIsNotDrawn(d *doc.Doc, s Result) {
+	omitted := doc.Count(int64(s.Omitted), "more row") + " not shown"
+	if s.OmittedSharing > 0 {
+		omitted += fmt.Sprintf(", %s of them in an array with another header", doc.Number(int64(s.OmittedSharing)))
+	}
+	switch {
+	case s.Omitted == 0:
+	case s.Partial:
+		d.Say("%s.", omitted)
+	default:
+		d.Say("%s. The arrays, colours and warnings take every row into account.", omitted)
+	}
+	if s.Partial {
+		d.Alert("Some slices or strings were not read, so nothing here speaks for them: those in a map, nested too deeply, or past the first %s.", doc.Number(inspect.MaxHeaders))
+	}
+	if s.StringValues > 0 {
+		d.Say("Strings within elements are shown by value. To see whether they were cut from one text, give Memory that text too.")
+	}
+}
