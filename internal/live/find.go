@@ -177,6 +177,9 @@ func (f *Finder) walkRows(name string, v reflect.Value, p path) {
 		return
 	}
 	n, row := v.Len(), p
+	if f.takesAll() && !p.inMiddle {
+		f.Views = slices.Grow(f.Views, min(n, MaxHeaders))
+	}
 	for i := 0; i < n; i++ {
 		middle := n > f.Rows && i >= f.Rows/2 && i < n-f.Rows/2
 		if middle && !f.takesAll() {

@@ -11,7 +11,8 @@ func (s span) meets(other span) bool { return max(s.from, other.from) < min(s.to
 type spanSet struct{ starts, ends []uintptr }
 
 // newSpanSet holds spanOf(i) for each i below n.
-func newSpanSet(n int, spanOf func(i int) span) (set spanSet) {
+func newSpanSet(n int, spanOf func(i int) span) spanSet {
+	set := spanSet{make([]uintptr, 0, n), make([]uintptr, 0, n)}
 	for i := range n {
 		if s := spanOf(i); s.from < s.to {
 			set.starts, set.ends = append(set.starts, s.from), append(set.ends, s.to)

@@ -59,8 +59,8 @@ func (s *survey) snapshot(r *live.Reader) Snapshot {
 // read returns the cells near the boundaries of the drawn views, and near those
 // of the addresses that lie in the region.
 func (s *survey) read(r *live.Reader, name string, whole live.Region, addresses []uintptr) Array {
-	g := live.Region{Start: whole.Start, End: whole.End}
-	var others []int
+	g := live.Region{Start: whole.Start, End: whole.End, Backing: make([]live.View, 0, len(whole.Views))}
+	others := make([]int, 0, len(whole.Views))
 	for _, i := range whole.Members {
 		if s.roles[i] == drawn {
 			g.Views = append(g.Views, s.views[i])

@@ -68,8 +68,8 @@ func sayEdgeCases(d *doc.Doc, c Result) {
 		switch {
 		case len(empty) == 0 || empty[0].Data == 0:
 		case empty[0].Array != "":
-			d.Say("The Data of %s is the address of %s, but reaches none of it. An empty slice that was cut from an array keeps its Data inside; "+
-				"any other is there by chance.", names, diagram.PointsAt(empty[0]))
+			d.Say("The Data of %s is the address of %s, but reaches none of it. An empty %s that was cut from an array keeps its Data inside; "+
+				"any other is there by chance.", names, diagram.PointsAt(empty[0]), empty[0].Kind)
 		case len(empty) > 1:
 			d.Say("%s have one address but share no memory: none of them holds a byte.", names)
 		}
