@@ -13,8 +13,6 @@ const (
 	MaxFullBytes = 4096
 	maxFullTotal = 128 << 10
 	maxFullDepth = 12
-	// No memory is mapped below this, so a smaller uintptr is a size or a count.
-	lowestAddress = 1 << 16
 	// An address counts as this long, so that a value is cut at the same place in every run.
 	addressBytes = 14
 )
@@ -60,8 +58,6 @@ func (f *formatter) value(b []byte, v reflect.Value, depth int) []byte {
 		return strconv.AppendBool(b, v.Bool())
 	case v.CanInt():
 		return strconv.AppendInt(b, v.Int(), 10)
-	case kind == reflect.Uintptr && v.Uint() >= lowestAddress:
-		return f.address(b, Address(v.Uint()))
 	case v.CanUint():
 		return strconv.AppendUint(b, v.Uint(), 10)
 	case v.CanFloat():

@@ -97,11 +97,9 @@ func TestWhatIsCutCanBeReadInFull(t *testing.T) {
 	}
 }
 
-func TestAUintptrIsKnownForAnAddress(t *testing.T) {
-	shown := show(t, inspect.Named("words", []uintptr{24, 0x7f001000})).HasFacts(`"value":"24"`, `"value":"0x7f001000"`)
-	if !slices.Contains(shown.Picture.Noise.Addresses, "value") {
-		t.Error("check would compare the addresses")
-	}
+// check takes each 0x… in a value for an address. A uintptr may be a size, so fresh runs must judge it.
+func TestOnlyAPointerIsWrittenAsAnAddress(t *testing.T) {
+	show(t, inspect.Named("words", []uintptr{100000}), inspect.Named("pointers", []*int{new(int)})).HasFacts(`"value":"100000"`, `"value":"0x`)
 }
 
 func overlappingRows(n int) (values []inspect.Value) {
