@@ -1,5 +1,50 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
 
-func profileCommand() *cobra.Command { return &cobra.Command{Use: "profile", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/slicelab/slicelab/internal/view/profile/request"
+	"github.com/slicelab/slicelab/kernelext/profile"
+)
+
+func profileCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "profile [PACKAGES] [-- go test flags]",
+		Short: "Show what a module's appends cost, what to change, and prove it",
+		Long: "Run a module's tests, benchmarks or main program with every allocation counted, or read a saved heap profile.\n" +
+			"For each growing slice, show what regrowth threw away and what to do about it. --patch builds, tests and measures\n" +
+			"that advice, and writes what holds up as a diff. No source is edited. The code runs with your rights.\n" +
+			"PACKAGES is ./... unless given. Benchmarks run 100 times each, unless -benchtime gives another count.",
+		Example: "  slicelab profile\n  slicelab profile ./parser --patch appends.patch -- -run '^$' -bench Parse -benchtime 20x\n" +
+			"  slicelab profile ./cmd/report --main -- input.csv\n  slicelab profile --from heap.pprof --format json",
+	}
+	var q request.Profile
+	flags := cmd.Flags()
+	flags.StringVarP(&q.Dir, "dir", "C", "", "work in this folder")
+	flags.StringVar(&q.From, "from", "", "read this heap profile instead of running the code")
+	flags.BoolVar(&q.Program, "main", false, "run the main program, with the arguments after --, even if there are tests")
+	flags.StringVar(&q.Patch, "patch", "", "write the changes that are proven to help to this `file`, for git apply")
+	countFlag(cmd, &q.Trade, "trade", "", 0, "allow so many more `bytes` for each allocation saved")
+	countFlag(cmd, &q.Rounds, "rounds", "", profile.DefaultRounds, "how often to time the patch; 0 does not")
+	flags.StringVar(&q.Site, "site", "", "the site to show first, as `FILE:LINE`")
+	flags.StringSliceVar(&q.Go, "go", nil, "with --from: the `release` that wrote the profile (default: this one, unless the profile shows otherwise)")
+	flags.StringSliceVar(&q.Arch, "arch", nil, "with --from: its `architecture`")
+	out := outputFlags(cmd)
+	wordFlag(cmd, &out.look.Metric, "plot", "what a picture plots: sites (the default), or the chosen site's ladder or starts")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if q.Packages = args; cmd.ArgsLenAtDash() >= 0 {
+			q.Packages, q.TestFlags = args[:cmd.ArgsLenAtDash()], args[cmd.ArgsLenAtDash():]
+		}
+		if q.Rounds == 0 {
+			q.Rounds = -1
+		}
+		if out.path != "" && (out.path == q.Patch || out.path == q.From) {
+			return errors.New("--output needs a file of its own")
+		}
+		_, err := out.show(cmd, q)
+		return err
+	}
+	return cmd
+}

@@ -148,9 +148,7 @@ func (p *profiler) plan(profile *heap.Profile, trust sites.Trust) error {
 		return err
 	}
 	p.Rate, p.Target, p.Total, p.Notices = profile.Rate, reading.Target, reading.Total, reading.Notices
-	for _, s := range reading.Sites {
-		p.plans = append(p.plans, advice.New(s, reading.Lines))
-	}
+	p.plans = advice.Plans(reading)
 	return nil
 }
 
@@ -168,7 +166,7 @@ func (p *profiler) count(ctx context.Context) error {
 	p.doing("counting lengths")
 	// A test may fail only because noting a length allocates.
 	if run, err := p.work.Profile(ctx, tally.Overlay(probes)); err == nil && len(run.Samples) > 0 {
-		advice.Learn(plans, tally.Read(run.Profile))
+		advice.Learn(plans, tally.Read(run.Profile), sites.Elements(run.Profile, p.index, p.Target))
 	}
 	return context.Cause(ctx)
 }

@@ -1,8 +1,99 @@
+// Package profile is the picture of what a module's appends cost.
 package profile
 
 import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/safefile"
+	"github.com/slicelab/slicelab/internal/stored"
 	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/profile/request"
+	"github.com/slicelab/slicelab/kernelext/profile"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
+// Result is a report, and which of its sites is shown first.
+type Result struct {
+	report.Report
+	Chosen    int    `json:"chosen"`
+	PatchFile string `json:"patchFile,omitempty"` // without its folder
+}
+
 // Picture returns the picture.
-func Picture() *view.Picture { return view.New[struct{}]("profile", nil) }
+func Picture() *view.Picture {
+	p := view.New("profile", draw, view.Request(answer), view.Result(complete))
+	// The runtime and the testing package allocate a little more or less in each run.
+	p.Noise = stored.Noise{Varies: []string{"timings", "total", "totalBefore", "totalAfter", "share", "other"}}
+	return p
+}
+
+// complete gives back the empty lists, which become nil on the way from a cell.
+func complete(r report.Report) Result {
+	r.Sites, r.Notices = append([]report.Site{}, r.Sites...), append([]report.Notice{}, r.Notices...)
+	return Result{Report: r}
+}
+
+func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, error) {
+	o, err := options(q, env)
+	if err != nil {
+		return nil, err
+	}
+	progress := newTicker(env.Progress)
+	o.Progress = progress.set
+	found, err := profile.Run(ctx, o)
+	progress.stop()
+	if err != nil {
+		return nil, err
+	}
+	r := Result{Report: found}
+	if o.Patch {
+		if err := safefile.Write(q.Patch, []byte(r.Proof.Diff), 0o644); err != nil {
+			return nil, err
+		}
+		r.PatchFile = filepath.Base(q.Patch)
+	}
+	if q.Site != "" {
+		site, err := r.Site(q.Site)
+		if err != nil {
+			return nil, err
+		}
+		r.Chosen = slices.IndexFunc(r.Sites, func(s report.Site) bool { return s.Place == site.Place })
+	}
+	return []Result{r}, nil
+}
+
+func options(q request.Profile, env view.Env) (profile.Options, error) {
+	o := profile.Options{Dir: q.Dir, Packages: q.Packages, Args: q.TestFlags, Program: q.Program, From: q.From,
+		Patch: q.Patch != "", Trade: q.Trade, Rounds: int(q.Rounds)}
+	t, err := q.One(env.Host, "a profile")
+	if len(q.Go) > 0 {
+		o.Go = t.Go
+	}
+	if len(q.Arch) > 0 {
+		o.Arch = t.Arch
+	}
+	if err == nil && o.Patch {
+		err = checkPatchFile(q)
+	}
+	return o, err
+}
+
+// checkPatchFile refuses before the long work what would fail or do harm after it.
+func checkPatchFile(q request.Profile) error {
+	existing, _ := os.Stat(q.Patch)
+	saved, _ := os.Stat(q.From)
+	folder, err := os.Stat(filepath.Dir(q.Patch))
+	switch {
+	case err != nil || !folder.IsDir():
+		return fmt.Errorf("cannot write %s: there is no such folder", q.Patch)
+	case existing != nil && existing.IsDir():
+		return fmt.Errorf("%s is a folder: name a file for the patch, such as appends.patch", q.Patch)
+	case slices.Contains([]string{".go", ".mod", ".sum", ".work"}, filepath.Ext(q.Patch)), os.SameFile(existing, saved):
+		return fmt.Errorf("the patch would be written over %s: name a file for it, such as appends.patch", q.Patch)
+	}
+	return nil
+}

@@ -26,6 +26,7 @@ const (
 	Elsewhere    Reason = "starts-elsewhere" // the slices arrive with a capacity
 	Shared       Reason = "shared"           // it is appended to under another name: spare room would be shared
 	NoPlace      Reason = "no-place"         // no edit of a few lines reaches its growth
+	Covered      Reason = "covered"          // it is generic code, and the advice for another element changes it too
 	NotYours     Reason = "test-or-generated"
 )
 
@@ -39,7 +40,8 @@ type Advice struct {
 	Code   []string   `json:"code,omitempty"`   // the lines to write
 	At     *Place     `json:"at,omitempty"`     // where they go
 	// Before is the site's measured cost and that of the allocations that the
-	// change replaces too: the make that starts the slice, or its copy off the stack.
+	// change replaces too: the make that starts the slice, its copy off the stack,
+	// and in generic code the same lines for other elements.
 	Before    Cost `json:"before"`
 	Predicted Cost `json:"predicted"`
 	Saves     Cost `json:"saves"`

@@ -3,8 +3,11 @@
 package report
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -95,6 +98,18 @@ type Notice struct {
 	Assumed   *sim.Target `json:"assumed,omitempty"`
 	// Likely stands for all targets that round alike: block sizes tell no more.
 	Likely *sim.Target `json:"likely,omitempty"`
+}
+
+// Read reads a report that was saved as JSON.
+func Read(path string) (r Report, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return r, err
+	}
+	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &r) != nil || r.Sites == nil {
+		return Report{}, fmt.Errorf("%s is not a report of slicelab profile: save one with --format json", path)
+	}
+	return r, nil
 }
 
 // Site returns the site that has a line at place, such as "parse.go:42". With

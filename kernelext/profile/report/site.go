@@ -122,7 +122,7 @@ type Count struct {
 // Lengths returns a length for each slice, or nil if the profile does not tell.
 // Unless they were Counted, those that ended on a rung are spread evenly over
 // the lengths that end there. Past [sim.MaxLengths] they are thinned evenly.
-func (s Site) Lengths() []int64 {
+func (s Site) Lengths() []int {
 	type span struct{ from, to, slices int64 }
 	var spans []span
 	for _, c := range s.Counted {
@@ -137,12 +137,12 @@ func (s Site) Lengths() []int64 {
 	for _, p := range spans {
 		total += float64(max(p.slices, 0))
 	}
-	var lengths []int64
+	var lengths []int
 	kept := min(1, sim.MaxLengths/total)
 	for _, p := range spans {
 		n := int64(float64(p.slices) * kept)
 		for i := range n {
-			lengths = append(lengths, p.to-int64((float64(n-i)-0.5)/float64(n)*float64(p.to-p.from)))
+			lengths = append(lengths, int(p.to)-int((float64(n-i)-0.5)/float64(n)*float64(p.to-p.from)))
 		}
 	}
 	return lengths

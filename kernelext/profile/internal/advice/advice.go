@@ -41,6 +41,9 @@ type Plan struct {
 	lines   sites.Lines
 	room    *source.Room
 	counted Counts // nil unless a run has counted
+	// In generic code, the site of the costliest element leads those of the others.
+	lead   *Plan
+	others []*Plan
 }
 
 // change is one way to change a site.
@@ -49,17 +52,23 @@ type change struct {
 	edits []patch.Edit
 	// price returns its cost, given a ladder and a guess at the lengths.
 	price func(ladder.Ladder, ladder.Guess) report.Cost
-	// madeCost is what the make that it changes costs now.
-	madeCost report.Cost
+	// replaces is what it does away with besides the site's own growth.
+	replaces report.Cost
 }
 
-// New prepares to advise on a site.
-func New(s *sites.Site, lines sites.Lines) *Plan {
-	p := &Plan{Site: s, lines: lines}
-	if p.obstacle() == "" {
-		p.room = s.Var.Room(s.Seen)
+// Plans prepares to advise on each site.
+func Plans(r *sites.Reading) (plans []*Plan) {
+	first := map[*source.Variable]*Plan{}
+	for _, s := range r.Sites {
+		p := &Plan{Site: s, lines: r.Lines, lead: first[s.Var]}
+		if p.lead != nil {
+			p.lead.others = append(p.lead.others, p)
+		} else if first[s.Var] = p; p.obstacle() == "" {
+			p.room = s.Var.Room(s.Seen)
+		}
+		plans = append(plans, p)
 	}
-	return p
+	return plans
 }
 
 // obstacle returns what rules out any change, whatever it would save.
@@ -75,7 +84,9 @@ func (p *Plan) obstacle() report.Reason {
 		return report.NotYours
 	case p.Var.Forked:
 		return report.Shared
-	case p.Generic:
+	case p.lead != nil && p.lead.Edits != nil:
+		return report.Covered
+	case p.lead != nil:
 		return report.NoPlace
 	case p.Bytes < leastBytes && p.Allocations < leastAllocations:
 		return report.SavesLittle
@@ -83,14 +94,17 @@ func (p *Plan) obstacle() report.Reason {
 	return ""
 }
 
-// Advise fills in the site's advice.
+// Advise fills in the site's advice. Call it on the [Plans] in their order.
 func (p *Plan) Advise(trade Trade) {
 	p.Starts = p.startingCosts()
 	p.Advice = report.Advice{Source: sim.Simulated, Action: report.Leave, Before: p.Cost, Predicted: p.Cost}
 	if p.Advice.Reason = p.obstacle(); p.Advice.Reason != "" {
 		return
 	}
-	changes := slices.Concat(p.reserve(), p.start(), p.double())
+	changes := p.reserve()
+	if len(p.others) == 0 { // a capacity suits one element only
+		changes = slices.Concat(changes, p.start(), p.double())
+	}
 	var best *change
 	for i := range changes {
 		c := &changes[i]
@@ -113,39 +127,6 @@ func (c *change) beats(best *change, trade Trade) bool {
 		theirs += theirs / 4
 	}
 	return mine > theirs || mine == theirs && c.Saves.Allocations > best.Saves.Allocations
-}
-
-func (p *Plan) predict(c *change) {
-	c.Source, c.Before = sim.Simulated, p.Plus(p.moved()).Plus(c.madeCost)
-	c.Predicted = c.price(p.Read, ladder.Middle)
-	bounds := report.Interval{Low: c.price(p.Read, ladder.Shortest).Bytes, High: c.price(p.Read, ladder.Longest).Bytes}
-	if p.Sampled != nil {
-		// The saving is known better than either cost, since both rest on the same samples.
-		change := func(l ladder.Ladder, g ladder.Guess) report.Cost { return c.price(l, g).Minus(l.Above(0)).Plus(p.Cost) }
-		c.Predicted = change(p.Read, ladder.Middle)
-		c.Predicted.Allocations = max(c.Predicted.Allocations, 1)
-		bounds.Low = max(0, p.Read.Spread(func(l ladder.Ladder) int64 { return change(l, ladder.Shortest).Bytes }).Low)
-		bounds.High = p.Read.Spread(func(l ladder.Ladder) int64 { return change(l, ladder.Longest).Bytes }).High
-	}
-	if c.Saves = c.Before.Minus(c.Predicted); bounds.Low != bounds.High {
-		c.Bytes = &report.Interval{Low: min(bounds.Low, c.Predicted.Bytes), High: max(bounds.High, c.Predicted.Bytes)}
-	}
-}
-
-// moved is the cost of copying the slices that ended in the compiler's buffer
-// to the heap, which happens on the line that returns them.
-func (p *Plan) moved() (c report.Cost) {
-	if p.Var.Local == nil || !p.Read.Target.Buffers(sim.Returned) || p.Read.OnStack() == 0 {
-		return c
-	}
-	for _, place := range p.Var.Returns {
-		for block, cost := range p.lines[place] {
-			if block <= sim.StackBuffer && !p.Seen[0].File.Others(place.Line).Any() {
-				c = c.Plus(cost)
-			}
-		}
-	}
-	return c
 }
 
 func (p *Plan) refusal(c *change, trade Trade) report.Reason {
@@ -199,17 +180,4 @@ func (p *Plan) adopt(c *change) {
 		p.Touched = append(p.Touched, e.File.Place(e.Start))
 	}
 	p.Touched = append(p.Touched, p.Var.Returns...)
-}
-
-// Jitter returns by how much the site's lines cost more in another run only
-// because their other small values were packed differently.
-func (p *Plan) Jitter(after sites.Lines) (jitter report.Cost) {
-	for _, w := range p.Seen {
-		others := p.lines[w.Place()][ladder.PackedBlock].Minus(p.ByWrite[w][ladder.PackedBlock])
-		more := after[w.Place()][ladder.PackedBlock].Minus(others)
-		if 50*max(more.Allocations, -more.Allocations) <= others.Allocations {
-			jitter = jitter.Plus(more)
-		}
-	}
-	return jitter
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/patch"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
@@ -22,6 +23,7 @@ const (
 	notEmpty                 // room would be made in a slice that has an array
 	outgrew                  // a slice gets longer than n
 	final                    // a slice ends with n elements
+	ended                    // a slice ends with a capacity of n
 	remade                   // the make that starts the slices runs
 	questions
 )
@@ -41,13 +43,24 @@ func Probes(plans []*Plan) (edits []patch.Edit) {
 }
 
 // Learn gives the plans what the run with their [Probes] counted.
-func Learn(plans []*Plan, t tally.Tally) {
-	for i, p := range plans {
+func Learn(plans []*Plan, noted []tally.Noted, serves sites.Serves) {
+	for _, p := range plans {
 		p.counted = Counts{}
-		for q := range questions {
-			p.counted[q] = t[i*int(questions)+int(q)]
+	}
+	for _, n := range noted {
+		p, q := plans[n.Counter/int(questions)], question(n.Counter%int(questions))
+		if i := slices.IndexFunc(p.others, func(other *Plan) bool { return serves(other.Site, n.Stack) }); i >= 0 && q != notEmpty {
+			p = p.others[i]
 		}
-		p.Recount(p.fresh())
+		if p.counted[q] == nil {
+			p.counted[q] = map[int64]int64{}
+		}
+		p.counted[q][n.N] += n.Times
+	}
+	for _, p := range plans {
+		if p.Recount(p.fresh(), p.counted[ended]); p.counted[final] != nil {
+			p.Counted = counts(p.counted[final])
+		}
 	}
 }
 
@@ -85,17 +98,18 @@ func (p prober) edits() (edits []patch.Edit) {
 		}
 	}
 	if r := p.reservation(); r != nil {
-		edits = append(edits, before(p.room.File, r.at, p.reserving(r)))
+		edits = append(edits, before(p.room.File, r.at, p.reserved(r)))
 	}
 	for _, w := range p.long() {
 		edits = append(edits, before(w.File, w.Statement(), p.outgrowing(w)))
 	}
 	if p.fillsFreely() {
-		length := "len(" + p.room.File.Text(p.room.Target) + ")"
+		x := p.room.File.Text(p.room.Target)
+		length, capacity := "len("+x+")", "cap("+x+")"
 		if p.room.Writer() {
-			length = p.room.File.Text(p.room.Target) + ".Len()"
+			length, capacity = x+".Len()", x+".Cap()"
 		}
-		edits = append(edits, before(p.room.File, p.room.Before, []string{"defer func() { " + p.note(final, length) + " }()"}))
+		edits = append(edits, before(p.room.File, p.room.Before, []string{"defer func() {", p.note(final, length), p.note(ended, capacity), "}()"}))
 	}
 	if o, ok := p.fixedOrigin(); ok {
 		old := o.Capacity()
@@ -105,7 +119,7 @@ func (p prober) edits() (edits []patch.Edit) {
 	return edits
 }
 
-func (p prober) reserving(r *reservation) []string {
+func (p prober) reserved(r *reservation) []string {
 	x := p.room.File.Text(p.room.Target)
 	needed := r.length + " > 0"
 	if r.guard != "" {
@@ -113,6 +127,8 @@ func (p prober) reserving(r *reservation) []string {
 	}
 	notes := []string{p.note(reserved, r.length)}
 	switch {
+	case p.room.Cap > 0:
+		notes = []string{p.note(reserved, "len("+x+") + "+r.length)}
 	case r.at != p.room.Before:
 		notes = when(p.isEmpty(x), notes...)
 	case !p.room.Own:

@@ -55,6 +55,12 @@ func (p *Plan) fixedOrigin() (o source.Origin, ok bool) {
 	return made[0], made[0].Cap == p.Ladder.Rungs[0].From && made[0].Capacity() != nil && made[0].File.Editable()
 }
 
+// costOf returns what a make of a constant capacity costs: nothing if it is on the stack.
+func (p *Plan) costOf(o source.Origin) report.Cost {
+	two := p.Read.Making(2, o.Cap)
+	return p.lines[o.File.Place(o.Value.Pos())][two.Bytes/max(two.Allocations, 1)]
+}
+
 func (p *Plan) enlargeMake(capacity int64) (c change, ok bool) {
 	o, ok := p.fixedOrigin()
 	if !ok {
@@ -64,11 +70,11 @@ func (p *Plan) enlargeMake(capacity int64) (c change, ok bool) {
 	if _, err := strconv.Atoi(o.File.Text(old)); err != nil {
 		return c, false // a named constant may mean something
 	}
-	c.madeCost = p.lines[o.File.Place(old.Pos())][max(p.Read.Making(2, o.Cap).Bytes/2, ladder.PackedBlock)] // none if it is on the stack
-	made := c.madeCost.Allocations
+	c.replaces = p.costOf(o)
+	made := c.replaces.Allocations
 	if made > 0 && p.counted != nil {
 		made = p.counted[remade][0]
-		c.madeCost = p.Read.Making(made, o.Cap)
+		c.replaces = p.Read.Making(made, o.Cap)
 	}
 	c.edits = []patch.Edit{{File: o.File, Start: old.Pos(), End: old.End(), Lines: []string{fmt.Sprint(capacity)}}}
 	c.price = func(l ladder.Ladder, _ ladder.Guess) report.Cost {
@@ -86,7 +92,7 @@ func (p *Plan) fillsFreely() bool { return p.room != nil && p.room.Own && p.Read
 
 // startBefore starts such a slice before its first write.
 func (p *Plan) startBefore(capacity int64) (c change, ok bool) {
-	if !p.fillsFreely() {
+	if !p.fillsFreely() || p.room.Cap > 0 {
 		return c, false
 	}
 	edit, ok := p.roomFor(fmt.Sprint(capacity), nil, "", p.room.Always, true)
@@ -94,7 +100,7 @@ func (p *Plan) startBefore(capacity int64) (c change, ok bool) {
 	switch lengths := p.counted[final]; {
 	case len(lengths) > 0:
 		within = shareWithin(lengths, capacity)
-		c.price = func(l ladder.Ladder, _ ladder.Guess) report.Cost { return l.Filling(capacity, lengths) }
+		c.price = func(l ladder.Ladder, g ladder.Guess) report.Cost { return l.Filling(capacity, lengths, g) }
 	case p.counted == nil:
 		within = p.Read.Within(capacity)
 		c.price = func(l ladder.Ladder, _ ladder.Guess) report.Cost { return l.StartingAt(capacity, l.Climbers()) }

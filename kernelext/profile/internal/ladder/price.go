@@ -113,14 +113,25 @@ func (l Ladder) longerThan(capacity int64, outgrew map[int64]int64, g Guess) int
 }
 
 // Filling prices slices of the counted lengths that start at a capacity and
-// grow a little at a time.
-func (r Rules) Filling(capacity int64, lengths map[int64]int64) (c report.Cost) {
+// grow a little at a time or, at the Shortest, in one step.
+func (r Rules) Filling(capacity int64, lengths map[int64]int64, g Guess) (c report.Cost) {
 	for length, slices := range lengths {
 		c = c.Plus(r.Making(slices, capacity))
 		for have := capacity; have > 0 && have < length; {
 			step := r.Next(have)
+			if g == Shortest && step.Cap < length {
+				step = r.Holding(length)
+			}
 			c, have = c.Plus(blocks(slices, step.Bytes)), step.Cap
 		}
 	}
 	return c
+}
+
+// Extending prices making room for a length in that many slices of a capacity.
+func (r Rules) Extending(slices, capacity, length int64) report.Cost {
+	if length <= capacity {
+		return report.Cost{}
+	}
+	return r.Making(slices, r.grow(capacity, length-capacity).Cap)
 }

@@ -2,6 +2,7 @@ package sites
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
@@ -36,10 +37,10 @@ func known(v *source.Variable, seen []*source.Write) ladder.Known {
 	return k
 }
 
-// Recount reads the ladder, knowing how many slices started with no capacity. 0 is unknown.
-func (s *Site) Recount(fresh int64) {
+// Recount reads the ladder, with what a run has counted for [ladder.Known], if anything.
+func (s *Site) Recount(fresh int64, ended map[int64]int64) {
 	k := s.Read.Known
-	k.Fresh = fresh
+	k.Fresh, k.Ended = fresh, ended
 	s.Read = s.Read.Read(s.blocks, k)
 	s.Ladder, s.ThrownAway, s.Kept = s.Read.Ladder, 0, 0
 	if s.Ladder.Unread == "" {
@@ -65,5 +66,22 @@ func (s *Site) splitByCaller() {
 	for i, c := range s.Callers {
 		read := s.Read.Read(s.callers[caller{c.Place, c.Function}], s.Read.Known)
 		s.Callers[i].Ladder, s.Callers[i].ThrownAway = read.Ladder, read.ThrownAway(c.Bytes)
+	}
+}
+
+// dropStrays leaves out the collector's own blocks, which differ from run to
+// run. A saved profile keeps them, so that its counts are pprof's.
+func (s *Site) dropStrays() {
+	s.blocks = s.Read.WithoutStrays(s.blocks, known(s.Var, slices.Collect(maps.Keys(s.ByWrite))))
+	stray := func(block int64, _ report.Cost) bool { return s.blocks[block].Allocations == 0 }
+	for w, blocks := range s.ByWrite {
+		if maps.DeleteFunc(blocks, stray); len(blocks) == 0 {
+			delete(s.ByWrite, w)
+		}
+	}
+	for from, blocks := range s.callers {
+		if maps.DeleteFunc(blocks, stray); len(blocks) == 0 {
+			delete(s.callers, from)
+		}
 	}
 }

@@ -98,3 +98,5 @@ func (m *matcher) notices() []report.Notice {
 	slices.SortFunc(notices, func(a, b report.Notice) int { return strings.Compare(a.File, b.File) })
 	return notices
 }
+
+func (m *matcher) own(f *heap.Frame) bool { return m.files[f.File] != nil }

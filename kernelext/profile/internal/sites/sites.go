@@ -36,8 +36,6 @@ type Site struct {
 	Seen    []*source.Write // those that allocated, the most first
 	ByWrite map[*source.Write]ladder.Blocks
 	Read    ladder.Ladder
-	// Generic is set if its lines serve other elements too.
-	Generic bool
 
 	blocks  ladder.Blocks
 	callers map[caller]ladder.Blocks
@@ -73,7 +71,7 @@ func Read(p *heap.Profile, x *source.Index, t sim.Target, trust Trust) (*Reading
 	if r.Notices = c.notices(); trust != Certain {
 		r.doubt(c.likeliest(named(p, t)), trust)
 	}
-	r.gather(c, p.Rate)
+	r.gather(c, p.Rate, trust)
 	return r, nil
 }
 
@@ -87,26 +85,29 @@ func (r *Reading) doubt(likely sim.Target, trust Trust) {
 	}
 }
 
-func (r *Reading) gather(c *charger, rate int64) {
+func (r *Reading) gather(c *charger, rate int64, trust Trust) {
 	type key struct {
 		v    *source.Variable
 		elem sim.Elem
 	}
-	found, elems := map[key]*Site{}, map[*source.Variable]int{}
+	found := map[key]*Site{}
 	for _, at := range c.growing(r.Target) {
 		rules := at.rules(r.Target)
 		k := key{at.write.Var, sim.Elem{Size: rules.Elem.Size, Pointers: rules.Elem.Pointers}}
 		if found[k] == nil {
 			found[k] = &Site{Var: k.v, ByWrite: map[*source.Write]ladder.Blocks{}, blocks: ladder.Blocks{}, callers: map[caller]ladder.Blocks{}}
 			found[k].Elem = rules.Elem
-			r.Sites, elems[k.v] = append(r.Sites, found[k]), elems[k.v]+1
+			r.Sites = append(r.Sites, found[k])
 		}
 		found[k].Elem.Name = min(found[k].Elem.Name, rules.Elem.Name) // whatever order the samples are in
 		found[k].add(at, c)
 	}
 	grown := map[report.Place]report.Cost{}
 	for _, s := range r.Sites {
-		s.Generic = elems[s.Var] > 1
+		s.Read.Rules = ladder.Rules{Target: r.Target, Elem: s.Elem}
+		if trust == Certain {
+			s.dropStrays()
+		}
 		s.describe(r, rate)
 		for _, l := range s.Lines {
 			grown[l.Place] = grown[l.Place].Plus(l.Cost)
@@ -184,6 +185,6 @@ func (s *Site) describe(r *Reading, rate int64) {
 	if s.Read.Known.Rate = rate; s.Elem.Size == 0 {
 		s.Read.Known.Unread = report.UnknownElem
 	}
-	s.Recount(0)
+	s.Recount(0, nil)
 	s.splitByCaller()
 }

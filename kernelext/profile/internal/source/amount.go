@@ -112,7 +112,7 @@ func (a Amount) times(rounds Amount) Amount {
 		count = rounds.terms[0]
 	}
 	product := Amount{Signed: slices.Concat(rounds.Signed, a.Signed), Exact: a.Exact && rounds.Exact,
-		Certain: a.Certain, always: a.always && rounds.always}
+		Certain: a.Certain && rounds.Certain, always: a.always && rounds.always}
 	for _, t := range append(slices.Clip(a.terms), term{times: a.Const}) {
 		switch t = (term{t.times * count.times, slices.Concat(count.factors, t.factors)}); {
 		case len(t.factors) == 0:

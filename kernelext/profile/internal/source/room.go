@@ -4,8 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-
-	"golang.org/x/tools/go/ast/inspector"
 )
 
 // Room is a place to make room for all that a run of statements adds to a slice.
@@ -14,9 +12,11 @@ type Room struct {
 	Before ast.Stmt // the first of the statements
 	// Amount is nil if the code does not know it by then.
 	Amount *Amount
-	// Own is set if the slice is the function's own, and empty until then.
+	// Own is set if the slice is the function's own, and as it was declared until
+	// then: with a capacity of Cap.
 	Own bool
-	// Origin is where an Own slice is declared, if that is right before.
+	Cap int64
+	// Origin is where an Own slice is declared, if room can as well be made there.
 	Origin *Origin
 	// Always is set if something is added whenever Before is reached.
 	Always bool
@@ -54,7 +54,7 @@ func (v *Variable) Room(seen []*Write) *Room {
 
 func (v *Variable) ownRoom(w *Write) *Room {
 	f := w.File
-	if v.Local == nil || v.Managed || len(v.Origins) > 1 || !v.All(Nil, Empty) {
+	if v.Local == nil || v.Managed || len(v.Origins) > 1 || !v.All(Nil, Empty, Fixed) {
 		return nil
 	}
 	block, body := v.home(w)
@@ -67,11 +67,6 @@ func (v *Variable) ownRoom(w *Write) *Room {
 		return nil
 	}
 	r := &Room{Write: w, Before: run[0], Own: true}
-	if list := statements(block); len(v.Origins) == 1 {
-		if i := slices.Index(list, run[0]); i > 0 && holds(list[i-1], v.Local.Pos()) {
-			r.Origin = &v.Origins[0]
-		}
-	}
 	captured := contains(body, func(n ast.Node) bool {
 		_, isFunc := n.(*ast.FuncLit)
 		return isFunc && f.mentions(n, v.Local)
@@ -79,7 +74,29 @@ func (v *Variable) ownRoom(w *Write) *Room {
 	if !captured {
 		r.count(v, run)
 	}
+	if len(v.Origins) == 1 {
+		r.Cap = v.Origins[0].Cap
+		r.findOrigin(v, statements(block))
+	}
 	return r
+}
+
+// findOrigin sets Origin if nothing between it and Before can skip that or change the amount.
+func (r *Room) findOrigin(v *Variable, list []ast.Stmt) {
+	declared := slices.IndexFunc(list, func(s ast.Stmt) bool { return holds(s, v.Local.Pos()) })
+	if declared < 0 || !holds(list[declared], v.Origins[0].at.Node().Pos()) {
+		return
+	}
+	between := list[declared+1 : slices.Index(list, r.Before)]
+	for _, s := range between {
+		c := counter{File: r.File, v: v}
+		c.statement(s)
+		unsettled := func(x factor) bool { return c.declaredIn(x.expr, s) || c.assignedIn(x.expr, s) || x.risky && c.guarded }
+		if c.exits(s, false) || r.Amount != nil && slices.ContainsFunc(r.Amount.factors(), unsettled) {
+			return
+		}
+	}
+	r.Origin = &v.Origins[0]
 }
 
 // home returns the block that declares a local variable, and its function's body.
@@ -141,62 +158,6 @@ func (v *Variable) branch(f *File, s ast.Stmt) ast.Node {
 	return nil
 }
 
-// loopRoom is the room before a loop that fills a field or a parameter.
-func (v *Variable) loopRoom(w *Write, loop inspector.Cursor, seen []*Write) *Room {
-	f, s := w.File, loop.Node().(ast.Stmt)
-	if _, labelled := loop.Parent().Node().(*ast.LabeledStmt); labelled || f.declaredIn(w.Target, s) || !f.Pure(w.Target) {
-		return nil
-	}
-	inside := v.within(f, s)
-	sameTarget := !slices.ContainsFunc(inside, func(other *Write) bool {
-		return other.Statement() == nil || f.Text(other.Target) != f.Text(w.Target)
-	})
-	if !sameTarget || slices.ContainsFunc(seen, func(hot *Write) bool { return !slices.Contains(inside, hot) }) ||
-		slices.ContainsFunc(v.Origins, func(o Origin) bool { return holds(s, o.at.Node().Pos()) }) {
-		return nil
-	}
-	if contains(s, func(n ast.Node) bool { id, ok := n.(*ast.Ident); return ok && id.Name == "Lock" }) {
-		return nil // before the loop the lock is not held
-	}
-	owner := ownerOf(w.Target)
-	if owner != nil && (f.assignedIn(owner, s) || f.isMapEntry(w.Target) || !f.made(owner)) {
-		return nil
-	}
-	r := &Room{Write: w, Before: s}
-	if r.count(v, []ast.Stmt{s}); r.Amount == nil {
-		return nil
-	}
-	return r
-}
-
-// ownerOf returns the x of x.f, x[i] or *x.
-func ownerOf(e ast.Expr) ast.Expr {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.SelectorExpr:
-		return e.X
-	case *ast.IndexExpr:
-		return e
-	case *ast.StarExpr:
-		return e.X
-	}
-	return nil
-}
-
-// made reports whether a field's owner is there even if a loop over it has no
-// rounds: it is a value, the receiver, or a pointer that the function made.
-func (f *File) made(owner ast.Expr) bool {
-	if _, isPointer := underlying(f.Info.TypeOf(owner)).(*types.Pointer); !isPointer {
-		return f.harmless(owner)
-	}
-	id, _ := owner.(*ast.Ident)
-	v, _ := f.Info.Uses[id].(*types.Var)
-	return v != nil && (v.Kind() == types.RecvVar || v.Kind() == types.LocalVar && slices.ContainsFunc(f.on(f.Line(v.Pos())), func(n ast.Node) bool {
-		call, _ := n.(*ast.CallExpr)
-		_, literal := n.(*ast.CompositeLit)
-		return literal || call != nil && f.calleeName(call) == "new"
-	}))
-}
-
 func (r *Room) count(v *Variable, run []ast.Stmt) {
 	f := r.File
 	c := counter{File: f, v: v}
@@ -218,14 +179,4 @@ func (r *Room) count(v *Variable, run []ast.Stmt) {
 	if !slices.ContainsFunc(early, unsettled) {
 		r.Amount = &a
 	}
-}
-
-// Declaration returns the statement `var x []T`, if that is how the slice starts.
-func (o *Origin) Declaration() ast.Node {
-	spec, _ := o.at.Node().(*ast.ValueSpec)
-	decl, _ := o.at.Parent().Node().(*ast.GenDecl)
-	if spec == nil || len(spec.Names) != 1 || len(spec.Values) > 0 || decl.Lparen.IsValid() {
-		return nil
-	}
-	return decl
 }

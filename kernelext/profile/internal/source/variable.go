@@ -167,3 +167,27 @@ func (o Origin) Capacity() ast.Expr {
 	}
 	return nil
 }
+
+// Declaration returns the statement `var x []T`, if that is how the slice starts.
+func (o *Origin) Declaration() ast.Node {
+	spec, _ := o.at.Node().(*ast.ValueSpec)
+	decl, _ := o.at.Parent().Node().(*ast.GenDecl)
+	if spec == nil || len(spec.Names) != 1 || len(spec.Values) > 0 || decl.Lparen.IsValid() {
+		return nil
+	}
+	return decl
+}
+
+// Bare reports whether the value is a slice of no elements, written on one line.
+func (o *Origin) Bare() bool {
+	length := int64(-1)
+	switch e := o.Value.(type) {
+	case *ast.CompositeLit:
+		length = int64(len(e.Elts))
+	case *ast.CallExpr:
+		if n, ok := o.File.constant(e.Args[1]); ok {
+			length = n
+		}
+	}
+	return length == 0 && o.File.Line(o.Value.Pos()) == o.File.Line(o.Value.End())
+}

@@ -34,9 +34,12 @@ type Write struct {
 // Listed reports whether the write is an append of elements that it lists.
 func (w *Write) Listed() bool { return w.Via == report.Append && w.Spread == nil && !w.Unsized }
 
+// Callee returns the name of what is called.
+func (w *Write) Callee() string { return w.File.calleeName(w.Call) }
+
 // Collects reports whether the write appends what an iterator yields, one by one.
 func (w *Write) Collects() bool {
-	name := w.File.calleeName(w.Call)
+	name := w.Callee()
 	return w.Via == report.Slices && (name == "Collect" || name == "AppendSeq" || strings.HasPrefix(name, "Sorted"))
 }
 

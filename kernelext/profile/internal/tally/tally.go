@@ -7,7 +7,6 @@ package tally
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"strings"
 
@@ -17,9 +16,6 @@ import (
 
 // Counters is how many counters a program can have.
 const Counters = 1 << 12
-
-// Tally holds for each counter how often each number was noted.
-type Tally map[int]map[int64]int64
 
 // Note returns a call that notes the value of an int expression, and gives 0.
 func Note(counter int, n string) string { return fmt.Sprintf("slicelabNote(%d, %s)", counter, n) }
@@ -31,9 +27,9 @@ func Crossing(counter int, length, added, marks string) string {
 }
 
 const (
-	lineOfZero = 5
-	hook       = `package %s
-
+	lineOfZero = 3
+	hook       = `
+//line slicelab_tally.go:1
 func slicelabDigit(n uint64) *[2]*int {
 	switch n & 15 {
 %s	}
@@ -66,38 +62,42 @@ func slicelabCross(counter, length, added int, marks ...int) {
 `
 )
 
-// Overlay returns the edited files, and for each of their packages the functions that they call.
+// Overlay returns the edited files. One in each package gets the functions that they call.
 func Overlay(edits []patch.Edit) map[string][]byte {
 	var cases strings.Builder
 	for digit := range 16 {
 		fmt.Fprintf(&cases, "\tcase %d: return slicelabNext(n >> 4)\n", digit)
 	}
-	files := map[string][]byte{}
+	files, hooked := patch.InPlace(edits), map[string]bool{}
 	for _, e := range edits {
-		files[filepath.Join(filepath.Dir(e.File.Path), "slicelab_tally.go")] = fmt.Appendf(nil, hook, e.File.Syntax.Name.Name, cases.String(), Counters)
+		if dir := filepath.Dir(e.File.Path); !hooked[dir] {
+			hooked[dir], files[e.File.Path] = true, fmt.Appendf(files[e.File.Path], hook, cases.String(), Counters)
+		}
 	}
-	maps.Copy(files, patch.InPlace(edits))
 	return files
 }
 
+// Noted is a number that one stack noted some times.
+type Noted struct {
+	Counter  int
+	N, Times int64
+	Stack    []*heap.Frame // from the line that noted it
+}
+
 // Read returns what a run of the [Overlay] noted.
-func Read(p *heap.Profile) Tally {
-	t := Tally{}
+func Read(p *heap.Profile) (all []Noted) {
 	for _, s := range p.Samples {
 		if !strings.HasSuffix(s.Stack[0].Function, ".slicelabNext") || s.Block > 16 {
 			continue
 		}
 		var n int64
-		for _, f := range s.Stack {
-			if strings.HasSuffix(f.Function, ".slicelabDigit") {
-				n = n<<4 | int64(f.Line-lineOfZero)
+		stack := s.Stack
+		for ; len(stack) > 0 && strings.HasSuffix(stack[0].File, "slicelab_tally.go"); stack = stack[1:] {
+			if strings.HasSuffix(stack[0].Function, ".slicelabDigit") {
+				n = n<<4 | int64(stack[0].Line-lineOfZero)
 			}
 		}
-		counter := int(n % Counters)
-		if t[counter] == nil {
-			t[counter] = map[int64]int64{}
-		}
-		t[counter][n/Counters] += s.Allocations
+		all = append(all, Noted{int(n % Counters), n / Counters, s.Allocations, stack})
 	}
-	return t
+	return all
 }

@@ -52,9 +52,11 @@ func (w *Workload) profiling(files map[string][]byte) map[string][]byte {
 	added := map[string][]byte{}
 	maps.Copy(added, files)
 	for _, p := range w.packages {
-		if w.Kind == report.Program {
+		switch {
+		case p.Module != nil && !p.Module.Main: // an overlay cannot add to the module cache
+		case w.Kind == report.Program:
 			added[filepath.Join(p.Dir, "slicelab_collect.go")] = fmt.Appendf(nil, collectFirst, p.Name)
-		} else {
+		default:
 			added[filepath.Join(p.Dir, "slicelab_collect_test.go")] = fmt.Appendf(nil, collectFirst, p.Name+"_test")
 		}
 	}

@@ -34,7 +34,7 @@ func Tests(m *instrument.Module, flags instrument.TestFlags) (*Workload, error) 
 		if w, err := Program(m, flags.Custom); err == nil && len(flags.Binary) == 0 {
 			return w, nil
 		}
-		return nil, fmt.Errorf("%s has no tests, no benchmarks and no single main program to run: read a saved profile with --from", names(m.Packages))
+		return nil, fmt.Errorf("%s has no tests, no benchmarks and no single main program to run", names(m.Packages))
 	}
 	w := &Workload{Module: m, flags: flags, packages: m.Tested}
 	if w.Kind = report.Tests; flags.Value("bench") != "" {

@@ -1,0 +1,104 @@
+package profile
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+func measured(t *report.Trial) bool {
+	return t != nil && (t.Verdict == report.Proven || t.Verdict == report.NoHelp)
+}
+
+func proof(d *doc.Doc, r Result) {
+	p := r.Proof
+	d.Add(doc.Block{Heading: "The patch"})
+	trials(d, r)
+	if p.Changes == 0 {
+		d.Say("No change was proven, so the patch is empty.")
+		return
+	}
+	d.Say("With %s, %s took %s, in place of %s.", doc.Count(int64(p.Changes), "change"), work(p.Workload), cost(p.After), cost(p.Before))
+	tested(d, p)
+	timings(d, p.Timings)
+	if r.PatchFile != "" {
+		d.Say("No source was edited. To apply it, run git apply on %s in the module's root.", r.PatchFile)
+	}
+	d.Add(doc.Block{Fold: &doc.Fold{Summary: "The diff", Open: true, PageOnly: r.PatchFile != "",
+		Blocks: []doc.Block{{Code: strings.Join(doc.SourceLines(p.Diff), "\n")}}}})
+}
+
+func trials(d *doc.Doc, r Result) {
+	t := &doc.Table{Head: []string{"site", "bytes before", "predicted", "measured", "allocations before", "predicted", "measured", "verdict"}}
+	small := 0
+	for _, s := range r.Sites {
+		switch trial := s.Advice.Trial; {
+		case trial == nil:
+		case trial.Verdict == report.TooSmall:
+			small++
+		default:
+			bytes, allocations := "", ""
+			if measured(trial) {
+				bytes, allocations = doc.Size(trial.After.Bytes), doc.Number(trial.After.Allocations)
+			}
+			t.AddRow(s.Place.String(), doc.Size(trial.Before.Bytes), doc.Size(s.Advice.Predicted.Bytes), bytes,
+				doc.Number(trial.Before.Allocations), doc.Number(s.Advice.Predicted.Allocations), allocations, verdicts[trial.Verdict])
+			if trial.Failed != "" {
+				d.Alert("More capacity at %v makes %s fail. Slices may share an array there: slicelab blame can say.", s.Place, trial.Failed)
+			}
+		}
+	}
+	if len(t.Rows) > 0 {
+		d.Add(doc.Block{Table: t})
+	}
+	if len(t.Rows) > 0 && r.Workload.Kind == report.Saved {
+		d.Say("The predictions are for the saved profile, and the measurements are of %s here.", work(r.Proof.Workload))
+	}
+	if small > 0 {
+		d.Say("Left out as too small for the whole program: %s.", doc.Count(int64(small), "change"))
+	}
+}
+
+func tested(d *doc.Doc, p *report.Proof) {
+	switch {
+	case len(p.Tested) == 0:
+		d.Alert("No test covers the patched packages, so the patch was only built and run.")
+	case len(p.AlreadyFailing) > 0:
+		d.Alert("The patch breaks no test in %s, but %s with or without it, such as %s.", doc.Count(int64(len(p.Tested)), "package"),
+			doc.Count(int64(len(p.AlreadyFailing)), "test")+" failed", p.AlreadyFailing[0])
+	default:
+		d.Say("The tests of %s pass with it.", doc.Count(int64(len(p.Tested)), "package"))
+	}
+}
+
+func timings(d *doc.Doc, all []report.Timing) {
+	if len(all) == 0 {
+		return
+	}
+	t := d.Table("time", "before", "after", "change")
+	for _, timing := range all {
+		change := "within noise"
+		if timing.Differs {
+			change = fmt.Sprintf("%+.0f%%", 100*(timing.After.Median/timing.Before.Median-1))
+		}
+		t.AddRow(timing.Name, spread(timing.Before), spread(timing.After), fmt.Sprintf("%s (p=%.3f)", change, timing.P))
+	}
+	t.Shorten(2 * ranked)
+	d.Say("Each time is the median of %s without profiling, with its 95%% interval.", doc.Count(int64(all[0].Rounds), "round"))
+}
+
+func spread(t report.Time) string {
+	return fmt.Sprintf("%s (%s to %s)", seconds(t.Median), seconds(t.Low), seconds(t.High))
+}
+
+// seconds keeps three digits.
+func seconds(s float64) string {
+	d, unit := time.Duration(s*float64(time.Second)), time.Nanosecond
+	for d/unit >= 1000 {
+		unit *= 10
+	}
+	return d.Round(unit).String()
+}

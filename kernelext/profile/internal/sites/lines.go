@@ -1,0 +1,41 @@
+package sites
+
+import (
+	"slices"
+
+	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+// Lines is what each line of a module allocates, by itself or by growing a slice in a library.
+type Lines map[report.Place]ladder.Blocks
+
+// Charge returns the cost of each line.
+func Charge(p *heap.Profile, x *source.Index) Lines { return charge(p, x).lines() }
+
+func (c *charger) lines() Lines {
+	lines := Lines{}
+	for _, s := range c.spots {
+		if lines[s.place()] == nil {
+			lines[s.place()] = ladder.Blocks{}
+		}
+		lines[s.place()].Join(s.blocks)
+	}
+	return lines
+}
+
+// Blocks returns those of some lines, each line counted once.
+func (l Lines) Blocks(places []report.Place) ladder.Blocks {
+	sum := ladder.Blocks{}
+	for i, place := range places {
+		if slices.Index(places, place) == i {
+			sum.Join(l[place])
+		}
+	}
+	return sum
+}
+
+// Sum returns the cost of some lines.
+func (l Lines) Sum(places []report.Place) report.Cost { return l.Blocks(places).Total() }
