@@ -55,5 +55,5 @@ var All = view.Gallery{
 // Answer answers a request, or completes a result, with the go command at hand.
 // host is the default target, and progress is told how far long work has come.
 func Answer(ctx context.Context, given any, host sim.Target, progress func(line string)) (view.Answer, error) {
-	return form.Answer(ctx, All, view.Env{Host: host, ParseType: typeexpr.Parse, Progress: progress}, given)
+	return form.Answer(ctx, All, view.Env{Host: host, ParseType: typeexpr.ParseInNotebook, Progress: progress}, given)
 }

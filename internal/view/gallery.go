@@ -29,7 +29,9 @@ func (g Gallery) Answer(ctx context.Context, env Env, given any) (Answer, error)
 		for _, in := range p.inputs {
 			if in.typ == v.Type() {
 				a, err := in.answer(ctx, env, v.Interface())
-				a.Picture = p
+				if a.Picture = new(*p); err == nil && p.NoiseOf != nil {
+					a.Picture.Noise = p.NoiseOf(a.Result)
+				}
 				return a, err
 			}
 		}

@@ -36,9 +36,11 @@ type Metric string
 
 // Picture is one kind of picture, with all that can ask for it.
 type Picture struct {
-	Name   string
-	Noise  stored.Noise // what check must know of its results
-	inputs []input
+	Name  string
+	Noise stored.Noise // what check must know of its results
+	// NoiseOf takes the place of Noise where that depends on the result.
+	NoiseOf func(result any) stored.Noise
+	inputs  []input
 }
 
 type input struct {
