@@ -113,3 +113,13 @@ func ExampleFromConstant() {
 	//   3    4  double      4   16 B     0 B  class 2      16 B    0 B
 	//   5    8  double      8   32 B     0 B  class 4      32 B    0 B
 }
+
+func ExampleVia() {
+	kernelext.Growth[byte](200, kernelext.Via("buffer"), kernelext.Go("1.18", "1.19"), amd64)
+	// Output:
+}
+
+func ExampleGrow() {
+	kernelext.Growth[byte](200, kernelext.Via("builder"), kernelext.Grow(100), go126, amd64)
+	// Output:
+}

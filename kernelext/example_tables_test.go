@@ -115,3 +115,13 @@ func ExampleVerify() {
 	// Output:
 	// All 8,800 appends, over 22 element types, gave the capacity that the model predicts.
 }
+
+func ExampleRoundUp() {
+	kernelext.RoundUp(1024, kernelext.Pointers(), kernelext.Go("1.24"), amd64)
+	// Output:
+}
+
+func ExampleStrategies_returned() {
+	kernelext.Strategies[int]([]int{1, 2, 2, 3, 3, 3, 4, 4, 4, 4}, kernelext.Returned(), go126, amd64)
+	// Output:
+}

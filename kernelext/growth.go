@@ -8,14 +8,15 @@ import (
 )
 
 // Growth charts cap against len as a []T grows to n elements, with the reason
-// for each reallocation. Several releases or architectures are overlaid.
+// for each reallocation. Several releases, architectures or
+// ways to add ([Via]) are overlaid.
 func Growth[T any](n int, options ...Option) {
 	drawGrowth(n, elementOf[T](), measure.AppendOf[T], options)
 }
 
 func drawGrowth(n int, parameter view.Element, appendReally measure.Append, options []Option) {
 	q, call := growth.Request{Element: parameter, N: int64(n)}, newCall()
-	configure("Growth", options, &call, &call.Look, &q, &q.Targets, &q.Element, &q.Start, &q.Place, (*batch)(&q.Batch))
+	configure("Growth", options, &call, &call.Look, &q, &q.Targets, &q.Element, &q.Start, &q.Place, &q.Writer, (*batch)(&q.Batch))
 	if q.Measure && q.Element.From == view.FromShape && q.Element.Shape.Name == parameter.Shape.Name {
 		here, err := parameter.Shape.On(sim.Host())
 		check(err)
@@ -30,7 +31,8 @@ func From(length, capacity int) Option {
 	return option("From", func(q *growth.Request) { q.Len, q.Cap = int64(length), int64(capacity) })
 }
 
-// Measured overlays the capacities of real appends, on the heap of the running toolchain.
+// Measured overlays the capacities of real appends, on the heap of the running
+// toolchain. A chart of bytes, [Unused] or [Cost], stays simulated.
 func Measured() Option {
 	return option("Measured", func(q *growth.Request) { q.Measure = true })
 }

@@ -18,6 +18,19 @@ func Returned() Option {
 	return option("Returned", func(p *sim.Place) { *p = sim.Returned })
 }
 
+// Via adds bytes through a "buffer" (bytes.Buffer), a "builder" (strings.Builder)
+// or plain "append". Several, or "all", are shown together. The element must be byte.
+func Via(ways ...string) Option {
+	copied := cloned(ways)
+	return option("Via", func(w *view.Writer) { w.Via = append(w.Via, copied...) })
+}
+
+// Grow, with [Via], calls Grow(n) before the writes of a [Growth]. [Explain] follows
+// that call, and takes 0 for add.
+func Grow(n int) Option {
+	return option("Grow", func(w *view.Writer) { w.Grow = int64(n) })
+}
+
 // batch is the part of a request that [Batch] sets.
 type batch int64
 

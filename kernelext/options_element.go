@@ -27,14 +27,14 @@ func elementOption(name string, e view.Element) Option {
 	}}
 }
 
-// Type gives the element as a type expression, such as "time.Time" or
-// "./orders.Order", which is laid out exactly for each target. A helper's type
-// parameter must then be any.
+// Type gives the element as a type expression, such as "time.Time",
+// "./orders.Order" or the name of a type that the notebook declares. It is laid out
+// exactly for each target. A helper's type parameter must then be any.
 func Type(expr string) Option {
 	return elementOption("Type", view.Element{From: view.FromExpr, Expr: expr})
 }
 
-// Elem gives the element as a type parameter, for [SizeClasses].
+// Elem gives the element as a type parameter, for [SizeClasses] and [Waste].
 func Elem[T any]() Option { return elementOption("Elem", elementOf[T]()) }
 
 // Bytes gives the element by its size alone. A helper's type parameter must then be any.
@@ -42,5 +42,11 @@ func Bytes(size int) Option {
 	return elementOption("Bytes", view.Element{From: view.FromSize, Size: int64(size)})
 }
 
-// Pointers says that the elements of [Bytes] or of [Waste] hold pointers.
-func Pointers() Option { return option("Pointers", func(e *view.Element) { e.Pointers = true }) }
+// pointers is the part that [Pointers] sets in a request that has no element.
+type pointers bool
+
+// Pointers says that the elements of [Bytes] or [Waste], or the bytes of [RoundUp], hold pointers.
+func Pointers() Option {
+	ofElement, alone := option("", func(e *view.Element) { e.Pointers = true }), option("", func(p *pointers) { *p = true })
+	return Option{"Pointers", func(helper string, part any) bool { return ofElement.apply(helper, part) || alone.apply(helper, part) }}
+}

@@ -7,10 +7,11 @@ import (
 )
 
 // Strategies compares ways to build a []T of each of the lengths, and names the
-// starting capacity that allocates the fewest bytes.
+// starting capacity that allocates the fewest bytes. [Stack] and [Returned] say
+// where the slices live.
 func Strategies[T any](lengths []int, options ...Option) {
 	q := strategies.Request{Element: elementOf[T](), Lengths: wide(lengths)}
-	draw("Strategies", &q, options, &q, &q.Targets, &q.Element, (*batch)(&q.Batch))
+	draw("Strategies", &q, options, &q, &q.Targets, &q.Element, &q.Place, (*batch)(&q.Batch))
 }
 
 // Guess is the starting capacity that [Strategies] tries. The default is the median length.

@@ -8,9 +8,10 @@ type Class struct {
 	Objects    int64   `json:"objects"`    // per span
 	TailWaste  int64   `json:"tailWaste"`  // bytes left at the end of a span
 	WorstWaste float64 `json:"worstWaste"` // the share of a span lost if every object is as small as the class allows
-	// With an element: how many fit, and whether growth from nil, one element
-	// at a time, lands on this class.
+	// With an element: how many fit, the bytes that are then too few for another,
+	// and whether growth from nil, one element at a time, lands on this class.
 	Fits   int64 `json:"fits,omitempty"`
+	Waste  int64 `json:"waste,omitempty"`
 	Landed bool  `json:"landed,omitempty"`
 }
 
@@ -58,7 +59,9 @@ func (t Target) ClassesFor(e Elem) (ClassTable, error) {
 		if e.Pointers && t.HeaderAbove() > 0 && c.Bytes > t.HeaderAbove() {
 			c.Bytes -= headerSize
 		}
-		table.Classes[i].Fits = c.Bytes / e.Size
+		if c.Bytes >= e.Size {
+			table.Classes[i].Fits, table.Classes[i].Waste = c.Bytes/e.Size, c.Bytes%e.Size
+		}
 	}
 	for capacity := int64(0); len(table.Large) < largeStepsListed; {
 		s, fails := t.step(Heap, e, capacity, capacity, 1)

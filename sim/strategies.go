@@ -22,7 +22,7 @@ type Comparison struct {
 	Place      Place      `json:"place"`
 	Slices     int64      `json:"slices"`
 	Shortest   int64      `json:"shortest"`
-	Median     int64      `json:"median"`
+	Median     float64    `json:"median"`
 	Longest    int64      `json:"longest"`
 	Strategies []Strategy `json:"strategies"` // one of each Kind
 	// BestCap is the fixed starting capacity that allocates the fewest bytes,
@@ -62,7 +62,8 @@ type Strategy struct {
 type Elsewhere struct {
 	Place   Place    `json:"place"`
 	FromNil Strategy `json:"fromNil"`
-	Advised Strategy `json:"advised"` // from the comparison's BestCap
+	// Fixed starts from the comparison's BestCap or, if that is nil, from the best for this place.
+	Fixed Strategy `json:"fixed"`
 }
 
 // Tactics sets the strategies that take a number. Zero means the default.
@@ -84,18 +85,25 @@ func (t Target) Compare(e Elem, lengths []int64, tactics Tactics) (Comparison, e
 	}
 	n := len(sorted)
 	c := Comparison{Source: Simulated, Target: t.renamed(), Elem: e, Place: tactics.Place, Slices: int64(n),
-		Shortest: sorted[0], Median: (sorted[(n-1)/2] + sorted[n/2] + 1) / 2, Longest: sorted[n-1]}
-	guess, batch := cmp.Or(tactics.Guess, c.Median), cmp.Or(tactics.Batch, defaultBatch)
+		Shortest: sorted[0], Median: float64(sorted[(n-1)/2]+sorted[n/2]) / 2, Longest: sorted[n-1]}
+	guess, batch := cmp.Or(tactics.Guess, int64(math.Ceil(c.Median))), cmp.Or(tactics.Batch, defaultBatch)
 	p := pricer{c.Target, e, c.Place, sorted}
 	c.BestCap, c.Exhaustive = p.bestCap(guess)
 	c.Strategies = []Strategy{p.fromCap(0).as(FromNil), p.inBatches(batch).as(InBatches),
 		p.fromCap(guess).as(Guessed), p.fromCap(c.BestCap).as(BestFixed), p.exact().as(ExactMake)}
 	for _, p.place = range []Place{Heap, Stack, Returned} {
 		if p.place != c.Place {
-			c.Elsewhere = append(c.Elsewhere, Elsewhere{p.place, p.fromCap(0).as(FromNil), p.fromCap(c.BestCap).as(Guessed)})
+			c.Elsewhere = append(c.Elsewhere, p.elsewhere(c.BestCap, guess))
 		}
 	}
 	return c, nil
+}
+
+func (p pricer) elsewhere(advised, guess int64) Elsewhere {
+	if advised == 0 {
+		advised, _ = p.bestCap(guess)
+	}
+	return Elsewhere{p.place, p.fromCap(0).as(FromNil), p.fromCap(advised).as(Guessed)}
 }
 
 // Strategy returns the strategy of that kind.

@@ -49,7 +49,7 @@ func TestStrategiesCostWhatCompiledProgramsAllocate(t *testing.T) {
 func TestAdviceForTheHeapCanLoseWhenReturned(t *testing.T) {
 	lengths := []int64{1, 2, 2, 3, 3, 3, 4, 4, 4, 4}
 	c := testenv.Must(go126.Compare(word, lengths, sim.Tactics{}))
-	if returned := c.Elsewhere[1]; c.BestCap != 4 || returned.Place != sim.Returned || returned.FromNil.Allocated != 240 || returned.Advised.Allocated != 320 {
+	if returned := c.Elsewhere[1]; c.BestCap != 4 || returned.Place != sim.Returned || returned.FromNil.Allocated != 240 || returned.Fixed.Allocated != 320 {
 		t.Errorf("%+v", c)
 	}
 	if c := testenv.Must(go126.Compare(word, lengths, sim.Tactics{Place: sim.Returned})); c.BestCap != 0 || c.Strategy(sim.FromNil).Allocated != 240 {

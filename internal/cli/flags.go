@@ -2,13 +2,12 @@ package cli
 
 import (
 	"errors"
-	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/slicelab/slicelab/internal/number"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -17,19 +16,10 @@ import (
 // 1e3. A leading zero does not make it octal.
 type count int64
 
-var countSyntax = regexp.MustCompile(`^[+-]?(\d+(_\d+)*|\d{1,3}(,\d{3})+|\d+(\.\d+)?[eE]\+?\d{1,2})$`)
-
 func (c *count) Set(text string) error {
-	text = strings.TrimSpace(text)
-	if !countSyntax.MatchString(text) {
-		return errors.New("write a whole number, such as 1000, 1_000 or 1e3")
-	}
-	n, _ := new(big.Rat).SetString(strings.NewReplacer("_", "", ",", "").Replace(text))
-	if !n.IsInt() || !n.Num().IsInt64() {
-		return errors.New("it is not a whole number that fits in 64 bits")
-	}
-	*c = count(n.Num().Int64())
-	return nil
+	n, err := number.Parse(text)
+	*c = count(n)
+	return err
 }
 
 func (c *count) String() string { return strconv.FormatInt(int64(*c), 10) }
@@ -86,7 +76,7 @@ func elemFlags(cmd *cobra.Command, e *view.Element, fallback string) {
 	cmd.Flags().StringVar(&e.Expr, "type", fallback, "the element: a type such as 'struct{a int; b string}', time.Time or ./orders.Order")
 	countFlag(cmd, &e.Size, "size", "", 0, "the element by its size in bytes, in place of --type")
 	cmd.Flags().BoolVar(&e.Pointers, "pointers", false, "with --size: the element holds pointers")
-	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+	beforeRun(cmd, func() error {
 		switch bySize, byType := cmd.Flags().Changed("size"), cmd.Flags().Changed("type"); {
 		case bySize && byType:
 			return errors.New("give --type or --size, not both")
@@ -98,5 +88,30 @@ func elemFlags(cmd *cobra.Command, e *view.Element, fallback string) {
 			e.From = view.FromExpr
 		}
 		return nil
+	})
+}
+
+// writerFlags adds bytes.Buffer and strings.Builder, with which the element is byte unless it is given.
+func writerFlags(cmd *cobra.Command, w *view.Writer, e *view.Element, growUsage string) {
+	cmd.Flags().StringSliceVar(&w.Via, "via", nil, "add bytes through append, buffer (bytes.Buffer) or builder (strings.Builder); several, or all")
+	countFlag(cmd, &w.Grow, "grow", "", 0, growUsage)
+	beforeRun(cmd, func() error {
+		if w.Via != nil && !cmd.Flags().Changed("type") {
+			e.Expr = "byte"
+		}
+		return nil
+	})
+}
+
+// beforeRun adds to what a command does once its flags are read.
+func beforeRun(cmd *cobra.Command, step func() error) {
+	earlier := cmd.PreRunE
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		if earlier != nil {
+			if err := earlier(cmd, args); err != nil {
+				return err
+			}
+		}
+		return step()
 	}
 }

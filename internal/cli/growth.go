@@ -11,13 +11,14 @@ func growthCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "growth",
 		Short:   "List or chart the reallocations of a growing slice",
-		Example: "  slicelab growth --type '*int' -n 2000 --go 1.17,1.26\n  slicelab growth --type time.Time -n 1e6 --log -o growth.pdf",
+		Example: "  slicelab growth --type '*int' -n 2000 --go 1.17,1.26\n  slicelab growth --type time.Time -n 1e6 --log -o growth.pdf\n  slicelab growth --via append,buffer,builder -o bytes.svg",
 		Args:    cobra.NoArgs,
 	}
 	out := answers(cmd, &q)
 	targetFlags(cmd, &q.Targets)
 	elemFlags(cmd, &q.Element, "int")
 	placeFlag(cmd, &q.Place)
+	writerFlags(cmd, &q.Writer, &q.Element, "with --via: call Grow with this before the writes")
 	stringFlags(cmd, &q.Start)
 	countFlag(cmd, &q.N, "n", "n", 2000, "the final length")
 	countFlag(cmd, &q.Batch, "batch", "", 1, "elements per append")

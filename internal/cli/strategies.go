@@ -1,5 +1,145 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
 
-func strategiesCommand() *cobra.Command { return &cobra.Command{Use: "strategies", Hidden: true} }
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/slicelab/slicelab/internal/number"
+	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/strategies"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+const maxLengthsFile = 64 << 20
+
+func strategiesCommand() *cobra.Command {
+	var q strategies.Request
+	var from, site string
+	cmd := &cobra.Command{
+		Use:   "strategies [LENGTH...]",
+		Short: "Compare ways to build slices of given lengths",
+		Example: "  slicelab strategies 1 2 2 3 40 --type string --place returned\n" +
+			"  slicelab strategies --from profile.json --site parse.go:42",
+	}
+	answers(cmd, &q)
+	targetFlags(cmd, &q.Targets)
+	elemFlags(cmd, &q.Element, "int")
+	placeFlag(cmd, &q.Place)
+	countFlag(cmd, &q.Guess, "guess", "", 0, "a starting capacity to try (default: the median length)")
+	countFlag(cmd, &q.Batch, "batch", "", 64, "elements per append, for the strategy in batches")
+	cmd.Flags().StringVar(&from, "from", "", "read a `file` of lengths, or the JSON of slicelab profile; - is standard input")
+	cmd.Flags().StringVar(&site, "site", "", "with a profile: the site, as `FILE:LINE` (default: the first that could be read)")
+	beforeRun(cmd, func() error { return readLengths(cmd, &q, from, site) })
+	return cmd
+}
+
+func readLengths(cmd *cobra.Command, q *strategies.Request, from, site string) (err error) {
+	text := []byte(strings.Join(cmd.Flags().Args(), " "))
+	if (from == "") == (len(text) == 0) {
+		return errors.New("give either lengths, such as 3 10 100, or --from and a file")
+	}
+	if from != "" {
+		if text, err = readText(cmd, from); err != nil {
+			return err
+		}
+	}
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return takeSite(cmd, q, text, site)
+	}
+	if site != "" {
+		return errors.New("--site goes with --from and the JSON of slicelab profile")
+	}
+	q.Lengths, err = parseLengths(string(text))
+	return err
+}
+
+func readText(cmd *cobra.Command, path string) ([]byte, error) {
+	in := cmd.InOrStdin()
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		in = file
+	}
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxLengthsFile+1))
+	if len(text) > maxLengthsFile {
+		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxLengthsFile>>20)
+	}
+	return text, err
+}
+
+// parseLengths reads numbers between spaces or commas, bare or as Go or JSON prints a slice.
+func parseLengths(text string) (lengths []int64, err error) {
+	for word := range strings.FieldsSeq(strings.Trim(strings.TrimSpace(text), "[]")) {
+		parts, err := splitAtCommas(strings.Trim(word, ","))
+		if err != nil {
+			return nil, err
+		}
+		for _, part := range parts {
+			n, err := number.Parse(part)
+			if err != nil {
+				return nil, fmt.Errorf("%.40q as a length: %w", part, err)
+			}
+			lengths = append(lengths, n)
+		}
+	}
+	return lengths, nil
+}
+
+// splitAtCommas tells the list 3,10,100 from the number 1,000.
+func splitAtCommas(word string) ([]string, error) {
+	_, notOne := number.Parse(word)
+	switch {
+	case notOne != nil || !strings.Contains(word, ","):
+		return strings.FieldsFunc(word, func(r rune) bool { return r == ',' }), nil
+	case strings.Contains(word, ",0"):
+		return []string{word}, nil
+	}
+	return nil, fmt.Errorf("%s may be one length or several: put spaces between lengths, and no commas within one", word)
+}
+
+// takeSite fills in a site's lengths, and its element and target unless flags give them.
+func takeSite(cmd *cobra.Command, q *strategies.Request, text []byte, place string) error {
+	var r report.Report
+	if err := json.Unmarshal(text, &r); err != nil {
+		return fmt.Errorf("this is not the JSON of slicelab profile: %w", err)
+	}
+	site, err := r.Site(place)
+	if err != nil {
+		return err
+	}
+	for _, n := range site.Lengths() {
+		q.Lengths = append(q.Lengths, int64(n))
+	}
+	q.Site = &strategies.Site{Place: site.Place.String(), Counted: site.Counted != nil}
+	switch {
+	case site.Via == report.Buffer:
+		return fmt.Errorf("%v writes to a bytes.Buffer, which does not grow as append does: see slicelab growth --via buffer", site.Place)
+	case len(q.Lengths) == 0:
+		return fmt.Errorf("the profile does not tell the lengths at %v: its ladder could not be read", site.Place)
+	}
+	if !cmd.Flags().Changed("type") && !cmd.Flags().Changed("size") {
+		if q.Arch != nil {
+			return fmt.Errorf("the profile has the element's size on %s only: with --arch, give --type too", r.Target.Arch)
+		}
+		q.Element = view.Element{From: view.FromSize, Size: site.Elem.Size, Pointers: site.Elem.Pointers, Name: site.Elem.Name}
+	}
+	if q.Go == nil {
+		q.Go = []string{r.Target.Go.String()}
+	}
+	if q.Arch == nil {
+		q.Arch = []string{r.Target.Arch}
+	}
+	return nil
+}

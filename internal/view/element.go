@@ -14,7 +14,8 @@ type Element struct {
 	Shape    layout.Shape
 	Expr     string
 	Size     int64
-	Pointers bool // goes with Size
+	Pointers bool   // goes with Size
+	Name     string // may go with Size
 }
 
 // Origin is how an [Element] was given.
@@ -32,7 +33,7 @@ const (
 func (e Element) On(ctx context.Context, env Env, t sim.Target) (layout.Type, error) {
 	switch {
 	case e.From == FromSize:
-		return layout.Type{Target: t, Elem: sim.Elem{Size: e.Size, Pointers: e.Pointers}}, nil
+		return layout.Type{Target: t, Elem: sim.Elem{Size: e.Size, Pointers: e.Pointers, Name: e.Name}}, nil
 	case e.Pointers:
 		return layout.Type{}, errors.New("the option Pointers goes only with Bytes: a type says whether it holds pointers")
 	case e.From == FromShape:
@@ -45,26 +46,15 @@ func (e Element) On(ctx context.Context, env Env, t sim.Target) (layout.Type, er
 	return layout.Type{Target: t}, nil
 }
 
-// ForEach answers once for each target, with the element as it lies there.
-func ForEach[R any](ctx context.Context, env Env, targets Targets, e Element, answer func(layout.Type) (R, error)) (results []R, err error) {
-	list, err := targets.List(env.Host)
-	if err != nil {
-		return nil, err
-	}
-	byArch := map[string]layout.Type{} // laying out can run the go command
-	for _, target := range list {
-		laid, known := byArch[target.Arch]
-		if !known {
-			if laid, err = e.On(ctx, env, target); err != nil {
-				return nil, err
-			}
+// oncePerArch is [Element.On] with a memory, since laying out can run the go command.
+func (e Element) oncePerArch(ctx context.Context, env Env) func(sim.Target) (layout.Type, error) {
+	types, errs := map[string]layout.Type{}, map[string]error{}
+	return func(t sim.Target) (layout.Type, error) {
+		if _, known := types[t.Arch]; !known {
+			types[t.Arch], errs[t.Arch] = e.On(ctx, env, t)
 		}
-		laid.Target, byArch[target.Arch] = target, laid
-		result, err := answer(laid)
-		if err != nil {
-			return nil, err
-		}
-		results = append(results, result)
+		laid := types[t.Arch]
+		laid.Target = t
+		return laid, errs[t.Arch]
 	}
-	return results, nil
 }

@@ -19,6 +19,7 @@ type Request struct {
 type Result struct {
 	sim.ClassTable
 	Rules sim.Rules `json:"rules"`
+	view.Omitted
 }
 
 // Picture returns the picture.
@@ -36,4 +37,4 @@ func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
 	})
 }
 
-func complete(c sim.ClassTable) Result { return Result{c, c.Target.Rules()} }
+func complete(c sim.ClassTable) Result { return Result{ClassTable: c, Rules: c.Target.Rules()} }

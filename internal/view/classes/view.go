@@ -13,19 +13,20 @@ func document(c Result) doc.Doc {
 	d := doc.Doc{Title: fmt.Sprintf("The %d size classes", len(c.Classes)), Label: describe.Label(c.Source, c.Target)}
 	t := &doc.Table{Head: []string{"class", "bytes", "span", "objects", "tail", "worst"}, Panels: 2}
 	d.Record("source", "go", "arch", "class", "bytes", "span", "objects", "tailWaste", "worstWaste")
+	describe.LeftOut(&d, c.LeftOut)
 	hasElem := c.Elem != nil && c.Elem.Size > 0
 	if c.Elem != nil {
 		d.Title, d.Label = d.Title+", for a "+describe.Slice(*c.Elem), describe.Label(c.Source, c.Target, describe.Elem(*c.Elem))
 	}
 	if hasElem {
-		t.Head, d.Data[0] = append(t.Head, "fits"), append(d.Data[0], "fits", "landed")
+		t.Head, d.Data[0] = append(t.Head, "fits", "waste"), append(d.Data[0], "fits", "landed", "waste")
 	}
 	for _, class := range c.Classes {
 		cells := []string{doc.Number(int64(class.Class)), doc.Number(class.Bytes), fmt.Sprintf("%dK", class.Span>>10),
 			doc.Number(class.Objects), doc.Number(class.TailWaste), fmt.Sprintf("%.1f%%", 100*class.WorstWaste)}
 		values := []any{c.Source, c.Target.Go, c.Target.Arch, class.Class, class.Bytes, class.Span, class.Objects, class.TailWaste, class.WorstWaste}
 		if hasElem {
-			cells, values = append(cells, map[bool]string{true: "▸ "}[class.Landed]+doc.Number(class.Fits)), append(values, class.Fits, class.Landed)
+			cells, values = append(cells, map[bool]string{true: "▸ "}[class.Landed]+doc.Number(class.Fits), waste(class)), append(values, class.Fits, class.Landed, class.Waste)
 		}
 		t.AddMarked(class.Landed, cells...)
 		d.Record(values...)
@@ -37,12 +38,12 @@ func document(c Result) doc.Doc {
 		if above := c.Rules.HeaderAbove; c.Elem.Pointers && above > 0 {
 			header = fmt.Sprintf(", less an 8 B malloc header above %s", doc.Size(above))
 		}
-		d.Say("Fits is the elements that a class holds%s. ▸ marks the classes that one-by-one appends land on, on the heap.", header)
+		d.Say("Fits is the elements that a class holds%s; waste is the bytes then left, too few for another. ▸ marks the classes that one-by-one appends land on, on the heap.", header)
 	} else if c.Elem != nil {
 		d.Say("Zero-size elements use no class at all.")
 	}
 	d.Add(doc.Block{Table: t})
-	pages := fmt.Sprintf("Above %s there are no classes: a request is rounded up to whole pages of %s.", doc.Size(sim.MaxSmallSize), doc.Size(sim.PageSize))
+	pages := fmt.Sprintf("Above %s there are no classes: a request is rounded up to whole pages of %s.", doc.Size(c.Classes[len(c.Classes)-1].Bytes), doc.Size(sim.PageSize))
 	if len(c.Large) > 0 {
 		pages += " The growth goes on to " + doc.List(lists.Map(c.Large, func(s sim.Step) string {
 			return fmt.Sprintf("%s (cap %s)", describe.BlockName(s.Block), doc.Number(s.Cap))
@@ -50,4 +51,11 @@ func document(c Result) doc.Doc {
 	}
 	d.Add(doc.Block{Text: pages})
 	return d
+}
+
+func waste(c sim.Class) string {
+	if c.Fits == 0 {
+		return "–"
+	}
+	return doc.Number(c.Waste)
 }

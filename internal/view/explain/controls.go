@@ -12,10 +12,11 @@ func (q *Request) Form(host sim.Target, _ *view.Look) form.Form {
 	if q.Conversion == "" {
 		fields = append(fields, form.Count("len", "len", &q.Len), form.Count("cap", "cap", &q.Cap))
 	}
+	fields = append(append(fields, form.Count("add", "appended", &q.Add)), form.Writer(&q.Writer)...)
 	return form.Form{
-		Fields: append(fields, form.Count("add", "appended", &q.Add), form.Place(&q.Place), form.Release(&q.Targets, host), form.Arch(&q.Targets, host)),
+		Fields: append(fields, form.Place(&q.Place), form.Release(&q.Targets, host), form.Arch(&q.Targets, host)),
 		Call: func() string {
-			return form.NewCall("Explain", q.Element, q.Len, q.Cap, q.Add).Start(q.Start).On(q.Targets)
+			return form.NewCall("Explain", q.Element, q.Len, q.Cap, q.Add).Start(q.Start).Writer(q.Writer).On(q.Targets)
 		},
 	}
 }

@@ -3,6 +3,7 @@ package explain
 
 import (
 	"context"
+	"errors"
 
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/sim"
@@ -14,7 +15,8 @@ type Request struct {
 	view.Targets
 	Element view.Element
 	view.Start
-	Add int64
+	view.Writer // with Grow, that call is what is explained, and Add must be 0
+	Add         int64
 }
 
 // Result is an append, with the facts that account for it.
@@ -24,6 +26,8 @@ type Result struct {
 	Start *sim.Converted `json:"start,omitempty"` // the string conversion that gave OldCap
 	// Elsewhere is where a slice that stays off the heap would get another cap.
 	Elsewhere []Elsewhere `json:"elsewhere,omitempty"`
+	Runtime   sim.Walk    `json:"runtime,omitzero"`
+	view.Omitted
 }
 
 // Elsewhere is the cap that the append gives in another place.
@@ -38,19 +42,36 @@ func Picture() *view.Picture {
 }
 
 func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
-	return view.ForEach(ctx, env, q.Targets, q.Element, func(t layout.Type) (Result, error) {
-		e, w, err := q.Workload(t.Elem)
-		if err != nil {
-			return Result{}, err
-		}
-		appended, err := t.Target.AppendTo(e, w, q.Add)
-		return complete(appended), err
+	if q.Grow != 0 && q.Add != 0 {
+		return nil, errors.New("a call of Grow adds no bytes: leave add 0")
+	}
+	return view.EachVia(q.Writer, func(via sim.Via) ([]Result, error) {
+		return view.ForEach(ctx, env, q.Targets, q.Element, func(t layout.Type) (Result, error) {
+			appended, err := q.model(t, via)
+			if err != nil {
+				return Result{}, err
+			}
+			return complete(appended), nil
+		})
 	})
 }
 
+func (q Request) model(t layout.Type, via sim.Via) (sim.Appended, error) {
+	e, w, err := q.Workload(t.Elem)
+	if err != nil {
+		return sim.Appended{}, err
+	}
+	w.Via = via
+	appended, err := t.Target.AppendTo(e, w, q.Add) // it also checks what Grow starts from
+	if err != nil || q.Grow == 0 {
+		return appended, err
+	}
+	return t.Target.Grow(via, w.Len, w.Cap, q.Grow)
+}
+
 func complete(a sim.Appended) Result {
-	w := sim.Workload{Len: a.OldLen, Cap: a.OldCap, Place: a.Place, Conversion: a.Conversion}
-	r := Result{Appended: a, Rules: a.Target.Rules(), Start: view.Converted(a.Target, a.Elem, w)}
+	w := sim.Workload{Len: a.OldLen, Cap: a.OldCap, Place: a.Place, Conversion: a.Conversion, Via: a.Via}
+	r := Result{Appended: a, Rules: a.Target.Rules(), Start: view.Converted(a.Target, a.Elem, w), Runtime: a.Walk()}
 	if a.Place != sim.Heap {
 		return r
 	}

@@ -17,3 +17,25 @@ func TestJSONHoldsWhatThePictureStates(t *testing.T) {
 	viewtest.Ask(t, Picture(), q).Says("gives len 5, cap 8", "never escapes gets cap 32").
 		HasFacts(`"len":5,"cap":8,"array":"heap block"`, `"elsewhere":[{"place":"stack","cap":32}]`)
 }
+
+func on(release string) view.Targets { return view.Targets{Go: []string{release}} }
+
+func TestItFollowsTheRuntime(t *testing.T) {
+	q := Request{Targets: on("1.17"), Element: viewtest.Type("struct{age byte; name string}"), Start: view.Start{Len: 5, Cap: 5}, Add: 6}
+	viewtest.Ask(t, Picture(), q).
+		Says("any other size, which multiplies: 11 × 24 = 264 B", "size_to_class8  index 33 holds class 19", "class 19 is 288 B", "288 B / 24 = cap 12", "go1.17/src/runtime/slice.go").
+		HasFacts(`"branch":"other"`, `"index":33`)
+	q = Request{Element: viewtest.Type("string"), Start: view.Start{Len: 32, Cap: 32}, Add: 1}
+	viewtest.Ask(t, Picture(), q).Says("nextslicecap", "64 << 4 = 1,024 B", "SizeToSizeClass128", "1,144 B >> 4 = cap 71")
+	q = Request{Element: viewtest.Type("int"), Start: view.Start{Len: 2, Cap: 2, Place: sim.Returned}, Add: 1}
+	viewtest.Ask(t, Picture(), q).Says("growsliceBuf", "class 3 is 24 B")
+}
+
+func TestWriters(t *testing.T) {
+	q := Request{Targets: on("1.18"), Element: viewtest.Type("byte"), Start: view.Start{Len: 64, Cap: 64}, Writer: view.Writer{Via: []string{"buffer"}}, Add: 1}
+	viewtest.Ask(t, Picture(), q).Says("Write 1 byte to a bytes.Buffer of len 64, cap 64: cap 129", "15 B past cap", "makeslice")
+	q.Go = []string{"1.19"}
+	viewtest.Ask(t, Picture(), q).Says("cap 64: cap 128", "a Buffer doubles", "(*Buffer).grow")
+	q.Go, q.Via, q.Add, q.Grow = []string{"1.22", "1.23"}, []string{"builder"}, 0, 100
+	viewtest.Ask(t, Picture(), q).Says("Grow(100) on a strings.Builder of len 64, cap 64: cap 228", "cap 64: cap 240").HasFacts(`"grow":true`)
+}

@@ -2,6 +2,7 @@ package form
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -63,9 +64,15 @@ func (c *Call) Start(s view.Start) *Call {
 		Option(s.Conversion == sim.OfConstant, "FromConstant(%q)", s.Text)
 }
 
+// Writer adds the options for a bytes.Buffer or a strings.Builder.
+func (c *Call) Writer(w view.Writer) *Call {
+	return c.Option(!slices.Equal(w.Via, []string{"append"}), "Via(%s)", quoted(w.Via)).Option(w.Grow != 0, "Grow(%d)", w.Grow)
+}
+
+func quoted(names []string) string { return strings.Join(lists.Map(names, strconv.Quote), ", ") }
+
 // On ends the call with its targets, and returns it.
 func (c *Call) On(t view.Targets) string {
-	quoted := func(names []string) string { return strings.Join(lists.Map(names, strconv.Quote), ", ") }
 	c.Option(true, "Go(%s)", quoted(t.Go)).Option(true, "Arch(%s)", quoted(t.Arch))
 	return fmt.Sprintf("kernelext.%s%s(%s)", c.helper, c.parameter, strings.Join(c.args, ", "))
 }

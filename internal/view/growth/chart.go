@@ -2,6 +2,7 @@ package growth
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
@@ -10,133 +11,53 @@ import (
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 )
 
-// What a chart plots. No metric means Capacity.
-const (
-	Capacity view.Metric = "cap"
-	Factor   view.Metric = "factor"
-	Unused   view.Metric = "unused"
-	Cost     view.Metric = "cost"
-)
-
-// curve is one line that a metric draws for a growth. Its points carry no tips:
-// step says which reallocation each stands for, or is -1.
-type curve struct {
-	name   string
-	style  doc.Style
-	points []doc.Point
-	step   []int
-}
-
-func (c *curve) plot(x, y float64, step int) {
-	c.points, c.step = append(c.points, doc.Point{X: x, Y: y}), append(c.step, step)
-}
-
-var metrics = map[view.Metric]struct {
-	x, y   string
-	curves func(Result) []curve
-}{
-	Capacity: {"len", "cap", capacityCurve},
-	Factor:   {"old cap", "new cap / old cap", factorCurve},
-	Unused:   {"len", "unused bytes", unusedCurve},
-	Cost:     {"len", "bytes so far", costCurves},
-}
-
-func capacityCurve(g Result) []curve {
-	c, w := curve{style: doc.Steps}, g.Workload
-	c.plot(float64(w.Len), float64(w.Cap), -1)
-	if g.Elem.Size == 0 {
-		c.style = doc.Line
-		c.plot(float64(min(w.Cap, w.N)), float64(w.Cap), -1)
-	}
-	for i, s := range g.Steps {
-		c.plot(float64(s.Need), float64(s.Cap), i)
-	}
-	if len(g.Steps) == 0 || g.Steps[len(g.Steps)-1].Need < w.N {
-		c.plot(float64(w.N), float64(g.Cap), -1)
-	}
-	return []curve{c}
-}
-
-func factorCurve(g Result) []curve {
-	c := curve{style: doc.Line}
-	for i, s := range g.Steps {
-		if s.OldCap > 0 {
-			c.plot(float64(s.OldCap), float64(s.Cap)/float64(s.OldCap), i)
-		}
-	}
-	return []curve{c}
-}
-
-func unusedCurve(g Result) []curve {
-	c, w := curve{style: doc.Line}, g.Workload
-	length, unused := w.Len, (w.Cap-w.Len)*g.Elem.Size
-	c.plot(float64(length), float64(unused), -1)
-	fillTo := func(next int64) {
-		if next > length {
-			c.plot(float64(next), float64(unused-(next-length)*g.Elem.Size), -1)
-		}
-	}
-	for i, s := range g.Steps {
-		fillTo(s.OldLen)
-		length, unused = s.Need, (s.Cap-s.Need)*g.Elem.Size+s.Waste
-		c.plot(float64(length), float64(unused), i)
-	}
-	fillTo(w.N)
-	return []curve{c}
-}
-
-func costCurves(g Result) []curve {
-	if isMeasured(g) {
-		return nil // a measurement has capacities only
-	}
-	allocated, copied := curve{name: "allocated, ", style: doc.Steps}, curve{name: "copied, ", style: doc.Steps}
-	var bytes, moved int64
-	both := func(length int64, step int) {
-		allocated.plot(float64(length), float64(bytes), step)
-		copied.plot(float64(length), float64(moved), -1) // one tooltip tells of both
-	}
-	both(g.Workload.Len, -1)
-	for i, s := range g.Steps {
-		bytes, moved = bytes+s.Bytes, moved+s.Copied
-		both(s.Need, i)
-	}
-	bytes, moved = g.Allocated, g.Copied // with any copy at the return
-	both(g.Workload.N, -1)
-	return []curve{allocated, copied}
-}
-
-func chartOf(all []Result, look view.Look) (*doc.Chart, error) {
-	if look.Metric == "" {
-		look.Metric = Capacity
-	}
-	metric, known := metrics[look.Metric]
+// plotted returns those of the growths that have numbers for a metric.
+func plotted(all []Result, m view.Metric) ([]Result, error) {
+	metric, known := metrics[m]
 	if !known {
-		return nil, fmt.Errorf("unknown plot %q: use %s, %s, %s or %s", look.Metric, Capacity, Factor, Unused, Cost)
+		return nil, fmt.Errorf("unknown plot %q: use %s, %s, %s or %s", m, Capacity, Factor, Unused, Cost)
 	}
-	name := namer(all)
-	chart := &doc.Chart{X: metric.x, Y: metric.y, Log: look.Log, Ratio: look.Metric == Factor,
-		Alt: fmt.Sprintf("Chart of %s against %s. %s.", metric.y, metric.x, title(all))}
+	if !metric.measurable {
+		all = slices.DeleteFunc(slices.Clone(all), isMeasured)
+	}
+	if len(all) == 0 {
+		return nil, fmt.Errorf("a measured growth has capacities and no bytes: plot %s or %s", Capacity, Factor)
+	}
+	return all, nil
+}
+
+func chartOf(all []Result, look view.Look) *doc.Chart {
+	metric, name := metrics[look.Metric], namer(all)
+	chart := &doc.Chart{X: metric.x, Y: metric.y, Log: look.Log, Alt: fmt.Sprintf("Chart of %s against %s. %s.", metric.y, metric.x, title(all))}
 	for _, same := range lists.GroupBy(all, func(g Result) string { return fmt.Sprint(g.Source, metric.curves(g)) }) {
 		for _, c := range metric.curves(same[0]) {
-			series := doc.Series{Name: c.name + name(same), Style: c.style}
-			for i, p := range c.points {
-				if c.step[i] >= 0 {
-					p.Tip = stepTip(same, c.step[i], name)
-				}
-				if !isMeasured(same[0]) || p.Tip != "" {
-					series.Points = append(series.Points, p)
-				}
-			}
-			if isMeasured(same[0]) {
-				series.Style = doc.Dots
-			}
-			chart.Series = append(chart.Series, series)
+			chart.Series = append(chart.Series, seriesOf(c, same, name))
 		}
 	}
-	if look.Metric == Capacity {
+	switch look.Metric {
+	case Capacity:
 		chart.Series = append(chart.Series, diagonal(all))
+	case Factor:
+		chart.Ratio, chart.MarksY = true, []float64{1.25, 2}
 	}
-	return chart, nil
+	return chart
+}
+
+// seriesOf draws a curve that several growths share.
+func seriesOf(c curve, same []Result, name func([]Result) string) doc.Series {
+	series := doc.Series{Name: c.name + name(same), Style: c.style}
+	if isMeasured(same[0]) {
+		series.Style = doc.Dots
+	}
+	for i, p := range c.points {
+		if c.step[i] >= 0 {
+			p.Tip = stepTip(same, c.step[i], name)
+		}
+		if series.Style != doc.Dots || c.step[i] >= 0 || len(same[0].Steps) == 0 {
+			series.Points = append(series.Points, p)
+		}
+	}
+	return series
 }
 
 func diagonal(all []Result) doc.Series {
@@ -144,10 +65,7 @@ func diagonal(all []Result) doc.Series {
 	for _, g := range all {
 		from, to = min(from, g.Workload.Len), max(to, g.Workload.N)
 	}
-	// The middle point is where the line starts on log axes.
-	return doc.Series{Name: "cap = len", Style: doc.Guide, Points: lists.Map([]int64{from, min(max(from, 1), to), to}, func(n int64) doc.Point {
-		return doc.Point{X: float64(n), Y: float64(n)}
-	})}
+	return doc.Series{Name: "cap = len", Style: doc.Guide, Points: []doc.Point{{X: float64(from), Y: float64(from)}, {X: float64(to), Y: float64(to)}}}
 }
 
 // stepTip gives the reason for a reallocation. Targets that share a line can

@@ -14,13 +14,14 @@ func (q *Request) Form(host sim.Target, look *view.Look) form.Form {
 	if q.Cap > 0 {
 		fields = append(fields, form.Count("len", "from len", &q.Len), form.Count("cap", "from cap", &q.Cap))
 	}
+	fields = append(fields, form.Writer(&q.Writer)...)
 	return form.Form{
 		Fields: append(fields, form.Place(&q.Place),
 			form.Choice("plot", "plot", &look.Metric, string(Capacity), string(Factor), string(Unused), string(Cost)),
 			form.Release(&q.Targets, host), form.Arch(&q.Targets, host)),
 		Call: func() string {
 			plot := map[view.Metric]string{Factor: "Factor", Unused: "Unused", Cost: "Cost"}[look.Metric]
-			return form.NewCall("Growth", q.Element, q.N).Start(q.Start).
+			return form.NewCall("Growth", q.Element, q.N).Start(q.Start).Writer(q.Writer).
 				Option(q.Batch > 1, "Batch(%d)", q.Batch).
 				Option(q.Cap > 0, "From(%d, %d)", q.Len, q.Cap).
 				Option(plot != "", "Plot(kernelext.%s)", plot).

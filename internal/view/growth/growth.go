@@ -17,11 +17,12 @@ type Request struct {
 	view.Targets
 	Element view.Element
 	view.Start
+	view.Writer
 	N, Batch int64
 	// Measure asks for real appends beside the simulated ones. The asker supplies
 	// them in Measured if only it has the type.
 	Measure  bool
-	Measured *sim.Growth
+	Measured []sim.Growth
 }
 
 // Result is a growth, with the facts that account for it.
@@ -33,6 +34,7 @@ type Result struct {
 	Elsewhere []Elsewhere `json:"elsewhere,omitempty"`
 	// AgreesWithModel is set on a measured growth that has its simulated twin beside it.
 	AgreesWithModel *bool `json:"agreesWithModel,omitempty"`
+	view.Omitted
 }
 
 // Elsewhere is how the slice grows in another place.
@@ -47,35 +49,42 @@ func Picture() *view.Picture {
 	return view.New("growth", document, view.ListRequest(answer), view.Results(complete))
 }
 
-// Workload returns the appends in the model's terms.
-func (q Request) Workload(e sim.Elem) (sim.Elem, sim.Workload, error) {
-	e, w, err := q.Start.Workload(e)
-	w.N, w.Batch = q.N, q.Batch
+func (q Request) workload(e sim.Elem, via sim.Via) (sim.Elem, sim.Workload, error) {
+	e, w, err := q.Workload(e)
+	w.N, w.Batch, w.Via, w.Grow = q.N, q.Batch, via, q.Grow
 	return e, w, err
 }
 
 // MeasureWith makes the real appends of the request, on this machine.
-func (q Request) MeasureWith(e sim.Elem, appendReally measure.Append) (*sim.Growth, error) {
-	e, w, err := q.Workload(e)
-	if err != nil {
-		return nil, err
-	}
-	measured, err := measure.Growth(e, w, appendReally)
-	return &measured, err
+func (q Request) MeasureWith(e sim.Elem, appendReally measure.Append) ([]sim.Growth, error) {
+	return view.EachVia(q.Writer, func(via sim.Via) ([]sim.Growth, error) {
+		e, w, err := q.workload(e, via)
+		if err != nil {
+			return nil, err
+		}
+		measured, err := measure.Growth(e, w, appendReally)
+		return []sim.Growth{measured}, err
+	})
+}
+
+func (q Request) simulate(ctx context.Context, env view.Env) ([]Result, error) {
+	return view.EachVia(q.Writer, func(via sim.Via) ([]Result, error) {
+		return view.ForEach(ctx, env, q.Targets, q.Element, func(t layout.Type) (r Result, err error) {
+			e, w, err := q.workload(t.Elem, via)
+			if err == nil {
+				r.Growth, err = t.Target.Growth(e, w)
+			}
+			return r, err
+		})
+	})
 }
 
 func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
-	all, err := view.ForEach(ctx, env, q.Targets, q.Element, func(t layout.Type) (sim.Growth, error) {
-		e, w, err := q.Workload(t.Elem)
-		if err != nil {
-			return sim.Growth{}, err
-		}
-		return t.Target.Growth(e, w)
-	})
-	if err != nil || !q.Measure {
-		return complete(all), err
+	all, err := q.simulate(ctx, env)
+	if err != nil {
+		return nil, err
 	}
-	if q.Measured == nil {
+	if q.Measure && q.Measured == nil {
 		here, err := q.Element.On(ctx, env, sim.Host())
 		if err != nil {
 			return nil, err
@@ -84,25 +93,31 @@ func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
 			return nil, err
 		}
 	}
-	return complete(append(all, *q.Measured)), nil
+	return withFacts(append(all, bare(q.Measured)...)), nil
 }
 
-func complete(all []sim.Growth) []Result {
-	return lists.Map(all, func(g sim.Growth) Result {
-		r := Result{Growth: g, Rules: g.Target.Rules(), Start: view.Converted(g.Target, g.Elem, g.Workload)}
-		if g.Source == sim.Measured {
-			r.AgreesWithModel = agrees(g, all)
-		} else if g.Workload.Place == sim.Heap {
-			r.Elsewhere = elsewhere(g)
+func bare(all []sim.Growth) []Result {
+	return lists.Map(all, func(g sim.Growth) Result { return Result{Growth: g} })
+}
+
+func complete(all []sim.Growth) []Result { return withFacts(bare(all)) }
+
+func withFacts(all []Result) []Result {
+	return lists.Map(all, func(r Result) Result {
+		r.Rules, r.Start = r.Target.Rules(), view.Converted(r.Target, r.Elem, r.Workload)
+		if isMeasured(r) {
+			r.AgreesWithModel = agrees(r.Growth, all)
+		} else if r.Workload.Place == sim.Heap {
+			r.Elsewhere = elsewhere(r.Growth)
 		}
 		return r
 	})
 }
 
-func agrees(measured sim.Growth, all []sim.Growth) *bool {
+func agrees(measured sim.Growth, all []Result) *bool {
 	for _, model := range all {
 		if model.Source == sim.Simulated && model.Target == measured.Target && model.Workload == measured.Workload && model.Elem == measured.Elem {
-			return new(slices.Equal(capsSeen(model), capsSeen(measured)) && model.Cap == measured.Cap)
+			return new(slices.Equal(capsSeen(model.Growth), capsSeen(measured)) && model.Cap == measured.Cap)
 		}
 	}
 	return nil
@@ -129,6 +144,9 @@ func elsewhere(g sim.Growth) (all []Elsewhere) {
 // capsSeen includes the starting cap where the user did not choose it.
 func capsSeen(g sim.Growth) []int64 {
 	caps := lists.Map(g.Steps, func(s sim.Step) int64 { return s.Cap })
+	if g.Reserved.Cap > 0 {
+		return append([]int64{g.Reserved.Cap}, caps...)
+	}
 	if g.Workload.Conversion != "" {
 		return append([]int64{g.Workload.Cap}, caps...)
 	}

@@ -1,9 +1,9 @@
 package growth
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/lists"
@@ -15,17 +15,21 @@ import (
 const stepRowsShown = 40 // in all; JSON and CSV have every row
 
 func document(all []Result, look view.Look) (doc.Doc, error) {
-	chart, err := chartOf(all, look)
+	look.Metric = cmp.Or(look.Metric, Capacity)
+	drawn, err := plotted(all, look.Metric)
 	if err != nil {
 		return doc.Doc{}, err
 	}
-	d := doc.Doc{Title: title(all), Label: label(all), Data: [][]any{describe.StepHead}}
-	d.Add(doc.Block{Chart: chart})
+	d := doc.Doc{Title: title(all), Label: label(drawn), Data: [][]any{describe.StepHead}}
+	d.Add(doc.Block{Chart: chartOf(drawn, look)})
+	var left []view.LeftOut
 	for _, g := range all {
-		for _, s := range g.Steps {
-			describe.RecordStep(&d, sim.Appended{Source: g.Source, Target: g.Target, Elem: g.Elem, Place: g.Workload.Place, Step: s})
+		left = append(left, g.LeftOut...)
+		for _, s := range reallocations(g) {
+			describe.RecordStep(&d, sim.Appended{Source: g.Source, Target: g.Target, Elem: g.Elem, Place: g.Workload.Place, Via: g.Workload.Via, Grow: s == g.Reserved, Step: s})
 		}
 	}
+	describe.LeftOut(&d, left)
 	name := namer(all)
 	models := slices.DeleteFunc(slices.Clone(all), isMeasured)
 	sayStarts(&d, models, name)
@@ -35,6 +39,9 @@ func document(all []Result, look view.Look) (doc.Doc, error) {
 			agreement(&d, g)
 		}
 	}
+	if len(drawn) < len(all) {
+		d.Say("Real appends show capacities and not bytes, so all of this chart is simulated.")
+	}
 	stackNote(&d, models, name)
 	d.Add(doc.Block{Fold: stepTables(all, name)})
 	return d, nil
@@ -42,65 +49,12 @@ func document(all []Result, look view.Look) (doc.Doc, error) {
 
 func isMeasured(g Result) bool { return g.Source == sim.Measured }
 
-func targetsOf(all []Result) []sim.Target {
-	return lists.Map(all, func(g Result) sim.Target { return g.Target })
-}
-
-func describeAll(all []Result, describe func(Result) string) []string {
-	return lists.Distinct(lists.Map(all, describe))
-}
-
-func title(all []Result) string {
-	return fmt.Sprintf("Growing a %s %s", doc.List(describeAll(all, func(g Result) string { return describe.Slice(g.Elem) })),
-		strings.Join(describeAll(all, describeWorkload), "; "))
-}
-
-func describeWorkload(g Result) string {
-	w, text := g.Workload, ""
-	if w.Conversion != "" {
-		text = fmt.Sprintf("from a string %s, at len %s, ", w.Conversion, doc.Number(w.Len))
-	} else if w.Cap > 0 {
-		text = fmt.Sprintf("from len %s, cap %s ", doc.Number(w.Len), doc.Number(w.Cap))
+// reallocations includes that of a call of Grow.
+func reallocations(g Result) []sim.Step {
+	if g.Reserved.Cap > 0 {
+		return append([]sim.Step{g.Reserved}, g.Steps...)
 	}
-	if text += "to " + doc.Count(w.N, "element"); w.Batch > 1 {
-		text += fmt.Sprintf(", %s at a time", doc.Number(w.Batch))
-	}
-	return text
-}
-
-func label(all []Result) string {
-	parts := lists.Map(lists.GroupBy(all, func(g Result) string { return string(g.Source) }), func(same []Result) string {
-		return string(same[0].Source) + " · " + describe.Targets(targetsOf(same))
-	})
-	parts = append(parts, describeAll(all, func(g Result) string { return describe.Place(g.Workload.Place) })...)
-	return strings.Join(append(parts, describeAll(all, func(g Result) string { return describe.Elem(g.Elem) })...), " · ")
-}
-
-// namer returns a function that names some of the growths by their targets and
-// by whatever else tells them from the rest.
-func namer(all []Result) func([]Result) string {
-	traits := slices.DeleteFunc([]func(Result) string{
-		func(g Result) string { return string(g.Source) },
-		func(g Result) string {
-			if g.Elem.Name == "" {
-				return describe.Elem(g.Elem)
-			}
-			return describe.Slice(g.Elem)
-		},
-		func(g Result) string { return describe.Place(g.Workload.Place) },
-		describeWorkload,
-	}, func(trait func(Result) string) bool { return len(describeAll(all, trait)) == 1 })
-	prefix := func(g Result) (text string) {
-		for _, trait := range traits {
-			text += trait(g) + ", "
-		}
-		return text
-	}
-	return func(some []Result) string {
-		return doc.OneLine(strings.Join(lists.Map(lists.GroupBy(some, prefix), func(same []Result) string {
-			return prefix(same[0]) + describe.Targets(targetsOf(same))
-		}), "; "))
-	}
+	return g.Steps
 }
 
 func sayStarts(d *doc.Doc, models []Result, name func([]Result) string) {
@@ -151,26 +105,34 @@ func describeTotals(g Result) string {
 }
 
 func agreement(d *doc.Doc, measured Result) {
+	calls := "appends"
+	if via := measured.Workload.Via; via != sim.ViaAppend {
+		calls = "writes to a " + via.Name()
+	}
 	switch {
 	case measured.AgreesWithModel == nil:
-		d.Say("Real appends on %v ended at cap %s.", measured.Target, doc.Number(measured.Cap))
+		d.Say("Real %s on %v ended at cap %s.", calls, measured.Target, doc.Number(measured.Cap))
 	case *measured.AgreesWithModel:
-		d.Say("Real appends on %v gave the same capacities as the model.", measured.Target)
+		d.Say("Real %s on %v gave the same capacities as the model.", calls, measured.Target)
 	default:
-		d.Alert("Real appends on %v gave other capacities than the model. The measured ones are right.", measured.Target)
+		d.Alert("Real %s on %v gave other capacities than the model. The measured ones are right.", calls, measured.Target)
 	}
 }
 
 func stepTables(all []Result, name func([]Result) string) *doc.Fold {
 	var d doc.Doc
-	groups := lists.GroupBy(all, func(g Result) string { return fmt.Sprint(g.Source, g.Steps) })
+	groups := lists.GroupBy(all, func(g Result) string { return fmt.Sprint(g.Source, reallocations(g)) })
 	for _, same := range groups {
 		if len(groups) > 1 {
 			d.Add(doc.Block{Heading: name(same)})
 		}
 		t := d.Table("len", "cap", "rule", "guess", "asked", "header", "rounded to", "block", "waste")
-		for _, s := range same[0].Steps {
-			t.AddRow(doc.Number(s.Need), doc.Number(s.Cap), string(s.Rule), doc.Number(s.Guess), doc.Size(s.Asked), doc.Size(s.Header), describe.BlockName(s.Block), doc.Size(s.Bytes), doc.Size(s.Waste))
+		for i, s := range reallocations(same[0]) {
+			length := doc.Number(s.Need)
+			if i == 0 && same[0].Reserved.Cap > 0 {
+				length = "Grow"
+			}
+			t.AddRow(length, doc.Number(s.Cap), string(s.Rule), doc.Number(s.Guess), doc.Size(s.Asked), doc.Size(s.Header), describe.BlockName(s.Block), doc.Size(s.Bytes), doc.Size(s.Waste))
 		}
 		if isMeasured(same[0]) {
 			t.Head = t.Head[:2]

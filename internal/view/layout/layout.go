@@ -22,6 +22,7 @@ type Result struct {
 	Padding      int64     `json:"padding"` // bytes
 	PointerWords int64     `json:"pointerWords"`
 	Rules        sim.Rules `json:"rules"`
+	view.Omitted
 }
 
 // Picture returns the picture.

@@ -13,6 +13,7 @@ const fieldsShown = 60
 func document(t Result) doc.Doc {
 	d := doc.Doc{Title: "The layout of " + describe.Type(t.Name), Label: describe.Label(t.Source, t.Target, describe.Elem(t.Elem))}
 	d.Record("source", "go", "arch", "field", "type", "offset", "size", "padding", "pointerWords")
+	describe.LeftOut(&d, t.LeftOut)
 	table := &doc.Table{Head: []string{"offset", "size", "field", "type", "pointer words"}}
 	var segments []diagram.Segment
 	for _, f := range t.Fields {

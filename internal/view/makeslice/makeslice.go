@@ -16,10 +16,12 @@ type Request struct {
 	Len, Cap int64
 }
 
-// Result is a make, with the rules that account for it.
+// Result is a make, with the rules and the calls that account for it.
 type Result struct {
 	sim.Made
-	Rules sim.Rules `json:"rules"`
+	Rules   sim.Rules `json:"rules"`
+	Runtime sim.Walk  `json:"runtime"`
+	view.Omitted
 }
 
 // Picture returns the picture.
@@ -37,4 +39,4 @@ func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
 	})
 }
 
-func complete(m sim.Made) Result { return Result{m, m.Target.Rules()} }
+func complete(m sim.Made) Result { return Result{Made: m, Rules: m.Target.Rules(), Runtime: m.Walk()} }

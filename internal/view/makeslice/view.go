@@ -16,18 +16,25 @@ func document(m Result) doc.Doc {
 	}
 	d.Record("source", "go", "arch", "type", "size", "len", "cap", "panic", "asked", "header", "class", "pages", "bytes", "waste", "fits")
 	d.Record(m.Source, m.Target.Go, m.Target.Arch, m.Elem.Name, m.Elem.Size, m.Len, m.Cap, string(m.Panic), m.Asked, m.Header, m.Class, m.Pages, m.Bytes, m.Waste, m.Fits)
+	describe.LeftOut(&d, m.LeftOut)
 	checks := d.Table("check, in order", "result")
 	for _, c := range m.Checks {
 		checks.AddMarked(!c.OK, c.Condition, map[bool]string{true: "passes", false: "fails"}[c.OK])
 	}
+	outcome(&d, m)
+	d.Add(follow(m))
+	return d
+}
+
+func outcome(d *doc.Doc, m Result) {
 	if m.Panic != "" {
 		d.Alert("panic: %v", m.Panic)
 		d.Say("The largest allocation on %s is %s. Where bad arguments are constants, the compiler may reject the call first.", m.Target.Arch, doc.Size(m.Rules.MaxAlloc))
-		return d
+		return
 	}
 	if m.Bytes == 0 {
 		d.Say("Nothing is allocated: the array takes no bytes, and Data points at an address that all such slices share.")
-		return d
+		return
 	}
 	t := d.Table("step", "value", "why")
 	describe.BlockRows(t, m.Rules, m.Elem, m.Cap, m.Block)
@@ -39,5 +46,21 @@ func document(m Result) doc.Doc {
 		{Bytes: m.Waste, Look: diagram.Waste, Name: "waste"},
 	})})
 	d.Say("If the slice does not escape, the compiler may keep it on the stack, with the same cap and no block.")
-	return d
+}
+
+// follow words the make's way through the runtime.
+func follow(m Result) doc.Block {
+	var w describe.Walk
+	switch r := m.Runtime; {
+	case m.Panic != "":
+		w.In(r.Entry, "panics, because it is not so that %s", m.Checks[len(m.Checks)-1].Condition)
+	case m.Bytes == 0:
+		w.In(r.Entry, "asks for 0 B")
+		w.In(r.Malloc, "answers every request for 0 B with one address")
+	default:
+		w.In(r.Entry, "asks for cap × size, with no rounding: %s × %s = %s", doc.Number(m.Cap), doc.Size(m.Elem.Size), doc.Size(m.Asked))
+		w.Lookup(r.Lookup, m.Block)
+		w.In(r.Malloc, "hands out that memory, zeroed; cap stays %s", doc.Number(m.Cap))
+	}
+	return w.Fold(m.Target)
 }

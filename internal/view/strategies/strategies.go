@@ -15,15 +15,31 @@ type Request struct {
 	Element view.Element
 	Lengths []int64
 	sim.Tactics
+	Site *Site
+}
+
+// Site is the place in a profiled program that the lengths are of.
+type Site struct {
+	Place string `json:"place"`
+	// Counted is false if the profile told only between which capacities each slice ended.
+	Counted bool `json:"counted"`
+}
+
+// Result is a comparison, and where its lengths come from.
+type Result struct {
+	sim.Comparison
+	Site *Site `json:"site,omitempty"`
+	view.Omitted
 }
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	return view.New("strategies", view.Each(document), view.Request(answer), view.AsIs[sim.Comparison]())
+	return view.New("strategies", view.Each(document), view.Request(answer), view.Result(func(c sim.Comparison) Result { return Result{Comparison: c} }))
 }
 
-func answer(ctx context.Context, env view.Env, q Request) ([]sim.Comparison, error) {
-	return view.ForEach(ctx, env, q.Targets, q.Element, func(t layout.Type) (sim.Comparison, error) {
-		return t.Target.Compare(t.Elem, q.Lengths, q.Tactics)
+func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
+	return view.ForEach(ctx, env, q.Targets, q.Element, func(t layout.Type) (Result, error) {
+		c, err := t.Target.Compare(t.Elem, q.Lengths, q.Tactics)
+		return Result{Comparison: c, Site: q.Site}, err
 	})
 }

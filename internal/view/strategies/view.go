@@ -8,24 +8,83 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-func document(c sim.Comparison) doc.Doc {
+var places = map[sim.Place]string{sim.Heap: "on the heap", sim.Stack: "never escapes", sim.Returned: "escapes only by return"}
+
+var sliceIn = map[sim.Place]string{
+	sim.Heap:     "a slice that is stored or printed as it grows",
+	sim.Stack:    "a slice that never escapes",
+	sim.Returned: "a slice that is built and then returned",
+}
+
+func document(c Result) doc.Doc {
 	d := doc.Doc{
-		Title: fmt.Sprintf("Ways to build %s of %s, of len %s to %s (median %s)", doc.Count(c.Slices, "slice"), describe.Slice(c.Elem), doc.Number(c.Shortest), doc.Number(c.Longest), doc.Number(c.Median)),
-		Label: describe.Label(c.Source, c.Target, describe.Place(sim.Heap), describe.Elem(c.Elem)),
+		Title: fmt.Sprintf("Ways to build %s of %s, of len %s to %s (median %s)", doc.Count(c.Slices, "slice"), describe.Slice(c.Elem), doc.Number(c.Shortest), doc.Number(c.Longest), halves(c.Median)),
+		Label: describe.Label(c.Source, c.Target, places[c.Place], describe.Elem(c.Elem)),
 	}
-	d.Record("source", "go", "arch", "type", "strategy", "allocations", "allocated", "copied")
+	d.Record("source", "go", "arch", "type", "strategy", "allocations", "allocated", "copied", "place")
+	describe.LeftOut(&d, c.LeftOut)
 	chart := &doc.Chart{X: "bytes allocated", Alt: "Bar chart of the bytes that each strategy allocates."}
 	d.Add(doc.Block{Chart: chart})
 	t := d.Table("strategy", "allocations", "allocated", "copied")
 	for _, s := range c.Strategies {
-		d.Record(c.Source, c.Target.Go, c.Target.Arch, c.Elem.Name, s.Name, s.Allocations, s.Allocated, s.Copied)
+		d.Record(c.Source, c.Target.Go, c.Target.Arch, c.Elem.Name, s.Name, s.Allocations, s.Allocated, s.Copied, c.Place)
 		t.AddRow(s.Name, doc.Number(s.Allocations), doc.Size(s.Allocated), doc.Size(s.Copied))
 		chart.Bars = append(chart.Bars, doc.Bar{Name: s.Name, Value: float64(s.Allocated), Tip: fmt.Sprintf("%s\n%s in %s", s.Name, doc.Size(s.Allocated), doc.Count(s.Allocations, "allocation"))})
 	}
+	advise(&d, c)
+	qualify(&d, c)
+	if c.Place == sim.Stack {
+		d.Say("Only the heap is counted. A make of a constant cap stays on the stack up to %s.", doc.Size(sim.MaxStackMake))
+	}
+	sayOrigin(&d, c.Site)
+	return d
+}
+
+// halves writes a number that is whole or ends in .5.
+func halves(n float64) string {
+	if whole := int64(n); float64(whole) != n {
+		return doc.Number(whole) + ".5"
+	}
+	return doc.Number(int64(n))
+}
+
+func makeCall(c Result, capacity int64) string {
+	return fmt.Sprintf("make(%s, 0, %d)", describe.Slice(c.Elem), capacity)
+}
+
+func advise(d *doc.Doc, c Result) {
 	among := "Of all fixed starting capacities"
 	if !c.Exhaustive {
 		among = "Of a sample of fixed starting capacities (there are too many to try all)"
 	}
-	d.Say("%s, make(%s, 0, %d) allocates the fewest bytes.", among, describe.Slice(c.Elem), c.BestCap)
-	return d
+	fromNil := doc.Size(c.Strategy(sim.FromNil).Allocated)
+	if c.BestCap == 0 {
+		d.Say("%s, none beats the %s of starting from nil.", among, fromNil)
+		return
+	}
+	d.Say("%s, %s allocates the fewest bytes: %s, against %s from nil.", among, makeCall(c, c.BestCap), doc.Size(c.Strategy(sim.BestFixed).Allocated), fromNil)
+}
+
+// qualify gives both numbers wherever the advice would lose.
+func qualify(d *doc.Doc, c Result) {
+	for _, e := range c.Elsewhere {
+		fixed, fromNil := e.Fixed.Allocated, e.FromNil.Allocated
+		switch {
+		case c.BestCap > 0 && fixed > fromNil:
+			d.Alert("For %s, that make loses on Go %v: it allocates %s, and starting from nil only %s. A slice from nil gets a stack buffer there.",
+				sliceIn[e.Place], c.Target.Go, doc.Size(fixed), doc.Size(fromNil))
+		case c.BestCap == 0 && fixed < fromNil:
+			d.Say("For %s, nil loses: it allocates %s, and %s only %s.", sliceIn[e.Place], doc.Size(fromNil), makeCall(c, e.Fixed.Cap), doc.Size(fixed))
+		}
+	}
+}
+
+func sayOrigin(d *doc.Doc, site *Site) {
+	switch {
+	case site == nil:
+	case site.Counted:
+		d.Say("The lengths were counted at %s.", site.Place)
+	default:
+		d.Say("The lengths are estimates: the profile tells between which capacities each slice at %s ended, and they are spread evenly there.", site.Place)
+	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func TestMismatchesAreListed(t *testing.T) {
-	v := measure.Verdict{Source: sim.Measured, Target: viewtest.Host, Rules: viewtest.Host, Types: 1, Cases: 400, Differ: 12,
+	v := measure.Verdict{Source: sim.Measured, Target: viewtest.Host, Rules: viewtest.Host, Types: 1, Cases: 400, Writes: 50, Differ: 12,
 		Mismatches: []measure.Mismatch{{Type: "*int", Len: 64, Cap: 64, Add: 1, Measured: 143, Simulated: 128}}}
-	viewtest.Ask(t, Picture(), v).Says("! 12 of 400 appends differ", "143        128")
+	viewtest.Ask(t, Picture(), v).Says("! 12 of 450 appends and writes differ", "143        128")
 }

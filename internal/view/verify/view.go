@@ -14,10 +14,13 @@ func document(v measure.Verdict) doc.Doc {
 	d.Record("type", "len", "cap", "add", "measured", "simulated")
 	if v.Differ == 0 {
 		d.Say("All %s, over %s, gave the capacity that the model predicts.", doc.Count(int64(v.Cases), "append"), doc.Count(int64(v.Types), "element type"))
+		if v.Writes > 0 {
+			d.Say("So did all %s of Write and Grow on a bytes.Buffer or a strings.Builder.", doc.Count(int64(v.Writes), "call"))
+		}
 		return d
 	}
-	d.Alert("%s of %s differ from the model. The first:", doc.Number(int64(v.Differ)), doc.Count(int64(v.Cases), "append"))
-	t := d.Table("element", "len", "cap", "add", "measured", "simulated")
+	d.Alert("%s of %s appends and writes differ from the model. The first:", doc.Number(int64(v.Differ)), doc.Number(int64(v.Cases+v.Writes)))
+	t := d.Table("element or call", "len", "cap", "add", "measured", "simulated")
 	for _, m := range v.Mismatches {
 		t.AddRow(describe.Type(m.Type), doc.Number(m.Len), doc.Number(m.Cap), doc.Number(m.Add), doc.Number(m.Measured), doc.Number(m.Simulated))
 		d.Record(m.Type, m.Len, m.Cap, m.Add, m.Measured, m.Simulated)

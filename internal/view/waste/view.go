@@ -12,6 +12,11 @@ import (
 func document(m Result) doc.Doc {
 	pointers := map[bool]string{true: "elements with pointers", false: "no pointers"}[m.Pointers]
 	d := doc.Doc{Title: "The unused share of a slice's block, after appending from nil", Label: describe.Label(m.Source, m.Target, describe.Place(sim.Heap), pointers)}
+	if m.Elem.Size > 0 {
+		d.Title = fmt.Sprintf("The unused share of the block of a %s, after appending from nil", describe.Slice(m.Elem))
+		d.Label = describe.Label(m.Source, m.Target, describe.Place(sim.Heap), describe.Elem(m.Elem))
+	}
+	describe.LeftOut(&d, m.LeftOut)
 	d.Record("source", "go", "arch", "pointers", "size", "len", "cap", "bytes", "unused", "share")
 	heat := &doc.Heat{Columns: lists.Map(m.Lengths, doc.Number), Rows: lists.Map(m.Sizes, doc.Number)}
 	for _, c := range m.Cells {

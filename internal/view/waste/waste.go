@@ -24,6 +24,8 @@ type Result struct {
 	sim.WasteMap
 	MeanShare float64       `json:"meanShare"`
 	Worst     sim.WasteCell `json:"worst"`
+	Elem      sim.Elem      `json:"elem,omitzero"` // if the grid is of one element
+	view.Omitted
 }
 
 // Picture returns the picture.
@@ -39,8 +41,15 @@ func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
 		return nil, errors.New("give Waste an element or Sizes, not both")
 	}
 	return view.ForEach(ctx, env, q.Targets, element, func(t layout.Type) (Result, error) {
+		if q.Element.From != view.NoElement && t.Size == 0 {
+			return Result{}, errors.New("zero-size elements take no block, and so waste none")
+		}
 		grid, err := t.Target.Waste(q.sizes(t), q.lengths(), t.Pointers)
-		return complete(grid), err
+		r := complete(grid)
+		if q.Element.From != view.NoElement {
+			r.Elem = t.Elem
+		}
+		return r, err
 	})
 }
 

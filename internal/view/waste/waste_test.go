@@ -12,5 +12,5 @@ func TestGolden(t *testing.T) {
 }
 
 func TestAnElementGivesItsOwnRow(t *testing.T) {
-	viewtest.Ask(t, Picture(), Request{Element: viewtest.Type("string"), Lengths: []int64{33}}).HasFacts(`"pointers":true,"sizes":[16]`, `"cap":71`)
+	viewtest.Ask(t, Picture(), Request{Element: viewtest.Type("string"), Lengths: []int64{33}}).Says("of a []string").HasFacts(`"pointers":true,"sizes":[16]`, `"cap":71`)
 }

@@ -27,6 +27,14 @@ func Slice(e sim.Elem) string {
 	return "[]" + Type(e.Name)
 }
 
+// Holder names what grows: a slice of e, a bytes.Buffer or a strings.Builder.
+func Holder(e sim.Elem, via sim.Via) string {
+	if via == sim.ViaAppend {
+		return Slice(e)
+	}
+	return via.Name()
+}
+
 // Elem gives the size of e, and whether it holds pointers.
 func Elem(e sim.Elem) string {
 	text := doc.Size(e.Size) + " elements, no pointers"

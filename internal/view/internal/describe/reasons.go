@@ -25,6 +25,12 @@ func WhyGuess(r sim.Rules, s sim.Step) string {
 		return fmt.Sprintf("the old cap is %s or more, so add (cap + 768) / 4 until it fits", doc.Number(below))
 	case sim.RuleOverflow:
 		return "growing further would overflow int, so take the length needed"
+	case sim.RuleSmallStart:
+		return fmt.Sprintf("an empty Buffer starts with %d bytes, if that is enough", sim.SmallStart)
+	case sim.RuleAlwaysDouble:
+		return "a Buffer doubles its cap, however large it is"
+	case sim.RuleTwicePlus:
+		return fmt.Sprintf("twice the old cap %s, and the %s asked for on top", doc.Number(s.OldCap), doc.Number(s.Add))
 	case sim.RuleBuffer:
 		return fmt.Sprintf("the slice does not escape, so it gets a %d B buffer on the stack", sim.StackBuffer)
 	case sim.RuleInBuffer:

@@ -1,0 +1,64 @@
+package explain
+
+import (
+	"fmt"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
+	"github.com/slicelab/slicelab/sim"
+)
+
+// follow words the append's way through the runtime.
+func follow(a Result) doc.Block {
+	var w describe.Walk
+	r := a.Runtime
+	if r.Library.Name != "" {
+		w.In(r.Library, "%s: asks for %s", describe.WhyGuess(a.Rules, a.Step), doc.Size(a.Asked))
+	}
+	switch {
+	case a.Rule == sim.RuleZeroSize:
+		w.In(r.Entry, "the elements take no memory, so it returns cap %s at once", doc.Number(a.Cap))
+	case a.Rule == sim.RuleInBuffer:
+		w.In(r.Entry, "len %s fits in the stack buffer, so it guesses no more than that", doc.Number(a.Need))
+		w.Lookup(r.Lookup, a.Block)
+		w.In(r.Entry, "cap %s is what that class holds; the array stays on the stack", doc.Number(a.Cap))
+	case r.Branch != "":
+		followGrowslice(&w, a)
+	default:
+		w.In(r.Entry, "checks that %s can be allocated", doc.Size(a.Asked))
+		w.Lookup(r.Lookup, a.Block)
+		w.In(r.Malloc, "hands out %s; cap is %s", doc.Size(a.Bytes), doc.Number(a.Cap))
+	}
+	return w.Fold(a.Target)
+}
+
+func followGrowslice(w *describe.Walk, a Result) {
+	r := a.Runtime
+	if a.Via == sim.ViaBuffer {
+		w.In(r.Entry, "is called for an append of %s to nil", doc.Count(a.Guess, "byte"))
+		w.In(r.Guesser, "from nil, the guess is the length needed: %s", doc.Number(a.Guess))
+	} else {
+		w.In(r.Entry, "is called because len %s does not fit in cap %s", doc.Number(a.Need), doc.Number(a.OldCap))
+		w.In(r.Guesser, "%s: %s", describe.WhyGuess(a.Rules, a.Step), doc.Number(a.Guess))
+	}
+	branch, times, over := arithmetic(a)
+	w.In(r.Entry, "takes its branch for %s: %s%s = %s", branch, doc.Number(a.Guess), times, doc.Size(a.Asked))
+	w.Lookup(r.Lookup, a.Block)
+	w.Returns(r.Lookup, a.Block)
+	w.In(r.Entry, "turns that into elements: %s%s = cap %s", doc.Size(a.Bytes-a.Header), over, doc.Number(a.Cap))
+	w.In(r.Malloc, "hands out the block of %s", doc.Size(a.Bytes))
+}
+
+// arithmetic names growslice's branch, and its operations from elements to bytes and back.
+func arithmetic(a Result) (branch, times, over string) {
+	times, over = " × "+doc.Number(a.Elem.Size), " / "+doc.Number(a.Elem.Size)
+	switch a.Runtime.Branch {
+	case sim.BranchByte:
+		return "elements of 1 B, which needs no arithmetic", "", ""
+	case sim.BranchWord:
+		return "elements of one word", times, over
+	case sim.BranchShift:
+		return "a size that is a power of two, which shifts", fmt.Sprint(" << ", a.Runtime.Shift), fmt.Sprint(" >> ", a.Runtime.Shift)
+	}
+	return "any other size, which multiplies", times, over
+}

@@ -1,0 +1,78 @@
+package growth
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
+	"github.com/slicelab/slicelab/sim"
+)
+
+func holder(g Result) string { return describe.Holder(g.Elem, g.Workload.Via) }
+
+func targetsOf(all []Result) []sim.Target {
+	return lists.Map(all, func(g Result) sim.Target { return g.Target })
+}
+
+func describeAll(all []Result, describe func(Result) string) []string {
+	return lists.Distinct(lists.Map(all, describe))
+}
+
+func title(all []Result) string {
+	return fmt.Sprintf("Growing a %s %s", doc.List(describeAll(all, holder)),
+		strings.Join(describeAll(all, describeWorkload), "; "))
+}
+
+func describeWorkload(g Result) string {
+	w, text := g.Workload, ""
+	if w.Conversion != "" {
+		text = fmt.Sprintf("from a string %s, at len %s, ", w.Conversion, doc.Number(w.Len))
+	} else if w.Cap > 0 {
+		text = fmt.Sprintf("from len %s, cap %s ", doc.Number(w.Len), doc.Number(w.Cap))
+	}
+	if text += "to " + doc.Count(w.N, "element"); w.Batch > 1 {
+		text += fmt.Sprintf(", %s at a time", doc.Number(w.Batch))
+	}
+	if w.Grow > 0 {
+		text += fmt.Sprintf(", after Grow(%d)", w.Grow)
+	}
+	return text
+}
+
+func label(all []Result) string {
+	parts := lists.Map(lists.GroupBy(all, func(g Result) string { return string(g.Source) }), func(same []Result) string {
+		return string(same[0].Source) + " · " + describe.Targets(targetsOf(same))
+	})
+	parts = append(parts, describeAll(all, func(g Result) string { return describe.Place(g.Workload.Place) })...)
+	return strings.Join(append(parts, describeAll(all, func(g Result) string { return describe.Elem(g.Elem) })...), " · ")
+}
+
+// namer returns a function that names some of the growths by their targets and
+// by whatever else tells them from the rest.
+func namer(all []Result) func([]Result) string {
+	traits := slices.DeleteFunc([]func(Result) string{
+		func(g Result) string { return string(g.Source) },
+		func(g Result) string {
+			if g.Elem.Name == "" && g.Workload.Via == sim.ViaAppend {
+				return describe.Elem(g.Elem)
+			}
+			return holder(g)
+		},
+		func(g Result) string { return describe.Place(g.Workload.Place) },
+		describeWorkload,
+	}, func(trait func(Result) string) bool { return len(describeAll(all, trait)) == 1 })
+	prefix := func(g Result) (text string) {
+		for _, trait := range traits {
+			text += trait(g) + ", "
+		}
+		return text
+	}
+	return func(some []Result) string {
+		return doc.OneLine(strings.Join(lists.Map(lists.GroupBy(some, prefix), func(same []Result) string {
+			return prefix(same[0]) + describe.Targets(targetsOf(same))
+		}), "; "))
+	}
+}

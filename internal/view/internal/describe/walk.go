@@ -1,0 +1,71 @@
+package describe
+
+import (
+	"fmt"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/sim"
+)
+
+// Walk is the way through the runtime as a table: where, and what happens there.
+type Walk struct {
+	table   doc.Table
+	visited []sim.Symbol
+}
+
+// In adds what happens in a function or a table.
+func (w *Walk) In(s sim.Symbol, format string, args ...any) {
+	w.table.AddRow(s.Name, fmt.Sprintf(format, args...))
+	w.visited = append(w.visited, s)
+}
+
+// Lookup adds the rounding of a request to its block.
+func (w *Walk) Lookup(l sim.Lookup, b sim.Block) {
+	asked := doc.Size(l.Bytes)
+	if b.Header > 0 {
+		asked = fmt.Sprintf("%s + %s of header = %s", doc.Size(b.Asked), doc.Size(b.Header), asked)
+	}
+	switch l.Way {
+	case sim.ByPacking:
+		w.In(l.In, "%s with no pointers is tiny: it is packed into a shared block of %s, with no lookup", asked, doc.Size(l.Size))
+	case sim.ByFunction:
+		w.In(l.In, "%s goes straight to a function made for class %d, of %s", asked, l.Class, doc.Size(l.Size))
+	case sim.ByPages:
+		w.In(l.In, "%s is too large for the tables, so it is rounded to %s: %s", asked, doc.Count(l.Pages, "page"), doc.Size(l.Size))
+	case sim.ByTables:
+		w.In(l.In, "%s is looked up at %s / %d, rounded up: index %d", asked, dividend(l), l.Divisor, l.Index)
+		w.In(l.Classes, "index %d holds class %d", l.Index, l.Class)
+		w.In(l.Sizes, "class %d is %s", l.Class, doc.Size(l.Size))
+	}
+}
+
+// Returns adds what roundupsize makes of a header.
+func (w *Walk) Returns(l sim.Lookup, b sim.Block) {
+	if b.Header > 0 {
+		w.In(l.In, "takes the header off again, and returns %s", doc.Size(b.Bytes-b.Header))
+	}
+}
+
+func dividend(l sim.Lookup) string {
+	if l.Offset > 0 {
+		return fmt.Sprintf("(%s − %s)", doc.Number(l.Bytes), doc.Number(l.Offset))
+	}
+	return doc.Number(l.Bytes)
+}
+
+// Blocks returns the table, and links to the files that it passes through.
+func (w *Walk) Blocks(t sim.Target) []doc.Block {
+	w.table.Head = []string{"in Go " + t.Go.String(), "what happens"}
+	files := &doc.Table{Head: []string{"source file", "has"}}
+	for _, same := range lists.GroupBy(w.visited, func(s sim.Symbol) string { return s.File }) {
+		names := lists.Distinct(lists.Map(same, func(s sim.Symbol) string { return s.Name }))
+		files.Rows = append(files.Rows, doc.Row{Cells: []string{same[0].URL, doc.List(names)}})
+	}
+	return []doc.Block{{Table: &w.table}, {Table: files}}
+}
+
+// Fold is [Walk.Blocks], hidden until asked for.
+func (w *Walk) Fold(t sim.Target) doc.Block {
+	return doc.Block{Fold: &doc.Fold{Summary: "Follow the runtime", Blocks: w.Blocks(t)}}
+}

@@ -1,0 +1,33 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/slicelab/slicelab/sim"
+)
+
+// Writer is what a request adds its elements through.
+type Writer struct {
+	Via  []string // as people write them, or "all"; none means plain append
+	Grow int64    // the argument of a call of Grow, or 0 for none
+}
+
+// EachVia joins the answers for each way to add. All of them must have one.
+func EachVia[R any](w Writer, answer func(sim.Via) ([]R, error)) (all []R, err error) {
+	var done []sim.Via
+	for _, name := range orAll(w.Via, "append", func() []string { return []string{"append", "buffer", "builder"} }) {
+		via, err := sim.ParseVia(name)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(done, via) {
+			continue
+		}
+		results, err := answer(via)
+		if err != nil {
+			return nil, err
+		}
+		all, done = append(all, results...), append(done, via)
+	}
+	return all, nil
+}

@@ -1,0 +1,12 @@
+package kernelext
+
+import (
+	"github.com/slicelab/slicelab/internal/view/rounding"
+)
+
+// RoundUp shows how the runtime's roundupsize rounds a number of bytes up to a
+// size class or to pages, table by table.
+func RoundUp(bytes int, options ...Option) {
+	q := rounding.Request{Bytes: int64(bytes)}
+	draw("RoundUp", &q, options, &q.Targets, (*pointers)(&q.Pointers))
+}
