@@ -56,6 +56,23 @@ func ExampleExplain() {
 	// cap                143  what fits: 1,144 B / 8 B
 	// copied           512 B  64 old elements
 	// unused           624 B  78 spare elements
+	//
+	// in Go 1.26          what happens
+	// growslice           is called because len 65 does not fit in cap 64
+	// nextslicecap        the old cap is under 256, so double the cap: 128
+	// growslice           takes its branch for elements of one word: 128 × 8 = 1,024 B
+	// roundupsize         1,024 B + 8 B of header = 1,032 B is looked up at (1,032 − 1,024) / 128, rounded up: index 1
+	// SizeToSizeClass128  index 1 holds class 33 (older releases call this table size_to_class128)
+	// SizeClassToSize     class 33 is 1,152 B (older releases call this table class_to_size)
+	// roundupsize         takes the header off again, and returns 1,144 B
+	// growslice           turns that into elements: 1,144 B / 8 = cap 143
+	// mallocgc            hands out the block of 1,152 B
+	//
+	// source file                                                                        has
+	// https://github.com/golang/go/blob/go1.26.0/src/runtime/slice.go                    growslice and nextslicecap
+	// https://github.com/golang/go/blob/go1.26.0/src/runtime/msize.go                    roundupsize
+	// https://github.com/golang/go/blob/go1.26.0/src/internal/runtime/gc/sizeclasses.go  SizeToSizeClass128 and SizeClassToSize
+	// https://github.com/golang/go/blob/go1.26.0/src/runtime/malloc.go                   mallocgc
 }
 
 func ExampleExplain_stackDiffers() {
@@ -75,6 +92,22 @@ func ExampleExplain_stackDiffers() {
 	// unused           4 B  1 spare element
 	//
 	// You may see another number. Cap 2 is for the heap; with the 32 B stack buffer of Go 1.26, a slice that never escapes gets cap 8.
+	//
+	// in Go 1.26        what happens
+	// growslice         is called because len 1 does not fit in cap 0
+	// nextslicecap      twice the old cap 0 is not enough, so take the length needed: 1
+	// growslice         takes its branch for a size that is a power of two, which shifts: 1 << 2 = 4 B
+	// roundupsize       4 B is looked up at 4 / 8, rounded up: index 1
+	// SizeToSizeClass8  index 1 holds class 1 (older releases call this table size_to_class8)
+	// SizeClassToSize   class 1 is 8 B (older releases call this table class_to_size)
+	// growslice         turns that into elements: 8 B >> 2 = cap 2
+	// mallocgc          hands out 8 B; a request under 16 B with no pointers shares a block with others
+	//
+	// source file                                                                        has
+	// https://github.com/golang/go/blob/go1.26.0/src/runtime/slice.go                    growslice and nextslicecap
+	// https://github.com/golang/go/blob/go1.26.0/src/runtime/msize.go                    roundupsize
+	// https://github.com/golang/go/blob/go1.26.0/src/internal/runtime/gc/sizeclasses.go  SizeToSizeClass8 and SizeClassToSize
+	// https://github.com/golang/go/blob/go1.26.0/src/runtime/malloc.go                   mallocgc
 }
 
 func ExampleFromString() {
@@ -95,6 +128,22 @@ func ExampleFromString() {
 	// unused           7 B  7 spare elements
 	//
 	// You may see another number. Cap 16 is for the heap; with the stack buffer for conversions of Go 1.26, a slice that never escapes gets cap 32.
+	//
+	// in Go 1.26        what happens
+	// growslice         is called because len 9 does not fit in cap 8
+	// nextslicecap      the old cap is under 256, so double the cap: 16
+	// growslice         takes its branch for elements of 1 B: 16 × 1 = 16 B
+	// roundupsize       16 B is looked up at 16 / 8, rounded up: index 2
+	// SizeToSizeClass8  index 2 holds class 2 (older releases call this table size_to_class8)
+	// SizeClassToSize   class 2 is 16 B (older releases call this table class_to_size)
+	// growslice         turns that into elements: 16 B / 1 = cap 16
+	// mallocgc          hands out the block of 16 B
+	//
+	// source file                                                                        has
+	// https://github.com/golang/go/blob/go1.26.0/src/runtime/slice.go                    growslice and nextslicecap
+	// https://github.com/golang/go/blob/go1.26.0/src/runtime/msize.go                    roundupsize
+	// https://github.com/golang/go/blob/go1.26.0/src/internal/runtime/gc/sizeclasses.go  SizeToSizeClass8 and SizeClassToSize
+	// https://github.com/golang/go/blob/go1.26.0/src/runtime/malloc.go                   mallocgc
 }
 
 func ExampleFromConstant() {
@@ -117,9 +166,37 @@ func ExampleFromConstant() {
 func ExampleVia() {
 	kernelext.Growth[byte](200, kernelext.Via("buffer"), kernelext.Go("1.18", "1.19"), amd64)
 	// Output:
+	// Growing a bytes.Buffer to 200 elements
+	// simulated · Go 1.18–1.19 amd64 · on the heap · 1 B elements, no pointers
+	//
+	// on             reallocations  allocated  copied  last cap  one make instead
+	// Go 1.18 amd64              3      496 B   193 B       259             208 B
+	// Go 1.19 amd64              3      448 B   192 B       256             208 B
+	//
+	// Go 1.18 amd64
+	//
+	// len  cap  rule          guess  asked  header  rounded to  block  waste
+	//   1   64  small start      64   64 B     0 B  class 6      64 B    0 B
+	//  65  129  twice plus n    129  129 B     0 B  class 11    144 B   15 B
+	// 130  259  twice plus n    259  259 B     0 B  class 19    288 B   29 B
+	//
+	// Go 1.19 amd64
+	//
+	// len  cap  rule           guess  asked  header  rounded to  block  waste
+	//   1   64  small start       64   64 B     0 B  class 6      64 B    0 B
+	//  65  128  always double    128  128 B     0 B  class 10    128 B    0 B
+	// 129  256  always double    256  256 B     0 B  class 18    256 B    0 B
 }
 
 func ExampleGrow() {
 	kernelext.Growth[byte](200, kernelext.Via("builder"), kernelext.Grow(100), go126, amd64)
 	// Output:
+	// Growing a strings.Builder to 200 elements, after Grow(100)
+	// simulated · Go 1.26 amd64 · on the heap · 1 B elements, no pointers
+	//
+	// 2 reallocations, 336 B allocated and 112 B copied, ending at cap 224. One make of 200 takes 208 B and copies nothing.
+	//
+	// len   cap  rule          guess  asked  header  rounded to  block  waste
+	// Grow  112  twice plus n    100  100 B     0 B  class 9     112 B    0 B
+	// 113   224  double          224  224 B     0 B  class 16    224 B    0 B
 }

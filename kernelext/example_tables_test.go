@@ -23,6 +23,12 @@ func ExampleMake() {
 	// ! panic: runtime error: makeslice: cap out of range
 	//
 	// The largest allocation on amd64 is 281,474,976,710,656 B. Where bad arguments are constants, the compiler may reject the call first.
+	//
+	// in Go 1.26  what happens
+	// makeslice   panics at the check that cap is at least len
+	//
+	// source file                                                      has
+	// https://github.com/golang/go/blob/go1.26.0/src/runtime/slice.go  makeslice
 }
 
 func ExampleSizeClasses() {
@@ -30,13 +36,13 @@ func ExampleSizeClasses() {
 	lines := strings.SplitAfter(table, "\n")
 	fmt.Print(strings.Join(lines[7:14], ""), lines[len(lines)-2])
 	// Output:
-	// class   bytes  span  objects  tail  worst     fits
-	//     1       8    8K    1,024     0  87.5%        0
-	//     2      16    8K      512     0  43.8%        0
-	//     3      24    8K      341     8  29.2%      ▸ 1
-	//     4      32    8K      256     0  21.9%        1
-	//     5      48    8K      170    32  31.5%      ▸ 2
-	//     6      64    8K      128     0  23.4%        2
+	// class   bytes  span  objects  tail  worst     fits  waste
+	//     1       8    8K    1,024     0  87.5%        0      –
+	//     2      16    8K      512     0  43.8%        0      –
+	//     3      24    8K      341     8  29.2%      ▸ 1      0
+	//     4      32    8K      256     0  21.9%        1      8
+	//     5      48    8K      170    32  31.5%      ▸ 2      0
+	//     6      64    8K      128     0  23.4%        2     16
 	// Above 32,768 B there are no classes: a request is rounded up to whole pages of 8,192 B. The growth goes on to 6 pages (cap 2,048), 9 pages (cap 3,072), 12 pages (cap 4,096) and 16 pages (cap 5,461).
 }
 
@@ -84,17 +90,17 @@ func ExampleWaste() {
 func ExampleStrategies() {
 	kernelext.Strategies[int]([]int{3, 10, 12, 100}, go126, amd64)
 	// Output:
-	// Ways to build 4 slices of []int, of len 3 to 100 (median 12)
+	// Ways to build 4 slices of []int, of len 3 to 100 (median 11)
 	// simulated · Go 1.26 amd64 · on the heap · 8 B elements, no pointers
 	//
 	// strategy                    allocations  allocated   copied
 	// from nil                             21    2,592 B  1,280 B
 	// from nil, in batches of 64            5    1,736 B    512 B
-	// guessed cap 12                        8    3,264 B  1,440 B
+	// guessed cap 11                        9    3,200 B  1,408 B
 	// best fixed cap 13                     7    1,968 B    728 B
 	// exact make                            4    1,096 B      0 B
 	//
-	// Of all fixed starting capacities, make([]int, 0, 13) allocates the fewest bytes.
+	// Of all fixed starting capacities, make([]int, 0, 13) allocates the fewest bytes: 1,968 B, against 2,592 B from nil.
 }
 
 func ExampleSlices() {
@@ -114,14 +120,41 @@ func ExampleVerify() {
 	fmt.Print(verdict)
 	// Output:
 	// All 8,800 appends, over 22 element types, gave the capacity that the model predicts.
+	//
+	// So did all 2,000 calls of Write and Grow on a bytes.Buffer or a strings.Builder.
 }
 
 func ExampleRoundUp() {
 	kernelext.RoundUp(1024, kernelext.Pointers(), kernelext.Go("1.24"), amd64)
 	// Output:
+	// 1,024 B rounds up to 1,144 B
+	// simulated · Go 1.24 amd64 · with pointers
+	//
+	// in Go 1.24        what happens
+	// roundupsize       1,024 B + 8 B of header = 1,032 B is looked up at (1,032 − 1,024) / 128, rounded up: index 1
+	// size_to_class128  index 1 holds class 33
+	// class_to_size     class 33 is 1,152 B
+	// roundupsize       takes the header off again, and returns 1,144 B
+	//
+	// source file                                                            has
+	// https://github.com/golang/go/blob/go1.24.0/src/runtime/msize.go        roundupsize
+	// https://github.com/golang/go/blob/go1.24.0/src/runtime/sizeclasses.go  size_to_class128 and class_to_size
 }
 
 func ExampleStrategies_returned() {
 	kernelext.Strategies[int]([]int{1, 2, 2, 3, 3, 3, 4, 4, 4, 4}, kernelext.Returned(), go126, amd64)
 	// Output:
+	// Ways to build 10 slices of []int, of len 1 to 4 (median 3)
+	// simulated · Go 1.26 amd64 · escapes only by return · 8 B elements, no pointers
+	//
+	// strategy                    allocations  allocated  copied
+	// from nil                             10      240 B   240 B
+	// from nil, in batches of 64           10      240 B     0 B
+	// guessed cap 3                        14      432 B    96 B
+	// best fixed cap 0                     10      240 B   240 B
+	// exact make                           10      240 B     0 B
+	//
+	// Of all fixed starting capacities, none beats the 240 B of starting from nil.
+	//
+	// For a slice that is stored or printed as it grows, nil loses: it allocates 448 B, and make([]int, 0, 4) only 320 B.
 }

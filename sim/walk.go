@@ -10,6 +10,8 @@ type Symbol struct {
 	Name string `json:"name"`
 	File string `json:"file"` // below src
 	URL  string `json:"url"`  // of the file, at the release's tag
+	// Formerly is a table's name in the oldest release, if it has been renamed.
+	Formerly string `json:"formerly,omitempty"`
 }
 
 // Walk is the way of one allocation through the runtime, in the order of its
@@ -76,7 +78,15 @@ type tableNames struct{ file, fine, coarse, sizes string }
 
 func (t Target) symbol(name, file string) Symbol {
 	tag := "go" + min(t.Go, Newest).String() + t.rules().tagSuffix
-	return Symbol{name, file, fmt.Sprintf("https://github.com/golang/go/blob/%s/src/%s", tag, file)}
+	return Symbol{Name: name, File: file, URL: fmt.Sprintf("https://github.com/golang/go/blob/%s/src/%s", tag, file)}
+}
+
+func (t Target) table(name, formerly string) Symbol {
+	s := t.symbol(name, t.rules().tables.file)
+	if name != formerly {
+		s.Formerly = formerly
+	}
+	return s
 }
 
 func (t Target) mallocgc() Symbol { return t.symbol("mallocgc", "runtime/malloc.go") }
@@ -86,11 +96,11 @@ func (t Target) lookup(in Symbol, b Block) Lookup {
 	if b.Pages > 0 {
 		return l
 	}
-	names := t.rules().tables
-	l.Way, l.Class, l.Sizes = ByTables, b.Class, t.symbol(names.sizes, names.file)
-	l.Classes, l.Divisor = t.symbol(names.fine, names.file), fineStep
+	names, old := t.rules().tables, rulesOf[Oldest].tables
+	l.Way, l.Class, l.Sizes = ByTables, b.Class, t.table(names.sizes, old.sizes)
+	l.Classes, l.Divisor = t.table(names.fine, old.fine), fineStep
 	if l.Bytes > coarseFrom-fineStep {
-		l.Classes, l.Divisor, l.Offset = t.symbol(names.coarse, names.file), coarseStep, coarseFrom
+		l.Classes, l.Divisor, l.Offset = t.table(names.coarse, old.coarse), coarseStep, coarseFrom
 	}
 	l.Index = (l.Bytes - l.Offset + l.Divisor - 1) / l.Divisor
 	return l

@@ -26,7 +26,7 @@ func TestItFollowsTheRuntime(t *testing.T) {
 		Says("any other size, which multiplies: 11 × 24 = 264 B", "size_to_class8  index 33 holds class 19", "class 19 is 288 B", "288 B / 24 = cap 12", "go1.17/src/runtime/slice.go").
 		HasFacts(`"branch":"other"`, `"index":33`)
 	q = Request{Element: viewtest.Type("string"), Start: view.Start{Len: 32, Cap: 32}, Add: 1}
-	viewtest.Ask(t, Picture(), q).Says("nextslicecap", "64 << 4 = 1,024 B", "SizeToSizeClass128", "1,144 B >> 4 = cap 71")
+	viewtest.Ask(t, Picture(), q).Says("nextslicecap", "64 << 4 = 1,024 B", "SizeToSizeClass128", "call this table size_to_class128", "1,144 B >> 4 = cap 71")
 	q = Request{Element: viewtest.Type("int"), Start: view.Start{Len: 2, Cap: 2, Place: sim.Returned}, Add: 1}
 	viewtest.Ask(t, Picture(), q).Says("growsliceBuf", "class 3 is 24 B")
 }

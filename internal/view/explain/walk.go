@@ -46,7 +46,11 @@ func followGrowslice(w *describe.Walk, a Result) {
 	w.Lookup(r.Lookup, a.Block)
 	w.Returns(r.Lookup, a.Block)
 	w.In(r.Entry, "turns that into elements: %s%s = cap %s", doc.Size(a.Bytes-a.Header), over, doc.Number(a.Cap))
-	w.In(r.Malloc, "hands out the block of %s", doc.Size(a.Bytes))
+	if a.Tiny {
+		w.In(r.Malloc, "hands out %s; a request under 16 B with no pointers shares a block with others", doc.Size(a.Bytes))
+	} else {
+		w.In(r.Malloc, "hands out the block of %s", doc.Size(a.Bytes))
+	}
 }
 
 // arithmetic names growslice's branch, and its operations from elements to bytes and back.
@@ -54,7 +58,7 @@ func arithmetic(a Result) (branch, times, over string) {
 	times, over = " × "+doc.Number(a.Elem.Size), " / "+doc.Number(a.Elem.Size)
 	switch a.Runtime.Branch {
 	case sim.BranchByte:
-		return "elements of 1 B, which needs no arithmetic", "", ""
+		return "elements of 1 B", times, over
 	case sim.BranchWord:
 		return "elements of one word", times, over
 	case sim.BranchShift:

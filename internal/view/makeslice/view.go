@@ -22,7 +22,9 @@ func document(m Result) doc.Doc {
 		checks.AddMarked(!c.OK, c.Condition, map[bool]string{true: "passes", false: "fails"}[c.OK])
 	}
 	outcome(&d, m)
-	d.Add(follow(m))
+	if m.Panic != "" || m.Bytes > 0 {
+		d.Add(follow(m))
+	}
 	return d
 }
 
@@ -51,13 +53,9 @@ func outcome(d *doc.Doc, m Result) {
 // follow words the make's way through the runtime.
 func follow(m Result) doc.Block {
 	var w describe.Walk
-	switch r := m.Runtime; {
-	case m.Panic != "":
-		w.In(r.Entry, "panics, because it is not so that %s", m.Checks[len(m.Checks)-1].Condition)
-	case m.Bytes == 0:
-		w.In(r.Entry, "asks for 0 B")
-		w.In(r.Malloc, "answers every request for 0 B with one address")
-	default:
+	if r := m.Runtime; m.Panic != "" {
+		w.In(r.Entry, "panics at the check that %s", m.Checks[len(m.Checks)-1].Condition)
+	} else {
 		w.In(r.Entry, "asks for cap × size, with no rounding: %s × %s = %s", doc.Number(m.Cap), doc.Size(m.Elem.Size), doc.Size(m.Asked))
 		w.Lookup(r.Lookup, m.Block)
 		w.In(r.Malloc, "hands out that memory, zeroed; cap stays %s", doc.Number(m.Cap))

@@ -16,7 +16,11 @@ type Walk struct {
 
 // In adds what happens in a function or a table.
 func (w *Walk) In(s sim.Symbol, format string, args ...any) {
-	w.table.AddRow(s.Name, fmt.Sprintf(format, args...))
+	what := fmt.Sprintf(format, args...)
+	if s.Formerly != "" {
+		what += " (older releases call this table " + s.Formerly + ")"
+	}
+	w.table.AddRow(s.Name, what)
 	w.visited = append(w.visited, s)
 }
 
