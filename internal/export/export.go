@@ -18,13 +18,16 @@ import (
 // FormatOf returns the format that a file's name asks for.
 func FormatOf(path string) string {
 	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
-	if format == "txt" {
+	switch format {
+	case "txt":
 		return "text"
+	case "htm":
+		return "html"
 	}
 	return format
 }
 
-// Encode returns an answer as text, json, csv, svg, png or pdf.
+// Encode returns an answer as text, json, csv, html, svg, png or pdf.
 func Encode(a view.Answer, look view.Look, format string) ([]byte, error) {
 	if format == "json" {
 		data, err := json.Marshal(a.Result)
@@ -39,10 +42,12 @@ func Encode(a view.Answer, look view.Look, format string) ([]byte, error) {
 		return []byte(text.Render(d)), nil
 	case "csv":
 		return csv.Render(d)
+	case "html":
+		return htmlFile(d)
 	case "svg", "png", "pdf":
 		return plot.File(d, format)
 	}
-	return nil, fmt.Errorf("unknown format %q: use text (.txt), json, csv, svg, png or pdf", format)
+	return nil, fmt.Errorf("unknown format %q: use text (.txt), json, csv, html, svg, png or pdf", format)
 }
 
 // KeepFiles is the environment variable under which [Save] replaces no file, so

@@ -3,33 +3,37 @@ package jupyter
 import (
 	"bytes"
 	"context"
-	_ "embed"
+	"embed"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/slicelab/slicelab/internal/proc"
 )
 
-//go:embed export.html.j2
-var exportTemplate []byte
+//go:embed export.*.j2
+var exportTemplates embed.FS
 
-// HTML exports a notebook as one page that asks for nothing else. echarts may be nil.
-func (j Jupyter) HTML(ctx context.Context, notebook []byte, dir string, echarts []byte) ([]byte, error) {
+// HTML returns a notebook's cells as a fragment of a page.
+func (j Jupyter) HTML(ctx context.Context, notebook []byte) ([]byte, error) {
+	return j.convert(ctx, notebook, "--to=html", "--template-file=export.html.j2", "--no-prompt")
+}
+
+// Markdown returns a notebook as Markdown. Of each output it takes the Markdown, or else the text.
+func (j Jupyter) Markdown(ctx context.Context, notebook []byte) ([]byte, error) {
+	return j.convert(ctx, notebook, "--to=markdown", "--template-file=export.md.j2", "--ExtractOutputPreprocessor.enabled=False",
+		`--NbConvertBase.display_data_priority=["text/markdown","text/latex","text/plain"]`)
+}
+
+// convert runs nbconvert in a folder that holds only the templates.
+func (j Jupyter) convert(ctx context.Context, notebook []byte, args ...string) ([]byte, error) {
 	scratch, err := os.MkdirTemp("", "slicelab-export-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	template := filepath.Join(scratch, "slicelab.html.j2")
-	if err := os.WriteFile(template, exportTemplate, 0o644); err != nil {
+	if err := os.CopyFS(scratch, exportTemplates); err != nil {
 		return nil, err
 	}
-	cmd := command(ctx, j.NBConvert, "--stdin", "--stdout", "--to=html", "--embed-images", "--log-level=ERROR", "--template-file="+template)
-	cmd.Dir, cmd.Stdin, cmd.Env = dir, bytes.NewReader(notebook), utf8Env()
-	page, err := proc.Output(cmd)
-	if err != nil || echarts == nil || !bytes.Contains(page, []byte("slicelab-chart")) {
-		return page, err
-	}
-	return bytes.Replace(page, []byte("<!--slicelab:echarts-->"), slices.Concat([]byte("<script>"), echarts, []byte("</script>")), 1), nil
+	cmd := command(ctx, j.NBConvert, append(args, "--stdin", "--stdout", "--log-level=ERROR", "--CoalesceStreamsPreprocessor.enabled=True")...)
+	cmd.Dir, cmd.Stdin, cmd.Env = scratch, bytes.NewReader(notebook), utf8Env()
+	return proc.Output(cmd)
 }

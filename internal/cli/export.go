@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/slicelab/slicelab/internal/export/page"
+	"github.com/slicelab/slicelab/internal/lab/publish"
+	"github.com/slicelab/slicelab/internal/safefile"
+)
+
+// langCode is the value of --lang.
+type langCode string
+
+func (l *langCode) String() string { return string(*l) }
+func (l *langCode) Type() string   { return "code" }
+
+func (l *langCode) Set(text string) error {
+	code, err := publish.ParseLang(text)
+	*l = langCode(code)
+	return err
+}
+
+func langFlag(cmd *cobra.Command) {
+	cmd.Flags().Var(new(langCode), "lang", `a page's language, such as en or zh-CN (default: "lang" in the notebook's metadata)`)
+}
+
+// publish takes the notebook that was read from path and executed.
+func (l lab) publish(cmd *cobra.Command, executed []byte, path string) (*publish.Notebook, error) {
+	warn := func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), "warning:", line) }
+	return publish.Open(executed, path, publish.Options{Converter: l.jupyter, Lang: cmd.Flag("lang").Value.String(), Warn: warn})
+}
+
+func (l lab) scripts() page.Scripts {
+	model, _ := os.ReadFile(l.Path(page.ModelFile))
+	return page.Scripts{ECharts: l.ECharts(), Model: model}
+}
+
+// writeRun writes the notebook that was read from path and executed, in the format that output ends in.
+func (l lab) writeRun(cmd *cobra.Command, executed []byte, path, output string, out safefile.Destination) error {
+	format := strings.ToLower(filepath.Ext(output))
+	if format == ".ipynb" { // this may be the author's only copy, so no tag removes anything
+		return out.Write(executed)
+	}
+	nb, err := l.publish(cmd, executed, path)
+	if err != nil {
+		return err
+	}
+	if format == ".md" {
+		return nb.WriteMarkdown(cmd.Context(), output, out.Write)
+	}
+	html, err := nb.Page(cmd.Context(), l.scripts())
+	if err != nil {
+		return err
+	}
+	return out.Write(html)
+}

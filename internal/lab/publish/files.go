@@ -1,0 +1,51 @@
+package publish
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+)
+
+// Files are the contents of files, by their paths within a folder. Paths have slashes.
+type Files map[string][]byte
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN.-]+`)
+
+// Share adds a file to dir unless its contents are there already, and returns
+// its path. The name holds a checksum, so that no cache serves an old version.
+func (f Files) Share(dir, name string, data []byte) string {
+	ending := "-" + checksum(data)[:12] + path.Ext(name)
+	for known := range f {
+		if strings.HasSuffix(known, ending) && path.Dir(known) == path.Clean(dir) {
+			return known
+		}
+	}
+	stem := []rune(strings.Trim(unsafeInName.ReplaceAllString(Stem(name), "-"), ".-"))
+	if len(stem) == 0 {
+		stem = []rune("file")
+	}
+	added := path.Join(dir, string(stem[:min(len(stem), 40)])+ending)
+	f[added] = data
+	return added
+}
+
+func checksum(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// Address returns a relative path as an address that is safe in HTML and in Markdown.
+func Address(file string) string {
+	parts := strings.Split(file, "/")
+	for i, part := range parts {
+		parts[i] = strings.ReplaceAll(url.QueryEscape(part), "+", "%20")
+	}
+	return strings.Join(parts, "/")
+}
+
+var notRelative = regexp.MustCompile(`^(?:[a-zA-Z][a-zA-Z0-9+.-]*:|[/#?]|$)`)
+
+func isRelative(address string) bool { return !notRelative.MatchString(address) }

@@ -1,0 +1,91 @@
+package publish
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/slicelab/slicelab/internal/testenv"
+)
+
+func contents(f Folder) map[string]string {
+	all := map[string]string{}
+	_ = fs.WalkDir(os.DirFS(string(f)), ".", func(name string, entry fs.DirEntry, _ error) error {
+		if entry != nil && !entry.IsDir() && name != recordFile {
+			all[name] = string(testenv.Must(os.ReadFile(f.path(name))))
+		}
+		return nil
+	})
+	return all
+}
+
+func update(f Folder, texts map[string]string) error {
+	files := Files{}
+	for name, text := range texts {
+		files[name] = []byte(text)
+	}
+	if err := f.Add(files); err != nil {
+		return err
+	}
+	return f.Prune(files)
+}
+
+func TestOnlyItsOwnFilesAreReplacedAndRemoved(t *testing.T) {
+	f := Folder(filepath.Join(t.TempDir(), "new", "out"))
+	same(t, f.Check("index"), nil)
+	same(t, update(f, map[string]string{"index": "1", "stale": "1", "edited": "1", "deep/stale": "1"}), nil)
+	for name, text := range map[string]string{"CNAME": "mine", "edited": "mine", "equal": "same"} {
+		testenv.WriteFile(t, f.path(name), text)
+	}
+	same(t, update(f, map[string]string{"index": "2", "equal": "same"}), nil)
+	same(t, update(f, map[string]string{"index": "3"}), nil)
+	same(t, contents(f), map[string]string{"index": "3", "CNAME": "mine", "edited": "mine", "equal": "same"})
+	if _, err := os.Stat(f.path("deep")); err == nil {
+		t.Error("an emptied folder is left")
+	}
+}
+
+func TestARefusalChangesNothing(t *testing.T) {
+	f, elsewhere := Folder(t.TempDir()), t.TempDir()
+	same(t, update(f, map[string]string{"a": "1", "edited": "1"}), nil)
+	testenv.WriteFile(t, f.path("edited"), "mine")
+	testenv.WriteFile(t, f.path("theirs"), "mine")
+	same(t, os.Symlink(elsewhere, filepath.Join(string(f), "linked")), nil)
+	for name, cause := range map[string]string{"edited": "has been changed", "theirs": "did not make", "theirs/x": "did not make", "linked/x": "did not make"} {
+		testenv.WantError(t, f.Check("a", name), cause)
+		testenv.WantError(t, update(f, map[string]string{"a": "2", name: "2"}), cause)
+	}
+	same(t, os.Remove(f.path("linked")), nil)
+	same(t, contents(f), map[string]string{"a": "1", "edited": "mine", "theirs": "mine"})
+	same(t, contents(Folder(elsewhere)), map[string]string{})
+	testenv.WantError(t, Folder(f.path("theirs/out")).Check(), "theirs is not a folder")
+}
+
+func TestAnUpdateThatWasCutShortCanBeRepeated(t *testing.T) {
+	f := Folder(t.TempDir())
+	same(t, update(f, map[string]string{"a": "1", "b": "1"}), nil)
+	same(t, f.Add(Files{"a": []byte("2"), "b": []byte("2")}), nil)
+	testenv.WriteFile(t, f.path("b"), "1") // as if its turn had not come
+	same(t, update(f, map[string]string{"a": "3", "b": "3"}), nil)
+	same(t, contents(f), map[string]string{"a": "3", "b": "3"})
+}
+
+func TestARecordRemovesNothingOutsideItsFolder(t *testing.T) {
+	parent := Folder(t.TempDir())
+	f := Folder(parent.path("out"))
+	testenv.WriteFile(t, parent.path("mine"), "1")
+	testenv.WriteFile(t, f.path(recordFile), `{"../mine": ["`+checksum([]byte("1"))+`"]}`)
+	same(t, f.Prune(nil), nil)
+	same(t, contents(parent)["mine"], "1")
+	testenv.WriteFile(t, f.path(recordFile), "<<<<<<< HEAD")
+	testenv.WantError(t, f.Check(), "is damaged")
+}
+
+func TestEqualFilesAreStoredOnce(t *testing.T) {
+	files := Files{}
+	first := files.Share("assets", "my (1) 图.png", []byte("a"))
+	same(t, first, "assets/my-1-图-ca978112ca1b.png")
+	same(t, files.Share("assets", "other.png", []byte("a")), first)
+	same(t, files.Share("assets", "_.png", []byte("b")), "assets/file-3e23e8160039.png")
+}

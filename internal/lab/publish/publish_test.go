@@ -1,0 +1,158 @@
+package publish
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/slicelab/slicelab/internal/testenv"
+)
+
+const (
+	svg = `<svg xmlns="http://www.w3.org/2000/svg"/>`
+	png = "\x89PNG\r\n\x1a\n"
+)
+
+// joiner stands in for nbconvert, which e2e runs: it takes each cell's text as it is.
+type joiner struct{}
+
+func (joiner) HTML(ctx context.Context, notebook []byte) ([]byte, error) {
+	joined, err := joiner{}.Markdown(ctx, notebook)
+	return []byte(`<div class="jp-MarkdownCell">` + string(joined) + "</div>"), err
+}
+
+func (joiner) Markdown(_ context.Context, notebook []byte) (joined []byte, err error) {
+	whole, err := decode(notebook)
+	for _, cell := range objects(whole["cells"]) {
+		joined = append(joined, text(cell["source"])...)
+		for _, output := range objects(cell["outputs"]) {
+			joined = append(joined, text(field(output, "data")["text/markdown"])...)
+		}
+	}
+	return joined, err
+}
+
+func prose(source string, tags ...string) object {
+	return object{"cell_type": "markdown", "source": source, "metadata": object{"tags": tags}}
+}
+
+func code(source, html string, tags ...string) object {
+	return object{"cell_type": "code", "source": []string{source}, "metadata": object{"tags": tags},
+		"outputs": []object{{"output_type": "display_data", "data": object{"text/html": html}}}}
+}
+
+// open returns a notebook in the current folder, and where its warnings go.
+func open(metadata object, cells ...object) (*Notebook, *[]string) {
+	var warnings []string
+	data := testenv.Must(json.Marshal(object{"metadata": metadata, "cells": cells}))
+	return testenv.Must(Open(data, "nb.ipynb", Options{Converter: joiner{}, Warn: func(line string) { warnings = append(warnings, line) }})), &warnings
+}
+
+func same[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got)\n%s", diff)
+	}
+}
+
+func TestTagsLeaveNothingInTheDownload(t *testing.T) {
+	nb, _ := open(nil,
+		code("secret", "secret", "remove-cell"), code("secret", "secret", " Remove_Cell"), code("secret", "secret", "remove-input", "remove-outputs"),
+		prose("secret", "remove-cell"), prose("secret", "remove-input"),
+		code("secret", "shown 1", "remove-input"), code("shown 2", "secret", "remove-output"), code("shown 3", "shown 4", "hide-input", "remove"))
+	download := string(nb.Download())
+	same(t, []int{strings.Count(download, "secret"), strings.Count(download, "shown"), strings.Count(download, "cell_type")}, []int{0, 4, 3})
+	same(t, nb.LacksCode, true)
+
+	nb, _ = open(nil, prose("secret", "remove-cell"))
+	same(t, nb.LacksCode, false)
+	same(t, strings.Contains(string(nb.Download()), `"cells": []`), true)
+}
+
+func TestLang(t *testing.T) {
+	for want, metadata := range map[string]object{"de": {"lang": " DE "}, "zh-CN": {"language": "zh_cn"}, "": {"language": "go"}} {
+		nb, warnings := open(metadata)
+		same(t, nb.lang(), want)
+		same(t, len(*warnings), 0)
+		nb.options.Lang = "fr"
+		same(t, nb.lang(), "fr")
+	}
+	nb, warnings := open(object{"lang": `"><b>`})
+	same(t, nb.lang(), "")
+	same(t, len(*warnings), 1)
+}
+
+func TestImagesInMarkdownAreFound(t *testing.T) {
+	for markdown, want := range map[string]string{
+		`![a](my pic.png) ![b](<my pic.png> "t")`:      `![a]({my pic.png}) ![b]({my pic.png} "t")`,
+		`[![a [b]](shot (1).png 'x')](page.html)`:      `[![a [b]]({shot (1).png} 'x')](page.html)`,
+		`![](a\(1.png) ![](a&amp;b.png)`:               `![]({a(1.png}) ![]({a&b.png})`,
+		"![a][r]\n\n[r]: my pic.PNG \"t\"\n[s]: x.csv": "![a][r]\n\n[r]: {my pic.PNG} \"t\"\n[s]: x.csv",
+		`<IMG width=3 SRC="a b.png"> <img src=c.png>`:  `<IMG width=3 SRC="{a b.png}"> <img src={c.png}>`,
+		"`![](a.png)`\n```\n![](b.png)\n```\n![](c)":   "`![](a.png)`\n```\n![](b.png)\n```\n![]({c})",
+		`\![](a.png) <!-- ![](b.png) -->`:              `\![](a.png) <!-- ![](b.png) -->`,
+	} {
+		same(t, replaceImages(markdown, func(address string) string { return "{" + address + "}" }), want)
+	}
+}
+
+func TestNoImageIsDroppedSilently(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, data := range map[string]string{"my pic.png": png, "100%.svg": "<?xml version='1.0'?>\n" + svg, "a#1.png": png, "key.png": "a password"} {
+		testenv.WriteFile(t, name, data)
+	}
+	cell := prose(`<img src="my%20pic.png?v=2"><img src="100%.svg"><img src="a#1.png"><img src="attachment:a%20b.png">` +
+		`<img src="gone.png"><img src="attachment:gone.png"><img src="key.png"><img src="https://example.com/a.png"><iframe src="g.html"></iframe>`)
+	cell["attachments"] = object{"a b.png": object{"image/png": "iVBORw0KGgo="}}
+	nb, warnings := open(nil, cell)
+	same(t, string(testenv.Must(nb.Article(t.Context(), Image.File)).HTML()), `<div class="jp-MarkdownCell">`+
+		`<img src="my pic.png"/><img src="100%.svg"/><img src="a#1.png"/><img src="data:image/png;base64,iVBORw0KGgo="/>`+
+		`<span class="absent">Missing image: gone.png</span><span class="absent">Missing image: attachment:gone.png</span>`+
+		`<span class="absent">Missing image: key.png</span>`+
+		`<a class="absent" href="https://example.com/a.png">Image on the web: https://example.com/a.png</a><a class="absent" href="g.html">g.html</a></div>`)
+	same(t, len(*warnings), 5)
+	same(t, (*warnings)[0], `nb.ipynb: the image "gone.png" was not found`)
+}
+
+func TestOutline(t *testing.T) {
+	nb, _ := open(object{"title": "Unused"}, prose(`<h2 id="a">What is <code>cap</code>?<a class="anchor-link">¶</a></h2>`+
+		"<p>First\nwords.</p><p>More.</p><h2 id=\"b\">Next</h2><h3 id=\"c\">Detail</h3>"))
+	a := testenv.Must(nb.Article(t.Context(), Image.File))
+	same(t, []any{a.Title, a.Summary, a.Headed, a.Sections}, []any{"What is cap?", "First words.", true, []Section{{"Next", "b"}}})
+
+	nb, _ = open(nil, prose("<h1>Secret</h1>", "remove-cell"))
+	same(t, testenv.Must(nb.Article(t.Context(), Image.File)).Title, "nb")
+}
+
+func TestOutputAsMarkdown(t *testing.T) {
+	p := post{store: Image.File}
+	got := testenv.Must(p.fromHTML(`<div style="font-weight:bold">[]*int &lt;b&gt; *x*</div><script>run()</script><button>Next</button>` +
+		`<div style="border-left:4px solid red">Beware</div><img alt="chart" src="` + Image{Type: "image/svg+xml", Data: []byte(svg)}.DataURL() + `">` +
+		`<table><thead><tr><th style="text-align:right">cap</th></tr></thead><tr style="font-weight:bold"><td>a|b</td></tr></table>` +
+		`<div class="slicelab-source"><div>  1  a </div><div>  2  b </div></div>` +
+		`<details><summary>The &lt;answer&gt;</summary><div>8</div></details><svg><rect/></svg>`))
+	testenv.Golden(t, "output.md", []byte(got))
+}
+
+func TestPicturesOfMarkdownReplaceNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	testenv.WriteFile(t, "my post_files/figure.svg", "mine")
+	var written string
+	write := func(picture string) []string {
+		nb, _ := open(nil, code("", `<img src="`+Image{Type: "image/svg+xml", Data: []byte(picture)}.DataURL()+`">`))
+		if err := nb.WriteMarkdown(t.Context(), "my post.md", func(data []byte) error { written = string(data); return nil }); err != nil {
+			t.Fatal(err)
+		}
+		return testenv.Must(filepath.Glob("my post_files/*.svg"))
+	}
+	write(svg + " ")
+	name := "figure-" + checksum([]byte(svg))[:12] + ".svg"
+	same(t, write(svg), []string{"my post_files/" + name, "my post_files/figure.svg"})
+	same(t, written, "![](my%20post_files/"+name+")\n")
+	same(t, string(testenv.Must(os.ReadFile("my post_files/figure.svg"))), "mine")
+}
