@@ -26,9 +26,23 @@ type Result struct {
 // Picture returns the picture.
 func Picture() *view.Picture {
 	p := view.New("profile", draw, view.Request(answer), view.Result(complete))
-	// The runtime and the testing package allocate a little more or less in each run.
-	p.Noise = stored.Noise{Varies: []string{"timings", "total", "totalBefore", "totalAfter", "share", "other"}}
+	p.NoiseOf = noise
 	return p
+}
+
+// noise names what differs between two runs of the same code. The runtime and
+// the testing package always allocate a little more or less.
+func noise(result any) stored.Noise {
+	varies := []string{"timings", "total", "totalBefore", "totalAfter", "share", "other"}
+	if r, ok := result.(Result); !ok || r.Workload.Kind != report.Saved && slices.ContainsFunc(r.Sites, unsteady) {
+		varies = append(varies, "allocations", "bytes", "kept", "thrownAway", "ended", "slices", "bytesInterval")
+	}
+	return stored.Noise{Varies: varies}
+}
+
+// unsteady reports whether a site's counts depend on what else is packed into its blocks.
+func unsteady(s report.Site) bool {
+	return !s.Elem.Pointers && len(s.Ladder.Rungs) > 0 && s.Ladder.Rungs[0].Block == 16 && s.Elem.Size < 16
 }
 
 // complete gives back the empty lists, which become nil on the way from a cell.

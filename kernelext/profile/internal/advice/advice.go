@@ -80,7 +80,7 @@ func (p *Plan) obstacle() report.Reason {
 		return report.Uncertain
 	case p.Read.Known.Unread != "" || p.Ladder.Unread == report.OtherSizes:
 		return report.LadderUnread
-	case slices.ContainsFunc(p.Seen, func(w *source.Write) bool { return !w.File.Editable() }):
+	case !p.Seen[0].File.Editable():
 		return report.NotYours
 	case p.Var.Forked:
 		return report.Shared
@@ -160,6 +160,8 @@ func (p *Plan) whyNot(changes []change, trade Trade) report.Reason {
 		return report.LadderUnread
 	case p.ThrownAway == 0:
 		return report.NoRegrowth
+	case p.Read.Known.Spread:
+		return report.NoPlace
 	case !p.Read.FromEmpty() && !p.Read.Hidden() || p.counted != nil && p.guardable() && p.fresh() == 0:
 		return report.Elsewhere
 	}

@@ -20,7 +20,7 @@ func (p *Plan) long() (writes []*source.Write) {
 		if !slices.ContainsFunc(p.Ladder.Rungs, func(r report.Rung) bool { return r.From >= below && p.ByWrite[w][r.Block].Bytes > 0 }) {
 			continue
 		}
-		if w.Statement() == nil || added(w) == "" || len(writes) == mostGuards {
+		if w.Statement() == nil || added(w) == "" || !w.File.Editable() || len(writes) == mostGuards {
 			return nil
 		}
 		writes = append(writes, w)

@@ -53,8 +53,18 @@ func (p *Plan) Jitter(after sites.Lines) (jitter report.Cost) {
 		}
 	}
 	before, now := p.lines.Blocks(p.Touched)[ladder.WaiterBlock], after.Blocks(p.Touched)[ladder.WaiterBlock]
-	if own := slices.ContainsFunc(p.Ladder.Rungs, func(r report.Rung) bool { return r.Block == ladder.WaiterBlock }); !own && now.Allocations <= ladder.Strays {
+	if max(before.Allocations, now.Allocations) <= ladder.Strays && !p.takes(ladder.WaiterBlock) {
 		jitter = jitter.Plus(now.Minus(before))
 	}
 	return jitter
+}
+
+// takes reports whether the site's own arrays come in a size of block, before or after a change.
+func (p *Plan) takes(block int64) bool {
+	for length := range p.counted[reserved] {
+		if p.Read.BlockOf(length) == block {
+			return true
+		}
+	}
+	return slices.ContainsFunc(p.Ladder.Rungs, func(r report.Rung) bool { return r.Block == block })
 }

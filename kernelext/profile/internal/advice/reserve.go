@@ -34,7 +34,7 @@ func (p *Plan) reserve() []change {
 	}
 	c := change{Advice: report.Advice{Action: report.Reserve, Length: r.length}, edits: []patch.Edit{r.edit}}
 	if p.room.Cap > 0 && r.edit.Start != r.edit.End {
-		c.replaces = p.costOf(p.Var.Origins[0])
+		c.replaces = p.lines.Making(p.Var.Origins[0], p.Read.Rules)
 	}
 	var prices []func(ladder.Ladder, ladder.Guess) report.Cost
 	for _, each := range append([]*Plan{p}, p.others...) {
@@ -81,6 +81,9 @@ func (p *Plan) making(lengths map[int64]int64, room *source.Room, r *reservation
 		case !staysOnStack || length*p.Elem.Size > sim.StackBuffer && !room.Amount.Constant():
 			c = c.Plus(p.Read.Making(n, length))
 		}
+	}
+	if r.at != room.Before && room.Own && len(p.Var.Writes) > 1 { // the slices that only the last append adds to
+		c = c.Plus(p.Read.Making(p.counted[fresh][1], p.Var.Writes[1].Count))
 	}
 	return c
 }

@@ -58,8 +58,11 @@ func (p *Plan) roomFor(length string, sum []string, guard string, certain, posit
 
 // roomAtAppend makes room when the first element comes, so that nil stays nil if none does.
 func (p *Plan) roomAtAppend(length string) (e patch.Edit, at ast.Stmt, ok bool) {
-	w := p.Seen[0]
-	if len(p.Seen) > 1 || p.room.Own && len(p.Var.Writes) > 1 || p.room.Cap > 0 {
+	w, rest := p.Seen[0], p.Seen[1:]
+	if p.room.Own {
+		w, rest = p.Var.Writes[0], p.Var.Writes[1:]
+	}
+	if p.room.Cap > 0 || len(rest) > 1 || len(rest) == 1 && !p.room.Straggles(rest[0]) {
 		return e, nil, false
 	}
 	e, ok = p.guard(w, length, "")

@@ -55,12 +55,6 @@ func (p *Plan) fixedOrigin() (o source.Origin, ok bool) {
 	return made[0], made[0].Cap == p.Ladder.Rungs[0].From && made[0].Capacity() != nil && made[0].File.Editable()
 }
 
-// costOf returns what a make of a constant capacity costs: nothing if it is on the stack.
-func (p *Plan) costOf(o source.Origin) report.Cost {
-	two := p.Read.Making(2, o.Cap)
-	return p.lines[o.File.Place(o.Value.Pos())][two.Bytes/max(two.Allocations, 1)]
-}
-
 func (p *Plan) enlargeMake(capacity int64) (c change, ok bool) {
 	o, ok := p.fixedOrigin()
 	if !ok {
@@ -70,7 +64,7 @@ func (p *Plan) enlargeMake(capacity int64) (c change, ok bool) {
 	if _, err := strconv.Atoi(o.File.Text(old)); err != nil {
 		return c, false // a named constant may mean something
 	}
-	c.replaces = p.costOf(o)
+	c.replaces = p.lines.Making(o, p.Read.Rules)
 	made := c.replaces.Allocations
 	if made > 0 && p.counted != nil {
 		made = p.counted[remade][0]

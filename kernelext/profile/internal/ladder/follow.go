@@ -11,7 +11,7 @@ func (l *Ladder) follow() {
 	entered := l.link()
 	entries := 0
 	for i, n := range entered {
-		if n == 0 || i > 0 && n <= Strays && l.Rungs[i].From > 0 && l.Rungs[i].Block <= largestStray && l.reached[0] > 10*Strays {
+		if n == 0 || l.joins(i, n) {
 			continue
 		}
 		from, expected := l.origin(l.Rungs[i].Block)
@@ -27,9 +27,31 @@ func (l *Ladder) follow() {
 	if l.Straight = entries == 1; l.Straight {
 		l.recountFirst()
 	}
-	if l.Known.Spread && l.Known.Fresh > l.reached[0] {
+	switch {
+	case l.Known.Spread && l.Known.Fresh > l.reached[0]:
 		l.Unread, l.Straight = report.Skips, false
+	case l.FromEmpty() && l.madeToo():
+		l.Unread, l.Straight = report.ManyStarts, false
 	}
+}
+
+// joins reports whether n slices that enter at a rung are on the ladder of those
+// below: they come off the stack, or are only the collector's blocks.
+func (l Ladder) joins(rung int, n int64) bool {
+	r := l.Rungs[rung]
+	return r.From > 0 && (r.From == l.OnStack() && !l.Known.Spread || n <= Strays && r.Block <= largestStray && l.reached[0] > 10*Strays)
+}
+
+// madeToo reports whether slices that were made with a capacity can hide among
+// those that climb from nothing.
+func (l Ladder) madeToo() bool {
+	for capacity, made := range l.Known.Made {
+		first := l.Next(capacity).Bytes
+		if 50*made > l.Climbers() && slices.ContainsFunc(l.Rungs[1:], func(r report.Rung) bool { return r.Block == first }) {
+			return true
+		}
+	}
+	return false
 }
 
 // link returns for each rung the slices that came from no rung below it.
@@ -91,16 +113,21 @@ func (l Ladder) Hidden() bool {
 // recountFirst makes up for the slices that the first rung does not show.
 func (l *Ladder) recountFirst() {
 	first, fresh := &l.Rungs[0], l.Known.Fresh
-	passed := first.Allocations - first.Ended
+	var shown int64
+	for _, r := range l.Rungs {
+		shown += r.Ended
+	}
 	switch {
 	case first.Packed:
 		if fresh == 0 {
-			fresh = first.Allocations * 2 / 3 // half a block for the first array, one for the second
+			fresh = max(first.Allocations*2/3, 1) // half a block for the first array, one for the second
 		}
-		l.reached[0] = max(fresh, passed, 1)
-		first.Ended = l.reached[0] - passed
-	case l.Hidden() && fresh > first.Allocations:
-		l.Rungs = slices.Insert(l.Rungs, 0, report.Rung{Cap: l.OnStack(), Ended: fresh - first.Allocations})
-		l.reached = slices.Insert(l.reached, 0, fresh)
+		first.Ended = max(fresh-(shown-first.Ended), 0)
+	case fresh > shown && l.Known.Local && l.OnStack() > 0 && !l.Known.Spread:
+		l.Rungs = slices.Insert(l.Rungs, 0, report.Rung{Cap: l.OnStack(), Ended: fresh - shown})
+	}
+	l.reached = make([]int64, len(l.Rungs))
+	for i, r := range slices.Backward(l.Rungs) {
+		l.reached[i] = r.Ended + l.passing(i)
 	}
 }

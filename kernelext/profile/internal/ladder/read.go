@@ -10,11 +10,13 @@ import (
 // Known is what the source or a run tells of a site's slices.
 type Known struct {
 	Rate   int64
-	Unread report.Unread // if the source alone shows that it cannot be read
-	Once   bool          // each allocation is a copy that grows no further here
-	Spread bool          // an append may add any number of elements
-	Caps   []int64       // capacities that slices are made with
-	Adds   []int64       // how many elements the appends list
+	Unread report.Unread   // if the source alone shows that it cannot be read
+	Once   bool            // each allocation is a copy that grows no further here
+	Spread bool            // an append may add any number of elements
+	Caps   []int64         // capacities that slices are made with
+	Made   map[int64]int64 // how many were seen to be made with each of them
+	Local  bool            // it is a function's own, so it may start on the stack
+	Adds   []int64         // how many elements the appends list
 	// Fresh is the number of slices that started with no capacity, if they were counted.
 	Fresh int64
 	// Ended is how many slices ended with each capacity, if they were counted.

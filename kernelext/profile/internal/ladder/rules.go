@@ -83,6 +83,14 @@ func (r Rules) Making(arrays, n int64) report.Cost {
 	return blocks(arrays, s.Bytes)
 }
 
+// BlockOf returns the size of block under which a profile lists an array of n elements.
+func (r Rules) BlockOf(n int64) int64 {
+	if s := r.Holding(n); !s.Tiny {
+		return s.Bytes
+	}
+	return PackedBlock
+}
+
 func blocks(n, size int64) report.Cost { return report.Cost{Allocations: n, Bytes: n * size} }
 
 // Climbed returns how many of the sizes lie on the ladder that starts at the

@@ -12,7 +12,7 @@ import (
 
 // known is what the source tells of how a variable grows at the writes that were seen.
 func known(v *source.Variable, seen []*source.Write) ladder.Known {
-	k := ladder.Known{Once: len(seen) > 0}
+	k := ladder.Known{Once: len(seen) > 0, Local: v.Local != nil}
 	for _, o := range v.Origins {
 		if o.Start == source.Fixed {
 			k.Caps = append(k.Caps, o.Cap)

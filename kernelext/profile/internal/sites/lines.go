@@ -39,3 +39,8 @@ func (l Lines) Blocks(places []report.Place) ladder.Blocks {
 
 // Sum returns the cost of some lines.
 func (l Lines) Sum(places []report.Place) report.Cost { return l.Blocks(places).Total() }
+
+// Making returns what a start with a constant capacity costs: nothing if it is on the stack.
+func (l Lines) Making(o source.Origin, r ladder.Rules) report.Cost {
+	return l[o.File.Place(o.Value.Pos())][r.BlockOf(o.Cap)]
+}

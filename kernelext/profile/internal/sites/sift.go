@@ -100,7 +100,7 @@ func plausible(in instruction, s *spot, others source.Others, rules ladder.Rules
 	block := in.blocks.Smallest()
 	takes := func(t types.Type) bool {
 		one := ladder.Rules{Target: rules.Target, Elem: s.file.Layout(t, rules.Target.Arch)}
-		return one.Elem.Size > 0 && one.Making(2, 1).Bytes/one.Making(2, 1).Allocations == block
+		return one.BlockOf(1) == block
 	}
 	switch {
 	case len(in.blocks) == 1 && slices.ContainsFunc(others.Types, takes):

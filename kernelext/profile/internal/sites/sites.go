@@ -185,6 +185,12 @@ func (s *Site) describe(r *Reading, rate int64) {
 	if s.Read.Known.Rate = rate; s.Elem.Size == 0 {
 		s.Read.Known.Unread = report.UnknownElem
 	}
+	s.Read.Known.Made = map[int64]int64{}
+	for _, o := range s.Var.Origins {
+		if o.Start == source.Fixed {
+			s.Read.Known.Made[o.Cap] += r.Lines.Making(o, s.Read.Rules).Allocations
+		}
+	}
 	s.Recount(0, nil)
 	s.splitByCaller()
 }

@@ -3,7 +3,6 @@ package source
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 )
 
@@ -12,6 +11,8 @@ type counter struct {
 	*File
 	v      *Variable
 	failed bool
+	// shared is set if the variable can be seen after its function returns.
+	shared bool
 	// guarded is set past a condition, an exit or a call, any of which may be
 	// what makes an expression safe to read.
 	guarded bool
@@ -137,7 +138,7 @@ func (c *counter) summed(s *ast.RangeStmt, rounds, each Amount) Amount {
 func (c *counter) exits(s ast.Stmt, seen bool) bool {
 	return contains(s, func(n ast.Node) bool {
 		if ret, ok := n.(*ast.ReturnStmt); ok {
-			return !seen || c.v.Local == nil || c.v.Local.Kind() != types.LocalVar || c.mentions(ret, c.v.Local)
+			return !seen || c.shared || c.mentions(ret, c.v.Local)
 		}
 		_, branches := n.(*ast.BranchStmt)
 		return branches

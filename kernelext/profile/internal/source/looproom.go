@@ -30,7 +30,7 @@ func (v *Variable) loopRoom(w *Write, loop inspector.Cursor, seen []*Write) *Roo
 		return nil
 	}
 	r := &Room{Write: w, Before: s}
-	if r.count(v, []ast.Stmt{s}); r.Amount == nil {
+	if r.count(v, []ast.Stmt{s}, true); r.Amount == nil {
 		return nil
 	}
 	return r

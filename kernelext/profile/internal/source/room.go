@@ -67,13 +67,10 @@ func (v *Variable) ownRoom(w *Write) *Room {
 		return nil
 	}
 	r := &Room{Write: w, Before: run[0], Own: true}
-	captured := contains(body, func(n ast.Node) bool {
+	r.count(v, run, contains(body, func(n ast.Node) bool {
 		_, isFunc := n.(*ast.FuncLit)
 		return isFunc && f.mentions(n, v.Local)
-	})
-	if !captured {
-		r.count(v, run)
-	}
+	}))
 	if len(v.Origins) == 1 {
 		r.Cap = v.Origins[0].Cap
 		r.findOrigin(v, statements(block))
@@ -158,9 +155,9 @@ func (v *Variable) branch(f *File, s ast.Stmt) ast.Node {
 	return nil
 }
 
-func (r *Room) count(v *Variable, run []ast.Stmt) {
+func (r *Room) count(v *Variable, run []ast.Stmt, shared bool) {
 	f := r.File
-	c := counter{File: f, v: v}
+	c := counter{File: f, v: v, shared: shared || v.Local == nil || v.Local.Kind() != types.LocalVar}
 	a := c.list(run)
 	first, _ := run[0].(*ast.AssignStmt)
 	r.Always = !c.failed && a.always || first != nil && v.within(f, first)[0].Count > 0 && v.within(f, first)[0].Statement() == first
@@ -179,4 +176,14 @@ func (r *Room) count(v *Variable, run []ast.Stmt) {
 	if !slices.ContainsFunc(early, unsettled) {
 		r.Amount = &a
 	}
+}
+
+// Straggles reports whether a write comes after Before and runs at most once.
+func (r *Room) Straggles(w *Write) bool {
+	for loop := range w.at.Enclosing((*ast.RangeStmt)(nil), (*ast.ForStmt)(nil)) {
+		if loop.Node().Pos() >= r.Before.Pos() {
+			return false
+		}
+	}
+	return w.Listed() && w.Call.Pos() > r.Before.End()
 }

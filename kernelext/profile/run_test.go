@@ -1,0 +1,155 @@
+package profile_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/slicelab/slicelab/internal/testenv"
+	"github.com/slicelab/slicelab/kernelext/profile"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+func TestIdioms(t *testing.T) {
+	dir := module(t, "idioms")
+	source := text(dir, "idioms.go")
+	r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: -1})
+	if text(dir, "idioms.go") != source {
+		t.Fatal("the source was edited")
+	}
+	t.Run("advice", func(t *testing.T) { checkAdvice(t, r, source) })
+	t.Run("the most to be saved comes first", func(t *testing.T) {
+		if !slices.IsSortedFunc(r.Sites, func(a, b report.Site) int { return int(b.Advice.Saves.Bytes - a.Advice.Saves.Bytes) }) {
+			t.Error("the sites are in another order")
+		}
+	})
+	t.Run("two lines grow one field", func(t *testing.T) {
+		s := siteOf(t, r, "Order.Add")
+		last := s.Ladder.Rungs[len(s.Ladder.Rungs)-2:]
+		if len(s.Lines) != 2 || s.Ladder.Slices != 200 || last[0].Cap != 37 || last[0].Ended != 180 || last[1].Ended != 20 ||
+			s.ThrownAway != 200*(24+48+96+192+384)+20*896 {
+			t.Errorf("got %+v", s)
+		}
+	})
+	t.Run("a helper's callers", func(t *testing.T) {
+		callers := siteOf(t, r, "With").Callers
+		if len(callers) != 2 || callers[0].Allocations != 1000 || callers[1].Allocations != 800 {
+			t.Errorf("got %+v", callers)
+		}
+	})
+	t.Run("generic code has a site for each element", func(t *testing.T) {
+		var elems []string
+		for _, s := range r.Sites {
+			if s.Function == "Stack.Push" {
+				elems = append(elems, s.Elem.Name)
+			}
+		}
+		if !slices.Equal(elems, []string{"idioms.Item", "string"}) {
+			t.Errorf("got %q", elems)
+		}
+	})
+	t.Run("counted lengths", func(t *testing.T) {
+		if lengths := siteOf(t, r, "Dear").Lengths(); len(lengths) != 200 {
+			t.Errorf("got %d lengths from the ladder", len(lengths))
+		}
+		if lengths := slices.Compact(siteOf(t, r, "Prices").Lengths()); !slices.Equal(lengths, []int{90, 120, 150, 180, 210, 240, 270}) {
+			t.Errorf("got %v", lengths)
+		}
+	})
+	t.Run("patch", func(t *testing.T) {
+		testenv.Golden(t, "idioms.patch", []byte(r.Proof.Diff))
+		apply(t, dir, r.Proof.Diff)
+		if unformatted := command(t, dir, "gofmt", "-l", "."); unformatted != "" || r.Proof.After.Bytes >= r.Proof.Before.Bytes {
+			t.Errorf("gofmt lists %q, and %+v became %+v", unformatted, r.Proof.Before, r.Proof.After)
+		}
+	})
+}
+
+// checkAdvice holds each line to the advice in its comment.
+func checkAdvice(t *testing.T, r report.Report, source string) {
+	for i, line := range strings.Split(source, "\n") {
+		_, want, _ := strings.Cut(line, " // ")
+		s, err := r.Site(report.Place{File: "idioms.go", Line: i + 1}.String())
+		switch got := string(s.Advice.Action) + string(s.Advice.Reason); {
+		case want == "" && err == nil:
+			t.Errorf("line %d grows nothing, but is a site: %+v", i+1, s)
+		case want == "":
+		case err != nil:
+			t.Error(err)
+		case want == "joined":
+		case strings.TrimPrefix(got, "leave") != want:
+			t.Errorf("line %d: the advice is %q, want %q", i+1, got, want)
+		case s.Advice.Action != report.Leave:
+			wantPredicted(t, s)
+		}
+	}
+}
+
+func TestProgramWithOldGoLineAndCRLF(t *testing.T) {
+	dir := module(t, "program", "\n", "\r\n")
+	r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: 2})
+	wantPredicted(t, siteOf(t, r, "row"))
+	wantPredicted(t, siteOf(t, r, "visit"))
+	if r.Workload.Kind != report.Program || len(r.Proof.Timings) != 1 || r.Proof.Timings[0].After.Median <= 0 {
+		t.Errorf("the workload is %+v, with the timings %+v", r.Workload, r.Proof.Timings)
+	}
+	apply(t, dir, r.Proof.Diff)
+	patched := text(dir, "main.go")
+	if strings.Contains(patched, "slices.") || strings.Count(patched, "\n") != strings.Count(patched, "\r\n") {
+		t.Errorf("the patch gives:\n%q", patched)
+	}
+	if out := command(t, dir, "go", "run", "."); out != "601 30000\n" {
+		t.Errorf("the patched program prints %q", out)
+	}
+}
+
+func TestChangeThatWakesASharingBugIsDropped(t *testing.T) {
+	r := run(t, profile.Options{Dir: module(t, "sharing"), Patch: true, Rounds: 1, Args: []string{"-run", "^$", "-bench", "."}})
+	if trial := siteOf(t, r, "Path").Advice.Trial; trial.Verdict != report.BreaksTest || !strings.HasSuffix(trial.Failed, " TestSiblings") {
+		t.Errorf("the trial gave %+v", trial)
+	}
+	wantPredicted(t, siteOf(t, r, "Words"))
+	if p := r.Proof; p.Changes != 1 || strings.Contains(p.Diff, "path = make") || !strings.HasPrefix(p.Timings[0].Name, "Both") {
+		t.Errorf("the proof is %+v", p)
+	}
+	if !slices.Contains(r.Workload.Args, "-benchtime=100x") {
+		t.Errorf("the benchmark ran with %q", r.Workload.Args)
+	}
+}
+
+func TestChangeToWhatAProgramPrintsIsDropped(t *testing.T) {
+	r := run(t, profile.Options{Dir: module(t, "program", "len(kept),", "cap(kept),"), Patch: true, Rounds: -1})
+	if trial := siteOf(t, r, "row").Advice.Trial; trial.Verdict != report.ChangesOutput || r.Proof.Changes != 1 {
+		t.Errorf("the trial gave %+v, and the patch is\n%s", trial, r.Proof.Diff)
+	}
+}
+
+func TestWorkThatCannotRun(t *testing.T) {
+	for cause, o := range map[string]profile.Options{
+		"TestSiblings fails":            {Dir: module(t, "sharing", "left[2] ==", "left[2] !=")},
+		"sharing.go:10: undefined: pth": {Dir: module(t, "sharing", "return path", "return pth")},
+		"has no tests, no benchmarks":   {Dir: module(t, "idioms"), Packages: []string{"./stack"}},
+		"no benchmark in":               {Dir: module(t, "sharing"), Args: []string{"-bench=Nothing"}},
+		"failed with exit status 3":     {Dir: module(t, "program", "Exit(0)", "Exit(3)")},
+		"not in a Go module":            {Dir: t.TempDir()},
+		"cannot be negative":            {Trade: -1},
+	} {
+		_, err := profile.Run(t.Context(), o)
+		testenv.WantError(t, err, cause)
+	}
+}
+
+func TestStopsWhenCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	o := profile.Options{Dir: module(t, "program", "i < 300", "i >= 0", "visit(p)\n", "_ = p\n"), Progress: func(step string) {
+		if strings.HasPrefix(step, "profiling: ") {
+			go cancel()
+		}
+	}}
+	if _, err := profile.Run(ctx, o); !errors.Is(err, context.Canceled) {
+		t.Errorf("error = %v", err)
+	}
+}
