@@ -24,7 +24,7 @@ var showcase = []string{
 }
 
 const (
-	stillsShown = `all(".slicelab-chart > img").filter((e) => e.naturalWidth > 0 && e.offsetHeight > 100).length`
+	stillsShown = `all(".slicelab-chart img").filter((e) => e.naturalWidth > 0 && e.offsetHeight > 100).length`
 	chartsLive  = `all(".slicelab-chart svg").length`
 )
 
@@ -44,7 +44,7 @@ func (b *browser) checkInteractive() {
 	b.Helper()
 	b.until(chartsLive + " == 2 && " + stillsShown + " == 0")
 	contains(b, b.hoverFor("512 → 848"), "guess 832", "class 49, 6,784 B", "waste 0 B")
-	b.changesChart("the wheel", b.zoomIn)
+	b.changesChart("the wheel with Ctrl", b.zoomIn)
 	b.changesChart("the log button", func() { b.click(".slicelab-chart button") })
 
 	step := func(n int) { b.until(fmt.Sprintf(`all(".slicelab-stepper")[0].textContent.includes("Step %d of")`, n)) }
@@ -134,11 +134,8 @@ b, _ := sim.Host().Growth(sim.Elem{Size: 1, Name: "byte"}, sim.Workload{N: 500})
 kernelext.Show([]sim.Growth{a, b})`))
 	b.do(chromedp.Navigate("file://" + page))
 	contains(t, b.hoverFor("512 → 848"), hostile)
-	contains(t, b.value(`all(".slicelab-chart svg text").map((e) => e.textContent)`), hostile)
-	b.changesChart("a click on the legend", func() {
-		b.value(`all(".slicelab-chart svg text").find((e) => e.textContent.includes("onerror")).id = "legend"`)
-		b.click("#legend")
-	})
+	contains(t, b.value(`all(".slicelab-chart [role=checkbox]").map((e) => e.textContent)`), hostile)
+	b.changesChart("a click on the legend", func() { b.click(".slicelab-chart [role=checkbox]") })
 	if ran := b.value("window.ran"); ran != "undefined" {
 		t.Error("text was run")
 	}

@@ -155,6 +155,6 @@ func (b *browser) changesChart(what string, action func()) {
 func (b *browser) zoomIn() {
 	x, y := b.point(liveChart, 0.2)
 	for range 5 {
-		b.do(input.DispatchMouseEvent(input.MouseWheel, x, y).WithDeltaY(-500), chromedp.Sleep(150*time.Millisecond))
+		b.do(input.DispatchMouseEvent(input.MouseWheel, x, y).WithDeltaY(-500).WithModifiers(input.ModifierCtrl), chromedp.Sleep(150*time.Millisecond))
 	}
 }

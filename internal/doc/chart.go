@@ -8,7 +8,7 @@ type Chart struct {
 	Alt    string
 	Log    bool
 	Ratio  bool      // Y is a ratio; every other axis counts whole things
-	MarksY []float64 // values that y must have a tick at, if they are in range
+	MarksY []float64 // values that y reaches, and has a tick at
 	Series []Series
 	Bars   []Bar
 	Stack  []string // the names of the Parts of every bar, if they have any
@@ -45,6 +45,14 @@ type Bar struct {
 	Value float64
 	Parts []float64 // of Value, drawn end to end
 	Tip   string
+}
+
+// Lengths returns the bar's parts, or its value if it has none.
+func (b Bar) Lengths() []float64 {
+	if len(b.Parts) == 0 {
+		return []float64{b.Value}
+	}
+	return b.Parts
 }
 
 // Heat is a grid of percentages.

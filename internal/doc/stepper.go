@@ -19,6 +19,23 @@ type Frame struct {
 	Stdout, Stderr int64  // bytes printed so far
 }
 
+// Concerned returns the boxes that a step is about: its focus and the bold
+// boxes within it, or all the bold boxes if it has no focus.
+func (f Frame) Concerned() (boxes []Box) {
+	focused := f.Focus.W > 0 || f.Focus.H > 0
+	if focused {
+		boxes = append(boxes, f.Focus)
+	}
+	for _, b := range f.Scene.Boxes {
+		if b.Bold && (!focused || f.Focus.holds(b.X+b.W/2, b.Y+b.H/2)) {
+			boxes = append(boxes, b)
+		}
+	}
+	return boxes
+}
+
+func (b Box) holds(x, y int) bool { return x >= b.X && x <= b.X+b.W && y >= b.Y && y <= b.Y+b.H }
+
 // Code returns a line of the source, counted from 1.
 func (s *Stepper) Code(line int) string {
 	if line < 1 || line > len(s.Lines) {

@@ -17,13 +17,16 @@ type Table struct {
 type Row struct {
 	Cells  []string
 	Marked bool
+	Link   string // an https address, to which the first cell leads
 }
 
 // AddRow appends a row.
 func (t *Table) AddRow(cells ...string) { t.AddMarked(false, cells...) }
 
 // AddMarked appends a row that stands out if marked.
-func (t *Table) AddMarked(marked bool, cells ...string) { t.Rows = append(t.Rows, Row{cells, marked}) }
+func (t *Table) AddMarked(marked bool, cells ...string) {
+	t.Rows = append(t.Rows, Row{Cells: cells, Marked: marked})
+}
 
 // Shorten keeps the first and last rows of a table that has more than limit.
 func (t *Table) Shorten(limit int) {

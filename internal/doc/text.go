@@ -73,6 +73,21 @@ func Wrap(text string, limit int) string {
 	return strings.Join(lines, "\n")
 }
 
+// Lines breaks text into lines of at most limit columns, and loses none of it.
+// A line ends after a space or a slash if its second half has one.
+func Lines(text string, limit int) (lines []string) {
+	for Columns(text) > limit {
+		line := strings.TrimSuffix(Cut(text, max(limit, 3)), "…")
+		if at := strings.LastIndexAny(line, " /"); at >= len(line)/2 {
+			line = line[:at+1]
+		} else if at := strings.LastIndexByte(line, '\\'); at > 0 && at > len(line)-len(`\U0001f600`) {
+			line = line[:at] // an escape stays whole
+		}
+		lines, text = append(lines, line), text[len(line):]
+	}
+	return append(lines, text)
+}
+
 // SourceLines splits code into lines, with tabs as spaces.
 func SourceLines(code string) []string {
 	return strings.Split(strings.ReplaceAll(strings.TrimRight(code, " \t\n"), "\t", "    "), "\n")

@@ -1,12 +1,15 @@
 /**
  * @typedef {typeof import("echarts")} ECharts
- * @typedef {{name?: string, value: number[]}} Item
- * @typedef {{name?: string, step?: string, data: Item[]}} Series
- * @typedef {{type: string, data?: string[], minInterval?: number}} Axis
- * @typedef {{series: Series[], xAxis: Axis[], yAxis: Axis[], legend: {show?: boolean}, dataZoom?: object[], visualMap?: object[]}} Option
- * @typedef {{option: Option, library: {served: string, cdn: string, integrity: string}}} ChartData
+ * @typedef {{name?: string, value: any}} Item
+ * @typedef {{name?: string, type: string, step?: string, symbol?: string, stack?: string, data: Item[], itemStyle?: {color?: string}, lineStyle?: {type?: string, opacity?: number}}} Series
+ * @typedef {{type?: string, name?: string, data?: (string | number)[], minInterval?: number, min?: unknown, max?: unknown}} Axis
+ * @typedef {{series: Series[], xAxis: Axis[], yAxis: Axis[], legend: {show?: boolean}, title?: {text?: string}, dataZoom?: object[], visualMap?: object[]}} Option
+ * @typedef {{alt: string, option: Option, library: {served: string, cdn: string, integrity: string}}} ChartData
+ * @typedef {{width: number, log: boolean, zoom: number[], hidden: Set<Series>}} View what the reader has chosen; zoom is in percent
+ * @typedef {{height: number, controls?: number, tip: (items: Hovered[]) => Node[], series: object[], settings: Record<string, object>}} Drawing
+ * @typedef {(option: Option, view: View) => Drawing} Layout
  */
-const page = /** @type {{echarts?: ECharts, slicelabECharts?: Promise<ECharts>}} */ (/** @type {unknown} */ (window));
+const chartPage = /** @type {{echarts?: ECharts, slicelabECharts?: Promise<ECharts>}} */ (/** @type {unknown} */ (window));
 
 /**
  * Finds ECharts on the page, else at the Jupyter server, else at the CDN.
@@ -14,7 +17,7 @@ const page = /** @type {{echarts?: ECharts, slicelabECharts?: Promise<ECharts>}}
  * @returns {Promise<ECharts>}
  */
 async function loadECharts({ served, cdn, integrity }) {
-  if (page.echarts?.version?.startsWith("5.")) return page.echarts;
+  if (chartPage.echarts?.version?.startsWith("5.")) return chartPage.echarts;
   const config = document.getElementById("jupyter-config-data");
   const urls = config ? [JSON.parse(config.textContent ?? "").baseUrl + served, cdn] : [cdn];
   for (const url of urls) {
@@ -25,137 +28,118 @@ async function loadECharts({ served, cdn, integrity }) {
     new Function("exports", "module", await response.text())(exports, {});
     return exports;
   }
-  page.slicelabECharts = undefined;
+  chartPage.slicelabECharts = undefined;
   throw new Error("ECharts could not be loaded");
 }
 
-/**
- * Builds a tooltip from elements, so that no text is ever read as markup.
- * @param {{seriesName: string, seriesType: string, color: string, data: Item}[]} items
- */
-function tooltip(items) {
-  const told = items.filter((item) => item.data.name);
-  const rows = (told.length ? told : items).map(({ seriesName, seriesType, color, data }) =>
-    element("div", `border-left:4px solid ${color};padding-left:6px;margin:3px 0;white-space:pre-wrap;max-width:460px`,
-      element("b", "", seriesType === "line" ? seriesName + "\n" : ""),
-      data.name || data.value.map((n) => n.toLocaleString("en")).join(", ")));
-  return element("div", "font-size:12px;line-height:1.3;color:#1f2328", ...rows);
+/** @param {Option} option */
+function chartLayout({ series, dataZoom, xAxis, yAxis }) {
+  if (xAxis.length + yAxis.length > 2) return chartAsGiven;
+  if (dataZoom && series.every((s) => s.data.every((item) => item.value?.length === 2))) return chartOfLines;
+  return yAxis[0].type === "category" && series.every((s) => s.type === "bar" && s.stack === series[0].stack) ? chartOfBars : chartAsGiven;
 }
 
 /**
- * The range of y that the series cover from x = from to x = to.
- * @param {Series[]} series
- * @param {number} from
- * @param {number} to
+ * Lays settings over one another, at every depth.
+ * @param {...Record<string, any>} layers
  */
-function visibleRange(series, from, to) {
-  const ys = series.flatMap(({ data, step }) => data.flatMap(({ value: [x, y] }, i) => {
-    const [nextX, nextY] = data[i + 1]?.value ?? [x, y];
-    if (x > to || nextX < from) return [];
-    const slope = step || nextX === x ? 0 : (nextY - y) / (nextX - x);
-    return [Math.max(x, from), Math.min(nextX, to)].map((at) => y + slope * (at - x));
-  }));
-  return [Math.min(...ys), Math.max(...ys)];
+function chartMerged(...layers) {
+  /** @type {Record<string, any>} */
+  const merged = {};
+  for (const [key, value] of layers.flatMap(Object.entries)) {
+    merged[key] = value?.constructor === Object ? chartMerged(merged[key] ?? {}, value) : value;
+  }
+  return merged;
 }
 
 /**
- * How many rows the legend wraps to, erring on the side of more.
- * @param {Series[]} series
+ * The whole option for a drawing. Its text takes the page's colour, in any theme and on paper.
+ * @param {Option} option
+ * @param {Drawing} drawing
  * @param {number} width
  */
-function legendRows(series, width) {
-  let rows = 1, x = 20;
-  for (const { name = "" } of series) {
-    const item = 42 + 6.6 * name.length;
-    if (x + item > width && x > 20) [rows, x] = [rows + 1, 20];
-    x += item;
+function chartOption(option, { tip, series, settings }, width) {
+  const text = { color: "currentColor" };
+  const axis = { axisLabel: text, nameTextStyle: text, axisLine: { lineStyle: { color: "#8a929b" } }, splitLine: { lineStyle: { color: "#8884" } } };
+  const tipStyle = `font-size:12px;line-height:1.3;color:#1f2328;white-space:pre-wrap;overflow-wrap:anywhere;width:max-content;max-width:${Math.min(width - 30, 460)}px`;
+  const formatter = (/** @type {Hovered | Hovered[]} */ items) => element("div", tipStyle, ...tip([items].flat()));
+  const look = { textStyle: { fontFamily: "sans-serif" }, title: { textStyle: text }, xAxis: axis, yAxis: chartMerged(axis, { nameTextStyle: { align: "left" } }) };
+  const merged = chartMerged(look, option, settings, { series, legend: { show: false }, tooltip: { confine: true, formatter } });
+  for (const name of /** @type {const} */ (["xAxis", "yAxis"])) {
+    merged[name] = option[name].map((given) => chartMerged(look[name], given, settings[name] ?? {}));
   }
-  return rows;
-}
-
-/** @param {number | string} value */
-function tick(value) {
-  if (typeof value === "string") return value;
-  return value < 1e7 ? value.toLocaleString("en") : Number(value.toPrecision(6)).toExponential();
+  if (option.visualMap) merged.visualMap = option.visualMap.map((given) => chartMerged({ textStyle: text }, given));
+  if (option.title?.text) merged.grid.top += 30;
+  return merged;
 }
 
 /**
- * The settings of a log axis. ECharts ticks one well only over 2 to 9 powers of its base.
- * @param {number[]} values
+ * @param {View} view
+ * @param {() => void} draw
  */
-function logAxis(values) {
-  const decades = Math.log10(Math.max(...values) / Math.min(...values));
-  if (!(decades > 0.7)) return { type: "value", scale: true };
-  return { type: "log", logBase: decades < 2 ? 2 : 10 ** Math.ceil(decades / 7) };
+function chartControls(view, draw) {
+  const other = () => (view.log ? "Linear axes" : "Log axes");
+  const reset = () => {
+    view.zoom = [0, 100];
+    draw();
+  };
+  const scale = button(other(), () => {
+    view.log = !view.log;
+    scale.textContent = other();
+    reset();
+  });
+  const hint = matchMedia("(pointer: coarse)").matches ? "Drag the slider's ends to zoom. Tap for the reason." : "Drag the slider's ends, or Ctrl-scroll, to zoom. Hover for the reason.";
+  return screenOnly(element("div", "font-size:12px;display:flex;flex-wrap:wrap;gap:4px 6px;align-items:center", scale, button("Reset zoom", reset), hint));
 }
 
-activate(".slicelab-chart", async (root, /** @type {ChartData} */ { option, library }) => {
-  const echarts = await (page.slicelabECharts ??= loadECharts(library));
-  const still = /** @type {HTMLImageElement} */ (root.querySelector("img"));
-  const area = element("div", "height:400px");
-  area.setAttribute("role", "img");
-  area.setAttribute("aria-label", still.alt);
-  root.append(area);
-  const chart = echarts.init(area, null, { renderer: "svg" });
-  let log = option.xAxis[0].type === "log";
+activate(".slicelab-chart > .slicelab-format-2", async (root, /** @type {ChartData} */ { alt, option, library }) => {
+  const echarts = await (chartPage.slicelabECharts ??= loadECharts(library));
+  const layout = chartLayout(option);
+  const still = /** @type {HTMLElement} */ (root.querySelector(".slicelab-still"));
+  const area = Object.assign(element("div", ""), { className: "slicelab-area", role: "img", ariaLabel: alt });
+  const live = element("div", "display:none", area);
+  /** @type {View} */
+  const view = { width: 0, log: option.xAxis[0].type === "log", zoom: [0, 100], hidden: new Set() };
+  /** @type {import("echarts").ECharts | undefined} */
+  let chart;
 
-  const restyle = () => {
-    if (!area.clientWidth) return;
-    const color = getComputedStyle(root).color;
-    const top = 32 + (option.legend.show ? 24 * legendRows(option.series, area.clientWidth) : 0);
-    const axis = { axisLabel: { color, formatter: tick }, nameTextStyle: { color }, axisLine: { lineStyle: { color: "#8a929b" } }, splitLine: { lineStyle: { color: "#8884" } } };
-    area.style.height = 345 + top + "px";
-    chart.resize();
-    chart.setOption({
-      grid: { top, left: 12, right: option.visualMap ? 70 : 36, bottom: option.dataZoom ? 62 : 26, containLabel: true },
-      legend: { textStyle: { color }, inactiveColor: "#8888" },
-      tooltip: { confine: true, formatter: (/** @type {never} */ items) => tooltip([items].flat()) },
-      xAxis: axis,
-      yAxis: { ...axis, nameTextStyle: { color, align: "left" } },
-      ...(option.visualMap && { visualMap: { textStyle: { color } } }),
-      ...(option.dataZoom && { dataZoom: [{}, { height: 18, bottom: 10, showDetail: false, showDataShadow: false, brushSelect: false }] }),
+  const create = () => {
+    const created = echarts.init(area, null, { renderer: "svg", width: view.width, height: 1 });
+    // A touch stays with the element that it began on, so that must not be one that is redrawn.
+    /** @type {SVGElement} */ (area.querySelector("svg")).style.pointerEvents = "none";
+    created.on("datazoom", (/** @type {any} */ event) => {
+      const { start, end } = event.batch?.[0] ?? event;
+      view.zoom = [start, end];
+      if (layout === chartOfLines) draw(false);
     });
+    return created;
   };
 
-  const draw = () => {
-    const shown = structuredClone(option);
-    if (option.dataZoom) {
-      for (const s of shown.series) s.data = s.data.filter((item) => !log || item.value.every((n) => n > 0));
-      [shown.xAxis[0], shown.yAxis[0]].forEach((axis, i) => Object.assign(axis,
-        log ? logAxis(shown.series.flatMap((s) => s.data.map((item) => item.value[i]))) : { type: "value", scale: true }));
-      if (!log) Object.assign(shown.xAxis[0], { min: "dataMin", max: "dataMax" });
-    }
-    chart.setOption(/** @type {import("echarts").EChartsCoreOption} */ (shown), true);
-    restyle();
+  const draw = (afresh = true) => {
+    const drawing = layout(option, view);
+    const { width } = view, height = Math.ceil(drawing.height);
+    chart ??= create();
+    area.style.cssText += `;height:${height}px;--width:${width}px;--shape:${width}/${height - (drawing.controls ?? 0)}`;
+    if (chart.getWidth() !== width || chart.getHeight() !== height) chart.resize({ width, height });
+    chart.setOption(chartOption(option, drawing, width), afresh);
+    area.querySelector("svg")?.setAttribute("viewBox", `0 0 ${width} ${height}`);
   };
 
-  // Zooming along x would leave the first steps flat, so y follows.
-  chart.on("datazoom", () => {
-    const [zoom] = /** @type {{startValue: number, endValue: number}[]} */ (chart.getOption().dataZoom);
-    const [low, high] = visibleRange(option.series, zoom.startValue, zoom.endValue);
-    const unit = Math.max(10 ** Math.floor(Math.log10(high - low || 1)) / 2, option.yAxis[0].minInterval ?? 0);
-    chart.setOption({
-      xAxis: { axisLabel: { showMinLabel: false, showMaxLabel: false } },
-      yAxis: log ? {} : { min: Math.floor(low / unit) * unit, max: Math.ceil(high / unit) * unit },
-    });
-  });
+  // The wheel scrolls the page. With Ctrl, which a pinch on a touchpad also sends, it zooms.
+  for (const type of ["wheel", "mousewheel"]) {
+    area.addEventListener(type, (event) => /** @type {WheelEvent} */ (event).ctrlKey || event.stopPropagation(), { capture: true, passive: true });
+  }
+  if (option.legend.show) live.prepend(chartLegend(option.series, view.hidden, draw));
+  if (layout === chartOfLines) live.append(chartControls(view, draw));
 
-  try {
+  // A chart is drawn only while it has a width: not in a closed fold, nor once its output has left the page.
+  const ruler = element("div", "");
+  root.append(ruler, live);
+  new ResizeObserver(([{ contentRect }]) => {
+    view.width = Math.floor(contentRect.width);
+    if (!view.width) return (chart = void chart?.dispose());
     draw();
-  } catch (error) {
-    area.remove();
-    throw error;
-  }
-  if (option.dataZoom) {
-    const scale = button(log ? "Linear axes" : "Log axes", () => {
-      log = !log;
-      scale.textContent = log ? "Linear axes" : "Log axes";
-      draw();
-    });
-    root.append(element("div", "font-size:12px", scale, " ", button("Reset zoom", draw), " Scroll or drag the slider to zoom. Hover for the reason."));
-  }
-  still.style.display = "none";
-  new ResizeObserver(restyle).observe(root);
-  // JupyterLab names a new theme on the body once its colours have loaded.
-  new MutationObserver(restyle).observe(document.body, { attributeFilter: ["data-jp-theme-name", "data-vscode-theme-kind"] });
+    still.style.display = "none";
+    live.style.display = "";
+  }).observe(ruler);
 });

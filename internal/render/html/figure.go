@@ -7,7 +7,7 @@ import (
 	"github.com/slicelab/slicelab/internal/echarts"
 )
 
-var chartScripts = []string{"chart.js"}
+var chartScripts = []string{"chart-text.js", "chart-axis.js", "chart-lines.js", "chart-bars.js", "chart.js"}
 
 // An SVG larger than this gives way to the PNG as a figure's still picture.
 const maxStillSVG = 16 << 10
@@ -22,6 +22,7 @@ func stillURL(f *doc.Figure) template.URL {
 // chartData is the ChartData of chart.js.
 func chartData(f *doc.Figure) any {
 	return map[string]any{
+		"alt":     doc.Visible(f.Alt),
 		"option":  f.Option,
 		"library": map[string]string{"served": echarts.ServedPath, "cdn": echarts.CDN, "integrity": echarts.Integrity},
 	}

@@ -1,56 +1,117 @@
 /**
- * @typedef {{line: number, caption: string, notes: ?string[], alerts: ?string[], svg: string, alt: string, printed: string}} Frame
+ * Keeps the keys that step, and those that press a button, from the page. They
+ * are caught at the window, before JupyterLab sees them; all others reach it.
+ * @param {HTMLElement} root
+ * @param {(steps: number) => void} move
  */
-activate(".slicelab-stepper", (root, /** @type {Frame[]} */ frames) => {
-  const source = /** @type {HTMLElement} */ (root.querySelector(".slicelab-source"));
-  const lines = /** @type {HTMLElement[]} */ ([...source.children]);
-  const caption = element("b", "");
-  const notes = element("div", "min-height:3em");
-  const picture = element("img", "max-width:none;margin:0");
-  const printed = element("pre", "margin:0;padding:4px 8px;font-size:12px;min-height:1.4em;max-height:140px;overflow:auto;background:#8882");
-  const slider = Object.assign(element("input", "flex:0 1 240px"), { type: "range", min: "0", max: String(frames.length - 1), ariaLabel: "Step" });
-  caption.ariaLive = "polite";
+function stepperKeys(root, move) {
+  /** @param {KeyboardEvent} event */
+  const onkeydown = (event) => {
+    const target = /** @type {Element} */ (event.target);
+    if (!root.contains(target) || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
+    const steps = { ArrowLeft: -1, ArrowRight: 1, Home: -1e9, End: 1e9 }[event.key];
+    if (steps || (event.key === "Enter" && target !== root)) event.stopPropagation();
+    if (!steps) return;
+    event.preventDefault();
+    move(steps);
+  };
+  root.tabIndex = 0;
+  root.addEventListener("focusin", () => addEventListener("keydown", onkeydown, true));
+  root.addEventListener("focusout", () => removeEventListener("keydown", onkeydown, true));
+}
 
+/**
+ * Marks a line of the source, and scrolls to it.
+ * @param {HTMLElement} source
+ * @param {number} line
+ */
+function stepperLine(source, line) {
+  const lines = /** @type {HTMLElement[]} */ ([...source.children]);
+  lines.forEach((each, i) => {
+    each.ariaCurrent = i + 1 === line ? "step" : null;
+    each.style.cssText = "padding-left:7ch;text-indent:-7ch" + (each.ariaCurrent ? ";background:#2b8ccc44;box-shadow:inset 4px 0 #2b8ccc;font-weight:bold" : "");
+  });
+  const marked = lines[line - 1];
+  if (marked) source.scrollTop = marked.offsetTop - Math.max(source.clientHeight - marked.offsetHeight, 0) / 2;
+}
+
+/**
+ * Puts the source beside the picture if both are then legible, else above it.
+ * @param {HTMLElement} panes
+ * @param {HTMLElement} source
+ * @param {Frame[]} frames
+ */
+function stepperArrange(panes, source, frames) {
+  const [widest, tallest] = /** @type {const} */ (["width", "height"]).map((side) => Math.max(...frames.map((frame) => frame[side])));
+  const text = 7.4 * Math.max(...[...source.children].map((line) => line.textContent?.length ?? 0)) + 16;
+  const beside = panes.clientWidth - widest * stepperLegible - 28, lines = 17 * source.children.length + 8;
+  if (beside >= Math.min(text, 300)) {
+    const share = Math.min(text, beside, Math.max(panes.clientWidth - widest - 28, panes.clientWidth * 0.4));
+    panes.style.gridTemplate = `minmax(0,${Math.max(tallest + 4, Math.min(lines, 460))}px)/${share}px minmax(0,1fr)`;
+  } else {
+    panes.style.gridTemplate = `min(${lines}px,max(60px,14vh)) minmax(0,${tallest + 18}px)/minmax(0,1fr)`;
+  }
+  return widest;
+}
+
+/**
+ * Brings an element on screen whole, with room to grow, unless it is there already.
+ * @param {HTMLElement} box
+ */
+function stepperInView(box) {
+  const top = box.getBoundingClientRect().top;
+  box.scrollIntoView({ block: "nearest", behavior: "instant" });
+  if (Math.abs(box.getBoundingClientRect().top - top) > 1) box.scrollIntoView({ block: "center", behavior: "instant" });
+}
+
+activate(".slicelab-stepper > .slicelab-format-2", (root, /** @type {Frame[]} */ frames) => {
+  const listing = /** @type {HTMLElement} */ (root.querySelector(".slicelab-source"));
+  const stills = /** @type {HTMLElement} */ (root.querySelector(".slicelab-stills"));
+  const source = /** @type {HTMLElement} */ (listing.cloneNode(true));
+  const caption = Object.assign(element("b", "flex:1 1 280px"), { ariaLive: "polite" });
+  const notes = Object.assign(element("div", "flex:none;min-height:3em;max-height:38vh;overflow:auto"), { className: "slicelab-notes" });
+  const pane = Object.assign(element("div", "overflow:auto"), { className: "slicelab-pane" });
+  const panes = element("div", "display:grid;gap:6px 12px;min-height:0", source, pane);
+  const full = element("div", "font-family:monospace;white-space:pre-wrap;word-break:break-all");
+  const fold = element("details", "", element("summary", "cursor:pointer", "Cut short above, in full"), full);
+  const printed = element("pre", "margin:0;padding:4px 8px;font-size:12px;min-height:1.4em;max-height:140px;overflow:auto;background:#8882");
+  const slider = Object.assign(element("input", "flex:1 1 60px;min-width:0;max-width:200px"), { type: "range", min: "0", max: String(frames.length - 1), value: "0", ariaLabel: "Step" });
+
+  const draw = () => {
+    const at = slider.valueAsNumber, frame = frames[at];
+    caption.textContent = `Step ${at + 1} of ${frames.length}: ${frame.caption}`;
+    notes.replaceChildren(...stepperSentences(frame));
+    full.textContent = frame.full?.join("\n") ?? "";
+    fold.hidden = !frame.full;
+    printed.textContent = frames.slice(0, at + 1).map((f) => f.printed).join("");
+    printed.scrollTop = printed.scrollHeight;
+    stepperPicture(pane, frame, stepperArrange(panes, source, frames));
+    stepperLine(source, frame.line);
+  };
   /** @param {number} step */
   const show = (step) => {
     slider.value = String(step); // which keeps it in range
-    const at = slider.valueAsNumber;
-    const frame = frames[at];
-    caption.textContent = `Step ${at + 1} of ${frames.length}: ${frame.caption}`;
-    lines.forEach((line, i) => {
-      line.style.cssText = i + 1 === frame.line ? "background:#2b8ccc44;box-shadow:inset 4px 0 #2b8ccc;font-weight:bold" : "";
-    });
-    source.scrollTop = (lines[frame.line - 1]?.offsetTop ?? 0) - source.clientHeight / 2;
-    notes.replaceChildren(
-      ...(frame.alerts ?? []).map((text) => element("div", "padding:2px 8px;margin:3px 0;border-left:4px solid #d55e00;background:#d55e0022", text)),
-      ...(frame.notes ?? []).map((text) => element("div", "margin:3px 0", text)));
-    Object.assign(picture, { src: "data:image/svg+xml," + encodeURIComponent(frame.svg), alt: frame.alt });
-    printed.textContent = frames.slice(0, at + 1).map((f) => f.printed).join("");
-    printed.scrollTop = printed.scrollHeight;
+    draw();
+    stepperInView(together);
   };
   /** @param {number} steps */
   const move = (steps) => show(slider.valueAsNumber + steps);
 
-  const controls = element("div", "display:flex;flex-wrap:wrap;gap:6px;align-items:center;margin:6px 0",
+  const controls = element("div", "flex:none;display:flex;flex-wrap:wrap;gap:4px 6px;align-items:center;padding:6px 0",
     button("◂ Back", () => move(-1)), button("Next ▸", () => move(1)), slider);
   const alerts = frames.flatMap((f, i) => (f.alerts ? [i] : []));
   if (alerts.length) controls.append(button("Next alert", () => show(alerts.find((i) => i > slider.valueAsNumber) ?? alerts[0])));
   controls.append(caption);
   slider.oninput = () => move(0);
-  root.tabIndex = 0;
+  stepperKeys(root, move);
+
+  // The height is what JupyterLab's bars leave of the window. The panes give way to the sentences.
+  const together = element("div", "display:flex;flex-direction:column;max-height:max(100vh - 170px,300px)", controls, panes, notes);
+  const ruler = element("div", "");
+  source.style.cssText += ";position:relative;max-height:none";
   root.style.cssText = "padding:0 6px 4px;outline-color:#2b8ccc";
-  root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
-  root.onkeydown = (event) => {
-    const steps = { ArrowLeft: -1, ArrowRight: 1, Home: -frames.length, End: frames.length }[event.key];
-    if (!steps) return;
-    event.preventDefault();
-    event.stopPropagation();
-    move(steps);
-  };
-  source.style.position = "relative";
-  root.querySelector(".slicelab-stills")?.remove();
-  root.append(controls, element("div", "display:flex;flex-wrap:wrap;gap:12px;align-items:flex-start",
-    element("div", "flex:0 1 auto;min-width:240px;max-width:44%", source, element("div", "font-size:12px;margin-top:6px", "Output so far"), printed),
-    element("div", "flex:1 1 360px;min-width:0", element("div", "overflow-x:auto", picture), notes)));
-  show(0);
+  root.prepend(screenOnly(element("div", "", ruler, together, element("div", "font-size:12px", fold, "Output so far"), printed)));
+  stepperStrip(printOnly(stills), frames, [...printOnly(listing).children]);
+  draw();
+  new ResizeObserver(() => ruler.clientWidth && draw()).observe(ruler);
 });

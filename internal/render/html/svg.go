@@ -22,15 +22,16 @@ func SVG(s *doc.Scene) []byte {
 			b.X, b.Y, b.W, b.H, cmp.Or(b.Fill, "none"), b.Stroke, when(b.Dashed, ` stroke-dasharray="3 2"`), when(b.Bold, ` stroke-width="2.5"`))
 	}
 	for _, l := range s.Labels {
-		svg = fmt.Appendf(svg, `<text x="%d" y="%d" font-size="%d" fill="%s"%s%s>%s</text>`+"\n",
-			l.X, l.Y, l.Size, l.Color, when(l.Centred, ` text-anchor="middle"`), when(l.Bold, ` font-weight="bold"`), html.EscapeString(l.Text))
+		svg = fmt.Appendf(svg, `<text x="%d" y="%d" font-size="%d" fill="%s"%s%s>%s%s</text>`+"\n",
+			l.X, l.Y, l.Size, l.Color, when(l.Centred, ` text-anchor="middle"`), when(l.Bold, ` font-weight="bold"`), html.EscapeString(l.Text),
+			when(l.Full != "", "<title>"+html.EscapeString(doc.OneLine(l.Full))+"</title>"))
 	}
 	return append(svg, "</svg>\n"...)
 }
 
-func when(wanted bool, attribute string) string {
+func when(wanted bool, markup string) string {
 	if wanted {
-		return attribute
+		return markup
 	}
 	return ""
 }

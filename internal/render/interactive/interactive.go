@@ -30,10 +30,13 @@ func Chart(c *doc.Chart) *charts.RectChart {
 		x.Type, x.Data, y.Type, y.Data = "category", c.Heat.Columns, "category", c.Heat.Rows
 		addHeat(chart, c.Heat)
 	case c.Bars != nil:
-		y.Type, y.Inverse, y.Data = "category", opts.Bool(true), addBars(chart, c.Bars)
+		y.Type, y.Inverse, y.Data = "category", opts.Bool(true), addBars(chart, c)
 	default:
 		if trigger = "axis"; c.Log {
 			x.Type, y.Type = "log", "log"
+		}
+		if c.MarksY != nil {
+			y.Data = c.MarksY // ECharts ignores it on an axis of numbers; chart-lines.js does not
 		}
 		for i, s := range c.Series {
 			chart.MultiSeries = append(chart.MultiSeries, lineSeries(s, i))
@@ -44,7 +47,7 @@ func Chart(c *doc.Chart) *charts.RectChart {
 	chart.XAxisList[0], chart.YAxisList[0] = x, y
 	return chart.SetGlobalOptions(
 		charts.WithAnimation(false),
-		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(c.Series != nil), Left: "8"}),
+		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(c.Series != nil || c.Stack != nil), Left: "8"}),
 		charts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(true), Trigger: trigger}),
 	)
 }
@@ -57,7 +60,7 @@ func lineSeries(s doc.Series, i int) charts.SingleSeries {
 			data[j].Symbol = "none"
 		}
 	}
-	series := charts.SingleSeries{Name: s.Name, Type: "line", Data: data, Symbol: "circle", SymbolSize: 5,
+	series := charts.SingleSeries{Name: doc.OneLine(s.Name), Type: "line", Data: data, Symbol: "circle", SymbolSize: 5,
 		ItemStyle: &opts.ItemStyle{Color: style.Color(i)}, LineStyle: &opts.LineStyle{Width: 2, Type: style.Dash(i)}}
 	switch s.Style {
 	case doc.Steps:
@@ -70,12 +73,26 @@ func lineSeries(s doc.Series, i int) charts.SingleSeries {
 	return series
 }
 
-func addBars(chart *charts.RectChart, bars []doc.Bar) (names []string) {
-	var data []opts.BarData
-	for _, bar := range bars {
-		names, data = append(names, bar.Name), append(data, opts.BarData{Name: bar.Tip, Value: bar.Value})
+// addBars adds a series for each part of the bars.
+func addBars(chart *charts.RectChart, c *doc.Chart) (names []string) {
+	for _, bar := range c.Bars {
+		names = append(names, doc.OneLine(bar.Name))
 	}
-	chart.MultiSeries = charts.MultiSeries{{Type: "bar", Data: data, ItemStyle: &opts.ItemStyle{Color: style.Color(0)}}}
+	parts := c.Stack
+	if len(parts) == 0 {
+		parts = []string{""}
+	}
+	for i, part := range parts {
+		data := make([]opts.BarData, len(c.Bars))
+		for j, bar := range c.Bars {
+			data[j] = opts.BarData{Name: bar.Tip, Value: 0}
+			if lengths := bar.Lengths(); i < len(lengths) {
+				data[j].Value = lengths[i]
+			}
+		}
+		chart.MultiSeries = append(chart.MultiSeries, charts.SingleSeries{
+			Name: doc.OneLine(part), Type: "bar", Stack: "all", Data: data, ItemStyle: &opts.ItemStyle{Color: style.Color(i)}})
+	}
 	return names
 }
 

@@ -3,6 +3,7 @@ package plot
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -11,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/charmap"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
@@ -44,8 +44,10 @@ type Sized struct {
 	Width, Height vg.Length
 }
 
-// Main returns the chart or diagram of a document, under its title and label.
-func Main(d doc.Doc) (Sized, error) {
+// Main returns the chart or diagram of a document, under its title and label, fit for any format.
+func Main(d doc.Doc) (Sized, error) { return spelled(d, escaped) }
+
+func spelled(d doc.Doc, spell speller) (Sized, error) {
 	b, err := d.Picture()
 	switch {
 	case err != nil:
@@ -53,41 +55,36 @@ func Main(d doc.Doc) (Sized, error) {
 	case b.Figure != nil:
 		return Sized{}, errors.New("a figure is drawn already: restyle the plot that it was made from")
 	case b.Chart != nil:
-		return titled(b.Chart, d)
-	case b.Scene != nil:
-		return scenePlot(b.Scene.Titled(d.Title, d.Label)), nil
+		return titled(b.Chart, d, spell)
+	case b.Stepper != nil:
+		f := b.Stepper.Highlight()
+		b.Scene, d.Title = f.Still, f.Caption
 	}
-	f := b.Stepper.Highlight()
-	return scenePlot(f.Still.Titled(f.Caption, d.Label)), nil
+	return scenePlot(b.Scene.Respelled(spell).Footnoted(spell).Titled(spell(d.Title), spell(d.Label))), nil
 }
 
-func titled(c *doc.Chart, d doc.Doc) (Sized, error) {
-	p, err := chartPlot(c)
-	if err != nil {
-		return Sized{}, err
-	}
-	p.Title.Text = doc.Wrap(d.Title, 100) + "\n" + doc.Wrap(strings.ReplaceAll(d.Label, " · ", "; "), 100)
-	p.Title.TextStyle.Font, p.Title.Padding = sans(10), 6
-	return Sized{p, ChartWidth, ChartHeight + 30}, nil
+func titled(c *doc.Chart, d doc.Doc, spell speller) (Sized, error) {
+	s, err := chartPlot(c, spell)
+	lines := append(doc.Lines(spell(d.Title), 100), doc.Lines(spell(strings.ReplaceAll(d.Label, " · ", "; ")), 100)...)
+	s.Title.Text, s.Title.TextStyle.Font, s.Title.Padding = strings.Join(lines, "\n"), sans(10), 6
+	s.Height += vg.Length(10 + 10*len(lines))
+	return s, err
 }
 
 // Figure draws a chart of the document in every form that a notebook takes.
 // Only the PNG, which may be shown alone, repeats the title.
 func Figure(c *doc.Chart, d doc.Doc) (doc.Figure, error) {
-	s, err := titled(c, d)
-	if err != nil {
+	raster, rasterErr := titled(c, d, spellerFor("png"))
+	vector, vectorErr := chartPlot(c, spellerFor("svg"))
+	if err := cmp.Or(rasterErr, vectorErr); err != nil {
 		return doc.Figure{}, err
 	}
 	f := doc.Figure{Alt: c.Alt}
-	if f.PNG, err = s.Encode("png", ScreenDPI); err != nil {
-		return doc.Figure{}, err
-	}
-	s.Title.Text, s.Height = "", ChartHeight
-	if f.SVG, err = s.Encode("svg", 0); err != nil {
-		return doc.Figure{}, err
-	}
-	f.Option, err = interactive.Option(interactive.Chart(c))
-	return f, err
+	var errs [3]error
+	f.PNG, errs[0] = raster.Encode("png", ScreenDPI)
+	f.SVG, errs[1] = vector.Encode("svg", 0)
+	f.Option, errs[2] = interactive.Option(interactive.Chart(c))
+	return f, cmp.Or(errs[:]...)
 }
 
 // Encode draws the plot as "svg", "png" or "pdf".
@@ -103,7 +100,7 @@ func (s Sized) Encode(format string, dpi int) ([]byte, error) {
 		if pixels := s.Width.Dots(float64(dpi)) * s.Height.Dots(float64(dpi)); pixels > maxPixels {
 			return nil, fmt.Errorf("a PNG of %.0f million pixels is over the limit of %.0f million: use svg or pdf", pixels/1e6, maxPixels/1e6)
 		}
-		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(s.Width, s.Height), vgimg.UseDPI(dpi))}
+		canvas = pngCanvas{vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(s.Width, s.Height), vgimg.UseDPI(dpi))}}
 	case "pdf":
 		canvas = pdfCanvas{vgpdf.New(s.Width, s.Height)}
 	default:
@@ -113,7 +110,7 @@ func (s Sized) Encode(format string, dpi int) ([]byte, error) {
 	page.SetColor(color.White)
 	page.Fill(page.Path())
 	s.Draw(draw.Crop(page, 6, -12, 6, -8))
-	if raster, ok := canvas.(vgimg.PngCanvas); ok && dpi == ScreenDPI {
+	if raster, ok := canvas.(pngCanvas); ok && dpi == ScreenDPI {
 		return smallPNG(raster.Image().(*image.RGBA))
 	}
 	var out bytes.Buffer
@@ -125,20 +122,7 @@ func (s Sized) Encode(format string, dpi int) ([]byte, error) {
 	return bytes.ReplaceAll(svg, []byte("font-family:Liberation Mono"), []byte("font-family:Liberation Mono,monospace")), nil
 }
 
-// pdfCanvas gives vgpdf its text in the one-byte encoding that its fonts use.
-type pdfCanvas struct{ *vgpdf.Canvas }
-
-func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
-	var encoded []byte
-	for _, r := range text {
-		b, ok := charmap.Windows1252.EncodeRune(r)
-		if !ok {
-			b = '?'
-		}
-		encoded = append(encoded, b)
-	}
-	c.Canvas.FillString(face, at, string(encoded))
-}
+var mono = font.Font{Typeface: "Liberation", Variant: "Mono"}
 
 func sans(size vg.Length) font.Font {
 	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
@@ -155,7 +139,7 @@ func File(d doc.Doc, format string) ([]byte, error) {
 	if b, _ := d.Picture(); b.Figure != nil {
 		return map[string][]byte{"svg": b.Figure.SVG, "png": b.Figure.PrintPNG, "pdf": b.Figure.PDF}[format], nil
 	}
-	s, err := Main(d)
+	s, err := spelled(d, spellerFor(format))
 	if err != nil {
 		return nil, err
 	}

@@ -41,7 +41,7 @@ func (s scenePlotter) Plot(c draw.Canvas, _ *plot.Plot) {
 		c.Stroke(outline)
 	}
 	for _, l := range s.Labels {
-		face := font.DefaultCache.Lookup(font.Font{Typeface: "Liberation", Variant: "Mono"}, vg.Length(l.Size)*pixel)
+		face := font.DefaultCache.Lookup(mono, vg.Length(l.Size)*pixel)
 		c.SetColor(rgb(l.Color))
 		c.FillString(face, at(l.Left(), l.Y), l.Text)
 	}

@@ -2,57 +2,116 @@ package plot
 
 import (
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot"
 
 	"github.com/slicelab/slicelab/internal/doc"
 )
 
-// leastStep is the smallest distance between two ticks.
-type leastStep float64
+// The most ticks on an axis, and about how many characters fit along a chart's x axis.
+const (
+	mostTicks   = 8
+	tickColumns = 80
+)
 
-// whole is for an axis that counts things, as every x axis does.
-const whole leastStep = 1
-
-func leastY(c *doc.Chart) leastStep {
-	if c.Ratio {
-		return 0
-	}
-	return whole
+// ticker marks an axis with round values. chart-axis.js does the same for a live chart.
+type ticker struct {
+	whole   bool // the axis counts things, as every x axis does
+	columns int  // the room for labels, if they stand side by side
+	marks   []float64
+	log     *logScale
 }
 
-func tickLabel(v float64) string {
-	if v >= 1e8 || v != math.Trunc(v) {
-		return strconv.FormatFloat(v, 'g', -1, 32) // 32 bits hide the error of summing steps
+func (t ticker) Ticks(low, high float64) []plot.Tick {
+	var scale plot.Normalizer = plot.LinearScale{}
+	marks, least := t.marks, low
+	if t.log != nil {
+		scale, least = t.log, max(low, t.log.least)
+		marks = append([]float64{0}, marks...)
 	}
-	return doc.Number(int64(v))
+	apart := func(a, b float64) float64 {
+		return math.Abs(scale.Normalize(low, high, a) - scale.Normalize(low, high, b))
+	}
+	values := slices.DeleteFunc(slices.Clone(marks), func(v float64) bool { return v < low || v > high })
+	marks = slices.Clone(values)
+	for _, v := range t.round(least, high, apart) {
+		if !slices.ContainsFunc(marks, func(mark float64) bool { return apart(v, mark) < 0.05 }) {
+			values = append(values, v)
+		}
+	}
+	slices.Sort(values)
+	return labelled(values)
 }
 
-func (least leastStep) linearTicks(low, high float64) (ticks []plot.Tick) {
-	step := math.Pow(10, math.Floor(math.Log10((high-low)/7)))
-	for _, factor := range []float64{2, 2.5, 2} { // 2, 5, then 10 times
-		if (high-low)/step > 7 {
-			step *= factor
+// round returns the densest run of round values whose labels do not touch.
+func (t ticker) round(low, high float64, apart func(a, b float64) float64) (values []float64) {
+	for sparseness := 0; ; sparseness++ {
+		if t.log != nil && high >= 20*low {
+			values = powers(low, high, sparseness+1)
+		} else {
+			values = t.multiples(low, high, sparseness)
+		}
+		if len(values) < 2 || len(values) <= mostTicks && !t.crowded(labelled(values), apart) {
+			return values
 		}
 	}
-	step = max(step, float64(least))
-	for i := range 9 {
-		if v := (math.Ceil(low/step) + float64(i)) * step; v <= high {
-			ticks = append(ticks, plot.Tick{Value: v, Label: tickLabel(v)})
+}
+
+func (t ticker) crowded(ticks []plot.Tick, apart func(a, b float64) float64) bool {
+	for i, tick := range ticks[1:] {
+		if t.columns > 0 && apart(ticks[i].Value, tick.Value)*float64(t.columns) < float64(len(tick.Label)+1) {
+			return true
 		}
+	}
+	return false
+}
+
+func (t ticker) multiples(low, high float64, sparseness int) (values []float64) {
+	if !(high > low) {
+		return []float64{low}
+	}
+	power, factors := math.Floor(math.Log10((high-low)/mostTicks)), [3]float64{1, 2.5, 5}
+	if t.whole {
+		power, factors[1] = max(power, 0), 2
+	}
+	step := factors[sparseness%3] * math.Pow10(int(power)+sparseness/3)
+	for i := range int(math.Floor(high/step)-math.Ceil(low/step)) + 1 {
+		values = append(values, (math.Ceil(low/step)+float64(i))*step)
+	}
+	return values
+}
+
+func powers(low, high float64, stride int) (values []float64) {
+	for power := int(math.Ceil(math.Log10(low) - 1e-9)); math.Pow10(power) <= high; power += stride {
+		values = append(values, math.Pow10(power))
+	}
+	return values
+}
+
+// labelled writes ascending values in one style: with commas, or all with exponents if one is long.
+func labelled(values []float64) (ticks []plot.Tick) {
+	for _, v := range values {
+		label := number(v)
+		if v != 0 && values[len(values)-1] >= 1e9 {
+			digits, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', 14, 64), "e")
+			power, _ := strconv.Atoi(exponent)
+			label = trimZeros(digits) + "e" + strconv.Itoa(power)
+		}
+		ticks = append(ticks, plot.Tick{Value: v, Label: label})
 	}
 	return ticks
 }
 
-func (least leastStep) logTicks(low, high float64) (ticks []plot.Tick) {
-	if high < 20*low {
-		return least.linearTicks(low, high)
+func number(v float64) string {
+	if v == math.Trunc(v) && math.Abs(v) < math.MaxInt64 {
+		return doc.Number(int64(v))
 	}
-	stride := math.Ceil(math.Log10(high/low) / 8)
-	for power := math.Ceil(math.Log10(low)); math.Pow(10, power) <= high; power += stride {
-		v := math.Pow(10, power)
-		ticks = append(ticks, plot.Tick{Value: v, Label: tickLabel(v)})
-	}
-	return ticks
+	return trimZeros(strconv.FormatFloat(v, 'f', 6, 64))
+}
+
+func trimZeros(decimal string) string {
+	return strings.TrimSuffix(strings.TrimRight(decimal, "0"), ".")
 }

@@ -57,6 +57,9 @@ func table(t *doc.Table) string {
 			}
 		}
 	}
+	for i, row := range rows {
+		lines[i] += row.Link
+	}
 	return strings.Join(lists.Map(lines, func(line string) string { return strings.TrimRight(line, " ") }), "\n")
 }
 

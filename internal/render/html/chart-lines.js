@@ -1,0 +1,104 @@
+/** Charts of series against x, which zoom and have log axes. */
+
+/**
+ * Adds points at whole x, since what is straight on linear axes is a curve on log axes.
+ * @param {number[][]} line
+ */
+function chartBent(line) {
+  /** @type {(a: number, b: number) => boolean} */
+  const far = (a, b) => Math.max(a, b) > 1.4 * Math.min(a, b);
+  /** @type {(from: number[], to: number[]) => number[][]} */
+  const reach = ([x0, y0], [x1, y1]) => {
+    const x = Math.floor((x0 + x1) / 2);
+    if (x <= x0 || x >= x1 || !(far(x0, x1) || far(y0, y1))) return [[x1, y1]];
+    const middle = [x, y0 + (y1 - y0) * (x - x0) / (x1 - x0)];
+    return [...reach([x0, y0], middle), ...reach(middle, [x1, y1])];
+  };
+  return line.flatMap((point, i) => (i ? reach(line[i - 1], point) : [point]));
+}
+
+/**
+ * The heights that a line passes through from x = from to x = to.
+ * @param {Series} series
+ * @param {number[][]} line
+ * @param {number[]} window
+ */
+function chartHeights({ step, lineStyle }, line, [from, to]) {
+  return line.flatMap(([x, y], i) => {
+    const [nextX, nextY] = (lineStyle?.opacity !== 0 && line[i + 1]) || [x, y];
+    if (x > to || nextX < from) return [];
+    const slope = step || nextX === x ? 0 : (nextY - y) / (nextX - x);
+    return [Math.max(x, from), Math.min(nextX, to)].map((at) => y + slope * (at - x));
+  });
+}
+
+/**
+ * The places between which an axis runs, unless its user has set them.
+ * @param {Scale} scale
+ * @param {number[]} places
+ * @param {Axis} axis
+ * @param {number} margin a share of the whole
+ */
+function chartSpan(scale, places, { min, max }, margin) {
+  const [low, high] = places.length ? axisExtent(places) : [scale.place(1), scale.place(1)];
+  const room = high > low ? (high - low) * margin : scale.log ? 0.3 : 1;
+  const bottom = scale.log || low < 0 ? low - room : Math.max(low - room, 0);
+  return [typeof min === "number" ? scale.place(min) : bottom, typeof max === "number" ? scale.place(max) : high + room];
+}
+
+/**
+ * Dashed lines where log axes leave their scale for the floor.
+ * @param {Scale[]} scales
+ */
+function chartBreaks(scales) {
+  const data = scales.map((scale, i) => ({ [i ? "yAxis" : "xAxis"]: (scale.place(0) + scale.place(scale.least)) / 2 }));
+  return { type: "line", data: [], markLine: { data, silent: true, precision: 9, symbol: "none", label: { show: false }, lineStyle: { color: "#8a929b" } } };
+}
+
+/** @type {Layout} */
+function chartOfLines({ series: all, xAxis: [x], yAxis: [y] }, { width, log, zoom, hidden }) {
+  const series = all.filter((s) => !hidden.has(s));
+  const marks = (y.data ?? []).map(Number);
+  /** @param {Series} s */
+  const lineOf = (s) => (log && !s.step && s.lineStyle?.opacity !== 0 ? chartBent : Array.from)(s.data.map((item) => item.value));
+  const everyLine = new Map(all.map((s) => [s, /** @type {number[][]} */ (lineOf(s))]));
+  const points = [...everyLine.values()].flat();
+  const scales = [0, 1].map((i) => (log ? axisLog([...points.map((p) => p[i]), ...(i ? marks : [])]) : axisLinear));
+  /** @param {number[]} point */
+  const placed = (point) => scales.map((scale, i) => scale.place(point[i]));
+  const lines = series.map((s) => (everyLine.get(s) ?? []).map(placed));
+
+  const [left, right] = chartSpan(scales[0], points.map((p) => placed(p)[0]), x, 0);
+  const across = zoom.map((percent) => left + (right - left) * percent / 100);
+  const whole = zoom[1] - zoom[0] === 100;
+  const heights = [...series.flatMap((s, i) => chartHeights(s, lines[i], across)), ...(whole ? marks.map(scales[1].place) : [])];
+  const up = chartSpan(scales[1], heights, whole ? y : {}, 0.04);
+  const plotHeight = Math.min(290, Math.max(width * 0.6, 200));
+  const yTicks = axisTicks(scales[1], up, { pixels: plotHeight, room: () => 22, whole: !!y.minInterval, marks });
+  const grid = { left: Math.max(yTicks.widest + 14, 26), right: 36, top: 28, bottom: 84 };
+  const xTicks = axisTicks(scales[0], across, { pixels: width - grid.left - grid.right, room: axisRoomAcross, whole: !!x.minInterval });
+
+  // A series is drawn twice: the line, and over it the points that tooltips tell of.
+  const drawn = series.map((s, i) => ({ ...s, data: lines[i], symbol: "none", tooltip: { show: false } }));
+  const told = series.filter((s) => s.symbol !== "none");
+  const dots = told.map((s) => ({ ...s, lineStyle: { opacity: 0 }, areaStyle: undefined, data: s.data.map((item) => ({ ...item, value: placed(item.value), plotted: item.value })) }));
+  const zoomed = { start: zoom[0], end: zoom[1], filterMode: "none", minValueSpan: log ? (right - left) / 1000 : Math.min(2, right - left) };
+  return {
+    height: grid.top + plotHeight + grid.bottom,
+    controls: 36,
+    tip: (items) => {
+      const plotted = items.map(({ data }) => /** @type {{plotted: number[]}} */ (data).plotted.map(chartNumber));
+      return items.map((item, i) => chartTipRow(item.color, item.seriesName, `${x.name || "x"} ${plotted[i][0]} · ${y.name || "y"} ${plotted[i][1]}`, item.data.name));
+    },
+    series: [...drawn, ...dots, ...(log ? [chartBreaks(scales)] : [])],
+    settings: {
+      grid,
+      xAxis: { ...xTicks.settings, min: left, max: right },
+      yAxis: { ...yTicks.settings, min: up[0], max: up[1], nameTextStyle: { padding: [0, 0, 0, 2 - grid.left] } },
+      dataZoom: [
+        { ...zoomed, type: "inside", preventDefaultMouseMove: false },
+        { ...zoomed, type: "slider", height: 24, bottom: 6, handleSize: "110%", showDetail: false, showDataShadow: false, brushSelect: false },
+      ],
+    },
+  };
+}
