@@ -75,7 +75,7 @@ function chartOfLines({ series: all, xAxis: [x], yAxis: [y] }, { width, log, zoo
   const up = chartSpan(scales[1], heights, whole ? y : {}, 0.04);
   const plotHeight = Math.min(290, Math.max(width * 0.6, 200));
   const yTicks = axisTicks(scales[1], up, { pixels: plotHeight, room: () => 22, whole: !!y.minInterval, marks });
-  const grid = { left: Math.max(yTicks.widest + 14, 26), right: 36, top: 28, bottom: 84 };
+  const grid = { left: Math.max(yTicks.widest + 14, 26), right: 36, top: 28, bottom: 80 };
   const xTicks = axisTicks(scales[0], across, { pixels: width - grid.left - grid.right, room: axisRoomAcross, whole: !!x.minInterval });
 
   // A series is drawn twice: the line, and over it the points that tooltips tell of.
@@ -97,7 +97,7 @@ function chartOfLines({ series: all, xAxis: [x], yAxis: [y] }, { width, log, zoo
       yAxis: { ...yTicks.settings, min: up[0], max: up[1], nameTextStyle: { padding: [0, 0, 0, 2 - grid.left] } },
       dataZoom: [
         { ...zoomed, type: "inside", preventDefaultMouseMove: false },
-        { ...zoomed, type: "slider", height: 24, bottom: 6, handleSize: "110%", showDetail: false, showDataShadow: false, brushSelect: false },
+        { ...zoomed, type: "slider", height: 24, bottom: 6, handleIcon: "roundRect", handleSize: "100%", showDetail: false, showDataShadow: false, brushSelect: false },
       ],
     },
   };
