@@ -102,7 +102,7 @@ func TestCellsStillFetchModules(t *testing.T) {
 
 func TestStockKernelAsDocumented(t *testing.T) {
 	addStockKernel(t)
-	lines := regexp.MustCompile("(?s)stock gonb.*?```go\n(.*?)```").FindStringSubmatch(read("../docs/sharing.md"))[1]
+	lines := regexp.MustCompile("(?s)stock gonb.*?```go\n(.*?)```").FindStringSubmatch(read("../docs/setup.md"))[1]
 	k := shared.serve(t, t.TempDir()).startKernel(t, "stock")
 	r := k.run("ok", strings.ReplaceAll(lines, "/path/to/slicelab", testenv.Must(filepath.Abs(".."))))
 	if contains(t, r.text, "14 reallocations"); r.pictures != 1 {

@@ -39,7 +39,7 @@ func TestKernelsTools(t *testing.T) {
 	contains(t, k.run("error", "%%\nstrings.toUpper(\"a\")").text, "strings.toUpper", "ToUpper")
 
 	const built = "%%\ninfo, _ := debug.ReadBuildInfo()\nfmt.Println(info.Settings)"
-	contains(t, k.run("ok", built).text, "-ldflags -s", "-tags slicelab_cell,mine")
+	contains(t, k.run("ok", built).text, "-ldflags -s", "-tags slicelab_alone,slicelab_cell,mine")
 	own := k.run("ok", "!*GOWORK=off GOFLAGS=-buildvcs=false go build -o prog . && go version -m prog\n!*go env GOFLAGS").text
 	if contains(t, own, "-compiler=gc", "-mod=mod"); strings.Contains(own, "-ldflags") || strings.Contains(own, "slicelab_cell") {
 		t.Errorf("the user's own build was changed:\n%s", own)
@@ -67,6 +67,29 @@ func TestKernelsTools(t *testing.T) {
 	k.run("ok", "%goflags -tags=other")
 	if r := k.run("ok", "%%\nkernelext.Growth[int](2000)"); r.pictures != 1 {
 		t.Errorf("with the user's own tags: %+v", r)
+	}
+}
+
+func TestPicturesBesideABusyGonbui(t *testing.T) {
+	const (
+		importGonbui = `import "github.com/janpfeifer/gonb/gonbui"`
+		spin         = `func Spin() {
+	for id := gonbui.UniqueId(); ; time.Sleep(2 * time.Millisecond) {
+		gonbui.UpdateHTML(id, "busy")
+	}
+}`
+		draw = "\n%%\ngo Spin()\nfor i := range 20 { kernelext.Growth[int](100 + i) }"
+	)
+	k := shared.serve(t, t.TempDir()).startKernel(t, "slicelab")
+	module := t.TempDir()
+	testenv.WriteFile(t, filepath.Join(module, "go.mod"), "module example.com/busy\ngo 1.26\n")
+	testenv.WriteFile(t, filepath.Join(module, "busy.go"), "package busy\nimport \"time\"\n"+importGonbui+"\n"+spin)
+	k.run("ok", importHelpers+"\n!*go work use "+module)
+	for _, code := range []string{"import \"example.com/busy\"\nfunc Spin() { busy.Spin() }", importGonbui + "\n" + spin} {
+		r := k.run("ok", code+draw)
+		if n := strings.Count(r.text, "simulated"); n != 20 || !strings.Contains(r.text, "busy") {
+			t.Errorf("%d pictures of 20 from:\n%s", n, code)
+		}
 	}
 }
 

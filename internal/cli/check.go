@@ -2,19 +2,30 @@ package cli
 
 import (
 	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/export"
+	"github.com/slicelab/slicelab/internal/lab/compare"
 	"github.com/slicelab/slicelab/internal/lab/jupyter"
 	"github.com/slicelab/slicelab/internal/lab/notebook"
 )
 
 func (a app) check() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "check NB.ipynb...",
 		Short: "Execute notebooks again and compare with their saved results",
-		Long: "Execute notebooks again and compare the text of their results with what is saved in them.\n" +
-			"Pictures, addresses and timings are not compared. The notebooks, and the files that they saved before, are not changed.",
+		Long: "Execute notebooks again and compare their results with what is saved in them.\n\n" +
+			"A cell that differs is run several more times, and a value is set aside where those runs disagree among themselves.\n" +
+			"So are addresses in views, the time of the run and a benchmark's timings. B/op may move by 1%.\n" +
+			"The notebooks, and the files that they saved before, are not changed.",
 		Example: "  slicelab check notebooks/*.ipynb",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
@@ -28,39 +39,95 @@ func (a app) check() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			failures := 0
-			for i, path := range paths {
-				changes, err := l.changes(cmd, saved[i], path)
-				switch {
-				case cmd.Context().Err() != nil:
-					return cmd.Context().Err()
-				case err != nil:
-					fmt.Fprintln(cmd.OutOrStdout(), "FAIL", err)
-				case changes == nil:
-					fmt.Fprintln(cmd.OutOrStdout(), "ok  ", path)
-					continue
-				}
-				failures++
-				for _, change := range changes {
-					fmt.Fprintf(cmd.OutOrStdout(), "FAIL %s: %s\n", path, change)
-				}
-			}
-			if failures > 0 {
-				return fmt.Errorf("%d of %d notebooks did not give their saved results", failures, len(paths))
-			}
-			return nil
+			return l.checkAll(cmd, saved, paths)
 		},
+	}
+	timeoutFlag(cmd)
+	return cmd
+}
+
+func (l lab) checkAll(cmd *cobra.Command, saved []*notebook.Notebook, paths []string) error {
+	failures := 0
+	for i, path := range paths {
+		report, err := compare.Check(saved[i], l.runner(cmd, path))
+		switch {
+		case cmd.Context().Err() != nil:
+			return cmd.Context().Err()
+		case err != nil:
+			fmt.Fprintln(cmd.OutOrStdout(), "FAIL", err)
+		default:
+			printReport(cmd.OutOrStdout(), path, report)
+		}
+		if err != nil || report.Changes != nil {
+			failures++
+		}
+	}
+	if failures > 0 {
+		return fmt.Errorf("%d of %d notebooks did not give their saved results", failures, len(paths))
+	}
+	return nil
+}
+
+func printReport(out io.Writer, path string, r compare.Report) {
+	count := func(n int, noun string) string { return doc.Count(int64(n), noun) }
+	for _, change := range r.Changes {
+		fmt.Fprintf(out, "FAIL %s: %s\n", path, change)
+	}
+	if r.Changes == nil {
+		fmt.Fprintln(out, "ok  ", path)
+	}
+	if r.Values > 0 {
+		fmt.Fprintf(out, "     set aside: %s in %s, after %s\n", count(r.Values, "value"), count(r.Cells, "cell"), count(r.Runs, "run"))
+	}
+	if r.Skipped != nil {
+		fmt.Fprintf(out, "     set aside: %s tagged skip-execution, not run or compared: %s\n", count(len(r.Skipped), "cell"), strings.Join(r.Skipped, ", "))
 	}
 }
 
-func (l lab) changes(cmd *cobra.Command, saved *notebook.Notebook, path string) ([]string, error) {
-	executed, err := l.executeAs(cmd, saved, path, jupyter.Run{Env: []string{"SLICELAB_KEEP_FILES=1"}})
-	if err != nil {
-		return nil, err
+func (l lab) runner(cmd *cobra.Command, path string) compare.Runner {
+	return func(nb *notebook.Notebook, attempt int) (*notebook.Notebook, []time.Duration, error) {
+		watch := stopwatch{took: make([]time.Duration, len(nb.Cells))}
+		status := statusLine(cmd.ErrOrStderr())
+		executed, err := l.executeAs(cmd, nb, path, jupyter.Run{Env: checkEnv(attempt), OnCell: func(i int) {
+			watch.start(i)
+			fmt.Fprintf(status, "\r\x1b[Krun %d, cell %d of %d\r", attempt+1, i+1, len(nb.Cells))
+		}})
+		fmt.Fprint(status, "\x1b[K")
+		if err != nil {
+			return nil, nil, err
+		}
+		watch.start(0)
+		fresh, err := notebook.Parse(executed)
+		return fresh, watch.took, err
 	}
-	fresh, err := notebook.Parse(executed)
-	if err != nil {
-		return nil, err
+}
+
+func checkEnv(attempt int) []string {
+	env := []string{export.KeepFiles + "=1"}
+	if attempt > 0 && runtime.GOOS == "linux" { // macOS loads each run at another address by itself
+		env = append(env, fmt.Sprintf("SLICELAB_LINK_AT=%#x", attempt*0x11110000+0x1000))
 	}
-	return notebook.Compare(saved, fresh), nil
+	return env
+}
+
+// statusLine returns out if it is a terminal, where a line can be written over.
+func statusLine(out io.Writer) io.Writer {
+	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		return out
+	}
+	return io.Discard
+}
+
+// stopwatch times cells, each until the next one starts.
+type stopwatch struct {
+	took  []time.Duration
+	cell  int
+	since time.Time
+}
+
+func (w *stopwatch) start(cell int) {
+	if !w.since.IsZero() {
+		w.took[w.cell] = time.Since(w.since)
+	}
+	w.cell, w.since = cell, time.Now()
 }

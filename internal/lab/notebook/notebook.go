@@ -1,4 +1,4 @@
-// Package notebook reads Jupyter notebooks and compares their results.
+// Package notebook reads Jupyter notebooks.
 package notebook
 
 import (
@@ -6,8 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/slicelab/slicelab/sim"
 )
 
 // MaxBytes is the size of the largest notebook that is read.
@@ -25,9 +28,37 @@ type Notebook struct {
 
 // Cell is one cell.
 type Cell struct {
-	Type    string `json:"cell_type"`
-	Source  Text
-	Outputs []Output
+	Type     string `json:"cell_type"`
+	Source   Text
+	Outputs  []Output
+	Metadata struct{ Tags []string }
+}
+
+// Skipped is true of code that is tagged not to be run without a browser.
+func (c Cell) Skipped() bool {
+	return c.Type == "code" && slices.Contains(c.Metadata.Tags, "skip-execution")
+}
+
+// Origin returns the release and architecture that the cell's views recorded, or zero.
+func (c Cell) Origin() (t sim.Target) {
+	for _, out := range c.Outputs {
+		if host := strings.Fields(out.Metadata.Host); len(host) >= 3 {
+			t, _ = sim.ParseTarget(host[1], host[2])
+		}
+	}
+	return t
+}
+
+// Origin returns the release and architecture that the saved outputs came from.
+// What the notebook does not record is zero.
+func (nb *Notebook) Origin() (t sim.Target) {
+	for _, cell := range nb.Cells {
+		if t = cell.Origin(); t.Go != 0 {
+			return t
+		}
+	}
+	t.Go, _ = sim.ParseRelease(nb.Metadata.Language.Version)
+	return t
 }
 
 // Output is one output of a cell.
@@ -37,11 +68,16 @@ type Output struct {
 	Text   Text
 	Evalue string
 	Data   struct {
-		Plain Text `json:"text/plain"`
-		HTML  Text `json:"text/html"`
+		Plain    Text `json:"text/plain"`
+		HTML     Text `json:"text/html"`
+		Markdown Text `json:"text/markdown"`
+		LaTeX    Text `json:"text/latex"`
+		SVG      Text `json:"image/svg+xml"`
+		PNG      Text `json:"image/png"`
 	}
 	Metadata struct {
-		Host string `json:"slicelab"` // "Go 1.26 amd64"
+		Host   string `json:"slicelab"`        // "Go 1.26 amd64"
+		Result string `json:"slicelab_result"` // see package stored
 	}
 }
 
@@ -106,14 +142,14 @@ func (nb *Notebook) Name(i int) string {
 func (c Cell) FirstLine() string {
 	for line := range strings.Lines(string(c.Source)) {
 		if line = strings.TrimSpace(line); line != "" && line != "%%" {
-			return printable(fmt.Sprintf("%.60s", line))
+			return Printable(fmt.Sprintf("%.60s", line))
 		}
 	}
 	return ""
 }
 
-// printable keeps a notebook's text from steering the terminal.
-func printable(text string) string {
+// Printable keeps a notebook's text from steering the terminal.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsGraphic(r) || r == '\t' {
 			return r

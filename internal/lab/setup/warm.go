@@ -18,20 +18,21 @@ import (
 	_ "math/rand/v2"
 	_ "testing"
 
-	_ "github.com/janpfeifer/gonb/gonbui"
 	"github.com/slicelab/slicelab/kernelext"
 	_ "github.com/slicelab/slicelab/kernelext/figure"
 )
 
 func main() { kernelext.SizeClasses() }
 `
-	warmTrace = "package main\n\nimport \"fmt\"\n\nfunc main() { fmt.Println([]int{1}) }\n"
+	// With this outside main.go, the go script builds the cell both without gonbui and with it.
+	warmGonbui = "package main\n\nimport \"github.com/janpfeifer/gonb/gonbui\"\n\nfunc init() { gonbui.Sync() }\n"
+	warmTrace  = "package main\n\nimport \"fmt\"\n\nfunc main() { fmt.Println([]int{1}) }\n"
 )
 
 // warm builds a cell the way gonb will, and traces a program. That also caches
 // all that the go command would later need the network for.
 func (h Home) warm(ctx context.Context, goTool toolchain, dir string) error {
-	if err := (files{"main.go": []byte(warmCell), "traced/main.go": []byte(warmTrace)}).write(dir, 0o644); err != nil {
+	if err := (files{"main.go": []byte(warmCell), "ui.go": []byte(warmGonbui), "traced/main.go": []byte(warmTrace)}).write(dir, 0o644); err != nil {
 		return err
 	}
 	run := func(env []string, program string, args ...string) error {

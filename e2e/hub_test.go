@@ -1,0 +1,178 @@
+//go:build linux
+
+package e2e
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/slicelab/slicelab/internal/testenv"
+)
+
+// class is a JupyterHub on loopback, over an installation for all users.
+type class struct {
+	testing.TB
+	dir, url, token string
+}
+
+// newClass follows docs/classroom.md, in a temporary folder. Its users have no network.
+func newClass(t testing.TB) class {
+	tools := os.Getenv("SLICELAB_HUB")
+	if tools == "" || os.Geteuid() != 0 {
+		testenv.Missing(t, "run as root, with SLICELAB_HUB set to a conda prefix that all users can read, with jupyterhub, jupyterlab and nbconvert")
+	}
+	c := class{TB: t, dir: testenv.Must(os.MkdirTemp("", "class")), token: rand.Text()}
+	t.Cleanup(func() { _ = os.RemoveAll(c.dir) })
+	goRoot := strings.TrimSpace(string(testenv.Must(exec.Command("go", "env", "GOROOT").Output())))
+	c.sh(`chmod 755 .; umask 077; PATH="$1/bin:$PATH" SLICELAB_HOME="$PWD" JUPYTER_DATA_DIR="$PWD/jupyter" "$2" install --all-users`, tools, shared.binary)
+
+	recipe := regexp.MustCompile("(?s)```python\n(.*?)```").FindStringSubmatch(read("../docs/classroom.md"))[1]
+	c.url = "http://" + freeAddress()
+	testenv.WriteFile(t, filepath.Join(c.dir, "hub", "jupyterhub_config.py"), strings.ReplaceAll(recipe, "/opt/slicelab", c.dir)+fmt.Sprintf(`
+c.JupyterHub.bind_url, c.JupyterHub.hub_bind_url, c.ConfigurableHTTPProxy.api_url = %q, "http://%s", "http://%s"
+c.JupyterHub.services = [{"name": "test", "api_token": %q}]
+c.JupyterHub.load_roles = [{"name": "test", "services": ["test"], "scopes": ["admin:users", "admin:servers", "tokens", "access:servers"]}]
+c.Spawner.environment = {"GOPROXY": "off"}
+c.Spawner.start_timeout = c.Spawner.http_timeout = 300
+`, c.url, freeAddress(), freeAddress(), c.token))
+	c.start(tools, goRoot)
+	return c
+}
+
+func freeAddress() string {
+	listener := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+func (c class) start(tools, goRoot string) {
+	var log strings.Builder
+	hub := exec.Command(filepath.Join(tools, "bin", "jupyterhub"))
+	hub.Dir, hub.Stdout, hub.Stderr = filepath.Join(c.dir, "hub"), &log, &log
+	hub.Env = []string{"LANG=C.UTF-8", "PATH=" + tools + "/bin:" + goRoot + "/bin:/usr/bin:/bin"}
+	if err := hub.Start(); err != nil {
+		c.Fatal(err)
+	}
+	c.Cleanup(func() {
+		_ = hub.Process.Signal(syscall.SIGTERM) // it may have failed
+		if _ = hub.Wait(); c.Failed() {
+			c.Log(log.String())
+		}
+	})
+	eventually(c, "the hub answers", func() bool { status, _ := c.ask("GET", "/hub/api/users", c.token); return status == http.StatusOK })
+}
+
+func (c class) sh(script string, args ...string) string {
+	c.Helper()
+	cmd := exec.Command("sh", append([]string{"-ec", script, "sh"}, args...)...)
+	cmd.Dir = c.dir
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		c.Fatalf("%s: %v\n%s", script, err, out)
+	}
+	return string(out)
+}
+
+func (c class) ask(method, path, token string) (status int, body string) {
+	request := testenv.Must(http.NewRequest(method, c.url+path, nil))
+	request.Header.Set("Authorization", "token "+token)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return 0, err.Error()
+	}
+	defer response.Body.Close()
+	return response.StatusCode, string(testenv.Must(io.ReadAll(response.Body)))
+}
+
+// student is an ordinary user with a running server, and a token of their own.
+type student struct {
+	*user.User
+	server
+}
+
+func (c class) enrol() student {
+	name := "slicelab-" + strings.ToLower(rand.Text()[:6])
+	c.sh(`useradd --create-home --home-dir "$PWD/$1" "$1"; chmod 755 "$1"`, name) // an open home is the harder case
+	c.Cleanup(func() { c.sh(`userdel --force "$1"`, name) })
+	api := "/hub/api/users/" + name
+	c.ask("POST", api, c.token)
+	c.ask("POST", api+"/server", c.token)
+	c.Cleanup(func() {
+		c.ask("DELETE", api+"/server", c.token)
+		eventually(c, "the server stops", func() bool { _, said := c.ask("GET", api, c.token); return strings.Contains(said, `"servers": {}`) })
+	})
+	eventually(c, "the server starts", func() bool { _, said := c.ask("GET", api, c.token); return strings.Contains(said, `"ready": true`) })
+	var own struct{ Token string }
+	if _, said := c.ask("POST", api+"/tokens", c.token); json.Unmarshal([]byte(said), &own) != nil || own.Token == "" {
+		c.Fatalf("no token for %s: %s", name, said)
+	}
+	return student{testenv.Must(user.Lookup(name)), server{url: c.url + "/user/" + name + "/", token: own.Token}}
+}
+
+func TestSlowClass(t *testing.T) {
+	slowTest(t)
+	c := newClass(t)
+	installed := c.sh("find runtime -type f -printf '%p %s %T@\\n' | sort | cksum")
+	first, second := c.enrol(), c.enrol()
+	for _, s := range []student{first, second} {
+		contains(t, read(filepath.Join(s.HomeDir, "notebooks", "01-tour.ipynb")), "kernelext")
+		k := s.startKernel(t, "slicelab")
+		contains(t, k.run("ok", importHelpers+"\n%%\nkernelext.Growth[int](2000)").text, "reallocations")
+		// Each package that is compiled leaves an archive in the user's cache, and the cell is one.
+		contains(t, k.run("ok", `!find "$GOCACHE" -type f -name '*-d' -exec grep -l '^!<arch>' {} + | wc -l | sed 's/^/compiled /'`).text, "compiled 1\n")
+		contains(t, k.run("ok", "%%\nkernelext.Trace(`fmt.Println(40 + 2)`)").text, "42")
+		k.completes("%%\nkernelext.Gro", "Growth")
+		contains(t, k.run("ok", "!echo "+s.Username+" >mine.txt; cat $HOME/.local/share/jupyter/runtime/kernel-*.json").text, `"transport": "ipc"`)
+	}
+
+	k := first.startKernel(t, "slicelab")
+	contains(t, k.run("ok", "!slicelab check 02-header.ipynb").text, "ok   02-header.ipynb")
+	theirs := filepath.Join(second.HomeDir, "notebooks", "mine.txt")
+	for _, command := range []string{"cat " + theirs, "touch " + theirs, "touch " + c.dir + "/runtime/lib/sim/new.go", "slicelab uninstall"} {
+		contains(t, strings.ToLower(k.run("ok", "!"+command).text), "permission denied")
+	}
+	if status, said := c.ask("GET", "/user/"+second.Username+"/api/contents/mine.txt", first.token); status != http.StatusForbidden {
+		t.Errorf("one user's token gave %d from the other's server: %s", status, said)
+	}
+	if read(theirs) != second.Username+"\n" || c.sh("find runtime -type f -printf '%p %s %T@\\n' | sort | cksum") != installed {
+		t.Error("a user changed the other's work or the installation")
+	}
+}
+
+// BenchmarkClassMemory gives the proportional set size of a user's server, and of
+// each of 30 kernels after a chart and then after a completion.
+func BenchmarkClassMemory(b *testing.B) {
+	const kernels = 30
+	c := newClass(b)
+	s := c.enrol()
+	megabytes := func() (total float64) {
+		kB := c.sh(`for pid in $(pgrep -u "$1"); do cat /proc/$pid/smaps_rollup 2>/dev/null || :; done | awk '/^Pss:/ { n += $2 } END { print n }'`, s.Uid)
+		testenv.Must(fmt.Sscan(kB, &total))
+		return total / 1000
+	}
+	idle := megabytes()
+	var all []kernel
+	for range kernels {
+		all = append(all, s.startKernel(b, "slicelab"))
+		all[len(all)-1].run("ok", importHelpers+"\n%%\nkernelext.Growth[int](2000)")
+	}
+	b.ReportMetric(idle, "MB/server")
+	b.ReportMetric((megabytes()-idle)/kernels, "MB/kernel")
+	for _, k := range all {
+		k.completes("%%\nkernelext.Gro", "Growth")
+	}
+	b.ReportMetric((megabytes()-idle)/kernels, "MB/kernel-after-Tab")
+	b.Log(c.sh(`du -sm runtime "$1"`, s.HomeDir))
+}

@@ -1,0 +1,66 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/stored"
+)
+
+// outputs compares a cell's rich outputs: by their data where both sides have it.
+func (c *comparer) outputs(saved []output, fresh [][]output) *change {
+	if slices.ContainsFunc(fresh[0], hasResult) && !slices.ContainsFunc(saved, hasResult) && len(saved) == len(fresh[0]) {
+		return c.byText(saved, fresh)
+	}
+	was, are := c.trees(saved, fresh[0]), lists.Map(fresh, func(outputs []output) []any { return c.trees(outputs, saved) })
+	var shown *change
+	for i := range min(len(saved), len(fresh[0])) {
+		if !hasResult(saved[i]) || !hasResult(fresh[0][i]) {
+			continue
+		}
+		sameData := c.apart().data("", was[i], are[0][i:i+1]) == nil
+		switch ch := c.shownChange(saved[i], fresh[0][i]); {
+		case sameData && shown == nil && !variesIn(was[i], are[0][i]):
+			shown = ch // the notebook shows a value that its data does not hold
+		case !sameData && c.then != c.now && c.apart().text(c.shownOf(saved[i]).String(), []string{c.shownOf(fresh[0][i]).String()}) == nil:
+			was[i] = are[0][i] // the data also describes the release, beyond what the view says
+			c.aside++
+		}
+	}
+	if ch := c.list("", was, are); ch != nil {
+		return ch
+	}
+	return shown
+}
+
+func hasResult(o output) bool { return o.result != nil }
+
+func (c *comparer) trees(outputs, otherSide []output) []any {
+	others := map[string]*stored.Result{}
+	for _, o := range otherSide {
+		if hasResult(o) {
+			others[o.result.Picture] = o.result
+		}
+	}
+	return lists.Map(outputs, func(o output) any {
+		switch {
+		case hasResult(o):
+			return c.tree(o.result, others[o.result.Picture])
+		case o.image != "":
+			return map[string]any{"image": leaf{o.image, perRun}}
+		}
+		return leaf{o.text, o.text}
+	})
+}
+
+// variesIn reports whether two trees differ in a value that belongs to one run.
+func variesIn(a, b any) bool { return !slices.Equal(perRunValues(a), perRunValues(b)) }
+
+func perRunValues(v any) (all []string) {
+	for _, l := range leaves(v) {
+		if l.key == perRun {
+			all = append(all, l.text)
+		}
+	}
+	return slices.Sorted(slices.Values(all))
+}
