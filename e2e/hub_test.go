@@ -68,7 +68,7 @@ func (c class) start(tools, goRoot string) {
 	c.Cleanup(func() {
 		_ = hub.Process.Signal(syscall.SIGTERM) // it may have failed
 		if _ = hub.Wait(); c.Failed() {
-			c.Log(log.String())
+			c.Log(log.String()[max(0, log.Len()-6000):])
 		}
 	})
 	eventually(c, "the hub answers", func() bool { status, _ := c.ask("GET", "/hub/api/users", c.token); return status == http.StatusOK })

@@ -71,7 +71,9 @@ type kernel struct {
 
 func (s *server) startKernel(t testing.TB, name string) kernel {
 	t.Helper()
-	response, err := http.Post(s.url+"api/kernels?token="+s.token, "application/json", strings.NewReader(fmt.Sprintf(`{"name": %q}`, name)))
+	request := testenv.Must(http.NewRequest("POST", s.url+"api/kernels", strings.NewReader(fmt.Sprintf(`{"name": %q}`, name))))
+	request.Header.Set("Authorization", "token "+s.token)
+	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,7 +82,8 @@ func (s *server) startKernel(t testing.TB, name string) kernel {
 	if err := json.NewDecoder(response.Body).Decode(&started); err != nil || started.ID == "" {
 		t.Fatalf("kernel %s: %s, %v", name, response.Status, err)
 	}
-	conn, early, _, err := ws.Dial(t.Context(), "ws"+strings.TrimPrefix(s.url, "http")+"api/kernels/"+started.ID+"/channels?token="+s.token)
+	dialer := ws.Dialer{Header: ws.HandshakeHeaderHTTP(request.Header)}
+	conn, early, _, err := dialer.Dial(t.Context(), "ws"+strings.TrimPrefix(s.url, "http")+"api/kernels/"+started.ID+"/channels")
 	if err != nil {
 		t.Fatal(err)
 	}
