@@ -84,6 +84,9 @@ func TestATargetThatCannotHoldNIsLeftOut(t *testing.T) {
 	if label := shown.Doc().Label; strings.Contains(label, "386") || !strings.Contains(label, "amd64") {
 		t.Error(label)
 	}
+	if name := chart(shown, Factor).Series[0].Name; name != "Go 1.12–1.17 amd64 and 8 more architectures" {
+		t.Error(name)
+	}
 	q.Arch = []string{"386", "arm"}
 	_, err := viewtest.Try(t, Picture(), q)
 	testenv.WantError(t, err, "overflows int on 386")
@@ -95,6 +98,8 @@ func TestWritersAreOverlaidWithAppend(t *testing.T) {
 	if names := fmt.Sprint(lists.Map(chart(shown, Capacity).Series, func(s doc.Series) string { return s.Name })); names != "[[]byte, Go 1.26 amd64 bytes.Buffer, Go 1.26 amd64 cap = len]" {
 		t.Error(names)
 	}
+	q.Via = []string{"all"}
+	viewtest.Ask(t, Picture(), q).Says("[]byte and strings.Builder, Go 1.26 amd64")
 	q.Targets, q.Via, q.Grow, q.Measure = view.Targets{Go: []string{sim.Host().Go.String()}, Arch: []string{sim.Host().Arch}}, []string{"builder"}, 100, true
 	viewtest.Ask(t, Picture(), q).Says("after Grow(100)", "Real writes to a strings.Builder", "the same capacities")
 	_, err := viewtest.Try(t, Picture(), Request{Element: viewtest.Type("int"), Writer: view.Writer{Via: []string{"all"}}})

@@ -64,15 +64,15 @@ func namer(all []Result) func([]Result) string {
 		func(g Result) string { return describe.Place(g.Workload.Place) },
 		describeWorkload,
 	}, func(trait func(Result) string) bool { return len(describeAll(all, trait)) == 1 })
-	prefix := func(g Result) (text string) {
-		for _, trait := range traits {
-			text += trait(g) + ", "
-		}
-		return text
+	prefix := func(g Result) string {
+		return strings.Join(lists.Map(traits, func(trait func(Result) string) string { return trait(g) }), ", ")
 	}
+	targets := func(same []Result) string { return describe.TargetsInBrief(targetsOf(same)) }
 	return func(some []Result) string {
-		return doc.OneLine(strings.Join(lists.Map(lists.GroupBy(some, prefix), func(same []Result) string {
-			return prefix(same[0]) + describe.Targets(targetsOf(same))
-		}), "; "))
+		names := lists.Map(lists.GroupBy(lists.GroupBy(some, prefix), targets), func(kinds [][]Result) string {
+			prefixes := doc.List(lists.Map(kinds, func(same []Result) string { return prefix(same[0]) }))
+			return strings.TrimPrefix(prefixes+", "+targets(kinds[0]), ", ")
+		})
+		return doc.OneLine(strings.Join(names, "; "))
 	}
 }

@@ -71,12 +71,19 @@ func qualify(d *doc.Doc, c Result) {
 		fixed, fromNil := e.Fixed.Allocated, e.FromNil.Allocated
 		switch {
 		case c.BestCap > 0 && fixed > fromNil:
-			d.Alert("For %s, that make loses on Go %v: it allocates %s, and starting from nil only %s. A slice from nil gets a stack buffer there.",
-				sliceIn[e.Place], c.Target.Go, doc.Size(fixed), doc.Size(fromNil))
+			d.Alert("For %s, that make loses on Go %v: it allocates %s, and starting from nil only %s. %s",
+				sliceIn[e.Place], c.Target.Go, doc.Size(fixed), doc.Size(fromNil), whyItLoses(c.Place))
 		case c.BestCap == 0 && fixed < fromNil:
 			d.Say("For %s, nil loses: it allocates %s, and %s only %s.", sliceIn[e.Place], doc.Size(fromNil), makeCall(c, e.Fixed.Cap), doc.Size(fixed))
 		}
 	}
+}
+
+func whyItLoses(advisedFor sim.Place) string {
+	if advisedFor == sim.Stack {
+		return "There the make takes a heap block."
+	}
+	return "There a slice from nil starts in a stack buffer."
 }
 
 func sayOrigin(d *doc.Doc, site *Site) {

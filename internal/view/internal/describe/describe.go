@@ -76,6 +76,16 @@ func Targets(targets []sim.Target) string {
 	}), "; ")
 }
 
+// TargetsInBrief is [Targets] for a legend, under a label that has them in full.
+// It counts the architectures if they are many, and each has the same releases.
+func TargetsInBrief(targets []sim.Target) string {
+	byArch := lists.GroupBy(targets, func(t sim.Target) string { return t.Arch })
+	if len(byArch) <= 4 || len(lists.GroupBy(byArch, nameReleases)) > 1 {
+		return Targets(targets)
+	}
+	return fmt.Sprintf("Go %s %s and %d more architectures", nameReleases(targets), targets[0].Arch, len(byArch)-1)
+}
+
 func nameReleases(targets []sim.Target) string {
 	releases := slices.Compact(slices.Sorted(slices.Values(lists.Map(targets, func(t sim.Target) sim.Release { return t.Go }))))
 	var runs []string
