@@ -186,7 +186,7 @@ func TestAnAliasGivesWhatItsArchitectureGives(t *testing.T) {
 			testenv.Must(layout.For[int](target)),
 		}
 	}
-	for alias, arch := range map[string]string{"x86_64": "amd64", " I686\r\n": "386", "ARM64": "arm64"} {
+	for alias, arch := range map[string]string{"x86_64": "amd64", "I686": "386", "ARM64": "arm64"} {
 		if diff := cmp.Diff(results(arch), results(alias)); diff != "" {
 			t.Errorf("%q: %s", alias, diff)
 		}

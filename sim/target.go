@@ -87,21 +87,19 @@ func Architectures() []string {
 	return names
 }
 
-func (t Target) machine() machine {
-	if m := machineNamed(t.Arch); m.name != "" {
-		return m
-	}
-	name := strings.ToLower(strings.TrimSpace(t.Arch))
-	return machineNamed(cmp.Or(aliases[name], name))
-}
+var noMachine machine
 
-func machineNamed(name string) machine {
-	for _, m := range machines {
-		if m.name == name {
-			return m
+func (t Target) machine() *machine {
+	for i := range machines {
+		if machines[i].name == t.Arch {
+			return &machines[i]
 		}
 	}
-	return machine{}
+	name := strings.ToLower(strings.TrimSpace(t.Arch))
+	if name = cmp.Or(aliases[name], name); name != t.Arch {
+		return Target{Arch: name}.machine()
+	}
+	return &noMachine
 }
 
 // Canonical returns the target with its architecture named as GOARCH names it,
@@ -111,8 +109,10 @@ func (t Target) Canonical() (Target, error) { return t.renamed(), t.check() }
 func (t Target) renamed() Target { return Target{t.Go, cmp.Or(t.machine().name, t.Arch)} }
 
 func (t Target) check() error {
-	_, err := ParseArch(t.Arch)
-	return cmp.Or(err, t.Go.check())
+	if _, err := ParseArch(t.Arch); err != nil {
+		return err
+	}
+	return t.Go.check()
 }
 
 // WordSize is the size in bytes of a pointer and of an int.

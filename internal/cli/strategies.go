@@ -122,7 +122,7 @@ func takeSite(cmd *cobra.Command, q *strategies.Request, text []byte, place stri
 	for _, n := range site.Lengths() {
 		q.Lengths = append(q.Lengths, int64(n))
 	}
-	q.Site = &strategies.Site{Place: site.Place.String(), Counted: site.Counted != nil}
+	q.Site = &strategies.Site{Place: site.String(), Counted: site.Counted != nil}
 	switch {
 	case site.Via == report.Buffer:
 		return fmt.Errorf("%v writes to a bytes.Buffer, which does not grow as append does: see slicelab growth --via buffer", site.Place)
