@@ -2,8 +2,10 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/slicelab/slicelab/internal/view/blame/request"
 	"github.com/slicelab/slicelab/kernelext/blame"
@@ -25,6 +27,12 @@ func blameCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&q.Dir, "dir", "C", "", "work in this folder")
 	cmd.Flags().StringSliceVar(&q.Dependencies, "dependency", nil, "also try the sites in this import path and below it")
 	cmd.Flags().DurationVar(&q.TimeLimit, "timeout", blame.DefaultTimeout, "time limit on the whole search")
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown {
+			return fmt.Errorf("%w: the flags of go test go after --", err)
+		}
+		return err
+	})
 	out := outputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if q.Packages = args; cmd.ArgsLenAtDash() >= 0 {

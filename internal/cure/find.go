@@ -41,6 +41,7 @@ func (f *finder) find() []*Site {
 
 func (f *finder) add(c inspector.Cursor, kind Kind, e ast.Expr) *Site {
 	site := &Site{Kind: kind, File: f.File, Line: f.Line(c.Node().Pos()), Func: funcName(c), Expr: e, Curable: true}
+	site.byCode = f.rankByCode(c, site)
 	site.rank = f.rank(c, site)
 	f.sites = append(f.sites, site)
 	return site

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
+	"regexp"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -13,7 +15,8 @@ import (
 type rank int
 
 const (
-	collects rank = iota // adds a working slice to a list of results
+	promised rank = iota // is in a function whose comment promises a copy
+	collects             // adds a working slice to a list of results
 	takes                // appends to, or keeps, what is plainly somebody else's
 	changes              // writes to what it was given
 	cuts                 // hands out a piece with room behind it
@@ -26,7 +29,7 @@ const (
 
 // Compare orders sites by how likely a reviewer is to fix each, if the cure of
 // either would do.
-func Compare(a, b *Site) int { return cmp.Or(a.Rank()-b.Rank(), a.ID-b.ID) }
+func Compare(a, b *Site) int { return cmp.Or(a.Rank()-b.Rank(), int(a.byCode-b.byCode), a.ID-b.ID) }
 
 // Rank is the class of a site in the order of [Compare]; the lowest comes first.
 func (s *Site) Rank() int {
@@ -37,6 +40,31 @@ func (s *Site) Rank() int {
 }
 
 func (f *finder) rank(c inspector.Cursor, s *Site) rank {
+	switch doc := docOf(c); {
+	case s.byCode >= reuses || s.Kind == Borrowed:
+	case promisesCopy.MatchString(doc):
+		return promised
+	case admitsSharing.MatchString(doc):
+		return reuses
+	}
+	return s.byCode
+}
+
+// A function that promises a copy is at fault if it makes none. If it warns that
+// it shares, its caller is.
+var (
+	promisesCopy  = regexp.MustCompile(`(?i)(returns|makes|keeps|stores) (a|an|its own) (\w+ )?(copy|snapshot)|(is|are) (not|never) (modified|changed|overwritten)|(does not|never) (modif|chang|retain|keep|alias|share)`)
+	admitsSharing = regexp.MustCompile(`(?i)(only|being|longer) valid|valid (only|until)|overwritten by|in[- ]place|aliases|shares|ownership|(must|should|do) not (modify|retain|keep)`)
+)
+
+func docOf(c inspector.Cursor) string {
+	for fn := range c.Enclosing((*ast.FuncDecl)(nil)) {
+		return strings.Join(strings.Fields(fn.Node().(*ast.FuncDecl).Doc.Text()), " ")
+	}
+	return ""
+}
+
+func (f *finder) rankByCode(c inspector.Cursor, s *Site) rank {
 	_, isCall := s.Expr.(*ast.CallExpr)
 	switch {
 	case s.Kind == Append:

@@ -44,7 +44,7 @@ type Site struct {
 	// With one of these, the cure is the statement "Expr = clone(Expr)" beside it.
 	before, after ast.Stmt
 	field         string // for Copied, where Expr is the struct: ".name"
-	rank          rank
+	rank, byCode  rank   // with and without what its function's comment says
 }
 
 // Slice returns the source of the slice that the cure clips or clones.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"go/ast"
+	"go/format"
 	"go/token"
 	"go/types"
 	"go/version"
@@ -17,9 +18,20 @@ import (
 func Cured(sites ...*Site) map[string][]byte {
 	files := map[string][]byte{}
 	for file, sites := range byFile(sites) {
-		files[file.Path] = instrument.Apply(file.Source, cures(file, sites))
+		files[file.Path] = formatLike(file.Source, instrument.Apply(file.Source, cures(file, sites)))
 	}
 	return files
+}
+
+// formatLike applies gofmt to cured code if it leaves the written code as it is,
+// so that a diff holds the cure and nothing else.
+func formatLike(written, cured []byte) []byte {
+	if before, err := format.Source(written); err == nil && bytes.Equal(before, written) {
+		if after, err := format.Source(cured); err == nil {
+			return after
+		}
+	}
+	return cured
 }
 
 func cures(file *instrument.File, sites []*Site) (edits []instrument.Edit) {
@@ -40,7 +52,7 @@ func (s *Site) Lines() (written, cured string) {
 	rest, _, _ := bytes.Cut(source[edit.End:], []byte("\n"))
 	lines := source[start : edit.End+len(rest)]
 	edit.Start, edit.End = edit.Start-start, edit.End-start
-	return unindent(lines), unindent(instrument.Apply(lines, []instrument.Edit{edit}))
+	return unindent(lines), unindent(formatLike(lines, instrument.Apply(lines, []instrument.Edit{edit})))
 }
 
 func unindent(lines []byte) string {
@@ -77,11 +89,7 @@ func (w *writer) cure(s *Site) instrument.Edit {
 
 func (w *writer) clip(e ast.Expr) instrument.Edit {
 	if cut, ok := e.(*ast.SliceExpr); ok && !cut.Slice3 && cut.High != nil && isPure(cut.High) {
-		colon := ":"
-		if strings.Contains(w.Text(cut), " : ") {
-			colon = " : "
-		}
-		return w.Insert(cut.High.End(), colon+w.Text(cut.High))
+		return w.Insert(cut.High.End(), ":"+w.Text(cut.High))
 	}
 	if w.canUseSlices(e.Pos()) {
 		return w.Wrap(e, "slices.Clip(", ")")

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/slicelab/slicelab/internal/gotool"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -90,9 +91,15 @@ func (m *Module) list(ctx context.Context) ([]*packages.Package, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch) // an interrupted go command leaves its work behind
+	env := append(slices.Clone(m.Env), "GOTMPDIR="+scratch, "GOPACKAGESDRIVER=off")
+	if m.Tests && m.Sources == nil {
+		// Tests can take long to compile, and go/packages would leave the compilers
+		// running if ctx ended. It reports any error below.
+		_, _ = gotool.Output(ctx, m.Dir, env, slices.Concat([]string{"list", "-e", "-export", "-test", "-f="}, m.BuildFlags, []string{"--"}, m.Patterns)...)
+	}
 	roots, err := packages.Load(&packages.Config{
 		Context: ctx, Mode: listed, Dir: m.Dir, Tests: m.Tests, BuildFlags: m.BuildFlags, Overlay: m.Sources,
-		Env: slices.Concat(os.Environ(), m.Env, []string{"GOTMPDIR=" + scratch, "GOPACKAGESDRIVER=off"}),
+		Env: append(os.Environ(), env...),
 	}, m.Patterns...)
 	if err != nil {
 		return nil, m.explain(err.Error())
