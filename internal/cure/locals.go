@@ -24,6 +24,7 @@ type local struct {
 	emptied    bool           // it starts as s[:0]
 	captured   bool           // a function literal uses it
 	firstWrite *inspector.Cursor
+	source     string // what it was first assigned, as written
 }
 
 func (f *finder) local(e ast.Expr) *local {
@@ -90,6 +91,7 @@ func (f *finder) readAssignment(l *local, values []ast.Expr, targets, index int)
 		l.foreign = true
 	default:
 		origin := f.origin(values[index])
+		l.source = cmp.Or(l.source, f.Text(values[index]))
 		l.emptied = l.emptied || f.isEmptied(values[index])
 		l.foreign = l.foreign || !f.isNew(origin) && f.local(origin) != l
 	}

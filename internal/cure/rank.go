@@ -53,13 +53,15 @@ func (f *finder) rank(c inspector.Cursor, s *Site) rank {
 // A function that promises a copy is at fault if it makes none. If it warns that
 // it shares, its caller is.
 var (
-	promisesCopy  = regexp.MustCompile(`(?i)(returns|makes|keeps|stores) (a|an|its own) (\w+ )?(copy|snapshot)|(is|are) (not|never) (modified|changed|overwritten)|(does not|never) (modif|chang|retain|keep|alias|share)`)
+	promisesCopy  = regexp.MustCompile(`(?i)^(Copy|Clone|Snapshot)\b|(returns|makes|creates|keeps|stores) (a|an|its own) (\w+ )?(copy|snapshot)|(is|are) (not|never) (modified|changed|overwritten)|(does not|never) (modif|chang|retain|keep|alias|share)`)
 	admitsSharing = regexp.MustCompile(`(?i)(only|being|longer) valid|valid (only|until)|overwritten by|in[- ]place|aliases|shares|ownership|(must|should|do) not (modify|retain|keep)`)
 )
 
+// docOf returns the name and the comment of the function around c.
 func docOf(c inspector.Cursor) string {
 	for fn := range c.Enclosing((*ast.FuncDecl)(nil)) {
-		return strings.Join(strings.Fields(fn.Node().(*ast.FuncDecl).Doc.Text()), " ")
+		decl := fn.Node().(*ast.FuncDecl)
+		return strings.Join(strings.Fields(decl.Name.Name+" "+decl.Doc.Text()), " ")
 	}
 	return ""
 }
@@ -94,7 +96,7 @@ func (f *finder) rankByCode(c inspector.Cursor, s *Site) rank {
 func (f *finder) rankAppend(c inspector.Cursor, s ast.Expr) rank {
 	v := f.local(f.origin(s))
 	switch {
-	case f.isEmptied(s) && !f.isGiven(s), v != nil && v.emptied:
+	case f.isEmptied(s) && !f.isGiven(s), v != nil && v.emptied, f.goesBack(c, v):
 		return reuses
 	case !f.isPutBack(c, s), f.isFieldOfCopy(f.origin(s)):
 		return takes
@@ -124,6 +126,13 @@ func (f *finder) isPutBack(c inspector.Cursor, s ast.Expr) bool {
 	}
 	target := assignedTo(c)
 	return target != nil && f.Text(target) == f.Text(f.origin(s))
+}
+
+// goesBack reports whether the value at c is stored where v came from, as in
+// "v := m[k]; m[k] = append(v, x)".
+func (f *finder) goesBack(c inspector.Cursor, v *local) bool {
+	target := assignedTo(c)
+	return v != nil && target != nil && f.Text(target) == v.source
 }
 
 // isGiven reports whether e is, or is cut from, a parameter.

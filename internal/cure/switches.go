@@ -1,19 +1,18 @@
 package cure
 
 import (
-	"bytes"
+	"context"
 	_ "embed" // for the hook's source
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/types"
 	"go/version"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
-	"github.com/slicelab/slicelab/internal/cure/hook"
+	"github.com/slicelab/slicelab/internal/gotool"
 	"github.com/slicelab/slicelab/internal/instrument"
 )
 
@@ -40,6 +39,18 @@ func Switched(m *instrument.Module, sites []*Site, cured ...*Site) (map[string][
 		files[file.Path] = instrument.Apply(file.Source, append(edits, cures(file, byFile(cured)[file])...))
 	}
 	return files, nil
+}
+
+// Switchable returns the files whose sites can have switches. Those are all but
+// the few in the standard library that the switches themselves are built on.
+func Switchable(ctx context.Context, m *instrument.Module) ([]*instrument.File, error) {
+	isStandard := func(f *instrument.File) bool { return f.Package.Module == nil }
+	if !slices.ContainsFunc(m.Files, isStandard) {
+		return slices.Clone(m.Files), nil
+	}
+	out, err := gotool.Output(ctx, m.Dir, m.Env, "list", "-deps", "syscall")
+	beneath := strings.Fields(string(out))
+	return slices.DeleteFunc(slices.Clone(m.Files), func(f *instrument.File) bool { return slices.Contains(beneath, f.Package.PkgPath) }), err
 }
 
 func byFile(sites []*Site) map[*instrument.File][]*Site {
@@ -99,47 +110,4 @@ func (s *Site) readsSliceLate() (late bool) {
 		}
 	}
 	return late && isPure(s.Expr)
-}
-
-// Setting says which switches are on in a run.
-type Setting struct {
-	Cured []*Site // their sharing ends. Only a Piece changes a capacity too
-	Spare []*Site // these appends leave room for as much again, and 16 more, when they grow
-	Moved []*Site // these Pieces get a new array and keep their capacity
-	Sham  []*Site // these allocate as if cured, and go on sharing
-	// Log names a file that does not exist yet, for [Reached]. It may be "".
-	Log string
-}
-
-// Env returns what to add to the environment of a program that has this many sites.
-func (s Setting) Env(sites int) []string {
-	modes := bytes.Repeat([]byte{'0'}, sites)
-	for mode, sites := range map[byte][]*Site{hook.Cure: s.Cured, hook.Spare: s.Spare, hook.Move: s.Moved, hook.Sham: s.Sham} {
-		for _, site := range sites {
-			modes[site.ID] |= mode
-		}
-	}
-	return []string{hook.ModesVariable + "=" + string(modes), hook.ReachedVariable + "=" + s.Log}
-}
-
-// Reached reads the log of a run. It returns the sites whose cure would have
-// changed something, and the appends that grew. No other switch can matter.
-func Reached(log string, sites []*Site) (curable, grown []*Site, err error) {
-	records, err := os.ReadFile(log)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, err
-	}
-	modes := map[int]byte{}
-	for ; len(records) >= 4; records = records[4:] {
-		modes[int(records[0])|int(records[1])<<8|int(records[2])<<16] |= records[3]
-	}
-	for _, site := range sites {
-		if modes[site.ID]&hook.Cure != 0 && site.Curable {
-			curable = append(curable, site)
-		}
-		if modes[site.ID]&hook.Spare != 0 {
-			grown = append(grown, site)
-		}
-	}
-	return curable, grown, nil
 }

@@ -28,7 +28,7 @@ func (e *BuildError) Error() string {
 
 var (
 	located = regexp.MustCompile(`(?m)^(\S.*?\.(?:go|mod|work|s|c|h)):(\d+)(?::\d+)?: (.*(?:\n\t.*)*)`)
-	chatter = regexp.MustCompile(`(?m)^(# .*|go: (downloading|finding) .*)$|^err: .*?stderr: |\bgo: `)
+	chatter = regexp.MustCompile(`(?m)^(# .*|go: (downloading|finding) .*)$|^err: .*?stderr: (go: )*|^(go: )+|^FAIL.*`)
 )
 
 // explain reduces what the go command printed to one line.

@@ -36,7 +36,7 @@ func (b *builds) build(ctx context.Context) (err error) {
 	for _, p := range b.module.Tested {
 		paths = append(paths, p.PkgPath)
 	}
-	b.sites, b.cured, b.leftAlone = cure.Find(b.module.Files...), map[string]string{}, slices.Clone(b.module.Unread)
+	b.cured = map[string]string{}
 	if b.plain, err = b.buildWith(ctx, nil, paths...); err != nil {
 		return err
 	}
@@ -46,7 +46,15 @@ func (b *builds) build(ctx context.Context) (err error) {
 // buildSwitched leaves alone any file that does not compile with its switches,
 // as may happen to code for a newer Go than this program knows.
 func (b *builds) buildSwitched(ctx context.Context, paths []string) error {
-	for files := slices.Clone(b.module.Files); ; b.sites = cure.Find(files...) {
+	files, err := cure.Switchable(ctx, b.module)
+	if err != nil {
+		return err
+	}
+	for {
+		b.sites, b.leftAlone = cure.Find(files...), slices.Clone(b.module.Unread)
+		for _, f := range without(b.module.Files, files) {
+			b.leftAlone = append(b.leftAlone, f.Name)
+		}
 		switched, err := cure.Switched(b.module, b.sites)
 		if err != nil {
 			return err
@@ -60,7 +68,7 @@ func (b *builds) buildSwitched(ctx context.Context, paths []string) error {
 		if i < 0 {
 			return fmt.Errorf("the tests compile, but not with slicelab's switches: %w", err)
 		}
-		files, b.leftAlone = slices.Delete(files, i, i+1), append(b.leftAlone, failure.File)
+		files = slices.Delete(files, i, i+1)
 	}
 }
 

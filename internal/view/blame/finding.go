@@ -76,10 +76,13 @@ func proof(f blame.Finding) string {
 	if len(f.With) > 0 {
 		change += " and the one at " + some(lists.Map(f.With, where))
 	}
+	if f.Latent {
+		change = "the same room and " + change
+	}
 	if len(f.Tests) > 1 {
 		test = "each"
 	}
-	return fmt.Sprintf("With %s, %s passed %d times in %[3]d; without, never:", change, test, f.Rounds)
+	return fmt.Sprintf("With %s, %s passed %d times in %[3]d; without the change, never:", change, test, f.Rounds)
 }
 
 // firstChange returns the line that a cure adds or changes.

@@ -52,7 +52,7 @@ func summary(d *doc.Doc, r blame.Result) {
 		stress(d, r)
 	}
 	if len(r.LeftAlone) > 0 {
-		d.Say("No site was tried in %s, because of cgo or of Go that this slicelab cannot rewrite.", some(r.LeftAlone))
+		d.Say("No site was tried in %s, which slicelab cannot rewrite: cgo is one reason.", some(r.LeftAlone))
 	}
 }
 
