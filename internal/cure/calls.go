@@ -79,7 +79,7 @@ func (f *finder) mayShare(call *ast.CallExpr, kind Kind) bool {
 	case strings.HasPrefix(f.callee(call), "bytes."):
 		return true
 	}
-	return kind == Stored || kind == Written || kind == InPlace
+	return kind == Stored || kind == Written || kind == InPlace || kind == Ranged
 }
 
 func (f *finder) isConversion(call *ast.CallExpr) bool {

@@ -21,7 +21,7 @@ func (f *finder) fate(c inspector.Cursor) Kind {
 		return Returned
 	case edge.RangeStmt_X:
 		if f.changesWhileRanging(c) {
-			return Written
+			return Ranged
 		}
 	case edge.CallExpr_Args:
 		return f.fateAsArgument(c.Parent().Node().(*ast.CallExpr), index)
@@ -84,12 +84,16 @@ func (f *finder) putsBack(c inspector.Cursor, e ast.Expr) bool {
 	return target != nil && f.Text(target) == f.Text(f.origin(e)) && e != f.origin(e)
 }
 
-// changesWhileRanging reports whether a loop assigns to the slice that it ranges over.
+// changesWhileRanging reports whether a loop assigns to the slice whose values it
+// takes, or calls code that can reach that slice.
 func (f *finder) changesWhileRanging(ranged inspector.Cursor) bool {
-	loop := ranged.Parent()
-	for c := range loop.Preorder((*ast.AssignStmt)(nil)) {
-		if slices.ContainsFunc(c.Node().(*ast.AssignStmt).Lhs, func(e ast.Expr) bool { return f.Text(e) == f.Text(ranged.Node()) }) {
-			return loop.Node().(*ast.RangeStmt).Value != nil
+	loop, e := ranged.Parent().Node().(*ast.RangeStmt), ranged.Node().(ast.Expr)
+	for n := range ast.Preorder(loop.Body) {
+		assign, isAssign := n.(*ast.AssignStmt)
+		call, isCall := n.(*ast.CallExpr)
+		if isAssign && slices.ContainsFunc(assign.Lhs, func(target ast.Expr) bool { return f.Text(target) == f.Text(e) }) ||
+			isCall && f.local(f.origin(e)) == nil && f.mayKeep(call) {
+			return loop.Value != nil
 		}
 	}
 	return false

@@ -34,7 +34,10 @@ func (f *finder) find() []*Site {
 			f.valueSites(c, e)
 		}
 	}
-	f.writtenParameters()
+	for _, v := range f.locals {
+		f.writtenParameter(v)
+		f.structParameter(v)
+	}
 	slices.SortStableFunc(f.sites, func(a, b *Site) int { return cmp.Or(a.Line-b.Line, int(a.column()-b.column())) })
 	return f.sites
 }
@@ -91,7 +94,7 @@ func (f *finder) valueSites(c inspector.Cursor, e ast.Expr) {
 
 // column orders the sites of a line. One that only stands before it comes last.
 func (s *Site) column() token.Pos {
-	if s.Kind == Written && s.before != nil {
+	if s.Kind != InPlace && s.before != nil {
 		return s.before.End() + s.Expr.Pos()
 	}
 	return s.Expr.Pos()

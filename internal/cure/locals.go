@@ -10,21 +10,21 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 )
 
-// local is what a function does with one of its slice variables. It only prunes
+// local is what a function does with one of its variables. It only prunes
 // and names sites: whether one matters is decided by running it.
 type local struct {
-	name       *ast.Ident
-	owner      ast.Node       // the function that declares it
-	body       *ast.BlockStmt // its scope, if it is a parameter or the value of a range loop
-	result     bool           // it is a named result
-	foreign    bool           // it may hold an array that the function did not make
-	read       bool           // its elements are read
-	handedOn   bool           // it is appended to, kept, passed or returned
-	kept       bool           // it is put in a field, an element or a global
-	emptied    bool           // it starts as s[:0]
-	captured   bool           // a function literal uses it
-	firstWrite *inspector.Cursor
-	source     string // what it was first assigned, as written
+	name                 *ast.Ident
+	owner                ast.Node       // the function that declares it
+	body                 *ast.BlockStmt // its scope, if it is a parameter or the value of a range loop
+	result               bool           // it is a named result
+	foreign              bool           // it may hold an array that the function did not make
+	read                 bool           // its elements are read
+	handedOn             bool           // it is appended to, kept, passed or returned
+	kept                 bool           // it is put in a field, an element or a global
+	emptied              bool           // it starts as s[:0]
+	captured             bool           // a function literal uses it
+	firstUse, firstWrite *inspector.Cursor
+	source               string // what it was first assigned, as written
 }
 
 func (f *finder) local(e ast.Expr) *local {
@@ -43,7 +43,9 @@ func (f *finder) readLocals() {
 		}
 		if l := f.local(name); l != nil {
 			l.captured = l.captured || enclosingFunc(c) != l.owner
-			f.readUse(c, l)
+			if f.readUse(c, l); name != l.name {
+				l.firstUse = cmp.Or(l.firstUse, &c)
+			}
 		}
 	}
 }
@@ -51,7 +53,7 @@ func (f *finder) readLocals() {
 func declared(c inspector.Cursor, v *types.Var, owner ast.Node) *local {
 	l := &local{name: c.Node().(*ast.Ident), owner: owner, result: v.Kind() == types.ResultVar}
 	l.foreign = v.Kind() == types.ParamVar || v.Kind() == types.RecvVar
-	if l.foreign && sliceOf(v.Type()) != nil {
+	if l.foreign {
 		l.body = bodyOf(owner)
 	}
 	return l
@@ -67,7 +69,7 @@ func (f *finder) readUse(c inspector.Cursor, l *local) {
 	case edge.RangeStmt_Key:
 		l.foreign = true
 	case edge.RangeStmt_Value:
-		if l.foreign = true; c.Node() == l.name && sliceOf(f.Info.TypeOf(l.name)) != nil {
+		if l.foreign = true; c.Node() == l.name {
 			l.body = c.Parent().Node().(*ast.RangeStmt).Body
 		}
 	case edge.UnaryExpr_X: // whoever has its address can do anything

@@ -71,11 +71,11 @@ func (f *finder) rankByCode(c inspector.Cursor, s *Site) rank {
 	switch {
 	case s.Kind == Append:
 		return f.rankAppend(c, s.Expr)
-	case s.Kind == Borrowed:
+	case s.Kind == Borrowed || s.Kind == Ranged:
 		return takes
 	case s.Kind == Passed:
 		return passes
-	case s.Kind == Piece && f.isEmptied(s.Expr) && !f.isGiven(s.Expr):
+	case f.isEmptied(s.Expr) && (s.Kind != Piece || !f.isGiven(s.Expr)):
 		return reuses
 	case s.Kind == Piece:
 		return cuts
@@ -83,6 +83,8 @@ func (f *finder) rankByCode(c inspector.Cursor, s *Site) rank {
 		return relays
 	case s.Kind == Stored:
 		return f.rankStored(c, s.Expr)
+	case s.Kind == Copied && !isDereference(c) && (f.local(s.Expr) == nil || !f.local(s.Expr).kept):
+		return relays
 	case s.Kind == Returned || s.Kind == Copied:
 		return exposes
 	case s.Kind == InPlace && !f.isGiven(s.Expr) && f.isPutBack(c, s.Expr), f.writesForCaller(c, s):
@@ -138,7 +140,7 @@ func (f *finder) goesBack(c inspector.Cursor, v *local) bool {
 // isGiven reports whether e is, or is cut from, a parameter.
 func (f *finder) isGiven(e ast.Expr) bool {
 	v := f.local(f.origin(e))
-	return v != nil && v.body != nil
+	return v != nil && v.body != nil && sliceOf(f.Info.TypeOf(v.name)) != nil
 }
 
 // isFieldOfCopy reports whether e is a field of a local struct that was copied from another.
@@ -172,6 +174,15 @@ func (f *finder) recurses(c inspector.Cursor) bool {
 		}
 	}
 	return false
+}
+
+// isDereference reports whether c is the likes of "x := *p".
+func isDereference(c inspector.Cursor) bool {
+	assign, ok := c.Node().(*ast.AssignStmt)
+	if ok {
+		_, ok = assign.Rhs[0].(*ast.StarExpr)
+	}
+	return ok
 }
 
 func inLoop(c inspector.Cursor) bool {

@@ -20,6 +20,7 @@ const (
 	Written  Kind = "written-through" // writes to a parameter, or to another name for a slice: clone it first
 	Stored   Kind = "stored-slice"    // keeps a slice in a field, an element, a global or a channel: clone it
 	Returned Kind = "returned-slice"  // returns a slice that it also keeps or was given: clone it
+	Ranged   Kind = "changed-in-loop" // ranges over a slice that the loop may change: clone it
 	Copied   Kind = "shallow-copy"    // copies a struct, and so shares the slice in a field: clone that
 	Piece    Kind = "unclipped-piece" // cuts s[i:j], whose capacity covers what follows: give it a third index
 	Passed   Kind = "passed-slice"    // passes a slice to a function that may keep or change it: clone it

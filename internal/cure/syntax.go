@@ -94,12 +94,12 @@ func isClipped(file *instrument.File, e ast.Expr) bool {
 	return false
 }
 
-// outermost steps out of parentheses, and of conversions that keep the array.
+// outermost steps out of parentheses, of conversions that keep the array, and of sort.Reverse.
 func (f *finder) outermost(c inspector.Cursor) inspector.Cursor {
 	for {
 		call, isCall := c.Parent().Node().(*ast.CallExpr)
 		keeps := isCall && f.isConversion(call) && (f.isSlice(call) || isInterface(f.Info.TypeOf(call)))
-		if c.ParentEdgeKind() != edge.ParenExpr_X && !keeps {
+		if c.ParentEdgeKind() != edge.ParenExpr_X && !keeps && (!isCall || f.callee(call) != "sort.Reverse") {
 			return c
 		}
 		c = c.Parent()

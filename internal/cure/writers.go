@@ -51,7 +51,7 @@ func (f *finder) noteWriters() {
 }
 
 func (f *finder) noteWriter(fn *types.Func, index int, v *types.Var) {
-	if l := f.locals[v]; l != nil && l.body != nil && l.firstWrite != nil {
+	if l := f.locals[v]; l != nil && l.body != nil && l.firstWrite != nil && sliceOf(v.Type()) != nil {
 		f.writers[parameter{fn.FullName(), index}] = true
 	}
 }

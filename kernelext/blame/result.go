@@ -36,7 +36,8 @@ type Place struct {
 type Site struct {
 	Place
 	// Kind is "shared-append", "reused-buffer", "in-place", "written-through",
-	// "stored-slice", "returned-slice", "shallow-copy", "unclipped-piece" or "passed-slice".
+	// "stored-slice", "returned-slice", "changed-in-loop", "shallow-copy",
+	// "unclipped-piece" or "passed-slice".
 	Kind  string `json:"kind"`
 	Slice string `json:"slice"` // the expression that the cure clips or clones
 	Cured string `json:"cured"` // the line as cured; two lines, if the cure is a statement

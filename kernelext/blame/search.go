@@ -145,17 +145,20 @@ func (s *search) alternatives(found []*cure.Site) (others []*cure.Site) {
 		return nil
 	}
 	rest := filter(s.candidates(), func(site *cure.Site) bool {
-		sameLine := site.File == found[0].File && site.Line == found[0].Line
-		return !sameLine && site.Kind != cure.Passed && site.File.IsTest() == found[0].File.IsTest()
+		return !onLineOf(found[0])(site) && site.Kind != cure.Passed && site.File.IsTest() == found[0].File.IsTest()
 	})
 	for _, rank := range byRank(rest) {
 		if len(others) < maxAlternatives && s.Try(rank) == bisect.Passes {
-			if other := s.Shrink(rank); len(other) == 1 {
+			if other := s.Shrink(rank); len(other) == 1 && !slices.ContainsFunc(others, onLineOf(other[0])) {
 				others = append(others, other...)
 			}
 		}
 	}
 	return others
+}
+
+func onLineOf(a *cure.Site) func(*cure.Site) bool {
+	return func(b *cure.Site) bool { return a.File == b.File && a.Line == b.Line }
 }
 
 // blameSubtests follows up the subtests that some trial made pass, in a test that

@@ -38,9 +38,9 @@ type transcript struct {
 	// complete is set if the binary came to the end of its tests.
 	complete bool
 
-	current  string
-	partial  []byte
-	lastSign atomic.Int64 // when a test last started or ended, in Unix nanoseconds
+	current, lastEnded string
+	partial            []byte
+	lastSign           atomic.Int64 // when a test last started or ended, in Unix nanoseconds
 }
 
 func newTranscript() *transcript {
@@ -90,6 +90,7 @@ func (t *transcript) event(what, name string) {
 	}
 	t.paused[name] = what == "PAUSE"
 	if after, ok := map[string]ending{"RUN": running, "PASS": passed, "FAIL": failed, "SKIP": skipped}[what]; ok && !before.bad() {
+		t.lastEnded = name
 		t.endings[name] = after // under -count, one failure is enough
 	}
 }
@@ -111,8 +112,12 @@ func (t *transcript) finish(process ending) {
 }
 
 func (t *transcript) cutShort(process ending) {
-	if process == crashed && t.endings[t.current] == failed && bytes.Contains(t.outputs[t.current], []byte("panic: ")) {
-		t.endings[t.current] = crashed // the testing package has named the one test at fault
+	// After a panic in a test's own goroutine, the testing package names that test.
+	if printed := t.outputs[t.current]; process == crashed && t.endings[t.lastEnded] == failed && bytes.Contains(printed, []byte(" [recovered")) {
+		t.endings[t.lastEnded] = crashed
+		if t.current != t.lastEnded {
+			t.outputs[t.lastEnded] = append(t.outputs[t.lastEnded], printed...)
+		}
 		return
 	}
 	for _, name := range t.names {

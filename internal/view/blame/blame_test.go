@@ -27,7 +27,7 @@ func TestACleanVerdictSaysWhatWasChecked(t *testing.T) {
 
 func TestEveryKindHasItsReason(t *testing.T) {
 	for _, kind := range []cure.Kind{
-		cure.Append, cure.Borrowed, cure.InPlace, cure.Written, cure.Stored, cure.Returned, cure.Copied, cure.Piece, cure.Passed,
+		cure.Append, cure.Borrowed, cure.InPlace, cure.Written, cure.Stored, cure.Returned, cure.Ranged, cure.Copied, cure.Piece, cure.Passed,
 	} {
 		if strings.Count(reasons[string(kind)], "%s") != 1 {
 			t.Errorf("%s has no reason that names its slice", kind)

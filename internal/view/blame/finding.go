@@ -17,6 +17,7 @@ var reasons = map[string]string{
 	"written-through": "%s is not a copy: a write through one slice changes what the other holds.",
 	"stored-slice":    "This keeps %s without copying it, and its array is written to afterwards.",
 	"returned-slice":  "This returns %s without copying it, so the caller and this code share one array.",
+	"changed-in-loop": "The loop goes on reading the array of %s while its body changes it.",
 	"shallow-copy":    "Copying the struct copies only the header of %s, so both structs share its array.",
 	"unclipped-piece": "The capacity of %s reaches past its end, so an append to it overwrites what follows.",
 	"passed-slice":    "This passes %s without copying it, to code that keeps it or writes to it.",
