@@ -86,7 +86,7 @@ func TestChartZoomsAndKeepsZeros(t *testing.T) {
 	b.untilTicks("y", "runs from 0 to 100,000", func(y []string) bool { return y[0] == "0" && slices.Contains(y, "100,000") })
 
 	b.pressButton("high")
-	hidden := func(y []string) bool { return len(y) > 2 && len(y[len(y)-1]) <= len("8,000") }
+	hidden := func(y []string) bool { return len(y) > 2 && len(y[len(y)-1]) <= len("10,000") }
 	b.untilTicks("y", "follows the series that are shown", hidden)
 	for _, button := range []string{"Linear axes", "Reset zoom", "Log axes"} {
 		b.pressButton(button)

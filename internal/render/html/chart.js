@@ -105,8 +105,8 @@ activate(".slicelab-chart > .slicelab-format-2", async (root, /** @type {ChartDa
 
   const create = () => {
     const created = echarts.init(area, null, { renderer: "svg", width: view.width, height: 1 });
-    // A touch stays with the element that it began on, so that must not be one that is redrawn.
-    /** @type {SVGElement} */ (area.querySelector("svg")).style.pointerEvents = "none";
+    // A touch stays with the element that it began on, so that must be a cover which is never redrawn.
+    area.querySelector("svg")?.after(element("div", "position:absolute;inset:0"));
     created.on("datazoom", (/** @type {any} */ event) => {
       const { start, end } = event.batch?.[0] ?? event;
       view.zoom = [start, end];
