@@ -68,11 +68,11 @@ func ExampleExplain() {
 	// growslice           turns that into elements: 1,144 B / 8 = cap 143
 	// mallocgc            hands out the block of 1,152 B
 	//
-	// source file                                                                        has
-	// https://github.com/golang/go/blob/go1.26.0/src/runtime/slice.go                    growslice and nextslicecap
-	// https://github.com/golang/go/blob/go1.26.0/src/runtime/msize.go                    roundupsize
-	// https://github.com/golang/go/blob/go1.26.0/src/internal/runtime/gc/sizeclasses.go  SizeToSizeClass128 and SizeClassToSize
-	// https://github.com/golang/go/blob/go1.26.0/src/runtime/malloc.go                   mallocgc
+	// source file                         has
+	// runtime/slice.go                    growslice and nextslicecap              https://github.com/golang/go/blob/go1.26.0/src/runtime/slice.go
+	// runtime/msize.go                    roundupsize                             https://github.com/golang/go/blob/go1.26.0/src/runtime/msize.go
+	// internal/runtime/gc/sizeclasses.go  SizeToSizeClass128 and SizeClassToSize  https://github.com/golang/go/blob/go1.26.0/src/internal/runtime/gc/sizeclasses.go
+	// runtime/malloc.go                   mallocgc                                https://github.com/golang/go/blob/go1.26.0/src/runtime/malloc.go
 }
 
 func ExampleExplain_stackDiffers() {
@@ -103,11 +103,11 @@ func ExampleExplain_stackDiffers() {
 	// growslice         turns that into elements: 8 B >> 2 = cap 2
 	// mallocgc          hands out 8 B; a request under 16 B with no pointers shares a block with others
 	//
-	// source file                                                                        has
-	// https://github.com/golang/go/blob/go1.26.0/src/runtime/slice.go                    growslice and nextslicecap
-	// https://github.com/golang/go/blob/go1.26.0/src/runtime/msize.go                    roundupsize
-	// https://github.com/golang/go/blob/go1.26.0/src/internal/runtime/gc/sizeclasses.go  SizeToSizeClass8 and SizeClassToSize
-	// https://github.com/golang/go/blob/go1.26.0/src/runtime/malloc.go                   mallocgc
+	// source file                         has
+	// runtime/slice.go                    growslice and nextslicecap            https://github.com/golang/go/blob/go1.26.0/src/runtime/slice.go
+	// runtime/msize.go                    roundupsize                           https://github.com/golang/go/blob/go1.26.0/src/runtime/msize.go
+	// internal/runtime/gc/sizeclasses.go  SizeToSizeClass8 and SizeClassToSize  https://github.com/golang/go/blob/go1.26.0/src/internal/runtime/gc/sizeclasses.go
+	// runtime/malloc.go                   mallocgc                              https://github.com/golang/go/blob/go1.26.0/src/runtime/malloc.go
 }
 
 func ExampleFromString() {
@@ -139,11 +139,11 @@ func ExampleFromString() {
 	// growslice         turns that into elements: 16 B / 1 = cap 16
 	// mallocgc          hands out the block of 16 B
 	//
-	// source file                                                                        has
-	// https://github.com/golang/go/blob/go1.26.0/src/runtime/slice.go                    growslice and nextslicecap
-	// https://github.com/golang/go/blob/go1.26.0/src/runtime/msize.go                    roundupsize
-	// https://github.com/golang/go/blob/go1.26.0/src/internal/runtime/gc/sizeclasses.go  SizeToSizeClass8 and SizeClassToSize
-	// https://github.com/golang/go/blob/go1.26.0/src/runtime/malloc.go                   mallocgc
+	// source file                         has
+	// runtime/slice.go                    growslice and nextslicecap            https://github.com/golang/go/blob/go1.26.0/src/runtime/slice.go
+	// runtime/msize.go                    roundupsize                           https://github.com/golang/go/blob/go1.26.0/src/runtime/msize.go
+	// internal/runtime/gc/sizeclasses.go  SizeToSizeClass8 and SizeClassToSize  https://github.com/golang/go/blob/go1.26.0/src/internal/runtime/gc/sizeclasses.go
+	// runtime/malloc.go                   mallocgc                              https://github.com/golang/go/blob/go1.26.0/src/runtime/malloc.go
 }
 
 func ExampleFromConstant() {

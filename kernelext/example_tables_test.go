@@ -27,8 +27,8 @@ func ExampleMake() {
 	// in Go 1.26  what happens
 	// makeslice   panics at the check that cap is at least len
 	//
-	// source file                                                      has
-	// https://github.com/golang/go/blob/go1.26.0/src/runtime/slice.go  makeslice
+	// source file       has
+	// runtime/slice.go  makeslice  https://github.com/golang/go/blob/go1.26.0/src/runtime/slice.go
 }
 
 func ExampleSizeClasses() {
@@ -136,9 +136,9 @@ func ExampleRoundUp() {
 	// class_to_size     class 33 is 1,152 B
 	// roundupsize       takes the header off again, and returns 1,144 B
 	//
-	// source file                                                            has
-	// https://github.com/golang/go/blob/go1.24.0/src/runtime/msize.go        roundupsize
-	// https://github.com/golang/go/blob/go1.24.0/src/runtime/sizeclasses.go  size_to_class128 and class_to_size
+	// source file             has
+	// runtime/msize.go        roundupsize                         https://github.com/golang/go/blob/go1.24.0/src/runtime/msize.go
+	// runtime/sizeclasses.go  size_to_class128 and class_to_size  https://github.com/golang/go/blob/go1.24.0/src/runtime/sizeclasses.go
 }
 
 func ExampleStrategies_returned() {

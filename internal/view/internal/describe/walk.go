@@ -64,7 +64,7 @@ func (w *Walk) Blocks(t sim.Target) []doc.Block {
 	files := &doc.Table{Head: []string{"source file", "has"}}
 	for _, same := range lists.GroupBy(w.visited, func(s sim.Symbol) string { return s.File }) {
 		names := lists.Distinct(lists.Map(same, func(s sim.Symbol) string { return s.Name }))
-		files.Rows = append(files.Rows, doc.Row{Cells: []string{same[0].URL, doc.List(names)}})
+		files.Rows = append(files.Rows, doc.Row{Cells: []string{same[0].File, doc.List(names)}, Link: same[0].URL})
 	}
 	return []doc.Block{{Table: &w.table}, {Table: files}}
 }
