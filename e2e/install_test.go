@@ -57,7 +57,7 @@ func TestLifeOfAnInstallation(t *testing.T) {
 	contains(t, in.expect(t, 1, "doctor"), "the library is not installed", "slicelab install")
 
 	// The kernelspec is written too quickly to aim at; damage to it comes below.
-	for _, part := range []string{"the library", "gonb", "the picture server", "gopls", "ECharts", "JupyterLab", "the build cache"} {
+	for _, part := range []string{"the library", "gonb", "the picture server", "gopls", "ECharts", "the model", "JupyterLab", "the build cache"} {
 		in.killDuring(t, part)
 	}
 	other := in.command("install")
@@ -74,11 +74,13 @@ func TestLifeOfAnInstallation(t *testing.T) {
 	}
 
 	testenv.WriteFile(t, in.path("runtime", "echarts.min.js"), "cut sh")
+	testenv.WriteFile(t, in.path("runtime", "slicelab-model.js"), "cut sh")
 	testenv.WriteFile(t, in.path("runtime", "lib", "sim", "append.go"), "")
 	testenv.WriteFile(t, in.path("jupyter", "kernels", "slicelab", "kernel.json"), "{")
-	contains(t, in.expect(t, 1, "doctor"), "ECharts is missing or damaged", "the library is missing or damaged", "the kernelspec is missing or damaged")
+	contains(t, in.expect(t, 1, "doctor"), "ECharts is missing or damaged", "browsers is missing or damaged", "the library is missing or damaged", "the kernelspec is missing or damaged")
 	in.expect(t, 0, "install")
 	in.expect(t, 0, "doctor")
+	contains(t, read(in.path("jupyter", "kernels", "slicelab", "slicelab-model.js")), "offerModel")
 
 	t.Run("a newer binary, with its checkout gone", func(t *testing.T) {
 		source, newer := checkout(t), in

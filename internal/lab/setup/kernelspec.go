@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/echarts"
+	"github.com/slicelab/slicelab/internal/lab/model"
 )
 
 //go:embed scripts
@@ -50,6 +51,9 @@ func (h Home) kernelspec(goTool toolchain) files {
 	if script := h.ECharts(); script != nil {
 		all[echarts.File] = script
 	}
+	if script := h.Model(); script != nil {
+		all[model.File] = script
+	}
 	return all
 }
 
@@ -58,6 +62,9 @@ func (h Home) writeKernelspec(goTool toolchain) error {
 		return err
 	}
 	if err := h.scripts().write(h.Root, 0o755); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(filepath.Join(h.Kernelspec, model.File)); err != nil { // there may be no new one
 		return err
 	}
 	return h.kernelspec(goTool).write(h.Kernelspec, 0o644)
