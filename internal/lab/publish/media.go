@@ -72,4 +72,3 @@ func (nb *Notebook) linkToMedia(player *html.Node) {
 		dom.ReplaceNode(player, element("a", address, "class", "absent", "href", address))
 	}
 }
-

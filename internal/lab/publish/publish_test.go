@@ -132,8 +132,8 @@ func TestOutline(t *testing.T) {
 func TestOutputAsMarkdown(t *testing.T) {
 	p := post{store: Image.File}
 	got := testenv.Must(p.fromHTML(`<div style="font-weight:bold">[]*int &lt;b&gt; *x*</div><script>run()</script><button>Next</button>` +
-		`<div style="border-left:4px solid red">Beware</div><img alt="chart" src="` + Image{Type: "image/svg+xml", Data: []byte(svg)}.DataURL() + `">` +
-		`<table><thead><tr><th style="text-align:right">cap</th></tr></thead><tr style="font-weight:bold"><td>a|b</td></tr></table>` +
+		`<div style="border-left:4px solid red">Beware</div><img alt="\] &lt;b>" src="` + Image{Type: "image/svg+xml", Data: []byte(svg)}.DataURL() + `">` +
+		`<table><thead><tr><th style="text-align:right">cap</th></tr></thead><tr style="font-weight:bold"><td>a|b</td></tr><tr><td style="font-family:monospace">a || &lt;-b</td></tr></table>` +
 		`<div class="slicelab-source"><div>  1  a </div><div>  2  b </div></div>` +
 		`<details><summary>The &lt;answer&gt;</summary><div>8</div></details><svg><rect/></svg>`))
 	testenv.Golden(t, "output.md", []byte(got))
