@@ -148,7 +148,10 @@ func readSiteFromAHost(b *browser, base string) {
 	b.arrivesAt(taggedTitle)
 	b.until(`all(":target")[0].textContent == "Part two" && all("[rel=prev]").length == 0`)
 	for _, link := range append(links, strings.Fields(b.value(`all("a").map((a) => a.href).join(" ")`))...) {
-		response := testenv.Must(http.Get(link))
+		response, err := http.Get(link)
+		if err != nil {
+			b.Fatal(err)
+		}
 		if response.Body.Close(); response.StatusCode != http.StatusOK {
 			b.Errorf("%s: %s", link, response.Status)
 		}

@@ -43,7 +43,7 @@ func (s *Site) target(name string) (string, error) {
 			return source.page(), nil
 		}
 	}
-	if slices.Contains(s.Plan.Files(), name) {
+	if slices.Contains(s.Files(), name) {
 		return name, nil
 	}
 	data, err := s.linkedFile(name)
