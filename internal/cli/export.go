@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -35,10 +34,7 @@ func (l lab) publish(cmd *cobra.Command, executed []byte, path string) (*publish
 	return publish.Open(executed, path, publish.Options{Converter: l.jupyter, Lang: cmd.Flag("lang").Value.String(), Warn: warn})
 }
 
-func (l lab) scripts() page.Scripts {
-	model, _ := os.ReadFile(l.Path(page.ModelFile))
-	return page.Scripts{ECharts: l.ECharts(), Model: model}
-}
+func (l lab) scripts() page.Scripts { return page.Scripts{ECharts: l.ECharts(), Model: l.Model()} }
 
 // writeRun writes the notebook that was read from path and executed, in the format that output ends in.
 func (l lab) writeRun(cmd *cobra.Command, executed []byte, path, output string, out safefile.Destination) error {
