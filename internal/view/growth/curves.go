@@ -93,7 +93,7 @@ func unusedCurve(g Result) []curve {
 		}
 	}
 	for i, s := range g.Steps {
-		fillTo(s.OldLen, fmt.Sprintf("cap %s has no room for the next append", doc.Number(s.OldCap)))
+		fillTo(s.OldLen, "there is no room for the next append")
 		length, unused = s.Need, s.Unused
 		c.reallocation(length, float64(unused), i)
 	}
@@ -110,7 +110,7 @@ func costCurves(g Result) []curve {
 	for i, s := range g.Steps {
 		bytes, moved = bytes+s.Bytes, moved+s.Copied
 		allocated.reallocation(s.Need, float64(bytes), i)
-		copied.moment(s.Need, moved, "this append copies "+doc.Size(s.Copied))
+		copied.moment(s.Need, moved, "each reallocation copies the old elements")
 	}
 	if tip = atTheEnd; g.AtReturn > 0 {
 		tip += ": the return copies the slice to the heap"

@@ -34,9 +34,10 @@ func TestJSONHoldsWhatThePictureStates(t *testing.T) {
 func TestEveryChartIsDrawnAndSmall(t *testing.T) {
 	for _, n := range []int64{0, 1, 2, 2000, 1e12} {
 		for _, metric := range []view.Metric{Capacity, Factor, Unused, Cost} {
-			for _, shown := range []viewtest.Shown{grow(t, "*int", n), grow(t, "*int", n, "all"), grow(t, "struct{}", n)} {
+			for i, shown := range []viewtest.Shown{grow(t, "*int", n), grow(t, "struct{}", n), grow(t, "*int", n, "all")} {
+				limit := []int{100_000, 100_000, 140_000}[i] // every release gives several lines
 				out := shown.As(view.Look{Metric: metric, Log: n%2 == 0}).Output()
-				if size := viewtest.Bytes(out) - len(out.Result); size > 100_000 || len(out.PNG) == 0 {
+				if size := viewtest.Bytes(out) - len(out.Result); size > limit || len(out.PNG) == 0 {
 					t.Errorf("%s (%s), %s: %d B", shown.Doc().Title, shown.Doc().Label, metric, size)
 				}
 			}
