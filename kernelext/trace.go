@@ -1,13 +1,67 @@
 package kernelext
 
 import (
+	"errors"
+	"reflect"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
 	"github.com/slicelab/slicelab/internal/view/trace/request"
 )
 
 // Trace runs a Go program, or bare statements, and shows what its slices do
-// step by step, with the classic bugs named. With [Go] or [Arch], its appends
-// grow by that target's rules. The code runs with the caller's rights.
-func Trace(src string, options ...Option) {
-	q := request.Trace{Source: src}
-	draw("Trace", &q, options, &q.Targets)
+// step by step, with the bugs named. With [Go] or [Arch], its appends grow by
+// that target's rules. The code runs with the caller's rights, and several times.
+func Trace(src string, options ...Option) { drawTrace("Trace", request.Trace{Source: src}, options) }
+
+// TraceFile is [Trace] for a file, which is built in the module that it lies in.
+func TraceFile(path string, options ...Option) {
+	if path == "" {
+		check(errors.New("TraceFile needs the path of a file"))
+	}
+	drawTrace("TraceFile", request.Trace{File: path}, options)
+}
+
+// TraceFunc is [Trace] for the body of a function literal or a named function. It
+// is not called here: its source runs as a program of its own, with the
+// declarations that it needs, so it cannot use the local variables around it.
+func TraceFunc(f func(), options ...Option) {
+	if f == nil {
+		check(errors.New("TraceFunc needs a function"))
+	}
+	code := runtime.FuncForPC(reflect.ValueOf(f).Pointer())
+	file, line := code.FileLine(code.Entry())
+	drawTrace("TraceFunc", request.Trace{File: file, Line: line}, options)
+}
+
+// NoCures has a trace run the program just twice. It then names only the bugs that the traced run shows by itself.
+func NoCures() Option {
+	return option("NoCures", func(q *request.Trace) { q.NoCures = true })
+}
+
+// FindTheBug has a trace hold back its findings in a fold, for the reader to look first.
+func FindTheBug() Option {
+	return option("FindTheBug", func(q *request.Trace) { q.HoldBack = true })
+}
+
+func drawTrace(helper string, q request.Trace, options []Option) {
+	q.BuildFlags = ownBuildFlags()
+	draw(helper, &q, options, &q, &q.Targets, &q.Limit)
+}
+
+// ownBuildFlags returns those of this program that change what code does, such as a cell's %goflags.
+func ownBuildFlags() (flags []string) {
+	info, known := debug.ReadBuildInfo()
+	for i := 0; known && i < len(info.Settings); i++ {
+		switch s := info.Settings[i]; s.Key {
+		case "-race", "-msan", "-asan":
+			flags = append(flags, s.Key)
+		case "-gcflags", "-tags":
+			if !strings.HasPrefix(s.Value, "slicelab_") { // the kernel's own tags
+				flags = append(flags, s.Key+"="+s.Value)
+			}
+		}
+	}
+	return flags
 }

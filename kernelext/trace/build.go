@@ -4,76 +4,150 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"go/ast"
-	"go/importer"
-	"go/types"
-	"io"
+	"go/version"
+	"io/fs"
 	"os"
-	"regexp"
-	"strconv"
+	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/proc"
+	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/live"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 	"github.com/slicelab/slicelab/sim"
 )
 
-const plainFlags = "-m -S"
+const reportFlags = "-m -S"
 
-var compileError = regexp.MustCompile(sourceName + `:(\d+)(?::\d+)?: (.*)`)
-
-// goOn runs a go command on the package in a folder, and returns its standard
-// output and what the compiler reported.
-func (w *workspace) goOn(ctx context.Context, name, gcflags, verb string, flags ...string) (listed, reported string, err error) {
-	args := append([]string{verb, "-mod=mod", "-overlay=overlay.json", "-gcflags=-dwarf=false " + gcflags}, flags...)
-	cmd := proc.Command(ctx, "go", append(args, "./"+name)...)
-	var stderr strings.Builder
-	cmd.Dir, cmd.Env, cmd.Stderr = w.dir, append(os.Environ(), w.env()...), &stderr
-	stdout, err := cmd.Output()
-	switch match := compileError.FindStringSubmatch(stderr.String()); {
-	case err == nil:
-		return string(stdout), stderr.String(), nil
-	case ctx.Err() != nil:
-		return "", "", context.Cause(ctx)
-	case match != nil && gcflags != "":
-		_, _, bare := w.goOn(ctx, name, "", verb, flags...) // without the verdicts, only errors are left
-		return "", "", cmp.Or(bare, fmt.Errorf("go %s -gcflags=%s: %w", verb, gcflags, err))
-	case match != nil:
-		line, _ := strconv.Atoi(match[1])
-		return "", "", &CompileError{line, match[2]}
+// flag returns the last value that the user gave to a flag of the go command.
+func (w *workspace) flag(name string) (value string, given bool) {
+	for _, flag := range w.flags {
+		if key, text, _ := strings.Cut(strings.TrimLeft(flag, "-"), "="); key == name {
+			value, given = text, text != "false"
+		}
 	}
-	return "", "", fmt.Errorf("go %s: %w: %.300s", verb, err, strings.Join(strings.Fields(stderr.String()), " "))
+	return value, given
 }
 
-// compile compiles the plain program and does not link it, so that instrumenting
-// can start sooner. It also returns the file of export data for each import.
-func (w *workspace) compile(ctx context.Context) (*report, map[string]string, error) {
-	listed, reported, err := w.goOn(ctx, "plain", plainFlags, "list", "-deps", "-export", "-f={{.ImportPath}} {{.Export}}")
-	exports := map[string]string{}
-	for line := range strings.Lines(listed) {
-		imported, file, _ := strings.Cut(strings.TrimSpace(line), " ")
-		exports[imported] = file
-	}
-	return parseReport(reported), exports, err
+func (w *workspace) hasFlag(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { _, given := w.flag(name); return given })
 }
 
-// build makes the binary "program" in a folder, and returns what the compiler reported.
-func (w *workspace) build(ctx context.Context, name, gcflags string) (string, error) {
-	_, reported, err := w.goOn(ctx, name, gcflags, "build", "-ldflags=-s", "-o="+name+"/program")
-	return reported, err
+// gcflags adds to the user's flags for the main package, which a later -gcflags would replace.
+func (w *workspace) gcflags(own string) string {
+	users, _ := w.flag("gcflags")
+	if !strings.HasPrefix(users, "-") {
+		_, users, _ = strings.Cut(users, "=")
+	}
+	// The go command ignores go.mod's go line for files that are named one by one.
+	if w.inModule && w.whole && version.Compare(version.Lang(w.Go), "go"+w.Target.Go.String()) < 0 {
+		own += " -lang=" + version.Lang(w.Go)
+	}
+	return "-gcflags=-dwarf=false " + users + " " + own
 }
 
-func (w *workspace) typeCheck(p *program, exports map[string]string) (*types.Info, error) {
-	info := &types.Info{
-		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{},
+func (w *workspace) overlay(files map[string][]byte) (*instrument.Overlay, error) {
+	overlay, err := w.Overlay(files)
+	if err == nil {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.overlays = append(w.overlays, overlay)
 	}
-	config := types.Config{
-		Sizes:    types.SizesFor("gc", w.toolchain.Arch),
-		Importer: importer.ForCompiler(p.fset, "gc", func(imported string) (io.ReadCloser, error) { return os.Open(exports[imported]) }),
+	return overlay, err
+}
+
+// report returns what the compiler says of the plain program, without waiting for it to be linked.
+func (w *workspace) report(ctx context.Context) (*report, error) {
+	overlay, err := w.overlay(nil)
+	if err != nil {
+		return nil, err
 	}
-	_, err := config.Check("main", p.fset, []*ast.File{p.file}, info)
-	if err != nil && w.toolchain.Go != sim.Host().Go {
-		err = fmt.Errorf("slicelab was built with Go %v, and must be built again to read code for Go %v", sim.Host().Go, w.toolchain.Go)
+	out, err := overlay.Go(ctx, "list", append([]string{"-export", w.gcflags(reportFlags)}, w.Patterns...)...)
+	return parseReport(out), w.explain(err)
+}
+
+// build makes a binary of the program with some files changed, and returns what the compiler printed.
+func (w *workspace) build(ctx context.Context, files map[string][]byte, gcflags string, flags ...string) (binary, printed string, err error) {
+	overlay, err := w.overlay(files)
+	if err != nil {
+		return "", "", err
 	}
-	return info, err
+	binary = filepath.Join(overlay.Dir, "program")
+	if flags = append(flags, "-o="+binary, "-buildvcs=false", w.gcflags(gcflags)); !w.hasFlag("ldflags") {
+		flags = append(flags, "-ldflags=-s")
+	}
+	printed, err = overlay.Go(ctx, "build", append(flags, w.Patterns...)...)
+	return binary, printed, w.explain(err)
+}
+
+func (t *tracer) buildTraced(ctx context.Context) (string, error) {
+	plain, err := t.report(ctx)
+	if err != nil {
+		return "", err
+	}
+	files, home, err := t.probeFiles()
+	if err != nil {
+		return "", err
+	}
+	b := findBuffers(findVariables(t.main), plain, t.result.Target)
+	t.instrumented = newInstrumenter(b, t.result.Source == sim.Simulated)
+	files[t.main.Path], t.result.Moves = t.instrumented.source(home+"/probe"), b.moves()
+	gcflags, err := t.tracedFlags(plain)
+	if err != nil {
+		return "", err
+	}
+	// The probe reads memory that is not its own, which is no race of the program's.
+	binary, printed, err := t.build(ctx, files, gcflags, "-gcflags="+home+"/...=-race=false -d=checkptr=0")
+	if err != nil {
+		return "", cmp.Or(context.Cause(ctx), fmt.Errorf("the code compiles, but slicelab could not instrument it: %s", err.Error())) // not a CompileError of the user's
+	}
+	if t.result.Source == sim.Measured {
+		t.result.Affected = affectedLines(plain, parseReport(printed))
+	}
+	return binary, nil
+}
+
+func (w *workspace) tracedFlags(plain *report) (string, error) {
+	flags, profile, file := "-m", plain.inliningProfile(), filepath.Join(w.dir, "inlining.txt")
+	if len(plain.calls("moveSlice")) > 0 {
+		flags += " -S"
+	}
+	if profile == "" {
+		return flags, nil
+	}
+	flags += " '-pgoprofile=" + file + "' -d=pgoinlinebudget=1000000,pgoinlinecdfthreshold=100,pgodevirtualize=0"
+	return flags, os.WriteFile(file, []byte(profile), 0o600)
+}
+
+const (
+	livePath = "github.com/slicelab/slicelab/internal/live"
+	// Outside a user's module the probe is a module, overlaid on a folder that does not
+	// exist. The folder is part of the build cache's key, so a fixed one has it compiled only once.
+	probeModule, probeRoot = "slicelab.invalid", "/slicelab-probe"
+	// The probe may be in a module whose go line is older than its code.
+	probeLanguage = "//go:build go1.23\n\n"
+)
+
+// probeFiles returns the overlay that adds the probe, and the import path above its packages.
+func (w *workspace) probeFiles() (files map[string][]byte, home string, err error) {
+	files = map[string][]byte{}
+	home, dir := w.NewPackage("slicelabprobe")
+	if !w.inModule {
+		home, dir = probeModule, probeRoot
+		goMod := filepath.Join(w.Root, "go.mod")
+		text, failed := os.ReadFile(goMod)
+		files[goMod], err = fmt.Appendf(text, "\nrequire %s v0.0.0\nreplace %[1]s => %s\n", home, dir), failed
+		files[path.Join(dir, "go.mod")] = []byte("module " + home + "\ngo 1.23\n")
+	}
+	for name, source := range map[string]fs.ReadDirFS{"live": live.Source, "probe": probe.Source} {
+		entries, failed := source.ReadDir(".")
+		for _, entry := range entries {
+			text, _ := fs.ReadFile(source, entry.Name()) // it is embedded
+			files[filepath.Join(dir, name, entry.Name())] = []byte(probeLanguage + strings.ReplaceAll(string(text), livePath, home+"/live"))
+		}
+		err = cmp.Or(err, failed)
+	}
+	files[filepath.Join(dir, "probe", "source.go")] = []byte("package probe\n\nfunc init() { Start() }\n")
+	return files, home, err
 }

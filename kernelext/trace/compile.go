@@ -14,26 +14,38 @@ var (
 	memoryCall    = regexp.MustCompile(`(?i)slice|^memmove|^memclr|^newobject|^mallocgc|^concat|^convT`)
 )
 
+// Compilation is what the compiler made of a snippet.
+type Compilation struct {
+	Source sim.Source     `json:"source"`
+	Target sim.Target     `json:"target"`
+	Lines  []CompiledLine `json:"lines"`
+}
+
+// CompiledLine is one line of source.
+type CompiledLine struct {
+	Line     int      `json:"line"`
+	Code     string   `json:"code"`
+	Verdicts []string `json:"verdicts,omitempty"` // of escape analysis
+	Calls    []string `json:"calls,omitempty"`    // to the runtime, for memory
+	Assembly []string `json:"assembly,omitempty"`
+}
+
 // Compile builds code, in any form that [Run] takes, and reports what the
 // compiler made of each line. The code is not run.
 func Compile(ctx context.Context, code string) (Compilation, error) {
-	p, err := prepare(code)
-	if err != nil {
-		return Compilation{}, err
-	}
 	ctx, cancel := context.WithTimeoutCause(ctx, maxBuildTime, errSlowBuild)
 	defer cancel()
-	w, err := newWorkspace(ctx, p)
+	w, err := load(ctx, code, Options{})
 	if err != nil {
 		return Compilation{}, err
 	}
 	defer w.remove()
-	r, _, err := w.compile(ctx)
+	r, err := w.report(ctx)
 	if err != nil {
 		return Compilation{}, err
 	}
-	c := Compilation{Source: sim.Measured, Target: w.toolchain}
-	for i, text := range strings.Split(strings.TrimRight(p.code, " \t\n"), "\n") {
+	c := Compilation{Source: sim.Measured, Target: w.Target}
+	for i, text := range strings.Split(strings.TrimRight(w.code, " \t\n"), "\n") {
 		c.Lines = append(c.Lines, r.describe(i+1, text))
 	}
 	return c, nil

@@ -4,22 +4,26 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"golang.org/x/tools/imports"
+
 	"github.com/slicelab/slicelab/internal/gotool"
 )
 
 // draft is a program being put together from what a snippet leaves out.
 type draft struct {
-	chunks   []chunk
-	lastLine int
-	hasMain  bool
-	imports  []string // to add
-	uses     []string // statements that use what would be unused
+	chunks    []chunk
+	lastLine  int
+	hasMain   bool
+	bySymbols bool
+	imports   []string // to add
+	uses      []string // statements that use what would be unused
 }
 
 func (d *draft) inMain(c chunk) bool { return !d.hasMain && !c.declares }
@@ -63,11 +67,11 @@ func (d *draft) complete(file *ast.File) (changed bool, err error) {
 	if !d.hasMain && d.hoist(file, free) {
 		return true, nil
 	}
-	packages := map[string]bool{}
+	packages := map[string][]string{} // with the symbols that are taken from each
 	for n := range ast.Preorder(file) {
 		if sel, ok := n.(*ast.SelectorExpr); ok {
 			if id, ok := sel.X.(*ast.Ident); ok && id.Obj == nil && free[id.Name] {
-				packages[id.Name] = true
+				packages[id.Name] = append(packages[id.Name], sel.Sel.Name)
 			}
 		}
 	}
@@ -76,13 +80,16 @@ func (d *draft) complete(file *ast.File) (changed bool, err error) {
 		name := path.Base(majorVersion.ReplaceAllString(imported, ""))
 		if spec.Name != nil {
 			name = spec.Name.Name
-		} else if !packages[name] && !isThirdParty(imported) {
+		} else if packages[name] == nil && !isThirdParty(imported) {
 			return d.blank(spec.Path.Value), nil
 		}
 		delete(packages, name)
 	}
-	for name := range packages {
+	for _, name := range slices.Sorted(maps.Keys(packages)) {
 		standard, err := gotool.StandardPath(name)
+		if standard != "" && d.bySymbols {
+			standard, err = pathWithSymbols(name, packages[name], standard)
+		}
 		if err != nil {
 			return false, err
 		}
@@ -95,6 +102,16 @@ func (d *draft) complete(file *ast.File) (changed bool, err error) {
 		changed = changed || d.uses != nil
 	}
 	return changed, nil
+}
+
+// pathWithSymbols returns the standard package of a name that has the symbols, or else likely.
+func pathWithSymbols(name string, symbols []string, likely string) (string, error) {
+	uses := "package main\nvar _ = " + name + "." + strings.Join(symbols, "\nvar _ = "+name+".")
+	fixed, err := imports.Process("/slicelab-snippet/main.go", []byte(uses), nil)
+	if quoted := strings.Split(string(fixed), `"`); len(quoted) > 1 && !isThirdParty(quoted[1]) {
+		likely = quoted[1]
+	}
+	return likely, err
 }
 
 var majorVersion = regexp.MustCompile(`/v\d+$`)
@@ -179,3 +196,8 @@ func unusedIn(main *ast.FuncDecl) (uses []string) {
 	}
 	return uses
 }
+
+var directive = regexp.MustCompile(`(?m)(^func main\(\) \{)?/\*line ` + sourceName + `:\d+:\d+\*/ *|^//line ` + sourceName + `.*\n`)
+
+// withoutDirectives undoes what render has added to some of the user's lines.
+func withoutDirectives(lines string) string { return directive.ReplaceAllString(lines, "") }

@@ -8,8 +8,10 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,46 +24,67 @@ type limit string
 
 func (l limit) Error() string { return string(l) }
 
-var (
-	errOutput = limit(fmt.Sprintf("it printed more than the limit of %d KiB", MaxOutput>>10))
-	errMemory = limit(fmt.Sprintf("it needed more than the limit of %d MiB of memory", MaxMemory>>20))
+const (
+	errTime   limit = "time"
+	errOutput limit = "output"
+	errMemory limit = "memory"
 )
 
 // run is how one execution went.
 type run struct {
 	Output
-	panicLine int
-	stopped   limit
+	stopped limit
+	took    time.Duration
 }
 
-// execute runs the program that was built in a folder, within the limits. The
-// program gets files as its descriptors from 3 on; execute closes them.
-func (w *workspace) execute(ctx context.Context, name string, timeout time.Duration, env []string, files ...*os.File) (r run, err error) {
+// runner runs the versions of a program, one at a time.
+type runner struct {
+	dir       string
+	timeout   time.Duration
+	input     *input
+	unbounded bool // a sanitizer maps far more memory than it uses
+	runs      int
+}
+
+// job is one run that is wanted.
+type job struct {
+	binary  string
+	timeout time.Duration // if less than the runner's
+	debug   string        // for GODEBUG
+	env     []string
+	files   []*os.File // its descriptors from 3 on; execute closes them
+}
+
+// execute runs a program within the limits.
+func (x *runner) execute(ctx context.Context, j job) (r run, err error) {
+	inherited := j.files
 	defer func() {
-		for _, f := range files {
+		for _, f := range j.files {
 			f.Close()
 		}
 	}()
-	running, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	dir := w.path(name)
 	// Files and not pipes, so that the probe can tell how much has been printed.
 	var streams [2]*os.File
 	for i := range streams {
-		if streams[i], err = os.CreateTemp(dir, "output"); err != nil {
+		if streams[i], err = os.CreateTemp(x.dir, "output"); err != nil {
 			return run{}, err
 		}
-		files = append(files, streams[i])
+		j.files = append(j.files, streams[i])
 	}
-	// The limit on CPU time ends a program whose tracer was killed.
-	script := fmt.Sprintf(`{ ulimit -d %d; ulimit -t %d; } 2>/dev/null; exec ./program`, (MaxMemory+runtimeMemory)>>10, int(timeout.Seconds()+5)*runtime.NumCPU())
-	cmd := proc.Command(running, "/bin/sh", "-c", script)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = dir, streams[0], streams[1], files[:len(files)-len(streams)]
-	cmd.Env = append(append(os.Environ(), "TMPDIR="+dir, "GONB_PIPE="), env...)
-	if err := cmd.Start(); err != nil {
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	cmd, err := x.command(running, j)
+	if err != nil {
 		return run{}, err
 	}
-	go watch(running, cmd.Process.Pid, streams, timeout, stop)
+	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = streams[0], streams[1], inherited
+	stdin, err := cmd.StdinPipe()
+	if err := cmp.Or(err, cmd.Start()); err != nil {
+		return run{}, err
+	}
+	start := time.Now()
+	defer x.input.feed(stdin, stop)()
+	go x.watch(running, cmd.Process.Pid, streams, min(x.timeout, cmp.Or(j.timeout, x.timeout)), stop)
 	err = cmd.Wait()
 	_ = proc.KillGroup(cmd) // whatever it started; most often there is nothing
 	if ctx.Err() != nil {
@@ -70,22 +93,41 @@ func (w *workspace) execute(ctx context.Context, name string, timeout time.Durat
 	if exit := (*exec.ExitError)(nil); err != nil && !errors.As(err, &exit) && running.Err() == nil {
 		return run{}, err
 	}
-	r.Exit = cmd.ProcessState.ExitCode()
+	r.Exit, r.took = cmd.ProcessState.ExitCode(), time.Since(start)
 	errors.As(context.Cause(running), &r.stopped)
 	return r, r.read(streams)
+}
+
+// command starts each run in a new folder of the same name, so that none can tell which it is.
+func (x *runner) command(ctx context.Context, j job) (*exec.Cmd, error) {
+	dir := filepath.Join(x.dir, "run")
+	if x.runs++; x.runs > 1 {
+		_ = os.Rename(dir, fmt.Sprint(dir, x.runs)) // the program may have removed it
+	}
+	// The limit on CPU time ends a program whose tracer was killed.
+	limits := fmt.Sprint("ulimit -t ", int(x.timeout.Seconds()+5)*runtime.NumCPU())
+	if !x.unbounded {
+		limits += fmt.Sprint("; ulimit -d ", (MaxMemory+runtimeMemory)>>10)
+	}
+	cmd := proc.Command(ctx, "/bin/sh", "-c", "{ "+limits+"; } 2>/dev/null; exec ./program")
+	cmd.Dir, cmd.Env = dir, slices.Concat(os.Environ(), []string{"TMPDIR=" + dir, "GONB_PIPE="}, j.env)
+	if j.debug != "" {
+		cmd.Env = append(cmd.Env, "GODEBUG="+os.Getenv("GODEBUG")+","+j.debug)
+	}
+	return cmd, cmp.Or(os.Mkdir(dir, 0o700), os.Link(j.binary, filepath.Join(dir, "program")))
 }
 
 // runtimeMemory is what the runtime maps beyond the program's own data.
 const runtimeMemory = 256 << 20
 
-func watch(ctx context.Context, pid int, streams [2]*os.File, timeout time.Duration, stop func(error)) {
+func (x *runner) watch(ctx context.Context, pid int, streams [2]*os.File, timeout time.Duration, stop func(error)) {
 	deadline, tick := time.After(timeout), time.Tick(20*time.Millisecond)
 	for round := 1; ; round++ {
 		select {
 		case <-ctx.Done():
 			return
 		case <-deadline:
-			stop(limit(fmt.Sprintf("it ran for longer than the limit of %v", timeout)))
+			stop(errTime)
 		case <-tick:
 		}
 		for _, stream := range streams {
@@ -93,7 +135,7 @@ func watch(ctx context.Context, pid int, streams [2]*os.File, timeout time.Durat
 				stop(errOutput)
 			}
 		}
-		if runtime.GOOS != "linux" && round%10 == 0 && residentBytes(pid) > MaxMemory { // only Linux enforces ulimit -d
+		if (x.unbounded || runtime.GOOS != "linux") && round%10 == 0 && residentBytes(pid) > MaxMemory { // only Linux enforces ulimit -d
 			stop(errMemory)
 		}
 	}
@@ -123,7 +165,7 @@ func (r *run) read(streams [2]*os.File) error {
 	r.Stdout, r.Stderr = texts[0], texts[1]
 	if at := crashReport.FindStringSubmatchIndex(r.Stderr); at != nil && r.Exit == 2 {
 		if m := crashLine.FindStringSubmatch(r.Stderr[at[1]:]); m != nil {
-			r.panicLine, _ = strconv.Atoi(m[1])
+			r.PanicLine, _ = strconv.Atoi(m[1])
 		}
 		r.Stderr, r.Panic = r.Stderr[:at[0]], r.Stderr[at[2]:at[3]]
 	}
@@ -138,14 +180,4 @@ func (r *run) read(streams [2]*os.File) error {
 		r.Exit = -1
 	}
 	return nil
-}
-
-var incidental = regexp.MustCompile(`0x[0-9a-f]{5,}|\b\d{12,15}\b|\d\d:\d\d:\d\d`)
-
-// sameAs compares two runs, leaving addresses and times of day aside.
-func (r run) sameAs(other run) bool {
-	mask := func(r run) string {
-		return incidental.ReplaceAllString(fmt.Sprintf("%q %q %q %d", r.Stdout, r.Stderr, r.Panic, r.Exit), "_")
-	}
-	return mask(r) == mask(other)
 }

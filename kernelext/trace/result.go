@@ -1,16 +1,24 @@
 package trace
 
 import (
+	"time"
+
 	"github.com/slicelab/slicelab/kernelext/inspect"
 	"github.com/slicelab/slicelab/sim"
 )
 
-// Result is a traced run.
+// Result is a traced run. It holds facts: kernelext.Show and Save add the sentences.
 type Result struct {
 	// Source is Simulated for a replay under another target's rules.
-	Source sim.Source `json:"source"`
-	Target sim.Target `json:"target"`
-	Code   string     `json:"code"` // line numbers count from its first line
+	Source    sim.Source `json:"source"`
+	Target    sim.Target `json:"target"`
+	Toolchain sim.Target `json:"toolchain"` // that ran it
+	Code      string     `json:"code"`      // line numbers count from its first line
+	// Module is the user's module that it was built in. Outside one, Fetched is
+	// the modules that its imports came from, as path@version.
+	Module     string   `json:"module,omitempty"`
+	Fetched    []string `json:"fetched,omitempty"`
+	BuildFlags []string `json:"buildFlags,omitempty"`
 	// Output is that of the untraced program or, in a replay, of the replay.
 	Output
 	// Other is set where the second run printed something else: it is the output
@@ -18,31 +26,61 @@ type Result struct {
 	Other    *Output   `json:"other,omitempty"`
 	Steps    []Step    `json:"steps"`
 	Findings []Finding `json:"findings"`
-	// Stopped names the limit that ended the program, if one did.
-	Stopped string `json:"stopped,omitempty"`
-	// Notices say what the steps leave out, model, or may have changed.
-	Notices []string `json:"notices,omitempty"`
+	// Notes are like findings, for code that may be meant.
+	Notes []Finding `json:"notes,omitempty"`
+	// Checked is the kinds of finding that were looked for.
+	Checked []string `json:"checked"`
+	Runs    int      `json:"runs"` // of the program, with and without cures
+	// Cleared is the lines where a cure was tried and made no difference. Untried
+	// is those that only a cure could judge, and Skipped says why none did:
+	// "off", "silent", "stopped", "replay" or "limit".
+	Cleared []int  `json:"cleared,omitempty"`
+	Untried []int  `json:"untried,omitempty"`
+	Skipped string `json:"skipped,omitempty"`
+	// Stopped is the limit that ended a run, if one did: "time", "input", "output" or
+	// "memory". StoppedRun is "untraced", "traced" or "both".
+	Stopped    string        `json:"limit,omitempty"`
+	StoppedRun string        `json:"stoppedRun,omitempty"`
+	Timeout    time.Duration `json:"timeout"`
+	// Gaps are why steps are missing: "goroutines", "stack" and "unreadable" end
+	// them, and "depth", "rounds" and "steps" are limits.
+	Gaps  []string `json:"gaps,omitempty"`
+	Moves []Move   `json:"moves,omitempty"`
+	// Affected is the lines on which tracing changed how the compiler uses the stack.
+	Affected []int `json:"affected,omitempty"`
 }
 
 // Output is what a run printed, and how it ended.
 type Output struct {
-	Stdout string `json:"stdout"`
-	Stderr string `json:"stderr,omitempty"` // without a panic's report
-	Panic  string `json:"panic,omitempty"`
-	Exit   int    `json:"exit"`
+	Stdout    string `json:"stdout"`
+	Stderr    string `json:"stderr,omitempty"` // without a panic's report
+	Panic     string `json:"panic,omitempty"`
+	PanicLine int    `json:"panicLine,omitempty"`
+	Exit      int    `json:"exit"`
+}
+
+// Move is a variable that starts in a stack buffer, and is copied to the heap on a line if it is still there.
+type Move struct {
+	Name string `json:"name"`
+	Line int    `json:"line"`
+	// Modelled is set if any look would change its capacity, so that the model supplies it.
+	Modelled bool `json:"modelled,omitempty"`
 }
 
 // Step is the state of the program after one line has run.
 type Step struct {
 	Line int `json:"line"`
 	// Kind is "statement", "call" (on entry), "branch" (on entering a loop round
-	// or an arm), "return" (just before it), "end", "panic" or "stopped".
+	// or an arm), "append" (in the middle of a statement, for a finding),
+	// "return" (just before it), "end", "panic" or "stopped".
 	Kind string `json:"kind"`
 	Func string `json:"func"`
 	inspect.Contents
 	Appends []Append `json:"appends,omitempty"` // reallocations since the step before
-	Folded  int64    `json:"folded,omitempty"`  // steps left out since then
-	Message string   `json:"message,omitempty"` // of a panic or a stop
+	// Folded counts the steps left out since then. If Uncounted is set, there were more.
+	Folded    int64 `json:"folded,omitempty"`
+	Uncounted bool  `json:"uncounted,omitempty"`
+	Stale     bool  `json:"stale,omitempty"` // the headers are as they were last seen
 	// The bytes that the traced run had printed by now.
 	Stdout int64 `json:"stdoutBytes"`
 	Stderr int64 `json:"stderrBytes,omitempty"`
@@ -65,26 +103,41 @@ type Append struct {
 
 // Finding is a likely bug.
 type Finding struct {
-	// Kind is "overwrite", "stale-alias", "lost-append", "leading-zeros" or "retained".
-	Kind    string `json:"kind"`
+	// Kind is one of [Result.Checked]. Form tells apart the ways in which a kind comes about.
+	Kind string `json:"kind"`
+	Line int    `json:"line"`
+	Form string `json:"form,omitempty"`
+	// Step is the index of the step that shows it. If it came after the steps
+	// had ended, that is the last one, and AfterSteps is set.
+	Step       int  `json:"step"`
+	AfterSteps bool `json:"afterSteps,omitempty"`
+	// OtherLine is the second place concerned, such as the make behind leading zeros.
+	OtherLine int `json:"otherLine,omitempty"`
+	// Name is the slice or element concerned, and Func the function.
+	Name string `json:"name,omitempty"`
+	Func string `json:"func,omitempty"`
+	// Len is the zeros, the length copied into or reached, or the bytes held. Count
+	// is the elements to copy or left behind, the copies made, or the bytes kept alive.
+	Len   int `json:"len,omitempty"`
+	Count int `json:"count,omitempty"`
+	// Trials are the cures that were run. All have the same effect.
+	Trials []Trial `json:"trials,omitempty"`
+}
+
+// Trial is a cure that was run.
+type Trial struct {
 	Line    int    `json:"line"`
-	Step    int    `json:"step"` // the index of the step that shows it
-	Message string `json:"message"`
-	Cure    string `json:"cure"`
+	Written string `json:"written"`
+	Cured   string `json:"cured"`
+	// Outcome is "changed", "same", or "broke" if the program failed only when cured.
+	Outcome string `json:"outcome"`
+	Output  Output `json:"output"`
+	// Heap is set for a cure that is judged by the live heap.
+	Heap *Heap `json:"heap,omitempty"`
 }
 
-// Compilation is what the compiler made of a snippet.
-type Compilation struct {
-	Source sim.Source     `json:"source"`
-	Target sim.Target     `json:"target"`
-	Lines  []CompiledLine `json:"lines"`
-}
-
-// CompiledLine is one line of source.
-type CompiledLine struct {
-	Line     int      `json:"line"`
-	Code     string   `json:"code"`
-	Verdicts []string `json:"verdicts,omitempty"` // of escape analysis
-	Calls    []string `json:"calls,omitempty"`    // to the runtime, for memory
-	Assembly []string `json:"assembly,omitempty"`
+// Heap is the whole mebibytes that were live after one collection, in two runs.
+type Heap struct {
+	Written int `json:"writtenMiB"`
+	Cured   int `json:"curedMiB"`
 }

@@ -20,29 +20,31 @@ const sourceName = "snippet.go"
 type program struct {
 	code   string // as the user wrote it
 	source string
-	fset   *token.FileSet
 	file   *ast.File
+	whole  bool // it has its own main
 	idle   bool // it has neither a main nor statements
 }
 
 var codeFence = regexp.MustCompile("\\A(\\s*)```\\w*((?s).*?)```\\s*\\z")
 
-func prepare(code string) (*program, error) {
+// prepare fills in what pasted code leaves out. Of the standard packages that
+// share a name it takes the likeliest, unless it is told to go by their symbols.
+func prepare(code string, bySymbols bool) (*program, error) {
 	if len(code) > MaxSource {
 		return nil, fmt.Errorf("the source is %d bytes long: the limit is %d", len(code), MaxSource)
 	}
 	code = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(code, "\uFEFF"))
 	code = codeFence.ReplaceAllString(code, "$1$2")
-	d := draft{chunks: split(code), lastLine: strings.Count(strings.TrimRight(code, " \t\n"), "\n") + 1}
+	d := draft{bySymbols: bySymbols, chunks: split(code), lastLine: strings.Count(strings.TrimRight(code, " \t\n"), "\n") + 1}
 	if len(d.chunks) == 0 {
 		return nil, errors.New("the source is empty")
 	}
 	d.hasMain = slices.ContainsFunc(d.chunks, func(c chunk) bool { return c.isMain })
 	for {
-		p := &program{code: code, source: d.render(), fset: token.NewFileSet()}
+		p := &program{code: code, source: d.render(), whole: d.hasMain}
 		var err error
-		if p.file, err = parser.ParseFile(p.fset, "main.go", p.source, 0); err != nil {
-			return nil, d.syntaxError(err)
+		if p.file, err = parser.ParseFile(token.NewFileSet(), "main.go", p.source, 0); err != nil {
+			return nil, p.syntaxError(err)
 		}
 		if changed, err := d.complete(p.file); err != nil || !changed {
 			p.idle = !d.hasMain && !slices.ContainsFunc(d.chunks, d.inMain)
@@ -50,12 +52,6 @@ func prepare(code string) (*program, error) {
 		}
 	}
 }
-
-func (p *program) line(pos token.Pos) int { return p.fset.Position(pos).Line }
-
-func (p *program) offset(pos token.Pos) int { return p.fset.File(pos).Offset(pos) }
-
-func (p *program) text(n ast.Node) string { return p.source[p.offset(n.Pos()):p.offset(n.End())] }
 
 // chunk is a declaration or a statement at the top level, with the comments before it.
 type chunk struct {
@@ -107,18 +103,27 @@ func isDeclaration(outer []token.Token) bool {
 		starts(token.FUNC, token.LPAREN, token.IDENT, token.LPAREN)
 }
 
-func (d *draft) syntaxError(err error) error {
+func (p *program) syntaxError(err error) error {
 	var list scanner.ErrorList
 	if !errors.As(err, &list) {
 		return err
 	}
-	return &CompileError{min(list[0].Pos.Line, d.lastLine), "syntax error: " + list[0].Msg}
+	return p.errorAt(list[0].Pos.Line, "syntax error: "+list[0].Msg)
+}
+
+func (p *program) errorAt(line int, message string) error {
+	lines := strings.Split(strings.TrimRight(p.code, " \t\n"), "\n")
+	line = max(1, min(line, len(lines)))
+	return &CompileError{line, message, strings.TrimSpace(lines[line-1])}
 }
 
 // CompileError is the first error in code that does not compile.
 type CompileError struct {
 	Line    int
 	Message string
+	Code    string // the text of that line
 }
 
-func (e *CompileError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+func (e *CompileError) Error() string {
+	return fmt.Sprintf("line %d: %s, in: %.100s", e.Line, e.Message, e.Code)
+}

@@ -11,7 +11,7 @@ func FuzzPrepare(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, code string) {
-		p, err := prepare(code)
+		p, err := prepare(code, false)
 		var bad *CompileError
 		if errors.As(err, &bad) && (bad.Line < 1 || bad.Line > strings.Count(code, "\n")+strings.Count(code, "\r")+1) {
 			t.Errorf("line %d is not in the source", bad.Line)

@@ -1,5 +1,6 @@
-// Package trace runs Go code with the real toolchain and records what its slices
-// do. The code runs twice, plain and instrumented, with the caller's rights.
+// Package trace runs Go code with the real toolchain, records what its slices do,
+// and names the bugs among that. The code runs with the caller's rights: once
+// plain, once instrumented, and again for each cure that is tried.
 package trace
 
 import (
@@ -7,13 +8,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
-	"strings"
-	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/slicelab/slicelab/kernelext/inspect"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/check"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -21,9 +24,11 @@ import (
 // The limits on a trace. Sizes are in bytes.
 const (
 	MaxSource      = 64 << 10
+	MaxInput       = 64 << 20
 	MaxOutput      = 128 << 10 // on each of standard output and standard error
 	MaxMemory      = 1 << 30
 	MaxSteps       = probe.MaxSteps
+	MaxRuns        = 30
 	DefaultTimeout = 10 * time.Second
 	maxBuildTime   = 5 * time.Minute // enough for an empty build cache
 )
@@ -36,167 +41,184 @@ type Options struct {
 	Go      sim.Release
 	Arch    string
 	Timeout time.Duration // for each run; DefaultTimeout if zero
+	// Dir is a folder in the module whose packages and versions the code uses. If
+	// it is empty or in no module, imports are fetched at their latest versions.
+	Dir        string
+	BuildFlags []string  // for the go command, each as one word: "-race", "-gcflags=-N"
+	Stdin      io.Reader // every run gets the same input
+	NoCures    bool      // the program then runs just twice
+
+	env      []string // added to that of the go command
+	siblings []string // other files of its package, which it may need
 }
 
 // Run traces a whole program, or bare statements and declarations, whose
 // standard imports it fills in. Code that does not compile gives a
 // [*CompileError]. A panic or a limit is part of the result and not an error.
 func Run(ctx context.Context, code string, o Options) (Result, error) {
-	p, err := prepare(code)
-	if err != nil {
-		return Result{}, err
-	}
-	if p.idle {
-		return Result{}, errors.New("the source has no func main and no statements to run")
-	}
 	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, maxBuildTime+o.Timeout, errSlowBuild)
+	ctx, cancel := context.WithTimeoutCause(ctx, maxBuildTime+4*o.Timeout, errSlowBuild)
 	defer cancel()
-	w, err := newWorkspace(ctx, p)
+	w, err := load(ctx, code, o)
 	if err != nil {
 		return Result{}, err
 	}
 	defer w.remove()
-	t := tracer{workspace: w, timeout: o.Timeout, Result: Result{Source: sim.Measured, Code: p.code, Steps: []Step{}, Findings: []Finding{}}}
-	if t.Target, err = sim.ParseTarget(cmp.Or(o.Go, w.toolchain.Go).String(), cmp.Or(o.Arch, w.toolchain.Arch)); err != nil {
+	if w.idle {
+		return Result{}, errors.New("the source has no func main and no statements to run")
+	}
+	t := &tracer{workspace: w, runner: &runner{dir: w.dir, timeout: o.Timeout, input: newInput(o.Stdin), unbounded: w.hasFlag("race", "msan", "asan")}}
+	if t.result, err = w.describe(o); err != nil {
 		return Result{}, err
 	}
-	if t.Target != w.toolchain {
-		t.Source = sim.Simulated
-		t.Notices = []string{fmt.Sprintf("This is a replay on %v, in which the program's own appends grow by the rules of %v. "+
-			"All else, such as the size of an int, conversions and the standard library, is this machine's.", w.toolchain, t.Target)}
+	if err := t.trace(ctx); err != nil {
+		return Result{}, err
 	}
-	err = t.trace(ctx, p)
-	return t.Result, err
+	if err := t.judge(ctx, o.NoCures); err != nil {
+		return Result{}, err
+	}
+	t.result.Runs = t.runs
+	t.placeFindings()
+	return t.result, nil
+}
+
+func (w *workspace) describe(o Options) (r Result, err error) {
+	r = Result{Source: sim.Measured, Toolchain: w.Target, Code: w.code, Fetched: w.fetched(), BuildFlags: o.BuildFlags,
+		Timeout: o.Timeout, Steps: []Step{}, Findings: []Finding{}}
+	if w.inModule {
+		r.Module = w.Path
+	}
+	for _, c := range check.All {
+		r.Checked = append(r.Checked, c.Kind)
+	}
+	if r.Target, err = sim.ParseTarget(cmp.Or(o.Go, w.Target.Go).String(), cmp.Or(o.Arch, w.Target.Arch)); r.Target != w.Target {
+		r.Source = sim.Simulated
+	}
+	return r, err
 }
 
 type tracer struct {
 	*workspace
-	Result
-	timeout time.Duration
-	sites   []probe.Site
+	*runner
+	result        Result
+	plainBinary   string
+	plain, traced run
+	instrumented  *instrumenter
+	sightings     []check.Sighting
 }
 
-// both runs two functions at once.
-func both(first, second func() error) error {
-	var failed error
-	var wg sync.WaitGroup
-	wg.Go(func() { failed = second() })
-	err := first()
-	wg.Wait()
-	return cmp.Or(err, failed)
-}
-
-func (t *tracer) trace(ctx context.Context, p *program) error {
-	plain, exports, err := t.compile(ctx)
-	if err != nil {
+// trace builds the two programs side by side. They run one after the other, since they may share files and ports.
+func (t *tracer) trace(ctx context.Context) error {
+	var tracedBinary string
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		if t.plainBinary, _, err = t.build(groupCtx, nil, reportFlags); err == nil {
+			t.plain, err = t.execute(groupCtx, job{binary: t.plainBinary})
+		}
+		return err
+	})
+	group.Go(func() (err error) {
+		tracedBinary, err = t.buildTraced(groupCtx)
+		return err
+	})
+	if err := group.Wait(); err != nil {
 		return err
 	}
-	info, err := t.typeCheck(p, exports)
-	if err != nil {
+	if err := t.follow(ctx, tracedBinary); err != nil {
 		return err
 	}
-	var plainRun, tracedRun run
-	if err := both(
-		func() (err error) {
-			if _, err = t.build(ctx, "plain", plainFlags); err == nil {
-				plainRun, err = t.execute(ctx, "plain", t.timeout, nil)
-			}
-			return err
-		},
-		func() (err error) {
-			tracedRun, err = t.follow(ctx, findBuffers(findVariables(newSyntax(p, info)), plain, t.Target))
-			return err
-		},
-	); err != nil {
-		return err
-	}
-	t.conclude(plainRun, tracedRun)
+	t.conclude()
 	return nil
 }
 
-func (t *tracer) follow(ctx context.Context, b *buffers) (r run, err error) {
-	source, plan := instrument(b, t.Source == sim.Simulated)
-	t.sites = plan.Sites
-	flags, profile := "-m", b.plain.inliningProfile()
-	if len(b.plain.calls("moveSlice")) > 0 {
-		flags += " -S"
-	}
-	if profile != "" {
-		flags += " -pgoprofile=inlining.txt -d=pgoinlinebudget=1000000,pgoinlinecdfthreshold=100,pgodevirtualize=0"
-	}
-	if err := cmp.Or(t.write("traced/main.go", source), t.write("inlining.txt", profile)); err != nil {
-		return run{}, err
-	}
-	reported, err := t.build(ctx, "traced", flags)
-	if err != nil {
-		return run{}, fmt.Errorf("the code compiles, but slicelab could not instrument it: %s", err.Error()) // not a CompileError of the user's
-	}
-	t.Notices = append(t.Notices, b.notices()...)
-	l := listener{ctx: ctx, result: &t.Result, elems: map[string]sim.Elem{}}
-	if lines := affectedLines(b.plain, parseReport(reported)); lines != nil && t.Source == sim.Measured {
-		l.affected = true
-		t.Notices = append(t.Notices, fmt.Sprintf("Small capacities made on line %s are affected by tracing: the compiler uses the stack otherwise there than in the untraced program.",
-			strings.ReplaceAll(strings.Trim(fmt.Sprint(lines), "[]"), " ", ", ")))
-	}
+func (t *tracer) follow(ctx context.Context, binary string) error {
 	events, eventsIn, err := os.Pipe()
 	if err != nil {
-		return run{}, err
+		return err
 	}
 	answersOut, answers, err := os.Pipe()
 	if err != nil {
-		return run{}, errors.Join(err, events.Close(), eventsIn.Close())
+		return errors.Join(err, events.Close(), eventsIn.Close())
 	}
-	err = both(func() (err error) {
-		r, err = t.execute(ctx, "traced", t.timeout, []string{"GODEBUG=" + os.Getenv("GODEBUG") + ",gcshrinkstackoff=1"}, eventsIn, answersOut)
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		t.traced, err = t.execute(ctx, job{binary: binary, debug: "gcshrinkstackoff=1", files: []*os.File{eventsIn, answersOut}})
 		return err
-	}, func() error {
-		return errors.Join(l.listen(plan, events, answers), events.Close(), answers.Close())
 	})
-	return r, err
+	l := listener{tracer: t, elems: map[string]sim.Elem{}, known: map[[3]int]int{}}
+	return errors.Join(l.listen(ctx, events, answers), events.Close(), answers.Close(), group.Wait())
 }
 
-func (t *tracer) conclude(plain, traced run) {
-	shown, other := plain, traced
-	if t.Source == sim.Simulated {
-		shown, other = traced, plain
+func (t *tracer) conclude() {
+	r, shown, other := &t.result, t.plain, t.traced
+	if r.Source == sim.Simulated {
+		shown, other = t.traced, t.plain
 	}
-	t.Output, t.Stopped = shown.Output, string(shown.stopped)
-	if shown.stopped == "" && other.stopped != "" {
-		t.Notices = append(t.Notices, fmt.Sprintf("The other of the two runs was stopped, so their outputs were not compared: %s.", other.stopped))
+	r.Output, r.Stopped = shown.Output, string(cmp.Or(shown.stopped, other.stopped))
+	switch {
+	case t.plain.stopped != "" && t.traced.stopped != "":
+		r.StoppedRun = "both"
+	case t.plain.stopped != "":
+		r.StoppedRun = "untraced"
+	case t.traced.stopped != "":
+		r.StoppedRun = "traced"
+	case shown.masked() != other.masked():
+		r.Other = &other.Output
 	}
-	if shown.stopped == "" && other.stopped == "" && !shown.sameAs(other) {
-		t.Other = &other.Output
+	if t.traced.stopped != "" {
+		t.endWith("stopped")
+	} else if t.traced.Panic != "" {
+		t.endWith("panic")
 	}
-	if traced.stopped != "" {
-		t.endWith("stopped", "Stopped here: "+string(traced.stopped)+".", traced)
-	} else if traced.Panic != "" {
-		t.endWith("panic", traced.Panic, traced)
-	}
-	for i := range t.Findings {
-		t.Findings[i].Step = min(t.Findings[i].Step, len(t.Steps)-1)
-	}
-	slices.SortStableFunc(t.Findings, func(a, b Finding) int { return a.Step - b.Step })
 }
 
 // endWith makes the last step say how the program ended. Where the probe had no
 // chance to record one, it repeats the step before.
-func (t *tracer) endWith(kind, message string, traced run) {
-	last := Step{Line: 1, Func: "init", Contents: inspect.Contents{Headers: []inspect.Header{}, Arrays: []inspect.Array{}}}
-	if n := len(t.Steps); n > 0 {
-		if last = t.Steps[n-1]; last.Kind == kind {
-			t.Steps = t.Steps[:n-1]
+func (t *tracer) endWith(kind string) {
+	r, last := &t.result, Step{Line: 1, Func: "init", Contents: inspect.Contents{Headers: []inspect.Header{}, Arrays: []inspect.Array{}}}
+	if n := len(r.Steps); n > 0 {
+		if last = r.Steps[n-1]; last.Kind == kind {
+			r.Steps = r.Steps[:n-1]
 		} else {
-			last.Appends, last.Folded = nil, 0
-			message += " The slices are shown as they were last seen."
+			last.Appends, last.Folded, last.Uncounted, last.Stale = nil, 0, false, true
 		}
 	}
-	last.Kind, last.Message, last.Line = kind, message, cmp.Or(traced.panicLine, last.Line)
+	last.Kind, last.Line = kind, cmp.Or(t.traced.PanicLine, last.Line)
 	// A deferred function may have run since the panic.
-	if i := slices.IndexFunc(t.sites, func(s probe.Site) bool { return s.Line == last.Line }); i >= 0 && t.sites[i].Func != last.Func &&
-		!slices.ContainsFunc(t.sites, func(s probe.Site) bool { return s.Line == last.Line && s.Func == last.Func }) {
-		last.Func = t.sites[i].Func
+	sites := slices.DeleteFunc(slices.Clone(t.instrumented.plan.Sites), func(s probe.Site) bool { return s.Line != last.Line })
+	if len(sites) > 0 && !slices.ContainsFunc(sites, func(s probe.Site) bool { return s.Func == last.Func }) {
+		last.Func = sites[0].Func
 	}
-	last.Stdout, last.Stderr = int64(len(traced.Stdout)), int64(len(traced.Stderr))
-	t.Steps = append(t.Steps, last)
+	last.Stdout, last.Stderr = int64(len(t.traced.Stdout)), int64(len(t.traced.Stderr))
+	r.Steps = append(r.Steps, last)
+}
+
+// placeFindings drops the steps within statements that nothing points at, and puts the findings in order.
+func (t *tracer) placeFindings() {
+	r := &t.result
+	all := func(visit func(*Finding)) {
+		for _, list := range [][]Finding{r.Findings, r.Notes} {
+			for i := range list {
+				visit(&list[i])
+			}
+		}
+	}
+	wanted := map[int]bool{}
+	all(func(f *Finding) { wanted[f.Step] = true })
+	for i, step := range slices.Backward(r.Steps) {
+		if step.Kind == "append" && !wanted[i] {
+			r.Steps = slices.Delete(r.Steps, i, i+1)
+			all(func(f *Finding) {
+				if f.Step > i {
+					f.Step--
+				}
+			})
+		}
+	}
+	ended := slices.ContainsFunc(r.Gaps, func(gap string) bool { return probe.Gap(gap).Ends() })
+	all(func(f *Finding) {
+		f.AfterSteps = ended && f.Step >= len(r.Steps)
+		f.Step = max(0, min(f.Step, len(r.Steps)-1))
+	})
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.Step - b.Step })
 }

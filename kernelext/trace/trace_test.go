@@ -2,11 +2,9 @@ package trace_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -19,10 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
-	"github.com/slicelab/slicelab/internal/display"
-	"github.com/slicelab/slicelab/internal/query"
 	"github.com/slicelab/slicelab/internal/testenv"
-	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/kernelext/inspect"
 	"github.com/slicelab/slicelab/kernelext/trace"
 	"github.com/slicelab/slicelab/sim"
@@ -51,29 +46,15 @@ func TestPrograms(t *testing.T) {
 }
 
 func checkProgram(t *testing.T, code string) {
-	r := run(t, code, trace.Options{})
+	r := run(t, code, trace.Options{NoCures: true})
 	if r.Other != nil || r.Stopped != "" || len(r.Steps) == 0 {
 		t.Errorf("plain: %+v\ntraced: %+v\nstopped: %q after %d steps", r.Output, r.Other, r.Stopped, len(r.Steps))
 	}
-	if notices := strings.Join(r.Notices, " "); strings.Contains(notices, "affected by tracing") || strings.Contains(notices, "The steps end") {
-		t.Error(notices)
+	if r.Affected != nil || r.Gaps != nil && !slices.Equal(r.Gaps, []string{"rounds"}) {
+		t.Errorf("affected lines %v, gaps %q", r.Affected, r.Gaps)
 	}
 	if m := prints.FindStringSubmatch(code); m != nil && r.Target.WordSize() == 8 && r.Stdout != strings.ReplaceAll(m[1], "|", "\n")+"\n" {
 		t.Errorf("printed %q, want %q", r.Stdout, m[1])
-	}
-	var got, want []string
-	for i, line := range strings.Split(code, "\n") {
-		if _, kind, marked := strings.Cut(line, "// want: "); marked {
-			want = append(want, fmt.Sprint(i+1, " ", kind))
-		}
-	}
-	for _, f := range r.Findings {
-		if got = append(got, fmt.Sprint(f.Line, " ", f.Kind)); f.Cure == "" || f.Step >= len(r.Steps) {
-			t.Errorf("%+v", f)
-		}
-	}
-	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
-		t.Errorf("findings %+v, want %q", r.Findings, want)
 	}
 	for _, step := range r.Steps {
 		for _, a := range step.Appends {
@@ -82,9 +63,6 @@ func checkProgram(t *testing.T, code string) {
 			}
 		}
 	}
-	doc := testenv.Must(view.Of(r, query.Look{}))
-	testenv.Must(display.Render(doc))
-	checkArraysKeepTheirPlaces(t, doc)
 }
 
 // sketch gives a step as "line: name=array+offset/len/cap … array[cells]", with * on changed cells.
@@ -127,8 +105,8 @@ _ = s[len(s)]`, trace.Options{})
 	}, got); diff != "" {
 		t.Error(diff)
 	}
-	if last := r.Steps[len(r.Steps)-1]; last.Message != "panic: runtime error: index out of range [3] with length 3" {
-		t.Errorf("last step: %q", last.Message)
+	if r.Panic != "panic: runtime error: index out of range [3] with length 3" || r.PanicLine != 8 {
+		t.Errorf("line %d: %q", r.PanicLine, r.Panic)
 	}
 }
 
@@ -142,8 +120,8 @@ func TestStaleWriteIsDrawnThoughNoHeaderHoldsItsArray(t *testing.T) {
 func TestReturnedSliceIsMarkedAsModelled(t *testing.T) {
 	r := run(t, "func f() []int {\nvar s []int\ns = append(s, 1)\ns = append(s, 2, 3, 4, 5)\nreturn s\n}\nfmt.Println(f())", trace.Options{})
 	first := r.Steps[slices.IndexFunc(r.Steps, func(s trace.Step) bool { return s.Appends != nil })].Appends[0]
-	if first.Cap != 32/r.Target.WordSize() || !first.Modelled || !strings.Contains(strings.Join(r.Notices, ""), "simulated") {
-		t.Errorf("%+v, notices %q", first, r.Notices)
+	if first.Cap != 32/r.Target.WordSize() || !first.Modelled || !r.Moves[0].Modelled {
+		t.Errorf("%+v, moves %+v", first, r.Moves)
 	}
 }
 
@@ -202,22 +180,14 @@ func main() {
 	}
 }
 
-func TestDifferentOutputsAreToldFirst(t *testing.T) {
-	r := run(t, "dir, _ := os.Getwd()\nfmt.Println(filepath.Base(dir))", trace.Options{})
-	doc := testenv.Must(view.Of(r, query.Look{}))
-	if r.Stdout != "plain\n" || r.Other == nil || doc.Blocks[0].Alert == "" || doc.Blocks[1].Code != "plain\n" {
-		t.Errorf("%+v\n%s", r, doc.Text())
-	}
-}
-
 func TestWhatCannotBeFollowedIsSaid(t *testing.T) {
-	for _, c := range []struct{ code, notice string }{
+	for _, c := range []struct{ code, gap string }{
 		{"s := []int{1}\ndone := make(chan int)\ngo func() { s = append(s, 2); done <- 1 }()\n<-done\nfmt.Println(len(s))", "goroutines"},
 		{"s := []int{1}\nvar wg sync.WaitGroup\nwg.Go(func() { s = append(s, 2) })\nwg.Wait()\nfmt.Println(len(s))", "goroutines"},
-		{"func down(s []int, n int) int {\nif n == 0 { runtime.GC(); return len(s) }\nreturn down(s, n-1)\n}\ns := []int{1, 2}\nfmt.Println(down(s, 500_000))", "recursion"},
+		{"func down(s []int, n int) int {\nif n == 0 { runtime.GC(); return len(s) }\nreturn down(s, n-1)\n}\ns := []int{1, 2}\nfmt.Println(down(s, 500_000))", "stack"},
 	} {
-		if r := run(t, c.code, trace.Options{}); r.Stdout != "2\n" || r.Other != nil || !strings.Contains(strings.Join(r.Notices, ""), c.notice) {
-			t.Errorf("%s\nprinted %q, traced %+v, notices %q", c.code, r.Stdout, r.Other, r.Notices)
+		if r := run(t, c.code, trace.Options{}); r.Stdout != "2\n" || r.Other != nil || !slices.Contains(r.Gaps, c.gap) {
+			t.Errorf("%s\nprinted %q, traced %+v, gaps %q", c.code, r.Stdout, r.Other, r.Gaps)
 		}
 	}
 }
@@ -232,7 +202,7 @@ func TestBadSource(t *testing.T) {
 		"x := 1\ny := := 2\nfmt.Println(x)":                         2,
 	} {
 		var bad *trace.CompileError
-		if _, err := trace.Run(t.Context(), code, trace.Options{}); !errors.As(err, &bad) || bad.Line != line {
+		if _, err := trace.Run(t.Context(), code, trace.Options{}); !errors.As(err, &bad) || bad.Line != line || bad.Code == "" {
 			t.Errorf("%q: %v, want an error on line %d", code, err, line)
 		}
 	}
@@ -244,10 +214,6 @@ func TestBadSource(t *testing.T) {
 
 func TestMillionAppendsAreFolded(t *testing.T) {
 	r := run(t, "var s []int\nfor i := range 1_000_000 {\ns = append(s, i)\n}\nfmt.Println(len(s), cap(s))", trace.Options{Timeout: time.Minute})
-	bundle := testenv.Must(display.Render(testenv.Must(view.Of(r, query.Look{}))))
-	if page, data := len(bundle.HTML)+len(bundle.Text), len(testenv.Must(json.Marshal(r))); page > 500_000 || data > 500_000 {
-		t.Errorf("%d B of output, %d B of JSON", page, data)
-	}
 	var caps []int64
 	for _, s := range r.Steps {
 		for _, a := range s.Appends {
@@ -269,12 +235,12 @@ func TestLimitsLeaveNothingBehind(t *testing.T) {
 		code, cause string
 		timeout     time.Duration
 	}{
-		{"for { s[0]++ }", "longer than", 2 * time.Second},
+		{"for { s[0]++ }", "time", 2 * time.Second},
 		{"for { s = append(s, s...) }", "memory", time.Minute},
-		{"for { fmt.Println(s) }", "printed more", time.Minute},
+		{"for { fmt.Println(s) }", "output", time.Minute},
 	} {
 		r := run(t, start+c.code, trace.Options{Timeout: c.timeout})
-		if !strings.Contains(r.Stopped, c.cause) || len(r.Steps) < 5 || r.Steps[len(r.Steps)-1].Kind != "stopped" || len(r.Stdout) > trace.MaxOutput {
+		if r.Stopped != c.cause || r.StoppedRun != "both" || len(r.Steps) < 5 || r.Steps[len(r.Steps)-1].Kind != "stopped" || len(r.Stdout) > trace.MaxOutput {
 			t.Errorf("%s: stopped %q after %d steps", c.code, r.Stopped, len(r.Steps))
 		}
 		for _, pid := range strings.Fields(r.Stdout)[:2] {
@@ -291,31 +257,4 @@ func TestLimitsLeaveNothingBehind(t *testing.T) {
 	if left := testenv.Must(os.ReadDir(scratch)); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
-}
-
-func TestCompile(t *testing.T) {
-	c := testenv.Must(trace.Compile(t.Context(), "n := len(os.Args)\ns := make([]int, n)\ns = append(s, 1)\nfmt.Println(s)\nlocal := make([]int, 4)\nlocal[n] = 1"))
-	made, grown, local := c.Lines[1], c.Lines[2], c.Lines[4]
-	if !slices.Contains(made.Calls, "makeslice") || !slices.Contains(made.Verdicts, "make([]int, n) escapes to heap") ||
-		!slices.Contains(grown.Calls, "growslice") || len(grown.Assembly) == 0 ||
-		local.Calls != nil || !slices.Contains(local.Verdicts, "make([]int, 4) does not escape") {
-		t.Errorf("%+v\n%+v\n%+v", made, grown, local)
-	}
-}
-
-// BenchmarkAgainstGoRun interleaves the two, with the source changed each time.
-func BenchmarkAgainstGoRun(b *testing.B) {
-	source, file := string(testenv.Must(os.ReadFile("testdata/thirty-lines.go.txt"))), filepath.Join(b.TempDir(), "main.go")
-	run(b, source, trace.Options{})
-	var plain, traced time.Duration
-	for b.Loop() {
-		changed := fmt.Sprintf("%s\nfunc init() { print(%d) }\n", source, time.Now().UnixNano())
-		testenv.WriteFile(b, file, changed)
-		start := time.Now()
-		testenv.Must(exec.Command("go", "run", file).Output())
-		plain, start = plain+time.Since(start), time.Now()
-		testenv.Must(display.Render(testenv.Must(view.Of(run(b, changed, trace.Options{}), query.Look{}))))
-		traced += time.Since(start)
-	}
-	b.ReportMetric(float64(traced)/float64(plain), "×go-run")
 }

@@ -2,11 +2,11 @@ package trace
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 
+	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 )
 
@@ -14,11 +14,11 @@ const ordinaryUse = probe.Reads | probe.Keeps
 
 // use says how a mention uses its variable, if that is one that is followed.
 func (vs *variables) use(id *ast.Ident) (probe.Use, bool) {
-	v := vs.tracked[vs.rootVar(id)]
+	v := vs.tracked[vs.RootVar(id)]
 	if v == nil {
 		return probe.Use{}, false
 	}
-	e, path := vs.selected(id)
+	e, path := vs.Selected(id)
 	u := probe.Use{Var: v.id, Path: path, How: vs.how(e)}
 	if vs.hides(e) {
 		u.How |= probe.Hides
@@ -26,55 +26,24 @@ func (vs *variables) use(id *ast.Ident) (probe.Use, bool) {
 	return u, true
 }
 
-// selected climbs from a name through the fields selected from it.
-func (s *syntax) selected(id *ast.Ident) (e ast.Expr, path string) {
-	e, path = id, id.Name
-	for {
-		switch parent := s.parents[e].(type) {
-		case *ast.ParenExpr:
-			e = parent
-		case *ast.StarExpr:
-			e = parent
-		case *ast.SelectorExpr:
-			sel := s.info.Selections[parent]
-			if sel == nil || sel.Kind() != types.FieldVal {
-				return e, path
-			}
-			owner := sel.Recv()
-			for _, i := range sel.Index() { // through embedded fields too
-				if pointer, ok := owner.Underlying().(*types.Pointer); ok {
-					owner = pointer.Elem()
-				}
-				field := owner.Underlying().(*types.Struct).Field(i)
-				owner, path = field.Type(), path+"."+field.Name()
-			}
-			e = parent
-		default:
-			return e, path
+func (vs *variables) how(e ast.Expr) probe.How {
+	if vs.IsTarget(e) {
+		if value := vs.ValueOf(e); vs.Appends(value) && vs.Same(value.(*ast.CallExpr).Args[0], e) {
+			return probe.Assigns | probe.Extends
 		}
-	}
-}
-
-func (s *syntax) isTarget(e ast.Expr) bool {
-	assign, ok := s.parents[e].(*ast.AssignStmt)
-	return ok && slices.Contains(assign.Lhs, e) && (assign.Tok == token.ASSIGN || assign.Tok == token.DEFINE)
-}
-
-func (s *syntax) how(e ast.Expr) probe.How {
-	if s.isTarget(e) {
 		return probe.Assigns
 	}
-	switch parent := s.parents[e].(type) {
+	switch parent := vs.Parent(e).(type) {
 	case *ast.ValueSpec:
 		if slices.ContainsFunc(parent.Names, func(name *ast.Ident) bool { return name == e }) {
 			return probe.Assigns
 		}
 	case *ast.IndexExpr:
 		if parent.X == e {
-			return s.howIndexed(parent)
+			return vs.howIndexed(parent)
 		}
 	case *ast.SliceExpr:
-		return s.howSliced(parent)
+		return vs.howSliced(parent)
 	case *ast.RangeStmt:
 		if parent.X != e {
 			return probe.Assigns
@@ -82,58 +51,57 @@ func (s *syntax) how(e ast.Expr) probe.How {
 		if parent.Value == nil {
 			return probe.Keeps
 		}
+	case *ast.BinaryExpr:
+		if code.Is[*types.Pointer](vs.Underlying(e)) || vs.IsSlice(e) {
+			return probe.Keeps
+		}
 	case *ast.CallExpr:
-		return s.howPassed(e, parent)
+		return vs.howPassed(e, parent)
 	}
 	return ordinaryUse
 }
 
-func (s *syntax) howIndexed(element ast.Expr) probe.How {
-	for is[*ast.SelectorExpr](s.parents[element]) || is[*ast.IndexExpr](s.parents[element]) && root(s.parents[element].(ast.Expr)) == root(element) {
-		element = s.parents[element].(ast.Expr)
+func (vs *variables) howIndexed(element ast.Expr) probe.How {
+	for code.Is[*ast.SelectorExpr](vs.Parent(element)) || code.Is[*ast.IndexExpr](vs.Parent(element)) && code.Root(vs.Parent(element).(ast.Expr)) == code.Root(element) {
+		element = vs.Parent(element).(ast.Expr)
 	}
 	switch {
-	case s.isTarget(element):
-		return probe.Indexes | probe.Keeps
-	case s.prints(s.parents[element]):
-		return ordinaryUse
-	case s.emptied(s.parents[element]) != nil:
+	case vs.IsTarget(element), code.Is[*ast.UnaryExpr](vs.Parent(element)) && vs.Addressed(vs.Parent(element)) != nil:
+		return probe.Keeps
+	case vs.Emptied(vs.Parent(element)):
 		return probe.Reuses
 	}
-	return ordinaryUse | probe.Indexes
+	return ordinaryUse
 }
 
-func (s *syntax) howSliced(cut *ast.SliceExpr) probe.How {
-	if s.emptied(cut) != nil {
+func (vs *variables) howSliced(cut *ast.SliceExpr) probe.How {
+	if vs.Emptied(cut) {
 		return probe.Reuses
 	}
-	how := probe.Cuts | s.how(cut)
+	how := probe.Cuts | vs.how(cut)
 	if cut.Slice3 {
 		how |= probe.Clips
 	}
-	if s.feedsItself(cut, cut.X) && s.loopAround(cut) != nil {
+	if vs.FeedsItself(cut, cut.X) && vs.LoopAround(cut) != nil {
 		how |= probe.Reuses
 	}
 	return how
 }
 
-func (s *syntax) howPassed(arg ast.Expr, call *ast.CallExpr) probe.How {
+func (vs *variables) howPassed(arg ast.Expr, call *ast.CallExpr) probe.How {
 	first := len(call.Args) > 0 && call.Args[0] == arg
-	switch name := s.callee(call); {
-	case name == "len", name == "cap":
+	switch name := vs.Callee(call); {
+	case name == "len", name == "cap", name == "clear", name == "copy" && first, name == "append" && first && vs.FeedsItself(call, arg):
 		return probe.Keeps
-	case name == "clear", name == "copy" && first:
-		return probe.Touches | probe.Keeps
+	case vs.Fills(call):
+		return ordinaryUse | probe.Fills
 	case name == "copy", strings.HasSuffix(name, ".Clone"), name == "append" && !first && call.Ellipsis.IsValid(),
-		name == "a conversion" && !types.Identical(s.underlying(call), s.underlying(arg)) && !s.prints(s.parents[call]):
+		name == code.Conversion && !types.Identical(vs.Underlying(call), vs.Underlying(arg)) && !vs.Prints(vs.Parent(call)):
 		return probe.Reads
 	case name == "slices.Clip":
 		return ordinaryUse | probe.Clips
-	case name == "", name == "append", name == "a conversion", s.prints(call),
-		s.calls(call, "slices.Contains", "slices.Index", "slices.Equal", "strings.Join", "fmt.Sprint", "fmt.Sprintf"):
-		return ordinaryUse
 	}
-	return ordinaryUse | probe.Touches
+	return ordinaryUse
 }
 
 func (vs *variables) copiedLast(v *variable) bool {
@@ -144,34 +112,15 @@ func (vs *variables) copiedLast(v *variable) bool {
 	return last.How&ordinaryUse == probe.Reads
 }
 
-// discards reports whether a statement drops all that its call returns.
-func discards(stmt ast.Node) bool {
-	if assign, ok := stmt.(*ast.AssignStmt); ok {
-		return !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return !is[*ast.Ident](e) || root(e).Name != "_" })
-	}
-	return is[*ast.ExprStmt](stmt)
-}
-
-// discardsOwnCall is false for fmt.Println(f(s)), which uses what f returns.
-func (s *syntax) discardsOwnCall(stmt ast.Node) bool {
-	calls := 0
-	for n := range ast.Preorder(stmt) {
-		if is[*ast.CallExpr](n) && !s.calls(n, "len", "cap", "a conversion") {
-			calls++
-		}
-	}
-	return discards(stmt) && calls == 1
-}
-
 // hides reports whether e goes into a channel, a reader, an iterator or the like.
-func (s *syntax) hides(e ast.Expr) bool {
-	taker := s.enclosing(e, func(n ast.Node) bool {
+func (vs *variables) hides(e ast.Expr) bool {
+	taker := vs.Enclosing(e, func(n ast.Node) bool {
 		call, ok := n.(*ast.CallExpr)
-		if !ok || s.callee(call) == "" {
-			return is[ast.Stmt](n)
+		if !ok || vs.Callee(call) == "" {
+			return code.Is[ast.Stmt](n)
 		}
-		t := s.underlying(call)
-		return is[*types.Pointer](t) || is[*types.Signature](t) || is[*types.Interface](t)
+		t := vs.Underlying(call)
+		return code.Is[*types.Pointer](t) || code.Is[*types.Signature](t) || code.Is[*types.Interface](t)
 	})
-	return is[*ast.CallExpr](taker) || is[*ast.SendStmt](taker)
+	return code.Is[*ast.CallExpr](taker) || code.Is[*ast.SendStmt](taker)
 }

@@ -5,8 +5,10 @@ import (
 	"go/token"
 	"go/types"
 	"math"
+	"regexp"
 	"slices"
 
+	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 )
 
@@ -18,39 +20,74 @@ type variable struct {
 	*types.Var
 	id        int
 	byAddress bool
-	element   bool         // it points at an element of a slice
+	points    bool         // it may hold pointers to elements of slices
 	mentions  []*ast.Ident // other than its declaration
+	lastUse   token.Pos
 }
 
 // variables is the ones that a trace follows.
 type variables struct {
-	*syntax
+	*code.File
 	all     []*variable
 	tracked map[*types.Var]*variable
+	// weighs is set if the program looks at its own memory. A step must then not
+	// name a variable that the program is done with, since that keeps it alive.
+	weighs bool
 }
 
-func findVariables(s *syntax) *variables {
-	vs := &variables{syntax: s, tracked: map[*types.Var]*variable{}}
-	addressed, element := map[*types.Var]bool{}, map[*types.Var]bool{}
-	for n := range ast.Preorder(s.file) {
-		addressed[s.addressed(n)], element[s.pointsAtElement(n)] = true, true
-	}
-	for n := range ast.Preorder(s.file) {
+var weighing = regexp.MustCompile(`^(runtime\.(GC|ReadMemStats|SetFinalizer|AddCleanup)|debug\.FreeOSMemory|weak\.Make|metrics\.Read)$`)
+
+func findVariables(f *code.File) *variables {
+	vs := &variables{File: f, tracked: map[*types.Var]*variable{}, weighs: f.Uses(weighing)}
+	addressed, pointees := vs.addresses()
+	for n := range ast.Preorder(f.Syntax) {
 		id, _ := n.(*ast.Ident)
-		object, _ := s.info.ObjectOf(id).(*types.Var)
-		if object == nil || object.IsField() || object.Name() == "_" || object.Parent() == nil || object.Pkg().Path() != "main" {
+		object, _ := f.Info.ObjectOf(id).(*types.Var)
+		if object == nil || object.IsField() || object.Name() == "_" || object.Parent() == nil || object.Pkg() != f.Types {
 			continue
 		}
-		v, byAddress := vs.tracked[object], addressed[object] || object.Kind() == types.PackageVar
-		if v == nil && (element[object] || holdsMemory(object.Type(), addressed[object], 0)) && (byAddress || isSmall(object.Type())) {
-			v = &variable{Var: object, id: len(vs.all), byAddress: byAddress, element: element[object] && !byAddress}
+		v, byAddress, points := vs.tracked[object], addressed[object] || object.Kind() == types.PackageVar, pointsAt(object.Type(), pointees, 0)
+		if v == nil && (points || holdsMemory(object.Type(), addressed[object], 0)) && (byAddress || isSmall(object.Type())) {
+			v = &variable{Var: object, id: len(vs.all), byAddress: byAddress, points: points}
 			vs.all, vs.tracked[object] = append(vs.all, v), v
 		}
 		if v != nil && id.Pos() != object.Pos() {
 			v.mentions = append(v.mentions, id)
 		}
 	}
+	for _, v := range vs.all {
+		v.lastUse = vs.lastUse(v)
+	}
 	return vs
+}
+
+// addresses returns the variables whose address is taken, and the types of the elements whose address is.
+func (vs *variables) addresses() (addressed map[*types.Var]bool, pointees []types.Type) {
+	addressed = map[*types.Var]bool{}
+	for n := range ast.Preorder(vs.Syntax) {
+		if e := vs.Addressed(n); e != nil {
+			if addressed[vs.StorageOf(e)] = true; code.Is[*ast.UnaryExpr](n) && vs.InElement(e) && vs.Info.TypeOf(e) != nil {
+				pointees = append(pointees, vs.Info.TypeOf(e))
+			}
+		}
+	}
+	return addressed, pointees
+}
+
+func pointsAt(t types.Type, pointees []types.Type, depth int) bool {
+	if depth > 4 || len(pointees) == 0 {
+		return false
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Pointer:
+		isPointee := func(p types.Type) bool { return types.Identical(p, u.Elem()) || code.Is[*types.TypeParam](p) }
+		return slices.ContainsFunc(pointees, isPointee) || pointsAt(u.Elem(), pointees, depth+1)
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return pointsAt(f.Type(), pointees, depth+1) })
+	case interface{ Elem() types.Type }:
+		return pointsAt(u.Elem(), pointees, depth+1)
+	}
+	return false
 }
 
 func holdsMemory(t types.Type, inPlace bool, depth int) bool {
@@ -71,7 +108,7 @@ func holdsMemory(t types.Type, inPlace bool, depth int) bool {
 	case *types.Struct:
 		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return holdsMemory(f.Type(), inPlace, depth+1) })
 	}
-	return is[*types.TypeParam](types.Unalias(t))
+	return code.Is[*types.TypeParam](types.Unalias(t))
 }
 
 func isSmall(t types.Type) bool {
@@ -85,36 +122,36 @@ func isSmall(t types.Type) bool {
 }
 
 // lastUse returns the position after which the program is done with v.
-func (vs *variables) lastUse(v *variable) int {
-	if v.byAddress || v.Kind() == types.ResultVar {
+func (vs *variables) lastUse(v *variable) token.Pos {
+	if v.Kind() == types.ResultVar {
 		return math.MaxInt32
 	}
 	last := v.Pos()
 	for _, mention := range v.mentions {
 		last = max(last, mention.Pos())
-		for n := vs.parents[mention]; n != nil && !within(n, v.Pos()); n = vs.parents[n] {
-			if isFunc(n) {
+		for n := vs.Parent(mention); n != nil && !code.Within(n, v.Pos()); n = vs.Parent(n) {
+			if code.IsFunc(n) {
 				return math.MaxInt32 // a closure may run at any time
 			}
-			if isLoop(n) {
+			if code.IsLoop(n) {
 				last = max(last, n.End())
 			}
 		}
 	}
-	return int(last)
+	return last
 }
 
 // inScope returns the variables that exist at pos, which is within node, and
 // those of them that a hook there can name. In a closure it leaves out what the
 // closure does not capture, since naming that would capture it.
-func (vs *variables) inScope(node ast.Node, pos token.Pos) (exist []int, visible []*variable) {
-	fn, innermost := vs.funcAt(node), vs.scopeAt(node)
+func (vs *variables) inScope(node ast.Node, pos, neededFrom token.Pos) (exist []int, visible []*variable) {
+	fn, innermost := vs.FuncAt(node), vs.scopeAt(node)
 	for _, v := range vs.all {
-		if v.Kind() == types.PackageVar || !encloses(v.Parent(), innermost) {
+		if v.Kind() == types.PackageVar || !encloses(v.Parent(), innermost) || vs.weighs && v.lastUse < neededFrom {
 			continue
 		}
 		_, declared := v.Parent().LookupParent(v.Name(), pos)
-		if declared != v.Var || !within(fn, v.Pos()) && !slices.ContainsFunc(v.mentions, func(id *ast.Ident) bool { return within(fn, id.Pos()) }) {
+		if declared != v.Var || !code.Within(fn, v.Pos()) && !slices.ContainsFunc(v.mentions, func(id *ast.Ident) bool { return code.Within(fn, id.Pos()) }) {
 			continue
 		}
 		exist = append(exist, v.id)
@@ -126,14 +163,14 @@ func (vs *variables) inScope(node ast.Node, pos token.Pos) (exist []int, visible
 }
 
 func (vs *variables) scopeAt(n ast.Node) *types.Scope {
-	for ; ; n = vs.parents[n] {
+	for ; ; n = vs.Parent(n) {
 		switch fn := n.(type) {
 		case *ast.FuncDecl:
-			return vs.info.Scopes[fn.Type]
+			return vs.Info.Scopes[fn.Type]
 		case *ast.FuncLit:
-			return vs.info.Scopes[fn.Type]
+			return vs.Info.Scopes[fn.Type]
 		}
-		if scope := vs.info.Scopes[n]; scope != nil {
+		if scope := vs.Info.Scopes[n]; scope != nil {
 			return scope
 		}
 	}
@@ -154,7 +191,7 @@ func (vs *variables) usesIn(stmt ast.Node, from token.Pos) (uses []probe.Use) {
 				uses = append(uses, u)
 			}
 		}
-		return !is[*ast.BlockStmt](n)
+		return !code.Is[*ast.BlockStmt](n)
 	})
 	return uses
 }

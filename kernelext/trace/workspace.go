@@ -1,120 +1,137 @@
 package trace
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
-	"io/fs"
+	"errors"
 	"os"
-	"path"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
+	"sync"
 
-	"github.com/slicelab/slicelab/internal/gotool"
-	"github.com/slicelab/slicelab/internal/live"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
-	"github.com/slicelab/slicelab/sim"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 )
 
-const (
-	module    = "github.com/slicelab/slicelab"
-	probePath = module + "/kernelext/trace/internal/probe"
-	// The probe is overlaid on a folder that does not exist. The path is part of
-	// the build cache's key, so a fixed one has it compiled only once.
-	probeRoot = "/slicelab-probe"
-)
+// A short build need not collect garbage.
+var goEnv = []string{"GOGC=off", "GOMEMLIMIT=512MiB"}
 
-var goEnv = []string{"GOWORK=off", "GOGC=off", "GOMEMLIMIT=512MiB"}
-
-// workspace is a temporary module in which a program is built.
+// workspace is a program that compiles, in the user's module or in one of its own.
 type workspace struct {
-	dir       string
-	toolchain sim.Target
+	*program
+	*instrument.Module
+	main     *code.File
+	dir      string // temporary
+	inModule bool
+	flags    []string // the user's, with those of GOFLAGS
+
+	mu       sync.Mutex
+	overlays []*instrument.Overlay
 }
 
-func newWorkspace(ctx context.Context, p *program) (w *workspace, err error) {
-	w = &workspace{}
+// load compiles the code. Where a name is undefined, it looks further: in
+// the other files of the package, and in other standard packages of the same name.
+func load(ctx context.Context, text string, o Options) (*workspace, error) {
+	alone := o
+	alone.siblings = nil
+	w, err := loadAs(ctx, text, alone, false)
+	if bad := (*CompileError)(nil); errors.As(err, &bad) && strings.Contains(bad.Message, "undefined") {
+		if _, qualified := strings.CutPrefix(bad.Message, "undefined: "); qualified && strings.Contains(bad.Message, ".") || len(o.siblings) > 0 {
+			return loadAs(ctx, text, o, true)
+		}
+	}
+	return w, err
+}
+
+func loadAs(ctx context.Context, text string, o Options, bySymbols bool) (w *workspace, err error) {
+	w = &workspace{flags: slices.Concat(strings.Fields(os.Getenv("GOFLAGS")), o.BuildFlags)}
+	if w.program, err = prepare(text, bySymbols); err != nil {
+		return nil, err
+	}
 	if w.dir, err = os.MkdirTemp("", "slicelab-trace-"); err != nil {
 		return nil, err
 	}
-	if err := w.fill(ctx, p); err != nil {
+	if err := w.open(ctx, o); err != nil {
 		w.remove()
-		return nil, err
+		return nil, w.explain(err)
 	}
 	return w, nil
 }
 
-func (w *workspace) remove() { _ = os.RemoveAll(w.dir) } // there is nothing to do if it fails
-
-func (w *workspace) path(name string) string { return filepath.Join(w.dir, name) }
-
-func (w *workspace) write(name, text string) error {
-	if err := os.MkdirAll(filepath.Dir(w.path(name)), 0o755); err != nil {
-		return err
+func (w *workspace) open(ctx context.Context, o Options) (err error) {
+	config := instrument.Config{Env: slices.Concat(goEnv, o.env), BuildFlags: append(slices.Clone(o.BuildFlags), w.gcflags(reportFlags))}
+	name := "main.go"
+	if err = instrument.ErrNoModule; o.Dir != "" {
+		name = "slicelab-traced.go"
+		err = w.openInModule(ctx, config, o, name)
 	}
-	return os.WriteFile(w.path(name), []byte(text), 0o644)
-}
-
-// env keeps the go command's own temporary files where they are removed with the rest.
-func (w *workspace) env() []string { return append([]string{"GOTMPDIR=" + w.dir}, goEnv...) }
-
-func (w *workspace) fill(ctx context.Context, p *program) error {
-	out, err := gotool.Output(ctx, w.dir, w.env(), "env", "GOVERSION", "GOARCH")
+	if w.inModule = err == nil; errors.Is(err, instrument.ErrNoModule) {
+		name = "main.go"
+		err = w.openAlone(ctx, config, o.siblings)
+	}
 	if err != nil {
 		return err
 	}
-	found := strings.Fields(string(out))
-	release, _, _ := strings.Cut(found[0], "-")
-	if w.toolchain, err = sim.ParseTarget(release, found[len(found)-1]); err != nil {
-		return err
+	i := slices.IndexFunc(w.Files, func(f *instrument.File) bool { return f.Path == filepath.Join(w.Dir, name) })
+	if i < 0 {
+		return errors.New("a program that uses cgo, or syntax newer than this slicelab, cannot be traced")
 	}
-	// Its path lets the module import the probe, which is internal.
-	goMod := fmt.Sprintf("module %s/kernelext/trace/snippet\ngo %v\nrequire %[1]s v0.0.0\nreplace %[1]s => %[3]s\n", module, w.toolchain.Go, probeRoot)
-	if err := cmp.Or(w.write("go.mod", goMod), w.write("plain/main.go", p.source), w.overlayProbe()); err != nil {
-		return err
-	}
-	for _, imported := range p.imports() {
-		if isThirdParty(imported) {
-			_, err := gotool.Output(ctx, w.dir, w.env(), "list", "-mod=mod", "-overlay=overlay.json", "./plain")
-			return err
-		}
-	}
+	w.main = code.New(w.Files[i])
 	return nil
 }
 
-func (w *workspace) overlayProbe() error {
-	files := map[string]string{
-		"go.mod": "module " + module + "\ngo 1.23\n",
-		"kernelext/trace/internal/probe/start.go": "package probe\n\nfunc init() { Start() }\n",
+func (w *workspace) openInModule(ctx context.Context, config instrument.Config, o Options, name string) (err error) {
+	if config.Dir, err = filepath.Abs(o.Dir); err != nil {
+		return err
 	}
-	for dir, source := range map[string]fs.ReadDirFS{"internal/live": live.Source, "kernelext/trace/internal/probe": probe.Source} {
-		entries, err := source.ReadDir(".")
-		for _, entry := range entries {
-			text, failed := fs.ReadFile(source, entry.Name())
-			files[path.Join(dir, entry.Name())], err = string(text), cmp.Or(err, failed)
-		}
-		if err != nil {
-			return err
-		}
+	if config.Dir, err = filepath.EvalSymlinks(config.Dir); err != nil {
+		return err
 	}
-	overlay := map[string]string{}
-	for name, text := range files {
-		stored := filepath.Join("_probe", strings.ReplaceAll(name, "/", "-"))
-		if err := w.write(stored, text); err != nil {
-			return err
-		}
-		overlay[path.Join(probeRoot, name)] = w.path(stored)
+	for _, file := range append([]string{name}, o.siblings...) {
+		config.Patterns = append(config.Patterns, filepath.Join(config.Dir, filepath.Base(file)))
 	}
-	text, err := json.Marshal(map[string]any{"Replace": overlay})
-	return cmp.Or(err, w.write("overlay.json", string(text)))
+	config.Sources = map[string][]byte{config.Patterns[0]: []byte(w.source)}
+	w.Module, err = instrument.Load(ctx, config)
+	return err
 }
 
-func (p *program) imports() (paths []string) {
-	for _, spec := range p.file.Imports {
-		imported, _ := strconv.Unquote(spec.Path.Value)
-		paths = append(paths, imported)
+func (w *workspace) openAlone(ctx context.Context, config instrument.Config, siblings []string) (err error) {
+	config.Dir, config.Patterns = filepath.Join(w.dir, "module"), []string{"."}
+	if err := os.Mkdir(config.Dir, 0o700); err != nil {
+		return err
 	}
-	return paths
+	for _, file := range siblings {
+		if err := os.Symlink(file, filepath.Join(config.Dir, "with-"+filepath.Base(file))); err != nil {
+			return err
+		}
+	}
+	w.Module, err = instrument.LoadProgram(ctx, config, []byte(w.source))
+	return err
+}
+
+// explain puts an error in the user's code on the user's line.
+func (w *workspace) explain(err error) error {
+	if bad := (*instrument.BuildError)(nil); errors.As(err, &bad) && filepath.Base(bad.File) == sourceName {
+		return w.errorAt(bad.Line, bad.Message)
+	}
+	return err
+}
+
+func (w *workspace) remove() {
+	for _, overlay := range w.overlays {
+		overlay.Close()
+	}
+	_ = os.RemoveAll(w.dir) // there is nothing to do if it fails
+}
+
+func (w *workspace) fetched() (versions []string) {
+	for p := range packages.Postorder(w.Packages) {
+		if !w.inModule && p.Module != nil && !p.Module.Main {
+			versions = append(versions, p.Module.Path+"@"+p.Module.Version)
+		}
+	}
+	slices.Sort(versions)
+	return slices.Compact(versions)
 }

@@ -3,32 +3,70 @@ package trace
 
 import (
 	"context"
+	"os"
 
+	"github.com/slicelab/slicelab/internal/lists"
 	"github.com/slicelab/slicelab/internal/stored"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/trace/request"
 	"github.com/slicelab/slicelab/kernelext/trace"
 )
 
+// Report is a result with the sentences that its JSON is documented to have.
+type Report struct {
+	trace.Result
+	Findings []Finding `json:"findings"`
+	Notes    []Finding `json:"notes,omitempty"`
+	Stop     string    `json:"stopped,omitempty"`
+	Notices  []string  `json:"notices,omitempty"`
+	HeldBack bool      `json:"heldBack,omitempty"`
+}
+
+// Finding is a finding in words.
+type Finding struct {
+	trace.Finding
+	Message string `json:"message"`
+	Cure    string `json:"cure"`
+}
+
 // Picture returns the picture.
 func Picture() *view.Picture {
-	p := view.New("trace", view.Each(document), view.Request(answer), view.AsIs[trace.Result]())
-	p.Noise = stored.Noise{Addresses: []string{"data", "value"}, Wording: []string{"message", "cure", "notices"}}
+	p := view.New("trace", view.Each(document), view.Request(answer), view.Result(word))
+	p.Noise = stored.Noise{Addresses: []string{"data", "value"}, Varies: []string{"runs"}, Wording: []string{"message", "cure", "notices", "stopped"}}
 	return p
 }
 
-func answer(ctx context.Context, env view.Env, q request.Trace) ([]trace.Result, error) {
+func word(r trace.Result) Report {
+	return Report{Result: r, Findings: append([]Finding{}, lists.Map(r.Findings, wordFinding)...), Notes: lists.Map(r.Notes, wordFinding), Stop: wordLimit(r), Notices: notices(r)}
+}
+
+func answer(ctx context.Context, env view.Env, q request.Trace) ([]Report, error) {
 	target, err := q.One(env.Host, "a trace")
 	if err != nil {
 		return nil, err
 	}
-	var options trace.Options // what was not asked for is left to the toolchain that runs it
-	if q.Go != nil {
+	options := trace.Options{Timeout: q.TimeLimit, BuildFlags: q.BuildFlags, NoCures: q.NoCures}
+	if q.Go != nil { // what was not asked for is left to the toolchain that runs it
 		options.Go = target.Go
 	}
 	if q.Arch != nil {
 		options.Arch = target.Arch
 	}
-	result, err := trace.Run(ctx, q.Source, options)
-	return []trace.Result{result}, err
+	if q.Stdin {
+		options.Stdin = os.Stdin
+	}
+	result, err := run(ctx, q, options)
+	report := word(result)
+	report.HeldBack = q.HoldBack
+	return []Report{report}, err
+}
+
+func run(ctx context.Context, q request.Trace, options trace.Options) (trace.Result, error) {
+	switch {
+	case q.Line > 0:
+		return trace.RunFunc(ctx, q.File, q.Line, options)
+	case q.File != "":
+		return trace.RunFile(ctx, q.File, options)
+	}
+	return trace.Run(ctx, q.Source, options)
 }

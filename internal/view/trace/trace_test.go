@@ -1,12 +1,119 @@
 package trace
 
 import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/render/text"
+	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/internal/view/trace/request"
 	"github.com/slicelab/slicelab/internal/view/viewtest"
 )
 
+func ask(tb testing.TB, code string) viewtest.Shown {
+	return viewtest.Ask(tb, Picture(), request.Trace{Source: code})
+}
+
 func TestGolden(t *testing.T) {
-	viewtest.Ask(t, Picture(), request.Trace{Source: "a := []int64{1, 2}\nb := append(a, 3)\nb[0] = 9\nfmt.Println(a, b)"}).Golden("trace")
+	ask(t, "a := []int64{1, 2}\nb := append(a, 3)\nb[0] = 9\nfmt.Println(a, b)").Golden("trace")
+}
+
+func TestNoFindingSaysWhatWasLookedFor(t *testing.T) {
+	shown := ask(t, "header := make([]byte, 4)\nfmt.Println(append(header, 1))").
+		Says("Line 2 may be meant", "No finding. The program ran twice").HasFacts(`"findings":[]`)
+	for _, kind := range shown.Result.(Report).Checked {
+		if shown.Says(lookedFor[kind]); lookedFor[kind] == "" {
+			t.Errorf("%s has no words", kind)
+		}
+	}
+}
+
+const inAConstructor = `type order struct{ items []string }
+func newOrder(base []string, dish string) order {
+	return order{
+		items: append(base, dish),
+	}
+}
+base := make([]string, 0, 4)
+a := newOrder(base, "soup")
+b := newOrder(base, "pie")
+fmt.Println(a, b)`
+
+func TestFindingShowsItsEvidenceAndItsLine(t *testing.T) {
+	shown := ask(t, inAConstructor).
+		Says("overwrite, line 4", "main's a.items[0]", "- items: append(base, dish),", "+ items: append(slices.Clip(base), dish),",
+			"as written: {[pie]} {[pie]}", "as cured:   {[soup]} {[pie]}", "ran 3 times").
+		HasFacts(`"message":"This append had spare`, `"cure":"Make the append copy`)
+	frames := framesOf(shown.Doc())
+	alert := frames[slices.IndexFunc(frames, func(f doc.Frame) bool { return f.Alerts != nil })]
+	if alert.Line != 4 || alert.Caption != "newOrder, after the append on line 4" || alert.Focus.Fill != doc.Yellow {
+		t.Errorf("the alert is at line %d, %q, with the focus %+v", alert.Line, alert.Caption, alert.Focus)
+	}
+	checkArraysKeepTheirPlaces(t, shown.Doc())
+}
+
+func TestFindingsCanBeHeldBack(t *testing.T) {
+	d := viewtest.Ask(t, Picture(), request.Trace{Source: inAConstructor, HoldBack: true}).Doc()
+	if shown := text.Render(d); regexp.MustCompile(`overwrite|finding|after the append`).MatchString(shown) {
+		t.Errorf("it is given away:\n%s", shown)
+	}
+	if fold := d.Blocks[len(d.Blocks)-1].Fold; !strings.Contains(fold.Blocks[0].Alert, "overwrite, line 4") || fold.Open {
+		t.Errorf("%+v", fold)
+	}
+}
+
+func TestPanicAndDifferentOutputsAreToldFirst(t *testing.T) {
+	d := ask(t, "s := []int{os.Getpid()}\nfmt.Println(s)\ns[len(s)] = 1").Doc()
+	if !strings.Contains(d.Blocks[0].Alert, "line 3, in `s[len(s)] = 1`: panic: runtime error") || !strings.Contains(d.Blocks[1].Alert, "printed something else") {
+		t.Error(text.Render(d))
+	}
+}
+
+func TestMillionAppendsMakeASmallOutput(t *testing.T) {
+	shown := ask(t, "var s []int\nfor i := range 1_000_000 {\ns = append(s, i)\n}\nfmt.Println(len(s))").HasFacts(`"notices":["Findings are looked for`)
+	if size := viewtest.Bytes(shown.Output()); size > 500_000 {
+		t.Errorf("%d B of output", size)
+	}
+}
+
+func TestDifferingLines(t *testing.T) {
+	same, long := strings.Repeat("same\n", 20), strings.Repeat("x", 200)
+	for _, c := range [][4]string{
+		{same + "a\n" + same, same + "b\n" + same, "a", "b"},
+		{long + "a", long + "b", "…" + long[:25] + "a", "…" + long[:25] + "b"},
+		{"ok\na", "ok\nb", "ok|a", "ok|b"},
+	} {
+		if a, b := differingLines(c[0], c[1]); strings.Join(a, "|") != c[2] || strings.Join(b, "|") != c[3] {
+			t.Errorf("got %q and %q, want %q", a, b, c[2:])
+		}
+	}
+}
+
+// BenchmarkAgainstGoRun interleaves the two, with the source changed each time.
+func BenchmarkAgainstGoRun(b *testing.B) {
+	source, file := string(testenv.Must(os.ReadFile("testdata/thirty-lines.go.txt"))), filepath.Join(b.TempDir(), "main.go")
+	for _, noCures := range []bool{true, false} {
+		b.Run(fmt.Sprint("cures=", !noCures), func(b *testing.B) {
+			ask(b, source)
+			var plain, traced time.Duration
+			for b.Loop() {
+				changed := fmt.Sprintf("%s\nfunc init() { print(%d) }\n", source, time.Now().UnixNano()%1e11)
+				testenv.WriteFile(b, file, changed)
+				start := time.Now()
+				testenv.Must(exec.Command("go", "run", file).Output())
+				plain, start = plain+time.Since(start), time.Now()
+				viewtest.Ask(b, Picture(), request.Trace{Source: changed, NoCures: noCures}).Output()
+				traced += time.Since(start)
+			}
+			b.ReportMetric(float64(traced)/float64(plain), "×go-run")
+		})
+	}
 }

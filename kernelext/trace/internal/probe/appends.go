@@ -1,7 +1,9 @@
 package probe
 
 import (
+	"bytes"
 	"reflect"
+	"slices"
 
 	"github.com/slicelab/slicelab/internal/live"
 )
@@ -9,14 +11,23 @@ import (
 // An append is watched in one of three ways, chosen so that the compiler treats
 // it as it does untraced:
 //
-//	Before(f, site, s); s = append(s, x); After(f, site, s)
-//	Both(f, site, append(s, x), s)              where s can be evaluated twice
-//	Result(f, site, append(Pass(f, site, g()), x))
+//	o := Before(site, s); s = append(s, x); After(f, site, o, s)
+//	Around(f, site, Before(site, s), append(s, x), s)     where s can be evaluated twice
+//	Close(f, site, append(Open(site, g()), x))
 
-type operand struct {
+// Operand is a slice as it was before a statement.
+type Operand struct {
+	words   live.Words
+	cap     int
+	watched bool
+	spare   []byte // a copy of what lay past its length
+}
+
+// openOperand is an [Operand] that has no variable to wait in.
+type openOperand struct {
 	site int
 	live.View
-	pin []byte
+	spare, pin []byte
 }
 
 type growth struct {
@@ -25,121 +36,134 @@ type growth struct {
 }
 
 var (
-	operands []operand       // of the appends under way
+	operands []openOperand
 	grown    []growth        // since the last step
 	growths  = map[int]int{} // reallocations by site
+	// The reallocations of a spent append are still shown, until it is silent too.
+	silent [MaxSites]bool
 )
 
-func viewOf[S any](s S) live.View {
-	words := live.WordsOf(s)
-	return memory.ViewOf("", words.As(reflect.TypeFor[S]()))
-}
+//go:norace
+func isSilent(site int) bool { return silent[site] }
 
-// Before notes the slice that is about to be appended to.
+// Before notes a slice that is about to be appended or assigned to.
 //
 //go:noinline
-func Before[S ~[]E, E any](_ *Frame, site int, s S) {
-	mu.Lock()
-	defer mu.Unlock()
-	o := operand{site: site, View: viewOf(s)}
-	if following() {
-		o.pin = memory.Bytes(o.Addr, 0)
+func Before[S ~[]E, E any](site int, s S) Operand {
+	words := live.WordsOf(s)
+	o := Operand{words: *live.Hide(&words), cap: cap(s), watched: !Spent(site)}
+	if o.watched {
+		o.spare = bytes.Clone(headerOf(s).bytes(len(s), cap(s)))
 	}
-	operands = append(operands, o)
+	return o
 }
+
+// Unseen stands for [Before] where it is too early to evaluate the slice.
+func Unseen(site int) Operand { return Operand{watched: !Spent(site)} }
 
 // After notes what an append left in its variable.
 //
 //go:noinline
-func After[S ~[]E, E any](f *Frame, site int, s S) {
+func After[S ~[]E, E any](f *Frame, site int, o Operand, s S) {
+	if !o.watched && (cap(s) == o.cap || isSilent(site)) {
+		return
+	}
 	mu.Lock()
 	defer mu.Unlock()
 	// If a call among the elements changed the slice first, what was noted is out of date.
-	listed := plan.Sites[site].Listed
-	if old, ok := takeOperand(site); ok && (listed == 0 || old.Len+listed == len(s)) {
-		f.appended(site, old.View, viewOf(s), "")
+	old, listed := header{o.words, reflect.TypeFor[S]()}.view(), plan.Sites[site].Listed
+	if listed == 0 || old.Len+listed == len(s) {
+		f.appended(site, old, o.spare, headerOf(s), "")
 	}
 }
 
-// Pass is [Before] within an expression.
+// Around is [After] within an expression. It can swap in the model's capacity.
 //
 //go:noinline
-func Pass[S ~[]E, E any](f *Frame, site int, s S) S {
-	Before(f, site, s)
+func Around[S ~[]E, E any](f *Frame, site int, o Operand, s, old S) S {
+	if !o.watched && (cap(s) == cap(old) || isSilent(site)) {
+		return s
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	return conclude(f, site, headerOf(old).view(), o.spare, s)
+}
+
+// Open is [Before] for a slice that can be evaluated only once.
+//
+//go:noinline
+func Open[S ~[]E, E any](site int, s S) S {
+	if isSilent(site) {
+		return s
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	o := openOperand{site: site, View: headerOf(s).view(), spare: Before(site, s).spare}
+	if following() {
+		o.pin = memory.Bytes(o.Addr, 0)
+	}
+	operands = append(operands, o)
 	return s
 }
 
-// Result is [After] within an expression. It can swap in the model's capacity.
+// Close is [Around] for an append that began with [Open].
 //
 //go:noinline
-func Result[S ~[]E, E any](f *Frame, site int, s S) S {
+func Close[S ~[]E, E any](f *Frame, site int, s S) S {
+	if isSilent(site) {
+		return s
+	}
 	mu.Lock()
 	defer mu.Unlock()
-	if old, ok := takeOperand(site); ok {
-		return result(f, site, old.View, s)
+	for i, o := range slices.Backward(operands) {
+		if o.site == site {
+			operands = slices.Delete(operands, i, i+1)
+			if Spent(site) && !plan.Sites[site].Regrow {
+				silent[site] = true
+			}
+			return conclude(f, site, o.View, o.spare, s)
+		}
 	}
 	return s
 }
 
-// Both is [Pass] and [Result] in one.
-//
-//go:noinline
-func Both[S ~[]E, E any](f *Frame, site int, s, old S) S {
-	mu.Lock()
-	defer mu.Unlock()
-	return result(f, site, viewOf(old), s)
-}
-
-func result[S ~[]E, E any](f *Frame, site int, old live.View, s S) S {
+func conclude[S ~[]E, E any](f *Frame, site int, old live.View, spare []byte, s S) S {
 	place := ""
 	if plan.Sites[site].Regrow && len(s) > old.Cap {
 		s, place = regrow(f, site, old, s)
 	}
-	f.appended(site, old, viewOf(s), place)
+	f.appended(site, old, spare, headerOf(s), place)
 	return s
 }
 
-// Made notes the result of a make.
-//
-//go:noinline
-func Made[S ~[]E, E any](f *Frame, line int, s S) S {
-	mu.Lock()
-	defer mu.Unlock()
-	if v := viewOf(s); (f.watching() || f == nil && following()) && v.End() > v.Addr {
-		a := born(v)
-		a.noteLength(v)
-		if v.Len > 0 {
-			a.zeros = &zeroRun{line: line, n: v.Len}
-		}
-	}
-	return s
-}
-
-// takeOperand skips the operands of appends that a panic cut short.
-func takeOperand(site int) (operand, bool) {
-	for i := len(operands) - 1; i >= 0; i-- {
-		if o := operands[i]; o.site == site {
-			clear(operands[i:])
-			operands = operands[:i]
-			return o, true
-		}
-	}
-	return operand{}, false
-}
-
-func (f *Frame) appended(site int, old, now live.View, place string) {
-	moved := now.Cap != old.Cap
-	if !following() || now.Len < old.Len || now.Elem().Size() == 0 {
+func (f *Frame) appended(site int, old live.View, spare []byte, result header, place string) {
+	now := result.view()
+	if now.Len < old.Len || now.Elem().Size() == 0 {
 		return
 	}
+	if following() {
+		f.followAppend(site, old, now, place)
+	}
+	if !Spent(site) {
+		round(site)
+		senseAppend(site, old, spare, result)
+	} else if !plan.Sites[site].Regrow && (stopped || growths[site] > maxGrowths || recorded >= MaxSteps) {
+		silent[site] = true
+	}
+}
+
+const appendsPerStep = 64
+
+// followAppend brings the arrays of the steps up to date.
+func (f *Frame) followAppend(id int, old, now live.View, place string) {
+	site, moved, watching := plan.Sites[id], now.Cap != old.Cap, f.watching()
 	if moved {
-		growths[site]++
+		growths[id]++
 	}
-	watching := f.watching()
-	if !watching && (!moved || growths[site] > maxGrowths || recorded >= MaxSteps) {
+	if !watching && (!moved || growths[id] > maxGrowths || recorded >= MaxSteps) {
 		return
 	}
-	if f != nil && f.followed {
+	if f.isFollowed() {
 		current = f
 	}
 	var from, to *array
@@ -148,16 +172,18 @@ func (f *Frame) appended(site int, old, now live.View, place string) {
 	}
 	if to = from; moved {
 		to = born(now)
-		s := plan.Sites[site]
-		grown = append(grown[max(0, len(grown)-appendsPerStep+1):], growth{Append{Growth: growthOf(old, now.Len, place),
-			Line: s.Line, NewCap: int64(now.Cap), OnStack: onStack(now.Addr), Regrown: s.Regrow}, from, to})
 	}
-	if to != nil && !plan.Sites[site].Library {
+	if moved && !site.Library {
+		grown = append(grown[max(0, len(grown)-appendsPerStep+1):], growth{Append{Growth: growthOf(old, now.Len, place),
+			Line: site.Line, NewCap: int64(now.Cap), OnStack: onStack(now.Addr), Regrown: site.Regrow}, from, to})
+		if !watching {
+			spendSteps(false) // for one step that shows it
+		}
+	}
+	if to != nil && !site.Shifts {
 		to.appendedAt, to.appendedTo = now.At(old.Len), now.At(now.Len)
 	}
-	if watching && to != nil {
-		f.checkAppend(plan.Sites[site], old, now, from, to)
+	if watching && from != nil && now.Len > old.Len {
+		f.checkAppend(id, old, now, from, to)
 	}
 }
-
-const appendsPerStep = 4

@@ -10,7 +10,7 @@ import (
 // way out of a function.
 const (
 	unheldArrays = 32
-	unheldBytes  = 64 << 20
+	unheldBytes  = 1 << 20
 )
 
 // array is an array that has been seen, as far as it has been seen.
@@ -26,7 +26,6 @@ type array struct {
 	writtenInVain          bool // since then; it is drawn even if no header holds it
 
 	clipped bool
-	zeros   *zeroRun
 	retention
 }
 
@@ -88,7 +87,9 @@ func adopt(v live.View) *array {
 // observe brings the variables and arrays up to date.
 func observe(variables []*variable) {
 	for _, a := range arrays {
-		a.holders = nil
+		if a.holders = nil; !a.frame.inUse() {
+			a.frame = nil // it would keep its variables alive
+		}
 	}
 	for _, v := range variables {
 		v.refresh()
@@ -99,6 +100,16 @@ func observe(variables []*variable) {
 			}
 		}
 	}
+	for _, v := range variables {
+		for _, view := range v.elementPointers() {
+			a := arrayOf(view)
+			v.views, a.holders = append(v.views, view), append(a.holders, holder{v, view})
+		}
+	}
+	forgetUnheld()
+}
+
+func forgetUnheld() {
 	count, bytes := 0, 0
 	for i, a := range slices.Backward(arrays) {
 		if len(a.holders) > 0 || justGrown(a) && (!onStack(a.whole.Addr) || a.frame.inUse()) {

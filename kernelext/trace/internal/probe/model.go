@@ -30,16 +30,16 @@ func (f *Frame) bufferOwner(site int) (*Frame, bufferKey) {
 // regrow gives the result of an append the capacity that the model does.
 func regrow[S ~[]E, E any](f *Frame, site int, old live.View, s S) (_ S, place string) {
 	owner, key := f.bufferOwner(site)
-	if place = plan.Sites[site].Place; place == "stack" && (owner == nil || owner.spent[key]) {
+	if place = plan.Sites[site].Place; place == "stack" && (owner == nil || owner.taken[key]) {
 		place = ""
 	}
 	answer := ask(growthOf(old, len(s), place))
 	s = withCap(s, answer.Cap)
 	if answer.InBuffer {
-		if owner.spent == nil {
-			owner.spent = map[bufferKey]bool{}
+		if owner.taken == nil {
+			owner.taken = map[bufferKey]bool{}
 		}
-		owner.spent[key], f.buffers = true, append(f.buffers, viewOf(s).Addr)
+		owner.taken[key], f.buffers = true, append(f.buffers, headerOf(s).view().Addr)
 	}
 	return s, place
 }
@@ -53,8 +53,8 @@ func withCap[S ~[]E, E any](s S, capacity int) S { return append(make(S, 0, capa
 func Moved[S ~[]E, E any](f *Frame, s S) S {
 	mu.Lock()
 	defer mu.Unlock()
-	v := viewOf(s)
-	if !slices.Contains(f.buffers, v.Addr) {
+	v := headerOf(s).view()
+	if f == nil || !slices.Contains(f.buffers, v.Addr) {
 		return s
 	}
 	return withCap(s, ask(growthOf(live.View{Type: v.Type}, len(s), "")).Cap)

@@ -1,10 +1,13 @@
 // Package probe is built into a traced program, whose instrumented source calls
-// its hooks. It follows the slices in scope, looks for bugs, and reports to the
-// tracer over a pipe.
+// its hooks. It reports to the tracer over a pipe, and has two parts.
 //
-// No hook lets its arguments escape. The probe still keeps pointers into the
-// main goroutine's stack, which is sound only because [Start] grows that stack
-// once, and following stops before it could move again.
+// The steps follow the variables of the main goroutine. No hook lets its
+// arguments escape. The probe still keeps pointers into that goroutine's stack,
+// which is sound only because [Start] grows the stack once, and following stops
+// before it could move again.
+//
+// The sensors see one operation each, in any goroutine, and report sightings:
+// what happened to memory, with no opinion on whether it was meant.
 package probe
 
 import "github.com/slicelab/slicelab/internal/live"
@@ -19,46 +22,36 @@ type Plan struct {
 type Var struct {
 	Name    string
 	Owner   int  // the entry site of the function that declares it
-	LastUse int  // the Pos after which the program is done with it
-	Element bool // it points at an element of a slice
+	LastUse int  // the Pos after which the program does not name it
+	Points  bool // it may hold pointers to elements of slices
 	Copied  bool // its last use is to copy it
 	// ByAddress is set if the hooks pass a pointer to it.
 	ByAddress bool
 }
 
-// Site is a statement, the start of a block, or an append.
+// Site is a statement, the start of a block, an append or a sensor.
 type Site struct {
-	Line, Pos int
-	Kind      string // of the step that it makes; empty if it makes none
-	Func      string
-	Scope     []int
+	Line, Pos, End int
+	Func           string
+	Steps          bool   // it is a statement or the start of a block
+	Kind           string // of the step that it makes; empty if it makes none
+	Scope          []int
 	// Uses are those of the statement or, for an append, of the rest of its statement.
-	Uses     []Use
-	Inlined  bool // it is the entry of a function that the plain build inlines
-	Discards bool // it drops the result of its call
+	Uses    []Use
+	Inlined bool // it is the entry of a function that the plain build inlines
+	Within  bool // no step follows it on its own line, so a sighting makes one
+	Shifts  bool // it moves elements within an array, as slices.Insert and slices.Delete do
 
 	// The rest is for appends.
-	Listed       int   // the elements that it adds, unless they are spread
-	Concatenates bool  // it joins two slices into a third
-	Library      bool  // it is a function of package slices
-	Stored       bool  // its result goes back into a field or through a pointer
-	Filters      []Use // the slices that it filters in place
-	Lost         Loss
+	Listed  int  // the elements that it adds, unless they are spread
+	Derives bool // its result is a new slice, which nobody expects to stay shared
+	Library bool // it is a function that appends
+	Stored  bool // its result goes back into a field or through a pointer
 	// Regrow asks for the capacity that the model gives in Place. The buffer of
 	// a "stack" serves once per call.
 	Regrow bool
 	Place  string
 }
-
-// Loss is whether an append to a parameter can reach the caller.
-type Loss int
-
-// The losses.
-const (
-	NotLost         Loss = iota
-	Lost                 // the function does nothing with the result
-	LostIfDiscarded      // the function only returns it
-)
 
 // Use is a mention of a variable, or of the part of it that Path names.
 type Use struct {
@@ -75,22 +68,34 @@ const (
 	Assigns How = 1 << iota // replaces its header
 	Reads                   // depends on its elements
 	Keeps                   // uses it other than to copy it
-	Touches                 // hands it to code that may fill it
-	Indexes                 // indexes it
 	Hides                   // gives it to something that may hold it where the probe cannot see
 	Cuts                    // takes a part of it
 	Clips                   // limits its capacity, to force a copy
 	Reuses                  // empties or drains it, to use its array again
+	Fills                   // reads input into it
+	Extends                 // assigns it the result of an append to itself
 )
 
 // Event is one line that the probe sends. One field is set.
 type Event struct {
-	Step    *Step    `json:",omitempty"`
-	Finding *Finding `json:",omitempty"`
-	Retract *Finding `json:",omitempty"`
-	Notice  string   `json:",omitempty"`
-	Ask     *Growth  `json:",omitempty"` // answered with an [Answer]
+	Step     *Step     `json:",omitempty"`
+	Sighting *Sighting `json:",omitempty"`
+	Gap      Gap       `json:",omitempty"`
+	Ask      *Growth   `json:",omitempty"` // answered with an [Answer]
 }
+
+// Gap is a reason why the steps leave something out.
+type Gap string
+
+// The gaps.
+const (
+	Goroutines Gap = "goroutines"
+	DeepStack  Gap = "stack"
+	Unreadable Gap = "unreadable"
+	DeepCalls  Gap = "depth"
+	ManyRounds Gap = "rounds"
+	ManySteps  Gap = "steps"
+)
 
 // Step is a recorded state.
 type Step struct {
@@ -99,6 +104,8 @@ type Step struct {
 	Memory         live.Memory
 	Appends        []Append
 	Folded         int64
+	Uncounted      bool // more were folded than Folded says
+	Stale          bool // the headers are as they were last seen
 	Stdout, Stderr int64
 }
 
@@ -124,20 +131,17 @@ type Append struct {
 	OnStack, Regrown bool
 }
 
-// Finding is a likely bug.
-type Finding struct {
-	Kind       string
-	Line, Step int
-	Message    string
-}
-
 // The limits on following.
 const (
-	MaxSteps       = 400    // recorded
-	MaxDepth       = 200    // of calls
-	RoundsShown    = 10     // of each statement, whatever changes
-	RoundsOfChange = 40     // of each statement, if a header changes
-	RoundsWatched  = 1000   // of each statement, for findings
-	maxWatched     = 50_000 // statements in all
-	maxGrowths     = 200    // reported for each append
+	MaxSteps       = 400     // recorded
+	MaxDepth       = 200     // of calls
+	MaxSites       = 1 << 18 // several for each byte of the longest source
+	RoundsShown    = 10      // of each statement, whatever changes
+	RoundsOfChange = 40      // of each statement, if a header changes
+	RoundsWatched  = 1000    // of each statement and sensor
+	maxWatched     = 50_000  // statements in all
+	maxGrowths     = 200     // reported for each append
 )
+
+// Ends reports whether there are no steps after a gap.
+func (g Gap) Ends() bool { return g == Goroutines || g == DeepStack || g == Unreadable }

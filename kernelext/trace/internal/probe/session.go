@@ -3,6 +3,7 @@ package probe
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/slicelab/slicelab/internal/live"
@@ -24,7 +25,7 @@ var (
 	answers  *json.Decoder
 	stackTop uintptr
 	stopped  bool
-	noticed  = map[string]bool{}
+	noticed  = map[Gap]bool{}
 	memory   *live.Reader // nil: the stack does not move
 )
 
@@ -49,7 +50,6 @@ func growStack(pads int) byte {
 	return pad[pads/2]
 }
 
-//go:noinline
 func here() uintptr {
 	var local byte
 	return live.AddressOf(&local)
@@ -57,42 +57,95 @@ func here() uintptr {
 
 func onStack(addr uintptr) bool { return addr < stackTop && stackTop-addr <= stackPad*stackPads }
 
-// following reports whether this call may look at the program.
+// The hooks of a spent site do nothing, so a long run goes at its own speed.
+// It is read without the lock: a late answer costs one idle call.
+var spent [MaxSites]bool
+
+// Spent reports whether a site has been watched for long enough.
+//
+//go:norace
+func Spent(site int) bool { return spent[site] }
+
+func spend(site int) { spent[site] = true }
+
+// round counts one more use of a sensor.
+func round(site int) {
+	if hits[site]++; hits[site] >= RoundsWatched {
+		spend(site)
+		notice(ManyRounds)
+	}
+}
+
+// spendSteps switches the hooks of all statements off or on.
+func spendSteps(off bool) {
+	for i, site := range plan.Sites {
+		if site.Steps {
+			spent[i] = off
+		}
+	}
+}
+
+// following reports whether this call may look at the program's variables.
 func following() bool {
 	switch at := here(); {
 	case stopped:
 	case !onStack(at):
-		stop(goroutineNotice)
+		stop(Goroutines)
 	case stackTop-at > stackInUse:
-		stop("The steps end where the stack passed 2 MiB: the trace cannot follow recursion that deep. The output is complete.")
+		stop(DeepStack)
 	}
 	return !stopped
 }
-
-const goroutineNotice = "The steps end where the program starts to use goroutines: the trace cannot follow them. The output is complete."
 
 // Go is called before a go statement.
 func Go() {
 	mu.Lock()
 	defer mu.Unlock()
 	if !stopped {
-		stop(goroutineNotice)
+		stop(Goroutines)
 	}
 }
 
-// stop also lets go of every pointer into the stack.
-func stop(why string) {
+// stop ends the steps, and lets go of every pointer into the stack.
+func stop(why Gap) {
 	notice(why)
+	spendSteps(true)
 	for f := current; f != nil; f = f.parent {
 		f.vars = nil
+	}
+	for i := range operands {
+		operands[i].pin = nil
+	}
+	for _, w := range watches {
+		if onStack(w.Addr) {
+			w.unpin()
+		}
 	}
 	stopped, current, globals, arrays, grown, suspicions, splits = true, nil, nil, nil, nil, nil, nil
 }
 
-func notice(text string) {
-	if !noticed[text] {
-		noticed[text] = true
-		send(Event{Notice: text})
+// Settle is called before the program exits.
+func Settle() {
+	mu.Lock()
+	defer mu.Unlock()
+	checkWatches()
+}
+
+// release lets go of all that the program is done with, before it collects garbage.
+func release() {
+	checkWatches()
+	watches, grown, suspicions, splits, lastHeaders = nil, nil, nil, nil, nil
+	for f := current; f != nil; f = f.parent {
+		f.vars = slices.DeleteFunc(f.vars, func(v *variable) bool { return !f.fresh || plan.Vars[v.id].LastUse < plan.Sites[f.site].End })
+	}
+	observe(inScope())
+	arrays = slices.DeleteFunc(arrays, func(a *array) bool { return len(a.holders) == 0 })
+}
+
+func notice(gap Gap) {
+	if !noticed[gap] {
+		noticed[gap] = true
+		send(Event{Gap: gap})
 	}
 }
 

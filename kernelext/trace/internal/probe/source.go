@@ -2,7 +2,7 @@ package probe
 
 import "embed"
 
-// Source is this package, for building into traced programs.
+// Source is this package, for building into traced programs, in which a call to [Start] replaces this file.
 //
-//go:embed appends.go arrays.go findings.go frames.go model.go plan.go record.go retained.go session.go splits.go
+//go:embed *.go
 var Source embed.FS

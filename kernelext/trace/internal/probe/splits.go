@@ -7,20 +7,22 @@ import (
 	"github.com/slicelab/slicelab/internal/live"
 )
 
-const maxSplits = 8
+const maxSplits = 32
 
 // split is an array and its copy after a reallocation.
 type split struct {
-	line  int
-	sides [2]*array
-	addrs [2]uintptr
-	seen  [2][]byte
+	site int // the append
+	// forced is set if the copy was forced by a clip, so that only pointers are left behind.
+	forced bool
+	sides  [2]*array
+	addrs  [2]uintptr
+	seen   [2][]byte
 }
 
 var splits []*split
 
-func newSplit(line int, sides [2]*array, addrs [2]uintptr, n int) *split {
-	s := &split{line: line, sides: sides, addrs: addrs}
+func newSplit(site int, forced bool, sides [2]*array, addrs [2]uintptr, n int) *split {
+	s := &split{site: site, forced: forced, sides: sides, addrs: addrs}
 	for i, addr := range addrs {
 		s.seen[i] = bytes.Clone(memory.Bytes(addr, n))
 	}
@@ -29,13 +31,14 @@ func newSplit(line int, sides [2]*array, addrs [2]uintptr, n int) *split {
 
 // noteSplit pairs a new array with the old one, and with those that the old one
 // was copied from if something still holds them.
-func noteSplit(line int, old, now live.View, from, to *array) {
+func noteSplit(site int, old, now live.View, from, to *array) {
+	forced := from.clipped
 	for _, s := range splits {
 		if s.sides[1] == from && s.addrs[1] == old.Addr && len(s.sides[0].holders) > 0 {
-			splits = append(splits, newSplit(s.line, [2]*array{s.sides[0], to}, [2]uintptr{s.addrs[0], now.Addr}, min(len(s.seen[0]), lenBytes(old))))
+			splits = append(splits, newSplit(s.site, s.forced || forced, [2]*array{s.sides[0], to}, [2]uintptr{s.addrs[0], now.Addr}, min(len(s.seen[0]), lenBytes(old))))
 		}
 	}
-	splits = append(splits, newSplit(line, [2]*array{from, to}, [2]uintptr{old.Addr, now.Addr}, min(lenBytes(old), comparedBytes)))
+	splits = append(splits, newSplit(site, forced, [2]*array{from, to}, [2]uintptr{old.Addr, now.Addr}, min(lenBytes(old), comparedBytes)))
 	splits = slices.DeleteFunc(splits, func(s *split) bool { return s.sides[1] != to && len(s.sides[1].holders) == 0 })
 	splits = splits[max(0, len(splits)-maxSplits):]
 }
@@ -49,7 +52,7 @@ func (s *split) forgive(a *array) {
 	}
 }
 
-func (s *split) check(line int) {
+func (s *split) check(site int) {
 	for i, seen := range s.seen {
 		at := firstDifference(seen, memory.Bytes(s.addrs[i], len(seen)))
 		if at < 0 {
@@ -58,13 +61,16 @@ func (s *split) check(line int) {
 		s.forgive(s.sides[i])
 		twin := s.addrs[1-i] + uintptr(at)
 		for _, h := range s.sides[1-i].holders {
-			if h.covers(twin, twin+1) {
-				suspect(finding("stale-alias", line, "This write does not reach %s: the append on line %d left them in different arrays.",
-					h.element(current, twin), s.line), h, Reads)
+			if pointer := h.isPointer() || s.sides[i].isPointedAt(s.addrs[i]+uintptr(at)); h.covers(twin, twin+1) && (pointer || !s.forced) {
 				s.sides[i].writtenInVain = true
+				suspect(Sighting{What: Diverged, Site: site, Other: s.site, Pointer: pointer}, h, twin)
 			}
 		}
 	}
+}
+
+func (a *array) isPointedAt(addr uintptr) bool {
+	return slices.ContainsFunc(a.holders, func(h holder) bool { return h.isPointer() && h.covers(addr, addr+1) })
 }
 
 // firstDifference returns -1 if there is none.

@@ -1,0 +1,128 @@
+package trace
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/kernelext/trace"
+)
+
+const (
+	linesCompared = 6
+	lineColumns   = 100
+)
+
+// findings says what was found and on what evidence, or else what was looked for.
+func findings(r Report) []doc.Block {
+	var d doc.Doc
+	for _, f := range r.Findings {
+		d.Alert("%s, %s: %s %s", f.Kind, f.place(), f.Message, f.Cure)
+		if f.Trials != nil {
+			d.Add(doc.Block{Code: evidence(r, f.Trials)})
+		}
+	}
+	if len(r.Findings) > 0 {
+		d.Say("%s", runs(r))
+		return d.Blocks
+	}
+	d.Say("No finding. %s", runs(r))
+	sought := lists.Map(r.Checked, func(kind string) string { return lookedFor[kind] })
+	d.Add(doc.Block{Fold: &doc.Fold{Summary: "What was looked for", Blocks: []doc.Block{{Text: "In this one run: " + strings.Join(sought, "; ") + "."}}}})
+	return d.Blocks
+}
+
+func evidence(r Report, trials []trace.Trial) string {
+	var b strings.Builder
+	for i, t := range trials {
+		if i > 0 {
+			b.WriteString("or ")
+		}
+		fmt.Fprintf(&b, "line %d\n", t.Line)
+		written, cured := doc.SourceLines(t.Written), doc.SourceLines(t.Cured)
+		for _, line := range written {
+			if !slices.Contains(cured, line) {
+				b.WriteString("- " + line + "\n")
+			}
+		}
+		for _, line := range cured {
+			b.WriteString(map[bool]string{true: "  ", false: "+ "}[slices.Contains(written, line)] + line + "\n")
+		}
+	}
+	written, cured := differingLines(outputText(r.Output), outputText(trials[0].Output))
+	if heap := trials[0].Heap; heap != nil {
+		written, cured = []string{live(heap.Written)}, []string{live(heap.Cured)}
+	}
+	const indent = "\n            "
+	return b.String() + "\nas written: " + strings.Join(written, indent) + "\nas cured:   " + strings.Join(cured, indent)
+}
+
+func live(mebibytes int) string {
+	if mebibytes == 0 {
+		return "under 1 MiB live after a collection"
+	}
+	return doc.Number(int64(mebibytes)) + " MiB live after a collection"
+}
+
+// differingLines returns the start of where two outputs differ.
+func differingLines(written, cured string) (_, _ []string) {
+	a, b := strings.Split(strings.TrimRight(written, "\n"), "\n"), strings.Split(strings.TrimRight(cured, "\n"), "\n")
+	if len(a) == len(b) && len(a) > linesCompared { // line for line
+		for i := len(a) - 1; i >= 0 && len(a) > 1; i-- {
+			if a[i] == b[i] {
+				a, b = slices.Delete(a, i, i+1), slices.Delete(b, i, i+1)
+			}
+		}
+	}
+	for len(a) > 1 && len(b) > 1 && max(len(a), len(b)) > linesCompared && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	from := 0 // of a long first line, the part that differs
+	for first, second := []rune(a[0]), []rune(b[0]); from < min(len(first), len(second)) && first[from] == second[from]; {
+		from++
+	}
+	if a[0] == b[0] || from < lineColumns*2/3 {
+		from = 0
+	}
+	return excerpt(a, max(0, from-lineColumns/4)), excerpt(b, max(0, from-lineColumns/4))
+}
+
+func excerpt(lines []string, from int) []string {
+	if from > 0 {
+		lines[0] = "…" + string([]rune(lines[0])[from:])
+	}
+	if len(lines) > linesCompared {
+		lines = append(lines[:linesCompared], "…")
+	}
+	return lists.Map(lines, func(line string) string { return doc.Cut(line, lineColumns) })
+}
+
+var whyUntried = map[string]string{
+	"off": "cures are turned off", "silent": "the program prints nothing to compare", "stopped": "the program was stopped",
+	"replay": "the replay and this machine print different things", "limit": "a limit on cures was met",
+}
+
+func runs(r Report) string {
+	text := "The program ran twice: plain and traced."
+	if r.Runs > 2 {
+		text = fmt.Sprintf("The program ran %d times: plain, traced, and %s to try cures.", r.Runs, doc.Count(int64(r.Runs-2), "time"))
+		text = strings.Replace(text, "and 1 time ", "and once ", 1)
+	}
+	if r.Cleared != nil {
+		text += fmt.Sprintf(" A cure mended nothing on %s.", lineList(r.Cleared))
+	}
+	if r.Untried != nil {
+		text += fmt.Sprintf(" Only a cure could judge %s, but %s.", lineList(r.Untried), whyUntried[r.Skipped])
+	}
+	return text
+}
+
+func lineList(lines []int) string {
+	if len(lines) == 1 {
+		return "line " + strconv.Itoa(lines[0])
+	}
+	return "lines " + doc.List(lists.Map(lines, strconv.Itoa))
+}

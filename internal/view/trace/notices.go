@@ -1,0 +1,60 @@
+package trace
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/kernelext/trace"
+	"github.com/slicelab/slicelab/sim"
+)
+
+var gaps = map[string]string{
+	"goroutines": "The steps end where the program starts to use goroutines: the trace cannot follow them. The output is complete, and the search for most kinds of bug goes on.",
+	"stack":      "The steps end where the stack passed 2 MiB: the trace cannot follow recursion that deep. The output is complete.",
+	"unreadable": "The steps end where a slice could not be read. The output is complete.",
+	"depth":      "Calls nested more than 200 deep are not shown.",
+	"rounds":     "Findings are looked for in the first 1,000 rounds of each statement, and in at most 50,000 statements in all.",
+	"steps":      "Only the first 400 steps are shown, then those that may hold a finding, and the last.",
+}
+
+// notices say how the program was built, and what the steps leave out, model, or may have changed.
+func notices(r trace.Result) (all []string) {
+	say := func(when bool, format string, args ...any) {
+		if when {
+			all = append(all, fmt.Sprintf(format, args...))
+		}
+	}
+	say(r.Source == sim.Simulated, "This is a replay on %v, in which the program's own appends grow by the rules of %v. "+
+		"All else, such as the size of an int, conversions and the standard library, is this machine's.", r.Toolchain, r.Target)
+	say(r.BuildFlags != nil, "Built with %s.", strings.Join(r.BuildFlags, " "))
+	say(r.Fetched != nil, "The code is in no module, so the latest versions of its imports were fetched: %s.", doc.List(r.Fetched))
+	for _, m := range r.Moves {
+		say(true, "Go %v starts %s in a stack buffer, and copies it to the heap on line %d if it is still there.", r.Target.Go, m.Name, m.Line)
+		if m.Modelled {
+			all[len(all)-1] += " Any look at it would change its capacity, so its capacities are simulated."
+		}
+	}
+	if r.Affected != nil {
+		say(true, "Small capacities made on %s are affected by tracing: the compiler uses the stack otherwise there than in the untraced program.", lineList(r.Affected))
+	}
+	for _, gap := range r.Gaps {
+		say(true, "%s", gaps[gap])
+	}
+	return all
+}
+
+func wordLimit(r trace.Result) string {
+	return map[string]string{
+		"time":   fmt.Sprintf("it ran for longer than the limit of %v", r.Timeout),
+		"input":  fmt.Sprintf("it was given more than the limit of %d MiB of input", trace.MaxInput>>20),
+		"output": fmt.Sprintf("it printed more than the limit of %d KiB", trace.MaxOutput>>10),
+		"memory": fmt.Sprintf("it needed more than the limit of %d MiB of memory", trace.MaxMemory>>20),
+	}[r.Stopped]
+}
+
+var stops = map[string]string{
+	"both":     "Both runs were stopped, the untraced and the traced: %s. The steps so far are shown.",
+	"untraced": "The untraced run was stopped: %s. The traced run came to its end.",
+	"traced":   "The traced run was stopped: %s. The steps so far are shown. The untraced run came to its end.",
+}

@@ -1,0 +1,112 @@
+package trace
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
+)
+
+var incidental = regexp.MustCompile(`0x[0-9a-f]{5,}|\b\d{12,15}\b|\d\d:\d\d:\d\d(\.\d+)?`)
+
+// masked is all that a run showed, leaving addresses and times of day aside.
+func (r run) masked() string {
+	return incidental.ReplaceAllString(fmt.Sprintf("%s\n%s\n%s\n%d", r.Stdout, r.Stderr, r.Panic, r.Exit), "_")
+}
+
+func (r run) failed() bool { return r.Exit != 0 }
+
+// features counts what can be compared between runs: each word, each line, and unless the order of lines is free, the whole.
+func (r run) features(anyOrder bool) map[string]int {
+	text, counts := r.masked(), map[string]int{}
+	for line := range strings.Lines(text) {
+		counts["line "+line]++
+	}
+	for _, word := range wordOfOutput.FindAllString(text, -1) {
+		counts["word "+word]++
+	}
+	if !anyOrder {
+		counts[text]++
+	}
+	return counts
+}
+
+var wordOfOutput = regexp.MustCompile(`[\pL\pN_.-]+`)
+
+// differ reports whether some feature is the same in all runs of one kind, and
+// never so in the other. What merely varies from run to run is no difference.
+func differ(written, cured []run, anyOrder bool) bool {
+	var sides [2][]map[string]int
+	for i, runs := range [][]run{written, cured} {
+		for _, r := range runs {
+			sides[i] = append(sides[i], r.features(anyOrder))
+		}
+	}
+	for _, sample := range []map[string]int{sides[0][0], sides[1][0]} {
+		for feature := range sample {
+			if separates(feature, sides[0], sides[1]) || separates(feature, sides[1], sides[0]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func separates(feature string, steady, others []map[string]int) bool {
+	n := steady[0][feature]
+	has := func(counts map[string]int) bool { return counts[feature] == n }
+	return !slices.ContainsFunc(steady, func(counts map[string]int) bool { return !has(counts) }) && !slices.ContainsFunc(others, has)
+}
+
+var (
+	chancyCalls = regexp.MustCompile(`^(rand\.|maphash\.|time\.(Now|Since|Until|After|AfterFunc|Tick|NewTi)|maps\.(All|Keys|Values)|os\.(Getp|CreateTemp|MkdirTemp)|\w+\.Go$|sync\.Range|reflect\.Map)`)
+	costCalls   = regexp.MustCompile(`^(testing\.(AllocsPerRun|Benchmark)|runtime\.ReadMemStats|metrics\.Read|(unsafe\.)?SliceData|reflect\.(Unsafe)?Pointer|(unsafe\.)?Pointer)$`)
+	capCalls    = regexp.MustCompile(`^(cap|\w+\.(Cap|Available))$`)
+)
+
+// isChancy reports whether a program may print something else each time.
+func isChancy(f *code.File) bool {
+	return f.Uses(chancyCalls) || code.Contains(f.Syntax, func(n ast.Node) bool {
+		loop, ranges := n.(*ast.RangeStmt)
+		return ranges && code.Is[*types.Map](f.Underlying(loop.X)) || code.Is[*ast.GoStmt](n) || code.Is[*ast.SelectStmt](n)
+	})
+}
+
+// noticesCopies reports whether a program could tell a copy from the original even where no element is lost.
+func noticesCopies(f *code.File) bool {
+	return f.Uses(costCalls) || code.Contains(f.Syntax, func(n ast.Node) bool {
+		test, ok := n.(*ast.BinaryExpr)
+		return ok && (test.Op == token.EQL || test.Op == token.NEQ) && slices.ContainsFunc([]ast.Expr{test.X, test.Y}, func(e ast.Expr) bool {
+			return f.Addressed(e) != nil && f.InElement(f.Addressed(e))
+		})
+	})
+}
+
+var collection = regexp.MustCompile(`gc \d+ @[\d.]+s .* \d+->\d+->(\d+) MB, .*\n`)
+
+// takeHeaps removes the collector's log from a run, and returns the live mebibytes after each collection that the program asked for.
+func (r *run) takeHeaps() (heaps []int) {
+	for _, m := range collection.FindAllStringSubmatch(r.Stderr, -1) {
+		if live, _ := strconv.Atoi(m[1]); strings.Contains(m[0], "(forced)") {
+			heaps = append(heaps, live)
+		}
+	}
+	r.Stderr = collection.ReplaceAllString(r.Stderr, "")
+	return heaps
+}
+
+// mostFreed returns the collection at which a cure freed most, and whether that was at least a quarter of the heap.
+func mostFreed(written, cured []int) (most Heap, enough bool) {
+	for i := range min(len(written), len(cured)) {
+		if i == 0 || written[i]-cured[i] > most.Written-most.Cured {
+			most = Heap{written[i], cured[i]}
+		}
+	}
+	return most, most.Cured < most.Written && 4*most.Cured <= 3*most.Written
+}

@@ -1,0 +1,139 @@
+package check
+
+import (
+	"go/ast"
+	"go/types"
+	"regexp"
+	"slices"
+
+	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
+)
+
+// changedArgument is somebody else's slice that is sorted or rewritten on the way
+// to an answer. A function whose whole job is to change it is left alone.
+var changedArgument = &Check{
+	Kind: "changed-argument",
+	Watch: func(p *Pass, n ast.Node) Sensor {
+		e, ok := n.(ast.Expr)
+		return sensorIf(ok && p.IsSlice(e) && (p.sortsForItself(e) || p.rewriteOf(e) != nil), Keep)
+	},
+	Judge: func(p *Pass) {
+		for s := range p.sighted(probe.Changed) {
+			e, fn := s.Node.(ast.Expr), p.FuncOf(s.Node)
+			suspect := Suspect{Form: "sorted", Name: p.Text(e), Func: fn.Name}
+			before := p.StatementOf(e)
+			if write := p.rewriteOf(e); write != nil {
+				suspect.Form, suspect.Node, suspect.Deletes, before = "rewritten", write, true, p.outermost(write)
+			} else if !p.sortsForItself(e) {
+				continue
+			} else if !code.IsParam(p.StorageOf(e)) {
+				suspect.Form, suspect.Other = "alias", p.Declaration(p.StorageOf(e))
+			}
+			suspect.Cure = p.edited(before, p.lineBefore(before, cloning, p.Text(e))).importing("slices")
+			p.report(s, suspect)
+		}
+	},
+}
+
+var (
+	inPlaceName = regexp.MustCompile(`(?i)in_?place|mutate|^(sort|order|reorder|arrange|shuffle|reverse|normali[sz]e|canonicali[sz]e|partition|heapify)($|[^ed]|e[^d])`)
+	inPlaceDoc  = regexp.MustCompile(`(?i)in[ -]place|(modifies|mutates|reorders|rearranges|sorts|overwrites|owns|takes ownership)\b`)
+	outputName  = regexp.MustCompile(`(?i)^(dst|dest|out|buf|into|scratch|memo|cache|acc|seen|visited)`)
+)
+
+// sortsForItself reports whether e is sorted, is not the function's own, and is then used for something.
+func (p *Pass) sortsForItself(e ast.Expr) bool {
+	sort, v := p.sortOf(e), p.StorageOf(e)
+	if sort == nil || v == nil || !p.InList(p.Parent(sort)) || !p.Repeatable(e) || !code.IsParam(v) && !p.isAlias(v) {
+		return false
+	}
+	if slices.ContainsFunc(p.Values(v), func(value ast.Expr) bool {
+		return value.Pos() < sort.Pos() && p.isFresh(value) && p.Parent(p.Parent(value)) == p.Parent(p.Parent(sort))
+	}) {
+		return false
+	}
+	fn := p.FuncOf(e)
+	givesSlice := slices.ContainsFunc(p.Returned(fn), p.IsSlice)
+	if inPlaceDoc.MatchString(fn.Doc) || inPlaceName.MatchString(fn.Name) && !givesSlice || outputName.MatchString(v.Name()) && code.IsParam(v) || p.isResultDropped(fn) {
+		return false
+	}
+	later := slices.DeleteFunc(slices.Clone(p.Mentions(v)), func(use ast.Expr) bool {
+		return use.Pos() < sort.End() || p.Calls(p.Parent(use), "len") || p.sortOf(use) != nil
+	})
+	return len(later) > 0 && (givesSlice || !slices.ContainsFunc(later, p.fills))
+}
+
+// isAlias reports whether a local variable is only another name for a slice that lives elsewhere.
+func (p *Pass) isAlias(v *types.Var) bool {
+	values := p.Values(v)
+	if v.Kind() != types.LocalVar || len(values) == 0 {
+		return false
+	}
+	switch value := values[0].(type) {
+	case *ast.Ident, *ast.SelectorExpr, *ast.StarExpr:
+		return len(values) == 1
+	case *ast.SliceExpr:
+		return len(values) == 1 && (value.Low == nil && value.High == nil && p.IsSlice(value.X) || p.answers(p.FuncOf(value)))
+	case *ast.IndexExpr:
+		return len(values) == 1 && p.answers(p.FuncOf(value))
+	case *ast.CallExpr:
+		fn, own := p.Called(value)
+		return own && slices.ContainsFunc(p.Returned(fn), func(e ast.Expr) bool {
+			root := p.RootVar(e)
+			return p.IsSlice(e) && root != nil && (root.Kind() != types.LocalVar || code.Is[*ast.IndexExpr](p.ValueOf(p.Declaration(root))))
+		})
+	}
+	return false
+}
+
+// answers reports whether a function returns more than an error.
+func (p *Pass) answers(fn code.Func) bool {
+	return fn.Signature != nil && fn.Signature.Results() != nil && fn.Signature.Results().At(0).Type().String() != "error"
+}
+
+func (p *Pass) isResultDropped(fn code.Func) bool {
+	return p.answers(fn) && slices.ContainsFunc(p.CallsTo(fn), func(call *ast.CallExpr) bool { return code.Discards(p.Parent(call)) })
+}
+
+// rewriteOf returns the first write to the parameter that e declares, if its
+// function returns the slice as though it were a new one.
+func (p *Pass) rewriteOf(e ast.Expr) ast.Expr {
+	v := p.Named(e)
+	if !code.IsParam(v) || p.Declaration(v) != e {
+		return nil
+	}
+	fn := p.FuncOf(e)
+	if fn.Body == nil || fn.Signature == nil || outputName.MatchString(v.Name()) || inPlaceDoc.MatchString(fn.Doc) || inPlaceOnly.MatchString(fn.Name) ||
+		p.isResultDropped(fn) || p.isAlwaysAssignedBack(fn, v) {
+		return nil
+	}
+	inside := func(wanted func(ast.Expr) bool) func(ast.Expr) bool {
+		return func(use ast.Expr) bool { return code.Within(fn.Body, use.Pos()) && wanted(use) }
+	}
+	isReturned := inside(func(use ast.Expr) bool { return code.Is[*ast.ReturnStmt](p.Parent(use)) })
+	if !slices.ContainsFunc(p.Mentions(v), func(use ast.Expr) bool { return p.reaches(use, isReturned) }) {
+		return nil
+	}
+	for _, use := range p.Mentions(v) {
+		if p.fills(use) || !p.isReassigned(use) && p.reaches(use, inside(p.fills)) {
+			return use
+		}
+	}
+	return nil
+}
+
+var inPlaceOnly = regexp.MustCompile(`(?i)in_?place|mutate|^fill`)
+
+func (p *Pass) isAlwaysAssignedBack(fn code.Func, v *types.Var) bool {
+	return fn.Object != nil && !slices.ContainsFunc(p.CallsTo(fn), func(call *ast.CallExpr) bool {
+		arg := code.Passed(call, fn, v)
+		return arg != nil && !p.isFresh(arg) && (!p.FeedsItself(call, arg) || code.IsParam(p.StorageOf(arg)))
+	})
+}
+
+// outermost returns the statement that holds n, directly in the body of the function that declares n's variable.
+func (p *Pass) outermost(e ast.Expr) ast.Node {
+	body := p.FuncOf(p.Declaration(p.RootVar(e))).Body
+	return p.Enclosing(e, func(n ast.Node) bool { return p.Parent(n) == body })
+}

@@ -1,0 +1,104 @@
+package check
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
+)
+
+// deleteInRange is a loop that goes on after an element has been deleted from its
+// slice, and so passes over the one that took its place.
+var deleteInRange = &Check{
+	Kind: "delete-in-range",
+	Watch: func(p *Pass, n ast.Node) Sensor {
+		if LoopedOver(p.File, n) != nil {
+			return Loop
+		}
+		return sensorIf(p.reshapes(n), Assign)
+	},
+	Judge: func(p *Pass) {
+		for s := range p.sighted(probe.Skipped) {
+			suspect := Suspect{Belief: Likely, Other: s.Node, Node: s.OtherNode, Name: p.Text(LoopedOver(p.File, s.Node))}
+			if suspect.Cure = p.safeLoop(s.Node); suspect.Cure.Site == nil {
+				suspect.Cure.Reorders = true
+			}
+			if !code.Within(s.Node, s.OtherNode.Pos()) {
+				suspect.Form, suspect.Node, suspect.Other = "callee", s.Node, s.OtherNode
+			}
+			p.report(s, suspect)
+		}
+	},
+}
+
+// reshapes reports whether n is a slice that is assigned something other than itself with more elements.
+func (p *Pass) reshapes(n ast.Node) bool {
+	assign, ok := p.Parent(n).(*ast.AssignStmt)
+	target, _ := n.(ast.Expr)
+	if !ok || assign.Tok != token.ASSIGN || !p.IsTarget(target) || !p.IsSlice(target) || !p.Repeatable(target) || !p.InList(assign) || code.IsBlank(n) {
+		return false
+	}
+	if call, ok := p.ValueOf(target).(*ast.CallExpr); ok && p.Appends(call) && p.Same(call.Args[0], target) {
+		return false
+	}
+	// The statement may change what the left side means, or make it valid.
+	simple := len(assign.Lhs) == 1 && !p.CallsOwn(assign)
+	return simple || !code.Contains(target, func(n ast.Node) bool { index, ok := n.(*ast.IndexExpr); return ok && p.IsSlice(index.X) }) &&
+		!slices.ContainsFunc(assign.Lhs, func(other ast.Expr) bool { return other != target && p.Named(other) == p.RootVar(target) })
+}
+
+// LoopedOver returns the slice that n goes through from front to back, or nil.
+func LoopedOver(f *code.File, n ast.Node) ast.Expr {
+	switch loop := n.(type) {
+	case *ast.RangeStmt:
+		if loop.Key != nil && f.IsSlice(loop.X) && !code.Is[*ast.CompositeLit](loop.X) {
+			return loop.X
+		}
+	case *ast.ForStmt:
+		return countedOver(f, loop)
+	}
+	return nil
+}
+
+// countedOver is for "for i := a; i < b; i++", where only the loop changes i.
+func countedOver(f *code.File, loop *ast.ForStmt) (slice ast.Expr) {
+	init, _ := loop.Init.(*ast.AssignStmt)
+	cond, _ := loop.Cond.(*ast.BinaryExpr)
+	post, _ := loop.Post.(*ast.IncDecStmt)
+	if init == nil || cond == nil || post == nil || len(init.Lhs) != 1 || init.Tok != token.DEFINE || cond.Op != token.LSS || post.Tok != token.INC ||
+		!f.Same(init.Lhs[0], post.X) || !f.Same(cond.X, post.X) {
+		return nil
+	}
+	for _, i := range f.Mentions(f.Named(post.X)) {
+		if f.IsWritten(i) && i != post.X {
+			return nil
+		}
+		element, ok := f.Parent(i).(*ast.IndexExpr)
+		if ok && slice == nil && f.IsSlice(element.X) && isPlain(element.X) && f.RootVar(element.X) != nil && !code.Within(loop, f.RootVar(element.X).Pos()) &&
+			(f.Text(cond.Y) == "len("+f.Text(element.X)+")" || code.Is[*ast.Ident](element.X)) {
+			slice = element.X
+		}
+	}
+	return slice
+}
+
+func isPlain(e ast.Expr) bool {
+	return !code.Contains(e, func(n ast.Node) bool { return code.Is[*ast.CallExpr](n) || code.Is[*ast.IndexExpr](n) })
+}
+
+// safeLoop goes backwards if the loop deletes by index, and over a copy if not.
+func (p *Pass) safeLoop(n ast.Node) *Cure {
+	slice := LoopedOver(p.File, n)
+	if loop, ok := n.(*ast.ForStmt); ok {
+		init := loop.Init.(*ast.AssignStmt)
+		return p.edited(loop, p.Replace(init.Pos(), loop.Post.End(),
+			fmt.Sprintf("%[1]s := len(%[2]s) - 1; %[1]s >= %[3]s; %[1]s--", p.Text(init.Lhs[0]), p.Text(slice), p.Text(init.Rhs[0]))))
+	}
+	if code.IsBlank(n.(*ast.RangeStmt).Key) {
+		return p.cloned(slice)
+	}
+	return p.edited(n, p.Wrap(slice, "slices.Backward(", ")")).importing("slices")
+}

@@ -1,0 +1,104 @@
+package check
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
+)
+
+// lostWrite is a change, other than an append, to a copy of an element, of an array or of a header.
+var lostWrite = &Check{
+	Kind:  "lost-write",
+	Watch: func(p *Pass, n ast.Node) Sensor { return sensorIf(p.writeToCopy(n) != nil, Reach) },
+	Judge: func(p *Pass) {
+		for s := range p.sighted(probe.Ran) {
+			if target := p.writeToCopy(s.Node); target != nil {
+				v := p.StorageOf(target)
+				p.report(s, Suspect{Form: p.copyForm(v), Belief: p.beliefIn(p.fateOf(target, s.Node), v), Name: p.Text(target),
+					Func: p.FuncOf(target).Name, Other: p.Declaration(v), Cure: p.writtenBack(v, s.Node)})
+			}
+		}
+	},
+}
+
+// writeToCopy returns what a statement changes in vain, or nil.
+func (p *Pass) writeToCopy(n ast.Node) ast.Expr {
+	if _, appends := p.selfAppend(n); appends != nil || !p.InList(n) {
+		return nil
+	}
+	for _, target := range p.changedBy(n) {
+		v := p.StorageOf(target)
+		if code.IsBlank(target) || !p.concernsSlices(target, v) {
+			continue
+		}
+		if f := p.fateOf(target, n); f == unused || f == lookedAt && (!p.IsSlice(target) || code.IsParam(v) && p.beliefIn(f, v) == Likely) {
+			return target
+		}
+	}
+	return nil
+}
+
+// changedBy returns what a statement assigns to, or hands to a function that does.
+func (p *Pass) changedBy(n ast.Node) []ast.Expr {
+	switch stmt := n.(type) {
+	case *ast.AssignStmt:
+		if stmt.Tok != token.DEFINE {
+			return stmt.Lhs
+		}
+	case *ast.IncDecStmt:
+		return []ast.Expr{stmt.X}
+	case *ast.ExprStmt:
+		call, ok := stmt.X.(*ast.CallExpr)
+		if !ok {
+			return nil
+		}
+		for _, e := range append([]ast.Expr{call.Fun}, call.Args...) {
+			if changed := p.Addressed(e); changed != nil && !code.IsParam(p.StorageOf(changed)) && (p.onlyAssigns(p.Receives(changed)) || p.onlyAssigns(p.Receives(e))) {
+				return []ast.Expr{changed}
+			}
+		}
+	}
+	return nil
+}
+
+// onlyAssigns reports whether a function writes through a pointer parameter, and keeps it nowhere.
+func (p *Pass) onlyAssigns(param *types.Var) (assigns bool) {
+	for _, mention := range p.Mentions(param) {
+		e, _ := p.Selected(mention)
+		if e == mention {
+			return false
+		}
+		assigns = assigns || p.IsWritten(e)
+	}
+	return assigns
+}
+
+// concernsSlices leaves to other tools the dead stores that have nothing to do with slices.
+func (p *Pass) concernsSlices(target ast.Expr, v *types.Var) bool {
+	whole := p.Named(target) == v
+	switch p.copyForm(v) {
+	case "range":
+		return true
+	case "element":
+		source := p.ValueOf(p.Declaration(v))
+		return !whole && (code.Is[*ast.IndexExpr](source) || code.Is[*ast.CallExpr](source) || p.IsSlice(target)) ||
+			p.IsSlice(target) && !code.Is[*ast.Ident](source) && p.isOnlyCut(target, v)
+	case "parameter", "receiver":
+		return code.Is[*ast.IndexExpr](target) || p.IsSlice(target) && (!whole || p.isOnlyCut(target, v))
+	}
+	return false
+}
+
+// isOnlyCut tells a pop from the last step of a parser, and from a nil that lets memory go.
+func (p *Pass) isOnlyCut(target ast.Expr, v *types.Var) bool {
+	value := p.ValueOf(target)
+	if cut, ok := value.(*ast.SliceExpr); ok && cut.High == nil && p.LoopAround(target) == nil && !changingName.MatchString(p.FuncOf(target).Name) {
+		return false
+	}
+	others := slices.DeleteFunc(slices.Clone(p.Mentions(v)), func(e ast.Expr) bool { return e == target })
+	return value != nil && !slices.ContainsFunc(others, func(e ast.Expr) bool { return p.IsTarget(e) || p.Info.Types[value].IsNil() })
+}

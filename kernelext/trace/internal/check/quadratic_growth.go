@@ -1,0 +1,31 @@
+package check
+
+import (
+	"go/ast"
+	"slices"
+
+	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
+)
+
+// quadraticGrowth is a slice that is copied whole for every few elements that it
+// gains. Its cure changes no output, so the evidence is the count of copies.
+var quadraticGrowth = &Check{
+	Kind:  "quadratic-growth",
+	Watch: func(p *Pass, n ast.Node) Sensor { return sensorIf(p.reshapes(n), Assign) },
+	Judge: func(p *Pass) {
+		for s := range p.sighted(probe.Recopied) {
+			suspect := Suspect{Belief: Likely, Name: p.Text(s.Node), Len: s.Len, Count: s.Count}
+			if p.keepsVersions(s.Node.(ast.Expr)) {
+				suspect.Belief = Meant
+			}
+			p.report(s, suspect)
+		}
+	},
+}
+
+// keepsVersions reports whether each copy is stored, so that none is made in vain.
+func (p *Pass) keepsVersions(target ast.Expr) bool {
+	names := slices.Concat(p.Mentions(p.Named(target)), p.Mentions(p.Named(p.ValueOf(target))))
+	return slices.ContainsFunc(names, func(e ast.Expr) bool { return code.Within(p.LoopAround(target), e.Pos()) && p.containerOf(e) != nil })
+}

@@ -1,0 +1,100 @@
+package probe
+
+import (
+	"bytes"
+	"reflect"
+
+	"github.com/slicelab/slicelab/internal/live"
+)
+
+// Assigned notes what an assignment did to a slice: whether it shrank within its
+// array, or grew into another.
+//
+//go:noinline
+func Assigned[S ~[]E, E any](site int, o Operand, s S) {
+	if !o.watched {
+		return
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	round(site)
+	before, after := header{o.words, reflect.TypeFor[S]()}, headerOf(s)
+	old, now := before.view(), after.view()
+	switch inPlace := old.Addr <= now.Addr && now.Addr < old.End(); {
+	case lenBytes(old) == 0:
+	case inPlace && now.Len < old.Len:
+		senseDeletion(site, before)
+		senseLeftovers(site, before, now)
+	case !inPlace && now.Len >= old.Len:
+		senseMove(site, before, after)
+	}
+}
+
+// loop is a run of a loop over a slice.
+type loop struct {
+	live.View
+	held    []byte
+	deleter int // the site that has deleted from the slice, or 0
+}
+
+var loops = map[int]*loop{} // by site
+
+// Ranging notes the slice that a loop is about to go through.
+//
+//go:noinline
+func Ranging[S ~[]E, E any](site int, s S) S {
+	if !Spent(site) {
+		mu.Lock()
+		defer mu.Unlock()
+		round(site)
+		loops[site] = &loop{View: headerOf(s).view(), held: bytes.Clone(headerOf(s).bytes(0, len(s)))}
+	}
+	return s
+}
+
+// NextRound notes that a loop goes on. It returns what it is given.
+//
+//go:noinline
+func NextRound[T any](site int, v T) T {
+	if !Spent(site) {
+		mu.Lock()
+		defer mu.Unlock()
+		round(site)
+		if l := loops[site]; l != nil && l.deleter != 0 {
+			sight(Sighting{What: Skipped, Site: site, Other: l.deleter})
+		}
+	}
+	return v
+}
+
+func senseDeletion(site int, before header) {
+	old := before.view()
+	for _, l := range loops {
+		if l.Addr == old.Addr && l.Len == old.Len && (plan.Sites[site].Shifts || differ(l.held, before.bytes(0, old.Len)) || len(l.held) == sampledBytes) {
+			l.deleter = site
+		}
+	}
+}
+
+// A slice that has moved this often, and grown each time, is growing by steps and not by a factor.
+const manyMoves = 64
+
+// The moves that led to each array, by its start.
+var moves = map[uintptr]lineage{}
+
+type lineage struct{ moves, len, cap int }
+
+func senseMove(site int, before, after header) {
+	old, now := before.view(), after.view()
+	half := (old.Len + 1) / 2
+	isCopy := !differ(before.bytes(0, half), after.bytes(0, half)) || !differ(before.bytes(old.Len-half, old.Len), after.bytes(now.Len-half, now.Len))
+	past, known := moves[old.Addr]
+	if !isCopy || !known && moves[now.Addr].cap == now.Cap || known && now.Len <= past.len {
+		return // the second is a move that an assignment in a callee has counted
+	}
+	delete(moves, old.Addr)
+	moves[now.Addr] = lineage{past.moves + 1, now.Len, now.Cap}
+	if past.moves+1 >= manyMoves {
+		tally(Sighting{What: Recopied, Site: site, Len: now.Len, Count: past.moves + 1})
+	}
+}

@@ -1,0 +1,100 @@
+package probe
+
+import "github.com/slicelab/slicelab/internal/live"
+
+// This file senses what an append writes over and what it writes after. It goes
+// by addresses and keeps nothing alive, so a reused address can give a false
+// sighting. Trying the cure tells.
+
+// usage is how far an array has been within some length.
+type usage struct{ made, appended uintptr }
+
+// zeroRun is the zeros that a make put within the length.
+type zeroRun struct {
+	site, n  int
+	appended bool
+}
+
+var (
+	usages = map[uintptr]usage{}   // by the end of the array
+	zeros  = map[uintptr]zeroRun{} // by its start
+)
+
+// Made notes the result of a make.
+//
+//go:noinline
+func Made[S ~[]E, E any](f *Frame, site int, s S) S {
+	if Spent(site) {
+		return s
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	round(site)
+	if v := headerOf(s).view(); v.End() > v.Addr {
+		usages[v.End()], zeros[v.Addr] = usage{made: v.At(v.Len)}, zeroRun{site: site, n: v.Len}
+		if f.watching() || current == nil && following() {
+			born(v).noteLength(v)
+		}
+	}
+	return s
+}
+
+func senseAppend(site int, old live.View, spare []byte, result header) {
+	now := result.view()
+	if now.Len == old.Len {
+		return
+	}
+	senseZeros(site, old, result)
+	if now.Cap != old.Cap {
+		usages[now.End()] = usage{appended: now.At(now.Len)}
+		return
+	}
+	if old.Len > 0 && plan.Sites[site].Derives {
+		sight(Sighting{What: Shared, Site: site})
+	}
+	used, start, written := usages[now.End()], now.At(old.Len), result.bytes(old.Len, now.Len)
+	blank := isBlank(spare[:min(len(spare), len(written))])
+	if blank && old.Len == 0 { // a scratch array is being filled from its start
+		used.made = 0
+	}
+	inUse := !blank || start < max(used.made, used.appended)
+	if inUse && (differ(spare, written) || len(written) == sampledBytes || spare == nil) && !plan.Sites[site].Shifts {
+		sight(Sighting{What: Overwrote, Site: site})
+	}
+	used.appended = max(used.appended, now.At(now.Len))
+	usages[now.End()] = used
+}
+
+func senseZeros(site int, old live.View, result header) {
+	run, now := zeros[old.Addr], result.view()
+	delete(zeros, now.Addr)
+	switch {
+	case run.n == 0 || old.Len < run.n || !run.appended && old.Len != run.n:
+	case !isBlank(result.bytes(0, run.n)):
+		sight(Sighting{What: ZerosFilled, Site: run.site})
+	default:
+		run.appended = true
+		zeros[now.Addr] = run
+		tally(Sighting{What: AfterZeros, Site: site, Other: run.site, Len: run.n, Count: now.Len - run.n})
+	}
+}
+
+// Copying is given the arguments of a copy, and returns the second.
+//
+//go:noinline
+func Copying[D, S any](site int, dst D, src S) S {
+	if Spent(site) {
+		return src
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	round(site)
+	to, from := headerOf(dst).view(), headerOf(src).view()
+	if to.Len > 0 {
+		sight(Sighting{What: CopiedSome, Site: site})
+	}
+	if sameArray := to.End() == from.End(); to.Len < from.Len && !sameArray {
+		sight(Sighting{What: CopiedShort, Site: site, Len: to.Len, Cap: to.Cap, Count: from.Len})
+	}
+	return src
+}

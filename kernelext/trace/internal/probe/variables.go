@@ -1,0 +1,118 @@
+package probe
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/live"
+)
+
+// variable is the latest copy of a variable, or a pointer to it.
+type variable struct {
+	id      int
+	frame   *Frame // nil for a global
+	value   reflect.Value
+	views   []live.View
+	omitted int
+	partial bool
+}
+
+var globals []*variable
+
+// Value copies a variable. Taking its address could change how it is compiled.
+//
+//go:noinline
+func Value[T any](f *Frame, id int, v T) {
+	kept := new(T)
+	*kept = *live.Hide(&v)
+	f.keep(id, reflect.ValueOf(kept).Elem())
+}
+
+// Pointer is [Value] for a variable whose address the program takes itself. With
+// no frame it is for a global.
+//
+//go:noinline
+func Pointer[T any](f *Frame, id int, p *T) { f.keep(id, reflect.ValueOf(live.Hide(p))) }
+
+func (f *Frame) keep(id int, value reflect.Value) {
+	mu.Lock()
+	defer mu.Unlock()
+	switch v := f.lookUp(id); {
+	case stopped:
+	case v != nil:
+		v.value = value
+	case f == nil:
+		globals = append(globals, &variable{id: id, value: value})
+	default:
+		f.vars = append(f.vars, &variable{id: id, frame: f, value: value})
+	}
+}
+
+// lookUp finds a variable of this call, one that it captured, or a global.
+func (f *Frame) lookUp(id int) *variable {
+	has := func(v *variable) bool { return v.id == id }
+	for in := f; in != nil; in = in.parent {
+		if i := slices.IndexFunc(in.vars, has); i >= 0 {
+			return in.vars[i]
+		}
+		if in.entry == plan.Vars[id].Owner {
+			break
+		}
+	}
+	if i := slices.IndexFunc(globals, has); i >= 0 {
+		return globals[i]
+	}
+	return nil
+}
+
+const rowsFollowed = 128 // of one variable
+
+// refresh finds the headers in the variable again: a callee may have changed them.
+func (v *variable) refresh() {
+	found := live.Finder{Maps: true, Pointers: true, Strings: true, Once: true, Rows: rowsFollowed}
+	if about := plan.Vars[v.id]; about.ByAddress {
+		found.FindInPlace(about.Name, v.value.Elem())
+	} else {
+		found.Find(about.Name, v.value)
+	}
+	v.views, v.omitted, v.partial = found.Views, found.Omitted, found.Partial
+}
+
+// holder is one header within a variable.
+type holder struct {
+	*variable
+	live.View
+}
+
+var undecorated = strings.NewReplacer("*", "", "(", "", ")", "")
+
+func (h holder) path() string { return undecorated.Replace(h.Name) }
+
+// Overlap reports whether one path, such as "t.rows", leads to or into the other.
+func Overlap(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	return a == b || strings.HasPrefix(b, a+".") || strings.HasPrefix(b, a+"[")
+}
+
+// holders returns the headers that a use reaches.
+func (f *Frame) holders(u Use) (all []holder) {
+	if v := f.lookUp(u.Var); v != nil {
+		for _, view := range v.views {
+			if h := (holder{v, view}); Overlap(h.path(), u.Path) {
+				all = append(all, h)
+			}
+		}
+	}
+	return all
+}
+
+func (v *variable) exists() bool {
+	return v.frame == nil || v.frame.inUse() && slices.Contains(v.frame.vars, v)
+}
+
+func (h holder) covers(from, to uintptr) bool { return h.Addr < to && from < h.At(h.Len) }
+
+func (h holder) isPointer() bool { return h.Type.Kind() == reflect.Pointer }
