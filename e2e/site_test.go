@@ -143,11 +143,15 @@ func readSiteFromAHost(b *browser, base string) {
 	if early := b.requested(isModel); len(early) > 0 {
 		b.Errorf("the model is loaded before it is used: %v", early)
 	}
+	b.until(`!all("a").some((a) => a.getAttribute("href").startsWith("/"))`)
 	links := strings.Fields(b.value(`all("a").map((a) => a.href).join(" ")`))
 	b.click(".jp-MarkdownCell a")
 	b.arrivesAt(taggedTitle)
 	b.until(`all(":target")[0].textContent == "Part two" && all("[rel=prev]").length == 0`)
 	for _, link := range append(links, strings.Fields(b.value(`all("a").map((a) => a.href).join(" ")`))...) {
+		if !strings.HasPrefix(link, base) { // outputs also link to Go's source
+			continue
+		}
 		response, err := http.Get(link)
 		if err != nil {
 			b.Fatal(err)
