@@ -19,7 +19,7 @@ func TestIdioms(t *testing.T) {
 	if text(dir, "idioms.go") != source {
 		t.Fatal("the source was edited")
 	}
-	t.Run("advice", func(t *testing.T) { checkAdvice(t, r, source) })
+	t.Run("advice", func(t *testing.T) { checkAdvice(t, r, "idioms.go", source) })
 	t.Run("the most to be saved comes first", func(t *testing.T) {
 		if !slices.IsSortedFunc(r.Sites, func(a, b report.Site) int { return int(b.Advice.Saves.Bytes - a.Advice.Saves.Bytes) }) {
 			t.Error("the sites are in another order")
@@ -68,11 +68,12 @@ func TestIdioms(t *testing.T) {
 }
 
 // checkAdvice holds each line to the advice in its comment.
-func checkAdvice(t *testing.T, r report.Report, source string) {
+func checkAdvice(t *testing.T, r report.Report, file, source string) {
 	for i, line := range strings.Split(source, "\n") {
 		_, want, _ := strings.Cut(line, " // ")
-		s, err := r.Site(report.Place{File: "idioms.go", Line: i + 1}.String())
+		s, err := r.Site(report.Place{File: file, Line: i + 1}.String())
 		switch got := string(s.Advice.Action) + string(s.Advice.Reason); {
+		case strings.HasPrefix(strings.TrimSpace(line), "//"):
 		case want == "" && err == nil:
 			t.Errorf("line %d grows nothing, but is a site: %+v", i+1, s)
 		case want == "":
@@ -85,6 +86,14 @@ func checkAdvice(t *testing.T, r report.Report, source string) {
 			wantPredicted(t, s)
 		}
 	}
+}
+
+func TestTraps(t *testing.T) {
+	dir := module(t, "traps")
+	r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: -1})
+	checkAdvice(t, r, "traps.go", text(dir, "traps.go"))
+	testenv.Golden(t, "traps.patch", []byte(r.Proof.Diff))
+	apply(t, dir, r.Proof.Diff)
 }
 
 func TestProgramWithOldGoLineAndCRLF(t *testing.T) {

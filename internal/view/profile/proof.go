@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/kernelext/profile"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -87,7 +88,11 @@ func timings(d *doc.Doc, all []report.Timing) {
 		t.AddRow(timing.Name, spread(timing.Before), spread(timing.After), fmt.Sprintf("%s (p=%.3f)", change, timing.P))
 	}
 	t.Shorten(2 * ranked)
-	d.Say("Each time is the median of %s without profiling, with its 95%% interval.", doc.Count(int64(all[0].Rounds), "round"))
+	bounds := "its 95% interval"
+	if all[0].Rounds < profile.DefaultRounds {
+		bounds = "their range"
+	}
+	d.Say("Each time is the median of %s without profiling, with %s.", doc.Count(int64(all[0].Rounds), "round"), bounds)
 }
 
 func spread(t report.Time) string {

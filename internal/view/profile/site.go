@@ -32,7 +32,11 @@ func site(s report.Site) (d doc.Doc) {
 	ladder(&d, s)
 	if len(s.Starts) > 2 {
 		best := slices.MinFunc(s.Starts, func(a, b report.Start) int { return cmp.Compare(a.Bytes, b.Bytes) })
-		d.Say("Simulated for each rung, a start at cap %s would take the fewest bytes: %s.", doc.Number(best.Cap), cost(best.Cost))
+		if best.Cap == 0 {
+			d.Say("Simulated for each rung, no start takes fewer bytes than the present one.")
+		} else {
+			d.Say("Simulated for each rung, a start at cap %s would take the fewest bytes: %s.", doc.Number(best.Cap), cost(best.Cost))
+		}
 		d.Add(doc.Block{Chart: startChart(s)})
 	}
 	callers(&d, s)

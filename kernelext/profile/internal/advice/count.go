@@ -24,6 +24,7 @@ const (
 	outgrew                  // a slice gets longer than n
 	final                    // a slice ends with n elements
 	ended                    // a slice ends with a capacity of n
+	begun                    // a function comes to the first write to its own slice
 	remade                   // the make that starts the slices runs
 	questions
 )
@@ -111,9 +112,12 @@ func (p prober) edits() (edits []patch.Edit) {
 		}
 		edits = append(edits, before(p.room.File, p.room.Before, []string{"defer func() {", p.note(final, length), p.note(ended, capacity), "}()"}))
 	}
+	if p.needsNoGuard() {
+		edits = append(edits, before(p.room.File, p.room.Before, []string{p.note(begun, "0")}))
+	}
 	if o, ok := p.fixedOrigin(); ok {
 		old := o.Capacity()
-		counting := fmt.Sprintf("%s+%s", p.note(remade, "0"), fmt.Sprint(o.Cap))
+		counting := fmt.Sprintf("%s+%d", p.note(remade, "0"), o.Cap)
 		edits = append(edits, patch.Edit{File: o.File, Start: old.Pos(), End: old.End(), Lines: []string{counting}})
 	}
 	return edits

@@ -71,9 +71,13 @@ func (p *Plan) reserving(room *source.Room, r *reservation) func(ladder.Ladder, 
 	return nil
 }
 
+// staysOnStack reports whether the slice is seen not to escape, so that an
+// array of a constant size, or of a few bytes, takes no block.
+func (p *Plan) staysOnStack() bool { return p.Read.Hidden() && len(p.Var.Returns) == 0 }
+
 // making prices one array for each of the lengths.
 func (p *Plan) making(lengths map[int64]int64, room *source.Room, r *reservation) (c report.Cost) {
-	staysOnStack := r.made && room.Own && r.at == room.Before && p.Read.Hidden() && len(p.Var.Returns) == 0
+	staysOnStack := r.made && room.Own && r.at == room.Before && p.staysOnStack()
 	for length, n := range lengths {
 		switch {
 		case room.Cap > 0 && !r.made:

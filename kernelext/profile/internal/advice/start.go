@@ -19,7 +19,7 @@ const (
 
 func (p *Plan) start() (changes []change) {
 	for _, capacity := range p.startingCaps() {
-		for _, way := range []func(int64) (change, bool){p.enlargeMake, p.startBefore, p.startAtAppend} {
+		for _, way := range []func(int64) (change, bool){p.enlargeMake, p.startBefore, p.startAtOnce, p.startAtAppend} {
 			if c, ok := way(capacity); ok {
 				c.Action, c.Cap = report.StartAt, capacity
 				changes = append(changes, c)
@@ -89,7 +89,6 @@ func (p *Plan) startBefore(capacity int64) (c change, ok bool) {
 	if !p.fillsFreely() || p.room.Cap > 0 {
 		return c, false
 	}
-	edit, ok := p.roomFor(fmt.Sprint(capacity), nil, "", p.room.Always, true)
 	within := 0.0
 	switch lengths := p.counted[final]; {
 	case len(lengths) > 0:
@@ -101,10 +100,41 @@ func (p *Plan) startBefore(capacity int64) (c change, ok bool) {
 	default:
 		return c, false
 	}
+	c.edits, ok = p.fixedRoom(capacity, within)
+	return c, ok
+}
+
+func (p *Plan) fixedRoom(capacity int64, within float64) ([]patch.Edit, bool) {
+	edit, ok := p.roomFor(fmt.Sprint(capacity), nil, "", p.room.Always, true)
 	if edit.Start == edit.End {
 		edit.Lines = slices.Insert(edit.Lines, 0, p.comment(capacity, within))
 	}
-	c.edits = []patch.Edit{edit}
+	return []patch.Edit{edit}, ok
+}
+
+// needsNoGuard reports whether a function's own slice can be given room
+// unconditionally without turning nil into empty.
+func (p *Plan) needsNoGuard() bool {
+	return p.room != nil && p.room.Own && p.room.Cap == 0 && !p.Read.Known.Spread &&
+		(p.room.Always || p.room.Origin != nil && p.room.Origin.Start == source.Empty)
+}
+
+// startAtOnce starts such a slice, unless many would stay empty and pay for nothing.
+func (p *Plan) startAtOnce(capacity int64) (c change, ok bool) {
+	if !p.needsNoGuard() || !p.Read.Straight || p.empties(p.Read) == 0 {
+		return c, false
+	}
+	idle := p.counted[begun][0] - p.fresh()
+	if !p.room.Always && (p.counted == nil || 10*idle > p.fresh()) {
+		return c, false
+	}
+	c.price = func(l ladder.Ladder, _ ladder.Guess) report.Cost {
+		if p.staysOnStack() {
+			return l.Above(capacity)
+		}
+		return l.StartingAt(capacity, p.empties(l)+max(idle, 0))
+	}
+	c.edits, ok = p.fixedRoom(capacity, p.Read.Within(capacity))
 	return c, ok
 }
 
@@ -126,50 +156,6 @@ func (p *Plan) comment(capacity int64, within float64) string {
 		return fmt.Sprintf("// When profiled, most outgrew %d: skip the steps up to it.", capacity)
 	}
 	return fmt.Sprintf("// When profiled, %d%% fitted in %d.", int(100*within), capacity)
-}
-
-// guardable reports whether each write that was seen can have a statement put before it.
-func (p *Plan) guardable() bool {
-	return !slices.ContainsFunc(p.Seen, func(w *source.Write) bool { return w.Statement() == nil })
-}
-
-// starters returns the writes at which slices get their first array.
-func (p *Plan) starters() (writes []*source.Write) {
-	for i, w := range p.Var.Writes {
-		first := p.ByWrite[w][p.Ladder.Rungs[0].Block].Allocations > 0
-		if p.counted[fresh][int64(i)] > 0 || p.counted == nil && (first || p.Read.Hidden() || p.Sampled != nil) {
-			writes = append(writes, w)
-		}
-	}
-	return writes
-}
-
-// empties returns the number of slices that start with no capacity, or 0 if that is unknown.
-func (p *Plan) empties(l ladder.Ladder) int64 {
-	switch {
-	case p.counted != nil:
-		return p.fresh()
-	case l.FromEmpty():
-		return l.Climbers()
-	case l.Hidden() && p.Var.Local != nil && len(p.Var.Returns) > 0:
-		return l.Climbers() + p.moved().Allocations
-	}
-	return 0
-}
-
-func (p *Plan) startAtAppend(capacity int64) (c change, ok bool) {
-	if !p.Read.Straight || p.Read.Known.Spread || p.empties(p.Read) == 0 || len(p.starters()) > mostGuards {
-		return c, false
-	}
-	for _, w := range p.starters() {
-		edit, ok := p.guard(w, fmt.Sprint(capacity), p.comment(capacity, p.Read.Within(capacity)))
-		if !ok {
-			return c, false
-		}
-		c.edits = append(c.edits, edit)
-	}
-	c.price = func(l ladder.Ladder, _ ladder.Guess) report.Cost { return l.StartingAt(capacity, p.empties(l)) }
-	return c, len(c.edits) > 0
 }
 
 // startingCosts prices a start on each rung, whether or not an edit can bring it about.

@@ -49,7 +49,7 @@ func (s *Site) Recount(fresh int64, ended map[int64]int64) {
 	}
 }
 
-const maxCallers = 20
+const maxCallers = 12
 
 func (s *Site) splitByCaller() {
 	delete(s.callers, caller{})
@@ -63,9 +63,24 @@ func (s *Site) splitByCaller() {
 		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), comparePlaces(a.Place, b.Place))
 	})
 	s.Callers = s.Callers[:min(len(s.Callers), maxCallers)]
+	var ended int64
 	for i, c := range s.Callers {
 		read := s.Read.Read(s.callers[caller{c.Place, c.Function}], s.Read.Known)
 		s.Callers[i].Ladder, s.Callers[i].ThrownAway = read.Ladder, read.ThrownAway(c.Bytes)
+		ended += read.Slices
+	}
+	crosses := slices.ContainsFunc(s.Callers, func(c report.Caller) bool { return c.Ladder.Unread == report.ManyStarts })
+	if s.Ladder.Unread == "" && s.Sampled == nil && (crosses || ended > s.Ladder.Slices+s.Ladder.Slices/50+1) {
+		s.unreadCallers()
+	}
+}
+
+// unreadCallers is for slices that grow from one caller and then from another.
+func (s *Site) unreadCallers() {
+	k := s.Read.Known
+	k.Unread = report.ManyStarts
+	for i, c := range s.Callers {
+		s.Callers[i].Ladder, s.Callers[i].ThrownAway = s.Read.Read(s.callers[caller{c.Place, c.Function}], k).Ladder, 0
 	}
 }
 

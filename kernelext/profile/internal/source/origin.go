@@ -1,0 +1,97 @@
+package source
+
+import (
+	"go/ast"
+
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// Start is the kind of value that a variable is given.
+type Start int
+
+// The kinds.
+const (
+	Nil   Start = iota // or a new Builder or Buffer
+	Empty              // not nil, and with no capacity
+	Fixed              // made with a constant capacity
+	Sized              // made with a capacity that is computed
+	Unknown
+)
+
+// Origin is a place where a variable gets a slice that did not grow from its own.
+type Origin struct {
+	File  *File
+	Start Start
+	Value ast.Expr // nil in `var x []T`
+	Cap   int64    // of a Fixed one
+	at    inspector.Cursor
+}
+
+func (f *File) start(value ast.Expr) (Start, int64) {
+	if value == nil || f.Info.Types[value].IsNil() {
+		return Nil, 0
+	}
+	switch e := ast.Unparen(value).(type) {
+	case *ast.UnaryExpr:
+		if _, ok := e.X.(*ast.CompositeLit); ok {
+			return f.start(e.X)
+		}
+	case *ast.CompositeLit:
+		if writerOf(f.Info.TypeOf(e)) != "" {
+			return Nil, 0
+		}
+		return withCap(int64(len(e.Elts)))
+	case *ast.CallExpr:
+		switch name := f.calleeName(e); {
+		case name == "new" && f.Info.Types[e.Fun].IsBuiltin():
+			return Nil, 0
+		case name == "make" && f.Info.Types[e.Fun].IsBuiltin():
+			if n, ok := f.constant(e.Args[len(e.Args)-1]); ok {
+				return withCap(n)
+			}
+			return Sized, 0
+		case len(e.Args) == 1 && f.Info.Types[e.Args[0]].IsNil() && (f.Info.Types[e.Fun].IsType() || name == "NewBuffer"):
+			return Nil, 0
+		}
+	}
+	return Unknown, 0
+}
+
+func withCap(n int64) (Start, int64) {
+	if n == 0 {
+		return Empty, 0
+	}
+	return Fixed, n
+}
+
+// Capacity returns the third argument of a make, or nil.
+func (o Origin) Capacity() ast.Expr {
+	if call, ok := o.Value.(*ast.CallExpr); ok && len(call.Args) == 3 && o.Start != Unknown {
+		return call.Args[2]
+	}
+	return nil
+}
+
+// Declaration returns the statement `var x []T`, if that is how the slice starts.
+func (o *Origin) Declaration() ast.Node {
+	spec, _ := o.at.Node().(*ast.ValueSpec)
+	decl, _ := o.at.Parent().Node().(*ast.GenDecl)
+	if spec == nil || len(spec.Names) != 1 || len(spec.Values) > 0 || decl.Lparen.IsValid() {
+		return nil
+	}
+	return decl
+}
+
+// Bare reports whether the value is a slice of no elements, written on one line.
+func (o *Origin) Bare() bool {
+	length := int64(-1)
+	switch e := o.Value.(type) {
+	case *ast.CompositeLit:
+		length = int64(len(e.Elts))
+	case *ast.CallExpr:
+		if n, ok := o.File.constant(e.Args[1]); ok {
+			length = n
+		}
+	}
+	return length == 0 && o.File.Line(o.Value.Pos()) == o.File.Line(o.Value.End())
+}
