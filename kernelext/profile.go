@@ -12,8 +12,9 @@ import (
 // [TestFlags] the benchmarks, or else the one main program. It edits no file.
 // The code runs with the caller's rights.
 func Profile(dir string, options ...Option) {
-	q := request.Profile{Tests: view.Tests{Dir: strings.TrimSuffix(dir, "...")}}
-	draw("Profile", &q, options, &q, &q.Tests, &q.Targets)
+	q, call := request.Profile{Tests: view.Tests{Dir: strings.TrimSuffix(dir, "...")}}, newCall()
+	configure("Profile", options, &call, &call.Look, &q, &q.Tests, &q.Targets)
+	send(call, &q)
 }
 
 // What [Plot] can choose for [Profile], in place of the whole picture.

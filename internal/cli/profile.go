@@ -31,6 +31,7 @@ func profileCommand() *cobra.Command {
 	flags.StringVar(&q.Site, "site", "", "the site to show first, as `FILE:LINE`")
 	flags.StringSliceVar(&q.Go, "go", nil, "with --from: the `release` that wrote the profile (default: this one, unless the profile shows otherwise)")
 	flags.StringSliceVar(&q.Arch, "arch", nil, "with --from: its `architecture`")
+	cmd.SetFlagErrorFunc(blameCommand().FlagErrorFunc()) // it says where the flags of go test go
 	out := outputFlags(cmd)
 	wordFlag(cmd, &out.look.Metric, "plot", "what a picture plots: sites (the default), or the chosen site's ladder or starts")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

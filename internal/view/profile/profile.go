@@ -56,6 +56,12 @@ func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, err
 	if err != nil {
 		return nil, err
 	}
+	var patch safefile.Destination
+	if o.Patch {
+		if patch, err = reservePatch(q); err != nil {
+			return nil, err
+		}
+	}
 	progress := newTicker(env.Progress)
 	o.Progress = progress.set
 	found, err := profile.Run(ctx, o)
@@ -65,7 +71,7 @@ func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, err
 	}
 	r := Result{Report: found}
 	if o.Patch {
-		if err := safefile.Write(q.Patch, []byte(r.Proof.Diff), 0o644); err != nil {
+		if err := patch.Write([]byte(r.Proof.Diff)); err != nil {
 			return nil, err
 		}
 		r.PatchFile = filepath.Base(q.Patch)
@@ -90,24 +96,15 @@ func options(q request.Profile, env view.Env) (profile.Options, error) {
 	if len(q.Arch) > 0 {
 		o.Arch = t.Arch
 	}
-	if err == nil && o.Patch {
-		err = checkPatchFile(q)
-	}
 	return o, err
 }
 
-// checkPatchFile refuses before the long work what would fail or do harm after it.
-func checkPatchFile(q request.Profile) error {
+// reservePatch refuses before the long work what would fail or do harm after it.
+func reservePatch(q request.Profile) (safefile.Destination, error) {
 	existing, _ := os.Stat(q.Patch)
 	saved, _ := os.Stat(q.From)
-	folder, err := os.Stat(filepath.Dir(q.Patch))
-	switch {
-	case err != nil || !folder.IsDir():
-		return fmt.Errorf("cannot write %s: there is no such folder", q.Patch)
-	case existing != nil && existing.IsDir():
-		return fmt.Errorf("%s is a folder: name a file for the patch, such as appends.patch", q.Patch)
-	case slices.Contains([]string{".go", ".mod", ".sum", ".work"}, filepath.Ext(q.Patch)), os.SameFile(existing, saved):
-		return fmt.Errorf("the patch would be written over %s: name a file for it, such as appends.patch", q.Patch)
+	if slices.Contains([]string{".go", ".mod", ".sum", ".work"}, filepath.Ext(q.Patch)) || os.SameFile(existing, saved) {
+		return safefile.Destination{}, fmt.Errorf("%s is no place for the patch: name a file of its own, such as appends.patch", q.Patch)
 	}
-	return nil
+	return safefile.Reserve(q.Patch)
 }

@@ -30,15 +30,7 @@ func site(s report.Site) (d doc.Doc) {
 	advise(&d, s)
 	lines(&d, s)
 	ladder(&d, s)
-	if len(s.Starts) > 2 {
-		best := slices.MinFunc(s.Starts, func(a, b report.Start) int { return cmp.Compare(a.Bytes, b.Bytes) })
-		if best.Cap == 0 {
-			d.Say("Simulated for each rung, no start takes fewer bytes than the present one.")
-		} else {
-			d.Say("Simulated for each rung, a start at cap %s would take the fewest bytes: %s.", doc.Number(best.Cap), cost(best.Cost))
-		}
-		d.Add(doc.Block{Chart: startChart(s)})
-	}
+	starts(&d, s)
 	callers(&d, s)
 	return d
 }
@@ -98,12 +90,12 @@ func lines(d *doc.Doc, s report.Site) {
 func ladder(d *doc.Doc, s report.Site) {
 	read := s.Ladder.Unread == ""
 	head := []string{"block", "cap", "allocations"}
-	if s.Sampled != nil {
+	if slices.ContainsFunc(s.Ladder.Rungs, func(r report.Rung) bool { return r.Sampled != nil }) {
 		head = append(head, "samples", "95% interval")
 	}
 	if read {
 		d.Add(doc.Block{Heading: "Where " + doc.Count(s.Ladder.Slices, "slice") + " ended"})
-		d.Say("The blocks that they ended in hold %s; those that they outgrew held %s.", doc.Size(s.Kept), doc.Size(s.ThrownAway))
+		d.Say("Kept, in last blocks: %s. Thrown away, in blocks that were outgrown: %s.", doc.Size(s.Kept), doc.Size(s.ThrownAway))
 		d.Add(doc.Block{Chart: ladderChart(s)})
 		head = append(head, "slices that ended here")
 	} else {
@@ -126,6 +118,21 @@ func ladder(d *doc.Doc, s report.Site) {
 	} else if len(rungs) > 0 && rungs[0].Block == 0 && read {
 		d.Say("The first row is the compiler's buffer on the stack, which takes no block.")
 	}
+}
+
+func starts(d *doc.Doc, s report.Site) {
+	if len(s.Starts) <= 2 {
+		return
+	}
+	best, a := slices.MinFunc(s.Starts, func(a, b report.Start) int { return cmp.Compare(a.Bytes, b.Bytes) }), s.Advice
+	text := fmt.Sprintf("Simulated for each rung, a start at cap %s takes the fewest bytes: %s.", doc.Number(best.Cap), cost(best.Cost))
+	switch {
+	case best.Cap == 0:
+		text = "Simulated for each rung, no start takes fewer bytes than the present one."
+	case (a.Action == report.Double || a.Action == report.StartAt) && best.Cap > a.Cap && best.Bytes < a.Predicted.Bytes:
+		text += " So large a number would suit only this input."
+	}
+	d.Add(doc.Block{Text: text}, doc.Block{Chart: startChart(s)})
 }
 
 func callers(d *doc.Doc, s report.Site) {

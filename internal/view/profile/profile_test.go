@@ -1,0 +1,97 @@
+package profile
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/slicelab/slicelab/internal/testenv"
+	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/profile/request"
+	"github.com/slicelab/slicelab/internal/view/viewtest"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+	"github.com/slicelab/slicelab/sim"
+)
+
+// till is the report on the module of the lesson, with its patch.
+func till() report.Report { return testenv.Must(report.Read("testdata/till.json")) }
+
+func TestPicture(t *testing.T) {
+	viewtest.Ask(t, Picture(), till()).Golden("sites.svg").
+		Says("Regrowth threw away 4,461,128 B", "double it", "reserve len(b.Items)", "start at cap 37", "leave it: costs bytes",
+			"> 14      b.Items = append(b.Items, it)", "2,768,232 B  2,768,232 B", "The tests of 1 package pass", "median of 6 rounds", "+++ b/till.go").
+		HasFacts(`{"file":"till.go","line":14,"allocations":6100,"bytes":1819200,`)
+}
+
+func TestFiguresOfASite(t *testing.T) {
+	r := till()
+	r.Sites = r.Sites[2:]
+	shown := viewtest.Ask(t, Picture(), r)
+	shown.As(view.Look{Metric: Ladder}).Golden("ladder.svg").Says("Where 1,000 slices ended")
+	shown.As(view.Look{Metric: Starts}).Golden("starts.svg").Says("simulated", "1,075,200 B")
+	_, err := shown.Answer.Doc(view.Look{Metric: "cap"})
+	testenv.WantError(t, err, "use sites, ladder or starts")
+}
+
+func TestCSVHasARowForEachSite(t *testing.T) {
+	data := viewtest.Ask(t, Picture(), till()).Doc().Data
+	head, row := data[0], data[3]
+	for column, want := range map[string]any{"line": 14, "slices": int64(1000), "thrownAway": int64(833600), "verdict": report.Proven, "patchedBytes": int64(1075200)} {
+		if got := row[slices.Index(head, any(column))]; got != want || len(data) != 5 {
+			t.Errorf("%s = %v, want %v, in %d rows", column, got, want, len(data))
+		}
+	}
+}
+
+func TestWhatIsUncertainIsSaid(t *testing.T) {
+	r := till()
+	s := &r.Sites[0]
+	r.Rate, s.Ladder.Unread, s.Starts = 512<<10, report.Skips, nil
+	s.Sampled = &report.Sampled{Samples: 7, Bytes: report.Interval{Low: 1000, High: 9000}}
+	s.Advice.Trial = &report.Trial{Verdict: report.BreaksTest, Failed: "till TestSiblings"}
+	r.Notices = []report.Notice{{Kind: report.OtherSource, File: "till.go", Functions: []string{"Scan"}},
+		{Kind: report.OtherTarget, Assumed: &sim.Target{Go: 21, Arch: "386"}, Likely: &r.Target}}
+	viewtest.Ask(t, Picture(), r).Says("sampled every 524,288 B", "1,000 to 9,000 B", "Its ladder cannot be read", "dropped: it breaks a test",
+		"makes till TestSiblings fail", "does not match the source of till.go", "not look like one from Go 1.21 386")
+}
+
+func TestNoSites(t *testing.T) {
+	viewtest.Ask(t, Picture(), report.Report{Source: sim.Measured, Target: viewtest.Host, Module: "m", Workload: report.Workload{Kind: report.Tests}}).
+		Says("No append in these packages allocated").HasFacts(`"sites":[]`)
+}
+
+func TestSourceStaysText(t *testing.T) {
+	r := till()
+	r.Sites[0].Variable, r.Sites[0].Excerpt.Lines[0], r.Proof.Diff = viewtest.Markup, viewtest.Markup, viewtest.Markup
+	viewtest.Ask(t, Picture(), r).KeepsMarkupAsText()
+}
+
+func TestOnlyPackedCountsMayVary(t *testing.T) {
+	r := complete(till())
+	exact := noise(r).Varies
+	r.Sites[3].Elem = sim.Elem{Size: 8}
+	if packed := noise(r).Varies; slices.Contains(exact, "bytes") || !slices.Contains(packed, "bytes") {
+		t.Errorf("got %q, and with packed blocks %q", exact, packed)
+	}
+	for _, key := range exact {
+		if key != "other" && !strings.Contains(string(testenv.Must(json.Marshal(r))), `"`+key+`":`) {
+			t.Errorf("there is no key %q", key)
+		}
+	}
+}
+
+func TestPatchNeverReplacesInput(t *testing.T) {
+	dir := t.TempDir()
+	source, saved := filepath.Join(dir, "main.go"), filepath.Join(dir, "heap.pprof")
+	for _, file := range []string{source, saved} {
+		testenv.WriteFile(t, file, "kept")
+		_, err := viewtest.Try(t, Picture(), request.Profile{From: saved, Patch: file})
+		testenv.WantError(t, err, "is no place for the patch")
+		if string(testenv.Must(os.ReadFile(file))) != "kept" {
+			t.Errorf("%s was replaced", file)
+		}
+	}
+}
