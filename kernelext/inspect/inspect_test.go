@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 
@@ -193,6 +194,22 @@ func TestStackMoves(t *testing.T) {
 			atDepth(depth*(depth%2), func() {})
 			b, rows := Named("b", local[1:3]), Named("rows", [][]int64{local[2:]})
 			atDepth(depth, func() { got <- sketch(Memory(a, b, rows)) })
+		}()
+		if picture := <-got; picture != want {
+			t.Fatalf("at depth %d: %s", depth, picture)
+		}
+	}
+}
+
+func TestStackMovesUnderMixedValues(t *testing.T) {
+	const want = "a=A+0/4/4 b=A+8/2/3 arg3=A+16/2/2 A[1 2 3 4] b!a[3]"
+	for depth := range 300 {
+		got := make(chan string)
+		go func() {
+			local := [4]int64{1, 2, 3, 4}
+			tail := local[2:]
+			values := [...]any{local[:], Named("b", local[1:3]), (*live.Bare)(unsafe.Pointer(&tail))}
+			atDepth(depth, func() { got <- sketch(MemoryOf([]string{"a"}, values[:]...)) })
 		}()
 		if picture := <-got; picture != want {
 			t.Fatalf("at depth %d: %s", depth, picture)

@@ -109,7 +109,7 @@ func TestCyclesAreEnteredOnce(t *testing.T) {
 	var page struct{ body strings.Builder }
 	b.WriteString("b")
 	page.body.WriteString("page")
-	one, two, loop := &ring{}, &ring{}, make(nested, 2)
+	one, two, loop := &ring{data: []int{1}}, &ring{}, make(nested, 2)
 	one.next, one.prev, two.next, two.prev = two, two, one, one
 	loop[0], loop[1] = loop, loop
 	for want, v := range map[string]Value{
@@ -143,10 +143,14 @@ func TestLongValuesAreKeptWithinALimit(t *testing.T) {
 func TestBareHeadersAreNeverFollowed(t *testing.T) {
 	s, text := []int64{1, 2, 3, 4}, "hello"
 	tail, cut := s[1:3], text[2:]
-	wild := reflect.SliceHeader{Data: 8, Len: -1, Cap: 1 << 30}
+	wild := struct {
+		Data     uintptr
+		Len, Cap int
+	}{8, -1, 1 << 30}
+	copied := reflect.StringHeader{Data: live.AddressOf(unsafe.StringData(cut)), Len: len(cut)}
 	for want, got := range map[string]string{
 		"s=A+0/4/4 h=A+8/2/3 A[1 2 3 4]":             sketch(Memory(Named("s", s), Named("h", (*reflect.SliceHeader)(unsafe.Pointer(&tail))))),
-		"h=A+2/3/3 t=A+0/5/5 A[68h 65e 6cl 6cl 6fo]": sketch(Memory(Named("h", *(*reflect.StringHeader)(unsafe.Pointer(&cut))), Named("t", text))),
+		"h=A+2/3/3 t=A+0/5/5 A[68h 65e 6cl 6cl 6fo]": sketch(Memory(Named("h", copied), Named("t", text))),
 		"s=+0/2/3":           sketch(Of((*reflect.SliceHeader)(unsafe.Pointer(&tail)))),
 		"s=+0/-1/1073741824": sketch(Of(wild)),
 		"w=+0/-1/1073741824": sketch(Memory(Named("w", &wild))),

@@ -3,22 +3,21 @@ package trace
 import (
 	"context"
 	"regexp"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/listing"
 	"github.com/slicelab/slicelab/sim"
-)
-
-var (
-	escapeVerdict = regexp.MustCompile(`escape|^moved to heap|^leaking param|^zero-copy`)
-	memoryCall    = regexp.MustCompile(`(?i)slice|^memmove|^memclr|^newobject|^mallocgc|^concat|^convT`)
 )
 
 // Compilation is what the compiler made of a snippet.
 type Compilation struct {
-	Source sim.Source     `json:"source"`
-	Target sim.Target     `json:"target"`
-	Lines  []CompiledLine `json:"lines"`
+	Source    sim.Source         `json:"source"`
+	Target    sim.Target         `json:"target"`
+	Lines     []CompiledLine     `json:"lines"`
+	Functions []CompiledFunction `json:"functions,omitempty"`
 }
 
 // CompiledLine is one line of source.
@@ -27,48 +26,105 @@ type CompiledLine struct {
 	Code     string   `json:"code"`
 	Verdicts []string `json:"verdicts,omitempty"` // of escape analysis
 	Calls    []string `json:"calls,omitempty"`    // to the runtime, for memory
-	Assembly []string `json:"assembly,omitempty"`
+	Assembly []string `json:"assembly,omitempty"` // with the labels of Functions
 }
+
+// CompiledFunction is a Name and its Instructions in order. Each has an Offset,
+// a Text, any Label of its own and Target of a jump, and the Line that it is for.
+type CompiledFunction = listing.Function
 
 // Compile builds code, in any form that [Run] takes, and reports what the
 // compiler made of each line. The code is not run.
-func Compile(ctx context.Context, code string) (Compilation, error) {
+func Compile(ctx context.Context, code string) (Compilation, error) { return CompileFor(ctx, code, "") }
+
+// CompileFor is [Compile] for an architecture, or for the go command's own if that is "".
+func CompileFor(ctx context.Context, code, arch string) (Compilation, error) {
+	env, err := crossCompiling(arch)
+	if err != nil {
+		return Compilation{}, err
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, maxBuildTime, errSlowBuild)
 	defer cancel()
-	w, err := load(ctx, code, Options{})
+	w, err := load(ctx, code, Options{env: env})
 	if err != nil {
 		return Compilation{}, err
 	}
 	defer w.remove()
-	r, err := w.report(ctx)
+	output, err := w.compilerOutput(ctx)
 	if err != nil {
 		return Compilation{}, err
 	}
-	c := Compilation{Source: sim.Measured, Target: w.Target}
+	c := Compilation{Source: sim.Measured, Target: w.Target, Functions: listing.Parse(output, sourceName)}
 	for i, text := range strings.Split(strings.TrimRight(w.code, " \t\n"), "\n") {
-		c.Lines = append(c.Lines, r.describe(i+1, text))
+		c.Lines = append(c.Lines, CompiledLine{Line: i + 1, Code: text})
 	}
+	c.addVerdicts(output)
+	c.addAssembly()
 	return c, nil
 }
 
-func (r *report) describe(line int, code string) CompiledLine {
-	l := CompiledLine{Line: line, Code: code}
-	for _, v := range r.verdicts {
+func crossCompiling(name string) (env []string, err error) {
+	if name == "" {
+		return nil, nil
+	}
+	switch arch, err := sim.ParseArch(name); arch {
+	case runtime.GOARCH:
+		return []string{"GOARCH=" + arch}, nil
+	case "wasm":
+		return []string{"GOARCH=wasm", "GOOS=js"}, nil
+	default: // only Linux has all the others
+		return []string{"GOARCH=" + arch, "GOOS=linux", "CGO_ENABLED=0"}, err
+	}
+}
+
+// compilerOutput returns what the compiler prints of the plain program, which it does not link.
+func (w *workspace) compilerOutput(ctx context.Context) (string, error) {
+	overlay, err := w.overlay(nil)
+	if err != nil {
+		return "", err
+	}
+	out, err := overlay.Go(ctx, "list", append([]string{"-export", w.gcflags(reportFlags)}, w.Patterns...)...)
+	return out, w.explain(err)
+}
+
+var (
+	// Far along a line there is no column.
+	escapeVerdict = regexp.MustCompile(`(?m)^(?:\S.*/)?` + sourceName + `:(\d+)(?::\d+)?: ((?:.*escape|moved to heap|leaking param|zero-copy).*)`)
+	memoryCall    = regexp.MustCompile(`(?i)slice|^memmove|^memclr|^newobject|^mallocgc|^concat|^convT`)
+)
+
+// line returns nil for a number that has no code, as in what was added to the snippet.
+func (c Compilation) line(number int) *CompiledLine {
+	if number < 1 || number > len(c.Lines) || strings.TrimSpace(c.Lines[number-1].Code) == "" {
+		return nil
+	}
+	return &c.Lines[number-1]
+}
+
+func (c Compilation) addVerdicts(output string) {
+	for _, m := range escapeVerdict.FindAllStringSubmatch(output, -1) {
+		number, _ := strconv.Atoi(m[1])
 		// The list of a variadic call is in nobody's source.
-		if v.line == line && escapeVerdict.MatchString(v.text) && !strings.HasPrefix(v.text, "... argument") && !slices.Contains(l.Verdicts, v.text) {
-			l.Verdicts = append(l.Verdicts, v.text)
+		if l := c.line(number); l != nil && !strings.HasPrefix(m[2], "... argument") && !slices.Contains(l.Verdicts, m[2]) {
+			l.Verdicts = append(l.Verdicts, m[2])
 		}
 	}
-	for _, f := range r.functions {
-		for _, i := range f.instructions {
-			if i.line != line || strings.TrimSpace(code) == "" {
+}
+
+func (c Compilation) addAssembly() {
+	for _, f := range c.Functions {
+		for _, i := range f.Instructions {
+			l := c.line(i.Line)
+			if l == nil {
 				continue
 			}
-			l.Assembly = append(l.Assembly, i.text)
-			if call := i.runtimeCall(); memoryCall.MatchString(call) && !slices.Contains(l.Calls, call) {
+			if i.Label != "" {
+				l.Assembly = append(l.Assembly, i.Label+":")
+			}
+			l.Assembly = append(l.Assembly, i.Text)
+			if call := i.RuntimeCall(); memoryCall.MatchString(call) && call != "printslice" && !slices.Contains(l.Calls, call) {
 				l.Calls = append(l.Calls, call)
 			}
 		}
 	}
-	return l
 }

@@ -3,6 +3,7 @@ package compiled
 
 import (
 	"context"
+	"errors"
 
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/compiled/request"
@@ -14,7 +15,23 @@ func Picture() *view.Picture {
 	return view.New("compiled", view.Each(document), view.Request(answer), view.AsIs[trace.Compilation]())
 }
 
-func answer(ctx context.Context, _ view.Env, q request.Compiled) ([]trace.Compilation, error) {
-	result, err := trace.Compile(ctx, q.Source)
-	return []trace.Compilation{result}, err
+func answer(ctx context.Context, env view.Env, q request.Compiled) (all []trace.Compilation, err error) {
+	if q.Targets.Go != nil {
+		return nil, errors.New("Compiled does not take the option Go: it asks the go command that is on PATH") //nolint:staticcheck // the helper's name
+	}
+	targets, err := q.Targets.List(env.Host)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range targets {
+		if t.Arch != env.Host.Arch {
+			env.Progress("Compiling for " + t.Arch + ". The first time, that takes in the standard library.")
+		}
+		c, err := trace.CompileFor(ctx, q.Source, t.Arch)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, c)
+	}
+	return all, nil
 }

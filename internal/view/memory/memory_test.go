@@ -48,19 +48,19 @@ func TestSplitPartsLieInTheirLine(t *testing.T) {
 	show(t, inspect.Named("parts", parts)).Says("give Memory that text too")
 }
 
-func rowsOf(flat []int32, width int) (rows [][]int32) {
-	for i := 0; i < len(flat); i += width {
-		rows = append(rows, flat[i:i+width])
+func rowsOf(flat []int32) (rows [][]int32) {
+	for i := range flat {
+		rows = append(rows, flat[i:i+1])
 	}
 	return rows
 }
 
 func TestWarningsCoverTheRowsThatAreNotDrawn(t *testing.T) {
-	shown := show(t, inspect.Named("rows", rowsOf(make([]int32, 20), 1))).Golden("rows").Says("4 more rows not shown, 4 of them in an array")
+	shown := show(t, inspect.Named("rows", rowsOf(make([]int32, 20)))).Golden("rows").Says("4 more rows not shown, 4 of them in an array")
 	for i := range 19 {
 		shown.Says(fmt.Sprintf("The next append to rows[%d] would overwrite rows[%d][0].", i, i+1))
 	}
-	show(t, inspect.Named("rows", rowsOf(make([]int32, 1000), 1))).Says("The same is true of 884 more rows")
+	show(t, inspect.Named("rows", rowsOf(make([]int32, 1000)))).Says("The same is true of 884 more rows")
 	show(t, inspect.Named("r", &struct {
 		list   []int
 		byName map[string][]int
@@ -105,7 +105,7 @@ func TestOnlyAPointerIsWrittenAsAnAddress(t *testing.T) {
 func overlappingRows(n int) (values []inspect.Value) {
 	flat := make([]int32, 16*n+8)
 	for i := range n {
-		values = append(values, inspect.Named(fmt.Sprint("v", i), rowsOf(flat[16*i:16*i+16], 1)))
+		values = append(values, inspect.Named(fmt.Sprint("v", i), rowsOf(flat[16*i:16*i+16])))
 	}
 	return values
 }
@@ -131,7 +131,7 @@ func BenchmarkMemory(b *testing.B) {
 		viewtest.Benchmark(b, fmt.Sprint("ValuesOf16Rows/", n), func(tb testing.TB) viewtest.Shown { return show(tb, values...) })
 	}
 	for _, n := range []int{1000, 1_000_000} {
-		rows := inspect.Named("rows", rowsOf(make([]int32, n), 1))
+		rows := inspect.Named("rows", rowsOf(make([]int32, n)))
 		viewtest.Benchmark(b, fmt.Sprint("Rows/", n), func(tb testing.TB) viewtest.Shown { return show(tb, rows) })
 	}
 	array := make([]int, 2000)

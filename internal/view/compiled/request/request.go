@@ -2,5 +2,10 @@
 // that a cell does not link the type checker.
 package request
 
+import "github.com/slicelab/slicelab/internal/view"
+
 // Compiled asks what the compiler makes of a snippet.
-type Compiled struct{ Source string }
+type Compiled struct {
+	Source  string
+	Targets view.Targets // only architectures: the release is that of the go command
+}
