@@ -42,6 +42,14 @@ func ratios() doc.Block {
 		{Name: "factor", Style: doc.Line, Points: []doc.Point{{X: 1, Y: 2}, {X: 256, Y: 2}, {X: 512, Y: 1.65625}, {X: 1792, Y: 1.43}}}}}}
 }
 
+func heatMap() doc.Block {
+	h := &doc.Heat{Rows: []string{"8", "520"}, Cells: make([]doc.HeatCell, 60)}
+	for i := range int64(30) {
+		h.Columns = append(h.Columns, doc.Number(1+i*i*i))
+	}
+	return doc.Block{Chart: &doc.Chart{X: "len", Y: "element size, bytes", Alt: "Heat.", Heat: h}}
+}
+
 // ticks returns the numbers along the first chart's x axis or y axis.
 func (b *browser) ticks(axis string) []string {
 	anchor := map[string]string{"x": "middle", "y": "end"}[axis]
@@ -62,8 +70,8 @@ const badLabels = `all(".slicelab-area svg").flatMap((svg) => {
 
 func TestChartLabelsFitAtEveryWidth(t *testing.T) {
 	b := newBrowser(t)
-	b.openOutputs(outputOf(ratios(), sawtooth(2048, false), sawtooth(1<<27, false), sawtooth(1<<27, true), sawtooth(1<<40, true), stackedBars()))
-	b.until(chartsLive + " == 6")
+	b.openOutputs(outputOf(ratios(), sawtooth(2048, false), sawtooth(1<<27, false), sawtooth(1<<27, true), sawtooth(1<<40, true), stackedBars(), heatMap()))
+	b.until(chartsLive + " == 7")
 	for _, width := range []int64{1280, 640, 390} {
 		b.setWindow(width, 800)
 		b.expectValue(fmt.Sprint("labels at ", width), badLabels+`.join("|")`, "")
@@ -139,6 +147,17 @@ func TestChartsComeAndGo(t *testing.T) {
 	b.value(`document.body.prepend(output)`)
 	b.until(chartsLive + " == 2")
 	b.expectValue("errors", "errors.length", "0")
+}
+
+func TestRestyledChartKeepsItsStyle(t *testing.T) {
+	b := newBrowser(t)
+	chart := interactive.Chart(sawtooth(2048, false).Chart)
+	chart.Title.Title, chart.YAxisList[0].Name, chart.YAxisList[0].Max = "My own title", "room", 5000
+	b.openOutputs(outputOf(doc.Block{Figure: &doc.Figure{Alt: "Mine.", Option: testenv.Must(interactive.Option(chart))}}))
+	contains(t, b.hoverFor("a peak"), "· room ")
+	b.untilTicks("y", "ends at the user's maximum", func(y []string) bool { return y[len(y)-1] == "5,000" })
+	contains(t, b.value(`all(".slicelab-area text").map((e) => e.textContent)`), "My own title")
+	b.expectValue("labels", badLabels+`.join("|")`, "")
 }
 
 func TestOutputsOfTheFirstReleaseBesideNewOnes(t *testing.T) {

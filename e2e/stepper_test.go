@@ -39,11 +39,11 @@ func sprawlingStepper() doc.Block {
 }
 
 // offScreen names the parts of a stepper that a reader cannot see from corner to corner.
-// Of the bold cells, one will do: a step may change cells that are not its subject.
+// Of the bold cells, the legend's aside, one will do: a step may change cells that are not its subject.
 const offScreen = `((stepper) => {
 	const seen = (e) => { const r = e.getBoundingClientRect(); return [[r.left + 3, r.top + 3], [r.right - 3, r.bottom - 3]].every(([x, y]) =>
 		document.elementsFromPoint(x, y).includes(e.closest("svg") ?? e) && stepper.contains(document.elementFromPoint(x, y))) };
-	const find = (s) => [...stepper.querySelectorAll(s)], bold = find(".slicelab-pane rect[stroke-width]");
+	const find = (s) => [...stepper.querySelectorAll(s)], bold = find(".slicelab-pane rect[stroke-width]:not([height='12'])");
 	return Object.entries({buttons: find("button").every(seen), line: find("[aria-current]").some(seen),
 		sentences: find(".slicelab-notes > div").every(seen), cells: !bold.length || bold.some(seen)}).filter(([, ok]) => !ok).map(([part]) => part);
 })(document.activeElement.closest(".slicelab-stepper")).join(" ") || "nothing"`

@@ -40,6 +40,7 @@ type Box struct {
 	X, Y, W, H   int
 	Fill, Stroke string
 	Dashed, Bold bool
+	InLegend     bool
 }
 
 // Label is a line of text whose baseline is at Y.
@@ -108,7 +109,7 @@ func (s *Scene) AddLegend(keys []Key) {
 		if x > Margin && x+18+TextWidth(k.Text, SmallFont) > wrap {
 			x, y = Margin, y+18
 		}
-		k.Look.X, k.Look.Y, k.Look.W, k.Look.H = x, y, 12, 12
+		k.Look.X, k.Look.Y, k.Look.W, k.Look.H, k.Look.InLegend = x, y, 12, 12, true
 		s.AddBox(k.Look)
 		x = s.AddLabel(Label{X: x + 18, Y: y + 10, Size: SmallFont, Text: k.Text, Color: Faint}) + 14
 	}

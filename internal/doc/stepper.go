@@ -1,5 +1,7 @@
 package doc
 
+import "strings"
+
 // Stepper is source code and the frames of its run.
 type Stepper struct {
 	Lines          []string
@@ -27,7 +29,7 @@ func (f Frame) Concerned() (boxes []Box) {
 		boxes = append(boxes, f.Focus)
 	}
 	for _, b := range f.Scene.Boxes {
-		if b.Bold && (!focused || f.Focus.holds(b.X+b.W/2, b.Y+b.H/2)) {
+		if b.Bold && !b.InLegend && (!focused || f.Focus.holds(b.X+b.W/2, b.Y+b.H/2)) {
 			boxes = append(boxes, b)
 		}
 	}
@@ -43,6 +45,9 @@ func (s *Stepper) Code(line int) string {
 	}
 	return s.Lines[line-1]
 }
+
+// Statement returns a line of the source without its indentation.
+func (s *Stepper) Statement(line int) string { return strings.TrimSpace(s.Code(line)) }
 
 // Highlight returns the first still frame that raises an alert, or else the last.
 func (s *Stepper) Highlight() Frame {

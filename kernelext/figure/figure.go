@@ -83,7 +83,7 @@ func Draw(title string, still *plot.Plot, live *charts.RectChart) (Figure, error
 	if still == nil {
 		return Figure{}, errors.New("a figure needs a still plot, so that it is never blank")
 	}
-	s, f := render.Sized{Plot: still, Width: render.ChartWidth, Height: render.ChartHeight}, Figure{Alt: title}
+	s, f := render.Fitted(still), Figure{Alt: title}
 	var errs [5]error
 	f.SVG, errs[0] = s.Encode("svg", 0)
 	f.PDF, errs[1] = s.Encode("pdf", 0)

@@ -49,6 +49,8 @@ function chartAsGiven({ series, visualMap, dataZoom }, { hidden }) {
     series: series.filter((s) => !hidden.has(s)),
     settings: {
       grid: { top: 32, left: 12, right: visualMap ? 60 : 36, bottom: dataZoom ? 62 : 26, containLabel: true },
+      xAxis: { axisTick: { alignWithLabel: true } },
+      yAxis: { axisTick: { alignWithLabel: true } },
     },
   };
 }

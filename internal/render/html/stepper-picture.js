@@ -66,7 +66,7 @@ function stepperStrip(stills, frames, lines) {
   const drawn = new Map([...stills.children].map((step) => [Number(step.getAttribute("data-step")), step]));
   stills.replaceChildren(...frames.flatMap((frame, i) => {
     if (drawn.has(i) || (frames.length > 12 && !frame.alerts)) return drawn.get(i) ?? [];
-    const code = element("code", "", lines[frame.line - 1]?.textContent?.replace(/^ *\d+/, "") ?? "");
+    const code = element("code", "", lines[frame.line - 1]?.textContent?.replace(/^ *\d+ */, "") ?? "");
     const picture = stepperSVG(frame);
     picture.style.cssText = "max-width:100%;height:auto";
     const heading = element("div", "margin:10px 0 4px", element("b", "", `Step ${i + 1}: ${frame.caption}`), " ", code);

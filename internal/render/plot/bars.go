@@ -15,6 +15,7 @@ import (
 
 const (
 	barThickness   = 14 // points
+	valueGap       = 3
 	barNameColumns = 46
 )
 
@@ -57,7 +58,7 @@ func (bars barPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 			}
 			start += part
 		}
-		c.FillText(valueStyle(p), vg.Point{X: x(bar.Value), Y: middle}, valueLabel(bar))
+		c.FillText(valueStyle(p), vg.Point{X: x(bar.Value) + valueGap, Y: middle}, number(bar.Value))
 	}
 }
 
@@ -65,12 +66,10 @@ func (bars barPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 func (bars barPlotter) GlyphBoxes(p *plot.Plot) []plot.GlyphBox {
 	var widest vg.Length
 	for _, bar := range bars {
-		widest = max(widest, valueStyle(p).Width(valueLabel(bar)))
+		widest = max(widest, valueStyle(p).Width(number(bar.Value)))
 	}
-	return []plot.GlyphBox{{X: 1, Y: 0.5, Rectangle: vg.Rectangle{Max: vg.Point{X: widest, Y: 1}}}}
+	return []plot.GlyphBox{{X: 1, Y: 0.5, Rectangle: vg.Rectangle{Max: vg.Point{X: valueGap + widest, Y: 1}}}}
 }
-
-func valueLabel(bar doc.Bar) string { return " " + number(bar.Value) }
 
 func valueStyle(p *plot.Plot) text.Style {
 	s := p.Y.Tick.Label

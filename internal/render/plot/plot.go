@@ -44,6 +44,17 @@ type Sized struct {
 	Width, Height vg.Length
 }
 
+// Fitted gives a user's plot the size of a chart, or more height if the names along its y axis need it.
+func Fitted(p *plot.Plot) Sized {
+	s := Sized{p, ChartWidth, ChartHeight}
+	names, _ := p.Y.Tick.Marker.(plot.ConstantTicks)
+	for _, name := range names {
+		row := p.Y.Tick.Label.Height(name.Label) + 10
+		s.Height = max(s.Height, 2*axisHeight+row*vg.Length(len(names)))
+	}
+	return s
+}
+
 // Main returns the chart or diagram of a document, under its title and label, fit for any format.
 func Main(d doc.Doc) (Sized, error) { return spelled(d, escaped) }
 

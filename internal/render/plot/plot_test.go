@@ -84,6 +84,9 @@ func TestBarsKeepTheirNames(t *testing.T) {
 	for i := range 20 {
 		chart.Bars = append(chart.Bars, doc.Bar{Name: fmt.Sprintf("%snode.go:%d l.甲", strings.Repeat("internal/", i), i), Value: 3000, Parts: []float64{1000, 2000}})
 	}
+	if s := testenv.Must(Main(docOf(doc.Block{Chart: chart}))); Fitted(s.Plot).Height < s.Height*9/10 {
+		t.Errorf("restyled, the chart is %v high, and not %v", Fitted(s.Plot).Height, s.Height)
+	}
 	text := strings.Join(written(t, docOf(doc.Block{Chart: chart})), "")
 	for _, want := range []string{"kept", `\u4e22`, "3,000", strings.Repeat("internal/", 19) + `node.go:19 l.\u7532`} {
 		if !strings.Contains(text, want) {

@@ -68,7 +68,7 @@ func stepper(s *doc.Stepper) string {
 	var b strings.Builder
 	var shown map[string]bool
 	for i, f := range s.Frames {
-		fmt.Fprintf(&b, "%d. %s: %s\n", i+1, f.Caption, doc.Cut(strings.TrimSpace(s.Code(f.Line)), 100))
+		fmt.Fprintf(&b, "%d. %s: %s\n", i+1, f.Caption, doc.Cut(s.Statement(f.Line), 100))
 		for _, note := range f.Notes {
 			fmt.Fprintf(&b, "     %s\n", note)
 		}
