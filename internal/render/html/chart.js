@@ -63,13 +63,13 @@ function chartOption(option, { tip, series, settings }, width) {
   const axis = { axisLabel: text, nameTextStyle: text, axisLine: { lineStyle: { color: "#8a929b" } }, splitLine: { lineStyle: { color: "#8884" } } };
   const tipStyle = `font-size:12px;line-height:1.3;color:#1f2328;white-space:pre-wrap;overflow-wrap:anywhere;width:max-content;max-width:${Math.min(width - 30, 460)}px`;
   const formatter = (/** @type {Hovered | Hovered[]} */ items) => element("div", tipStyle, ...tip([items].flat()));
-  const look = { textStyle: { fontFamily: "sans-serif" }, title: { textStyle: text }, xAxis: axis, yAxis: chartMerged(axis, { nameTextStyle: { align: "left" } }) };
+  const look = { textStyle: { fontFamily: "sans-serif" }, title: { padding: [8, 2], textStyle: text }, xAxis: axis, yAxis: chartMerged(axis, { nameTextStyle: { align: "left" } }) };
   const merged = chartMerged(look, option, settings, { series, legend: { show: false }, tooltip: { confine: true, formatter } });
   for (const name of /** @type {const} */ (["xAxis", "yAxis"])) {
     merged[name] = option[name].map((given) => chartMerged(look[name], given, settings[name] ?? {}));
   }
   if (option.visualMap) merged.visualMap = option.visualMap.map((given) => chartMerged({ textStyle: text }, given));
-  if (option.title?.text) merged.grid.top += 30;
+  if (option.title?.text) merged.grid.top += 34;
   return merged;
 }
 
