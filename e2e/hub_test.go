@@ -137,6 +137,8 @@ func TestSlowClass(t *testing.T) {
 		contains(t, k.run("ok", "!echo "+s.Username+" >mine.txt; cat $HOME/.local/share/jupyter/runtime/kernel-*.json").text, `"transport": "ipc"`)
 	}
 
+	t.Log("megabytes on disk:\n" + c.sh(`du -sm runtime "$1"`, first.HomeDir))
+
 	k := first.startKernel(t, "slicelab")
 	contains(t, k.run("ok", "!slicelab check 02-header.ipynb").text, "ok   02-header.ipynb")
 	theirs := filepath.Join(second.HomeDir, "notebooks", "mine.txt")
@@ -151,28 +153,32 @@ func TestSlowClass(t *testing.T) {
 	}
 }
 
-// BenchmarkClassMemory gives the proportional set size of a user's server, and of
-// each of 30 kernels after a chart and then after a completion.
-func BenchmarkClassMemory(b *testing.B) {
-	const kernels = 30
-	c := newClass(b)
-	s := c.enrol()
+// BenchmarkMemory gives the proportional set size of a server, of each of 30
+// kernels after a chart, and of what completion adds to a kernel.
+func BenchmarkMemory(b *testing.B) {
+	const kernels, completing = 30, 3
+	s := shared.serve(b, b.TempDir())
 	megabytes := func() (total float64) {
-		kB := c.sh(`for pid in $(pgrep -u "$1"); do cat /proc/$pid/smaps_rollup 2>/dev/null || :; done | awk '/^Pss:/ { n += $2 } END { print n }'`, s.Uid)
-		testenv.Must(fmt.Sscan(kB, &total))
-		return total / 1000
+		for _, pid := range descendants(s.cmd.Process.Pid) {
+			usage, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid)) // it may have ended
+			_, pss, _ := strings.Cut(string(usage), "\nPss:")
+			var kB float64
+			_, _ = fmt.Sscan(pss, &kB)
+			total += kB / 1000
+		}
+		return total
 	}
 	idle := megabytes()
 	var all []kernel
-	for range kernels {
+	for i := range kernels {
 		all = append(all, s.startKernel(b, "slicelab"))
-		all[len(all)-1].run("ok", importHelpers+"\n%%\nkernelext.Growth[int](2000)")
+		all[i].run("ok", importHelpers+"\n%%\nkernelext.Growth[int](2000)")
 	}
-	b.ReportMetric(idle, "MB/server")
-	b.ReportMetric((megabytes()-idle)/kernels, "MB/kernel")
-	for _, k := range all {
+	running := megabytes()
+	for _, k := range all[:completing] {
 		k.completes("%%\nkernelext.Gro", "Growth")
 	}
-	b.ReportMetric((megabytes()-idle)/kernels, "MB/kernel-after-Tab")
-	b.Log(c.sh(`du -sm runtime "$1"`, s.HomeDir))
+	b.ReportMetric(idle, "MB/server")
+	b.ReportMetric((running-idle)/kernels, "MB/kernel")
+	b.ReportMetric((megabytes()-running)/completing, "MB/completion")
 }

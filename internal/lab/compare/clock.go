@@ -11,29 +11,36 @@ import (
 type clock struct{ from, to time.Time }
 
 const (
-	dayName   = `(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*`
-	monthName = `(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*`
-	timeOfDay = `\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?(?:Z| ?[-+]\d\d:?\d\d)?(?: (?:UTC|GMT|[A-Z]{1,3}T|[-+]\d\d(?:\d\d)?)\b)?`
+	dayName   = `(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?`
+	monthName = `(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?)`
+	timeOfDay = `(?:\d\d?:[0-5]\d(?::\d\d)? ?[AP]M|[0-2]\d:[0-5]\d(?::\d\d(?:\.\d+)?|\b))`
+	zoneName  = `(?:UTC|[A-Z]{1,3}T|[-+]\d\d(?:\d\d)?)\b`
 
-	// timePattern finds the layouts of packages time and log, and their like, and Unix times.
-	timePattern = `(?:` + dayName + `,? )?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d?[- ]` + monthName + `[- ]\d{2,4}|` + monthName + ` +\d\d?\b(?:, \d{4})?)` +
-		`(?:[ T]` + timeOfDay + `)?(?: 2\d{3}\b)?|\b` + timeOfDay + `|\b[12]\d{9}(?:\d{3}){0,3}\b`
+	// A zone or a year is taken only where a layout has one: after log's time, GET and 2048 are results.
+	logTime      = `\d{4}/\d\d/\d\d(?: ` + timeOfDay + `)?`
+	isoTime      = `\d{4}-\d\d-\d\d(?:[ T]` + timeOfDay + `(?:Z|[-+]\d\d:?\d\d| [-+]\d{4}\b(?: ` + zoneName + `)?| UTC)?)?`
+	dayFirstTime = `\d\d?[- ]` + monthName + `[- ]\d{2,4}(?: ` + timeOfDay + `(?: ` + zoneName + `)?)?`
+	unixDateTime = dayName + ` ` + monthName + ` +\d\d? ` + timeOfDay + `(?: ` + zoneName + `)? \d{4}`
+	stampTime    = monthName + ` +\d\d?\b(?:, \d{4})?(?: ` + timeOfDay + `)?`
+	unixSeconds  = `\b[12]\d{9}(?:\d{3}){0,3}\b`
+
+	timePattern = unixDateTime + `|(?:` + dayName + `,? )?(?:` + logTime + `|` + isoTime + `|` + dayFirstTime + `|` + stampTime + `)|` + timeOfDay + `|` + unixSeconds
 )
 
 var (
 	zoneOffset = regexp.MustCompile(`:\d\d(?:\.\d+)? ?([-+]\d\d):?(\d\d)`)
-	hourMinute = regexp.MustCompile(`\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?`)
+	hourMinute = regexp.MustCompile(`(\d\d?:\d\d)(?::\d\d)? ?([AP]M)?`)
 	year       = regexp.MustCompile(`(?:^| )(\d{4})\b`)
 )
 
-// shows reports whether a timestamp is of a moment during the runs.
+// shows reports whether a timestamp is of a minute during the runs.
 func (c clock) shows(text string) bool {
 	if _, err := strconv.ParseUint(text, 10, 64); err == nil {
 		seconds, _ := strconv.ParseInt(text[:10], 10, 64)
 		return c.from.Unix() <= seconds && seconds <= c.to.Unix()
 	}
 	for _, zone := range zonesOf(text) {
-		for moment := c.from.Truncate(time.Second); !moment.After(c.to); moment = moment.Add(time.Second) {
+		for moment := c.from.Truncate(time.Minute); !moment.After(c.to); moment = moment.Add(time.Minute) {
 			if isMoment(text, moment.In(zone)) {
 				return true
 			}
@@ -57,11 +64,11 @@ func isMoment(text string, moment time.Time) bool {
 	written := func(matches func(string) bool, layouts ...string) bool {
 		return !every(layouts, func(layout string) bool { return !matches(moment.Format(layout)) })
 	}
-	if hour := hourMinute.FindString(text); hour != "" {
-		if !written(func(s string) bool { return s == hour }, "15:04:05", "15:04", "3:04PM", "3:04 PM", "03:04 PM", "3:04:05PM", "3:04:05 PM", "03:04:05 PM") {
+	if hour := hourMinute.FindStringSubmatch(text); hour != nil {
+		if !written(func(s string) bool { return s == hour[1]+hour[2] }, "15:04", "3:04PM", "03:04PM") {
 			return false
 		}
-		if strings.HasPrefix(text, hour) {
+		if strings.HasPrefix(text, hour[0]) {
 			return true
 		}
 	}

@@ -103,6 +103,10 @@ func TestTimeOfTheRun(t *testing.T) {
 		wantChange(t, check(at(past), func() []object { return at(time.Now()) }), "", layout)
 		wantChange(t, check(at(past), func() []object { return at(past.Add(50*time.Hour + time.Minute)) }), "became", layout)
 	}
+	for was, is := range map[string]string{"GET": "PUT", "2048": "2026", "-12": "-13"} {
+		const log = "2006/01/02 15:04:05 "
+		wantChange(t, check(printed("%s", past.Format(log)+was), func() []object { return printed("%s", time.Now().Format(log)+is) }), was+" became "+is)
+	}
 	tokyo := time.FixedZone("", 9*3600)
 	wantChange(t, check(printed("%s %d", past.Format(time.RFC3339), past.Unix()), func() []object {
 		return printed("%s %d", time.Now().In(tokyo).Format(time.RFC3339), time.Now().Unix())
@@ -133,6 +137,7 @@ func TestNoiseHidesOnlyItself(t *testing.T) {
 			return printed("%s %d", strings.Join(strings.Split(fmt.Sprintf("%060b", rng.Uint64()>>4), ""), " "), n)
 		},
 		"shuffled words": func(n int) []object { return printed("%v", shuffled("a", "b", "c", fmt.Sprint(n))) },
+		"shuffled dates": func(n int) []object { return printed("%v", shuffled("2020-01-01", fmt.Sprint("2020-01-0", n), "x")) },
 		"shuffled, timed lines": func(n int) []object {
 			return printed("%s", strings.Join(shuffled(fmt.Sprint("a 1 ", took()), fmt.Sprint("b ", n, " ", took()), fmt.Sprint("c 3 ", took())), "\n"))
 		},

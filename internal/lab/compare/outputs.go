@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/lists"
@@ -13,24 +14,26 @@ func (c *comparer) outputs(saved []output, fresh [][]output) *change {
 		return c.byText(saved, fresh)
 	}
 	was, are := c.trees(saved, fresh[0]), lists.Map(fresh, func(outputs []output) []any { return c.trees(outputs, saved) })
-	var shown *change
+	var edited *change
 	for i := range min(len(saved), len(fresh[0])) {
 		if !hasResult(saved[i]) || !hasResult(fresh[0][i]) {
 			continue
 		}
-		sameData := c.apart().data("", was[i], are[0][i:i+1]) == nil
-		switch ch := c.shownChange(saved[i], fresh[0][i]); {
-		case sameData && shown == nil && !variesIn(was[i], are[0][i]):
-			shown = ch // the notebook shows a value that its data does not hold
-		case !sameData && c.then != c.now && c.apart().text(c.shownOf(saved[i]).String(), []string{c.shownOf(fresh[0][i]).String()}) == nil:
-			was[i] = are[0][i] // the data also describes the release, beyond what the view says
+		switch sameData := c.apart().data("", was[i], are[0][i:i+1]) == nil; {
+		case sameData && edited == nil && !variesIn(was[i], are[0][i]) && c.showsSteadily(fresh, i):
+			edited = c.shownChange(saved[i], fresh[0][i])
+		case !sameData && c.then != c.now && c.shownOf(saved[i]).String() == c.shownOf(fresh[0][i]).String():
+			was[i] = are[0][i] // the data describes the release too, beyond what the view says
 			c.aside++
 		}
 	}
-	if ch := c.list("", was, are); ch != nil {
-		return ch
-	}
-	return shown
+	return cmp.Or(c.list("", was, are), edited)
+}
+
+// showsSteadily reports whether an output has the same text in all fresh runs.
+func (c *comparer) showsSteadily(fresh [][]output, i int) bool {
+	return every(fresh, func(outputs []output) bool { return i < len(outputs) }) &&
+		agree(column(fresh, i), func(o output) string { return c.shownOf(o).String() })
 }
 
 func hasResult(o output) bool { return o.result != nil }

@@ -146,6 +146,9 @@ func (c *comparer) lineFacts(setting, line string, all tally) {
 		if whole.WriteString(t.space + t.key); t.text != "" {
 			all[fact{setting + " token", t.key}]++
 		}
+		if t.kind == timestamp && !c.clock.shows(t.text) {
+			all[fact{setting + " token", t.text}]++
+		}
 	}
 	for field := range strings.FieldsSeq(whole.String()) {
 		all[fact{setting + " field", field}]++
