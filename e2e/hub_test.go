@@ -24,23 +24,24 @@ import (
 // class is a JupyterHub on loopback, over an installation for all users.
 type class struct {
 	testing.TB
-	dir, url, token string
+	dir, installed, url, token string
 }
 
-// newClass follows docs/classroom.md, in a temporary folder. Its users have no network.
+// newClass follows docs/classroom.md, with users in a temporary folder who have no
+// network. The installation is kept between runs, beside the hub.
 func newClass(t testing.TB) class {
 	tools := os.Getenv("SLICELAB_HUB")
 	if tools == "" || os.Geteuid() != 0 {
 		testenv.Missing(t, "run as root, with SLICELAB_HUB set to a conda prefix that all users can read, with jupyterhub, jupyterlab and nbconvert")
 	}
-	c := class{TB: t, dir: testenv.Must(os.MkdirTemp("", "class")), token: rand.Text()}
+	c := class{TB: t, dir: testenv.Must(os.MkdirTemp("", "class")), installed: filepath.Join(tools, "slicelab"), token: rand.Text()}
 	t.Cleanup(func() { _ = os.RemoveAll(c.dir) })
 	goRoot := strings.TrimSpace(string(testenv.Must(exec.Command("go", "env", "GOROOT").Output())))
-	c.sh(`chmod 755 .; umask 077; PATH="$1/bin:$PATH" SLICELAB_HOME="$PWD" JUPYTER_DATA_DIR="$PWD/jupyter" "$2" install --all-users`, tools, shared.binary)
+	c.sh(`chmod 755 .; umask 077; PATH="$1/bin:$PATH" SLICELAB_HOME="$3" JUPYTER_DATA_DIR="$3/jupyter" "$2" install --all-users`, tools, shared.binary, c.installed)
 
 	recipe := regexp.MustCompile("(?s)```python\n(.*?)```").FindStringSubmatch(read("../docs/classroom.md"))[1]
 	c.url = "http://" + freeAddress()
-	testenv.WriteFile(t, filepath.Join(c.dir, "hub", "jupyterhub_config.py"), strings.ReplaceAll(recipe, "/opt/slicelab", c.dir)+fmt.Sprintf(`
+	testenv.WriteFile(t, filepath.Join(c.dir, "hub", "jupyterhub_config.py"), strings.ReplaceAll(recipe, "/opt/slicelab", c.installed)+fmt.Sprintf(`
 c.JupyterHub.bind_url, c.JupyterHub.hub_bind_url, c.ConfigurableHTTPProxy.api_url = %q, "http://%s", "http://%s"
 c.JupyterHub.services = [{"name": "test", "api_token": %q}]
 c.JupyterHub.load_roles = [{"name": "test", "services": ["test"], "scopes": ["admin:users", "admin:servers", "tokens", "access:servers"]}]
@@ -124,7 +125,8 @@ func (c class) enrol() student {
 func TestSlowClass(t *testing.T) {
 	slowTest(t)
 	c := newClass(t)
-	installed := c.sh("find runtime -type f -printf '%p %s %T@\\n' | sort | cksum")
+	listing := func() string { return c.sh(`find "$1" -type f -printf '%p %s %T@\n' | sort | cksum`, c.installed) }
+	before := listing()
 	first, second := c.enrol(), c.enrol()
 	for _, s := range []student{first, second} {
 		contains(t, read(filepath.Join(s.HomeDir, "notebooks", "01-tour.ipynb")), "kernelext")
@@ -134,21 +136,21 @@ func TestSlowClass(t *testing.T) {
 		contains(t, k.run("ok", `!find "$GOCACHE" -type f -name '*-d' -exec grep -l '^!<arch>' {} + | wc -l | sed 's/^/compiled /'`).text, "compiled 1\n")
 		contains(t, k.run("ok", "%%\nkernelext.Trace(`fmt.Println(40 + 2)`)").text, "42")
 		k.completes("%%\nkernelext.Gro", "Growth")
-		contains(t, k.run("ok", "!echo "+s.Username+" >mine.txt; cat $HOME/.local/share/jupyter/runtime/kernel-*.json").text, `"transport": "ipc"`)
+		contains(t, k.run("ok", "!echo "+s.Username+" >mine.txt; cat $JUPYTER_RUNTIME_DIR/kernel-*.json").text, `"transport": "ipc"`)
 	}
 
-	t.Log("megabytes on disk:\n" + c.sh(`du -sm runtime "$1"`, first.HomeDir))
+	t.Log("megabytes on disk:\n" + c.sh(`du -sm "$@"`, c.installed, first.HomeDir))
 
 	k := first.startKernel(t, "slicelab")
 	contains(t, k.run("ok", "!slicelab check 02-header.ipynb").text, "ok   02-header.ipynb")
 	theirs := filepath.Join(second.HomeDir, "notebooks", "mine.txt")
-	for _, command := range []string{"cat " + theirs, "touch " + theirs, "touch " + c.dir + "/runtime/lib/sim/new.go", "slicelab uninstall"} {
+	for _, command := range []string{"cat " + theirs, "touch " + theirs, "touch " + c.installed + "/runtime/lib/sim/new.go", "slicelab uninstall"} {
 		contains(t, strings.ToLower(k.run("ok", "!"+command).text), "permission denied")
 	}
 	if status, said := c.ask("GET", "/user/"+second.Username+"/api/contents/mine.txt", first.token); status != http.StatusForbidden {
 		t.Errorf("one user's token gave %d from the other's server: %s", status, said)
 	}
-	if read(theirs) != second.Username+"\n" || c.sh("find runtime -type f -printf '%p %s %T@\\n' | sort | cksum") != installed {
+	if read(theirs) != second.Username+"\n" || listing() != before {
 		t.Error("a user changed the other's work or the installation")
 	}
 }

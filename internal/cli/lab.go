@@ -59,7 +59,7 @@ func (a app) serve(cmd *cobra.Command, server jupyter.Server, forHub bool) error
 		return err
 	}
 	if forHub {
-		return l.jupyter.ServeForHub(server)
+		return l.jupyter.ServeForHub(cmd.Context(), server, cmd.ErrOrStderr())
 	}
 	if server.RuntimeDir, err = setup.JupyterRuntime(); err != nil {
 		return err

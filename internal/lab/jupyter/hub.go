@@ -1,29 +1,37 @@
 package jupyter
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
-	"slices"
-	"strings"
-	"syscall"
 )
 
-// ServeForHub turns this process into one user's server under JupyterHub, which
-// gives the address and the credentials in the environment. It returns only if that fails.
-func (j Jupyter) ServeForHub(s Server) error {
+// ServeForHub runs one user's server under JupyterHub, which gives the address
+// and the credentials in the environment.
+func (j Jupyter) ServeForHub(ctx context.Context, s Server, log io.Writer) error {
 	server, err := exec.LookPath("jupyterhub-singleuser")
 	if err != nil || os.Getenv("JUPYTERHUB_API_TOKEN") == "" {
 		return errors.New("--hub is for JupyterHub to give, with jupyterhub-singleuser on PATH: see docs/classroom.md")
 	}
-	// Any user of the machine may listen to a kernel's outputs on a TCP port, but not on a socket file.
-	args := []string{server, "--KernelManager.transport=ipc"}
+	// Any user of the machine may listen to a kernel's outputs on a TCP port, but not
+	// on a socket file. A socket's path must be short, so it cannot be in a home.
+	sockets, err := os.MkdirTemp("/tmp", "slicelab-hub-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(sockets)
+	args := []string{"--KernelManager.transport=ipc"}
 	if s.Open != "" {
 		args = append(args, "--ServerApp.default_url=/lab/tree/"+s.Open)
 	}
-	if err := os.Chdir(s.Dir); err != nil {
-		return err
+	cmd := command(ctx, []string{server}, append(args, s.commonArgs()...)...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = s.Dir, log, log
+	cmd.Env = append(os.Environ(), j.findKernel(), "JUPYTER_RUNTIME_DIR="+sockets)
+	if err := cmd.Run(); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("the user's server failed: %w", err)
 	}
-	env := slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "JUPYTER_PATH=") })
-	return syscall.Exec(server, append(args, s.commonArgs()...), append(env, j.findKernel()))
+	return nil
 }
