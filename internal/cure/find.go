@@ -44,6 +44,7 @@ func (f *finder) find() []*Site {
 
 func (f *finder) add(c inspector.Cursor, kind Kind, e ast.Expr) *Site {
 	site := &Site{Kind: kind, File: f.File, Line: f.Line(c.Node().Pos()), Func: funcName(c), Expr: e, Curable: true}
+	site.Received = f.IsTest() && f.isReceived(e)
 	site.byCode = f.rankByCode(c, site)
 	site.rank = f.rank(c, site)
 	f.sites = append(f.sites, site)

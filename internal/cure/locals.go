@@ -24,7 +24,7 @@ type local struct {
 	emptied              bool           // it starts as s[:0]
 	captured             bool           // a function literal uses it
 	firstUse, firstWrite *inspector.Cursor
-	source               string // what it was first assigned, as written
+	source               ast.Expr // what it was first assigned, or ranges over
 }
 
 func (f *finder) local(e ast.Expr) *local {
@@ -66,11 +66,10 @@ func (f *finder) readUse(c inspector.Cursor, l *local) {
 	case edge.ValueSpec_Names:
 		spec := c.Parent().Node().(*ast.ValueSpec)
 		f.readAssignment(l, spec.Values, len(spec.Names), index)
-	case edge.RangeStmt_Key:
-		l.foreign = true
-	case edge.RangeStmt_Value:
+	case edge.RangeStmt_Key, edge.RangeStmt_Value:
+		loop := c.Parent().Node().(*ast.RangeStmt)
 		if l.foreign = true; c.Node() == l.name {
-			l.body = c.Parent().Node().(*ast.RangeStmt).Body
+			l.body, l.source = loop.Body, loop.X
 		}
 	case edge.UnaryExpr_X: // whoever has its address can do anything
 		l.foreign, l.read, l.firstWrite = true, true, cmp.Or(l.firstWrite, &c)
@@ -87,13 +86,15 @@ func (f *finder) readUse(c inspector.Cursor, l *local) {
 }
 
 func (f *finder) readAssignment(l *local, values []ast.Expr, targets, index int) {
+	if len(values) > 0 && l.source == nil {
+		l.source = values[min(index, len(values)-1)]
+	}
 	switch {
 	case len(values) == 0:
 	case len(values) != targets:
 		l.foreign = true
 	default:
 		origin := f.origin(values[index])
-		l.source = cmp.Or(l.source, f.Text(values[index]))
 		l.emptied = l.emptied || f.isEmptied(values[index])
 		l.foreign = l.foreign || !f.isNew(origin) && f.local(origin) != l
 	}

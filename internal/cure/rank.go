@@ -134,7 +134,7 @@ func (f *finder) isPutBack(c inspector.Cursor, s ast.Expr) bool {
 // "v := m[k]; m[k] = append(v, x)".
 func (f *finder) goesBack(c inspector.Cursor, v *local) bool {
 	target := assignedTo(c)
-	return v != nil && target != nil && f.Text(target) == v.source
+	return v != nil && v.source != nil && target != nil && f.Text(target) == f.Text(v.source)
 }
 
 // isGiven reports whether e is, or is cut from, a parameter.

@@ -41,6 +41,8 @@ type Site struct {
 	Curable bool
 	// Reassigns marks s = append(s, …), the usual way to grow one's own slice.
 	Reassigns bool
+	// Received marks a slice in a test file that came from the code under test.
+	Received bool
 
 	// With one of these, the cure is the statement "Expr = clone(Expr)" beside it.
 	before, after ast.Stmt

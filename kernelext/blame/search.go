@@ -97,8 +97,10 @@ func (t *suspect) mayBlame(site *cure.Site) bool {
 	if !site.File.IsTest() {
 		return true
 	}
-	// Any other cure in a test would only blunt it, and a test that passes has no bug to answer for.
-	return !t.latent && slices.Contains([]cure.Kind{cure.Append, cure.Borrowed, cure.InPlace, cure.Stored}, site.Kind)
+	// A test may misuse its own slices. To cure what it does with those of the
+	// code under test would only blunt it. One that passes has no bug to answer for.
+	ownMistake := !site.Received && (site.Kind == cure.Append || site.Kind == cure.InPlace)
+	return !t.latent && (ownMistake || site.Kind == cure.Borrowed)
 }
 
 func (s *search) find() []*cure.Site {

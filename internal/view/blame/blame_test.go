@@ -45,7 +45,7 @@ func TestAFindingShowsItsEvidence(t *testing.T) {
 		Also: []blame.Site{{Place: blame.Place{File: "d.go", Line: 4, Code: "sort(s)"}, Cured: "s = clone(s)\nsort(s)"}},
 	}}
 	r.Unexplained = []blame.Unexplained{{Test: test, Verdict: blame.Flaky}, {Test: test, Verdict: blame.NoCure, Tried: 5}}
-	shown := viewtest.Ask(t, Picture(), r).Says("a.go:7: shared-append in F (latent)", "When base has room", "sub.TestX passed by luck",
+	shown := viewtest.Ask(t, Picture(), r).Says("a.go:7: shared-append, latent (func F)", "When base has room", "sub.TestX passed by luck",
 		"the append at b.go:2", "and the one at c.go:3", "6 times in 6", "+the diff", "d.go:4 would also do: s = clone(s)\n",
 		"sub.TestX is flaky", "no cure makes it pass: it reaches 5 sites")
 	if strings.Contains(shown.Output().HTML, `<b>"`) {

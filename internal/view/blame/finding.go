@@ -24,14 +24,7 @@ var reasons = map[string]string{
 }
 
 func finding(d *doc.Doc, r blame.Result, f blame.Finding) {
-	heading := where(f.Place) + ": " + f.Kind
-	if f.Func != "" {
-		heading += " in " + f.Func
-	}
-	if f.Latent {
-		heading += " (latent)"
-	}
-	d.Add(doc.Block{Heading: heading})
+	d.Add(doc.Block{Heading: heading(f)})
 	d.Alert(reasons[f.Kind], doc.Cut(doc.OneLine(f.Slice), 60))
 	d.Say("%s", symptom(r, f))
 	d.Add(output(f.Tests[0]))
@@ -40,6 +33,17 @@ func finding(d *doc.Doc, r blame.Result, f blame.Finding) {
 	for _, other := range f.Also {
 		d.Say("A cure at %s would also do: %s", where(other.Place), firstChange(other))
 	}
+}
+
+func heading(f blame.Finding) string {
+	text := where(f.Place) + ": " + f.Kind
+	if f.Latent {
+		text += ", latent"
+	}
+	if f.Func != "" {
+		text += " (func " + f.Func + ")"
+	}
+	return text
 }
 
 func symptom(r blame.Result, f blame.Finding) string {
