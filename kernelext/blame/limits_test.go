@@ -113,7 +113,7 @@ func TestSlow(t *testing.T) {
 
 func TestACureThatLoopsForEverIsStopped(t *testing.T) {
 	t.Parallel()
-	r := testenv.Must(blame.Run(t.Context(), blame.Options{TestFlags: []string{"-timeout=3s"}, Dir: module(t, `-- m.go --
+	r := testenv.Must(blame.Run(t.Context(), blame.Options{Dir: module(t, `-- m.go --
 package m
 func Add(xs []int) { _ = append(xs, 1) }
 -- m_test.go --

@@ -36,7 +36,7 @@ type limits struct {
 // outcome is what a run showed.
 type outcome struct {
 	*transcript
-	used           limits
+	memory         int64 // the most that was seen
 	curable, grown []*cure.Site
 }
 
@@ -67,7 +67,7 @@ func (s *suite) run(ctx context.Context, l launch) (*outcome, error) {
 	return o, cmp.Or(err, o.refusal())
 }
 
-// watch runs a command within limits, and notes how much of them it used.
+// watch runs a command within limits.
 func (o *outcome) watch(cmd *exec.Cmd, l limits) (ending, error) {
 	if err := cmd.Start(); err != nil {
 		return "", fmt.Errorf("the tests in %s cannot run on this machine: %w", filepath.Base(cmd.Dir), errors.Unwrap(err))
@@ -85,9 +85,8 @@ func (o *outcome) watch(cmd *exec.Cmd, l limits) (ending, error) {
 			}
 			return failed, nil
 		case <-tick.C:
-			o.used.silence = max(o.used.silence, time.Since(time.Unix(0, o.lastSign.Load())))
-			o.used.memory = max(o.used.memory, resident(cmd.Process.Pid))
-			if o.used.silence > l.silence || l.memory > 0 && o.used.memory > l.memory {
+			o.memory = max(o.memory, resident(cmd.Process.Pid))
+			if time.Since(time.Unix(0, o.lastSign.Load())) > l.silence || l.memory > 0 && o.memory > l.memory {
 				_ = proc.KillGroup(cmd)
 				<-done
 				return hung, nil
@@ -116,5 +115,11 @@ func (o *outcome) refusal() error {
 	return nil
 }
 
-// generous returns limits that a run like this one stays well within.
-func (l limits) generous() limits { return limits{10*l.silence + 5*time.Second, 4*l.memory + 1<<30} }
+// allow widens the limits, so that a run like this one stays well within them,
+// apart from a test that hung.
+func (l limits) allow(o *outcome) limits {
+	return limits{max(l.silence, 10*o.longestWait+grace), max(l.memory, 4*o.memory+1<<30)}
+}
+
+// grace is what any run may take on top, and all that a test that hung is given to pass with a cure.
+const grace = 5 * time.Second

@@ -78,8 +78,7 @@ func (s *suite) survey(ctx context.Context) error {
 func (s *suite) noteAsWritten(o *outcome) {
 	s.tests = union(s.tests, o.tests(func(ending) bool { return true }))
 	s.passing = append(s.passing, o.tests(func(e ending) bool { return e == passed })...)
-	generous := o.used.generous()
-	s.limits = limits{max(s.limits.silence, min(generous.silence, 3*max(o.used.silence, hungAfter/3))), max(s.limits.memory, generous.memory)}
+	s.limits = s.limits.allow(o)
 	for _, name := range o.tests(ending.bad) {
 		s.suspects = append(s.suspects, &suspect{suite: s, name: name, first: o})
 		s.mu.Lock()

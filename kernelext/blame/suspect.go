@@ -26,8 +26,8 @@ type suspect struct {
 func (t *suspect) investigate(ctx context.Context) error {
 	t.report(Progress{Stage: Searching, Package: t.path, Test: t.name})
 	t.within = t.limits
-	if t.first.endings[t.name] == hung { // each trial that fails takes this long
-		t.within.silence = min(t.first.used.silence, quickAfterCure)
+	if t.first.endings[t.name] == hung && !t.latent { // each trial that fails takes this long
+		t.within.silence = min(t.patience(), grace)
 	}
 	investigate := t.investigateFailing
 	if t.latent {
@@ -38,9 +38,6 @@ func (t *suspect) investigate(ctx context.Context) error {
 	}
 	return t.err
 }
-
-// quickAfterCure is how long a test that hung is given to pass with a cure.
-const quickAfterCure = 5 * time.Second
 
 const blamed Verdict = ""
 

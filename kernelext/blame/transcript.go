@@ -37,6 +37,8 @@ type transcript struct {
 	paused  map[string]bool
 	// complete is set if the binary came to the end of its tests.
 	complete bool
+	// longestWait is that between two of the testing package's lines.
+	longestWait time.Duration
 
 	current, lastEnded string
 	partial            []byte
@@ -69,7 +71,8 @@ func (t *transcript) flush() {
 		return
 	}
 	t.print(line[:len(line)-len(match[0])])
-	t.lastSign.Store(time.Now().UnixNano())
+	now := time.Now().UnixNano()
+	t.longestWait = max(t.longestWait, time.Duration(now-t.lastSign.Swap(now)))
 	t.event(string(match[1])+string(match[3]), string(match[2])+string(match[4]))
 }
 

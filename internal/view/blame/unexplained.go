@@ -2,6 +2,7 @@ package blame
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/kernelext/blame"
@@ -19,6 +20,9 @@ func unexplained(d *doc.Doc, r blame.Result) {
 		if u.Output != "" {
 			d.Add(output(u.Test))
 		}
+	}
+	if slices.ContainsFunc(r.Unexplained, func(u blame.Unexplained) bool { return u.Verdict == blame.NoCure }) {
+		d.Say("A cure only ends the sharing of an array, and is tried in a dependency only when asked.")
 	}
 	if more := len(r.Unexplained) - testsShown; more > 0 {
 		d.Say("The JSON lists %s.", count(more, "more test"))
