@@ -1,9 +1,11 @@
 package cure_test
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/cure"
@@ -29,7 +31,11 @@ func main() {
 }
 `
 
+// The oldest toolchain that can build the switches is the most likely to refuse them.
 func TestSwitchOnAnOldGoLine(t *testing.T) {
+	toolchains := slices.DeleteFunc(testenv.Toolchains(t), func(c testenv.Toolchain) bool { return c.Release < 21 })
+	oldest := slices.MinFunc(toolchains, func(a, b testenv.Toolchain) int { return cmp.Compare(a.Release, b.Release) })
+	t.Setenv("PATH", filepath.Join(oldest.Root, "bin")+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	dir := t.TempDir()
 	testenv.WriteFile(t, filepath.Join(dir, "go.mod"), "module old\ngo 1.15\n")
 	testenv.WriteFile(t, filepath.Join(dir, "main.go"), siblings)

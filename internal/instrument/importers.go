@@ -43,7 +43,7 @@ func (im *exportImporter) readExport(p *packages.Package) (*types.Package, error
 		return nil, err
 	}
 	defer file.Close()
-	data, err := gcexportdata.NewReader(file)
+	data, err := gcexportdata.NewReader(file) //nolint:staticcheck // Go 1.27 and earlier write archives; where this fails, the source is read
 	if err != nil {
 		return nil, err
 	}

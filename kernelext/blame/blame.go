@@ -62,7 +62,7 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, errTimeLimit)
 	defer cancel()
-	s := &session{progress: o.Progress}
+	s := &session{progress: o.Progress, timeout: o.Timeout}
 	defer s.close()
 	if err := s.open(ctx, o); errors.Is(err, errTimeLimit) {
 		return Result{}, fmt.Errorf("the time limit of %v ran out before the tests were built", o.Timeout)
@@ -81,6 +81,7 @@ func Run(ctx context.Context, o Options) (Result, error) {
 type session struct {
 	builds
 	flags    instrument.TestFlags
+	timeout  time.Duration
 	progress func(Progress)
 
 	mu sync.Mutex // guards Result and progress while suites run side by side

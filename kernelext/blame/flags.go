@@ -30,14 +30,14 @@ func readFlags(args []string) (instrument.TestFlags, error) {
 	return flags, nil
 }
 
-// hungAfter is how long a test may print nothing, unless -timeout says otherwise.
+// hungAfter is how long a test may take, unless -timeout says otherwise.
 const hungAfter = time.Minute
 
 func (s *session) patience() time.Duration {
 	timeout, err := time.ParseDuration(s.flags.Value("timeout"))
 	switch {
 	case err != nil:
-		return hungAfter
+		return min(hungAfter, s.timeout/3) // which leaves time to look into it
 	case timeout <= 0:
 		return forever
 	}

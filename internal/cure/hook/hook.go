@@ -81,12 +81,12 @@ func Shares[S ~[]E, E any](site int, s S) bool {
 // sham is always false.
 func sham[S ~[]E, E any](site int, s S) bool {
 	if on(site, Sham) && afford(site, uintptr(cap(s))*unsafe.Sizeof(s[0])) {
-		discard(unsafe.Pointer(unsafe.SliceData(Moved(s))))
+		discard(unsafe.Pointer(&Moved(s)[:1][0]))
 	}
 	return false
 }
 
-var discarded unsafe.Pointer
+var discarded unsafe.Pointer //nolint:unused // storing it is the point
 
 // discard makes the array escape, so that it is really allocated.
 //

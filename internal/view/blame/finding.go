@@ -29,7 +29,7 @@ func finding(d *doc.Doc, r blame.Result, f blame.Finding) {
 	d.Say("%s", symptom(r, f))
 	d.Add(output(f.Tests[0]))
 	d.Say("%s", proof(f))
-	d.Add(doc.Block{Code: f.Diff})
+	d.Add(doc.Block{Code: strings.ReplaceAll(f.Diff, "\r\n", "\n")})
 	for _, other := range f.Also {
 		d.Say("A cure at %s would also do: %s", where(other.Place), firstChange(other))
 	}
