@@ -73,7 +73,7 @@ func TestChartLabelsFitAtEveryWidth(t *testing.T) {
 	b.openOutputs(outputOf(ratios(), sawtooth(2048, false), sawtooth(1<<27, false), sawtooth(1<<27, true), sawtooth(1<<40, true), stackedBars(), heatMap()))
 	b.until(chartsLive + " == 7")
 	for _, width := range []int64{1280, 640, 390} {
-		b.setWindow(width, 800)
+		b.setWindow(width)
 		b.expectValue(fmt.Sprint("labels at ", width), badLabels+`.join("|")`, "")
 		b.expectValue("the page's overflow", `document.documentElement.scrollWidth > innerWidth`, "false")
 		b.expectValue("axes in two styles", `all(".slicelab-area").flatMap((c) => ["middle", "end"].map((a) => [...c.querySelectorAll("text[text-anchor=" + a + "]")].map((e) => e.textContent).join(" "))).filter((s) => /\de/.test(s) && /\d,/.test(s)).length`, "0")
@@ -87,7 +87,7 @@ func TestChartLabelsFitAtEveryWidth(t *testing.T) {
 
 func TestChartZoomsAndKeepsZeros(t *testing.T) {
 	b := newBrowser(t)
-	b.setWindow(1280, 800)
+	b.setWindow(1280)
 	b.openOutputs(outputOf(sawtooth(2048, true)))
 	contains(t, b.hoverFor("len 2,048 "), "len 2,048 · unused bytes 0")
 	contains(t, b.hoverFor("a peak"), "· unused bytes ", "high")
@@ -119,7 +119,7 @@ func TestChartZoomsAndKeepsZeros(t *testing.T) {
 
 func TestChartUnderAFinger(t *testing.T) {
 	b := newBrowser(t)
-	b.setWindow(390, 800, chromedp.EmulateMobile, chromedp.EmulateTouch)
+	b.setWindow(390, chromedp.EmulateMobile, chromedp.EmulateTouch)
 	b.openOutputs(outputOf(sawtooth(2048, false)))
 	b.until(chartsLive + " == 1")
 	var right, bottom float64

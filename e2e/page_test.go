@@ -38,9 +38,10 @@ func (b *browser) openOutputs(outputs ...string) {
 	b.do(chromedp.Navigate("file://" + path))
 }
 
-func (b *browser) setWindow(width, height int64, options ...chromedp.EmulateViewportOption) {
+// setWindow makes the window that wide, and 800 px high.
+func (b *browser) setWindow(width int64, options ...chromedp.EmulateViewportOption) {
 	b.Helper()
-	b.do(chromedp.EmulateViewport(width, height, options...))
+	b.do(chromedp.EmulateViewport(width, 800, options...))
 	b.nextFrame()
 }
 

@@ -52,7 +52,7 @@ func TestStepperKeepsAStepOnOneScreen(t *testing.T) {
 	b := newBrowser(t)
 	b.openOutputs(`<div style="height:600px"></div>`, outputOf(sprawlingStepper()))
 	for _, width := range []int64{1280, 640, 390} {
-		b.setWindow(width, 800)
+		b.setWindow(width)
 		b.pressButton("Next alert")
 		for step, key := range []string{kb.Home, kb.ArrowRight, kb.ArrowRight, kb.End} {
 			b.do(chromedp.KeyEvent(key))
@@ -94,7 +94,7 @@ func TestStepperInJupyterLab(t *testing.T) {
 	b.value(`all(".slicelab-stepper").forEach((e, i) => { e.id = "stepper" + i })`)
 
 	for _, width := range []int64{1280, 640} {
-		b.setWindow(width, 800)
+		b.setWindow(width)
 		if width == 640 {
 			b.value(`jupyterapp.shell.collapseLeft()`)
 		}
@@ -118,7 +118,7 @@ func TestStepperInJupyterLab(t *testing.T) {
 
 func TestPrintedPageIsAHandout(t *testing.T) {
 	b := newBrowser(t)
-	b.setWindow(1280, 800)
+	b.setWindow(1280)
 	chart := outputOf(sawtooth(2048, false))
 	b.openOutputs(outputOf(sprawlingStepper(), doc.Block{Fold: &doc.Fold{Summary: "Folded away"}}), chart, chart, chart)
 	b.until(chartsLive + ` == 3 && all(".slicelab-stepper input").length == 1`)

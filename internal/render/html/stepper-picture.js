@@ -40,8 +40,8 @@ function stepperPicture(pane, frame, widest) {
   const fit = Math.min(pane.clientWidth / (all[2] - all[0] + 8), pane.clientHeight / (all[3] - all[1] + 8));
   if (fit >= stepperSmallest) resize((scale = Math.min(scale, fit)));
   const [left, top, right, bottom] = (fit >= stepperSmallest ? all : frame.focus[frame.focus.length - 1]).map((at) => at * scale);
-  pane.scrollLeft = stepperReveal(0, pane.clientWidth, left, right);
-  pane.scrollTop = stepperReveal(pane.scrollTop, pane.clientHeight, top, bottom);
+  pane.scrollLeft = stepperReveal(0, pane.clientWidth, left, right, 70);
+  pane.scrollTop = stepperReveal(pane.scrollTop, pane.clientHeight, top, bottom, 180); // what refers to a cell is drawn below it
 }
 
 /**
@@ -50,10 +50,11 @@ function stepperPicture(pane, frame, widest) {
  * @param {number} room
  * @param {number} from
  * @param {number} to
+ * @param {number} beyond how much to show after the span, if there is room
  */
-function stepperReveal(at, room, from, to) {
-  const around = Math.min(Math.max((room - (to - from)) / 2, 0), 70);
-  return Math.min(Math.max(at, to + around - room), from - around);
+function stepperReveal(at, room, from, to, beyond) {
+  const before = Math.min(Math.max((room - (to - from)) / 2, 0), 50);
+  return Math.min(Math.max(at, to + beyond - room), from - before);
 }
 
 /**
