@@ -153,7 +153,7 @@ func (p *profiler) plan(profile *heap.Profile, trust sites.Trust) error {
 }
 
 // mostCounted keeps the counters of all sites within [tally.Counters].
-const mostCounted = 500
+const mostCounted = 400
 
 // count runs the workload again for what a profile lacks: lengths, and slices
 // that took no block of their own. If that cannot be built, advice does without.

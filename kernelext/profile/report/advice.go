@@ -71,8 +71,9 @@ type Trial struct {
 	Source  sim.Source `json:"source"`
 	Verdict Verdict    `json:"verdict"`
 	Failed  string     `json:"failed,omitempty"` // the test that it breaks
-	Before  Cost       `json:"before,omitzero"`
-	After   Cost       `json:"after,omitzero"`
+	// Before and After are the site's cost. After is known for Proven and NoHelp.
+	Before Cost `json:"before"`
+	After  Cost `json:"after"`
 }
 
 // Proof is the patch of all proven changes, and the whole program with and without it.

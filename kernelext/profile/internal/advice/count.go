@@ -21,7 +21,7 @@ const (
 	fresh    question = iota // a slice with no capacity meets the nth write
 	reserved                 // room would be made for n elements
 	notEmpty                 // room would be made in a slice that has an array
-	outgrew                  // a slice gets longer than n
+	outgrew                  // a slice passes a length at a write: see [tally.Crossing]
 	final                    // a slice ends with n elements
 	ended                    // a slice ends with a capacity of n
 	begun                    // a function comes to the first write to its own slice
@@ -93,7 +93,7 @@ func before(f *source.File, s ast.Stmt, lines []string) patch.Edit {
 
 func (p prober) edits() (edits []patch.Edit) {
 	for i, w := range p.Var.Writes {
-		if s := w.Statement(); s != nil && added(w) != "" && p.guardable() && w.File.Editable() {
+		if s := w.Statement(); added(w) != "" && p.guardable() {
 			empty := fmt.Sprintf("cap(%s) == 0 && %s > 0", w.File.Text(w.Target), added(w))
 			edits = append(edits, before(w.File, s, when(empty, p.note(fresh, fmt.Sprint(i)))))
 		}
@@ -101,8 +101,8 @@ func (p prober) edits() (edits []patch.Edit) {
 	if r := p.reservation(); r != nil {
 		edits = append(edits, before(p.room.File, r.at, p.reserved(r)))
 	}
-	for _, w := range p.long() {
-		edits = append(edits, before(w.File, w.Statement(), p.outgrowing(w)))
+	if len(p.long()) > 0 {
+		edits = append(edits, p.outgrowing()...)
 	}
 	if p.fillsFreely() {
 		x := p.room.File.Text(p.room.Target)
@@ -142,13 +142,17 @@ func (p prober) reserved(r *reservation) []string {
 	return when("true", slices.Concat(r.sum, when(needed, notes...))...)
 }
 
-func (p prober) outgrowing(w *source.Write) []string {
-	below, _ := p.Read.Target.Doubling()
-	var lengths []string
-	for _, capacity := range p.Read.Doublings() {
-		if capacity >= below {
-			lengths = append(lengths, fmt.Sprint(capacity))
+func (p prober) outgrowing() (edits []patch.Edit) {
+	var caps []int64
+	for _, d := range p.doublers() {
+		caps = append(caps, p.Read.LongCaps(d.growth)...)
+	}
+	marks := strings.ReplaceAll(strings.Trim(fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(caps)))), "[]"), " ", ", ")
+	for i, w := range p.Var.Writes {
+		if added(w) != "" && i < tally.Tags {
+			crossing := tally.Crossing(p.first+int(outgrew), i, "len("+w.File.Text(w.Target)+")", added(w), marks)
+			edits = append(edits, before(w.File, w.Statement(), []string{crossing}))
 		}
 	}
-	return []string{tally.Crossing(p.first+int(outgrew), "len("+w.File.Text(w.Target)+")", added(w), strings.Join(lengths, ", "))}
+	return edits
 }

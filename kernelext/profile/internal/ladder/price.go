@@ -64,31 +64,27 @@ func (l Ladder) Exact(g Guess) (c report.Cost) {
 	return c
 }
 
-// Doublings returns the capacities that doubled slices outgrow, up to the longest.
-func (l Ladder) Doublings() (caps []int64) {
+// LongCaps returns the capacities that the slices would outgrow, from the first
+// at which a growth differs from append's.
+func (l Ladder) LongCaps(grow Growth) (caps []int64) {
 	longest := l.Rungs[len(l.Rungs)-1].Cap
-	for c := l.Rungs[0].From; c < longest; {
-		caps = append(caps, c)
-		if c = l.Doubled(c).Cap; c == 0 {
-			break
+	for c := l.Rungs[0].From; c < longest && grow(c).Cap > c; c = grow(c).Cap {
+		if len(caps) > 0 || grow(c).Cap != l.Next(c).Cap {
+			caps = append(caps, c)
 		}
 	}
 	return caps
 }
 
-// Doubling prices doubling at every length. outgrew holds how many slices got
-// longer than each of the [Ladder.Doublings]; if it is nil, that is guessed.
-func (l Ladder) Doubling(outgrew map[int64]int64, g Guess) (c report.Cost) {
-	c = l.Above(0)
-	parted := false
-	for _, capacity := range l.Doublings() {
-		step := l.Doubled(capacity)
-		if !parted && step.Cap != l.Next(capacity).Cap {
-			parted, c = true, c.Minus(l.Above(capacity))
+// Doubling prices another growth for long slices. outgrew holds how many got
+// longer than each of the [Ladder.LongCaps]; if it is nil, that is guessed.
+func (l Ladder) Doubling(grow Growth, outgrew map[int64]int64, g Guess) report.Cost {
+	c := l.Above(0)
+	for i, capacity := range l.LongCaps(grow) {
+		if i == 0 {
+			c = c.Minus(l.Above(capacity))
 		}
-		if parted {
-			c = c.Plus(blocks(l.longerThan(capacity, outgrew, g), step.Bytes))
-		}
+		c = c.Plus(blocks(l.longerThan(capacity, outgrew, g), grow(capacity).Bytes))
 	}
 	return c
 }

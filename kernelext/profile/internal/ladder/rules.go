@@ -38,8 +38,21 @@ func (r Rules) Next(capacity int64) sim.Step {
 	return r.grow(capacity, 1)
 }
 
-// Doubled returns the step that slices.Grow(s, len(s)) takes for a full slice.
-func (r Rules) Doubled(capacity int64) sim.Step { return r.grow(capacity, max(capacity, 1)) }
+// Growth gives the step that a full slice takes.
+type Growth func(capacity int64) sim.Step
+
+// GrownByLen is the [Growth] of slices.Grow(s, len(s)), which rounds well past twice.
+func (r Rules) GrownByLen(capacity int64) sim.Step { return r.grow(capacity, max(capacity, 1)) }
+
+// Twice is the [Growth] of a slice that is made anew at twice its capacity once it is long.
+func (r Rules) Twice(capacity int64) sim.Step {
+	if below, _ := r.Target.Doubling(); capacity < below {
+		return r.Next(capacity)
+	}
+	step := r.Holding(2 * capacity)
+	step.Cap = min(step.Cap, 2*capacity)
+	return step
+}
 
 // Cap returns the capacity of a slice that grew into a block, or 0 if none can.
 func (r Rules) Cap(block int64) int64 {

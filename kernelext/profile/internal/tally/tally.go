@@ -14,16 +14,19 @@ import (
 	"github.com/slicelab/slicelab/kernelext/profile/internal/patch"
 )
 
-// Counters is how many counters a program can have.
-const Counters = 1 << 12
+// How many counters a program can have, and how many tags a [Crossing].
+const (
+	Counters = 1 << 12
+	Tags     = 64
+)
 
 // Note returns a call that notes the value of an int expression, and gives 0.
 func Note(counter int, n string) string { return fmt.Sprintf("slicelabNote(%d, %s)", counter, n) }
 
 // Crossing returns a call that notes each of some rising marks that a length
-// passes when elements are added.
-func Crossing(counter int, length, added, marks string) string {
-	return fmt.Sprintf("slicelabCross(%d, %s, %s, %s)", counter, length, added, marks)
+// passes when elements are added, as mark*Tags + tag.
+func Crossing(counter, tag int, length, added, marks string) string {
+	return fmt.Sprintf("slicelabCross(%d, %d, %s, %s, %s)", counter, tag, length, added, marks)
 }
 
 const (
@@ -49,13 +52,13 @@ func slicelabNote(counter, n int) int {
 	return 0
 }
 
-func slicelabCross(counter, length, added int, marks ...int) {
+func slicelabCross(counter, tag, length, added int, marks ...int) {
 	for _, mark := range marks {
 		if mark >= length+added {
 			return
 		}
 		if mark >= length {
-			slicelabNote(counter, mark)
+			slicelabNote(counter, mark*%d+tag)
 		}
 	}
 }
@@ -71,7 +74,7 @@ func Overlay(edits []patch.Edit) map[string][]byte {
 	files, hooked := patch.InPlace(edits), map[string]bool{}
 	for _, e := range edits {
 		if dir := filepath.Dir(e.File.Path); !hooked[dir] {
-			hooked[dir], files[e.File.Path] = true, fmt.Appendf(files[e.File.Path], hook, cases.String(), Counters)
+			hooked[dir], files[e.File.Path] = true, fmt.Appendf(files[e.File.Path], hook, cases.String(), Counters, Tags)
 		}
 	}
 	return files
