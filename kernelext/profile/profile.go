@@ -87,17 +87,16 @@ type profiler struct {
 	plans    []*advice.Plan
 }
 
-func (p *profiler) step(format string, args ...any) {
+func (p *profiler) step(step string) {
 	if p.Progress != nil {
-		p.Progress(fmt.Sprintf(format, args...))
+		p.Progress(step)
 	}
 }
 
 // doing reports a step, and its parts as they come.
-func (p *profiler) doing(format string, args ...any) {
-	step := fmt.Sprintf(format, args...)
-	p.step("%s", step)
-	p.work.Step = func(part string) { p.step("%s: %s", step, part) }
+func (p *profiler) doing(step string) {
+	p.step(step)
+	p.work.Step = func(part string) { p.step(step + ": " + part) }
 }
 
 func (p *profiler) read(saved *heap.Profile) (err error) {

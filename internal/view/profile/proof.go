@@ -45,7 +45,7 @@ func trials(d *doc.Doc, r Result) {
 			if measured(trial) {
 				bytes, allocations = doc.Size(trial.After.Bytes), doc.Number(trial.After.Allocations)
 			}
-			t.AddRow(s.Place.String(), doc.Size(trial.Before.Bytes), doc.Size(s.Advice.Predicted.Bytes), bytes,
+			t.AddRow(s.String(), doc.Size(trial.Before.Bytes), doc.Size(s.Advice.Predicted.Bytes), bytes,
 				doc.Number(trial.Before.Allocations), doc.Number(s.Advice.Predicted.Allocations), allocations, verdicts[trial.Verdict])
 			if trial.Failed != "" {
 				d.Alert("More capacity at %v makes %s fail. Slices may share an array there: slicelab blame can say.", s.Place, trial.Failed)

@@ -77,7 +77,7 @@ func lines(d *doc.Doc, s report.Site) {
 	if len(s.Lines) > 1 {
 		t := d.Table("line", "code", "allocations", "bytes")
 		for _, l := range s.Lines {
-			t.AddRow(l.Place.String(), doc.Cut(l.Code, 60), doc.Number(l.Allocations), doc.Size(l.Bytes))
+			t.AddRow(l.String(), doc.Cut(l.Code, 60), doc.Number(l.Allocations), doc.Size(l.Bytes))
 		}
 	}
 	for _, l := range s.Lines {
@@ -146,6 +146,6 @@ func callers(d *doc.Doc, s report.Site) {
 		if c.Ladder.Unread == "" {
 			thrown = doc.Size(c.ThrownAway)
 		}
-		t.AddRow(c.Place.String(), c.Function, doc.Number(c.Allocations), doc.Size(c.Bytes), thrown, doc.Number(c.Ladder.Rungs[len(c.Ladder.Rungs)-1].Cap))
+		t.AddRow(c.String(), c.Function, doc.Number(c.Allocations), doc.Size(c.Bytes), thrown, doc.Number(c.Ladder.Rungs[len(c.Ladder.Rungs)-1].Cap))
 	}
 }

@@ -120,7 +120,7 @@ func table(d *doc.Doc, r Result) {
 		if s.Advice.Action != report.Leave {
 			saves = doc.Size(s.Advice.Saves.Bytes)
 		}
-		t.AddRow(s.Place.String(), doc.Cut(s.Variable, 24), doc.Number(s.Allocations), bytes, percent(s.Share), thrown, advice, saves)
+		t.AddRow(s.String(), doc.Cut(s.Variable, 24), doc.Number(s.Allocations), bytes, percent(s.Share), thrown, advice, saves)
 	}
 	if more := len(r.Sites) - ranked; more > 0 {
 		d.Say("The JSON and the CSV have %s more.", doc.Count(int64(more), "site"))

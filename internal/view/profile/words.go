@@ -7,7 +7,7 @@ import (
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-func name(s report.Site) string { return s.Place.String() + " " + doc.Cut(s.Variable, 24) }
+func name(s report.Site) string { return s.String() + " " + doc.Cut(s.Variable, 24) }
 
 func cost(c report.Cost) string {
 	return doc.Size(c.Bytes) + " in " + doc.Count(c.Allocations, "allocation")

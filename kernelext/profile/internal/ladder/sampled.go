@@ -76,7 +76,7 @@ func (l *Ladder) rungsFrom(capacity int64) (rungs []report.Rung, ok bool) {
 			continue
 		default:
 			rung.Block = step.Bytes
-			unseen := int64(math.Pow(1+z95/2, 2) / chance(step.Bytes, l.Known.Rate))
+			unseen := int64((1 + z95/2) * (1 + z95/2) / chance(step.Bytes, l.Known.Rate))
 			rung.Sampled = &report.Sampled{Allocations: report.Interval{High: unseen}, Bytes: report.Interval{High: unseen * step.Bytes}}
 		}
 		if rung.From = capacity; len(rungs) == 0 && l.startsEmpty(rung.Block) {

@@ -74,7 +74,7 @@ func (w *Workload) nothingRan() error {
 	case w.flags.Value("run") != "":
 		return fmt.Errorf("no test in %s matches -run=%s", strings.TrimSuffix(names(w.packages), ","), w.flags.Value("run"))
 	}
-	return fmt.Errorf("%s has no tests: to run its benchmarks, add -- -bench=.", names(w.packages))
+	return fmt.Errorf("%s has no tests: add -- -bench=. to run its benchmarks", names(w.packages))
 }
 
 // built is a version of the module, ready to run.
