@@ -7,7 +7,6 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
@@ -86,27 +85,4 @@ func noticesCopies(f *code.File) bool {
 			return f.Addressed(e) != nil && f.InElement(f.Addressed(e))
 		})
 	})
-}
-
-var collection = regexp.MustCompile(`gc \d+ @[\d.]+s .* \d+->\d+->(\d+) MB, .*\n`)
-
-// takeHeaps removes the collector's log from a run, and returns the live mebibytes after each collection that the program asked for.
-func (r *run) takeHeaps() (heaps []int) {
-	for _, m := range collection.FindAllStringSubmatch(r.Stderr, -1) {
-		if live, _ := strconv.Atoi(m[1]); strings.Contains(m[0], "(forced)") {
-			heaps = append(heaps, live)
-		}
-	}
-	r.Stderr = collection.ReplaceAllString(r.Stderr, "")
-	return heaps
-}
-
-// mostFreed returns the collection at which a cure freed most, and whether that was at least a quarter of the heap.
-func mostFreed(written, cured []int) (most Heap, enough bool) {
-	for i := range min(len(written), len(cured)) {
-		if i == 0 || written[i]-cured[i] > most.Written-most.Cured {
-			most = Heap{written[i], cured[i]}
-		}
-	}
-	return most, most.Cured < most.Written && 4*most.Cured <= 3*most.Written
 }

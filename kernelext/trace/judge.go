@@ -18,8 +18,7 @@ const (
 // accusation is a suspect on its way to being a finding, a note or nothing.
 type accusation struct {
 	check.Suspect
-	source  []byte // of the cured program
-	binary  string
+	variant // the cured program
 	outcome string
 	cured   run
 	heap    *Heap
@@ -29,7 +28,7 @@ type accusation struct {
 func (t *tracer) judge(ctx context.Context, noCures bool) error {
 	cases := t.cases()
 	curable := slices.DeleteFunc(slices.Clone(cases), func(c *accusation) bool {
-		return c.source == nil || t.obstacle(c, noCures) != ""
+		return c.files == nil || t.obstacle(c, noCures) != ""
 	})
 	slices.SortStableFunc(curable, func(a, b *accusation) int { return int(b.Belief - a.Belief) })
 	if err := newCourt(t).try(ctx, curable); err != nil {
@@ -55,11 +54,11 @@ func (t *tracer) cases() (cases []*accusation) {
 	cures := map[string]bool{}
 	for _, s := range check.Suspects(t.main, t.sightings) {
 		c := &accusation{Suspect: s}
-		if s.Cure != nil && s.Belief != check.Meant {
-			c.source = s.Cure.Source(t.censusFor(s.Cure)...)
-		}
-		if c.source == nil || !cures[string(c.source)] {
-			cures[string(c.source)], cases = true, append(cases, c)
+		if s.Cure == nil || s.Belief == check.Meant {
+			cases = append(cases, c)
+		} else if source := s.Cure.Source(t.censusFor(s.Cure)...); !cures[string(source)] {
+			c.files = map[string][]byte{t.main.Path: source}
+			cures[string(source)], cases = true, append(cases, c)
 		}
 	}
 	return cases
@@ -89,7 +88,9 @@ func (t *tracer) decide(c *accusation, all []*accusation) {
 	case c.Belief == check.Meant, c.Belief == check.Likely && (c.outcome == same || c.outcome == broke):
 		r.Notes = append(r.Notes, f)
 	case c.Belief == check.Possible && c.outcome == changed && c.heap == nil && !mends && noticesCopies(t.main):
-		r.Notes = append(r.Notes, f)
+		if !slices.ContainsFunc(all, func(other *accusation) bool { return other.heap != nil && other.outcome == changed }) {
+			r.Notes = append(r.Notes, f)
+		}
 	case c.outcome == changed:
 		t.addProven(f)
 	case c.Belief != check.Possible:
@@ -104,6 +105,9 @@ func (t *tracer) addProven(f Finding) {
 	for i, earlier := range t.result.Findings {
 		if len(earlier.Trials) > 0 && haveSameEffect(earlier.Trials[0], f.Trials[0]) {
 			t.result.Findings[i].Trials = append(earlier.Trials, f.Trials[0])
+			return
+		}
+		if earlier.Kind == f.Kind && earlier.Line == f.Line {
 			return
 		}
 	}

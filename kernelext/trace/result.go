@@ -7,7 +7,7 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-// Result is a traced run. It holds facts: kernelext.Show and Save add the sentences.
+// Result is a traced run.
 type Result struct {
 	// Source is Simulated for a replay under another target's rules.
 	Source    sim.Source `json:"source"`
@@ -30,16 +30,19 @@ type Result struct {
 	Notes []Finding `json:"notes,omitempty"`
 	// Checked is the kinds of finding that were looked for.
 	Checked []string `json:"checked"`
-	Runs    int      `json:"runs"` // of the program, with and without cures
+	// Varies is set if the program leaves something to chance, such as the order of a map.
+	Varies bool `json:"varies,omitempty"`
+	Runs   int  `json:"runs"` // of the program, with and without cures
 	// Cleared is the lines where a cure was tried and made no difference. Untried
 	// is those that only a cure could judge, and Skipped says why none did:
 	// "off", "silent", "stopped", "replay" or "limit".
 	Cleared []int  `json:"cleared,omitempty"`
 	Untried []int  `json:"untried,omitempty"`
 	Skipped string `json:"skipped,omitempty"`
-	// Stopped is the limit that ended a run, if one did: "time", "input", "output" or
-	// "memory". StoppedRun is "untraced", "traced" or "both".
-	Stopped    string        `json:"limit,omitempty"`
+	// Limit is the one that ended a run, if one did: "time", "input", "output" or
+	// "memory". StoppedRun is "untraced", "traced" or "both". Stopped says it in words.
+	Limit      string        `json:"limit,omitempty"`
+	Stopped    string        `json:"stopped,omitempty"`
 	StoppedRun string        `json:"stoppedRun,omitempty"`
 	Timeout    time.Duration `json:"timeout"`
 	// Gaps are why steps are missing: "goroutines", "stack" and "unreadable" end
@@ -48,6 +51,8 @@ type Result struct {
 	Moves []Move   `json:"moves,omitempty"`
 	// Affected is the lines on which tracing changed how the compiler uses the stack.
 	Affected []int `json:"affected,omitempty"`
+	// Notices say in words how it was built, and what the steps leave out, model, or may have changed.
+	Notices []string `json:"notices,omitempty"`
 }
 
 // Output is what a run printed, and how it ended.
@@ -78,9 +83,10 @@ type Step struct {
 	inspect.Contents
 	Appends []Append `json:"appends,omitempty"` // reallocations since the step before
 	// Folded counts the steps left out since then. If Uncounted is set, there were more.
-	Folded    int64 `json:"folded,omitempty"`
-	Uncounted bool  `json:"uncounted,omitempty"`
-	Stale     bool  `json:"stale,omitempty"` // the headers are as they were last seen
+	Folded    int64  `json:"folded,omitempty"`
+	Uncounted bool   `json:"uncounted,omitempty"`
+	Stale     bool   `json:"stale,omitempty"`   // the headers are as they were last seen
+	Message   string `json:"message,omitempty"` // of a panic or a stop
 	// The bytes that the traced run had printed by now.
 	Stdout int64 `json:"stdoutBytes"`
 	Stderr int64 `json:"stderrBytes,omitempty"`
@@ -120,6 +126,9 @@ type Finding struct {
 	// is the elements to copy or left behind, the copies made, or the bytes kept alive.
 	Len   int `json:"len,omitempty"`
 	Count int `json:"count,omitempty"`
+	// Message and Cure say it in words.
+	Message string `json:"message"`
+	Cure    string `json:"cure"`
 	// Trials are the cures that were run. All have the same effect.
 	Trials []Trial `json:"trials,omitempty"`
 }

@@ -51,13 +51,17 @@ func (in *instrumenter) senseValue(e ast.Expr, sensor check.Sensor) {
 	case sensor == check.Copy:
 		args := e.(*ast.CallExpr).Args
 		in.wrap(args[1], "_sl.Copying(%d, %s, ", in.sensor(e), in.Text(args[0]))
+	case sensor == check.Fields:
+		for _, path := range check.SlicesIn(in.File, e) {
+			in.before(in.StatementOf(e), "_sl.Kept(%d, (%s)%s); ", in.sensor(e), in.Text(e), path)
+		}
 	case in.isMoved(e), code.Is[*ast.Field](stmt):
 	case sensor == check.Assign:
 		site := in.site(e, e.Pos(), probe.Site{Shifts: in.Appends(in.ValueOf(e)) || in.Resizes(in.ValueOf(e))})
 		in.before(stmt, "{ _slo%d := _sl.Before(%[1]d, %s); ", site, in.Text(e))
 		in.after(stmt, "; _sl.Assigned(%d, _slo%[1]d, %s) }", site, in.Text(e))
 	case in.IsTarget(e):
-		in.after(stmt, "; _sl.Kept(%d, %s)", in.sensor(e), in.Text(e))
+		in.after(check.StatementAfter(in.File, e), "; _sl.Kept(%d, %s)", in.sensor(e), in.Text(e))
 	case sensor == check.Keep:
 		in.wrap(e, "_sl.Kept(%d, ", in.sensor(e))
 	case sensor == check.Whole:
@@ -78,7 +82,11 @@ func (in *instrumenter) senseStatement(stmt ast.Stmt, start token.Pos) {
 	for _, sensor := range check.Sensors(in.File, stmt) {
 		switch call, _ := stmt.(*ast.ExprStmt); sensor {
 		case check.Reach:
-			in.after(stmt, "; _sl.Reach(%d)", in.sensor(stmt))
+			if code.Is[*ast.ReturnStmt](stmt) {
+				in.insert(start, "_sl.Reach(%d); ", in.sensor(stmt))
+			} else {
+				in.after(stmt, "; _sl.Reach(%d)", in.sensor(stmt))
+			}
 		case check.Census:
 			in.insert(start, "_slf.Census(%d, %v); ", in.sensor(stmt), call != nil && in.Collects(call.X))
 		}

@@ -79,12 +79,13 @@ func Run(ctx context.Context, code string, o Options) (Result, error) {
 	}
 	t.result.Runs = t.runs
 	t.placeFindings()
+	t.result.word(t.traced.Panic)
 	return t.result, nil
 }
 
 func (w *workspace) describe(o Options) (r Result, err error) {
 	r = Result{Source: sim.Measured, Toolchain: w.Target, Code: w.code, Fetched: w.fetched(), BuildFlags: o.BuildFlags,
-		Timeout: o.Timeout, Steps: []Step{}, Findings: []Finding{}}
+		Varies: isChancy(w.main), Timeout: o.Timeout, Steps: []Step{}, Findings: []Finding{}}
 	if w.inModule {
 		r.Module = w.Path
 	}
@@ -154,7 +155,7 @@ func (t *tracer) conclude() {
 	if r.Source == sim.Simulated {
 		shown, other = t.traced, t.plain
 	}
-	r.Output, r.Stopped = shown.Output, string(cmp.Or(shown.stopped, other.stopped))
+	r.Output, r.Limit = shown.Output, string(cmp.Or(shown.stopped, other.stopped))
 	switch {
 	case t.plain.stopped != "" && t.traced.stopped != "":
 		r.StoppedRun = "both"
@@ -196,19 +197,12 @@ func (t *tracer) endWith(kind string) {
 // placeFindings drops the steps within statements that nothing points at, and puts the findings in order.
 func (t *tracer) placeFindings() {
 	r := &t.result
-	all := func(visit func(*Finding)) {
-		for _, list := range [][]Finding{r.Findings, r.Notes} {
-			for i := range list {
-				visit(&list[i])
-			}
-		}
-	}
 	wanted := map[int]bool{}
-	all(func(f *Finding) { wanted[f.Step] = true })
+	r.eachFinding(func(f *Finding) { wanted[f.Step] = true })
 	for i, step := range slices.Backward(r.Steps) {
 		if step.Kind == "append" && !wanted[i] {
 			r.Steps = slices.Delete(r.Steps, i, i+1)
-			all(func(f *Finding) {
+			r.eachFinding(func(f *Finding) {
 				if f.Step > i {
 					f.Step--
 				}
@@ -216,7 +210,7 @@ func (t *tracer) placeFindings() {
 		}
 	}
 	ended := slices.ContainsFunc(r.Gaps, func(gap string) bool { return probe.Gap(gap).Ends() })
-	all(func(f *Finding) {
+	r.eachFinding(func(f *Finding) {
 		f.AfterSteps = ended && f.Step >= len(r.Steps)
 		f.Step = max(0, min(f.Step, len(r.Steps)-1))
 	})

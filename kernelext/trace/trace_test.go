@@ -240,7 +240,7 @@ func TestLimitsLeaveNothingBehind(t *testing.T) {
 		{"for { fmt.Println(s) }", "output", time.Minute},
 	} {
 		r := run(t, start+c.code, trace.Options{Timeout: c.timeout})
-		if r.Stopped != c.cause || r.StoppedRun != "both" || len(r.Steps) < 5 || r.Steps[len(r.Steps)-1].Kind != "stopped" || len(r.Stdout) > trace.MaxOutput {
+		if r.Limit != c.cause || r.StoppedRun != "both" || len(r.Steps) < 5 || r.Steps[len(r.Steps)-1].Kind != "stopped" || len(r.Stdout) > trace.MaxOutput {
 			t.Errorf("%s: stopped %q after %d steps", c.code, r.Stopped, len(r.Steps))
 		}
 		for _, pid := range strings.Fields(r.Stdout)[:2] {

@@ -29,7 +29,7 @@ type court struct {
 	*tracer
 	written *baseline
 	varies  bool
-	ends    time.Time
+	spent   time.Duration // in running cures
 }
 
 // baseline is the program without a cure, and its runs so far.
@@ -39,7 +39,7 @@ type baseline struct {
 }
 
 func newCourt(t *tracer) *court {
-	c := &court{tracer: t, written: &baseline{job{binary: t.plainBinary}, []run{t.plain}}, varies: t.result.Other != nil || isChancy(t.main)}
+	c := &court{tracer: t, written: &baseline{job{binary: t.plainBinary}, []run{t.plain}}, varies: t.result.Other != nil || t.result.Varies}
 	if t.traced.stopped == "" && t.result.Source == sim.Measured {
 		c.written.runs = append(c.written.runs, t.traced)
 	}
@@ -50,9 +50,9 @@ var errLimit = errors.New("the cures have had their runs or their time")
 
 // try gives each case an outcome, as far as the limits allow.
 func (c *court) try(ctx context.Context, cases []*accusation) error {
-	c.ends = time.Now().Add(2 * c.timeout)
 	err := c.screen(ctx, cases)
-	if cases = slices.DeleteFunc(cases, func(a *accusation) bool { return a.outcome != "" }); err == nil && len(cases) > 0 {
+	cases = slices.DeleteFunc(cases, func(a *accusation) bool { return a.outcome != "" })
+	if err == nil {
 		err = c.hear(ctx, cases[:min(len(cases), maxCures)])
 	}
 	if errors.Is(err, errLimit) {
@@ -63,8 +63,8 @@ func (c *court) try(ctx context.Context, cases []*accusation) error {
 
 // screen clears the clips and clones that make no difference. Behind a switch
 // they keep the capacity, so a program that only prints one is cleared too.
-func (c *court) screen(ctx context.Context, cases []*accusation) error {
-	cases = slices.DeleteFunc(slices.Clone(cases), func(a *accusation) bool { return a.Cure.Site == nil })
+func (c *court) screen(ctx context.Context, all []*accusation) error {
+	cases := slices.DeleteFunc(slices.Clone(all), func(a *accusation) bool { return a.Cure.Site == nil })
 	if len(cases) == 0 || len(cases) <= builtAtOnce && !c.main.Uses(capCalls) {
 		return nil
 	}
@@ -76,55 +76,63 @@ func (c *court) screen(ctx context.Context, cases []*accusation) error {
 	if err != nil {
 		return err
 	}
-	binary, err := c.buildCured(ctx, files)
+	switched := &variant{files: files}
+	// The likeliest cure is built beside it, since it will most often be needed.
+	if err := c.buildAll(ctx, switched, &all[0].variant); err != nil || switched.binary == "" {
+		return err
+	}
 	base := c.written
 	if c.main.Uses(capCalls) { // the switches may themselves change a capacity
-		base = &baseline{job: job{binary: binary}}
+		base = &baseline{job: job{binary: switched.binary}}
 	}
-	for i := 0; i < len(cases) && binary != "" && err == nil; i++ {
+	for i, a := range cases {
 		setting := cure.Setting{Cured: sites[i : i+1]}
 		if sites[i].Kind == cure.Piece {
 			setting = cure.Setting{Moved: setting.Cured}
 		}
-		var outcome string
-		if outcome, cases[i].cured, err = c.compare(ctx, base, job{binary: binary, env: setting.Env(len(sites))}, false); err == nil && outcome != changed {
-			if hidden := !c.varies && base.runs[0].masked() != c.plain.masked(); !hidden || cases[i].Belief != check.Likely {
-				cases[i].outcome = outcome
-			}
+		outcome, cured, err := c.compare(ctx, base, job{binary: switched.binary, env: setting.Env(len(sites))}, false)
+		if err != nil {
+			return err
+		}
+		// If the switches changed the output, they may have hidden the bug.
+		if hidden := !c.varies && base.runs[0].masked() != c.plain.masked(); outcome != changed && (!hidden || a.Belief != check.Likely) {
+			a.outcome, a.cured = outcome, cured
 		}
 	}
-	return err
+	return nil
 }
 
-// buildCured returns no binary, and no error, for a cure that does not compile.
-func (c *court) buildCured(ctx context.Context, files map[string][]byte) (string, error) {
-	start := time.Now()
-	binary, _, err := c.build(ctx, files, "")
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.ends = c.ends.Add(time.Since(start))
-	if errors.As(err, new(*CompileError)) || errors.As(err, new(*instrument.BuildError)) {
-		return "", context.Cause(ctx)
+// variant is the program with some files changed. It has no binary if it does not compile.
+type variant struct {
+	files  map[string][]byte
+	binary string
+}
+
+func (c *court) buildAll(ctx context.Context, variants ...*variant) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, v := range slices.DeleteFunc(variants, func(v *variant) bool { return v.binary != "" }) {
+		group.Go(func() error {
+			binary, _, err := c.build(ctx, v.files, "")
+			if errors.As(err, new(*CompileError)) || errors.As(err, new(*instrument.BuildError)) {
+				return nil
+			}
+			v.binary = binary
+			return err
+		})
 	}
-	return binary, err
+	return group.Wait()
 }
 
 // hear builds each cure just as it is shown, and runs it.
 func (c *court) hear(ctx context.Context, cases []*accusation) error {
-	metered := &accusation{binary: c.plainBinary}
-	builds := slices.Clone(cases)
-	if i := slices.IndexFunc(cases, func(a *accusation) bool { return c.censusFor(a.Cure) != nil }); i >= 0 {
-		metered.source, builds = instrument.Apply(c.main.Source, c.censusFor(cases[i].Cure)), append(builds, metered)
+	metered, variants := &variant{binary: c.plainBinary}, []*variant{}
+	for _, a := range cases {
+		if variants = append(variants, &a.variant); c.censusFor(a.Cure) != nil {
+			metered = &variant{files: map[string][]byte{c.main.Path: instrument.Apply(c.main.Source, c.censusFor(a.Cure))}}
+		}
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, a := range builds {
-		group.Go(func() (err error) {
-			a.binary, err = c.buildCured(ctx, map[string][]byte{c.main.Path: a.source})
-			return err
-		})
-	}
-	err := group.Wait()
+	err := c.buildAll(ctx, append(variants, metered)...)
 	var heaps []int // as written
 	for _, a := range cases {
 		switch {
@@ -143,11 +151,13 @@ func (c *court) hear(ctx context.Context, cases []*accusation) error {
 
 // again runs a version of the program. A clip in a long loop takes quadratic time, so it gets no more than it should need.
 func (c *court) again(ctx context.Context, j job) (run, error) {
-	if c.runs >= MaxRuns || time.Now().After(c.ends) {
+	if c.runs >= MaxRuns || c.spent > 2*c.timeout {
 		return run{}, errLimit
 	}
 	j.timeout = 2*time.Second + 5*c.plain.took
-	return c.execute(ctx, j)
+	r, err := c.execute(ctx, j)
+	c.spent += r.took
+	return r, err
 }
 
 // compare runs a cure until it is clear whether it changes the output.
@@ -172,34 +182,4 @@ func (c *court) compare(ctx context.Context, base *baseline, j job, anyOrder boo
 		return broke, cured[0], nil
 	}
 	return changed, cured[0], nil
-}
-
-// censusFor returns the edits that make a program collect garbage, where a cure is judged by that and the program does not.
-func (t *tracer) censusFor(c *check.Cure) []instrument.Edit {
-	last := check.LastOfMain(t.main)
-	if !c.Frees || last == nil || t.main.Uses(check.Collecting) {
-		return nil
-	}
-	return []instrument.Edit{t.main.Import("_slruntime", "runtime"), t.main.Insert(last.Pos(), "_slruntime.GC(); ")}
-}
-
-func (c *court) weigh(ctx context.Context, binary string) (r run, heaps []int, err error) {
-	r, err = c.again(ctx, job{binary: binary, debug: "gctrace=1"})
-	heaps = r.takeHeaps()
-	return r, heaps, err
-}
-
-func (c *court) compareHeaps(ctx context.Context, a *accusation, written []int) error {
-	r, cured, err := c.weigh(ctx, a.binary)
-	if err != nil || r.stopped != "" {
-		return err
-	}
-	most, enough := mostFreed(written, cured)
-	switch a.cured, a.heap, a.outcome = r, &most, same; {
-	case r.failed() && !c.plain.failed():
-		a.outcome = broke
-	case enough:
-		a.outcome = changed
-	}
-	return nil
 }

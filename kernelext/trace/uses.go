@@ -91,8 +91,10 @@ func (vs *variables) howSliced(cut *ast.SliceExpr) probe.How {
 func (vs *variables) howPassed(arg ast.Expr, call *ast.CallExpr) probe.How {
 	first := len(call.Args) > 0 && call.Args[0] == arg
 	switch name := vs.Callee(call); {
-	case name == "len", name == "cap", name == "clear", name == "copy" && first, name == "append" && first && vs.FeedsItself(call, arg):
+	case name == "len", name == "cap", name == "clear", name == "append" && first && vs.FeedsItself(call, arg):
 		return probe.Keeps
+	case name == "copy" && first:
+		return probe.Keeps | probe.Fills
 	case vs.Fills(call):
 		return ordinaryUse | probe.Fills
 	case name == "copy", strings.HasSuffix(name, ".Clone"), name == "append" && !first && call.Ellipsis.IsValid(),

@@ -20,10 +20,13 @@ const (
 func findings(r Report) []doc.Block {
 	var d doc.Doc
 	for _, f := range r.Findings {
-		d.Alert("%s, %s: %s %s", f.Kind, f.place(), f.Message, f.Cure)
+		d.Alert("%s, %s: %s %s", f.Kind, place(f), f.Message, f.Cure)
 		if f.Trials != nil {
 			d.Add(doc.Block{Code: evidence(r, f.Trials)})
 		}
+	}
+	if r.Runs == 0 { // a result from before they were counted
+		return d.Blocks
 	}
 	if len(r.Findings) > 0 {
 		d.Say("%s", runs(r))
@@ -70,7 +73,7 @@ func live(mebibytes int) string {
 // differingLines returns the start of where two outputs differ.
 func differingLines(written, cured string) (_, _ []string) {
 	a, b := strings.Split(strings.TrimRight(written, "\n"), "\n"), strings.Split(strings.TrimRight(cured, "\n"), "\n")
-	if len(a) == len(b) && len(a) > linesCompared { // line for line
+	if len(a) == len(b) { // line for line
 		for i := len(a) - 1; i >= 0 && len(a) > 1; i-- {
 			if a[i] == b[i] {
 				a, b = slices.Delete(a, i, i+1), slices.Delete(b, i, i+1)

@@ -36,10 +36,6 @@ func stepper(r Report) *doc.Stepper {
 		}
 		s.Frames = append(s.Frames, frame(step, scene))
 	}
-	last := &s.Frames[len(s.Frames)-1]
-	if end := map[string]string{"panic": printed.Panic, "stopped": "Stopped here: " + r.Stop + "."}[r.Steps[len(r.Steps)-1].Kind]; end != "" {
-		last.Alerts = append(last.Alerts, end)
-	}
 	// The stills are the last step and the findings, then the first reallocations.
 	keys := []int{len(r.Steps) - 1}
 	if !r.HeldBack {
@@ -71,6 +67,9 @@ func frame(step trace.Step, scene *doc.Scene) doc.Frame {
 	if step.Omitted > 0 {
 		f.Notes = append(f.Notes, doc.Count(int64(step.Omitted), "more slice")+" not shown.")
 	}
+	if step.Message != "" {
+		f.Alerts = append(f.Alerts, step.Message)
+	}
 	return f
 }
 
@@ -78,7 +77,7 @@ func frame(step trace.Step, scene *doc.Scene) doc.Frame {
 // A step with a finding points at the finding's line, which may have run earlier.
 func mark(s *doc.Stepper, r Report) (steps []int) {
 	for _, note := range r.Notes {
-		s.Frames[note.Step].Notes = append(s.Frames[note.Step].Notes, note.asNote())
+		s.Frames[note.Step].Notes = append(s.Frames[note.Step].Notes, asNote(note))
 	}
 	for _, found := range r.Findings {
 		f := &s.Frames[found.Step]
@@ -92,7 +91,7 @@ func mark(s *doc.Stepper, r Report) (steps []int) {
 }
 
 // focus is the first changed cell, or else the row of the slice that a finding names.
-func focus(scene *doc.Scene, f Finding) doc.Box {
+func focus(scene *doc.Scene, f trace.Finding) doc.Box {
 	if i := slices.IndexFunc(scene.Boxes, func(b doc.Box) bool { return b.Bold }); i >= 0 {
 		return scene.Boxes[i]
 	}

@@ -5,40 +5,26 @@ import (
 	"context"
 	"os"
 
-	"github.com/slicelab/slicelab/internal/lists"
 	"github.com/slicelab/slicelab/internal/stored"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/trace/request"
 	"github.com/slicelab/slicelab/kernelext/trace"
 )
 
-// Report is a result with the sentences that its JSON is documented to have.
+// Report is a result, and how it is to be shown.
 type Report struct {
 	trace.Result
-	Findings []Finding `json:"findings"`
-	Notes    []Finding `json:"notes,omitempty"`
-	Stop     string    `json:"stopped,omitempty"`
-	Notices  []string  `json:"notices,omitempty"`
-	HeldBack bool      `json:"heldBack,omitempty"`
-}
-
-// Finding is a finding in words.
-type Finding struct {
-	trace.Finding
-	Message string `json:"message"`
-	Cure    string `json:"cure"`
+	HeldBack bool `json:"heldBack,omitempty"`
 }
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	p := view.New("trace", view.Each(document), view.Request(answer), view.Result(word))
+	p := view.New("trace", view.Each(document), view.Request(answer), view.Result(report))
 	p.Noise = stored.Noise{Addresses: []string{"data", "value"}, Varies: []string{"runs"}, Wording: []string{"message", "cure", "notices", "stopped"}}
 	return p
 }
 
-func word(r trace.Result) Report {
-	return Report{Result: r, Findings: append([]Finding{}, lists.Map(r.Findings, wordFinding)...), Notes: lists.Map(r.Notes, wordFinding), Stop: wordLimit(r), Notices: notices(r)}
-}
+func report(r trace.Result) Report { return Report{Result: r} }
 
 func answer(ctx context.Context, env view.Env, q request.Trace) ([]Report, error) {
 	target, err := q.One(env.Host, "a trace")
@@ -56,9 +42,7 @@ func answer(ctx context.Context, env view.Env, q request.Trace) ([]Report, error
 		options.Stdin = os.Stdin
 	}
 	result, err := run(ctx, q, options)
-	report := word(result)
-	report.HeldBack = q.HoldBack
-	return []Report{report}, err
+	return []Report{{result, q.HoldBack}}, err
 }
 
 func run(ctx context.Context, q request.Trace, options trace.Options) (trace.Result, error) {

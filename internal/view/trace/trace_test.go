@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -16,6 +17,7 @@ import (
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/internal/view/trace/request"
 	"github.com/slicelab/slicelab/internal/view/viewtest"
+	"github.com/slicelab/slicelab/kernelext/trace"
 )
 
 func ask(tb testing.TB, code string) viewtest.Shown {
@@ -42,19 +44,19 @@ func newOrder(base []string, dish string) order {
 		items: append(base, dish),
 	}
 }
-base := make([]string, 0, 4)
+base := append(make([]string, 0, 4), "fork")
 a := newOrder(base, "soup")
 b := newOrder(base, "pie")
 fmt.Println(a, b)`
 
 func TestFindingShowsItsEvidenceAndItsLine(t *testing.T) {
 	shown := ask(t, inAConstructor).
-		Says("overwrite, line 4", "main's a.items[0]", "- items: append(base, dish),", "+ items: append(slices.Clip(base), dish),",
-			"as written: {[pie]} {[pie]}", "as cured:   {[soup]} {[pie]}", "ran 3 times").
+		Says("overwrite, line 4", "main's a.items[1]", "- items: append(base, dish),", "+ items: append(slices.Clip(base), dish),",
+			"as written: {[fork pie]} {[fork pie]}", "as cured:   {[fork soup]} {[fork pie]}", "ran 3 times").
 		HasFacts(`"message":"This append had spare`, `"cure":"Make the append copy`)
 	frames := framesOf(shown.Doc())
 	alert := frames[slices.IndexFunc(frames, func(f doc.Frame) bool { return f.Alerts != nil })]
-	if alert.Line != 4 || alert.Caption != "newOrder, after the append on line 4" || alert.Focus.Fill != doc.Yellow {
+	if alert.Line != 4 || alert.Caption != "newOrder, after the append on line 4" || alert.Focus.Fill != doc.Yellow || !strings.Contains(alert.Scene.Plain, `"pie"`) {
 		t.Errorf("the alert is at line %d, %q, with the focus %+v", alert.Line, alert.Caption, alert.Focus)
 	}
 	checkArraysKeepTheirPlaces(t, shown.Doc())
@@ -84,12 +86,22 @@ func TestMillionAppendsMakeASmallOutput(t *testing.T) {
 	}
 }
 
+func TestResultOfTheFirstReleaseIsDrawn(t *testing.T) {
+	var r trace.Result
+	if err := json.Unmarshal([]byte(`{"source":"measured","target":{"go":"1.26","arch":"amd64"},"code":"f()","stdout":"","exit":-1,"stopped":"it ran too long",
+		"steps":[{"line":1,"kind":"stopped","func":"main","headers":[],"arrays":[],"message":"Stopped here."}],
+		"findings":[{"kind":"overwrite","line":1,"step":0,"message":"It wrote.","cure":"Clip it."}]}`), &r); err != nil {
+		t.Fatal(err)
+	}
+	viewtest.Ask(t, Picture(), r).Says("overwrite, line 1 (step 1): It wrote. Clip it.", "stopped: it ran too long")
+}
+
 func TestDifferingLines(t *testing.T) {
 	same, long := strings.Repeat("same\n", 20), strings.Repeat("x", 200)
 	for _, c := range [][4]string{
 		{same + "a\n" + same, same + "b\n" + same, "a", "b"},
 		{long + "a", long + "b", "…" + long[:25] + "a", "…" + long[:25] + "b"},
-		{"ok\na", "ok\nb", "ok|a", "ok|b"},
+		{"ok\na", "ok\nb\nc", "ok|a", "ok|b|c"},
 	} {
 		if a, b := differingLines(c[0], c[1]); strings.Join(a, "|") != c[2] || strings.Join(b, "|") != c[3] {
 			t.Errorf("got %q and %q, want %q", a, b, c[2:])

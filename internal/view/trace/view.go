@@ -54,8 +54,8 @@ func announce(d *doc.Doc, r Report) {
 	} else if r.Panic != "" {
 		d.Alert("The program crashed: %s", doc.Cut(r.Panic, 4*lineColumns))
 	}
-	if r.Stop != "" {
-		d.Alert(stops[r.StoppedRun], r.Stop)
+	if r.Stopped != "" {
+		d.Alert(stops[r.StoppedRun], r.Stopped)
 	}
 	if r.Other != nil && r.Source == sim.Measured {
 		d.Alert("The traced run printed something else than the untraced program, so its steps may differ too. " +
@@ -81,4 +81,11 @@ func outputText(o trace.Output) string {
 		return "(nothing)"
 	}
 	return text
+}
+
+var stops = map[string]string{
+	"":         "The program was stopped: %s. The steps so far are shown.",
+	"both":     "Both runs were stopped, the untraced and the traced: %s. The steps so far are shown.",
+	"untraced": "The untraced run was stopped: %s. The traced run came to its end.",
+	"traced":   "The traced run was stopped: %s. The steps so far are shown. The untraced run came to its end.",
 }

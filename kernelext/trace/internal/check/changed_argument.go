@@ -27,17 +27,20 @@ var changedArgument = &Check{
 				suspect.Form, suspect.Node, suspect.Deletes, before = "rewritten", write, true, p.outermost(write)
 			} else if !p.sortsForItself(e) {
 				continue
-			} else if !code.IsParam(p.StorageOf(e)) {
+			} else if p.StorageOf(e) != nil && !code.IsParam(p.StorageOf(e)) {
 				suspect.Form, suspect.Other = "alias", p.Declaration(p.StorageOf(e))
 			}
 			suspect.Cure = p.edited(before, p.lineBefore(before, cloning, p.Text(e))).importing("slices")
+			if root := p.RootVar(e).Name(); p.StorageOf(e) == nil { // the struct has to be copied too
+				suspect.Cure.Edits = slices.Insert(suspect.Cure.Edits, 0, p.lineBefore(before, "%sCopy := *%[1]s", root), p.lineBefore(before, "%s = &%[1]sCopy", root))
+			}
 			p.report(s, suspect)
 		}
 	},
 }
 
 var (
-	inPlaceName = regexp.MustCompile(`(?i)in_?place|mutate|^(sort|order|reorder|arrange|shuffle|reverse|normali[sz]e|canonicali[sz]e|partition|heapify)($|[^ed]|e[^d])`)
+	inPlaceName = regexp.MustCompile(`(?i)in_?place|mutate|^(sort|order|reorder|arrange|shuffle|reverse|normali[sz]e|canonicali[sz]e|partition|heapify|rank)($|[^ed]|e[^d])`)
 	inPlaceDoc  = regexp.MustCompile(`(?i)in[ -]place|(modifies|mutates|reorders|rearranges|sorts|overwrites|owns|takes ownership)\b`)
 	outputName  = regexp.MustCompile(`(?i)^(dst|dest|out|buf|into|scratch|memo|cache|acc|seen|visited)`)
 )
@@ -45,6 +48,9 @@ var (
 // sortsForItself reports whether e is sorted, is not the function's own, and is then used for something.
 func (p *Pass) sortsForItself(e ast.Expr) bool {
 	sort, v := p.sortOf(e), p.StorageOf(e)
+	if sort != nil && v == nil && p.isFieldOfQueried(e) {
+		v = p.RootVar(e)
+	}
 	if sort == nil || v == nil || !p.InList(p.Parent(sort)) || !p.Repeatable(e) || !code.IsParam(v) && !p.isAlias(v) {
 		return false
 	}
@@ -55,13 +61,25 @@ func (p *Pass) sortsForItself(e ast.Expr) bool {
 	}
 	fn := p.FuncOf(e)
 	givesSlice := slices.ContainsFunc(p.Returned(fn), p.IsSlice)
-	if inPlaceDoc.MatchString(fn.Doc) || inPlaceName.MatchString(fn.Name) && !givesSlice || outputName.MatchString(v.Name()) && code.IsParam(v) || p.isResultDropped(fn) {
+	if inPlaceDoc.MatchString(fn.Doc) || inPlaceName.MatchString(fn.Name) && (!givesSlice || v.Kind() == types.RecvVar) || outputName.MatchString(v.Name()) && code.IsParam(v) || givesSlice && p.isResultDropped(fn) {
 		return false
 	}
 	later := slices.DeleteFunc(slices.Clone(p.Mentions(v)), func(use ast.Expr) bool {
 		return use.Pos() < sort.End() || p.Calls(p.Parent(use), "len") || p.sortOf(use) != nil
 	})
 	return len(later) > 0 && (givesSlice || !slices.ContainsFunc(later, p.fills))
+}
+
+// isFieldOfQueried reports whether e is a field behind a pointer parameter, in a function that answers and assigns nothing through that.
+func (p *Pass) isFieldOfQueried(e ast.Expr) bool {
+	field, ok := e.(*ast.SelectorExpr)
+	if !ok || !code.IsParam(p.Named(field.X)) || !p.answers(p.FuncOf(e)) || slices.ContainsFunc(p.Returned(p.FuncOf(e)), func(r ast.Expr) bool { return p.Same(r, field.X) }) {
+		return false
+	}
+	return !slices.ContainsFunc(p.Mentions(p.Named(field.X)), func(use ast.Expr) bool {
+		part, _ := p.Selected(use)
+		return p.IsWritten(part)
+	})
 }
 
 // isAlias reports whether a local variable is only another name for a slice that lives elsewhere.
@@ -97,7 +115,7 @@ func (p *Pass) isResultDropped(fn code.Func) bool {
 }
 
 // rewriteOf returns the first write to the parameter that e declares, if its
-// function returns the slice as though it were a new one.
+// function returns the slice as though it were a new one, or is only there to tell about it.
 func (p *Pass) rewriteOf(e ast.Expr) ast.Expr {
 	v := p.Named(e)
 	if !code.IsParam(v) || p.Declaration(v) != e {
@@ -112,7 +130,7 @@ func (p *Pass) rewriteOf(e ast.Expr) ast.Expr {
 		return func(use ast.Expr) bool { return code.Within(fn.Body, use.Pos()) && wanted(use) }
 	}
 	isReturned := inside(func(use ast.Expr) bool { return code.Is[*ast.ReturnStmt](p.Parent(use)) })
-	if !slices.ContainsFunc(p.Mentions(v), func(use ast.Expr) bool { return p.reaches(use, isReturned) }) {
+	if !onlyTells(fn) && !slices.ContainsFunc(p.Mentions(v), func(use ast.Expr) bool { return p.reaches(use, isReturned) }) {
 		return nil
 	}
 	for _, use := range p.Mentions(v) {
@@ -121,6 +139,13 @@ func (p *Pass) rewriteOf(e ast.Expr) ast.Expr {
 		}
 	}
 	return nil
+}
+
+var tellingName = regexp.MustCompile(`^(?i:log|print|format|show|display|dump|describe|is|has|equals?|contains)($|[A-Z])`)
+
+func onlyTells(fn code.Func) bool {
+	results := fn.Signature.Results()
+	return tellingName.MatchString(fn.Name) || results != nil && results.At(0).Type().String() == "string" && !changingName.MatchString(fn.Name)
 }
 
 var inPlaceOnly = regexp.MustCompile(`(?i)in_?place|mutate|^fill`)

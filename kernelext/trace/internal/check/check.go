@@ -15,7 +15,7 @@ import (
 // All is the checks. Where two explain one fault, the earlier names it.
 var All = []*Check{
 	deleteInRange, droppedResult, lostAppend, lostWrite, leadingZeros, shortCopy, overwrite,
-	reusedBuffer, sharedRow, staleOriginal, changedArgument, staleAlias, retained, quadraticGrowth,
+	reusedBuffer, sharedRow, shallowCopy, staleOriginal, changedArgument, staleAlias, retained, quadraticGrowth,
 }
 
 // Check looks for one kind of bug. Its test programs are in testdata/KIND.txtar.
@@ -32,8 +32,9 @@ type Sensor int
 
 // The sensors, and what they go on.
 const (
-	Reach  Sensor = iota + 1 // a simple statement
+	Reach  Sensor = iota + 1 // a simple statement or a return
 	Keep                     // a slice or string, or a name that is given one
+	Fields                   // a struct, for the slices in it
 	Whole                    // a slice or string
 	Assign                   // the left side of an assignment
 	Loop                     // a loop for which [LoopedOver] is not nil
@@ -134,7 +135,9 @@ func (p *Pass) report(cause Sighting, s Suspect) {
 	if s.Kind, s.Step = p.kind, cause.Step; s.Node == nil {
 		s.Node = cause.Node
 	}
-	if !slices.ContainsFunc(p.suspects, func(other Suspect) bool { return other.Kind == s.Kind && other.Node == s.Node && other.Belief != Meant }) {
+	if !slices.ContainsFunc(p.suspects, func(other Suspect) bool {
+		return other.Kind == s.Kind && other.Node == s.Node && (other.Belief != Meant || s.Belief == Meant)
+	}) {
 		p.suspects = append(p.suspects, s)
 	}
 }

@@ -48,7 +48,9 @@ func checkProgram(t *testing.T, code string) {
 		}
 	}
 	for _, f := range r.Findings {
-		got = append(got, fmt.Sprint(f.Line, " ", f.Kind))
+		if got = append(got, fmt.Sprint(f.Line, " ", f.Kind)); f.Message == "" || f.Cure == "" || strings.Contains(f.Message, "{") {
+			t.Errorf("it is not put into words: %+v", f)
+		}
 	}
 	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		t.Errorf("want %q\nfindings %+v\nnotes %+v\ncleared %v, untried %v", want, r.Findings, r.Notes, r.Cleared, r.Untried)

@@ -122,9 +122,13 @@ func (p *Pass) onlyLooks(e ast.Expr, depth int) bool {
 
 var changingName = regexp.MustCompile(`(?i)^(add|append|push|pop|put|insert|enqueue|dequeue|register|record|store|save|collect|remove|delete|grow|extend|modify|change|update|mutate|fill|set|track)`)
 
+var showingName = regexp.MustCompile(`(?i)print|show|display|preview|dump|render|describe|report|local|^(log|debug|info|warn|error|trace|write|emit|say)`)
+
 // beliefIn says how likely it is that a change which meets this fate was meant for the original.
 func (p *Pass) beliefIn(f fate, v *types.Var) Belief {
-	if f == unused || code.IsParam(v) && changingName.MatchString(p.FuncOf(p.Declaration(v)).Name) {
+	fn := p.FuncOf(p.Declaration(v))
+	takesSomething := v.Kind() == types.RecvVar && fn.Signature.Params().Len() > 0 && !p.answers(fn)
+	if f == unused || code.IsParam(v) && (changingName.MatchString(fn.Name) || takesSomething) && !showingName.MatchString(fn.Name) {
 		return Likely
 	}
 	return Meant
@@ -152,15 +156,19 @@ func (p *Pass) writtenToElement(loop *ast.RangeStmt, stmt ast.Node) *Cure {
 	if !p.Repeatable(loop.X) || loop.Tok != token.DEFINE {
 		return nil
 	}
-	c, key := p.edited(loop), p.Text(loop.Key)
+	c, element := p.byIndex(loop, stmt)
+	c.Edits = append(c.Edits, p.lineAfter(stmt, "%s = %s", element, p.Text(loop.Value)))
+	return c
+}
+
+// byIndex starts a cure that needs the element of a loop, as s[i], at a node.
+func (p *Pass) byIndex(loop *ast.RangeStmt, at ast.Node) (c *Cure, element string) {
+	c, key := p.edited(at), p.Text(loop.Key)
 	if key == "_" {
-		for key = "i"; p.LookUp(key, stmt.Pos()) != nil; {
+		for key = "i"; p.LookUp(key, at.Pos()) != nil; {
 			key += "i"
 		}
-		c.Edits = append(c.Edits, p.Replace(loop.Key.Pos(), loop.Key.End(), key))
-	} else {
-		c.Pos = stmt.Pos()
+		c = p.edited(loop, p.Replace(loop.Key.Pos(), loop.Key.End(), key))
 	}
-	c.Edits = append(c.Edits, p.lineAfter(stmt, "%s[%s] = %s", p.operand(loop.X), key, p.Text(loop.Value)))
-	return c
+	return c, p.operand(loop.X) + "[" + key + "]"
 }

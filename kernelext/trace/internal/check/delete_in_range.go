@@ -22,6 +22,9 @@ var deleteInRange = &Check{
 	},
 	Judge: func(p *Pass) {
 		for s := range p.sighted(probe.Skipped) {
+			if p.deletesAhead(s.Node, s.OtherNode.(ast.Expr)) {
+				continue
+			}
 			suspect := Suspect{Belief: Likely, Other: s.Node, Node: s.OtherNode, Name: p.Text(LoopedOver(p.File, s.Node))}
 			if suspect.Cure = p.safeLoop(s.Node); suspect.Cure.Site == nil {
 				suspect.Cure.Reorders = true
@@ -32,6 +35,23 @@ var deleteInRange = &Check{
 			p.report(s, suspect)
 		}
 	},
+}
+
+// deletesAhead reports whether a counting loop deletes at some other index than its own. It then misses nothing.
+func (p *Pass) deletesAhead(n ast.Node, target ast.Expr) bool {
+	loop, counts := n.(*ast.ForStmt)
+	call, calls := p.ValueOf(target).(*ast.CallExpr)
+	if !counts || !calls || !code.Within(loop, call.Pos()) {
+		return false
+	}
+	i := loop.Post.(*ast.IncDecStmt).X
+	return !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+		if cut, ok := arg.(*ast.SliceExpr); ok && cut.High != nil {
+			arg = cut.High
+		}
+		element, isElement := arg.(*ast.IndexExpr)
+		return p.Same(arg, i) || isElement && p.Same(element.Index, i)
+	})
 }
 
 // reshapes reports whether n is a slice that is assigned something other than itself with more elements.

@@ -1,7 +1,9 @@
 package check
 
 import (
+	"cmp"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
@@ -38,12 +40,16 @@ func (f *flow) from(e ast.Expr, level int) bool {
 		return true
 	}
 	switch user := f.Parent(e).(type) {
-	case *ast.ParenExpr, *ast.StarExpr, *ast.UnaryExpr, *ast.SliceExpr:
+	case *ast.UnaryExpr:
+		return user.Op == token.ARROW && f.from(user, level-1) || user.Op == token.AND && f.from(user, level)
+	case *ast.SendStmt:
+		return user.Value == e && f.into(user.Chan, level+1)
+	case *ast.ParenExpr, *ast.StarExpr, *ast.SliceExpr:
 		return f.from(user.(ast.Expr), level)
 	case *ast.IndexExpr:
 		return user.X == e && f.from(user, level-1)
 	case *ast.RangeStmt:
-		return user.X == e && level > 0 && f.into(user.Value, level-1)
+		return user.X == e && level > 0 && f.into(cmp.Or(user.Value, user.Key), level-1)
 	case *ast.CallExpr:
 		return f.asArgument(e, user, level)
 	case *ast.KeyValueExpr:

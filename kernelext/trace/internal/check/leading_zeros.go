@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
@@ -13,7 +14,44 @@ import (
 
 // leadingZeros is a make that was given a length where a capacity was meant. The
 // cure changes the output of padding too, so the source has to tell them apart.
-var leadingZeros = &Check{Kind: "leading-zeros", Judge: func(p *Pass) {
+var leadingZeros = &Check{
+	Kind:  "leading-zeros",
+	Watch: func(p *Pass, n ast.Node) Sensor { return sensorIf(p.zeroedBuffer(n) != nil, Reach) },
+	Judge: func(p *Pass) {
+		p.judgeAppends()
+		for s := range p.sighted(probe.Ran) {
+			if made := p.zeroedBuffer(s.Node); made != nil {
+				p.report(s, Suspect{Form: "buffer", Belief: Likely, Cure: p.emptied(made)})
+			}
+		}
+	},
+}
+
+// zeroedBuffer returns the make in "b := bytes.NewBuffer(make([]byte, n))", if b is then written to.
+func (p *Pass) zeroedBuffer(n ast.Node) *ast.CallExpr {
+	assign, ok := n.(*ast.AssignStmt)
+	if !ok || !p.InList(n) || !p.Calls(assign.Rhs[0], "bytes.NewBuffer") || p.Named(assign.Lhs[0]) == nil {
+		return nil
+	}
+	made, _ := assign.Rhs[0].(*ast.CallExpr).Args[0].(*ast.CallExpr)
+	if made == nil || !p.Calls(made, "make") || len(made.Args) != 2 || p.IsZero(made.Args[1]) || paddingName.MatchString(p.Text(assign)) {
+		return nil
+	}
+	for _, e := range p.Mentions(p.Named(assign.Lhs[0])) {
+		if e == assign.Lhs[0] {
+			continue
+		}
+		if user := p.Callee(p.Enclosing(e, func(n ast.Node) bool { return code.Is[*ast.CallExpr](n) })); !bufferWrite.MatchString(user) {
+			return nil // the first use decides
+		}
+		return made
+	}
+	return nil
+}
+
+var bufferWrite = regexp.MustCompile(`\.(Write|ReadFrom|Fprint|Copy|NewEncoder|NewWriter)`)
+
+func (p *Pass) judgeAppends() {
 	var runs []*zeros
 	byMake := map[ast.Node]*zeros{}
 	for s := range p.sighted(probe.AfterZeros) {
@@ -25,10 +63,10 @@ var leadingZeros = &Check{Kind: "leading-zeros", Judge: func(p *Pass) {
 	}
 	for _, z := range runs {
 		if !p.saw(z.made, probe.ZerosFilled) && !z.areUsed() {
-			p.report(z.Sighting, Suspect{Belief: z.belief(), Other: z.made, Len: z.Len, Cure: z.cure()})
+			p.report(z.Sighting, Suspect{Belief: z.belief(), Other: z.made, Len: z.Len, Cure: p.emptied(z.made)})
 		}
 	}
-}}
+}
 
 // zeros is a make and the first append behind its zeros.
 type zeros struct {
@@ -62,31 +100,34 @@ func (z *zeros) subtracts() bool {
 
 // isRoom reports whether the length is the number of elements that are going to be appended.
 func (z *zeros) isRoom() bool {
-	length, loop := z.Text(z.length()), z.LoopAround(z.appended)
-	if z.subtracts() {
-		return false
+	repeats := z.LoopAround(z.appended) != nil || z.FuncAt(z.appended) != z.FuncAt(z.made)
+	if z.subtracts() || z.appended.Ellipsis.IsValid() && !repeats {
+		return z.isSizedForSource()
 	}
-	if z.appended.Ellipsis.IsValid() && loop == nil {
-		return strings.Contains(length, "len("+z.Text(z.appended.Args[1])+")")
-	}
-	return strings.Contains(strings.ToLower(length), "len(") || z.Count == z.Len && z.Len > 1 || z.bounds(loop)
+	counted := repeats && z.Count <= z.Len && strings.Contains(strings.ToLower(z.Text(z.length())), "len(")
+	isHeader := z.Info.Types[z.length()].Value != nil && types.Identical(z.Underlying(z.made), types.NewSlice(types.Typ[types.Byte]))
+	return z.isSizedForSource() || counted || z.Count == z.Len && z.Len > 1 && !isHeader
 }
 
-// bounds reports whether a variable in the length also limits the loop.
-func (z *zeros) bounds(loop ast.Node) bool {
-	var limit ast.Expr
-	switch loop := loop.(type) {
-	case *ast.RangeStmt:
-		limit = loop.X
-	case *ast.ForStmt:
-		if cond, ok := loop.Cond.(*ast.BinaryExpr); ok {
-			limit = cond.Y
+// isSizedForSource reports whether the length is that of what is appended, or of what a loop around the append goes through.
+func (z *zeros) isSizedForSource() bool {
+	var sources []ast.Expr
+	if z.appended.Ellipsis.IsValid() {
+		sources = z.appended.Args[1:]
+	}
+	for loop := z.LoopAround(z.appended); loop != nil && !code.Within(loop, z.made.Pos()); loop = z.LoopAround(loop) {
+		if ranged, ok := loop.(*ast.RangeStmt); ok {
+			sources = append(slices.Clip(sources), ranged.X)
+		} else if cond, ok := loop.(*ast.ForStmt).Cond.(*ast.BinaryExpr); ok {
+			sources = append(slices.Clip(sources), cond.Y)
 		}
 	}
-	return limit != nil && z.Info.Types[limit].Value == nil && z.Same(limit, z.made.Args[1])
+	return !z.subtracts() && slices.ContainsFunc(sources, func(e ast.Expr) bool {
+		return strings.Contains(z.Text(z.length()), "len("+z.Text(e)+")") || z.Info.Types[e].Value == nil && z.Same(e, z.made.Args[1])
+	})
 }
 
-var paddingName = regexp.MustCompile(`(?i)pad|zero|blank|silen|reserv|delay|shift|indent|margin|offset|head|lead|sentinel|dummy|warm|gap|lag`)
+var paddingName = regexp.MustCompile(`(?i)pad|zero|blank|silen|reserv|delay|shift|indent|margin|offset|head(er)?\b|leading|sentinel|dummy|warm|\bgap|\blag\b`)
 
 // bufferSize is the least number of zeros that is taken for a buffer and not for a header.
 const bufferSize = 64
@@ -98,10 +139,10 @@ func (z *zeros) belief() Belief {
 	if target := z.AssignedTo(z.made); target != nil {
 		names += " " + z.Text(target)
 	}
-	switch sized := strings.Contains(z.Text(z.length()), "len("); {
-	case z.isRoom() && (sized || !paddingName.MatchString(names)):
+	switch padding := paddingName.MatchString(names); {
+	case z.isSizedForSource() && (!padding || z.Count == z.Len), z.isRoom() && !padding:
 		return Likely
-	case len(z.made.Args) == 3 && !z.Same(z.made.Args[1], z.made.Args[2]), z.subtracts(), paddingName.MatchString(names), z.Parent(z.made) == z.appended:
+	case len(z.made.Args) == 3 && !z.Same(z.made.Args[1], z.made.Args[2]), z.subtracts(), padding, z.Parent(z.made) == z.appended:
 		return Meant
 	case !numeric, z.Len >= bufferSize && z.Count <= z.Len:
 		return Likely
@@ -111,9 +152,9 @@ func (z *zeros) belief() Belief {
 	return Meant
 }
 
-func (z *zeros) cure() *Cure {
-	if length := z.made.Args[1]; len(z.made.Args) == 3 {
-		return z.edited(z.made, z.Replace(length.Pos(), length.End(), "0"))
+func (p *Pass) emptied(made *ast.CallExpr) *Cure {
+	if length := made.Args[1]; len(made.Args) == 3 {
+		return p.edited(made, p.Replace(length.Pos(), length.End(), "0"))
 	}
-	return z.edited(z.made, z.Insert(z.made.Args[1].Pos(), "0, "))
+	return p.edited(made, p.Insert(made.Args[1].Pos(), "0, "))
 }

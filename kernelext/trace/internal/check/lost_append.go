@@ -38,10 +38,15 @@ func (p *Pass) appendToCopy(n ast.Node) ast.Expr {
 	if call == nil || p.copyForm(p.StorageOf(target)) == "" || p.fateOf(target, n) == used {
 		return nil
 	}
-	if !p.Same(call.Args[0], target) && (p.Emptied(call.Args[0]) || p.writesThrough(call)) {
+	if !p.Same(call.Args[0], target) && (p.Emptied(call.Args[0]) || p.writesThrough(call)) || p.isFilledInPlace(p.StorageOf(target)) {
 		return nil
 	}
 	return target
+}
+
+// isFilledInPlace reports whether a variable's appends refill the array that it was given.
+func (p *Pass) isFilledInPlace(v *types.Var) bool {
+	return p.rotates(v) || slices.ContainsFunc(p.Values(v), func(e ast.Expr) bool { return p.Emptied(e) })
 }
 
 // selfAppend takes apart "s = append(s, …)", also where s is cut first.
@@ -69,11 +74,17 @@ func (p *Pass) shadowIn(n ast.Node) *ast.Ident {
 		if outer == nil || !p.isReadOutside(outer, p.Info.Defs[name].Parent()) {
 			continue
 		}
-		if value := p.ValueOf(name); p.staysEmpty(outer) || p.Origin(value) != value && p.Named(p.Origin(value)) == outer && p.fateOf(name, n) != used {
+		if value := p.ValueOf(name); p.staysEmpty(outer) || p.Origin(value) != value && p.Named(p.Origin(value)) == outer && p.isInVain(name, outer) {
 			return name
 		}
 	}
 	return nil
+}
+
+// isInVain allows for a loop that prints one base with each of several endings.
+func (p *Pass) isInVain(name *ast.Ident, outer *types.Var) bool {
+	f, loop := p.fateOf(name, p.Parent(name)), p.LoopAround(name)
+	return f == unused || f == lookedAt && (loop == nil || code.Within(loop, outer.Pos()))
 }
 
 func (p *Pass) shadowed(name *ast.Ident) *types.Var {

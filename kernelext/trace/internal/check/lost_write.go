@@ -12,11 +12,15 @@ import (
 
 // lostWrite is a change, other than an append, to a copy of an element, of an array or of a header.
 var lostWrite = &Check{
-	Kind:  "lost-write",
-	Watch: func(p *Pass, n ast.Node) Sensor { return sensorIf(p.writeToCopy(n) != nil, Reach) },
+	Kind: "lost-write",
+	Watch: func(p *Pass, n ast.Node) Sensor {
+		return sensorIf(p.writeToCopy(n) != nil || p.addressOfCopy(n) != nil, Reach)
+	},
 	Judge: func(p *Pass) {
 		for s := range p.sighted(probe.Ran) {
-			if target := p.writeToCopy(s.Node); target != nil {
+			if name := p.addressOfCopy(s.Node); name != nil {
+				p.report(s, Suspect{Form: "address", Name: p.Text(name), Cure: p.addressOfElement(name)})
+			} else if target := p.writeToCopy(s.Node); target != nil {
 				v := p.StorageOf(target)
 				p.report(s, Suspect{Form: p.copyForm(v), Belief: p.beliefIn(p.fateOf(target, s.Node), v), Name: p.Text(target),
 					Func: p.FuncOf(target).Name, Other: p.Declaration(v), Cure: p.writtenBack(v, s.Node)})
@@ -35,11 +39,36 @@ func (p *Pass) writeToCopy(n ast.Node) ast.Expr {
 		if code.IsBlank(target) || !p.concernsSlices(target, v) {
 			continue
 		}
-		if f := p.fateOf(target, n); f == unused || f == lookedAt && (!p.IsSlice(target) || code.IsParam(v) && p.beliefIn(f, v) == Likely) {
+		if p.IsSlice(target) && p.isFilledInPlace(v) && len(p.Values(v)) > 1 {
+			continue
+		}
+		if f := p.fateOf(target, n); f == unused || f == lookedAt && (!p.IsSlice(target) && p.Named(target) != v || code.IsParam(v) && p.beliefIn(f, v) == Likely) {
 			return target
 		}
 	}
 	return nil
+}
+
+// addressOfCopy returns v for "return &v", where v is the value of a range over a slice.
+func (p *Pass) addressOfCopy(n ast.Node) ast.Expr {
+	ret, ok := n.(*ast.ReturnStmt)
+	if !ok || len(ret.Results) == 0 || !code.Is[*ast.UnaryExpr](ret.Results[0]) {
+		return nil
+	}
+	name, _ := p.Addressed(ret.Results[0]).(*ast.Ident)
+	if name == nil || p.copyForm(p.Named(name)) != "range" {
+		return nil
+	}
+	if loop := p.Parent(p.Declaration(p.Named(name))).(*ast.RangeStmt); !p.IsSlice(loop.X) || !p.Repeatable(loop.X) {
+		return nil
+	}
+	return name
+}
+
+func (p *Pass) addressOfElement(name ast.Expr) *Cure {
+	c, element := p.byIndex(p.Parent(p.Declaration(p.Named(name))).(*ast.RangeStmt), name)
+	c.Edits = append(c.Edits, p.Replace(name.Pos(), name.End(), element))
+	return c
 }
 
 // changedBy returns what a statement assigns to, or hands to a function that does.

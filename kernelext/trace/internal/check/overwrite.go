@@ -2,8 +2,6 @@ package check
 
 import (
 	"go/ast"
-	"go/types"
-	"slices"
 
 	"github.com/slicelab/slicelab/internal/cure"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
@@ -69,45 +67,4 @@ func (p *Pass) filterStart(call *ast.CallExpr) ast.Expr {
 		return start
 	}
 	return nil
-}
-
-// writesThrough reports whether a call is there to change the array, which is
-// then read by another name: only the length of its result is wanted.
-func (p *Pass) writesThrough(call *ast.CallExpr) bool {
-	if p.Calls(p.Parent(call), "len") || code.Discards(p.Parent(call)) && p.Emptied(call.Args[0]) {
-		return true
-	}
-	v := p.Named(p.AssignedTo(call))
-	if v == nil || v.IsField() || v.Kind() == types.PackageVar {
-		return false
-	}
-	var measured, used bool
-	for _, e := range p.Mentions(v) {
-		switch user := p.Parent(e); {
-		case p.Calls(user, "len") && p.boundsAnother(user.(ast.Expr), v):
-			return true
-		case p.Calls(user, "len"):
-			measured = measured || code.Is[*ast.ReturnStmt](p.Parent(user)) || p.AssignedTo(user.(ast.Expr)) != nil
-		case !p.IsTarget(e) && !p.isReassigned(e) && (!p.indexes(e) || p.LoopAround(e) != p.LoopAround(call) || p.LoopAround(e) == nil):
-			used = true
-		}
-	}
-	return measured && !used
-}
-
-// boundsAnother reports whether a length is the end of a cut of another variable than v.
-func (p *Pass) boundsAnother(length ast.Expr, v *types.Var) bool {
-	if n := p.Named(p.AssignedTo(length)); n != nil && !n.IsField() && code.Is[*ast.CallExpr](length) {
-		return slices.ContainsFunc(p.Mentions(n), func(e ast.Expr) bool { return p.boundsAnother(e, v) })
-	}
-	cut, ok := p.Parent(length).(*ast.SliceExpr)
-	return ok && cut.High == length && p.Named(cut.X) != v && slices.ContainsFunc(p.Values(v), func(e ast.Expr) bool { return p.Same(p.Origin(e), cut.X) })
-}
-
-// isReassigned reports whether e is cut or appended to only to be assigned to itself.
-func (p *Pass) isReassigned(e ast.Expr) bool {
-	assign, ok := p.StatementOf(e).(*ast.AssignStmt)
-	return ok && slices.ContainsFunc(assign.Rhs, func(value ast.Expr) bool {
-		return code.Within(value, e.Pos()) && p.FeedsItself(value, e) && p.Same(p.Origin(value), e)
-	})
 }

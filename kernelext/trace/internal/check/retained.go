@@ -33,7 +33,8 @@ var retained = &Check{
 		for s := range p.sighted(probe.OnlyHolder) {
 			p.report(s, Suspect{Form: "piece", Belief: Fallback, Name: s.Name, Func: s.Func, Len: s.Len, Count: s.Count})
 		}
-		if len(slices.Collect(p.sighted(probe.LargeHeap))) == 0 {
+		large := len(slices.Collect(p.sighted(probe.LargeHeap))) > 0
+		if !large && !p.Uses(awaitsCollection) {
 			return
 		}
 		for s := range p.sighted(probe.Piece, probe.LeftBehind) {
@@ -43,7 +44,7 @@ var retained = &Check{
 				suspect.Form, suspect.Cure = "pointers", p.cleared(e)
 			}
 			if suspect.Cure != nil {
-				suspect.Cure.Frees = true
+				suspect.Cure.Frees = large
 				p.report(s, suspect)
 			}
 		}
@@ -52,6 +53,9 @@ var retained = &Check{
 
 // Collecting is the functions with which a program collects garbage.
 var Collecting = regexp.MustCompile(`^(runtime\.GC|debug\.FreeOSMemory)$`)
+
+// A program that uses these shows in its output what was collected.
+var awaitsCollection = regexp.MustCompile(`^(runtime\.(SetFinalizer|AddCleanup)|weak\.Make)$`)
 
 // LastOfMain returns the statement before which the heap is measured if the program does not collect garbage itself.
 func LastOfMain(f *code.File) ast.Node {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -19,12 +20,15 @@ var reusedBuffer = &Check{
 	},
 	Judge: func(p *Pass) {
 		for s := range p.sighted(probe.Refilled) {
-			if e := s.Node.(ast.Expr); p.isStored(e) && !p.Appends(e) && p.isKeptAlike(e, s.OtherNode.(ast.Expr)) && !p.reaches(e, p.writes) {
+			if e := s.Node.(ast.Expr); p.IsSlice(e) && p.isStored(e) && !p.Appends(e) && p.isKeptAlike(e, s.OtherNode.(ast.Expr)) && !p.reaches(e, p.writes) {
 				p.report(s, Suspect{Form: "kept", Name: p.Text(e), Cure: p.cloned(e)})
 			}
 		}
 		for s := range p.sighted(probe.Changed) {
 			e := s.Node.(ast.Expr)
+			if !p.IsSlice(e) {
+				continue
+			}
 			if call := p.lender(e); call != nil && !p.isUsedAtOnce(e, call) && !p.isWrittenFrom(e) {
 				p.report(s, Suspect{Form: "lent", Name: p.Text(call.Fun), Cure: p.clonedLoan(e)})
 			} else if !s.Blank && (p.leavesBuffer(e) || p.isStored(e) && p.isBuffer(p.Origin(e))) && !p.reaches(e, p.writes) {
@@ -36,7 +40,7 @@ var reusedBuffer = &Check{
 
 // lender returns the call to a library's method that e is, or is assigned a result of, if the program holds on to it.
 func (p *Pass) lender(e ast.Expr) *ast.CallExpr {
-	if assign, ok := p.Parent(e).(*ast.AssignStmt); ok && len(assign.Lhs) > len(assign.Rhs) && p.InList(assign) && !code.IsBlank(e) && p.Repeatable(e) {
+	if assign, ok := p.Parent(e).(*ast.AssignStmt); ok && len(assign.Lhs) > len(assign.Rhs) && p.IsTarget(e) && StatementAfter(p.File, e) != nil && !code.IsBlank(e) && p.Repeatable(e) {
 		e = assign.Rhs[0]
 	} else if p.isConsumed(e) {
 		return nil
@@ -45,6 +49,18 @@ func (p *Pass) lender(e ast.Expr) *ast.CallExpr {
 		return e.(*ast.CallExpr)
 	}
 	return nil
+}
+
+// StatementAfter returns the statement after which the left side of an assignment can be looked at, or nil.
+func StatementAfter(f *code.File, target ast.Expr) ast.Node {
+	stmt := f.Parent(target)
+	if test, ok := f.Parent(stmt).(*ast.IfStmt); ok && test.Else == nil && stmt.(*ast.AssignStmt).Tok == token.ASSIGN {
+		stmt = test
+	}
+	if !f.InList(stmt) {
+		return nil
+	}
+	return stmt
 }
 
 // isConsumed reports whether nothing can be left of e once its expression has been evaluated.
@@ -71,7 +87,7 @@ func (p *Pass) isWrittenFrom(e ast.Expr) bool {
 
 func (p *Pass) clonedLoan(e ast.Expr) *Cure {
 	if p.IsTarget(e) {
-		return p.edited(e, p.lineAfter(p.Parent(e), cloning, p.Text(e))).importing("slices")
+		return p.edited(e, p.lineAfter(StatementAfter(p.File, e), cloning, p.Text(e))).importing("slices")
 	}
 	return p.cloned(e)
 }

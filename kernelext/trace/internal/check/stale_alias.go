@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/ast"
+	"regexp"
 	"slices"
 
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
@@ -15,13 +16,21 @@ var staleAlias = &Check{Kind: "stale-alias", Judge: func(p *Pass) {
 	for s := range p.sighted(probe.Diverged) {
 		suspect := Suspect{Form: "pointer", Belief: Likely, Other: s.OtherNode, Name: s.Name, Func: s.Func}
 		if call := s.OtherNode.(*ast.CallExpr); !s.Pointer {
-			if suspect.Form = "slice"; p.Derives(call) && !p.setsOneElement(s.Node, call) {
+			if suspect.Form = "slice"; p.Derives(call) && !p.setsOneElement(s.Node, call) || p.isScratch(call) || earlierName.MatchString(s.Name) {
 				suspect.Belief = Meant
 			}
 		}
 		p.report(s, suspect)
 	}
 }}
+
+// A slice with such a name is there to show how things were.
+var earlierName = regexp.MustCompile(`(?i)^(before|prev|snap|backup|saved|frozen)`)
+
+// isScratch reports whether a function extends its parameter in order to work with it.
+func (p *Pass) isScratch(call *ast.CallExpr) bool {
+	return code.IsParam(p.StorageOf(call.Args[0])) && p.FeedsItself(call, call.Args[0]) && p.fateOf(p.AssignedTo(call), p.Parent(call)) == used
+}
 
 // setsOneElement reports whether a statement, next to an append of a few elements,
 // assigns by index. To sort or shift the result is to treat it as a slice of its own.

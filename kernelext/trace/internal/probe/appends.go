@@ -37,6 +37,7 @@ type growth struct {
 
 var (
 	operands []openOperand
+	appends  int             // seen so far
 	grown    []growth        // since the last step
 	growths  = map[int]int{} // reallocations by site
 	// The reallocations of a spent append are still shown, until it is silent too.
@@ -141,7 +142,7 @@ func (f *Frame) appended(site int, old live.View, spare []byte, result header, p
 	if now.Len < old.Len || now.Elem().Size() == 0 {
 		return
 	}
-	if following() {
+	if appends++; following() {
 		f.followAppend(site, old, now, place)
 	}
 	if !Spent(site) {

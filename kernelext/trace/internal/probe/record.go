@@ -74,24 +74,30 @@ func Exit() {
 	record(Step{Line: plan.Sites[current.site].Line, Kind: "panic", Stale: len(variables) > len(inScope())}, variables)
 }
 
-var stepsWithin = map[int]int{} // by site
+// stepWithin is the latest step that was made for an append.
+type stepWithin struct{ step, append, made int }
+
+const maxWithin = 8 // for each site
+
+var stepsWithin = map[int]stepWithin{}
 
 // stepFor returns the step that shows what a site has just done. That is the
 // next one, unless the site is in the middle of a statement: then it gets its
 // own, which the tracer drops if no finding needs it.
 func stepFor(site int) int {
-	if !plan.Sites[site].Within || !current.watching() {
-		return recorded
-	}
-	if _, made := stepsWithin[site]; !made {
-		stepsWithin[site] = recorded
+	last := stepsWithin[site]
+	if last.made == 0 || last.append != appends {
+		if !plan.Sites[site].Within || !current.watching() || last.made == maxWithin {
+			return recorded
+		}
+		stepsWithin[site] = stepWithin{recorded, appends, last.made + 1}
 		defer giveUpOnFault(debug.SetPanicOnFault(true))
 		s := Step{Line: plan.Sites[site].Line, Kind: "append"}
 		s.read(inScope())
 		send(Event{Step: &s})
 		recorded++
 	}
-	return stepsWithin[site]
+	return stepsWithin[site].step
 }
 
 func record(s Step, variables []*variable) {

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/kernelext/trace"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -18,8 +16,25 @@ var gaps = map[string]string{
 	"steps":      "Only the first 400 steps are shown, then those that may hold a finding, and the last.",
 }
 
+// word fills in the few sentences that a result has. Each only puts facts that are beside it into words.
+func (r *Result) word(tracedPanic string) {
+	r.Stopped, r.Notices = wordLimit(r), notices(r)
+	r.eachFinding((*Finding).word)
+	if n := len(r.Steps); n > 0 {
+		r.Steps[n-1].Message = map[string]string{"panic": tracedPanic, "stopped": "Stopped here: " + r.Stopped + "."}[r.Steps[n-1].Kind]
+	}
+}
+
+func (r *Result) eachFinding(visit func(*Finding)) {
+	for _, list := range [][]Finding{r.Findings, r.Notes} {
+		for i := range list {
+			visit(&list[i])
+		}
+	}
+}
+
 // notices say how the program was built, and what the steps leave out, model, or may have changed.
-func notices(r trace.Result) (all []string) {
+func notices(r *Result) (all []string) {
 	say := func(when bool, format string, args ...any) {
 		if when {
 			all = append(all, fmt.Sprintf(format, args...))
@@ -28,7 +43,7 @@ func notices(r trace.Result) (all []string) {
 	say(r.Source == sim.Simulated, "This is a replay on %v, in which the program's own appends grow by the rules of %v. "+
 		"All else, such as the size of an int, conversions and the standard library, is this machine's.", r.Toolchain, r.Target)
 	say(r.BuildFlags != nil, "Built with %s.", strings.Join(r.BuildFlags, " "))
-	say(r.Fetched != nil, "The code is in no module, so the latest versions of its imports were fetched: %s.", doc.List(r.Fetched))
+	say(r.Fetched != nil, "The code is in no module, so the latest versions of its imports were fetched: %s.", strings.Join(r.Fetched, ", "))
 	for _, m := range r.Moves {
 		say(true, "Go %v starts %s in a stack buffer, and copies it to the heap on line %d if it is still there.", r.Target.Go, m.Name, m.Line)
 		if m.Modelled {
@@ -36,7 +51,7 @@ func notices(r trace.Result) (all []string) {
 		}
 	}
 	if r.Affected != nil {
-		say(true, "Small capacities made on %s are affected by tracing: the compiler uses the stack otherwise there than in the untraced program.", lineList(r.Affected))
+		say(true, "Small capacities made on line %s are affected by tracing: the compiler uses the stack otherwise there than in the untraced program.", strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Affected), "[]"), " ", ", "))
 	}
 	for _, gap := range r.Gaps {
 		say(true, "%s", gaps[gap])
@@ -44,17 +59,11 @@ func notices(r trace.Result) (all []string) {
 	return all
 }
 
-func wordLimit(r trace.Result) string {
+func wordLimit(r *Result) string {
 	return map[string]string{
 		"time":   fmt.Sprintf("it ran for longer than the limit of %v", r.Timeout),
-		"input":  fmt.Sprintf("it was given more than the limit of %d MiB of input", trace.MaxInput>>20),
-		"output": fmt.Sprintf("it printed more than the limit of %d KiB", trace.MaxOutput>>10),
-		"memory": fmt.Sprintf("it needed more than the limit of %d MiB of memory", trace.MaxMemory>>20),
-	}[r.Stopped]
-}
-
-var stops = map[string]string{
-	"both":     "Both runs were stopped, the untraced and the traced: %s. The steps so far are shown.",
-	"untraced": "The untraced run was stopped: %s. The traced run came to its end.",
-	"traced":   "The traced run was stopped: %s. The steps so far are shown. The untraced run came to its end.",
+		"input":  fmt.Sprintf("it was given more than the limit of %d MiB of input", MaxInput>>20),
+		"output": fmt.Sprintf("it printed more than the limit of %d KiB", MaxOutput>>10),
+		"memory": fmt.Sprintf("it needed more than the limit of %d MiB of memory", MaxMemory>>20),
+	}[r.Limit]
 }

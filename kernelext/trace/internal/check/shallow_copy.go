@@ -1,0 +1,93 @@
+package check
+
+import (
+	"go/ast"
+	"go/types"
+	"regexp"
+
+	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
+)
+
+// shallowCopy is a header, or a struct with one, that was copied as though that
+// copied its elements. Only a name such as Clone or backup, or a struct that is
+// collected again and again while it changes, says that no sharing was meant.
+var shallowCopy = &Check{
+	Kind: "shallow-copy",
+	Watch: func(p *Pass, n ast.Node) Sensor {
+		switch e, _ := n.(ast.Expr); {
+		case e == nil || !p.Info.Types[e].IsValue() || !p.assignable(e):
+			return 0
+		case p.IsSlice(e):
+			return sensorIf(p.isCalledACopy(e), Keep)
+		default:
+			return sensorIf(SlicesIn(p.File, e) != nil && p.standsAlone(e) && (p.isCalledACopy(e) || p.isCollected(e)), Fields)
+		}
+	},
+	Judge: func(p *Pass) {
+		for s := range p.sighted(probe.Changed, probe.Refilled) {
+			switch e := s.Node.(ast.Expr); {
+			case !p.assignable(e) || p.IsTarget(e):
+			case s.What == probe.Changed && p.isCalledACopy(e) && p.IsSlice(e):
+				p.report(s, Suspect{Form: "slice", Name: p.Text(e), Cure: p.cloned(e)})
+			case s.What == probe.Changed && p.isCalledACopy(e), s.OtherNode == e && !p.IsSlice(e) && p.isCollected(e):
+				p.report(s, Suspect{Form: "struct", Name: p.Text(e), Cure: p.clonedFields(e)})
+			}
+		}
+	},
+}
+
+var copyName = regexp.MustCompile(`^(?i:deep)?(?i:clone|copy|copied|dup|snap|backup|saved|checkpoint)|[a-z](Clone|Copy|Snapshot|Backup)$`)
+
+func (p *Pass) isCalledACopy(e ast.Expr) bool {
+	target := p.AssignedTo(e)
+	if v := p.Named(target); v != nil && copyName.MatchString(v.Name()) {
+		return true
+	}
+	leaves := p.isStored(e) || code.Is[*ast.ReturnStmt](p.Parent(e)) && p.IsSlice(e) || target != nil && !p.IsSlice(e)
+	return leaves && copyName.MatchString(p.FuncOf(e).Name) && code.IsParam(p.RootVar(e))
+}
+
+// standsAlone reports whether e can be evaluated ahead of its statement.
+func (p *Pass) standsAlone(e ast.Expr) bool {
+	stmt := p.StatementOf(e)
+	return p.InList(stmt) && (code.Is[*ast.AssignStmt](stmt) || code.Is[*ast.SendStmt](stmt)) && !p.CallsOwn(stmt)
+}
+
+func (p *Pass) isCollected(e ast.Expr) bool {
+	send, sent := p.Parent(e).(*ast.SendStmt)
+	return sent && send.Value == e || p.Calls(p.Parent(e), "append") && p.containerOf(e) != nil
+}
+
+// SlicesIn returns the slice fields of a struct value, as ".rows" or ".state.cells".
+func SlicesIn(f *code.File, e ast.Expr) []string { return slicesIn(f.Underlying(e), f.Types) }
+
+func slicesIn(t types.Type, own *types.Package) (paths []string) {
+	fields, ok := t.(*types.Struct)
+	for i := 0; ok && i < fields.NumFields(); i++ {
+		field := fields.Field(i)
+		inner := slicesIn(field.Type().Underlying(), own)
+		if code.Is[*types.Slice](field.Type().Underlying()) {
+			inner = []string{""}
+		}
+		for _, path := range inner {
+			if field.Name() != "_" && (field.Exported() || field.Pkg() == own) {
+				paths = append(paths, "."+field.Name()+path)
+			}
+		}
+	}
+	return paths
+}
+
+// clonedFields gives the copy arrays of its own or, if that has no name, the original.
+func (p *Pass) clonedFields(e ast.Expr) *Cure {
+	stmt, owner := p.StatementOf(e), e
+	if target := p.AssignedTo(e); code.Is[*ast.Ident](target) || code.Is[*ast.SelectorExpr](target) {
+		owner = target
+	}
+	c := p.edited(stmt).importing("slices")
+	for _, path := range SlicesIn(p.File, e) {
+		c.Edits = append(c.Edits, p.lineAfter(stmt, cloning, p.operand(owner)+path))
+	}
+	return c
+}
