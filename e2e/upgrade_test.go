@@ -48,7 +48,8 @@ func TestSlowNewerGoOnPath(t *testing.T) {
 	slowTest(t)
 	for _, toolchain := range testenv.Toolchains(t) {
 		if toolchain.Release > sim.Host().Go {
-			in := shared.with("PATH="+filepath.Join(toolchain.Root, "bin")+":"+os.Getenv("PATH"), "GOFLAGS=-mod=mod -buildvcs=false")
+			// With no proxy, set-up goes on without gopls, which would take minutes to build.
+			in := shared.with("PATH="+filepath.Join(toolchain.Root, "bin")+":"+os.Getenv("PATH"), "GOFLAGS=-mod=mod -buildvcs=false", "GOPROXY=off")
 			in.home = t.TempDir()
 			k := in.serve(t, t.TempDir()).startKernel(t, "slicelab")
 			contains(t, k.run("ok", importHelpers+"\n%%\nkernelext.Trace(`fmt.Println(slices.Max([]int{42}))`)").text, "42", "Go "+toolchain.Release.String())

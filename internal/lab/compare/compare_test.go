@@ -200,11 +200,13 @@ func TestViews(t *testing.T) {
 		"other rules":   {drawn(then, "cap 8 "+then, `{"rule":1}`), drawn(now, "cap 8 "+now, `{"rule":2}`), ""},
 		"gone":          {drawn(now, "", `1`), nil, "became (nothing)"},
 
-		"no data":             {drawn(then, old, ""), drawn(now, reworded, data), ""},
-		"no data, title":      {edited("848", "1,024"), drawn(now, reworded, data), "1,024 became 848"},
-		"no data, a word":     {edited("heap", "stack"), drawn(now, reworded, data), "stack became heap"},
-		"no data, reworded":   {edited("6,784", "8,192"), drawn(now, reworded, data), "8,192 became"},
-		"no data, its output": {edited("[a b]", "[a  b]"), drawn(now, reworded, data), "spacing"},
+		"no data":                {drawn(then, old, ""), drawn(now, reworded, data), ""},
+		"no data, title":         {edited("848", "1,024"), drawn(now, reworded, data), "1,024 became 848"},
+		"no data, a word":        {edited("heap", "stack"), drawn(now, reworded, data), "stack became heap"},
+		"no data, reworded":      {edited("6,784", "8,192"), drawn(now, reworded, data), "8,192 became"},
+		"no data, a new column":  {drawn(then, "Classes\n1 8 16\n2 16 8", ""), drawn(now, "Classes\n1 8 0 16\n2 16 0 8", "1"), ""},
+		"no data, a changed row": {drawn(then, "Classes\n1 8 8\n2 16 8", ""), drawn(now, "Classes\n1 8 0 16\n2 16 0 8", "1"), "8 became"},
+		"no data, its output":    {edited("[a b]", "[a  b]"), drawn(now, reworded, data), "spacing"},
 	} {
 		wantChange(t, check(c.saved, func() []object { return c.fresh }), c.change, name)
 	}

@@ -25,11 +25,18 @@ func (c *comparer) byText(saved []output, fresh [][]output) *change {
 	return nil
 }
 
-// wordsOf returns all that the fresh runs' data holds.
+// wordsOf returns all that the fresh runs' data holds, but for names, which only label a result.
 func (c *comparer) wordsOf(fresh []output) map[string]bool {
 	words := map[string]bool{}
-	for _, l := range leaves(c.trees(fresh, nil)) {
-		words[l.key] = true
+	for _, o := range fresh {
+		if !hasResult(o) {
+			continue
+		}
+		result := *o.result
+		result.Wording = append([]string{"name"}, result.Wording...)
+		for _, l := range leaves(c.tree(&result, nil)) {
+			words[l.key] = true
+		}
 	}
 	return words
 }
@@ -66,18 +73,37 @@ func (c *comparer) differsInData(saved, fresh string, data map[string]bool) bool
 	return slices.EqualFunc(c.tokens(saved), c.tokens(fresh), func(was, is token) bool { return was.text == is.text || data[is.text] })
 }
 
-// lostValue finds a value of reworded lines that the view no longer has.
+// lostValue finds a value of reworded lines that the view no longer has. A row of
+// a table may have gained columns, and a sentence may have been split.
 func lostValue(lines string, fresh []shown, data map[string]bool) *change {
-	var still []string
+	var still [][]string
 	for _, s := range fresh {
-		still = append(still, shownValue.FindAllString(s.String(), -1)...)
+		still = append(still, lists.Map(linesOf(s.String()), valuesOf)...)
 	}
+	anywhere := slices.Concat(still...)
 	for _, line := range linesOf(lines) {
-		for _, value := range shownValue.FindAllString(line, -1) {
-			if value != "no" && value != "0x…" && !slices.Contains(still, value) && !data[strings.ReplaceAll(value, ",", "")] {
-				return &change{was: value, is: nothing, saved: line, fresh: "(no line with these words or this value)"}
-			}
+		values := valuesOf(line)
+		lost := slices.IndexFunc(values, func(v string) bool { return !slices.Contains(anywhere, v) && !data[strings.ReplaceAll(v, ",", "")] })
+		if isRow := 2*len(values) > len(strings.Fields(line)); lost < 0 && isRow {
+			lost = slices.Max(append(lists.Map(still, func(row []string) int { return inOrder(values, row) }), 0))
+		}
+		if lost >= 0 && lost < len(values) {
+			return &change{was: values[lost], is: nothing, saved: line, fresh: "(no line with these words or values)"}
 		}
 	}
 	return nil
+}
+
+func valuesOf(line string) []string {
+	return slices.DeleteFunc(shownValue.FindAllString(line, -1), func(v string) bool { return v == "no" || v == "0x…" })
+}
+
+// inOrder returns how many of the values, from the first on, the row has in that order.
+func inOrder(values, row []string) (n int) {
+	for _, v := range row {
+		if n < len(values) && v == values[n] {
+			n++
+		}
+	}
+	return n
 }

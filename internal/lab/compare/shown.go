@@ -34,6 +34,9 @@ func (c *comparer) shownOf(o output) shown {
 			}
 			return match
 		})
+		if line == "" {
+			continue
+		}
 		if i == 0 {
 			s.title = line
 		}
