@@ -1,12 +1,18 @@
+//go:build unix
+
 package profile
 
 import (
+	"cmp"
+	"compress/gzip"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 
 	pprof "github.com/google/pprof/profile"
@@ -28,7 +34,9 @@ func BenchmarkRead(b *testing.B) {
 	tool := strings.TrimSpace(string(testenv.Must(exec.Command("go", "tool", "-n", "pprof").Output())))
 	for _, samples := range []int{100_000, 1_000_000} {
 		file := benchProfile(b, samples)
+		runtime.GC()
 		b.Run(fmt.Sprint("slicelab/", samples), func(b *testing.B) {
+			defer reportCPU(b, syscall.RUSAGE_SELF)()
 			for b.Loop() {
 				p := loaded
 				if err := p.read(testenv.Must(heap.Read(file))); err != nil || len(p.report().Sites) != benchFunctions {
@@ -37,11 +45,25 @@ func BenchmarkRead(b *testing.B) {
 			}
 		})
 		b.Run(fmt.Sprint("pprof/", samples), func(b *testing.B) {
+			defer reportCPU(b, syscall.RUSAGE_CHILDREN)()
 			for b.Loop() {
 				testenv.Must(exec.Command(tool, "-top", "-sample_index=alloc_space", file).Output())
 			}
 		})
 	}
+}
+
+// reportCPU returns what reports the CPU time since now, which a busy machine does not stretch.
+func reportCPU(b *testing.B, who int) func() {
+	seconds := func() float64 {
+		var u syscall.Rusage
+		if err := syscall.Getrusage(who, &u); err != nil {
+			b.Fatal(err)
+		}
+		return float64(u.Utime.Nano()+u.Stime.Nano()) / 1e9
+	}
+	start := seconds()
+	return func() { b.ReportMetric((seconds()-start)/float64(b.N), "cpu-sec/op") }
 }
 
 // benchModule has functions of four lines each, from line 2.
@@ -79,7 +101,8 @@ func benchProfile(b *testing.B, samples int) string {
 	}
 	file := testenv.Must(os.Create(filepath.Join(b.TempDir(), "heap.pprof")))
 	defer file.Close()
-	if err := p.Write(file); err != nil {
+	zipped := testenv.Must(gzip.NewWriterLevel(file, gzip.BestSpeed)) // as the runtime does
+	if err := cmp.Or(p.WriteUncompressed(zipped), zipped.Close()); err != nil {
 		b.Fatal(err)
 	}
 	return file.Name()

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,7 +34,7 @@ func proof(d *doc.Doc, r Result) {
 }
 
 func trials(d *doc.Doc, r Result) {
-	t := &doc.Table{Head: []string{"site", "bytes before", "predicted", "measured", "allocations before", "predicted", "measured", "verdict"}}
+	t := &doc.Table{Head: columns(r, "site", "bytes before", "predicted", "measured", "allocations before", "predicted", "measured", "verdict")}
 	small := 0
 	for _, s := range r.Sites {
 		switch trial := s.Advice.Trial; {
@@ -45,8 +46,8 @@ func trials(d *doc.Doc, r Result) {
 			if measured(trial) {
 				bytes, allocations = doc.Size(trial.After.Bytes), doc.Number(trial.After.Allocations)
 			}
-			t.AddRow(s.String(), doc.Size(trial.Before.Bytes), doc.Size(s.Advice.Predicted.Bytes), bytes,
-				doc.Number(trial.Before.Allocations), doc.Number(s.Advice.Predicted.Allocations), allocations, verdicts[trial.Verdict])
+			t.AddRow(columns(r, s.String(), doc.Size(trial.Before.Bytes), doc.Size(s.Advice.Predicted.Bytes), bytes,
+				doc.Number(trial.Before.Allocations), doc.Number(s.Advice.Predicted.Allocations), allocations, verdicts[trial.Verdict])...)
 			if trial.Failed != "" {
 				d.Alert("More capacity at %v makes %s fail. Slices may share an array there: slicelab blame can say.", s.Place, trial.Failed)
 			}
@@ -56,11 +57,19 @@ func trials(d *doc.Doc, r Result) {
 		d.Add(doc.Block{Table: t})
 	}
 	if len(t.Rows) > 0 && r.Workload.Kind == report.Saved {
-		d.Say("The predictions are for the saved profile, and the measurements are of %s here.", work(r.Proof.Workload))
+		d.Say("These measurements are of %s here, so the predictions for the saved profile are not beside them.", work(r.Proof.Workload))
 	}
 	if small > 0 {
 		d.Say("Left out as too small for the whole program: %s.", doc.Count(int64(small), "change"))
 	}
+}
+
+// columns leaves out the predictions if they are for other work than was measured.
+func columns(r Result, cells ...string) []string {
+	if r.Workload.Kind == report.Saved {
+		return slices.Concat(cells[:2], cells[3:5], cells[6:])
+	}
+	return cells
 }
 
 func tested(d *doc.Doc, p *report.Proof) {

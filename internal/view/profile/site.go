@@ -113,6 +113,9 @@ func ladder(d *doc.Doc, s report.Site) {
 		t.AddRow(cells...)
 	}
 	t.Shorten(rungsListed)
+	if read && s.Sampled != nil {
+		d.Say("The last column is a difference of estimates, so its smaller numbers may be noise.")
+	}
 	if rungs := s.Ladder.Rungs; len(rungs) > 0 && rungs[0].Packed {
 		d.Say("Arrays under 16 B without pointers share blocks. The first row counts those blocks, and not the arrays.")
 	} else if len(rungs) > 0 && rungs[0].Block == 0 && read {

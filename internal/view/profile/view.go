@@ -66,7 +66,7 @@ func subject(r Result) string {
 }
 
 func work(w report.Workload) string {
-	text := map[report.Work]string{report.Tests: "the tests", report.Benchmarks: "the benchmarks", report.Program: "the program", report.Saved: "the program of " + w.File}[w.Kind]
+	text := map[report.Work]string{report.Tests: "the tests", report.Benchmarks: "the benchmarks", report.Program: "the program", report.Saved: "the program that wrote " + w.File}[w.Kind]
 	if len(w.Args) > 0 {
 		text += " (" + strings.Join(w.Args, " ") + ")"
 	}
@@ -74,15 +74,15 @@ func work(w report.Workload) string {
 }
 
 func summary(d *doc.Doc, r Result) {
-	about := ""
+	about := "the "
 	if r.Rate > 1 {
 		about = "about "
 	}
 	if len(r.Sites) == 0 {
-		d.Say("No append in these packages allocated, of the %s%s taken by %s.", about, cost(r.Total), work(r.Workload))
+		d.Say("No append in these packages allocated, of %s%s taken by %s.", about, cost(r.Total), work(r.Workload))
 		return
 	}
-	d.Say("Of the %s%s taken by %s, %s went to growing slices: %s at %s. Regrowth threw away %s of that.", about, cost(r.Total), work(r.Workload),
+	d.Say("Of %s%s taken by %s, %s went to growing slices: %s at %s. Regrowth threw away %s of that.", about, cost(r.Total), work(r.Workload),
 		percent(r.Growth.Share), doc.Size(r.Growth.Bytes), doc.Count(int64(len(r.Sites)), "site"), doc.Size(r.Growth.ThrownAway))
 	if r.Growth.Avoidable == (report.Cost{}) {
 		d.Say("No change is worth making; each site says why.")

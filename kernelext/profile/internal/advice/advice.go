@@ -141,7 +141,7 @@ func (p *Plan) refusal(c *change, trade Trade) report.Reason {
 		return report.SavesLittle
 	case !trade.Helps(c.Saves):
 		return report.SavesLittle
-	case !trade.Helps(worst) && p.Sampled != nil:
+	case p.Sampled != nil && (!trade.Helps(worst) || c.Action == report.StartAt && p.Read.SamplesWithin(c.Cap) < ladder.MinSamples):
 		return report.Uncertain
 	case !trade.Helps(worst):
 		return report.CostsBytes

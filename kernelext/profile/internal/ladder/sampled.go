@@ -136,3 +136,13 @@ func (l Ladder) Spread(figure func(Ladder) int64) report.Interval {
 	slices.Sort(figures)
 	return report.Interval{Low: figures[draws/40], High: figures[draws-1-draws/40]}
 }
+
+// SamplesWithin returns the samples of a sampled ladder's rungs up to a capacity.
+func (l Ladder) SamplesWithin(capacity int64) (samples int64) {
+	for _, r := range l.Rungs {
+		if r.Cap <= capacity {
+			samples += r.Sampled.Samples
+		}
+	}
+	return samples
+}
