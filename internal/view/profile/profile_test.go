@@ -20,7 +20,7 @@ import (
 func till() report.Report { return testenv.Must(report.Read("testdata/till.json")) }
 
 func TestPicture(t *testing.T) {
-	viewtest.Ask(t, Picture(), till()).Golden("sites.svg").
+	viewtest.Ask(t, Picture(), till()).Golden("sites").
 		Says("Regrowth threw away 4,461,128 B", "double it", "reserve len(b.Items)", "start at cap 37", "leave it: costs bytes",
 			"> 14      b.Items = append(b.Items, it)", "2,768,232 B  2,768,232 B", "The tests of 1 package pass", "median of 6 rounds", "+++ b/till.go").
 		HasFacts(`{"file":"till.go","line":14,"allocations":6100,"bytes":1819200,`)
@@ -30,8 +30,8 @@ func TestFiguresOfASite(t *testing.T) {
 	r := till()
 	r.Sites = r.Sites[2:]
 	shown := viewtest.Ask(t, Picture(), r)
-	shown.As(view.Look{Metric: Ladder}).Golden("ladder.svg").Says("Where 1,000 slices ended")
-	shown.As(view.Look{Metric: Starts}).Golden("starts.svg").Says("simulated", "1,075,200 B")
+	shown.As(view.Look{Metric: Ladder}).Golden("ladder").Says("Where 1,000 slices ended")
+	shown.As(view.Look{Metric: Starts}).Golden("starts").Says("simulated", "1,075,200 B")
 	_, err := shown.Answer.Doc(view.Look{Metric: "cap"})
 	testenv.WantError(t, err, "use sites, ladder or starts")
 }
