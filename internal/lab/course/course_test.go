@@ -42,6 +42,7 @@ func outputs(cells ...notebook.Cell) (text string) {
 
 var (
 	boldNumber = regexp.MustCompile(`\*\*([\d,]+)\*\*`)
+	folded     = regexp.MustCompile(`(?s)<details>.*?</details>`) // e2e runs their code
 	anyNumber  = regexp.MustCompile(`\d+`)
 	localPath  = regexp.MustCompile(`/(home|root|tmp|Users|work|usr/local|var/folders)/`)
 	encoded    = regexp.MustCompile(`[A-Za-z0-9+/]{40,}`)
@@ -51,8 +52,8 @@ var (
 func TestProseAgreesWithOutputs(t *testing.T) {
 	for i, file := range lessons(t) {
 		name, nb := course.Lessons[i], testenv.Must(notebook.Parse(file))
-		if len(file) > 1_000_000 || localPath.Match(encoded.ReplaceAll(file, nil)) || !strings.Contains(string(file), "<summary>Answer") {
-			t.Errorf("%s is over 1 MB, holds a local path, or has no exercise", name)
+		if len(file) > 1_000_000 || localPath.Match(encoded.ReplaceAll(file, nil)) || !strings.Contains(string(file), `class=\"slicelab-quiz\"`) {
+			t.Errorf("%s is over 1 MB, holds a local path, or asks no question", name)
 		}
 		var above []string
 		for _, cell := range nb.Cells {
@@ -60,7 +61,7 @@ func TestProseAgreesWithOutputs(t *testing.T) {
 				above = anyNumber.FindAllString(strings.ReplaceAll(outputs(cell), ",", ""), -1)
 				continue
 			}
-			for _, m := range boldNumber.FindAllStringSubmatch(string(cell.Source), -1) {
+			for _, m := range boldNumber.FindAllStringSubmatch(folded.ReplaceAllString(string(cell.Source), ""), -1) {
 				if !slices.Contains(above, strings.ReplaceAll(m[1], ",", "")) {
 					t.Errorf("%s: %s is not in the output above it", name, m[1])
 				}

@@ -67,7 +67,7 @@ func list(name, label string, names *[]string, host string, known []string, chec
 	if len(*names) == 0 {
 		*names = []string{host}
 	}
-	value, choices := strings.Join(*names, ", "), append(known, "all")
+	value, choices := strings.Join(*names, ", "), slices.Concat(known, []string{"all"})
 	if !slices.Contains(choices, value) {
 		choices = slices.Insert(choices, 0, value)
 	}
