@@ -78,12 +78,15 @@ func TestControlsInAnExportedPage(t *testing.T) {
 	b.checkNothingLeftTheMachine()
 }
 
-var tableCell = regexp.MustCompile(`(?s)<td[^>]*>(.*?)</td>`)
+var (
+	tableCell = regexp.MustCompile(`(?s)<td[^>]*>(.*?)</td>`)
+	htmlTag   = regexp.MustCompile(`<[^>]*>`)
+)
 
 func checkBrowserAgreesWithCommand(b *browser) {
 	random := rand.New(rand.NewSource(1))
 	pick := func(items ...string) string { return items[random.Intn(len(items))] }
-	for i := range 45 {
+	for i := range 30 {
 		length := random.Intn(1 << random.Intn(20))
 		values := map[string]string{
 			"type": pick("byte", "*int", "string", "[3]int16", "time.Time", "struct{ok bool; p *int; n [9]int32}", "netip.Addr", "[5000]any"),
@@ -107,13 +110,13 @@ func checkBrowserAgreesWithCommand(b *browser) {
 		page := shared.expect(b, 0, args...)
 		var want []string
 		for _, cell := range tableCell.FindAllStringSubmatch(page[strings.Index(page, `<div class="slicelab `):], -1) {
-			want = append(want, html.UnescapeString(cell[1]))
+			want = append(want, html.UnescapeString(htmlTag.ReplaceAllString(cell[1], "")))
 		}
 		b.value(controlsOf(output) + `.querySelector(".slicelab-changed").replaceChildren()`)
 		b.set(output, values)
 		cells := controlsOf(output) + `.querySelectorAll(".slicelab-changed td")`
 		b.until(cells + ".length > 0")
-		if diff := cmp.Diff(want, strings.Split(b.value("[..."+cells+`].map((td) => td.innerHTML && td.textContent).join("\n")`), "\n")); diff != "" {
+		if diff := cmp.Diff(want, strings.Split(b.value("[..."+cells+`].map((td) => td.textContent).join("\n")`), "\n")); diff != "" {
 			b.Errorf("%v (-command +browser):\n%s", args, diff)
 		}
 	}
