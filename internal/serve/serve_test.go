@@ -21,7 +21,7 @@ func explainCall() wire.Call {
 
 func TestAnOutputCarriesItsResult(t *testing.T) {
 	out := testenv.Must(Call(t.Context(), explainCall(), nil))
-	if result := testenv.Must(stored.Unpack(out.Result)); result.Picture != "explain" || !strings.Contains(string(result.Data), `"need":1`) || !slices.Contains(result.Fields, "conversion") {
+	if result := testenv.Must(stored.Unpack(out.Result)); result.Picture != "explain" || !strings.Contains(string(result.Data), `"need":1`) || !slices.Contains(result.Fields, ".conversion") {
 		t.Errorf("%s: %s", result.Picture, result.Data)
 	}
 }
