@@ -57,7 +57,7 @@ func action(s report.Site) string {
 }
 
 var why = map[report.Action]string{
-	report.Reserve: "The code knows the length before it adds the first element, so one array is enough.",
+	report.Reserve: "The code knows the length, or a bound on it, before it adds the first element, so one array is enough.",
 	report.StartAt: "Starting there skips the rungs below it, and saves more than it wastes on the slices that stay short.",
 	report.Double:  "Past a few hundred elements append adds only about a quarter, so a long slice is copied many times.",
 }

@@ -86,7 +86,7 @@ func (p *Plan) obstacle() report.Reason {
 		return report.Shared
 	case p.lead != nil && p.lead.Edits != nil:
 		return report.Covered
-	case p.lead != nil:
+	case p.lead != nil, slices.ContainsFunc(p.Var.Writes, func(w *source.Write) bool { return !w.Plain() }):
 		return report.NoPlace
 	case p.Bytes < leastBytes && p.Allocations < leastAllocations:
 		return report.SavesLittle

@@ -62,7 +62,7 @@ func (p *Plan) roomAtAppend(length string) (e patch.Edit, at ast.Stmt, ok bool) 
 	if p.room.Own {
 		w, rest = p.Var.Writes[0], p.Var.Writes[1:]
 	}
-	if p.room.Cap > 0 || len(rest) > 1 || len(rest) == 1 && !p.room.Straggles(rest[0]) {
+	if p.room.Cap > 0 || !w.File.Means(*p.room.Amount, w.Call.Pos()) || len(rest) > 1 || len(rest) == 1 && !p.room.Straggles(rest[0]) {
 		return e, nil, false
 	}
 	e, ok = p.guard(w, length, "")

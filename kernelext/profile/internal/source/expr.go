@@ -112,3 +112,20 @@ func (f *File) Above(s ast.Stmt) token.Pos {
 	}
 	return s.Pos()
 }
+
+// Means reports whether an amount's names mean at a position what they do where they stand.
+func (f *File) Means(a Amount, pos token.Pos) bool {
+	return !slices.ContainsFunc(a.factors(), func(x factor) bool {
+		return f.uses(x.expr, func(obj types.Object) bool {
+			scoped := obj.Parent() != nil && obj.Pkg() == f.Types
+			return scoped && f.Lookup(obj.Name(), pos) != obj
+		})
+	})
+}
+
+// Plain reports whether the built-in functions that a change calls can be called at the write.
+func (w *Write) Plain() bool {
+	return !slices.ContainsFunc([]string{"cap", "len", "make", "true"}, func(name string) bool {
+		return w.File.Lookup(name, w.Call.Pos()) != types.Universe.Lookup(name)
+	})
+}

@@ -54,7 +54,7 @@ func (v *Variable) Room(seen []*Write) *Room {
 
 func (v *Variable) ownRoom(w *Write) *Room {
 	f := w.File
-	if v.Local == nil || v.Managed || len(v.Origins) > 1 || !v.All(Nil, Empty, Fixed) {
+	if v.Local == nil || v.Managed || len(v.Origins) > 1 || len(v.Origins) == 0 && v.Local.Kind() != types.ResultVar || !v.All(Nil, Empty, Fixed) {
 		return nil
 	}
 	block, body := v.home(w)
