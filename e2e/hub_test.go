@@ -158,7 +158,7 @@ func TestSlowClass(t *testing.T) {
 // BenchmarkMemory gives the proportional set size of a server, of each of 30
 // kernels after a chart, and of what completion adds to a kernel.
 func BenchmarkMemory(b *testing.B) {
-	const kernels, completing = 30, 3
+	const kernels = 30
 	s := shared.serve(b, b.TempDir())
 	megabytes := func() (total float64) {
 		for _, pid := range descendants(s.cmd.Process.Pid) {
@@ -171,16 +171,14 @@ func BenchmarkMemory(b *testing.B) {
 		return total
 	}
 	idle := megabytes()
-	var all []kernel
-	for i := range kernels {
-		all = append(all, s.startKernel(b, "slicelab"))
-		all[i].run("ok", importHelpers+"\n%%\nkernelext.Growth[int](2000)")
+	var last kernel
+	for range kernels {
+		last = s.startKernel(b, "slicelab")
+		last.run("ok", importHelpers+"\n%%\nkernelext.Growth[int](2000)")
 	}
 	running := megabytes()
-	for _, k := range all[:completing] {
-		k.completes("%%\nkernelext.Gro", "Growth")
-	}
+	last.completes("%%\nkernelext.Gro", "Growth")
 	b.ReportMetric(idle, "MB/server")
 	b.ReportMetric((running-idle)/kernels, "MB/kernel")
-	b.ReportMetric((megabytes()-running)/completing, "MB/completion")
+	b.ReportMetric(megabytes()-running, "MB/completion")
 }

@@ -21,7 +21,7 @@ func TestForKernelKeepsTheRest(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(`{"nbformat": 4, "cells": [{"source": "x", "outputs": [{"text": ["a"]}]}, null]}`))
-	f.Fuzz(func(t *testing.T, data []byte) {
+	f.Fuzz(func(_ *testing.T, data []byte) {
 		if nb, err := notebook.Parse(data); err == nil {
 			testenv.Must(nb.ForKernel())
 			testenv.Must(nb.Repeating([]int{2, 1}))
