@@ -47,5 +47,5 @@ func (h Home) warm(ctx context.Context, goTool toolchain, dir string) error {
 			return err
 		}
 	}
-	return run([]string{"GOWORK="}, h.Path("bin", "slicelab"), "trace", filepath.Join("traced", "main.go"))
+	return run([]string{"GOWORK=off", "GOFLAGS=" + goTool.flags}, h.Path("bin", "slicelab"), "trace", filepath.Join("traced", "main.go"))
 }
