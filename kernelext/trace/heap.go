@@ -13,17 +13,20 @@ import (
 // This file judges a cure by the live heap, which the collector's own log gives.
 
 // censusFor returns the edits that make a program collect garbage, where a cure is judged by that and the program does not.
+// It collects twice, since the log of the last collection may be cut off by the exit.
 func (t *tracer) censusFor(c *check.Cure) []instrument.Edit {
 	last := check.LastOfMain(t.main)
 	if !c.Frees || last == nil || t.main.Uses(check.Collecting) {
 		return nil
 	}
-	return []instrument.Edit{t.main.Import("_slruntime", "runtime"), t.main.Insert(last.Pos(), "_slruntime.GC(); ")}
+	return []instrument.Edit{t.main.Import("_slruntime", "runtime"), t.main.Insert(last.Pos(), "_slruntime.GC(); _slruntime.GC(); ")}
 }
 
 func (c *court) weigh(ctx context.Context, binary string) (r run, heaps []int, err error) {
-	r, err = c.again(ctx, job{binary: binary, debug: "gctrace=1"})
-	heaps = r.takeHeaps()
+	for try := 0; try < 3 && heaps == nil && err == nil; try++ { // the program may exit before the log is written
+		r, err = c.again(ctx, job{binary: binary, debug: "gctrace=1"})
+		heaps = r.takeHeaps()
+	}
 	return r, heaps, err
 }
 
@@ -32,7 +35,7 @@ const freedUnasked = 4
 
 func (c *court) compareHeaps(ctx context.Context, a *accusation, written []int) error {
 	r, cured, err := c.weigh(ctx, a.binary)
-	if err != nil || r.stopped != "" {
+	if err != nil || r.stopped != "" || written == nil || cured == nil {
 		return err
 	}
 	most, enough := mostFreed(written, cured)

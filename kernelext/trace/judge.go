@@ -44,9 +44,13 @@ func (t *tracer) judge(ctx context.Context, noCures bool) error {
 		}
 	}
 	for _, lines := range []*[]int{&t.result.Untried, &t.result.Cleared} {
-		*lines = slices.Compact(slices.Sorted(slices.Values(*lines)))
+		*lines = slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(*lines, t.hasFindingOn))))
 	}
 	return nil
+}
+
+func (t *tracer) hasFindingOn(line int) bool {
+	return slices.ContainsFunc(t.result.Findings, func(f Finding) bool { return f.Line == line })
 }
 
 // cases returns the suspects. Of those that have the same cure, the first stands for all.

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -111,8 +112,8 @@ var whyUntried = map[string]string{
 func runs(r Report) string {
 	text := "The program ran twice: plain and traced."
 	if r.Runs > 2 {
-		text = fmt.Sprintf("The program ran %d times: plain, traced, and %s to try cures.", r.Runs, doc.Count(int64(r.Runs-2), "time"))
-		text = strings.Replace(text, "and 1 time ", "and once ", 1)
+		more := cmp.Or(map[int]string{1: "once", 2: "twice"}[r.Runs-2], fmt.Sprint(r.Runs-2, " times"))
+		text = fmt.Sprintf("The program ran %d times: plain, traced, and %s to try cures.", r.Runs, more)
 	}
 	if r.Cleared != nil {
 		text += fmt.Sprintf(" A cure mended nothing on %s.", lineList(r.Cleared))

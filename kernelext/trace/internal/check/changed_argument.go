@@ -61,7 +61,7 @@ func (p *Pass) sortsForItself(e ast.Expr) bool {
 	}
 	fn := p.FuncOf(e)
 	givesSlice := slices.ContainsFunc(p.Returned(fn), p.IsSlice)
-	if inPlaceDoc.MatchString(fn.Doc) || inPlaceName.MatchString(fn.Name) && (!givesSlice || v.Kind() == types.RecvVar) || outputName.MatchString(v.Name()) && code.IsParam(v) || givesSlice && p.isResultDropped(fn) {
+	if inPlaceDoc.MatchString(fn.Doc) || inPlaceName.MatchString(fn.Name) && (!givesSlice || v.Kind() == types.RecvVar) || outputName.MatchString(v.Name()) && code.IsParam(v) || givesSlice && p.isCalledForEffect(fn) {
 		return false
 	}
 	later := slices.DeleteFunc(slices.Clone(p.Mentions(v)), func(use ast.Expr) bool {
@@ -110,8 +110,12 @@ func (p *Pass) answers(fn code.Func) bool {
 	return fn.Signature != nil && fn.Signature.Results() != nil && fn.Signature.Results().At(0).Type().String() != "error"
 }
 
-func (p *Pass) isResultDropped(fn code.Func) bool {
-	return p.answers(fn) && slices.ContainsFunc(p.CallsTo(fn), func(call *ast.CallExpr) bool { return code.Discards(p.Parent(call)) })
+// isCalledForEffect reports whether a function's result is only a convenience: it drops that itself, or all its callers do.
+func (p *Pass) isCalledForEffect(fn code.Func) bool {
+	calls := p.CallsTo(fn)
+	dropped := slices.DeleteFunc(slices.Clone(calls), func(call *ast.CallExpr) bool { return !code.Is[*ast.ExprStmt](p.Parent(call)) })
+	recursive := slices.ContainsFunc(dropped, func(call *ast.CallExpr) bool { return code.Within(fn.Body, call.Pos()) })
+	return p.answers(fn) && len(dropped) > 0 && (recursive || len(dropped) == len(calls) || inPlaceName.MatchString(fn.Name))
 }
 
 // rewriteOf returns the first write to the parameter that e declares, if its
@@ -123,7 +127,7 @@ func (p *Pass) rewriteOf(e ast.Expr) ast.Expr {
 	}
 	fn := p.FuncOf(e)
 	if fn.Body == nil || fn.Signature == nil || outputName.MatchString(v.Name()) || inPlaceDoc.MatchString(fn.Doc) || inPlaceOnly.MatchString(fn.Name) ||
-		p.isResultDropped(fn) || p.isAlwaysAssignedBack(fn, v) {
+		p.isCalledForEffect(fn) || p.isAlwaysAssignedBack(fn, v) {
 		return nil
 	}
 	inside := func(wanted func(ast.Expr) bool) func(ast.Expr) bool {

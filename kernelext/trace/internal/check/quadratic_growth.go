@@ -16,6 +16,11 @@ var quadraticGrowth = &Check{
 	Judge: func(p *Pass) {
 		for s := range p.sighted(probe.Recopied) {
 			suspect := Suspect{Belief: Likely, Name: p.Text(s.Node), Len: s.Len, Count: s.Count}
+			if call, ok := p.ValueOf(s.Node.(ast.Expr)).(*ast.CallExpr); ok {
+				if fn, own := p.Called(call); own && len(p.Returned(fn)) == 1 { // that is where the copy is made
+					suspect.Node, suspect.Other = p.Returned(fn)[0], s.Node
+				}
+			}
 			if p.keepsVersions(s.Node.(ast.Expr)) {
 				suspect.Belief = Meant
 			}

@@ -54,7 +54,11 @@ func (p *Pass) standsAlone(e ast.Expr) bool {
 	return p.InList(stmt) && (code.Is[*ast.AssignStmt](stmt) || code.Is[*ast.SendStmt](stmt)) && !p.CallsOwn(stmt)
 }
 
+// isCollected reports whether e outlives the rounds of a loop, and is appended or sent.
 func (p *Pass) isCollected(e ast.Expr) bool {
+	if v := p.RootVar(e); v == nil || code.Within(p.LoopAround(e), v.Pos()) {
+		return false
+	}
 	send, sent := p.Parent(e).(*ast.SendStmt)
 	return sent && send.Value == e || p.Calls(p.Parent(e), "append") && p.containerOf(e) != nil
 }

@@ -25,7 +25,8 @@ func (p *Pass) writesThrough(call *ast.CallExpr) bool {
 			return true
 		case p.Calls(user, "len"):
 			measured = measured || code.Is[*ast.ReturnStmt](p.Parent(user)) || p.AssignedTo(user.(ast.Expr)) != nil
-		case !p.IsTarget(e) && !p.isReassigned(e) && !(p.indexes(e) && code.Within(p.LoopAround(call), e.Pos())):
+		case p.IsTarget(e), p.isReassigned(e), p.indexes(e) && (e.Pos() < call.Pos() || code.Within(p.LoopAround(call), e.Pos())):
+		default:
 			used = true
 		}
 	}
