@@ -107,9 +107,9 @@ func checkBrowserAgreesWithCommand(b *browser) {
 		for name, value := range values {
 			args = append(args, "--"+name+"="+value)
 		}
-		page := shared.expect(b, 0, args...)
+		_, view, _ := strings.Cut(shared.expect(b, 0, args...), `<div class="slicelab `)
 		var want []string
-		for _, cell := range tableCell.FindAllStringSubmatch(page[strings.Index(page, `<div class="slicelab `):], -1) {
+		for _, cell := range tableCell.FindAllStringSubmatch(view, -1) {
 			want = append(want, html.UnescapeString(htmlTag.ReplaceAllString(cell[1], "")))
 		}
 		b.value(controlsOf(output) + `.querySelector(".slicelab-changed").replaceChildren()`)

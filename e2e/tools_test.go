@@ -58,7 +58,11 @@ func TestKernelsTools(t *testing.T) {
 		_, err := fmt.Sscan(string(text), &traced)
 		return err == nil
 	})
-	testenv.Must(http.Post(s.url+"api/kernels/"+k.id+"/interrupt?token="+s.token, "", nil)).Body.Close()
+	response, err := http.Post(s.url+"api/kernels/"+k.id+"/interrupt?token="+s.token, "", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	response.Body.Close()
 	if r := k.await(id); r.status != "error" || testenv.Running(traced) {
 		t.Errorf("after an interrupt: %+v", r)
 	}

@@ -25,8 +25,8 @@ func Via(ways ...string) Option {
 	return option("Via", func(w *view.Writer) { w.Via = append(w.Via, copied...) })
 }
 
-// Grow, with [Via], calls Grow(n) before the writes of a [Growth]. [Explain] follows
-// that call, and takes 0 for add.
+// Grow goes with [Via], and calls Grow(n) before the writes of a [Growth]. [Explain]
+// follows that call, and takes 0 for add.
 func Grow(n int) Option {
 	return option("Grow", func(w *view.Writer) { w.Grow = int64(n) })
 }

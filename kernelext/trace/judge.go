@@ -108,7 +108,7 @@ func (t *tracer) decide(c *accusation, all []*accusation) {
 func (t *tracer) addProven(f Finding) {
 	for i, earlier := range t.result.Findings {
 		if len(earlier.Trials) > 0 && haveSameEffect(earlier.Trials[0], f.Trials[0]) {
-			t.result.Findings[i].Trials = append(earlier.Trials, f.Trials[0])
+			t.result.Findings[i].Trials = append(t.result.Findings[i].Trials, f.Trials[0])
 			return
 		}
 		if earlier.Kind == f.Kind && earlier.Line == f.Line {

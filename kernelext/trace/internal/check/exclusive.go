@@ -21,7 +21,8 @@ func (p *Pass) changesOnlyItself(call *ast.CallExpr) bool {
 	leaks := slices.ContainsFunc(p.Mentions(v), func(e ast.Expr) bool {
 		return !p.IsTarget(e) && !p.isReassigned(e) && !p.isConsumedWhole(e) && (v.Kind() != types.LocalVar || p.Follows(call, e, v))
 	})
-	return !borrows && !leaks && !(v.IsField() && p.isCopiedWithItsStruct(v))
+	copied := v.IsField() && p.isCopiedWithItsStruct(v)
+	return !borrows && !leaks && !copied
 }
 
 // isConsumedWhole is isConsumed for e and for any cut of it.
