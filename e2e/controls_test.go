@@ -16,6 +16,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
 
@@ -150,7 +151,7 @@ func TestControlsInJupyterLab(t *testing.T) {
 	b.mu.Lock()
 	b.refuse = model.File
 	b.mu.Unlock()
-	b.do(chromedp.Reload())
+	b.do(network.SetCacheDisabled(true), chromedp.Reload())
 	b.until("!window.saved")
 	b.set(explainOutput, map[string]string{"add": "100"})
 	b.untilControlsSay(explainOutput, "This is the saved output.")

@@ -16,7 +16,6 @@ fmt.Println(s, t)`)
 	// line 2
 	// - t := append(s[:1], 9)
 	// + t := append(s[:1:1], 9)
-	//
 	// as written: [1 9 3] [1 9]
 	// as cured:   [1 2 3] [1 9]
 	// The program ran 3 times: plain, traced, and once to try cures.

@@ -135,7 +135,7 @@ func TestClaims(t *testing.T) {
 		{7, f("Concat(s, 0 more)     1,000  1,%03d", heapCap(slices.Concat(make([]*int, 1000)))-1000)},
 		{8, traced("b := []byte(strings.Repeat(`a`, 5))\nb[0] = 1\nfmt.Println(`quiet: len`, len(b[:16]))").Stdout},
 		{8, "printed" + strings.TrimPrefix(traced("b := []byte(strings.Repeat(`a`, 5))\nfmt.Println(b[:16])").Panic, "panic")},
-		{9, traced("file := strings.Repeat(`password`, 8<<20)\nword := file[:8]\nfmt.Println(word)").Findings[0].Message},
+		{9, traced("func first() string {\nfile := strings.Repeat(`password`, 8<<20)\nreturn file[:8]\n}\nword := first()\nfmt.Println(word)").Findings[0].Message},
 	} {
 		if !strings.Contains(outputs(testenv.Must(notebook.Parse(files[claim.lesson-1])).Cells...), claim.shows) {
 			t.Errorf("lesson %d does not show %q", claim.lesson, claim.shows)
