@@ -20,7 +20,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/slicelab/slicelab/internal/lab/model"
+	"github.com/slicelab/slicelab/internal/export/page"
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -134,7 +134,7 @@ func TestControlsInJupyterLab(t *testing.T) {
 	b.until(`all(".slicelab-controls [name=type]").length == 4`)
 	b.value(`jupyterapp.shell.currentWidget.sessionContext.shutdown().then(() => { window.noKernel = true })`)
 	b.until("window.noKernel")
-	if loaded := b.requested(func(address string) bool { return strings.Contains(address, model.File) }); len(loaded) > 0 {
+	if loaded := b.requested(func(address string) bool { return strings.Contains(address, page.ModelFile) }); len(loaded) > 0 {
 		t.Errorf("the model was loaded before its first use: %v", loaded)
 	}
 
@@ -149,7 +149,7 @@ func TestControlsInJupyterLab(t *testing.T) {
 	}
 
 	b.mu.Lock()
-	b.refuse = model.File
+	b.refuse = page.ModelFile
 	b.mu.Unlock()
 	b.do(network.SetCacheDisabled(true), chromedp.Reload())
 	b.until("!window.saved")
@@ -160,7 +160,7 @@ func TestControlsInJupyterLab(t *testing.T) {
 }
 
 func TestModelIsSmall(t *testing.T) {
-	script := read(shared.path("runtime", model.File))
+	script := read(shared.path("runtime", page.ModelFile))
 	packed := script[strings.LastIndex(script, `, "`)+3 : strings.LastIndex(script, `"`)]
 	module := testenv.Must(base64.StdEncoding.DecodeString(packed))
 	testenv.Must(gzip.NewReader(strings.NewReader(string(module))))

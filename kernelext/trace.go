@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/view/trace/request"
@@ -58,10 +59,14 @@ func ownBuildFlags() (flags []string) {
 		case "-race", "-msan", "-asan":
 			flags = append(flags, s.Key)
 		case "-gcflags", "-tags":
-			if !strings.HasPrefix(s.Value, "slicelab_") { // the kernel's own tags
-				flags = append(flags, s.Key+"="+s.Value)
+			if users := slices.DeleteFunc(strings.Split(s.Value, ","), isKernelsOwn); len(users) > 0 {
+				flags = append(flags, s.Key+"="+strings.Join(users, ","))
 			}
 		}
 	}
 	return flags
+}
+
+func isKernelsOwn(setting string) bool {
+	return setting == "-dwarf=false" || strings.HasPrefix(setting, "slicelab_")
 }

@@ -18,7 +18,7 @@ var (
 	pageTemplate = template.Must(template.New("").Parse(pageText))
 )
 
-// ModelFile is the name of the script that holds the model.
+// ModelFile is the name of the script that holds the model, in the kernelspec and in a site.
 const ModelFile = "slicelab-model.js"
 
 // Scripts are what set-up has fetched and built. Where one is nil, outputs keep their still pictures.

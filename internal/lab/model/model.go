@@ -16,9 +16,6 @@ import (
 	"github.com/slicelab/slicelab/internal/gotool"
 )
 
-// File is the script's name, in the kernelspec and in a site.
-const File = "slicelab-model.js"
-
 //go:embed model.js
 var loader []byte
 

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/homes"
 	"github.com/slicelab/slicelab/internal/safefile"
 )
 
@@ -38,13 +39,12 @@ func Locate() (Home, error) {
 	if err != nil && (os.Getenv("SLICELAB_HOME") == "" || os.Getenv("JUPYTER_DATA_DIR") == "") {
 		return Home{}, fmt.Errorf("%w: set SLICELAB_HOME and JUPYTER_DATA_DIR", err)
 	}
-	data, jupyterData := dataFolders(runtime.GOOS, user)
-	return locate(filepath.Join(data, "slicelab"), jupyterData)
+	return locate(homes.OfUser(user), jupyterFolder(runtime.GOOS, user))
 }
 
 // LocateForAllUsers is [Locate] for an installation that all users share.
 func LocateForAllUsers() (Home, error) {
-	h, err := locate("/opt/slicelab", "/usr/local/share/jupyter")
+	h, err := locate(homes.ForAllUsers, "/usr/local/share/jupyter")
 	if err == nil && runtime.GOOS != "linux" {
 		err = errors.New("an installation for all users needs Linux")
 	}
@@ -76,24 +76,23 @@ func locate(base, jupyterData string) (h Home, err error) {
 	return h, err
 }
 
-// dataFolders returns where a user's programs keep their data, and where Jupyter does by default.
-func dataFolders(goos, user string) (data, jupyter string) {
+// jupyterFolder returns where Jupyter keeps a user's data by default.
+func jupyterFolder(goos, user string) string {
+	data := homes.UserData(goos, user)
 	if goos != "darwin" {
-		data = cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(user, ".local", "share"))
-		return data, filepath.Join(data, "jupyter")
+		return filepath.Join(data, "jupyter")
 	}
-	data = filepath.Join(user, "Library", "Application Support")
 	value, set := os.LookupEnv("JUPYTER_PLATFORM_DIRS")
 	if set && !slices.Contains([]string{"no", "n", "false", "off", "0", "0.0"}, strings.ToLower(value)) { // Jupyter's own rule
-		return data, filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), data), "Jupyter")
+		return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), data), "Jupyter")
 	}
-	return data, filepath.Join(user, "Library", "Jupyter")
+	return filepath.Join(user, "Library", "Jupyter")
 }
 
 // JupyterRuntime returns the folder in which this user's servers are listed.
 func JupyterRuntime() (string, error) {
 	user, _ := os.UserHomeDir() // Locate has asked for JUPYTER_DATA_DIR if there is none
-	_, jupyterData := dataFolders(runtime.GOOS, user)
+	jupyterData := jupyterFolder(runtime.GOOS, user)
 	return filepath.Abs(cmp.Or(os.Getenv("JUPYTER_RUNTIME_DIR"), filepath.Join(cmp.Or(os.Getenv("JUPYTER_DATA_DIR"), jupyterData), "runtime")))
 }
 

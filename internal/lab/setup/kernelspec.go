@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/echarts"
-	"github.com/slicelab/slicelab/internal/lab/model"
+	"github.com/slicelab/slicelab/internal/export/page"
 )
 
 //go:embed scripts
@@ -52,7 +52,7 @@ func (h Home) kernelspec(goTool toolchain) files {
 		all[echarts.File] = script
 	}
 	if script := h.Model(); script != nil {
-		all[model.File] = script
+		all[page.ModelFile] = script
 	}
 	return all
 }
@@ -64,7 +64,7 @@ func (h Home) writeKernelspec(goTool toolchain) error {
 	if err := h.scripts().write(h.Root, 0o755); err != nil {
 		return err
 	}
-	if err := os.RemoveAll(filepath.Join(h.Kernelspec, model.File)); err != nil { // there may be no new one
+	if err := os.RemoveAll(filepath.Join(h.Kernelspec, page.ModelFile)); err != nil { // there may be no new one
 		return err
 	}
 	return h.kernelspec(goTool).write(h.Kernelspec, 0o644)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 
+	"github.com/slicelab/slicelab/internal/export/page"
 	"github.com/slicelab/slicelab/internal/lab/model"
 )
 
@@ -11,7 +12,7 @@ const modelDigest = "model.sha256"
 
 // Model returns the script that brings the model to a browser, or nil if it is missing or damaged.
 func (h Home) Model() []byte {
-	script, err := os.ReadFile(h.Path(model.File))
+	script, err := os.ReadFile(h.Path(page.ModelFile))
 	if err != nil || !digestOf(script).equal(h.Root) {
 		return nil
 	}
@@ -19,7 +20,7 @@ func (h Home) Model() []byte {
 }
 
 func digestOf(script []byte) files {
-	return files{modelDigest: []byte(files{model.File: script}.digest())}
+	return files{modelDigest: []byte(files{page.ModelFile: script}.digest())}
 }
 
 func (h Home) buildModel(ctx context.Context, scratch string) error {
@@ -31,6 +32,6 @@ func (h Home) buildModel(ctx context.Context, scratch string) error {
 		return err
 	}
 	made := digestOf(script)
-	made[model.File] = script
+	made[page.ModelFile] = script
 	return made.write(h.Root, 0o644)
 }

@@ -79,7 +79,7 @@ func TestJupytersFolderOnMacOS(t *testing.T) {
 	t.Setenv("XDG_DATA_HOME", "")
 	for value, want := range map[string]string{"1": "/u/Library/Application Support/Jupyter", "Off": "/u/Library/Jupyter"} {
 		t.Setenv("JUPYTER_PLATFORM_DIRS", value)
-		if _, got := dataFolders("darwin", "/u"); got != want {
+		if got := jupyterFolder("darwin", "/u"); got != want {
 			t.Errorf("with JUPYTER_PLATFORM_DIRS=%s: %s", value, got)
 		}
 	}

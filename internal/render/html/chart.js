@@ -103,8 +103,9 @@ activate(".slicelab-chart > .slicelab-format-2", async (root, /** @type {ChartDa
   /** @type {import("echarts").ECharts | undefined} */
   let chart;
 
-  const create = () => {
-    const created = echarts.init(area, null, { renderer: "svg", width: view.width, height: 1 });
+  /** @param {number} height */
+  const create = (height) => {
+    const created = echarts.init(area, null, { renderer: "svg", width: view.width, height });
     // A touch stays with the element that it began on, so that must be a cover which is never redrawn.
     area.querySelector("svg")?.after(element("div", "position:absolute;inset:0"));
     created.on("datazoom", (/** @type {any} */ event) => {
@@ -118,7 +119,7 @@ activate(".slicelab-chart > .slicelab-format-2", async (root, /** @type {ChartDa
   const draw = (afresh = true) => {
     const drawing = layout(option, view);
     const { width } = view, height = Math.ceil(drawing.height);
-    chart ??= create();
+    chart ??= create(height);
     area.style.cssText += `;height:${height}px;--width:${width}px;--shape:${width}/${height - (drawing.controls ?? 0)}`;
     if (chart.getWidth() !== width || chart.getHeight() !== height) chart.resize({ width, height });
     chart.setOption(chartOption(option, drawing, width), afresh);
@@ -135,11 +136,14 @@ activate(".slicelab-chart > .slicelab-format-2", async (root, /** @type {ChartDa
   // A chart is drawn only while it has a width: not in a closed fold, nor once its output has left the page.
   const ruler = element("div", "");
   root.append(ruler, live);
-  new ResizeObserver(([{ contentRect }]) => {
-    view.width = Math.floor(contentRect.width);
-    if (!view.width) return (chart = void chart?.dispose());
+  const fit = () => {
+    if (ruler.clientWidth === view.width) return;
+    view.width = ruler.clientWidth;
+    if (!view.width) return void (chart = void chart?.dispose());
     draw();
     still.style.display = "none";
     live.style.display = "";
-  }).observe(ruler);
+  };
+  new ResizeObserver(fit).observe(ruler);
+  if (root.closest(".slicelab-changed")) fit(); // a reader is waiting, and the observer tells only at the next frame
 });

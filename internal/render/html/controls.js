@@ -85,7 +85,8 @@ activate(".slicelab-controls", (root, /** @type {{fields: Field[], state: unknow
     form.replaceChildren("The controls need slicelab's model, which could not be loaded here. This is the saved output.");
   };
   root.addEventListener("input", (event) => update(event.target).catch(giveUp));
-  form.addEventListener("focusin", () => loadModel().catch(giveUp), { once: true });
+  // The browser compiles the model as it first runs, so that is done before the reader types.
+  form.addEventListener("focusin", () => loadModel().then((redraw) => redraw({ state, values: {} })).catch(giveUp), { once: true });
   reset.hidden = true;
   show({});
   root.dispatchEvent(new Event("slicelab-ready", { bubbles: true }));

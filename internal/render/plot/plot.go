@@ -90,6 +90,7 @@ func Figure(c *doc.Chart, d doc.Doc) (doc.Figure, error) {
 	if err := cmp.Or(rasterErr, vectorErr); err != nil {
 		return doc.Figure{}, err
 	}
+	raster.BackgroundColor = nil // white on white is a tenth of the work
 	f := doc.Figure{Alt: c.Alt}
 	var errs [3]error
 	f.PNG, errs[0] = raster.Encode("png", ScreenDPI)
@@ -118,8 +119,10 @@ func (s Sized) Encode(format string, dpi int) ([]byte, error) {
 		return nil, fmt.Errorf("unknown picture format %q: use svg, png or pdf", format)
 	}
 	page := draw.New(canvas)
-	page.SetColor(color.White)
-	page.Fill(page.Path())
+	if format != "png" { // which is white already
+		page.SetColor(color.White)
+		page.Fill(page.Path())
+	}
 	s.Draw(draw.Crop(page, 6, -12, 6, -8))
 	if raster, ok := canvas.(pngCanvas); ok && dpi == ScreenDPI {
 		return smallPNG(raster.Image().(*image.RGBA))
