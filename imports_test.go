@@ -21,7 +21,7 @@ var importRules = []struct {
 	{"renderers know no feature", nil, "./internal/render/...", `slicelab/(sim|kernelext|internal/(view|live))`},
 	{"quiet packages draw nothing", nil, "./kernelext/inspect ./kernelext/measure ./kernelext/trace ./kernelext/blame ./kernelext/profile", `slicelab/internal/(doc|view|render|lab)`},
 	{"pictures know no renderer", nil, "./internal/pictures", `slicelab/internal/(render|export|lab|cli)|gonum`},
-	{"a cell links little", nil, "-tags=slicelab_cell,slicelab_alone ./kernelext", `gonbui$|^net$|^regexp|^math/big|gonum|echarts|^go/|x/tools|google/pprof|template|slicelab/internal/(render|pictures|lab)`},
+	{"a cell links little", nil, "-tags=slicelab_cell,slicelab_alone ./kernelext", `gonbui$|^net$|^regexp|^math/big|^compress|gonum|echarts|^go/|x/tools|google/pprof|template|slicelab/internal/(render|pictures|lab)`},
 	{"a browser has no processes", []string{"GOOS=js", "GOARCH=wasm"}, "./internal/cmd/browsermodel", `^os/exec|gonum|kernelext/trace`},
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/slicelab/slicelab/internal/render/plot"
 	"github.com/slicelab/slicelab/internal/render/text"
 	"github.com/slicelab/slicelab/internal/stored"
+	"github.com/slicelab/slicelab/internal/stored/packed"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/wire"
 )
@@ -37,6 +38,6 @@ func Output(a view.Answer, look view.Look) (out wire.Output, err error) {
 	if err != nil {
 		return out, err
 	}
-	out.Result, err = stored.Result{Picture: a.Picture.Name, Data: data, Fields: jsonFields(reflect.TypeOf(a.Result)), Noise: a.Picture.Noise}.Pack()
+	out.Result, err = packed.Encode(stored.Result{Picture: a.Picture.Name, Data: data, Fields: jsonFields(reflect.TypeOf(a.Result)), Noise: a.Picture.Noise})
 	return out, err
 }

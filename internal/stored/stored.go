@@ -3,12 +3,7 @@
 package stored
 
 import (
-	"bytes"
-	"compress/gzip"
-	"encoding/base64"
 	"encoding/json"
-	"io"
-	"strings"
 )
 
 // The keys of an output's metadata.
@@ -16,8 +11,6 @@ const (
 	HostKey   = "slicelab"        // where the cell ran, as "Go 1.26 amd64"
 	ResultKey = "slicelab_result" // a packed [Result]
 )
-
-const maxUnpacked = 256 << 20
 
 // Result is the data behind one output, and what its view knows of that data.
 type Result struct {
@@ -37,25 +30,4 @@ type Noise struct {
 	Varies []string `json:"varies,omitempty"`
 	// Wording hold sentences, whose facts are under other keys too.
 	Wording []string `json:"wording,omitempty"`
-}
-
-// Pack returns the result as compressed text.
-func (r Result) Pack() (string, error) {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	if err := json.NewEncoder(w).Encode(r); err != nil {
-		return "", err
-	}
-	err := w.Close()
-	return base64.StdEncoding.EncodeToString(packed.Bytes()), err
-}
-
-// Unpack is the reverse of [Result.Pack].
-func Unpack(packed string) (r Result, err error) {
-	text, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)))
-	if err != nil {
-		return Result{}, err
-	}
-	err = json.NewDecoder(io.LimitReader(text, maxUnpacked)).Decode(&r)
-	return r, err
 }

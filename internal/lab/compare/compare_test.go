@@ -13,6 +13,7 @@ import (
 	"github.com/slicelab/slicelab/internal/lab/compare"
 	"github.com/slicelab/slicelab/internal/lab/notebook"
 	"github.com/slicelab/slicelab/internal/stored"
+	"github.com/slicelab/slicelab/internal/stored/packed"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 
@@ -28,8 +29,8 @@ func printed(format string, args ...any) []object {
 func drawn(host, text, data string, fields ...string) []object {
 	metadata := object{stored.HostKey: host}
 	if data != "" {
-		metadata[stored.ResultKey] = testenv.Must(stored.Result{Picture: "view", Data: []byte(data), Fields: fields,
-			Noise: stored.Noise{Addresses: []string{"data"}, Varies: []string{"took"}, Wording: []string{"message"}}}.Pack())
+		metadata[stored.ResultKey] = testenv.Must(packed.Encode(stored.Result{Picture: "view", Data: []byte(data), Fields: fields,
+			Noise: stored.Noise{Addresses: []string{"data"}, Varies: []string{"took"}, Wording: []string{"message"}}}))
 	}
 	return []object{{"output_type": "display_data", "metadata": metadata, "data": object{"text/plain": text}}}
 }

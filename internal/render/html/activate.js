@@ -10,13 +10,18 @@ function activate(selector, start) {
     const root = /** @type {HTMLElement} */ (packed.parentElement);
     root.dataset.started = "";
     try {
-      const bytes = Uint8Array.from(atob(JSON.parse(packed.textContent ?? "")), (c) => c.charCodeAt(0));
-      const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-      await start(root, await new Response(text).json());
+      const data = JSON.parse(packed.textContent ?? "");
+      await start(root, typeof data === "string" ? await unpack(data) : data);
     } catch (error) {
       console.info("slicelab: showing the still picture:", error);
     }
   });
+}
+
+/** @param {string} packed JSON, gzipped, in base64 */
+function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (c) => c.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
 /**

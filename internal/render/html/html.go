@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"html/template"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -113,8 +114,12 @@ func script(name string) (template.JS, error) {
 	return short, nil
 }
 
-// pack compresses a script's data, which is very repetitive.
-func pack(data any) ([]byte, error) {
+// pack compresses a script's data, which is very repetitive. What is drawn in a
+// browser is never stored, and unpacking it would cost the reader a frame.
+func pack(data any) (any, error) {
+	if runtime.GOOS == "js" {
+		return data, nil
+	}
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
 	if err := json.NewEncoder(w).Encode(data); err != nil {
