@@ -31,6 +31,8 @@ type Config struct {
 	// Sources stand in for the files at these absolute paths, which need not
 	// exist: when loading, and beneath every overlay.
 	Sources map[string][]byte
+	// Meanwhile runs beside the loading, which waits for it. Its module can be built, and has no packages or files.
+	Meanwhile func(*Module)
 }
 
 // Module is a module or a workspace that compiles.
@@ -69,6 +71,11 @@ func Load(ctx context.Context, c Config) (*Module, error) {
 	}
 	if err := m.spreadOverWorkspace(ctx); err != nil {
 		return nil, err
+	}
+	var beside sync.WaitGroup
+	defer beside.Wait()
+	if located := (&Module{Config: m.Config, Root: m.Root, Target: m.Target, env: m.env}); c.Meanwhile != nil {
+		beside.Go(func() { c.Meanwhile(located) })
 	}
 	roots, err := m.list(ctx)
 	if err != nil {

@@ -57,14 +57,35 @@ func (w *workspace) overlay(files map[string][]byte) (*instrument.Overlay, error
 	return overlay, err
 }
 
-// report returns what the compiler says of the plain program, without waiting for it to be linked.
-func (w *workspace) report(ctx context.Context) (*report, error) {
-	overlay, err := w.overlay(nil)
-	if err != nil {
-		return nil, err
+// compilerOutput returns what the compiler says of the plain program, without waiting for it to be linked.
+func (w *workspace) compilerOutput(ctx context.Context) (string, error) {
+	if output, ok := w.earlyOutput[w.gcflags(reportFlags)]; ok {
+		return output, nil
 	}
-	out, err := overlay.Go(ctx, "list", append([]string{"-export", w.gcflags(reportFlags)}, w.Patterns...)...)
-	return parseReport(out), w.explain(err)
+	output, err := compileOnly(ctx, w.Module, w.gcflags(reportFlags))
+	return output, w.explain(err)
+}
+
+// compileEarly has the compiler's output ready when the program has been loaded, if it needs no module fetched.
+func (w *workspace) compileEarly(ctx context.Context, gcflags string) func(*instrument.Module) {
+	return func(m *instrument.Module) {
+		flags := []string{gcflags}
+		if slices.Contains(m.BuildFlags, "-mod=mod") {
+			flags = append(flags, "-mod=readonly") // go.mod is the loader's to change
+		}
+		if output, err := compileOnly(ctx, m, flags...); err == nil {
+			w.earlyOutput = map[string]string{gcflags: output}
+		}
+	}
+}
+
+func compileOnly(ctx context.Context, m *instrument.Module, flags ...string) (string, error) {
+	overlay, err := m.Overlay(nil)
+	if err != nil {
+		return "", err
+	}
+	defer overlay.Close()
+	return overlay.Go(ctx, "list", slices.Concat([]string{"-export"}, flags, m.Patterns)...)
 }
 
 // build makes a binary of the program with some files changed, and returns what the compiler printed.
@@ -74,18 +95,17 @@ func (w *workspace) build(ctx context.Context, files map[string][]byte, gcflags 
 		return "", "", err
 	}
 	binary = filepath.Join(overlay.Dir, "program")
-	if flags = append(flags, "-o="+binary, "-buildvcs=false", w.gcflags(gcflags)); !w.hasFlag("ldflags") {
-		flags = append(flags, "-ldflags=-s")
-	}
+	flags = append(flags, "-o="+binary, w.gcflags(gcflags))
 	printed, err = overlay.Go(ctx, "build", append(flags, w.Patterns...)...)
 	return binary, printed, w.explain(err)
 }
 
 func (t *tracer) buildTraced(ctx context.Context) (string, error) {
-	plain, err := t.report(ctx)
+	output, err := t.compilerOutput(ctx)
 	if err != nil {
 		return "", err
 	}
+	plain := parseReport(output)
 	files, home, err := t.probeFiles()
 	if err != nil {
 		return "", err

@@ -77,16 +77,6 @@ func crossCompiling(name string) (env []string, err error) {
 	}
 }
 
-// compilerOutput returns what the compiler prints of the plain program, which it does not link.
-func (w *workspace) compilerOutput(ctx context.Context) (string, error) {
-	overlay, err := w.overlay(nil)
-	if err != nil {
-		return "", err
-	}
-	out, err := overlay.Go(ctx, "list", append([]string{"-export", w.gcflags(reportFlags)}, w.Patterns...)...)
-	return out, w.explain(err)
-}
-
 var (
 	// Far along a line there is no column.
 	escapeVerdict = regexp.MustCompile(`(?m)^(?:\S.*/)?` + sourceName + `:(\d+)(?::\d+)?: ((?:.*escape|moved to heap|leaking param|zero-copy).*)`)

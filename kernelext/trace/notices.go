@@ -45,7 +45,7 @@ func notices(r *Result) (all []string) {
 	say(r.BuildFlags != nil, "Built with %s.", strings.Join(r.BuildFlags, " "))
 	say(r.Fetched != nil, "The code is in no module, so the latest versions of its imports were fetched: %s.", strings.Join(r.Fetched, ", "))
 	for _, m := range r.Moves {
-		say(true, "Go %v starts %s in a stack buffer, and copies it to the heap on line %d if it is still there.", r.Target.Go, m.Name, m.Line)
+		say(true, "On Go %v, the slice %s starts in a stack buffer, and is copied to the heap on line %d if it is still there.", r.Target.Go, m.Name, m.Line)
 		if m.Modelled {
 			all[len(all)-1] += " Any look at it would change its capacity, so its capacities are simulated."
 		}

@@ -34,10 +34,7 @@ type instruction struct {
 	text string
 }
 
-var (
-	verdictLine     = regexp.MustCompile(`^\S*` + sourceName + `:(\d+)(?::(\d+))?: (.*)`) // far along a line there is no column
-	instructionLine = regexp.MustCompile(`^\t0x[0-9a-f]+ \d+ \((.*?):(\d+)[^)]*\)\t(.*)`)
-)
+var verdictLine = regexp.MustCompile(`^\S*` + sourceName + `:(\d+)(?::(\d+))?: (.*)`) // far along a line there is no column
 
 func parseReport(out string) *report {
 	r := &report{}
@@ -58,19 +55,19 @@ func parseReport(out string) *report {
 	return r
 }
 
+// read takes a line such as "\t0x0004 00004 (file.go:12)\tJLS\t78". There are too many for a regexp.
 func (f *function) read(text string) {
-	m := instructionLine.FindStringSubmatch(text)
-	if m == nil {
+	place, operation, found := strings.Cut(strings.TrimSuffix(text, "\n"), ")\t")
+	if !found || !strings.HasPrefix(place, "\t0x") || !strings.Contains(place, ":") {
 		return
 	}
-	line := 0
-	if strings.HasSuffix(m[1], sourceName) {
-		line, _ = strconv.Atoi(m[2])
-	}
-	if strings.HasPrefix(m[3], "TEXT\t") {
+	_, number, _ := strings.Cut(place, sourceName+":")
+	number, _, _ = strings.Cut(number, "[")
+	line, _ := strconv.Atoi(number)
+	if strings.HasPrefix(operation, "TEXT\t") {
 		f.firstLine = line
 	}
-	f.instructions = append(f.instructions, instruction{line, strings.ReplaceAll(m[3], "\t", " ")})
+	f.instructions = append(f.instructions, instruction{line, strings.ReplaceAll(operation, "\t", " ")})
 }
 
 // runtimeCall returns the runtime function that an instruction calls, or "".

@@ -26,6 +26,8 @@ type workspace struct {
 	dir      string // temporary
 	inModule bool
 	flags    []string // the user's, with those of GOFLAGS
+	// earlyOutput is the compiler's, by its flags. Loading may show that others are needed.
+	earlyOutput map[string]string
 
 	mu       sync.Mutex
 	overlays []*instrument.Overlay
@@ -61,7 +63,11 @@ func loadAs(ctx context.Context, text string, o Options, bySymbols bool) (w *wor
 }
 
 func (w *workspace) open(ctx context.Context, o Options) (err error) {
-	config := instrument.Config{Env: slices.Concat(goEnv, o.env), BuildFlags: append(slices.Clone(o.BuildFlags), w.gcflags(reportFlags))}
+	config := instrument.Config{Env: slices.Concat(goEnv, o.env), BuildFlags: append(slices.Clone(o.BuildFlags), "-buildvcs=false", w.gcflags(reportFlags))}
+	if !w.hasFlag("ldflags") { // it is given when loading too, so that the plain build finds the program compiled
+		config.BuildFlags = append(config.BuildFlags, "-ldflags=-s")
+	}
+	config.Meanwhile = w.compileEarly(ctx, w.gcflags(reportFlags))
 	name := "main.go"
 	if err = instrument.ErrNoModule; o.Dir != "" {
 		name = "slicelab-traced.go"
