@@ -23,7 +23,8 @@ var (
 )
 
 // The code of each folded answer runs after its lesson's declarations, and gives the numbers in bold.
-func TestFoldedAnswers(t *testing.T) {
+func TestSlowFoldedAnswers(t *testing.T) {
+	slowTest(t)
 	dir := t.TempDir()
 	if err := course.LayOut(os.DirFS(".."), dir); err != nil {
 		t.Fatal(err)

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/slicelab/slicelab/internal/testenv"
 )
@@ -156,29 +157,32 @@ func TestSlowClass(t *testing.T) {
 }
 
 // BenchmarkMemory gives the proportional set size of a server, of each of 30
-// kernels after a chart, and of what completion adds to a kernel.
+// kernels that have drawn a chart, and of one that has also completed a name.
 func BenchmarkMemory(b *testing.B) {
-	const kernels = 30
-	s := shared.serve(b, b.TempDir())
-	megabytes := func() (total float64) {
-		for _, pid := range descendants(s.cmd.Process.Pid) {
-			usage, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid)) // it may have ended
-			_, pss, _ := strings.Cut(string(usage), "\nPss:")
-			var kB float64
-			_, _ = fmt.Sscan(pss, &kB)
-			total += kB / 1000
-		}
-		return total
+	for completing, kernels := range map[bool]int{false: 30, true: 1} {
+		b.Run(fmt.Sprint("completion=", completing), func(b *testing.B) {
+			s := shared.serve(b, b.TempDir())
+			idle := megabytesUnder(s.cmd.Process.Pid)
+			for range kernels {
+				k := s.startKernel(b, "slicelab")
+				if k.run("ok", importHelpers+"\n%%\nkernelext.Growth[int](2000)"); completing {
+					k.completes("%%\nkernelext.Gro", "Growth")
+				}
+			}
+			time.Sleep(30 * time.Second) // gopls goes on loading after it has answered
+			b.ReportMetric(idle, "MB/server")
+			b.ReportMetric((megabytesUnder(s.cmd.Process.Pid)-idle)/float64(kernels), "MB/kernel")
+		})
 	}
-	idle := megabytes()
-	var last kernel
-	for range kernels {
-		last = s.startKernel(b, "slicelab")
-		last.run("ok", importHelpers+"\n%%\nkernelext.Growth[int](2000)")
+}
+
+func megabytesUnder(root int) (total float64) {
+	for _, pid := range descendants(root) {
+		usage, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid)) // it may have ended
+		_, pss, _ := strings.Cut(string(usage), "\nPss:")
+		var kB float64
+		_, _ = fmt.Sscan(pss, &kB)
+		total += kB / 1000
 	}
-	running := megabytes()
-	last.completes("%%\nkernelext.Gro", "Growth")
-	b.ReportMetric(idle, "MB/server")
-	b.ReportMetric((running-idle)/kernels, "MB/kernel")
-	b.ReportMetric(megabytes()-running, "MB/completion")
+	return total
 }

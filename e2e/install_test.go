@@ -48,7 +48,8 @@ func (in installation) killDuring(t *testing.T, part string) {
 	_ = cmd.Wait() // it was killed
 }
 
-func TestLifeOfAnInstallation(t *testing.T) {
+func TestSlowLifeOfAnInstallation(t *testing.T) {
+	slowTest(t)
 	in := fresh(t)
 	mine := []string{in.path("notes.txt"), in.path("jupyter", "kernels", "gonb", "kernel.json")}
 	for _, path := range mine {
@@ -108,7 +109,8 @@ func TestLifeOfAnInstallation(t *testing.T) {
 	}
 }
 
-func TestInstalledFromAClone(t *testing.T) {
+func TestSlowInstalledFromAClone(t *testing.T) {
+	slowTest(t)
 	in, bin, dir := shared, t.TempDir(), t.TempDir()
 	shell(t, checkout(t), `git init -q .; git add .; git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm all
 		git clone -q "file://$PWD" clone; (cd clone; go install .); rm -rf clone ./*`, "GOBIN="+bin)

@@ -6,6 +6,7 @@ package e2e
 import (
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -26,6 +27,14 @@ type installation struct {
 
 // shared is kept in the user's cache between runs, apart from any lab in real use.
 var shared installation
+
+var slow = flag.Bool("slow", false, "also run the tests named TestSlow…: whole installations, JupyterHub, completion and the lessons' answers")
+
+func slowTest(t *testing.T) {
+	if !*slow {
+		t.Skip("it runs with -slow, as in .ci/run")
+	}
+}
 
 func TestMain(m *testing.M) {
 	cache := filepath.Join(testenv.Must(os.UserCacheDir()), "slicelab-test")

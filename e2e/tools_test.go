@@ -29,7 +29,8 @@ func (k kernel) completes(code, want string) {
 	}
 }
 
-func TestKernelsTools(t *testing.T) {
+func TestSlowKernelsTools(t *testing.T) {
+	slowTest(t)
 	dir := t.TempDir()
 	s := shared.with("GOFLAGS=-mod=mod -buildvcs=false -tags=mine").serve(t, dir)
 	k := s.startKernel(t, "slicelab")

@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"testing"
@@ -11,14 +10,6 @@ import (
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/sim"
 )
-
-var slow = flag.Bool("slow", false, "also run the tests that make whole installations: an upgrade, a newer Go, JupyterHub")
-
-func slowTest(t *testing.T) {
-	if !*slow {
-		t.Skip("it runs with -slow, as in .ci/run")
-	}
-}
 
 const firstRelease = "a2945ca"
 

@@ -199,7 +199,7 @@ func (x *excerpt) write(body *ast.BlockStmt) (string, error) {
 		return "", err
 	}
 	formatted, err := format.Source([]byte(x.imports() + declarations.String() + "func main() " + text))
-	return string(formatted), err
+	return strings.TrimLeft(string(formatted), "\n"), err
 }
 
 func (x *excerpt) text(n ast.Node) (string, error) {
