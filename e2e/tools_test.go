@@ -41,11 +41,11 @@ func TestSlowKernelsTools(t *testing.T) {
 
 	const built = "%%\ninfo, _ := debug.ReadBuildInfo()\nfmt.Println(info.Settings)"
 	contains(t, k.run("ok", built).text, "-ldflags -s", "-tags slicelab_alone,slicelab_cell,mine")
-	contains(t, k.run("ok", "%%\nkernelext.Trace(`print(1)`)").text, "Built with -tags=mine.")
 	own := k.run("ok", "!*GOWORK=off GOFLAGS=-buildvcs=false go build -o prog . && go version -m prog\n!*go env GOFLAGS").text
 	if contains(t, own, "-compiler=gc", "-mod=mod"); strings.Contains(own, "-ldflags") || strings.Contains(own, "slicelab_cell") {
 		t.Errorf("the user's own build was changed:\n%s", own)
 	}
+	contains(t, k.run("ok", "%%\nkernelext.Trace(`print(1)`)").text, "Built with -tags=mine.")
 
 	k.run("ok", `!*printf '//go:build slicelab_cell\npackage main\nfunc onlyWithTheTag() {}\n' >tagged.go`+"\n%track .")
 	k.completes("%%\nonlyWithThe", "onlyWithTheTag")
