@@ -36,7 +36,7 @@ var local = regexp.MustCompile(`(?m)^measured · .*|^(name|byte|word) +(type|wor
 // anywhere prints a measured view without its label and its table of addresses.
 func anywhere(show func()) {
 	for line := range strings.Lines(local.ReplaceAllString(printed(show), "")) {
-		if line != "\n" && !strings.HasPrefix(line, "In this run") {
+		if line != "\n" && !strings.HasPrefix(line, "In this run") && !strings.HasPrefix(line, "Built with") {
 			os.Stdout.WriteString(line)
 		}
 	}
