@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/slicelab/slicelab/internal/instrument"
 )
 
 // This file finds the sites whose cure is a statement of its own.
@@ -33,7 +35,7 @@ func (f *finder) borrowedAmongResults(c inspector.Cursor, call *ast.CallExpr) {
 		return
 	}
 	for _, target := range assign.Lhs {
-		if !isBlank(target) && isPure(target) && sliceOf(f.Info.TypeOf(target)) != nil {
+		if !instrument.IsBlank(target) && isPure(target) && sliceOf(f.Info.TypeOf(target)) != nil {
 			f.add(c.Parent(), Borrowed, target).after = assign
 		}
 	}

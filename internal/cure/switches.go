@@ -89,7 +89,7 @@ func (s *Site) switchedAppend() []instrument.Edit {
 	switch {
 	case call.Ellipsis.IsValid():
 		name := "Spread"
-		if isString(f.Info.TypeOf(call.Args[1])) {
+		if instrument.IsString(f.Info.TypeOf(call.Args[1])) {
 			name = "SpreadString"
 		}
 		return []instrument.Edit{instead(s.hook(name)), f.Replace(call.Ellipsis, call.Ellipsis+3, "")}

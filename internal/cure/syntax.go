@@ -46,19 +46,6 @@ func sliceInConstraint(t types.Type) *types.Slice {
 	return nil
 }
 
-func isString(t types.Type) bool {
-	if t == nil {
-		return false
-	}
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsString != 0
-}
-
-func isBlank(e ast.Expr) bool {
-	name, ok := e.(*ast.Ident)
-	return ok && name.Name == "_"
-}
-
 // isPure reports whether e can be written twice: it is short and has no effect.
 func isPure(e ast.Expr) bool {
 	switch e := e.(type) {

@@ -57,10 +57,8 @@ func (s *Site) Lines() (written, cured string) {
 
 func unindent(lines []byte) string {
 	text := strings.ReplaceAll(string(lines), "\r", "")
-	return strings.TrimSpace(strings.ReplaceAll(text, "\n"+indentation(text), "\n"))
+	return strings.TrimSpace(strings.ReplaceAll(text, "\n"+instrument.Indentation(text), "\n"))
 }
-
-func indentation(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
 // writer words the cures of one file.
 type writer struct {
@@ -158,7 +156,7 @@ func (w *writer) newline() string {
 func (w *writer) lineBreak(pos token.Pos) string {
 	before := w.Source[:w.Offset(pos)]
 	line := string(before[bytes.LastIndexByte(before, '\n')+1:])
-	if line != indentation(line) {
+	if line != instrument.Indentation(line) {
 		return "; "
 	}
 	return w.newline() + line

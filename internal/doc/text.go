@@ -60,19 +60,6 @@ func Cut(s string, limit int) string {
 	return s
 }
 
-// Wrap breaks text at spaces into lines of about limit columns.
-func Wrap(text string, limit int) string {
-	var lines []string
-	for word := range strings.FieldsSeq(Visible(text)) {
-		if last := len(lines) - 1; last >= 0 && Columns(lines[last]+word) < limit {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
 // Lines breaks text into lines of at most limit columns, and loses none of it.
 // A line ends after a space or a slash if its second half has one.
 func Lines(text string, limit int) (lines []string) {

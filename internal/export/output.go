@@ -5,11 +5,11 @@ import (
 	"reflect"
 
 	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/packed"
 	"github.com/slicelab/slicelab/internal/render/html"
 	"github.com/slicelab/slicelab/internal/render/plot"
 	"github.com/slicelab/slicelab/internal/render/text"
 	"github.com/slicelab/slicelab/internal/stored"
-	"github.com/slicelab/slicelab/internal/stored/packed"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/wire"
 )

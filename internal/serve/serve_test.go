@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/slicelab/slicelab/internal/stored/packed"
+	"github.com/slicelab/slicelab/internal/packed"
+	"github.com/slicelab/slicelab/internal/stored"
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/explain"
@@ -21,7 +22,7 @@ func explainCall() wire.Call {
 
 func TestAnOutputCarriesItsResult(t *testing.T) {
 	out := testenv.Must(Call(t.Context(), explainCall(), nil))
-	if result := testenv.Must(packed.Decode(out.Result)); result.Picture != "explain" || !strings.Contains(string(result.Data), `"need":1`) || !slices.Contains(result.Fields, ".conversion") {
+	if result := testenv.Must(packed.Decode[stored.Result](out.Result)); result.Picture != "explain" || !strings.Contains(string(result.Data), `"need":1`) || !slices.Contains(result.Fields, ".conversion") {
 		t.Errorf("%s: %s", result.Picture, result.Data)
 	}
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/slicelab/slicelab/internal/lab/compare"
 	"github.com/slicelab/slicelab/internal/lab/notebook"
+	"github.com/slicelab/slicelab/internal/packed"
 	"github.com/slicelab/slicelab/internal/stored"
-	"github.com/slicelab/slicelab/internal/stored/packed"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 

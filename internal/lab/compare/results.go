@@ -11,8 +11,8 @@ import (
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/lab/notebook"
 	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/packed"
 	"github.com/slicelab/slicelab/internal/stored"
-	"github.com/slicelab/slicelab/internal/stored/packed"
 )
 
 // results is what one run of a cell gave. The order between the streams, and
@@ -60,7 +60,7 @@ var markup = regexp.MustCompile(`(?s)<script.*?</script>|<style.*?</style>|<[^>]
 func (r *results) outputOf(out notebook.Output) (o output) {
 	page := strings.Join(strings.Fields(html.UnescapeString(markup.ReplaceAllString(string(out.Data.HTML), " "))), " ")
 	o.text = r.cut(cmp.Or(string(out.Data.Plain), string(out.Data.Markdown), string(out.Data.LaTeX), page))
-	if result, err := packed.Decode(out.Metadata.Result); err == nil {
+	if result, err := packed.Decode[stored.Result](out.Metadata.Result); err == nil {
 		o.result = &result
 	} else if o.text == "" {
 		o.image = fmt.Sprintf("%x", sha256.Sum256([]byte(out.Data.PNG+out.Data.SVG+out.Data.HTML)))

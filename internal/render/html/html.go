@@ -3,11 +3,8 @@
 package html
 
 import (
-	"bytes"
-	"compress/gzip"
 	"embed"
 	"encoding/base64"
-	"encoding/json"
 	"html/template"
 	"regexp"
 	"runtime"
@@ -16,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/packed"
 )
 
 //go:embed *.tmpl *.js
@@ -120,11 +118,5 @@ func pack(data any) (any, error) {
 	if runtime.GOOS == "js" {
 		return data, nil
 	}
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	if err := json.NewEncoder(w).Encode(data); err != nil {
-		return nil, err
-	}
-	err := w.Close()
-	return packed.Bytes(), err
+	return packed.Encode(data)
 }

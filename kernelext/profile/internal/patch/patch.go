@@ -80,7 +80,7 @@ func Written(edits []Edit) map[string][]byte {
 func write(f *source.File, edits []Edit) []byte {
 	var made []instrument.Edit
 	for _, e := range edits {
-		next := "\n" + indentation(f, e.Start)
+		next := "\n" + instrument.Indentation(f.Lines(f.Line(e.Start), f.Line(e.Start))[0])
 		made = append(made, e.as(strings.Join(e.Lines, next), next))
 	}
 	if needsSlices(edits) {
@@ -102,11 +102,6 @@ func write(f *source.File, edits []Edit) []byte {
 }
 
 func unixLines(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
-
-func indentation(f *source.File, pos token.Pos) string {
-	line := f.Lines(f.Line(pos), f.Line(pos))[0]
-	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-}
 
 // Diff returns the edits as a unified diff with paths from the module's root.
 func Diff(edits []Edit) string {

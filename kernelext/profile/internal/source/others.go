@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/instrument"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -36,7 +37,7 @@ func (f *File) Others(line int) (o Others) {
 		case *ast.CallExpr:
 			o.call(f, n)
 		case *ast.BinaryExpr:
-			o.Unsized = o.Unsized || n.Op == token.ADD && isString(f.Info.TypeOf(n)) && f.Info.Types[n].Value == nil
+			o.Unsized = o.Unsized || n.Op == token.ADD && instrument.IsString(f.Info.TypeOf(n)) && f.Info.Types[n].Value == nil
 		case *ast.AssignStmt:
 			o.Unsized = o.Unsized || n.Tok == token.ADD_ASSIGN || slices.ContainsFunc(n.Lhs, f.isMapEntry)
 			for i, value := range n.Rhs {
@@ -84,7 +85,7 @@ func (o *Others) call(f *File, call *ast.CallExpr) {
 	case fun.IsType() && types.IsInterface(result):
 		o.boxed(f.Info.TypeOf(call.Args[0]), result)
 	case fun.IsType():
-		o.Unsized = o.Unsized || isString(result) != isString(f.Info.TypeOf(call.Args[0]))
+		o.Unsized = o.Unsized || instrument.IsString(result) != instrument.IsString(f.Info.TypeOf(call.Args[0]))
 	case fun.IsBuiltin() && name == "new":
 		o.Types = append(o.Types, f.Info.TypeOf(call.Args[0]))
 	case fun.IsBuiltin() && name == "make":
@@ -126,11 +127,6 @@ func underlying(t types.Type) types.Type {
 		return nil
 	}
 	return t.Underlying()
-}
-
-func isString(t types.Type) bool {
-	basic, ok := underlying(t).(*types.Basic)
-	return ok && basic.Info()&types.IsString != 0
 }
 
 func (f *File) isMapEntry(e ast.Expr) bool {

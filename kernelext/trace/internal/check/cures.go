@@ -51,15 +51,11 @@ func (c *Cure) Lines() (written, cured string) {
 		start, end = min(start, edit.Start), max(end, edit.End)
 	}
 	start, after := bytes.LastIndexByte(source[:start], '\n')+1, len(source)-end-bytes.IndexByte(source[end:], '\n')
-	edited, indent := instrument.Apply(source, c.Edits), []byte("\n"+indentation(source[start:]))
+	edited, indent := instrument.Apply(source, c.Edits), []byte("\n"+instrument.Indentation(string(source[start:])))
 	trim := func(text []byte) string {
 		return string(bytes.TrimSpace(bytes.ReplaceAll(text[start:len(text)-after], indent, []byte("\n"))))
 	}
 	return trim(source), trim(edited)
-}
-
-func indentation(line []byte) string {
-	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }
 
 func (p *Pass) siteCure(kind cure.Kind, e ast.Expr, call *ast.CallExpr) *Cure {
@@ -81,7 +77,7 @@ func (c *Cure) importing(name string) *Cure {
 
 func (p *Pass) lineBreak(like ast.Node) string {
 	before := p.Source[:p.Offset(like.Pos())]
-	return "\n" + indentation(before[bytes.LastIndexByte(before, '\n')+1:])
+	return "\n" + instrument.Indentation(string(before[bytes.LastIndexByte(before, '\n')+1:]))
 }
 
 // lineBefore is an edit that puts a statement before another.

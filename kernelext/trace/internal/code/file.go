@@ -143,15 +143,9 @@ func (f *File) Previous(stmt ast.Node) ast.Node {
 // Discards reports whether a statement drops all that its call returns.
 func Discards(stmt ast.Node) bool {
 	if assign, ok := stmt.(*ast.AssignStmt); ok {
-		return !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return !IsBlank(e) })
+		return !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return !instrument.IsBlank(e) })
 	}
 	return Is[*ast.ExprStmt](stmt)
-}
-
-// IsBlank reports whether e is the name _.
-func IsBlank(e ast.Node) bool {
-	id, ok := e.(*ast.Ident)
-	return ok && id.Name == "_"
 }
 
 // IsPadding is true of "_ = x", which is there only to please the compiler.
