@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"testing"
@@ -88,7 +89,7 @@ func TestRealAppends(t *testing.T) {
 func TestCompiledPrograms(t *testing.T) {
 	var source strings.Builder
 	texts := []string{"", "hi", "hello", "héllo, 世界", strings.Repeat("x", 32), strings.Repeat("x", 33), strings.Repeat("x", 100)}
-	if err := template.Must(template.ParseFiles("testdata/compiled.go.tmpl")).Execute(&source, map[string]any{
+	if err := template.Must(template.ParseFiles("testdata/compiled.go.tmpl", "testdata/cost.go.tmpl")).Execute(&source, map[string]any{
 		"Types":     map[string]bool{"byte": false, "[3]byte": false, "int32": false, "int": false, "[3]int32": false, "*int": true, "string": true, "[]int": true, "[4]int64": false, "[5]int64": false},
 		"Batches":   map[int]string{1: "e", 3: "e, e, e"},
 		"Texts":     texts,
@@ -165,8 +166,11 @@ func predictConverted(target sim.Target, place sim.Place, elem string, c sim.Con
 var sink any
 
 func madeBytes[T any](n int) int64 {
+	// As in testdata/cost.go.tmpl, the runtime's own allocations are kept out.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	fewest := uint64(math.MaxUint64)
-	for range 3 { // the runtime may allocate for itself in between
+	for range 3 {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		sink = &make([]T, n)[0]

@@ -14,7 +14,7 @@ import (
 func TestStrategiesCostWhatCompiledProgramsAllocate(t *testing.T) {
 	lengths := []int64{0, 1, 2, 2, 3, 3, 3, 4, 4, 5, 7, 9, 70, 300}
 	var source strings.Builder
-	if err := template.Must(template.ParseFiles("testdata/strategies.go.tmpl")).Execute(&source, map[string]any{
+	if err := template.Must(template.ParseFiles("testdata/strategies.go.tmpl", "testdata/cost.go.tmpl")).Execute(&source, map[string]any{
 		"Lengths": lengths, "Batch": 3,
 		// None is packed with others into a 16-byte block. Four of the last two reach and pass the stack's limit.
 		"Types": map[string]bool{"*int": true, "string": true, "[3]*int": true, "[4]int32": false, "[5]int64": false, "[16384]byte": false, "[16385]byte": false},
