@@ -38,7 +38,7 @@ func (o *Overlay) leaveModuleCache(files map[string][]byte) (map[string][]byte, 
 func (m *Module) cachedModule(path string) *packages.Module {
 	if _, ok := m.inModuleCache(path); ok {
 		for _, f := range m.Files {
-			if f.Path == path {
+			if filepath.Dir(f.Path) == filepath.Dir(path) {
 				return f.Package.Module
 			}
 		}

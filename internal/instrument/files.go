@@ -37,7 +37,10 @@ type File struct {
 }
 
 // IsTest reports whether this is a _test.go file.
-func (f *File) IsTest() bool { return strings.HasSuffix(f.Path, "_test.go") }
+func (f *File) IsTest() bool { return IsTestFile(f.Path) }
+
+// IsTestFile is [File.IsTest] for a name.
+func IsTestFile(name string) bool { return strings.HasSuffix(name, "_test.go") }
 
 // Offset returns the index in Source of a position.
 func (f *File) Offset(pos token.Pos) int { return int(pos - f.Syntax.FileStart) }

@@ -10,6 +10,7 @@ import (
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/kernelext/profile"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
+	"github.com/slicelab/slicelab/sim"
 )
 
 func TestIdioms(t *testing.T) {
@@ -111,6 +112,21 @@ func TestProgramWithOldGoLineAndCRLF(t *testing.T) {
 	}
 	if out := command(t, dir, "go", "run", "."); out != "601 30000\n" {
 		t.Errorf("the patched program prints %q", out)
+	}
+}
+
+func TestCollectorsBlocksAreNotCounted(t *testing.T) {
+	t.Setenv("GOMAXPROCS", "16") // the more there are, the more the collector allocates
+	for _, o := range []profile.Options{{Program: true}, {}, {Packages: []string{"./own"}}, {Packages: []string{"./named"}}} {
+		if o.Dir = module(t, "collector"); o.Packages == nil {
+			o.Packages = []string{"."}
+		}
+		s := siteOf(t, run(t, o), "Fill")
+		one := testenv.Must(sim.Host().Growth(s.Elem, sim.Workload{N: 5000}))
+		exact := s.Cost == report.Cost{Allocations: 200 * one.Reallocations, Bytes: 200 * one.Allocated}
+		if hooked := o.Packages[0] != "./named"; hooked && !exact || s.Ladder.Slices != 200 {
+			t.Errorf("%+v: %+v and %+v, where one slice takes %d B", o, s.Cost, s.Ladder, one.Allocated)
+		}
 	}
 }
 

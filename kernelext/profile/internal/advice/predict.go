@@ -1,7 +1,6 @@
 package advice
 
 import (
-	"slices"
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
@@ -43,7 +42,7 @@ func (p *Plan) moved() (c report.Cost) {
 }
 
 // Jitter returns by how much the site's lines cost more in another run only
-// because their other small values were packed differently, or for the collector.
+// because their other small values were packed differently.
 func (p *Plan) Jitter(after sites.Lines) (jitter report.Cost) {
 	for _, w := range p.Seen {
 		others := p.lines[w.Place()][ladder.PackedBlock].Minus(p.ByWrite[w][ladder.PackedBlock])
@@ -52,19 +51,5 @@ func (p *Plan) Jitter(after sites.Lines) (jitter report.Cost) {
 			jitter = jitter.Plus(more)
 		}
 	}
-	before, now := p.lines.Blocks(p.Touched)[ladder.WaiterBlock], after.Blocks(p.Touched)[ladder.WaiterBlock]
-	if max(before.Allocations, now.Allocations) <= ladder.Strays && !p.takes(ladder.WaiterBlock) {
-		jitter = jitter.Plus(now.Minus(before))
-	}
 	return jitter
-}
-
-// takes reports whether the site's own arrays come in a size of block, before or after a change.
-func (p *Plan) takes(block int64) bool {
-	for length := range p.counted[reserved] {
-		if p.Read.BlockOf(length) == block {
-			return true
-		}
-	}
-	return slices.ContainsFunc(p.Ladder.Rungs, func(r report.Rung) bool { return r.Block == block })
 }

@@ -30,28 +30,3 @@ func (b Blocks) Total() (total report.Cost) {
 	}
 	return total
 }
-
-// An allocation that sets off a collection also pays for what the collector
-// needs to start or to wait: a few small blocks, charged to the same line.
-const (
-	Strays       = 4
-	largestStray = 512
-	WaiterBlock  = 112 // the commonest of them
-)
-
-// WithoutStrays returns the blocks less those few that are on no ladder.
-func (r Rules) WithoutStrays(b Blocks, k Known) Blocks {
-	linked := map[int64]bool{}
-	for block := range b {
-		if c := r.Cap(block); c > 0 && b[r.Next(c).Bytes].Allocations > 0 {
-			linked[block], linked[r.Next(c).Bytes] = true, true
-		}
-	}
-	climbs := len(linked) > 0 && !k.Spread && !k.Once && k.Unread == ""
-	b = maps.Clone(b)
-	maps.DeleteFunc(b, func(block int64, c report.Cost) bool {
-		impossible := block == WaiterBlock && r.Elem.Size > 0 && r.Cap(block) == 0 && len(b) > 1
-		return c.Allocations <= Strays && (impossible || climbs && !linked[block] && block <= largestStray && !r.First(block, k))
-	})
-	return b
-}

@@ -39,7 +39,7 @@ func (l *Ladder) follow() {
 // below: they come off the stack, or are only the collector's blocks.
 func (l Ladder) joins(rung int, n int64) bool {
 	r := l.Rungs[rung]
-	return r.From > 0 && (r.From == l.OnStack() && !l.Known.Spread || n <= Strays && r.Block <= largestStray && l.reached[0] > 10*Strays)
+	return r.From > 0 && (r.From == l.OnStack() && !l.Known.Spread || n <= fewStrays && r.Block <= largestStray && l.reached[0] > 10*fewStrays)
 }
 
 // madeToo reports whether slices that were made with a capacity can hide among

@@ -73,11 +73,21 @@ func TestLaddersThatDoNotTell(t *testing.T) {
 }
 
 func TestCollectorsBlocksAreNoRung(t *testing.T) {
-	r := Rules{Target: target, Elem: sim.Elem{Size: 16, Pointers: true}, Via: report.Append}
-	b, _ := grown(r, 0, map[int64]int64{100: 1})
-	b.Add(WaiterBlock, blocks(1, WaiterBlock))
-	if l := r.Read(b, Known{}); l.Unread != "" || l.Slices != 1 {
-		t.Errorf("got %+v", l)
+	for _, size := range []int64{16, 24, 56} { // a waiter's block is off the ladder, impossible, or on it
+		for _, waiter := range waiterBlocks {
+			r := Rules{Target: target, Elem: sim.Elem{Size: size, Pointers: true}, Via: report.Append}
+			b, _ := grown(r, 0, map[int64]int64{50_000: 30})
+			if r.First(waiter, Known{}) {
+				continue // there they pass for slices that ended at once
+			}
+			b.Add(waiter, blocks(20, waiter))
+			if r.Cap(workerBlock) == 0 {
+				b.Add(workerBlock, blocks(64, workerBlock))
+			}
+			if l := r.Read(b, Known{}); l.Unread != "" || l.Slices != 30 {
+				t.Errorf("%d B elements and waiters of %d B: got %+v", size, waiter, l.Ladder)
+			}
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package sites
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
@@ -81,22 +80,5 @@ func (s *Site) unreadCallers() {
 	k.Unread = report.ManyStarts
 	for i, c := range s.Callers {
 		s.Callers[i].Ladder, s.Callers[i].ThrownAway = s.Read.Read(s.callers[caller{c.Place, c.Function}], k).Ladder, 0
-	}
-}
-
-// dropStrays leaves out the collector's own blocks, which differ from run to
-// run. A saved profile keeps them, so that its counts are pprof's.
-func (s *Site) dropStrays() {
-	s.blocks = s.Read.WithoutStrays(s.blocks, known(s.Var, slices.Collect(maps.Keys(s.ByWrite))))
-	stray := func(block int64, _ report.Cost) bool { return s.blocks[block].Allocations == 0 }
-	for w, blocks := range s.ByWrite {
-		if maps.DeleteFunc(blocks, stray); len(blocks) == 0 {
-			delete(s.ByWrite, w)
-		}
-	}
-	for from, blocks := range s.callers {
-		if maps.DeleteFunc(blocks, stray); len(blocks) == 0 {
-			delete(s.callers, from)
-		}
 	}
 }

@@ -82,6 +82,9 @@ func instructions(rivals []*spot, rules ladder.Rules) (all []instruction) {
 		}
 		all[i].spots = append(all[i].spots, s)
 		all[i].blocks.Join(s.blocks)
+	}
+	for i, in := range all {
+		all[i].blocks = rules.WithoutStrays(in.blocks, ladder.Known{Spread: true})
 		all[i].climbed = rules.Climbed(all[i].blocks)
 	}
 	whole := func(in instruction) int { return in.climbed - (len(in.blocks) - in.climbed) }

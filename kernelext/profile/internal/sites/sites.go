@@ -71,7 +71,7 @@ func Read(p *heap.Profile, x *source.Index, t sim.Target, trust Trust) (*Reading
 	if r.Notices = c.notices(); trust != Certain {
 		r.doubt(c.likeliest(named(p, t)), trust)
 	}
-	r.gather(c, p.Rate, trust)
+	r.gather(c, p.Rate)
 	return r, nil
 }
 
@@ -85,7 +85,7 @@ func (r *Reading) doubt(likely sim.Target, trust Trust) {
 	}
 }
 
-func (r *Reading) gather(c *charger, rate int64, trust Trust) {
+func (r *Reading) gather(c *charger, rate int64) {
 	type key struct {
 		v    *source.Variable
 		elem sim.Elem
@@ -104,10 +104,6 @@ func (r *Reading) gather(c *charger, rate int64, trust Trust) {
 	}
 	grown := map[report.Place]report.Cost{}
 	for _, s := range r.Sites {
-		s.Read.Rules = ladder.Rules{Target: r.Target, Elem: s.Elem}
-		if trust == Certain {
-			s.dropStrays()
-		}
 		s.describe(r, rate)
 		for _, l := range s.Lines {
 			grown[l.Place] = grown[l.Place].Plus(l.Cost)

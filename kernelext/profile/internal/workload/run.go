@@ -37,9 +37,9 @@ func (w *Workload) Profile(ctx context.Context, files map[string][]byte) (Run, e
 	defer b.Close()
 	run, ran := Run{Profile: &heap.Profile{Rate: 1}}, false
 	for i, p := range w.packages {
-		saved := filepath.Join(b.Dir, fmt.Sprint("heap", i))
+		saved, collector := filepath.Join(b.Dir, fmt.Sprint("heap", i)), filepath.Join(b.Dir, fmt.Sprint("collector", i))
 		w.Step(p.PkgPath)
-		out, err := b.run(ctx, p, []string{"-test.memprofilerate=1", "-test.memprofile=" + saved}, w.profilingEnv(saved)...)
+		out, err := b.run(ctx, p, []string{"-test.memprofilerate=1", "-test.memprofile=" + saved}, w.profilingEnv(saved, collector)...)
 		if ctx.Err() != nil {
 			return Run{}, context.Cause(ctx)
 		}
@@ -48,6 +48,8 @@ func (w *Workload) Profile(ctx context.Context, files map[string][]byte) (Run, e
 		if unread != nil {
 			err = cmp.Or(err, fmt.Errorf("%s ended without writing a heap profile", p.PkgPath))
 		} else {
+			list, _ := os.ReadFile(collector) // there is none if a library ends the tests
+			part.Disown(string(list))
 			run.Add(part)
 		}
 		run.Output, run.Failure = out, cmp.Or(run.Failure, err)
