@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -68,13 +69,23 @@ func (j Jupyter) Serve(ctx context.Context, s Server, log io.Writer) error {
 func (s Server) args(private string) []string {
 	own := []string{
 		"--config=" + filepath.Join(private, "config.json"),
-		"--ServerApp.ip=" + s.IP,
-		"--ServerApp.port=" + strconv.Itoa(s.Port),
 		"--ServerApp.allow_root=True",
 		"--ServerApp.log_level=WARN",
 		"--LabApp.app_settings_dir=" + private,
 	}
+	for _, setting := range [][2]string{{"ip", s.IP}, {"port", strconv.Itoa(s.Port)}} {
+		if name, value := setting[0], setting[1]; !s.extraSets(name) { // Jupyter refuses a second value
+			own = append(own, "--ServerApp."+name+"="+value)
+		}
+	}
 	return append(own, s.commonArgs()...)
+}
+
+func (s Server) extraSets(name string) bool {
+	return slices.ContainsFunc(s.Extra, func(arg string) bool {
+		flag, _, _ := strings.Cut(arg, "=")
+		return flag == "--"+name || flag == "--ServerApp."+name
+	})
 }
 
 // commonArgs are for any server that is started in s.Dir, a hub's included.

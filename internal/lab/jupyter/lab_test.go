@@ -4,10 +4,22 @@ import (
 	"fmt"
 	"net"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/testenv"
 )
+
+func TestJupytersOwnFlagsReplaceTheDefaults(t *testing.T) {
+	for extra, want := range map[string][2]bool{
+		"--port-retries=0": {true, true}, "--port 9000": {true, false}, "--ServerApp.port=9000": {true, false}, "--ip=::1 --port=9000": {false, false},
+	} {
+		args := strings.Join(Server{IP: "127.0.0.1", Port: 8888, Extra: strings.Fields(extra)}.args("private"), " ")
+		if got := [2]bool{strings.Contains(args, "ip=127.0.0.1"), strings.Contains(args, "port=8888")}; got != want || !strings.HasSuffix(args, extra) {
+			t.Errorf("with %s: %s", extra, args)
+		}
+	}
+}
 
 func TestAddressIsGivenOnlyWhileTheServerListens(t *testing.T) {
 	record := filepath.Join(t.TempDir(), "jpserver.json")
