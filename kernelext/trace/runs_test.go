@@ -85,6 +85,21 @@ func TestWhatIsNoLongerRecordedRunsToItsEnd(t *testing.T) {
 	}
 }
 
+func TestDeadArraysAreFreed(t *testing.T) {
+	t.Parallel()
+	r := run(t, `var arrays []weak.Pointer[int]
+for i := range 5 {
+	s := append(make([]int, 100), i)
+	arrays = append(arrays, weak.Make(&s[0]))
+}
+runtime.GC()
+fmt.Println(slices.IndexFunc(arrays, func(p weak.Pointer[int]) bool { return p.Value() != nil }))
+`, trace.Options{NoCures: true})
+	if r.Stdout != "-1\n" || r.Other != nil || len(r.Steps) < 10 {
+		t.Errorf("the first live array is %q, and in %d traced steps %+v", r.Stdout, len(r.Steps), r.Other)
+	}
+}
+
 func TestOtherToolchainOnPath(t *testing.T) {
 	for _, c := range testenv.Toolchains(t)[1:] {
 		if c.Release >= 27 {

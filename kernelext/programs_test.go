@@ -1,0 +1,58 @@
+package kernelext_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/slicelab/slicelab/internal/gotool"
+	"github.com/slicelab/slicelab/internal/testenv"
+	"github.com/slicelab/slicelab/kernelext"
+)
+
+// shop writes out the module in testdata/shop.txtar.
+func shop(t *testing.T) string {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, testenv.Must(txtar.FS(testenv.Must(txtar.ParseFile("testdata/shop.txtar"))))); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// wantShown checks a helper's text for parts. One that starts with "!" must be missing.
+func wantShown(t *testing.T, show func(), parts ...string) {
+	t.Helper()
+	got := printed(show)
+	for _, part := range parts {
+		if text, absent := strings.CutPrefix(part, "!"); strings.Contains(got, text) == absent {
+			t.Errorf("want %q in:\n%s", part, got)
+		}
+	}
+}
+
+func TestTraceOptions(t *testing.T) {
+	file := filepath.Join(shop(t), "siblings", "main.go")
+	wantShown(t, func() { kernelext.TraceFile(file) }, "as written: [2] [2]", "as cured:   [1] [2]")
+	wantShown(t, func() { kernelext.TraceFile(file, kernelext.NoCures()) }, "[2] [2]", "!as cured")
+	wantShown(t, func() { kernelext.Trace("for {}", kernelext.TimeLimit(300*time.Millisecond)) }, "300ms")
+}
+
+func TestBlameOptions(t *testing.T) {
+	dir, only := shop(t), kernelext.Packages("./cart")
+	wantShown(t, func() { kernelext.Blame(dir, only) }, "TestPush", "!stack.go:4")
+	wantShown(t, func() { kernelext.Blame(dir, only, kernelext.Dependencies("example.com/stack")) }, "TestPush", "stack.go:4")
+	wantShown(t, func() { kernelext.Blame(dir, only, kernelext.TestFlags("-run", "TestEmpty")) }, "!TestPush")
+}
+
+func TestProfileOptions(t *testing.T) {
+	dir, only := shop(t), kernelext.Packages("./rows")
+	wantShown(t, func() { kernelext.Profile(dir, only, kernelext.RunMain("a", "b", "c")) }, "the program", "3,000 allocations")
+	saved := filepath.Join(t.TempDir(), "heap.pprof")
+	testenv.Must(gotool.Output(t.Context(), dir, nil, "test", "-o", saved+".test", "-memprofilerate=1", "-memprofile", saved, "./rows"))
+	wantShown(t, func() { kernelext.Profile(dir, only, kernelext.FromProfile(saved)) }, "heap.pprof", "leave it: costs bytes")
+	wantShown(t, func() { kernelext.Profile(dir, only, kernelext.FromProfile(saved), kernelext.Trade(1000)) }, "Advice: start at")
+}
