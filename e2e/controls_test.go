@@ -9,17 +9,22 @@ import (
 	"fmt"
 	"html"
 	"math/rand"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/export/page"
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/sim"
@@ -157,6 +162,29 @@ func TestControlsInJupyterLab(t *testing.T) {
 	b.untilControlsSay(explainOutput, "This is the saved output.")
 	b.until(controlsOf(explainOutput) + `.nextElementSibling.innerText.startsWith("Append 1 to")`)
 	b.checkNothingLeftTheMachine()
+}
+
+// Jupyter serves the model under one name, and says nothing of how long to keep it.
+func TestModelIsFreshAfterAnUpgrade(t *testing.T) {
+	var release atomic.Int64
+	output := rendered(doc.Doc{Title: "A title", Controls: &doc.Controls{Fields: []doc.Field{{Name: "n"}}}})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if n := release.Load(); strings.HasSuffix(r.URL.Path, page.ModelFile) {
+			script := fmt.Sprintf(`slicelabModel = async () => () => ({html: "release %d"})`, n)
+			http.ServeContent(w, r, page.ModelFile, time.Date(2020+int(n), 1, 1, 0, 0, 0, 0, time.UTC), strings.NewReader(script))
+			return
+		}
+		fmt.Fprint(w, `<!doctype html><script id="jupyter-config-data" type="application/json">{"baseUrl": "/"}</script>`, output)
+	}))
+	defer server.Close()
+	b := newBrowser(t)
+	for n := range int64(2) {
+		release.Store(n)
+		b.do(chromedp.Navigate(fmt.Sprint(server.URL, "/", n)))
+		b.set(0, map[string]string{"n": "1"})
+		b.untilControlsSay(0, "release ")
+		b.expectValue("the model", `all(".slicelab-changed")[0].innerText`, fmt.Sprint("release ", n))
+	}
 }
 
 func TestModelIsSmall(t *testing.T) {

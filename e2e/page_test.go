@@ -24,8 +24,10 @@ import (
 
 // outputOf returns the HTML of a document made of blocks.
 func outputOf(blocks ...doc.Block) string {
-	return testenv.Must(html.Render(doc.Doc{Title: "A title", Label: "a label", Blocks: blocks}, plot.Figure))
+	return rendered(doc.Doc{Title: "A title", Label: "a label", Blocks: blocks})
 }
+
+func rendered(d doc.Doc) string { return testenv.Must(html.Render(d, plot.Figure)) }
 
 // openOutputs shows outputs on a long page of their own, which keeps its errors in window.errors.
 func (b *browser) openOutputs(outputs ...string) {

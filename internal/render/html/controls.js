@@ -5,11 +5,14 @@
  */
 const modelHost = /** @type {{slicelabModel?: () => Promise<Redraw>, slicelabModelLoad?: Promise<unknown>}} */ (/** @type {unknown} */ (window));
 
-/** Where the model's script is, if it is not on the page: a site says, and Jupyter serves it with the kernelspec. */
+/**
+ * Where the model's script is, if it is not on the page: a site says, and Jupyter serves it with the kernelspec.
+ * There its name outlasts an upgrade, so each visit has an address that no cache knows.
+ */
 function modelAddress() {
   const config = document.getElementById("jupyter-config-data");
   return document.querySelector("meta[name=slicelab-model]")?.getAttribute("content")
-    ?? (config && JSON.parse(config.textContent ?? "").baseUrl + "kernelspecs/slicelab/slicelab-model.js");
+    ?? (config && `${JSON.parse(config.textContent ?? "").baseUrl}kernelspecs/slicelab/slicelab-model.js?${performance.timeOrigin}`);
 }
 
 async function loadModel() {

@@ -73,7 +73,7 @@ func diagonal(all []Result) doc.Series {
 func stepTip(same []Result, i int, name func([]Result) string) string {
 	reason := func(g Result) string {
 		s := g.Steps[i]
-		head := fmt.Sprintf("len %s: cap %s → %s", doc.Number(s.Need), doc.Number(s.OldCap), doc.Number(s.Cap))
+		head := fmt.Sprintf("cap %s → %s", doc.Number(s.OldCap), doc.Number(s.Cap))
 		switch {
 		case isMeasured(g):
 			return head
