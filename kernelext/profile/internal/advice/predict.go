@@ -1,7 +1,6 @@
 package advice
 
 import (
-
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
