@@ -18,6 +18,9 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
+// LooseFiles is the import path of a package that was named by its files.
+const LooseFiles = "command-line-arguments"
+
 // Config says what to load.
 type Config struct {
 	Dir        string   // where the go command runs; "" is the current folder

@@ -107,6 +107,9 @@ func (o *Overlay) Build(ctx context.Context, args ...string) (string, error) {
 // BuildTests builds the tests of packages that have some, and returns the binary
 // for each import path. Like go test, run it in the package's folder.
 func (o *Overlay) BuildTests(ctx context.Context, paths ...string) (map[string]string, error) {
+	if slices.Contains(paths, LooseFiles) {
+		return nil, errors.New("tests cannot be named by their files: give the package's folder, and choose tests with -run")
+	}
 	binaries := map[string]string{}
 	for len(paths) > 0 {
 		dir, err := os.MkdirTemp(o.Dir, "bin")

@@ -33,7 +33,7 @@ func (p *profiler) load(ctx context.Context) (err error) {
 	p.index, p.Target, p.Module = source.New(m.Files), m.Target, m.Path
 	if other := m.Packages[0].Module; other != nil {
 		p.Module = other.Path
-	} else if m.Packages[0].PkgPath != "command-line-arguments" {
+	} else if m.Packages[0].PkgPath != instrument.LooseFiles {
 		p.Module = "std"
 	}
 	switch {

@@ -159,6 +159,7 @@ func TestWorkThatCannotRun(t *testing.T) {
 		"no benchmark in":               {Dir: module(t, "sharing"), Args: []string{"-bench=Nothing"}},
 		"failed with exit status 3":     {Dir: module(t, "program", "Exit(0)", "Exit(3)")},
 		"not in a Go module":            {Dir: t.TempDir()},
+		"give the package's folder":     {Dir: module(t, "collector"), Packages: []string{"main.go", "main_test.go"}},
 		"cannot be negative":            {Trade: -1},
 	} {
 		_, err := profile.Run(t.Context(), o)

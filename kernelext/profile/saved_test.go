@@ -19,7 +19,9 @@ import (
 func TestSavedProfile(t *testing.T) {
 	dir := module(t, "idioms")
 	binary, exact := filepath.Join(t.TempDir(), "idioms.test"), filepath.Join(t.TempDir(), "exact.pprof")
-	command(t, dir, "go", "test", "-o", binary, "-memprofilerate=1", "-memprofile", exact, ".")
+	command(t, dir, "go", "test", "-c", "-o", binary, ".")
+	// With a collector at work, its own blocks would be in the counts, here or there by chance.
+	command(t, dir, "env", "GOGC=off", binary, "-test.memprofilerate=1", "-test.memprofile", exact)
 	parsed := testenv.Must(pprof.ParseData(testenv.Must(os.ReadFile(exact))))
 	r := run(t, profile.Options{Dir: dir, From: exact})
 

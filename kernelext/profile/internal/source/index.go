@@ -50,7 +50,7 @@ func New(files []*instrument.File) *Index {
 
 func relative(f *instrument.File) string {
 	switch m := f.Package.Module; {
-	case m == nil && f.Package.PkgPath != "command-line-arguments":
+	case m == nil && f.Package.PkgPath != instrument.LooseFiles:
 		return path.Join(packagePath(f), filepath.Base(f.Path))
 	case m != nil && !m.Main:
 		if rel, err := filepath.Rel(m.Dir, f.Path); err == nil {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/slicelab/slicelab/internal/instrument"
 )
 
 // ErrBuild is the error for a version of the module that does not build.
@@ -31,7 +33,7 @@ func (w *Workload) Dependents(ctx context.Context, changed []string) ([]string, 
 			patterns = append(patterns, filepath.Join(m.Dir, "..."))
 		}
 	}
-	patterns = slices.DeleteFunc(patterns, func(p string) bool { return p == "command-line-arguments" })
+	patterns = slices.DeleteFunc(patterns, func(p string) bool { return p == instrument.LooseFiles })
 	out, err := o.Command(ctx, "list", append([]string{"-e", "-test", "-f={{.ImportPath}}{{range .Deps}},{{.}}{{end}}"}, patterns...)...).Output()
 	var dependents []string
 	for line := range strings.Lines(string(out)) {

@@ -95,7 +95,7 @@ func (w *Workload) build(ctx context.Context, files map[string][]byte) (*built, 
 	switch {
 	case w.Kind != report.Program:
 		b.binaries, err = o.BuildTests(ctx, w.Packages...)
-	case w.Packages[0] == "command-line-arguments":
+	case w.Packages[0] == instrument.LooseFiles:
 		b.binaries[w.Packages[0]], err = o.Build(ctx, looseFiles(w.packages[0], files)...)
 	default:
 		b.binaries[w.Packages[0]], err = o.Build(ctx, w.Packages[0])
