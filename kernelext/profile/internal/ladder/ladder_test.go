@@ -72,6 +72,15 @@ func TestLaddersThatDoNotTell(t *testing.T) {
 	}
 }
 
+func TestOneStrayBesideOneSliceIsNoRung(t *testing.T) {
+	r := Rules{Target: target, Elem: sim.Elem{Size: 16, Pointers: true}, Via: report.Append}
+	b, _ := grown(r, 0, map[int64]int64{100: 1})
+	b.Add(112, blocks(1, 112))
+	if l := r.Read(b, Known{}); l.Unread != "" || l.Slices != 1 {
+		t.Errorf("got %+v", l)
+	}
+}
+
 func TestCollectorsBlocksAreNoRung(t *testing.T) {
 	for _, size := range []int64{16, 24, 56} { // a waiter's block is off the ladder, impossible, or on it
 		for _, waiter := range waiterBlocks {
