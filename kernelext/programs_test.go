@@ -1,7 +1,6 @@
 package kernelext_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -16,11 +15,7 @@ import (
 
 // shop writes out the module in testdata/shop.txtar.
 func shop(t *testing.T) string {
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, testenv.Must(txtar.FS(testenv.Must(txtar.ParseFile("testdata/shop.txtar"))))); err != nil {
-		t.Fatal(err)
-	}
-	return dir
+	return testenv.Unpack(t, testenv.Must(txtar.ParseFile("testdata/shop.txtar")))
 }
 
 // wantShown checks a helper's text for parts. One that starts with "!" must be missing.

@@ -2,9 +2,10 @@ package cure
 
 import (
 	"go/ast"
-	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/slicelab/slicelab/internal/instrument"
 )
 
 // isReceived reports whether e, in a test, leads back to a call of code that is
@@ -19,7 +20,7 @@ func (f *finder) isReceived(e ast.Expr) bool {
 		return f.isReceived(e.X)
 	case *ast.CallExpr:
 		fn := typeutil.Callee(f.Info, e)
-		return !f.isNew(e) && (fn == nil || !strings.HasSuffix(f.Fset.Position(fn.Pos()).Filename, "_test.go"))
+		return !f.isNew(e) && (fn == nil || !instrument.IsTestFile(f.Fset.Position(fn.Pos()).Filename))
 	case *ast.Ident:
 		v := f.local(e)
 		if v == nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
 
 	"github.com/slicelab/slicelab/sim"
 )
@@ -47,6 +48,16 @@ func WriteFile(t testing.TB, path, text string) {
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// Unpack writes an archive's files into a new folder, and returns that.
+func Unpack(t testing.TB, archive *txtar.Archive) string {
+	t.Helper()
+	dir := t.TempDir()
+	for _, f := range archive.Files {
+		WriteFile(t, filepath.Join(dir, f.Name), string(f.Data))
+	}
+	return dir
 }
 
 // WantError fails the test unless err is one line that contains cause.

@@ -18,12 +18,11 @@ import (
 
 // unpack writes an archive's files into a new folder, and returns their texts by name.
 func unpack(t *testing.T, archive *txtar.Archive) (dir string, files map[string]string) {
-	dir, files = t.TempDir(), map[string]string{}
+	files = map[string]string{}
 	for _, f := range archive.Files {
 		files[f.Name] = string(f.Data)
-		testenv.WriteFile(t, filepath.Join(dir, f.Name), files[f.Name])
 	}
-	return dir, files
+	return testenv.Unpack(t, archive), files
 }
 
 // marked returns the findings that "// want" comments ask for.

@@ -21,8 +21,7 @@ import (
 )
 
 func module(t *testing.T, files string) string {
-	dir, _ := unpack(t, txtar.Parse([]byte("-- go.mod --\nmodule m\ngo 1.22\n"+files)))
-	return dir
+	return testenv.Unpack(t, txtar.Parse([]byte("-- go.mod --\nmodule m\ngo 1.22\n"+files)))
 }
 
 func TestOneCulpritAmongManyTakesFewRuns(t *testing.T) {

@@ -16,12 +16,11 @@ import (
 
 // module writes out testdata/name.txtar, with pairs of old and new text replaced.
 func module(t testing.TB, name string, replace ...string) string {
-	t.Helper()
-	dir := t.TempDir()
-	for _, f := range testenv.Must(txtar.ParseFile(filepath.Join("testdata", name+".txtar"))).Files {
-		testenv.WriteFile(t, filepath.Join(dir, f.Name), strings.NewReplacer(replace...).Replace(string(f.Data)))
+	archive := testenv.Must(txtar.ParseFile(filepath.Join("testdata", name+".txtar")))
+	for i, f := range archive.Files {
+		archive.Files[i].Data = []byte(strings.NewReplacer(replace...).Replace(string(f.Data)))
 	}
-	return dir
+	return testenv.Unpack(t, archive)
 }
 
 func run(t testing.TB, o profile.Options) report.Report {

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/slicelab/slicelab/internal/instrument"
 )
 
 // RunFile is [Run] for a file, in the module that it lies in. If it needs the
@@ -45,7 +47,7 @@ func siblingsOf(path string) (siblings []string) {
 	}
 	for other, syntax := range packageFiles(token.NewFileSet(), filepath.Dir(path), "main") {
 		hasMain := slices.ContainsFunc(syntax.Decls, func(d ast.Decl) bool { return slices.Contains(declaredBy(d), "main") })
-		if other != path && !hasMain && !strings.HasSuffix(other, "_test.go") {
+		if other != path && !hasMain && !instrument.IsTestFile(other) {
 			siblings = append(siblings, other)
 		}
 	}

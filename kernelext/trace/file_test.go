@@ -1,7 +1,6 @@
 package trace_test
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -12,11 +11,7 @@ import (
 )
 
 func unpack(t *testing.T, archive string) string {
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, testenv.Must(txtar.FS(txtar.Parse([]byte(archive))))); err != nil {
-		t.Fatal(err)
-	}
-	return dir
+	return testenv.Unpack(t, txtar.Parse([]byte(archive)))
 }
 
 func TestFileIsBuiltInItsModule(t *testing.T) {

@@ -26,19 +26,15 @@ func (c *charger) lines() Lines {
 	return lines
 }
 
-// Blocks returns those of some lines, each line counted once.
-func (l Lines) Blocks(places []report.Place) ladder.Blocks {
-	sum := ladder.Blocks{}
+// Sum returns the cost of some lines, each counted once.
+func (l Lines) Sum(places []report.Place) (sum report.Cost) {
 	for i, place := range places {
 		if slices.Index(places, place) == i {
-			sum.Join(l[place])
+			sum = sum.Plus(l[place].Total())
 		}
 	}
 	return sum
 }
-
-// Sum returns the cost of some lines.
-func (l Lines) Sum(places []report.Place) report.Cost { return l.Blocks(places).Total() }
 
 // Making returns what a start with a constant capacity costs: nothing if it is on the stack.
 func (l Lines) Making(o source.Origin, r ladder.Rules) report.Cost {

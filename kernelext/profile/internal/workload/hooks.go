@@ -107,8 +107,11 @@ func TestMain(m *slicelabtesting.M) { slicelabheap.Save(m.Run()) }
 // main or TestMain returns, or the module calls os.Exit.
 func (w *Workload) profiling(files map[string][]byte) map[string][]byte {
 	path, dir := w.Module.NewPackage("slicelabheap")
-	edited := map[string][]byte{filepath.Join(dir, "collector.go"): []byte(collectorLister), filepath.Join(dir, "save.go"): []byte(saverOfPrograms)}
-	if w.Kind != report.Program {
+	edited := map[string][]byte{filepath.Join(dir, "collector.go"): []byte(collectorLister)}
+	testing := w.Kind != report.Program
+	if !testing {
+		edited[filepath.Join(dir, "save.go")] = []byte(saverOfPrograms)
+	} else {
 		edited[filepath.Join(dir, "save.go")] = []byte(saverOfTests)
 		for _, p := range w.packages {
 			if !w.mayHaveTestMain(p) {
@@ -119,7 +122,7 @@ func (w *Workload) profiling(files map[string][]byte) map[string][]byte {
 	maps.Copy(edited, files)
 	for _, original := range w.Module.Files {
 		f := *original
-		if f.IsTest() == (w.Kind == report.Program) {
+		if f.IsTest() != testing {
 			continue
 		}
 		if text, ok := files[f.Path]; ok {
