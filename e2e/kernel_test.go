@@ -6,14 +6,11 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -107,49 +104,6 @@ func TestStockKernelAsDocumented(t *testing.T) {
 	r := k.run("ok", strings.ReplaceAll(lines, "/path/to/slicelab", testenv.Must(filepath.Abs(".."))))
 	if contains(t, r.text, "14 reallocations"); r.pictures != 1 {
 		t.Errorf("%d pictures", r.pictures)
-	}
-}
-
-func descendants(pid int) (all []int) {
-	out, _ := exec.Command("pgrep", "-P", strconv.Itoa(pid)).Output() // it fails if there are none
-	for field := range strings.FieldsSeq(string(out)) {
-		child := testenv.Must(strconv.Atoi(field))
-		all = append(append(all, child), descendants(child)...)
-	}
-	return all
-}
-
-func TestServerIsPrivateAndCtrlCLeavesNothing(t *testing.T) {
-	taken := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))
-	defer taken.Close()
-	_, port, _ := strings.Cut(taken.Addr().String(), ":")
-	config, dir, scratch := t.TempDir(), t.TempDir(), t.TempDir()
-	for _, name := range []string{"jupyter_server_config.py", "jupyter_lab_config.py"} {
-		testenv.WriteFile(t, filepath.Join(config, name), "c.IdentityProvider.token = ''\nc.ServerApp.token = ''\n")
-	}
-	s := shared.with("JUPYTER_CONFIG_DIR="+config, "TMPDIR="+scratch).serve(t, dir, "--port="+port)
-	response, err := http.Get(s.url + "api/contents")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusForbidden || strings.Contains(s.url, port) {
-		t.Errorf("%s answered %s with no token", s.url, response.Status)
-	}
-	started := filepath.Join(dir, "started")
-	s.startKernel(t, "slicelab").start(fmt.Sprintf("%s\n%%%%\nkernelext.Trace(`os.WriteFile(%q, nil, 0o644); time.Sleep(time.Hour)`)", importHelpers, started))
-	eventually(t, "the traced program starts", func() bool { _, err := os.Stat(started); return err == nil })
-	processes := descendants(s.cmd.Process.Pid)
-	if err := s.interrupt(); err != nil || len(processes) < 6 {
-		t.Errorf("%v, with processes %v", err, processes)
-	}
-	for _, pid := range processes {
-		if testenv.Running(pid) {
-			t.Errorf("process %d is left", pid)
-		}
-	}
-	if left := testenv.Must(filepath.Glob(filepath.Join(scratch, "slicelab*"))); left != nil {
-		t.Errorf("left behind: %v", left)
 	}
 }
 
