@@ -19,7 +19,7 @@ import (
 	"github.com/gobwas/ws"
 	"github.com/gobwas/ws/wsutil"
 
-	"github.com/slicelab/slicelab/internal/proc"
+	"github.com/slicelab/slicelab/internal/gocode/proc"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 

@@ -4,6 +4,7 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -37,7 +38,7 @@ func slowTest(t *testing.T) {
 }
 
 func TestMain(m *testing.M) {
-	cache := filepath.Join(testenv.Must(os.UserCacheDir()), "slicelab-test")
+	cache := cmp.Or(os.Getenv("SLICELAB_TEST_LAB"), filepath.Join(testenv.Must(os.UserCacheDir()), "slicelab-test"))
 	shared = installation{binary: filepath.Join(cache, "slicelab"), home: filepath.Join(cache, "home 实验")}
 	for _, cmd := range []*exec.Cmd{exec.Command("go", "build", "-o", shared.binary, ".."), shared.command("install")} {
 		if out, err := cmd.CombinedOutput(); err != nil {

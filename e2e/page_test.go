@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/echarts"
+	"github.com/slicelab/slicelab/internal/render/echarts"
 	"github.com/slicelab/slicelab/internal/render/html"
 	"github.com/slicelab/slicelab/internal/render/plot"
 	"github.com/slicelab/slicelab/internal/testenv"

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/view"
-	"github.com/slicelab/slicelab/internal/view/blame/request"
+	"github.com/slicelab/slicelab/internal/view/request"
 )
 
 // Blame looks for slice bugs in the packages in and below a folder of a module.

@@ -1,7 +1,7 @@
 package kernelext
 
 import (
-	"github.com/slicelab/slicelab/internal/view/compiled/request"
+	"github.com/slicelab/slicelab/internal/view/request"
 )
 
 // Compiled shows, beside each line of a snippet, its escape verdicts and the

@@ -7,8 +7,8 @@ import (
 
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 
-	"github.com/slicelab/slicelab/internal/stored"
-	"github.com/slicelab/slicelab/internal/wire"
+	"github.com/slicelab/slicelab/internal/doc/outputmeta"
+	"github.com/slicelab/slicelab/internal/serve/wire"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -31,6 +31,6 @@ func (d *display) show(out wire.Output) {
 	if out.PNG != nil {
 		data[protocol.MIMEImagePNG] = out.PNG
 	}
-	metadata := map[string]any{stored.HostKey: sim.Host().String(), stored.ResultKey: out.Result}
+	metadata := map[string]any{outputmeta.HostKey: sim.Host().String(), outputmeta.ResultKey: out.Result}
 	check(publish(&protocol.DisplayData{DisplayID: d.id, Data: data, Metadata: metadata}))
 }

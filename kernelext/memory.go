@@ -3,7 +3,7 @@ package kernelext
 import (
 	"errors"
 
-	"github.com/slicelab/slicelab/internal/callsite"
+	"github.com/slicelab/slicelab/internal/gocode/callsite"
 	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/kernelext/inspect"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/serve/wire"
 	"github.com/slicelab/slicelab/internal/view"
-	"github.com/slicelab/slicelab/internal/wire"
 )
 
 // Option adjusts a helper. A helper refuses one that means nothing to it.

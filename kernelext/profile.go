@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/view"
-	"github.com/slicelab/slicelab/internal/view/profile/request"
+	"github.com/slicelab/slicelab/internal/view/request"
 )
 
 // Profile shows what the appends in and below a folder of a module cost, and

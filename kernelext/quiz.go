@@ -3,7 +3,7 @@ package kernelext
 import (
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/explain"
-	"github.com/slicelab/slicelab/internal/view/quiz/request"
+	"github.com/slicelab/slicelab/internal/view/request"
 )
 
 // QuizCap asks the reader for the capacity after the append that [Explain] would

@@ -6,7 +6,7 @@ import (
 	"context"
 
 	"github.com/slicelab/slicelab/internal/serve"
-	"github.com/slicelab/slicelab/internal/wire"
+	"github.com/slicelab/slicelab/internal/serve/wire"
 )
 
 func serveCall(call wire.Call, progress func(string)) (wire.Output, error) {

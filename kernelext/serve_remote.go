@@ -10,7 +10,7 @@ import (
 	"os"
 	"os/exec"
 
-	"github.com/slicelab/slicelab/internal/wire"
+	"github.com/slicelab/slicelab/internal/serve/wire"
 )
 
 // The slicelab kernel builds cells with this file, because linking the code that

@@ -5,7 +5,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/slicelab/slicelab/internal/wire"
+	"github.com/slicelab/slicelab/internal/serve/wire"
 	"github.com/slicelab/slicelab/sim"
 )
 

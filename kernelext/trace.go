@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/view/trace/request"
+	"github.com/slicelab/slicelab/internal/view/request"
 )
 
 // Trace runs a Go program, or bare statements, and shows what its slices do

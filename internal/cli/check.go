@@ -12,10 +12,10 @@ import (
 	"golang.org/x/term"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/export"
 	"github.com/slicelab/slicelab/internal/lab/compare"
 	"github.com/slicelab/slicelab/internal/lab/jupyter"
 	"github.com/slicelab/slicelab/internal/lab/notebook"
+	"github.com/slicelab/slicelab/internal/serve/export"
 )
 
 func (a app) check() *cobra.Command {

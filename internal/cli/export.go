@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/slicelab/slicelab/internal/export/page"
 	"github.com/slicelab/slicelab/internal/lab/publish"
-	"github.com/slicelab/slicelab/internal/safefile"
+	"github.com/slicelab/slicelab/internal/plumbing/safefile"
+	"github.com/slicelab/slicelab/internal/serve/export/page"
 )
 
 // langCode is the value of --lang.

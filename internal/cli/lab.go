@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/slicelab/slicelab/internal/gocode/proc"
 	"github.com/slicelab/slicelab/internal/lab/course"
 	"github.com/slicelab/slicelab/internal/lab/jupyter"
 	"github.com/slicelab/slicelab/internal/lab/setup"
-	"github.com/slicelab/slicelab/internal/proc"
 )
 
 const defaultDir = "notebooks"

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/slicelab/slicelab/internal/export"
-	"github.com/slicelab/slicelab/internal/pictures"
-	"github.com/slicelab/slicelab/internal/safefile"
+	"github.com/slicelab/slicelab/internal/plumbing/safefile"
+	"github.com/slicelab/slicelab/internal/serve/export"
+	"github.com/slicelab/slicelab/internal/serve/pictures"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/sim"
 )

@@ -15,7 +15,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/lab/jupyter"
 	"github.com/slicelab/slicelab/internal/lab/setup"
-	"github.com/slicelab/slicelab/internal/wire"
+	"github.com/slicelab/slicelab/internal/serve/wire"
 	"github.com/slicelab/slicelab/sim"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/slicelab/slicelab/internal/number"
+	"github.com/slicelab/slicelab/internal/plumbing/number"
 	"github.com/slicelab/slicelab/internal/view/rounding"
 )
 

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/slicelab/slicelab/internal/number"
+	"github.com/slicelab/slicelab/internal/plumbing/number"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/strategies"
 	"github.com/slicelab/slicelab/kernelext/profile/report"

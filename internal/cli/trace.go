@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/slicelab/slicelab/internal/instrument"
-	"github.com/slicelab/slicelab/internal/view/trace/request"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/kernelext/trace"
 )
 

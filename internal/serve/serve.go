@@ -6,9 +6,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/slicelab/slicelab/internal/export"
-	"github.com/slicelab/slicelab/internal/pictures"
-	"github.com/slicelab/slicelab/internal/wire"
+	"github.com/slicelab/slicelab/internal/serve/export"
+	"github.com/slicelab/slicelab/internal/serve/pictures"
+	"github.com/slicelab/slicelab/internal/serve/wire"
 )
 
 // Call serves one call, in the current directory.

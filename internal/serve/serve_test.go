@@ -6,12 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/slicelab/slicelab/internal/packed"
-	"github.com/slicelab/slicelab/internal/stored"
+	"github.com/slicelab/slicelab/internal/doc/outputmeta"
+	"github.com/slicelab/slicelab/internal/plumbing/packed"
+	"github.com/slicelab/slicelab/internal/serve/wire"
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/explain"
-	"github.com/slicelab/slicelab/internal/wire"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -22,7 +22,7 @@ func explainCall() wire.Call {
 
 func TestAnOutputCarriesItsResult(t *testing.T) {
 	out := testenv.Must(Call(t.Context(), explainCall(), nil))
-	if result := testenv.Must(packed.Decode[stored.Result](out.Result)); result.Picture != "explain" || !strings.Contains(string(result.Data), `"need":1`) || !slices.Contains(result.Fields, ".conversion") {
+	if result := testenv.Must(packed.Decode[outputmeta.Result](out.Result)); result.Picture != "explain" || !strings.Contains(string(result.Data), `"need":1`) || !slices.Contains(result.Fields, ".conversion") {
 		t.Errorf("%s: %s", result.Picture, result.Data)
 	}
 }

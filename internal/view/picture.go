@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
-	"github.com/slicelab/slicelab/internal/stored"
+	"github.com/slicelab/slicelab/internal/doc/outputmeta"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
 )
@@ -37,9 +37,9 @@ type Metric string
 // Picture is one kind of picture, with all that can ask for it.
 type Picture struct {
 	Name  string
-	Noise stored.Noise // what check must know of its results
+	Noise outputmeta.Noise // what check must know of its results
 	// NoiseOf takes the place of Noise where that depends on the result.
-	NoiseOf func(result any) stored.Noise
+	NoiseOf func(result any) outputmeta.Noise
 	inputs  []input
 }
 
@@ -97,7 +97,7 @@ func ListRequest[Q, R any](answer func(context.Context, Env, Q) ([]R, error)) In
 // Result takes a result of a quiet package, or a slice of them, and completes
 // each with the facts that the picture adds.
 func Result[T, R any](complete func(T) R) Input[R] {
-	return Results(func(given []T) []R { return lists.Map(given, complete) })
+	return Results(func(given []T) []R { return xslices.Map(given, complete) })
 }
 
 // AsIs is [Result] for a result that is complete already.

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 	"github.com/slicelab/slicelab/sim"
 )
 

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/cure"
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 )
 
 // builds holds the test binaries of each package, by import path.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/slicelab/slicelab/internal/cure"
+	"github.com/slicelab/slicelab/internal/bug/cure"
 )
 
 // culprit is a finding with the sites behind it.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 )
 
 // The flags that decide which tests run, and how. The rest add benchmarks, write

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/cure"
+	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/bisect"
 )
 

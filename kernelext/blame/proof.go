@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/cure"
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 )
 
 // rounds is how often a test must fail without a diff, and pass with it. With the

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/slicelab/slicelab/internal/cure"
-	"github.com/slicelab/slicelab/internal/proc"
+	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/proc"
 )
 
 const forever = time.Duration(math.MaxInt64)

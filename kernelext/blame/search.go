@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/cure"
+	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/bisect"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/slicelab/slicelab/internal/cure"
+	"github.com/slicelab/slicelab/internal/bug/cure"
 )
 
 // suite is the tests of one package.

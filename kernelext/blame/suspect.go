@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/slicelab/slicelab/internal/cure"
+	"github.com/slicelab/slicelab/internal/bug/cure"
 )
 
 // suspect is a test that failed, as written or with spare capacity.

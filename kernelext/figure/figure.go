@@ -12,10 +12,10 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/export"
-	"github.com/slicelab/slicelab/internal/pictures"
 	"github.com/slicelab/slicelab/internal/render/interactive"
 	render "github.com/slicelab/slicelab/internal/render/plot"
+	"github.com/slicelab/slicelab/internal/serve/export"
+	"github.com/slicelab/slicelab/internal/serve/pictures"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/growth"
 	"github.com/slicelab/slicelab/sim"

@@ -9,13 +9,13 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/slicelab/slicelab/internal/lists"
 	"github.com/slicelab/slicelab/internal/live"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 
 func drawnNames(s Snapshot) string {
-	return strings.Join(lists.Map(slices.DeleteFunc(s.Headers, func(h Header) bool { return h.Omitted }), func(h Header) string { return h.Name }), " ")
+	return strings.Join(xslices.Map(slices.DeleteFunc(s.Headers, func(h Header) bool { return h.Omitted }), func(h Header) string { return h.Name }), " ")
 }
 
 // reallyChanged appends to a row, and counts the rows that then read differently.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gotool"
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/gotool"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/workload"
 )

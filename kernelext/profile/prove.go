@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/advice"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/patch"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"

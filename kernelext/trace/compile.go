@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/listing"
+	"github.com/slicelab/slicelab/internal/gocode/listing"
 	"github.com/slicelab/slicelab/sim"
 )
 

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/slicelab/slicelab/internal/proc"
+	"github.com/slicelab/slicelab/internal/gocode/proc"
 )
 
 // limit is the cause of a run that was ended for passing one.

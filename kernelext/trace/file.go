@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 )
 
 // RunFile is [Run] for a file, in the module that it lies in. If it needs the

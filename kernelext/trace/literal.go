@@ -16,7 +16,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gotool"
+	"github.com/slicelab/slicelab/internal/gocode/gotool"
 )
 
 // RunFunc is [Run] for the body of the function or function literal that starts on

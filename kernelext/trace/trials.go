@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/slicelab/slicelab/internal/cure"
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/check"
 	"github.com/slicelab/slicelab/sim"
 )

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 )
 

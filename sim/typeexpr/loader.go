@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gotool"
+	"github.com/slicelab/slicelab/internal/gocode/gotool"
 )
 
 // loader type-checks packages from source, without their function bodies. Export

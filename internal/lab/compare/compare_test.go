@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/slicelab/slicelab/internal/doc/outputmeta"
 	"github.com/slicelab/slicelab/internal/lab/compare"
 	"github.com/slicelab/slicelab/internal/lab/notebook"
-	"github.com/slicelab/slicelab/internal/packed"
-	"github.com/slicelab/slicelab/internal/stored"
+	"github.com/slicelab/slicelab/internal/plumbing/packed"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 
@@ -27,10 +27,10 @@ func printed(format string, args ...any) []object {
 
 // drawn is a view's output. With no data, it is as the first release saved it.
 func drawn(host, text, data string, fields ...string) []object {
-	metadata := object{stored.HostKey: host}
+	metadata := object{outputmeta.HostKey: host}
 	if data != "" {
-		metadata[stored.ResultKey] = testenv.Must(packed.Encode(stored.Result{Picture: "view", Data: []byte(data), Fields: fields,
-			Noise: stored.Noise{Addresses: []string{"data"}, Varies: []string{"took"}, Wording: []string{"message"}}}))
+		metadata[outputmeta.ResultKey] = testenv.Must(packed.Encode(outputmeta.Result{Picture: "view", Data: []byte(data), Fields: fields,
+			Noise: outputmeta.Noise{Addresses: []string{"data"}, Varies: []string{"took"}, Wording: []string{"message"}}}))
 	}
 	return []object{{"output_type": "display_data", "metadata": metadata, "data": object{"text/plain": text}}}
 }

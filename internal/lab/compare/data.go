@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 func (c *comparer) data(path string, saved any, fresh []any) *change {
@@ -43,7 +43,7 @@ func (c *comparer) leaf(saved leaf, fresh []leaf) *change {
 	if saved.key == fresh[0].key && saved.text != fresh[0].text {
 		c.aside++
 	}
-	return c.text(saved.key, lists.Map(fresh, func(l leaf) string { return l.key }))
+	return c.text(saved.key, xslices.Map(fresh, func(l leaf) string { return l.key }))
 }
 
 func (c *comparer) list(path string, saved []any, fresh [][]any) *change {
@@ -61,7 +61,7 @@ func (c *comparer) object(path string, saved map[string]any, fresh []map[string]
 	both := maps.Clone(saved)
 	maps.Copy(both, fresh[0])
 	for _, key := range slices.Sorted(maps.Keys(both)) {
-		values := lists.Map(fresh, func(fields map[string]any) any { return fields[key] })
+		values := xslices.Map(fresh, func(fields map[string]any) any { return fields[key] })
 		if ch := c.data(strings.TrimPrefix(path+"."+key, "."), saved[key], values); ch != nil {
 			return ch
 		}
@@ -99,7 +99,7 @@ func isPerRun(v any) bool {
 	return l.key == perRun
 }
 
-func as[T any](values []any) []T { return lists.Map(values, func(v any) T { return v.(T) }) }
+func as[T any](values []any) []T { return xslices.Map(values, func(v any) T { return v.(T) }) }
 
 func (l leaf) String() string { return l.key }
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // byText compares outputs that were saved with no data.
@@ -14,7 +14,7 @@ func (c *comparer) byText(saved []output, fresh [][]output) *change {
 		are := column(fresh, i)
 		var ch *change
 		if hasResult(are[0]) {
-			ch = c.viewByText(c.shownOf(was), lists.Map(are, c.shownOf), c.wordsOf(are))
+			ch = c.viewByText(c.shownOf(was), xslices.Map(are, c.shownOf), c.wordsOf(are))
 		} else {
 			ch = c.data("", c.trees(saved[i:i+1], nil)[0], c.trees(are, nil))
 		}
@@ -43,10 +43,10 @@ func (c *comparer) wordsOf(fresh []output) map[string]bool {
 
 // viewByText lets a line be added or reworded, if its values are still shown or in the data.
 func (c *comparer) viewByText(saved shown, fresh []shown, data map[string]bool) *change {
-	if ch := c.shownLines(saved.title, lists.Map(fresh, func(s shown) string { return s.title })); ch != nil {
+	if ch := c.shownLines(saved.title, xslices.Map(fresh, func(s shown) string { return s.title })); ch != nil {
 		return ch
 	}
-	if ch := c.text(saved.printed, lists.Map(fresh, func(s shown) string { return s.printed })); ch != nil {
+	if ch := c.text(saved.printed, xslices.Map(fresh, func(s shown) string { return s.printed })); ch != nil {
 		return ch
 	}
 	added := slices.DeleteFunc(slices.Clone(fresh[0].shapes), func(shape string) bool { return saved.lines[shape] != "" })
@@ -55,7 +55,7 @@ func (c *comparer) viewByText(saved shown, fresh []shown, data map[string]bool) 
 		if i := slices.IndexFunc(added, func(other string) bool { return c.differsInData(shape, other, data) }); i >= 0 && fresh[0].lines[shape] == "" {
 			now = added[i]
 		}
-		lines := lists.Map(fresh, func(s shown) string { return s.lines[now] })
+		lines := xslices.Map(fresh, func(s shown) string { return s.lines[now] })
 		if every(lines, func(text string) bool { return text == "" }) {
 			if ch := lostValue(saved.lines[shape], fresh, data); ch != nil {
 				return ch
@@ -78,14 +78,14 @@ func (c *comparer) differsInData(saved, fresh string, data map[string]bool) bool
 func lostValue(lines string, fresh []shown, data map[string]bool) *change {
 	var still [][]string
 	for _, s := range fresh {
-		still = append(still, lists.Map(linesOf(s.String()), valuesOf)...)
+		still = append(still, xslices.Map(linesOf(s.String()), valuesOf)...)
 	}
 	anywhere := slices.Concat(still...)
 	for _, line := range linesOf(lines) {
 		values := valuesOf(line)
 		lost := slices.IndexFunc(values, func(v string) bool { return !slices.Contains(anywhere, v) && !data[strings.ReplaceAll(v, ",", "")] })
 		if isRow := 2*len(values) > len(strings.Fields(line)); lost < 0 && isRow {
-			lost = slices.Max(append(lists.Map(still, func(row []string) int { return inOrder(values, row) }), 0))
+			lost = slices.Max(append(xslices.Map(still, func(row []string) int { return inOrder(values, row) }), 0))
 		}
 		if lost >= 0 && lost < len(values) {
 			return &change{was: values[lost], is: nothing, saved: line, fresh: "(no line with these words or values)"}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/lists"
-	"github.com/slicelab/slicelab/internal/stored"
+	"github.com/slicelab/slicelab/internal/doc/outputmeta"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // outputs compares a cell's rich outputs: by their data where both sides have it.
@@ -13,7 +13,7 @@ func (c *comparer) outputs(saved []output, fresh [][]output) *change {
 	if slices.ContainsFunc(fresh[0], hasResult) && !slices.ContainsFunc(saved, hasResult) && len(saved) == len(fresh[0]) {
 		return c.byText(saved, fresh)
 	}
-	was, are := c.trees(saved, fresh[0]), lists.Map(fresh, func(outputs []output) []any { return c.trees(outputs, saved) })
+	was, are := c.trees(saved, fresh[0]), xslices.Map(fresh, func(outputs []output) []any { return c.trees(outputs, saved) })
 	var edited *change
 	for i := range min(len(saved), len(fresh[0])) {
 		if !hasResult(saved[i]) || !hasResult(fresh[0][i]) {
@@ -39,13 +39,13 @@ func (c *comparer) showsSteadily(fresh [][]output, i int) bool {
 func hasResult(o output) bool { return o.result != nil }
 
 func (c *comparer) trees(outputs, otherSide []output) []any {
-	others := map[string]*stored.Result{}
+	others := map[string]*outputmeta.Result{}
 	for _, o := range otherSide {
 		if hasResult(o) {
 			others[o.result.Picture] = o.result
 		}
 	}
-	return lists.Map(outputs, func(o output) any {
+	return xslices.Map(outputs, func(o output) any {
 		switch {
 		case hasResult(o):
 			return c.tree(o.result, others[o.result.Picture])

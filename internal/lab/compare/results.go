@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/doc/outputmeta"
 	"github.com/slicelab/slicelab/internal/lab/notebook"
-	"github.com/slicelab/slicelab/internal/lists"
-	"github.com/slicelab/slicelab/internal/packed"
-	"github.com/slicelab/slicelab/internal/stored"
+	"github.com/slicelab/slicelab/internal/plumbing/packed"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // results is what one run of a cell gave. The order between the streams, and
@@ -27,8 +27,8 @@ type results struct {
 // output is a rich output.
 type output struct {
 	text   string
-	result *stored.Result // if a view stored one
-	image  string         // a digest, if an image is all that it has
+	result *outputmeta.Result // if a view stored one
+	image  string             // a digest, if an image is all that it has
 }
 
 // outline is what a run that broke off would not share with one that did not.
@@ -60,7 +60,7 @@ var markup = regexp.MustCompile(`(?s)<script.*?</script>|<style.*?</style>|<[^>]
 func (r *results) outputOf(out notebook.Output) (o output) {
 	page := strings.Join(strings.Fields(html.UnescapeString(markup.ReplaceAllString(string(out.Data.HTML), " "))), " ")
 	o.text = r.cut(cmp.Or(string(out.Data.Plain), string(out.Data.Markdown), string(out.Data.LaTeX), page))
-	if result, err := packed.Decode[stored.Result](out.Metadata.Result); err == nil {
+	if result, err := packed.Decode[outputmeta.Result](out.Metadata.Result); err == nil {
 		o.result = &result
 	} else if o.text == "" {
 		o.image = fmt.Sprintf("%x", sha256.Sum256([]byte(out.Data.PNG+out.Data.SVG+out.Data.HTML)))
@@ -83,7 +83,7 @@ func asShown(text string) string {
 	if !strings.ContainsAny(text, "\r\b") {
 		return text
 	}
-	return strings.Join(lists.Map(strings.Split(text, "\n"), func(line string) string {
+	return strings.Join(xslices.Map(strings.Split(text, "\n"), func(line string) string {
 		var shown []rune
 		col := 0
 		for _, r := range line {
@@ -133,9 +133,9 @@ func (c *comparer) results(saved results, fresh []results) *change {
 	for _, part := range []func(results) string{
 		func(r results) string { return r.stdout }, func(r results) string { return r.stderr }, func(r results) string { return r.failure },
 	} {
-		if ch := c.text(part(saved), lists.Map(fresh, part)); ch != nil {
+		if ch := c.text(part(saved), xslices.Map(fresh, part)); ch != nil {
 			return ch
 		}
 	}
-	return c.outputs(saved.outputs, lists.Map(fresh, func(r results) []output { return r.outputs }))
+	return c.outputs(saved.outputs, xslices.Map(fresh, func(r results) []output { return r.outputs }))
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // sequence is how to compare lists of one kind of item.
@@ -88,7 +88,7 @@ func (s sequence[T]) lostFact(saved []T, fresh [][]T) *change {
 	if s.facts == nil {
 		return nil
 	}
-	had, have := s.tally(saved), lists.Map(fresh, s.tally)
+	had, have := s.tally(saved), xslices.Map(fresh, s.tally)
 	var lost []fact
 	for f, n := range have[0] {
 		if had[f] < n && agree(have, func(t tally) int { return t[f] }) {
@@ -119,7 +119,9 @@ func (s sequence[T]) showAt(items []T, i int) string {
 	return nothing
 }
 
-func column[T any](rows [][]T, i int) []T { return lists.Map(rows, func(row []T) T { return row[i] }) }
+func column[T any](rows [][]T, i int) []T {
+	return xslices.Map(rows, func(row []T) T { return row[i] })
+}
 
 func every[T any](items []T, holds func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // This file compares the text of views, whose wording may have changed. Lines
@@ -65,7 +65,7 @@ func (c *comparer) relabelled(text string) string {
 }
 
 func (s shown) String() string {
-	return strings.Join(lists.Map(s.shapes, func(shape string) string { return s.lines[shape] }), "") + s.printed
+	return strings.Join(xslices.Map(s.shapes, func(shape string) string { return s.lines[shape] }), "") + s.printed
 }
 
 // shownChange finds a line that has kept its words and changed a value.

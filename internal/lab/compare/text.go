@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // bytesTolerance is how far a benchmark's B/op may move. It is an average, which
@@ -44,7 +44,7 @@ func (c *comparer) text(saved string, fresh []string) *change {
 	}
 	t := textComparer{comparer: c, moved: map[move]bool{}}
 	lines := sequence[string]{key: itself, show: showLine, compare: t.line, facts: func(line string, all tally) { c.lineFacts("", line, all) }}
-	if ch := lines.change(c, linesOf(saved), lists.Map(fresh, linesOf)); ch != nil {
+	if ch := lines.change(c, linesOf(saved), xslices.Map(fresh, linesOf)); ch != nil {
 		return ch
 	}
 	for _, s := range t.spacing {
@@ -63,7 +63,7 @@ func (t *textComparer) line(_ int, saved string, fresh []string) *change {
 	if saved == fresh[0] {
 		return nil
 	}
-	was, are := t.tokens(saved), lists.Map(fresh, t.tokens)
+	was, are := t.tokens(saved), xslices.Map(fresh, t.tokens)
 	tokens := sequence[token]{key: func(t token) string { return t.key }, show: showToken, compare: t.token}
 	if ch := tokens.change(t.comparer, was, are); ch != nil {
 		ch.saved, ch.fresh = saved, fresh[0]
@@ -130,7 +130,7 @@ func withinTolerance(saved token, fresh []token) bool {
 		n, _ := strconv.ParseFloat(strings.TrimSuffix(t.text, t.key), 64) // zero if it has two points
 		return n
 	}
-	numbers := lists.Map(fresh, number)
+	numbers := xslices.Map(fresh, number)
 	low, high := slices.Min(numbers), slices.Max(numbers)
 	margin := high - low
 	if saved.key == " B/op" {

@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/lists"
-	"github.com/slicelab/slicelab/internal/stored"
+	"github.com/slicelab/slicelab/internal/doc/outputmeta"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // Data is compared as a tree of map[string]any, []any and leaf. An absent value is nil.
@@ -25,12 +25,12 @@ const perRun = "(of one run)"
 // reading is how to make a tree of one view's data.
 type reading struct {
 	*comparer
-	stored.Noise
+	outputmeta.Noise
 	unshared []string // the fields that only one of the two versions has
 }
 
 // tree returns a result's data. other is a result of the same picture from the other side, or nil.
-func (c *comparer) tree(result, other *stored.Result) any {
+func (c *comparer) tree(result, other *outputmeta.Result) any {
 	r := reading{comparer: c, Noise: result.Noise}
 	if other != nil {
 		r.Addresses, r.Varies, r.Wording = slices.Concat(r.Addresses, other.Addresses), slices.Concat(r.Varies, other.Varies), slices.Concat(r.Wording, other.Wording)
@@ -54,7 +54,7 @@ func (r reading) value(name string, v any, addresses bool) any {
 	case nil:
 		return nil
 	case []any:
-		return lists.Map(v, func(item any) any { return r.value(name, item, addresses) })
+		return xslices.Map(v, func(item any) any { return r.value(name, item, addresses) })
 	case map[string]any:
 		fields := map[string]any{}
 		for key, field := range v {

@@ -14,8 +14,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/slicelab/slicelab/internal/proc"
-	"github.com/slicelab/slicelab/internal/safefile"
+	"github.com/slicelab/slicelab/internal/gocode/proc"
+	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 )
 
 // Jupyter is how to start the two programs that slicelab uses.

@@ -6,7 +6,7 @@ import (
 	"embed"
 	"os"
 
-	"github.com/slicelab/slicelab/internal/proc"
+	"github.com/slicelab/slicelab/internal/gocode/proc"
 )
 
 //go:embed export.*.j2

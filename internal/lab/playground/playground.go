@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/browser"
-	"github.com/slicelab/slicelab/internal/export"
+	"github.com/slicelab/slicelab/internal/serve/browser"
+	"github.com/slicelab/slicelab/internal/serve/export"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/classes"
 	"github.com/slicelab/slicelab/internal/view/explain"

@@ -12,7 +12,7 @@ import (
 	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 
-	"github.com/slicelab/slicelab/internal/export/page"
+	"github.com/slicelab/slicelab/internal/serve/export/page"
 )
 
 // Style is the look of a notebook's cells.

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/safefile"
+	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 )
 
 // recordFile lists the files that slicelab wrote in a folder.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/slicelab/slicelab/internal/safefile"
+	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 )
 
 // openToAll fails if other users cannot reach one of the paths, which need not exist yet.

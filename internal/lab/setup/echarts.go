@@ -13,8 +13,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/slicelab/slicelab/internal/echarts"
-	"github.com/slicelab/slicelab/internal/proc"
+	"github.com/slicelab/slicelab/internal/gocode/proc"
+	"github.com/slicelab/slicelab/internal/render/echarts"
 )
 
 const maxScriptBytes = 4 << 20

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/lab/course"
-	"github.com/slicelab/slicelab/internal/safefile"
+	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 )
 
 // files is contents by slash-separated path.

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/homes"
-	"github.com/slicelab/slicelab/internal/safefile"
+	"github.com/slicelab/slicelab/internal/lab/homes"
+	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 )
 
 const (

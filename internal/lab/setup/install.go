@@ -15,8 +15,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/slicelab/slicelab/internal/proc"
-	"github.com/slicelab/slicelab/internal/safefile"
+	"github.com/slicelab/slicelab/internal/gocode/proc"
+	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 )
 
 // Installer sets up a home.

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/echarts"
-	"github.com/slicelab/slicelab/internal/export/page"
+	"github.com/slicelab/slicelab/internal/render/echarts"
+	"github.com/slicelab/slicelab/internal/serve/export/page"
 )
 
 //go:embed scripts

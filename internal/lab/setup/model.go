@@ -4,8 +4,8 @@ import (
 	"context"
 	"os"
 
-	"github.com/slicelab/slicelab/internal/export/page"
-	"github.com/slicelab/slicelab/internal/lab/model"
+	"github.com/slicelab/slicelab/internal/lab/wasmscript"
+	"github.com/slicelab/slicelab/internal/serve/export/page"
 )
 
 const modelDigest = "model.sha256"
@@ -27,7 +27,7 @@ func (h Home) buildModel(ctx context.Context, scratch string) error {
 	if err := os.RemoveAll(h.Path(modelDigest)); err != nil { // an older model must not outlive a failure
 		return err
 	}
-	script, err := model.Build(ctx, h.Path("lib"), scratch)
+	script, err := wasmscript.Build(ctx, h.Path("lib"), scratch)
 	if err != nil {
 		return err
 	}

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/slicelab/slicelab/internal/echarts"
 	"github.com/slicelab/slicelab/internal/lab/course"
 	"github.com/slicelab/slicelab/internal/lab/jupyter"
-	"github.com/slicelab/slicelab/internal/safefile"
+	"github.com/slicelab/slicelab/internal/plumbing/safefile"
+	"github.com/slicelab/slicelab/internal/render/echarts"
 )
 
 const gopls = "golang.org/x/tools/gopls@v0.23.0"

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gotool"
+	"github.com/slicelab/slicelab/internal/gocode/gotool"
 )
 
 const oldestGo = "go1.26"

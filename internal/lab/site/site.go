@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/echarts"
-	"github.com/slicelab/slicelab/internal/export/page"
 	"github.com/slicelab/slicelab/internal/lab/publish"
+	"github.com/slicelab/slicelab/internal/render/echarts"
+	"github.com/slicelab/slicelab/internal/serve/export/page"
 )
 
 var (

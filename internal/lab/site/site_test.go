@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/slicelab/slicelab/internal/export/page"
 	"github.com/slicelab/slicelab/internal/lab/publish"
+	"github.com/slicelab/slicelab/internal/serve/export/page"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 

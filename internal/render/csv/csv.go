@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // Render returns the data with its head first.
@@ -17,7 +17,7 @@ func Render(d doc.Doc) ([]byte, error) {
 	if len(d.Data) == 0 {
 		return nil, errors.New("this picture holds no table: save the result that it was drawn from")
 	}
-	records := lists.Map(d.Data, func(row []any) []string { return lists.Map(row, cell) })
+	records := xslices.Map(d.Data, func(row []any) []string { return xslices.Map(row, cell) })
 	var out bytes.Buffer
 	err := csv.NewWriter(&out).WriteAll(records)
 	return out.Bytes(), err

@@ -4,7 +4,7 @@ import (
 	"html/template"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/echarts"
+	"github.com/slicelab/slicelab/internal/render/echarts"
 )
 
 var chartScripts = []string{"chart-text.js", "chart-axis.js", "chart-lines.js", "chart-bars.js", "chart.js"}

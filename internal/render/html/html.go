@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/packed"
+	"github.com/slicelab/slicelab/internal/plumbing/packed"
 )
 
 //go:embed *.tmpl *.js

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // Render returns the document as plain text.
@@ -44,7 +44,7 @@ func table(t *doc.Table) string {
 	rows := append([]doc.Row{{Cells: t.Head}}, t.Rows...)
 	lines := make([]string, len(rows))
 	for column := range t.Head {
-		cells := lists.Map(rows, func(r doc.Row) string { return doc.OneLine(r.Cells[column]) })
+		cells := xslices.Map(rows, func(r doc.Row) string { return doc.OneLine(r.Cells[column]) })
 		widest, numeric := 0, t.Numeric(column)
 		for _, cell := range cells {
 			widest = max(widest, doc.Columns(cell))
@@ -60,7 +60,7 @@ func table(t *doc.Table) string {
 	for i, row := range rows {
 		lines[i] += row.Link
 	}
-	return strings.Join(lists.Map(lines, func(line string) string { return strings.TrimRight(line, " ") }), "\n")
+	return strings.Join(xslices.Map(lines, func(line string) string { return strings.TrimRight(line, " ") }), "\n")
 }
 
 // stepper gives each step with the lines of its picture that are new.

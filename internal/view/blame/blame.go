@@ -8,16 +8,16 @@ import (
 	"time"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/stored"
+	"github.com/slicelab/slicelab/internal/doc/outputmeta"
 	"github.com/slicelab/slicelab/internal/view"
-	"github.com/slicelab/slicelab/internal/view/blame/request"
+	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/kernelext/blame"
 )
 
 // Picture returns the picture.
 func Picture() *view.Picture {
 	p := view.New("blame", view.Each(document), view.Request(answer), view.Result(complete))
-	p.Noise = stored.Noise{Varies: []string{"runs", "output"}}
+	p.Noise = outputmeta.Noise{Varies: []string{"runs", "output"}}
 	return p
 }
 

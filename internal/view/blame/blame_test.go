@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/slicelab/slicelab/internal/cure"
+	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/view/viewtest"
 	"github.com/slicelab/slicelab/kernelext/blame"
 	"github.com/slicelab/slicelab/sim"

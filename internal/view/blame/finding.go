@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/blame"
 )
 
@@ -73,13 +73,13 @@ func appends(places []blame.Place) string {
 	case 1:
 		return "the append at " + where(places[0])
 	}
-	return "the appends at " + some(lists.Map(places, where))
+	return "the appends at " + some(xslices.Map(places, where))
 }
 
 func proof(f blame.Finding) string {
 	change, test := "this change", "it"
 	if len(f.With) > 0 {
-		change += " and the one at " + some(lists.Map(f.With, where))
+		change += " and the one at " + some(xslices.Map(f.With, where))
 	}
 	if f.Latent {
 		change = "the same room and " + change

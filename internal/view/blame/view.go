@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/kernelext/blame"
 )
@@ -86,7 +86,7 @@ func name(r blame.Result, t blame.Test) string {
 }
 
 func names(r blame.Result, tests []blame.Test) []string {
-	return lists.Map(tests, func(t blame.Test) string { return name(r, t) })
+	return xslices.Map(tests, func(t blame.Test) string { return name(r, t) })
 }
 
 func where(p blame.Place) string { return fmt.Sprintf("%s:%d", p.File, p.Line) }

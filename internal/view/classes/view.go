@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -45,7 +45,7 @@ func document(c Result) doc.Doc {
 	d.Add(doc.Block{Table: t})
 	pages := fmt.Sprintf("Above %s there are no classes: a request is rounded up to whole pages of %s.", doc.Size(c.Classes[len(c.Classes)-1].Bytes), doc.Size(sim.PageSize))
 	if len(c.Large) > 0 {
-		pages += " The growth goes on to " + doc.List(lists.Map(c.Large, func(s sim.Step) string {
+		pages += " The growth goes on to " + doc.List(xslices.Map(c.Large, func(s sim.Step) string {
 			return fmt.Sprintf("%s (cap %s)", describe.BlockName(s.Block), doc.Number(s.Cap))
 		})) + "."
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/listing"
+	"github.com/slicelab/slicelab/internal/gocode/listing"
 	"github.com/slicelab/slicelab/kernelext/trace"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/sim"
@@ -18,18 +18,18 @@ var describeUse = map[sim.Use]string{
 }
 
 func document(all []sim.Converted, _ view.Look) (doc.Doc, error) {
-	targets := lists.Map(all, func(c sim.Converted) sim.Target { return c.Target })
+	targets := xslices.Map(all, func(c sim.Converted) sim.Target { return c.Target })
 	d := doc.Doc{Title: "The capacity of a converted string", Label: string(sim.Simulated) + " · " + describe.Targets(targets)}
 	d.Record("source", "go", "arch", "type", "use", "len", "cap", "array", "bytes")
 	for _, c := range all {
 		d.Record(c.Source, c.Target.Go, c.Target.Arch, c.Elem.Name, c.Use, c.Len, c.Cap, c.Array, c.Bytes)
 	}
 	t := d.Table("conversion", "the result", "len", "cap", "its array", "on")
-	for _, sameCase := range lists.GroupBy(all, func(c sim.Converted) string { return fmt.Sprint(c.Elem, c.Use, c.Len) }) {
-		for _, same := range lists.GroupBy(sameCase, func(c sim.Converted) string { return fmt.Sprint(c.Cap, c.Array, c.Block) }) {
+	for _, sameCase := range xslices.GroupBy(all, func(c sim.Converted) string { return fmt.Sprint(c.Elem, c.Use, c.Len) }) {
+		for _, same := range xslices.GroupBy(sameCase, func(c sim.Converted) string { return fmt.Sprint(c.Cap, c.Array, c.Block) }) {
 			c := same[0]
 			t.AddRow(describe.Slice(c.Elem)+"(s)", describeUse[c.Use], doc.Number(c.Len), doc.Number(c.Cap), describe.WhyArray(c),
-				describe.Targets(lists.Map(same, func(c sim.Converted) sim.Target { return c.Target })))
+				describe.Targets(xslices.Map(same, func(c sim.Converted) sim.Target { return c.Target })))
 		}
 	}
 	return d, nil

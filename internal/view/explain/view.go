@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/internal/view/internal/diagram"
 	"github.com/slicelab/slicelab/sim"
@@ -23,7 +23,7 @@ func document(a Result) doc.Doc {
 		d.Add(doc.Block{Scene: bar(a)})
 	}
 	if a.Elsewhere != nil {
-		others := lists.Map(a.Elsewhere, func(e Elsewhere) string { return describe.SliceIn[e.Place] + " gets cap " + doc.Number(e.Cap) })
+		others := xslices.Map(a.Elsewhere, func(e Elsewhere) string { return describe.SliceIn[e.Place] + " gets cap " + doc.Number(e.Cap) })
 		d.Say("You may see another number. Cap %s is for the heap; with the %s of Go %v, %s.", doc.Number(a.Cap), describe.Buffer(a.Conversion), a.Target.Go, doc.List(others))
 	}
 	if a.Runtime != (sim.Walk{}) {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -19,7 +19,7 @@ type Call struct {
 
 // NewCall starts the call of a helper whose type parameter is the element.
 func NewCall(helper string, e view.Element, args ...int64) *Call {
-	c := &Call{helper: helper, parameter: "[any]", args: lists.Map(args, func(n int64) string { return strconv.FormatInt(n, 10) })}
+	c := &Call{helper: helper, parameter: "[any]", args: xslices.Map(args, func(n int64) string { return strconv.FormatInt(n, 10) })}
 	// A qualified name would need an import, and is exact on every target only as text.
 	if e.From == view.FromShape || e.From == view.FromExpr && !strings.Contains(e.Expr, ".") {
 		c.parameter = "[" + typeName(e) + "]"
@@ -69,7 +69,7 @@ func (c *Call) Writer(w view.Writer) *Call {
 	return c.Option(!slices.Equal(w.Via, []string{"append"}), "Via(%s)", quoted(w.Via)).Option(w.Grow != 0, "Grow(%d)", w.Grow)
 }
 
-func quoted(names []string) string { return strings.Join(lists.Map(names, strconv.Quote), ", ") }
+func quoted(names []string) string { return strings.Join(xslices.Map(names, strconv.Quote), ", ") }
 
 // On ends the call with its targets, and returns it.
 func (c *Call) On(t view.Targets) string {

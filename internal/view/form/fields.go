@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
-	"github.com/slicelab/slicelab/internal/number"
+	"github.com/slicelab/slicelab/internal/plumbing/number"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -72,11 +72,11 @@ func list(name, label string, names *[]string, host string, known []string, chec
 		choices = slices.Insert(choices, 0, value)
 	}
 	return Field{doc.Field{Name: name, Label: label, Value: value, Choices: choices}, func(text string) error {
-		*names = lists.Map(strings.Split(text, ","), strings.TrimSpace)
+		*names = xslices.Map(strings.Split(text, ","), strings.TrimSpace)
 		if len(*names) == 1 && strings.EqualFold((*names)[0], "all") {
 			return nil
 		}
-		return cmp.Or(lists.Map(*names, check)...)
+		return cmp.Or(xslices.Map(*names, check)...)
 	}}
 }
 

@@ -8,7 +8,7 @@ import (
 	"reflect"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
@@ -77,7 +77,7 @@ func Answer(ctx context.Context, g view.Gallery, env view.Env, given any) (view.
 }
 
 func controls(request Request, state State, look view.Look) (c *doc.Controls, err error) {
-	fields := lists.Map(request.Form(state.Host, &look).Fields, func(f Field) doc.Field { return f.Field })
+	fields := xslices.Map(request.Form(state.Host, &look).Fields, func(f Field) doc.Field { return f.Field })
 	state.Look = look
 	state.Request, err = json.Marshal(request)
 	return &doc.Controls{Fields: fields, State: state}, err

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 )
@@ -29,7 +29,7 @@ func plotted(all []Result, m view.Metric) ([]Result, error) {
 func chartOf(all []Result, look view.Look) *doc.Chart {
 	metric, name := metrics[look.Metric], namer(all)
 	chart := &doc.Chart{X: metric.x, Y: metric.y, Log: look.Log, Alt: fmt.Sprintf("Chart of %s against %s. %s.", metric.y, metric.x, title(all))}
-	for _, same := range lists.GroupBy(all, func(g Result) string { return fmt.Sprint(g.Source, metric.curves(g)) }) {
+	for _, same := range xslices.GroupBy(all, func(g Result) string { return fmt.Sprint(g.Source, metric.curves(g)) }) {
 		for _, c := range metric.curves(same[0]) {
 			chart.Series = append(chart.Series, seriesOf(c, same, name))
 		}
@@ -82,9 +82,9 @@ func stepTip(same []Result, i int, name func([]Result) string) string {
 		}
 		return fmt.Sprintf("%s\nguess %s: %s\n%s\nwaste %s, copied %s", head, doc.Number(s.Guess), describe.WhyGuess(g.Rules, s), describe.WhyBlock(s.Block), doc.Size(s.Waste), doc.Size(s.Copied))
 	}
-	groups := lists.GroupBy(same, reason)
+	groups := xslices.GroupBy(same, reason)
 	if len(groups) == 1 {
 		return reason(same[0])
 	}
-	return strings.Join(lists.Map(groups, func(group []Result) string { return name(group) + ": " + reason(group[0]) }), "\n")
+	return strings.Join(xslices.Map(groups, func(group []Result) string { return name(group) + ": " + reason(group[0]) }), "\n")
 }

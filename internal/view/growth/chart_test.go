@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/viewtest"
@@ -95,7 +95,7 @@ func TestATargetThatCannotHoldNIsLeftOut(t *testing.T) {
 func TestWritersAreOverlaidWithAppend(t *testing.T) {
 	q := Request{Element: viewtest.Type("byte"), Writer: view.Writer{Via: []string{"append", " Bytes.Buffer", "buffer"}}, N: 5000}
 	shown := viewtest.Ask(t, Picture(), q).Golden("via").Says("Growing a []byte and bytes.Buffer to").HasFacts(`"via":"buffer"`, `"cap":8192`)
-	if names := fmt.Sprint(lists.Map(chart(shown, Capacity).Series, func(s doc.Series) string { return s.Name })); names != "[[]byte, Go 1.26 amd64 bytes.Buffer, Go 1.26 amd64 cap = len]" {
+	if names := fmt.Sprint(xslices.Map(chart(shown, Capacity).Series, func(s doc.Series) string { return s.Name })); names != "[[]byte, Go 1.26 amd64 bytes.Buffer, Go 1.26 amd64 cap = len]" {
 		t.Error(names)
 	}
 	q.Via = []string{"all"}

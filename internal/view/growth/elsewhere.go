@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/sim"
 )
 
-func listCaps(caps []int64) string { return fmt.Sprint(lists.Map(caps, doc.Number)) }
+func listCaps(caps []int64) string { return fmt.Sprint(xslices.Map(caps, doc.Number)) }
 
 func (e Elsewhere) describe() string {
 	if e.EndsAt > 0 {
@@ -30,10 +30,10 @@ func (r Result) capsIn(place sim.Place) string {
 // stackNote says where a slice that stays off the heap would grow otherwise.
 func stackNote(d *doc.Doc, models []Result, name func([]Result) string) {
 	differing := slices.DeleteFunc(slices.Clone(models), func(g Result) bool { return g.Elsewhere == nil })
-	groups := lists.GroupBy(differing, func(g Result) string { return fmt.Sprint(firstCaps(g.Growth), g.Elsewhere) })
+	groups := xslices.GroupBy(differing, func(g Result) string { return fmt.Sprint(firstCaps(g.Growth), g.Elsewhere) })
 	if len(groups) == 1 {
 		g := differing[0]
-		others := lists.Map(g.Elsewhere, func(e Elsewhere) string { return describe.SliceIn[e.Place] + " gets " + e.describe() })
+		others := xslices.Map(g.Elsewhere, func(e Elsewhere) string { return describe.SliceIn[e.Place] + " gets " + e.describe() })
 		d.Say("You may see other numbers on %s, which has a %s. Where the heap starts with caps %s, %s.",
 			describe.Targets(targetsOf(differing)), describe.Buffer(g.Workload.Conversion), listCaps(firstCaps(g.Growth)), doc.List(others))
 	} else if len(groups) > 1 {

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/kernelext/measure"
 	"github.com/slicelab/slicelab/sim"
@@ -97,13 +97,13 @@ func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
 }
 
 func bare(all []sim.Growth) []Result {
-	return lists.Map(all, func(g sim.Growth) Result { return Result{Growth: g} })
+	return xslices.Map(all, func(g sim.Growth) Result { return Result{Growth: g} })
 }
 
 func complete(all []sim.Growth) []Result { return withFacts(bare(all)) }
 
 func withFacts(all []Result) []Result {
-	return lists.Map(all, func(r Result) Result {
+	return xslices.Map(all, func(r Result) Result {
 		r.Rules, r.Start = r.Target.Rules(), view.Converted(r.Target, r.Elem, r.Workload)
 		if isMeasured(r) {
 			r.AgreesWithModel = agrees(r.Growth, all)
@@ -143,7 +143,7 @@ func elsewhere(g sim.Growth) (all []Elsewhere) {
 
 // capsSeen includes the starting cap where the user did not choose it.
 func capsSeen(g sim.Growth) []int64 {
-	caps := lists.Map(g.Steps, func(s sim.Step) int64 { return s.Cap })
+	caps := xslices.Map(g.Steps, func(s sim.Step) int64 { return s.Cap })
 	if g.Reserved.Cap > 0 {
 		return append([]int64{g.Reserved.Cap}, caps...)
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/viewtest"
@@ -47,7 +47,7 @@ func TestEveryChartIsDrawnAndSmall(t *testing.T) {
 
 func TestTargetsThatCoincideShareASeries(t *testing.T) {
 	q := Request{Targets: view.Targets{Go: []string{"all"}, Arch: []string{"amd64", "arm64"}}, Element: viewtest.Type("*int"), N: 3000}
-	names := lists.Map(viewtest.Ask(t, Picture(), q).Doc().Blocks[0].Chart.Series, func(s doc.Series) string { return s.Name })
+	names := xslices.Map(viewtest.Ask(t, Picture(), q).Doc().Blocks[0].Chart.Series, func(s doc.Series) string { return s.Name })
 	want := fmt.Sprintf("Go 1.12–1.17 amd64, arm64 | Go 1.18–1.21 amd64, arm64 | Go 1.22–%v amd64, arm64 | cap = len", sim.Newest)
 	if got := strings.Join(names, " | "); got != want {
 		t.Error(got)

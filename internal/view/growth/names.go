@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -14,11 +14,11 @@ import (
 func holder(g Result) string { return describe.Holder(g.Elem, g.Workload.Via) }
 
 func targetsOf(all []Result) []sim.Target {
-	return lists.Map(all, func(g Result) sim.Target { return g.Target })
+	return xslices.Map(all, func(g Result) sim.Target { return g.Target })
 }
 
 func describeAll(all []Result, describe func(Result) string) []string {
-	return lists.Distinct(lists.Map(all, describe))
+	return xslices.Distinct(xslices.Map(all, describe))
 }
 
 func title(all []Result) string {
@@ -43,7 +43,7 @@ func describeWorkload(g Result) string {
 }
 
 func label(all []Result) string {
-	parts := lists.Map(lists.GroupBy(all, func(g Result) string { return string(g.Source) }), func(same []Result) string {
+	parts := xslices.Map(xslices.GroupBy(all, func(g Result) string { return string(g.Source) }), func(same []Result) string {
 		return string(same[0].Source) + " · " + describe.Targets(targetsOf(same))
 	})
 	parts = append(parts, describeAll(all, func(g Result) string { return describe.Place(g.Workload.Place) })...)
@@ -65,12 +65,12 @@ func namer(all []Result) func([]Result) string {
 		describeWorkload,
 	}, func(trait func(Result) string) bool { return len(describeAll(all, trait)) == 1 })
 	prefix := func(g Result) string {
-		return strings.Join(lists.Map(traits, func(trait func(Result) string) string { return trait(g) }), ", ")
+		return strings.Join(xslices.Map(traits, func(trait func(Result) string) string { return trait(g) }), ", ")
 	}
 	targets := func(same []Result) string { return describe.TargetsInBrief(targetsOf(same)) }
 	return func(some []Result) string {
-		names := lists.Map(lists.GroupBy(lists.GroupBy(some, prefix), targets), func(kinds [][]Result) string {
-			prefixes := doc.List(lists.Map(kinds, func(same []Result) string { return prefix(same[0]) }))
+		names := xslices.Map(xslices.GroupBy(xslices.GroupBy(some, prefix), targets), func(kinds [][]Result) string {
+			prefixes := doc.List(xslices.Map(kinds, func(same []Result) string { return prefix(same[0]) }))
 			return strings.TrimPrefix(prefixes+", "+targets(kinds[0]), ", ")
 		})
 		return doc.OneLine(strings.Join(names, "; "))

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/sim"
@@ -64,7 +64,7 @@ func sayStarts(d *doc.Doc, models []Result, name func([]Result) string) {
 		}
 		return describe.WhyStart(g.Workload.Conversion, *g.Start)
 	}
-	for _, same := range lists.GroupBy(models, why) {
+	for _, same := range xslices.GroupBy(models, why) {
 		switch start := why(same[0]); {
 		case start == "":
 		case len(same) == len(models):
@@ -76,7 +76,7 @@ func sayStarts(d *doc.Doc, models []Result, name func([]Result) string) {
 }
 
 func totals(d *doc.Doc, models []Result, name func([]Result) string) {
-	groups := lists.GroupBy(models, describeTotals)
+	groups := xslices.GroupBy(models, describeTotals)
 	if len(groups) < 2 {
 		for _, same := range groups {
 			d.Say("%s", describeTotals(same[0]))
@@ -121,7 +121,7 @@ func agreement(d *doc.Doc, measured Result) {
 
 func stepTables(all []Result, name func([]Result) string) *doc.Fold {
 	var d doc.Doc
-	groups := lists.GroupBy(all, func(g Result) string { return fmt.Sprint(g.Source, reallocations(g)) })
+	groups := xslices.GroupBy(all, func(g Result) string { return fmt.Sprint(g.Source, reallocations(g)) })
 	for _, same := range groups {
 		if len(groups) > 1 {
 			d.Add(doc.Block{Heading: name(same)})
@@ -136,7 +136,7 @@ func stepTables(all []Result, name func([]Result) string) *doc.Fold {
 		}
 		if isMeasured(same[0]) {
 			t.Head = t.Head[:2]
-			t.Rows = lists.Map(t.Rows, func(r doc.Row) doc.Row { return doc.Row{Cells: r.Cells[:2]} })
+			t.Rows = xslices.Map(t.Rows, func(r doc.Row) doc.Row { return doc.Row{Cells: r.Cells[:2]} })
 		}
 		t.Shorten(max(2, stepRowsShown/len(groups)))
 	}

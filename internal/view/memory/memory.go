@@ -2,7 +2,7 @@
 package memory
 
 import (
-	"github.com/slicelab/slicelab/internal/stored"
+	"github.com/slicelab/slicelab/internal/doc/outputmeta"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/kernelext/inspect"
 )
@@ -36,7 +36,7 @@ type CutRune struct {
 // Picture returns the picture.
 func Picture() *view.Picture {
 	p := view.New("memory", view.Each(document), view.Result(complete), view.Result(completeEdit))
-	p.Noise = stored.Noise{Addresses: []string{"data", "value", "full"}, Varies: []string{"touching"}}
+	p.Noise = outputmeta.Noise{Addresses: []string{"data", "value", "full"}, Varies: []string{"touching"}}
 	return p
 }
 

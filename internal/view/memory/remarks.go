@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
 	"github.com/slicelab/slicelab/internal/live"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view/internal/diagram"
 	"github.com/slicelab/slicelab/kernelext/inspect"
 )
@@ -26,7 +26,7 @@ func shortList(items []string) string {
 func sayOverwrites(d *doc.Doc, s Result) {
 	var all doc.Doc
 	for _, o := range s.Overwrites {
-		victims := lists.Map(o.Victims, func(v inspect.Victim) string { return element(s.Headers[v.Header], v.Index) })
+		victims := xslices.Map(o.Victims, func(v inspect.Victim) string { return element(s.Headers[v.Header], v.Index) })
 		if o.More > 0 {
 			victims = append(victims, fmt.Sprintf("an element of %s more", doc.Number(int64(o.More))))
 		}
@@ -62,9 +62,9 @@ func sayBareHeaders(d *doc.Doc, s Result) {
 }
 
 func sayEdgeCases(d *doc.Doc, c Result) {
-	for _, same := range lists.GroupBy(c.Headers, func(h inspect.Header) string { return h.Data.String() }) {
+	for _, same := range xslices.GroupBy(c.Headers, func(h inspect.Header) string { return h.Data.String() }) {
 		empty := slices.DeleteFunc(same, func(h inspect.Header) bool { return h.Holds() || h.IsBare() })
-		names := shortList(lists.Map(empty, func(h inspect.Header) string { return h.Name }))
+		names := shortList(xslices.Map(empty, func(h inspect.Header) string { return h.Name }))
 		switch {
 		case len(empty) == 0 || empty[0].Data == 0:
 		case empty[0].Array != "":
@@ -78,7 +78,7 @@ func sayEdgeCases(d *doc.Doc, c Result) {
 		d.Alert("%s %ss in the middle of the rune %s.", cut.Header, cut.Edge, cut.Rune)
 	}
 	if c.Touching != nil {
-		touching := lists.Map(c.Touching, func(pair [2]string) string { return pair[1] + " starts where " + pair[0] + " ends" })
+		touching := xslices.Map(c.Touching, func(pair [2]string) string { return pair[1] + " starts where " + pair[0] + " ends" })
 		d.Add(doc.Block{Aside: shortList(touching) + ". They share nothing. Headers cannot tell neighbours from parts of one allocation."})
 	}
 }

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/safefile"
-	"github.com/slicelab/slicelab/internal/stored"
+	"github.com/slicelab/slicelab/internal/doc/outputmeta"
+	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 	"github.com/slicelab/slicelab/internal/view"
-	"github.com/slicelab/slicelab/internal/view/profile/request"
+	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/kernelext/profile"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
@@ -32,12 +32,12 @@ func Picture() *view.Picture {
 
 // noise names what differs between two runs of the same code. The runtime and
 // the testing package always allocate a little more or less.
-func noise(result any) stored.Noise {
+func noise(result any) outputmeta.Noise {
 	varies := []string{"timings", "total", "totalBefore", "totalAfter", "share", "other"}
 	if r, ok := result.(Result); !ok || r.Workload.Kind != report.Saved && slices.ContainsFunc(r.Sites, unsteady) {
 		varies = append(varies, "allocations", "bytes", "kept", "thrownAway", "ended", "slices", "bytesInterval")
 	}
-	return stored.Noise{Varies: varies}
+	return outputmeta.Noise{Varies: varies}
 }
 
 // unsteady reports whether a site's counts depend on what else is packed into its blocks.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/explain"
-	"github.com/slicelab/slicelab/internal/view/quiz/request"
+	"github.com/slicelab/slicelab/internal/view/request"
 	traceview "github.com/slicelab/slicelab/internal/view/trace"
 	"github.com/slicelab/slicelab/kernelext/trace"
 	"github.com/slicelab/slicelab/sim"

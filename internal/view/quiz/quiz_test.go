@@ -9,7 +9,7 @@ import (
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/explain"
-	"github.com/slicelab/slicelab/internal/view/quiz/request"
+	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/internal/view/viewtest"
 )
 

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/export"
+	"github.com/slicelab/slicelab/internal/serve/export"
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/viewtest"

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/trace"
 )
 
@@ -34,7 +34,7 @@ func findings(r Report) []doc.Block {
 		return d.Blocks
 	}
 	d.Say("No finding. %s", runs(r))
-	sought := lists.Map(r.Checked, func(kind string) string { return lookedFor[kind] })
+	sought := xslices.Map(r.Checked, func(kind string) string { return lookedFor[kind] })
 	d.Add(doc.Block{Fold: &doc.Fold{Summary: "What was looked for", Blocks: []doc.Block{{Text: "In this one run: " + strings.Join(sought, "; ") + "."}}}})
 	return d.Blocks
 }
@@ -101,7 +101,7 @@ func excerpt(lines []string, from int) []string {
 	if len(lines) > linesCompared {
 		lines = append(lines[:linesCompared], "…")
 	}
-	return lists.Map(lines, func(line string) string { return doc.Cut(line, lineColumns) })
+	return xslices.Map(lines, func(line string) string { return doc.Cut(line, lineColumns) })
 }
 
 var whyUntried = map[string]string{
@@ -128,5 +128,5 @@ func lineList(lines []int) string {
 	if len(lines) == 1 {
 		return "line " + strconv.Itoa(lines[0])
 	}
-	return "lines " + doc.List(lists.Map(lines, strconv.Itoa))
+	return "lines " + doc.List(xslices.Map(lines, strconv.Itoa))
 }

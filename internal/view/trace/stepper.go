@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/internal/view/internal/diagram"
 	"github.com/slicelab/slicelab/kernelext/inspect"
@@ -27,7 +27,7 @@ func stepper(r Report) *doc.Stepper {
 		printed = *r.Other
 	}
 	s := &doc.Stepper{Lines: doc.SourceLines(r.Code), Stdout: printed.Stdout, Stderr: printed.Stderr}
-	contents := lists.Map(r.Steps, func(s trace.Step) inspect.Contents { return s.Contents })
+	contents := xslices.Map(r.Steps, func(s trace.Step) inspect.Contents { return s.Contents })
 	compact := diagram.LayoutFor(contents...)
 	for i, scene := range diagram.Pinned(contents, compact) {
 		step := r.Steps[i]
@@ -63,7 +63,7 @@ func frame(step trace.Step, scene *doc.Scene) doc.Frame {
 	if step.Stale {
 		f.Notes = append(f.Notes, "The slices are shown as they were last seen.")
 	}
-	f.Notes = append(f.Notes, lists.Map(step.Appends, describeAppend)...)
+	f.Notes = append(f.Notes, xslices.Map(step.Appends, describeAppend)...)
 	if step.Omitted > 0 {
 		f.Notes = append(f.Notes, doc.Count(int64(step.Omitted), "more slice")+" not shown.")
 	}

@@ -5,9 +5,9 @@ import (
 	"context"
 	"os"
 
-	"github.com/slicelab/slicelab/internal/stored"
+	"github.com/slicelab/slicelab/internal/doc/outputmeta"
 	"github.com/slicelab/slicelab/internal/view"
-	"github.com/slicelab/slicelab/internal/view/trace/request"
+	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/kernelext/trace"
 )
 
@@ -20,7 +20,7 @@ type Report struct {
 // Picture returns the picture.
 func Picture() *view.Picture {
 	p := view.New("trace", view.Each(document), view.Request(answer), view.Result(report))
-	p.Noise = stored.Noise{Addresses: []string{"data", "value"}, Varies: []string{"runs"}, Wording: []string{"message", "cure", "notices", "stopped"}}
+	p.Noise = outputmeta.Noise{Addresses: []string{"data", "value"}, Varies: []string{"runs"}, Wording: []string{"message", "cure", "notices", "stopped"}}
 	return p
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/render/text"
 	"github.com/slicelab/slicelab/internal/testenv"
-	"github.com/slicelab/slicelab/internal/view/trace/request"
+	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/internal/view/viewtest"
 	"github.com/slicelab/slicelab/kernelext/trace"
 )

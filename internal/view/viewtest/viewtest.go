@@ -11,13 +11,13 @@ import (
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/export"
 	"github.com/slicelab/slicelab/internal/render/html"
 	"github.com/slicelab/slicelab/internal/render/plot"
 	"github.com/slicelab/slicelab/internal/render/text"
+	"github.com/slicelab/slicelab/internal/serve/export"
+	"github.com/slicelab/slicelab/internal/serve/wire"
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/internal/view"
-	"github.com/slicelab/slicelab/internal/wire"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/typeexpr"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -18,7 +18,7 @@ func document(m Result) doc.Doc {
 	}
 	describe.LeftOut(&d, m.LeftOut)
 	d.Record("source", "go", "arch", "pointers", "size", "len", "cap", "bytes", "unused", "share")
-	heat := &doc.Heat{Columns: lists.Map(m.Lengths, doc.Number), Rows: lists.Map(m.Sizes, doc.Number)}
+	heat := &doc.Heat{Columns: xslices.Map(m.Lengths, doc.Number), Rows: xslices.Map(m.Sizes, doc.Number)}
 	for _, c := range m.Cells {
 		d.Record(m.Source, m.Target.Go, m.Target.Arch, m.Pointers, c.Size, c.Len, c.Cap, c.Bytes, c.Unused, c.Share)
 		heat.Cells = append(heat.Cells, doc.HeatCell{Percent: 100 * c.Share, Tip: fmt.Sprintf("%s of %s: cap %s\n%s of a block of %s unused: %.1f%%",

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -65,10 +65,10 @@ func Place(p sim.Place) string {
 
 // Targets names several targets briefly: "Go 1.18–1.21, 1.24 amd64, arm64".
 func Targets(targets []sim.Target) string {
-	byArch := lists.GroupBy(targets, func(t sim.Target) string { return fmt.Sprint(t.Arch, t.Assumed()) })
-	alike := lists.GroupBy(byArch, func(ts []sim.Target) string { return fmt.Sprint(nameReleases(ts), ts[0].Assumed()) })
-	return strings.Join(lists.Map(alike, func(group [][]sim.Target) string {
-		name := "Go " + nameReleases(group[0]) + " " + strings.Join(lists.Map(group, func(ts []sim.Target) string { return ts[0].Arch }), ", ")
+	byArch := xslices.GroupBy(targets, func(t sim.Target) string { return fmt.Sprint(t.Arch, t.Assumed()) })
+	alike := xslices.GroupBy(byArch, func(ts []sim.Target) string { return fmt.Sprint(nameReleases(ts), ts[0].Assumed()) })
+	return strings.Join(xslices.Map(alike, func(group [][]sim.Target) string {
+		name := "Go " + nameReleases(group[0]) + " " + strings.Join(xslices.Map(group, func(ts []sim.Target) string { return ts[0].Arch }), ", ")
 		if group[0][0].Assumed() {
 			name += " (assumed)"
 		}
@@ -79,15 +79,15 @@ func Targets(targets []sim.Target) string {
 // TargetsInBrief is [Targets] for a legend, under a label that has them in full.
 // It counts the architectures if they are many, and each has the same releases.
 func TargetsInBrief(targets []sim.Target) string {
-	byArch := lists.GroupBy(targets, func(t sim.Target) string { return t.Arch })
-	if len(byArch) <= 4 || len(lists.GroupBy(byArch, nameReleases)) > 1 {
+	byArch := xslices.GroupBy(targets, func(t sim.Target) string { return t.Arch })
+	if len(byArch) <= 4 || len(xslices.GroupBy(byArch, nameReleases)) > 1 {
 		return Targets(targets)
 	}
 	return fmt.Sprintf("Go %s %s and %d more architectures", nameReleases(targets), targets[0].Arch, len(byArch)-1)
 }
 
 func nameReleases(targets []sim.Target) string {
-	releases := slices.Compact(slices.Sorted(slices.Values(lists.Map(targets, func(t sim.Target) sim.Release { return t.Go }))))
+	releases := slices.Compact(slices.Sorted(slices.Values(xslices.Map(targets, func(t sim.Target) sim.Release { return t.Go }))))
 	var runs []string
 	for len(releases) > 0 {
 		n := 1

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -62,8 +62,8 @@ func dividend(l sim.Lookup) string {
 func (w *Walk) Blocks(t sim.Target) []doc.Block {
 	w.table.Head = []string{"in Go " + t.Go.String(), "what happens"}
 	files := &doc.Table{Head: []string{"source file", "has"}}
-	for _, same := range lists.GroupBy(w.visited, func(s sim.Symbol) string { return s.File }) {
-		names := lists.Distinct(lists.Map(same, func(s sim.Symbol) string { return s.Name }))
+	for _, same := range xslices.GroupBy(w.visited, func(s sim.Symbol) string { return s.File }) {
+		names := xslices.Distinct(xslices.Map(same, func(s sim.Symbol) string { return s.Name }))
 		files.Rows = append(files.Rows, doc.Row{Cells: []string{same[0].File, doc.List(names)}, Link: same[0].URL})
 	}
 	return []doc.Block{{Table: &w.table}, {Table: files}}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/inspect"
 )
 
@@ -92,7 +92,7 @@ func Pinned(steps []inspect.Contents, columns Layout) (scenes []*doc.Scene) {
 				scene.AddLabel(doc.Label{X: l.cellsX(), Y: b.top + 14, Text: "array " + name + " was here", Color: doc.Faint})
 			}
 		}
-		gone = append(gone, lists.Map(c.Arrays, func(a inspect.Array) string { return a.Name })...)
+		gone = append(gone, xslices.Map(c.Arrays, func(a inspect.Array) string { return a.Name })...)
 		scenes = append(scenes, scene)
 	}
 	return scenes

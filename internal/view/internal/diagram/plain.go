@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/lists"
 	"github.com/slicelab/slicelab/internal/live"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/inspect"
 )
 
@@ -23,7 +23,7 @@ func memoryText(c inspect.Contents) string {
 			}
 		}
 		fmt.Fprintf(&b, "array %s: [%s]", a.Name, strings.Join(values, " "))
-		if runes := strings.Join(lists.Map(a.Cells, func(c inspect.Cell) string { return c.Rune }), " "); strings.TrimSpace(runes) != "" {
+		if runes := strings.Join(xslices.Map(a.Cells, func(c inspect.Cell) string { return c.Rune }), " "); strings.TrimSpace(runes) != "" {
 			fmt.Fprintf(&b, "  %s", strings.Join(strings.Fields(runes), " "))
 		}
 		b.WriteString("\n")

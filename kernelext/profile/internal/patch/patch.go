@@ -13,7 +13,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
 )
 

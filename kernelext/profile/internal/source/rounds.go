@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 )
 
 // rounds returns how often a range over e runs.

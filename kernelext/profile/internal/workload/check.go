@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 )
 
 // ErrBuild is the error for a version of the module that does not build.

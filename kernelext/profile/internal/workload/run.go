@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/slicelab/slicelab/internal/instrument"
-	"github.com/slicelab/slicelab/internal/proc"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/proc"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )

@@ -8,8 +8,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/cure"
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 )
 

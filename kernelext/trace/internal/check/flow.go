@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 )
 

@@ -3,7 +3,7 @@ package check
 import (
 	"go/ast"
 
-	"github.com/slicelab/slicelab/internal/cure"
+	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 )

@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 )

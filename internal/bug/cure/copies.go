@@ -1,0 +1,68 @@
+package cure
+
+import (
+	"go/ast"
+	"go/types"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
+)
+
+// This file finds the structs that are copied with the headers of their slices.
+
+// structCopy adds the sites after "c := *p", "*q = *p" or "u, ok := users[id]".
+func (f *finder) structCopy(c inspector.Cursor, assign *ast.AssignStmt) {
+	target, value := assign.Lhs[0], assign.Rhs[0]
+	if len(assign.Rhs) > 1 || !inList(c) || !isPure(value) {
+		return
+	}
+	copied := f.Info.TypeOf(target)
+	if pointer, ok := target.(*ast.StarExpr); ok {
+		target = pointer.X
+	}
+	if _, isName := target.(*ast.Ident); isName && !instrument.IsBlank(target) {
+		for _, field := range f.sliceFields(copied) {
+			site := f.add(c, Copied, target)
+			site.after, site.field = assign, field
+		}
+	}
+}
+
+// structParameter adds the sites before the first use of a struct that a function
+// was given, if it goes on to keep or return it.
+func (f *finder) structParameter(v *local) {
+	if v.body == nil || !v.handedOn && v.firstWrite == nil {
+		return
+	}
+	if c, ok := f.statementOf(v, v.firstUse); ok {
+		for _, field := range f.sliceFields(f.Info.TypeOf(v.name)) {
+			site := f.add(c, Copied, v.name)
+			site.before, site.field = c.Node().(ast.Stmt), field
+		}
+	}
+}
+
+// sliceFields returns the slices that this package can reach in a struct, or in
+// the structs inside it, as ".name" or ".inner.name".
+func (f *finder) sliceFields(t types.Type) (paths []string) {
+	if t == nil {
+		return nil
+	}
+	fields, ok := t.Underlying().(*types.Struct)
+	if !ok {
+		return nil
+	}
+	for field := range fields.Fields() {
+		if field.Name() == "_" || !field.Exported() && field.Pkg() != f.Types {
+			continue
+		}
+		if sliceOf(field.Type()) != nil {
+			paths = append(paths, "."+field.Name())
+		}
+		for _, inner := range f.sliceFields(field.Type()) {
+			paths = append(paths, "."+field.Name()+inner)
+		}
+	}
+	return paths
+}

@@ -1,0 +1,57 @@
+package cure_test
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/testenv"
+)
+
+const siblings = "\uFEFF" + `//go:build !nothing
+
+package main
+
+import (
+	"fmt"
+	"runtime"
+)
+
+func main() {
+	base := make([]int, 1, 4)
+	a := append(base, 1)
+	b := append(base, 2)
+	_, file, line, _ := runtime.Caller(0)
+	fmt.Print(a, b, cap(b), " ", file[len(file)-8:], line)
+}
+`
+
+// The oldest toolchain that can build the switches is the most likely to refuse them.
+func TestSwitchOnAnOldGoLine(t *testing.T) {
+	toolchains := slices.DeleteFunc(testenv.Toolchains(t), func(c testenv.Toolchain) bool { return c.Release < 21 })
+	oldest := slices.MinFunc(toolchains, func(a, b testenv.Toolchain) int { return cmp.Compare(a.Release, b.Release) })
+	t.Setenv("PATH", filepath.Join(oldest.Root, "bin")+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	dir := t.TempDir()
+	testenv.WriteFile(t, filepath.Join(dir, "go.mod"), "module old\ngo 1.15\n")
+	testenv.WriteFile(t, filepath.Join(dir, "main.go"), siblings)
+	m := testenv.Must(instrument.Load(t.Context(), instrument.Config{Dir: dir}))
+	sites := cure.Find(m.Files...)
+	overlay := testenv.Must(m.Overlay(testenv.Must(cure.Switched(m, sites))))
+	defer overlay.Close()
+	binary := testenv.Must(overlay.Build(t.Context(), "."))
+	for want, setting := range map[string]cure.Setting{"[0 2] [0 2] 4 /main.go14": {}, "[0 1] [0 2] 4 /main.go14": {Cured: sites[1:]}} {
+		cmd := exec.Command(binary)
+		cmd.Env = append(os.Environ(), setting.Env(len(sites))...)
+		if got := string(testenv.Must(cmd.Output())); got != want {
+			t.Errorf("printed %q, want %q", got, want)
+		}
+	}
+	if _, cured := sites[1].Lines(); cured != "b := append(base[:len(base):len(base)], 2)" {
+		t.Errorf("cured line = %q", cured)
+	}
+}

@@ -1,0 +1,65 @@
+// Package cure finds the places where two slices may come to share an array, and
+// the change that would end it at each. It can write that change as a reviewer
+// would, or put every one behind a switch, so that one build can try them all.
+package cure
+
+import (
+	"go/ast"
+
+	"github.com/slicelab/slicelab/internal/gocode/instrument"
+)
+
+// Kind says what the code does at a site.
+type Kind string
+
+// The kinds of site.
+const (
+	Append   Kind = "shared-append"   // appends to a slice that may have room: clip it
+	Borrowed Kind = "reused-buffer"   // takes a slice from another package's method: clone it
+	InPlace  Kind = "in-place"        // hands a slice to slices.Delete, sort or their kin: clone it first
+	Written  Kind = "written-through" // writes to a parameter, or to another name for a slice: clone it first
+	Stored   Kind = "stored-slice"    // keeps a slice in a field, an element, a global or a channel: clone it
+	Returned Kind = "returned-slice"  // returns a slice that it also keeps or was given: clone it
+	Ranged   Kind = "changed-in-loop" // ranges over a slice that the loop may change: clone it
+	Copied   Kind = "shallow-copy"    // copies a struct, and so shares the slice in a field: clone that
+	Piece    Kind = "unclipped-piece" // cuts s[i:j], whose capacity covers what follows: give it a third index
+	Passed   Kind = "passed-slice"    // passes a slice to a function that may keep or change it: clone it
+)
+
+// Site is a place where a cure applies, or an append that can be given spare capacity.
+type Site struct {
+	ID   int // its index in what Find returned
+	Kind Kind
+	File *instrument.File
+	Line int
+	Func string   // the enclosing function, as "Name" or "Type.Name"; "" outside any
+	Expr ast.Expr // the slice that the cure clips or clones
+	// Call is the append, if it is the built-in one.
+	Call *ast.CallExpr
+	// Curable is false for an append to a slice that only this function can have
+	// made. It is a site only for the sake of spare capacity.
+	Curable bool
+	// Reassigns marks s = append(s, …), the usual way to grow one's own slice.
+	Reassigns bool
+	// Received marks a slice in a test file that came from the code under test.
+	Received bool
+
+	// With one of these, the cure is the statement "Expr = clone(Expr)" beside it.
+	before, after ast.Stmt
+	field         string // for Copied, where Expr is the struct: ".name"
+	rank, byCode  rank   // with and without what its function's comment says
+}
+
+// Slice returns the source of the slice that the cure clips or clones.
+func (s *Site) Slice() string { return s.File.Text(s.Expr) + s.field }
+
+// Find returns the sites in some files, in the order of the source.
+func Find(files ...*instrument.File) (sites []*Site) {
+	for _, f := range newFinders(files) {
+		sites = append(sites, f.find()...)
+	}
+	for i, site := range sites {
+		site.ID = i
+	}
+	return sites
+}

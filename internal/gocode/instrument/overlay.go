@@ -1,0 +1,134 @@
+package instrument
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/gocode/proc"
+)
+
+// Overlay is a version of a module in which some files differ. It lives in a
+// temporary folder, which Close removes.
+type Overlay struct {
+	Dir    string // the temporary folder; callers may keep files in it
+	module *Module
+}
+
+// Overlay makes a version of the module with these contents at these absolute
+// paths, which need not exist. With no files, it is the module as written.
+func (m *Module) Overlay(files map[string][]byte) (*Overlay, error) {
+	dir, err := os.MkdirTemp("", "slicelab-")
+	if err != nil {
+		return nil, err
+	}
+	o := &Overlay{dir, m}
+	if err := o.store(files); err != nil {
+		o.Close()
+		return nil, err
+	}
+	return o, nil
+}
+
+// Close removes the temporary folder.
+func (o *Overlay) Close() { _ = os.RemoveAll(o.Dir) } // there is nothing to do if it fails
+
+func (o *Overlay) store(files map[string][]byte) error {
+	all := map[string][]byte{}
+	maps.Copy(all, o.module.Sources)
+	maps.Copy(all, files)
+	files, err := o.leaveModuleCache(all)
+	if err != nil {
+		return err
+	}
+	replace := map[string]string{}
+	for path, text := range files {
+		replace[path] = filepath.Join(o.Dir, fmt.Sprintf("%d-%s", len(replace), filepath.Base(path)))
+		if err := os.WriteFile(replace[path], text, 0o600); err != nil {
+			return err
+		}
+	}
+	text, err := json.Marshal(map[string]any{"Replace": replace})
+	return cmp.Or(err, os.WriteFile(o.index(), text, 0o600))
+}
+
+func (o *Overlay) index() string { return filepath.Join(o.Dir, "overlay.json") }
+
+// Command prepares `go VERB ARGS` on this version, with the module's build flags.
+func (o *Overlay) Command(ctx context.Context, verb string, args ...string) *exec.Cmd {
+	m := o.module
+	cmd := proc.Command(ctx, "go", slices.Concat([]string{verb, "-overlay=" + o.index()}, m.BuildFlags, args)...)
+	cmd.Dir, cmd.Env = m.Dir, slices.Concat(os.Environ(), m.Env, []string{"PWD=" + m.Dir, "GOTMPDIR=" + o.Dir})
+	return cmd
+}
+
+// Go runs a [Overlay.Command] that builds, and returns all that it printed. If
+// it fails, the error is a [*BuildError].
+func (o *Overlay) Go(ctx context.Context, verb string, args ...string) (string, error) {
+	out, err := o.Command(ctx, verb, args...).CombinedOutput()
+	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
+		err = o.module.explain(o.originalPaths(string(out)))
+	}
+	return string(out), cmp.Or(context.Cause(ctx), err)
+}
+
+// originalPaths undoes the overlay's names, which the compiler uses in errors.
+func (o *Overlay) originalPaths(output string) string {
+	var index struct{ Replace map[string]string }
+	text, _ := os.ReadFile(o.index())
+	_ = json.Unmarshal(text, &index) // without it, the message only has a worse name
+	for original, stored := range index.Replace {
+		relative, _ := filepath.Rel(o.module.Dir, stored)
+		output = strings.NewReplacer(relative+":", original+":", stored+":", original+":").Replace(output)
+	}
+	return output
+}
+
+// Build builds a main package, given as flags and then an import path or files,
+// and returns the binary.
+func (o *Overlay) Build(ctx context.Context, args ...string) (string, error) {
+	dir, err := os.MkdirTemp(o.Dir, "bin")
+	if err != nil {
+		return "", err
+	}
+	binary := filepath.Join(dir, "program")
+	_, err = o.Go(ctx, "build", append([]string{"-o=" + binary}, args...)...)
+	return binary, err
+}
+
+// BuildTests builds the tests of packages that have some, and returns the binary
+// for each import path. Like go test, run it in the package's folder.
+func (o *Overlay) BuildTests(ctx context.Context, paths ...string) (map[string]string, error) {
+	if slices.Contains(paths, LooseFiles) {
+		return nil, errors.New("tests cannot be named by their files: give the package's folder, and choose tests with -run")
+	}
+	binaries := map[string]string{}
+	for len(paths) > 0 {
+		dir, err := os.MkdirTemp(o.Dir, "bin")
+		if err != nil {
+			return nil, err
+		}
+		args, taken := []string{"-c", "-vet=off", "-o=" + dir + string(filepath.Separator)}, map[string]bool{}
+		var later []string // one command cannot write two binaries of the same name
+		for _, path := range paths {
+			if name := testBinaryName(path); taken[name] {
+				later = append(later, path)
+			} else {
+				taken[name], binaries[path], args = true, filepath.Join(dir, name), append(args, path)
+			}
+		}
+		if _, err := o.Go(ctx, "test", slices.Insert(args, 0, o.module.quickLink()...)...); err != nil {
+			return nil, err
+		}
+		paths = later
+	}
+	return binaries, nil
+}

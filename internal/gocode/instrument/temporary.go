@@ -1,0 +1,26 @@
+package instrument
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/gocode/gotool"
+)
+
+// LoadProgram loads the source of a main package that belongs to no module. It
+// becomes main.go of a new module in c.Dir, an empty folder that the caller
+// removes. Imports from outside the standard library are fetched at their latest
+// versions, which the Imports of its package tell.
+func LoadProgram(ctx context.Context, c Config, source []byte) (*Module, error) {
+	c.Env, c.BuildFlags = append([]string{"GOWORK=off"}, c.Env...), append([]string{"-mod=mod"}, c.BuildFlags...)
+	if _, err := gotool.Output(ctx, c.Dir, c.Env, "mod", "init", "program"); err != nil {
+		return nil, cmp.Or[error](context.Cause(ctx), &BuildError{Message: oneLine(strings.TrimPrefix(err.Error(), "go: "))})
+	}
+	if err := os.WriteFile(filepath.Join(c.Dir, "main.go"), source, 0o600); err != nil {
+		return nil, err
+	}
+	return Load(ctx, c)
+}

@@ -1,0 +1,96 @@
+package browser
+
+import (
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/slicelab/slicelab/internal/serve/pictures"
+	"github.com/slicelab/slicelab/internal/testenv"
+	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/classes"
+	"github.com/slicelab/slicelab/internal/view/explain"
+	"github.com/slicelab/slicelab/internal/view/form"
+	"github.com/slicelab/slicelab/internal/view/growth"
+	"github.com/slicelab/slicelab/internal/view/makeslice"
+	"github.com/slicelab/slicelab/internal/view/viewtest"
+	"github.com/slicelab/slicelab/sim/layout"
+)
+
+type values = map[string]string
+
+// change edits the controls of a request's output, through JSON as a page does.
+func change(t *testing.T, request any, v values) Redrawn {
+	answer := testenv.Must(pictures.Answer(t.Context(), request, viewtest.Host, nil))
+	c := Change{Values: v}
+	if err := json.Unmarshal(testenv.Must(json.Marshal(testenv.Must(answer.Doc(view.Look{})).Controls)), &c); err != nil {
+		t.Fatal(err)
+	}
+	return Redraw(c)
+}
+
+type order struct {
+	ID   int32
+	Name string
+}
+
+var (
+	ints    = viewtest.Type("int")
+	orders  = view.Element{From: view.FromShape, Shape: layout.ShapeOf(reflect.TypeFor[order]())}
+	oneMore = explain.Request{Element: ints, Start: view.Start{Len: 64, Cap: 64}, Add: 1}
+)
+
+func TestAChangeIsDrawnWithItsCall(t *testing.T) {
+	const here = `kernelext.Go("1.26"), kernelext.Arch("amd64"))`
+	for _, c := range []struct {
+		request     any
+		values      values
+		shows, call string
+	}{
+		{oneMore, values{"type": " *int "}, "cap 143", `kernelext.Explain[*int](64, 64, 1, ` + here},
+		{oneMore, values{"type": "8 b, Pointers", "go": "Go 1.21"}, "cap 128",
+			`kernelext.Explain[any](64, 64, 1, kernelext.Bytes(8), kernelext.Pointers(), kernelext.Go("Go 1.21"), kernelext.Arch("amd64"))`},
+		{oneMore, values{"len": "0", "cap": "0", "place": "Stack"}, "cap 4", `kernelext.Explain[int](0, 0, 1, kernelext.Stack(), ` + here},
+		{makeslice.Request{Element: ints}, values{"type": "time.Time", "cap": "1,000"}, "24,576 B", `kernelext.Make[any](0, 1000, kernelext.Type("time.Time"), ` + here},
+		{classes.Request{Element: ints}, values{"type": ""}, "The 67 size classes<", `kernelext.SizeClasses(` + here},
+		{growth.Request{Element: ints, N: 9, Measure: true}, values{"n": "1e3", "plot": "cost"}, "to 1,000 elements", `kernelext.Growth[int](1000, kernelext.Plot(kernelext.Cost), ` + here},
+		// A browser knows neither of these types, and keeps them all the same.
+		{growth.Request{Element: orders, N: 9}, values{"arch": "386"}, "12 B elements with pointers (layout inferred)",
+			`kernelext.Growth[browser.order](9, kernelext.Go("1.26"), kernelext.Arch("386"))`},
+		{makeslice.Request{Element: viewtest.Type("tar.Format")}, values{"cap": "3"}, "24 B", `kernelext.Make[any](0, 3, kernelext.Type("tar.Format"), ` + here},
+	} {
+		got := change(t, c.request, c.values)
+		if !strings.Contains(got.HTML, c.shows) || got.Call != c.call || strings.Contains(got.HTML, "measured") {
+			t.Errorf("%v: error %q, call %s\nwant %q and %s in %.300s", c.values, got.Error, got.Call, c.shows, c.call, got.HTML)
+		}
+	}
+}
+
+func TestBadInputIsLaidAtItsField(t *testing.T) {
+	for _, c := range []struct{ field, value, atFault, cause string }{
+		{"len", "many", "len", "whole number"},
+		{"type", "struct{", "type", "expected"},
+		{"type", "", "type", "write a type"},
+		{"type", "./orders.Order", "type", "orders"},
+		{"go", "1.5", "go", "too old"},
+		{"arch", "vax", "arch", "amd64"},
+		{"place", "attic", "place", "heap, stack, returned"},
+		{"len", "65", "", "greater than cap"},
+	} {
+		got := change(t, oneMore, values{c.field: c.value})
+		if testenv.WantError(t, errors.New(got.Error), c.cause); got.Field != c.atFault || got.HTML != "" {
+			t.Errorf("%s = %q: at field %q", c.field, c.value, got.Field)
+		}
+	}
+}
+
+func TestEveryPictureWithControlsIsInTheGallery(t *testing.T) {
+	for _, typ := range pictures.All.Inputs() {
+		if _, has := reflect.New(typ).Interface().(form.Request); has && !slices.Contains(Gallery.Inputs(), typ) {
+			t.Errorf("%v has controls: add its picture to Gallery", typ)
+		}
+	}
+}

@@ -1,0 +1,67 @@
+// Package export turns an answer into the bytes of a file or of a notebook's output.
+package export
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/plumbing/safefile"
+	"github.com/slicelab/slicelab/internal/render/csv"
+	"github.com/slicelab/slicelab/internal/render/plot"
+	"github.com/slicelab/slicelab/internal/render/text"
+	"github.com/slicelab/slicelab/internal/view"
+)
+
+// FormatOf returns the format that a file's name asks for.
+func FormatOf(path string) string {
+	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+	switch format {
+	case "txt":
+		return "text"
+	case "htm":
+		return "html"
+	}
+	return format
+}
+
+// Encode returns an answer as text, json, csv, html, svg, png or pdf.
+func Encode(a view.Answer, look view.Look, format string) ([]byte, error) {
+	if format == "json" {
+		data, err := json.Marshal(a.Result)
+		return append(data, '\n'), err
+	}
+	d, err := a.Doc(look)
+	if err != nil {
+		return nil, err
+	}
+	switch format {
+	case "text":
+		return []byte(text.Render(d)), nil
+	case "csv":
+		return csv.Render(d)
+	case "html":
+		return htmlFile(d)
+	case "svg", "png", "pdf":
+		return plot.File(d, format)
+	}
+	return nil, fmt.Errorf("unknown format %q: use text (.txt), json, csv, html, svg, png or pdf", format)
+}
+
+// KeepFiles is the environment variable under which [Save] replaces no file, so
+// that checking a notebook leaves its saved figures and tables alone.
+const KeepFiles = "SLICELAB_KEEP_FILES"
+
+// Save writes an answer in the format that the path ends in.
+func Save(a view.Answer, look view.Look, path string) error {
+	data, err := Encode(a, look, FormatOf(path))
+	if err != nil {
+		return fmt.Errorf("cannot save %s: %w", path, err)
+	}
+	if _, err := os.Stat(path); err == nil && os.Getenv(KeepFiles) != "" {
+		return nil
+	}
+	return safefile.Write(path, data, 0o644)
+}

@@ -1,0 +1,15 @@
+package request
+
+import "github.com/slicelab/slicelab/internal/view"
+
+// Profile asks what a module's appends cost.
+type Profile struct {
+	view.Tests // with Program, TestFlags are its arguments
+	view.Targets
+	Program bool
+	From    string // a saved profile
+	Patch   string // the file to write a proven patch to
+	Trade   int64
+	Rounds  int64
+	Site    string // the one to show first, as FILE:LINE
+}
