@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/kernelext/trace"
 )
@@ -29,7 +29,7 @@ func traceCommand() *cobra.Command {
 			return cobra.ExactArgs(1)(cmd, args)
 		},
 		PreRunE: func(_ *cobra.Command, args []string) error {
-			flags, err := instrument.SplitTestFlags(args[1:])
+			flags, err := load.SplitTestFlags(args[1:])
 			if err != nil || flags.Binary != nil || flags.Custom != nil {
 				return errors.New("only flags of go build can follow the --, such as -race or -tags=x")
 			}

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -80,7 +80,7 @@ func Run(ctx context.Context, o Options) (Result, error) {
 // session is one search of a module.
 type session struct {
 	builds
-	flags    instrument.TestFlags
+	flags    load.TestFlags
 	timeout  time.Duration
 	progress func(Progress)
 
@@ -97,7 +97,7 @@ func (s *session) open(ctx context.Context, o Options) (err error) {
 		o.Packages = []string{"./..."}
 	}
 	s.report(Progress{Stage: Loading})
-	m, err := instrument.Load(ctx, instrument.Config{
+	m, err := load.Packages(ctx, load.Config{
 		Dir: o.Dir, Patterns: o.Packages, Tests: true, BuildFlags: s.flags.Build, Dependencies: o.Dependencies,
 	})
 	if err != nil {

@@ -7,19 +7,19 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // builds holds the test binaries of each package, by import path.
 type builds struct {
-	module    *instrument.Module
+	module    *load.Module
 	sites     []*cure.Site
 	leftAlone []string
 
 	plain    map[string]string // as written
 	switched map[string]string // with every site behind a switch
 	cured    map[string]string // with some diffs applied, by those and the import path
-	overlays []*instrument.Overlay
+	overlays []*load.Overlay
 }
 
 func (b *builds) close() {
@@ -60,11 +60,11 @@ func (b *builds) buildSwitched(ctx context.Context, paths []string) error {
 			return err
 		}
 		b.switched, err = b.buildWith(ctx, switched, paths...)
-		failure, ok := errors.AsType[*instrument.BuildError](err)
+		failure, ok := errors.AsType[*load.BuildError](err)
 		if !ok {
 			return err
 		}
-		i := slices.IndexFunc(files, func(f *instrument.File) bool { return f.Name == failure.File })
+		i := slices.IndexFunc(files, func(f *load.File) bool { return f.Name == failure.File })
 		if i < 0 {
 			return fmt.Errorf("the tests compile, but not with slicelab's switches: %w", err)
 		}

@@ -9,15 +9,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // The flags that decide which tests run, and how. The rest add benchmarks, write
 // profiles or change the output, and would do so in every run.
 var passedOn = regexp.MustCompile(`^-test\.(run|skip|count|cpu|parallel|short|shuffle|timeout)(=|$)`)
 
-func readFlags(args []string) (instrument.TestFlags, error) {
-	flags, err := instrument.SplitTestFlags(args)
+func readFlags(args []string) (load.TestFlags, error) {
+	flags, err := load.SplitTestFlags(args)
 	if err != nil {
 		return flags, err
 	}

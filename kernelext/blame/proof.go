@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // rounds is how often a test must fail without a diff, and pass with it. With the
@@ -29,7 +29,7 @@ func (t *suspect) prove(ctx context.Context, found []*cure.Site) Verdict {
 	}
 	var err error
 	if after.binary, err = t.buildCured(ctx, t.path, found, after.setting.Spare); err != nil {
-		if _, ok := errors.AsType[*instrument.BuildError](err); !ok {
+		if _, ok := errors.AsType[*load.BuildError](err); !ok {
 			t.err = err
 		}
 		return NoCure
@@ -82,12 +82,12 @@ func (t *suspect) isBrokenBy(ctx context.Context, name, binary string) bool {
 
 // dependsOnAllocation reports whether a test counts allocations, of which a cure may well add one.
 func (s *suite) dependsOnAllocation(test string) bool {
-	return slices.ContainsFunc(s.module.Files, func(f *instrument.File) bool { return f.Package.Dir == s.dir && countsAllocations(f, test) })
+	return slices.ContainsFunc(s.module.Files, func(f *load.File) bool { return f.Package.Dir == s.dir && countsAllocations(f, test) })
 }
 
 var counting = regexp.MustCompile(`\b(AllocsPerRun|AllocsPerOp|ReadMemStats)\(`)
 
-func countsAllocations(f *instrument.File, test string) bool {
+func countsAllocations(f *load.File, test string) bool {
 	return slices.ContainsFunc(f.Syntax.Decls, func(decl ast.Decl) bool {
 		fn, ok := decl.(*ast.FuncDecl)
 		return ok && fn.Name.Name == test && counting.MatchString(f.Text(fn))

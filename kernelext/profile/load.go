@@ -9,20 +9,20 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/workload"
 )
 
 func (p *profiler) load(ctx context.Context) (err error) {
-	var flags instrument.TestFlags
+	var flags load.TestFlags
 	if !p.Program {
-		if flags, err = instrument.SplitTestFlags(p.Args); err != nil {
+		if flags, err = load.SplitTestFlags(p.Args); err != nil {
 			return err
 		}
 	}
 	p.step("building")
-	c := instrument.Config{Dir: p.Dir, Patterns: p.Packages, Tests: !p.Program, BuildFlags: flags.Build}
+	c := load.Config{Dir: p.Dir, Patterns: p.Packages, Tests: !p.Program, BuildFlags: flags.Build}
 	if len(c.Patterns) == 0 {
 		c.Patterns = []string{"./..."}
 	}
@@ -33,7 +33,7 @@ func (p *profiler) load(ctx context.Context) (err error) {
 	p.index, p.Target, p.Module = source.New(m.Files), m.Target, m.Path
 	if other := m.Packages[0].Module; other != nil {
 		p.Module = other.Path
-	} else if m.Packages[0].PkgPath != instrument.LooseFiles {
+	} else if m.Packages[0].PkgPath != load.LooseFiles {
 		p.Module = "std"
 	}
 	switch {
@@ -48,11 +48,11 @@ func (p *profiler) load(ctx context.Context) (err error) {
 
 // loadModule also takes packages of the standard library or of a dependency,
 // each with those of its family that it imports: go/parser with go/token.
-func loadModule(ctx context.Context, c instrument.Config) (*instrument.Module, error) {
-	m, err := instrument.Load(ctx, c)
-	if errors.Is(err, instrument.ErrNoModule) {
+func loadModule(ctx context.Context, c load.Config) (*load.Module, error) {
+	m, err := load.Packages(ctx, c)
+	if errors.Is(err, load.ErrNoModule) {
 		if c.Dir = standardLibrary(ctx, c.Patterns); c.Dir != "" {
-			m, err = instrument.Load(ctx, c)
+			m, err = load.Packages(ctx, c)
 		}
 	}
 	if err != nil {
@@ -72,7 +72,7 @@ func loadModule(ctx context.Context, c instrument.Config) (*instrument.Module, e
 	if c.Dependencies == nil {
 		return m, nil
 	}
-	return instrument.Load(ctx, c)
+	return load.Packages(ctx, c)
 }
 
 // standardLibrary returns its folder if all the patterns name packages of it.

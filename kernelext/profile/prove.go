@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/advice"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/patch"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
@@ -155,7 +155,7 @@ func (v *prover) try(ctx context.Context, plans []*advice.Plan) (useless []*advi
 }
 
 func asFault(err error) error {
-	if build := (*instrument.BuildError)(nil); errors.As(err, &build) || errors.Is(err, workload.ErrBuild) {
+	if build := (*load.BuildError)(nil); errors.As(err, &build) || errors.Is(err, workload.ErrBuild) {
 		return &fault{verdict: report.BreaksBuild}
 	}
 	return err

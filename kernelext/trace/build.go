@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 	"github.com/slicelab/slicelab/sim"
@@ -47,7 +47,7 @@ func (w *workspace) gcflags(own string) string {
 	return "-gcflags=-dwarf=false " + users + " " + own
 }
 
-func (w *workspace) overlay(files map[string][]byte) (*instrument.Overlay, error) {
+func (w *workspace) overlay(files map[string][]byte) (*load.Overlay, error) {
 	overlay, err := w.Overlay(files)
 	if err == nil {
 		w.mu.Lock()
@@ -67,8 +67,8 @@ func (w *workspace) compilerOutput(ctx context.Context) (string, error) {
 }
 
 // compileEarly has the compiler's output ready when the program has been loaded, if it needs no module fetched.
-func (w *workspace) compileEarly(ctx context.Context, gcflags string) func(*instrument.Module) {
-	return func(m *instrument.Module) {
+func (w *workspace) compileEarly(ctx context.Context, gcflags string) func(*load.Module) {
+	return func(m *load.Module) {
 		flags := []string{gcflags}
 		if slices.Contains(m.BuildFlags, "-mod=mod") {
 			flags = append(flags, "-mod=readonly") // go.mod is the loader's to change
@@ -79,7 +79,7 @@ func (w *workspace) compileEarly(ctx context.Context, gcflags string) func(*inst
 	}
 }
 
-func compileOnly(ctx context.Context, m *instrument.Module, flags ...string) (string, error) {
+func compileOnly(ctx context.Context, m *load.Module, flags ...string) (string, error) {
 	overlay, err := m.Overlay(nil)
 	if err != nil {
 		return "", err

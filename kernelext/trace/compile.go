@@ -45,7 +45,7 @@ func CompileFor(ctx context.Context, code, arch string) (Compilation, error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, maxBuildTime, errSlowBuild)
 	defer cancel()
-	w, err := load(ctx, code, Options{env: env})
+	w, err := loadWorkspace(ctx, code, Options{env: env})
 	if err != nil {
 		return Compilation{}, err
 	}

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // RunFile is [Run] for a file, in the module that it lies in. If it needs the
@@ -47,7 +47,7 @@ func siblingsOf(path string) (siblings []string) {
 	}
 	for other, syntax := range packageFiles(token.NewFileSet(), filepath.Dir(path), "main") {
 		hasMain := slices.ContainsFunc(syntax.Decls, func(d ast.Decl) bool { return slices.Contains(declaredBy(d), "main") })
-		if other != path && !hasMain && !instrument.IsTestFile(other) {
+		if other != path && !hasMain && !load.IsTestFile(other) {
 			siblings = append(siblings, other)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/check"
 )
 
@@ -14,12 +14,12 @@ import (
 
 // censusFor returns the edits that make a program collect garbage, where a cure is judged by that and the program does not.
 // It collects twice, since the log of the last collection may be cut off by the exit.
-func (t *tracer) censusFor(c *check.Cure) []instrument.Edit {
+func (t *tracer) censusFor(c *check.Cure) []load.Edit {
 	last := check.LastOfMain(t.main)
 	if !c.Frees || last == nil || t.main.Uses(check.Collecting) {
 		return nil
 	}
-	return []instrument.Edit{t.main.Import("_slruntime", "runtime"), t.main.Insert(last.Pos(), "_slruntime.GC(); _slruntime.GC(); ")}
+	return []load.Edit{t.main.Import("_slruntime", "runtime"), t.main.Insert(last.Pos(), "_slruntime.GC(); _slruntime.GC(); ")}
 }
 
 func (c *court) weigh(ctx context.Context, binary string) (r run, heaps []int, err error) {

@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 )
@@ -20,7 +20,7 @@ type instrumenter struct {
 	replay  bool
 	plan    probe.Plan
 	nodes   []ast.Node // by site
-	edits   []instrument.Edit
+	edits   []load.Edit
 	entries map[ast.Node]int // the site of each function
 }
 
@@ -43,7 +43,7 @@ func (in *instrumenter) source(probePath string) []byte {
 		end = in.Syntax.Decls[first-1].End()
 	}
 	in.insert(end, "; func init() { %s}", in.describeVariables())
-	return instrument.Apply(in.Source, in.edits)
+	return load.Apply(in.Source, in.edits)
 }
 
 func (in *instrumenter) describeVariables() (globals string) {

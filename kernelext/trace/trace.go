@@ -59,7 +59,7 @@ func Run(ctx context.Context, code string, o Options) (Result, error) {
 	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, maxBuildTime+4*o.Timeout, errSlowBuild)
 	defer cancel()
-	w, err := load(ctx, code, o)
+	w, err := loadWorkspace(ctx, code, o)
 	if err != nil {
 		return Result{}, err
 	}

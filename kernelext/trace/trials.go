@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/check"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -114,7 +114,7 @@ func (c *court) buildAll(ctx context.Context, variants ...*variant) error {
 	for _, v := range slices.DeleteFunc(variants, func(v *variant) bool { return v.binary != "" }) {
 		group.Go(func() error {
 			binary, _, err := c.build(ctx, v.files, "")
-			if errors.As(err, new(*CompileError)) || errors.As(err, new(*instrument.BuildError)) {
+			if errors.As(err, new(*CompileError)) || errors.As(err, new(*load.BuildError)) {
 				return nil
 			}
 			v.binary = binary
@@ -129,7 +129,7 @@ func (c *court) hear(ctx context.Context, cases []*accusation) error {
 	metered, variants := &variant{binary: c.plainBinary}, []*variant{}
 	for _, a := range cases {
 		if variants = append(variants, &a.variant); c.censusFor(a.Cure) != nil {
-			metered = &variant{files: map[string][]byte{c.main.Path: instrument.Apply(c.main.Source, c.censusFor(a.Cure))}}
+			metered = &variant{files: map[string][]byte{c.main.Path: load.Apply(c.main.Source, c.censusFor(a.Cure))}}
 		}
 	}
 	err := c.buildAll(ctx, append(variants, metered)...)

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 )
 
@@ -21,7 +21,7 @@ var goEnv = []string{"GOGC=off", "GOMEMLIMIT=512MiB"}
 // workspace is a program that compiles, in the user's module or in one of its own.
 type workspace struct {
 	*program
-	*instrument.Module
+	*load.Module
 	main     *code.File
 	dir      string // temporary
 	inModule bool
@@ -30,12 +30,12 @@ type workspace struct {
 	earlyOutput map[string]string
 
 	mu       sync.Mutex
-	overlays []*instrument.Overlay
+	overlays []*load.Overlay
 }
 
-// load compiles the code. Where a name is undefined, it looks further: in
+// loadWorkspace compiles the code. Where a name is undefined, it looks further: in
 // the other files of the package, and in other standard packages of the same name.
-func load(ctx context.Context, text string, o Options) (*workspace, error) {
+func loadWorkspace(ctx context.Context, text string, o Options) (*workspace, error) {
 	alone := o
 	alone.siblings = nil
 	w, err := loadAs(ctx, text, alone, false)
@@ -63,24 +63,24 @@ func loadAs(ctx context.Context, text string, o Options, bySymbols bool) (w *wor
 }
 
 func (w *workspace) open(ctx context.Context, o Options) (err error) {
-	config := instrument.Config{Env: slices.Concat(goEnv, o.env), BuildFlags: append(slices.Clone(o.BuildFlags), "-buildvcs=false", w.gcflags(reportFlags))}
+	config := load.Config{Env: slices.Concat(goEnv, o.env), BuildFlags: append(slices.Clone(o.BuildFlags), "-buildvcs=false", w.gcflags(reportFlags))}
 	if !w.hasFlag("ldflags") { // it is given when loading too, so that the plain build finds the program compiled
 		config.BuildFlags = append(config.BuildFlags, "-ldflags=-s")
 	}
 	config.Meanwhile = w.compileEarly(ctx, w.gcflags(reportFlags))
 	name := "main.go"
-	if err = instrument.ErrNoModule; o.Dir != "" {
+	if err = load.ErrNoModule; o.Dir != "" {
 		name = "slicelab-traced.go"
 		err = w.openInModule(ctx, config, o, name)
 	}
-	if w.inModule = err == nil; errors.Is(err, instrument.ErrNoModule) {
+	if w.inModule = err == nil; errors.Is(err, load.ErrNoModule) {
 		name = "main.go"
 		err = w.openAlone(ctx, config, o.siblings)
 	}
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(w.Files, func(f *instrument.File) bool { return f.Path == filepath.Join(w.Dir, name) })
+	i := slices.IndexFunc(w.Files, func(f *load.File) bool { return f.Path == filepath.Join(w.Dir, name) })
 	if i < 0 {
 		return errors.New("a program that uses cgo, or syntax newer than this slicelab, cannot be traced")
 	}
@@ -88,7 +88,7 @@ func (w *workspace) open(ctx context.Context, o Options) (err error) {
 	return nil
 }
 
-func (w *workspace) openInModule(ctx context.Context, config instrument.Config, o Options, name string) (err error) {
+func (w *workspace) openInModule(ctx context.Context, config load.Config, o Options, name string) (err error) {
 	if config.Dir, err = filepath.Abs(o.Dir); err != nil {
 		return err
 	}
@@ -99,11 +99,11 @@ func (w *workspace) openInModule(ctx context.Context, config instrument.Config, 
 		config.Patterns = append(config.Patterns, filepath.Join(config.Dir, filepath.Base(file)))
 	}
 	config.Sources = map[string][]byte{config.Patterns[0]: []byte(w.source)}
-	w.Module, err = instrument.Load(ctx, config)
+	w.Module, err = load.Packages(ctx, config)
 	return err
 }
 
-func (w *workspace) openAlone(ctx context.Context, config instrument.Config, siblings []string) (err error) {
+func (w *workspace) openAlone(ctx context.Context, config load.Config, siblings []string) (err error) {
 	config.Dir, config.Patterns = filepath.Join(w.dir, "module"), []string{"."}
 	if err := os.Mkdir(config.Dir, 0o700); err != nil {
 		return err
@@ -113,13 +113,13 @@ func (w *workspace) openAlone(ctx context.Context, config instrument.Config, sib
 			return err
 		}
 	}
-	w.Module, err = instrument.LoadProgram(ctx, config, []byte(w.source))
+	w.Module, err = load.Program(ctx, config, []byte(w.source))
 	return err
 }
 
 // explain puts an error in the user's code on the user's line.
 func (w *workspace) explain(err error) error {
-	if bad := (*instrument.BuildError)(nil); errors.As(err, &bad) && filepath.Base(bad.File) == sourceName {
+	if bad := (*load.BuildError)(nil); errors.As(err, &bad) && filepath.Base(bad.File) == sourceName {
 		return w.errorAt(bad.Line, bad.Message)
 	}
 	return err

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // This file finds the structs that are copied with the headers of their slices.
@@ -21,7 +21,7 @@ func (f *finder) structCopy(c inspector.Cursor, assign *ast.AssignStmt) {
 	if pointer, ok := target.(*ast.StarExpr); ok {
 		target = pointer.X
 	}
-	if _, isName := target.(*ast.Ident); isName && !instrument.IsBlank(target) {
+	if _, isName := target.(*ast.Ident); isName && !load.IsBlank(target) {
 		for _, field := range f.sliceFields(copied) {
 			site := f.add(c, Copied, target)
 			site.after, site.field = assign, field

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 
@@ -39,7 +39,7 @@ func TestSwitchOnAnOldGoLine(t *testing.T) {
 	dir := t.TempDir()
 	testenv.WriteFile(t, filepath.Join(dir, "go.mod"), "module old\ngo 1.15\n")
 	testenv.WriteFile(t, filepath.Join(dir, "main.go"), siblings)
-	m := testenv.Must(instrument.Load(t.Context(), instrument.Config{Dir: dir}))
+	m := testenv.Must(load.Packages(t.Context(), load.Config{Dir: dir}))
 	sites := cure.Find(m.Files...)
 	overlay := testenv.Must(m.Overlay(testenv.Must(cure.Switched(m, sites))))
 	defer overlay.Close()

@@ -9,12 +9,12 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // finder collects the sites of one file.
 type finder struct {
-	*instrument.File
+	*load.File
 	root    inspector.Cursor
 	locals  map[*types.Var]*local
 	writers map[parameter]bool // shared by all files
@@ -67,7 +67,7 @@ func (f *finder) appendSite(c inspector.Cursor, call *ast.CallExpr) {
 // canSpread rules out what no hook can take: append(b, x...) where x is a string
 // or a slice of bytes, as a type parameter decides.
 func (f *finder) canSpread(call *ast.CallExpr) bool {
-	return !call.Ellipsis.IsValid() || f.isSlice(call.Args[1]) || instrument.IsString(f.Info.TypeOf(call.Args[1]))
+	return !call.Ellipsis.IsValid() || f.isSlice(call.Args[1]) || load.IsString(f.Info.TypeOf(call.Args[1]))
 }
 
 // valueSites looks at what becomes of one slice.

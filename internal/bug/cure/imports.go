@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
-func (w *writer) imports() (edits []instrument.Edit) {
+func (w *writer) imports() (edits []load.Edit) {
 	for path, needed := range w.missing {
 		if needed {
 			edits = append(edits, w.addImport(strconv.Quote(path))...)
@@ -19,13 +19,13 @@ func (w *writer) imports() (edits []instrument.Edit) {
 }
 
 // addImport puts a path in order among the first imports, and moves nothing else.
-func (w *writer) addImport(path string) []instrument.Edit {
+func (w *writer) addImport(path string) []load.Edit {
 	nl := w.newline()
 	decl, ok := w.Syntax.Decls[0].(*ast.GenDecl)
 	if !ok || decl.Tok != token.IMPORT || len(decl.Specs) == 0 {
-		return []instrument.Edit{w.Insert(w.pastComment(w.Syntax.Name.End()), nl+nl+"import "+path)}
+		return []load.Edit{w.Insert(w.pastComment(w.Syntax.Name.End()), nl+nl+"import "+path)}
 	}
-	var edits []instrument.Edit
+	var edits []load.Edit
 	separator := nl + "\t"
 	if !decl.Lparen.IsValid() {
 		edits = append(edits, w.Insert(decl.Specs[0].Pos(), "("+separator))

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // local is what a function does with one of its variables. It only prunes
@@ -40,7 +40,7 @@ func (f *finder) readLocals() {
 	for c := range f.root.Preorder((*ast.Ident)(nil)) {
 		name := c.Node().(*ast.Ident)
 		v, ok := f.Info.Defs[name].(*types.Var)
-		if owner := enclosingFunc(c); ok && owner != nil && !v.IsField() && !instrument.IsBlank(name) {
+		if owner := enclosingFunc(c); ok && owner != nil && !v.IsField() && !load.IsBlank(name) {
 			f.locals[v] = declared(c, v, owner)
 		}
 		if l := f.local(name); l != nil {

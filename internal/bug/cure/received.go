@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // isReceived reports whether e, in a test, leads back to a call of code that is
@@ -20,7 +20,7 @@ func (f *finder) isReceived(e ast.Expr) bool {
 		return f.isReceived(e.X)
 	case *ast.CallExpr:
 		fn := typeutil.Callee(f.Info, e)
-		return !f.isNew(e) && (fn == nil || !instrument.IsTestFile(f.Fset.Position(fn.Pos()).Filename))
+		return !f.isNew(e) && (fn == nil || !load.IsTestFile(f.Fset.Position(fn.Pos()).Filename))
 	case *ast.Ident:
 		v := f.local(e)
 		if v == nil {

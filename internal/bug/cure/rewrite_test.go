@@ -13,7 +13,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 
@@ -27,7 +27,7 @@ func (f importerFunc) Import(path string) (*types.Package, error) { return f(pat
 // Whatever others wrote still has the right types with every switch, and with
 // every cure in its new and its old wording.
 func TestRewrittenCodeHasTheRightTypes(t *testing.T) {
-	m := testenv.Must(instrument.Load(t.Context(), instrument.Config{Patterns: strings.Fields(*corpus)}))
+	m := testenv.Must(load.Packages(t.Context(), load.Config{Patterns: strings.Fields(*corpus)}))
 	sites := cure.Find(m.Files...)
 	switched := testenv.Must(cure.Switched(m, sites))
 	versions := map[string]map[string][]byte{"switched": switched, "cured": cure.Cured(sites...)}

@@ -6,7 +6,7 @@ package cure
 import (
 	"go/ast"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // Kind says what the code does at a site.
@@ -30,7 +30,7 @@ const (
 type Site struct {
 	ID   int // its index in what Find returned
 	Kind Kind
-	File *instrument.File
+	File *load.File
 	Line int
 	Func string   // the enclosing function, as "Name" or "Type.Name"; "" outside any
 	Expr ast.Expr // the slice that the cure clips or clones
@@ -54,7 +54,7 @@ type Site struct {
 func (s *Site) Slice() string { return s.File.Text(s.Expr) + s.field }
 
 // Find returns the sites in some files, in the order of the source.
-func Find(files ...*instrument.File) (sites []*Site) {
+func Find(files ...*load.File) (sites []*Site) {
 	for _, f := range newFinders(files) {
 		sites = append(sites, f.find()...)
 	}

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // This file finds the sites whose cure is a statement of its own.
@@ -35,7 +35,7 @@ func (f *finder) borrowedAmongResults(c inspector.Cursor, call *ast.CallExpr) {
 		return
 	}
 	for _, target := range assign.Lhs {
-		if !instrument.IsBlank(target) && isPure(target) && sliceOf(f.Info.TypeOf(target)) != nil {
+		if !load.IsBlank(target) && isPure(target) && sliceOf(f.Info.TypeOf(target)) != nil {
 			f.add(c.Parent(), Borrowed, target).after = assign
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 //go:embed hook/hook.go
@@ -24,7 +24,7 @@ const hookName = "_slicelabHook"
 // Switched returns the files of an overlay in which each site is behind a switch.
 // Line numbers stay. With no [Setting], the program runs as written.
 // Any sites in cured are cured for good, as by [Cured].
-func Switched(m *instrument.Module, sites []*Site, cured ...*Site) (map[string][]byte, error) {
+func Switched(m *load.Module, sites []*Site, cured ...*Site) (map[string][]byte, error) {
 	if version.Compare("go"+m.Target.Go.String(), "go1.21") < 0 {
 		return nil, fmt.Errorf("trying a cure needs Go 1.21 or later on PATH, not Go %v", m.Target.Go)
 	}
@@ -36,45 +36,45 @@ func Switched(m *instrument.Module, sites []*Site, cured ...*Site) (map[string][
 		for _, site := range sites {
 			edits = append(edits, site.switched()...)
 		}
-		files[file.Path] = instrument.Apply(file.Source, append(edits, cures(file, byFile(cured)[file])...))
+		files[file.Path] = load.Apply(file.Source, append(edits, cures(file, byFile(cured)[file])...))
 	}
 	return files, nil
 }
 
 // Switchable returns the files whose sites can have switches. Those are all but
 // the few in the standard library that the switches themselves are built on.
-func Switchable(ctx context.Context, m *instrument.Module) ([]*instrument.File, error) {
-	isStandard := func(f *instrument.File) bool { return f.Package.Module == nil }
+func Switchable(ctx context.Context, m *load.Module) ([]*load.File, error) {
+	isStandard := func(f *load.File) bool { return f.Package.Module == nil }
 	if !slices.ContainsFunc(m.Files, isStandard) {
 		return slices.Clone(m.Files), nil
 	}
 	out, err := gotool.Output(ctx, m.Dir, m.Env, "list", "-deps", "syscall")
 	beneath := strings.Fields(string(out))
-	return slices.DeleteFunc(slices.Clone(m.Files), func(f *instrument.File) bool { return slices.Contains(beneath, f.Package.PkgPath) }), err
+	return slices.DeleteFunc(slices.Clone(m.Files), func(f *load.File) bool { return slices.Contains(beneath, f.Package.PkgPath) }), err
 }
 
-func byFile(sites []*Site) map[*instrument.File][]*Site {
-	files := map[*instrument.File][]*Site{}
+func byFile(sites []*Site) map[*load.File][]*Site {
+	files := map[*load.File][]*Site{}
 	for _, site := range sites {
 		files[site.File] = append(files[site.File], site)
 	}
 	return files
 }
 
-func (s *Site) switched() []instrument.Edit {
+func (s *Site) switched() []load.Edit {
 	f := s.File
 	move := fmt.Sprintf("if %[1]s.Shares(%[2]d, %[3]s) { %[3]s = %[1]s.Moved(%[3]s) }", hookName, s.ID, s.sliceOnOneLine())
 	switch {
 	case s.before != nil:
-		return []instrument.Edit{f.Insert(s.before.Pos(), move+"; ")}
+		return []load.Edit{f.Insert(s.before.Pos(), move+"; ")}
 	case s.after != nil:
-		return []instrument.Edit{f.Insert(s.after.End(), "; "+move)}
+		return []load.Edit{f.Insert(s.after.End(), "; "+move)}
 	case s.Call != nil:
 		return s.switchedAppend()
 	case s.Kind == Piece:
-		return []instrument.Edit{f.Wrap(s.Expr, s.hook("Clip"), ")")}
+		return []load.Edit{f.Wrap(s.Expr, s.hook("Clip"), ")")}
 	}
-	return []instrument.Edit{f.Wrap(s.Expr, s.hook("Clone"), ")")}
+	return []load.Edit{f.Wrap(s.Expr, s.hook("Clone"), ")")}
 }
 
 func (s *Site) sliceOnOneLine() string { return types.ExprString(s.Expr) + s.field }
@@ -83,20 +83,20 @@ func (s *Site) hook(name string) string { return fmt.Sprintf("%s.%s(%d, ", hookN
 
 // switchedAppend leaves the built-in append in place where it can, so that the
 // compiler still gives the slice its stack buffer.
-func (s *Site) switchedAppend() []instrument.Edit {
+func (s *Site) switchedAppend() []load.Edit {
 	f, call := s.File, s.Call
-	instead := func(text string) instrument.Edit { return f.Replace(call.Pos(), call.Lparen+1, text) }
+	instead := func(text string) load.Edit { return f.Replace(call.Pos(), call.Lparen+1, text) }
 	switch {
 	case call.Ellipsis.IsValid():
 		name := "Spread"
-		if instrument.IsString(f.Info.TypeOf(call.Args[1])) {
+		if load.IsString(f.Info.TypeOf(call.Args[1])) {
 			name = "SpreadString"
 		}
-		return []instrument.Edit{instead(s.hook(name)), f.Replace(call.Ellipsis, call.Ellipsis+3, "")}
+		return []load.Edit{instead(s.hook(name)), f.Replace(call.Ellipsis, call.Ellipsis+3, "")}
 	case s.readsSliceLate():
-		return []instrument.Edit{instead(fmt.Sprintf("%s.Like(%s).Append(%d, ", hookName, s.sliceOnOneLine(), s.ID))}
+		return []load.Edit{instead(fmt.Sprintf("%s.Like(%s).Append(%d, ", hookName, s.sliceOnOneLine(), s.ID))}
 	}
-	return []instrument.Edit{f.Wrap(s.Expr, s.hook("Onto"), fmt.Sprintf(", %d)", len(call.Args)-1))}
+	return []load.Edit{f.Wrap(s.Expr, s.hook("Onto"), fmt.Sprintf(", %d)", len(call.Args)-1))}
 }
 
 // readsSliceLate reports whether an element comes from a call that could change the slice.

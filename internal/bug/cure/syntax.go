@@ -8,7 +8,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 func (f *finder) isSlice(e ast.Expr) bool {
@@ -71,7 +71,7 @@ func isPure(e ast.Expr) bool {
 }
 
 // isClipped reports whether e is s[i:j:j] or slices.Clip(s).
-func isClipped(file *instrument.File, e ast.Expr) bool {
+func isClipped(file *load.File, e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.SliceExpr:
 		return e.Slice3 && file.Text(e.High) == file.Text(e.Max)
@@ -146,7 +146,7 @@ func funcName(c inspector.Cursor) string {
 }
 
 // lookup returns what a name means at a position.
-func lookup(file *instrument.File, name string, pos token.Pos) types.Object {
+func lookup(file *load.File, name string, pos token.Pos) types.Object {
 	_, found := file.Info.Scopes[file.Syntax].Innermost(pos).LookupParent(name, pos)
 	return found
 }

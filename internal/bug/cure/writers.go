@@ -7,7 +7,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // parameter names one of a function's parameters across packages.
@@ -23,7 +23,7 @@ const callDepth = 3
 
 // newFinders reads what each function does with its variables. Handing a slice
 // to a function that writes to it is a write too.
-func newFinders(files []*instrument.File) (finders []*finder) {
+func newFinders(files []*load.File) (finders []*finder) {
 	writers := map[parameter]bool{}
 	for _, file := range files {
 		finders = append(finders, &finder{File: file, root: inspector.New([]*ast.File{file.Syntax}).Root(), writers: writers})

@@ -10,7 +10,7 @@ import (
 	"go/version"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // Cured returns the files of an overlay in which these sites are cured as a
@@ -18,7 +18,7 @@ import (
 func Cured(sites ...*Site) map[string][]byte {
 	files := map[string][]byte{}
 	for file, sites := range byFile(sites) {
-		files[file.Path] = formatLike(file.Source, instrument.Apply(file.Source, cures(file, sites)))
+		files[file.Path] = formatLike(file.Source, load.Apply(file.Source, cures(file, sites)))
 	}
 	return files
 }
@@ -34,7 +34,7 @@ func formatLike(written, cured []byte) []byte {
 	return cured
 }
 
-func cures(file *instrument.File, sites []*Site) (edits []instrument.Edit) {
+func cures(file *load.File, sites []*Site) (edits []load.Edit) {
 	w := &writer{File: file, missing: map[string]bool{}}
 	for _, site := range sites {
 		edits = append(edits, w.cure(site))
@@ -52,21 +52,21 @@ func (s *Site) Lines() (written, cured string) {
 	rest, _, _ := bytes.Cut(source[edit.End:], []byte("\n"))
 	lines := source[start : edit.End+len(rest)]
 	edit.Start, edit.End = edit.Start-start, edit.End-start
-	return unindent(lines), unindent(formatLike(lines, instrument.Apply(lines, []instrument.Edit{edit})))
+	return unindent(lines), unindent(formatLike(lines, load.Apply(lines, []load.Edit{edit})))
 }
 
 func unindent(lines []byte) string {
 	text := strings.ReplaceAll(string(lines), "\r", "")
-	return strings.TrimSpace(strings.ReplaceAll(text, "\n"+instrument.Indentation(text), "\n"))
+	return strings.TrimSpace(strings.ReplaceAll(text, "\n"+load.Indentation(text), "\n"))
 }
 
 // writer words the cures of one file.
 type writer struct {
-	*instrument.File
+	*load.File
 	missing map[string]bool // the imports that they need
 }
 
-func (w *writer) cure(s *Site) instrument.Edit {
+func (w *writer) cure(s *Site) load.Edit {
 	if s.before == nil && s.after == nil {
 		if s.Kind == Append || s.Kind == Piece {
 			return w.clip(s.Expr)
@@ -85,7 +85,7 @@ func (w *writer) cure(s *Site) instrument.Edit {
 	return w.Insert(w.pastComment(s.after.End()), w.lineBreak(s.after.Pos())+statement)
 }
 
-func (w *writer) clip(e ast.Expr) instrument.Edit {
+func (w *writer) clip(e ast.Expr) load.Edit {
 	if cut, ok := e.(*ast.SliceExpr); ok && !cut.Slice3 && cut.High != nil && isPure(cut.High) {
 		return w.Insert(cut.High.End(), ":"+w.Text(cut.High))
 	}
@@ -156,7 +156,7 @@ func (w *writer) newline() string {
 func (w *writer) lineBreak(pos token.Pos) string {
 	before := w.Source[:w.Offset(pos)]
 	line := string(before[bytes.LastIndexByte(before, '\n')+1:])
-	if line != instrument.Indentation(line) {
+	if line != load.Indentation(line) {
 		return "; "
 	}
 	return w.newline() + line

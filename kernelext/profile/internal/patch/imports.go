@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
 )
 
@@ -14,13 +14,13 @@ const slicesPath = `"slices"`
 
 // importSlices puts the import where goimports would, and moves nothing else:
 // printing the syntax tree would reformat a file that its owner has not.
-func importSlices(f *source.File) []instrument.Edit {
+func importSlices(f *source.File) []load.Edit {
 	decl := firstImports(f)
 	switch {
 	case decl == nil:
-		return []instrument.Edit{f.Insert(endOfLine(f, f.Syntax.Name.End()), "\n\nimport "+slicesPath)}
+		return []load.Edit{f.Insert(endOfLine(f, f.Syntax.Name.End()), "\n\nimport "+slicesPath)}
 	case decl.Lparen.IsValid():
-		return []instrument.Edit{intoList(f, decl)}
+		return []load.Edit{intoList(f, decl)}
 	}
 	only := decl.Specs[0].(*ast.ImportSpec)
 	before, after := "(\n\t", "\n)"
@@ -32,7 +32,7 @@ func importSlices(f *source.File) []instrument.Edit {
 	default:
 		after = "\n\t" + slicesPath + after
 	}
-	return []instrument.Edit{f.Insert(only.Pos(), before), f.Insert(endOfLine(f, only.End()), after)}
+	return []load.Edit{f.Insert(only.Pos(), before), f.Insert(endOfLine(f, only.End()), after)}
 }
 
 func firstImports(f *source.File) *ast.GenDecl {
@@ -44,7 +44,7 @@ func firstImports(f *source.File) *ast.GenDecl {
 	return nil
 }
 
-func intoList(f *source.File, decl *ast.GenDecl) instrument.Edit {
+func intoList(f *source.File, decl *ast.GenDecl) load.Edit {
 	var last *ast.ImportSpec
 	for _, s := range decl.Specs {
 		spec := s.(*ast.ImportSpec)

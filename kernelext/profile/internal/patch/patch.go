@@ -13,7 +13,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
 )
 
@@ -44,19 +44,19 @@ func needsSlices(edits []Edit) bool {
 func InPlace(edits []Edit) map[string][]byte {
 	files := map[string][]byte{}
 	for f, edits := range byFile(edits) {
-		var made []instrument.Edit
+		var made []load.Edit
 		for _, e := range edits {
 			made = append(made, e.as(oneLine(e.Lines), "; "))
 		}
 		if needsSlices(edits) {
 			made = append(made, f.Import("slices", "slices"))
 		}
-		files[f.Path] = instrument.Apply(f.Source, made)
+		files[f.Path] = load.Apply(f.Source, made)
 	}
 	return files
 }
 
-func (e Edit) as(text, separator string) instrument.Edit {
+func (e Edit) as(text, separator string) load.Edit {
 	if e.Start == e.End {
 		return e.File.Insert(e.Start, text+separator)
 	}
@@ -78,15 +78,15 @@ func Written(edits []Edit) map[string][]byte {
 }
 
 func write(f *source.File, edits []Edit) []byte {
-	var made []instrument.Edit
+	var made []load.Edit
 	for _, e := range edits {
-		next := "\n" + instrument.Indentation(f.Lines(f.Line(e.Start), f.Line(e.Start))[0])
+		next := "\n" + load.Indentation(f.Lines(f.Line(e.Start), f.Line(e.Start))[0])
 		made = append(made, e.as(strings.Join(e.Lines, next), next))
 	}
 	if needsSlices(edits) {
 		made = append(made, importSlices(f)...)
 	}
-	before, after := unixLines(f.Source), unixLines(instrument.Apply(f.Source, made))
+	before, after := unixLines(f.Source), unixLines(load.Apply(f.Source, made))
 	if clean, _ := format.Source(before); bytes.Equal(clean, before) {
 		if formatted, err := format.Source(after); err == nil { // if not, the build will say so
 			after = formatted
@@ -98,7 +98,7 @@ func write(f *source.File, edits []Edit) []byte {
 	case bytes.Count(f.Source, []byte("\n")):
 		return bytes.ReplaceAll(after, []byte("\n"), []byte("\r\n"))
 	}
-	return instrument.Apply(f.Source, made)
+	return load.Apply(f.Source, made)
 }
 
 func unixLines(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }

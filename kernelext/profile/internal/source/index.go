@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -26,7 +26,7 @@ type Index struct {
 
 // File is a source file and its writes.
 type File struct {
-	*instrument.File
+	*load.File
 	// Rel is its path in its own module, which may be a dependency or the standard library.
 	Rel    string
 	Writes map[int][]*Write // by line
@@ -35,7 +35,7 @@ type File struct {
 }
 
 // New indexes the files.
-func New(files []*instrument.File) *Index {
+func New(files []*load.File) *Index {
 	x := &Index{variables: map[string]*Variable{}, results: map[ast.Node]*Variable{}}
 	for _, loaded := range files {
 		f := &File{File: loaded, Rel: relative(loaded), Writes: map[int][]*Write{}}
@@ -48,9 +48,9 @@ func New(files []*instrument.File) *Index {
 	return x
 }
 
-func relative(f *instrument.File) string {
+func relative(f *load.File) string {
 	switch m := f.Package.Module; {
-	case m == nil && f.Package.PkgPath != instrument.LooseFiles:
+	case m == nil && f.Package.PkgPath != load.LooseFiles:
 		return path.Join(packagePath(f), filepath.Base(f.Path))
 	case m != nil && !m.Main:
 		if rel, err := filepath.Rel(m.Dir, f.Path); err == nil {
@@ -60,7 +60,7 @@ func relative(f *instrument.File) string {
 	return f.Name
 }
 
-func packagePath(f *instrument.File) string {
+func packagePath(f *load.File) string {
 	if f.Package.ForTest != "" && f.Package.PkgPath == f.Package.ForTest+"_test" {
 		return f.Package.ForTest
 	}

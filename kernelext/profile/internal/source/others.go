@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -37,7 +37,7 @@ func (f *File) Others(line int) (o Others) {
 		case *ast.CallExpr:
 			o.call(f, n)
 		case *ast.BinaryExpr:
-			o.Unsized = o.Unsized || n.Op == token.ADD && instrument.IsString(f.Info.TypeOf(n)) && f.Info.Types[n].Value == nil
+			o.Unsized = o.Unsized || n.Op == token.ADD && load.IsString(f.Info.TypeOf(n)) && f.Info.Types[n].Value == nil
 		case *ast.AssignStmt:
 			o.Unsized = o.Unsized || n.Tok == token.ADD_ASSIGN || slices.ContainsFunc(n.Lhs, f.isMapEntry)
 			for i, value := range n.Rhs {
@@ -85,7 +85,7 @@ func (o *Others) call(f *File, call *ast.CallExpr) {
 	case fun.IsType() && types.IsInterface(result):
 		o.boxed(f.Info.TypeOf(call.Args[0]), result)
 	case fun.IsType():
-		o.Unsized = o.Unsized || instrument.IsString(result) != instrument.IsString(f.Info.TypeOf(call.Args[0]))
+		o.Unsized = o.Unsized || load.IsString(result) != load.IsString(f.Info.TypeOf(call.Args[0]))
 	case fun.IsBuiltin() && name == "new":
 		o.Types = append(o.Types, f.Info.TypeOf(call.Args[0]))
 	case fun.IsBuiltin() && name == "make":

@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // rounds returns how often a range over e runs.
@@ -17,7 +17,7 @@ func (c *counter) rounds(e ast.Expr) Amount {
 	case *types.Slice, *types.Map:
 		return c.length(e)
 	case *types.Basic:
-		if !instrument.IsString(t) {
+		if !load.IsString(t) {
 			return c.number(e)
 		}
 		bytes := c.length(e)
@@ -84,7 +84,7 @@ func (c *counter) number(e ast.Expr) Amount {
 func isCountMethod(name string) bool { return name == "Len" || strings.HasPrefix(name, "Num") }
 
 func (c *counter) length(e ast.Expr) Amount {
-	if conversion, ok := e.(*ast.CallExpr); ok && c.Info.Types[conversion.Fun].IsType() && instrument.IsString(c.Info.TypeOf(conversion.Args[0])) &&
+	if conversion, ok := e.(*ast.CallExpr); ok && c.Info.Types[conversion.Fun].IsType() && load.IsString(c.Info.TypeOf(conversion.Args[0])) &&
 		c.Text(conversion.Fun) == "[]byte" {
 		e = conversion.Args[0]
 	}

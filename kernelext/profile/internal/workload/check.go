@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // ErrBuild is the error for a version of the module that does not build.
@@ -33,7 +33,7 @@ func (w *Workload) Dependents(ctx context.Context, changed []string) ([]string, 
 			patterns = append(patterns, filepath.Join(m.Dir, "..."))
 		}
 	}
-	patterns = slices.DeleteFunc(patterns, func(p string) bool { return p == instrument.LooseFiles })
+	patterns = slices.DeleteFunc(patterns, func(p string) bool { return p == load.LooseFiles })
 	out, err := o.Command(ctx, "list", append([]string{"-e", "-test", "-f={{.ImportPath}}{{range .Deps}},{{.}}{{end}}"}, patterns...)...).Output()
 	var dependents []string
 	for line := range strings.Lines(string(out)) {

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -132,7 +132,7 @@ func (w *Workload) profiling(files map[string][]byte) map[string][]byte {
 			}
 		}
 		if edits := exits(&f); len(edits) > 0 {
-			edited[f.Path] = instrument.Apply(f.Source, append(edits, f.Import("slicelabheap", path)))
+			edited[f.Path] = load.Apply(f.Source, append(edits, f.Import("slicelabheap", path)))
 		}
 	}
 	return edited
@@ -140,12 +140,12 @@ func (w *Workload) profiling(files map[string][]byte) map[string][]byte {
 
 // mayHaveTestMain reports whether the name is taken in a package's tests, or some of them could not be read.
 func (w *Workload) mayHaveTestMain(p *packages.Package) bool {
-	return slices.ContainsFunc(w.Module.Unread, instrument.IsTestFile) || slices.ContainsFunc(w.Module.Files, func(f *instrument.File) bool {
+	return slices.ContainsFunc(w.Module.Unread, load.IsTestFile) || slices.ContainsFunc(w.Module.Files, func(f *load.File) bool {
 		return f.IsTest() && f.Package.Dir == p.Dir && f.Types.Scope().Lookup("TestMain") != nil
 	})
 }
 
-func exits(f *instrument.File) (edits []instrument.Edit) {
+func exits(f *load.File) (edits []load.Edit) {
 	ast.Inspect(f.Syntax, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncDecl:
@@ -162,7 +162,7 @@ func exits(f *instrument.File) (edits []instrument.Edit) {
 	return edits
 }
 
-func isEntry(f *instrument.File, fn *ast.FuncDecl) bool {
+func isEntry(f *load.File, fn *ast.FuncDecl) bool {
 	if fn.Recv != nil || fn.Body == nil {
 		return false
 	}

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/proc"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
@@ -81,7 +81,7 @@ func (w *Workload) nothingRan() error {
 
 // built is a version of the module, ready to run.
 type built struct {
-	*instrument.Overlay
+	*load.Overlay
 	*Workload
 	binaries map[string]string
 }
@@ -95,7 +95,7 @@ func (w *Workload) build(ctx context.Context, files map[string][]byte) (*built, 
 	switch {
 	case w.Kind != report.Program:
 		b.binaries, err = o.BuildTests(ctx, w.Packages...)
-	case w.Packages[0] == instrument.LooseFiles:
+	case w.Packages[0] == load.LooseFiles:
 		b.binaries[w.Packages[0]], err = o.Build(ctx, looseFiles(w.packages[0], files)...)
 	default:
 		b.binaries[w.Packages[0]], err = o.Build(ctx, w.Packages[0])

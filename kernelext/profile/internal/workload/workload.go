@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -20,8 +20,8 @@ const DefaultBenchtime = "100x"
 // Workload is something to run, on any version of a module.
 type Workload struct {
 	report.Workload
-	Module   *instrument.Module
-	flags    instrument.TestFlags
+	Module   *load.Module
+	flags    load.TestFlags
 	packages []*packages.Package
 	// Step is told what is about to run.
 	Step func(string)
@@ -29,7 +29,7 @@ type Workload struct {
 
 // Tests returns the tests of the module's packages, or its one program if there
 // are neither tests nor flags for them.
-func Tests(m *instrument.Module, flags instrument.TestFlags) (*Workload, error) {
+func Tests(m *load.Module, flags load.TestFlags) (*Workload, error) {
 	if len(m.Tested) == 0 {
 		if w, err := Program(m, flags.Custom); err == nil && len(flags.Binary) == 0 {
 			return w, nil
@@ -51,7 +51,7 @@ func Tests(m *instrument.Module, flags instrument.TestFlags) (*Workload, error) 
 }
 
 // Program returns the one main package among the module's packages, run with arguments.
-func Program(m *instrument.Module, args []string) (*Workload, error) {
+func Program(m *load.Module, args []string) (*Workload, error) {
 	mains := slices.DeleteFunc(slices.Clone(m.Packages), func(p *packages.Package) bool { return p.Name != "main" })
 	if len(mains) != 1 {
 		return nil, fmt.Errorf("%s has %d main programs: name one", names(m.Packages), len(mains))

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 )
 
@@ -18,7 +18,7 @@ type Cure struct {
 	Pos token.Pos
 	// Site is a clip or a clone, which can also be put behind a switch. If it is nil, Edits are the cure.
 	Site    *cure.Site
-	Edits   []instrument.Edit
+	Edits   []load.Edit
 	Imports []string
 	// Reorders is set if it may change the order in which lines are printed.
 	Reorders bool
@@ -28,7 +28,7 @@ type Cure struct {
 }
 
 // Source returns the cured program, with any further imports and edits.
-func (c *Cure) Source(more ...instrument.Edit) []byte {
+func (c *Cure) Source(more ...load.Edit) []byte {
 	if c.Site != nil {
 		return cure.Cured(c.Site)[c.file.Path]
 	}
@@ -38,7 +38,7 @@ func (c *Cure) Source(more ...instrument.Edit) []byte {
 			edits = append(edits, c.file.Import(name, name))
 		}
 	}
-	return instrument.Apply(c.file.Source, edits)
+	return load.Apply(c.file.Source, edits)
 }
 
 // Lines returns the lines that the cure changes, before and after.
@@ -51,7 +51,7 @@ func (c *Cure) Lines() (written, cured string) {
 		start, end = min(start, edit.Start), max(end, edit.End)
 	}
 	start, after := bytes.LastIndexByte(source[:start], '\n')+1, len(source)-end-bytes.IndexByte(source[end:], '\n')
-	edited, indent := instrument.Apply(source, c.Edits), []byte("\n"+instrument.Indentation(string(source[start:])))
+	edited, indent := load.Apply(source, c.Edits), []byte("\n"+load.Indentation(string(source[start:])))
 	trim := func(text []byte) string {
 		return string(bytes.TrimSpace(bytes.ReplaceAll(text[start:len(text)-after], indent, []byte("\n"))))
 	}
@@ -66,7 +66,7 @@ func (p *Pass) siteCure(kind cure.Kind, e ast.Expr, call *ast.CallExpr) *Cure {
 // cloned cures by copying the value of a slice.
 func (p *Pass) cloned(e ast.Expr) *Cure { return p.siteCure(cure.Stored, e, nil) }
 
-func (p *Pass) edited(at ast.Node, edits ...instrument.Edit) *Cure {
+func (p *Pass) edited(at ast.Node, edits ...load.Edit) *Cure {
 	return &Cure{Pos: at.Pos(), Edits: edits, file: p.File}
 }
 
@@ -77,16 +77,16 @@ func (c *Cure) importing(name string) *Cure {
 
 func (p *Pass) lineBreak(like ast.Node) string {
 	before := p.Source[:p.Offset(like.Pos())]
-	return "\n" + instrument.Indentation(string(before[bytes.LastIndexByte(before, '\n')+1:]))
+	return "\n" + load.Indentation(string(before[bytes.LastIndexByte(before, '\n')+1:]))
 }
 
 // lineBefore is an edit that puts a statement before another.
-func (p *Pass) lineBefore(stmt ast.Node, format string, args ...any) instrument.Edit {
+func (p *Pass) lineBefore(stmt ast.Node, format string, args ...any) load.Edit {
 	return p.Insert(stmt.Pos(), fmt.Sprintf(format, args...)+p.lineBreak(stmt))
 }
 
 // lineAfter is an edit that puts a statement after another, and after its comment.
-func (p *Pass) lineAfter(stmt ast.Node, format string, args ...any) instrument.Edit {
+func (p *Pass) lineAfter(stmt ast.Node, format string, args ...any) load.Edit {
 	end := stmt.End()
 	if rest, _, _ := bytes.Cut(p.Source[p.Offset(end):], []byte("\n")); bytes.HasPrefix(bytes.TrimSpace(rest), []byte("//")) {
 		end += token.Pos(len(rest))

@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 )
 
@@ -189,7 +189,7 @@ func (p *Pass) isFresh(e ast.Expr) bool {
 func (p *Pass) isStored(e ast.Expr) bool {
 	if target := p.AssignedTo(e); target != nil {
 		v := p.Named(target)
-		return !instrument.IsBlank(target) && (v == nil || v.IsField() || v.Kind() == types.PackageVar) && !p.Same(target, p.Origin(e))
+		return !load.IsBlank(target) && (v == nil || v.IsField() || v.Kind() == types.PackageVar) && !p.Same(target, p.Origin(e))
 	}
 	switch user := p.Parent(e).(type) {
 	case *ast.CompositeLit:

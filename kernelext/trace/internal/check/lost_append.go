@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 )
@@ -125,7 +125,7 @@ func (p *Pass) unshadowed(name *ast.Ident) *Cure {
 	assign := p.Parent(name).(*ast.AssignStmt)
 	c := p.edited(assign, p.Replace(assign.TokPos, assign.TokPos+2, "="))
 	for _, target := range assign.Lhs {
-		if v := p.Info.Defs[target.(*ast.Ident)]; v != nil && target != name && !instrument.IsBlank(target) {
+		if v := p.Info.Defs[target.(*ast.Ident)]; v != nil && target != name && !load.IsBlank(target) {
 			c.Edits = append(c.Edits, p.lineBefore(assign, "var %s %s", v.Name(), types.TypeString(v.Type(), p.qualifier)))
 		}
 	}

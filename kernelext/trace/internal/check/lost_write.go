@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 )
@@ -37,7 +37,7 @@ func (p *Pass) writeToCopy(n ast.Node) ast.Expr {
 	}
 	for _, target := range p.changedBy(n) {
 		v := p.StorageOf(target)
-		if instrument.IsBlank(target) || !p.concernsSlices(target, v) {
+		if load.IsBlank(target) || !p.concernsSlices(target, v) {
 			continue
 		}
 		if p.IsSlice(target) && p.isFilledInPlace(v) && len(p.Values(v)) > 1 {

@@ -10,19 +10,19 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 )
 
 // File is the traced file. An expression in it may lack a type.
 type File struct {
-	*instrument.File
+	*load.File
 	cursors  map[ast.Node]inspector.Cursor
 	mentions map[types.Object][]ast.Expr
 	declared map[types.Object]*ast.Ident
 }
 
 // New indexes a file.
-func New(file *instrument.File) *File {
+func New(file *load.File) *File {
 	f := &File{file, map[ast.Node]inspector.Cursor{}, map[types.Object][]ast.Expr{}, map[types.Object]*ast.Ident{}}
 	for c := range inspector.New([]*ast.File{file.Syntax}).Root().Preorder() {
 		f.cursors[c.Node()] = c
@@ -143,7 +143,7 @@ func (f *File) Previous(stmt ast.Node) ast.Node {
 // Discards reports whether a statement drops all that its call returns.
 func Discards(stmt ast.Node) bool {
 	if assign, ok := stmt.(*ast.AssignStmt); ok {
-		return !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return !instrument.IsBlank(e) })
+		return !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return !load.IsBlank(e) })
 	}
 	return Is[*ast.ExprStmt](stmt)
 }

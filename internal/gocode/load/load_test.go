@@ -1,4 +1,4 @@
-package instrument_test
+package load_test
 
 import (
 	"errors"
@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/slicelab/slicelab/internal/gocode/instrument"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 
@@ -34,25 +34,25 @@ func TestErrorsAreOneLine(t *testing.T) {
 		"go.mod:3: unknown directive":    {"go.mod", goMod + "requires x\n", "a.go", "package a"},
 		"no Go package matches ./... in": {"go.mod", goMod},
 	} {
-		_, err := instrument.Load(t.Context(), instrument.Config{Dir: folder(t, files...), Patterns: []string{"./..."}, Tests: true})
+		_, err := load.Packages(t.Context(), load.Config{Dir: folder(t, files...), Patterns: []string{"./..."}, Tests: true})
 		testenv.WantError(t, err, want)
 	}
-	_, err := instrument.Load(t.Context(), instrument.Config{Dir: filepath.Join(t.TempDir(), "gone")})
+	_, err := load.Packages(t.Context(), load.Config{Dir: filepath.Join(t.TempDir(), "gone")})
 	testenv.WantError(t, err, "there is no folder")
 }
 
 func TestSourcesStandInForTheDisk(t *testing.T) {
 	dir := folder(t, "go.mod", goMod, "lib/lib.go", "package lib\nconst Word = \"hello\"\n")
 	path := filepath.Join(dir, "virtual", "main.go")
-	load := func(body string) (*instrument.Module, error) {
+	loadBody := func(body string) (*load.Module, error) {
 		source := "package main\nimport \"m/lib\"\nfunc main() { " + body + " }\n"
-		return instrument.Load(t.Context(), instrument.Config{Dir: dir, Patterns: []string{path}, Sources: map[string][]byte{path: []byte(source)}})
+		return load.Packages(t.Context(), load.Config{Dir: dir, Patterns: []string{path}, Sources: map[string][]byte{path: []byte(source)}})
 	}
-	_, err := load("print(lib.Nothing)")
-	if got, ok := errors.AsType[*instrument.BuildError](err); !ok || got.File != "virtual/main.go" || got.Line != 3 {
+	_, err := loadBody("print(lib.Nothing)")
+	if got, ok := errors.AsType[*load.BuildError](err); !ok || got.File != "virtual/main.go" || got.Line != 3 {
 		t.Errorf("error = %v, want one at virtual/main.go:3", err)
 	}
-	m := testenv.Must(load("print(lib.Word)"))
+	m := testenv.Must(loadBody("print(lib.Word)"))
 	overlay := testenv.Must(m.Overlay(nil))
 	if got := testenv.Must(exec.Command(testenv.Must(overlay.Build(t.Context(), path))).CombinedOutput()); string(got) != "hello" || len(m.Files) != 2 {
 		t.Errorf("printed %q from %d files", got, len(m.Files))
@@ -66,7 +66,7 @@ func TestSourcesStandInForTheDisk(t *testing.T) {
 func TestAWorkspaceIsLoadedFromItsRoot(t *testing.T) {
 	dir := folder(t, "go.work", "go 1.22\nuse (\n./a\n./b\n)\n", "a/go.mod", "module a\ngo 1.22\n", "a/a.go", "package a",
 		"b/go.mod", "module b\ngo 1.15\n", "b/b.go", "package b")
-	m := testenv.Must(instrument.Load(t.Context(), instrument.Config{Dir: dir, Patterns: []string{"./..."}}))
+	m := testenv.Must(load.Packages(t.Context(), load.Config{Dir: dir, Patterns: []string{"./..."}}))
 	var got []string
 	for _, f := range m.Files {
 		got = append(got, f.Name+" "+f.Go)
@@ -89,14 +89,14 @@ func TestANewerToolchainIsRead(t *testing.T) {
 	if newest.Release >= 27 {
 		source += "type T struct{}\nfunc (T) Generic[E any](e E) {}\n"
 	}
-	m := testenv.Must(instrument.LoadProgram(t.Context(), instrument.Config{Dir: t.TempDir()}, []byte(source)))
+	m := testenv.Must(load.Program(t.Context(), load.Config{Dir: t.TempDir()}, []byte(source)))
 	if got := m.Files[0].Types.Scope().Lookup("order").Type().String(); got != "[]int" || m.Target.Go != newest.Release {
 		t.Errorf("type %s on %v, want []int on %v", got, m.Target, newest.Release)
 	}
 }
 
 func TestEditsNestAndKeepLines(t *testing.T) {
-	got := instrument.Apply([]byte("ab\ncd"), []instrument.Edit{
+	got := load.Apply([]byte("ab\ncd"), []load.Edit{
 		{Start: 0, End: 1, Before: "(", After: ")"},
 		{Start: 0, End: 1, Before: "<", After: ">"},
 		{Start: 0, End: 5, Before: "[", After: "]"},
@@ -112,15 +112,15 @@ func TestEditsNestAndKeepLines(t *testing.T) {
 }
 
 func TestSplitTestFlags(t *testing.T) {
-	got := testenv.Must(instrument.SplitTestFlags(strings.Fields("-run X --tags=a,b -race -v -cover -test.count 2 -golden dir -args -run")))
-	want := instrument.TestFlags{
+	got := testenv.Must(load.SplitTestFlags(strings.Fields("-run X --tags=a,b -race -v -cover -test.count 2 -golden dir -args -run")))
+	want := load.TestFlags{
 		Build: []string{"-tags=a,b", "-race"}, Binary: []string{"-test.run=X", "-test.v", "-test.count=2"}, Custom: []string{"-golden", "dir", "-run"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 	for args, cause := range map[string]string{"-run": "needs a value", "./...": "packages go before", "-fuzz=F": "cannot be used"} {
-		_, err := instrument.SplitTestFlags([]string{args})
+		_, err := load.SplitTestFlags([]string{args})
 		testenv.WantError(t, err, cause)
 	}
 }

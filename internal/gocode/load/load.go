@@ -1,6 +1,6 @@
-// Package instrument loads a user's module and builds changed versions of it
+// Package load loads a user's module and builds changed versions of it
 // through an overlay, so that none of its files is ever edited.
-package instrument
+package load
 
 import (
 	"cmp"
@@ -65,9 +65,9 @@ type Module struct {
 const listed = packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
 	packages.NeedDeps | packages.NeedModule | packages.NeedExportFile | packages.NeedForTest
 
-// Load compiles the packages and reads their types. If they do not compile, the
+// Packages compiles the packages and reads their types. If they do not compile, the
 // error is a [*BuildError].
-func Load(ctx context.Context, c Config) (*Module, error) {
+func Packages(ctx context.Context, c Config) (*Module, error) {
 	m := &Module{Config: c, Fset: token.NewFileSet()}
 	if err := m.locate(ctx); err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-package instrument
+package load
 
 import (
 	"cmp"
@@ -10,11 +10,11 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
 )
 
-// LoadProgram loads the source of a main package that belongs to no module. It
+// Program loads the source of a main package that belongs to no module. It
 // becomes main.go of a new module in c.Dir, an empty folder that the caller
 // removes. Imports from outside the standard library are fetched at their latest
 // versions, which the Imports of its package tell.
-func LoadProgram(ctx context.Context, c Config, source []byte) (*Module, error) {
+func Program(ctx context.Context, c Config, source []byte) (*Module, error) {
 	c.Env, c.BuildFlags = append([]string{"GOWORK=off"}, c.Env...), append([]string{"-mod=mod"}, c.BuildFlags...)
 	if _, err := gotool.Output(ctx, c.Dir, c.Env, "mod", "init", "program"); err != nil {
 		return nil, cmp.Or[error](context.Cause(ctx), &BuildError{Message: oneLine(strings.TrimPrefix(err.Error(), "go: "))})
@@ -22,5 +22,5 @@ func LoadProgram(ctx context.Context, c Config, source []byte) (*Module, error) 
 	if err := os.WriteFile(filepath.Join(c.Dir, "main.go"), source, 0o600); err != nil {
 		return nil, err
 	}
-	return Load(ctx, c)
+	return Packages(ctx, c)
 }
