@@ -45,7 +45,9 @@ function stepperArrange(panes, source, frames) {
   const [widest, tallest] = /** @type {const} */ (["width", "height"]).map((side) => Math.max(...frames.map((frame) => frame[side])));
   const text = 7.4 * Math.max(...[...source.children].map((line) => line.textContent?.length ?? 0)) + 16;
   const beside = panes.clientWidth - widest * stepperLegible - 28, lines = 17 * source.children.length + 8;
-  if (beside >= Math.min(text, 300)) {
+  if (source.hidden) {
+    panes.style.gridTemplate = `minmax(0,${tallest + 18}px)/minmax(0,1fr)`;
+  } else if (beside >= Math.min(text, 300)) {
     const share = Math.min(text, beside, Math.max(panes.clientWidth - widest - 28, panes.clientWidth * 0.4));
     panes.style.gridTemplate = `minmax(0,${Math.max(tallest + 4, Math.min(lines, 460))}px)/${share}px minmax(0,1fr)`;
   } else {
@@ -68,8 +70,10 @@ activate(".slicelab-stepper > .slicelab-format-2", (root, /** @type {Frame[]} */
   const listing = /** @type {HTMLElement} */ (root.querySelector(".slicelab-source"));
   const stills = /** @type {HTMLElement} */ (root.querySelector(".slicelab-stills"));
   const source = /** @type {HTMLElement} */ (listing.cloneNode(true));
+  const editor = root.closest("[data-shows-source]"); // it is told each step's line, and asks for a line's step
+  source.hidden = editor !== null;
   const caption = Object.assign(element("b", "flex:1 1 280px"), { ariaLive: "polite" });
-  const notes = Object.assign(element("div", "flex:none;min-height:3em;max-height:38vh;overflow:auto"), { className: "slicelab-notes" });
+  const notes = Object.assign(element("div", "flex:none;min-height:3em;max-height:38vh;overflow:auto"), { className: "slicelab-notes", ariaLive: "polite" });
   const pane = Object.assign(element("div", "overflow:auto"), { className: "slicelab-pane" });
   const panes = element("div", "display:grid;gap:6px 12px;min-height:0", source, pane);
   const full = element("div", "font-family:monospace;white-space:pre-wrap;word-break:break-all");
@@ -87,6 +91,7 @@ activate(".slicelab-stepper > .slicelab-format-2", (root, /** @type {Frame[]} */
     printed.scrollTop = printed.scrollHeight;
     stepperPicture(pane, frame, stepperArrange(panes, source, frames));
     stepperLine(source, frame.line);
+    editor?.dispatchEvent(new CustomEvent("slicelab-step", { detail: frame.line }));
   };
   /** @param {number} step */
   const show = (step) => {
@@ -104,6 +109,11 @@ activate(".slicelab-stepper > .slicelab-format-2", (root, /** @type {Frame[]} */
   controls.append(caption);
   slider.oninput = () => move(0);
   stepperKeys(root, move);
+  root.addEventListener("slicelab-line", (event) => {
+    const line = /** @type {CustomEvent<number>} */ (event).detail;
+    slider.value = String(frames.map((frame) => frame.line <= line).lastIndexOf(true));
+    draw();
+  });
 
   // The height is what JupyterLab's bars leave of the window. The panes give way to the sentences.
   const together = element("div", "display:flex;flex-direction:column;max-height:max(100vh - 170px,300px)", controls, panes, notes);
