@@ -40,7 +40,7 @@ func (t *Table) Shorten(limit int) {
 // Numeric reports whether a column holds only numbers.
 func (t *Table) Numeric(column int) bool {
 	for _, row := range t.Rows {
-		if strings.Trim(row.Cells[column], "0123456789,.%×-–…▸ BK") != "" {
+		if strings.Trim(row.Cells[column], "0123456789,.%×-–…▸ BKMGTi") != "" {
 			return false
 		}
 	}
