@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/slicelab/slicelab/internal/plumbing/number"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/strategies"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
@@ -23,11 +22,12 @@ const maxLengthsFile = 64 << 20
 
 func strategiesCommand() *cobra.Command {
 	var q strategies.Request
-	var from, site string
+	var from, site, column string
 	cmd := &cobra.Command{
 		Use:   "strategies [LENGTH...]",
 		Short: "Compare ways to build slices of given lengths",
 		Example: "  slicelab strategies 1 2 2 3 40 --type string --place returned\n" +
+			"  slicelab strategies --from orders.csv --column items\n" +
 			"  slicelab strategies --from profile.json --site parse.go:42",
 	}
 	answers(cmd, &q)
@@ -36,13 +36,14 @@ func strategiesCommand() *cobra.Command {
 	placeFlag(cmd, &q.Place)
 	countFlag(cmd, &q.Guess, "guess", "", 0, "a starting capacity to try (default: the median length)")
 	countFlag(cmd, &q.Batch, "batch", "", 64, "elements per append, for the strategy in batches")
-	cmd.Flags().StringVar(&from, "from", "", "read a `file` of lengths, or the JSON of slicelab profile; - is standard input")
+	cmd.Flags().StringVar(&from, "from", "", "read a `file` of lengths, a table, or the JSON of slicelab profile; - is standard input")
+	cmd.Flags().StringVar(&column, "column", "", "with a table: the `name` or number of the column that holds the lengths")
 	cmd.Flags().StringVar(&site, "site", "", "with a profile: the site, as `FILE:LINE` (default: the first that could be read)")
-	beforeRun(cmd, func() error { return readLengths(cmd, &q, from, site) })
+	beforeRun(cmd, func() error { return readLengths(cmd, &q, from, site, column) })
 	return cmd
 }
 
-func readLengths(cmd *cobra.Command, q *strategies.Request, from, site string) (err error) {
+func readLengths(cmd *cobra.Command, q *strategies.Request, from, site, column string) (err error) {
 	text := []byte(strings.Join(cmd.Flags().Args(), " "))
 	if (from == "") == (len(text) == 0) {
 		return errors.New("give either lengths, such as 3 10 100, or --from and a file")
@@ -52,13 +53,23 @@ func readLengths(cmd *cobra.Command, q *strategies.Request, from, site string) (
 			return err
 		}
 	}
-	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+	isProfile := bytes.HasPrefix(bytes.TrimSpace(text), []byte("{"))
+	var read lengths
+	switch {
+	case column != "" && (from == "" || isProfile):
+		return errors.New("--column goes with --from and a table")
+	case isProfile:
 		return takeSite(cmd, q, text, site)
-	}
-	if site != "" {
+	case site != "":
 		return errors.New("--site goes with --from and the JSON of slicelab profile")
+	case column != "":
+		read, err = parseColumn(string(text), column)
+	case from == "" && text[0] != '[':
+		err = read.addWords(string(text))
+	default:
+		read, err = parseList(string(text))
 	}
-	q.Lengths, err = parseLengths(string(text))
+	q.Lengths = read
 	return err
 }
 
@@ -77,36 +88,6 @@ func readText(cmd *cobra.Command, path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxLengthsFile>>20)
 	}
 	return text, err
-}
-
-// parseLengths reads numbers between spaces or commas, bare or as Go or JSON prints a slice.
-func parseLengths(text string) (lengths []int64, err error) {
-	for word := range strings.FieldsSeq(strings.Trim(strings.TrimSpace(text), "[]")) {
-		parts, err := splitAtCommas(strings.Trim(word, ","))
-		if err != nil {
-			return nil, err
-		}
-		for _, part := range parts {
-			n, err := number.Parse(part)
-			if err != nil {
-				return nil, fmt.Errorf("%.40q as a length: %w", part, err)
-			}
-			lengths = append(lengths, n)
-		}
-	}
-	return lengths, nil
-}
-
-// splitAtCommas tells the list 3,10,100 from the number 1,000.
-func splitAtCommas(word string) ([]string, error) {
-	_, notOne := number.Parse(word)
-	switch {
-	case notOne != nil || !strings.Contains(word, ","):
-		return strings.FieldsFunc(word, func(r rune) bool { return r == ',' }), nil
-	case strings.Contains(word, ",0"):
-		return []string{word}, nil
-	}
-	return nil, fmt.Errorf("%s may be one length or several: put spaces between lengths, and no commas within one", word)
 }
 
 // takeSite fills in a site's lengths, and its element and target unless flags give them.
