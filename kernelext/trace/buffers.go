@@ -5,7 +5,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -30,12 +30,12 @@ func findBuffers(vs *variables, plain *report, target sim.Target) *buffers {
 	b := &buffers{vs, plain, target, map[*variable]moved{}, map[*types.Var]bool{}}
 	moves, capUnread := plain.calls("moveSlice"), plain.calls("moveSliceNoCap")
 	for n := range ast.Preorder(vs.Syntax) {
-		if !vs.InList(n) || !moves[vs.Line(n.Pos())] {
+		if !vs.InList(n) || !moves[vs.ReportedLine(n.Pos())] {
 			continue
 		}
 		for _, v := range vs.all {
 			if vs.leavesAt(v, n) && slices.ContainsFunc(v.mentions, vs.appendsToItself) {
-				b.moved[v] = moved{n, capUnread[vs.Line(n.Pos())] && !slices.ContainsFunc(v.mentions, vs.revealsCap)}
+				b.moved[v] = moved{n, capUnread[vs.ReportedLine(n.Pos())] && !slices.ContainsFunc(v.mentions, vs.revealsCap)}
 			}
 		}
 	}
@@ -44,10 +44,10 @@ func findBuffers(vs *variables, plain *report, target sim.Target) *buffers {
 
 func (vs *variables) leavesAt(v *variable, stmt ast.Node) bool {
 	if bare, ok := stmt.(*ast.ReturnStmt); ok && bare.Results == nil {
-		return v.Kind() == types.ResultVar && v.Parent() == vs.scopeAt(vs.Enclosing(stmt, code.IsFunc))
+		return v.Kind() == types.ResultVar && v.Parent() == vs.scopeAt(vs.Enclosing(stmt, syntax.IsFunc))
 	}
 	return slices.ContainsFunc(v.mentions, func(id *ast.Ident) bool {
-		return vs.StatementOf(id) == stmt && (code.Is[*ast.ReturnStmt](vs.Parent(id)) || vs.AssignedTo(id) != nil)
+		return vs.StatementOf(id) == stmt && (syntax.Is[*ast.ReturnStmt](vs.Parent(id)) || vs.AssignedTo(id) != nil)
 	})
 }
 
@@ -58,7 +58,7 @@ func (vs *variables) appendsToItself(id *ast.Ident) bool {
 
 func (vs *variables) revealsCap(id *ast.Ident) bool {
 	parent := vs.Parent(id)
-	return code.Is[*ast.SliceExpr](parent) || code.Is[*ast.CallExpr](parent) && !vs.Calls(parent, "len", "append")
+	return syntax.Is[*ast.SliceExpr](parent) || syntax.Is[*ast.CallExpr](parent) && !vs.Calls(parent, "len", "append")
 }
 
 // modelled reports whether an append is to a variable that must be modelled.
@@ -73,7 +73,7 @@ func (b *buffers) place(call *ast.CallExpr) sim.Place {
 	m, isMoved := b.moved[b.tracked[v]]
 	at := b.Fset.Position(call.Lparen)
 	local := slices.Contains(b.plain.verdicts, verdict{at.Line, at.Column, appendStaysLocal})
-	named := code.Is[*ast.Ident](call.Args[0])
+	named := syntax.Is[*ast.Ident](call.Args[0])
 	// The compiler updates a header that lives in memory in place, with no buffer.
 	inPlace := b.FeedsItself(call, call.Args[0]) && (b.tracked[v] == nil || b.tracked[v].byAddress || b.StorageOf(call.Args[0]) == nil)
 	isMoved = isMoved && b.target.Buffers(sim.Returned)
@@ -92,7 +92,7 @@ func (b *buffers) place(call *ast.CallExpr) sim.Place {
 func (b *buffers) moves() (all []Move) {
 	for _, v := range b.all {
 		if m, isMoved := b.moved[v]; isMoved && b.target.Buffers(sim.Returned) {
-			all = append(all, Move{v.Name(), b.Line(m.at.Pos()), m.capUnread})
+			all = append(all, Move{v.Name(), b.ReportedLine(m.at.Pos()), m.capUnread})
 		}
 	}
 	return all

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/live"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 	"github.com/slicelab/slicelab/sim"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 var incidental = regexp.MustCompile(`0x[0-9a-f]{5,}|\b\d{12,15}\b|\d\d:\d\d:\d\d(\.\d+)?`)
@@ -70,16 +70,16 @@ var (
 )
 
 // isChancy reports whether a program may print something else each time.
-func isChancy(f *code.File) bool {
-	return f.Uses(chancyCalls) || code.Contains(f.Syntax, func(n ast.Node) bool {
+func isChancy(f *syntax.File) bool {
+	return f.Uses(chancyCalls) || syntax.Contains(f.Syntax, func(n ast.Node) bool {
 		loop, ranges := n.(*ast.RangeStmt)
-		return ranges && code.Is[*types.Map](f.Underlying(loop.X)) || code.Is[*ast.GoStmt](n) || code.Is[*ast.SelectStmt](n)
+		return ranges && syntax.Is[*types.Map](f.Underlying(loop.X)) || syntax.Is[*ast.GoStmt](n) || syntax.Is[*ast.SelectStmt](n)
 	})
 }
 
 // noticesCopies reports whether a program could tell a copy from the original even where no element is lost.
-func noticesCopies(f *code.File) bool {
-	return f.Uses(costCalls) || code.Contains(f.Syntax, func(n ast.Node) bool {
+func noticesCopies(f *syntax.File) bool {
+	return f.Uses(costCalls) || syntax.Contains(f.Syntax, func(n ast.Node) bool {
 		test, ok := n.(*ast.BinaryExpr)
 		return ok && (test.Op == token.EQL || test.Op == token.NEQ) && slices.ContainsFunc([]ast.Expr{test.X, test.Y}, func(e ast.Expr) bool {
 			return f.Addressed(e) != nil && f.InElement(f.Addressed(e))

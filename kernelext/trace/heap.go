@@ -6,17 +6,17 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/bug"
 	"github.com/slicelab/slicelab/internal/gocode/load"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/check"
 )
 
 // This file judges a cure by the live heap, which the collector's own log gives.
 
 // censusFor returns the edits that make a program collect garbage, where a cure is judged by that and the program does not.
 // It collects twice, since the log of the last collection may be cut off by the exit.
-func (t *tracer) censusFor(c *check.Cure) []load.Edit {
-	last := check.LastOfMain(t.main)
-	if !c.Frees || last == nil || t.main.Uses(check.Collecting) {
+func (t *tracer) censusFor(c *bug.Cure) []load.Edit {
+	last := bug.LastOfMain(t.main)
+	if !c.Frees || last == nil || t.main.Uses(bug.Collecting) {
 		return nil
 	}
 	return []load.Edit{t.main.Import("_slruntime", "runtime"), t.main.Insert(last.Pos(), "_slruntime.GC(); _slruntime.GC(); ")}

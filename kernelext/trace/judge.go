@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/slicelab/slicelab/kernelext/trace/internal/check"
+	"github.com/slicelab/slicelab/internal/bug"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -17,7 +17,7 @@ const (
 
 // accusation is a suspect on its way to being a finding, a note or nothing.
 type accusation struct {
-	check.Suspect
+	bug.Suspect
 	variant // the cured program
 	outcome string
 	cured   run
@@ -30,14 +30,14 @@ func (t *tracer) judge(ctx context.Context, noCures bool) error {
 	curable := slices.DeleteFunc(slices.Clone(cases), func(c *accusation) bool {
 		return c.files == nil || t.obstacle(c, noCures) != ""
 	})
-	slices.SortStableFunc(curable, func(a, b *accusation) int { return int(b.Belief - a.Belief) })
+	slices.SortStableFunc(curable, func(a, b *accusation) int { return int(b.Evidence - a.Evidence) })
 	if err := newCourt(t).try(ctx, curable); err != nil {
 		return err
 	}
 	for _, c := range cases {
 		t.decide(c, cases)
-		if c.outcome == "" && c.Belief == check.Possible {
-			t.result.Untried = append(t.result.Untried, t.main.Line(c.Node.Pos()))
+		if c.outcome == "" && c.Evidence == bug.NeedsCure {
+			t.result.Untried = append(t.result.Untried, t.main.ReportedLine(c.Node.Pos()))
 			if t.result.Skipped = t.obstacle(c, noCures); t.result.Skipped == "" {
 				t.result.Skipped = "limit"
 			}
@@ -56,9 +56,9 @@ func (t *tracer) hasFindingOn(line int) bool {
 // cases returns the suspects. Of those that have the same cure, the first stands for all.
 func (t *tracer) cases() (cases []*accusation) {
 	cures := map[string]bool{}
-	for _, s := range check.Suspects(t.main, t.sightings) {
+	for _, s := range bug.Suspects(t.main, t.sightings) {
 		c := &accusation{Suspect: s}
-		if s.Cure == nil || s.Belief == check.Meant {
+		if s.Cure == nil || s.Evidence == bug.MayBeMeant {
 			cases = append(cases, c)
 		} else if source := s.Cure.Source(t.censusFor(s.Cure)...); !cures[string(source)] {
 			c.files = map[string][]byte{t.main.Path: source}
@@ -88,16 +88,16 @@ func (t *tracer) decide(c *accusation, all []*accusation) {
 	proves := func(other *accusation) bool { return other.Kind == c.Kind && other.outcome == changed }
 	mends := t.plain.failed() && !c.cured.failed()
 	switch {
-	case c.Belief == check.Fallback && slices.ContainsFunc(all, proves):
-	case c.Belief == check.Meant, c.Belief == check.Likely && (c.outcome == same || c.outcome == broke):
+	case c.Evidence == bug.Fallback && slices.ContainsFunc(all, proves):
+	case c.Evidence == bug.MayBeMeant, c.Evidence == bug.Seen && (c.outcome == same || c.outcome == broke):
 		r.Notes = append(r.Notes, f)
-	case c.Belief == check.Possible && c.outcome == changed && c.heap == nil && !mends && noticesCopies(t.main):
+	case c.Evidence == bug.NeedsCure && c.outcome == changed && c.heap == nil && !mends && noticesCopies(t.main):
 		if !slices.ContainsFunc(all, func(other *accusation) bool { return other.heap != nil && other.outcome == changed }) {
 			r.Notes = append(r.Notes, f)
 		}
 	case c.outcome == changed:
 		t.addProven(f)
-	case c.Belief != check.Possible:
+	case c.Evidence != bug.NeedsCure:
 		r.Findings = append(r.Findings, f)
 	case c.outcome != "":
 		r.Cleared = append(r.Cleared, f.Line)
@@ -126,14 +126,14 @@ func haveSameEffect(a, b Trial) bool {
 }
 
 func (t *tracer) finding(c *accusation) Finding {
-	f := Finding{Kind: c.Kind, Form: c.Form, Line: t.main.Line(c.Node.Pos()), Step: c.Step, Name: c.Name, Func: c.Func, Len: c.Len, Count: c.Count}
+	f := Finding{Kind: c.Kind, Form: c.Form, Line: t.main.ReportedLine(c.Node.Pos()), Step: c.Step, Name: c.Name, Func: c.Func, Len: c.Len, Count: c.Count}
 	if c.Other != nil {
-		f.OtherLine = t.main.Line(c.Other.Pos())
+		f.OtherLine = t.main.ReportedLine(c.Other.Pos())
 	}
 	if c.outcome != "" {
 		written, cured := c.Cure.Lines()
 		c.cured.PanicLine = 0 // a cure may add lines
-		f.Trials = []Trial{{t.main.Line(c.Cure.Pos), withoutDirectives(written), withoutDirectives(cured), c.outcome, c.cured.Output, c.heap}}
+		f.Trials = []Trial{{t.main.ReportedLine(c.Cure.Pos), withoutDirectives(written), withoutDirectives(cured), c.outcome, c.cured.Output, c.heap}}
 	}
 	return f
 }

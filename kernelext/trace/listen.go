@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/slicelab/slicelab/kernelext/trace/internal/check"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
+	"github.com/slicelab/slicelab/internal/bug"
+	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/typeexpr"
 )
@@ -57,7 +57,7 @@ func (l *listener) sight(s probe.Sighting) {
 		l.sightings[i].Len, l.sightings[i].Count = s.Len, s.Count
 		return
 	}
-	l.known[key], l.sightings = len(l.sightings), append(l.sightings, check.Sighting{Sighting: s, Node: nodes[s.Site], OtherNode: nodes[s.Other]})
+	l.known[key], l.sightings = len(l.sightings), append(l.sightings, bug.Sighting{Sighting: s, Node: nodes[s.Site], OtherNode: nodes[s.Other]})
 }
 
 func (l *listener) model(ctx context.Context, g probe.Growth, place sim.Place) (sim.Appended, error) {

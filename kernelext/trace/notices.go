@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/bug"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -66,4 +67,9 @@ func wordLimit(r *Result) string {
 		"output": fmt.Sprintf("it printed more than the limit of %d KiB", MaxOutput>>10),
 		"memory": fmt.Sprintf("it needed more than the limit of %d MiB of memory", MaxMemory>>20),
 	}[r.Limit]
+}
+
+func (f *Finding) word() {
+	w := bug.Named(f.Kind).Word(f.Form, bug.Facts{Name: f.Name, Func: f.Func, Other: fmt.Sprint("line ", f.OtherLine), Len: f.Len, Count: f.Count})
+	f.Message, f.Cure = w.Explanation, w.Cure
 }

@@ -6,9 +6,9 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/slicelab/slicelab/kernelext/trace/internal/check"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
+	"github.com/slicelab/slicelab/internal/bug"
+	"github.com/slicelab/slicelab/internal/bug/probe"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // This file places the sensors that the checks ask for, and those on appends and
@@ -24,7 +24,7 @@ func (in *instrumenter) wrap(e ast.Node, format string, args ...any) {
 }
 
 func (in *instrumenter) frameAt(n ast.Node) string {
-	if in.Enclosing(n, code.IsFunc) == nil {
+	if in.Enclosing(n, syntax.IsFunc) == nil {
 		return "nil"
 	}
 	return "_slf"
@@ -35,7 +35,7 @@ func (in *instrumenter) sense(n ast.Node) {
 	if !ok {
 		return
 	}
-	for _, sensor := range check.Sensors(in.File, e) {
+	for _, sensor := range bug.Sensors(in.File, e) {
 		in.senseValue(e, sensor)
 	}
 	switch call, _ := e.(*ast.CallExpr); {
@@ -46,59 +46,59 @@ func (in *instrumenter) sense(n ast.Node) {
 	}
 }
 
-func (in *instrumenter) senseValue(e ast.Expr, sensor check.Sensor) {
+func (in *instrumenter) senseValue(e ast.Expr, sensor bug.Sensor) {
 	switch stmt := in.Parent(e); {
-	case sensor == check.Copy:
+	case sensor == bug.Copy:
 		args := e.(*ast.CallExpr).Args
 		in.wrap(args[1], "_sl.Copying(%d, %s, ", in.sensor(e), in.Text(args[0]))
-	case sensor == check.Fields:
-		for _, path := range check.SlicesIn(in.File, e) {
+	case sensor == bug.Fields:
+		for _, path := range bug.SlicesIn(in.File, e) {
 			in.before(in.StatementOf(e), "_sl.Kept(%d, (%s)%s); ", in.sensor(e), in.Text(e), path)
 		}
-	case in.isMoved(e), code.Is[*ast.Field](stmt):
-	case sensor == check.Assign:
+	case in.isMoved(e), syntax.Is[*ast.Field](stmt):
+	case sensor == bug.Assign:
 		site := in.site(e, e.Pos(), probe.Site{Shifts: in.Appends(in.ValueOf(e)) || in.Resizes(in.ValueOf(e))})
 		in.before(stmt, "{ _slo%d := _sl.Before(%[1]d, %s); ", site, in.Text(e))
 		in.after(stmt, "; _sl.Assigned(%d, _slo%[1]d, %s) }", site, in.Text(e))
 	case in.IsTarget(e):
-		in.after(check.StatementAfter(in.File, e), "; _sl.Kept(%d, %s)", in.sensor(e), in.Text(e))
-	case sensor == check.Keep:
+		in.after(bug.StatementAfter(in.File, e), "; _sl.Kept(%d, %s)", in.sensor(e), in.Text(e))
+	case sensor == bug.Keep:
 		in.wrap(e, "_sl.Kept(%d, ", in.sensor(e))
-	case sensor == check.Whole:
+	case sensor == bug.Whole:
 		in.wrap(e, "_sl.Whole(%d, ", in.sensor(e))
 	}
 }
 
-func (in *instrumenter) senseParameters(fn code.Func) {
+func (in *instrumenter) senseParameters(fn syntax.Func) {
 	for _, v := range in.all {
 		name := in.Declaration(v.Var)
-		if code.IsParam(v.Var) && v.Parent() == in.scopeAt(fn.Node) && !in.isMoved(name) && slices.Contains(check.Sensors(in.File, name), check.Keep) {
+		if syntax.IsParam(v.Var) && v.Parent() == in.scopeAt(fn.Node) && !in.isMoved(name) && slices.Contains(bug.Sensors(in.File, name), bug.Keep) {
 			in.insert(fn.Body.Lbrace+1, "_sl.Kept(%d, %s); ", in.sensor(name), v.Name())
 		}
 	}
 }
 
 func (in *instrumenter) senseStatement(stmt ast.Stmt, start token.Pos) {
-	for _, sensor := range check.Sensors(in.File, stmt) {
+	for _, sensor := range bug.Sensors(in.File, stmt) {
 		switch call, _ := stmt.(*ast.ExprStmt); sensor {
-		case check.Reach:
-			if code.Is[*ast.ReturnStmt](stmt) {
+		case bug.Reach:
+			if syntax.Is[*ast.ReturnStmt](stmt) {
 				in.insert(start, "_sl.Reach(%d); ", in.sensor(stmt))
 			} else {
 				in.after(stmt, "; _sl.Reach(%d)", in.sensor(stmt))
 			}
-		case check.Census:
-			in.insert(start, "_slf.Census(%d, %v); ", in.sensor(stmt), call != nil && in.Collects(call.X))
+		case bug.Census:
+			in.insert(start, "_slf.Census(%d, %v); ", in.sensor(stmt), call != nil && in.CollectsGarbage(call.X))
 		}
 	}
 }
 
 // senseRound watches a loop. A counting loop looks at its slice afresh in each round.
 func (in *instrumenter) senseRound(n ast.Node, body *ast.BlockStmt) {
-	if !slices.Contains(check.Sensors(in.File, n), check.Loop) || in.isMoved(check.LoopedOver(in.File, n)) {
+	if !slices.Contains(bug.Sensors(in.File, n), bug.Loop) || in.isMoved(bug.LoopedOver(in.File, n)) {
 		return
 	}
-	site, slice := in.sensor(n), check.LoopedOver(in.File, n)
+	site, slice := in.sensor(n), bug.LoopedOver(in.File, n)
 	if loop, counts := n.(*ast.ForStmt); counts {
 		i := in.Text(loop.Post.(*ast.IncDecStmt).X)
 		in.insert(body.Lbrace+1, "_sl.Ranging(%d, %s); ", site, in.Text(slice))
@@ -123,7 +123,7 @@ func (in *instrumenter) senseAppend(call *ast.CallExpr) {
 		// The compiler knows "s = append(s, …)" by its form, which must then stay as it is.
 		in.before(stmt, "{ _slo := _sl.Before(%d, %s); ", site, in.Text(slice))
 		in.after(stmt, "; _sl.After(_slf, %d, _slo, %s) }", site, in.Text(slice))
-	case in.CallsOwn(call) && !code.Is[*ast.Ident](slice): // that may be what makes the slice valid
+	case in.CallsOwn(call) && !syntax.Is[*ast.Ident](slice): // that may be what makes the slice valid
 		in.before(call, "_sl.Around(%s, %d, _sl.Unseen(%[2]d), ", frame, site)
 		in.after(call, ", %s)", in.Text(slice))
 	default:
@@ -134,7 +134,7 @@ func (in *instrumenter) senseAppend(call *ast.CallExpr) {
 
 func (in *instrumenter) appendSite(call *ast.CallExpr) probe.Site {
 	stmt, target := in.StatementOf(call), in.AssignedTo(call)
-	s := probe.Site{Derives: in.Derives(call), Stored: target != nil && !code.Is[*ast.Ident](target)}
+	s := probe.Site{Derives: in.Derives(call), Stored: target != nil && !syntax.Is[*ast.Ident](target)}
 	if s.Shifts = !in.Appends(call); in.Calls(call, "append") {
 		s.Regrow, s.Place = in.regrows(call), string(in.place(call))
 	} else {
@@ -145,7 +145,7 @@ func (in *instrumenter) appendSite(call *ast.CallExpr) probe.Site {
 	}
 	if in.frameAt(call) != "nil" {
 		s.Uses = in.usesIn(stmt, call.End())
-		s.Within = target == nil || !in.InList(stmt) || in.Line(stmt.Pos()) != in.Line(call.Pos())
+		s.Within = target == nil || !in.InList(stmt) || in.ReportedLine(stmt.Pos()) != in.ReportedLine(call.Pos())
 	}
 	return s
 }

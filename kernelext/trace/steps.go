@@ -7,9 +7,9 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/load"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // instrumenter puts hooks into the source. It adds no line, closure or defer
@@ -50,7 +50,7 @@ func (in *instrumenter) describeVariables() (globals string) {
 	for _, v := range in.all {
 		owner := -1
 		for fn, entry := range in.entries {
-			if code.Within(fn, v.Pos()) {
+			if syntax.Within(fn, v.Pos()) {
 				owner = max(owner, entry) // the innermost was entered last
 			}
 		}
@@ -75,7 +75,7 @@ func (in *instrumenter) after(n ast.Node, format string, args ...any) {
 }
 
 func (in *instrumenter) site(n ast.Node, at token.Pos, s probe.Site) int {
-	s.Line, s.Pos, s.End, s.Func = in.Line(at), int(at), int(at), in.FuncOf(n).Name
+	s.Line, s.Pos, s.End, s.Func = in.ReportedLine(at), int(at), int(at), in.FuncOf(n).Name
 	in.plan.Sites, in.nodes = append(in.plan.Sites, s), append(in.nodes, n)
 	return len(in.plan.Sites) - 1
 }
@@ -120,24 +120,24 @@ func (in *instrumenter) branch(n ast.Node, line, start token.Pos) {
 
 func (in *instrumenter) block(body *ast.BlockStmt) {
 	switch owner := in.Parent(body); {
-	case code.IsLoop(owner) || code.Is[*ast.IfStmt](owner):
+	case syntax.IsLoop(owner) || syntax.Is[*ast.IfStmt](owner):
 		in.branch(body, body.Lbrace, body.Lbrace+1)
 		in.senseRound(owner, body)
-	case code.IsFunc(owner):
+	case syntax.IsFunc(owner):
 		in.function(in.FuncOf(owner))
 	}
 }
 
-func (in *instrumenter) function(fn code.Func) {
+func (in *instrumenter) function(fn syntax.Func) {
 	start := fn.Body.Lbrace + 1
-	entry := probe.Site{Kind: "call", Inlined: in.plain.inlinesAt(in.Line(fn.Pos()))}
+	entry := probe.Site{Kind: "call", Inlined: in.plain.inlinesAt(in.ReportedLine(fn.Pos()))}
 	if fn.IsMain() {
 		entry = probe.Site{}
 		in.insert(start, " defer _sl.Exit();")
 	}
 	site := in.site(fn.Node, fn.Pos(), entry)
 	in.entries[fn.Node] = site
-	if code.Contains(fn.Body, func(n ast.Node) bool { return in.Calls(n, "append") && in.regrows(n.(*ast.CallExpr)) }) {
+	if syntax.Contains(fn.Body, func(n ast.Node) bool { return in.Calls(n, "append") && in.regrows(n.(*ast.CallExpr)) }) {
 		in.insert(start, " _slf := _sl.Enter(%d);", site) // the model keeps its buffers in the frame
 	} else {
 		in.insert(start, " var _slf *_sl.Frame; if !_sl.Idle(%d) { _slf = _sl.Enter(%[1]d) };", site)
@@ -159,7 +159,7 @@ func (in *instrumenter) startOfLast(body *ast.BlockStmt) token.Pos {
 // neededAfter returns from where a variable must be used to be shown after a statement.
 // Naming it there keeps it alive through the statement, which may collect garbage.
 func (in *instrumenter) neededAfter(stmt ast.Node) token.Pos {
-	if in.weighs && (in.CallsOwn(stmt) || code.Contains(stmt, in.Collects)) {
+	if in.weighs && (in.CallsOwn(stmt) || syntax.Contains(stmt, in.CollectsGarbage)) {
 		return stmt.End()
 	}
 	return stmt.Pos()
@@ -175,10 +175,10 @@ func isCompound(stmt ast.Node) bool {
 
 func (in *instrumenter) statement(stmt ast.Stmt) {
 	start, parent := stmt.Pos(), in.Parent(stmt)
-	if code.Is[*ast.LabeledStmt](parent) && isCompound(stmt) {
+	if syntax.Is[*ast.LabeledStmt](parent) && isCompound(stmt) {
 		start = parent.Pos() // break and continue need the label on the statement itself
 	}
-	if previous := in.Previous(stmt); isCompound(previous) || code.Is[*ast.LabeledStmt](previous) {
+	if previous := in.Previous(stmt); isCompound(previous) || syntax.Is[*ast.LabeledStmt](previous) {
 		// That may have been folded, and may have had variables of its own.
 		in.insert(start, "%s; ", in.step(in.site(previous, start, probe.Site{}), parent, start, in.neededAfter(previous)))
 	}
@@ -186,14 +186,14 @@ func (in *instrumenter) statement(stmt ast.Stmt) {
 	in.insert(start, "if _sl.Spent(%d) { _slf.Skip(%[1]d) } else { _slf.At(%[1]d) }; ", site)
 	call, _ := stmt.(*ast.ExprStmt)
 	switch {
-	case code.Is[*ast.ReturnStmt](stmt):
+	case syntax.Is[*ast.ReturnStmt](stmt):
 		in.plan.Sites[site].Kind = "return"
 		in.insert(start, "%s; ", in.step(site, parent, start, start))
-	case code.Is[*ast.GoStmt](stmt):
+	case syntax.Is[*ast.GoStmt](stmt):
 		in.insert(start, "_sl.Go(); ")
 	case call != nil && in.Calls(ast.Unparen(call.X), "os.Exit", "log.Fatal", "log.Fatalf", "log.Fatalln"):
 		in.insert(start, "_sl.Settle(); ")
-	case isCompound(stmt), code.Is[*ast.BranchStmt](stmt), call != nil && in.Calls(ast.Unparen(call.X), "panic"), code.IsPadding(stmt):
+	case isCompound(stmt), syntax.Is[*ast.BranchStmt](stmt), call != nil && in.Calls(ast.Unparen(call.X), "panic"), syntax.IsPadding(stmt):
 	default:
 		in.plan.Sites[site].Kind, in.plan.Sites[site].End = "statement", int(stmt.End())
 		in.after(stmt, "; %s", in.step(site, parent, stmt.End(), in.neededAfter(stmt)))

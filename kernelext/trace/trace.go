@@ -15,9 +15,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/slicelab/slicelab/internal/bug"
+	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/kernelext/inspect"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/check"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -89,8 +89,8 @@ func (w *workspace) describe(o Options) (r Result, err error) {
 	if w.inModule {
 		r.Module = w.Path
 	}
-	for _, c := range check.All {
-		r.Checked = append(r.Checked, c.Kind)
+	for _, c := range bug.Kinds {
+		r.Checked = append(r.Checked, c.Name)
 	}
 	if r.Target, err = sim.ParseTarget(cmp.Or(o.Go, w.Target.Go).String(), cmp.Or(o.Arch, w.Target.Arch)); r.Target != w.Target {
 		r.Source = sim.Simulated
@@ -105,7 +105,7 @@ type tracer struct {
 	plainBinary   string
 	plain, traced run
 	instrumented  *instrumenter
-	sightings     []check.Sighting
+	sightings     []bug.Sighting
 }
 
 // trace builds the two programs side by side. They run one after the other, since they may share files and ports.

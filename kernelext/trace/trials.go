@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/slicelab/slicelab/internal/bug"
 	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/load"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/check"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -95,7 +95,7 @@ func (c *court) screen(ctx context.Context, all []*accusation) error {
 			return err
 		}
 		// If the switches changed the output, they may have hidden the bug.
-		if hidden := !c.varies && base.runs[0].masked() != c.plain.masked(); outcome != changed && (!hidden || a.Belief != check.Likely) {
+		if hidden := !c.varies && base.runs[0].masked() != c.plain.masked(); outcome != changed && (!hidden || a.Evidence != bug.Seen) {
 			a.outcome, a.cured = outcome, cured
 		}
 	}

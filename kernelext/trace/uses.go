@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
+	"github.com/slicelab/slicelab/internal/bug/probe"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 const ordinaryUse = probe.Reads | probe.Keeps
@@ -52,7 +52,7 @@ func (vs *variables) how(e ast.Expr) probe.How {
 			return probe.Keeps
 		}
 	case *ast.BinaryExpr:
-		if code.Is[*types.Pointer](vs.Underlying(e)) || vs.IsSlice(e) {
+		if syntax.Is[*types.Pointer](vs.Underlying(e)) || vs.IsSlice(e) {
 			return probe.Keeps
 		}
 	case *ast.CallExpr:
@@ -62,11 +62,11 @@ func (vs *variables) how(e ast.Expr) probe.How {
 }
 
 func (vs *variables) howIndexed(element ast.Expr) probe.How {
-	for code.Is[*ast.SelectorExpr](vs.Parent(element)) || code.Is[*ast.IndexExpr](vs.Parent(element)) && code.Root(vs.Parent(element).(ast.Expr)) == code.Root(element) {
+	for syntax.Is[*ast.SelectorExpr](vs.Parent(element)) || syntax.Is[*ast.IndexExpr](vs.Parent(element)) && syntax.Root(vs.Parent(element).(ast.Expr)) == syntax.Root(element) {
 		element = vs.Parent(element).(ast.Expr)
 	}
 	switch {
-	case vs.IsTarget(element), code.Is[*ast.UnaryExpr](vs.Parent(element)) && vs.Addressed(vs.Parent(element)) != nil:
+	case vs.IsTarget(element), syntax.Is[*ast.UnaryExpr](vs.Parent(element)) && vs.Addressed(vs.Parent(element)) != nil:
 		return probe.Keeps
 	case vs.Emptied(vs.Parent(element)):
 		return probe.Reuses
@@ -95,10 +95,10 @@ func (vs *variables) howPassed(arg ast.Expr, call *ast.CallExpr) probe.How {
 		return probe.Keeps
 	case name == "copy" && first:
 		return probe.Keeps | probe.Fills
-	case vs.Fills(call):
+	case vs.Does(call, syntax.Fills):
 		return ordinaryUse | probe.Fills
 	case name == "copy", strings.HasSuffix(name, ".Clone"), name == "append" && !first && call.Ellipsis.IsValid(),
-		name == code.Conversion && !types.Identical(vs.Underlying(call), vs.Underlying(arg)) && !vs.Prints(vs.Parent(call)):
+		name == syntax.Conversion && !types.Identical(vs.Underlying(call), vs.Underlying(arg)) && !vs.Prints(vs.Parent(call)):
 		return probe.Reads
 	case name == "slices.Clip":
 		return ordinaryUse | probe.Clips
@@ -119,10 +119,10 @@ func (vs *variables) hides(e ast.Expr) bool {
 	taker := vs.Enclosing(e, func(n ast.Node) bool {
 		call, ok := n.(*ast.CallExpr)
 		if !ok || vs.Callee(call) == "" {
-			return code.Is[ast.Stmt](n)
+			return syntax.Is[ast.Stmt](n)
 		}
 		t := vs.Underlying(call)
-		return code.Is[*types.Pointer](t) || code.Is[*types.Signature](t) || code.Is[*types.Interface](t)
+		return syntax.Is[*types.Pointer](t) || syntax.Is[*types.Signature](t) || syntax.Is[*types.Interface](t)
 	})
-	return code.Is[*ast.CallExpr](taker) || code.Is[*ast.SendStmt](taker)
+	return syntax.Is[*ast.CallExpr](taker) || syntax.Is[*ast.SendStmt](taker)
 }

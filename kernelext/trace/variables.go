@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/probe"
+	"github.com/slicelab/slicelab/internal/bug/probe"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // An array longer than this is followed only in place, and not by copying it at each step.
@@ -27,7 +27,7 @@ type variable struct {
 
 // variables is the ones that a trace follows.
 type variables struct {
-	*code.File
+	*syntax.File
 	all     []*variable
 	tracked map[*types.Var]*variable
 	// weighs is set if the program looks at its own memory. A step must then not
@@ -37,7 +37,7 @@ type variables struct {
 
 var weighing = regexp.MustCompile(`^(runtime\.(GC|ReadMemStats|SetFinalizer|AddCleanup)|debug\.FreeOSMemory|weak\.Make|metrics\.Read)$`)
 
-func findVariables(f *code.File) *variables {
+func findVariables(f *syntax.File) *variables {
 	vs := &variables{File: f, tracked: map[*types.Var]*variable{}, weighs: f.Uses(weighing)}
 	addressed, pointees := vs.addresses()
 	for n := range ast.Preorder(f.Syntax) {
@@ -66,7 +66,7 @@ func (vs *variables) addresses() (addressed map[*types.Var]bool, pointees []type
 	addressed = map[*types.Var]bool{}
 	for n := range ast.Preorder(vs.Syntax) {
 		if e := vs.Addressed(n); e != nil {
-			if addressed[vs.StorageOf(e)] = true; code.Is[*ast.UnaryExpr](n) && vs.InElement(e) && vs.Info.TypeOf(e) != nil {
+			if addressed[vs.StorageOf(e)] = true; syntax.Is[*ast.UnaryExpr](n) && vs.InElement(e) && vs.Info.TypeOf(e) != nil {
 				pointees = append(pointees, vs.Info.TypeOf(e))
 			}
 		}
@@ -80,7 +80,7 @@ func pointsAt(t types.Type, pointees []types.Type, depth int) bool {
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Pointer:
-		isPointee := func(p types.Type) bool { return types.Identical(p, u.Elem()) || code.Is[*types.TypeParam](p) }
+		isPointee := func(p types.Type) bool { return types.Identical(p, u.Elem()) || syntax.Is[*types.TypeParam](p) }
 		return slices.ContainsFunc(pointees, isPointee) || pointsAt(u.Elem(), pointees, depth+1)
 	case *types.Struct:
 		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return pointsAt(f.Type(), pointees, depth+1) })
@@ -108,7 +108,7 @@ func holdsMemory(t types.Type, inPlace bool, depth int) bool {
 	case *types.Struct:
 		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return holdsMemory(f.Type(), inPlace, depth+1) })
 	}
-	return code.Is[*types.TypeParam](types.Unalias(t))
+	return syntax.Is[*types.TypeParam](types.Unalias(t))
 }
 
 func isSmall(t types.Type) bool {
@@ -129,11 +129,11 @@ func (vs *variables) lastUse(v *variable) token.Pos {
 	last := v.Pos()
 	for _, mention := range v.mentions {
 		last = max(last, mention.Pos())
-		for n := vs.Parent(mention); n != nil && !code.Within(n, v.Pos()); n = vs.Parent(n) {
-			if code.IsFunc(n) {
+		for n := vs.Parent(mention); n != nil && !syntax.Within(n, v.Pos()); n = vs.Parent(n) {
+			if syntax.IsFunc(n) {
 				return math.MaxInt32 // a closure may run at any time
 			}
-			if code.IsLoop(n) {
+			if syntax.IsLoop(n) {
 				last = max(last, n.End())
 			}
 		}
@@ -151,7 +151,7 @@ func (vs *variables) inScope(node ast.Node, pos, neededFrom token.Pos) (exist []
 			continue
 		}
 		_, declared := v.Parent().LookupParent(v.Name(), pos)
-		if declared != v.Var || !code.Within(fn, v.Pos()) && !slices.ContainsFunc(v.mentions, func(id *ast.Ident) bool { return code.Within(fn, id.Pos()) }) {
+		if declared != v.Var || !syntax.Within(fn, v.Pos()) && !slices.ContainsFunc(v.mentions, func(id *ast.Ident) bool { return syntax.Within(fn, id.Pos()) }) {
 			continue
 		}
 		exist = append(exist, v.id)
@@ -191,7 +191,7 @@ func (vs *variables) usesIn(stmt ast.Node, from token.Pos) (uses []probe.Use) {
 				uses = append(uses, u)
 			}
 		}
-		return !code.Is[*ast.BlockStmt](n)
+		return !syntax.Is[*ast.BlockStmt](n)
 	})
 	return uses
 }

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
-	"github.com/slicelab/slicelab/kernelext/trace/internal/code"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // A short build need not collect garbage.
@@ -22,7 +22,7 @@ var goEnv = []string{"GOGC=off", "GOMEMLIMIT=512MiB"}
 type workspace struct {
 	*program
 	*load.Module
-	main     *code.File
+	main     *syntax.File
 	dir      string // temporary
 	inModule bool
 	flags    []string // the user's, with those of GOFLAGS
@@ -84,7 +84,7 @@ func (w *workspace) open(ctx context.Context, o Options) (err error) {
 	if i < 0 {
 		return errors.New("a program that uses cgo, or syntax newer than this slicelab, cannot be traced")
 	}
-	w.main = code.New(w.Files[i])
+	w.main = syntax.New(w.Files[i])
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/bug"
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/trace"
@@ -34,7 +35,7 @@ func findings(r Report) []doc.Block {
 		return d.Blocks
 	}
 	d.Say("No finding. %s", runs(r))
-	sought := xslices.Map(r.Checked, func(kind string) string { return lookedFor[kind] })
+	sought := xslices.Map(r.Checked, func(kind string) string { return bug.Named(kind).Summary })
 	d.Add(doc.Block{Fold: &doc.Fold{Summary: "What was looked for", Blocks: []doc.Block{{Text: "In this one run: " + strings.Join(sought, "; ") + "."}}}})
 	return d.Blocks
 }

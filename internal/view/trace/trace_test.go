@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/slicelab/slicelab/internal/bug"
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/render/text"
 	"github.com/slicelab/slicelab/internal/testenv"
@@ -32,7 +33,7 @@ func TestNoFindingSaysWhatWasLookedFor(t *testing.T) {
 	shown := ask(t, "header := make([]byte, 4)\nfmt.Println(append(header, 1))").
 		Says("Line 2 may be meant", "No finding. The program ran twice").HasFacts(`"findings":[]`)
 	for _, kind := range shown.Result.(Report).Checked {
-		if shown.Says(lookedFor[kind]); lookedFor[kind] == "" {
+		if shown.Says(bug.Named(kind).Summary); bug.Named(kind).Summary == "" {
 			t.Errorf("%s has no words", kind)
 		}
 	}

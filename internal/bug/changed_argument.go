@@ -1,0 +1,180 @@
+package bug
+
+import (
+	"go/ast"
+	"go/types"
+	"regexp"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/bug/probe"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
+)
+
+// changedArgument is somebody else's slice that is sorted or rewritten on the way
+// to an answer. A function whose whole job is to change it is left alone.
+var changedArgument = &Kind{
+	Name:    "changed-argument",
+	Summary: "a caller's slice sorted or rewritten",
+	Lesson:  classicLesson,
+	Forms: map[string]Wording{
+		"sorted":    {"{func} reorders {name} in place, and that array is its caller's too.", cloneFirst},
+		"rewritten": {"{func} treats {name} as its own, but this write is to its caller's array.", cloneFirst},
+		"alias":     {"On {other}, {name} became another name for a slice, not a copy, so this reorders the original too.", cloneFirst},
+	},
+	Sites: map[string]string{
+		"in-place":        "This rearranges the array of %s in place, and another slice still reads it.",
+		"written-through": "%s is not a copy: a write through one slice changes what the other holds.",
+		"passed-slice":    "This passes %s without copying it, to code that keeps it or writes to it.",
+	},
+	Watch: func(p *Pass, n ast.Node) Sensor {
+		e, ok := n.(ast.Expr)
+		return sensorIf(ok && p.IsSlice(e) && (p.sortsForItself(e) || p.rewriteOf(e) != nil), Keep)
+	},
+	Judge: func(p *Pass) {
+		for s := range p.sighted(probe.Changed) {
+			e, fn := s.Node.(ast.Expr), p.FuncOf(s.Node)
+			suspect := Suspect{Form: "sorted", Name: p.Text(e), Func: fn.Name}
+			before := p.StatementOf(e)
+			if write := p.rewriteOf(e); write != nil {
+				suspect.Form, suspect.Node, suspect.Deletes, before = "rewritten", write, true, p.outermost(write)
+			} else if !p.sortsForItself(e) {
+				continue
+			} else if p.StorageOf(e) != nil && !syntax.IsParam(p.StorageOf(e)) {
+				suspect.Form, suspect.Other = "alias", p.Declaration(p.StorageOf(e))
+			}
+			suspect.Cure = p.edited(before, p.lineBefore(before, cloning, p.Text(e))).importing("slices")
+			if root := p.RootVar(e).Name(); p.StorageOf(e) == nil { // the struct has to be copied too
+				suspect.Cure.Edits = slices.Insert(suspect.Cure.Edits, 0, p.lineBefore(before, "%sCopy := *%[1]s", root), p.lineBefore(before, "%s = &%[1]sCopy", root))
+			}
+			p.report(s, suspect)
+		}
+	},
+}
+
+var (
+	inPlaceName = regexp.MustCompile(`(?i)in_?place|mutate|^(sort|order|reorder|arrange|shuffle|reverse|normali[sz]e|canonicali[sz]e|partition|heapify|rank)($|[^ed]|e[^d])`)
+	inPlaceDoc  = regexp.MustCompile(`(?i)in[ -]place|(modifies|mutates|reorders|rearranges|sorts|overwrites|owns|takes ownership)\b`)
+	outputName  = regexp.MustCompile(`(?i)^(dst|dest|out|buf|into|scratch|memo|cache|acc|seen|visited)`)
+)
+
+// sortsForItself reports whether e is sorted, is not the function's own, and is then used for something.
+func (p *Pass) sortsForItself(e ast.Expr) bool {
+	sort, v := p.sortOf(e), p.StorageOf(e)
+	if sort != nil && v == nil && p.isFieldOfQueried(e) {
+		v = p.RootVar(e)
+	}
+	if sort == nil || v == nil || !p.InList(p.Parent(sort)) || !p.Repeatable(e) || !syntax.IsParam(v) && !p.isAlias(v) {
+		return false
+	}
+	if slices.ContainsFunc(p.Values(v), func(value ast.Expr) bool {
+		return value.Pos() < sort.Pos() && p.IsFresh(value) && p.Parent(p.Parent(value)) == p.Parent(p.Parent(sort))
+	}) {
+		return false
+	}
+	fn := p.FuncOf(e)
+	givesSlice := slices.ContainsFunc(p.Returned(fn), p.IsSlice)
+	if inPlaceDoc.MatchString(fn.Doc) || inPlaceName.MatchString(fn.Name) && (!givesSlice || v.Kind() == types.RecvVar) || outputName.MatchString(v.Name()) && syntax.IsParam(v) || givesSlice && p.isCalledForEffect(fn) {
+		return false
+	}
+	later := slices.DeleteFunc(slices.Clone(p.Mentions(v)), func(use ast.Expr) bool {
+		return use.Pos() < sort.End() || p.Calls(p.Parent(use), "len") || p.sortOf(use) != nil
+	})
+	return len(later) > 0 && (givesSlice || !slices.ContainsFunc(later, p.fills))
+}
+
+// isFieldOfQueried reports whether e is a field behind a pointer parameter, in a function that answers and assigns nothing through that.
+func (p *Pass) isFieldOfQueried(e ast.Expr) bool {
+	field, ok := e.(*ast.SelectorExpr)
+	if !ok || !syntax.IsParam(p.Named(field.X)) || !p.answers(p.FuncOf(e)) || slices.ContainsFunc(p.Returned(p.FuncOf(e)), func(r ast.Expr) bool { return p.Same(r, field.X) }) {
+		return false
+	}
+	return !slices.ContainsFunc(p.Mentions(p.Named(field.X)), func(use ast.Expr) bool {
+		part, _ := p.Selected(use)
+		return p.IsWritten(part)
+	})
+}
+
+// isAlias reports whether a local variable is only another name for a slice that lives elsewhere.
+func (p *Pass) isAlias(v *types.Var) bool {
+	values := p.Values(v)
+	if v.Kind() != types.LocalVar || len(values) == 0 {
+		return false
+	}
+	switch value := values[0].(type) {
+	case *ast.Ident, *ast.SelectorExpr, *ast.StarExpr:
+		return len(values) == 1
+	case *ast.SliceExpr:
+		return len(values) == 1 && (value.Low == nil && value.High == nil && p.IsSlice(value.X) || p.answers(p.FuncOf(value)))
+	case *ast.IndexExpr:
+		return len(values) == 1 && p.answers(p.FuncOf(value))
+	case *ast.CallExpr:
+		fn, own := p.Called(value)
+		return own && slices.ContainsFunc(p.Returned(fn), func(e ast.Expr) bool {
+			root := p.RootVar(e)
+			return p.IsSlice(e) && root != nil && (root.Kind() != types.LocalVar || syntax.Is[*ast.IndexExpr](p.ValueOf(p.Declaration(root))))
+		})
+	}
+	return false
+}
+
+// answers reports whether a function returns more than an error.
+func (p *Pass) answers(fn syntax.Func) bool {
+	return fn.Signature != nil && fn.Signature.Results() != nil && fn.Signature.Results().At(0).Type().String() != "error"
+}
+
+// isCalledForEffect reports whether a function's result is only a convenience: it drops that itself, or all its callers do.
+func (p *Pass) isCalledForEffect(fn syntax.Func) bool {
+	calls := p.CallsTo(fn)
+	dropped := slices.DeleteFunc(slices.Clone(calls), func(call *ast.CallExpr) bool { return !syntax.Is[*ast.ExprStmt](p.Parent(call)) })
+	recursive := slices.ContainsFunc(dropped, func(call *ast.CallExpr) bool { return syntax.Within(fn.Body, call.Pos()) })
+	return p.answers(fn) && len(dropped) > 0 && (recursive || len(dropped) == len(calls) || inPlaceName.MatchString(fn.Name))
+}
+
+// rewriteOf returns the first write to the parameter that e declares, if its
+// function returns the slice as though it were a new one, or is only there to tell about it.
+func (p *Pass) rewriteOf(e ast.Expr) ast.Expr {
+	v := p.Named(e)
+	if !syntax.IsParam(v) || p.Declaration(v) != e {
+		return nil
+	}
+	fn := p.FuncOf(e)
+	if fn.Body == nil || fn.Signature == nil || outputName.MatchString(v.Name()) || inPlaceDoc.MatchString(fn.Doc) || inPlaceOnly.MatchString(fn.Name) ||
+		p.isCalledForEffect(fn) || p.isAlwaysAssignedBack(fn, v) {
+		return nil
+	}
+	inside := func(wanted func(ast.Expr) bool) func(ast.Expr) bool {
+		return func(use ast.Expr) bool { return syntax.Within(fn.Body, use.Pos()) && wanted(use) }
+	}
+	isReturned := inside(func(use ast.Expr) bool { return syntax.Is[*ast.ReturnStmt](p.Parent(use)) })
+	if !onlyTells(fn) && !slices.ContainsFunc(p.Mentions(v), func(use ast.Expr) bool { return p.reaches(use, isReturned) }) {
+		return nil
+	}
+	for _, use := range p.Mentions(v) {
+		if p.fills(use) || !p.isReassigned(use) && p.reaches(use, inside(p.fills)) {
+			return use
+		}
+	}
+	return nil
+}
+
+var tellingName = regexp.MustCompile(`^(?i:log|print|format|show|display|dump|describe|is|has|equals?|contains)($|[A-Z])`)
+
+func onlyTells(fn syntax.Func) bool {
+	results := fn.Signature.Results()
+	return tellingName.MatchString(fn.Name) || results != nil && results.At(0).Type().String() == "string" && !changingName.MatchString(fn.Name)
+}
+
+var inPlaceOnly = regexp.MustCompile(`(?i)in_?place|mutate|^fill`)
+
+func (p *Pass) isAlwaysAssignedBack(fn syntax.Func, v *types.Var) bool {
+	return fn.Object != nil && !slices.ContainsFunc(p.CallsTo(fn), func(call *ast.CallExpr) bool {
+		arg := syntax.Passed(call, fn, v)
+		return arg != nil && !p.IsFresh(arg) && (!p.FeedsItself(call, arg) || syntax.IsParam(p.StorageOf(arg)))
+	})
+}
+
+// outermost returns the statement that holds n, directly in the body of the function that declares n's variable.
+func (p *Pass) outermost(e ast.Expr) ast.Node {
+	body := p.FuncOf(p.Declaration(p.RootVar(e))).Body
+	return p.Enclosing(e, func(n ast.Node) bool { return p.Parent(n) == body })
+}

@@ -1,0 +1,134 @@
+package bug
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/bug/probe"
+	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
+)
+
+// reusedBuffer is a slice that was kept while its owner, a library or the program
+// itself, filled the array again. A slice that is kept in order to be written is a view, and is meant.
+var reusedBuffer = &Kind{
+	Name:    "reused-buffer",
+	Summary: "a buffer kept past its reuse",
+	Lesson:  classicLesson,
+	Forms: map[string]Wording{
+		"lent": {"{name} returns its own buffer, which was filled again while this slice was still in use.", cloneKept},
+		"kept": {"{name} is kept here without a copy, and its array is then filled again.", cloneKept},
+	},
+	Sites: map[string]string{
+		"reused-buffer": "%s is only lent: its owner writes to the same array again.",
+		"stored-slice":  "This keeps %s without copying it, and its array is written to afterwards.",
+	},
+	Watch: func(p *Pass, n ast.Node) Sensor {
+		e, ok := n.(ast.Expr)
+		return sensorIf(ok && p.IsSlice(e) && (p.lender(e) != nil || !p.IsFresh(e) && !p.Appends(e) && (p.isStored(e) || p.leavesBuffer(e))), Keep)
+	},
+	Judge: func(p *Pass) {
+		for s := range p.sighted(probe.Refilled) {
+			if e := s.Node.(ast.Expr); p.IsSlice(e) && p.isStored(e) && !p.Appends(e) && p.isKeptAlike(e, s.OtherNode.(ast.Expr)) && !p.reaches(e, p.writes) {
+				p.report(s, Suspect{Form: "kept", Name: p.Text(e), Cure: p.cloned(e)})
+			}
+		}
+		for s := range p.sighted(probe.Changed) {
+			e := s.Node.(ast.Expr)
+			if !p.IsSlice(e) {
+				continue
+			}
+			if call := p.lender(e); call != nil && !p.isUsedAtOnce(e, call) && !p.isWrittenFrom(e) {
+				p.report(s, Suspect{Form: "lent", Name: p.Text(call.Fun), Cure: p.clonedLoan(e)})
+			} else if !s.Blank && (p.leavesBuffer(e) || p.isStored(e) && p.isBuffer(p.Origin(e))) && !p.reaches(e, p.writes) {
+				p.report(s, Suspect{Form: "kept", Name: p.Text(e), Cure: p.cloned(e)})
+			}
+		}
+	},
+}
+
+// lender returns the call to a library's method that e is, or is assigned a result of, if the program holds on to it.
+func (p *Pass) lender(e ast.Expr) *ast.CallExpr {
+	if assign, ok := p.Parent(e).(*ast.AssignStmt); ok && len(assign.Lhs) > len(assign.Rhs) && p.IsTarget(e) && StatementAfter(p.File, e) != nil && !load.IsBlank(e) && p.Repeatable(e) {
+		e = assign.Rhs[0]
+	} else if p.isConsumed(e) {
+		return nil
+	}
+	if p.CallsLibraryMethod(e) && !p.Appends(e) {
+		return e.(*ast.CallExpr)
+	}
+	return nil
+}
+
+// StatementAfter returns the statement after which the left side of an assignment can be looked at, or nil.
+func StatementAfter(f *syntax.File, target ast.Expr) ast.Node {
+	stmt := f.Parent(target)
+	if test, ok := f.Parent(stmt).(*ast.IfStmt); ok && test.Else == nil && stmt.(*ast.AssignStmt).Tok == token.ASSIGN {
+		stmt = test
+	}
+	if !f.InList(stmt) {
+		return nil
+	}
+	return stmt
+}
+
+// isConsumed reports whether nothing can be left of e once its expression has been evaluated.
+func (p *Pass) isConsumed(e ast.Expr) bool {
+	switch user := p.Parent(e).(type) {
+	case *ast.CallExpr:
+		result := p.Underlying(user)
+		spread := user.Ellipsis.IsValid() && user.Args[len(user.Args)-1] == e && p.Calls(user, "append")
+		holds := syntax.Is[*types.Pointer](result) || syntax.Is[*types.Signature](result) || syntax.Is[*types.Interface](result) && p.Calls(user, syntax.Conversion) ||
+			p.Calls(user, "", "String", "sync.Put") || p.Does(user, syntax.Cuts) || p.IsSlice(user) && !p.IsFresh(user) && !spread
+		return !holds && !p.isStored(e) && !syntax.Is[*ast.DeferStmt](p.Parent(user))
+	case *ast.ExprStmt, *ast.IndexExpr, *ast.BinaryExpr, *ast.DeferStmt, *ast.GoStmt:
+		return true
+	}
+	return false
+}
+
+func (p *Pass) isWrittenFrom(e ast.Expr) bool {
+	if !p.IsTarget(e) {
+		return p.reaches(e, p.writes)
+	}
+	return slices.ContainsFunc(p.Mentions(p.Named(e)), func(e ast.Expr) bool { return p.reaches(e, p.writes) })
+}
+
+func (p *Pass) clonedLoan(e ast.Expr) *Cure {
+	if p.IsTarget(e) {
+		return p.edited(e, p.lineAfter(StatementAfter(p.File, e), cloning, p.Text(e))).importing("slices")
+	}
+	return p.cloned(e)
+}
+
+func (p *Pass) isKeptAlike(a, b ast.Expr) bool {
+	return a == b || p.containerOf(a) != nil && p.containerOf(b) != nil && p.Same(p.containerOf(a), p.containerOf(b))
+}
+
+// leavesBuffer reports whether e is a buffer, or a part of one, that is returned or given a name.
+func (p *Pass) leavesBuffer(e ast.Expr) bool {
+	if target := p.AssignedTo(e); !syntax.Is[*ast.ReturnStmt](p.Parent(e)) && (target == nil || load.IsBlank(target) || p.Same(target, p.Origin(e))) {
+		return false
+	}
+	return !syntax.Is[*ast.CallExpr](e) && p.isBuffer(p.Origin(e))
+}
+
+// isBuffer reports whether input is read into e, or e is what a Write method may not keep.
+func (p *Pass) isBuffer(e ast.Expr) bool {
+	v := p.Named(e)
+	if fn := p.FuncOf(e); syntax.IsParam(v) && fn.Name == "Write" && fn.Signature.Recv() != nil {
+		return true
+	}
+	return v != nil && slices.ContainsFunc(p.Mentions(v), func(use ast.Expr) bool {
+		if cut, ok := p.Parent(use).(*ast.SliceExpr); ok && cut.Low == nil {
+			use = cut
+		}
+		call, ok := p.Parent(use).(*ast.CallExpr)
+		if ok && p.Calls(call, "copy") { // the program's own reader
+			return call.Args[0] == use && p.Named(p.Origin(call.Args[1])) != v && v.Kind() != types.LocalVar && !syntax.IsParam(v) && syntax.Within(p.FuncAt(call), e.Pos())
+		}
+		return ok && p.Does(call, syntax.Fills)
+	})
+}
