@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
 	"github.com/slicelab/slicelab/internal/gocode/load"
 )
@@ -29,15 +30,21 @@ func Switched(m *load.Module, sites []*Site, cured ...*Site) (map[string][]byte,
 		return nil, fmt.Errorf("trying a cure needs Go 1.21 or later on PATH, not Go %v", m.Target.Go)
 	}
 	path, dir := m.NewPackage("slicelabhook")
-	files := map[string][]byte{filepath.Join(dir, "hook.go"): hookSource}
-	maps.Copy(files, Cured(cured...))
+	var edits []edit.Edit
 	for file, sites := range byFile(sites) {
-		edits := append(file.AllowGenerics(), file.Import(hookName, path))
+		edits = append(append(edits, edit.In(file).AllowGenerics()...), edit.In(file).Import(hookName, path))
 		for _, site := range sites {
 			edits = append(edits, site.switched()...)
 		}
-		files[file.Path] = load.Apply(file.Source, append(edits, cures(file, byFile(cured)[file])...))
 	}
+	files := Cured(cured...)
+	for _, site := range cured {
+		if slices.ContainsFunc(sites, func(s *Site) bool { return s.File == site.File }) {
+			edits = append(edits, site.Edit())
+		}
+	}
+	maps.Copy(files, edit.InPlace(edits...))
+	files[filepath.Join(dir, "hook.go")] = hookSource
 	return files, nil
 }
 
@@ -61,20 +68,20 @@ func byFile(sites []*Site) map[*load.File][]*Site {
 	return files
 }
 
-func (s *Site) switched() []load.Edit {
-	f := s.File
+func (s *Site) switched() []edit.Edit {
+	f := edit.In(s.File)
 	move := fmt.Sprintf("if %[1]s.Shares(%[2]d, %[3]s) { %[3]s = %[1]s.Moved(%[3]s) }", hookName, s.ID, s.sliceOnOneLine())
 	switch {
 	case s.before != nil:
-		return []load.Edit{f.Insert(s.before.Pos(), move+"; ")}
+		return []edit.Edit{f.Insert(s.before.Pos(), move+"; ")}
 	case s.after != nil:
-		return []load.Edit{f.Insert(s.after.End(), "; "+move)}
+		return []edit.Edit{f.Insert(s.after.End(), "; "+move)}
 	case s.Call != nil:
 		return s.switchedAppend()
 	case s.Kind == Piece:
-		return []load.Edit{f.Wrap(s.Expr, s.hook("Clip"), ")")}
+		return []edit.Edit{f.Wrap(s.Expr, s.hook("Clip"), ")")}
 	}
-	return []load.Edit{f.Wrap(s.Expr, s.hook("Clone"), ")")}
+	return []edit.Edit{f.Wrap(s.Expr, s.hook("Clone"), ")")}
 }
 
 func (s *Site) sliceOnOneLine() string { return types.ExprString(s.Expr) + s.field }
@@ -83,20 +90,20 @@ func (s *Site) hook(name string) string { return fmt.Sprintf("%s.%s(%d, ", hookN
 
 // switchedAppend leaves the built-in append in place where it can, so that the
 // compiler still gives the slice its stack buffer.
-func (s *Site) switchedAppend() []load.Edit {
-	f, call := s.File, s.Call
-	instead := func(text string) load.Edit { return f.Replace(call.Pos(), call.Lparen+1, text) }
+func (s *Site) switchedAppend() []edit.Edit {
+	f, call := edit.In(s.File), s.Call
+	instead := func(text string) edit.Edit { return f.Replace(call.Pos(), call.Lparen+1, text) }
 	switch {
 	case call.Ellipsis.IsValid():
 		name := "Spread"
 		if load.IsString(f.Info.TypeOf(call.Args[1])) {
 			name = "SpreadString"
 		}
-		return []load.Edit{instead(s.hook(name)), f.Replace(call.Ellipsis, call.Ellipsis+3, "")}
+		return []edit.Edit{instead(s.hook(name)), f.Replace(call.Ellipsis, call.Ellipsis+3, "")}
 	case s.readsSliceLate():
-		return []load.Edit{instead(fmt.Sprintf("%s.Like(%s).Append(%d, ", hookName, s.sliceOnOneLine(), s.ID))}
+		return []edit.Edit{instead(fmt.Sprintf("%s.Like(%s).Append(%d, ", hookName, s.sliceOnOneLine(), s.ID))}
 	}
-	return []load.Edit{f.Wrap(s.Expr, s.hook("Onto"), fmt.Sprintf(", %d)", len(call.Args)-1))}
+	return []edit.Edit{f.Wrap(s.Expr, s.hook("Onto"), fmt.Sprintf(", %d)", len(call.Args)-1))}
 }
 
 // readsSliceLate reports whether an element comes from a call that could change the slice.

@@ -1,0 +1,88 @@
+package cure
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+
+	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+)
+
+// Edits returns the cures of some sites.
+func Edits(sites ...*Site) []edit.Edit { return xslices.Map(sites, (*Site).Edit) }
+
+// Cured returns the files of an overlay in which these sites are cured.
+func Cured(sites ...*Site) map[string][]byte { return edit.Written(Edits(sites...)...) }
+
+// Edit returns the cure as a reviewer would write it, for the go line of its module.
+func (s *Site) Edit() edit.Edit {
+	f := edit.In(s.File)
+	if s.before == nil && s.after == nil {
+		if s.Kind == Append || s.Kind == Piece {
+			return s.clip()
+		}
+		return s.clone()
+	}
+	clone := s.clone()
+	statement := s.Slice() + " = " + clone.Before + s.Slice() + clone.After
+	if s.before != nil {
+		return f.LinesBefore(s.before.Pos(), statement).Importing(clone.Imports...)
+	}
+	return f.LinesAfter(s.after, statement).Importing(clone.Imports...)
+}
+
+// Lines returns the site's line as written and as cured, without indentation. A
+// cure that adds a statement has two lines.
+func (s *Site) Lines() (written, cured string) {
+	return edit.Lines(edit.In(s.File).Insert(s.File.Fset.File(s.Expr.Pos()).LineStart(s.Line), ""), s.Edit())
+}
+
+func (s *Site) clip() edit.Edit {
+	f, e := edit.In(s.File), s.Expr
+	if cut, ok := e.(*ast.SliceExpr); ok && !cut.Slice3 && cut.High != nil && isPure(cut.High) {
+		return f.Insert(cut.High.End(), ":"+f.Text(cut.High))
+	}
+	if prefix, ok := f.Qualifier("slices", e.Pos()); ok {
+		return f.Wrap(e, prefix+"Clip(", ")").Importing("slices")
+	}
+	if isPure(e) && lookup(s.File, "len", e.Pos()) == types.Universe.Lookup("len") {
+		before, after := operand(e)
+		return f.Wrap(e, before, fmt.Sprintf("%s[:len(%s):len(%[2]s)]", after, f.Text(e)))
+	}
+	return s.clone()
+}
+
+// clone copies the slice. Each form leaves nil as nil, and empty as empty.
+func (s *Site) clone() edit.Edit {
+	f, e := edit.In(s.File), s.Expr
+	if prefix, ok := f.Qualifier("slices", e.Pos()); ok {
+		return f.Wrap(e, prefix+"Clone(", ")").Importing("slices")
+	}
+	whole := e
+	if cut, ok := e.(*ast.SliceExpr); ok {
+		whole = cut.X
+	}
+	if isPure(whole) {
+		before, after := operand(whole)
+		return f.Wrap(e, "append("+before+f.Text(whole)+after+s.field+"[:0:0], ", "...)")
+	}
+	var imports []string
+	typ := types.TypeString(f.Info.TypeOf(e), func(p *types.Package) string {
+		if p == f.Types {
+			return ""
+		}
+		imports = append(imports, p.Path())
+		prefix, _ := f.Qualifier(p.Path(), e.Pos())
+		return prefix[:max(len(prefix)-1, 0)]
+	})
+	return f.Wrap(e, fmt.Sprintf("func(s %s) %[1]s { return append(s[:0:0], s...) }(", typ), ")").Importing(imports...)
+}
+
+// operand returns the parentheses that e needs before an index.
+func operand(e ast.Expr) (before, after string) {
+	if _, ok := e.(*ast.StarExpr); ok {
+		return "(", ")"
+	}
+	return "", ""
+}

@@ -1,0 +1,89 @@
+package edit
+
+import (
+	"bytes"
+	"cmp"
+	"go/format"
+	"path"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+)
+
+func byFile(edits []Edit) [][]Edit {
+	return xslices.GroupBy(edits, func(e Edit) string { return e.File.Path })
+}
+
+// InPlace returns the edited files by path, with their imports, and with every
+// line number as it was.
+func InPlace(edits ...Edit) map[string][]byte {
+	files := map[string][]byte{}
+	for _, edits := range byFile(edits) {
+		f := In(edits[0].File)
+		for i, e := range edits {
+			edits[i].Before = cmp.Or(e.oneLine, e.Before)
+		}
+		for _, missing := range f.missing(edits) {
+			edits = append(edits, f.Import(path.Base(missing), missing))
+		}
+		files[f.Path] = Apply(f.Source, edits)
+	}
+	return files
+}
+
+// Written returns the edited files by path, with their imports, as a person would
+// have written them.
+func Written(edits ...Edit) map[string][]byte {
+	files := map[string][]byte{}
+	for _, edits := range byFile(edits) {
+		files[edits[0].File.Path] = written(edits)
+	}
+	return files
+}
+
+func written(edits []Edit) []byte {
+	f := In(edits[0].File)
+	edits = append(f.addImports(f.missing(edits)), edits...)
+	return formatLike(f.Source, Apply(f.Source, xslices.Map(edits, Edit.pastComment)))
+}
+
+// formatLike applies gofmt to edited code if it would leave the original as it is,
+// but for line ends that are all CRLF. So a diff holds the edits and nothing else.
+func formatLike(original, edited []byte) []byte {
+	lineEnd := []byte("\n")
+	if bytes.Contains(original, []byte("\r\n")) {
+		lineEnd = []byte("\r\n")
+	}
+	gofmt := func(source []byte) []byte {
+		formatted, err := format.Source(bytes.ReplaceAll(source, lineEnd, []byte("\n")))
+		if err != nil { // a few lines need not parse, and for a whole file the build will say so
+			return source
+		}
+		return bytes.ReplaceAll(formatted, []byte("\n"), lineEnd)
+	}
+	if bytes.Equal(gofmt(original), original) {
+		return gofmt(edited)
+	}
+	return edited
+}
+
+// Lines returns the lines of one file that edits touch, before and after, without
+// their indentation.
+func Lines(edits ...Edit) (before, after string) {
+	source, edits := edits[0].File.Source, xslices.Map(edits, Edit.pastComment)
+	start, end := len(source), 0
+	for _, e := range edits {
+		start, end = min(start, lineStart(source, e.Start)), max(end, e.End)
+	}
+	for i := range edits {
+		edits[i].Start, edits[i].End = edits[i].Start-start, edits[i].End-start
+	}
+	rest, _, _ := bytes.Cut(source[end:], []byte("\n"))
+	lines := source[start : end+len(rest)]
+	unix := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r"), nil) }
+	return unindent(unix(lines)), unindent(formatLike(unix(lines), unix(Apply(lines, edits))))
+}
+
+func unindent(lines []byte) string {
+	return strings.TrimSpace(strings.ReplaceAll(string(lines), "\n"+Indentation(string(lines)), "\n"))
+}
