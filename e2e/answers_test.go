@@ -25,6 +25,7 @@ var (
 // The code of each folded answer runs after its lesson's declarations, and gives the numbers in bold.
 func TestSlowFoldedAnswers(t *testing.T) {
 	slowTest(t)
+	t.Parallel()
 	dir := t.TempDir()
 	if err := course.LayOut(os.DirFS(".."), dir); err != nil {
 		t.Fatal(err)

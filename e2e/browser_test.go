@@ -67,16 +67,9 @@ func (b *browser) checkNothingLeftTheMachine() {
 }
 
 func TestInJupyterLab(t *testing.T) {
-	b, dir := newBrowser(t), t.TempDir()
-	path := writeNotebook(t, filepath.Join(dir, "live.ipynb"), showcase...)
-	testenv.WriteFile(t, path, strings.Replace(read(path), `"gonb"`, `"slicelab"`, 1))
-	s := shared.with("JUPYTERLAB_WORKSPACES_DIR="+t.TempDir()).serve(t, dir, "--", "--ServerApp.base_url=/user/ada/", "--expose-app-in-browser")
-	open := func(name string) {
-		b.do(chromedp.Navigate(s.url + "lab/workspaces/" + name + "/tree/" + name + ".ipynb?token=" + s.token))
-	}
-	open("live")
-	b.until(`jupyterapp.shell.currentWidget.sessionContext.session.kernel.connectionStatus == "connected" && !document.getElementById("jupyterlab-splash")`)
-	b.value(`jupyterapp.commands.execute("notebook:run-all-cells")`)
+	t.Parallel()
+	b := newBrowser(t)
+	path := b.runInLab(showcase...)
 	b.until(`all(".jp-InputPrompt").some((e) => e.textContent == "[4]:")`)
 	b.checkInteractive()
 
@@ -93,8 +86,9 @@ func TestInJupyterLab(t *testing.T) {
 	}
 
 	// Any change to the file voids its signature.
-	testenv.WriteFile(t, filepath.Join(dir, "sent.ipynb"), strings.Replace(read(path), "const hostile", "const  hostile", 1))
-	open("sent")
+	sent := strings.TrimSuffix(path, ".ipynb") + "sent.ipynb"
+	testenv.WriteFile(t, sent, strings.Replace(read(path), "const hostile", "const  hostile", 1))
+	b.openInLab(sent)
 	b.until(stillsShown + ` == 2 && all(".slicelab-stills img").length > 0`)
 	b.checkTextStayedText()
 	if scripts := b.value(`all(".slicelab script, .slicelab svg").length`); scripts != "0" {
@@ -104,7 +98,7 @@ func TestInJupyterLab(t *testing.T) {
 	b.mu.Lock()
 	b.refuse = "echarts"
 	b.mu.Unlock()
-	open("live")
+	b.openInLab(path)
 	eventually(t, "the CDN is tried", func() bool {
 		return len(b.requested(func(a string) bool { return strings.Contains(a, "jsdelivr") })) > 0
 	})
@@ -112,6 +106,7 @@ func TestInJupyterLab(t *testing.T) {
 }
 
 func TestExportedPage(t *testing.T) {
+	t.Parallel()
 	b, dir := newBrowser(t), t.TempDir()
 	page := filepath.Join(dir, "page.html")
 	shared.expect(t, 0, "run", writeNotebook(t, filepath.Join(dir, "in.ipynb"), showcase...), "-o", page)
@@ -126,6 +121,7 @@ func TestExportedPage(t *testing.T) {
 }
 
 func TestSeriesNamesStayText(t *testing.T) {
+	t.Parallel()
 	b, dir := newBrowser(t), t.TempDir()
 	page := filepath.Join(dir, "page.html")
 	shared.expect(t, 0, "run", "-o", page, writeNotebook(t, filepath.Join(dir, "in.ipynb"), showcase[0], `%%

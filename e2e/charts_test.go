@@ -69,6 +69,7 @@ const badLabels = `all(".slicelab-area svg").flatMap((svg) => {
 })`
 
 func TestChartLabelsFitAtEveryWidth(t *testing.T) {
+	t.Parallel()
 	b := newBrowser(t)
 	b.openOutputs(outputOf(ratios(), sawtooth(2048, false), sawtooth(1<<27, false), sawtooth(1<<27, true), sawtooth(1<<40, true), stackedBars(), heatMap()))
 	b.until(chartsLive + " == 7")
@@ -86,6 +87,7 @@ func TestChartLabelsFitAtEveryWidth(t *testing.T) {
 }
 
 func TestChartZoomsAndKeepsZeros(t *testing.T) {
+	t.Parallel()
 	b := newBrowser(t)
 	b.setWindow(1280)
 	b.openOutputs(outputOf(sawtooth(2048, true)))
@@ -118,6 +120,7 @@ func TestChartZoomsAndKeepsZeros(t *testing.T) {
 }
 
 func TestChartUnderAFinger(t *testing.T) {
+	t.Parallel()
 	b := newBrowser(t)
 	b.setWindow(390, chromedp.EmulateMobile, chromedp.EmulateTouch)
 	b.openOutputs(outputOf(sawtooth(2048, false)))
@@ -132,6 +135,7 @@ func TestChartUnderAFinger(t *testing.T) {
 }
 
 func TestChartsComeAndGo(t *testing.T) {
+	t.Parallel()
 	b := newBrowser(t)
 	noStill := testenv.Must(html.Render(doc.Doc{Blocks: []doc.Block{ratios()}}, func(c *doc.Chart, _ doc.Doc) (doc.Figure, error) {
 		return doc.Figure{Alt: c.Alt, Option: testenv.Must(interactive.Option(interactive.Chart(c)))}, nil
@@ -150,6 +154,7 @@ func TestChartsComeAndGo(t *testing.T) {
 }
 
 func TestRestyledChartKeepsItsStyle(t *testing.T) {
+	t.Parallel()
 	b := newBrowser(t)
 	chart := interactive.Chart(sawtooth(2048, false).Chart)
 	chart.Title.Title, chart.YAxisList[0].Name, chart.YAxisList[0].Max = "My own title", "room", 5000
@@ -161,6 +166,7 @@ func TestRestyledChartKeepsItsStyle(t *testing.T) {
 }
 
 func TestOutputsOfTheFirstReleaseBesideNewOnes(t *testing.T) {
+	t.Parallel()
 	b := newBrowser(t)
 	outputs := []string{read("testdata/outputs-a2945ca.html"), outputOf(sawtooth(2048, true), sprawlingStepper())}
 	for range 2 {

@@ -13,6 +13,7 @@ import (
 )
 
 func TestCheckPassesRealNoise(t *testing.T) {
+	t.Parallel()
 	path := writeNotebook(t, filepath.Join(t.TempDir(), "noisy.ipynb"), importHelpers+"\nvar table [4]int", `%%
 start, heap := time.Now(), make([]int, 1000)
 log.Printf("static %p %p, heap %p, took %10v, at %v", &table, []int{}, heap, time.Since(start), start)

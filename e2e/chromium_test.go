@@ -15,10 +15,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
 	"github.com/slicelab/slicelab/internal/testenv"
@@ -33,21 +35,35 @@ type browser struct {
 	refuse   string // a part of the loopback URLs that also fail
 }
 
-func newBrowser(t testing.TB) *browser {
+func chromiumPath() string {
 	path := os.Getenv("CHROMIUM")
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		found, _ := exec.LookPath(name)
 		path = cmp.Or(path, found)
 	}
-	if path == "" {
-		testenv.Missing(t, "Chromium is missing: install it (apt-get install chromium), or set CHROMIUM to a Chrome or Chromium binary")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1300, 3000), chromedp.WSURLReadTimeout(time.Minute),
+	return path
+}
+
+var chromium = once(func() (context.Context, func(), error) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromiumPath()), chromedp.WindowSize(1300, 3000), chromedp.WSURLReadTimeout(time.Minute),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	ctx, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
-	t.Cleanup(func() { closeTab(); closeBrowser() })
+	return ctx, func() { closeTab(); closeBrowser() }, chromedp.Run(ctx)
+})
+
+// newBrowser opens a window of the one Chromium, with cookies and a cache of its own.
+func newBrowser(t testing.TB) *browser {
+	if chromiumPath() == "" {
+		testenv.Missing(t, "Chromium is missing: install it (apt-get install chromium), or set CHROMIUM to a Chrome or Chromium binary")
+	}
+	root := chromium(t)
+	whole := cdp.WithExecutor(root, chromedp.FromContext(root).Browser)
+	profile := testenv.Must(target.CreateBrowserContext().Do(whole))
+	window := testenv.Must(target.CreateTarget("about:blank").WithBrowserContextID(profile).WithNewWindow(true).Do(whole))
+	ctx, closeTab := chromedp.NewContext(root, chromedp.WithTargetID(window))
+	t.Cleanup(func() { closeTab(); _ = target.DisposeBrowserContext(profile).Do(whole) })
 	b := &browser{TB: t, ctx: ctx}
 	t.Cleanup(func() {
 		if t.Failed() {

@@ -68,6 +68,7 @@ func exportedPage(t testing.TB, cells ...string) *browser {
 }
 
 func TestControlsInAnExportedPage(t *testing.T) {
+	t.Parallel()
 	b := exportedPage(t, controlCells...)
 	b.set(makeOutput, map[string]string{"type": "struct{ t time.Time `" + hostile + "` }", "cap": "1e3", "arch": "386"})
 	b.untilControlsSay(makeOutput, "1,000 × 20 B")
@@ -129,13 +130,9 @@ func checkBrowserAgreesWithCommand(b *browser) {
 }
 
 func TestControlsInJupyterLab(t *testing.T) {
-	b, dir := newBrowser(t), t.TempDir()
-	path := writeNotebook(t, filepath.Join(dir, "controls.ipynb"), controlCells...)
-	testenv.WriteFile(t, path, strings.Replace(read(path), `"gonb"`, `"slicelab"`, 1))
-	s := shared.with("JUPYTERLAB_WORKSPACES_DIR="+t.TempDir()).serve(t, dir, "--", "--ServerApp.base_url=/user/ada/", "--expose-app-in-browser")
-	b.do(chromedp.Navigate(s.url + "lab/tree/controls.ipynb?token=" + s.token))
-	b.until(`jupyterapp.shell.currentWidget.sessionContext.session.kernel.connectionStatus == "connected" && !document.getElementById("jupyterlab-splash")`)
-	b.value(`jupyterapp.commands.execute("notebook:run-all-cells")`)
+	t.Parallel()
+	b := newBrowser(t)
+	path := b.runInLab(controlCells...)
 	b.until(`all(".slicelab-controls [name=type]").length == 4`)
 	b.value(`jupyterapp.shell.currentWidget.sessionContext.shutdown().then(() => { window.noKernel = true })`)
 	b.until("window.noKernel")
@@ -166,6 +163,7 @@ func TestControlsInJupyterLab(t *testing.T) {
 
 // Jupyter serves the model under one name, and says nothing of how long to keep it.
 func TestModelIsFreshAfterAnUpgrade(t *testing.T) {
+	t.Parallel()
 	var release atomic.Int64
 	output := rendered(doc.Doc{Title: "A title", Controls: &doc.Controls{Fields: []doc.Field{{Name: "n"}}}})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -188,6 +186,7 @@ func TestModelIsFreshAfterAnUpgrade(t *testing.T) {
 }
 
 func TestModelIsSmall(t *testing.T) {
+	t.Parallel()
 	script := read(shared.path("runtime", page.ModelFile))
 	packed := script[strings.LastIndex(script, `, "`)+3 : strings.LastIndex(script, `"`)]
 	module := testenv.Must(base64.StdEncoding.DecodeString(packed))

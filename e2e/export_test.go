@@ -66,6 +66,7 @@ func (b *browser) checkTaggedPage() {
 }
 
 func TestPageAndViewAsOneFile(t *testing.T) {
+	t.Parallel()
 	b, dir := newBrowser(t), t.TempDir()
 	page := filepath.Join(t.TempDir(), "page.html")
 	contains(t, shared.expect(t, 0, "run", writeTaggedNotebook(t, filepath.Join(dir, "in.ipynb")), "-o", page), `the image "gone.png" was not found`)
@@ -96,6 +97,7 @@ func TestPageAndViewAsOneFile(t *testing.T) {
 }
 
 func TestMarkdownWithItsPictures(t *testing.T) {
+	t.Parallel()
 	out := t.TempDir()
 	path := filepath.Join(out, "my post.md")
 	contains(t, shared.expect(t, 0, "run", writeTaggedNotebook(t, filepath.Join(t.TempDir(), "in.ipynb")), "-o", path), `"gone.png" was not found`)

@@ -50,6 +50,7 @@ func (in installation) killDuring(t *testing.T, part string) {
 
 func TestSlowLifeOfAnInstallation(t *testing.T) {
 	slowTest(t)
+	t.Parallel()
 	in := fresh(t)
 	mine := []string{in.path("notes.txt"), in.path("jupyter", "kernels", "gonb", "kernel.json")}
 	for _, path := range mine {
@@ -111,6 +112,7 @@ func TestSlowLifeOfAnInstallation(t *testing.T) {
 
 func TestSlowInstalledFromAClone(t *testing.T) {
 	slowTest(t)
+	t.Parallel()
 	in, bin, dir := shared, t.TempDir(), t.TempDir()
 	shell(t, checkout(t), `git init -q .; git add .; git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm all
 		git clone -q "file://$PWD" clone; (cd clone; go install .); rm -rf clone ./*`, "GOBIN="+bin)
@@ -120,6 +122,7 @@ func TestSlowInstalledFromAClone(t *testing.T) {
 }
 
 func TestImportedByAnotherModule(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	testenv.WriteFile(t, filepath.Join(dir, "main.go"), "package main\n"+importHelpers+`
 import "github.com/slicelab/slicelab/sim"

@@ -20,6 +20,7 @@ import (
 )
 
 func TestCellsWithNoNetwork(t *testing.T) {
+	t.Parallel()
 	var requests atomic.Int64
 	trap := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
@@ -78,6 +79,7 @@ kernelext.Save(g, "growth.pdf")`).text, "Restyled")
 }
 
 func TestCellsStillFetchModules(t *testing.T) {
+	t.Parallel()
 	const module, version = "example.com/greeting", "v1.0.0"
 	proxy := t.TempDir()
 	var packed bytes.Buffer
@@ -98,9 +100,10 @@ func TestCellsStillFetchModules(t *testing.T) {
 }
 
 func TestStockKernelAsDocumented(t *testing.T) {
+	t.Parallel()
 	addStockKernel(t)
 	lines := regexp.MustCompile("(?s)stock gonb.*?```go\n(.*?)```").FindStringSubmatch(read("../docs/setup.md"))[1]
-	k := shared.serve(t, t.TempDir()).startKernel(t, "stock")
+	k := sharedLab(t).startKernel(t, "stock")
 	r := k.run("ok", strings.ReplaceAll(lines, "/path/to/slicelab", testenv.Must(filepath.Abs(".."))))
 	if contains(t, r.text, "14 reallocations"); r.pictures != 1 {
 		t.Errorf("%d pictures", r.pictures)

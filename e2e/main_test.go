@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/testenv"
@@ -28,6 +29,33 @@ type installation struct {
 
 // shared is kept in the user's cache between runs, apart from any lab in real use.
 var shared installation
+
+// afterAll stops what the tests share.
+var (
+	afterAll []func()
+	sharing  sync.Mutex
+)
+
+// once starts something at its first use, and stops it after the last test.
+func once[T any](start func() (it T, stop func(), err error)) func(testing.TB) T {
+	started := sync.OnceValues(func() (T, error) {
+		it, stop, err := start()
+		if err == nil {
+			sharing.Lock()
+			defer sharing.Unlock()
+			afterAll = append(afterAll, stop)
+		}
+		return it, err
+	})
+	return func(t testing.TB) T {
+		t.Helper()
+		it, err := started()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return it
+	}
+}
 
 var slow = flag.Bool("slow", false, "also run the tests named TestSlow…: whole installations, JupyterHub, completion and the lessons' answers")
 
@@ -46,7 +74,12 @@ func TestMain(m *testing.M) {
 			os.Exit(1)
 		}
 	}
-	os.Exit(m.Run())
+	defer func() {
+		for _, stop := range afterAll {
+			stop()
+		}
+	}()
+	m.Run()
 }
 
 func (in installation) path(parts ...string) string {

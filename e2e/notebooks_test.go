@@ -13,6 +13,7 @@ import (
 )
 
 func TestCheckCatchesAChangedCapacity(t *testing.T) {
+	t.Parallel()
 	path := writeNotebook(t, filepath.Join(t.TempDir(), "what's this?.ipynb"), importHelpers,
 		"%%\r\nkernelext.Inspect([]int{1})\r\nfmt.Println(time.Since(time.Now()))", "%%\nkernelext.Explain[int64](512, 512, 1, kernelext.SaveAs(\"why.csv\"))")
 	testenv.WriteFile(t, path, "\uFEFF"+strings.ReplaceAll(read(path), "\n", "\r\n"))
@@ -32,6 +33,7 @@ func TestCheckCatchesAChangedCapacity(t *testing.T) {
 }
 
 func TestFailedOrInterruptedRunDamagesNothing(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	failing := writeNotebook(t, filepath.Join(dir, "failing.ipynb"), "%%\nfmt.Println(1)", "%%\nmissing()", "!touch reached")
 	slow := writeNotebook(t, filepath.Join(dir, "slow.ipynb"), "%%\nos.WriteFile(\"started\", nil, 0o644)\ntime.Sleep(time.Hour)")
@@ -67,6 +69,7 @@ func TestFailedOrInterruptedRunDamagesNothing(t *testing.T) {
 }
 
 func TestRunKeepsAnEditAndGivesNoInput(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	path := writeNotebook(t, filepath.Join(dir, "nb.ipynb"), "var input, _ = io.ReadAll(os.Stdin)\n%%\nfmt.Println(fmt.Scan(new(int)))",
 		"%test\nfunc TestInput(t *testing.T) { fmt.Println(len(input), \"bytes\") }", "!echo my edit >nb.ipynb")

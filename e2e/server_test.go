@@ -28,31 +28,58 @@ import (
 
 // server is a running "slicelab lab".
 type server struct {
-	cmd        *exec.Cmd
-	url, token string
+	cmd             *exec.Cmd
+	dir, url, token string
 }
 
 var announcement = regexp.MustCompile(`The lab is at (http://127\.0\.0\.1:\S+)\?token=(\S+)`)
 
+// serve starts a server for one test. Most can use [sharedLab].
 func (in installation) serve(t testing.TB, dir string, args ...string) *server {
 	t.Helper()
-	s := &server{cmd: in.command(append([]string{"lab", dir, "--no-browser", "--port=0"}, args...)...)}
-	log := testenv.Must(s.cmd.StderrPipe())
-	if err := s.cmd.Start(); err != nil {
+	s, err := in.startServer(dir, args...)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = s.interrupt() }) // the test may have done it
+	return s
+}
+
+func (in installation) startServer(dir string, args ...string) (*server, error) {
+	s := &server{dir: dir, cmd: in.command(append([]string{"lab", dir, "--no-browser", "--port=0"}, args...)...)}
+	log := testenv.Must(s.cmd.StderrPipe())
+	if err := s.cmd.Start(); err != nil {
+		return nil, err
+	}
 	var said string
 	for lines := bufio.NewScanner(log); lines.Scan(); {
 		said += lines.Text() + "\n"
 		if m := announcement.FindStringSubmatch(lines.Text()); m != nil {
 			s.url, s.token = m[1], m[2]
 			go func() { _, _ = io.Copy(io.Discard, log) }()
-			return s
+			return s, nil
 		}
 	}
-	t.Fatalf("the lab did not start:\n%s", said)
-	return nil
+	return nil, fmt.Errorf("the lab did not start (%w):\n%s", s.cmd.Wait(), said)
+}
+
+// call asks the server's API, and reads any answer into result.
+func (s *server) call(method, path, body string, result any) error {
+	request := testenv.Must(http.NewRequest(method, s.url+"api/"+path, strings.NewReader(body)))
+	request.Header = s.authorization()
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if result == nil {
+		return nil
+	}
+	return json.NewDecoder(response.Body).Decode(result)
+}
+
+func (s *server) authorization() http.Header {
+	return http.Header{"Authorization": {"token " + s.token}}
 }
 
 func (s *server) interrupt() error {
@@ -71,18 +98,12 @@ type kernel struct {
 
 func (s *server) startKernel(t testing.TB, name string) kernel {
 	t.Helper()
-	request := testenv.Must(http.NewRequest("POST", s.url+"api/kernels", strings.NewReader(fmt.Sprintf(`{"name": %q}`, name))))
-	request.Header.Set("Authorization", "token "+s.token)
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer response.Body.Close()
 	var started struct{ ID string }
-	if err := json.NewDecoder(response.Body).Decode(&started); err != nil || started.ID == "" {
-		t.Fatalf("kernel %s: %s, %v", name, response.Status, err)
+	if err := s.call("POST", "kernels", fmt.Sprintf(`{"name": %q}`, name), &started); err != nil || started.ID == "" {
+		t.Fatalf("kernel %s did not start: %v", name, err)
 	}
-	dialer := ws.Dialer{Header: ws.HandshakeHeaderHTTP(request.Header)}
+	t.Cleanup(func() { _ = s.call("DELETE", "kernels/"+started.ID, "", nil) }) // the server may be gone
+	dialer := ws.Dialer{Header: ws.HandshakeHeaderHTTP(s.authorization())}
 	conn, early, _, err := dialer.Dial(t.Context(), "ws"+strings.TrimPrefix(s.url, "http")+"api/kernels/"+started.ID+"/channels")
 	if err != nil {
 		t.Fatal(err)

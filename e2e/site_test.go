@@ -40,6 +40,7 @@ func filesUnder(dir string) map[string]string {
 }
 
 func TestSite(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	out, second := filepath.Join(dir, "public"), filepath.Join(dir, secondLesson+".ipynb")
 	writeTaggedNotebook(t, filepath.Join(dir, firstLesson+".ipynb"))
@@ -81,6 +82,7 @@ func TestSite(t *testing.T) {
 }
 
 func TestSiteIsRefusedBeforeAnythingRuns(t *testing.T) {
+	t.Parallel()
 	dir, unset := t.TempDir(), installation{binary: shared.binary, home: t.TempDir()}
 	writeCells(t, filepath.Join(dir, "a.ipynb"))
 	testenv.WriteFile(t, filepath.Join(dir, "blog", "index.html"), "mine")

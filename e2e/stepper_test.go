@@ -14,7 +14,6 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/testenv"
 )
 
 // sprawlingStepper has a long source, and a changed cell in each corner of a large picture in turn.
@@ -49,6 +48,7 @@ const offScreen = `((stepper) => {
 })(document.activeElement.closest(".slicelab-stepper")).join(" ") || "nothing"`
 
 func TestStepperKeepsAStepOnOneScreen(t *testing.T) {
+	t.Parallel()
 	b := newBrowser(t)
 	b.openOutputs(`<div style="height:600px"></div>`, outputOf(sprawlingStepper()))
 	for _, width := range []int64{1280, 640, 390} {
@@ -82,14 +82,10 @@ more := append(last[:1], 99)
 fmt.Println(shelves, last, more)`
 
 func TestStepperInJupyterLab(t *testing.T) {
-	b, dir := newBrowser(t), t.TempDir()
+	t.Parallel()
+	b := newBrowser(t)
 	traced := func(code string) string { return "%%\nkernelext.Trace(`" + code + "`)" }
-	path := writeNotebook(t, filepath.Join(dir, "steps.ipynb"), importHelpers, traced(wideProgram), traced(tallProgram))
-	testenv.WriteFile(t, path, strings.Replace(read(path), `"gonb"`, `"slicelab"`, 1))
-	s := shared.with("JUPYTERLAB_WORKSPACES_DIR="+t.TempDir()).serve(t, dir, "--", "--expose-app-in-browser")
-	b.do(chromedp.Navigate(s.url + "lab/tree/steps.ipynb?token=" + s.token))
-	b.until(`jupyterapp.shell.currentWidget.sessionContext.session.kernel.connectionStatus == "connected" && !document.getElementById("jupyterlab-splash")`)
-	b.value(`jupyterapp.commands.execute("notebook:run-all-cells")`)
+	path := b.runInLab(importHelpers, traced(wideProgram), traced(tallProgram))
 	b.until(`all(".slicelab-stepper input").length == 2 && all(".jp-InputPrompt").some((e) => e.textContent == "[3]:")`)
 	b.value(`all(".slicelab-stepper").forEach((e, i) => { e.id = "stepper" + i })`)
 
@@ -117,6 +113,7 @@ func TestStepperInJupyterLab(t *testing.T) {
 }
 
 func TestPrintedPageIsAHandout(t *testing.T) {
+	t.Parallel()
 	b := newBrowser(t)
 	b.setWindow(1280)
 	chart := outputOf(sawtooth(2048, false))

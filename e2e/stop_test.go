@@ -34,6 +34,7 @@ func (s *server) startEndlessTrace(t *testing.T) {
 }
 
 func TestServerIsPrivateAndCtrlCLeavesNothing(t *testing.T) {
+	t.Parallel()
 	taken := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))
 	defer taken.Close()
 	_, port, _ := strings.Cut(taken.Addr().String(), ":")
@@ -75,12 +76,14 @@ func kill(t *testing.T, pid int) {
 }
 
 func TestKernelEndsWithJupyter(t *testing.T) {
+	t.Parallel()
 	s := shared.with("TMPDIR="+t.TempDir()).serve(t, t.TempDir())
 	s.startEndlessTrace(t)
 	kill(t, descendants(s.cmd.Process.Pid)[0])
 }
 
 func TestGoplsEndsWithKernel(t *testing.T) {
+	t.Parallel()
 	// Jupyter still reaps the dead kernel, but starts no other that would race with the clean-up.
 	s := shared.with("TMPDIR="+t.TempDir()).serve(t, t.TempDir(), "--", "--KernelRestarter.restart_limit=0")
 	k := s.startKernel(t, "slicelab")

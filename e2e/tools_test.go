@@ -31,6 +31,7 @@ func (k kernel) completes(code, want string) {
 
 func TestSlowKernelsTools(t *testing.T) {
 	slowTest(t)
+	t.Parallel()
 	dir := t.TempDir()
 	s := shared.with("GOFLAGS=-mod=mod -buildvcs=false -tags=mine").serve(t, dir)
 	k := s.startKernel(t, "slicelab")
@@ -77,6 +78,7 @@ func TestSlowKernelsTools(t *testing.T) {
 }
 
 func TestPicturesBesideABusyGonbui(t *testing.T) {
+	t.Parallel()
 	const (
 		importGonbui = `import "github.com/janpfeifer/gonb/gonbui"`
 		spin         = `func Spin() {
@@ -86,7 +88,7 @@ func TestPicturesBesideABusyGonbui(t *testing.T) {
 }`
 		draw = "\n%%\ngo Spin()\nfor i := range 20 { kernelext.Growth[int](100 + i) }"
 	)
-	k := shared.serve(t, t.TempDir()).startKernel(t, "slicelab")
+	k := sharedLab(t).startKernel(t, "slicelab")
 	module := t.TempDir()
 	testenv.WriteFile(t, filepath.Join(module, "go.mod"), "module example.com/busy\ngo 1.26\n")
 	testenv.WriteFile(t, filepath.Join(module, "busy.go"), "package busy\nimport \"time\"\n"+importGonbui+"\n"+spin)
@@ -100,6 +102,7 @@ func TestPicturesBesideABusyGonbui(t *testing.T) {
 }
 
 func TestKernelWhoseGoIsGone(t *testing.T) {
+	t.Parallel()
 	var spec map[string]any
 	if err := json.Unmarshal([]byte(read(shared.path("jupyter", "kernels", "slicelab", "kernel.json"))), &spec); err != nil {
 		t.Fatal(err)
@@ -110,7 +113,7 @@ func TestKernelWhoseGoIsGone(t *testing.T) {
 	env := spec["env"].(map[string]any)
 	env["SLICELAB_GO"], env["GOROOT"] = "/gone/bin/go", "/gone"
 	testenv.WriteFile(t, shared.path("jupyter", "kernels", "moved", "kernel.json"), string(testenv.Must(json.Marshal(spec))))
-	k := shared.serve(t, t.TempDir()).startKernel(t, "moved")
+	k := sharedLab(t).startKernel(t, "moved")
 	contains(t, k.run("ok", importHelpers+"\n%%\nkernelext.Trace(`fmt.Println(40 + 2)`)").text, "42")
 
 	cmd := exec.Command(shared.path("runtime", "scripts", "kernel"))

@@ -15,6 +15,7 @@ const firstRelease = "a2945ca"
 
 func TestSlowUpgrade(t *testing.T) {
 	slowTest(t)
+	t.Parallel()
 	in, source := fresh(t), t.TempDir()
 	old := in
 	old.binary = filepath.Join(source, "slicelab")
@@ -37,6 +38,7 @@ func TestSlowUpgrade(t *testing.T) {
 
 func TestSlowNewerGoOnPath(t *testing.T) {
 	slowTest(t)
+	t.Parallel()
 	for _, toolchain := range testenv.Toolchains(t) {
 		if toolchain.Release > sim.Host().Go {
 			// With no proxy, set-up goes on without gopls, which would take minutes to build.
