@@ -43,7 +43,7 @@ func (a app) check() *cobra.Command {
 		},
 	}
 	timeoutFlag(cmd)
-	return cmd
+	return notWithinItself(cmd)
 }
 
 func (l lab) checkAll(cmd *cobra.Command, saved []*notebook.Notebook, paths []string) error {

@@ -45,10 +45,18 @@ func timeoutFlag(cmd *cobra.Command) {
 }
 
 // execute runs the notebook that was read from path, and names each cell as it starts.
-func (l lab) execute(cmd *cobra.Command, nb *notebook.Notebook, path string) ([]byte, error) {
-	return l.executeAs(cmd, nb, path, jupyter.Run{OnCell: func(i int) {
-		fmt.Fprintf(cmd.ErrOrStderr(), "[%d/%d] %s\n", i+1, len(nb.Cells), nb.Cells[i].FirstLine())
-	}})
+func (l lab) execute(cmd *cobra.Command, nb *notebook.Notebook, path string, forReaders bool) ([]byte, error) {
+	run := jupyter.Run{OnCell: func(i int) {
+		name := nb.Cells[i].FirstLine()
+		if nb.Cells[i].Removed() { // this may be printed into a cell that is published
+			name = "(removed by a tag)"
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "[%d/%d] %s\n", i+1, len(nb.Cells), name)
+	}}
+	if forReaders {
+		run.Code = nb.Code()
+	}
+	return l.executeAs(cmd, nb, path, run)
 }
 
 func (l lab) executeAs(cmd *cobra.Command, nb *notebook.Notebook, path string, run jupyter.Run) ([]byte, error) {
@@ -56,7 +64,7 @@ func (l lab) executeAs(cmd *cobra.Command, nb *notebook.Notebook, path string, r
 	if err != nil {
 		return nil, err
 	}
-	run.Dir = filepath.Dir(path)
+	run.Dir, run.Env = filepath.Dir(path), append(run.Env, jobOf(cmd).env())
 	if flag := cmd.Flag("timeout"); flag != nil {
 		run.Timeout = time.Duration(*flag.Value.(*cellLimit))
 	}

@@ -28,10 +28,12 @@ func langFlag(cmd *cobra.Command) {
 	cmd.Flags().Var(new(langCode), "lang", `a page's language, such as en or zh-CN (default: "lang" in the notebook's metadata)`)
 }
 
-// publish takes the notebook that was read from path and executed.
-func (l lab) publish(cmd *cobra.Command, executed []byte, path string) (*publish.Notebook, error) {
-	warn := func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), "warning:", line) }
-	return publish.Open(executed, path, publish.Options{Converter: l.jupyter, Lang: cmd.Flag("lang").Value.String(), Warn: warn})
+func warner(cmd *cobra.Command) func(line string) {
+	return func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), "warning:", line) }
+}
+
+func (l lab) publishing(cmd *cobra.Command) publish.Options {
+	return publish.Options{Converter: l.jupyter, Lang: cmd.Flag("lang").Value.String(), Warn: warner(cmd)}
 }
 
 func (l lab) scripts() page.Scripts { return page.Scripts{ECharts: l.ECharts(), Model: l.Model()} }
@@ -42,7 +44,7 @@ func (l lab) writeRun(cmd *cobra.Command, executed []byte, path, output string, 
 	if format == ".ipynb" { // this may be the author's only copy, so no tag removes anything
 		return out.Write(executed)
 	}
-	nb, err := l.publish(cmd, executed, path)
+	nb, err := publish.Open(executed, path, l.publishing(cmd))
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,22 +19,56 @@ import (
 type output struct {
 	format, path string
 	look         view.Look
+	// formats are those that the subcommand can write, and own has the encoders of any that are its alone.
+	formats []string
+	own     map[string]func(view.Answer) ([]byte, error)
 }
 
 func outputFlags(cmd *cobra.Command) *output {
-	var o output
+	o := output{formats: export.Formats}
 	wordFlag(cmd, &o.format, "format", "text, json or csv; svg, png or pdf for a picture; html for a page (default: by the output's name, or text)")
 	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to this file")
+	beforeRun(cmd, func() error {
+		_, err := o.encoder()
+		return err
+	})
 	return &o
+}
+
+// pictureless is for a subcommand whose result has no chart or diagram.
+func (o *output) pictureless() *output {
+	o.formats = []string{"text", "json", "csv", "html"}
+	return o
+}
+
+// encoder fails, before any work is done, if the result could not be written.
+func (o *output) encoder() (func(view.Answer) ([]byte, error), error) {
+	format := cmp.Or(o.format, export.FormatOf(o.path), "text")
+	if err := export.CheckFormat(format, slices.Concat(o.formats, slices.Sorted(maps.Keys(o.own)))); err != nil {
+		return nil, err
+	}
+	if o.path != "" {
+		if _, err := safefile.Reserve(o.path); err != nil {
+			return nil, err
+		}
+	}
+	if encode := o.own[format]; encode != nil {
+		return encode, nil
+	}
+	return func(a view.Answer) ([]byte, error) { return export.Encode(a, o.look, format) }, nil
 }
 
 // show answers a request or completes a result, writes that, and returns it.
 func (o *output) show(cmd *cobra.Command, given any) (result any, err error) {
+	encode, err := o.encoder()
+	if err != nil {
+		return nil, err
+	}
 	answer, err := pictures.Answer(cmd.Context(), given, sim.Host(), func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), line) })
 	if err != nil {
 		return nil, err
 	}
-	data, err := export.Encode(answer, o.look, cmp.Or(o.format, export.FormatOf(o.path), "text"))
+	data, err := encode(answer)
 	if err != nil {
 		return nil, err
 	}

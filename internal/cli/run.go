@@ -42,11 +42,11 @@ func (a app) run() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		executed, err := l.execute(cmd, nb, args[0])
+		executed, err := l.execute(cmd, nb, args[0], !strings.EqualFold(filepath.Ext(output), ".ipynb"))
 		if err != nil {
 			return err
 		}
 		return l.writeRun(cmd, executed, args[0], output, out)
 	}
-	return cmd
+	return notWithinItself(cmd)
 }

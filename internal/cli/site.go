@@ -46,7 +46,7 @@ func (a app) site() *cobra.Command {
 		fmt.Fprintln(cmd.OutOrStdout(), "The site is ready: open", filepath.Join(output, "index.html"))
 		return nil
 	}
-	return cmd
+	return notWithinItself(cmd)
 }
 
 func (a app) buildSite(cmd *cobra.Command, plan site.Plan, title string, out publish.Folder) (err error) {
@@ -71,15 +71,17 @@ func (a app) buildSite(cmd *cobra.Command, plan site.Plan, title string, out pub
 	if err != nil {
 		return err
 	}
-	return s.Write(out, fragment)
+	return s.Write(out, fragment, warner(cmd))
 }
 
 func (l lab) addToSite(cmd *cobra.Command, s *site.Site, source site.Source, saved *notebook.Notebook) error {
-	executed, err := l.executeAs(cmd, saved, source.Path, jupyter.Run{})
+	executed, err := l.executeAs(cmd, saved, source.Path, jupyter.Run{Code: saved.Code()})
 	if err != nil {
 		return err
 	}
-	nb, err := l.publish(cmd, executed, source.Path)
+	options := l.publishing(cmd)
+	options.Contained = true
+	nb, err := publish.Open(executed, source.Path, options)
 	if err != nil {
 		return err
 	}

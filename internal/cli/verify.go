@@ -18,7 +18,7 @@ func verifyCommand() *cobra.Command {
 	}
 	var targets view.Targets
 	targetFlags(cmd, &targets)
-	out := outputFlags(cmd)
+	out := outputFlags(cmd).pictureless()
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		rules, err := targets.One(sim.Host(), "verify")
 		if err != nil {

@@ -111,7 +111,11 @@ func isKey(body *ast.BlockStmt, id *ast.Ident) bool {
 }
 
 func (x *excerpt) want(n ast.Node) {
+	fn, _ := n.(*ast.FuncDecl)
 	for inner := range ast.Preorder(n) {
+		if fn != nil && inner == fn.Name {
+			continue
+		}
 		// What the parser has resolved to a local name needs nothing from the package.
 		if id, ok := inner.(*ast.Ident); ok && (id.Obj == nil || slices.ContainsFunc(x.files, func(f *ast.File) bool { return f.Scope.Lookup(id.Name) == id.Obj })) {
 			x.wanted[id.Name] = true
@@ -182,7 +186,7 @@ func (x *excerpt) needs(d ast.Decl, all []ast.Decl) bool {
 }
 
 func (x *excerpt) write(body *ast.BlockStmt) (string, error) {
-	var declarations strings.Builder
+	var declarations, spare strings.Builder
 	for _, d := range x.declarations(body) {
 		text, err := x.text(d)
 		if group, ok := d.(*ast.GenDecl); ok && group.Tok == token.VAR {
@@ -192,13 +196,18 @@ func (x *excerpt) write(body *ast.BlockStmt) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		declarations.WriteString(text + "\n\n")
+		// A method that nothing names may not run, so it goes after main, out of the reader's way.
+		if fn, ok := d.(*ast.FuncDecl); ok && fn.Recv != nil && !x.wanted[fn.Name.Name] {
+			spare.WriteString("\n\n" + text)
+		} else {
+			declarations.WriteString(text + "\n\n")
+		}
 	}
 	text, err := x.text(body)
 	if err != nil {
 		return "", err
 	}
-	formatted, err := format.Source([]byte(x.imports() + declarations.String() + "func main() " + text))
+	formatted, err := format.Source([]byte(x.imports() + declarations.String() + "func main() " + text + spare.String()))
 	return strings.TrimLeft(string(formatted), "\n"), err
 }
 

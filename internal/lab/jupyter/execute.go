@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/slicelab/slicelab/internal/gocode/removed"
 )
 
 //go:embed progress.py
@@ -24,6 +27,7 @@ var progressConfig []byte
 type Run struct {
 	Dir     string
 	Env     []string
+	Code    removed.Code   // what a trace must hold back, if the outputs will be published
 	Timeout time.Duration  // for each cell; zero is no limit
 	OnCell  func(cell int) // is called as each cell starts; it may be nil
 }
@@ -40,18 +44,20 @@ func (e *CellError) Unwrap() error { return e.Err }
 // Execute runs a notebook on the slicelab kernel and returns it with its new
 // outputs. It stops at the first cell that fails. Cells have no input to read.
 func (j Jupyter) Execute(ctx context.Context, notebook []byte, run Run) ([]byte, error) {
-	scratch, err := os.MkdirTemp("", "slicelab-run-")
+	scratch, err := socketFolder()
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	config := filepath.Join(scratch, "progress.py")
-	if err := os.WriteFile(config, progressConfig, 0o644); err != nil {
+	config, code := filepath.Join(scratch, "progress.py"), filepath.Join(scratch, "code.json")
+	codeJSON, err := json.Marshal(run.Code)
+	if err := errors.Join(err, os.WriteFile(config, progressConfig, 0o644), os.WriteFile(code, codeJSON, 0o600)); err != nil {
 		return nil, err
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	cmd := command(ctx, j.NBConvert, "--stdin", "--stdout", "--to=notebook", "--execute", "--log-level=ERROR", "--config="+config,
+		overSockets, "--KernelManager.ip="+filepath.Join(scratch, "kernel"),
 		"--ExecutePreprocessor.kernel_name=slicelab", "--ExecutePreprocessor.record_timing=False",
 		"--ExecutePreprocessor.startup_timeout=300", "--ExecutePreprocessor.iopub_timeout=300", // a busy machine must lose no output
 		`--ExecutePreprocessor.extra_arguments=["-raw_error"]`) // so that a compile error is text
@@ -59,7 +65,7 @@ func (j Jupyter) Execute(ctx context.Context, notebook []byte, run Run) ([]byte,
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	log, stderr := io.Pipe()
 	cmd.Dir, cmd.Stdin, cmd.Stderr = run.Dir, bytes.NewReader(notebook), stderr
-	cmd.Env = append(append(utf8Env(), j.findKernel(), "SLICELAB_NO_INPUT=1"), run.Env...)
+	cmd.Env = append(append(utf8Env(), j.findKernel(), "SLICELAB_NO_INPUT=1", removed.Variable+"="+code), run.Env...)
 	var executed []byte
 	go func() {
 		defer stderr.Close()

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -50,28 +51,33 @@ func (f Folder) save(made record) error {
 	return safefile.Write(f.path(recordFile), data, 0o644)
 }
 
-// sum is the checksum of a file, or empty for a link or anything else that slicelab never writes.
-func (f Folder) sum(name string) (sum string, exists bool) {
+// read returns a file's contents: nil for a link, or anything else that slicelab never writes.
+func (f Folder) read(name string) (data []byte, exists bool) {
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 		if info, err := os.Lstat(f.path(dir)); err == nil && !info.IsDir() {
-			return "", true
+			return nil, true
 		}
 	}
 	info, err := os.Lstat(f.path(name))
 	if err != nil || !info.Mode().IsRegular() {
-		return "", err == nil
+		return nil, err == nil
 	}
-	data, err := os.ReadFile(f.path(name))
-	if err != nil {
-		return "", true
-	}
-	return checksum(data), true
+	data, _ = os.ReadFile(f.path(name))
+	return data, true
+}
+
+// sumOf is blind to line ends, which git may change in a clone.
+func sumOf(data []byte) string { return checksum(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))) }
+
+// holds reports whether a file is as slicelab wrote it. An older record has the checksums of the exact bytes.
+func (r record) holds(name string, data []byte) bool {
+	return data != nil && (slices.Contains(r[name], sumOf(data)) || slices.Contains(r[name], checksum(data)))
 }
 
 func (f Folder) mayWrite(name string, made record) error {
-	sum, exists := f.sum(name)
+	data, exists := f.read(name)
 	switch {
-	case !exists || slices.Contains(made[name], sum):
+	case !exists || made.holds(name, data):
 		return nil
 	case made[name] != nil:
 		return fmt.Errorf("%s has been changed since slicelab wrote it: move it away, or choose another output", f.path(name))
@@ -109,14 +115,13 @@ func (f Folder) Add(files Files) error {
 	}
 	var changed []string
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		wanted := checksum(files[name])
-		if sum, _ := f.sum(name); sum == wanted {
+		if data, _ := f.read(name); data != nil && bytes.Equal(data, files[name]) {
 			continue
 		}
 		if err := f.mayWrite(name, made); err != nil {
 			return err
 		}
-		changed, made[name] = append(changed, name), append(made[name], wanted)
+		changed, made[name] = append(changed, name), append(made[name], sumOf(files[name]))
 	}
 	if changed == nil {
 		return nil
@@ -148,32 +153,33 @@ func (f Folder) replace(names []string, files Files, made record) error {
 	return err
 }
 
-// Prune removes what slicelab wrote earlier and is not among the files.
-func (f Folder) Prune(files Files) error {
+// Prune removes what slicelab wrote earlier and is not among the files. One that
+// somebody has changed stays, and warn is told of it each time, until it is gone.
+func (f Folder) Prune(files Files, warn func(line string)) error {
 	made, err := f.record()
 	if err != nil || len(made) == 0 {
 		return err
 	}
-	for name, sums := range made {
+	for _, name := range slices.Sorted(maps.Keys(made)) {
 		if data, wanted := files[name]; wanted {
-			made[name] = []string{checksum(data)}
+			made[name] = []string{sumOf(data)}
 			continue
 		}
-		if err := f.remove(name, sums); err != nil {
-			return err
+		if data, exists := f.read(name); exists && filepath.IsLocal(name) {
+			if !made.holds(name, data) {
+				warn(f.path(name) + " is withdrawn, but somebody has changed it, so it is still there for readers: delete it")
+				continue
+			}
+			if err := f.remove(name); err != nil {
+				return err
+			}
 		}
 		delete(made, name)
 	}
 	return f.save(made)
 }
 
-func (f Folder) remove(name string, sums []string) error {
-	if !filepath.IsLocal(name) {
-		return nil
-	}
-	if sum, _ := f.sum(name); sum == "" || !slices.Contains(sums, sum) {
-		return nil
-	}
+func (f Folder) remove(name string) error {
 	err := os.Remove(f.path(name))
 	for dir := path.Dir(name); dir != "." && os.Remove(f.path(dir)) == nil; { // only an empty folder goes
 		dir = path.Dir(dir)

@@ -1,9 +1,11 @@
 package publish
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/testenv"
@@ -28,7 +30,7 @@ func update(f Folder, texts map[string]string) error {
 	if err := f.Add(files); err != nil {
 		return err
 	}
-	return f.Prune(files)
+	return f.Prune(files, func(string) {})
 }
 
 func TestOnlyItsOwnFilesAreReplacedAndRemoved(t *testing.T) {
@@ -76,7 +78,7 @@ func TestARecordRemovesNothingOutsideItsFolder(t *testing.T) {
 	f := Folder(parent.path("out"))
 	testenv.WriteFile(t, parent.path("mine"), "1")
 	testenv.WriteFile(t, f.path(recordFile), `{"../mine": ["`+checksum([]byte("1"))+`"]}`)
-	same(t, f.Prune(nil), nil)
+	same(t, f.Prune(nil, nil), nil)
 	same(t, contents(parent)["mine"], "1")
 	testenv.WriteFile(t, f.path(recordFile), "<<<<<<< HEAD")
 	testenv.WantError(t, f.Check(), "is damaged")
@@ -88,4 +90,31 @@ func TestEqualFilesAreStoredOnce(t *testing.T) {
 	same(t, first, "assets/my-1-图-ca978112ca1b.png")
 	same(t, files.Share("assets", "other.png", []byte("a")), first)
 	same(t, files.Share("assets", "_.png", []byte("b")), "assets/file-3e23e8160039.png")
+}
+
+func TestAWithdrawnFileThatWasChangedIsNamedUntilItIsGone(t *testing.T) {
+	f := Folder(t.TempDir())
+	same(t, update(f, map[string]string{"exam.html": "1"}), nil)
+	testenv.WriteFile(t, f.path("exam.html"), "1, touched")
+	var told []string
+	for i := range 3 {
+		if i == 2 {
+			same(t, os.Remove(f.path("exam.html")), nil)
+		}
+		same(t, f.Prune(nil, func(line string) { told = append(told, line) }), nil)
+	}
+	same(t, strings.Count(strings.Join(told, ""), "exam.html is withdrawn"), 2)
+}
+
+func TestAChangeOfLineEndsIsNoChange(t *testing.T) {
+	f := Folder(t.TempDir())
+	// As an earlier version recorded them.
+	testenv.WriteFile(t, f.path(recordFile), fmt.Sprintf("{\r\n\"old\": [%q], \"dos\": [%q]}", checksum([]byte("a\n")), checksum([]byte("a\r\n"))))
+	same(t, f.Add(Files{"page": []byte("a\nb\n"), "mixed": []byte("a\r\nb\n"), "stale": []byte("a\n")}), nil)
+	for name, text := range map[string]string{"old": "a\r\n", "dos": "a\r\n", "page": "a\r\nb\r\n", "mixed": "a\r\nb\r\n", "stale": "a\r\n"} {
+		testenv.WriteFile(t, f.path(name), text)
+	}
+	next := map[string]string{"old": "2", "dos": "2", "page": "2", "mixed": "2"}
+	same(t, update(f, next), nil)
+	same(t, contents(f), next)
 }

@@ -7,14 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 )
-
-// MaxFileBytes is the size of the largest file that is published with a notebook.
-const MaxFileBytes = 64 << 20
 
 // Image is a picture that a notebook shows.
 type Image struct {
@@ -35,7 +31,6 @@ func (i Image) DataURL() string {
 
 var (
 	errOnTheWeb = errors.New("is on the web, and the page asks nothing of the web")
-	errMissing  = errors.New("was not found")
 	hasHost     = regexp.MustCompile(`^(?:[a-zA-Z][a-zA-Z0-9+.-]*:)?//`)
 	svgStart    = regexp.MustCompile(`(?s)^\x{FEFF}?\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>\s*)*<svg\b`)
 )
@@ -53,11 +48,11 @@ func (nb *Notebook) image(address string, cell object) (Image, error) {
 			if image, err := bundledImage(field(field(cell, "attachments"), attached), Stem(attached)); err == nil {
 				return image, nil
 			}
-		} else if image, err := nb.imageFile(name); !errors.Is(err, errMissing) {
+		} else if image, err := nb.imageFile(name); !errors.Is(err, ErrMissing) {
 			return image, err
 		}
 	}
-	return Image{}, errMissing
+	return Image{}, ErrMissing
 }
 
 // Spellings returns the names that a local address may mean: as a browser reads it, and as it was typed.
@@ -75,21 +70,22 @@ func Spellings(address string) (names []string) {
 }
 
 func (nb *Notebook) imageFile(name string) (Image, error) {
-	if !filepath.IsAbs(name) {
-		name = filepath.Dir(nb.Path) + string(filepath.Separator) + name
-	}
-	info, err := os.Stat(name)
-	if err != nil || !info.Mode().IsRegular() {
-		return Image{}, errMissing
-	}
-	if info.Size() > MaxFileBytes {
-		return Image{}, fmt.Errorf("is over the limit of %d MiB", MaxFileBytes>>20)
-	}
-	data, err := os.ReadFile(name)
+	file, err := Locate(filepath.Dir(nb.Path), name)
 	if err != nil {
-		return Image{}, fmt.Errorf("cannot be read: %w", errors.Unwrap(err))
+		return Image{}, err
 	}
-	return newImage(Stem(name), data)
+	if file.Outside && nb.options.Contained {
+		return Image{}, ErrOutside
+	}
+	data, err := file.Read()
+	if err != nil {
+		return Image{}, err
+	}
+	image, err := newImage(Stem(name), data)
+	if err == nil && file.Outside {
+		nb.Warn("the image %q %v, and readers will get it", name, ErrOutside)
+	}
+	return image, err
 }
 
 // newImage goes by contents, so that no other kind of file is published as a picture.
@@ -136,7 +132,7 @@ func bundledImage(bundle object, name string) (Image, error) {
 			return base64Image(name, payload)
 		}
 	}
-	return Image{}, errMissing
+	return Image{}, ErrMissing
 }
 
 // lostImage warns of an image that readers will not see, and returns its name.

@@ -23,7 +23,7 @@ func (nb *Notebook) WriteMarkdown(ctx context.Context, path string, write func([
 	if err := write(append(bytes.Trim(markdown, "\n"), '\n')); err != nil {
 		return err
 	}
-	return folder.Prune(pictures)
+	return folder.Prune(pictures, nb.options.Warn)
 }
 
 // post is a notebook on its way to Markdown.

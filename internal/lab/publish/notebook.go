@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/language"
+
+	"github.com/slicelab/slicelab/internal/lab/notebook"
 )
 
 // Converter is nbconvert.
@@ -26,6 +28,8 @@ type Options struct {
 	Converter
 	Lang string            // overrides the language that the notebook names
 	Warn func(line string) // is told of whatever readers will not get
+	// Contained leaves out images from outside the notebook's folder.
+	Contained bool
 }
 
 // object is a part of a notebook's JSON, with all its fields.
@@ -48,13 +52,33 @@ func Open(executed []byte, path string, options Options) (*Notebook, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	nb := &Notebook{Path: path, options: options, metadata: field(whole, "metadata")}
-	whole["cells"] = slices.DeleteFunc(objects(whole["cells"]), nb.obeyTags)
-	nb.public, err = json.MarshalIndent(whole, "", " ")
+	var typed notebook.Notebook
+	if err := json.Unmarshal(executed, &typed); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	cells := objects(whole["cells"])
+	code, secret := typed.Code(), placesOf(cells)
+	for i, cell := range cells {
+		if code.Removed != "" && !tagged(cell, "remove-cell") && !tagged(cell, "remove-output") {
+			nb.screen(i, cell, code, secret)
+		}
+	}
+	whole["cells"] = slices.DeleteFunc(cells, nb.obeyTags)
+	nb.public, err = json.Marshal(whole)
 	return nb, err
 }
 
 // Download returns the notebook as a file that holds no more than its page shows.
-func (nb *Notebook) Download() []byte { return nb.public }
+func (nb *Notebook) Download() ([]byte, error) {
+	whole, err := decode(nb.public)
+	if err != nil {
+		return nil, err
+	}
+	for _, cell := range objects(whole["cells"]) {
+		explainRemovedInput(cell)
+	}
+	return json.MarshalIndent(whole, "", " ")
+}
 
 // Warn reports something about this notebook.
 func (nb *Notebook) Warn(format string, args ...any) {
@@ -63,29 +87,6 @@ func (nb *Notebook) Warn(format string, args ...any) {
 
 // Stem returns a file's name without its folder and extension.
 func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
-// obeyTags takes from a cell what its tags remove, and reports whether that is all of it.
-func (nb *Notebook) obeyTags(cell object) (gone bool) {
-	code, noInput := cell["cell_type"] == "code", tagged(cell, "remove-input")
-	if code && tagged(cell, "remove-output") {
-		cell["outputs"] = []any{}
-	}
-	gone = tagged(cell, "remove-cell") || noInput && len(objects(cell["outputs"])) == 0
-	if gone || noInput {
-		cell["source"] = ""
-		nb.LacksCode = nb.LacksCode || code
-	}
-	return gone
-}
-
-// tagged also knows the other spellings in use, such as remove_cell, since a tag that is missed publishes a secret.
-func tagged(cell object, tag string) bool {
-	plain := func(text string) string {
-		return strings.TrimSuffix(strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(text)), "s")
-	}
-	tags, _ := field(cell, "metadata")["tags"].([]any)
-	return slices.ContainsFunc(tags, func(given any) bool { return plain(text(given)) == plain(tag) })
-}
 
 // ParseLang returns a language's code as a page wants it.
 func ParseLang(code string) (string, error) {

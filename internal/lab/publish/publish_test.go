@@ -65,13 +65,14 @@ func TestTagsLeaveNothingInTheDownload(t *testing.T) {
 		code("secret", "secret", "remove-cell"), code("secret", "secret", " Remove_Cell"), code("secret", "secret", "remove-input", "remove-outputs"),
 		prose("secret", "remove-cell"), prose("secret", "remove-input"),
 		code("secret", "shown 1", "remove-input"), code("shown 2", "secret", "remove-output"), code("shown 3", "shown 4", "hide-input", "remove"))
-	download := string(nb.Download())
+	download := string(testenv.Must(nb.Download()))
 	same(t, []int{strings.Count(download, "secret"), strings.Count(download, "shown"), strings.Count(download, "cell_type")}, []int{0, 4, 3})
 	same(t, nb.LacksCode, true)
+	same(t, strings.Contains(download, `"source": ""`), false)
 
 	nb, _ = open(nil, prose("secret", "remove-cell"))
 	same(t, nb.LacksCode, false)
-	same(t, strings.Contains(string(nb.Download()), `"cells": []`), true)
+	same(t, strings.Contains(string(testenv.Must(nb.Download())), `"cells": []`), true)
 }
 
 func TestLang(t *testing.T) {
@@ -155,4 +156,27 @@ func TestPicturesOfMarkdownReplaceNothing(t *testing.T) {
 	same(t, write(svg), []string{"my post_files/" + name, "my post_files/figure.svg"})
 	same(t, written, "![](my%20post_files/"+name+")\n")
 	same(t, string(testenv.Must(os.ReadFile("my post_files/figure.svg"))), "mine")
+}
+
+func TestImagesThatAreNotPlainlyTheAuthorsToPublish(t *testing.T) {
+	dir := testenv.Must(filepath.EvalSymlinks(t.TempDir()))
+	for _, name := range []string{".clone/nb/.private/a.png", ".clone/nb/img/a.png", ".clone/shared/a.png"} {
+		testenv.WriteFile(t, filepath.Join(dir, name), png)
+	}
+	t.Chdir(filepath.Join(dir, ".clone/nb"))
+	for link, target := range map[string]string{"open": ".private", "b.png": ".private/a.png", "out": "../shared", "c.png": "img/a.png"} {
+		same(t, os.Symlink(target, link), nil)
+	}
+	for _, contained := range []bool{false, true} {
+		for address, cause := range map[string]string{"img/a.png": "", "./c.png": "", "../nb/img/a.png": "", dir + "/.clone/nb/c.png": "",
+			".private/a.png": "hidden", "open/a.png": "hidden", "b.png": "hidden", "out/a.png": "outside", "../shared/a.png": "outside"} {
+			nb, warnings := open(nil, prose(`<img src="`+address+`">`))
+			nb.options.Contained = contained
+			shown := strings.Contains(string(testenv.Must(nb.Article(t.Context(), Image.File)).HTML()), "<img")
+			told := strings.Join(*warnings, "")
+			if shown != (cause == "" || cause == "outside" && !contained) || !strings.Contains(told, cause) || cause == "" && told != "" {
+				t.Errorf("%s, contained %t: shown %t, told %q", address, contained, shown, told)
+			}
+		}
+	}
 }

@@ -2,9 +2,6 @@ package site
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,14 +10,12 @@ import (
 	"github.com/slicelab/slicelab/internal/lab/publish"
 )
 
-var errMissing = errors.New("was not found")
-
 // relink returns where a notebook's relative link leads in the site.
 func (s *Site) relink(nb *publish.Notebook, address string) string {
 	names := publish.Spellings(address)
 	for _, name := range names {
 		file, err := s.target(path.Clean(name))
-		if errors.Is(err, errMissing) {
+		if errors.Is(err, publish.ErrMissing) {
 			continue
 		}
 		if err != nil {
@@ -32,7 +27,7 @@ func (s *Site) relink(nb *publish.Notebook, address string) string {
 		}
 		return publish.Address(file)
 	}
-	nb.Warn("the link to %q leads nowhere: it %v", names[0], errMissing)
+	nb.Warn("the link to %q leads nowhere: it %v", names[0], publish.ErrMissing)
 	return address
 }
 
@@ -56,27 +51,14 @@ func (s *Site) target(name string) (string, error) {
 
 // linkedFile reads only what is plainly the author's to publish.
 func (s *Site) linkedFile(name string) ([]byte, error) {
-	info, err := os.Stat(filepath.Join(s.Dir, name))
+	file, err := publish.Locate(s.Dir, name)
 	switch {
 	case err != nil:
-		return nil, errMissing
-	case isNotebook(name):
-		return nil, errors.New("is a notebook that is not part of the site")
-	case !filepath.IsLocal(name):
-		return nil, errors.New("is outside the notebooks' folder")
-	case !info.Mode().IsRegular() || strings.Contains("/"+name, "/."):
-		return nil, errors.New("is a folder or a hidden file")
-	case info.Size() > publish.MaxFileBytes:
-		return nil, fmt.Errorf("is over the limit of %d MiB", publish.MaxFileBytes>>20)
-	}
-	root, err := os.OpenRoot(s.Dir)
-	if err != nil {
 		return nil, err
+	case isNotebook(name) || isNotebook(file.Path):
+		return nil, errors.New("is a notebook that is not part of the site")
+	case file.Outside || !filepath.IsLocal(name):
+		return nil, publish.ErrOutside
 	}
-	defer root.Close()
-	data, err := fs.ReadFile(root.FS(), name)
-	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w", errors.Unwrap(err))
-	}
-	return data, nil
+	return file.Read()
 }

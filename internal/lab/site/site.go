@@ -60,11 +60,11 @@ func (s *Site) Add(ctx context.Context, source Source, nb *publish.Notebook) err
 		l.Previous.Next = l
 	}
 	s.lessons = append(s.lessons, l)
-	s.files[source.download()] = nb.Download()
 	if nb.LacksCode {
 		nb.Warn("its download leaves out the code that tags remove, and may need that to run")
 	}
-	return nil
+	s.files[source.download()], err = nb.Download()
+	return err
 }
 
 func (s *Site) shareImage(image publish.Image) string { return s.share(image.File(), image.Data) }
@@ -86,14 +86,14 @@ type view struct {
 }
 
 // Write puts the site in a folder, around the playground's fragment, and removes the last site's leftovers.
-func (s *Site) Write(out publish.Folder, playground string) error {
+func (s *Site) Write(out publish.Folder, playground string, warn func(line string)) error {
 	if err := s.render(playground); err != nil {
 		return err
 	}
 	if err := out.Add(s.files); err != nil {
 		return err
 	}
-	return out.Prune(s.files)
+	return out.Prune(s.files, warn)
 }
 
 func (s *Site) render(playground string) error {

@@ -67,9 +67,11 @@ func build(t *testing.T, dir, html string) (files publish.Files, warnings []stri
 }
 
 func TestLinks(t *testing.T) {
-	dir := folderOf(t, "a: #1?.ipynb", "data/my table.csv", ".env", "solutions/a.ipynb", "../outside.txt")
-	if err := os.Symlink("../outside.txt", filepath.Join(dir, "link.txt")); err != nil {
-		t.Fatal(err)
+	dir := folderOf(t, "a: #1?.ipynb", "data/my table.csv", ".env", ".git/config", "solutions/a.ipynb", "../outside.txt")
+	for link, target := range map[string]string{"link.txt": "../outside.txt", "env.txt": ".env", "git": ".git", "key.json": "solutions/a.ipynb"} {
+		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	const lesson = "a%3A%20%231%3F"
 	for link, want := range map[string]struct{ address, warning string }{
@@ -83,7 +85,10 @@ func TestLinks(t *testing.T) {
 		"solutions/a.ipynb":                 {"solutions/a.ipynb", "not part of the site"},
 		".env":                              {".env", "hidden"},
 		"../outside.txt":                    {"../outside.txt", "outside"},
-		"link.txt":                          {"link.txt", "cannot be read"},
+		"link.txt":                          {"link.txt", "outside"},
+		"env.txt":                           {"env.txt", "hidden"},
+		"git/config":                        {"git/config", "hidden"},
+		"key.json":                          {"key.json", "not part of the site"},
 	} {
 		files, warnings := build(t, dir, `<a href="`+link+`">link</a>`)
 		if !strings.Contains(string(files["a: #1?.html"]), `<a href="`+want.address+`">link`) {

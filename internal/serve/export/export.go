@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/plumbing/safefile"
@@ -23,8 +24,37 @@ func FormatOf(path string) string {
 		return "text"
 	case "htm":
 		return "html"
+	case "md":
+		return "markdown"
 	}
 	return format
+}
+
+// Formats are those that [Encode] knows.
+var Formats = []string{"text", "json", "csv", "html", "svg", "png", "pdf"}
+
+// CheckFormat fails unless format is among the known ones.
+func CheckFormat(format string, known []string) error {
+	if slices.Contains(known, format) {
+		return nil
+	}
+	cause := "unknown format %q"
+	if slices.Contains(Formats, format) {
+		cause = "there is no chart or table to write as %q"
+	}
+	return fmt.Errorf(cause+": use %s", format, strings.Replace(strings.Join(known, ", "), "text", "text (.txt)", 1))
+}
+
+// CheckSave fails now if [Save] would fail for the path alone.
+func CheckSave(path string) error {
+	if err := CheckFormat(FormatOf(path), Formats); err != nil {
+		return fmt.Errorf("cannot save %s: %w", path, err)
+	}
+	if _, err := os.Stat(path); err == nil && os.Getenv(KeepFiles) != "" {
+		return nil
+	}
+	_, err := safefile.Reserve(path)
+	return err
 }
 
 // Encode returns an answer as text, json, csv, html, svg, png or pdf.
@@ -47,7 +77,7 @@ func Encode(a view.Answer, look view.Look, format string) ([]byte, error) {
 	case "svg", "png", "pdf":
 		return plot.File(d, format)
 	}
-	return nil, fmt.Errorf("unknown format %q: use text (.txt), json, csv, html, svg, png or pdf", format)
+	return nil, CheckFormat(format, Formats)
 }
 
 // KeepFiles is the environment variable under which [Save] replaces no file, so
