@@ -90,7 +90,7 @@ func (c *comparer) dataFacts(setting string, v any, all tally) {
 				c.dataFacts(key, field, own)
 			}
 		}
-		all[fact{setting + fmt.Sprint(own), "another mix of the same values"}]++
+		all[fact{together, setting + fmt.Sprint(own), "another mix of the same values"}]++
 	}
 }
 

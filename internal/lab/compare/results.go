@@ -51,7 +51,7 @@ func resultsOf(cell notebook.Cell) (r results) {
 			r.outputs = append(r.outputs, r.outputOf(out))
 		}
 	}
-	r.stdout, r.stderr = r.cut(asShown(stdout.String())), r.cut(asShown(stderr.String()))
+	r.stdout, r.stderr = r.cut(ofOneRun, asShown(stdout.String())), r.cut(ofOneRun, asShown(stderr.String()))
 	return r
 }
 
@@ -59,7 +59,10 @@ var markup = regexp.MustCompile(`(?s)<script.*?</script>|<style.*?</style>|<[^>]
 
 func (r *results) outputOf(out notebook.Output) (o output) {
 	page := strings.Join(strings.Fields(html.UnescapeString(markup.ReplaceAllString(string(out.Data.HTML), " "))), " ")
-	o.text = r.cut(cmp.Or(string(out.Data.Plain), string(out.Data.Markdown), string(out.Data.LaTeX), page))
+	o.text = r.cut(ofOneRun, cmp.Or(string(out.Data.Plain), string(out.Data.Markdown), string(out.Data.LaTeX), page))
+	if out.Metadata.Host != "" { // only a view has asides
+		o.text = r.cut(aside, o.text)
+	}
 	if result, err := packed.Decode[outputmeta.Result](out.Metadata.Result); err == nil {
 		o.result = &result
 	} else if o.text == "" {
@@ -68,14 +71,16 @@ func (r *results) outputOf(out notebook.Output) (o output) {
 	return o
 }
 
-// ofOneRun finds what describes a run and its machine: a view's asides, a stack
-// trace, and from the testing package a benchmark's heading and a test's time.
-var ofOneRun = regexp.MustCompile(`(?m)^\s*` + doc.AsidePrefix + `.*\n?|^goroutine \d+ .*:\n(?:.*\n\t.*\n)+|` +
+// ofOneRun finds what describes a run and its machine: a stack trace, and from
+// the testing package a benchmark's heading and a test's time.
+var ofOneRun = regexp.MustCompile(`(?m)^goroutine \d+ .*:\n(?:.*\n\t.*\n)+|` +
 	`^goos: .*\ngoarch: .*\n(?:pkg: .*\n)?(?:cpu: .*\n)?|^(\s*--- (?:PASS|FAIL|SKIP): \S+) \([\d.]+s\)`)
 
-func (r *results) cut(text string) string {
-	r.omitted += strings.Join(ofOneRun.FindAllString(text, -1), "")
-	return ofOneRun.ReplaceAllString(text, "$1")
+var aside = regexp.MustCompile(`(?m)^\s*` + doc.AsidePrefix + `.*\n?`)
+
+func (r *results) cut(noise *regexp.Regexp, text string) string {
+	r.omitted += strings.Join(noise.FindAllString(text, -1), "")
+	return noise.ReplaceAllString(text, "$1")
 }
 
 // asShown applies carriage returns and backspaces, as JupyterLab does before it saves.
@@ -134,6 +139,11 @@ func (c *comparer) results(saved results, fresh []results) *change {
 		func(r results) string { return r.stdout }, func(r results) string { return r.stderr }, func(r results) string { return r.failure },
 	} {
 		if ch := c.text(part(saved), xslices.Map(fresh, part)); ch != nil {
+			return ch
+		}
+	}
+	if both := func(r results) string { return r.stdout + "\n" + r.stderr }; saved.stdout != "" && saved.stderr != "" {
+		if ch := c.sameSharing(both(saved), xslices.Map(fresh, both)); ch != nil {
 			return ch
 		}
 	}

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
@@ -14,12 +13,6 @@ type sequence[T any] struct {
 	compare func(index int, saved T, fresh []T) *change
 	facts   func(T, tally) // counts what holds of an item wherever it stands; it may be nil
 }
-
-// tally counts facts.
-type tally map[fact]int
-
-// fact is a value, with as much of its setting as does not depend on order.
-type fact struct{ setting, value string }
 
 // change compares lists place by place. Where their lengths vary, that is possible
 // only at the two ends. What varies may be the order alone, so the items that the
@@ -81,35 +74,6 @@ func take[T any](items []T, fromEnd bool) (item T, rest []T) {
 		return items[len(items)-1], items[:len(items)-1]
 	}
 	return items[0], items[1:]
-}
-
-// lostFact finds a fact that each fresh run has equally often, and saved less often.
-func (s sequence[T]) lostFact(saved []T, fresh [][]T) *change {
-	if s.facts == nil {
-		return nil
-	}
-	had, have := s.tally(saved), xslices.Map(fresh, s.tally)
-	var lost []fact
-	for f, n := range have[0] {
-		if had[f] < n && agree(have, func(t tally) int { return t[f] }) {
-			lost = append(lost, f)
-		}
-	}
-	if lost == nil {
-		return nil
-	}
-	least := slices.MinFunc(lost, func(a, b fact) int {
-		return cmp.Or(len(a.value)-len(b.value), cmp.Compare(a.value, b.value), cmp.Compare(a.setting, b.setting))
-	})
-	return &change{was: "a value in a list whose order varies", is: least.value}
-}
-
-func (s sequence[T]) tally(items []T) tally {
-	t := tally{}
-	for _, item := range items {
-		s.facts(item, t)
-	}
-	return t
 }
 
 func (s sequence[T]) showAt(items []T, i int) string {

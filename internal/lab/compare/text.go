@@ -27,6 +27,12 @@ type textComparer struct {
 	*comparer
 	moved   map[move]bool // the columns that a value of another width has moved
 	spacing []spacing
+	// twins has the saved value of each place that varies, by its values in all fresh runs.
+	twins map[string]string
+}
+
+func (c *comparer) textComparer() *textComparer {
+	return &textComparer{comparer: c, moved: map[move]bool{}, twins: map[string]string{}}
 }
 
 // move is where a token starts, as saved and in the first fresh run.
@@ -42,9 +48,8 @@ func (c *comparer) text(saved string, fresh []string) *change {
 	if saved == fresh[0] {
 		return nil
 	}
-	t := textComparer{comparer: c, moved: map[move]bool{}}
-	lines := sequence[string]{key: itself, show: showLine, compare: t.line, facts: func(line string, all tally) { c.lineFacts("", line, all) }}
-	if ch := lines.change(c, linesOf(saved), xslices.Map(fresh, linesOf)); ch != nil {
+	t := c.textComparer()
+	if ch := t.lines(saved, fresh); ch != nil {
 		return ch
 	}
 	for _, s := range t.spacing {
@@ -52,7 +57,13 @@ func (c *comparer) text(saved string, fresh []string) *change {
 			return s.change
 		}
 	}
-	return nil
+	return c.sameSharing(saved, fresh)
+}
+
+// lines compares all but the spacing, which it only notes.
+func (t *textComparer) lines(saved string, fresh []string) *change {
+	lines := sequence[string]{key: itself, show: showLine, compare: t.line, facts: func(line string, all tally) { t.lineFacts("", line, all) }}
+	return lines.change(t.comparer, linesOf(saved), xslices.Map(fresh, linesOf))
 }
 
 func showLine(line string) string { return cmp.Or(strings.TrimSpace(line), "an empty line") }
@@ -60,7 +71,7 @@ func showLine(line string) string { return cmp.Or(strings.TrimSpace(line), "an e
 func showToken(t token) string { return cmp.Or(t.text, nothing) }
 
 func (t *textComparer) line(_ int, saved string, fresh []string) *change {
-	if saved == fresh[0] {
+	if saved == fresh[0] && agree(fresh, itself) {
 		return nil
 	}
 	was, are := t.tokens(saved), xslices.Map(fresh, t.tokens)
@@ -99,7 +110,9 @@ func (t *textComparer) noteSpacing(saved []token, fresh [][]token, ch *change) {
 }
 
 func (t *textComparer) token(_ int, saved token, fresh []token) *change {
-	switch {
+	switch twin := t.twinOf(saved, fresh); {
+	case twin != saved.text:
+		return &change{was: twin + " and " + saved.text, is: "one value twice"}
 	case saved.text == fresh[0].text:
 		return nil
 	case t.explained(saved, fresh):
@@ -107,6 +120,23 @@ func (t *textComparer) token(_ int, saved token, fresh []token) *change {
 		return nil
 	}
 	return &change{was: showToken(saved), is: showToken(fresh[0])}
+}
+
+// twinOf returns the saved value at the first place that has varied just as this one.
+func (t *textComparer) twinOf(saved token, fresh []token) string {
+	text := func(t token) string { return t.text }
+	if saved.kind != plain || !saved.isWord() || agree(fresh, text) || hasMajority(fresh) {
+		return saved.text
+	}
+	values := strings.Join(xslices.Map(fresh, text), " ")
+	t.twins[values] = cmp.Or(t.twins[values], saved.text)
+	return t.twins[values]
+}
+
+// hasMajority is true of a place that mostly has one value, and may share its few exceptions with another by chance.
+func hasMajority(fresh []token) bool {
+	seen := map[string]int{}
+	return slices.ContainsFunc(fresh, func(t token) bool { seen[t.text]++; return 4*seen[t.text] > 3*len(fresh) })
 }
 
 func (c *comparer) explained(saved token, fresh []token) bool {
@@ -137,21 +167,4 @@ func withinTolerance(saved token, fresh []token) bool {
 		margin += high * bytesTolerance
 	}
 	return low-margin <= number(saved) && number(saved) <= high+margin
-}
-
-// lineFacts counts a line, each run of it between spaces, and each token.
-func (c *comparer) lineFacts(setting, line string, all tally) {
-	var whole strings.Builder
-	for _, t := range c.tokens(line) {
-		if whole.WriteString(t.space + t.key); t.text != "" {
-			all[fact{setting + " token", t.key}]++
-		}
-		if t.kind == timestamp && !c.clock.shows(t.text) {
-			all[fact{setting + " token", t.text}]++
-		}
-	}
-	for field := range strings.FieldsSeq(whole.String()) {
-		all[fact{setting + " field", field}]++
-	}
-	all[fact{setting + " line", whole.String()}]++
 }

@@ -3,6 +3,7 @@ package compare
 import (
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/slicelab/slicelab/sim"
@@ -16,6 +17,12 @@ type token struct {
 	space string // what comes before it
 	col   int
 	depth int // how many brackets and quotes are open before it
+}
+
+func (t token) isMark(marks string) bool { return len(t.text) == 1 && strings.Contains(marks, t.text) }
+
+func (t token) isWord() bool {
+	return strings.ContainsFunc(t.text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
 type kind int
