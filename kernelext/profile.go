@@ -13,7 +13,7 @@ import (
 // The code runs with the caller's rights.
 func Profile(dir string, options ...Option) {
 	q, call := request.Profile{Tests: view.Tests{Dir: strings.TrimSuffix(dir, "...")}}, newCall()
-	configure("Profile", options, &call, &call.Look, &q, &q.Tests, &q.Targets)
+	configure("Profile", options, &call, &call.Look, &q, &q.Tests, &q.Targets, &q.Limit)
 	send(call, &q)
 }
 

@@ -2,8 +2,10 @@ package cli
 
 import (
 	"errors"
+	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/kernelext/profile"
@@ -28,6 +30,7 @@ func profileCommand() *cobra.Command {
 	flags.StringVar(&q.Patch, "patch", "", "write the changes that are proven to help to this `file`, for git apply")
 	countFlag(cmd, &q.Trade, "trade", "", 0, "allow so many more `bytes` for each allocation saved")
 	countFlag(cmd, &q.Rounds, "rounds", "", profile.DefaultRounds, "how often to time the patch; 0 does not")
+	flags.DurationVar(&q.TimeLimit, "timeout", 0, "time limit on each run (default 10m, or what go test's -timeout needs)")
 	flags.StringVar(&q.Site, "site", "", "the site to show first, as `FILE:LINE`")
 	flags.StringSliceVar(&q.Go, "go", nil, "with --from: the `release` that wrote the profile (default: this one, unless the profile shows otherwise)")
 	flags.StringSliceVar(&q.Arch, "arch", nil, "with --from: its `architecture`")
@@ -38,6 +41,7 @@ func profileCommand() *cobra.Command {
 		if q.Packages = args; cmd.ArgsLenAtDash() >= 0 {
 			q.Packages, q.TestFlags = args[:cmd.ArgsLenAtDash()], args[cmd.ArgsLenAtDash():]
 		}
+		q.Stdin = !term.IsTerminal(int(os.Stdin.Fd()))
 		if q.Rounds == 0 {
 			q.Rounds = -1
 		}

@@ -1,6 +1,6 @@
 // Package blame finds slice bugs in a module by trying their cures on its tests.
 // It builds through an overlay and edits no file. The tests run many times, with
-// the caller's rights.
+// the caller's rights, in a copy of the module.
 package blame
 
 import (
@@ -108,7 +108,7 @@ func (s *session) open(ctx context.Context, o Options) (err error) {
 		Findings: []Finding{}, Unexplained: []Unexplained{},
 	}
 	s.report(Progress{Stage: Building})
-	s.module = m
+	s.module, s.flags = m, m.WithGOFLAGS(s.flags)
 	return s.build(ctx)
 }
 
@@ -131,5 +131,6 @@ func (s *session) result() Result {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line)
 	})
 	s.Sites, s.LeftAlone = len(s.sites), s.leftAlone
+	s.Reached = s.copy.Reached(s.module.Root)
 	return s.Result
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/run"
 )
 
 // builds holds the test binaries of each package, by import path.
@@ -15,6 +16,7 @@ type builds struct {
 	module    *load.Module
 	sites     []*cure.Site
 	leftAlone []string
+	copy      *run.Copy // where all of them run
 
 	plain    map[string]string // as written
 	switched map[string]string // with every site behind a switch
@@ -23,6 +25,7 @@ type builds struct {
 }
 
 func (b *builds) close() {
+	b.copy.Close()
 	for _, overlay := range b.overlays {
 		overlay.Close()
 	}
@@ -32,9 +35,12 @@ func (b *builds) close() {
 func (b *builds) scratch() string { return b.overlays[0].Dir }
 
 func (b *builds) build(ctx context.Context) (err error) {
-	var paths []string
+	var paths, dirs []string
 	for _, p := range b.module.Tested {
-		paths = append(paths, p.PkgPath)
+		paths, dirs = append(paths, p.PkgPath), append(dirs, p.Dir)
+	}
+	if b.copy, err = run.NewCopy(b.module.Root, dirs, run.ForTests); err != nil {
+		return err
 	}
 	b.cured = map[string]string{}
 	if b.plain, err = b.buildWith(ctx, nil, paths...); err != nil {
@@ -73,7 +79,7 @@ func (b *builds) buildSwitched(ctx context.Context, paths []string) error {
 }
 
 func (b *builds) buildWith(ctx context.Context, files map[string][]byte, paths ...string) (map[string]string, error) {
-	overlay, err := b.module.Overlay(files)
+	overlay, err := b.module.OverlayAt(b.copy.Prefix, files)
 	if err != nil {
 		return nil, err
 	}

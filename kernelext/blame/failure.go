@@ -15,11 +15,11 @@ var (
 )
 
 // failure returns what a test and its failing subtests printed, without any stack.
-func (t *transcript) failure(test string) string {
+func (t *outcome) failure(test string) string {
 	var text strings.Builder
-	for _, name := range t.family(test) {
-		if t.endings[name].bad() {
-			text.Write(stack.ReplaceAll(t.outputs[name], []byte("\n")))
+	for _, name := range t.Family(test) {
+		if t.Endings[name].Bad() {
+			text.Write(stack.ReplaceAll(t.Outputs[name], []byte("\n")))
 		}
 	}
 	return text.String()
@@ -27,13 +27,13 @@ func (t *transcript) failure(test string) string {
 
 // signature tells one way of failing from another. A coarse one holds only where
 // the test complained, for a test whose words differ from run to run.
-func (t *transcript) signature(test string, coarse bool) string {
+func (t *outcome) signature(test string, coarse bool) string {
 	parts := strings.Split(varying.ReplaceAllString(t.failure(test), "#"), "\n")
 	if coarse {
 		parts = location.FindAllString(t.failure(test), -1)
 	}
 	slices.Sort(parts) // parallel subtests print in any order
-	return fmt.Sprint(t.endings[test], slices.Compact(parts))
+	return fmt.Sprint(t.Endings[test], slices.Compact(parts))
 }
 
 const (

@@ -2,9 +2,9 @@ package blame
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,7 +21,6 @@ func readFlags(args []string) (load.TestFlags, error) {
 	if err != nil {
 		return flags, err
 	}
-	flags.Binary = slices.DeleteFunc(flags.Binary, func(flag string) bool { return !passedOn.MatchString(flag) })
 	if timeout := flags.Value("timeout"); timeout != "" {
 		if _, err := time.ParseDuration(timeout); err != nil {
 			return flags, fmt.Errorf("go test's -timeout takes a duration such as 30s, not %q", timeout)
@@ -39,7 +38,7 @@ func (s *session) patience() time.Duration {
 	case err != nil:
 		return min(hungAfter, s.timeout/3) // which leaves time to look into it
 	case timeout <= 0:
-		return forever
+		return math.MaxInt64
 	}
 	return timeout
 }
@@ -58,7 +57,7 @@ func (s *session) sideBySide() int {
 // of tests, or all of it but some.
 func (s *session) arguments(only, except []string) []string {
 	// The runs have their own watchdog, which can tell one slow test from many.
-	args := slices.Concat(s.flags.Binary, []string{"-test.v=test2json", "-test.paniconexit0", "-test.timeout=0"})
+	args := append(filter(s.flags.Binary, passedOn.MatchString), "-test.timeout=0")
 	if len(only) > 0 {
 		args = append(args, "-test.run="+exactly(only))
 	}

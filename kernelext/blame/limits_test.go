@@ -83,11 +83,13 @@ func TestSlow(t *testing.T) {
 	t.TempDir()
 	child := exec.Command("sleep", "600")
 	child.Start()
+	os.Chdir(os.Getenv("REPORT_TO"))
 	os.WriteFile("written", fmt.Append(nil, os.Getpid(), child.Process.Pid), 0o644)
 	os.Rename("written", "pids")
 	child.Wait()
 }`), t.TempDir()
 	t.Setenv("TMPDIR", temporary)
+	t.Setenv("REPORT_TO", dir)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	go func() {

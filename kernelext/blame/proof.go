@@ -10,6 +10,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/run"
 )
 
 // rounds is how often a test must fail without a diff, and pass with it. With the
@@ -66,7 +67,7 @@ func (t *suspect) breaksOthers(ctx context.Context, binary string) bool {
 	broken, known := t.brokenBy[binary]
 	if !known && len(t.passing) > 0 && t.err == nil {
 		t.err = t.sweep(ctx, launch{binary: binary, except: t.notPassing(), limits: t.limits}, func(o *outcome) {
-			for _, name := range without(o.tests(ending.bad), []string{outsideTests}) {
+			for _, name := range without(o.Tests(run.Ending.Bad), []string{run.OutsideTests}) {
 				broken = broken || !t.dependsOnAllocation(name) && t.isBrokenBy(ctx, name, binary)
 			}
 		})

@@ -20,6 +20,9 @@ type Result struct {
 	Runs     int `json:"runs"`  // of a test binary
 	// LeftAlone are the files whose sites could not be tried, such as those that use cgo.
 	LeftAlone []string `json:"leftAlone,omitempty"`
+	// Reached are the user's files that changed while altered code ran in a copy of
+	// the tree. It can still write them through an absolute path or a link.
+	Reached []string `json:"reached,omitempty"`
 	// StoppedAfter is the time limit in seconds, if it ended the search early.
 	StoppedAfter float64 `json:"stoppedAfter,omitempty"`
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/run"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/bisect"
 )
 
@@ -143,7 +144,7 @@ func byRank(sorted []*cure.Site) (ranks [][]*cure.Site) {
 
 // alternatives finds other single sites that would do, as far as plain bisection can.
 func (s *search) alternatives(found []*cure.Site) (others []*cure.Site) {
-	if len(found) > 1 || s.first.endings[s.name] == hung {
+	if len(found) > 1 || s.first.Endings[s.name] == run.Hung {
 		return nil
 	}
 	rest := filter(s.candidates(), func(site *cure.Site) bool {
@@ -167,9 +168,9 @@ func onLineOf(a *cure.Site) func(*cure.Site) bool {
 // also fails for another reason.
 func (s *search) blameSubtests(ctx context.Context) {
 	whole := s.suspect
-	for _, name := range s.base.family(whole.name) {
-		i := slices.IndexFunc(s.order, func(t trial) bool { return t.endings[name] == passed })
-		if i < 0 || !s.base.endings[name].bad() || !whole.first.endings[name].bad() || s.isExplained(name) {
+	for _, name := range s.base.Family(whole.name) {
+		i := slices.IndexFunc(s.order, func(t trial) bool { return t.Endings[name] == run.Passed })
+		if i < 0 || !s.base.Endings[name].Bad() || !whole.first.Endings[name].Bad() || s.isExplained(name) {
 			continue
 		}
 		part := *whole

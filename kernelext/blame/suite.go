@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/run"
 )
 
 // suite is the tests of one package.
@@ -16,7 +17,7 @@ type suite struct {
 
 	tests    []string // all that the user's flags choose
 	passing  []string
-	limits   limits     // for a run of the passing tests
+	limits   run.Limits // for a run of the passing tests
 	suspects []*suspect // the failing tests, then those that spare capacity broke
 	grown    []*cure.Site
 	brokenBy map[string]bool // whether a cured binary fails a passing test
@@ -59,7 +60,7 @@ func (s *session) examine(ctx context.Context) error {
 // survey runs the tests as written, and those that pass again with spare capacity.
 func (s *suite) survey(ctx context.Context) error {
 	s.report(Progress{Stage: Testing, Package: s.path})
-	err := s.sweep(ctx, launch{binary: s.plain[s.path], limits: limits{silence: s.patience()}}, s.noteAsWritten)
+	err := s.sweep(ctx, launch{binary: s.plain[s.path], limits: run.Limits{Silence: s.patience()}}, s.noteAsWritten)
 	if err != nil || len(s.passing) == 0 {
 		return err
 	}
@@ -67,7 +68,7 @@ func (s *suite) survey(ctx context.Context) error {
 	stressed := launch{binary: s.switched[s.path], setting: cure.Setting{Spare: s.sites}, except: s.notPassing(), limits: s.limits}
 	return s.sweep(ctx, stressed, func(o *outcome) {
 		s.grown = union(s.grown, o.grown)
-		for _, name := range o.tests(ending.bad) {
+		for _, name := range o.Tests(run.Ending.Bad) {
 			if !slices.ContainsFunc(s.suspects, func(t *suspect) bool { return t.name == name }) {
 				s.suspects = append(s.suspects, &suspect{suite: s, name: name, first: o, latent: true})
 			}
@@ -76,10 +77,10 @@ func (s *suite) survey(ctx context.Context) error {
 }
 
 func (s *suite) noteAsWritten(o *outcome) {
-	s.tests = union(s.tests, o.tests(func(ending) bool { return true }))
-	s.passing = append(s.passing, o.tests(func(e ending) bool { return e == passed })...)
-	s.limits = s.limits.allow(o)
-	for _, name := range o.tests(ending.bad) {
+	s.tests = union(s.tests, o.Tests(func(run.Ending) bool { return true }))
+	s.passing = append(s.passing, o.Tests(func(e run.Ending) bool { return e == run.Passed })...)
+	s.limits = widened(s.limits, o)
+	for _, name := range o.Tests(run.Ending.Bad) {
 		s.suspects = append(s.suspects, &suspect{suite: s, name: name, first: o})
 		s.mu.Lock()
 		s.Failed++
@@ -98,8 +99,8 @@ func (s *suite) sweep(ctx context.Context, l launch, each func(*outcome)) error 
 			return err
 		}
 		each(o)
-		ended := o.tests(func(e ending) bool { return e != running })
-		if o.complete || o.endings[outsideTests] != running || len(without(ended, l.except)) == 0 {
+		ended := o.Tests(func(e run.Ending) bool { return e != run.Running })
+		if o.Complete || o.Endings[run.OutsideTests] != run.Running || len(without(ended, l.except)) == 0 {
 			return nil
 		}
 		l.except = union(l.except, ended)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/run"
 )
 
 // suspect is a test that failed, as written or with spare capacity.
@@ -18,7 +19,7 @@ type suspect struct {
 
 	inCompany bool         // it fails only after other tests, so they run too
 	spare     []*cure.Site // the appends that get spare capacity in each trial
-	within    limits
+	within    run.Limits
 	tried     int
 	err       error // once set, nothing more runs
 }
@@ -26,8 +27,8 @@ type suspect struct {
 func (t *suspect) investigate(ctx context.Context) error {
 	t.report(Progress{Stage: Searching, Package: t.path, Test: t.name})
 	t.within = t.limits
-	if t.first.endings[t.name] == hung && !t.latent { // each trial that fails takes this long
-		t.within.silence = min(t.patience(), grace)
+	if t.first.Endings[t.name] == run.Hung && !t.latent { // each trial that fails takes this long
+		t.within.Silence = min(t.patience(), grace)
 	}
 	investigate := t.investigateFailing
 	if t.latent {
@@ -63,7 +64,7 @@ func (t *suspect) investigateFailing(ctx context.Context) Verdict {
 
 // reproduces reports whether the test fails again: alone, or else in company.
 func (t *suspect) reproduces(ctx context.Context, l launch) bool {
-	t.inCompany = t.name == outsideTests
+	t.inCompany = t.name == run.OutsideTests
 	if !t.passes(t.attempt(ctx, l)) {
 		return true
 	}
@@ -93,7 +94,7 @@ func (t *suspect) switchedWith(cured []*cure.Site) launch {
 
 // attempt runs the test. After an error it returns an outcome in which nothing ran.
 func (t *suspect) attempt(ctx context.Context, l launch) *outcome {
-	test := []string{topLevel(t.name)}
+	test := []string{run.TopLevel(t.name)}
 	switch l.limits = t.within; {
 	case t.inCompany:
 		l.except = without(t.notPassing(), test)
@@ -108,15 +109,15 @@ func (t *suspect) attempt(ctx context.Context, l launch) *outcome {
 			return o
 		}
 	}
-	return &outcome{transcript: newTranscript()}
+	return &outcome{Transcript: &run.Transcript{}}
 }
 
-func (t *suspect) passes(o *outcome) bool { return o.endings[t.name] == passed }
+func (t *suspect) passes(o *outcome) bool { return o.Endings[t.name] == run.Passed }
 
 func (t *suspect) describe() Test {
-	ended := t.first.endings[t.name]
-	if slices.ContainsFunc(t.first.family(t.name), func(name string) bool { return t.first.endings[name] == crashed }) {
-		ended = crashed
+	ended := t.first.Endings[t.name]
+	if slices.ContainsFunc(t.first.Family(t.name), func(name string) bool { return t.first.Endings[name] == run.Crashed }) {
+		ended = run.Crashed
 	}
 	return Test{t.path, t.name, string(ended), excerpt(t.first.failure(t.name), t.module.Root)}
 }

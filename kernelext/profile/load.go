@@ -7,11 +7,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/run"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/workload"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
 func (p *profiler) load(ctx context.Context) (err error) {
@@ -43,7 +46,25 @@ func (p *profiler) load(ctx context.Context) (err error) {
 	default:
 		p.work, err = workload.Tests(m, flags)
 	}
-	return err
+	if p.work == nil {
+		return err
+	}
+	if p.work.Timeout = timeLimit(p.Timeout, m.WithGOFLAGS(flags)); p.work.Kind == report.Program {
+		p.work.Input = run.NewInput(p.Stdin, workload.MaxInput)
+	}
+	return nil
+}
+
+// timeLimit is the one that was asked for, or else leaves go test's -timeout time to name the test that hangs.
+func timeLimit(asked time.Duration, flags load.TestFlags) time.Duration {
+	forTests, err := time.ParseDuration(flags.Value("timeout"))
+	switch {
+	case asked > 0:
+		return asked
+	case err == nil && forTests <= 0:
+		return 0
+	}
+	return max(DefaultTimeout, forTests+time.Minute)
 }
 
 // loadModule also takes packages of the standard library or of a dependency,

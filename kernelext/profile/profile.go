@@ -8,7 +8,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
+	"time"
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/advice"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
@@ -39,9 +41,15 @@ type Options struct {
 	Trade int64
 	// Rounds is how often a patch is timed: DefaultRounds if 0, and never if negative.
 	Rounds int
+	// Timeout limits each run. If it is 0, that is DefaultTimeout, or what go test's -timeout needs.
+	Timeout time.Duration
+	Stdin   io.Reader // for a program: every run gets the same input
 	// Progress, if set, is told of each step in a few words.
 	Progress func(step string)
 }
+
+// DefaultTimeout is the time limit on each run, as under go test.
+const DefaultTimeout = 10 * time.Minute
 
 // DefaultRounds is the fewest that give a median a 95% interval.
 const DefaultRounds = 6
@@ -50,6 +58,9 @@ const DefaultRounds = 6
 func Run(ctx context.Context, o Options) (report.Report, error) {
 	if o.Trade < 0 {
 		return report.Report{}, fmt.Errorf("the trade is %d bytes per allocation: it cannot be negative", o.Trade)
+	}
+	if o.Timeout < 0 {
+		return report.Report{}, fmt.Errorf("the time limit must be positive, not %v", o.Timeout)
 	}
 	p := &profiler{Options: o, trade: advice.Trade(o.Trade)}
 	var saved *heap.Profile
@@ -62,6 +73,7 @@ func Run(ctx context.Context, o Options) (report.Report, error) {
 	if err := p.load(ctx); err != nil {
 		return report.Report{}, err
 	}
+	defer p.work.RemoveCopy()
 	var err error
 	if saved != nil {
 		err = p.read(saved)
@@ -182,6 +194,7 @@ func (p *profiler) advise() {
 
 func (p *profiler) report() report.Report {
 	r := p.Report
+	r.Reached = p.work.Reached()
 	r.Source, r.Sites = sim.Measured, []report.Site{}
 	for _, plan := range p.plans {
 		r.Sites = append(r.Sites, plan.Site.Site)

@@ -155,7 +155,7 @@ func (v *prover) try(ctx context.Context, plans []*advice.Plan) (useless []*advi
 }
 
 func asFault(err error) error {
-	if build := (*load.BuildError)(nil); errors.As(err, &build) || errors.Is(err, workload.ErrBuild) {
+	if build := (*load.BuildError)(nil); errors.As(err, &build) {
 		return &fault{verdict: report.BreaksBuild}
 	}
 	return err
@@ -182,7 +182,7 @@ func (v *prover) sameOutput(ctx context.Context, run workload.Run) error {
 		return nil
 	}
 	v.doing("running the program again")
-	again, err := v.work.Profile(ctx, nil)
+	again, err := v.work.Profile(ctx, map[string][]byte{})
 	if err == nil && again.Output == v.baseline.Output {
 		return &fault{verdict: report.ChangesOutput}
 	}

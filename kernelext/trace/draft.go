@@ -18,6 +18,7 @@ import (
 
 // draft is a program being put together from what a snippet leaves out.
 type draft struct {
+	header    string // directives for the whole file
 	chunks    []chunk
 	lastLine  int
 	hasMain   bool
@@ -42,7 +43,7 @@ func (d *draft) render() string {
 			}
 		}
 	}
-	b.WriteString("package main\n")
+	b.WriteString(d.header + "package main\n")
 	for _, p := range d.imports {
 		fmt.Fprintf(&b, "import %q\n", p)
 	}

@@ -13,11 +13,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/gotool"
 )
 
 // RunFile is [Run] for a file, in the module that it lies in. If it needs the
-// other files of its package, they are built with it and are not traced.
+// other files of its package, they are built with it and are not traced. It
+// runs in a copy of its folder.
 func RunFile(ctx context.Context, path string, o Options) (Result, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -35,24 +36,32 @@ func RunFile(ctx context.Context, path string, o Options) (Result, error) {
 		if path, err = filepath.Abs(path); err != nil {
 			return Result{}, err
 		}
-		o.Dir, o.siblings = filepath.Dir(path), siblingsOf(path)
+		if o.workDir, err = filepath.EvalSymlinks(filepath.Dir(path)); err != nil {
+			return Result{}, err
+		}
+		o.Dir, o.file = o.workDir, filepath.Join(o.workDir, filepath.Base(path))
 	}
 	return Run(ctx, string(text), o)
 }
 
-// siblingsOf returns the other files of package main beside a file, except those that have a main of their own.
-func siblingsOf(path string) (siblings []string) {
-	if !strings.HasSuffix(path, ".go") {
+// siblings returns the other files of package main that the go command would build
+// with the code's file, except those that have a main of their own.
+func (o Options) siblings(ctx context.Context) (paths []string) {
+	if !strings.HasSuffix(o.file, ".go") {
 		return nil
 	}
-	for other, syntax := range packageFiles(token.NewFileSet(), filepath.Dir(path), "main") {
-		hasMain := slices.ContainsFunc(syntax.Decls, func(d ast.Decl) bool { return slices.Contains(declaredBy(d), "main") })
-		if other != path && !hasMain && !load.IsTestFile(other) {
-			siblings = append(siblings, other)
+	flags := slices.DeleteFunc(slices.Clone(o.BuildFlags), func(flag string) bool { return strings.HasPrefix(flag, "-mod") })
+	// With modules off it answers for any folder. If it fails, the error that led here stands.
+	out, _ := gotool.Output(ctx, o.Dir, []string{"GO111MODULE=off"}, slices.Concat([]string{"list", "-e", "-find", "-json=false", `-f={{join .GoFiles "\n"}}`}, flags)...)
+	for name := range strings.Lines(string(out)) {
+		path := filepath.Join(o.Dir, strings.TrimSpace(name))
+		syntax, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
+		if err == nil && path != o.file && syntax.Name.Name == "main" &&
+			!slices.ContainsFunc(syntax.Decls, func(d ast.Decl) bool { return slices.Contains(declaredBy(d), "main") }) {
+			paths = append(paths, path)
 		}
 	}
-	slices.Sort(siblings)
-	return siblings
+	return paths
 }
 
 // packageFiles parses the files of a package that are built on this machine. It passes over what it cannot read.

@@ -39,6 +39,9 @@ type Result struct {
 	Cleared []int  `json:"cleared,omitempty"`
 	Untried []int  `json:"untried,omitempty"`
 	Skipped string `json:"skipped,omitempty"`
+	// Reached are the user's files that changed while altered code ran in a copy of
+	// the tree. It can still write them through an absolute path or a link.
+	Reached []string `json:"reached,omitempty"`
 	// Limit is the one that ended a run, if one did: "time", "input", "output" or
 	// "memory". StoppedRun is "untraced", "traced" or "both". Stopped says it in words.
 	Limit      string        `json:"limit,omitempty"`

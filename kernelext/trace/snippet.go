@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/build/constraint"
 	"go/parser"
 	"go/scanner"
 	"go/token"
@@ -35,7 +36,8 @@ func prepare(code string, bySymbols bool) (*program, error) {
 	}
 	code = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(code, "\uFEFF"))
 	code = codeFence.ReplaceAllString(code, "$1$2")
-	d := draft{bySymbols: bySymbols, chunks: split(code), lastLine: strings.Count(strings.TrimRight(code, " \t\n"), "\n") + 1}
+	header, rest := cutHeader(code)
+	d := draft{header: header, bySymbols: bySymbols, chunks: split(rest), lastLine: strings.Count(strings.TrimRight(code, " \t\n"), "\n") + 1}
 	if len(d.chunks) == 0 {
 		return nil, errors.New("the source is empty")
 	}
@@ -51,6 +53,25 @@ func prepare(code string, bySymbols bool) (*program, error) {
 			return p, err
 		}
 	}
+}
+
+var (
+	leadingComments = regexp.MustCompile(`\A(\s+|//.*|/\*(?s:.*?)\*/)*`)
+	fileDirective   = regexp.MustCompile(`(?m)^[ \t]*(//go:(?:build|debug)[ \t].*)`)
+)
+
+// cutHeader takes out the directives that set a file's language version and its
+// GODEBUG defaults. Other constraints go, as for a file that is named to go run.
+func cutHeader(code string) (header, rest string) {
+	top := leadingComments.FindString(code)
+	for _, m := range fileDirective.FindAllStringSubmatch(top, -1) {
+		if expr, err := constraint.Parse(m[1]); err != nil {
+			header += m[1] + "\n\n"
+		} else if release := constraint.GoVersion(expr); release != "" {
+			header += "//go:build " + release + "\n\n"
+		}
+	}
+	return header, fileDirective.ReplaceAllString(top, "") + code[len(top):]
 }
 
 // chunk is a declaration or a statement at the top level, with the comments before it.

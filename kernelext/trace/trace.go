@@ -48,8 +48,9 @@ type Options struct {
 	Stdin      io.Reader // every run gets the same input
 	NoCures    bool      // the program then runs just twice
 
-	env      []string // added to that of the go command
-	siblings []string // other files of its package, which it may need
+	env     []string // added to that of the go command
+	file    string   // the one that the code was read from; it may need the others of its package
+	workDir string   // it runs in a copy of this folder, or else in an empty one
 }
 
 // Run traces a whole program, or bare statements and declarations, whose
@@ -67,7 +68,11 @@ func Run(ctx context.Context, code string, o Options) (Result, error) {
 	if w.idle {
 		return Result{}, errors.New("the source has no func main and no statements to run")
 	}
-	t := &tracer{workspace: w, runner: &runner{dir: w.dir, timeout: o.Timeout, input: newInput(o.Stdin), unbounded: w.hasFlag("race", "msan", "asan")}}
+	t := &tracer{workspace: w}
+	if t.runner, err = w.newRunner(o); err != nil {
+		return Result{}, err
+	}
+	defer t.shared.Copy.Close()
 	if t.result, err = w.describe(o); err != nil {
 		return Result{}, err
 	}
@@ -77,7 +82,7 @@ func Run(ctx context.Context, code string, o Options) (Result, error) {
 	if err := t.judge(ctx, o.NoCures); err != nil {
 		return Result{}, err
 	}
-	t.result.Runs = t.runs
+	t.result.Runs, t.result.Reached = t.runs, t.shared.Copy.Reached(o.workDir)
 	t.placeFindings()
 	t.result.word(t.traced.Panic)
 	return t.result, nil

@@ -25,6 +25,7 @@ type workspace struct {
 	main     *syntax.File
 	dir      string // temporary
 	inModule bool
+	siblings []string // other files of its package
 	flags    []string // the user's, with those of GOFLAGS
 	// earlyOutput is the compiler's, by its flags. Loading may show that others are needed.
 	earlyOutput map[string]string
@@ -36,19 +37,18 @@ type workspace struct {
 // loadWorkspace compiles the code. Where a name is undefined, it looks further: in
 // the other files of the package, and in other standard packages of the same name.
 func loadWorkspace(ctx context.Context, text string, o Options) (*workspace, error) {
-	alone := o
-	alone.siblings = nil
-	w, err := loadAs(ctx, text, alone, false)
+	w, err := loadAs(ctx, text, o, nil, false)
 	if bad := (*CompileError)(nil); errors.As(err, &bad) && strings.Contains(bad.Message, "undefined") {
-		if _, qualified := strings.CutPrefix(bad.Message, "undefined: "); qualified && strings.Contains(bad.Message, ".") || len(o.siblings) > 0 {
-			return loadAs(ctx, text, o, true)
+		siblings := o.siblings(ctx)
+		if _, qualified := strings.CutPrefix(bad.Message, "undefined: "); qualified && strings.Contains(bad.Message, ".") || len(siblings) > 0 {
+			return loadAs(ctx, text, o, siblings, true)
 		}
 	}
 	return w, err
 }
 
-func loadAs(ctx context.Context, text string, o Options, bySymbols bool) (w *workspace, err error) {
-	w = &workspace{flags: slices.Concat(strings.Fields(os.Getenv("GOFLAGS")), o.BuildFlags)}
+func loadAs(ctx context.Context, text string, o Options, siblings []string, bySymbols bool) (w *workspace, err error) {
+	w = &workspace{siblings: siblings, flags: slices.Concat(strings.Fields(os.Getenv("GOFLAGS")), o.BuildFlags)}
 	if w.program, err = prepare(text, bySymbols); err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (w *workspace) open(ctx context.Context, o Options) (err error) {
 	}
 	if w.inModule = err == nil; errors.Is(err, load.ErrNoModule) {
 		name = "main.go"
-		err = w.openAlone(ctx, config, o.siblings)
+		err = w.openAlone(ctx, config)
 	}
 	if err != nil {
 		return err
@@ -95,7 +95,7 @@ func (w *workspace) openInModule(ctx context.Context, config load.Config, o Opti
 	if config.Dir, err = filepath.EvalSymlinks(config.Dir); err != nil {
 		return err
 	}
-	for _, file := range append([]string{name}, o.siblings...) {
+	for _, file := range append([]string{name}, w.siblings...) {
 		config.Patterns = append(config.Patterns, filepath.Join(config.Dir, filepath.Base(file)))
 	}
 	config.Sources = map[string][]byte{config.Patterns[0]: []byte(w.source)}
@@ -103,12 +103,12 @@ func (w *workspace) openInModule(ctx context.Context, config load.Config, o Opti
 	return err
 }
 
-func (w *workspace) openAlone(ctx context.Context, config load.Config, siblings []string) (err error) {
+func (w *workspace) openAlone(ctx context.Context, config load.Config) (err error) {
 	config.Dir, config.Patterns = filepath.Join(w.dir, "module"), []string{"."}
 	if err := os.Mkdir(config.Dir, 0o700); err != nil {
 		return err
 	}
-	for _, file := range siblings {
+	for _, file := range w.siblings {
 		if err := os.Symlink(file, filepath.Join(config.Dir, "with-"+filepath.Base(file))); err != nil {
 			return err
 		}

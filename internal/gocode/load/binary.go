@@ -4,8 +4,6 @@ import (
 	"path"
 	"regexp"
 	"runtime"
-	"slices"
-	"strings"
 )
 
 var majorVersion = regexp.MustCompile(`/v([2-9]|[1-9]\d+)$`)
@@ -22,9 +20,7 @@ func testBinaryName(importPath string) string {
 // quickLink leaves out debugging data, as go test does for a binary that it runs
 // itself, unless the user has flags for the linker.
 func (m *Module) quickLink() []string {
-	if slices.ContainsFunc(append(strings.Fields(m.env.GOFLAGS), m.BuildFlags...), func(flag string) bool {
-		return strings.HasPrefix(strings.TrimLeft(flag, "-"), "ldflags")
-	}) {
+	if m.hasFlag("ldflags") {
 		return nil
 	}
 	return []string{"-ldflags=-s -w"}

@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -71,4 +72,51 @@ func (f TestFlags) Value(name string) (value string) {
 		}
 	}
 	return value
+}
+
+// Without returns the flags less some of those for the test binary.
+func (f TestFlags) Without(names ...string) TestFlags {
+	f.Binary = slices.DeleteFunc(slices.Clone(f.Binary), func(flag string) bool { return slices.Contains(names, flagName(flag)) })
+	return f
+}
+
+func flagName(flag string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimLeft(flag, `'"-`), "test."), "=")
+	return strings.TrimRight(name, `'"`)
+}
+
+var goflagsWord = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
+
+// splitGOFLAGS leaves in GOFLAGS only what is for a build. A test binary does not
+// read it, and coverage or another form of output would spoil slicelab's own builds.
+func (m *Module) splitGOFLAGS() error {
+	var kept, forTests []string
+	for _, word := range goflagsWord.FindAllString(m.env.GOFLAGS, -1) {
+		if name := flagName(word); slices.Contains(slices.Concat(binarySwitches, binaryValues, idleSwitches, idleValues), name) {
+			forTests = append(forTests, strings.Trim(word, `'"`))
+		} else {
+			kept = append(kept, word)
+		}
+	}
+	if forTests == nil {
+		return nil
+	}
+	flags, err := SplitTestFlags(forTests)
+	if err != nil {
+		return fmt.Errorf("GOFLAGS: %w", err)
+	}
+	// With the space it is not empty, which would bring back what go env -w has set.
+	m.testFlags, m.Env = flags.Binary, append(slices.Clip(m.Env), "GOFLAGS= "+strings.Join(kept, " "))
+	return nil
+}
+
+// WithGOFLAGS puts the test flags of GOFLAGS before those that were given, as go test does.
+func (m *Module) WithGOFLAGS(given TestFlags) TestFlags {
+	given.Binary = slices.Concat(m.testFlags, given.Binary)
+	return given
+}
+
+// hasFlag reports whether the user has given a build flag, here or in GOFLAGS.
+func (m *Module) hasFlag(name string) bool {
+	return slices.ContainsFunc(append(goflagsWord.FindAllString(m.env.GOFLAGS, -1), m.BuildFlags...), func(flag string) bool { return flagName(flag) == name })
 }

@@ -59,6 +59,7 @@ type Module struct {
 	Unread []string
 
 	env        goEnv
+	testFlags  []string // those of GOFLAGS that are for a test binary
 	fromSource sync.Map // see sourceImporter
 }
 

@@ -33,6 +33,9 @@ func (m *Module) locate(ctx context.Context) (err error) {
 	if err := json.Unmarshal(out, &m.env); err != nil {
 		return err
 	}
+	if err := m.splitGOFLAGS(); err != nil {
+		return err
+	}
 	switch {
 	case m.env.GOMOD != "" && m.env.GOMOD != os.DevNull:
 		m.Root = filepath.Dir(m.env.GOMOD)

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -21,16 +22,21 @@ import (
 type Overlay struct {
 	Dir    string // the temporary folder; callers may keep files in it
 	module *Module
+	prefix string // see OverlayAt
 }
 
 // Overlay makes a version of the module with these contents at these absolute
 // paths, which need not exist. With no files, it is the module as written.
-func (m *Module) Overlay(files map[string][]byte) (*Overlay, error) {
+func (m *Module) Overlay(files map[string][]byte) (*Overlay, error) { return m.OverlayAt("", files) }
+
+// OverlayAt is [Module.Overlay] for code that will run in a copy of the tree, whose
+// paths start with prefix. A package that asks where its source is gets the copy's path.
+func (m *Module) OverlayAt(prefix string, files map[string][]byte) (*Overlay, error) {
 	dir, err := os.MkdirTemp("", "slicelab-")
 	if err != nil {
 		return nil, err
 	}
-	o := &Overlay{dir, m}
+	o := &Overlay{dir, m, prefix}
 	if err := o.store(files); err != nil {
 		o.Close()
 		return nil, err
@@ -45,6 +51,7 @@ func (o *Overlay) store(files map[string][]byte) error {
 	all := map[string][]byte{}
 	maps.Copy(all, o.module.Sources)
 	maps.Copy(all, files)
+	o.relocate(all)
 	files, err := o.leaveModuleCache(all)
 	if err != nil {
 		return err
@@ -58,6 +65,26 @@ func (o *Overlay) store(files map[string][]byte) error {
 	}
 	text, err := json.Marshal(map[string]any{"Replace": replace})
 	return cmp.Or(err, os.WriteFile(o.index(), text, 0o600))
+}
+
+func (o *Overlay) relocate(files map[string][]byte) {
+	if o.prefix == "" || o.module.hasFlag("trimpath") {
+		return
+	}
+	asks := map[string]bool{}
+	for _, f := range o.module.Files {
+		if own := f.Package.Module != nil && f.Package.Module.Main; own && bytes.Contains(f.Source, []byte("runtime.Caller")) {
+			asks[filepath.Dir(f.Path)] = true
+		}
+	}
+	for _, f := range o.module.Files {
+		if text, changed := files[f.Path]; asks[filepath.Dir(f.Path)] {
+			if !changed {
+				text = f.Source
+			}
+			files[f.Path] = fmt.Appendf(nil, "//line %s:1:1\n%s", filepath.Join(o.prefix, f.Path), bytes.TrimPrefix(text, []byte("\uFEFF")))
+		}
+	}
 }
 
 func (o *Overlay) index() string { return filepath.Join(o.Dir, "overlay.json") }
@@ -88,6 +115,9 @@ func (o *Overlay) originalPaths(output string) string {
 	for original, stored := range index.Replace {
 		relative, _ := filepath.Rel(o.module.Dir, stored)
 		output = strings.NewReplacer(relative+":", original+":", stored+":", original+":").Replace(output)
+	}
+	if relative, _ := filepath.Rel(o.module.Dir, o.prefix); o.prefix != "" {
+		output = strings.NewReplacer(relative, "", o.prefix, "").Replace(output)
 	}
 	return output
 }

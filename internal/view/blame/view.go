@@ -18,6 +18,7 @@ func document(r blame.Result) doc.Doc {
 		d.Alert("The time limit of %v ended the search, so there may be more to find. Raise it, or choose fewer packages or tests.",
 			time.Duration(r.StoppedAfter*float64(time.Second)))
 	}
+	describe.Reached(&d, r.Reached)
 	for _, f := range r.Findings {
 		finding(&d, r, f)
 		d.Record(f.File, f.Line, f.Kind, f.Latent, f.Func, f.Code, f.Cured, strings.Join(names(r, f.Tests), " "))

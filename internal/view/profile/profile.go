@@ -88,7 +88,10 @@ func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, err
 
 func options(q request.Profile, env view.Env) (profile.Options, error) {
 	o := profile.Options{Dir: q.Dir, Packages: q.Packages, Args: q.TestFlags, Program: q.Program, From: q.From,
-		Patch: q.Patch != "", Trade: q.Trade, Rounds: int(q.Rounds)}
+		Patch: q.Patch != "", Trade: q.Trade, Rounds: int(q.Rounds), Timeout: q.TimeLimit}
+	if q.Stdin {
+		o.Stdin = os.Stdin
+	}
 	t, err := q.One(env.Host, "a profile")
 	if len(q.Go) > 0 {
 		o.Go = t.Go

@@ -38,6 +38,7 @@ func label(r Result) string {
 func document(r Result) doc.Doc {
 	d := doc.Doc{Title: "What the appends of " + subject(r) + " cost", Label: label(r)}
 	record(&d, r)
+	describe.Reached(&d, r.Reached)
 	for _, n := range r.Notices {
 		d.Alert("%s", notice(r, n))
 	}

@@ -6,10 +6,12 @@ import "github.com/slicelab/slicelab/internal/view"
 type Profile struct {
 	view.Tests // with Program, TestFlags are its arguments
 	view.Targets
-	Program bool
-	From    string // a saved profile
-	Patch   string // the file to write a proven patch to
-	Trade   int64
-	Rounds  int64
-	Site    string // the one to show first, as FILE:LINE
+	view.Limit      // on each run
+	Stdin      bool // a program gets the standard input of the process that answers
+	Program    bool
+	From       string // a saved profile
+	Patch      string // the file to write a proven patch to
+	Trade      int64
+	Rounds     int64
+	Site       string // the one to show first, as FILE:LINE
 }

@@ -16,6 +16,7 @@ func document(r Report) doc.Doc {
 	d := doc.Doc{Title: "Trace: " + doc.Count(int64(len(r.Steps)), "step"), Label: describe.Label(r.Source, r.Target)}
 	record(&d, r.Steps)
 	announce(&d, r)
+	describe.Reached(&d, r.Reached)
 	if !r.HeldBack {
 		d.Title += ", " + doc.Count(int64(len(r.Findings)), "finding")
 		d.Add(findings(r)...)

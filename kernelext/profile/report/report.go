@@ -29,6 +29,9 @@ type Report struct {
 	Sites   []Site   `json:"sites"`   // the most to be saved first
 	Notices []Notice `json:"notices"` // where the profile and the source disagree
 	Proof   *Proof   `json:"proof,omitempty"`
+	// Reached are the user's files that changed while altered code ran in a copy of
+	// the tree. It can still write them through an absolute path or a link.
+	Reached []string `json:"reached,omitempty"`
 }
 
 // Cost is a number of heap blocks and their bytes.

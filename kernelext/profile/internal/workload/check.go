@@ -1,19 +1,18 @@
 package workload
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gocode/load"
-)
+	"golang.org/x/sync/errgroup"
 
-// ErrBuild is the error for a version of the module that does not build.
-var ErrBuild = errors.New("the patched module does not build")
+	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/run"
+)
 
 // Dependents returns the packages with tests that can see a change in these
 // files: of the whole module if it is the user's own, else of the workload.
@@ -34,13 +33,16 @@ func (w *Workload) Dependents(ctx context.Context, changed []string) ([]string, 
 		}
 	}
 	patterns = slices.DeleteFunc(patterns, func(p string) bool { return p == load.LooseFiles })
-	out, err := o.Command(ctx, "list", append([]string{"-e", "-test", "-f={{.ImportPath}}{{range .Deps}},{{.}}{{end}}"}, patterns...)...).Output()
+	out, err := o.Command(ctx, "list", append([]string{"-e", "-test", "-f={{.ImportPath}}{{range .Deps}},{{.}}{{end}}\t{{.Dir}}"}, patterns...)...).Output()
 	var dependents []string
+	w.RemoveCopy() // the next copy takes in their folders
+	w.folders = map[string]string{}
 	for line := range strings.Lines(string(out)) {
-		deps := strings.Split(strings.TrimSpace(line), ",")
+		line, dir, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		deps := strings.Split(line, ",")
 		path, isTest := strings.CutSuffix(deps[0], ".test")
 		if isTest && slices.ContainsFunc(deps, func(dep string) bool { dep, _, _ = strings.Cut(dep, " "); return touched[dep] }) {
-			dependents = append(dependents, path)
+			dependents, w.folders[path] = append(dependents, path), dir
 		}
 	}
 	slices.Sort(dependents)
@@ -54,34 +56,30 @@ func (w *Workload) Failing(ctx context.Context, files map[string][]byte, package
 	if len(packages) == 0 {
 		return nil, nil
 	}
-	o, err := w.Module.Overlay(files)
+	o, err := w.overlay(files, true)
 	if err != nil {
 		return nil, err
 	}
 	defer o.Close()
-	kept := without(w.flags.Binary, "run", "bench", "benchtime", "benchmem", "count", "failfast", "list", "v", "cpuprofile", "trace")
-	args := slices.Concat([]string{"-json", "-vet=off"}, kept, packages)
-	out, err := o.Command(ctx, "test", args...).Output()
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
+	binaries, err := o.BuildTests(ctx, packages...)
+	if err != nil {
+		return nil, err
 	}
-	failing := failures(out)
-	if err != nil && len(failing) == 0 {
-		return nil, ErrBuild
+	args := w.flags.Without("run", "bench", "benchtime", "benchmem", "count", "failfast", "list").Without(writesFile...).Binary
+	failing := make([][]string, len(packages))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range packages {
+		group.Go(func() error {
+			t, err := run.Program{Binary: binaries[path], Args: args, Dir: w.folders[path], Copy: w.copy, Limits: w.limits()}.Test(ctx)
+			for j := 0; err == nil && j < len(t.Names); j++ {
+				if name := t.Names[j]; t.Endings[name].Bad() {
+					failing[i] = append(failing[i], strings.TrimSuffix(path+" "+name, " "+run.OutsideTests))
+				}
+			}
+			return err
+		})
 	}
-	return failing, nil
-}
-
-func failures(events []byte) (failing []string) {
-	named := map[string]bool{}
-	for line := range bytes.Lines(events) {
-		var e struct{ Action, Package, Test string }
-		if json.Unmarshal(line, &e) != nil || e.Action != "fail" || e.Test == "" && named[e.Package] {
-			continue
-		}
-		named[e.Package] = true
-		failing = append(failing, strings.TrimSpace(e.Package+" "+e.Test))
-	}
-	slices.Sort(failing)
-	return failing
+	err = group.Wait()
+	return slices.Sorted(slices.Values(slices.Concat(failing...))), err
 }

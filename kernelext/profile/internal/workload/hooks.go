@@ -1,9 +1,11 @@
 package workload
 
 import (
+	"bytes"
 	"fmt"
 	"go/ast"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"maps"
 	"os"
@@ -13,6 +15,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
@@ -132,10 +135,37 @@ func (w *Workload) profiling(files map[string][]byte) map[string][]byte {
 			}
 		}
 		if edits := exits(&f); len(edits) > 0 {
-			edited[f.Path] = load.Apply(f.Source, append(edits, f.Import("slicelabheap", path)))
+			edited[f.Path] = edit.Apply(f.Source, append(edits, edit.In(&f).Import("slicelabheap", path)))
+		}
+	}
+	for _, f := range w.Module.Files {
+		text, ok := edited[f.Path]
+		if !ok {
+			text = f.Source
+		}
+		if plain := withoutLineDirectives(text, f.Source); plain != nil {
+			edited[f.Path] = plain
 		}
 	}
 	return edited
+}
+
+// withoutLineDirectives makes those of the user's file ordinary comments, so that a
+// profile gives the file's own lines. It returns nil if there are none.
+func withoutLineDirectives(source, users []byte) (plain []byte) {
+	if !bytes.Contains(users, []byte("//line ")) && !bytes.Contains(users, []byte("/*line ")) {
+		return nil
+	}
+	var s scanner.Scanner
+	file := token.NewFileSet().AddFile("", -1, len(source))
+	s.Init(file, source, nil, scanner.ScanComments)
+	plain = slices.Clone(source)
+	for pos, tok, text := s.Scan(); tok != token.EOF; pos, tok, text = s.Scan() {
+		if tok == token.COMMENT && strings.HasPrefix(text[2:], "line ") && bytes.Contains(users, []byte(text)) {
+			plain[file.Offset(pos)+2] = 'L'
+		}
+	}
+	return plain
 }
 
 // mayHaveTestMain reports whether the name is taken in a package's tests, or some of them could not be read.
@@ -145,16 +175,16 @@ func (w *Workload) mayHaveTestMain(p *packages.Package) bool {
 	})
 }
 
-func exits(f *load.File) (edits []load.Edit) {
+func exits(f *load.File) (edits []edit.Edit) {
 	ast.Inspect(f.Syntax, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncDecl:
 			if isEntry(f, n) {
-				edits = append(edits, f.Insert(n.Body.Lbrace+1, " defer slicelabheap.Save(0);"))
+				edits = append(edits, edit.In(f).Insert(n.Body.Lbrace+1, " defer slicelabheap.Save(0);"))
 			}
 		case *ast.CallExpr:
 			if len(n.Args) == 1 && f.Text(n.Fun) == "os.Exit" {
-				edits = append(edits, f.Wrap(n.Args[0], "slicelabheap.Save(", ")"))
+				edits = append(edits, edit.In(f).Wrap(n.Args[0], "slicelabheap.Save(", ")"))
 			}
 		}
 		return true

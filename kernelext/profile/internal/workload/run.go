@@ -3,7 +3,6 @@ package workload
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -15,7 +14,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
-	"github.com/slicelab/slicelab/internal/gocode/proc"
+	"github.com/slicelab/slicelab/internal/gocode/run"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
@@ -28,14 +27,15 @@ type Run struct {
 	Failure error
 }
 
-// Profile runs a version of the module and counts every allocation.
+// Profile runs a version of the module and counts every allocation. With nil it is
+// the module as written, which runs in the user's tree. Any other runs in a copy.
 func (w *Workload) Profile(ctx context.Context, files map[string][]byte) (Run, error) {
-	b, err := w.build(ctx, w.profiling(files))
+	b, err := w.build(ctx, w.profiling(files), files != nil)
 	if err != nil {
 		return Run{}, err
 	}
 	defer b.Close()
-	run, ran := Run{Profile: &heap.Profile{Rate: 1}}, false
+	all, ran := Run{Profile: &heap.Profile{Rate: 1}}, false
 	for i, p := range w.packages {
 		saved, collector := filepath.Join(b.Dir, fmt.Sprint("heap", i)), filepath.Join(b.Dir, fmt.Sprint("collector", i))
 		w.Step(p.PkgPath)
@@ -49,15 +49,18 @@ func (w *Workload) Profile(ctx context.Context, files map[string][]byte) (Run, e
 			err = cmp.Or(err, fmt.Errorf("%s ended without writing a heap profile", p.PkgPath))
 		} else {
 			list, _ := os.ReadFile(collector) // there is none if a library ends the tests
+			for _, frame := range part.Frames {
+				frame.File = b.in.Original(frame.File)
+			}
 			part.Disown(string(list))
-			run.Add(part)
+			all.Add(part)
 		}
-		run.Output, run.Failure = out, cmp.Or(run.Failure, err)
+		all.Output, all.Failure = out, cmp.Or(all.Failure, err)
 	}
 	if !ran {
-		run.Failure = cmp.Or(run.Failure, w.nothingRan())
+		all.Failure = cmp.Or(all.Failure, w.nothingRan())
 	}
-	return run, nil
+	return all, nil
 }
 
 var benchmarked = regexp.MustCompile(`(?m)^(Benchmark|pkg: )`)
@@ -84,14 +87,18 @@ type built struct {
 	*load.Overlay
 	*Workload
 	binaries map[string]string
+	in       *run.Copy // nil for the user's tree
 }
 
-func (w *Workload) build(ctx context.Context, files map[string][]byte) (*built, error) {
-	o, err := w.Module.Overlay(files)
+func (w *Workload) build(ctx context.Context, files map[string][]byte, inCopy bool) (*built, error) {
+	o, err := w.overlay(files, inCopy)
 	if err != nil {
 		return nil, err
 	}
 	b := &built{Overlay: o, Workload: w, binaries: map[string]string{}}
+	if inCopy {
+		b.in = w.copy
+	}
 	switch {
 	case w.Kind != report.Program:
 		b.binaries, err = o.BuildTests(ctx, w.Packages...)
@@ -113,37 +120,60 @@ func looseFiles(p *packages.Package, files map[string][]byte) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.GoFiles, added))))
 }
 
+// writesFile are the flags that have a test binary write a file of the user's choice.
+var writesFile = []string{"cpuprofile", "trace", "blockprofile", "mutexprofile"}
+
+// folder returns the one that the go command would run a package in.
+func (w *Workload) folder(p *packages.Package) string {
+	if w.Kind == report.Program {
+		return w.Module.Dir
+	}
+	return p.Dir
+}
+
+func (w *Workload) limits() run.Limits { return run.Limits{Time: w.Timeout} }
+
 // run returns what a test binary printed, or a program's standard output.
 func (b *built) run(ctx context.Context, p *packages.Package, testFlags []string, env ...string) (string, error) {
-	cmd := proc.Command(ctx, b.binaries[p.PkgPath], slices.Concat(b.flags.Binary, testFlags, b.flags.Custom)...)
-	cmd.Dir, cmd.Env = p.Dir, slices.Concat(os.Environ(), b.Module.Env, env)
-	if b.Kind != report.Program {
-		out, err := cmd.CombinedOutput()
-		if err != nil {
-			err = errors.New(p.PkgPath + ": " + firstFailure(string(out), err))
+	program := run.Program{Binary: b.binaries[p.PkgPath], Args: b.Args, Dir: b.folder(p), Copy: b.in, Env: env, Input: b.Input, Limits: b.limits()}
+	if flags := b.flags; b.Kind != report.Program {
+		if b.in != nil {
+			flags = flags.Without(writesFile...)
 		}
-		return string(out), err
+		program.Args = slices.Concat([]string{"-test.paniconexit0"}, flags.Binary, testFlags, flags.Custom)
 	}
-	cmd.Dir, cmd.Args = b.Module.Dir, append(cmd.Args[:1], b.Args...)
-	var complaints strings.Builder
-	cmd.Stderr = &complaints
-	out, err := cmd.Output()
-	if err != nil {
-		err = fmt.Errorf("%s failed with %w%s", p.PkgPath, err, lastWords(complaints.String()))
+	r, err := program.Run(ctx)
+	out := b.in.Original(r.Stdout)
+	if b.Kind != report.Program {
+		out += b.in.Original(r.Stderr)
 	}
-	return string(out), err
+	switch ended := fmt.Sprint("exit status ", r.Exit); {
+	case r.Stopped == run.OverTime:
+		err = fmt.Errorf("%s ran for longer than the time limit of %v: raise it, or give it less to do", p.PkgPath, b.Timeout)
+	case r.Stopped == run.OverInput:
+		err = fmt.Errorf("%s read more than the limit of %d MiB of piped input: give it a file", p.PkgPath, MaxInput>>20)
+	case err != nil || r.Exit == 0:
+	case b.Kind == report.Program:
+		err = fmt.Errorf("%s failed with %s%s", p.PkgPath, ended, lastWords(r.Stderr))
+	default:
+		err = fmt.Errorf("%s: %s", p.PkgPath, firstFailure(out, ended))
+	}
+	return out, err
 }
+
+// MaxInput is the most piped input, in bytes, that is kept for every run to read.
+const MaxInput = 1 << 30
 
 var (
 	failedTest = regexp.MustCompile(`(?m)^\s*--- FAIL: (\S+)`)
 	panicked   = regexp.MustCompile(`(?m)^(?:panic|fatal error|flag provided but not defined|invalid value|testing):? .*`)
 )
 
-func firstFailure(out string, err error) string {
+func firstFailure(out, ended string) string {
 	if m := failedTest.FindStringSubmatch(out); m != nil {
 		return m[1] + " fails: mend it, or leave it out with -- -skip=" + m[1]
 	}
-	return "the tests failed with " + err.Error() + lastWords(out)
+	return "the tests failed with " + ended + lastWords(out)
 }
 
 func lastWords(out string) string {

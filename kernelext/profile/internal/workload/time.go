@@ -19,7 +19,7 @@ import (
 func (w *Workload) Time(ctx context.Context, patched map[string][]byte, rounds int) ([]report.Timing, error) {
 	var versions [2]*built
 	for i, files := range []map[string][]byte{nil, patched} {
-		b, err := w.build(ctx, files)
+		b, err := w.build(ctx, files, true)
 		if err != nil {
 			return nil, err
 		}

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/run"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -25,6 +27,14 @@ type Workload struct {
 	packages []*packages.Package
 	// Step is told what is about to run.
 	Step func(string)
+	// Input is the standard input of every run of a program. It may be nil.
+	Input *run.Input
+	// Timeout limits each run, unless it is 0.
+	Timeout time.Duration
+
+	copy    *run.Copy         // of the user's tree, once altered code has had to run
+	folders map[string]string // of the packages that [Workload.Dependents] found
+	reached []string          // in earlier copies
 }
 
 // Tests returns the tests of the module's packages, or its one program if there
@@ -36,13 +46,14 @@ func Tests(m *load.Module, flags load.TestFlags) (*Workload, error) {
 		}
 		return nil, fmt.Errorf("%s has no tests, no benchmarks and no single main program to run", names(m.Packages))
 	}
+	flags = m.WithGOFLAGS(flags)
 	w := &Workload{Module: m, flags: flags, packages: m.Tested}
 	if w.Kind = report.Tests; flags.Value("bench") != "" {
 		if w.Kind = report.Benchmarks; !strings.HasSuffix(flags.Value("benchtime"), "x") {
-			w.flags.Binary = append(without(flags.Binary, "benchtime"), "-test.benchtime="+DefaultBenchtime)
+			w.flags.Binary = append(flags.Without("benchtime").Binary, "-test.benchtime="+DefaultBenchtime)
 		}
 	}
-	w.flags.Binary = without(w.flags.Binary, "memprofile", "memprofilerate", "outputdir")
+	w.flags = w.flags.Without("memprofile", "memprofilerate", "outputdir")
 	for _, flag := range slices.Concat(flags.Build, w.flags.Binary, flags.Custom) {
 		w.Args = append(w.Args, strings.Replace(flag, "-test.", "-", 1))
 	}
@@ -56,7 +67,8 @@ func Program(m *load.Module, args []string) (*Workload, error) {
 	if len(mains) != 1 {
 		return nil, fmt.Errorf("%s has %d main programs: name one", names(m.Packages), len(mains))
 	}
-	return &Workload{Workload: report.Workload{Kind: report.Program, Packages: paths(mains), Args: args}, Module: m, packages: mains}, nil
+	return &Workload{Workload: report.Workload{Kind: report.Program, Packages: paths(mains), Args: args}, Module: m, packages: mains,
+		flags: m.WithGOFLAGS(load.TestFlags{})}, nil
 }
 
 func paths(all []*packages.Package) (list []string) {
@@ -71,11 +83,4 @@ func names(all []*packages.Package) string {
 		return fmt.Sprintf("%s, with %d more packages,", all[0].PkgPath, len(all)-1)
 	}
 	return all[0].PkgPath
-}
-
-func without(flags []string, names ...string) []string {
-	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool {
-		name, _, _ := strings.Cut(strings.TrimPrefix(flag, "-test."), "=")
-		return slices.Contains(names, name)
-	})
 }

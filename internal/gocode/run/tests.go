@@ -1,0 +1,56 @@
+package run
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Test runs a test binary, whose Args are the user's flags. Failing tests are part of the result.
+func (p Program) Test(ctx context.Context) (*Transcript, error) {
+	defer p.closeFiles()
+	t := newTranscript()
+	p.Args = slices.Concat([]string{"-test.v=test2json", "-test.paniconexit0"}, slices.DeleteFunc(slices.Clone(p.Args), isVerbose))
+	p.Env = append([]string{"GORACE=atexit_sleep_ms=0 " + os.Getenv("GORACE")}, p.Env...)
+	var err error
+	t.Result, err = p.watch(ctx, t, t, func() Limit {
+		if p.Limits.Silence > 0 && time.Since(time.Unix(0, t.lastSign.Load())) > p.Limits.Silence {
+			return OverTime
+		}
+		return ""
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case t.Stopped != "":
+		t.finish(Hung)
+	case t.Exit != 0:
+		t.finish(Failed)
+	default:
+		t.finish(Passed)
+	}
+	for name, printed := range t.Outputs {
+		t.Outputs[name] = []byte(p.Copy.Original(string(ownTemp.ReplaceAll(printed, []byte("/")))))
+	}
+	return t, t.refusal()
+}
+
+// ownTemp is the part of a temporary file's path that differs from run to run.
+var ownTemp = regexp.MustCompile(`/\._[0-9a-z]{1,2}/`)
+
+func isVerbose(flag string) bool { return flag == "-test.v" || strings.HasPrefix(flag, "-test.v=") }
+
+var refusal = regexp.MustCompile(`(?m)^(flag provided but not defined|invalid value |invalid boolean |testing: invalid |testing: -shuffle).*`)
+
+// refusal is the error of a binary that did not accept its flags.
+func (t *Transcript) refusal() error {
+	if line := refusal.Find(t.Outputs[OutsideTests]); line != nil && len(t.Names) == 1 && t.Endings[OutsideTests].Bad() {
+		return errors.New("go test: " + strings.ReplaceAll(string(bytes.TrimSpace(line)), "-test.", "-"))
+	}
+	return nil
+}

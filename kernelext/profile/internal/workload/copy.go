@@ -1,0 +1,43 @@
+package workload
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/run"
+)
+
+// overlay prepares a version of the module: to run in the user's tree, or else in a copy of it.
+func (w *Workload) overlay(files map[string][]byte, inCopy bool) (_ *load.Overlay, err error) {
+	if !inCopy {
+		return w.Module.Overlay(files)
+	}
+	if w.copy == nil {
+		dirs := slices.Collect(maps.Values(w.folders))
+		for _, p := range w.packages {
+			dirs = append(dirs, w.folder(p))
+		}
+		if w.copy, err = run.NewCopy(w.Module.Root, slices.Compact(slices.Sorted(slices.Values(dirs))), run.ForTests); err != nil {
+			return nil, err
+		}
+	}
+	return w.Module.OverlayAt(w.copy.Prefix, files)
+}
+
+// RemoveCopy removes the copy of the user's tree, if one was made.
+func (w *Workload) RemoveCopy() {
+	if w != nil && w.copy != nil {
+		w.reached = w.Reached()
+		w.copy.Close()
+		w.copy = nil
+	}
+}
+
+// Reached returns the user's files that changed while altered code ran in the copy.
+func (w *Workload) Reached() []string {
+	if w == nil {
+		return nil
+	}
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(w.reached, w.copy.Reached(w.Module.Root)))))
+}
