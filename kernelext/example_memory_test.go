@@ -28,7 +28,6 @@ func ExampleMemory() {
 	// head: len 2, cap 4, at A + 0
 	// s[2:]: len 2, cap 2, at A + 8
 	// ! The next append to head would overwrite s[2] and s[2:][0].
-	// Offsets count from the first element that a header reaches. A header does not tell where its allocation starts or ends.
 }
 
 func ExampleMemory_split() {
@@ -45,7 +44,6 @@ func ExampleMemory_split() {
 	// parts: len 2, cap 2, at B + 0
 	// parts[0]: len 2, at A + 0
 	// parts[1]: len 2, at C + 0
-	// Offsets count from the first element that a header reaches. A header does not tell where its allocation starts or ends.
 }
 
 func ExampleNamed() {
@@ -57,7 +55,6 @@ func ExampleNamed() {
 	// text: len 7, at A + 0
 	// cut: len 5, at A + 2
 	// ! cut starts in the middle of the rune 世.
-	// Offsets count from the first element that a header reaches. A header does not tell where its allocation starts or ends.
 }
 
 func ExampleEdit() {

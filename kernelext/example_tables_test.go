@@ -117,11 +117,12 @@ func ExampleSlices() {
 
 func ExampleVerify() {
 	_, verdict, _ := strings.Cut(printed(kernelext.Verify), "\n\n")
+	verdict, _, _ = strings.Cut(verdict, "\nThe ") // how many blocks were allocated depends on the machine
 	fmt.Print(verdict)
 	// Output:
 	// All 8,800 appends, over 22 element types, gave the capacity that the model predicts.
 	//
-	// So did all 2,000 calls of Write and Grow on a bytes.Buffer or a strings.Builder.
+	// So did all 3,000 calls of Write and Grow on a bytes.Buffer or a strings.Builder.
 }
 
 func ExampleRoundUp() {

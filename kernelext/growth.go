@@ -1,6 +1,8 @@
 package kernelext
 
 import (
+	"slices"
+
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/growth"
 	"github.com/slicelab/slicelab/kernelext/measure"
@@ -17,6 +19,9 @@ func Growth[T any](n int, options ...Option) {
 func drawGrowth(n int, parameter view.Element, appendReally measure.Append, options []Option) {
 	q, call := growth.Request{Element: parameter, N: int64(n)}, newCall()
 	configure("Growth", options, &call, &call.Look, &q, &q.Targets, &q.Element, &q.Start, &q.Place, &q.Writer, (*batch)(&q.Batch))
+	if q.Cap == 0 && slices.ContainsFunc(options, func(o Option) bool { return o.name == "From" }) {
+		q.Writer = q.NotNil()
+	}
 	if q.Measure && q.Element.From == view.FromShape && q.Element.Shape.Name == parameter.Shape.Name {
 		here, err := parameter.Shape.On(sim.Host())
 		check(err)
@@ -31,8 +36,7 @@ func From(length, capacity int) Option {
 	return option("From", func(q *growth.Request) { q.Len, q.Cap = int64(length), int64(capacity) })
 }
 
-// Measured overlays the capacities of real appends, on the heap of the running
-// toolchain. A chart of bytes, [Unused] or [Cost], stays simulated.
+// Measured overlays the capacities and heap blocks of real appends, on the running toolchain.
 func Measured() Option {
 	return option("Measured", func(q *growth.Request) { q.Measure = true })
 }

@@ -31,9 +31,9 @@ func printed(show func()) string {
 	return string(testenv.Must(io.ReadAll(io.NewSectionReader(file, 0, 1<<30))))
 }
 
-var local = regexp.MustCompile(`(?m)^measured · .*|^(name|byte|word) +(type|word|before) .*(\n.+)*`)
+var local = regexp.MustCompile(`(?m)^measured · .*|^  [A-Z]+ is (on|in) .*|^In this run: .*|^(name|byte|word) +(type|word|before) .*(\n.+)*`)
 
-// anywhere prints a measured view without its label and its table of addresses.
+// anywhere prints a measured view without its label, its blocks and its table of addresses.
 func anywhere(show func()) {
 	for line := range strings.Lines(local.ReplaceAllString(printed(show), "")) {
 		if line != "\n" && !strings.HasPrefix(line, "In this run") && !strings.HasPrefix(line, "Built with") {

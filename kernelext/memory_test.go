@@ -41,7 +41,7 @@ func TestNamesComeFromTheCall(t *testing.T) {
 		twice()
 		twice()
 	})
-	wantNames(t, "quiet | quiet[1:2] | append(loud, 1, 2) | arg4", func() {
+	wantNames(t, "quiet | quiet[1:2] | append(loud, 1, 2) | append(make([]int, 0, 100),…", func() {
 		kernelext.
 			Memory(
 				quiet, // a comment, with (a bracket
@@ -53,11 +53,17 @@ func TestNamesComeFromTheCall(t *testing.T) {
 	})
 }
 
+func TestALongExpressionIsNotCalledByAnotherName(t *testing.T) {
+	s := []int{1}
+	wantNames(t, "append(s, 1000, 2000, 3000,…", func() { kernelext.Inspect(append(s, 1000, 2000, 3000, 4000)) })
+	wantNames(t, "append(s, 1000, 2000, 3000,… | arg2", func() { kernelext.Memory(append(s, 1000, 2000, 3000, 4000), append(s, 1000, 2000, 3000, 5000)) })
+}
+
 func TestACallThatCannotBeToldGetsNoName(t *testing.T) {
 	quiet, loud, look := []int{1}, []int{2}, kernelext.Inspect[[]int]
-	wantNames(t, "s", func() { look(quiet) })
-	wantNames(t, "s | s", func() { defer kernelext.Inspect(quiet); kernelext.Inspect(loud) })
-	wantNames(t, "s", func() { []func(){func() { kernelext.Inspect(quiet) }, func() { kernelext.Inspect(loud) }}[1]() })
+	wantNames(t, "arg1", func() { look(quiet) })
+	wantNames(t, "arg1 | arg1", func() { defer kernelext.Inspect(quiet); kernelext.Inspect(loud) })
+	wantNames(t, "arg1", func() { []func(){func() { kernelext.Inspect(quiet) }, func() { kernelext.Inspect(loud) }}[1]() })
 }
 
 func TestErrorsNameTheVariable(t *testing.T) {

@@ -20,6 +20,7 @@ func Returned() Option {
 
 // Via adds bytes through a "buffer" (bytes.Buffer), a "builder" (strings.Builder)
 // or plain "append". Several, or "all", are shown together. The element must be byte.
+// "newbuffer" is bytes.NewBuffer([]byte{}), which does not start at 64 as a zero Buffer does.
 func Via(ways ...string) Option {
 	copied := cloned(ways)
 	return option("Via", func(w *view.Writer) { w.Via = append(w.Via, copied...) })

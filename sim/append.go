@@ -120,6 +120,8 @@ func (t Target) allocate(e Elem, s Step, tooLarge Panic) (Step, error) {
 	if s.Cap > t.MaxInt() {
 		return Step{}, fmt.Errorf("the new cap %d overflows int on %s", s.Cap, t.Arch)
 	}
+	whole := t.block(s.Cap*e.Size, e.Pointers) // the allocator is asked for all of the capacity
+	s.Tiny, s.AsPages = whole.Tiny, s.Class > 0 && whole.Class == 0
 	s.Copied = s.OldLen * e.Size
 	s.Waste = s.Bytes - s.Header - s.Cap*e.Size
 	s.Unused = s.Bytes - s.Header - s.Need*e.Size

@@ -23,6 +23,9 @@ type Block struct {
 	// Tiny marks a request under 16 bytes without pointers. The allocator packs
 	// those into shared 16-byte blocks, so Bytes is an upper bound on average.
 	Tiny bool `json:"tiny,omitempty"`
+	// AsPages marks a request that append rounds up to all of the largest class.
+	// From Go 1.22 the allocator serves that with whole pages, of as many bytes.
+	AsPages bool `json:"asPages,omitempty"`
 }
 
 // HeaderAbove returns the size past which a small object with pointers carries
@@ -59,6 +62,18 @@ func (t Target) block(asked int64, pointers bool) Block {
 	i, _ := slices.BinarySearch(sizes, asked+b.Header)
 	b.Class, b.Bytes = i+1, sizes[i]
 	b.Tiny = !pointers && asked < tinySize
+	return b
+}
+
+// Same reports whether two requests got the same kind of block.
+func (b Block) Same(other Block) bool {
+	return b.served() == other.served()
+}
+
+func (b Block) served() Block {
+	if b.Asked = 0; b.AsPages {
+		return Block{Bytes: b.Bytes, Pages: b.Bytes / PageSize}
+	}
 	return b
 }
 

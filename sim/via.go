@@ -11,14 +11,16 @@ type Via string
 
 // The ways to add bytes.
 const (
-	ViaAppend  Via = ""
-	ViaBuffer  Via = "buffer"  // a bytes.Buffer that nothing has been read from
-	ViaBuilder Via = "builder" // a strings.Builder
+	ViaAppend Via = ""
+	ViaBuffer Via = "buffer" // a bytes.Buffer that nothing has been read from
+	// ViaNewBuffer is a Buffer from bytes.NewBuffer([]byte{}). Its slice is not nil, so it has no small start.
+	ViaNewBuffer Via = "newbuffer"
+	ViaBuilder   Via = "builder" // a strings.Builder
 )
 
 // The rules of a bytes.Buffer, and of a strings.Builder's Grow.
 const (
-	RuleSmallStart   Rule = "small start"   // an empty Buffer starts with SmallStart bytes
+	RuleSmallStart   Rule = "small start"   // a zero Buffer starts with SmallStart bytes
 	RuleTwicePlus    Rule = "twice plus n"  // twice the old cap, and the bytes asked for on top
 	RuleAlwaysDouble Rule = "always double" // a Buffer doubles at any size
 )
@@ -29,11 +31,11 @@ const SmallStart = 64
 // Byte is the element of a bytes.Buffer and of a strings.Builder.
 var Byte = Elem{Size: 1, Name: "byte"}
 
-// ParseVia reads "append", "buffer" or "builder", or the name of the type, in any
+// ParseVia reads "append", "buffer", "newbuffer" or "builder", or the name of the type, in any
 // letter case.
 func ParseVia(s string) (Via, error) {
 	name := strings.TrimPrefix(strings.TrimSpace(s), "*")
-	for _, via := range []Via{ViaAppend, ViaBuffer, ViaBuilder} {
+	for _, via := range []Via{ViaAppend, ViaBuffer, ViaNewBuffer, ViaBuilder} {
 		if strings.EqualFold(name, string(via)) || strings.EqualFold(name, via.Name()) {
 			return via, nil
 		}
@@ -42,19 +44,24 @@ func ParseVia(s string) (Via, error) {
 }
 
 func unknownVia(name string) error {
-	return fmt.Errorf("unknown way to add bytes %q: use append, buffer or builder", name)
+	return fmt.Errorf("unknown way to add bytes %q: use append, buffer or builder, or newbuffer for bytes.NewBuffer([]byte{})", name)
 }
 
-// Name returns "append", "bytes.Buffer" or "strings.Builder".
+// Name returns "append", or the writer as Go code names it.
 func (v Via) Name() string {
 	switch v {
 	case ViaBuffer:
 		return "bytes.Buffer"
+	case ViaNewBuffer:
+		return "bytes.NewBuffer([]byte{})"
 	case ViaBuilder:
 		return "strings.Builder"
 	}
 	return "append"
 }
+
+// IsBuffer reports whether the writer is a bytes.Buffer.
+func (v Via) IsBuffer() bool { return v == ViaBuffer || v == ViaNewBuffer }
 
 // Write models one Write, WriteString or WriteByte of n bytes.
 func (t Target) Write(via Via, length, capacity, n int64) (Appended, error) {
@@ -85,7 +92,7 @@ func (w Workload) checkVia(e Elem) error {
 	case w.Via == ViaAppend && w.Grow != 0:
 		return errGrowsNothing
 	case w.Via == ViaAppend:
-	case w.Via != ViaBuffer && w.Via != ViaBuilder:
+	case !w.Via.IsBuffer() && w.Via != ViaBuilder:
 		return unknownVia(string(w.Via))
 	case e.Size != 1:
 		return fmt.Errorf("a %s holds bytes: the element type must be byte", w.Via.Name())
@@ -99,8 +106,8 @@ func (w Workload) checkVia(e Elem) error {
 
 // next is one append of a workload. A Builder's writes are plain appends.
 func (t Target) next(e Elem, w Workload, length, capacity, add int64) (Step, error) {
-	if w.Via == ViaBuffer {
-		return t.reserve(ViaBuffer, length, capacity, add)
+	if w.Via.IsBuffer() {
+		return t.reserve(w.Via, length, capacity, add)
 	}
 	return t.step(w.Conversion.growsIn(w.Place, e), e, length, capacity, add)
 }
@@ -121,7 +128,7 @@ func (t Target) reserve(via Via, length, capacity, n int64) (Step, error) {
 	s := Step{OldLen: length, OldCap: capacity, Add: n, Need: length + n, Rule: RuleTwicePlus, Guess: 2*capacity + n, Exact: !rounds}
 	switch {
 	case via == ViaBuilder:
-	case capacity == 0 && n <= SmallStart:
+	case via == ViaBuffer && capacity == 0 && n <= SmallStart:
 		s.Rule, s.Guess, s.Exact = RuleSmallStart, SmallStart, true
 	case r.bufferDoubles && s.Need > 2*capacity:
 		s.Rule, s.Guess = RuleNeed, s.Need

@@ -146,7 +146,7 @@ func (a Appended) Walk() Walk {
 		return Walk{Entry: t.symbol("growslice", sliceFile)}
 	case a.Rule == RuleInBuffer:
 		return Walk{Entry: t.symbol("growsliceBuf", sliceFile), Lookup: t.roundupsize(t.block(a.Need*a.Elem.Size, a.Elem.Pointers))}
-	case a.Via == ViaBuffer:
+	case a.Via.IsBuffer():
 		return a.walkBuffer()
 	case a.Grow:
 		return a.walkBuilder()

@@ -93,7 +93,7 @@ func elemFlags(cmd *cobra.Command, e *view.Element, fallback string) {
 
 // writerFlags adds bytes.Buffer and strings.Builder, with which the element is byte unless it is given.
 func writerFlags(cmd *cobra.Command, w *view.Writer, e *view.Element, growUsage string) {
-	cmd.Flags().StringSliceVar(&w.Via, "via", nil, "add bytes through append, buffer (bytes.Buffer) or builder (strings.Builder); several, or all")
+	cmd.Flags().StringSliceVar(&w.Via, "via", nil, "add bytes through append, buffer (bytes.Buffer), newbuffer (bytes.NewBuffer([]byte{})) or builder (strings.Builder); several, or all")
 	countFlag(cmd, &w.Grow, "grow", "", 0, growUsage)
 	beforeRun(cmd, func() error {
 		if w.Via != nil && !cmd.Flags().Changed("type") {

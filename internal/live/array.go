@@ -21,16 +21,20 @@ func (r *Reader) Read(name string, g Region, focus ...uintptr) Array {
 	size := g.cellSize()
 	a := Array{Name: name, Data: Address(g.Start), Elem: g.cellType(size), CellSize: int64(size), Len: int64((g.End - g.Start) / size)}
 	isString := slices.ContainsFunc(g.Views, func(v View) bool { return v.Type.Kind() == reflect.String })
+	a.Hex = isString || g.Hex && a.Elem == "uint8"
 	limit := maxCells
 	if size == 1 {
 		limit = maxByteCells
 	}
 	for _, i := range g.indices(size, limit, append(focus, r.cutRunes(g)...)) {
 		addr, cell := g.Start+uintptr(i)*size, Cell{Index: i}
-		if isString {
+		switch v := g.finestView(addr); {
+		case v.Type == nil:
+			cell.Value = Unseen
+		case a.Hex:
 			cell.Value = hex.EncodeToString(r.Bytes(addr, 1))
-		} else {
-			cell.Value, cell.Full = r.format(g.finestView(addr), addr, size)
+		default:
+			cell.Value, cell.Full = r.format(v, addr, size)
 		}
 		a.Cells = append(a.Cells, cell)
 	}
@@ -72,7 +76,7 @@ func (r *Reader) cutRunes(g Region) (before []uintptr) {
 }
 
 func (r *Reader) continuesRune(g Region, at uintptr) bool {
-	if at <= g.Start || at >= g.End {
+	if !g.sees(at-1) || !g.sees(at) {
 		return false
 	}
 	b := r.Bytes(at, 1)
@@ -117,7 +121,11 @@ func (r *Reader) decodeRunes(cells []Cell, g Region, isString bool) {
 	marked := slices.Clone(cells)
 	for i := range marked {
 		addr := g.Start + uintptr(marked[i].Index)
-		b := r.Bytes(addr, int(min(g.End-addr, utf8.UTFMax)))
+		seen := 0
+		for seen < utf8.UTFMax && g.sees(addr+uintptr(seen)) {
+			seen++
+		}
+		b := r.Bytes(addr, seen)
 		if len(b) == 0 || !utf8.RuneStart(b[0]) || b[0] == 0 && !isString {
 			continue
 		}

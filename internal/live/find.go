@@ -11,6 +11,8 @@ const (
 	// RowsShown is the most rows of a slice of slices that a picture holds: half from each end.
 	RowsShown  = 16
 	maxNesting = 6
+	// MaxDepth is how many rows, fields and pointers deep a thorough [Finder] goes.
+	MaxDepth = 12
 	// MaxHeaders is the most that a thorough [Finder] takes before it keeps to its Rows.
 	MaxHeaders = 1 << 20
 )
@@ -28,13 +30,15 @@ type Finder struct {
 	Strings bool
 	// Once enters a struct, or the rows of a slice, by one name only, which ends cycles.
 	Once bool
-	// Thorough takes all the rows, and counts what is nested too deeply as passed over.
+	// Thorough takes all the rows, follows all pointers and interfaces, and notes what it passes over.
 	Thorough bool
 	Rows     int // the most that are taken from one slice, array or map
 	Views    []View
-	Omitted  int  // slices
-	Partial  bool // whether any slice or string was passed over
+	Omitted  int      // slices
+	Partial  bool     // whether any slice or string was passed over
+	Unread   []string // where, each once
 
+	holding map[reflect.Type]bool
 	entered map[place]int // at what depth
 	spent   int           // of MaxHeaders
 	middle  int           // views that are beyond Rows
@@ -59,20 +63,31 @@ type path struct {
 	limit, depth int
 	inElement    bool
 	inMiddle     bool
+	pointedAt    bool // the value is the target of a pointer
 	// inPlace is set behind a pointer. Before one, the walk is in a copy of the
 	// variable, whose arrays no slice looks into.
 	inPlace bool
 }
 
 func (f *Finder) walk(name string, v reflect.Value, p path) {
-	if p.depth++; p.depth > maxNesting && !f.Thorough || !v.IsValid() {
-		return
+	if f.Thorough && v.Kind() == reflect.Interface {
+		v, p.inPlace = v.Elem(), false
 	}
-	if p.depth > maxNesting || len(f.Views)-f.middle >= p.limit && !f.takesAll() {
-		f.omit(v.Type(), 1)
+	switch p.depth++; {
+	case p.depth > maxNesting && !f.Thorough || !v.IsValid():
+		return
+	case p.depth > MaxDepth:
+		if v.Kind() != reflect.Pointer || !v.IsNil() {
+			f.omit(TooDeep, v.Type(), 1)
+		}
+		return
+	case len(f.Views)-f.middle >= p.limit && !f.takesAll():
+		f.omit(TooMany, v.Type(), 1)
 		return
 	}
 	switch v.Kind() {
+	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		f.passOver(v)
 	case reflect.String:
 		if !p.inElement || f.Strings {
 			f.add(name, v, p)
@@ -87,14 +102,20 @@ func (f *Finder) walk(name string, v reflect.Value, p path) {
 			name = "*" + name
 		}
 		if !p.inElement || f.holds(v.Type()) {
-			p.inPlace = true
+			p.inPlace, p.pointedAt = true, true
+			if f.Thorough && p.inElement && v.Elem().Kind() == reflect.Array {
+				f.add(name, v.Elem(), p)
+			}
 			f.walk(name, v.Elem(), p)
 		}
 	case reflect.Struct:
 		f.walkFields(name, v, p)
 	case reflect.Map:
 		if !f.Maps || v.Len() > f.Rows {
-			f.omit(v.Type().Elem(), v.Len())
+			f.omit(InMap, v.Type().Elem(), v.Len())
+			if v.Len() > 0 && f.Thorough && f.holds(v.Type().Key()) {
+				f.note(InMap)
+			}
 		} else if f.holds(v.Type().Elem()) {
 			f.walkMap(name, v, p)
 		}
@@ -132,45 +153,25 @@ func (f *Finder) enters(at place, p path) bool {
 }
 
 func (f *Finder) walkFields(name string, v reflect.Value, p path) {
-	mayLeadBack := !p.inElement || f.Pointers
+	mayLeadBack := !p.inElement || f.Pointers || p.pointedAt
 	if f.Once && mayLeadBack && v.CanAddr() && !f.enters(place{typ: v.Type(), addr: v.UnsafeAddr()}, p) {
 		return
 	}
+	p.pointedAt = false
 	for i := range v.NumField() {
 		if v.Field(i).Kind() < reflect.Array { // a number or a bool
 			continue
 		}
 		if field := v.Type().Field(i); !isLibraryDetail(field.PkgPath) {
 			f.walk(name+"."+field.Name, v.Field(i), p)
+		} else if f.Thorough && isContainer(field.PkgPath) && !v.Field(i).IsZero() {
+			f.note(InLibrary)
 		}
 	}
-}
-
-// isLibraryDetail keeps the walk out of the unexported insides of files, times
-// and the like, which only their own package may read safely.
-func isLibraryDetail(pkgPath string) bool {
-	first, _, _ := strings.Cut(pkgPath, "/")
-	return slices.Contains([]string{"context", "crypto", "internal", "log", "net", "os", "reflect", "regexp", "runtime", "sync", "testing", "time"}, first)
-}
-
-func (f *Finder) holds(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Pointer: // only one, and only to slices, so that a linked list is not walked
-		return f.Pointers && new(Finder).holds(t.Elem())
-	case reflect.Array:
-		return f.holds(t.Elem())
-	case reflect.Struct:
-		for i := range t.NumField() {
-			if field := t.Field(i); !isLibraryDetail(field.PkgPath) && f.holds(field.Type) {
-				return true
-			}
-		}
-	}
-	return t.Kind() == reflect.Slice || f.Strings && t.Kind() == reflect.String
 }
 
 func (f *Finder) walkRows(name string, v reflect.Value, p path) {
-	if p.inElement = true; !f.holds(v.Type().Elem()) {
+	if p.inElement, p.pointedAt = true, false; !f.holds(v.Type().Elem()) {
 		return
 	}
 	if f.Once && v.Kind() == reflect.Slice && !f.enters(place{v.Type(), f.Reader.address(v.UnsafePointer()), v.Len()}, p) {
@@ -183,7 +184,7 @@ func (f *Finder) walkRows(name string, v reflect.Value, p path) {
 	for i := 0; i < n; i++ {
 		middle := n > f.Rows && i >= f.Rows/2 && i < n-f.Rows/2
 		if middle && !f.takesAll() {
-			f.omit(v.Type().Elem(), n-f.Rows/2-i)
+			f.omit(TooMany, v.Type().Elem(), n-f.Rows/2-i)
 			i, middle = n-f.Rows/2, false
 		}
 		row.inMiddle = p.inMiddle || middle
@@ -208,11 +209,4 @@ func (f *Finder) walkMap(name string, v reflect.Value, p path) {
 		f.walk(name+"["+Format(entries.Key())+"]", entries.Value(), p)
 	}
 	slices.SortStableFunc(f.Views[first:], func(a, b View) int { return strings.Compare(a.Name, b.Name) })
-}
-
-func (f *Finder) omit(t reflect.Type, n int) {
-	f.Partial = f.Partial || f.holds(t)
-	if new(Finder).holds(t) {
-		f.Omitted += n
-	}
 }

@@ -12,6 +12,7 @@ import (
 const (
 	Continued = "«"
 	Padding   = "·"
+	Unseen    = "?" // it lies between headers, and is not read
 )
 
 // cellType names the type of every cell, or is empty if they have no one type.

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Region is views that overlap, directly or through one another.
+// Region is views that are known to be in one allocation.
 type Region struct {
 	Start, End uintptr
 	Views      []View
@@ -14,12 +14,20 @@ type Region struct {
 	Backing []View
 	// Members is the index that each of Views had in the list given to [Regions].
 	Members []int
-	first   int
+	// Hex has bytes written as those of a string are.
+	Hex   bool
+	first int
+	gaps  uintptr // the bytes between Start and End that no view holds
 }
 
 // Regions groups the views that hold memory, in the order of their first view.
 // Views that only touch stay apart: they may be separate allocations.
-func Regions(views []View) (regions []Region) {
+func Regions(views []View) []Region {
+	return group(views, func(*Region, View) bool { return false })
+}
+
+// group also adds a view to the region before it if joins says so.
+func group(views []View, joins func(*Region, View) bool) (regions []Region) {
 	order := make([]int, 0, len(views))
 	for i, v := range views {
 		if v.End() > v.Addr {
@@ -30,11 +38,12 @@ func Regions(views []View) (regions []Region) {
 	sorted, from := make([]View, len(order)), 0
 	for at, i := range order {
 		v := views[i]
-		if at == 0 || v.Addr >= regions[len(regions)-1].End {
-			regions, from = append(regions, Region{Start: v.Addr, first: i}), at
+		if at == 0 || v.Addr >= regions[len(regions)-1].End && !joins(&regions[len(regions)-1], v) {
+			regions, from = append(regions, Region{Start: v.Addr, End: v.Addr, first: i}), at
 		}
 		sorted[at] = v
 		g := &regions[len(regions)-1]
+		g.gaps += max(g.End, v.Addr) - g.End
 		g.End, g.first = max(g.End, v.End()), min(g.first, i)
 		g.Views, g.Members = sorted[from:at+1:at+1], order[from:at+1:at+1]
 	}
@@ -70,7 +79,10 @@ func gcd(a, b uintptr) uintptr {
 	return a
 }
 
-// finestView returns the view with the smallest elements among those over addr.
+// sees reports whether any view holds the byte at addr.
+func (g Region) sees(addr uintptr) bool { return g.finestView(addr).Type != nil }
+
+// finestView returns the view with the smallest elements among those over addr, if there is one.
 func (g Region) finestView(addr uintptr) (finest View) {
 	for _, v := range g.Views {
 		if addr >= v.Addr && addr < v.End() && (finest.Type == nil || v.Elem().Size() < finest.Elem().Size()) {

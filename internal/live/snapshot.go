@@ -61,8 +61,8 @@ func (h Header) HasCap() bool { return h.Kind == "slice" || h.Kind == SliceHeade
 // Holds reports whether any memory can be reached through the header.
 func (h Header) Holds() bool { return h.Cap > 0 && h.ElemSize > 0 }
 
-// Array is a run of memory that overlapping headers prove to be in one
-// allocation. The allocation may start earlier and end later.
+// Array is a run of memory in one allocation, from the first element that a
+// header reaches to the last. The allocation may start earlier and end later.
 type Array struct {
 	Name     string  `json:"name"`
 	Data     Address `json:"data"`
@@ -71,6 +71,8 @@ type Array struct {
 	Len      int64   `json:"len"`               // in cells
 	Cells    []Cell  `json:"cells"`             // of a long array, only those near a boundary
 	Omitted  int     `json:"omitted,omitempty"` // rows that look into it and are not drawn
+	Hex      bool    `json:"hex,omitempty"`     // the cells are bytes of text, written in hexadecimal
+	Block    *Block  `json:"block,omitempty"`   // nil if it is not known
 }
 
 // Cell is one element of an [Array].

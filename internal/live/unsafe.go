@@ -1,5 +1,5 @@
 // Package live reads slice and string headers, and the memory behind them, in
-// the running program. This file holds all of the project's unsafe code.
+// the running program.
 //
 // The compiler must not learn that a slice is being read, or it would move the
 // slice to the heap. So pointers enter through hide, and may then point into a

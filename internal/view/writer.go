@@ -12,10 +12,24 @@ type Writer struct {
 	Grow int64    // the argument of a call of Grow, or 0 for none
 }
 
+func (w Writer) names() []string {
+	return orAll(w.Via, "append", func() []string { return []string{"append", "buffer", "builder"} })
+}
+
+// NotNil returns the writer with its Buffer made from an empty slice, and not from nil.
+func (w Writer) NotNil() Writer {
+	for i, name := range w.names() {
+		if via, _ := sim.ParseVia(name); via == sim.ViaBuffer {
+			w.Via = slices.Replace(slices.Clone(w.names()), i, i+1, string(sim.ViaNewBuffer))
+		}
+	}
+	return w
+}
+
 // EachVia joins the answers for each way to add. All of them must have one.
 func EachVia[R any](w Writer, answer func(sim.Via) ([]R, error)) (all []R, err error) {
 	var done []sim.Via
-	for _, name := range orAll(w.Via, "append", func() []string { return []string{"append", "buffer", "builder"} }) {
+	for _, name := range w.names() {
 		via, err := sim.ParseVia(name)
 		if err != nil {
 			return nil, err

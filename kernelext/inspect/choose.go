@@ -26,9 +26,9 @@ const (
 )
 
 // choose takes the index of each value's first view.
-func (s *survey) choose(firsts []int) {
+func (s *survey) choose(r *live.Reader, firsts []int) {
 	s.roles = make([]role, len(s.views))
-	s.leaveStringsAsValues()
+	s.leaveStringsAsValues(r)
 	room := drawnInAll
 	for n, first := range firsts {
 		end := len(s.views)
@@ -53,10 +53,12 @@ func (s *survey) drawEnds(from, to, most int) (count int) {
 
 func isStringElement(v live.View) bool { return v.Element && v.Type.Kind() == reflect.String }
 
+func hidesBytes(b *Block) bool { return b != nil && b.Unseen > 0 }
+
 // leaveStringsAsValues spares the picture an array for each string of a
 // []string, unless the string is part of something, or there is a text that it
 // might have been part of.
-func (s *survey) leaveStringsAsValues() {
+func (s *survey) leaveStringsAsValues(r *live.Reader) {
 	hasText := slices.ContainsFunc(s.views, func(v live.View) bool { return !v.Element && v.Type.Kind() == reflect.String })
 	for i, v := range s.views {
 		if isStringElement(v) && !hasText {
@@ -64,7 +66,8 @@ func (s *survey) leaveStringsAsValues() {
 		}
 	}
 	for _, g := range s.regions {
-		if slices.ContainsFunc(g.Views, func(v live.View) bool { return !isStringElement(v) || v.Addr != g.Start || v.End() != g.End }) {
+		isPart := func(v live.View) bool { return !isStringElement(v) || v.Addr != g.Start || v.End() != g.End }
+		if slices.ContainsFunc(g.Views, isPart) || hidesBytes(r.BlockOf(g)) {
 			for _, i := range g.Members {
 				s.roles[i] = omitted
 			}
@@ -74,10 +77,13 @@ func (s *survey) leaveStringsAsValues() {
 
 // drawSurprises adds rows from the middle where the ends give no hint of what those do.
 func (s *survey) drawSurprises() {
-	room := surprisesDrawn
+	if !slices.Contains(s.roles, omitted) {
+		return
+	}
+	room, overlapping := surprisesDrawn, live.Regions(s.views)
 	for _, surprise := range []func(live.Region) []int{s.unseenOverwrite, s.unseenSharing} {
-		for i := 0; i < len(s.regions) && room > 0; i++ {
-			rows := surprise(s.regions[i])
+		for i := 0; i < len(overlapping) && room > 0; i++ {
+			rows := surprise(overlapping[i])
 			for _, row := range rows {
 				s.roles[row] = drawn
 			}

@@ -29,9 +29,11 @@ type (
 	// Header is the Data, Len and Cap of one slice or string, with the Array
 	// and the byte Offset that Data points at.
 	Header = live.Header
-	// Array is memory that overlapping headers prove to be in one allocation,
-	// with the Cells near its boundaries.
+	// Array is what the headers reach of one allocation, with the Cells near its boundaries.
 	Array = live.Array
+	// Block is the Place of an array and, on the heap, the Bytes and Class of
+	// its block and its Offset there.
+	Block = live.Block
 	// Cell is the Index and the formatted Value of one element.
 	Cell = live.Cell
 	// Address is a place in memory.
@@ -52,15 +54,17 @@ type Snapshot struct {
 	OmittedSharing int `json:"omittedSharing,omitempty"`
 	// StringValues counts the strings within elements that show only as values.
 	StringValues int `json:"stringValues,omitempty"`
-	// Partial is set if some headers were not read: those in a map, nested too
-	// deeply or past MaxHeaders. Nothing here speaks for them.
-	Partial bool `json:"partial,omitempty"`
+	// Partial is set if some headers may not have been read. Nothing here speaks
+	// for them. Unread says where they are: in a "map", "closure", "channel" or
+	// "library", behind an "unsafe" pointer, or past the limit of "depth" or "count".
+	Partial bool     `json:"partial,omitempty"`
+	Unread  []string `json:"unread,omitempty"`
 	// Single marks a snapshot of the first header alone; any others are its rows.
 	Single bool `json:"single,omitempty"`
 }
 
 // Of takes a snapshot of one slice or string, under the name "s".
-func Of[T any](v T) (Snapshot, error) { return OfNamed("", v) }
+func Of[T any](v T) (Snapshot, error) { return OfNamed("s", v) }
 
 // OfNamed is [Of] under another name.
 func OfNamed[T any](name string, v T) (Snapshot, error) {
@@ -70,13 +74,12 @@ func OfNamed[T any](name string, v T) (Snapshot, error) {
 }
 
 // Memory takes one snapshot of all the values, and of the slices and strings
-// within their elements. It reads no element outside v[:cap(v)], and its cost
+// within their elements, through pointers and interfaces. It reads no element outside v[:cap(v)], and its cost
 // depends on the number of headers, not on the size of their arrays.
 func Memory(values ...Value) (Snapshot, error) { return MemoryOf(nil, values...) }
 
 // MemoryOf is [Memory] for values that need not come from [Named]; to mix types,
-// make T any. Those that have no name in names are "s" if alone, or else "arg1",
-// "arg2" and so on.
+// make T any. Those that have no name in names are "arg1", "arg2" and so on.
 func MemoryOf[T any](names []string, values ...T) (s Snapshot, err error) {
 	if len(values) == 0 || len(values) > MaxValues {
 		return Snapshot{}, fmt.Errorf("%d values to look at: give 1 to %d", len(values), MaxValues)
@@ -90,8 +93,8 @@ func MemoryOf[T any](names []string, values ...T) (s Snapshot, err error) {
 				return
 			}
 		}
-		s = newSurvey(found.Views, firsts).snapshot(r)
-		s.Source, s.Target, s.Partial = sim.Measured, sim.Host(), found.Partial
+		s = newSurvey(r, found.Views, firsts).snapshot(r)
+		s.Source, s.Target, s.Partial, s.Unread = sim.Measured, sim.Host(), found.Partial, found.Unread
 		s.Omitted += found.Omitted
 	})
 	runtime.KeepAlive(values)

@@ -62,7 +62,7 @@ func TestHardCases(t *testing.T) {
 		"w=A+0/2/2 b=A+3/2/2 A[16843009 « « 1 2 « « «]":                               sketch(Memory(Named("w", words), Named("b", unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8)[3:5:5]))),
 		"r.head=A+0/1/1 r.name=B+0/1/1 A[1] B[6en]":                                   sketch(Memory(Named("r", &record))),
 		"s=A+0/1/1 A[{7}]":                                                            sketch(Of([]panicky{{7}})),
-		`s=A+0/3/3 A[nil "\xff\x00" [1.5]]`:                                           sketch(Of([]any{nil, "\xff\x00", []float32{1.5}})),
+		`s=A+0/3/3 s[2]=B+0/1/1 A[nil "\xff\x00" [1.5]] B[1.5]`:                       sketch(Of([]any{nil, "\xff\x00", []float32{1.5}})),
 		"s=A+0/2/2 s[0]=B+0/2/4 s[1]=B+16/2/2 A[[1 2] [3 4]] B[1 2 3 4] s[0]!s[1][0]": sketch(Of([][]int64{array[:2], array[2:]})),
 		"s=A+0/2/2 s[0]=B+0/1/1 s[1]=C+0/1/1 A[[1] [2]] B[1] C[2]":                    sketch(Of([][]int64{{1}, {2}})),
 	} {

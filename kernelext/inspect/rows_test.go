@@ -123,7 +123,7 @@ func TestCyclesAreEnteredOnce(t *testing.T) {
 
 func TestWhatWasNotReadIsOwnedUpTo(t *testing.T) {
 	for what, v := range map[string]Value{
-		"too deep": Named("s", nested{{{{{{{{}}}}}}}}), "too many": Named("s", make([][0][]int, 1<<30)),
+		"too deep": Named("s", nested{{{{{{{{{{{{{{}}}}}}}}}}}}}}), "too many": Named("s", make([][0][]int, 1<<30)),
 	} {
 		if !testenv.Must(Memory(v)).Partial {
 			t.Errorf("%s, yet the snapshot is not partial", what)

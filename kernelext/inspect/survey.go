@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/live"
@@ -10,19 +11,20 @@ import (
 type survey struct {
 	views   []live.View
 	regions []live.Region
+	hasText bool // a string is drawn, so all bytes are in hexadecimal
 	// By view:
 	lengths []span // the memory within its len
 	victims []int  // how many views its next append would change
 	roles   []role
 }
 
-func newSurvey(views []live.View, firsts []int) *survey {
-	s := &survey{views: views, regions: live.Regions(views), lengths: make([]span, len(views))}
+func newSurvey(r *live.Reader, views []live.View, firsts []int) *survey {
+	s := &survey{views: views, regions: r.Regions(views), lengths: make([]span, len(views))}
 	for i, v := range views {
 		s.lengths[i] = span{v.Addr, v.At(v.Len)}
 	}
 	s.countVictims()
-	s.choose(firsts)
+	s.choose(r, firsts)
 	return s
 }
 
@@ -38,6 +40,7 @@ func (s *survey) snapshot(r *live.Reader) Snapshot {
 			out.StringValues++
 		case drawn:
 			listed[i], out.Headers = len(out.Headers), append(out.Headers, v.Header())
+			s.hasText = s.hasText || v.Type.Kind() == reflect.String && v.Len > 0
 			if out.Headers[listed[i]].IsBare() {
 				pointedAt = append(pointedAt, v.Addr)
 			}
@@ -59,7 +62,7 @@ func (s *survey) snapshot(r *live.Reader) Snapshot {
 // read returns the cells near the boundaries of the drawn views, and near those
 // of the addresses that lie in the region.
 func (s *survey) read(r *live.Reader, name string, whole live.Region, addresses []uintptr) Array {
-	g := live.Region{Start: whole.Start, End: whole.End, Backing: make([]live.View, 0, len(whole.Views))}
+	g := live.Region{Start: whole.Start, End: whole.End, Hex: s.hasText, Backing: make([]live.View, 0, len(whole.Views))}
 	others := make([]int, 0, len(whole.Views))
 	for _, i := range whole.Members {
 		if s.roles[i] == drawn {
@@ -70,7 +73,7 @@ func (s *survey) read(r *live.Reader, name string, whole live.Region, addresses 
 	}
 	inside := slices.DeleteFunc(slices.Clone(addresses), func(at uintptr) bool { return at < g.Start || at >= g.End })
 	a := r.Read(name, g, inside...)
-	a.Omitted = len(others)
+	a.Omitted, a.Block = len(others), r.BlockOf(whole)
 	s.claimCells(a, others)
 	return a
 }

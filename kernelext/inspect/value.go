@@ -50,7 +50,7 @@ func labelOf(names []string, i, count int) label {
 		l.name, l.addressOf = strings.CutPrefix(l.name, "&")
 		return l
 	case count == 1:
-		return label{name: "s", subject: "the value"}
+		return label{name: "arg1", subject: "the value"}
 	}
 	return label{name: fmt.Sprint("arg", i+1), subject: fmt.Sprint("value ", i+1)}
 }

@@ -27,20 +27,38 @@ func onHeap[T any](s []T) []T {
 }
 
 // AppendOf is the [Append] of a []T.
-func AppendOf[T any](length, capacity, add int) int {
-	return cap(onHeap(append(make([]T, length, capacity), make([]T, add)...)))
+func AppendOf[T any](length, capacity, add int) int { return cap(appended[T](length, capacity, add)) }
+
+func appended[T any](length, capacity, add int) []T {
+	return onHeap(append(make([]T, length, capacity), make([]T, add)...))
 }
 
 // AppendLike returns the [Append] of a type with e's size that holds pointers
 // if e does, which is all that the runtime looks at.
 func AppendLike(e sim.Elem) Append {
+	return func(length, capacity, add int) int { return appendedLike(e, length, capacity, add).Cap() }
+}
+
+func appendedLike(e sim.Elem, length, capacity, add int) reflect.Value {
 	unit := reflect.TypeFor[byte]()
 	if e.Pointers {
 		unit = reflect.TypeFor[*byte]()
 	}
-	return func(length, capacity, add int) int {
-		slice := reflect.SliceOf(reflect.ArrayOf(int(e.Size/int64(unit.Size())), unit))
-		return reflect.AppendSlice(reflect.MakeSlice(slice, length, capacity), reflect.MakeSlice(slice, add, add)).Cap()
+	slice := reflect.SliceOf(reflect.ArrayOf(int(e.Size/int64(unit.Size())), unit))
+	return reflect.AppendSlice(reflect.MakeSlice(slice, length, capacity), reflect.MakeSlice(slice, add, add))
+}
+
+// grower makes one append or write.
+type grower func(length, capacity, add int) grown
+
+// withBlock measures the block on a like type, since an [Append] returns no array.
+func withBlock(e sim.Elem, appendReally Append) grower {
+	return func(length, capacity, add int) grown {
+		measured := appendReally(length, capacity, add)
+		if like := appendedLike(e, length, capacity, add); like.Cap() == measured {
+			return grownOf(like, measured)
+		}
+		return grown{cap: int64(measured)}
 	}
 }
 
@@ -51,8 +69,8 @@ func checkSize(e sim.Elem, n int64) error {
 	return nil
 }
 
-// Growth measures a heap workload. Each step holds the lengths and capacities;
-// the reasons and the bytes, which only the model knows, are zero. A workload with
+// Growth measures a heap workload. Each step holds the lengths, the capacities and the
+// heap block; the guess and its reason, which only the model knows, are zero. A workload with
 // Via runs on a real bytes.Buffer or strings.Builder, and needs no appendReally.
 func Growth(e sim.Elem, w sim.Workload, appendReally Append) (sim.Growth, error) {
 	if w.Place != sim.Heap {
@@ -69,8 +87,9 @@ func Growth(e sim.Elem, w sim.Workload, appendReally Append) (sim.Growth, error)
 		return sim.Growth{}, err
 	}
 	g := sim.Growth{Source: sim.Measured, Target: model.Target, Elem: e, Workload: model.Workload, Steps: []sim.Step{}, Cap: w.Cap}
+	grow := withBlock(e, appendReally)
 	if w.Via != sim.ViaAppend {
-		if appendReally, err = startWriter(&g); err != nil {
+		if grow, err = startWriter(&g); err != nil {
 			return sim.Growth{}, err
 		}
 	}
@@ -80,9 +99,8 @@ func Growth(e sim.Elem, w sim.Workload, appendReally Append) (sim.Growth, error)
 	for g.Cap < w.N {
 		length, add := w.Overflowing(g.Cap)
 		s := sim.Step{OldLen: length, OldCap: g.Cap, Add: add, Need: length + add}
-		s.Cap = int64(appendReally(int(length), int(g.Cap), int(add)))
-		g.Steps, g.Cap = append(g.Steps, s), s.Cap
-		g.Reallocations++
+		s = grow(int(length), int(g.Cap), int(add)).record(&g, s)
+		g.Steps = append(g.Steps, s)
 	}
 	return g, nil
 }

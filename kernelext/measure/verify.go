@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand"
+	"reflect"
 	"time"
 
 	"github.com/slicelab/slicelab/sim"
@@ -24,6 +25,7 @@ type Verdict struct {
 	Types      int        `json:"types"`
 	Cases      int        `json:"cases"`  // appends
 	Writes     int        `json:"writes"` // calls of Write and Grow on a bytes.Buffer or a strings.Builder
+	Blocks     int        `json:"blocks"` // of those, how many had their heap block compared too
 	Differ     int        `json:"differ"`
 	Mismatches []Mismatch `json:"mismatches"` // the first few
 }
@@ -36,6 +38,9 @@ type Mismatch struct {
 	Add       int64  `json:"add"`
 	Measured  int64  `json:"measured"`
 	Simulated int64  `json:"simulated"`
+	// The blocks are set where the capacities agree, and the class or the malloc header does not.
+	MeasuredBlock  sim.Block `json:"measuredBlock,omitzero"`
+	SimulatedBlock sim.Block `json:"simulatedBlock,omitzero"`
 }
 
 // Err returns an error if any case differs.
@@ -48,6 +53,7 @@ func (v Verdict) Err() error {
 
 // Verify compares the rules of a target, normally [sim.Host], with thousands of
 // seeded real appends, and writes to a bytes.Buffer and a strings.Builder.
+// It compares each capacity, and the class and malloc header of each new block.
 // A difference is in the verdict, not in the error.
 func Verify(rules sim.Target) (Verdict, error) {
 	rules, err := rules.Canonical()
@@ -65,7 +71,7 @@ func Verify(rules sim.Target) (Verdict, error) {
 			return Verdict{}, err
 		}
 	}
-	err = errors.Join(v.compareWriter(sim.ViaBuffer), v.compareWriter(sim.ViaBuilder))
+	err = errors.Join(v.compareWriter(sim.ViaBuffer), v.compareWriter(sim.ViaNewBuffer), v.compareWriter(sim.ViaBuilder))
 	return v, err
 }
 
@@ -74,10 +80,13 @@ func verify[T any](v *Verdict) error {
 	if err != nil {
 		return err
 	}
-	return v.compare(laid.Elem, AppendOf[T])
+	return v.compare(laid.Elem, func(length, capacity, add int) grown {
+		s := appended[T](length, capacity, add)
+		return grownOf(reflect.ValueOf(s), cap(s))
+	})
 }
 
-func (v *Verdict) compare(e sim.Elem, appendReally Append) error {
+func (v *Verdict) compare(e sim.Elem, grow grower) error {
 	v.Types++
 	random := rand.New(rand.NewSource(int64(v.Types)))
 	for i := range casesPerType {
@@ -92,13 +101,19 @@ func (v *Verdict) compare(e sim.Elem, appendReally Append) error {
 			return err
 		}
 		v.Cases++
-		v.note(Mismatch{e.Name, length, capacity, add, int64(appendReally(int(length), int(capacity), int(add))), model.Cap})
+		v.note(Mismatch{Type: e.Name, Len: length, Cap: capacity, Add: add}, grow(int(length), int(capacity), int(add)), model.Step)
 	}
 	return nil
 }
 
-func (v *Verdict) note(m Mismatch) {
-	if m.Measured == m.Simulated {
+func (v *Verdict) note(m Mismatch, measured grown, model sim.Step) {
+	m.Measured, m.Simulated = measured.cap, model.Cap
+	if m.Measured == m.Simulated && measured.block.Bytes > 0 && model.Bytes > 0 {
+		if v.Blocks++; !measured.block.Same(model.Block) {
+			m.MeasuredBlock, m.SimulatedBlock = measured.block, model.Block
+		}
+	}
+	if m.Measured == m.Simulated && m.MeasuredBlock == m.SimulatedBlock {
 		return
 	}
 	if v.Differ++; v.Differ <= mismatchesListed {

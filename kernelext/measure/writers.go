@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand"
+	"reflect"
 	"strings"
 
 	"github.com/slicelab/slicelab/sim"
@@ -20,10 +21,20 @@ type writer interface {
 }
 
 func newWriter(via sim.Via) writer {
-	if via == sim.ViaBuffer {
+	switch via {
+	case sim.ViaBuffer:
 		return new(bytes.Buffer)
+	case sim.ViaNewBuffer:
+		return bytes.NewBuffer([]byte{})
 	}
 	return new(strings.Builder)
+}
+
+func grownBy(w writer) grown {
+	if b, isBuffer := w.(*bytes.Buffer); isBuffer {
+		return grownOf(reflect.ValueOf(b.Bytes()), w.Cap())
+	}
+	return grownOf(reflect.ValueOf(w.(*strings.Builder).String()), w.Cap())
 }
 
 func write(w writer, n int64) {
@@ -32,7 +43,7 @@ func write(w writer, n int64) {
 
 // writerFor returns the writer that a workload starts from, before any Grow.
 func writerFor(w sim.Workload) (writer, error) {
-	if w.Via == sim.ViaBuffer && w.Cap > 0 {
+	if w.Via.IsBuffer() && w.Cap > 0 {
 		return bytes.NewBuffer(make([]byte, w.Len, w.Cap)), nil
 	}
 	start := newWriter(w.Via)
@@ -44,22 +55,21 @@ func writerFor(w sim.Workload) (writer, error) {
 	return start, nil
 }
 
-// startWriter makes the workload's call of Grow, and returns the [Append] of that
+// startWriter makes the workload's call of Grow, and returns the grower of that
 // one writer, whose length only rises.
-func startWriter(g *sim.Growth) (Append, error) {
+func startWriter(g *sim.Growth) (grower, error) {
 	load := g.Workload
 	w, err := writerFor(load)
 	if err != nil {
 		return nil, err
 	}
 	if w.Grow(int(load.Grow)); int64(w.Cap()) != g.Cap {
-		g.Reserved = sim.Step{OldLen: load.Len, OldCap: load.Cap, Add: load.Grow, Need: load.Len + load.Grow, Cap: int64(w.Cap())}
-		g.Cap, g.Reallocations = g.Reserved.Cap, 1
+		g.Reserved = grownBy(w).record(g, sim.Step{OldLen: load.Len, OldCap: load.Cap, Add: load.Grow, Need: load.Len + load.Grow})
 	}
-	return func(length, _, add int) int {
+	return func(length, _, add int) grown {
 		write(w, int64(length-w.Len()))
 		write(w, int64(add))
-		return w.Cap()
+		return grownBy(w)
 	}, nil
 }
 
@@ -85,8 +95,7 @@ func (v *Verdict) compareWriter(via sim.Via) error {
 			return err
 		}
 		v.Writes++
-		m.Measured, m.Simulated = int64(w.Cap()), model.Cap
-		v.note(m)
+		v.note(m, grownBy(w), model.Step)
 	}
 	return nil
 }

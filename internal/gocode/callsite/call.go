@@ -8,7 +8,7 @@ import (
 	"github.com/slicelab/slicelab/internal/live"
 )
 
-// A literal or a call that is longer than this would make a poor name.
+// A literal or a call that is longer than this is cut short.
 const longestExpression = 28
 
 type call struct {
@@ -66,12 +66,17 @@ func (c call) names(count int) []string {
 			names[i] = live.ElementName(all, i-len(c.arguments)+1)
 		}
 	}
+	for i, name := range names {
+		if strings.HasSuffix(name, "…") && slices.Contains(names[:i], name) {
+			names[i] = "" // it differs only where it was cut
+		}
+	}
 	return names
 }
 
 func asName(expression string) string {
 	if utf8.RuneCountInString(expression) > longestExpression && strings.ContainsAny(expression, "({\"`") {
-		return ""
+		return strings.TrimSpace(string([]rune(expression)[:longestExpression-1])) + "…"
 	}
 	return expression
 }

@@ -34,7 +34,7 @@ func follow(a Result) doc.Block {
 
 func followGrowslice(w *describe.Walk, a Result) {
 	r := a.Runtime
-	if a.Via == sim.ViaBuffer {
+	if a.Via.IsBuffer() {
 		w.In(r.Entry, "is called for an append of %s to nil", doc.Count(a.Guess, "byte"))
 		w.In(r.Guesser, "from nil, the guess is the length needed: %s", doc.Number(a.Guess))
 	} else {

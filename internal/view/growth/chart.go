@@ -17,11 +17,11 @@ func plotted(all []Result, m view.Metric) ([]Result, error) {
 	if !known {
 		return nil, fmt.Errorf("unknown plot %q: use %s, %s, %s or %s", m, Capacity, Factor, Unused, Cost)
 	}
-	if !metric.measurable {
-		all = slices.DeleteFunc(slices.Clone(all), isMeasured)
+	if metric.ofBytes {
+		all = slices.DeleteFunc(slices.Clone(all), lacksBytes)
 	}
 	if len(all) == 0 {
-		return nil, fmt.Errorf("a measured growth has capacities and no bytes: plot %s or %s", Capacity, Factor)
+		return nil, fmt.Errorf("this measured growth has capacities and no bytes: plot %s or %s", Capacity, Factor)
 	}
 	return all, nil
 }
@@ -75,8 +75,10 @@ func stepTip(same []Result, i int, name func([]Result) string) string {
 		s := g.Steps[i]
 		head := fmt.Sprintf("cap %s → %s", doc.Number(s.OldCap), doc.Number(s.Cap))
 		switch {
-		case isMeasured(g):
+		case lacksBytes(g):
 			return head
+		case isMeasured(g):
+			return fmt.Sprintf("%s\n%s, %s\nwaste %s", head, describe.BlockName(s.Block), doc.Size(s.Bytes), doc.Size(s.Waste))
 		case s.Bytes == 0:
 			return head + "\n" + describe.WhyGuess(g.Rules, s)
 		}

@@ -54,12 +54,14 @@ func TestOnlyWhatIsMeasuredIsCalledSo(t *testing.T) {
 	shown := viewtest.Ask(t, Picture(), Request{Targets: here, Element: viewtest.Type("[3]int"), N: 100, Measure: true})
 	for _, m := range everyMetric {
 		hasDots := slices.ContainsFunc(chart(shown, m).Series, func(s doc.Series) bool { return s.Style == doc.Dots && len(s.Points) > 0 })
-		label := shown.As(view.Look{Metric: m}).Says("the same capacities as the model").Doc().Label
-		if want := m == Capacity || m == Factor; hasDots != want || strings.Contains(label, "measured") != want {
+		label := shown.As(view.Look{Metric: m}).Says("the same capacities as the model, in the same blocks").Doc().Label
+		if !hasDots || !strings.Contains(label, "measured") {
 			t.Errorf("%s: dots %v, label %q", m, hasDots, label)
 		}
 	}
-	_, err := viewtest.Ask(t, Picture(), shown.Result.([]Result)[1].Growth).Answer.Doc(view.Look{Metric: Cost})
+	blockless := shown.Result.([]Result)[1].Growth
+	blockless.Allocated = 0
+	_, err := viewtest.Ask(t, Picture(), blockless).Answer.Doc(view.Look{Metric: Cost})
 	testenv.WantError(t, err, "capacities and no bytes")
 }
 

@@ -16,15 +16,14 @@ const (
 )
 
 var metrics = map[view.Metric]struct {
-	x, y   string
-	curves func(Result) []curve
-	// measurable is false for bytes: real appends show only their capacities.
-	measurable bool
+	x, y    string
+	curves  func(Result) []curve
+	ofBytes bool
 }{
-	Capacity: {"len", "cap", capacityCurve, true},
-	Factor:   {"old cap", "new cap / old cap", factorCurve, true},
-	Unused:   {"len", "unused bytes", unusedCurve, false},
-	Cost:     {"len", "bytes so far", costCurves, false},
+	Capacity: {"len", "cap", capacityCurve, false},
+	Factor:   {"old cap", "new cap / old cap", factorCurve, false},
+	Unused:   {"len", "unused bytes", unusedCurve, true},
+	Cost:     {"len", "bytes so far", costCurves, true},
 }
 
 // curve is one line that a metric draws for a growth. For each point, step says

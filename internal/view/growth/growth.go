@@ -117,7 +117,8 @@ func withFacts(all []Result) []Result {
 func agrees(measured sim.Growth, all []Result) *bool {
 	for _, model := range all {
 		if model.Source == sim.Simulated && model.Target == measured.Target && model.Workload == measured.Workload && model.Elem == measured.Elem {
-			return new(slices.Equal(capsSeen(model.Growth), capsSeen(measured)) && model.Cap == measured.Cap)
+			return new(slices.Equal(capsSeen(model.Growth), capsSeen(measured)) && model.Cap == measured.Cap &&
+				(measured.Allocated == 0 || slices.EqualFunc(model.Steps, measured.Steps, func(a, b sim.Step) bool { return a.Same(b.Block) })))
 		}
 	}
 	return nil

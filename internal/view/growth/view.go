@@ -40,7 +40,7 @@ func document(all []Result, look view.Look) (doc.Doc, error) {
 		}
 	}
 	if len(drawn) < len(all) {
-		d.Say("Real appends show capacities and not bytes, so all of this chart is simulated.")
+		d.Say("This runtime did not tell the blocks of the real appends, so all of this chart is simulated.")
 	}
 	stackNote(&d, models, name)
 	d.Add(doc.Block{Fold: stepTables(all, name)})
@@ -48,6 +48,9 @@ func document(all []Result, look view.Look) (doc.Doc, error) {
 }
 
 func isMeasured(g Result) bool { return g.Source == sim.Measured }
+
+// lacksBytes reports whether a growth was measured on a runtime that does not tell its blocks.
+func lacksBytes(g Result) bool { return g.Reallocations > 0 && g.Allocated == 0 }
 
 // reallocations includes that of a call of Grow.
 func reallocations(g Result) []sim.Step {
@@ -112,10 +115,12 @@ func agreement(d *doc.Doc, measured Result) {
 	switch {
 	case measured.AgreesWithModel == nil:
 		d.Say("Real %s on %v ended at cap %s.", calls, measured.Target, doc.Number(measured.Cap))
-	case *measured.AgreesWithModel:
+	case *measured.AgreesWithModel && lacksBytes(measured):
 		d.Say("Real %s on %v gave the same capacities as the model.", calls, measured.Target)
+	case *measured.AgreesWithModel:
+		d.Say("Real %s on %v gave the same capacities as the model, in the same blocks: %s in all.", calls, measured.Target, doc.Size(measured.Allocated))
 	default:
-		d.Alert("Real %s on %v gave other capacities than the model. The measured ones are right.", calls, measured.Target)
+		d.Alert("Real %s on %v gave other capacities or blocks than the model. The measured ones are right.", calls, measured.Target)
 	}
 }
 
@@ -135,8 +140,14 @@ func stepTables(all []Result, name func([]Result) string) *doc.Fold {
 			t.AddRow(length, doc.Number(s.Cap), string(s.Rule), doc.Number(s.Guess), doc.Size(s.Asked), doc.Size(s.Header), describe.BlockName(s.Block), doc.Size(s.Bytes), doc.Size(s.Waste))
 		}
 		if isMeasured(same[0]) {
-			t.Head = t.Head[:2]
-			t.Rows = xslices.Map(t.Rows, func(r doc.Row) doc.Row { return doc.Row{Cells: r.Cells[:2]} })
+			measured := func(cells []string) []string { // without the guess
+				if lacksBytes(same[0]) {
+					return cells[:2]
+				}
+				return slices.Delete(cells, 2, 5)
+			}
+			t.Head = measured(t.Head)
+			t.Rows = xslices.Map(t.Rows, func(r doc.Row) doc.Row { return doc.Row{Cells: measured(r.Cells)} })
 		}
 		t.Shorten(max(2, stepRowsShown/len(groups)))
 	}

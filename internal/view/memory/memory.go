@@ -2,7 +2,11 @@
 package memory
 
 import (
+	"slices"
+
 	"github.com/slicelab/slicelab/internal/doc/outputmeta"
+	"github.com/slicelab/slicelab/internal/live"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/kernelext/inspect"
 )
@@ -13,9 +17,11 @@ type Result struct {
 	Edited   bool      `json:"edited,omitempty"` // the headers "before" and "after" show an edit
 	WordSize int64     `json:"wordSize"`
 	CutRunes []CutRune `json:"cutRunes,omitempty"`
-	// Touching is the pairs of arrays of which the second starts where the first ends.
+	// Touching is the pairs of arrays off the heap of which the second starts where the first ends.
 	Touching [][2]string `json:"touching,omitempty"`
-	Landings []Landing   `json:"landings,omitempty"`
+	// Neighbours is the groups of arrays that the allocator has packed into one block of 16 bytes.
+	Neighbours [][]string `json:"neighbours,omitempty"`
+	Landings   []Landing  `json:"landings,omitempty"`
 }
 
 // Landing is the element that the Data of a bare header is in. Headers are given by index.
@@ -36,12 +42,18 @@ type CutRune struct {
 // Picture returns the picture.
 func Picture() *view.Picture {
 	p := view.New("memory", view.Each(document), view.Result(complete), view.Result(completeEdit))
-	p.Noise = outputmeta.Noise{Addresses: []string{"data", "value", "full"}, Varies: []string{"touching"}}
+	p.NoiseOf = func(result any) outputmeta.Noise {
+		noise := outputmeta.Noise{Addresses: []string{"data", "value", "full"}, Varies: []string{"touching", "neighbours"}}
+		if r, one := result.(Result); !one || slices.ContainsFunc(r.Arrays, isTiny) {
+			noise.Varies = append(noise.Varies, "block.offset")
+		}
+		return noise
+	}
 	return p
 }
 
 func complete(s inspect.Snapshot) Result {
-	r := Result{Snapshot: s, WordSize: s.Target.WordSize(), Touching: touching(s.Arrays)}
+	r := Result{Snapshot: s, WordSize: s.Target.WordSize(), Touching: touching(s.Arrays), Neighbours: neighbours(s.Arrays)}
 	arrays := map[string]inspect.Array{}
 	for _, a := range s.Arrays {
 		arrays[a.Name] = a
@@ -97,7 +109,21 @@ func cutRunes(h inspect.Header, a inspect.Array) (cuts []CutRune) {
 	return cuts
 }
 
+func isTiny(a inspect.Array) bool { return a.Block != nil && a.Block.Tiny }
+
+func neighbours(arrays []inspect.Array) (groups [][]string) {
+	tiny := slices.DeleteFunc(slices.Clone(arrays), func(a inspect.Array) bool { return !isTiny(a) })
+	for _, same := range xslices.GroupBy(tiny, func(a inspect.Array) string { return (a.Data - inspect.Address(a.Block.Offset)).String() }) {
+		if len(same) > 1 {
+			groups = append(groups, xslices.Map(same, func(a inspect.Array) string { return a.Name }))
+		}
+	}
+	return groups
+}
+
+// touching leaves out arrays on the heap, whose blocks tell more.
 func touching(arrays []inspect.Array) (pairs [][2]string) {
+	arrays = slices.DeleteFunc(slices.Clone(arrays), func(a inspect.Array) bool { return a.Block != nil && a.Block.Place == live.OnHeap })
 	ends := map[inspect.Address]string{}
 	for _, a := range arrays {
 		ends[a.Data+inspect.Address(a.Len*a.CellSize)] = a.Name

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/internal/view/viewtest"
 	"github.com/slicelab/slicelab/kernelext/inspect"
@@ -33,8 +34,37 @@ func TestGoldens(t *testing.T) {
 	viewtest.Ask(t, Picture(), testenv.Must(edited, err)).Golden("edit")
 }
 
+var static = []int32{1, 2, 3, 4}
+
+func TestAPieceLooksLikeWhatItKeeps(t *testing.T) {
+	key := strings.Repeat("x", 65_548)[100:107]
+	show(t, inspect.Named("key", key)).Golden("piece").
+		Says("72 KiB (whole pages): unseen 100 B | array A 7 B | unseen 73,621 B", "see 7 B of array A's block, and keep all 72 KiB of it alive").
+		HasFacts(`"block":{"place":"heap","bytes":73728,"class":0,"offset":100,`)
+}
+
+func TestBytesBesideAStringAreInHexToo(t *testing.T) {
+	show(t, inspect.Named("text", "go"), inspect.Named("bytes", []byte("go"))).Says("array A: [67 6f]", "array B: [67 6f")
+}
+
+func TestEscapesFitTheirCells(t *testing.T) {
+	scene := testenv.Must(show(t, inspect.Named("text", "a\x00\x00\u200b")).Doc().Picture()).Scene
+	end := 0
+	for _, l := range scene.Labels {
+		if strings.HasPrefix(l.Text, `\`) {
+			if l.Left() < end || strings.HasSuffix(l.Text, "…") {
+				t.Errorf("%s starts at %d, and the one before ends at %d", l.Text, l.Left(), end)
+			}
+			end = l.Left() + doc.TextWidth(l.Text, l.Size)
+		}
+	}
+	if end == 0 {
+		t.Error("no escape is drawn")
+	}
+}
+
 func TestJSONHoldsWhatThePictureStates(t *testing.T) {
-	text, array := "a世", []int32{1, 2, 3, 4}
+	text, array := "a世", static
 	show(t, inspect.Named("text", text), inspect.Named("cut", text[2:])).HasFacts(`"cutRunes":[{"header":"cut","edge":"start","rune":"世"}]`)
 	show(t, inspect.Named("left", array[:2:2]), inspect.Named("right", array[2:])).Says("B starts where A ends").HasFacts(`"touching":[["A","B"]]`)
 }
@@ -45,7 +75,7 @@ func TestSplitPartsLieInTheirLine(t *testing.T) {
 	clones := []string{strings.Clone(parts[0]), strings.Clone(parts[1])}
 	show(t, inspect.Named("line", line), inspect.Named("parts", parts), inspect.Named("clones", clones)).Golden("split").
 		Says("parts[1]: len 3, at A + 3", "clones[1]: len 3, at E + 0")
-	show(t, inspect.Named("parts", parts)).Says("give Memory that text too")
+	show(t, inspect.Named("parts", parts)).Says("give Memory the text too")
 }
 
 func rowsOf(flat []int32) (rows [][]int32) {

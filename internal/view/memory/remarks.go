@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -79,7 +80,30 @@ func sayEdgeCases(d *doc.Doc, c Result) {
 	}
 	if c.Touching != nil {
 		touching := xslices.Map(c.Touching, func(pair [2]string) string { return pair[1] + " starts where " + pair[0] + " ends" })
-		d.Add(doc.Block{Aside: shortList(touching) + ". They share nothing. Headers cannot tell neighbours from parts of one allocation."})
+		d.Add(doc.Block{Aside: shortList(touching) + ". They do not overlap. Off the heap, nothing tells neighbours from parts of one array."})
+	}
+	for _, names := range c.Neighbours {
+		d.Add(doc.Block{Aside: "arrays " + shortList(names) + " share one heap block of 16 B, which stays alive while any of them does."})
+	}
+}
+
+var unread = map[string]string{
+	live.InMap: "in a map", live.InClosure: "that a function value has captured", live.InChannel: "in a channel",
+	live.InLibrary: "inside the standard library's own types", live.Untyped: "behind an unsafe.Pointer",
+	live.TooDeep: fmt.Sprintf("more than %d levels deep", live.MaxDepth), live.TooMany: "past the first " + doc.Number(inspect.MaxHeaders),
+}
+
+// sayBlocks tells of the arrays that are the lesser part of their block.
+func sayBlocks(d *doc.Doc, s Result) {
+	said := 0
+	for _, a := range s.Arrays {
+		if b := a.Block; b != nil && b.Unseen > b.Seen() && said < mostListed {
+			said++
+			d.Say("The headers here see %s of array %s's block, and keep all %s of it alive.", doc.ShortSize(b.Seen()), a.Name, doc.ShortSize(b.Bytes))
+		}
+	}
+	if said > 0 {
+		d.Say("The collector frees a whole block or none of it. If nothing else needs the rest, keep a copy: strings.Clone or slices.Clone.")
 	}
 }
 
@@ -96,9 +120,10 @@ func sayWhatIsNotDrawn(d *doc.Doc, s Result) {
 		d.Say("%s. The arrays, colours and warnings take every row into account.", omitted)
 	}
 	if s.Partial {
-		d.Alert("Some slices or strings were not read, so nothing here speaks for them: those in a map, nested too deeply, or past the first %s.", doc.Number(inspect.MaxHeaders))
+		where := xslices.Map(s.Unread, func(where string) string { return unread[where] })
+		d.Alert("Slices and strings %s were not read, so nothing here speaks for them.", cmp.Or(doc.List(where), "in some places"))
 	}
 	if s.StringValues > 0 {
-		d.Say("Strings within elements are shown by value. To see whether they were cut from one text, give Memory that text too.")
+		d.Say("Strings within elements are shown by value. In static data, or within 16 B, Go cannot tell whether they were cut from one text: to see that, give Memory the text too.")
 	}
 }

@@ -28,19 +28,27 @@ func document(s Result) doc.Doc {
 		headerTable(&d, s)
 	}
 	sayOverwrites(&d, s)
+	sayBlocks(&d, s)
 	sayBareHeaders(&d, s)
 	sayEdgeCases(&d, s)
 	sayWhatIsNotDrawn(&d, s)
-	if len(s.Arrays) > 0 && !s.Single {
-		d.Say("Offsets count from the first element that a header reaches. A header does not tell where its allocation starts or ends.")
-	}
 	return d
 }
 
 func recordHeaders(d *doc.Doc, s Result) {
-	d.Record("source", "go", "arch", "name", "type", "data", "array", "offset", "len", "cap", "elemSize")
+	d.Record("source", "go", "arch", "name", "type", "data", "array", "offset", "len", "cap", "elemSize", "place", "blockBytes", "blockClass", "blockOffset")
+	blocks := map[string][]any{}
+	for _, a := range s.Arrays {
+		if b := a.Block; b != nil {
+			blocks[a.Name] = []any{b.Place, b.Bytes, b.Class, b.Offset}
+		}
+	}
 	for _, h := range s.Headers {
-		d.Record(s.Source, s.Target.Go, s.Target.Arch, h.Name, h.Type, h.Data, h.Array, h.Offset, h.Len, h.Cap, h.ElemSize)
+		block, known := blocks[h.Array]
+		if !known {
+			block = []any{"", "", "", ""}
+		}
+		d.Record(append([]any{s.Source, s.Target.Go, s.Target.Arch, h.Name, h.Type, h.Data, h.Array, h.Offset, h.Len, h.Cap, h.ElemSize}, block...)...)
 	}
 }
 

@@ -17,13 +17,26 @@ func document(v measure.Verdict) doc.Doc {
 		if v.Writes > 0 {
 			d.Say("So did all %s of Write and Grow on a bytes.Buffer or a strings.Builder.", doc.Count(int64(v.Writes), "call"))
 		}
+		if v.Blocks > 0 {
+			d.Say("The %s that they allocated had the predicted size class and malloc header too.", doc.Count(int64(v.Blocks), "heap block"))
+		} else {
+			d.Say("This runtime does not tell its heap blocks, so their classes and headers were not compared.")
+		}
 		return d
 	}
 	d.Alert("%s of %s appends and writes differ from the model. The first:", doc.Number(int64(v.Differ)), doc.Number(int64(v.Cases+v.Writes)))
 	t := d.Table("element or call", "len", "cap", "add", "measured", "simulated")
 	for _, m := range v.Mismatches {
-		t.AddRow(describe.Type(m.Type), doc.Number(m.Len), doc.Number(m.Cap), doc.Number(m.Add), doc.Number(m.Measured), doc.Number(m.Simulated))
+		t.AddRow(describe.Type(m.Type), doc.Number(m.Len), doc.Number(m.Cap), doc.Number(m.Add), outcome(m.Measured, m.MeasuredBlock), outcome(m.Simulated, m.SimulatedBlock))
 		d.Record(m.Type, m.Len, m.Cap, m.Add, m.Measured, m.Simulated)
 	}
 	return d
+}
+
+// outcome is a capacity, with its block if that is what differs.
+func outcome(capacity int64, b sim.Block) string {
+	if b.Bytes == 0 {
+		return doc.Number(capacity)
+	}
+	return fmt.Sprintf("%s in %s (%s, header %s)", doc.Number(capacity), doc.Size(b.Bytes), describe.BlockName(b), doc.Size(b.Header))
 }

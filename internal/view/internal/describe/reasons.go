@@ -26,7 +26,7 @@ func WhyGuess(r sim.Rules, s sim.Step) string {
 	case sim.RuleOverflow:
 		return "growing further would overflow int, so take the length needed"
 	case sim.RuleSmallStart:
-		return fmt.Sprintf("an empty Buffer starts with %d bytes, if that is enough", sim.SmallStart)
+		return fmt.Sprintf("a zero Buffer starts with %d bytes, if that is enough; one from NewBuffer([]byte{}) does not", sim.SmallStart)
 	case sim.RuleAlwaysDouble:
 		return "a Buffer doubles its cap, however large it is"
 	case sim.RuleTwicePlus:

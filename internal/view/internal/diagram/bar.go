@@ -13,6 +13,7 @@ var (
 	Spare    = doc.Box{Fill: doc.PaleOrange, Stroke: doc.Orange, Dashed: true}
 	Overhead = doc.Box{Fill: doc.Purple, Stroke: doc.Faint}
 	Waste    = doc.Box{Fill: doc.Grey, Stroke: doc.Rule}
+	Unseen   = doc.Box{Fill: "#f9d9c8", Stroke: doc.Vermilion}
 )
 
 // Segment is a run of bytes in a bar.

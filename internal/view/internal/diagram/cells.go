@@ -58,6 +58,9 @@ func (p memoryPainter) cells(a inspect.Array, headers []inspect.Header, y int) s
 	limit, width := min(max(rowColumns/len(a.Cells), 7), 40), 26
 	for _, c := range a.Cells {
 		width = max(width, doc.TextWidth(fit(c.Value, min(limit, evenColumns)), doc.FontSize)+10)
+		if c.RuneLen > 0 { // an escape is wider than its byte
+			width = max(width, (doc.TextWidth(c.Rune, doc.FontSize)+6)/c.RuneLen)
+		}
 	}
 	s, x := strip{cells: a.Cells}, p.cellsX()
 	for i, c := range a.Cells {
@@ -85,6 +88,8 @@ func (p memoryPainter) cells(a inspect.Array, headers []inspect.Header, y int) s
 func (p memoryPainter) lookOf(a inspect.Array, c inspect.Cell, headers []inspect.Header) doc.Box {
 	offset, look := c.Index*a.CellSize, unheldLook
 	switch {
+	case c.Value == live.Unseen:
+		return Unseen
 	case c.Changed:
 		return changedLook
 	case p.doomed[a.Data+inspect.Address(offset)] || c.Omitted == live.Overwrites:
@@ -111,7 +116,7 @@ func (p memoryPainter) runes(s strip, y int) (below int) {
 	for _, c := range s.cells {
 		if c.RuneLen > 0 {
 			left, right := s.edge(c.Index, false), s.edge(c.Index+int64(c.RuneLen), true)
-			p.AddCell(doc.Box{X: left, Y: y, W: right - left, H: 20, Stroke: doc.Rule}, doc.Cut(c.Rune, (right-left)*10/(6*doc.FontSize)+1))
+			p.AddCell(doc.Box{X: left, Y: y, W: right - left, H: 20, Stroke: doc.Rule}, doc.Cut(c.Rune, max((right-left)*10/(6*doc.FontSize), 2)))
 			below = y + 20
 		}
 	}

@@ -68,6 +68,7 @@ func Memory(c inspect.Contents, overwrites []inspect.Overwrite, l Layout) *doc.S
 	})
 	p.AddLegend(slices.DeleteFunc([]doc.Key{
 		{Look: Used, Text: "within len"}, {Look: Spare, Text: "spare capacity"}, {Look: unheldLook, Text: "out of reach"},
+		{Look: Unseen, Text: "kept alive, seen by no header"}, {Look: Overhead, Text: "malloc header"}, {Look: Waste, Text: "rounding"},
 		{Look: doomedLook, Text: "! next append overwrites"}, {Look: changedLook, Text: "changed"},
 	}, func(k doc.Key) bool { return !p.looks[k.Look] }))
 	return p.Scene
@@ -150,7 +151,7 @@ func (p memoryPainter) array(a inspect.Array, headers []inspect.Header, top int)
 	if a.Elem == "" {
 		title = doc.Count(a.Len, "cell") + " of " + doc.Size(a.CellSize)
 	}
-	if slices.ContainsFunc(headers, func(h inspect.Header) bool { return h.Kind == "string" }) {
+	if a.Hex || slices.ContainsFunc(headers, func(h inspect.Header) bool { return h.Kind == "string" }) {
 		title += ", in hex"
 	}
 	title += explainMarks(a)
@@ -160,9 +161,13 @@ func (p memoryPainter) array(a inspect.Array, headers []inspect.Header, top int)
 	if len(headers) == 0 {
 		title += ", left behind"
 	}
+	if a.Block != nil {
+		title += ", " + Where(*a.Block)
+	}
 	end := p.AddLabel(doc.Label{X: p.cellsX(), Y: top + 14, Text: "array " + a.Name, Bold: true})
 	p.AddLabel(doc.Label{X: end + 10, Y: top + 14, Size: doc.SmallFont, Text: title, Color: doc.Faint,
 		Full: fullIfCut("element of "+a.Name, elem, doc.Cut(elem, typeColumns))})
+	top += p.block(a, top+22)
 	s := p.cells(a, headers, top+32)
 	y := p.runes(s, top+32+cellHeight) + 6
 	p.headers(y, headers, func(h inspect.Header, y int) {
@@ -186,7 +191,7 @@ func (p memoryPainter) array(a inspect.Array, headers []inspect.Header, top int)
 
 // explainMarks says what the cells in which no value starts stand for.
 func explainMarks(a inspect.Array) (text string) {
-	for _, mark := range [][2]string{{live.Continued, "continues a value"}, {live.Padding, "is padding"}} {
+	for _, mark := range [][2]string{{live.Continued, "continues a value"}, {live.Padding, "is padding"}, {live.Unseen, "is not read"}} {
 		if slices.ContainsFunc(a.Cells, func(c inspect.Cell) bool { return c.Value == mark[0] }) {
 			text += ", " + mark[0] + " " + mark[1]
 		}

@@ -27,6 +27,9 @@ func memoryText(c inspect.Contents) string {
 			fmt.Fprintf(&b, "  %s", strings.Join(strings.Fields(runes), " "))
 		}
 		b.WriteString("\n")
+		if a.Block != nil {
+			fmt.Fprintf(&b, "  %s is %s\n", a.Name, blockText(a))
+		}
 		for _, cell := range a.Cells {
 			if cell.Full != "" {
 				fmt.Fprintf(&b, "  %s\n", inFull(a, cell))

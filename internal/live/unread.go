@@ -1,0 +1,98 @@
+package live
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// This file is about what a [Finder] does not enter.
+
+// Where headers may be that were not read.
+const (
+	InMap     = "map"
+	InClosure = "closure"
+	InChannel = "channel"
+	InLibrary = "library" // the insides of a sync.Map, a context, a file and the like
+	Untyped   = "unsafe"  // behind an unsafe.Pointer
+	TooDeep   = "depth"
+	TooMany   = "count"
+)
+
+// isLibraryDetail keeps the walk out of the unexported insides of files, times
+// and the like, which only their own package may read safely.
+func isLibraryDetail(pkgPath string) bool {
+	first, _, _ := strings.Cut(pkgPath, "/")
+	return slices.Contains([]string{"context", "crypto", "internal", "log", "net", "os", "reflect", "regexp", "runtime", "sync", "testing", "time"}, first)
+}
+
+// isContainer reports whether a library may hold the slices of its user.
+func isContainer(pkgPath string) bool { return pkgPath != "time" }
+
+// holds reports whether a value of a type can lead to a header that the finder takes or notes.
+func (f *Finder) holds(t reflect.Type) bool {
+	if !f.Thorough {
+		return f.leadsTo(t)
+	}
+	holds, known := f.holding[t]
+	if !known {
+		if f.holding == nil {
+			f.holding = map[reflect.Type]bool{}
+		}
+		f.holding[t] = true // a type that leads back to itself has a pointer to follow
+		holds = f.leadsTo(t)
+		f.holding[t] = holds
+	}
+	return holds
+}
+
+func (f *Finder) leadsTo(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Pointer:
+		if f.Thorough {
+			return t.Elem().Kind() == reflect.Array || f.holds(t.Elem())
+		}
+		return f.Pointers && new(Finder).holds(t.Elem()) // only one, so that a linked list is not walked
+	case reflect.Array:
+		return f.holds(t.Elem())
+	case reflect.Struct:
+		for i := range t.NumField() {
+			field := t.Field(i)
+			if (!isLibraryDetail(field.PkgPath) || f.Thorough && isContainer(field.PkgPath)) && f.holds(field.Type) {
+				return true
+			}
+		}
+	case reflect.Interface, reflect.Map, reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		return f.Thorough
+	}
+	return t.Kind() == reflect.Slice || f.Strings && t.Kind() == reflect.String
+}
+
+// omit notes n values of a type that are not read.
+func (f *Finder) omit(where string, t reflect.Type, n int) {
+	if f.holds(t) && (n > 0 || !f.Thorough) {
+		f.note(where)
+	}
+	if new(Finder).holds(t) {
+		f.Omitted += n
+	}
+}
+
+// passOver notes a function, a channel or an unsafe.Pointer if it may hide a header.
+func (f *Finder) passOver(v reflect.Value) {
+	switch {
+	case !f.Thorough || v.IsNil():
+	case v.Kind() == reflect.UnsafePointer:
+		f.note(Untyped)
+	case v.Kind() == reflect.Func:
+		f.note(InClosure)
+	case v.Len() > 0 && f.holds(v.Type().Elem()):
+		f.note(InChannel)
+	}
+}
+
+func (f *Finder) note(where string) {
+	if f.Partial = true; !slices.Contains(f.Unread, where) {
+		f.Unread = append(f.Unread, where)
+	}
+}
