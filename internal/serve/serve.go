@@ -21,6 +21,11 @@ func Call(ctx context.Context, call wire.Call, progress func(line string)) (out 
 	if call.Version != wire.Version {
 		return out, wire.ErrVersion
 	}
+	for _, path := range call.SaveAs {
+		if err := export.CheckSave(path); err != nil {
+			return out, err
+		}
+	}
 	given, err := call.Input.Unpack(pictures.All.Inputs())
 	if err != nil {
 		return out, err

@@ -5,14 +5,13 @@ import (
 	"go/ast"
 	"go/token"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/tools/imports"
 
+	"github.com/slicelab/slicelab/internal/gocode/decls"
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
 )
 
@@ -77,11 +76,8 @@ func (d *draft) complete(file *ast.File) (changed bool, err error) {
 		}
 	}
 	for _, spec := range file.Imports {
-		imported, _ := strconv.Unquote(spec.Path.Value)
-		name := path.Base(majorVersion.ReplaceAllString(imported, ""))
-		if spec.Name != nil {
-			name = spec.Name.Name
-		} else if packages[name] == nil && !isThirdParty(imported) {
+		name := decls.ImportName(spec)
+		if spec.Name == nil && packages[name] == nil && !isThirdParty(decls.ImportPath(spec)) {
 			return d.blank(spec.Path.Value), nil
 		}
 		delete(packages, name)
@@ -114,8 +110,6 @@ func pathWithSymbols(name string, symbols []string, likely string) (string, erro
 	}
 	return likely, err
 }
-
-var majorVersion = regexp.MustCompile(`/v\d+$`)
 
 func isThirdParty(importPath string) bool {
 	first, _, _ := strings.Cut(importPath, "/")

@@ -3,8 +3,6 @@ package trace
 import (
 	"context"
 	"fmt"
-	"go/ast"
-	"go/build"
 	"go/parser"
 	"go/token"
 	"io"
@@ -56,25 +54,9 @@ func (o Options) siblings(ctx context.Context) (paths []string) {
 	for name := range strings.Lines(string(out)) {
 		path := filepath.Join(o.Dir, strings.TrimSpace(name))
 		syntax, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
-		if err == nil && path != o.file && syntax.Name.Name == "main" &&
-			!slices.ContainsFunc(syntax.Decls, func(d ast.Decl) bool { return slices.Contains(declaredBy(d), "main") }) {
+		if err == nil && path != o.file && syntax.Name.Name == "main" && syntax.Scope.Lookup("main") == nil {
 			paths = append(paths, path)
 		}
 	}
 	return paths
-}
-
-// packageFiles parses the files of a package that are built on this machine. It passes over what it cannot read.
-func packageFiles(fset *token.FileSet, dir, name string) map[string]*ast.File {
-	files := map[string]*ast.File{}
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if match, _ := build.Default.MatchFile(dir, entry.Name()); match && strings.HasSuffix(entry.Name(), ".go") {
-			path := filepath.Join(dir, entry.Name())
-			if syntax, err := parser.ParseFile(fset, path, nil, parser.ParseComments); err == nil && syntax.Name.Name == name {
-				files[path] = syntax
-			}
-		}
-	}
-	return files
 }

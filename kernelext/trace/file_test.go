@@ -59,7 +59,6 @@ func main() {
 }
 
 func TestFuncTakesTheDeclarationsThatItNeeds(t *testing.T) {
-	t.Parallel()
 	file := filepath.Join(unpack(t, `
 -- main.go --
 package main
@@ -81,6 +80,11 @@ func main() {
 }
 `), "main.go")
 	if r := testenv.Must(trace.RunFunc(t.Context(), file, 12, trace.Options{})); r.Stdout != "[Ms Ann] 0\n" {
+		t.Errorf("printed %q from:\n%s", r.Stdout, r.Code)
+	}
+	t.Setenv("GONB_TMP_DIR", filepath.Dir(file))
+	r := testenv.Must(trace.RunInNotebook(t.Context(), "unused := 1\nfmt.Println(names, unused)", trace.Options{NoCures: true}))
+	if r.Stdout != "[Ms Ann] 1\n" {
 		t.Errorf("printed %q from:\n%s", r.Stdout, r.Code)
 	}
 	_, err := trace.RunFunc(t.Context(), file, 16, trace.Options{})

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/gocode/decls"
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
 )
 
@@ -23,8 +24,8 @@ import (
 type loader struct {
 	ctx     context.Context
 	arch    string
-	file    string // declares the bare names, if not empty
-	cell    *cell  // the file, once it is needed
+	file    string       // declares the bare names, if not empty
+	cell    *decls.Index // the file, once it is needed
 	fset    *token.FileSet
 	checked map[string]*types.Package
 }

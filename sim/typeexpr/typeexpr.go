@@ -6,6 +6,7 @@ import (
 	"context"
 	"go/types"
 
+	"github.com/slicelab/slicelab/internal/gocode/decls"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
 	"github.com/slicelab/slicelab/sim/typeexpr/internal/syntax"
@@ -25,7 +26,7 @@ func Parse(ctx context.Context, expr string, t sim.Target) (layout.Type, error) 
 // ParseInNotebook is [Parse], and under gonb it also knows the types that the
 // notebook declares.
 func ParseInNotebook(ctx context.Context, expr string, t sim.Target) (layout.Type, error) {
-	return ParseIn(ctx, cellFile(), expr, t)
+	return ParseIn(ctx, decls.CellFile(), expr, t)
 }
 
 // ParseIn is [Parse] with the types and constants of a Go file in scope. An

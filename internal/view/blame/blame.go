@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/doc/outputmeta"
@@ -22,9 +21,11 @@ func Picture() *view.Picture {
 }
 
 func answer(ctx context.Context, env view.Env, q request.Blame) ([]blame.Result, error) {
+	step, stop := env.Steps("blame")
+	defer stop()
 	result, err := blame.Run(ctx, blame.Options{
 		Dir: q.Dir, Packages: q.Packages, TestFlags: q.TestFlags, Dependencies: q.Dependencies, Timeout: q.TimeLimit,
-		Progress: eachSecond(env.Progress),
+		Progress: func(p blame.Progress) { step(inWords(p)) },
 	})
 	return []blame.Result{result}, err
 }
@@ -40,20 +41,12 @@ var doing = map[blame.Stage]string{
 	blame.Stressing: "testing with spare capacity", blame.Searching: "trying cures on", blame.Proving: "proving a cure on",
 }
 
-// eachSecond shows at most one step a second, and every step that may be long.
-func eachSecond(show func(string)) func(blame.Progress) {
-	var shown time.Time
-	return func(p blame.Progress) {
-		if time.Since(shown) < time.Second && (p.Stage == blame.Searching || p.Stage == blame.Proving || p.Runs > 0) {
-			return
-		}
-		shown = time.Now()
-		line := strings.Join(strings.Fields(fmt.Sprint("blame: ", doing[p.Stage], " ", p.Package, " ", p.Test)), " ")
-		if p.Runs > 0 {
-			line += " (" + count(p.Runs, "run") + " so far)"
-		}
-		show(doc.OneLine(line))
+func inWords(p blame.Progress) string {
+	step := strings.Join(strings.Fields(fmt.Sprint(doing[p.Stage], " ", p.Package, " ", p.Test)), " ")
+	if p.Runs > 0 {
+		step += ", " + count(p.Runs, "run") + " so far"
 	}
+	return step
 }
 
 func count(n int, noun string) string { return doc.Count(int64(n), noun) }

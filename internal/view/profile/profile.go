@@ -62,10 +62,10 @@ func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, err
 			return nil, err
 		}
 	}
-	progress := newTicker(env.Progress)
-	o.Progress = progress.set
+	var stop func()
+	o.Progress, stop = env.Steps("profile")
 	found, err := profile.Run(ctx, o)
-	progress.stop()
+	stop()
 	if err != nil {
 		return nil, err
 	}
