@@ -10,11 +10,22 @@ import (
 // show. It marks the answer from the model, and only then explains.
 func QuizCap[T any](oldLen, oldCap, add int, options ...Option) {
 	q := request.Cap{Append: explain.Request{Element: elementOf[T](), Start: view.Start{Len: int64(oldLen), Cap: int64(oldCap)}, Add: int64(add)}}
-	draw("QuizCap", &q, options, &q.Append.Targets, &q.Append.Element, &q.Append.Start, &q.Append.Place)
+	draw("QuizCap", &q, options, &q.Append.Targets, &q.Append.Element, &q.Append.Start, &q.Append.Place, &q.Words)
 }
 
 // QuizOutput shows a program, in any form that [Trace] takes, and asks the reader
 // what it prints. It marks the answer from a real run, and only then shows the trace.
 func QuizOutput(src string, options ...Option) {
-	draw("QuizOutput", request.Output{Source: src}, options)
+	q := request.Output{Source: src}
+	draw("QuizOutput", &q, options, &q.Words)
+}
+
+// Question has a quiz ask in your own words, in any language.
+func Question(text string) Option {
+	return option("Question", func(w *request.Words) { w.Question = text })
+}
+
+// Explanation adds your own words to a quiz's answer, above the picture. Each line is a paragraph.
+func Explanation(text string) Option {
+	return option("Explanation", func(w *request.Words) { w.Explanation = text })
 }

@@ -13,4 +13,5 @@ type Field struct {
 	Value   string   `json:"value"`
 	Choices []string `json:"choices,omitempty"` // without them, it is typed
 	Columns int      `json:"columns,omitempty"` // how wide it is, if typed
+	Hidden  bool     `json:"hidden,omitempty"`  // a button of the picture sets it
 }

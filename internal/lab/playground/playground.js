@@ -8,6 +8,9 @@ const inputsOf = (section) => /** @type {(HTMLInputElement | HTMLSelectElement)[
 /** @type {WeakMap<Element, string>} */
 const initialValues = new WeakMap();
 
+/** Has the open tab lead back to its question. */
+const keepQuestion = () => playground.querySelector("nav a[aria-current]")?.setAttribute("href", location.hash);
+
 function followAddress() {
   const [name, query] = location.hash.slice(1).split(/\?(.*)/);
   const sections = [...playground.querySelectorAll("section")];
@@ -16,24 +19,38 @@ function followAddress() {
     section.hidden = section !== open;
     playground.querySelectorAll("nav a")[i].ariaCurrent = section === open ? "page" : null;
   });
+  if (open.dataset.tab === name) keepQuestion();
   const values = new URLSearchParams(query);
   let differs = false;
   for (const input of inputsOf(open)) {
-    if (!initialValues.has(input)) initialValues.set(input, input.value);
     const value = values.get(input.name) ?? initialValues.get(input) ?? "";
     if (input instanceof HTMLSelectElement && ![...input.options].some((option) => option.value === value)) input.add(new Option(value, value), 0);
     differs ||= input.value !== value;
     input.value = value;
   }
   if (differs) open.querySelector(".slicelab-controls")?.dispatchEvent(new Event("input"));
+  if ("ready" in open.dataset) delete playground.dataset.asked;
 }
 
-playground.addEventListener("input", (event) => {
-  const section = /** @type {HTMLElement} */ (/** @type {Element} */ (event.target).closest("section"));
-  const address = `#${section.dataset.tab}?${new URLSearchParams(inputsOf(section).map((input) => [input.name, input.value]))}`;
-  history.replaceState(null, "", address);
-  playground.querySelector("nav a[aria-current]")?.setAttribute("href", address);
+/** @param {Event} event */
+const sectionOf = (event) => /** @type {HTMLElement} */ (/** @type {Element} */ (event.target).closest("section"));
+
+/** @param {Event} event */
+function writeAddress(event) {
+  const section = sectionOf(event);
+  history.replaceState(null, "", `#${section.dataset.tab}?${new URLSearchParams(inputsOf(section).map((input) => [input.name, input.value]))}`);
+  keepQuestion();
+}
+
+// Until the controls hold a link's question, the saved answers are to another one.
+if (location.hash.includes("?")) playground.dataset.asked = "";
+playground.addEventListener("input", writeAddress);
+playground.addEventListener("slicelab-choice", writeAddress);
+playground.addEventListener("slicelab-ready", (event) => {
+  const section = sectionOf(event);
+  section.dataset.ready = "";
+  for (const input of inputsOf(section)) initialValues.set(input, input.value);
+  followAddress();
 });
-playground.addEventListener("slicelab-ready", followAddress);
 addEventListener("DOMContentLoaded", followAddress);
 addEventListener("hashchange", followAddress);

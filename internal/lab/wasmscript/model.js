@@ -21,5 +21,8 @@ function offerModel(defineGo, packed) {
   };
   /** @type {ReturnType<typeof start> | undefined} */
   let started;
-  Object.assign(window, { slicelabModel: () => (started ??= start()) });
+  Object.assign(window, { slicelabModel: () => (started ??= start().catch((error) => {
+    started = undefined; // so that it can be tried again
+    throw error;
+  })) });
 }

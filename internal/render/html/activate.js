@@ -65,3 +65,17 @@ function printOnly(node) {
   node.classList.add("slicelab-print");
   return node;
 }
+
+/**
+ * Keeps the keys that work a field or a button within root from the page, for as
+ * long as that has the focus. JupyterLab would cancel Enter, and a deck would turn.
+ * @param {HTMLElement} root
+ */
+function ownKeys(root) {
+  root.addEventListener("beforeinput", (event) => event.stopPropagation(), true);
+  root.addEventListener("keydown", (event) => {
+    const shortcut = event.ctrlKey || event.metaKey || event.key === "Escape" || (event.shiftKey && event.key === "Enter");
+    if (event.target instanceof HTMLButtonElement ? [" ", "Enter"].includes(event.key) && !shortcut : !shortcut) event.stopPropagation();
+  });
+  return root;
+}

@@ -21,7 +21,9 @@ async function loadECharts({ served, cdn, integrity }) {
   const config = document.getElementById("jupyter-config-data");
   const urls = config ? [JSON.parse(config.textContent ?? "").baseUrl + served, cdn] : [cdn];
   for (const url of urls) {
-    const response = await fetch(url, { integrity }).catch(() => null);
+    // JupyterHub takes a login's cookie only with this header, which is for no other host.
+    const token = url === cdn ? undefined : document.cookie.match(/(?:^|; )_xsrf=([^;]*)/)?.[1];
+    const response = await fetch(url, { integrity, headers: token ? { "X-XSRFToken": token } : {} }).catch(() => null);
     if (!response?.ok) continue;
     // Run as a CommonJS module, so that no AMD loader on the page takes it.
     const exports = /** @type {ECharts} */ ({});
@@ -87,6 +89,7 @@ function chartControls(view, draw) {
     view.log = !view.log;
     scale.textContent = other();
     reset();
+    scale.dispatchEvent(new CustomEvent("slicelab-choice", { bubbles: true, detail: { axes: view.log ? "log" : "linear" } }));
   });
   const hint = matchMedia("(pointer: coarse)").matches ? "Drag the slider's ends to zoom. Tap for the reason." : "Drag the slider's ends, or Ctrl-scroll, to zoom. Hover for the reason.";
   return screenOnly(element("div", "font-size:12px;display:flex;flex-wrap:wrap;gap:4px 6px;align-items:center", scale, button("Reset zoom", reset), hint));

@@ -42,7 +42,7 @@ func Render(d doc.Doc, draw DrawChart) (string, error) {
 		return "", err
 	}
 	if d.Controls != nil {
-		p.needs("controls.js")
+		p.needs("controls-model.js", "controls.js")
 	}
 	var out strings.Builder
 	err = templates.ExecuteTemplate(&out, "doc", p)
@@ -65,7 +65,7 @@ func (p *page) prepare(blocks []doc.Block) (ready []doc.Block, err error) {
 			*b.Figure, err = p.draw(b.Chart, p.Doc)
 		case b.Fold != nil:
 			if b.Fold = new(*b.Fold); b.Fold.Quiz != nil {
-				p.needs("quiz.js")
+				p.needs("quiz-mark.js", "quiz.js")
 			}
 			b.Fold.Blocks, err = p.prepare(b.Fold.Blocks)
 		case b.Stepper != nil:

@@ -1,31 +1,9 @@
-/**
- * @typedef {{prompt: string, number?: boolean, right: string[], hints?: Record<string, string>}} Quiz
- */
-
-/**
- * Marks an answer, or returns nothing for one that cannot be marked.
- * @param {Quiz} quiz
- * @param {string} typed
- */
-function mark({ number, right, hints }, typed) {
-  /** @param {string} text */
-  const plain = (text) => text.trim().replace(/\s+/g, " ").replace(/([[{]) | ([\]}])/g, "$1$2");
-  const digits = typed.normalize("NFKC").replace(/^\s*cap\s*[=:]?|[\s,_]/gi, "");
-  if (number ? !/^\d+$/.test(digits) : !plain(typed)) return undefined;
-  const answer = number ? String(BigInt(digits)) : plain(typed);
-  if (right.some((each) => plain(each) === answer)) return { right: true, text: "Right." };
-  const hint = right.some((each) => plain(each).toLowerCase() === answer.toLowerCase())
-    ? "Only the letter case differs."
-    : new Map(Object.entries(hints ?? {})).get(answer) ?? "";
-  return { right: false, text: `Not right. ${hint}` };
-}
-
 activate(".slicelab-quiz", (root, /** @type {Quiz} */ quiz) => {
   const fold = /** @type {HTMLDetailsElement} */ (root.nextElementSibling);
   const style = "font:inherit;font-family:monospace;color:inherit;background:none;border:1px solid #8a929b;border-radius:3px;padding:2px 4px;box-sizing:border-box";
   const input = quiz.number
     ? Object.assign(element("input", `${style};width:12ch`), { inputMode: "numeric" })
-    : Object.assign(element("textarea", `${style};width:min(100%,420px)`), { rows: 2 });
+    : Object.assign(element("textarea", `${style};width:min(100%,420px)`), { rows: 3 });
   Object.assign(input, { spellcheck: false, autocapitalize: "off", autocomplete: "off", ariaLabel: quiz.prompt });
   const verdict = Object.assign(element("div", ""), { role: "status" });
 
@@ -34,16 +12,19 @@ activate(".slicelab-quiz", (root, /** @type {Quiz} */ quiz) => {
     fold.open = true;
   };
   const check = () => {
-    const marked = mark(quiz, input.value);
+    const marked = quizMark(quiz, input.value);
     const color = marked ? (marked.right ? "#009e73" : "#d55e00") : "#8a929b";
     verdict.style.cssText = `margin:6px 0;max-width:840px;padding:4px 8px;border-left:4px solid ${color};background:${color}22`;
     verdict.textContent = marked?.text ?? (quiz.number ? "Write a whole number." : "Write your answer first.");
     if (marked) explain();
   };
   input.onkeydown = (event) => {
-    if (event.key === "Enter" && quiz.number && !event.shiftKey) check();
+    if (event.key === "Enter" && quiz.number && !event.shiftKey && !event.isComposing) check();
+  };
+  input.oninput = () => {
+    verdict.style.cssText = verdict.textContent = "";
   };
   fold.style.display = "none";
-  root.append(screenOnly(element("div", "display:flex;flex-wrap:wrap;gap:6px;align-items:center;margin:6px 0",
-    quiz.prompt, input, button("Check", check), button("Show the answer", explain))), verdict);
+  root.append(screenOnly(ownKeys(element("div", "display:flex;flex-wrap:wrap;gap:6px;align-items:center;margin:6px 0",
+    quiz.prompt, input, button("Check", check), button("Show the answer", explain)))), verdict);
 });

@@ -3,10 +3,13 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"reflect"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/render/html"
@@ -17,9 +20,6 @@ import (
 	"github.com/slicelab/slicelab/internal/view/form"
 	"github.com/slicelab/slicelab/internal/view/growth"
 	"github.com/slicelab/slicelab/internal/view/makeslice"
-	"github.com/slicelab/slicelab/sim"
-	"github.com/slicelab/slicelab/sim/layout"
-	"github.com/slicelab/slicelab/sim/typeexpr/portable"
 )
 
 // Gallery is the pictures that have controls.
@@ -31,51 +31,95 @@ type Change struct {
 	Values map[string]string `json:"values"`
 }
 
-// Redrawn is the Redrawn of controls.js: a picture and its call, or an error and
-// the field at fault, if it is one alone.
+// Redrawn is the Redrawn of controls-model.js: a picture, its call and what a screen
+// reader says of it, or an error and the field at fault, if one is.
 type Redrawn struct {
 	HTML  string `json:"html,omitempty"`
 	Call  string `json:"call,omitempty"`
+	Says  string `json:"says,omitempty"`
 	Field string `json:"field,omitempty"`
 	Error string `json:"error,omitempty"`
 }
 
 // Redraw answers the changed request.
-func Redraw(c Change) (r Redrawn) {
-	if err := r.fill(c); err != nil {
-		r.Error = err.Error()
-	}
-	return r
-}
-
-func (r *Redrawn) fill(c Change) error {
-	request, err := restore(c.State)
+func Redraw(c Change) Redrawn {
+	a, err := c.ask()
 	if err != nil {
-		return err
+		return Redrawn{Error: err.Error(), Field: cmp.Or(a.field, c.causeOf(err, a.Fields))}
 	}
-	f := request.Form(c.State.Host, &c.State.Look)
-	for _, field := range f.Fields {
-		if text, changed := c.Values[field.Name]; changed {
-			if err := field.Set(text); err != nil {
-				r.Field = field.Name
-				return err
-			}
-		}
-	}
-	answer, err := Gallery.Answer(context.Background(), view.Env{Host: c.State.Host, ParseType: r.parser(c.State)}, request)
+	d, err := a.Doc(*a.look)
 	if err != nil {
-		return err
+		return Redrawn{Error: err.Error()}
 	}
-	d, err := answer.Doc(c.State.Look)
-	if err != nil {
-		return err
-	}
-	r.Call = f.Call()
+	r := Redrawn{Call: a.Call(), Says: summary(d)}
 	r.HTML, err = html.Render(d, func(chart *doc.Chart, _ doc.Doc) (doc.Figure, error) {
 		option, err := interactive.Option(interactive.Chart(chart))
 		return doc.Figure{Alt: chart.Alt, Option: option}, err
 	})
-	return err
+	if err != nil {
+		return Redrawn{Error: err.Error()}
+	}
+	return r
+}
+
+// asked is a change, as far as it could be answered.
+type asked struct {
+	form.Form
+	view.Answer
+	look  *view.Look
+	field string // whose value could not be read
+}
+
+func (c Change) ask() (a asked, err error) {
+	request, err := restore(c.State)
+	if err != nil {
+		return a, err
+	}
+	a.look = &c.State.Look
+	a.Form = request.Form(c.State.Host, a.look)
+	known := types{State: c.State}
+	if a.Element != nil {
+		known.saved = *a.Element
+	}
+	for _, field := range a.Fields {
+		if text, changed := c.Values[field.Name]; changed && strings.TrimSpace(text) != field.Value {
+			if err := field.Set(text); err != nil {
+				a.field = field.Name
+				return a, err
+			}
+		}
+	}
+	a.Answer, err = Gallery.Answer(context.Background(), view.Env{Host: c.State.Host, ParseType: known.parse}, request)
+	if errors.As(err, new(typeError)) {
+		a.field = form.TypeField
+	}
+	return a, err
+}
+
+// causeOf returns the first field without whose change the error would not be as it
+// is. That depends on the values alone, so it stays put while the reader edits others.
+func (c Change) causeOf(fault error, fields []form.Field) string {
+	for _, field := range fields {
+		if _, changed := c.Values[field.Name]; changed {
+			without := Change{c.State, maps.Clone(c.Values)}
+			delete(without.Values, field.Name)
+			if _, err := without.ask(); err == nil || err.Error() != fault.Error() {
+				return field.Name
+			}
+		}
+	}
+	return ""
+}
+
+// summary is a document's title and headings, its alerts and its first sentence.
+func summary(d doc.Doc) string {
+	parts, sentence := []string{d.Title}, ""
+	for _, b := range d.Blocks {
+		if sentence = cmp.Or(sentence, b.Text); b.Heading+b.Alert != "" {
+			parts = append(parts, strings.TrimSuffix(b.Heading+b.Alert, "."))
+		}
+	}
+	return strings.Join(append(parts, sentence), ". ")
 }
 
 func restore(s form.State) (form.Request, error) {
@@ -85,18 +129,4 @@ func restore(s form.State) (form.Request, error) {
 		}
 	}
 	return nil, errors.New("this output is of another version of slicelab: run its cell again")
-}
-
-// parser lays out types with no go command, and lays a failure at the type's field.
-func (r *Redrawn) parser(s form.State) func(context.Context, string, sim.Target) (layout.Type, error) {
-	return func(ctx context.Context, expr string, t sim.Target) (layout.Type, error) {
-		if elem, known := s.Types[form.TypeKey(expr, t)]; known {
-			return layout.Type{Target: t, Elem: elem}, nil
-		}
-		laid, err := portable.Parse(ctx, expr, t)
-		if err != nil {
-			r.Field = form.TypeField
-		}
-		return laid, err
-	}
 }

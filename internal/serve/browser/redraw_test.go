@@ -3,6 +3,7 @@ package browser
 import (
 	"encoding/json"
 	"errors"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -57,6 +58,7 @@ func TestAChangeIsDrawnWithItsCall(t *testing.T) {
 		{makeslice.Request{Element: ints}, values{"type": "time.Time", "cap": "1,000"}, "24,576 B", `kernelext.Make[any](0, 1000, kernelext.Type("time.Time"), ` + here},
 		{classes.Request{Element: ints}, values{"type": ""}, "The 67 size classes<", `kernelext.SizeClasses(` + here},
 		{growth.Request{Element: ints, N: 9, Measure: true}, values{"n": "1e3", "plot": "cost"}, "to 1,000 elements", `kernelext.Growth[int](1000, kernelext.Plot(kernelext.Cost), ` + here},
+		{growth.Request{Element: ints, N: 9}, values{"axes": "log"}, "to 9 elements", `kernelext.Growth[int](9, kernelext.LogAxes(), ` + here},
 		// A browser knows neither of these types, and keeps them all the same.
 		{growth.Request{Element: orders, N: 9}, values{"arch": "386"}, "12 B elements with pointers (layout inferred)",
 			`kernelext.Growth[browser.order](9, kernelext.Go("1.26"), kernelext.Arch("386"))`},
@@ -78,12 +80,78 @@ func TestBadInputIsLaidAtItsField(t *testing.T) {
 		{"go", "1.5", "go", "too old"},
 		{"arch", "vax", "arch", "amd64"},
 		{"place", "attic", "place", "heap, stack, returned"},
-		{"len", "65", "", "greater than cap"},
+		{"len", "65", "len", "greater than cap"},
 	} {
 		got := change(t, oneMore, values{c.field: c.value})
 		if testenv.WantError(t, errors.New(got.Error), c.cause); got.Field != c.atFault || got.HTML != "" {
 			t.Errorf("%s = %q: at field %q", c.field, c.value, got.Field)
 		}
+	}
+}
+
+func TestAFaultStaysWithItsCause(t *testing.T) {
+	for _, other := range []values{{"add": "7"}, {"type": "byte"}, {"go": "1.17"}} {
+		other["len"] = "100"
+		if got := change(t, oneMore, other); got.Field != "len" {
+			t.Errorf("%v: %q is at field %q", other, got.Error, got.Field)
+		}
+	}
+	if got := change(t, growth.Request{Element: ints, N: 9}, values{"batch": "0"}); got.Field != "batch" || got.HTML != "" {
+		t.Errorf("0 per append: %+v", got)
+	}
+}
+
+func TestTheTypeFieldKnowsTheTypesOfItsOutput(t *testing.T) {
+	inACell := func(name string) view.Element {
+		e := view.Element{From: view.FromShape, Shape: orders.Shape}
+		e.Shape.Name = name
+		return e
+	}
+	order, pair := inACell("main.Order"), inACell("main.Pair[string,main.Order]")
+	pointer := view.Element{From: view.FromShape, Shape: layout.Shape{Name: "*main.Order", Kind: layout.Pointer}}
+	for _, c := range []struct {
+		saved              view.Element
+		typed, shows, call string
+	}{
+		{order, "*Order", "8 B elements with pointers", "Make[*Order]("},
+		{order, "[]Order", "24 B elements with pointers", "Make[[]Order]("},
+		{order, "Order ", "24 B elements with pointers", "Make[Order]("},
+		{order, "struct{ok bool; two [2]Order}", "56 B elements", "Make[struct{ok bool; two [2]Order}]("},
+		{pair, "[3]Pair[string, Order]", "72 B elements", "Make[[3]Pair[string, Order]]("},
+		{pair, "Pair[string,Order]", "24 B elements", "Make[Pair[string,Order]]("},
+		{pointer, "map[int]Order", "8 B elements", "Make[map[int]Order]("},
+		{pointer, "Order", "only the notebook's types that this output was drawn with", ""},
+		{viewtest.Type("image.Alpha"), "struct{ok bool; a image.Alpha}", "72 B elements with pointers", `Type("struct{ok bool; a image.Alpha}")`},
+	} {
+		got := change(t, makeslice.Request{Element: c.saved}, values{"type": c.typed, "cap": "2"})
+		if !strings.Contains(got.HTML+got.Error, c.shows) || !strings.Contains(got.Call, c.call) {
+			t.Errorf("%s: error %q, call %s, in %.400s", c.typed, got.Error, got.Call, got.HTML)
+		}
+	}
+}
+
+func TestACallSpellsATypeAsACellDoes(t *testing.T) {
+	for reflected, want := range map[string]string{
+		"main.Pair[string,main.Order]":                         "Pair[string,Order]",
+		"main.Box[net/netip.Addr,math/rand/v2.Rand,main.L·1]":  "Box[netip.Addr,rand.Rand,L]",
+		"main.Box[gopkg.in/yaml%2ev3.Node]":                    "Box[yaml.Node]",
+		"func(main.A, ...main.B) (chan<- uint8, interface {})": "func(A, ...B) (chan<- byte, any)",
+		`struct { A domain.T "k:\" main.x uint8\"" }`:          `struct { A domain.T "k:\" main.x uint8\"" }`,
+	} {
+		if got := form.AsInACell(reflected); got != want {
+			t.Errorf("%s is spelled %s", reflected, got)
+		}
+	}
+}
+
+// Its state has no field for the axes, and only the size of its type.
+func TestAnOlderOutputIsStillDrawn(t *testing.T) {
+	var c Change
+	if err := json.Unmarshal(testenv.Must(os.ReadFile("testdata/older-state.json")), &c); err != nil {
+		t.Fatal(err)
+	}
+	if got := Redraw(c); !strings.Contains(got.HTML, "to 3,000 elements") || !strings.Contains(got.Call, `Type("tar.Format"), kernelext.LogAxes()`) || !strings.Contains(got.Says, "3,000") {
+		t.Errorf("error %q, call %s", got.Error, got.Call)
 	}
 }
 

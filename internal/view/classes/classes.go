@@ -2,9 +2,12 @@
 package classes
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
 )
@@ -24,7 +27,11 @@ type Result struct {
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	return view.New("classes", view.Each(document), view.Request(answer), view.Result(complete))
+	return view.New("classes", describe.EachAnswer(document, gist), view.Request(answer), view.Result(complete))
+}
+
+func gist(r Result) describe.Gist {
+	return describe.Gist{Target: r.Target, Elem: *cmp.Or(r.Elem, new(sim.Elem)), Omitted: r.Omitted, Answer: fmt.Sprint(r.Classes, r.Large)}
 }
 
 func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {

@@ -14,7 +14,8 @@ func (q *Request) Form(host sim.Target, _ *view.Look) form.Form {
 	}
 	fields = append(append(fields, form.Count("add", "appended", &q.Add)), form.Writer(&q.Writer)...)
 	return form.Form{
-		Fields: append(fields, form.Place(&q.Place), form.Release(&q.Targets, host), form.Arch(&q.Targets, host)),
+		Element: &q.Element,
+		Fields:  append(fields, form.Place(&q.Place), form.Release(&q.Targets, host), form.Arch(&q.Targets, host)),
 		Call: func() string {
 			return form.NewCall("Explain", q.Element, q.Len, q.Cap, q.Add).Start(q.Start).Writer(q.Writer).On(q.Targets)
 		},

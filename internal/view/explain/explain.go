@@ -4,8 +4,10 @@ package explain
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
 )
@@ -38,7 +40,11 @@ type Elsewhere struct {
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	return view.New("explain", view.Each(document), view.Request(answer), view.Result(complete))
+	return view.New("explain", describe.EachAnswer(document, gist), view.Request(answer), view.Result(complete))
+}
+
+func gist(r Result) describe.Gist {
+	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Via, r.Place, r.OldLen, r.OldCap, r.Add, r.Grow, r.Cap)}
 }
 
 func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {

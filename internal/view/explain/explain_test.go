@@ -1,8 +1,10 @@
 package explain
 
 import (
+	"slices"
 	"testing"
 
+	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/viewtest"
 	"github.com/slicelab/slicelab/sim"
@@ -16,6 +18,16 @@ func TestJSONHoldsWhatThePictureStates(t *testing.T) {
 	q := Request{Element: viewtest.Type("byte"), Start: view.Start{Conversion: sim.OfVariable, Text: "hello"}, Add: 4}
 	viewtest.Ask(t, Picture(), q).Says("gives len 5, cap 8", "never escapes gets cap 32").
 		HasFacts(`"len":5,"cap":8,"array":"heap block"`, `"elsewhere":[{"place":"stack","cap":32}]`)
+}
+
+func TestTargetsThatAgreeShareOneAnswer(t *testing.T) {
+	q := Request{Targets: on("all"), Element: viewtest.Type("*int"), Start: view.Start{Len: 64, Cap: 64}, Add: 1}
+	d := viewtest.Ask(t, Picture(), q).Says("cap 128\nsimulated · Go 1.12–1.21 amd64", "those of Go 1.21 amd64", "cap 143 (simulated · Go 1.22–"+sim.Newest.String()).Doc()
+	if answers := slices.DeleteFunc(d.Blocks, func(b doc.Block) bool { return b.Table == nil }); len(answers) != 2 || len(d.Data) != 2+int(sim.Newest-sim.Oldest) {
+		t.Errorf("%d answers, and %d rows of data", len(answers), len(d.Data))
+	}
+	q.Arch, q.Len, q.Cap = []string{"386", "amd64"}, 1<<31, 1<<31
+	viewtest.Ask(t, Picture(), q).Says("are left out: Go 1.12–")
 }
 
 func on(release string) view.Targets { return view.Targets{Go: []string{release}} }

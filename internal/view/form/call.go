@@ -38,16 +38,6 @@ func (c *Call) element(e view.Element) *Call {
 		Option(e.Pointers, "Pointers()")
 }
 
-// asInACell undoes reflect's spelling of a type, which must start with a space.
-var asInACell = strings.NewReplacer("interface {}", "any", " uint8", " byte", "]uint8", "]byte", " main.", " ", "*main.", "*", "]main.", "]", "[main.", "[")
-
-func typeName(e view.Element) string {
-	if e.From == view.FromShape {
-		return asInACell.Replace(" " + e.Shape.Name)[1:]
-	}
-	return e.Expr
-}
-
 // Option adds an option if it is wanted.
 func (c *Call) Option(wanted bool, format string, args ...any) *Call {
 	if wanted {

@@ -24,6 +24,29 @@ func Count(name, label string, n *int64) Field {
 	}}
 }
 
+// AtLeastOne is [Count] for a number whose zero value stands for a default, which it fills in.
+func AtLeastOne(name, label string, n *int64, byDefault int64) Field {
+	*n = cmp.Or(*n, byDefault)
+	f := Count(name, label, n)
+	set := f.Set
+	f.Set = func(text string) error {
+		if err := set(text); err != nil || *n > 0 {
+			return err
+		}
+		return errors.New("it must be at least 1")
+	}
+	return f
+}
+
+// Axes is the field that a chart's own button sets.
+func Axes(log *bool) Field {
+	value := map[bool]string{false: "linear", true: "log"}[*log]
+	return Field{doc.Field{Name: "axes", Label: "axes", Value: value, Hidden: true}, func(text string) error {
+		*log = text == "log"
+		return nil
+	}}
+}
+
 // Choice is the field of a word from a list. The first stands for the zero value.
 func Choice[T ~string](name, label string, word *T, choices ...string) Field {
 	return Field{doc.Field{Name: name, Label: label, Value: cmp.Or(string(*word), choices[0]), Choices: choices}, func(text string) error {

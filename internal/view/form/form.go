@@ -22,8 +22,9 @@ type Request interface {
 
 // Form is the controls of one request.
 type Form struct {
-	Fields []Field
-	Call   func() string // with the values that are set now
+	Fields  []Field       // with none, this request has no controls after all
+	Element *view.Element // that a field sets, if one does
+	Call    func() string // with the values that are set now
 }
 
 // Field is one control.
@@ -38,8 +39,15 @@ type State struct {
 	Request json.RawMessage `json:"request"`
 	Host    sim.Target      `json:"host"`
 	Look    view.Look       `json:"look"`
-	// Types holds, by [TypeKey], the elements that the go command laid out, which a browser may not know.
-	Types map[string]sim.Elem `json:"types,omitempty"`
+	// Types holds, by [TypeKey], what the go command laid out, which a browser may not know.
+	Types map[string]Laid `json:"types,omitempty"`
+}
+
+// Laid is a type on one architecture. Outputs that older versions saved have no Align and no Fields.
+type Laid struct {
+	sim.Elem
+	Align  int64          `json:"align,omitempty"`
+	Fields []layout.Field `json:"fields,omitempty"`
 }
 
 // TypeKey names a type expression on a target.
@@ -47,10 +55,10 @@ func TypeKey(expr string, t sim.Target) string { return t.Arch + " " + expr }
 
 // Answer is [view.Gallery.Answer], with controls in the document if the request has any.
 func Answer(ctx context.Context, g view.Gallery, env view.Env, given any) (view.Answer, error) {
-	state, parse := State{Host: env.Host, Types: map[string]sim.Elem{}}, env.ParseType
+	state, parse := State{Host: env.Host, Types: map[string]Laid{}}, env.ParseType
 	env.ParseType = func(ctx context.Context, expr string, t sim.Target) (layout.Type, error) {
 		laid, err := parse(ctx, expr, t)
-		state.Types[TypeKey(expr, t)] = laid.Elem
+		state.Types[TypeKey(expr, t)] = Laid{laid.Elem, laid.Align, laid.Fields}
 		return laid, err
 	}
 	answer, err := g.Answer(ctx, env, given)
@@ -78,6 +86,9 @@ func Answer(ctx context.Context, g view.Gallery, env view.Env, given any) (view.
 
 func controls(request Request, state State, look view.Look) (c *doc.Controls, err error) {
 	fields := xslices.Map(request.Form(state.Host, &look).Fields, func(f Field) doc.Field { return f.Field })
+	if len(fields) == 0 {
+		return nil, nil
+	}
 	state.Look = look
 	state.Request, err = json.Marshal(request)
 	return &doc.Controls{Fields: fields, State: state}, err

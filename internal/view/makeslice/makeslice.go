@@ -3,8 +3,10 @@ package makeslice
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
 )
@@ -26,7 +28,11 @@ type Result struct {
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	return view.New("make", view.Each(document), view.Request(answer), view.Result(complete))
+	return view.New("make", describe.EachAnswer(document, gist), view.Request(answer), view.Result(complete))
+}
+
+func gist(r Result) describe.Gist {
+	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Len, r.Cap, r.Panic, r.Bytes, r.Fits)}
 }
 
 func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {

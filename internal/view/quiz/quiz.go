@@ -19,8 +19,8 @@ import (
 type Result struct {
 	Append *explain.Result `json:"append,omitempty"`
 	Run    *Run            `json:"run,omitempty"`
-	// explanation is the picture that is held back.
-	explanation view.Answer
+	request.Words
+	heldBack view.Answer // the picture that explains it
 }
 
 // Run is what a program really printed.
@@ -33,7 +33,9 @@ type Run struct {
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	return view.New("quiz", document, view.Request(answerCap), view.Request(answerOutput))
+	p := view.New("quiz", document, view.Request(answerCap), view.Request(answerOutput))
+	p.Noise.Wording = []string{"question", "explanation"}
+	return p
 }
 
 func answerCap(ctx context.Context, env view.Env, q request.Cap) ([]Result, error) {
@@ -48,7 +50,7 @@ func answerCap(ctx context.Context, env view.Env, q request.Cap) ([]Result, erro
 	if !single {
 		return nil, errors.New("a quiz asks about one append")
 	}
-	return []Result{{Append: &appended, explanation: explained}}, nil
+	return []Result{{Append: &appended, Words: q.Words, heldBack: explained}}, nil
 }
 
 func answerOutput(ctx context.Context, env view.Env, q request.Output) ([]Result, error) {
@@ -64,5 +66,5 @@ func answerOutput(ctx context.Context, env view.Env, q request.Output) ([]Result
 		return nil, errors.New("a quiz needs a program that prints something")
 	}
 	traced, err := view.Gallery{traceview.Picture()}.Answer(ctx, env, run)
-	return []Result{{Run: &Run{run.Source, run.Target, run.Code, run.Output}, explanation: traced}}, err
+	return []Result{{Run: &Run{run.Source, run.Target, run.Code, run.Output}, Words: q.Words, heldBack: traced}}, err
 }

@@ -27,6 +27,24 @@ func TestACapIsMarkedByTheModel(t *testing.T) {
 	}
 }
 
+func TestTheLikeliestSlipGetsTheHint(t *testing.T) {
+	q := request.Cap{Append: explain.Request{Element: viewtest.Type("int"), Start: view.Start{Len: 3, Cap: 3}, Add: 1}}
+	hints := foldOf(viewtest.Ask(t, Picture(), q).Doc()).Quiz.Hints
+	if hints["4"] != "4 is the new len." || !strings.Contains(hints["3"], "old cap") || len(hints) != 2 {
+		t.Errorf("%q", hints)
+	}
+}
+
+func TestAnAuthorAsksAndExplains(t *testing.T) {
+	q := request.Cap{Append: explain.Request{Element: viewtest.Type("int"), Start: view.Start{Len: 3, Cap: 3}, Add: 1},
+		Words: request.Words{Question: " 容量是多少？\r\n先想一想。", Explanation: "容量<b>翻倍。\n\nהקיבולת מוכפלת."}}
+	shown := viewtest.Ask(t, Picture(), q).Says("容量是多少？\nsimulated", "先想一想。", "[]int: len 3, cap 3, append 1").HasFacts(`"question":`)
+	question, answer, _ := strings.Cut(shown.Output().HTML, "<details")
+	if strings.Contains(question, "翻倍") || strings.Contains(question, "What is its cap") || !strings.Contains(answer, "容量&lt;b&gt;翻倍。</div>") || !strings.Contains(answer, "הקיבולת") {
+		t.Errorf("the question is %s\nand the answer %.900s", question, answer)
+	}
+}
+
 func TestOutputIsMarkedByARealRun(t *testing.T) {
 	shown := viewtest.Ask(t, Picture(), request.Output{Source: "s := []int{1, 2, 3}\nt := append(s[:1], 9)\nfmt.Println(s, t)\n_ = t[len(s)]"})
 	right := foldOf(shown.Says("measured", "overwrite").Doc()).Quiz.Right

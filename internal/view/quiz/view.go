@@ -1,7 +1,9 @@
 package quiz
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
@@ -12,23 +14,41 @@ import (
 
 func document(results []Result, look view.Look) (doc.Doc, error) {
 	r := results[0]
-	explanation, err := r.explanation.Doc(look)
+	picture, err := r.heldBack.Doc(look)
 	if err != nil {
 		return doc.Doc{}, err
 	}
-	d := doc.Doc{Label: explanation.Label, Data: explanation.Data}
-	fold := &doc.Fold{Summary: "Answer"}
-	if r.Append != nil {
-		d.Title, fold.Quiz = capQuestion(*r.Append), capQuiz(*r.Append)
-		fold.Blocks = []doc.Block{{Heading: "cap " + doc.Number(r.Append.Cap)}}
-	} else {
-		d.Title, fold.Quiz = "What does this print?", outputQuiz(*r.Run)
-		d.Add(doc.Block{Code: strings.Join(doc.SourceLines(strings.TrimLeft(r.Run.Code, "\n")), "\n")})
-		fold.Blocks = []doc.Block{{Heading: "It prints"}, {Code: fold.Quiz.Right[0]}, {Heading: explanation.Title}}
+	d := doc.Doc{Label: picture.Label, Data: picture.Data}
+	fold, question, explanation := &doc.Fold{Summary: "Answer"}, paragraphs(r.Question), paragraphs(r.Explanation)
+	if len(question) > 0 {
+		d.Title = question[0].Text
+		d.Add(question[1:]...)
 	}
-	fold.Blocks = append(fold.Blocks, explanation.Blocks...)
+	if a := r.Append; a != nil {
+		if d.Title == "" {
+			d.Title = capQuestion(*a)
+		} else { // the author's words need not give the numbers that the answer is marked by
+			d.Add(doc.Block{Code: fmt.Sprintf("%s: len %d, cap %d, append %d", describe.Slice(a.Elem), a.OldLen, a.OldCap, a.Add)})
+		}
+		fold.Quiz = capQuiz(*a)
+		fold.Blocks = append([]doc.Block{{Heading: "cap " + doc.Number(a.Cap)}}, explanation...)
+	} else {
+		d.Title, fold.Quiz = cmp.Or(d.Title, "What does this print?"), outputQuiz(*r.Run)
+		d.Add(doc.Block{Code: strings.Join(doc.SourceLines(strings.TrimLeft(r.Run.Code, "\n")), "\n")})
+		fold.Blocks = slices.Concat([]doc.Block{{Heading: "It prints"}, {Code: fold.Quiz.Right[0]}}, explanation, []doc.Block{{Heading: picture.Title}})
+	}
+	fold.Blocks = append(fold.Blocks, picture.Blocks...)
 	d.Add(doc.Block{Fold: fold})
 	return d, nil
+}
+
+func paragraphs(text string) (blocks []doc.Block) {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			blocks = append(blocks, doc.Block{Text: line})
+		}
+	}
+	return blocks
 }
 
 func capQuestion(a explain.Result) string {
@@ -38,19 +58,24 @@ func capQuestion(a explain.Result) string {
 
 // capQuiz has a hint for each number that a reader reaches by stopping a step short.
 func capQuiz(a explain.Result) *doc.Quiz {
-	hints := map[string]string{}
-	hint := func(n int64, what string) {
-		if n != a.Cap && n > 0 {
-			hints[fmt.Sprint(n)] = doc.Number(n) + " is " + what + "."
+	is := map[int64][]string{}
+	is[a.Need] = append(is[a.Need], "the new len")
+	if a.OldCap > 0 {
+		is[a.OldCap] = append(is[a.OldCap], "the old cap, which is too small")
+		is[2*a.OldCap] = append(is[2*a.OldCap], "twice the old cap")
+	}
+	if a.Bytes > 0 {
+		is[a.Guess] = append(is[a.Guess], "the first guess, before its bytes are rounded up to a block")
+	}
+	for _, other := range a.Elsewhere { // a learner means this last of all
+		if is[other.Cap] == nil {
+			is[other.Cap] = []string{"what " + describe.SliceIn[other.Place] + " gets; this one is on the heap"}
 		}
 	}
-	hint(2*a.OldCap, "twice the old cap")
-	hint(a.Need, "the new len")
-	if a.Bytes > 0 {
-		hint(a.Guess, "the first guess, before its bytes are rounded up to a block")
-	}
-	for _, other := range a.Elsewhere {
-		hint(other.Cap, "what "+describe.SliceIn[other.Place]+" gets; this one is on the heap")
+	delete(is, a.Cap)
+	hints := map[string]string{}
+	for n, what := range is {
+		hints[fmt.Sprint(n)] = doc.Number(n) + " is " + doc.List(what) + "."
 	}
 	return &doc.Quiz{Prompt: "Your answer", Number: true, Right: []string{fmt.Sprint(a.Cap)}, Hints: hints}
 }
@@ -60,6 +85,8 @@ func outputQuiz(r Run) *doc.Quiz {
 	quiz := &doc.Quiz{Prompt: "The output, or “panic”", Right: []string{printed + r.Panic}}
 	if r.Panic != "" {
 		quiz.Right = append(quiz.Right, printed+"\npanic", "panic", "Panic")
+	} else {
+		quiz.Hints = map[string]string{"panic": "It does not panic."}
 	}
 	return quiz
 }

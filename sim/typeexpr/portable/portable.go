@@ -17,8 +17,14 @@ import (
 // Parse is typeexpr.Parse for a place with no go command. Of the named types,
 // it knows the predeclared ones and those that [Known] lists.
 func Parse(_ context.Context, expr string, t sim.Target) (layout.Type, error) {
+	return ParseAmong(nil, expr, t)
+}
+
+// ParseAmong is [Parse] that also knows some types by how they are written. A name
+// that is only a part of those, as T is of *T, is known where its layout plays no part.
+func ParseAmong(known map[string]layout.Shape, expr string, t sim.Target) (layout.Type, error) {
 	return syntax.LayOut(expr, t, func(e syntax.Expr, t sim.Target) (shape layout.Shape, err error) {
-		shape = evaluator{Expr: e, target: t, fault: &err}.typeOf(e.Node).Shape
+		shape = evaluator{Expr: e, target: t, fault: &err, known: known}.typeOf(e.Node).Shape
 		return shape, err
 	})
 }
@@ -35,6 +41,8 @@ type evaluator struct {
 	syntax.Expr
 	target sim.Target
 	fault  *error
+	known  map[string]layout.Shape
+	behind bool // a pointer, or the like
 	// Within an outline: its package, and the argument of its type parameter T.
 	outline  string
 	argument typ
@@ -56,7 +64,10 @@ func (e evaluator) unsure(n ast.Node) typ {
 }
 
 func (e evaluator) typeOf(n ast.Expr) typ {
-	t := e.unnamed(ast.Unparen(n))
+	t, known := e.given(ast.Unparen(n))
+	if !known {
+		t = e.unnamed(ast.Unparen(n))
+	}
 	t.Name = e.source(n)
 	if t.members++; t.members > syntax.MaxMembers {
 		return e.fail("%w", syntax.ErrMembers)
@@ -102,6 +113,7 @@ func (e evaluator) pointedAt(n ast.Expr) typ {
 	if e.outline != "" {
 		return typ{}
 	}
+	e.behind = true
 	return e.typeOf(n)
 }
 
