@@ -22,7 +22,7 @@ func profileCommand() *cobra.Command {
 		Example: "  slicelab profile\n  slicelab profile ./parser --patch appends.patch -- -run '^$' -bench Parse -benchtime 20x\n" +
 			"  slicelab profile ./cmd/report --main -- input.csv\n  slicelab profile --from heap.pprof --format json",
 	}
-	var q request.Profile
+	q := request.Profile{Terminal: true}
 	flags := cmd.Flags()
 	flags.StringVarP(&q.Dir, "dir", "C", "", "work in this folder")
 	flags.StringVar(&q.From, "from", "", "read this heap profile instead of running the code")

@@ -12,7 +12,7 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/run"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/workload"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
@@ -33,7 +33,7 @@ func (p *profiler) load(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	p.index, p.Target, p.Module = source.New(m.Files), m.Target, m.Path
+	p.index, p.Target, p.Module = sliceindex.New(m.Files), m.Target, m.Path
 	if other := m.Packages[0].Module; other != nil {
 		p.Module = other.Path
 	} else if m.Packages[0].PkgPath != load.LooseFiles {

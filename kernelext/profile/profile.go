@@ -14,8 +14,9 @@ import (
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/advice"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/proof"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/workload"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
@@ -81,7 +82,9 @@ func Run(ctx context.Context, o Options) (report.Report, error) {
 		err = p.measure(ctx)
 	}
 	if err == nil && o.Patch {
-		p.Proof, err = p.prove(ctx)
+		p.Proof, err = proof.Prove(ctx, proof.Subject{Work: p.work, Index: p.index, Plans: p.plans, Total: p.Total,
+			Baseline: p.baseline, Trade: p.trade, Rounds: cmp.Or(o.Rounds, DefaultRounds), Doing: p.doing})
+		p.rank()
 	}
 	if err != nil {
 		return report.Report{}, cmp.Or(context.Cause(ctx), err)
@@ -93,7 +96,7 @@ type profiler struct {
 	Options
 	report.Report
 	trade    advice.Trade
-	index    *source.Index
+	index    *sliceindex.Index
 	work     *workload.Workload // nil if only a saved profile is read
 	baseline *workload.Run
 	plans    []*advice.Plan
@@ -134,23 +137,18 @@ func (p *profiler) measure(ctx context.Context) error {
 	if p.Go != 0 || p.Arch != "" {
 		return errors.New("a release or an architecture can be given only for a saved profile: a run is the toolchain's")
 	}
-	if err := p.runBaseline(ctx); err != nil {
-		return err
+	p.doing("profiling")
+	run, err := p.work.Profile(ctx, nil)
+	if p.baseline = &run; err != nil || run.Failure != nil {
+		return cmp.Or(err, run.Failure)
 	}
 	p.Workload = p.work.Workload
 	if err := p.plan(p.baseline.Profile, sites.Certain); err != nil {
 		return err
 	}
-	err := p.count(ctx)
+	err = p.count(ctx)
 	p.advise()
 	return err
-}
-
-func (p *profiler) runBaseline(ctx context.Context) error {
-	p.doing("profiling")
-	run, err := p.work.Profile(ctx, nil)
-	p.baseline = &run
-	return cmp.Or(err, run.Failure)
 }
 
 func (p *profiler) plan(profile *heap.Profile, trust sites.Trust) error {
@@ -164,7 +162,7 @@ func (p *profiler) plan(profile *heap.Profile, trust sites.Trust) error {
 }
 
 // mostCounted keeps the counters of all sites within [tally.Counters].
-const mostCounted = 400
+const mostCounted = 8000
 
 // count runs the workload again for what a profile lacks: lengths, and slices
 // that took no block of their own. If that cannot be built, advice does without.
@@ -186,9 +184,13 @@ func (p *profiler) advise() {
 	for _, plan := range p.plans {
 		plan.Advise(p.trade)
 	}
+	p.rank()
+}
+
+func (p *profiler) rank() {
 	slices.SortStableFunc(p.plans, func(a, b *advice.Plan) int {
 		return cmp.Or(cmp.Compare(p.trade.Weigh(b.Advice.Saves), p.trade.Weigh(a.Advice.Saves)),
-			cmp.Compare(b.Advice.Saves.Allocations, a.Advice.Saves.Allocations), cmp.Compare(b.ThrownAway, a.ThrownAway))
+			cmp.Compare(b.Advice.Saves.Allocations, a.Advice.Saves.Allocations), cmp.Compare(b.Bytes, a.Bytes))
 	})
 }
 

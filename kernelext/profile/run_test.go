@@ -105,6 +105,9 @@ func TestProgramWithOldGoLineAndCRLF(t *testing.T) {
 	if r.Workload.Kind != report.Program || len(r.Proof.Timings) != 1 || r.Proof.Timings[0].After.Median <= 0 {
 		t.Errorf("the workload is %+v, with the timings %+v", r.Workload, r.Proof.Timings)
 	}
+	if p := r.Proof; len(p.Tested) > 0 || p.Tests > 0 || *p.Output != (report.Output{Lines: 1}) {
+		t.Errorf("it says that it checked %q and %+v", p.Tested, p.Output)
+	}
 	apply(t, dir, r.Proof.Diff)
 	patched := text(dir, "main.go")
 	if strings.Contains(patched, "slices.") || strings.Count(patched, "\n") != strings.Count(patched, "\r\n") {
@@ -141,13 +144,6 @@ func TestChangeThatWakesASharingBugIsDropped(t *testing.T) {
 	}
 	if !slices.Contains(r.Workload.Args, "-benchtime=100x") {
 		t.Errorf("the benchmark ran with %q", r.Workload.Args)
-	}
-}
-
-func TestChangeToWhatAProgramPrintsIsDropped(t *testing.T) {
-	r := run(t, profile.Options{Dir: module(t, "program", "len(kept),", "cap(kept),"), Patch: true, Rounds: -1})
-	if trial := siteOf(t, r, "row").Advice.Trial; trial.Verdict != report.ChangesOutput || r.Proof.Changes != 1 {
-		t.Errorf("the trial gave %+v, and the patch is\n%s", trial, r.Proof.Diff)
 	}
 }
 

@@ -7,8 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc/outputmeta"
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/request"
@@ -21,6 +23,7 @@ type Result struct {
 	report.Report
 	Chosen    int    `json:"chosen"`
 	PatchFile string `json:"patchFile,omitempty"` // without its folder
+	apply     string // the command that applies it
 }
 
 // Picture returns the picture.
@@ -75,6 +78,9 @@ func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, err
 			return nil, err
 		}
 		r.PatchFile = filepath.Base(q.Patch)
+		if here, err := os.Getwd(); err == nil && q.Terminal {
+			r.apply = edit.Command(here, r.Proof.Root, q.Patch)
+		}
 	}
 	if q.Site != "" {
 		site, err := r.Site(q.Site)
@@ -106,6 +112,9 @@ func options(q request.Profile, env view.Env) (profile.Options, error) {
 func reservePatch(q request.Profile) (safefile.Destination, error) {
 	existing, _ := os.Stat(q.Patch)
 	saved, _ := os.Stat(q.From)
+	if strings.Contains(q.Patch, "...") || existing != nil && existing.IsDir() {
+		return safefile.Destination{}, fmt.Errorf("%s names packages, but the patch needs a file: write --patch appends.patch %[1]s", q.Patch)
+	}
 	if slices.Contains([]string{".go", ".mod", ".sum", ".work"}, filepath.Ext(q.Patch)) || os.SameFile(existing, saved) {
 		return safefile.Destination{}, fmt.Errorf("%s is no place for the patch: name a file of its own, such as appends.patch", q.Patch)
 	}

@@ -22,7 +22,7 @@ func till() report.Report { return testenv.Must(report.Read("testdata/till.json"
 func TestPicture(t *testing.T) {
 	viewtest.Ask(t, Picture(), till()).Golden("sites").
 		Says("Regrowth threw away 4,461,128 B", "double it", "reserve len(b.Items)", "start at cap 37", "leave it: costs bytes",
-			"> 14      b.Items = append(b.Items, it)", "2,768,232 B  2,768,232 B", "The tests of 1 package pass", "median of 6 rounds", "+++ b/till.go").
+			"> 14      b.Items = append(b.Items, it)", "2,768,232 B  2,768,232 B", "Passed with it: the tests in 1 package", "median of 6 rounds", "+++ b/till.go").
 		HasFacts(`{"file":"till.go","line":14,"allocations":6100,"bytes":1819200,`)
 }
 
@@ -81,6 +81,21 @@ func TestOnlyPackedCountsMayVary(t *testing.T) {
 			t.Errorf("there is no key %q", key)
 		}
 	}
+}
+
+func TestPatternIsNoPlaceForThePatch(t *testing.T) {
+	for _, pattern := range []string{"./...", "...", t.TempDir()} {
+		_, err := viewtest.Try(t, Picture(), request.Profile{Patch: pattern})
+		testenv.WantError(t, err, "names packages, but the patch needs a file")
+	}
+}
+
+func TestWhatWasNotCheckedIsSaid(t *testing.T) {
+	r := till()
+	r.Proof.Tested, r.Proof.Output = nil, &report.Output{Lines: 3, Varying: 1}
+	viewtest.Ask(t, Picture(), r).Says("No test has checked the patch", "but for the words in 1 line")
+	r.Proof.Output.Uncompared = true
+	viewtest.Ask(t, Picture(), r).Says("output was not compared")
 }
 
 func TestPatchNeverReplacesInput(t *testing.T) {

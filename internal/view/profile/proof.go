@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,10 +25,10 @@ func proof(d *doc.Doc, r Result) {
 		return
 	}
 	d.Say("With %s, %s took %s, in place of %s.", doc.Count(int64(p.Changes), "change"), work(p.Workload), cost(p.After), cost(p.Before))
-	tested(d, p)
+	checked(d, p)
 	timings(d, p.Timings)
 	if r.PatchFile != "" {
-		d.Say("No source was edited. To apply it, run git apply on %s in the module's root.", r.PatchFile)
+		d.Say("No source was edited. To apply the patch: %s", cmp.Or(r.apply, "git apply "+r.PatchFile))
 	}
 	d.Add(doc.Block{Fold: &doc.Fold{Summary: "The diff", Open: true, PageOnly: r.PatchFile != "",
 		Blocks: []doc.Block{{Code: strings.Join(doc.SourceLines(p.Diff), "\n")}}}})
@@ -48,7 +49,9 @@ func trials(d *doc.Doc, r Result) {
 			}
 			t.AddRow(columns(r, s.String(), doc.Size(trial.Before.Bytes), doc.Size(s.Advice.Predicted.Bytes), bytes,
 				doc.Number(trial.Before.Allocations), doc.Number(s.Advice.Predicted.Allocations), allocations, verdicts[trial.Verdict])...)
-			if trial.Failed != "" {
+			if trial.Verdict == report.CostsElsewhere {
+				d.Say("With the change at %v, %s allocates more. It suits the input that was profiled, and not that one.", s.Place, trial.Failed)
+			} else if trial.Failed != "" {
 				d.Alert("More capacity at %v makes %s fail. Slices may share an array there: slicelab blame can say.", s.Place, trial.Failed)
 			}
 		}
@@ -58,6 +61,9 @@ func trials(d *doc.Doc, r Result) {
 	}
 	if len(t.Rows) > 0 && r.Workload.Kind == report.Saved {
 		d.Say("These measurements are of %s here, so the predictions for the saved profile are not beside them.", work(r.Proof.Workload))
+	}
+	if slices.ContainsFunc(r.Sites, func(s report.Site) bool { return s.Advice.Trial != nil && s.Advice.Trial.Verdict == report.Fitted }) {
+		d.Say("A capacity that is fitted to one input can cost more on another. It goes into a patch only if other benchmarks can be measured with it, and none could.")
 	}
 	if small > 0 {
 		d.Say("Left out as too small for the whole program: %s.", doc.Count(int64(small), "change"))
@@ -72,15 +78,34 @@ func columns(r Result, cells ...string) []string {
 	return cells
 }
 
-func tested(d *doc.Doc, p *report.Proof) {
-	switch {
-	case len(p.Tested) == 0:
-		d.Alert("No test covers the patched packages, so the patch was only built and run.")
-	case len(p.AlreadyFailing) > 0:
-		d.Alert("The patch breaks no test in %s, but %s with or without it, such as %s.", doc.Count(int64(len(p.Tested)), "package"),
-			doc.Count(int64(len(p.AlreadyFailing)), "test")+" failed", p.AlreadyFailing[0])
+// checked says what was run with the patch, and what was not.
+func checked(d *doc.Doc, p *report.Proof) {
+	tests := "the tests" // a report from before they were counted
+	if p.Tests > 0 {
+		tests = doc.Count(int64(p.Tests), "test")
+	}
+	if len(p.Tested) > 0 {
+		d.Say("Passed with it: %s in %s.", tests, doc.Count(int64(len(p.Tested)), "package"))
+	} else {
+		d.Alert("No test has checked the patch: none that depends on the changed packages ran and passed.")
+	}
+	if n := len(p.AlreadyFailing); n > 0 {
+		d.Alert("%s failed with or without it, such as %s.", doc.Count(int64(n), "test"), p.AlreadyFailing[0])
+	}
+	if p.Benchmarks > 0 {
+		d.Say("Measured with it, and allocating no more: %s.", doc.Count(int64(p.Benchmarks), "other benchmark"))
+	}
+	switch o := p.Output; {
+	case o == nil:
+	case o.Uncompared:
+		d.Alert("The program's output was not compared: even without the patch, its number of lines differs from run to run.")
+	case o.Lines == 0:
+		d.Say("The program prints nothing on standard output, so there was nothing to compare.")
+	case o.Varying > 0:
+		d.Say("The program's standard output (%s) is the same, but for the words in %s that differ from run to run anyway.",
+			doc.Count(int64(o.Lines), "line"), doc.Count(int64(o.Varying), "line"))
 	default:
-		d.Say("The tests of %s pass with it.", doc.Count(int64(len(p.Tested)), "package"))
+		d.Say("The program's standard output (%s) is the same.", doc.Count(int64(o.Lines), "line"))
 	}
 }
 

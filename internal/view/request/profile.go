@@ -13,5 +13,6 @@ type Profile struct {
 	Patch      string // the file to write a proven patch to
 	Trade      int64
 	Rounds     int64
+	Terminal   bool   // the asker has flags, and not options
 	Site       string // the one to show first, as FILE:LINE
 }

@@ -64,13 +64,17 @@ const (
 	ChangesOutput Verdict = "changes-output"
 	NotReached    Verdict = "not-reached" // by the tests or the program that were run
 	NoHelp        Verdict = "no-help"
+	// Fitted: its capacity comes from the profiled input, and no other benchmark could be measured with it.
+	Fitted Verdict = "fitted"
+	// CostsElsewhere: another benchmark allocates more with it.
+	CostsElsewhere Verdict = "costs-elsewhere"
 )
 
 // Trial is a change, built and run.
 type Trial struct {
 	Source  sim.Source `json:"source"`
 	Verdict Verdict    `json:"verdict"`
-	Failed  string     `json:"failed,omitempty"` // the test that it breaks
+	Failed  string     `json:"failed,omitempty"` // the test that it breaks, or the benchmark that it costs
 	// Before and After are the site's cost. After is known for Proven and NoHelp.
 	Before Cost `json:"before"`
 	After  Cost `json:"after"`
@@ -81,13 +85,28 @@ type Proof struct {
 	Source   sim.Source `json:"source"`
 	Workload Workload   `json:"workload"`
 	Diff     string     `json:"diff"` // empty if no change was proven
+	Root     string     `json:"-"`    // the folder that its paths start from
 	Changes  int        `json:"changes"`
-	Tested   []string   `json:"tested"` // the packages whose tests ran with the patch
+	Tested   []string   `json:"tested"`          // the packages in which a test ran with the patch
+	Tests    int        `json:"tests,omitempty"` // how many ran, without subtests
+	// Benchmarks is how many, besides those that were profiled, allocate no more with the patch.
+	Benchmarks int     `json:"benchmarks,omitempty"`
+	Output     *Output `json:"output,omitempty"` // for a program
 	// AlreadyFailing lists the tests that fail without the patch too.
 	AlreadyFailing []string `json:"alreadyFailing,omitempty"`
 	Before         Cost     `json:"totalBefore"`
 	After          Cost     `json:"totalAfter"`
 	Timings        []Timing `json:"timings,omitempty"`
+}
+
+// Output says how much of a program's standard output is known to be the same with the patch.
+type Output struct {
+	Lines int `json:"lines"`
+	// Varying counts the lines that differ between runs without the patch. Only
+	// their other words were compared, if any.
+	Varying int `json:"varying"`
+	// Uncompared is set if even the number of lines differs between such runs.
+	Uncompared bool `json:"uncompared,omitempty"`
 }
 
 // Timing compares the time of one benchmark, or of a whole run, without profiling.

@@ -3,12 +3,15 @@
 package advice
 
 import (
+	"go/token"
 	"slices"
+	"strings"
 
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/patch"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -35,11 +38,13 @@ func (t Trade) Helps(saving report.Cost) bool {
 type Plan struct {
 	*sites.Site
 	// Edits are those of the advice, and Touched the lines whose cost they change.
-	Edits   []patch.Edit
+	Edits   []edit.Edit
 	Touched []report.Place
+	// Guess is set if the advice may cost more on other input.
+	Guess bool
 
 	lines   sites.Lines
-	room    *source.Room
+	room    *room.Room
 	counted Counts // nil unless a run has counted
 	// In generic code, the site of the costliest element leads those of the others.
 	lead   *Plan
@@ -49,22 +54,25 @@ type Plan struct {
 // change is one way to change a site.
 type change struct {
 	report.Advice
-	edits []patch.Edit
-	// price returns its cost, given a ladder and a guess at the lengths.
-	price func(ladder.Ladder, ladder.Guess) report.Cost
+	edits []edit.Edit
+	price price
+	guess bool
 	// replaces is what it does away with besides the site's own growth.
 	replaces report.Cost
 }
 
+// price returns the cost of a change, given a ladder and a guess at the lengths.
+type price func(ladder.Ladder, ladder.Guess) report.Cost
+
 // Plans prepares to advise on each site.
 func Plans(r *sites.Reading) (plans []*Plan) {
-	first := map[*source.Variable]*Plan{}
+	first := map[*sliceindex.Variable]*Plan{}
 	for _, s := range r.Sites {
 		p := &Plan{Site: s, lines: r.Lines, lead: first[s.Var]}
 		if p.lead != nil {
 			p.lead.others = append(p.lead.others, p)
 		} else if first[s.Var] = p; p.obstacle() == "" {
-			p.room = s.Var.Room(s.Seen)
+			p.room = room.Find(s.Seen, s.Elem.Size)
 		}
 		plans = append(plans, p)
 	}
@@ -86,7 +94,7 @@ func (p *Plan) obstacle() report.Reason {
 		return report.Shared
 	case p.lead != nil && p.lead.Edits != nil:
 		return report.Covered
-	case p.lead != nil, slices.ContainsFunc(p.Var.Writes, func(w *source.Write) bool { return !w.Plain() }):
+	case p.lead != nil, slices.ContainsFunc(p.Var.Writes, func(w *sliceindex.Write) bool { return !room.Plain(w) }):
 		return report.NoPlace
 	case p.Bytes < leastBytes && p.Allocations < leastAllocations:
 		return report.SavesLittle
@@ -95,15 +103,33 @@ func (p *Plan) obstacle() report.Reason {
 }
 
 // Advise fills in the site's advice. Call it on the [Plans] in their order.
-func (p *Plan) Advise(trade Trade) {
+func (p *Plan) Advise(trade Trade) { p.advise(trade, true) }
+
+// AdviseUnfitted replaces a capacity that was fitted to the input with the best
+// other change. It reports whether there is one.
+func (p *Plan) AdviseUnfitted(trade Trade) bool {
+	other := *p.Site
+	trial := *p
+	trial.Site = &other
+	if trial.advise(trade, false); other.Advice.Action == report.Leave {
+		return false
+	}
+	p.Advice, p.Edits, p.Touched, p.Guess = other.Advice, trial.Edits, trial.Touched, trial.Guess
+	return true
+}
+
+func (p *Plan) advise(trade Trade, fitted bool) {
 	p.Starts = p.startingCosts()
 	p.Advice = report.Advice{Source: sim.Simulated, Action: report.Leave, Before: p.Cost, Predicted: p.Cost}
 	if p.Advice.Reason = p.obstacle(); p.Advice.Reason != "" {
 		return
 	}
 	changes := p.reserve()
-	if len(p.others) == 0 { // a capacity suits one element only
-		changes = slices.Concat(changes, p.start(), p.double())
+	if len(p.others) == 0 && fitted { // a capacity suits one element only
+		changes = append(changes, p.start()...)
+	}
+	if len(p.others) == 0 {
+		changes = slices.Concat(changes, p.double(), p.doubleBuilder())
 	}
 	var best *change
 	for i := range changes {
@@ -150,7 +176,11 @@ func (p *Plan) refusal(c *change, trade Trade) report.Reason {
 }
 
 func (p *Plan) whyNot(changes []change, trade Trade) report.Reason {
-	for _, reason := range []report.Reason{report.Uncertain, report.CostsBytes, report.SavesLittle} {
+	reasons := []report.Reason{report.Uncertain, report.CostsBytes}
+	if p.ThrownAway < max(leastBytes, p.Bytes/2) { // or there is much to save, and it is the edits that fall short
+		reasons = append(reasons, report.SavesLittle)
+	}
+	for _, reason := range reasons {
 		if slices.ContainsFunc(changes, func(c change) bool { return p.refusal(&c, trade) == reason }) && (p.ThrownAway > 0 || p.Ladder.Unread != "") {
 			return reason
 		}
@@ -168,18 +198,27 @@ func (p *Plan) whyNot(changes []change, trade Trade) report.Reason {
 	return report.NoPlace
 }
 
+// mostShown is the most lines of the source that the code of an advice spans.
+const mostShown = 16
+
 func (p *Plan) adopt(c *change) {
-	p.Advice, p.Edits = c.Advice, c.edits
-	first := c.edits[0]
-	p.Advice.At, p.Advice.Code = new(first.File.Place(first.Start)), first.Lines
-	if first.Start != first.End {
-		p.Advice.Code = []string{first.Line()}
-	}
+	p.Advice, p.Edits, p.Guess, p.Touched = c.Advice, c.edits, c.guess, slices.Clone(p.Var.Returns)
 	for _, w := range p.Var.Writes {
 		p.Touched = append(p.Touched, w.Place())
 	}
+	first := p.placeOf(c.edits[0])
+	var shown []edit.Edit
 	for _, e := range c.edits {
-		p.Touched = append(p.Touched, e.File.Place(e.Start))
+		at := p.placeOf(e)
+		if p.Touched = append(p.Touched, at); at.File == first.File && max(at.Line-first.Line, first.Line-at.Line) < mostShown {
+			shown = append(shown, e)
+		}
 	}
-	p.Touched = append(p.Touched, p.Var.Returns...)
+	_, code := edit.Lines(shown...)
+	p.Advice.At, p.Advice.Code = &first, strings.Split(code, "\n")
+}
+
+func (p *Plan) placeOf(e edit.Edit) report.Place {
+	f := p.Var.Writes[slices.IndexFunc(p.Var.Writes, func(w *sliceindex.Write) bool { return w.File.Path == e.File.Path })].File
+	return f.Place(f.Syntax.FileStart + token.Pos(e.Start))
 }

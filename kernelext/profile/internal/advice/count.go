@@ -3,13 +3,12 @@ package advice
 import (
 	"cmp"
 	"fmt"
-	"go/ast"
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/kernelext/profile/internal/patch"
+	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
@@ -25,7 +24,6 @@ const (
 	final                    // a slice ends with n elements
 	ended                    // a slice ends with a capacity of n
 	begun                    // a function comes to the first write to its own slice
-	remade                   // the make that starts the slices runs
 	questions
 )
 
@@ -34,7 +32,7 @@ type Counts map[question]map[int64]int64
 
 // Probes returns the edits that count what the advice on these sites needs to
 // know. They change nothing that the program can see.
-func Probes(plans []*Plan) (edits []patch.Edit) {
+func Probes(plans []*Plan) (edits []edit.Edit) {
 	for i, p := range plans {
 		if p.obstacle() == "" {
 			edits = append(edits, prober{p, i * int(questions)}.edits()...)
@@ -65,11 +63,13 @@ func Learn(plans []*Plan, noted []tally.Noted, serves sites.Serves) {
 	}
 }
 
-func (p *Plan) fresh() (n int64) {
-	for _, slices := range p.counted[fresh] {
-		n += slices
+func (p *Plan) fresh() int64 { return total(p.counted[fresh]) }
+
+func total(times map[int64]int64) (sum int64) {
+	for _, n := range times {
+		sum += n
 	}
-	return n
+	return sum
 }
 
 func counts(lengths map[int64]int64) (all []report.Count) {
@@ -87,19 +87,15 @@ type prober struct {
 
 func (p prober) note(q question, n string) string { return tally.Note(p.first+int(q), n) }
 
-func before(f *source.File, s ast.Stmt, lines []string) patch.Edit {
-	return patch.Edit{File: f, Start: s.Pos(), End: s.Pos(), Lines: lines}
-}
-
-func (p prober) edits() (edits []patch.Edit) {
+func (p prober) edits() (edits []edit.Edit) {
 	for i, w := range p.Var.Writes {
-		if s := w.Statement(); added(w) != "" && p.guardable() {
-			empty := fmt.Sprintf("cap(%s) == 0 && %s > 0", w.File.Text(w.Target), added(w))
-			edits = append(edits, before(w.File, s, when(empty, p.note(fresh, fmt.Sprint(i)))))
+		if room.Added(w) != "" && p.guardable() {
+			empty := fmt.Sprintf("cap(%s) == 0 && %s > 0", w.File.Text(w.Target), room.Added(w))
+			edits = append(edits, w.File.Edit.LinesBefore(w.Statement().Pos(), room.When(empty, p.note(fresh, fmt.Sprint(i)))...))
 		}
 	}
 	if r := p.reservation(); r != nil {
-		edits = append(edits, before(p.room.File, r.at, p.reserved(r)))
+		edits = append(edits, p.reserved(r)...)
 	}
 	if len(p.long()) > 0 {
 		edits = append(edits, p.outgrowing()...)
@@ -110,48 +106,56 @@ func (p prober) edits() (edits []patch.Edit) {
 		if p.room.Writer() {
 			length, capacity = x+".Len()", x+".Cap()"
 		}
-		edits = append(edits, before(p.room.File, p.room.Before, []string{"defer func() {", p.note(final, length), p.note(ended, capacity), "}()"}))
+		edits = append(edits, p.beforeRun("defer func() {", p.note(final, length), p.note(ended, capacity), "}()"))
 	}
-	if p.needsNoGuard() {
-		edits = append(edits, before(p.room.File, p.room.Before, []string{p.note(begun, "0")}))
-	}
-	if o, ok := p.fixedOrigin(); ok {
-		old := o.Capacity()
-		counting := fmt.Sprintf("%s+%d", p.note(remade, "0"), o.Cap)
-		edits = append(edits, patch.Edit{File: o.File, Start: old.Pos(), End: old.End(), Lines: []string{counting}})
+	if p.mayStartAtOnce() {
+		edits = append(edits, p.beforeRun(p.note(begun, "0")))
 	}
 	return edits
 }
 
-func (p prober) reserved(r *reservation) []string {
-	x := p.room.File.Text(p.room.Target)
-	needed := r.length + " > 0"
-	if r.guard != "" {
-		needed = r.guard
-	}
-	notes := []string{p.note(reserved, r.length)}
-	switch {
-	case p.room.Cap > 0:
-		notes = []string{p.note(reserved, "len("+x+") + "+r.length)}
-	case r.at != p.room.Before:
-		notes = when(p.isEmpty(x), notes...)
-	case !p.room.Own:
-		notes = slices.Concat(when("cap("+x+") == 0", notes...),
-			when(fmt.Sprintf("cap(%s) > 0 && cap(%[1]s)-len(%[1]s) < %s", x, r.length), p.note(notEmpty, "0")))
-	}
-	return when("true", slices.Concat(r.sum, when(needed, notes...))...)
+func (p prober) beforeRun(lines ...string) edit.Edit {
+	return p.room.File.Edit.LinesBefore(p.room.Before.Pos(), lines...)
 }
 
-func (p prober) outgrowing() (edits []patch.Edit) {
+// reserved notes the length where the reservation would use it.
+func (p prober) reserved(r *reservation) []edit.Edit {
+	x := p.room.File.Text(p.room.Target)
+	if r.early {
+		size := p.room.Size()
+		length := size.Length
+		if p.room.Cap > 0 {
+			length = "len(" + x + ") + " + length
+		}
+		note := room.When(cmp.Or(size.Guard, size.Length+" > 0"), p.note(reserved, length))
+		return []edit.Edit{p.beforeRun(room.When("true", slices.Concat(size.Setup, note)...)...)}
+	}
+	var edits []edit.Edit
+	setup, length := p.room.LengthInside()
+	if setup != nil {
+		edits = append(edits, p.beforeRun(setup...))
+	}
+	for _, w := range p.room.First() {
+		lines := room.When(room.IsEmpty(w)+" && "+length+" > 0", p.note(reserved, length))
+		if !p.room.Own {
+			short := room.When(fmt.Sprintf("cap(%s) > 0 && cap(%[1]s)-len(%[1]s) < %s", x, length), p.note(notEmpty, "0"))
+			lines = room.When(room.Added(w)+" > 0", slices.Concat(lines, short, []string{length + " = 0"})...)
+		}
+		edits = append(edits, w.File.Edit.LinesBefore(w.Statement().Pos(), lines...))
+	}
+	return edits
+}
+
+func (p prober) outgrowing() (edits []edit.Edit) {
 	var caps []int64
 	for _, d := range p.doublers() {
 		caps = append(caps, p.Read.LongCaps(d.growth)...)
 	}
 	marks := strings.ReplaceAll(strings.Trim(fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(caps)))), "[]"), " ", ", ")
 	for i, w := range p.Var.Writes {
-		if added(w) != "" && i < tally.Tags {
-			crossing := tally.Crossing(p.first+int(outgrew), i, "len("+w.File.Text(w.Target)+")", added(w), marks)
-			edits = append(edits, before(w.File, w.Statement(), []string{crossing}))
+		if room.Added(w) != "" && i < tally.Tags {
+			crossing := tally.Crossing(p.first+int(outgrew), i, "len("+w.File.Text(w.Target)+")", room.Added(w), marks)
+			edits = append(edits, w.File.Edit.LinesBefore(w.Statement().Pos(), crossing))
 		}
 	}
 	return edits

@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/patch"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
@@ -14,7 +15,7 @@ import (
 // doubler is one way to write doubling. Which overshoots less depends on the lengths.
 type doubler struct {
 	growth ladder.Growth
-	edit   func(*source.Write) (patch.Edit, bool)
+	edit   func(*sliceindex.Write) ([]edit.Edit, bool)
 }
 
 func (p *Plan) doublers() []doubler {
@@ -22,7 +23,7 @@ func (p *Plan) doublers() []doubler {
 }
 
 // long returns the writes at which slices were seen to grow by less than doubling.
-func (p *Plan) long() (writes []*source.Write) {
+func (p *Plan) long() (writes []*sliceindex.Write) {
 	below, _ := p.Read.Target.Doubling()
 	for _, w := range p.Seen {
 		if p.Read.Straight && slices.ContainsFunc(p.Ladder.Rungs, func(r report.Rung) bool { return r.From >= below && p.ByWrite[w][r.Block].Bytes > 0 }) {
@@ -32,34 +33,18 @@ func (p *Plan) long() (writes []*source.Write) {
 	return writes
 }
 
-// added returns an expression for the number of elements that an append adds,
-// or "" if there is none or no statement can go before the append.
-func added(w *source.Write) string {
-	switch {
-	case w.Unsized || w.Spread != nil && !w.File.Pure(w.Spread) || w.Statement() == nil || !w.File.Editable():
-		return ""
-	case w.Spread != nil:
-		return "len(" + w.File.Text(w.Spread) + ")"
-	}
-	return fmt.Sprint(w.Count)
-}
-
 func (p *Plan) double() (changes []change) {
-	if len(p.long()) == 0 || slices.ContainsFunc(p.long(), func(w *source.Write) bool { return added(w) == "" }) {
+	if len(p.long()) == 0 || slices.ContainsFunc(p.long(), func(w *sliceindex.Write) bool { return room.Added(w) == "" }) {
 		return nil
 	}
 	for _, d := range p.doublers() {
 		writes, outgrown := p.outgrown(d.growth)
 		c := change{Advice: report.Advice{Action: report.Double}}
-		for _, w := range writes {
-			if edit, ok := d.edit(w); ok {
-				c.edits = append(c.edits, edit)
-			}
-		}
 		c.price = func(l ladder.Ladder, g ladder.Guess) report.Cost {
 			return l.Doubling(d.growth, outgrown, g).Plus(p.offTheStack(l))
 		}
-		if n := len(c.edits); n == len(writes) && 0 < n && n <= mostGuards {
+		if edits, ok := guard(writes, d.edit); ok {
+			c.edits = edits
 			changes = append(changes, c)
 		}
 	}
@@ -68,7 +53,7 @@ func (p *Plan) double() (changes []change) {
 
 // outgrown returns the writes at which long slices would be full if they grew
 // in that way, and how many would outgrow each capacity, if that was counted.
-func (p *Plan) outgrown(g ladder.Growth) (writes []*source.Write, slicesByCap map[int64]int64) {
+func (p *Plan) outgrown(g ladder.Growth) (writes []*sliceindex.Write, slicesByCap map[int64]int64) {
 	if p.counted == nil {
 		return p.long(), nil
 	}
@@ -96,25 +81,47 @@ func (p *Plan) offTheStack(l ladder.Ladder) (c report.Cost) {
 	return c
 }
 
-func whenFull(w *source.Write, also, grow string) patch.Edit {
-	x, pos := w.File.Text(w.Target), w.File.Above(w.Statement())
+const doubleIt = "// Double it: append adds only about a quarter to a long slice."
+
+func whenFull(w *sliceindex.Write, also, grow string) ([]edit.Edit, bool) {
+	x := w.File.Text(w.Target)
 	full := fmt.Sprintf("len(%s) == cap(%[1]s)", x)
-	if added(w) != "1" {
-		full = fmt.Sprintf("len(%s)+%s > cap(%[1]s)", x, added(w))
+	if room.Added(w) != "1" {
+		full = fmt.Sprintf("len(%s)+%s > cap(%[1]s)", x, room.Added(w))
 	}
-	return patch.Edit{File: w.File, Start: pos, End: pos,
-		Lines: when(full+also, "// Double it: append adds only about a quarter to a long slice.", x+" = "+grow)}
+	return room.BeforeAppend(w, room.When(full+also, doubleIt, x+" = "+grow)...)
 }
 
-func growByLen(w *source.Write) (patch.Edit, bool) {
-	usable, imported := w.File.HasSlices(w.Call.Pos())
-	e := whenFull(w, "", fmt.Sprintf("slices.Grow(%s, len(%[1]s))", w.File.Text(w.Target)))
-	e.Slices = !imported
-	return e, usable
+func growByLen(w *sliceindex.Write) ([]edit.Edit, bool) {
+	prefix, usable := w.File.Edit.Qualifier("slices", w.Call.Pos())
+	edits, ok := whenFull(w, "", fmt.Sprintf("%sGrow(%s, len(%[2]s))", prefix, w.File.Text(w.Target)))
+	if ok {
+		edits[0] = edits[0].Importing("slices")
+	}
+	return edits, ok && usable
 }
 
-func (p *Plan) makeTwice(w *source.Write) (patch.Edit, bool) {
+func (p *Plan) makeTwice(w *sliceindex.Write) ([]edit.Edit, bool) {
 	below, _ := p.Read.Target.Doubling()
 	x, typ := w.File.Text(w.Target), w.File.Spell(w.Type, w.Call.Pos())
-	return whenFull(w, fmt.Sprintf(" && cap(%s) >= %d", x, below), fmt.Sprintf("append(make(%s, 0, 2*cap(%s)), %[2]s...)", typ, x)), typ != ""
+	edits, ok := whenFull(w, fmt.Sprintf(" && cap(%s) >= %d", x, below), fmt.Sprintf("append(make(%s, 0, 2*cap(%s)), %[2]s...)", typ, x))
+	return edits, ok && typ != ""
+}
+
+// doubleBuilder has a long strings.Builder keep some room ahead of its writes. Its
+// Grow doubles it, where a write adds a quarter.
+func (p *Plan) doubleBuilder() []change {
+	if p.Via != report.Builder || p.Ladder.Unread != "" {
+		return nil
+	}
+	c := change{Advice: report.Advice{Action: report.Double}}
+	c.price = func(l ladder.Ladder, g ladder.Guess) report.Cost { return l.GrowingAhead(p.counted[final], g) }
+	w := p.Seen[0] // the busiest write is enough
+	x := w.File.Text(w.Target)
+	edits, ok := room.BeforeWrite(w, room.When(fmt.Sprintf("%s.Cap() >= %d", x, ladder.LongBuilder),
+		"// Grow doubles a full Builder, where a write adds only about a quarter.", fmt.Sprintf("%s.Grow(%[1]s.Len() / %d)", x, ladder.Ahead))...)
+	if c.edits = edits; !ok {
+		return nil
+	}
+	return []change{c}
 }

@@ -14,8 +14,9 @@ func (p *Plan) predict(c *change) {
 	if p.Sampled != nil {
 		// The saving is known better than either cost, since both rest on the same samples.
 		change := func(l ladder.Ladder, g ladder.Guess) report.Cost { return c.price(l, g).Minus(l.Above(0)).Plus(p.Cost) }
-		c.Predicted = change(p.Read, ladder.Middle)
-		c.Predicted.Allocations = max(c.Predicted.Allocations, 1)
+		c.Predicted.Bytes = max(change(p.Read, ladder.Middle).Bytes, 0)
+		// Small blocks are seldom sampled, so the fitted rungs tell their number better than the samples do.
+		c.Before.Allocations += p.Read.Above(0).Allocations - p.Allocations
 		bounds.Low = max(0, p.Read.Spread(func(l ladder.Ladder) int64 { return change(l, ladder.Shortest).Bytes }).Low)
 		bounds.High = p.Read.Spread(func(l ladder.Ladder) int64 { return change(l, ladder.Longest).Bytes }).High
 	}

@@ -1,14 +1,13 @@
 package advice
 
 import (
-	"fmt"
-	"go/ast"
+	"maps"
 	"slices"
-	"strings"
 
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/patch"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -18,13 +17,36 @@ const longestLength = 60
 
 // reservation is the code that makes room for a length which the code knows.
 type reservation struct {
-	edit patch.Edit
-	// The length is known after the lines of sum, at the edit's place, if guard holds.
+	edits  []edit.Edit
 	length string
-	sum    []string
-	guard  string
-	at     ast.Stmt
+	early  bool // before the first write, and not at it
 	made   bool // by make, and not by growing
+}
+
+func (p *Plan) reservation() *reservation {
+	if p.room == nil || p.room.Amount == nil {
+		return nil
+	}
+	size := p.room.Size()
+	if len(size.Length) > longestLength {
+		return nil
+	}
+	if e, made, ok := p.room.Early(size); ok {
+		return &reservation{[]edit.Edit{e}, size.Length, true, made}
+	}
+	writes := p.room.First()
+	if p.counted != nil {
+		writes = slices.DeleteFunc(writes, func(w *sliceindex.Write) bool { return !p.startsAt(w) })
+	}
+	if edits, ok := p.room.AtAppends(writes); ok && (p.counted == nil || len(writes) <= mostGuards) {
+		return &reservation{edits, size.Length, false, true}
+	}
+	return nil
+}
+
+// startsAt reports whether a slice with no capacity was counted at a write, for any element.
+func (p *Plan) startsAt(w *sliceindex.Write) bool {
+	return p.counted[fresh][int64(slices.Index(p.Var.Writes, w))] > 0 || slices.ContainsFunc(p.others, func(other *Plan) bool { return other.startsAt(w) })
 }
 
 func (p *Plan) reserve() []change {
@@ -32,11 +54,8 @@ func (p *Plan) reserve() []change {
 	if r == nil || len(p.counted[notEmpty]) > 0 {
 		return nil
 	}
-	c := change{Advice: report.Advice{Action: report.Reserve, Length: r.length}, edits: []patch.Edit{r.edit}}
-	if p.room.Cap > 0 && r.edit.Start != r.edit.End {
-		c.replaces = p.lines.Making(p.Var.Origins[0], p.Read.Rules)
-	}
-	var prices []func(ladder.Ladder, ladder.Guess) report.Cost
+	c := change{Advice: report.Advice{Action: report.Reserve, Length: r.length}, edits: r.edits, guess: !p.room.Amount.Exact}
+	var prices []price
 	for _, each := range append([]*Plan{p}, p.others...) {
 		price := each.reserving(p.room, r)
 		if prices = append(prices, price); price == nil {
@@ -57,16 +76,26 @@ func (p *Plan) reserve() []change {
 }
 
 // reserving returns the price of a reservation for the site's element, or nil if it cannot be known.
-func (p *Plan) reserving(room *source.Room, r *reservation) func(ladder.Ladder, ladder.Guess) report.Cost {
-	switch lengths, exact := p.counted[reserved], room.Amount.Exact; {
+func (p *Plan) reserving(at *room.Room, r *reservation) price {
+	switch lengths, amount := p.counted[reserved], at.Amount; {
 	case p.Elem.Size == 0:
 	case len(lengths) > 0:
-		if exact && room.Own {
+		longest := slices.Max(slices.Collect(maps.Keys(lengths)))
+		limited := amount.Limit > 0 && longest >= amount.Limit
+		if limited && p.Ladder.Unread != "" || !at.Own && p.fresh() > total(lengths) {
+			return nil
+		}
+		if amount.Exact && at.Own && !limited {
 			p.Counted = counts(lengths)
 		}
-		return func(ladder.Ladder, ladder.Guess) report.Cost { return p.making(lengths, room, r) }
-	case p.counted == nil && exact && p.Ladder.Unread == "" && (room.Own || p.Read.FromEmpty()) && room.Cap == 0:
-		return func(l ladder.Ladder, g ladder.Guess) report.Cost { return l.Exact(g).Plus(p.moved()) }
+		return func(l ladder.Ladder, g ladder.Guess) report.Cost {
+			if limited {
+				return p.making(lengths, at, r).Plus(l.Beyond(longest, g))
+			}
+			return p.making(lengths, at, r)
+		}
+	case p.counted == nil && amount.Exact && p.Ladder.Unread == "" && (at.Own || p.Read.FromEmpty()) && at.Cap == 0:
+		return func(l ladder.Ladder, g ladder.Guess) report.Cost { return l.Exact(amount.Limit, g).Plus(p.moved()) }
 	}
 	return nil
 }
@@ -76,58 +105,20 @@ func (p *Plan) reserving(room *source.Room, r *reservation) func(ladder.Ladder, 
 func (p *Plan) staysOnStack() bool { return p.Read.Hidden() && len(p.Var.Returns) == 0 }
 
 // making prices one array for each of the lengths.
-func (p *Plan) making(lengths map[int64]int64, room *source.Room, r *reservation) (c report.Cost) {
-	staysOnStack := r.made && room.Own && r.at == room.Before && p.staysOnStack()
+func (p *Plan) making(lengths map[int64]int64, at *room.Room, r *reservation) (c report.Cost) {
+	staysOnStack := r.made && r.early && p.staysOnStack()
 	for length, n := range lengths {
 		switch {
-		case room.Cap > 0 && !r.made:
-			c = c.Plus(p.Read.Extending(n, room.Cap, length))
-		case !staysOnStack || length*p.Elem.Size > sim.StackBuffer && !room.Amount.Constant():
+		case at.Cap > 0:
+			c = c.Plus(p.Read.Extending(n, at.Cap, length))
+		case !staysOnStack || length*p.Elem.Size > sim.StackBuffer && !at.Amount.Constant():
 			c = c.Plus(p.Read.Making(n, length))
 		}
 	}
-	if r.at != room.Before && room.Own && len(p.Var.Writes) > 1 { // the slices that only the last append adds to
-		c = c.Plus(p.Read.Making(p.counted[fresh][1], p.Var.Writes[1].Count))
+	for i, w := range p.Var.Writes { // the slices that only a later append adds to
+		if !r.early && at.Own && !slices.Contains(at.First(), w) {
+			c = c.Plus(p.Read.Making(p.counted[fresh][int64(i)], w.Count))
+		}
 	}
 	return c
-}
-
-func (p *Plan) reservation() *reservation {
-	if p.room == nil || p.room.Amount == nil {
-		return nil
-	}
-	room, amount := p.room, p.room.Amount
-	r := &reservation{length: amount.String(), at: room.Before}
-	if amount.Loop != nil {
-		r.length, r.sum = p.summing()
-	}
-	var positive []string
-	for _, n := range slices.Compact(slices.Sorted(slices.Values(amount.Signed))) {
-		positive = append(positive, n+" > 0")
-	}
-	r.guard = strings.Join(positive, " && ")
-	var ok bool
-	if r.edit, ok = p.roomFor(r.length, r.sum, r.guard, amount.Certain, amount.Const > 0); !ok && r.sum == nil && r.guard == "" {
-		r.edit, r.at, ok = p.roomAtAppend(r.length)
-	}
-	if !ok || r.length == "" || len(amount.String()) > longestLength {
-		return nil
-	}
-	r.made = strings.Contains(strings.Join(r.edit.Lines, ""), "make(")
-	return r
-}
-
-// summing returns the lines that add up a length before the loop that needs it.
-func (p *Plan) summing() (name string, lines []string) {
-	f, amount := p.room.File, p.room.Amount
-	name = f.FreeName(p.room.Before.Pos(), "size", "total", "capacity")
-	key, value := "_", ""
-	if f.Mentions(*amount.Each, amount.Loop.Key) {
-		key = f.Text(amount.Loop.Key)
-	}
-	if f.Mentions(*amount.Each, amount.Loop.Value) {
-		value = ", " + f.Text(amount.Loop.Value)
-	}
-	return name, []string{name + " := " + amount.String(),
-		fmt.Sprintf("for %s%s := range %s {", key, value, f.Text(amount.Loop.X)), "\t" + name + " += " + amount.Each.String(), "}"}
 }

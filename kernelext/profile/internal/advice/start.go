@@ -2,12 +2,9 @@ package advice
 
 import (
 	"fmt"
-	"slices"
-	"strconv"
 
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/patch"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -19,9 +16,9 @@ const (
 
 func (p *Plan) start() (changes []change) {
 	for _, capacity := range p.startingCaps() {
-		for _, way := range []func(int64) (change, bool){p.enlargeMake, p.startBefore, p.startAtOnce, p.startAtAppend} {
+		for _, way := range []func(int64) (change, bool){p.startBefore, p.startAtOnce, p.startAtAppend, p.skipAhead} {
 			if c, ok := way(capacity); ok {
-				c.Action, c.Cap = report.StartAt, capacity
+				c.Action, c.Cap, c.guess = report.StartAt, capacity, true
 				changes = append(changes, c)
 				break
 			}
@@ -44,40 +41,6 @@ func (p *Plan) startingCaps() (caps []int64) {
 		}
 	}
 	return caps
-}
-
-// fixedOrigin returns the one make that the site's slices start from, if its capacity is a constant.
-func (p *Plan) fixedOrigin() (o source.Origin, ok bool) {
-	made := slices.DeleteFunc(slices.Clone(p.Var.Origins), func(o source.Origin) bool { return o.Start == source.Nil })
-	if !p.Read.Straight || len(made) != 1 || made[0].Start != source.Fixed || p.fresh() > 0 {
-		return o, false
-	}
-	return made[0], made[0].Cap == p.Ladder.Rungs[0].From && made[0].Capacity() != nil && made[0].File.Editable()
-}
-
-func (p *Plan) enlargeMake(capacity int64) (c change, ok bool) {
-	o, ok := p.fixedOrigin()
-	if !ok {
-		return c, false
-	}
-	old := o.Capacity()
-	if _, err := strconv.Atoi(o.File.Text(old)); err != nil {
-		return c, false // a named constant may mean something
-	}
-	c.replaces = p.lines.Making(o, p.Read.Rules)
-	made := c.replaces.Allocations
-	if made > 0 && p.counted != nil {
-		made = p.counted[remade][0]
-		c.replaces = p.Read.Making(made, o.Cap)
-	}
-	c.edits = []patch.Edit{{File: o.File, Start: old.Pos(), End: old.End(), Lines: []string{fmt.Sprint(capacity)}}}
-	c.price = func(l ladder.Ladder, _ ladder.Guess) report.Cost {
-		if p.Sampled != nil {
-			return l.Making(max(made, l.Climbers()), capacity).Plus(l.Above(capacity))
-		}
-		return l.Making(made, capacity).Plus(l.Above(capacity))
-	}
-	return c, true
 }
 
 // fillsFreely reports whether the site is a function's own writer, or its own
@@ -104,24 +67,18 @@ func (p *Plan) startBefore(capacity int64) (c change, ok bool) {
 	return c, ok
 }
 
-func (p *Plan) fixedRoom(capacity int64, within float64) ([]patch.Edit, bool) {
-	edit, ok := p.roomFor(fmt.Sprint(capacity), nil, "", p.room.Always, true)
-	if edit.Start == edit.End {
-		edit.Lines = slices.Insert(edit.Lines, 0, p.comment(capacity, within))
-	}
-	return []patch.Edit{edit}, ok
+func (p *Plan) fixedRoom(capacity int64, within float64) ([]edit.Edit, bool) {
+	e, _, ok := p.room.Early(p.room.Fixed(capacity, p.comment(capacity, within)))
+	return []edit.Edit{e}, ok
 }
 
-// needsNoGuard reports whether a function's own slice can be given room
-// unconditionally without turning nil into empty.
-func (p *Plan) needsNoGuard() bool {
-	return p.room != nil && p.room.Own && p.room.Cap == 0 && !p.Read.Known.Spread &&
-		(p.room.Always || p.room.Origin != nil && p.room.Origin.Start == source.Empty)
+func (p *Plan) mayStartAtOnce() bool {
+	return p.room != nil && p.room.Own && p.room.Cap == 0 && !p.Read.Known.Spread
 }
 
-// startAtOnce starts such a slice, unless many would stay empty and pay for nothing.
+// startAtOnce starts a function's own slice before its first append, unless many would stay empty and pay for nothing.
 func (p *Plan) startAtOnce(capacity int64) (c change, ok bool) {
-	if !p.needsNoGuard() || !p.Read.Straight || p.empties(p.Read) == 0 {
+	if !p.mayStartAtOnce() || !p.Read.Straight || p.empties(p.Read) == 0 {
 		return c, false
 	}
 	idle := p.counted[begun][0] - p.fresh()

@@ -1,7 +1,9 @@
 package ladder
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
@@ -56,10 +58,56 @@ const (
 	Longest  Guess = 1
 )
 
-// Exact prices one array of the right length for each slice.
-func (l Ladder) Exact(g Guess) (c report.Cost) {
+func (g Guess) length(r report.Rung) int64 {
+	return r.From + 1 + int64(float64(g)*float64(r.Cap-r.From-1))
+}
+
+// Exact prices one array of the right length for each slice, or of the limit if it has one.
+func (l Ladder) Exact(limit int64, g Guess) (c report.Cost) {
 	for _, r := range l.Rungs {
-		c = c.Plus(l.Making(r.Ended, r.From+1+int64(float64(g)*float64(r.Cap-r.From-1))))
+		c = c.Plus(l.Making(r.Ended, min(g.length(r), cmp.Or(limit, r.Cap))))
+	}
+	if limit > 0 {
+		return c.Plus(l.Beyond(limit, g))
+	}
+	return c
+}
+
+// Beyond prices the growth of the slices that outgrow a capacity, if they start at it.
+func (l Ladder) Beyond(capacity int64, g Guess) (c report.Cost) {
+	for _, r := range l.Rungs {
+		for step := l.Next(capacity); g.length(r) > capacity && step.Cap > 0; step = l.Next(step.Cap) {
+			if c = c.Plus(blocks(r.Ended, step.Bytes)); step.Cap >= g.length(r) {
+				break
+			}
+		}
+	}
+	return c
+}
+
+// A Builder of at least LongBuilder bytes can be made to keep one part in Ahead of its length free.
+const LongBuilder, Ahead = 4096, 16
+
+// GrowingAhead prices that, for the counted lengths or else for a guess.
+func (l Ladder) GrowingAhead(lengths map[int64]int64, g Guess) (c report.Cost) {
+	long := slices.IndexFunc(l.Rungs, func(r report.Rung) bool { return r.Cap >= LongBuilder })
+	if long < 0 {
+		return l.Above(0)
+	}
+	if lengths == nil {
+		lengths = map[int64]int64{}
+		for _, r := range l.Rungs {
+			lengths[g.length(r)] += r.Ended
+		}
+	}
+	for length, n := range lengths {
+		for have := l.Rungs[long].Cap; have > 0 && length+length/Ahead > have && length > l.Rungs[long].From; {
+			step := l.Holding(2*have + have/(Ahead+1))
+			c, have = c.Plus(blocks(n, step.Bytes)), step.Cap
+		}
+	}
+	for _, r := range l.Rungs[:long+1] {
+		c = c.Plus(blocks(r.Allocations, r.Block))
 	}
 	return c
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -15,8 +15,8 @@ import (
 // which grows a slice for it. In generic code there is one for each element.
 type spot struct {
 	spotKey
-	file    *source.File
-	write   *source.Write // nil if its line grows nothing
+	file    *sliceindex.File
+	write   *sliceindex.Write // nil if its line grows nothing
 	blocks  ladder.Blocks
 	callers map[*heap.Frame]ladder.Blocks
 }
@@ -37,17 +37,17 @@ func (s *spot) place() report.Place { return report.Place{File: s.file.Rel, Line
 // charger charges each sample to a line of the module.
 type charger struct {
 	*matcher
-	index  *source.Index
+	index  *sliceindex.Index
 	spots  []*spot
 	byKey  map[spotKey]*spot
-	writes map[writeKey]*source.Write
+	writes map[writeKey]*sliceindex.Write
 	vias   map[[3]*heap.Frame]report.Via
 	inside bool // some sample has a frame in the module
 }
 
-func charge(p *heap.Profile, x *source.Index) *charger {
+func charge(p *heap.Profile, x *sliceindex.Index) *charger {
 	c := &charger{matcher: match(p, x), index: x, byKey: map[spotKey]*spot{},
-		writes: map[writeKey]*source.Write{}, vias: map[[3]*heap.Frame]report.Via{}}
+		writes: map[writeKey]*sliceindex.Write{}, vias: map[[3]*heap.Frame]report.Via{}}
 	for _, s := range p.Samples {
 		c.add(s)
 	}
@@ -85,7 +85,7 @@ func (c *charger) add(s heap.Sample) {
 }
 
 // write returns the call on a frame's line that grows in that way.
-func (c *charger) write(at spotKey, called *heap.Frame) *source.Write {
+func (c *charger) write(at spotKey, called *heap.Frame) *sliceindex.Write {
 	key := writeKey{at, called}
 	w, ok := c.writes[key]
 	if ok || key.via == "" {

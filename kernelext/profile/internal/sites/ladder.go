@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
 // known is what the source tells of how a variable grows at the writes that were seen.
-func known(v *source.Variable, seen []*source.Write) ladder.Known {
+func known(v *sliceindex.Variable, seen []*sliceindex.Write) ladder.Known {
 	k := ladder.Known{Once: len(seen) > 0, Local: v.Local != nil}
 	for _, o := range v.Origins {
-		if o.Start == source.Fixed {
+		if o.Start == sliceindex.Fixed {
 			k.Caps = append(k.Caps, o.Cap)
 		}
 	}
@@ -24,7 +24,7 @@ func known(v *source.Variable, seen []*source.Write) ladder.Known {
 	}
 	for _, w := range seen {
 		k.Once, k.Spread = k.Once && w.Copies, k.Spread || !w.Listed() && !w.Collects()
-		if slices.ContainsFunc(w.File.Writes[w.Place().Line], func(other *source.Write) bool { return other.Via == w.Via && other.Var != v }) {
+		if slices.ContainsFunc(w.File.Writes[w.Place().Line], func(other *sliceindex.Write) bool { return other.Via == w.Via && other.Var != v }) {
 			k.Unread = report.SharedLine
 		}
 	}

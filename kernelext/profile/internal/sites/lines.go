@@ -5,7 +5,7 @@ import (
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -13,7 +13,7 @@ import (
 type Lines map[report.Place]ladder.Blocks
 
 // Charge returns the cost of each line.
-func Charge(p *heap.Profile, x *source.Index) Lines { return charge(p, x).lines() }
+func Charge(p *heap.Profile, x *sliceindex.Index) Lines { return charge(p, x).lines() }
 
 func (c *charger) lines() Lines {
 	lines := Lines{}
@@ -37,6 +37,6 @@ func (l Lines) Sum(places []report.Place) (sum report.Cost) {
 }
 
 // Making returns what a start with a constant capacity costs: nothing if it is on the stack.
-func (l Lines) Making(o source.Origin, r ladder.Rules) report.Cost {
+func (l Lines) Making(o sliceindex.Origin, r ladder.Rules) report.Cost {
 	return l[o.File.Place(o.Value.Pos())][r.BlockOf(o.Cap)]
 }

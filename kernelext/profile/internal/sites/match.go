@@ -7,20 +7,20 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
 // matcher finds the files of a profile's frames. Their paths may be those of
 // another machine, or trimmed.
 type matcher struct {
-	files map[string]*source.File // by the path in the profile
-	stale map[*source.File]map[string]bool
+	files map[string]*sliceindex.File // by the path in the profile
+	stale map[*sliceindex.File]map[string]bool
 }
 
-func match(p *heap.Profile, x *source.Index) *matcher {
-	m := &matcher{files: map[string]*source.File{}, stale: map[*source.File]map[string]bool{}}
-	byBase := map[string][]*source.File{}
+func match(p *heap.Profile, x *sliceindex.Index) *matcher {
+	m := &matcher{files: map[string]*sliceindex.File{}, stale: map[*sliceindex.File]map[string]bool{}}
+	byBase := map[string][]*sliceindex.File{}
 	for _, f := range x.Files {
 		byBase[path.Base(f.Rel)] = append(byBase[path.Base(f.Rel)], f)
 	}
@@ -50,7 +50,7 @@ func match(p *heap.Profile, x *source.Index) *matcher {
 
 // rootOf returns what comes before the file's own path in the frame's, if the
 // frame is of a function of that file's package.
-func rootOf(frame *heap.Frame, f *source.File) (string, bool) {
+func rootOf(frame *heap.Frame, f *sliceindex.File) (string, bool) {
 	root, ok := strings.CutSuffix(frame.File, f.Rel)
 	samePackage := frame.Package() == f.Package.PkgPath || frame.Package() == "main" && f.Package.Name == "main"
 	return root, frame.File == f.Path || ok && (root == "" || strings.HasSuffix(root, "/")) && samePackage && !isClosure(frame.Name())
@@ -61,7 +61,7 @@ func isClosure(name string) bool {
 }
 
 // fits reports whether the file has the frame's function where the frame does.
-func fits(frame *heap.Frame, f *source.File) bool {
+func fits(frame *heap.Frame, f *sliceindex.File) bool {
 	name := frame.Name()
 	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(".-(*)", r) })
 	if len(parts) == 0 || frame.Line == 0 || slices.Contains(parts, "init") || parts[0] == "glob" || strings.HasPrefix(parts[0], "slicelab") {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -99,7 +99,7 @@ func sameSize(a, b ladder.Blocks) bool {
 }
 
 // plausible reports whether blocks that climb little are an append's all the same.
-func plausible(in instruction, s *spot, others source.Others, rules ladder.Rules) bool {
+func plausible(in instruction, s *spot, others sliceindex.Others, rules ladder.Rules) bool {
 	block := in.blocks.Smallest()
 	takes := func(t types.Type) bool {
 		one := ladder.Rules{Target: rules.Target, Elem: s.file.Layout(t, rules.Target.Arch)}

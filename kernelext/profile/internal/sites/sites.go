@@ -12,7 +12,7 @@ import (
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/source"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -32,9 +32,9 @@ type Reading struct {
 // Site is a site with what advice needs to know of it.
 type Site struct {
 	report.Site
-	Var     *source.Variable
-	Seen    []*source.Write // those that allocated, the most first
-	ByWrite map[*source.Write]ladder.Blocks
+	Var     *sliceindex.Variable
+	Seen    []*sliceindex.Write // those that allocated, the most first
+	ByWrite map[*sliceindex.Write]ladder.Blocks
 	Read    ladder.Ladder
 
 	blocks  ladder.Blocks
@@ -57,7 +57,7 @@ const (
 )
 
 // Read finds a profile's sites.
-func Read(p *heap.Profile, x *source.Index, t sim.Target, trust Trust) (*Reading, error) {
+func Read(p *heap.Profile, x *sliceindex.Index, t sim.Target, trust Trust) (*Reading, error) {
 	c := charge(p, x)
 	r := &Reading{Target: t, Total: p.Total(), Lines: c.lines()}
 	if trust == Certain {
@@ -87,7 +87,7 @@ func (r *Reading) doubt(likely sim.Target, trust Trust) {
 
 func (r *Reading) gather(c *charger, rate int64) {
 	type key struct {
-		v    *source.Variable
+		v    *sliceindex.Variable
 		elem sim.Elem
 	}
 	found := map[key]*Site{}
@@ -95,7 +95,7 @@ func (r *Reading) gather(c *charger, rate int64) {
 		rules := at.rules(r.Target)
 		k := key{at.write.Var, sim.Elem{Size: rules.Elem.Size, Pointers: rules.Elem.Pointers}}
 		if found[k] == nil {
-			found[k] = &Site{Var: k.v, ByWrite: map[*source.Write]ladder.Blocks{}, blocks: ladder.Blocks{}, callers: map[caller]ladder.Blocks{}}
+			found[k] = &Site{Var: k.v, ByWrite: map[*sliceindex.Write]ladder.Blocks{}, blocks: ladder.Blocks{}, callers: map[caller]ladder.Blocks{}}
 			found[k].Elem = rules.Elem
 			r.Sites = append(r.Sites, found[k])
 		}
@@ -139,11 +139,11 @@ func (s *Site) add(at *spot, c *charger) {
 	}
 }
 
-func callerAt(f *source.File, line int) caller {
+func callerAt(f *sliceindex.File, line int) caller {
 	return caller{report.Place{File: f.Rel, Line: line}, functionAt(f, line)}
 }
 
-func functionAt(f *source.File, line int) string {
+func functionAt(f *sliceindex.File, line int) string {
 	fn := f.Function(line)
 	switch {
 	case fn == nil:
@@ -158,7 +158,7 @@ func functionAt(f *source.File, line int) string {
 const linesAround = 4
 
 func (s *Site) describe(r *Reading, rate int64) {
-	s.Seen = slices.SortedFunc(maps.Keys(s.ByWrite), func(a, b *source.Write) int {
+	s.Seen = slices.SortedFunc(maps.Keys(s.ByWrite), func(a, b *sliceindex.Write) int {
 		return cmp.Or(cmp.Compare(s.ByWrite[b].Total().Bytes, s.ByWrite[a].Total().Bytes), comparePlaces(a.Place(), b.Place()))
 	})
 	w := s.Seen[0]
@@ -183,7 +183,7 @@ func (s *Site) describe(r *Reading, rate int64) {
 	}
 	s.Read.Known.Made = map[int64]int64{}
 	for _, o := range s.Var.Origins {
-		if o.Start == source.Fixed {
+		if o.Start == sliceindex.Fixed {
 			s.Read.Known.Made[o.Cap] += r.Lines.Making(o, s.Read.Rules).Allocations
 		}
 	}

@@ -10,13 +10,13 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/patch"
 )
 
 // How many counters a program can have, and how many tags a [Crossing].
 const (
-	Counters = 1 << 12
+	Counters = 1 << 16
 	Tags     = 64
 )
 
@@ -66,12 +66,12 @@ func slicelabCross(counter, tag, length, added int, marks ...int) {
 )
 
 // Overlay returns the edited files. One in each package gets the functions that they call.
-func Overlay(edits []patch.Edit) map[string][]byte {
+func Overlay(edits []edit.Edit) map[string][]byte {
 	var cases strings.Builder
 	for digit := range 16 {
 		fmt.Fprintf(&cases, "\tcase %d: return slicelabNext(n >> 4)\n", digit)
 	}
-	files, hooked := patch.InPlace(edits), map[string]bool{}
+	files, hooked := edit.InPlace(edits...), map[string]bool{}
 	for _, e := range edits {
 		if dir := filepath.Dir(e.File.Path); !hooked[dir] {
 			hooked[dir], files[e.File.Path] = true, fmt.Appendf(files[e.File.Path], hook, cases.String(), Counters, Tags)

@@ -49,37 +49,59 @@ func (w *Workload) Dependents(ctx context.Context, changed []string) ([]string, 
 	return dependents, errors.Join(context.Cause(ctx), err)
 }
 
-// Failing runs all tests of some packages on a version of the module, whatever
-// -run chose for the profile. It returns those that fail, as "package TestName",
-// or just the package if it fails outside any test.
-func (w *Workload) Failing(ctx context.Context, files map[string][]byte, packages []string) ([]string, error) {
+// Checked is how the tests of some packages went.
+type Checked struct {
+	Packages []string // those in which a test passed
+	Tests    int      // how many passed, without subtests
+	// Failing has "package TestName", or just the package if it fails outside any test.
+	Failing []string
+}
+
+// Check runs all tests of some packages on a version of the module, whatever
+// -run chose for the profile.
+func (w *Workload) Check(ctx context.Context, files map[string][]byte, packages []string) (c Checked, err error) {
+	transcripts := make([]*run.Transcript, len(packages))
+	err = w.inEach(ctx, files, packages, func(ctx context.Context, i int, p run.Program) (err error) {
+		transcripts[i], err = p.Test(ctx)
+		return err
+	})
+	for i := 0; err == nil && i < len(packages); i++ {
+		t := transcripts[i]
+		if passed := len(t.Tests(func(e run.Ending) bool { return e == run.Passed })); passed > 0 {
+			c.Tests, c.Packages = c.Tests+passed, append(c.Packages, packages[i])
+		}
+		for _, name := range t.Names {
+			if t.Endings[name].Bad() {
+				c.Failing = append(c.Failing, strings.TrimSuffix(packages[i]+" "+name, " "+run.OutsideTests))
+			}
+		}
+	}
+	slices.Sort(c.Failing)
+	return c, err
+}
+
+// inEach builds the tests of some [Workload.Dependents], and hands out their binaries.
+// Those have the user's flags, but for the ones that choose or repeat the work.
+func (w *Workload) inEach(ctx context.Context, files map[string][]byte, packages []string, use func(context.Context, int, run.Program) error) error {
 	if len(packages) == 0 {
-		return nil, nil
+		return nil
 	}
 	o, err := w.overlay(files, true)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer o.Close()
 	binaries, err := o.BuildTests(ctx, packages...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	args := w.flags.Without("run", "bench", "benchtime", "benchmem", "count", "failfast", "list").Without(writesFile...).Binary
-	failing := make([][]string, len(packages))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range packages {
 		group.Go(func() error {
-			t, err := run.Program{Binary: binaries[path], Args: args, Dir: w.folders[path], Copy: w.copy, Limits: w.limits()}.Test(ctx)
-			for j := 0; err == nil && j < len(t.Names); j++ {
-				if name := t.Names[j]; t.Endings[name].Bad() {
-					failing[i] = append(failing[i], strings.TrimSuffix(path+" "+name, " "+run.OutsideTests))
-				}
-			}
-			return err
+			return use(ctx, i, run.Program{Binary: binaries[path], Args: slices.Clip(args), Dir: w.folders[path], Copy: w.copy, Limits: w.limits()})
 		})
 	}
-	err = group.Wait()
-	return slices.Sorted(slices.Values(slices.Concat(failing...))), err
+	return group.Wait()
 }

@@ -22,7 +22,8 @@ import (
 // Run is one profiled run.
 type Run struct {
 	*heap.Profile
-	Output string // what a program printed
+	Output     string   // what a program printed
+	Benchmarks []string // those that ran, as [BytesPerOp] names them
 	// Failure is set if a test or the program failed. The profile may be partial.
 	Failure error
 }
@@ -44,6 +45,7 @@ func (w *Workload) Profile(ctx context.Context, files map[string][]byte) (Run, e
 			return Run{}, context.Cause(ctx)
 		}
 		ran = ran || w.didWork(out)
+		all.Benchmarks = slices.AppendSeq(all.Benchmarks, maps.Keys(readBenchmarks(out)))
 		part, unread := heap.Read(saved)
 		if unread != nil {
 			err = cmp.Or(err, fmt.Errorf("%s ended without writing a heap profile", p.PkgPath))

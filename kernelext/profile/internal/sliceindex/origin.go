@@ -1,10 +1,6 @@
-package source
+package sliceindex
 
-import (
-	"go/ast"
-
-	"golang.org/x/tools/go/ast/inspector"
-)
+import "go/ast"
 
 // Start is the kind of value that a variable is given.
 type Start int
@@ -24,7 +20,7 @@ type Origin struct {
 	Start Start
 	Value ast.Expr // nil in `var x []T`
 	Cap   int64    // of a Fixed one
-	at    inspector.Cursor
+	At    ast.Node // the statement or the part of one that gives it
 }
 
 func (f *File) start(value ast.Expr) (Start, int64) {
@@ -46,7 +42,7 @@ func (f *File) start(value ast.Expr) (Start, int64) {
 		case name == "new" && f.Info.Types[e.Fun].IsBuiltin():
 			return Nil, 0
 		case name == "make" && f.Info.Types[e.Fun].IsBuiltin():
-			if n, ok := f.constant(e.Args[len(e.Args)-1]); ok {
+			if n, ok := f.Constant(e.Args[len(e.Args)-1]); ok {
 				return withCap(n)
 			}
 			return Sized, 0
@@ -64,18 +60,10 @@ func withCap(n int64) (Start, int64) {
 	return Fixed, n
 }
 
-// Capacity returns the third argument of a make, or nil.
-func (o Origin) Capacity() ast.Expr {
-	if call, ok := o.Value.(*ast.CallExpr); ok && len(call.Args) == 3 && o.Start != Unknown {
-		return call.Args[2]
-	}
-	return nil
-}
-
 // Declaration returns the statement `var x []T`, if that is how the slice starts.
 func (o *Origin) Declaration() ast.Node {
-	spec, _ := o.at.Node().(*ast.ValueSpec)
-	decl, _ := o.at.Parent().Node().(*ast.GenDecl)
+	spec, _ := o.At.(*ast.ValueSpec)
+	decl, _ := o.File.Parent(o.At).(*ast.GenDecl)
 	if spec == nil || len(spec.Names) != 1 || len(spec.Values) > 0 || decl.Lparen.IsValid() {
 		return nil
 	}
@@ -89,7 +77,7 @@ func (o *Origin) Bare() bool {
 	case *ast.CompositeLit:
 		length = int64(len(e.Elts))
 	case *ast.CallExpr:
-		if n, ok := o.File.constant(e.Args[1]); ok {
+		if n, ok := o.File.Constant(e.Args[1]); ok {
 			length = n
 		}
 	}

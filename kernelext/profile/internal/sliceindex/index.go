@@ -1,19 +1,18 @@
-// Package source finds in a module's code what a heap profile leaves out: which
-// slice a line grows, its element, where it starts and how long it will get.
-package source
+// Package sliceindex finds in a module's code what a heap profile leaves out:
+// which slice a line grows or makes, its element, and where it starts.
+package sliceindex
 
 import (
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"go/version"
 	"path"
 	"path/filepath"
 
-	"golang.org/x/tools/go/ast/inspector"
-
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -26,23 +25,23 @@ type Index struct {
 
 // File is a source file and its writes.
 type File struct {
-	*load.File
+	*syntax.File
+	Edit edit.File
 	// Rel is its path in its own module, which may be a dependency or the standard library.
 	Rel    string
 	Writes map[int][]*Write // by line
-	root   inspector.Cursor
 	lines  map[int][]ast.Node
+	names  map[ast.Node]map[string]ast.Node // those given out in each function, and what for
 }
 
 // New indexes the files.
 func New(files []*load.File) *Index {
 	x := &Index{variables: map[string]*Variable{}, results: map[ast.Node]*Variable{}}
 	for _, loaded := range files {
-		f := &File{File: loaded, Rel: relative(loaded), Writes: map[int][]*Write{}}
-		f.root = inspector.New([]*ast.File{loaded.Syntax}).Root()
+		f := &File{File: syntax.New(loaded), Edit: edit.In(loaded), Rel: relative(loaded), Writes: map[int][]*Write{}, names: map[ast.Node]map[string]ast.Node{}}
 		x.Files = append(x.Files, f)
-		for c := range f.root.Preorder() {
-			x.visit(f, c)
+		for c := range f.Cursor(f.Syntax).Preorder() {
+			x.visit(f, c.Node())
 		}
 	}
 	return x
@@ -70,9 +69,6 @@ func packagePath(f *load.File) string {
 // Place returns the line of a position.
 func (f *File) Place(pos token.Pos) report.Place { return report.Place{File: f.Rel, Line: f.Line(pos)} }
 
-// Since reports whether the module's go line allows what came in a release, such as "go1.21".
-func (f *File) Since(release string) bool { return version.Compare(f.Go, release) >= 0 }
-
 // Editable reports whether a patch may touch the file.
 func (f *File) Editable() bool { return !f.IsTest() && !ast.IsGenerated(f.Syntax) }
 
@@ -80,7 +76,7 @@ func (f *File) Editable() bool { return !f.IsTest() && !ast.IsGenerated(f.Syntax
 func (f *File) on(line int) []ast.Node {
 	if f.lines == nil {
 		f.lines = map[int][]ast.Node{}
-		for c := range f.root.Preorder() {
+		for c := range f.Cursor(f.Syntax).Preorder() {
 			pos := c.Node().Pos()
 			switch n := c.Node().(type) {
 			case *ast.CommentGroup, *ast.Comment:

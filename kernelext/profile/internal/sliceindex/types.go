@@ -1,4 +1,4 @@
-package source
+package sliceindex
 
 import (
 	"go/ast"
@@ -8,27 +8,9 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/sim"
 )
-
-// elemOf returns the element of a slice type or of an S ~[]E, or nil.
-func elemOf(t types.Type) types.Type {
-	if t == nil {
-		return nil
-	}
-	if param, ok := types.Unalias(t).(*types.TypeParam); ok {
-		for embedded := range param.Underlying().(*types.Interface).EmbeddedTypes() {
-			if union, ok := embedded.(*types.Union); ok && union.Len() == 1 {
-				embedded = union.Term(0).Type()
-			}
-			t = embedded
-		}
-	}
-	if s, ok := t.Underlying().(*types.Slice); ok {
-		return s.Elem()
-	}
-	return nil
-}
 
 // Elem returns the type of what the write adds.
 func (w *Write) Elem() types.Type {
@@ -154,20 +136,10 @@ func (f *File) Spell(t types.Type, pos token.Pos) string {
 	return text
 }
 
-// HasSlices reports whether code at a position may call the standard package
-// slices, and whether the file imports it already.
-func (f *File) HasSlices(pos token.Pos) (usable, imported bool) {
-	switch name := f.Lookup("slices", pos).(type) {
-	case nil:
-		return f.Since("go1.21"), false
-	case *types.PkgName:
-		return name.Imported().Path() == "slices", true
+// elemOf returns the element of a slice type or of an S ~[]E, or nil.
+func elemOf(t types.Type) types.Type {
+	if s := syntax.SliceOf(t); s != nil {
+		return s.Elem()
 	}
-	return false, false
-}
-
-// Lookup returns what a name means at a position, or nil.
-func (f *File) Lookup(name string, pos token.Pos) types.Object {
-	_, obj := f.Info.Scopes[f.Syntax].Innermost(pos).LookupParent(name, pos)
-	return obj
+	return nil
 }

@@ -1,4 +1,4 @@
-package source
+package sliceindex
 
 import (
 	"go/ast"
@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -37,7 +37,7 @@ func (f *File) Others(line int) (o Others) {
 		case *ast.CallExpr:
 			o.call(f, n)
 		case *ast.BinaryExpr:
-			o.Unsized = o.Unsized || n.Op == token.ADD && load.IsString(f.Info.TypeOf(n)) && f.Info.Types[n].Value == nil
+			o.Unsized = o.Unsized || n.Op == token.ADD && isString(f.Info.TypeOf(n)) && f.Info.Types[n].Value == nil
 		case *ast.AssignStmt:
 			o.Unsized = o.Unsized || n.Tok == token.ADD_ASSIGN || slices.ContainsFunc(n.Lhs, f.isMapEntry)
 			for i, value := range n.Rhs {
@@ -68,16 +68,6 @@ func (o *Others) boxed(value, to types.Type) {
 	}
 }
 
-// mayMove reports whether a variable may be moved to the heap where it is declared.
-func (f *File) mayMove(v *types.Var) bool {
-	fn := f.Function(f.Line(v.Pos()))
-	return fn != nil && contains(fn, func(n ast.Node) bool {
-		address, _ := n.(*ast.UnaryExpr)
-		_, isFunc := n.(*ast.FuncLit)
-		return (isFunc || address != nil && address.Op == token.AND) && f.mentions(n, v)
-	})
-}
-
 func (o *Others) call(f *File, call *ast.CallExpr) {
 	fun, result := f.Info.Types[call.Fun], f.Info.TypeOf(call)
 	signature, _ := underlying(fun.Type).(*types.Signature)
@@ -85,11 +75,11 @@ func (o *Others) call(f *File, call *ast.CallExpr) {
 	case fun.IsType() && types.IsInterface(result):
 		o.boxed(f.Info.TypeOf(call.Args[0]), result)
 	case fun.IsType():
-		o.Unsized = o.Unsized || load.IsString(result) != load.IsString(f.Info.TypeOf(call.Args[0]))
+		o.Unsized = o.Unsized || isString(result) != isString(f.Info.TypeOf(call.Args[0]))
 	case fun.IsBuiltin() && name == "new":
 		o.Types = append(o.Types, f.Info.TypeOf(call.Args[0]))
 	case fun.IsBuiltin() && name == "make":
-		if n, ok := f.constant(call.Args[len(call.Args)-1]); ok && elemOf(result) != nil {
+		if n, ok := f.Constant(call.Args[len(call.Args)-1]); ok && elemOf(result) != nil {
 			o.literal(result, int(n))
 		} else if !f.isSpreadInPlace(call) {
 			o.Unsized, o.Makes = true, o.Makes+1
@@ -122,6 +112,42 @@ func (o *Others) arguments(f *File, call *ast.CallExpr, s *types.Signature, buil
 	}
 }
 
+// mayMove reports whether a variable may be moved to the heap where it is declared.
+func (f *File) mayMove(v *types.Var) bool {
+	return slices.ContainsFunc(f.Mentions(v), func(use ast.Expr) bool {
+		return f.FuncAt(use) != f.FuncAt(f.Declaration(v)) || f.IsAddressed(use)
+	})
+}
+
+// IsAddressed reports whether the address is taken of a variable, an element, or a part of either.
+func (f *File) IsAddressed(e ast.Expr) bool {
+	for {
+		outer, _ := f.Parent(e).(ast.Expr)
+		if outer != nil && f.Addressed(outer) == e {
+			return true
+		}
+		switch outer := outer.(type) {
+		case *ast.ParenExpr:
+		case *ast.SelectorExpr:
+			if syntax.Is[*types.Pointer](f.Underlying(e)) {
+				return false
+			}
+		case *ast.IndexExpr:
+			if outer.X != e || !syntax.Is[*types.Array](f.Underlying(e)) {
+				return false
+			}
+		default:
+			return false
+		}
+		e = outer
+	}
+}
+
+func (f *File) isMapEntry(e ast.Expr) bool {
+	index, ok := e.(*ast.IndexExpr)
+	return ok && syntax.Is[*types.Map](f.Underlying(index.X))
+}
+
 func underlying(t types.Type) types.Type {
 	if t == nil {
 		return nil
@@ -129,10 +155,7 @@ func underlying(t types.Type) types.Type {
 	return t.Underlying()
 }
 
-func (f *File) isMapEntry(e ast.Expr) bool {
-	index, ok := e.(*ast.IndexExpr)
-	if ok {
-		_, ok = underlying(f.Info.TypeOf(index.X)).(*types.Map)
-	}
-	return ok
+func isString(t types.Type) bool {
+	basic, ok := underlying(t).(*types.Basic)
+	return ok && basic.Info()&types.IsString != 0
 }

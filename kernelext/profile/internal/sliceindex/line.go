@@ -1,8 +1,9 @@
-package source
+package sliceindex
 
 import (
 	"go/ast"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -50,4 +51,27 @@ func (f *File) OneSize(line int) bool {
 		}
 		return false
 	})
+}
+
+// NewName returns a name like base for a variable that an edit declares for a
+// node. Neither its function nor another edit uses that name.
+func (f *File) NewName(base string, purpose ast.Node) string {
+	fn := f.Cursor(purpose)
+	for fn.Parent().Node() != ast.Node(f.Syntax) {
+		fn = fn.Parent()
+	}
+	taken := f.names[fn.Node()]
+	if taken == nil {
+		taken = map[string]ast.Node{}
+		for c := range fn.Preorder((*ast.Ident)(nil)) {
+			taken[c.Node().(*ast.Ident).Name] = fn.Node()
+		}
+		f.names[fn.Node()] = taken
+	}
+	name := base
+	for n := 2; taken[name] != nil && taken[name] != purpose; n++ {
+		name = base + strconv.Itoa(n)
+	}
+	taken[name] = purpose
+	return name
 }

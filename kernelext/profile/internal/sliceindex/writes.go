@@ -1,16 +1,14 @@
-package source
+package sliceindex
 
 import (
 	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
-	"slices"
-	"strings"
 
-	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -28,7 +26,6 @@ type Write struct {
 	Unsized bool
 	// Copies is set if the result is a new slice beside the argument.
 	Copies bool
-	at     inspector.Cursor
 }
 
 // Listed reports whether the write is an append of elements that it lists.
@@ -38,10 +35,7 @@ func (w *Write) Listed() bool { return w.Via == report.Append && w.Spread == nil
 func (w *Write) Callee() string { return w.File.calleeName(w.Call) }
 
 // Collects reports whether the write appends what an iterator yields, one by one.
-func (w *Write) Collects() bool {
-	name := w.Callee()
-	return w.Via == report.Slices && (name == "Collect" || name == "AppendSeq" || strings.HasPrefix(name, "Sorted"))
-}
+func (w *Write) Collects() bool { return w.File.Does(w.Call, syntax.Collects) }
 
 // Writer reports whether what grows is a strings.Builder or a bytes.Buffer.
 func (w *Write) Writer() bool { return w.Via == report.Builder || w.Via == report.Buffer }
@@ -52,28 +46,16 @@ func (w *Write) Place() report.Place { return w.File.Place(w.Call.Lparen) }
 // Statement returns the statement `x = append(x, …)`, if the write is one, x
 // can be read again for nothing, and another statement can go before it.
 func (w *Write) Statement() ast.Stmt {
-	s, ok := w.at.Parent().Node().(*ast.AssignStmt)
-	if !ok || w.Via != report.Append || len(s.Lhs) != 1 || s.Tok != token.ASSIGN || !w.File.Pure(w.Target) ||
-		w.File.Text(s.Lhs[0]) != w.File.Text(w.Call.Args[0]) || !slices.Contains(statements(w.at.Parent().Parent().Node()), ast.Stmt(s)) {
+	s, ok := w.File.Parent(w.Call).(*ast.AssignStmt)
+	if !ok || w.Via != report.Append || len(s.Lhs) != 1 || s.Tok != token.ASSIGN || !w.File.Repeatable(w.Target) ||
+		w.File.Text(s.Lhs[0]) != w.File.Text(w.Call.Args[0]) || !w.File.InList(s) || syntax.Is[*ast.LabeledStmt](w.File.Parent(s)) {
 		return nil
 	}
 	return s
 }
 
-func statements(n ast.Node) []ast.Stmt {
-	switch n := n.(type) {
-	case *ast.BlockStmt:
-		return n.List
-	case *ast.CaseClause:
-		return n.Body
-	case *ast.CommClause:
-		return n.Body
-	}
-	return nil
-}
-
-func (x *Index) call(f *File, c inspector.Cursor, call *ast.CallExpr) {
-	w := &Write{File: f, Call: call, at: c, Via: f.grower(call), Unsized: true}
+func (x *Index) call(f *File, call *ast.CallExpr) {
+	w := &Write{File: f, Call: call, Via: f.grower(call), Unsized: true}
 	if w.Via != "" {
 		x.sliceWrite(w)
 	} else if !x.writerWrite(w) {
@@ -84,19 +66,15 @@ func (x *Index) call(f *File, c inspector.Cursor, call *ast.CallExpr) {
 	f.Writes[line] = append(f.Writes[line], w)
 }
 
-var slicesGrowers = strings.Fields("AppendSeq Clone Collect Concat Grow Insert Repeat Replace Sorted SortedFunc SortedStableFunc")
-
 // grower tells the calls that return a slice which they may have grown.
 func (f *File) grower(call *ast.CallExpr) report.Via {
-	callee := typeutil.Callee(f.Info, call)
 	switch {
-	case callee == nil || len(call.Args) == 0 || elemOf(f.Info.TypeOf(call)) == nil:
-	case callee.Pkg() == nil && callee.Name() == "append":
+	case len(call.Args) == 0 || !f.IsSlice(call):
+	case f.Calls(call, "append"):
 		return report.Append
-	case callee.Pkg() == nil:
-	case callee.Pkg().Path() == "slices" && slices.Contains(slicesGrowers, callee.Name()):
+	case f.Does(call, syntax.Grows):
 		return report.Slices
-	case strings.HasPrefix(callee.Name(), "Append") && callee.Pkg() != f.Types && elemOf(f.Info.TypeOf(call.Args[0])) != nil:
+	case f.Appends(call):
 		return report.Library
 	}
 	return ""
@@ -118,19 +96,18 @@ func (x *Index) sliceWrite(w *Write) {
 		}
 	}
 	from, outermost := f.grown(call), w.outermost()
-	to := f.assignee(outermost)
-	name := f.calleeName(call)
-	copies := name == "Clone" || name == "Concat" || name == "Repeat"
+	to := f.AssignedTo(outermost)
+	copies := f.Does(call, syntax.Copies) && !w.Collects()
 	switch {
 	case f.key(from) != "" && !copies && (to != nil && f.key(to) == f.key(from) || x.handsOn(f, from, outermost)):
 		w.Target = from
 	case to != nil && f.key(to) != "":
 		w.Target, w.Copies = to, true
 	default:
-		w.Target, w.Copies = outermost.Node().(ast.Expr), true
+		w.Target, w.Copies = outermost, true
 	}
 	if w.Var = x.variable(f, w.Target); f.key(w.Target) == "" {
-		w.Var = x.unnamed(outermost.Node())
+		w.Var = x.unnamed(outermost)
 	}
 	if w.Copies && !copies && f.key(call.Args[0]) != "" {
 		x.variable(f, call.Args[0]).Forked = true
@@ -142,8 +119,8 @@ func (x *Index) sliceWrite(w *Write) {
 }
 
 // handsOn reports whether a call is `return append(x, …)` of a function's own x.
-func (x *Index) handsOn(f *File, from ast.Expr, call inspector.Cursor) bool {
-	_, returned := call.Parent().Node().(*ast.ReturnStmt)
+func (x *Index) handsOn(f *File, from, call ast.Expr) bool {
+	_, returned := f.Parent(call).(*ast.ReturnStmt)
 	return returned && x.variable(f, from).Local != nil
 }
 
@@ -163,31 +140,18 @@ func (f *File) grown(e ast.Expr) ast.Expr {
 }
 
 // outermost is the reverse of grown: the last expression that passes the slice on.
-func (w *Write) outermost() inspector.Cursor {
-	for c := w.at; ; c = c.Parent() {
-		switch n := c.Parent().Node().(type) {
+func (w *Write) outermost() ast.Expr {
+	for c := ast.Expr(w.Call); ; c = w.File.Parent(c).(ast.Expr) {
+		switch n := w.File.Parent(c).(type) {
 		case *ast.ParenExpr, *ast.SliceExpr:
 		case *ast.CallExpr:
-			if w.File.grower(n) == "" || n.Args[0] != c.Node() {
+			if w.File.grower(n) == "" || n.Args[0] != c {
 				return c
 			}
 		default:
 			return c
 		}
 	}
-}
-
-func (f *File) assignee(value inspector.Cursor) ast.Expr {
-	_, i := value.ParentEdge()
-	switch n := value.Parent().Node().(type) {
-	case *ast.AssignStmt:
-		if len(n.Lhs) == len(n.Rhs) {
-			return n.Lhs[i]
-		}
-	case *ast.ValueSpec:
-		return n.Names[i]
-	}
-	return nil
 }
 
 func (w *Write) adds(spread ast.Expr) {
@@ -197,11 +161,4 @@ func (w *Write) adds(spread ast.Expr) {
 	} else {
 		w.Spread = spread
 	}
-}
-
-func (f *File) constant(e ast.Expr) (int64, bool) {
-	if v := f.Info.Types[e].Value; v != nil && constant.ToInt(v).Kind() == constant.Int {
-		return constant.Int64Val(constant.ToInt(v))
-	}
-	return 0, false
 }

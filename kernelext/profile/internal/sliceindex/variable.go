@@ -1,12 +1,10 @@
-package source
+package sliceindex
 
 import (
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
-
-	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
@@ -21,7 +19,6 @@ type Variable struct {
 	Forked  bool           // y = append(x, …)
 	// Managed is set if it is emptied, grown by hand, or changed through a pointer.
 	Managed bool
-	Exposed bool // a Buffer's Bytes are read, which may be nil
 }
 
 // All reports whether the variable only ever starts in these ways.
@@ -35,30 +32,30 @@ func (v *Variable) All(starts ...Start) bool {
 // Presized reports whether a local variable is always made with a computed capacity.
 func (v *Variable) Presized() bool { return v.Local != nil && len(v.Origins) > 0 && v.All(Sized) }
 
-func (x *Index) visit(f *File, c inspector.Cursor) {
-	switch n := c.Node().(type) {
+func (x *Index) visit(f *File, node ast.Node) {
+	switch n := node.(type) {
 	case *ast.CallExpr:
-		x.call(f, c, n)
+		x.call(f, n)
 	case *ast.AssignStmt:
 		for i, to := range n.Lhs {
-			x.assign(f, c, to, n.Rhs[min(i, len(n.Rhs)-1)])
+			x.assign(f, n, to, n.Rhs[min(i, len(n.Rhs)-1)])
 		}
 		x.handOut(f, n, n.Rhs)
 	case *ast.ValueSpec:
 		for i, name := range n.Names {
 			if len(n.Values) == 0 {
-				x.assign(f, c, name, nil)
+				x.assign(f, n, name, nil)
 			} else {
-				x.assign(f, c, name, n.Values[min(i, len(n.Values)-1)])
+				x.assign(f, n, name, n.Values[min(i, len(n.Values)-1)])
 			}
 		}
 	case *ast.RangeStmt:
 		if n.Value != nil {
-			x.assign(f, c, n.Value, n.X)
+			x.assign(f, n, n.Value, n.X)
 		}
 	case *ast.KeyValueExpr:
 		if name, ok := n.Key.(*ast.Ident); ok {
-			x.assign(f, c, name, n.Value)
+			x.assign(f, n, name, n.Value)
 		}
 	case *ast.UnaryExpr:
 		if n.Op == token.AND && elemOf(f.Info.TypeOf(n.X)) != nil {
@@ -78,14 +75,14 @@ func (x *Index) handOut(f *File, s ast.Stmt, values []ast.Expr) {
 	}
 }
 
-func (x *Index) assign(f *File, at inspector.Cursor, to, value ast.Expr) {
+func (x *Index) assign(f *File, at ast.Node, to, value ast.Expr) {
 	t := f.Info.TypeOf(to)
 	if elemOf(t) == nil && writerOf(t) == "" || f.key(to) == "" {
 		return
 	}
 	v := x.variable(f, to)
 	if value == nil || f.key(f.grown(value)) != f.key(to) {
-		o := Origin{File: f, Value: value, at: at}
+		o := Origin{File: f, Value: value, At: at}
 		o.Start, o.Cap = f.start(value)
 		v.Origins = append(v.Origins, o)
 		return
@@ -94,7 +91,7 @@ func (x *Index) assign(f *File, at inspector.Cursor, to, value ast.Expr) {
 		if cut, ok := n.(*ast.SliceExpr); ok && f.key(cut.X) == f.key(to) {
 			v.Managed = true
 			if cut.Low != nil && (n == value || isFirstArgument(value, cut)) {
-				low, known := f.constant(cut.Low)
+				low, known := f.Constant(cut.Low)
 				v.Slides = v.Slides || !known || low > 0
 			}
 		}

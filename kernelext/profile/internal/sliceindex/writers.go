@@ -1,4 +1,4 @@
-package source
+package sliceindex
 
 import (
 	"go/ast"
@@ -46,15 +46,12 @@ func (w *Write) method(name string) (writes bool) {
 		w.Count, w.Unsized = 1, false
 	case "WriteRune":
 		w.Count, w.Unsized = 1, false // as if it were ASCII
-		if r, ok := w.File.constant(w.Call.Args[0]); ok {
+		if r, ok := w.File.Constant(w.Call.Args[0]); ok {
 			w.Count = int64(max(utf8.RuneLen(rune(r)), 1))
 		}
 	case "Grow", "ReadFrom":
 		w.Var.Managed = true
-	case "String", "Len", "Cap":
-		return false
-	case "Bytes":
-		w.Var.Exposed = true
+	case "String", "Len", "Cap", "Bytes":
 		return false
 	default:
 		w.Var.Managed = true
@@ -83,7 +80,6 @@ func (x *Index) Unnamed(f *File, line int, via report.Via) *Write {
 	for _, n := range f.on(line) {
 		if call, ok := n.(*ast.CallExpr); ok {
 			w := &Write{File: f, Call: call, Via: via, Unsized: true, Target: call}
-			w.at, _ = f.root.FindNode(call)
 			if method, ok := call.Fun.(*ast.SelectorExpr); ok && f.key(method.X) != "" {
 				w.Target = method.X
 			} else if len(call.Args) > 0 {

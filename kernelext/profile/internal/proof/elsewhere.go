@@ -1,0 +1,78 @@
+package proof
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/slicelab/slicelab/kernelext/profile/internal/advice"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/workload"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+// Each benchmark runs a few times, and one that then seems worse runs more.
+const fewTimes, manyTimes = 3, 50
+
+func isGuess(p *advice.Plan) bool { return p.Guess }
+
+// supported leaves out the capacities that are fitted to the input, unless there
+// are other benchmarks to try them on. Their sites may get another change.
+func (v *prover) supported(ctx context.Context, plans []*advice.Plan) (_ []*advice.Plan, err error) {
+	if !slices.ContainsFunc(plans, isGuess) {
+		return plans, nil
+	}
+	v.Doing("measuring the other benchmarks")
+	if v.others, err = v.Work.Benchmarks(ctx, nil, v.dependents, ".", fewTimes); err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(v.others, func(name string, _ float64) bool { return slices.Contains(v.Baseline.Benchmarks, name) })
+	return v.reached(slices.DeleteFunc(plans, func(p *advice.Plan) bool {
+		if len(v.others) > 0 || p.Advice.Action != report.StartAt || p.AdviseUnfitted(v.Trade) {
+			return false
+		}
+		p.Advice.Trial.Verdict = report.Fitted
+		return true
+	})), nil
+}
+
+// noneWorse returns how many other benchmarks were measured with the patch, or a
+// [*fault] if one allocates more. Only a guess can have that effect.
+func (v *prover) noneWorse(ctx context.Context, plans []*advice.Plan, written map[string][]byte) (int, error) {
+	if len(v.others) == 0 || !slices.ContainsFunc(plans, isGuess) {
+		return 0, nil
+	}
+	v.Doing("measuring the other benchmarks with the patch")
+	after, err := v.Work.Benchmarks(ctx, written, v.dependents, ".", fewTimes)
+	if err != nil {
+		return 0, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(v.others)) {
+		if !worse(v.others, after, name) {
+			continue
+		}
+		if confirmed, err := v.confirm(ctx, written, name); confirmed || err != nil {
+			return 0, cmp.Or(err, error(&fault{report.CostsElsewhere, name}))
+		}
+	}
+	return len(v.others), nil
+}
+
+func (v *prover) confirm(ctx context.Context, written map[string][]byte, name string) (bool, error) {
+	pkg, benchmark, _ := strings.Cut(name, " ")
+	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(benchmark), "/", "$/^") + "$"
+	before, err := v.Work.Benchmarks(ctx, nil, []string{pkg}, pattern, manyTimes)
+	if err != nil {
+		return false, err
+	}
+	after, err := v.Work.Benchmarks(ctx, written, []string{pkg}, pattern, manyTimes)
+	return worse(before, after, name), err
+}
+
+// worse allows for 1% and a block of noise. What could not be measured counts as worse.
+func worse(before, after workload.BytesPerOp, name string) bool {
+	bytes, measured := after[name]
+	return !measured || bytes > 1.01*before[name]+16
+}

@@ -1,0 +1,135 @@
+package room
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+// BeforeAppend puts lines between the evaluation of what is appended and the append.
+// They may give the slice another array if it is full, and must do nothing else.
+func BeforeAppend(w *sliceindex.Write, lines ...string) (edits []edit.Edit, ok bool) {
+	f, s := w.File, w.Statement()
+	if Added(w) == "" || !f.Editable() || !isOnePlace(f, w.Target) {
+		return nil, false
+	}
+	if w.Spread != nil || cannotTell(w, w.Call.Args[1:]) { // the lines read a spread first, for its length
+		return []edit.Edit{Above(f, s, lines...)}, true
+	}
+	value, x := w.Call.Args[1], f.Text(w.Target)
+	around := string(f.Source[f.Offset(s.Pos()):f.Offset(value.Pos())]) + string(f.Source[f.Offset(value.End()):f.Offset(s.End())])
+	name := f.NewName("next", w.Call)
+	declaration := declare(w, name, value)
+	if len(w.Call.Args) != 2 || declaration == "" || strings.Contains(around, "/") {
+		return nil, false
+	}
+	return []edit.Edit{f.Edit.Replace(s.Pos(), value.Pos(), declaration), f.Edit.Replace(value.End(), s.End(), ""),
+		f.Edit.LinesAfter(s, append(slices.Clip(lines), fmt.Sprintf("%s = append(%[1]s, %s)", x, name))...)}, true
+}
+
+// Added returns an expression for the number of elements that an append adds,
+// or "" if there is none or no statement can go before the append.
+func Added(w *sliceindex.Write) string {
+	switch {
+	case w.Statement() == nil:
+	case w.Spread != nil && w.File.Repeatable(w.Spread):
+		return "len(" + w.File.Text(w.Spread) + ")"
+	case w.Spread == nil && w.Count > 0:
+		return fmt.Sprint(w.Count)
+	}
+	return ""
+}
+
+// cannotTell reports whether it makes no difference if the slice is changed before the values are evaluated.
+func cannotTell(w *sliceindex.Write, values []ast.Expr) bool {
+	f, v := w.File, w.Var.Local
+	if !isPrivate(f, v) {
+		return !slices.ContainsFunc(values, func(e ast.Expr) bool { return !isInert(w, e) })
+	}
+	return !slices.ContainsFunc(f.Mentions(v), func(use ast.Expr) bool { return syntax.Within(w.Call, use.Pos()) && !isHarmless(w, use) })
+}
+
+// isOnePlace reports whether what is assigned to e is what e then reads. That is
+// not so in a map whose key may be NaN.
+func isOnePlace(f *sliceindex.File, e ast.Expr) bool {
+	entry, ok := ast.Unparen(e).(*ast.IndexExpr)
+	if !ok {
+		return true
+	}
+	key, _ := f.Underlying(entry.Index).(*types.Basic)
+	return key != nil && key.Info()&(types.IsInteger|types.IsString|types.IsBoolean) != 0 || syntax.Is[*types.Pointer](f.Underlying(entry.Index))
+}
+
+// declare returns what goes before a value to give it a name, or "".
+func declare(w *sliceindex.Write, name string, value ast.Expr) string {
+	switch ast.Unparen(value).(type) {
+	case *ast.BinaryExpr, *ast.UnaryExpr: // such as 1<<n, which takes its type from where it goes
+		if typ := w.File.Spell(w.Elem(), value.Pos()); typ != "" {
+			return "var " + name + " " + typ + " = "
+		}
+		return ""
+	}
+	return name + " := "
+}
+
+// IsEmpty returns the condition that the slice of w has no array, and that w adds to it.
+func IsEmpty(w *sliceindex.Write) string {
+	x := w.File.Text(w.Target)
+	empty := "cap(" + x + ") == 0"
+	if w.Var.All(sliceindex.Nil) {
+		empty = x + " == nil"
+	}
+	if w.Spread != nil {
+		return Added(w) + " > 0 && " + empty
+	}
+	return empty
+}
+
+// Start gives a slice that has no array a capacity, at an append.
+func Start(w *sliceindex.Write, capacity string, comment ...string) ([]edit.Edit, bool) {
+	typ := w.File.Spell(w.Type, w.Call.Pos())
+	edits, ok := BeforeAppend(w, When(IsEmpty(w), append(comment, fmt.Sprintf("%s = make(%s, 0, %s)", w.File.Text(w.Target), typ, capacity))...)...)
+	return edits, ok && typ != ""
+}
+
+// AtAppends reserves the amount at whichever of some of the [Room.First] writes
+// comes first. A slice that others can reach may be emptied while the loop runs,
+// so it is given the amount only once.
+func (r *Room) AtAppends(writes []*sliceindex.Write) (edits []edit.Edit, ok bool) {
+	setup, length := r.LengthInside()
+	if setup != nil {
+		edits = append(edits, Above(r.File, r.Before, setup...))
+	}
+	for _, w := range writes {
+		x, typ := w.File.Text(w.Target), w.File.Spell(w.Type, w.Call.Pos())
+		line := fmt.Sprintf("%s = make(%s, 0, %s)", x, typ, length)
+		if !r.Own {
+			line = fmt.Sprintf("%s, %s = make(%s, 0, %[2]s), 0", x, length, typ)
+		}
+		guard, ok := BeforeAppend(w, When(IsEmpty(w), line)...)
+		if !ok || typ == "" {
+			return nil, false
+		}
+		edits = append(edits, guard...)
+	}
+	return edits, len(writes) > 0 && r.Cap == 0 && r.Amount.inside
+}
+
+// BeforeWrite puts lines before a write to a strings.Builder. They may call its Grow.
+func BeforeWrite(w *sliceindex.Write, lines ...string) ([]edit.Edit, bool) {
+	f := w.File
+	s, _ := f.Parent(w.Call).(*ast.ExprStmt)
+	if w.Via != report.Builder || s == nil || !f.InList(s) || !f.Editable() || !f.Repeatable(w.Target) || !isHarmlessToWriter(f, w.Target, false) {
+		return nil, false
+	}
+	isOwn := w.Var.Local != nil && !w.Var.Managed && w.Var.All(sliceindex.Nil) && onlyWritten(w, false)
+	isMethod := syntax.Within(w.Call.Fun, w.Target.Pos())
+	return []edit.Edit{Above(f, s, lines...)}, isOwn || isMethod && isInert(w, w.Call.Args[0])
+}

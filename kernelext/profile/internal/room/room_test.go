@@ -1,0 +1,94 @@
+package room_test
+
+import (
+	"flag"
+	"fmt"
+	"go/format"
+	"maps"
+	"math/rand/v2"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/internal/testenv"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
+)
+
+var seed = flag.Uint64("seed", 1, "of the generated functions")
+
+const functions = 400
+
+// forms holds each way to edit the writes to one variable, whether or not it would save anything.
+var forms = map[string]func(writes []*sliceindex.Write) ([]edit.Edit, bool){
+	"early": func(writes []*sliceindex.Write) ([]edit.Edit, bool) {
+		if r := room.Find(writes, 8); r != nil && r.Amount != nil {
+			e, _, ok := r.Early(r.Size())
+			return []edit.Edit{e}, ok
+		}
+		return nil, false
+	},
+	"inside": func(writes []*sliceindex.Write) ([]edit.Edit, bool) {
+		if r := room.Find(writes, 8); r != nil && r.Amount != nil {
+			return r.AtAppends(r.First())
+		}
+		return nil, false
+	},
+	"fixed": func(writes []*sliceindex.Write) ([]edit.Edit, bool) {
+		if r := room.Find(writes, 8); r != nil {
+			e, _, ok := r.Early(r.Fixed(37))
+			return []edit.Edit{e}, ok
+		}
+		return nil, false
+	},
+	"start": func(writes []*sliceindex.Write) ([]edit.Edit, bool) {
+		w := writes[len(writes)-1]
+		if w.Writer() {
+			return room.BeforeWrite(w, "b.Grow(9)")
+		}
+		return room.Start(w, "37")
+	},
+}
+
+// TestEditsLeaveTheSameProgram runs generated functions as they are and in each
+// form, on input of many shapes, and compares all that they let be seen.
+func TestEditsLeaveTheSameProgram(t *testing.T) {
+	archive := testenv.Must(txtar.ParseFile("testdata/world.txtar"))
+	source := testenv.Must(format.Source([]byte(generate(rand.New(rand.NewPCG(*seed, 0)), functions))))
+	archive.Files = append(archive.Files, txtar.File{Name: "plain/funcs.go", Data: source})
+	dir := testenv.Unpack(t, archive)
+	m := testenv.Must(load.Packages(t.Context(), load.Config{Dir: dir, Patterns: []string{"./plain"}}))
+	f := sliceindex.New(m.Files).Files[0]
+	for name, form := range forms {
+		var all []edit.Edit
+		edited := 0
+		for _, writes := range byFunction(f) {
+			if edits, ok := form(writes); ok {
+				all, edited = append(all, edits...), edited+1
+			}
+		}
+		if t.Logf("%s: %d functions", name, edited); edited < functions/12 {
+			t.Fatalf("only %d functions got the form %q", edited, name)
+		}
+		testenv.WriteFile(t, filepath.Join(dir, name, "funcs.go"), string(edit.Written(all...)[f.Path]))
+	}
+	compare := exec.Command("go", "run", "-gcflags=m/...=-l", ".")
+	compare.Dir = dir
+	if out, err := compare.CombinedOutput(); err != nil || string(out) != fmt.Sprintln("compared", functions) {
+		t.Errorf("%v\n%.4000s", err, out)
+	}
+}
+
+func byFunction(f *sliceindex.File) [][]*sliceindex.Write {
+	var writes []*sliceindex.Write
+	for _, line := range slices.Sorted(maps.Keys(f.Writes)) {
+		writes = append(writes, f.Writes[line]...)
+	}
+	return xslices.GroupBy(writes, func(w *sliceindex.Write) string { return f.FullName(w.Call) })
+}
