@@ -15,6 +15,7 @@ type Doc struct {
 	Blocks   []Block
 	Controls *Controls // nil unless a browser can draw it again
 	Data     [][]any   // the result as a flat table, its head first
+	Profile  *Profile  // nil unless pprof can show it
 }
 
 // Picture returns the block that holds the document's one chart, figure, diagram

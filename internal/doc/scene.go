@@ -32,7 +32,8 @@ type Scene struct {
 	Boxes         []Box
 	Labels        []Label
 	Alt           string
-	Plain         string // what stands for it in a terminal
+	Plain         string  // what stands for it in a terminal
+	Levels        []Level // if it can be clicked into; the first is the scene itself
 }
 
 // Box is a rectangle. An empty colour is not painted.

@@ -16,8 +16,17 @@ type Table struct {
 // Row is one line of a [Table].
 type Row struct {
 	Cells  []string
+	Tips   []string // none, or one for each cell
 	Marked bool
 	Link   string // an https address, to which the first cell leads
+}
+
+// Tip returns what a cell says under the pointer, if anything.
+func (r Row) Tip(column int) string {
+	if column >= len(r.Tips) || r.Tips[column] == r.Cells[column] {
+		return ""
+	}
+	return r.Tips[column]
 }
 
 // AddRow appends a row.

@@ -162,7 +162,7 @@ func (f *Finder) walkFields(name string, v reflect.Value, p path) {
 		if v.Field(i).Kind() < reflect.Array { // a number or a bool
 			continue
 		}
-		if field := v.Type().Field(i); !isLibraryDetail(field.PkgPath) {
+		if field := v.Type().Field(i); !IsLibraryDetail(field.PkgPath) {
 			f.walk(name+"."+field.Name, v.Field(i), p)
 		} else if f.Thorough && isContainer(field.PkgPath) && !v.Field(i).IsZero() {
 			f.note(InLibrary)

@@ -25,7 +25,7 @@ const (
 	headerLen = 8
 	// A block with pointers has a bit for each word up to this size, and above it a type.
 	bitmapUpTo = 8 * word * word
-	spanBytes  = 32 + 16*word // how much of a span's record is searched
+	spanBytes  = 32 + 24*word // how much of a span's record is searched
 )
 
 // Ref is a pointer that the runtime has been asked about.
@@ -73,6 +73,7 @@ type sample struct {
 	Ref
 	size     uintptr
 	pointers bool
+	period   uintptr // in words, from one pointer to the next
 }
 
 func newSample(elem reflect.Type, size uintptr) sample {
@@ -81,7 +82,7 @@ func newSample(elem reflect.Type, size uintptr) sample {
 		asked -= headerLen
 	}
 	n := int(asked / elem.Size())
-	s := sample{refTo(reflect.MakeSlice(reflect.SliceOf(elem), n, n).UnsafePointer()), size, pointers}
+	s := sample{Ref: refTo(reflect.MakeSlice(reflect.SliceOf(elem), n, n).UnsafePointer()), size: size, pointers: pointers}
 	if s.Addr-uintptr(s.Start) != size-asked {
 		return sample{}
 	}
@@ -154,6 +155,9 @@ func (h *Heap) Cut(r Ref) Cut {
 
 // Tiny reports whether the allocator may have packed several values into the block.
 func (c Cut) Tiny() bool { return c.Size == tinySize && !c.Pointers }
+
+// Classes returns how many size classes there are.
+func (h *Heap) Classes() int { return len(h.classes) }
 
 // ClassOf returns the size class of a block, or 0 for whole pages.
 func (h *Heap) ClassOf(size uintptr) int { return slices.Index(h.classes, size) + 1 }

@@ -19,11 +19,11 @@ const (
 	TooMany   = "count"
 )
 
-// isLibraryDetail keeps the walk out of the unexported insides of files, times
+// IsLibraryDetail keeps the walk out of the unexported insides of files, times
 // and the like, which only their own package may read safely.
-func isLibraryDetail(pkgPath string) bool {
+func IsLibraryDetail(pkgPath string) bool {
 	first, _, _ := strings.Cut(pkgPath, "/")
-	return slices.Contains([]string{"context", "crypto", "internal", "log", "net", "os", "reflect", "regexp", "runtime", "sync", "testing", "time"}, first)
+	return slices.Contains([]string{"context", "crypto", "database", "internal", "io", "log", "net", "os", "reflect", "regexp", "runtime", "sync", "testing", "time"}, first)
 }
 
 // isContainer reports whether a library may hold the slices of its user.
@@ -58,7 +58,7 @@ func (f *Finder) leadsTo(t reflect.Type) bool {
 	case reflect.Struct:
 		for i := range t.NumField() {
 			field := t.Field(i)
-			if (!isLibraryDetail(field.PkgPath) || f.Thorough && isContainer(field.PkgPath)) && f.holds(field.Type) {
+			if (!IsLibraryDetail(field.PkgPath) || f.Thorough && isContainer(field.PkgPath)) && f.holds(field.Type) {
 				return true
 			}
 		}

@@ -1,0 +1,31 @@
+package doc
+
+// Level is one picture of a [Scene] that can be clicked into.
+type Level struct {
+	Name  string
+	Above int // the level that it opens from
+	Scene *Scene
+	Areas []Area
+}
+
+// Area is a part of a [Level] that answers to the pointer and the keyboard.
+type Area struct {
+	X, Y, W, H int
+	Tip        string
+	Opens      int // a level, or 0 for none
+}
+
+// Profile is amounts by a stack of names, as pprof shows them.
+type Profile struct {
+	Measures []Measure // the first is the default
+	Samples  []Sample
+}
+
+// Measure is one thing that a [Profile] counts.
+type Measure struct{ Name, Unit string }
+
+// Sample has a value for each measure.
+type Sample struct {
+	Stack  []string // the innermost first
+	Values []int64
+}

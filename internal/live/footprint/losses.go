@@ -1,0 +1,95 @@
+package footprint
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+)
+
+// A loss is large if it is this many bytes, and one part in this many of the whole.
+const (
+	leastLoss  = 1 << 10
+	leastShare = 100
+)
+
+type loss struct {
+	Loss
+	with map[*tally]bool
+}
+
+// lose adds to what a change at the route would free.
+func (r *route) lose(kind LossKind, frees, bytes, used uintptr) *loss {
+	l := r.losses[kind]
+	if l == nil {
+		l = &loss{Loss{Kind: kind, Path: r.Path.Path, Type: typeName(r.typ), Text: r.kind == reflect.String}, map[*tally]bool{}}
+		if r.holder != nil {
+			l.Holder = typeName(r.holder)
+		}
+		if kind == Padded {
+			l.Type, l.Fields, l.Size, l.BestSize = typeName(r.target.typ), r.bestFields, int64(r.target.size), int64(r.bestSize)
+		}
+		if r.losses == nil {
+			r.losses = map[LossKind]*loss{}
+		}
+		r.losses[kind] = l
+	}
+	l.Frees, l.Bytes, l.Used = l.Frees+int64(frees), l.Bytes+int64(bytes), l.Used+int64(used)
+	return l
+}
+
+func (g *Graph) noteLosses(b *block, p Parts) {
+	r, size := b.first.route, b.span.Size
+	note := func(at *route, kind LossKind, frees uintptr) {
+		l := at.lose(kind, frees, size, uintptr(p.Used+p.Padding))
+		for _, other := range b.otherTallies() {
+			l.with[other] = true
+		}
+	}
+	switch {
+	case r.walk == stale && r == r.parent.pastLen:
+		note(r.parent, PastLen, size)
+	case r.walk == stale:
+		note(r.parent, Outside, size)
+	case !b.isTyped() || b.span.Tiny():
+	case p.Unseen > p.Spare && g.copies(b) < size:
+		note(r, Piece, size-g.copies(b))
+	case p.Spare > 0 && g.copies(b) < size:
+		note(r, Roomy, size-g.copies(b))
+	}
+	if p.Padding > 0 && p.Unseen == 0 && b.isTyped() && r.bestSize < r.target.size {
+		if smaller := g.heap.RoundUp((b.first.end-b.first.from)/r.target.size*r.bestSize, b.span.Pointers); smaller < size {
+			r.lose(Padded, size-smaller, size, uintptr(p.Used))
+		}
+	}
+}
+
+// copies returns the bytes that it would take to give each header of a block its own copy.
+func (g *Graph) copies(b *block) (bytes uintptr) {
+	add := func(s sight) {
+		if s.route.walk == untyped {
+			bytes += b.span.Size // it may need all of it
+		}
+		bytes += (s.repeats + 1) * g.heap.RoundUp(s.used-s.from, b.span.Pointers)
+	}
+	if add(b.first); b.more != nil {
+		for _, s := range *b.more {
+			add(s)
+		}
+	}
+	return bytes
+}
+
+func (g *Graph) largeLosses(total int64) []Loss {
+	losses := []Loss{}
+	for _, t := range g.tallies {
+		for _, l := range t.losses {
+			if l.With = pathsOf(l.with); l.Frees >= max(leastLoss, total/leastShare) {
+				losses = append(losses, l.Loss)
+			}
+		}
+	}
+	slices.SortFunc(losses, func(a, b Loss) int {
+		return cmp.Or(cmp.Compare(b.Frees, a.Frees), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind))
+	})
+	return losses
+}
