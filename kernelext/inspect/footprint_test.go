@@ -228,8 +228,11 @@ func TestEachCureFreesWhatIsSaid(t *testing.T) {
 	if after := measured(t, s); len(r.Losses) != len(cures) || after.Bytes > r.Bytes/100 {
 		t.Errorf("%d B are left after %+v", after.Bytes, r.Losses)
 	}
-	if first := r.Paths[0]; first.Path != "v.users[*]" || first.Used != 40*7 || first.Unseen != 40*(65_536-7) {
-		t.Errorf("the first path is %+v", first)
+	if users := pathOf(t, r, "v.users[*]"); users.Used != 40*7 || users.Unseen != 40*(65_536-7) {
+		t.Errorf("%+v", users)
+	}
+	if !slices.IsSortedFunc(r.Paths, func(a, b Path) int { return int(b.Unused() - a.Unused()) }) {
+		t.Errorf("the most unused bytes are not first: %+v", r.Paths)
 	}
 }
 
@@ -397,6 +400,9 @@ func BenchmarkFootprint(b *testing.B) {
 					testenv.Must(Footprint(v))
 				}
 			})
+		}
+		if c.name == "list" {
+			continue // DeepEqual overflows the stack
 		}
 		b.Run(c.name+"/DeepEqual/1000000", func(b *testing.B) {
 			v, twin := c.build(1e6), c.build(1e6)
