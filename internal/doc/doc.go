@@ -14,6 +14,7 @@ type Doc struct {
 	Label    string // measured or simulated, release and architecture
 	Blocks   []Block
 	Controls *Controls // nil unless a browser can draw it again
+	Remarks  []Remark  // for the controls; the blocks say the same at length
 	Data     [][]any   // the result as a flat table, its head first
 	Profile  *Profile  // nil unless pprof can show it
 }

@@ -3,7 +3,7 @@
 const playground = /** @type {HTMLElement} */ (document.currentScript?.parentElement);
 
 /** @param {Element} section */
-const inputsOf = (section) => /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ ([...section.querySelectorAll(".slicelab-controls [name]")]);
+const inputsOf = (section) => /** @type {(HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement)[]} */ ([...section.querySelectorAll(".slicelab-controls [name]")]);
 
 /** @type {WeakMap<Element, string>} */
 const initialValues = new WeakMap();

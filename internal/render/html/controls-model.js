@@ -1,5 +1,5 @@
 /**
- * @typedef {{html?: string, call?: string, says?: string, field?: string, error?: string}} Redrawn
+ * @typedef {{html?: string, call?: string, says?: string, remarks?: Remark[], field?: string, error?: string}} Redrawn
  * @typedef {(change: {state: unknown, values: Record<string, string>}) => Redrawn} Redraw
  */
 const modelHost = /** @type {{slicelabModel?: () => Promise<Redraw>, slicelabModelLoad?: Promise<unknown>}} */ (/** @type {unknown} */ (window));

@@ -1,6 +1,6 @@
 /**
- * @typedef {{name: string, label: string, value: string, choices?: string[], columns?: number, hidden?: boolean}} Field
- * @typedef {{fields: Field[], state: unknown}} Controls
+ * @typedef {{name: string, label: string, value: string, choices?: string[], columns?: number, hidden?: boolean, code?: boolean, examples?: Example[]}} Field
+ * @typedef {{fields: Field[], state: unknown, remarks?: Remark[]}} Controls
  */
 const controlLook = "font:inherit;color:inherit;background:none;border:1px solid #8a929b;border-radius:3px;padding:0 4px;height:22px;max-width:100%;box-sizing:border-box";
 
@@ -8,22 +8,31 @@ const controlLook = "font:inherit;color:inherit;background:none;border:1px solid
 const controlsBand = (color) => `font-size:12px;margin:4px 0;padding:3px 8px;border-left:4px solid ${color};background:${color}22;overflow-wrap:anywhere`;
 
 /** @param {Field} field */
-function control({ name, label, value, choices, columns, hidden }) {
+function control({ label, choices, columns, hidden }) {
   const input = choices
     ? element("select", controlLook, ...choices.map((choice) => element("option", "color:#1f2328;background:#fff", choice)))
     : Object.assign(element("input", `${controlLook};font-family:monospace;width:${(columns ?? 0) + 2}ch`), { spellcheck: false, autocapitalize: "off", autocomplete: "off" });
-  Object.assign(input, { name, value });
   if (choices) input.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
   const box = Object.assign(element("label", "max-width:100%", element("div", "opacity:0.8", label), input), { hidden });
-  // saved is the value in the state, and shown the one in the saved picture, which has buttons of its own.
-  return { label, input, box, saved: value, shown: value };
+  return { input, box };
 }
 
-activate(".slicelab-controls > .slicelab-format-2", (inner, /** @type {Controls} */ { fields, state }) => {
+/**
+ * @param {HTMLElement} inner
+ * @param {Controls} controls
+ * @param {typeof editor} [makeEditor] for a field of code; only outputs with one carry its script
+ */
+function startControls(inner, { fields, state, remarks: savedRemarks }, makeEditor) {
   const root = /** @type {HTMLElement} */ (inner.parentElement), original = /** @type {HTMLElement} */ (root.nextElementSibling);
   const ready = () => root.dispatchEvent(new Event("slicelab-ready", { bubbles: true }));
   if (!modelHost.slicelabModel && !modelAddress()) return void ready();
-  const controls = fields.map(control);
+  const code = fields.find((field) => field.code), editing = code && makeEditor?.(code.label, code.examples ?? []);
+  const controls = fields.map((field) => {
+    const { input, box } = field.code && editing ? editing : control(field);
+    Object.assign(input, { name: field.name, value: field.value });
+    // saved is the value in the state, and shown the one in the saved picture, which has buttons of its own.
+    return { label: field.label, input, box, saved: field.value, shown: field.value };
+  });
   const ask = () => root.dispatchEvent(new Event("input", { bubbles: true }));
   const reset = button("Reset", () => {
     for (const { input, shown } of controls) input.value = shown;
@@ -39,6 +48,8 @@ activate(".slicelab-controls > .slicelab-format-2", (inner, /** @type {Controls}
   inner.style.position = "relative";
   inner.append(form, fault, loading, spoken, notice, changed);
   reset.hidden = true;
+  changed.toggleAttribute("data-shows-source", Boolean(editing));
+  editing?.follow(original, savedRemarks ?? []);
 
   const isChanged = () => controls.some(({ input, shown }) => input.value !== shown);
   const question = () => ({ state, values: Object.fromEntries(controls.filter(({ input, saved }) => input.value !== saved).map(({ input }) => [input.name, input.value])) });
@@ -51,7 +62,7 @@ activate(".slicelab-controls > .slicelab-format-2", (inner, /** @type {Controls}
   };
 
   /** @param {Redrawn} redrawn */
-  const show = ({ html = "", call: source = "", says, field, error }) => {
+  const show = ({ html = "", call: source = "", says, remarks, field, error }) => {
     const atFault = controls.find(({ input }) => error && input.name === field);
     const message = error ? (atFault ? `${atFault.label}: ${error}` : error) : "";
     if (fault.textContent !== message) Object.assign(fault, { textContent: message, hidden: !error });
@@ -65,6 +76,7 @@ activate(".slicelab-controls > .slicelab-format-2", (inner, /** @type {Controls}
     call.textContent = source;
     notice.hidden = !source;
     original.style.display = html ? "none" : "";
+    editing?.follow(html ? changed : original, (html ? remarks : savedRemarks) ?? []);
     spoken.textContent = says ?? `Saved output: ${original.firstElementChild?.textContent}`;
   };
 
@@ -100,4 +112,6 @@ activate(".slicelab-controls > .slicelab-format-2", (inner, /** @type {Controls}
   // The browser compiles the model as it first runs, so that is done before the reader types.
   form.addEventListener("focusin", () => load().then(() => isChanged() || redraw?.(question())), { once: true });
   ready();
-});
+}
+
+activate(".slicelab-controls:not(.slicelab-edits) > .slicelab-format-2", startControls);

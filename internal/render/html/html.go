@@ -42,7 +42,9 @@ func Render(d doc.Doc, draw DrawChart) (string, error) {
 		return "", err
 	}
 	if d.Controls != nil {
-		p.needs("controls-model.js", "controls.js")
+		if p.needs("controls-model.js", "controls.js"); d.Controls.Edits() {
+			p.needs("editor.js")
+		}
 	}
 	var out strings.Builder
 	err = templates.ExecuteTemplate(&out, "doc", p)

@@ -19,11 +19,14 @@ import (
 	"github.com/slicelab/slicelab/internal/view/explain"
 	"github.com/slicelab/slicelab/internal/view/form"
 	"github.com/slicelab/slicelab/internal/view/growth"
+	"github.com/slicelab/slicelab/internal/view/layout"
 	"github.com/slicelab/slicelab/internal/view/makeslice"
+	"github.com/slicelab/slicelab/internal/view/sandbox"
+	"github.com/slicelab/slicelab/internal/view/strategies"
 )
 
 // Gallery is the pictures that have controls.
-var Gallery = view.Gallery{classes.Picture(), explain.Picture(), growth.Picture(), makeslice.Picture()}
+var Gallery = view.Gallery{classes.Picture(), explain.Picture(), growth.Picture(), layout.Picture(), makeslice.Picture(), sandbox.Picture(), strategies.Picture()}
 
 // Change is the state of an output, and the values that a reader has changed, by field.
 type Change struct {
@@ -34,11 +37,12 @@ type Change struct {
 // Redrawn is the Redrawn of controls-model.js: a picture, its call and what a screen
 // reader says of it, or an error and the field at fault, if one is.
 type Redrawn struct {
-	HTML  string `json:"html,omitempty"`
-	Call  string `json:"call,omitempty"`
-	Says  string `json:"says,omitempty"`
-	Field string `json:"field,omitempty"`
-	Error string `json:"error,omitempty"`
+	HTML    string       `json:"html,omitempty"`
+	Call    string       `json:"call,omitempty"`
+	Says    string       `json:"says,omitempty"`
+	Remarks []doc.Remark `json:"remarks,omitempty"`
+	Field   string       `json:"field,omitempty"`
+	Error   string       `json:"error,omitempty"`
 }
 
 // Redraw answers the changed request.
@@ -51,7 +55,10 @@ func Redraw(c Change) Redrawn {
 	if err != nil {
 		return Redrawn{Error: err.Error()}
 	}
-	r := Redrawn{Call: a.Call(), Says: summary(d)}
+	r := Redrawn{Says: summary(d), Remarks: d.Remarks}
+	if a.Call != nil {
+		r.Call = a.Call()
+	}
 	r.HTML, err = html.Render(d, func(chart *doc.Chart, _ doc.Doc) (doc.Figure, error) {
 		option, err := interactive.Option(interactive.Chart(chart))
 		return doc.Figure{Alt: chart.Alt, Option: option}, err

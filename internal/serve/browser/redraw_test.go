@@ -16,7 +16,10 @@ import (
 	"github.com/slicelab/slicelab/internal/view/explain"
 	"github.com/slicelab/slicelab/internal/view/form"
 	"github.com/slicelab/slicelab/internal/view/growth"
+	layoutview "github.com/slicelab/slicelab/internal/view/layout"
 	"github.com/slicelab/slicelab/internal/view/makeslice"
+	"github.com/slicelab/slicelab/internal/view/request"
+	"github.com/slicelab/slicelab/internal/view/strategies"
 	"github.com/slicelab/slicelab/internal/view/viewtest"
 	"github.com/slicelab/slicelab/sim/layout"
 )
@@ -24,8 +27,8 @@ import (
 type values = map[string]string
 
 // change edits the controls of a request's output, through JSON as a page does.
-func change(t *testing.T, request any, v values) Redrawn {
-	answer := testenv.Must(pictures.Answer(t.Context(), request, viewtest.Host, nil))
+func change(t *testing.T, question any, v values) Redrawn {
+	answer := testenv.Must(pictures.Answer(t.Context(), question, viewtest.Host, nil))
 	c := Change{Values: v}
 	if err := json.Unmarshal(testenv.Must(json.Marshal(testenv.Must(answer.Doc(view.Look{})).Controls)), &c); err != nil {
 		t.Fatal(err)
@@ -59,6 +62,10 @@ func TestAChangeIsDrawnWithItsCall(t *testing.T) {
 		{classes.Request{Element: ints}, values{"type": ""}, "The 67 size classes<", `kernelext.SizeClasses(` + here},
 		{growth.Request{Element: ints, N: 9, Measure: true}, values{"n": "1e3", "plot": "cost"}, "to 1,000 elements", `kernelext.Growth[int](1000, kernelext.Plot(kernelext.Cost), ` + here},
 		{growth.Request{Element: ints, N: 9}, values{"axes": "log"}, "to 9 elements", `kernelext.Growth[int](9, kernelext.LogAxes(), ` + here},
+		{layoutview.Request{Element: orders}, values{"arch": "386"}, "12 B, aligned to 4 B", `kernelext.Layout[browser.order](kernelext.Go("1.26"), kernelext.Arch("386"))`},
+		{layoutview.Request{Element: viewtest.Type("image.Alpha")}, values{"go": "1.20"}, "Rect.Max.Y", `kernelext.Layout[any](kernelext.Type("image.Alpha"), kernelext.Go("1.20"), kernelext.Arch("amd64"))`},
+		{strategies.Request{Element: ints, Lengths: []int64{1}}, values{"lengths": "3,5 1e3", "guess": "4"}, "3 slices", `kernelext.Strategies[int]([]int{3, 5, 1000}, kernelext.Guess(4), ` + here},
+		{request.Sandbox{Code: "s := 1"}, values{"code": "s := make([]int, 512)\ns = append(s, 1)", "go": "1.17"}, "with cap 1,024", ""},
 		// A browser knows neither of these types, and keeps them all the same.
 		{growth.Request{Element: orders, N: 9}, values{"arch": "386"}, "12 B elements with pointers (layout inferred)",
 			`kernelext.Growth[browser.order](9, kernelext.Go("1.26"), kernelext.Arch("386"))`},

@@ -20,6 +20,7 @@ import (
 	"github.com/slicelab/slicelab/internal/view/quiz"
 	"github.com/slicelab/slicelab/internal/view/restyled"
 	"github.com/slicelab/slicelab/internal/view/rounding"
+	"github.com/slicelab/slicelab/internal/view/sandbox"
 	"github.com/slicelab/slicelab/internal/view/slicefuncs"
 	"github.com/slicelab/slicelab/internal/view/strategies"
 	"github.com/slicelab/slicelab/internal/view/trace"
@@ -46,6 +47,7 @@ var All = view.Gallery{
 	quiz.Picture(),
 	restyled.Picture(),
 	rounding.Picture(),
+	sandbox.Picture(),
 	strategies.Picture(),
 	trace.Picture(),
 	verify.Picture(),

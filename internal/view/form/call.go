@@ -38,6 +38,12 @@ func (c *Call) element(e view.Element) *Call {
 		Option(e.Pointers, "Pointers()")
 }
 
+// List adds an argument that is a slice of numbers.
+func (c *Call) List(numbers []int64) *Call {
+	c.args = append(c.args, "[]int{"+joined(numbers)+"}")
+	return c
+}
+
 // Option adds an option if it is wanted.
 func (c *Call) Option(wanted bool, format string, args ...any) *Call {
 	if wanted {

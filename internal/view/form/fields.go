@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
@@ -15,26 +14,17 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-// Count is the field of a whole number.
-func Count(name, label string, n *int64) Field {
-	value := strconv.FormatInt(*n, 10)
-	return Field{doc.Field{Name: name, Label: label, Value: value, Columns: max(7, len(value))}, func(text string) (err error) {
-		*n, err = number.Parse(text)
-		return err
+// Code is the field of a program, with others to put in its place.
+func Code(code *string, examples []doc.Example) Field {
+	return Field{doc.Field{Name: "code", Label: "Go statements", Value: *code, Code: true, Examples: examples}, func(text string) error {
+		*code = text
+		return nil
 	}}
 }
 
-// AtLeastOne is [Count] for a number whose zero value stands for a default, which it fills in.
-func AtLeastOne(name, label string, n *int64, byDefault int64) Field {
-	*n = cmp.Or(*n, byDefault)
-	f := Count(name, label, n)
-	set := f.Set
-	f.Set = func(text string) error {
-		if err := set(text); err != nil || *n > 0 {
-			return err
-		}
-		return errors.New("it must be at least 1")
-	}
+// Single takes "all" from a field's choices.
+func (f Field) Single() Field {
+	f.Choices = slices.DeleteFunc(f.Choices, func(choice string) bool { return choice == "all" })
 	return f
 }
 

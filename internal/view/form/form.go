@@ -24,7 +24,7 @@ type Request interface {
 type Form struct {
 	Fields  []Field       // with none, this request has no controls after all
 	Element *view.Element // that a field sets, if one does
-	Call    func() string // with the values that are set now
+	Call    func() string // with the values that are set now; nil where a field shows all of it
 }
 
 // Field is one control.
@@ -77,19 +77,19 @@ func Answer(ctx context.Context, g view.Gallery, env view.Env, given any) (view.
 	answer.Doc = func(look view.Look) (doc.Doc, error) {
 		d, err := document(look)
 		if err == nil {
-			d.Controls, err = controls(request, state, look)
+			d.Controls, err = controls(request, state, look, d.Remarks)
 		}
 		return d, err
 	}
 	return answer, nil
 }
 
-func controls(request Request, state State, look view.Look) (c *doc.Controls, err error) {
+func controls(request Request, state State, look view.Look, remarks []doc.Remark) (c *doc.Controls, err error) {
 	fields := xslices.Map(request.Form(state.Host, &look).Fields, func(f Field) doc.Field { return f.Field })
 	if len(fields) == 0 {
 		return nil, nil
 	}
 	state.Look = look
 	state.Request, err = json.Marshal(request)
-	return &doc.Controls{Fields: fields, State: state}, err
+	return &doc.Controls{Fields: fields, State: state, Remarks: remarks}, err
 }

@@ -9,7 +9,8 @@ import (
 // Form gives the controls of the picture.
 func (q *Request) Form(host sim.Target, look *view.Look) form.Form {
 	q.Measure, q.Measured = false, nil // a browser cannot measure the asker's machine
-	fields := []form.Field{form.Element(&q.Element, false), form.Count("n", "final len", &q.N), form.AtLeastOne("batch", "per append", &q.Batch, 1)}
+	q.Batch = max(q.Batch, 1)
+	fields := []form.Field{form.Element(&q.Element, false), form.Count("n", "final len", &q.N), form.Optional("batch", "per append", &q.Batch)}
 	if q.Cap > 0 {
 		fields = append(fields, form.Count("len", "from len", &q.Len), form.Count("cap", "from cap", &q.Cap))
 	}

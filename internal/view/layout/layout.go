@@ -4,8 +4,10 @@ package layout
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
 )
@@ -27,7 +29,11 @@ type Result struct {
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	return view.New("layout", view.Each(document), view.Request(answer), view.Result(complete))
+	return view.New("layout", describe.EachAnswer(document, gist), view.Request(answer), view.Result(complete))
+}
+
+func gist(r Result) describe.Gist {
+	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Align, r.Fields, r.Pointers && r.Rules.HeaderAbove > 0)}
 }
 
 func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {

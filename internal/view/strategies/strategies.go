@@ -3,8 +3,10 @@ package strategies
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
 )
@@ -34,7 +36,11 @@ type Result struct {
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	return view.New("strategies", view.Each(document), view.Request(answer), view.Result(func(c sim.Comparison) Result { return Result{Comparison: c} }))
+	return view.New("strategies", describe.EachAnswer(document, gist), view.Request(answer), view.Result(func(c sim.Comparison) Result { return Result{Comparison: c} }))
+}
+
+func gist(r Result) describe.Gist {
+	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Place, r.Slices, r.Shortest, r.Median, r.Longest, r.Strategies, r.Elsewhere)}
 }
 
 func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {

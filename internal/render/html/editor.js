@@ -1,0 +1,75 @@
+/**
+ * @typedef {{line: number, text: string, alert?: boolean}} Remark
+ * @typedef {{name: string, value: string}} Example
+ */
+
+/**
+ * Makes the box in which a reader writes code. Behind its text it draws the lines'
+ * numbers and remarks, and marks the line of the step that the picture shows.
+ * @param {string} label
+ * @param {Example[]} examples
+ */
+function editor(label, examples) {
+  const text = "font:13px/19px Menlo,Consolas,'DejaVu Sans Mono',monospace;white-space:pre;tab-size:4;box-sizing:border-box;margin:0";
+  const input = element("textarea", `${text};position:absolute;inset:0;width:100%;height:100%;padding:4px 0 4px 5ch;color:inherit;background:none;border:0;resize:none;overflow:hidden;outline-offset:-2px`);
+  Object.assign(input, { spellcheck: false, autocapitalize: "off", autocomplete: "off", wrap: "off", ariaLabel: label });
+  const lines = Object.assign(element("div", `${text};padding:4px 0;min-height:65px`), { className: "slicelab-lines", ariaHidden: "true" });
+  const frame = element("div", "max-height:max(30vh,140px);overflow:auto;border:1px solid #8a929b;border-radius:3px", element("div", "position:relative;width:max-content;min-width:100%", lines, input));
+  const box = element("div", "flex:1 0 100%;min-width:0", frame);
+  const choices = examples.map(({ name, value }) => button(name, () => {
+    input.value = value;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  }));
+  if (choices.length) box.prepend(element("div", "display:flex;flex-wrap:wrap;gap:4px 6px;align-items:center;margin-bottom:6px", "Try", ...choices));
+
+  /** @type {Remark[]} */
+  let remarks = [];
+  /** @type {Element | undefined} */
+  let picture;
+  let marked = 0, placed = false;
+  const draw = () => lines.replaceChildren(...input.value.split("\n").map((code, i) => {
+    const remark = remarks.find(({ line }) => line === i + 1);
+    return element("div", `padding-right:2ch${i + 1 === marked ? ";background:#2b8ccc33;box-shadow:inset 4px 0 #2b8ccc" : ""}`,
+      element("span", "display:inline-block;width:3.5ch;margin-right:1.5ch;text-align:right;opacity:0.6", String(i + 1)),
+      element("span", "display:inline-block;visibility:hidden", code),
+      remark ? element("span", `margin-left:3ch;padding:0 1ch;border-radius:3px;${remark.alert ? "background:#d55e0033" : "opacity:0.7"}`, `← ${remark.text}`) : "");
+  }));
+
+  // The step is that of the line which is being written, or else the first alert's or the last.
+  const place = () => {
+    const stepper = picture?.querySelector(".slicelab-pane")?.closest(".slicelab-format-2");
+    const line = document.activeElement === input ? input.value.slice(0, input.selectionStart).split("\n").length : remarks.find(({ alert }) => alert)?.line;
+    placed = Boolean(stepper);
+    stepper?.dispatchEvent(new CustomEvent("slicelab-line", { detail: line ?? Infinity }));
+  };
+  /** @param {Event} event */
+  const onStep = (event) => {
+    marked = /** @type {CustomEvent<number>} */ (event).detail;
+    if (placed) draw();
+    else queueMicrotask(place);
+  };
+  for (const type of ["keyup", "click"]) input.addEventListener(type, place);
+  input.addEventListener("input", () => {
+    remarks = [];
+    draw();
+  });
+  input.onscroll = () => input.scrollTo(0, 0); // it has grown since
+
+  /**
+   * @param {Element} shown the picture of the code
+   * @param {Remark[]} said
+   */
+  const follow = (shown, said) => {
+    [picture, remarks, marked] = [shown, said, 0];
+    shown.addEventListener("slicelab-step", onStep);
+    draw();
+    place();
+  };
+  return { input, box, follow };
+}
+
+// An editor takes the place of the stepper's listing. Steppers start only once their data is unpacked, so after this.
+if (modelHost.slicelabModel || modelAddress()) {
+  document.querySelectorAll(".slicelab-edits + .slicelab").forEach((picture) => picture.setAttribute("data-shows-source", ""));
+}
+activate(".slicelab-edits > .slicelab-format-2", (inner, /** @type {Controls} */ controls) => startControls(inner, controls, editor));

@@ -1,0 +1,82 @@
+package sandbox
+
+import (
+	"go/importer"
+	"math/rand"
+	"strings"
+	"testing"
+
+	"github.com/slicelab/slicelab/internal/testenv"
+	"github.com/slicelab/slicelab/sim"
+)
+
+var amd64 = sim.Target{Go: 26, Arch: "amd64"}
+
+func TestAProblemKeepsTheStepsBeforeIt(t *testing.T) {
+	imports := importer.Default()
+	for kind, lines := range map[ProblemKind][]string{
+		Syntax: {"t := s[1:", "for {", "}", "}\nfunc f() {", `w := "open`, "s = append(s, 1"},
+		Invalid: {"append(s, 1)", "s := s", "t = s", `s[0] = "a"`, "s[-1] = 0", "_ = s[2:1]", "_ = make([]int, 2, 1)", "x := nil", "_ = s == s", "b := []byte{256}", "var u uint = -1",
+			`w := "ab"; w[0] = 1`, "var r [2]int; r[2] = 1", "var r [2]int; r = append(r, 1)", "s[0] /= 0", "break", "copy := s; copy(s, s)", "x := clear(s)", "s = append(s, s)",
+			"if false { s = 1 }", "a, b := s", "var f float64; s[0] = f", "var i int8; _ = slices.Delete(s, i, 1)", "s[0]", "_ = [2]int{1, 2}[:]"},
+		Outside: {"m := map[int]int{}", "p := &s[0]", "type T int", "func f() {}", "go clear(s)", `fmt.Printf("%v", s)`, "slices.SortFunc(s, nil)", "x := []struct{}{}", "return",
+			"var g [2][2]int", "_ = []int{3: 1}", "x := 0.1 + 0.2", "switch {}", "const n = 1", "x := 1 << 70 >> 69", "_ = time.Second"},
+		OpenOrder:     {"fmt.Println(s[1], append(s[:1], 9))"},
+		TooManyRounds: {"for {}", "for i := 0; i >= 0; i++ { s[0] = i }"},
+		TooMuchWork:   {"for { s = append(s, s...) }", "t := make([]int, 1<<40); t[1<<39] = 1", "s = slices.Repeat(s, 1<<61)"},
+		TooMuchOutput: {"fmt.Println(make([]int, 1<<40))"},
+	} {
+		for _, line := range lines {
+			r := testenv.Must(Run("s := []int{1, 2}\n"+line, amd64))
+			if r.Problem == nil || r.Problem.Kind != kind || r.Problem.Line != 2 || len(r.Steps) == 0 || len(r.Steps) > maxSteps+1 {
+				t.Errorf("%s: %+v after %d steps, want %s", line, r.Problem, len(r.Steps), kind)
+			} else if kind == Invalid && compiles(r.Code, imports) {
+				t.Errorf("%s compiles", line)
+			}
+		}
+	}
+}
+
+func TestEachReleaseHasItsOwnGo(t *testing.T) {
+	for _, c := range []struct {
+		target     sim.Target
+		code, want string
+	}{
+		{sim.Target{Go: 21, Arch: "amd64"}, "s := []int{0, 1, 2}; slices.Delete(s, 1, 2); fmt.Println(s)", "[0 2 2]\n"},
+		{sim.Target{Go: 22, Arch: "amd64"}, "s := []int{0, 1, 2}; slices.Delete(s, 1, 2); fmt.Println(s)", "[0 2 0]\n"},
+		{sim.Target{Go: 17, Arch: "amd64"}, "fmt.Println(cap(append(make([]int, 512), 1)))", "1024\n"},
+		{sim.Target{Go: 12, Arch: "amd64"}, "var s []int; s[0] = 1", "panic: runtime error: index out of range"},
+		{sim.Target{Go: 26, Arch: "386"}, "n := 1<<31 - 1; n++; fmt.Println(n, cap(append([]int{}, 1)))", "-2147483648 2\n"},
+		{sim.Target{Go: 20, Arch: "amd64"}, "clear([]int{1})", "clear needs Go 1.21 or later"},
+	} {
+		r := testenv.Must(Run(c.code, c.target))
+		if got := r.Stdout + r.Panic; got != c.want && (r.Problem == nil || r.Problem.Detail != c.want) {
+			t.Errorf("%v: %s gives %q, %+v", c.target, c.code, got, r.Problem)
+		}
+	}
+}
+
+func TestAPastedProgramRuns(t *testing.T) {
+	r := testenv.Must(Run("\uFEFFpackage main\r\n\r\nimport (\r\n\t\"fmt\"\r\n)\r\n\r\nfunc main() {\r\n\ts := []int{1} // one\r\n\tfmt.Println(s)\r\n}\r\n", amd64))
+	if r.Stdout != "[1]\n" || r.Problem != nil || r.Steps[0].Line != 8 {
+		t.Errorf("%+v", r)
+	}
+	if r = testenv.Must(Run("s := `a\nimport \"b\"\n%%`\nfmt.Println(s)", amd64)); r.Stdout != "a\nimport \"b\"\n%%\n" {
+		t.Errorf("a string was changed to %q", r.Stdout)
+	}
+	_, err := Run(strings.Repeat(" ", MaxSource+1), amd64)
+	testenv.WantError(t, err, "the limit is")
+}
+
+// A reader passes through every prefix of a program, and many slips.
+func TestHalfTypedProgramsAreAnswered(t *testing.T) {
+	g := generator{rand.New(rand.NewSource(1)), "int"}
+	for range 1500 {
+		first, line := g.write(prelude), g.write("$statement")
+		at := g.Intn(len(line))
+		code := first + "\n" + line[:at] + line[min(at+[]int{1, 3, len(line)}[g.Intn(3)], len(line)):]
+		if r := testenv.Must(Run(code, amd64)); len(r.Steps) == 0 || r.Problem != nil && r.Problem.Line != 2 {
+			t.Errorf("%+v after %d steps, in:\n%s", r.Problem, len(r.Steps), code)
+		}
+	}
+}

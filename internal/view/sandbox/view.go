@@ -1,0 +1,116 @@
+package sandbox
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/live"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/internal/sandbox"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
+	"github.com/slicelab/slicelab/internal/view/internal/diagram"
+	"github.com/slicelab/slicelab/sim"
+)
+
+const (
+	stillAlerts  = 2
+	alertsListed = 3
+)
+
+func document(r Result) doc.Doc {
+	d := doc.Doc{Title: "Sandbox: " + doc.Count(int64(len(r.Steps)), "step"), Label: describe.Label(r.Source, r.Target, describe.Place(sim.Heap)), Remarks: remarks(r)}
+	d.Record("step", "line", "name", "array", "offset", "len", "cap")
+	for i, s := range r.Steps {
+		for _, h := range s.Headers {
+			d.Record(i+1, s.Line, h.Name, h.Array, h.Offset, h.Len, h.Cap)
+		}
+	}
+	if r.Problem != nil {
+		d.Alert("Line %d: %s", r.Problem.Line, problem(*r.Problem))
+	}
+	if len(r.Steps) == 0 {
+		if r.Problem == nil {
+			d.Say("Write a statement, such as s := []int{1, 2, 3}.")
+		}
+		return d
+	}
+	s := stepper(r)
+	d.Add(doc.Block{Stepper: s})
+	listed := 0
+	for _, f := range s.Frames {
+		for _, alert := range f.Alerts {
+			if listed++; listed <= alertsListed && alert != r.Panic {
+				d.Alert("Line %d: %s", f.Line, alert)
+			}
+		}
+	}
+	if printed := r.Stdout + r.Panic; printed != "" {
+		d.Add(doc.Block{Heading: "Output"}, doc.Block{Code: printed})
+	}
+	return d
+}
+
+func stepper(r Result) *doc.Stepper {
+	s := &doc.Stepper{Lines: doc.SourceLines(r.Code), Stdout: r.Stdout}
+	contents := xslices.Map(r.Steps, func(s sandbox.Step) live.Memory { return s.Memory })
+	columns, stills := diagram.LayoutFor(contents...), 0
+	for i, scene := range diagram.Pinned(contents, columns) {
+		f, last := frame(r.Steps[i], r), i == len(r.Steps)-1
+		if f.Scene = scene; last && r.Panic != "" {
+			f.Caption, f.Alerts = fmt.Sprint("panic at line ", f.Line), append(f.Alerts, r.Panic)
+		}
+		if last || f.Alerts != nil && stills < stillAlerts {
+			f.Still, stills = diagram.Memory(contents[i], nil, columns), stills+1
+		}
+		s.Frames = append(s.Frames, f)
+	}
+	return s
+}
+
+func frame(s sandbox.Step, r Result) doc.Frame {
+	f := doc.Frame{Line: s.Line, Caption: fmt.Sprint("after line ", s.Line), Stdout: s.Stdout}
+	if len(s.Scalars) > 0 {
+		f.Caption += ", with " + doc.Cut(strings.Join(xslices.Map(s.Scalars, func(v sandbox.Scalar) string { return v.Name + " = " + v.Value }), ", "), 60)
+	}
+	if s.Folded > 0 {
+		f.Notes = append(f.Notes, doc.Count(s.Folded, "step")+" folded before this one.")
+	}
+	for _, c := range s.Calls {
+		f.Notes = append(f.Notes, outcome(c, r.Rules)+offHeap(c, r.Target))
+		if slices.ContainsFunc(c.Overwrites, changes) {
+			f.Alerts = append(f.Alerts, overwrites(c))
+		} else if len(c.Overwrites) > 0 {
+			f.Notes = append(f.Notes, overwrites(c))
+		}
+	}
+	if s.Omitted > 0 {
+		f.Notes = append(f.Notes, "Some rows are not shown.")
+	}
+	return f
+}
+
+// remarks has one for each line with something to say: the latest, unless an earlier one is an alert.
+func remarks(r Result) (all []doc.Remark) {
+	add := func(line int, text string, alert bool) {
+		i := slices.IndexFunc(all, func(m doc.Remark) bool { return m.Line == line })
+		if i < 0 {
+			all = append(all, doc.Remark{Line: line, Text: text, Alert: alert})
+		} else if alert || !all[i].Alert {
+			all[i].Text, all[i].Alert = text, alert
+		}
+	}
+	for _, s := range r.Steps {
+		for _, c := range s.Calls {
+			add(c.Line, inBrief(c), slices.ContainsFunc(c.Overwrites, changes))
+		}
+	}
+	if r.Panic != "" {
+		add(r.PanicLine, r.Panic, true)
+	}
+	if r.Problem != nil {
+		add(r.Problem.Line, problem(*r.Problem), true)
+	}
+	return all
+}
