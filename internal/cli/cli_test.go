@@ -22,7 +22,8 @@ func slicelab(line string) (stdout, stderr string, status int) {
 }
 
 func TestTranscriptsInTheDocs(t *testing.T) {
-	transcripts := regexp.MustCompile("(?s)```console\n\\$ slicelab (.*?)\n(.*?)```").FindAllStringSubmatch(string(testenv.Must(os.ReadFile("../../docs/command.md"))), -1)
+	pages := string(testenv.Must(os.ReadFile("../../docs/command.md"))) + string(testenv.Must(os.ReadFile("../../docs/model.md")))
+	transcripts := regexp.MustCompile("(?s)```console\n\\$ slicelab (.*?)\n(.*?)```").FindAllStringSubmatch(pages, -1)
 	if len(transcripts) == 0 {
 		t.Fatal("no transcripts")
 	}
