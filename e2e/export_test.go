@@ -41,20 +41,22 @@ func writeTaggedNotebook(t testing.TB, path string) string {
 	return writeCells(t, path,
 		proseCell("# SECRET", "remove-cell"),
 		proseCell("Größe &lt;und&gt; `cap`\n===\n\n![mine](files/my%20pic.svg) ![mine](files/my pic.svg) ![lost](gone.png)\n\n## Part two\n\n"+
-			"<details><summary>Answer</summary>\n\nInside.\n\n</details>"),
+			"<details><summary>Answer</summary>\n\nInside.\n\n</details>\n\n$a_1 * b_1 < \\frac{c}{2}$ for $5 or $6, \\$x\\$ and `$y$`"),
+		onSlide("notes", proseCell("SECRET")),
 		codeCell(importHelpers+" // SECRET", "remove_cell"),
 		codeCell("%%\nfmt.Println(`kept output`) // SECRET\nkernelext.Growth[int](2000, kernelext.SaveAs(`g.html`))", "remove-input"),
 		codeCell("%%\nfmt.Println(`SEC` + `RET`) // ``` "+strings.Repeat("long", 80)+"END", "remove-output"),
-		codeCell("// folded code", "hide-input"))
+		codeCell("// folded code", "hide_input"))
 }
 
 func (b *browser) checkTaggedPage() {
 	b.Helper()
 	b.until(chartsLive + " == 1")
-	contains(b, b.value("document.body.innerText"), "kept output", "longEND", "Missing image: gone.png", "Show the code")
+	contains(b, b.value("document.body.innerText"), "kept output", "longEND", "Missing image: gone.png", "Show the code", "for $5 or $6, $x$ and $y$")
 	for _, condition := range []string{
 		`document.documentElement.lang == "de"`,
 		`!/Inside|folded code/.test(document.body.innerText)`,
+		`all("math").length == 1 && all("math mfrac").length == 1`,
 		`all("img[alt=mine]").filter((e) => e.naturalWidth == 900).length == 2`,
 		`all(".jp-InputArea pre").length == 2 && all(".jp-InputArea pre").every((e) => e.scrollWidth <= e.clientWidth)`,
 		`all(".jp-InputArea .c1").some((e) => e.textContent.includes("longEND"))`, // a comment, to Go's lexer

@@ -16,8 +16,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/render/echarts"
 	"github.com/slicelab/slicelab/internal/render/html"
+	"github.com/slicelab/slicelab/internal/render/pinned"
 	"github.com/slicelab/slicelab/internal/render/plot"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
@@ -35,7 +35,7 @@ func (b *browser) openOutputs(outputs ...string) {
 	path := filepath.Join(b.TempDir(), "outputs.html")
 	testenv.WriteFile(b, path, `<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">`+
 		`<script>errors = []; onerror = console.info = (...what) => errors.push(what.join(" "))</script>`+
-		`<script>`+read(shared.path("runtime", echarts.File))+`</script><body style="font:14px sans-serif">`+
+		`<script>`+read(shared.path("runtime", pinned.ECharts.Name()))+`</script><body style="font:14px sans-serif">`+
 		strings.Join(outputs, "\n")+`<div class="slicelab-screen" style="height:2000px"></div>`)
 	b.do(chromedp.Navigate("file://" + path))
 }

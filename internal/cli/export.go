@@ -2,11 +2,11 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/slicelab/slicelab/internal/lab/notebook"
 	"github.com/slicelab/slicelab/internal/lab/publish"
 	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 	"github.com/slicelab/slicelab/internal/serve/export/page"
@@ -36,22 +36,47 @@ func (l lab) publishing(cmd *cobra.Command) publish.Options {
 	return publish.Options{Converter: l.jupyter, Lang: cmd.Flag("lang").Value.String(), Warn: warner(cmd)}
 }
 
-func (l lab) scripts() page.Scripts { return page.Scripts{ECharts: l.ECharts(), Model: l.Model()} }
+func (l lab) scripts() page.Scripts {
+	return page.Scripts{ECharts: l.ECharts(), Model: l.Model(), TeX: publish.Typesetter(l.Root)}
+}
 
-// writeRun writes the notebook that was read from path and executed, in the format that output ends in.
-func (l lab) writeRun(cmd *cobra.Command, executed []byte, path, output string, out safefile.Destination) error {
-	format := strings.ToLower(filepath.Ext(output))
-	if format == ".ipynb" { // this may be the author's only copy, so no tag removes anything
-		return out.Write(executed)
+// runFormat returns the ending that chooses what run writes, or "".
+func runFormat(output string) string {
+	for _, ending := range []string{".ipynb", ".slides.html", ".html", ".md"} {
+		if strings.HasSuffix(strings.ToLower(output), ending) {
+			return ending
+		}
 	}
-	nb, err := publish.Open(executed, path, l.publishing(cmd))
+	return ""
+}
+
+// runTo runs the notebook that was read from path, and writes it in the format that output ends in.
+func (l lab) runTo(cmd *cobra.Command, saved *notebook.Notebook, path, output string, out safefile.Destination) error {
+	format, options := runFormat(output), l.publishing(cmd)
+	projector, err := publish.FindProjector(l.Root)
+	if options.Notes = format == ".slides.html"; options.Notes && err != nil {
+		return err
+	}
+	executed, err := l.execute(cmd, saved, path, format != ".ipynb")
 	if err != nil {
 		return err
 	}
-	if format == ".md" {
-		return nb.WriteMarkdown(cmd.Context(), output, out.Write)
+	if format == ".ipynb" { // this may be the author's only copy, so no tag removes anything
+		return out.Write(executed)
 	}
-	html, err := nb.Page(cmd.Context(), l.scripts())
+	nb, err := publish.Open(executed, path, options)
+	if err != nil {
+		return err
+	}
+	var html []byte
+	switch format {
+	case ".md":
+		return nb.WriteMarkdown(cmd.Context(), output, out.Write)
+	case ".html":
+		html, err = nb.Page(cmd.Context(), l.scripts())
+	default:
+		html, err = nb.Slides(cmd.Context(), l.scripts(), projector)
+	}
 	if err != nil {
 		return err
 	}

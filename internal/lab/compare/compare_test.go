@@ -30,7 +30,7 @@ func drawn(host, text, data string, fields ...string) []object {
 	metadata := object{outputmeta.HostKey: host}
 	if data != "" {
 		metadata[outputmeta.ResultKey] = testenv.Must(packed.Encode(outputmeta.Result{Picture: "view", Data: []byte(data), Fields: fields,
-			Noise: outputmeta.Noise{Addresses: []string{"data"}, Varies: []string{"took"}, Wording: []string{"message"}}}))
+			Noise: outputmeta.Noise{Addresses: []string{"data"}, Varies: []string{"took", "block.offset"}, Wording: []string{"message"}}}))
 	}
 	return []object{{"output_type": "display_data", "metadata": metadata, "data": object{"text/plain": text}}}
 }
@@ -189,18 +189,19 @@ func TestViews(t *testing.T) {
 		saved, fresh []object
 		change       string
 	}{
-		"reworded":      {drawn(now, "cap 8", `{"cap":8,"message":"a"}`), drawn(now, "room for 8", `{"cap":8,"message":"b"}`), ""},
-		"changed":       {drawn(now, "", `{"s":[{"cap":8}]}`), drawn(now, "", `{"s":[{"cap":6}]}`), "8 became 6 at view.s[0].cap"},
-		"text edited":   {drawn(now, "cap 1,024", `848`), drawn(now, "cap 848", `848`), "1,024 became 848"},
-		"known noise":   {drawn(now, "1 ms", `{"data":"{0x5c07a0 1}","took":1}`), drawn(now, "2 ms", `{"data":"{0x6d0000 1}","took":2}`), ""},
-		"an aside":      {drawn(now, "a\nIn this run: 1 gap.", `1`), drawn(now, "a\nIn this run: 2 gaps.", `1`), ""},
-		"quoted":        {drawn(now, "", `{"data":"\"0x10\""}`), drawn(now, "", `{"data":"\"0x20\""}`), "0x10 became 0x20"},
-		"nil":           {drawn(now, "", `{"data":"0x0"}`), drawn(now, "", `{"data":"0x5c07a0"}`), "became"},
-		"new field":     {drawn(now, "", `{"a":1}`, "a"), drawn(now, "", `{"a":1,"b":2}`, "a", "b"), ""},
-		"was empty":     {drawn(now, "", `{"a":1}`, "a", "b"), drawn(now, "", `{"a":1,"b":2}`, "a", "b", "c"), "(nothing) became 2"},
-		"other machine": {drawn(then, "a", `{"go":"1.25","arch":"arm64","cap":8}`), drawn(now, "b", `{"go":"1.26","arch":"amd64","cap":8}`), ""},
-		"other rules":   {drawn(then, "cap 8 "+then, `{"rule":1}`), drawn(now, "cap 8 "+now, `{"rule":2}`), ""},
-		"gone":          {drawn(now, "", `1`), nil, "became (nothing)"},
+		"reworded":             {drawn(now, "cap 8", `{"cap":8,"message":"a"}`), drawn(now, "room for 8", `{"cap":8,"message":"b"}`), ""},
+		"changed":              {drawn(now, "", `{"s":[{"cap":8}]}`), drawn(now, "", `{"s":[{"cap":6}]}`), "8 became 6 at view.s[0].cap"},
+		"text edited":          {drawn(now, "cap 1,024", `848`), drawn(now, "cap 848", `848`), "1,024 became 848"},
+		"known noise":          {drawn(now, "1 ms", `{"data":"{0x5c07a0 1}","took":1}`), drawn(now, "2 ms", `{"data":"{0x6d0000 1}","took":2}`), ""},
+		"an aside":             {drawn(now, "a\nIn this run: 1 gap.", `1`), drawn(now, "a\nIn this run: 2 gaps.", `1`), ""},
+		"noise under a parent": {drawn(now, "", `{"block":{"offset":1},"offset":1}`), drawn(now, "", `{"block":{"offset":2},"offset":3}`), "1 became 3"},
+		"quoted":               {drawn(now, "", `{"data":"\"0x10\""}`), drawn(now, "", `{"data":"\"0x20\""}`), "0x10 became 0x20"},
+		"nil":                  {drawn(now, "", `{"data":"0x0"}`), drawn(now, "", `{"data":"0x5c07a0"}`), "became"},
+		"new field":            {drawn(now, "", `{"a":1}`, "a"), drawn(now, "", `{"a":1,"b":2}`, "a", "b"), ""},
+		"was empty":            {drawn(now, "", `{"a":1}`, "a", "b"), drawn(now, "", `{"a":1,"b":2}`, "a", "b", "c"), "(nothing) became 2"},
+		"other machine":        {drawn(then, "a", `{"go":"1.25","arch":"arm64","cap":8}`), drawn(now, "b", `{"go":"1.26","arch":"amd64","cap":8}`), ""},
+		"other rules":          {drawn(then, "cap 8 "+then, `{"rule":1}`), drawn(now, "cap 8 "+now, `{"rule":2}`), ""},
+		"gone":                 {drawn(now, "", `1`), nil, "became (nothing)"},
 
 		"no data":                {drawn(then, old, ""), drawn(now, reworded, data), ""},
 		"no data, title":         {edited("848", "1,024"), drawn(now, reworded, data), "1,024 became 848"},

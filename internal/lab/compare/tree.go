@@ -58,7 +58,9 @@ func (r reading) value(name string, v any, addresses bool) any {
 	case map[string]any:
 		fields := map[string]any{}
 		for key, field := range v {
-			if !slices.Contains(r.Wording, key) && !slices.Contains(r.unshared, key) && !slices.Contains(r.unshared, name+"."+key) {
+			if slices.Contains(r.Varies, name+"."+key) {
+				fields[key] = leaf{fmt.Sprint(field), perRun}
+			} else if !slices.Contains(r.Wording, key) && !slices.Contains(r.unshared, key) && !slices.Contains(r.unshared, name+"."+key) {
 				fields[key] = r.value(key, field, addresses)
 			}
 		}

@@ -9,12 +9,17 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/proc"
 )
 
-//go:embed export.*.j2
+//go:embed export.*.j2 export.py
 var exportTemplates embed.FS
 
 // HTML returns a notebook's cells as a fragment of a page.
 func (j Jupyter) HTML(ctx context.Context, notebook []byte) ([]byte, error) {
-	return j.convert(ctx, notebook, "--to=html", "--template-file=export.html.j2", "--no-prompt")
+	return j.convert(ctx, notebook, "--to=html", "--template-file=export.html.j2", "--no-prompt", "--config=export.py")
+}
+
+// Slides is [Jupyter.HTML] with the cells in the sections of reveal.js, as their slide types say.
+func (j Jupyter) Slides(ctx context.Context, notebook []byte) ([]byte, error) {
+	return j.convert(ctx, notebook, "--to=slides", "--template-file=export.html.j2", "--no-prompt", "--config=export.py")
 }
 
 // Markdown returns a notebook as Markdown. Of each output it takes the Markdown, or else the text.

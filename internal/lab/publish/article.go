@@ -24,6 +24,7 @@ var Style string
 type Article struct {
 	Title, Summary, Lang string
 	Headed               bool // the title is a heading of its own
+	TeX                  bool // it has formulas
 	Sections             []Section
 	root                 *html.Node
 }
@@ -37,12 +38,20 @@ func (nb *Notebook) Page(ctx context.Context, scripts page.Scripts) ([]byte, err
 	if err != nil {
 		return nil, err
 	}
-	return page.Page{Title: a.Title, Description: a.Summary, Lang: a.Lang, Body: `<main class="alone">` + a.HTML() + "</main>"}.Alone(scripts, Style)
+	return a.page(`<main class="alone">`+a.HTML()+"</main>").Alone(scripts, Style)
+}
+
+func (a *Article) page(body template.HTML) page.Page {
+	return page.Page{Title: a.Title, Description: a.Summary, Lang: a.Lang, TeX: a.TeX, Body: body}
 }
 
 // Article converts the notebook. store gives the address of each image file that it shows.
 func (nb *Notebook) Article(ctx context.Context, store func(Image) string) (*Article, error) {
-	cells, err := nb.convert(ctx, nb.options.HTML, nb.mendImages)
+	return nb.article(ctx, nb.options.HTML, store, nb.mendImages)
+}
+
+func (nb *Notebook) article(ctx context.Context, to conversion, store func(Image) string, edit func(cell object) error) (*Article, error) {
+	cells, err := nb.convert(ctx, to, edit)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +68,7 @@ func (nb *Notebook) Article(ctx context.Context, store func(Image) string) (*Art
 	for _, player := range find(root, named("iframe", "video", "audio", "embed", "object")) {
 		nb.linkToMedia(player)
 	}
-	a := &Article{Lang: nb.lang(), root: root}
+	a := &Article{Lang: nb.lang(), TeX: markTeX(root), root: root}
 	a.outline()
 	a.Title = cmp.Or(a.Title, strings.TrimSpace(text(nb.metadata["title"])), Stem(nb.Path))
 	for _, output := range find(root, withClass("slicelab")) {
@@ -71,7 +80,10 @@ func (nb *Notebook) Article(ctx context.Context, store func(Image) string) (*Art
 // outline reads the title, the summary and the sections from the Markdown cells.
 func (a *Article) outline() {
 	for _, cell := range find(a.root, withClass("jp-MarkdownCell")) {
-		for _, heading := range find(cell, named("h1", "h2", "h3", "h4", "h5", "h6")) {
+		if dom.NodeName(cell.Parent) == "aside" { // a speaker's notes
+			continue
+		}
+		for _, heading := range find(cell, isHeading) {
 			title, id := words(heading), dom.GetAttributeOr(heading, "id", "")
 			if a.Title == "" {
 				a.Title, a.Headed = title, title != ""

@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -20,8 +19,11 @@ import (
 // Converter is nbconvert.
 type Converter interface {
 	HTML(ctx context.Context, notebook []byte) ([]byte, error)
+	Slides(ctx context.Context, notebook []byte) ([]byte, error)
 	Markdown(ctx context.Context, notebook []byte) ([]byte, error)
 }
+
+type conversion func(ctx context.Context, notebook []byte) ([]byte, error)
 
 // Options are how to publish a notebook.
 type Options struct {
@@ -30,6 +32,7 @@ type Options struct {
 	Warn func(line string) // is told of whatever readers will not get
 	// Contained leaves out images from outside the notebook's folder.
 	Contained bool
+	Notes     bool // keeps the speaker's notes, for a deck
 }
 
 // object is a part of a notebook's JSON, with all its fields.
@@ -63,7 +66,7 @@ func Open(executed []byte, path string, options Options) (*Notebook, error) {
 			nb.screen(i, cell, code, secret)
 		}
 	}
-	whole["cells"] = slices.DeleteFunc(cells, nb.obeyTags)
+	whole["cells"] = nb.withoutRemoved(cells)
 	nb.public, err = json.Marshal(whole)
 	return nb, err
 }
@@ -109,7 +112,7 @@ func (nb *Notebook) lang() string {
 }
 
 // convert runs nbconvert on a copy of the notebook in which each cell has been edited.
-func (nb *Notebook) convert(ctx context.Context, to func(context.Context, []byte) ([]byte, error), edit func(cell object) error) ([]byte, error) {
+func (nb *Notebook) convert(ctx context.Context, to conversion, edit func(cell object) error) ([]byte, error) {
 	whole, err := decode(nb.public)
 	if err != nil {
 		return nil, err

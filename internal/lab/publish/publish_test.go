@@ -8,8 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/JohannesKaufmann/dom"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/internal/serve/export/page"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 
@@ -24,6 +27,11 @@ type joiner struct{}
 func (joiner) HTML(ctx context.Context, notebook []byte) ([]byte, error) {
 	joined, err := joiner{}.Markdown(ctx, notebook)
 	return []byte(`<div class="jp-MarkdownCell">` + string(joined) + "</div>"), err
+}
+
+func (j joiner) Slides(ctx context.Context, notebook []byte) ([]byte, error) {
+	cells, err := j.HTML(ctx, notebook)
+	return []byte("<section><section>" + string(cells) + "</section></section>"), err
 }
 
 func (joiner) Markdown(_ context.Context, notebook []byte) (joined []byte, err error) {
@@ -177,6 +185,29 @@ func TestImagesThatAreNotPlainlyTheAuthorsToPublish(t *testing.T) {
 			if shown != (cause == "" || cause == "outside" && !contained) || !strings.Contains(told, cause) || cause == "" && told != "" {
 				t.Errorf("%s, contained %t: shown %t, told %q", address, contained, shown, told)
 			}
+		}
+	}
+}
+
+func TestANotebookWithoutSlideTypesIsSplitAtItsHeadings(t *testing.T) {
+	const prose, picture = `<div class="jp-MarkdownCell">`, `<div><div class="slicelab"></div></div>`
+	root := testenv.Must(parse(`<section><section>` + prose + `<h1>1</h1><p>a</p><h2>2</h2>b<details><h2>c</h2></details></div>` +
+		picture + prose + `d</div>` + picture + prose + `<h3>3</h3></div></section></section>`))
+	splitAtHeadings(root)
+	var stacks [][]string
+	for _, stack := range dom.AllChildElements(root) {
+		stacks = append(stacks, xslices.Map(dom.AllChildElements(stack), words))
+	}
+	same(t, stacks, [][]string{{"1a"}, {"2bcd", ""}, {"3"}})
+}
+
+func TestOnlyAPageWithTeXLoadsTheTypesetter(t *testing.T) {
+	const mark = `<span class="slicelab-tex">`
+	for html, want := range map[string]bool{"$": false, mark + "$5 or $</span>6": false, mark + "$GOOS and $</span>GOARCH": false,
+		mark + "$n$</span>th": true, mark + "$ x $</span>.": true, mark + "$$x$$</span>1": true} {
+		nb, _ := open(nil, prose(html))
+		if got := strings.Contains(string(testenv.Must(nb.Page(t.Context(), page.Scripts{TeX: []byte("temml")}))), "temml"); got != want {
+			t.Errorf("%s: loaded %t", html, got)
 		}
 	}
 }

@@ -14,13 +14,24 @@ func tagsOf(cell object) []string {
 
 func tagged(cell object, tag string) bool { return notebook.Tagged(tagsOf(cell), tag) }
 
-func addTag(cell object, tag string) {
+func metadataOf(cell object) object {
 	if field(cell, "metadata") == nil {
 		cell["metadata"] = object{}
 	}
+	return field(cell, "metadata")
+}
+
+func addTag(cell object, tag string) {
 	if tags := tagsOf(cell); !slices.Contains(tags, tag) {
-		field(cell, "metadata")["tags"] = xslices.Map(append(tags, tag), func(tag string) any { return tag })
+		metadataOf(cell)["tags"] = xslices.Map(append(tags, tag), func(tag string) any { return tag })
 	}
+}
+
+func (nb *Notebook) withoutRemoved(cells []object) []object {
+	if nb.options.Notes {
+		return keepBreaks(cells, nb.obeyTags)
+	}
+	return slices.DeleteFunc(cells, nb.obeyTags)
 }
 
 // obeyTags takes from a cell what its tags remove, and reports whether that is all of it.
@@ -29,7 +40,7 @@ func (nb *Notebook) obeyTags(cell object) (gone bool) {
 	if code && tagged(cell, "remove-output") {
 		cell["outputs"] = []any{}
 	}
-	gone = tagged(cell, "remove-cell") || noInput && len(objects(cell["outputs"])) == 0
+	gone = tagged(cell, "remove-cell") || noInput && len(objects(cell["outputs"])) == 0 || slideType(cell) == "notes" && !nb.options.Notes
 	if gone || noInput {
 		cell["source"] = ""
 		nb.LacksCode = nb.LacksCode || code

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/render/echarts"
+	"github.com/slicelab/slicelab/internal/render/pinned"
 	"github.com/slicelab/slicelab/internal/serve/export/page"
 )
 
@@ -49,7 +49,7 @@ func (h Home) kernelspec(goTool toolchain) files {
 	}, "", "  ")
 	all := files{"kernel.json": spec}
 	if script := h.ECharts(); script != nil {
-		all[echarts.File] = script
+		all[pinned.ECharts.Name()] = script
 	}
 	if script := h.Model(); script != nil {
 		all[page.ModelFile] = script

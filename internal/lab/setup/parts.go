@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -11,7 +10,7 @@ import (
 	"github.com/slicelab/slicelab/internal/lab/course"
 	"github.com/slicelab/slicelab/internal/lab/jupyter"
 	"github.com/slicelab/slicelab/internal/plumbing/safefile"
-	"github.com/slicelab/slicelab/internal/render/echarts"
+	"github.com/slicelab/slicelab/internal/render/pinned"
 )
 
 const gopls = "golang.org/x/tools/gopls@v0.23.0"
@@ -38,8 +37,9 @@ func (in Installer) parts(goTool toolchain) ([]part, error) {
 			commands: []string{"slicelab"}, make: in.copyCommand},
 		{name: "gopls", title: "gopls", from: gopls + goTool.version, commands: []string{"gopls"},
 			make: in.goInstall(goTool, gopls), without: "cells have no completion"},
-		{name: "echarts", title: "ECharts", from: echarts.Integrity, intact: func() bool { return in.ECharts() != nil },
-			make: in.getECharts, without: "charts stay still pictures"},
+		in.pinned("echarts", "ECharts", "charts stay still pictures", pinned.ECharts),
+		in.pinned("reveal", "reveal.js", "there are no slides", pinned.Reveal, pinned.RevealStyle, pinned.RevealNotes),
+		in.pinned("temml", "Temml", "pages show TeX as it was typed", pinned.Temml, pinned.TemmlStyle, pinned.TemmlFont),
 		{name: "model", title: "the model for browsers", from: sources, intact: func() bool { return in.Model() != nil },
 			make: in.buildModel, without: "outputs have no controls"},
 		{name: "jupyter", title: "JupyterLab", from: jupyter.OnPath(),
@@ -72,21 +72,7 @@ func (h Home) copyCommand(context.Context, string) error {
 }
 
 // ECharts returns the installed script, or nil if it is missing or damaged.
-func (h Home) ECharts() []byte {
-	script, err := os.ReadFile(h.Path(echarts.File))
-	if err != nil || !echarts.Intact(script) {
-		return nil
-	}
-	return script
-}
-
-func (in Installer) getECharts(ctx context.Context, scratch string) error {
-	script, err := fetchECharts(ctx, scratch, cmp.Or(os.Getenv("SLICELAB_ECHARTS_URL"), echarts.CDN))
-	if err != nil {
-		return err
-	}
-	return safefile.Write(in.Path(echarts.File), script, 0o644)
-}
+func (h Home) ECharts() []byte { return pinned.ECharts.Read(h.Root) }
 
 // Jupyter returns the Jupyter that set-up chose.
 func (h Home) Jupyter() (jupyter.Jupyter, error) {

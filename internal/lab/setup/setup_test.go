@@ -2,6 +2,8 @@ package setup
 
 import (
 	"context"
+	"crypto/sha512"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -13,15 +15,26 @@ import (
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/lab/jupyter"
+	"github.com/slicelab/slicelab/internal/render/pinned"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 
-func TestCorruptEChartsIsRefused(t *testing.T) {
+func TestOnlyThePinnedBuildIsTaken(t *testing.T) {
 	t.Setenv("PATH", "") // no npm
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "alert(1)") }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.URL.Path) }))
 	defer server.Close()
-	if script, err := fetchECharts(t.Context(), t.TempDir(), server.URL); script != nil || !errors.Is(err, errCorrupt) {
-		t.Errorf("got %q, %v", script, err)
+	t.Setenv("SLICELAB_CDN", server.URL+"/npm/")
+	t.Setenv("SLICELAB_ECHARTS_URL", server.URL)
+	sum := sha512.Sum384([]byte("/npm/a@1/dist/b/c.js"))
+	good := pinned.File{Package: "a@1", Path: "b/c.js", Integrity: "sha384-" + base64.StdEncoding.EncodeToString(sum[:])}
+	for _, bad := range []pinned.File{pinned.ECharts, pinned.Reveal, pinned.TemmlFont} {
+		if got, err := fetch(t.Context(), t.TempDir(), []pinned.File{good, bad}); got != nil || !errors.Is(err, errCorrupt) {
+			t.Errorf("%s: got %q, %v", bad.Path, got, err)
+		}
+	}
+	p := Home{Root: t.TempDir()}.pinned("a", "A", "", good)
+	if before, err := p.intact(), p.make(t.Context(), t.TempDir()); before || err != nil || !p.intact() {
+		t.Errorf("intact before: %t, and after: %t, %v", before, p.intact(), err)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/lab/publish"
-	"github.com/slicelab/slicelab/internal/render/echarts"
+	"github.com/slicelab/slicelab/internal/render/pinned"
 	"github.com/slicelab/slicelab/internal/serve/export/page"
 )
 
@@ -98,7 +98,7 @@ func (s *Site) Write(out publish.Folder, playground string, warn func(line strin
 
 func (s *Site) render(playground string) error {
 	for _, l := range s.lessons {
-		if err := s.addPage(l.file, "lesson", page.Page{Title: l.Title, Description: l.Summary, Lang: l.Lang}, view{Current: l}); err != nil {
+		if err := s.addPage(l.file, "lesson", page.Page{Title: l.Title, Description: l.Summary, Lang: l.Lang, TeX: l.TeX}, view{Current: l}); err != nil {
 			return err
 		}
 	}
@@ -125,12 +125,13 @@ func (s *Site) addPage(file, layout string, p page.Page, v view) (err error) {
 	p.Body = template.HTML(body.String())
 	needed := p.Needs(s.scripts)
 	if file == playgroundPage {
-		needed = s.scripts
+		needed.ECharts, needed.Model = s.scripts.ECharts, s.scripts.Model
 	}
 	s.files[file], err = p.Linked(page.Links{
-		Style:   s.share("site.css", []byte(page.Style+publish.Style+style)),
-		ECharts: s.share(echarts.File, needed.ECharts),
-		Model:   s.share(page.ModelFile, needed.Model),
+		Style:      s.share("site.css", []byte(page.Style+publish.Style+style)),
+		ECharts:    s.share(pinned.ECharts.Name(), needed.ECharts),
+		Model:      s.share(page.ModelFile, needed.Model),
+		Typesetter: s.share("tex.js", needed.TeX),
 	})
 	return err
 }

@@ -49,6 +49,7 @@ func TestAFolderWithoutNotebooksIsRefused(t *testing.T) {
 type fixed string
 
 func (f fixed) HTML(context.Context, []byte) ([]byte, error)     { return []byte(f), nil }
+func (f fixed) Slides(context.Context, []byte) ([]byte, error)   { return []byte(f), nil }
 func (f fixed) Markdown(context.Context, []byte) ([]byte, error) { return []byte(f), nil }
 
 // build makes a site in which every notebook converts to the same HTML.

@@ -4,7 +4,7 @@ import (
 	"html/template"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/render/echarts"
+	"github.com/slicelab/slicelab/internal/render/pinned"
 )
 
 var chartScripts = []string{"chart-text.js", "chart-axis.js", "chart-lines.js", "chart-bars.js", "chart.js"}
@@ -24,6 +24,6 @@ func chartData(f *doc.Figure) any {
 	return map[string]any{
 		"alt":     doc.Visible(f.Alt),
 		"option":  f.Option,
-		"library": map[string]string{"served": echarts.ServedPath, "cdn": echarts.CDN, "integrity": echarts.Integrity},
+		"library": map[string]string{"served": "kernelspecs/slicelab/" + pinned.ECharts.Name(), "cdn": pinned.ECharts.URL(pinned.CDN), "integrity": pinned.ECharts.Integrity},
 	}
 }

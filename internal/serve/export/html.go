@@ -7,8 +7,8 @@ import (
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/lab/homes"
-	"github.com/slicelab/slicelab/internal/render/echarts"
 	"github.com/slicelab/slicelab/internal/render/html"
+	"github.com/slicelab/slicelab/internal/render/pinned"
 	"github.com/slicelab/slicelab/internal/render/plot"
 	"github.com/slicelab/slicelab/internal/serve/export/page"
 )
@@ -26,13 +26,9 @@ func htmlFile(d doc.Doc) ([]byte, error) {
 // installedScripts returns what an earlier set-up has left. Saving a view never starts one.
 func installedScripts() page.Scripts {
 	for _, dir := range homes.Runtimes() {
-		library, _ := os.ReadFile(filepath.Join(dir, echarts.File))
 		model, _ := os.ReadFile(filepath.Join(dir, page.ModelFile))
-		if echarts.Intact(library) {
+		if library := pinned.ECharts.Read(dir); library != nil || model != nil {
 			return page.Scripts{ECharts: library, Model: model}
-		}
-		if model != nil {
-			return page.Scripts{Model: model}
 		}
 	}
 	return page.Scripts{}

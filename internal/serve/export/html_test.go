@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/render/echarts"
+	"github.com/slicelab/slicelab/internal/render/pinned"
 	"github.com/slicelab/slicelab/internal/serve/export/page"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
@@ -30,7 +30,7 @@ func TestAPageNeedsNoSetUp(t *testing.T) {
 func TestDamagedEChartsIsNotUsed(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("SLICELAB_PICTURE_SERVER", filepath.Join(dir, "bin", "pictureserver"))
-	testenv.WriteFile(t, filepath.Join(dir, echarts.File), "cut short")
+	testenv.WriteFile(t, filepath.Join(dir, pinned.ECharts.Name()), "cut short")
 	testenv.WriteFile(t, filepath.Join(dir, page.ModelFile), "model")
 	if got := installedScripts(); got.ECharts != nil || string(got.Model) != "model" {
 		t.Errorf("got %q", got)

@@ -22,13 +22,16 @@ var (
 const ModelFile = "slicelab-model.js"
 
 // Scripts are what set-up has fetched and built. Where one is nil, outputs keep their still pictures.
-type Scripts struct{ ECharts, Model []byte }
+type Scripts struct{ ECharts, Model, TeX []byte }
 
 // Page is what differs from one page to the next.
 type Page struct {
 	Title, Description string
 	Lang               string // empty if it is not known
 	Body               template.HTML
+	TeX                bool     // it has formulas
+	Own                [][]byte // scripts that a page of one file always holds
+	Frames             bool     // it shows itself in frames, as a deck does for its speaker
 }
 
 var (
@@ -37,18 +40,21 @@ var (
 )
 
 // Needs returns those of the scripts that the page can use. Controls may bring up a chart.
-func (p Page) Needs(all Scripts) Scripts {
+func (p Page) Needs(all Scripts) (needed Scripts) {
 	switch {
 	case controlsClass.MatchString(string(p.Body)):
-		return all
+		needed.ECharts, needed.Model = all.ECharts, all.Model
 	case chartClass.MatchString(string(p.Body)):
-		return Scripts{ECharts: all.ECharts}
+		needed.ECharts = all.ECharts
 	}
-	return Scripts{}
+	if p.TeX {
+		needed.TeX = all.TeX
+	}
+	return needed
 }
 
 // Links are the addresses of the files that a page shares with others. An empty one is left out.
-type Links struct{ Style, ECharts, Model string }
+type Links struct{ Style, ECharts, Model, Typesetter string }
 
 type head struct {
 	Page
@@ -58,13 +64,19 @@ type head struct {
 	Scripts []template.JS
 }
 
+// inScript keeps the strings in a script from ending it, or from keeping it open.
+var inScript = strings.NewReplacer("</script", `<\/script`, "<!--", `\x3C!--`)
+
 // Alone returns the page as one file, with its style and the scripts that it needs.
 func (p Page) Alone(all Scripts, moreStyle string) ([]byte, error) {
 	h := head{Page: p, Policy: policy(""), CSS: template.CSS(Style + moreStyle)}
+	if p.Frames {
+		h.Policy += "; frame-src 'self' file:"
+	}
 	needed := p.Needs(all)
-	for _, script := range [][]byte{needed.ECharts, needed.Model} {
+	for _, script := range append([][]byte{needed.ECharts, needed.Model, needed.TeX}, p.Own...) {
 		if script != nil {
-			h.Scripts = append(h.Scripts, template.JS(bytes.ReplaceAll(script, []byte("</script"), []byte(`<\/script`))))
+			h.Scripts = append(h.Scripts, template.JS(inScript.Replace(string(script))))
 		}
 	}
 	return h.render()
