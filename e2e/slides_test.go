@@ -43,9 +43,9 @@ func TestSlides(t *testing.T) {
 	press := func(keys string) { b.do(chromedp.KeyEvent(keys)) }
 	b.isOnSlide(1)
 	b.until(`document.title == "A talk" && all("mfrac").length == 2 && all("aside.notes")[0].textContent.includes("Breathe")`)
-	b.until(`!/Breathe|Later|Removed/.test(document.body.innerText) && !document.body.textContent.includes("skipped")`)
+	b.until(`all(".slides")[0].innerText.includes("A talk") && !/Breathe|Later|Growth/.test(all(".slides")[0].innerText) && !/skipped|Removed/.test(all(".slides")[0].textContent)`)
 	press(kb.ArrowRight)
-	b.until(`document.body.innerText.includes("Later")`)
+	b.until(`all(".slides")[0].innerText.includes("Later")`)
 
 	press(kb.ArrowRight)
 	b.isOnSlide(2)

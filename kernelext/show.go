@@ -58,11 +58,19 @@ func send(call wire.Call, input any) {
 		out, err := serveCall(call, cell.progress)
 		check(err)
 		cell.show(out)
+		warn(out.Warning)
 		return
 	}
 	out, err := serveCall(call, func(line string) { fmt.Fprintln(os.Stderr, line) })
 	check(err)
 	fmt.Print(out.Text)
+	warn(out.Warning)
+}
+
+func warn(line string) {
+	if line != "" {
+		fmt.Fprintln(os.Stderr, "slicelab:", line)
+	}
 }
 
 // check ends the cell, or panics outside a notebook, if there is an error.

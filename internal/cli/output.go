@@ -41,9 +41,11 @@ func (o *output) pictureless() *output {
 	return o
 }
 
+func (o *output) chosen() string { return cmp.Or(o.format, export.FormatOf(o.path), "text") }
+
 // encoder fails, before any work is done, if the result could not be written.
 func (o *output) encoder() (func(view.Answer) ([]byte, error), error) {
-	format := cmp.Or(o.format, export.FormatOf(o.path), "text")
+	format := o.chosen()
 	if err := export.CheckFormat(format, slices.Concat(o.formats, slices.Sorted(maps.Keys(o.own)))); err != nil {
 		return nil, err
 	}
@@ -71,6 +73,9 @@ func (o *output) show(cmd *cobra.Command, given any) (result any, err error) {
 	data, err := encode(answer)
 	if err != nil {
 		return nil, err
+	}
+	if advice := export.FontAdvice(answer, o.look, o.chosen()); advice != "" {
+		warner(cmd)(advice)
 	}
 	if o.path != "" {
 		return answer.Result, safefile.Write(o.path, data, 0o644)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/serve/export"
 	"github.com/slicelab/slicelab/internal/serve/pictures"
 	"github.com/slicelab/slicelab/internal/serve/wire"
@@ -30,6 +31,11 @@ func Call(ctx context.Context, call wire.Call, progress func(line string)) (out 
 	if err != nil {
 		return out, err
 	}
+	for _, path := range call.SaveAs {
+		if err := export.CheckSave(path); err != nil {
+			return out, err
+		}
+	}
 	answer, err := pictures.Answer(ctx, given, call.Host, progress)
 	if err != nil {
 		return out, err
@@ -41,10 +47,12 @@ func Call(ctx context.Context, call wire.Call, progress func(line string)) (out 
 	}
 	switch call.Show {
 	case wire.Notebook:
-		return export.Output(answer, call.Look)
+		out, err = export.Output(answer, call.Look)
 	case wire.Terminal:
-		text, err := export.Encode(answer, call.Look, "text")
-		return wire.Output{Text: string(text)}, err
+		var text []byte
+		text, err = export.Encode(answer, call.Look, "text")
+		out.Text = string(text)
 	}
-	return out, nil
+	out.Warning = export.FontAdvice(answer, call.Look, xslices.Map(call.SaveAs, export.FormatOf)...)
+	return out, err
 }

@@ -76,7 +76,11 @@ func Each[R any](document func(R) doc.Doc) Draw[R] {
 		all := document(results[0])
 		for _, result := range results[1:] {
 			next := document(result)
-			all.Add(doc.Block{Heading: next.Title + " (" + next.Label + ")"})
+			heading := next.Title + " (" + next.Label + ")"
+			if next.Title == all.Title {
+				heading = next.Label
+			}
+			all.Add(doc.Block{Heading: heading})
 			all.Add(next.Blocks...)
 			all.Data = append(all.Data, next.Data[min(1, len(next.Data)):]...)
 		}

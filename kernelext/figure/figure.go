@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"os"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"gonum.org/v1/plot"
@@ -60,6 +62,7 @@ func Plot(result any, options ...Option) (*plot.Plot, error) {
 	if err != nil {
 		return nil, err
 	}
+	warn(render.FontAdvice(d))
 	still, err := render.Main(d)
 	return still.Plot, err
 }
@@ -84,6 +87,7 @@ func Draw(title string, still *plot.Plot, live *charts.RectChart) (Figure, error
 		return Figure{}, errors.New("a figure needs a still plot, so that it is never blank")
 	}
 	s, f := render.Fitted(still), Figure{Alt: title}
+	warn(s.FontAdvice())
 	var errs [5]error
 	f.SVG, errs[0] = s.Encode("svg", 0)
 	f.PDF, errs[1] = s.Encode("pdf", 0)
@@ -102,5 +106,12 @@ func Save(result any, path string, options ...Option) error {
 	if err != nil {
 		return err
 	}
+	warn(export.FontAdvice(answer, lookOf(options), export.FormatOf(path)))
 	return export.Save(answer, lookOf(options), path)
+}
+
+func warn(line string) {
+	if line != "" {
+		fmt.Fprintln(os.Stderr, "slicelab:", line)
+	}
 }

@@ -13,7 +13,7 @@ function sheetFit(sheet, most) {
     const outputs = [...sheet.querySelectorAll(".jp-OutputArea-output *:not(pre, .slicelab-pane)")];
     const tall = sheet.scrollHeight * scale > sheetRoom.height;
     const wide = scale > 0.8 && outputs.some((e) => e.scrollWidth > e.clientWidth + 1 && getComputedStyle(e).overflowX === "auto");
-    if (!(tall || wide) || scale * 0.96 < sheetRoom.least) return tall ? scale * sheetRoom.height / (sheet.scrollHeight * scale) : scale;
+    if (!(tall || wide) || scale * 0.96 < sheetRoom.least) return Math.min(scale, sheetRoom.height / sheet.scrollHeight);
   }
 }
 
@@ -72,6 +72,7 @@ addEventListener("DOMContentLoaded", async () => {
     for (const cell of sheet().querySelectorAll(".jp-OutputArea, .jp-InputArea, .jp-MarkdownCell")) watcher.observe(cell);
   };
   for (const touch of ["pointerdown", "focusin"]) addEventListener(touch, (event) => /** @type {Element} */ (event.target).closest?.(".sheet") && (settling = 0));
+  addEventListener("toggle", () => (settling = 2), true); // a fold changes all
 
   await Reveal.initialize({
     width: 1280, height: 720, margin: 0, maxScale: 4, center: false, transition: "none", hash: true, slideNumber: "c/t",

@@ -30,7 +30,7 @@ type canvasChart struct {
 }
 
 func chartPlot(chart *doc.Chart, spell speller) (Sized, error) {
-	c := &canvasChart{chart, Sized{plot.New(), ChartWidth, ChartHeight}, spell}
+	c := &canvasChart{chart, Sized{inAnyScript(plot.New()), ChartWidth, ChartHeight}, spell}
 	p := c.Plot
 	p.X.Label.Text, p.Y.Label.Text = spell(chart.X), spell(chart.Y)
 	p.Legend.TextStyle.Font, p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.Padding = sans(10), true, true, 8, 2

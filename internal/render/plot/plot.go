@@ -46,7 +46,7 @@ type Sized struct {
 
 // Fitted gives a user's plot the size of a chart, or more height if the names along its y axis need it.
 func Fitted(p *plot.Plot) Sized {
-	s := Sized{p, ChartWidth, ChartHeight}
+	s := Sized{inAnyScript(p), ChartWidth, ChartHeight}
 	names, _ := p.Y.Tick.Marker.(plot.ConstantTicks)
 	for _, name := range names {
 		row := p.Y.Tick.Label.Height(name.Label) + 10

@@ -1,7 +1,6 @@
 package plot
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -80,6 +79,7 @@ func written(t *testing.T, d doc.Doc) (texts []string) {
 }
 
 func TestBarsKeepTheirNames(t *testing.T) {
+	withoutFonts(t)
 	chart := &doc.Chart{Stack: []string{"kept", "丢"}}
 	for i := range 20 {
 		chart.Bars = append(chart.Bars, doc.Bar{Name: fmt.Sprintf("%snode.go:%d l.甲", strings.Repeat("internal/", i), i), Value: 3000, Parts: []float64{1000, 2000}})
@@ -100,28 +100,6 @@ func cell(value, full string) doc.Doc {
 	scene.AddCell(doc.Box{W: 60, H: 28, Stroke: doc.Ink}, value)
 	scene.Labels[0].Full = full
 	return docOf(doc.Block{Scene: scene})
-}
-
-func TestAValueIsNeverDrawnAsAnother(t *testing.T) {
-	for value, want := range map[string]string{"甲": `\u7532`, "😀": `\U0001f600`, "e\u0301": `e\u0301`, "a\u00a0b": `a\u00a0b`, "אב": `\u05d0\u05d1`, "é→Я": "é→Я"} {
-		if got := written(t, cell(value, "")); !slices.Contains(got, want) {
-			t.Errorf("%q is drawn as %q", value, got)
-		}
-	}
-	if svg := testenv.Must(File(cell("甲", ""), "svg")); !bytes.Contains(svg, []byte("甲")) {
-		t.Error("an SVG, whose reader has more fonts, lacks the rune")
-	}
-}
-
-func TestTextThatAUserAddsIsEscapedToo(t *testing.T) {
-	png := func(title string) []byte {
-		p := plot.New()
-		p.Title.Text = title
-		return testenv.Must(Sized{p, 90, 90}.Encode("png", ScreenDPI))
-	}
-	if bytes.Equal(png("甲"), png("乙")) {
-		t.Error("two runes are drawn alike")
-	}
 }
 
 func TestAPDFDrawsWhatItCannotEncode(t *testing.T) {

@@ -43,7 +43,15 @@ func (s scenePlotter) Plot(c draw.Canvas, _ *plot.Plot) {
 	}
 	for _, l := range s.Labels {
 		face := font.DefaultCache.Lookup(mono, vg.Length(l.Size)*pixel)
+		start := at(l.Left(), l.Y)
+		if needsShaping(l.Text) { // the scene has left room as for a font of one width
+			room := vg.Length(doc.TextWidth(l.Text, l.Size)) * pixel
+			face.Font.Size *= min(1, room/max(widthOf(face, l.Text), 1))
+			if l.Centred {
+				start.X += (room - widthOf(face, l.Text)) / 2
+			}
+		}
 		c.SetColor(rgb(l.Color))
-		c.FillString(face, at(l.Left(), l.Y), l.Text)
+		write(c, face, start, l.Text)
 	}
 }

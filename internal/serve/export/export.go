@@ -80,6 +80,15 @@ func Encode(a view.Answer, look view.Look, format string) ([]byte, error) {
 	return nil, CheckFormat(format, Formats)
 }
 
+// FontAdvice says what to install, if an answer lacks a font in one of the formats. Else it is empty.
+func FontAdvice(a view.Answer, look view.Look, formats ...string) string {
+	if !slices.Contains(formats, "png") && !slices.Contains(formats, "pdf") {
+		return ""
+	}
+	d, _ := a.Doc(look) // Encode has reported any error
+	return plot.FontAdvice(d)
+}
+
 // KeepFiles is the environment variable under which [Save] replaces no file, so
 // that checking a notebook leaves its saved figures and tables alone.
 const KeepFiles = "SLICELAB_KEEP_FILES"

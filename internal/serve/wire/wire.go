@@ -43,4 +43,5 @@ type Output struct {
 	Text, HTML string
 	PNG        []byte // of the first figure, if there is one
 	Result     string // a packed stored.Result
+	Warning    string // about what was saved
 }
