@@ -38,7 +38,8 @@ func TestSlides(t *testing.T) {
 		onSlide("slide", proseCell("Removed", "remove-cell")),
 		codeCell("%%\nkernelext.Growth[int](2000)"),
 		onSlide("subslide", codeCell("%%\nkernelext.Trace(`s := []int{1, 2, 3}\nt := s[:2]\nt = append(t, 9)\nfmt.Println(s, t)`, kernelext.NoCures())")),
-		onSlide("slide", codeCell("%%\nkernelext.QuizOutput(`fmt.Println(6, 7)`)", "hide-input"))))
+		onSlide("slide", codeCell("%%\nkernelext.QuizOutput(`fmt.Println(6, 7)`)", "hide-input")),
+		onSlide("slide", codeCell("%%\nkernelext.Sandbox(`s := []int{1, 2, 3}`)", "remove-input"))))
 	b.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate("file://"+deck))
 	press := func(keys string) { b.do(chromedp.KeyEvent(keys)) }
 	b.isOnSlide(1)
@@ -69,6 +70,13 @@ func TestSlides(t *testing.T) {
 	press("6 7\t ")
 	b.until(`document.body.innerText.includes("Right.")`)
 	b.until("Reveal.getSlidePastCount() == 3")
+
+	press(kb.PageDown)
+	b.isOnSlide(5)
+	b.click(currentSlide + " textarea")
+	press(kb.End + kb.ArrowLeft + ", 4242" + kb.ArrowDown)
+	b.until(`all("` + currentSlide + ` svg").some((e) => e.textContent.includes("4242"))`)
+	b.isOnSlide(5)
 	if others := b.requested(func(address string) bool { return address != "file://"+deck }); len(others) > 0 {
 		t.Errorf("the deck asked for %v", others)
 	}
