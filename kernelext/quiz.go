@@ -14,7 +14,8 @@ func QuizCap[T any](oldLen, oldCap, add int, options ...Option) {
 }
 
 // QuizOutput shows a program, in any form that [Trace] takes, and asks the reader
-// what it prints. It marks the answer from a real run, and only then shows the trace.
+// what it prints. It may use what the notebook declares, which is then shown too.
+// It marks the answer from a real run, and only then shows the trace.
 func QuizOutput(src string, options ...Option) {
 	q := request.Output{Source: src}
 	draw("QuizOutput", &q, options, &q.Words)

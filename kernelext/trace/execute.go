@@ -34,7 +34,7 @@ const runtimeMemory = 256 << 20
 // newRunner runs programs in a copy of the folder that their file is in, or else in an empty one.
 func (w *workspace) newRunner(o Options) (*runner, error) {
 	p := gorun.Program{
-		Binary: filepath.Join(w.dir, "program"), Dir: o.workDir, Input: gorun.NewInput(o.Stdin, MaxInput),
+		Binary: filepath.Join(w.dir, "program"), Dir: o.workDir, Input: gorun.NewInput(o.Stdin, MaxInput), OneStream: o.Verbatim,
 		Limits: gorun.Limits{Output: 2 * MaxOutput, Memory: MaxMemory}, // a panic's report may follow the output
 	}
 	if !w.hasFlag("race", "msan", "asan") {
@@ -76,7 +76,11 @@ func (x *runner) execute(ctx context.Context, j job) (run, error) {
 	if err = cmp.Or(unready, err); err != nil {
 		return run{}, err
 	}
-	return read(ran), nil
+	r := read(ran)
+	if p.OneStream {
+		r.Stdout, r.Stderr = r.Stderr, ""
+	}
+	return r, nil
 }
 
 func (x *runner) startAfresh(temp, binary string) (err error) {

@@ -47,6 +47,9 @@ type Options struct {
 	BuildFlags []string  // for the go command, each as one word: "-race", "-gcflags=-N"
 	Stdin      io.Reader // every run gets the same input
 	NoCures    bool      // the program then runs just twice
+	// Verbatim gives what a terminal would show: Stdout has both streams in their order,
+	// and Other is set even if the runs differ only in an address or a time of day.
+	Verbatim bool
 
 	env     []string // added to that of the go command
 	file    string   // the one that the code was read from; it may need the others of its package
@@ -168,7 +171,7 @@ func (t *tracer) conclude() {
 		r.StoppedRun = "untraced"
 	case t.traced.stopped != "":
 		r.StoppedRun = "traced"
-	case shown.masked() != other.masked():
+	case shown.masked() != other.masked(), t.shared.OneStream && shown.Stdout+shown.Panic != other.Stdout+other.Panic:
 		r.Other = &other.Output
 	}
 	if t.traced.stopped != "" {

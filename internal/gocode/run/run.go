@@ -29,6 +29,8 @@ type Program struct {
 	Input  *Input     // nil for none
 	Files  []*os.File // its descriptors from 3 on; they are closed when it ends
 	Limits Limits
+	// OneStream sends its standard output to its standard error, so that the two keep their order.
+	OneStream bool
 }
 
 // Result is how a run went.
@@ -54,7 +56,11 @@ func (p Program) Run(ctx context.Context) (r Result, err error) {
 		defer streams[i].Close()
 	}
 	most := cmp.Or(p.Limits.Output, 1<<40)
-	r, err = p.watch(ctx, streams[0], streams[1], func() Limit {
+	stdout := streams[0]
+	if p.OneStream {
+		stdout = streams[1]
+	}
+	r, err = p.watch(ctx, stdout, streams[1], func() Limit {
 		for _, stream := range streams {
 			if info, err := stream.Stat(); err == nil && info.Size() > most {
 				return OverOutput

@@ -5,8 +5,11 @@ package quiz
 import (
 	"context"
 	"errors"
+	"regexp"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/gocode/removed"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/explain"
 	"github.com/slicelab/slicelab/internal/view/request"
@@ -28,7 +31,9 @@ type Run struct {
 	Source sim.Source `json:"source"`
 	Target sim.Target `json:"target"`
 	Code   string     `json:"code"`
+	// Output has standard error within Stdout. Stamped says that log's dates and times are left out of it.
 	trace.Output
+	Stamped bool `json:"stamped,omitempty"`
 }
 
 // Picture returns the picture.
@@ -53,18 +58,32 @@ func answerCap(ctx context.Context, env view.Env, q request.Cap) ([]Result, erro
 	return []Result{{Append: &appended, Words: q.Words, heldBack: explained}}, nil
 }
 
+// logStamp is the date and time that package log puts before a line. No reader can know them.
+var logStamp = regexp.MustCompile(`\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(\.\d+)? `)
+
+func unstamped(o trace.Output) trace.Output {
+	o.Stdout, o.PanicLine = logStamp.ReplaceAllString(o.Stdout, ""), 0
+	return o
+}
+
 func answerOutput(ctx context.Context, env view.Env, q request.Output) ([]Result, error) {
-	run, err := trace.Run(ctx, q.Source, trace.Options{})
+	run, err := trace.RunInNotebook(ctx, q.Source, trace.Options{Verbatim: true})
 	switch {
 	case err != nil:
 		return nil, err
 	case run.Stopped != "":
 		return nil, errors.New("a quiz needs a program that ends: this one was stopped at a limit")
-	case run.Other != nil:
-		return nil, errors.New("a quiz needs one right answer: this program printed something else when it ran again")
-	case strings.TrimSpace(run.Stdout+run.Stderr+run.Panic) == "":
+	case run.Other != nil && unstamped(*run.Other) != unstamped(run.Output):
+		return nil, errors.New("a quiz needs one right answer: this program printed something else when it ran again, as one does that prints an address, a time or a map's order")
+	case strings.TrimSpace(run.Stdout+run.Panic) == "":
 		return nil, errors.New("a quiz needs a program that prints something")
 	}
+	run.Other = nil
+	if run.Code, err = removed.Publishable(run.Code, xslices.Map(run.Steps, func(s trace.Step) int { return s.Line })); err != nil {
+		return nil, err
+	}
+	asked := &Run{run.Source, run.Target, run.Code, run.Output, logStamp.MatchString(run.Stdout)}
+	asked.Stdout = unstamped(run.Output).Stdout
 	traced, err := view.Gallery{traceview.Picture()}.Answer(ctx, env, run)
-	return []Result{{Run: &Run{run.Source, run.Target, run.Code, run.Output}, Words: q.Words, heldBack: traced}}, err
+	return []Result{{Run: asked, Words: q.Words, heldBack: traced}}, err
 }

@@ -46,9 +46,9 @@ func TestAnAuthorAsksAndExplains(t *testing.T) {
 }
 
 func TestOutputIsMarkedByARealRun(t *testing.T) {
-	shown := viewtest.Ask(t, Picture(), request.Output{Source: "s := []int{1, 2, 3}\nt := append(s[:1], 9)\nfmt.Println(s, t)\n_ = t[len(s)]"})
+	shown := viewtest.Ask(t, Picture(), request.Output{Source: "s := []int{1, 2, 3}\nt := append(s[:1], 9)\nprintln(1)\nlog.Print(2)\nfmt.Printf(`%#x `, 1<<30)\nfmt.Println(s, t)\n_ = t[len(s)]"})
 	right := foldOf(shown.Says("measured", "overwrite").Doc()).Quiz.Right
-	if !strings.HasPrefix(right[0], "[1 9 3] [1 9]\npanic: runtime error: index out of range") || !slices.Contains(right, "panic") {
+	if !strings.HasPrefix(right[0], "1\n2\n0x40000000 [1 9 3] [1 9]\npanic: runtime error: index out of range") || !slices.Contains(right, "panic") {
 		t.Errorf("%q", right)
 	}
 }
@@ -56,7 +56,7 @@ func TestOutputIsMarkedByARealRun(t *testing.T) {
 func TestAQuestionWithNoOneAnswerIsRefused(t *testing.T) {
 	for cause, q := range map[string]any{
 		"one release":      request.Cap{Append: explain.Request{Targets: view.Targets{Go: []string{"1.17", "1.26"}}}},
-		"one right answer": request.Output{Source: "fmt.Println(os.Getpid())"},
+		"one right answer": request.Output{Source: "s := []int{1}\nfmt.Println(&s[0])"},
 		"prints something": request.Output{Source: "s := []int{1}"},
 	} {
 		_, err := viewtest.Try(t, Picture(), q)

@@ -81,8 +81,11 @@ func capQuiz(a explain.Result) *doc.Quiz {
 }
 
 func outputQuiz(r Run) *doc.Quiz {
-	printed := r.Stdout + r.Stderr
+	printed := r.Stdout
 	quiz := &doc.Quiz{Prompt: "The output, or “panic”", Right: []string{printed + r.Panic}}
+	if r.Stamped {
+		quiz.Prompt = "The output, without log's date and time, or “panic”"
+	}
 	if r.Panic != "" {
 		quiz.Right = append(quiz.Right, printed+"\npanic", "panic", "Panic")
 	} else {
