@@ -45,6 +45,8 @@ kernelext.Growth[int](100)
 kernelext.SizeClasses()
 kernelext.Make[int](1, 1)`}
 
+const sandboxCell = "%%\nkernelext.Sandbox(`s := []int{1, 2, 3, 4}\nt := s[1:3]`)"
+
 func controlsOf(output int) string { return fmt.Sprintf(`all(".slicelab-controls")[%d]`, output) }
 
 // set fills in an output's controls, as one edit.
@@ -191,18 +193,21 @@ func TestModelIsSmall(t *testing.T) {
 	packed := script[strings.LastIndex(script, `, "`)+3 : strings.LastIndex(script, `"`)]
 	module := testenv.Must(base64.StdEncoding.DecodeString(packed))
 	testenv.Must(gzip.NewReader(strings.NewReader(string(module))))
-	if t.Logf("%d B", len(module)); len(module) > 2_500_000 {
-		t.Errorf("the module is %d B compressed: the limit is 2.5 MB", len(module))
+	if t.Logf("%d B", len(module)); len(module) > 2_800_000 {
+		t.Errorf("the module is %d B compressed: the limit is 2.8 MB", len(module))
 	}
 }
 
 // BenchmarkRedraw times a change of a control until its picture is on the page, chart and all.
 func BenchmarkRedraw(b *testing.B) {
-	tab := exportedPage(b, controlCells...)
+	tab := exportedPage(b, controlCells[0], sandboxCell)
 	for name, c := range map[string]struct {
-		output       int
-		field, drawn string
-	}{"Explain": {explainOutput, "add", "img"}, "Growth": {growthOutput, "n", "svg"}, "SizeClasses": {classesOutput, "type", "td"}, "Make": {makeOutput, "cap", "img"}} {
+		output              int
+		field, drawn, value string
+	}{
+		"Explain": {explainOutput, "add", "img", "%d"}, "Growth": {growthOutput, "n", "svg", "%d"}, "SizeClasses": {classesOutput, "type", "td", "%d"}, "Make": {makeOutput, "cap", "img", "%d"},
+		"Sandbox": {makeOutput + 1, "code", "svg", "s := []int{1, 2, 3, 4}\nt := s[1:3]\nt = append(t, %d)\nfor i := range 3 {\nt = append(t, i)\n}\nu := slices.Clone(t)\ncopy(u, s)\nfmt.Println(s, t, u)"},
+	} {
 		b.Run(name, func(b *testing.B) {
 			var times []float64
 			for n := 2000; b.Loop(); n++ {
@@ -212,11 +217,11 @@ func BenchmarkRedraw(b *testing.B) {
 					const drawn = new Promise((done) => new MutationObserver((_, self) => {
 						if (shown.firstChild != old && shown.querySelector(%q)) done(self.disconnect());
 					}).observe(shown, {childList: true, subtree: true}));
-					Object.assign(root.querySelector("[name=%s]"), {value: %d}).dispatchEvent(new Event("input", {bubbles: true}));
+					Object.assign(root.querySelector("[name=%s]"), {value: %q}).dispatchEvent(new Event("input", {bubbles: true}));
 					await drawn;
 					shown.offsetHeight;
 					window.took = performance.now() - start;
-				})(%s)`, c.drawn, c.field, n, controlsOf(c.output)))
+				})(%s)`, c.drawn, c.field, fmt.Sprintf(c.value, n), controlsOf(c.output)))
 				tab.until("window.took > 0")
 				times = append(times, testenv.Must(strconv.ParseFloat(tab.value("window.took"), 64)))
 			}

@@ -19,6 +19,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 
@@ -123,6 +127,31 @@ func (c class) enrol() student {
 	return student{testenv.Must(user.Lookup(name)), server{url: c.url + "/user/" + name + "/", token: own.Token}}
 }
 
+// logIn opens a notebook as a student does, through the hub's login page, where no token is at hand.
+func (c class) logIn(s student, notebook string) *browser {
+	b, password := newBrowser(c.TB), rand.Text()
+	c.sh(`echo "$1:$2" | chpasswd`, s.Username, password)
+	b.do(chromedp.Navigate(s.url + "lab/tree/" + notebook))
+	b.click("#username_input")
+	b.do(chromedp.KeyEvent(s.Username + kb.Tab + password + kb.Enter))
+	b.until(`all(".jp-Notebook .jp-Cell").length > 0 && !document.getElementById("jupyterlab-splash")`)
+	return b
+}
+
+func checkOutputsAfterALogin(c class, s student) {
+	path := writeNotebook(c, filepath.Join(s.HomeDir, "notebooks", "chart.ipynb"), importHelpers+"\n%%\nkernelext.Growth[int](2000)")
+	testenv.WriteFile(c, path, strings.Replace(read(path), `"gonb"`, `"slicelab"`, 1))
+	c.sh(`chown "$1" "$2"`, s.Username, path)
+	b := c.logIn(s, "chart.ipynb")
+	b.until(`document.body.innerText.includes("Go (slicelab) | Idle")`)
+	b.click(".jp-Cell .cm-content")
+	b.do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(input.ModifierShift)))
+	b.until(chartsLive + " == 1")
+	b.set(0, map[string]string{"n": "3000"})
+	b.untilControlsSay(0, "to 3,000 elements")
+	b.checkNothingLeftTheMachine()
+}
+
 func TestSlowClass(t *testing.T) {
 	slowTest(t)
 	c := newClass(t)
@@ -140,6 +169,7 @@ func TestSlowClass(t *testing.T) {
 		contains(t, k.run("ok", "!echo "+s.Username+" >mine.txt; cat $JUPYTER_RUNTIME_DIR/kernel-*.json").text, `"transport": "ipc"`)
 	}
 
+	checkOutputsAfterALogin(c, first)
 	t.Log("megabytes on disk:\n" + c.sh(`du -sm "$@"`, c.installed, first.HomeDir))
 
 	k := first.startKernel(t, "slicelab")
