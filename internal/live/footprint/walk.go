@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"errors"
 	"reflect"
+	"slices"
 
 	"github.com/slicelab/slicelab/internal/live"
 )
@@ -131,6 +132,9 @@ func (w *walker) enqueue(r *route, slot, length, capacity uintptr) {
 	}
 	if r.walk == typed && r.kind == reflect.String && ref.block == nil {
 		return
+	}
+	if len(r.queue) == cap(r.queue) { // append would grow a long one by a quarter
+		r.queue = slices.Grow(r.queue, len(r.queue))
 	}
 	if r.queue = append(r.queue, ref); !r.queued {
 		r.queued = true

@@ -24,7 +24,7 @@ var templates = template.New("")
 func init() {
 	template.Must(templates.Funcs(template.FuncMap{
 		"text": doc.Visible, "panels": panels, "pack": pack, "script": script, "still": stillURL,
-		"diagram": diagramURL, "frames": frames, "chartData": chartData,
+		"diagram": diagramURL, "frames": frames, "chartData": chartData, "levels": levels,
 		"legible": func(width int) int { return width * 3 / 4 }, // how far a diagram may shrink before it scrolls
 		"inc":     func(i int) int { return i + 1 },
 	}).ParseFS(assets, "*.tmpl"))
@@ -70,6 +70,8 @@ func (p *page) prepare(blocks []doc.Block) (ready []doc.Block, err error) {
 				p.needs("quiz-mark.js", "quiz.js")
 			}
 			b.Fold.Blocks, err = p.prepare(b.Fold.Blocks)
+		case b.Scene != nil && b.Scene.Levels != nil:
+			p.needs("treemap.js")
 		case b.Stepper != nil:
 			p.needs(stepperScripts...)
 		}

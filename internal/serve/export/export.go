@@ -12,6 +12,7 @@ import (
 	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 	"github.com/slicelab/slicelab/internal/render/csv"
 	"github.com/slicelab/slicelab/internal/render/plot"
+	"github.com/slicelab/slicelab/internal/render/pprof"
 	"github.com/slicelab/slicelab/internal/render/text"
 	"github.com/slicelab/slicelab/internal/view"
 )
@@ -20,6 +21,10 @@ import (
 func FormatOf(path string) string {
 	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
 	switch format {
+	case "gz": // as in heap.pb.gz
+		if FormatOf(strings.TrimSuffix(path, filepath.Ext(path))) == "pb" {
+			return "pprof"
+		}
 	case "txt":
 		return "text"
 	case "htm":
@@ -47,7 +52,7 @@ func CheckFormat(format string, known []string) error {
 
 // CheckSave fails now if [Save] would fail for the path alone.
 func CheckSave(path string) error {
-	if err := CheckFormat(FormatOf(path), Formats); err != nil {
+	if err := CheckFormat(FormatOf(path), Formats); err != nil && FormatOf(path) != "pprof" {
 		return fmt.Errorf("cannot save %s: %w", path, err)
 	}
 	if _, err := os.Stat(path); err == nil && os.Getenv(KeepFiles) != "" {
@@ -57,7 +62,7 @@ func CheckSave(path string) error {
 	return err
 }
 
-// Encode returns an answer as text, json, csv, html, svg, png or pdf.
+// Encode returns an answer as text, json, csv, html, svg, png or pdf, or a footprint as pprof.
 func Encode(a view.Answer, look view.Look, format string) ([]byte, error) {
 	if format == "json" {
 		data, err := json.Marshal(a.Result)
@@ -72,6 +77,8 @@ func Encode(a view.Answer, look view.Look, format string) ([]byte, error) {
 		return []byte(text.Render(d)), nil
 	case "csv":
 		return csv.Render(d)
+	case "pprof":
+		return pprof.Render(d)
 	case "html":
 		return htmlFile(d)
 	case "svg", "png", "pdf":

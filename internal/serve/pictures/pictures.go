@@ -10,6 +10,7 @@ import (
 	"github.com/slicelab/slicelab/internal/view/compiled"
 	"github.com/slicelab/slicelab/internal/view/conversions"
 	"github.com/slicelab/slicelab/internal/view/explain"
+	"github.com/slicelab/slicelab/internal/view/footprint"
 	"github.com/slicelab/slicelab/internal/view/form"
 	"github.com/slicelab/slicelab/internal/view/growth"
 	"github.com/slicelab/slicelab/internal/view/layout"
@@ -37,6 +38,7 @@ var All = view.Gallery{
 	compiled.Picture(),
 	conversions.Picture(),
 	explain.Picture(),
+	footprint.Picture(),
 	growth.Picture(),
 	layout.Picture(),
 	slicefuncs.Picture(),

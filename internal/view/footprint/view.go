@@ -1,0 +1,93 @@
+package footprint
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/live/footprint"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
+	"github.com/slicelab/slicelab/kernelext/inspect"
+)
+
+const mostRemarks = 3 // of one kind
+
+func document(r inspect.Retained) doc.Doc {
+	d := doc.Doc{Title: "The heap that " + r.Name + " keeps alive", Label: describe.Label(r.Source, r.Target), Profile: profile(r)}
+	record(&d, r)
+	if r.Bytes == 0 {
+		d.Say("None: all that it reaches is on the stack or in static data.")
+		sayOpaque(&d, r)
+		return d
+	}
+	d.Say("%s in %s, of which %s is in use.", doc.ShortSize(r.Bytes), doc.Count(r.Blocks, "block"), doc.ShortSize(r.Used))
+	d.Add(doc.Block{Scene: treemap(r)})
+	sayLosses(&d, r)
+	pathTables(&d, r)
+	sayShared(&d, r)
+	sayOpaque(&d, r)
+	d.Add(doc.Block{Fold: classTable(r)})
+	return d
+}
+
+func where(r inspect.Retained, is func(inspect.Path) bool) []inspect.Path {
+	return slices.DeleteFunc(slices.Clone(r.Paths), func(p inspect.Path) bool { return !is(p) })
+}
+
+func shortList(items []string) string {
+	if len(items) > mostRemarks+1 {
+		items = append(items[:mostRemarks:mostRemarks], doc.Number(int64(len(items)-mostRemarks))+" more")
+	}
+	return doc.List(items)
+}
+
+// sayShared tells of the paths whose shared blocks are a hundredth of the whole, or more.
+func sayShared(d *doc.Doc, r inspect.Retained) {
+	shared := where(r, func(p inspect.Path) bool { return 100*p.Shared >= r.Bytes })
+	for _, p := range shared[:min(len(shared), mostRemarks)] {
+		d.Say("%s of %s is shared: %s can reach it too. It is counted once.", doc.ShortSize(p.Shared), p.Path, shortList(p.SharedWith))
+	}
+}
+
+var opaque = map[footprint.Opaque]string{
+	footprint.Closure: "a closure", footprint.Channel: "a channel", footprint.Unsafe: "an unsafe.Pointer", footprint.Library: "a library's own fields",
+}
+
+func sayOpaque(d *doc.Doc, r inspect.Retained) {
+	if counted := where(r, func(p inspect.Path) bool { return p.Opaque != "" && p.Bytes > 0 }); len(counted) > 0 {
+		d.Say("Counted but not entered, so all taken as used: %s.", shortList(xslices.Map(counted, func(p inspect.Path) string {
+			return fmt.Sprintf("%s (%s, %s)", p.Path, opaque[p.Opaque], doc.ShortSize(p.Bytes))
+		})))
+	}
+	if missed := where(r, func(p inspect.Path) bool { return p.Uncounted }); len(missed) > 0 {
+		d.Alert("Not counted: whatever is behind %s. That is on the stack, and has no type to follow.", shortList(xslices.Map(missed, func(p inspect.Path) string { return p.Path })))
+	}
+	if slices.ContainsFunc(r.Paths, func(p inspect.Path) bool { return p.Merged }) {
+		d.Say("There are more than %s paths. Those marked \"and below\" also hold the bytes of the paths that go on from them.", doc.Number(footprint.MaxPaths))
+	}
+}
+
+func record(d *doc.Doc, r inspect.Retained) {
+	d.Record("source", "go", "arch", "path", "type", "blocks", "bytes", "used", "spare", "unseen", "stale", "padding", "rounding", "shared", "elsewhere")
+	for _, p := range r.Paths {
+		d.Record(r.Source, r.Target.Go, r.Target.Arch, p.Path, p.Type, p.Blocks, p.Bytes, p.Used, p.Spare, p.Unseen, p.Stale, p.Padding, p.Rounding, p.Shared, p.Elsewhere)
+	}
+}
+
+// profile has each path under those that it continues, as a call is under its callers.
+func profile(r inspect.Retained) *doc.Profile {
+	out := &doc.Profile{Measures: []doc.Measure{{Name: "inuse_space", Unit: "bytes"}, {Name: "inuse_objects", Unit: "count"}, {Name: "unused_space", Unit: "bytes"}}}
+	parents := map[string]string{}
+	for _, p := range r.Paths {
+		parents[p.Path] = p.Parent
+	}
+	for _, p := range r.Paths {
+		s := doc.Sample{Values: []int64{p.Bytes, p.Blocks, p.Unused()}}
+		for path := p.Path; path != ""; path = parents[path] {
+			s.Stack = append(s.Stack, path)
+		}
+		out.Samples = append(out.Samples, s)
+	}
+	return out
+}
