@@ -23,9 +23,9 @@ func ExampleSandbox() {
 	//      t: len 3, cap 3, at A + 8
 	// 4. after line 4: fmt.Println(s)
 	//
-	// ! Line 3: append wrote 9 over s[3], which was 4.
-	//
 	// Output
 	//
 	// [1 2 3 9]
+	//
+	// ! Line 3: append wrote 9 over s[3], which was 4.
 }

@@ -146,6 +146,9 @@ func disagreement(p program, r Result, actual outcome) string {
 			}
 			for _, a := range last.Arrays {
 				for _, c := range a.Cells {
+					if b, err := strconv.ParseUint(c.Value, 16, 8); err == nil && a.Hex {
+						c.Value = fmt.Sprint(b)
+					}
 					if at := c.Index - h.Offset/a.CellSize; a.Name == h.Array && at >= 0 && at < int64(len(v.Cells)) && v.Cells[at] != c.Value {
 						return fmt.Sprintf("after line %d, %s[%d] is %s, and really %s", i+1, h.Name, at, c.Value, v.Cells[at])
 					}

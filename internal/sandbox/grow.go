@@ -38,7 +38,9 @@ func (m *machine) extend(n *ast.CallExpr, elem *typ, h header, add int64) header
 			written.len = min(h.len, max(int64(len(h.array.cells))-h.offset, 0))
 		}
 		h = allocate(elem, h.len, heap.Cap, m.elements(written))
-		h.array.fromMake = written.array != nil && written.array.fromMake
+		if old := written.array; old != nil {
+			h.array.fromMake, h.array.fromString = old.fromMake, old.fromString
+		}
 	}
 	h.len += add
 	m.record(call, h)
@@ -97,7 +99,7 @@ func (m *machine) findOverwrites(target header, values []value) {
 		}
 		for at := max(h.offset, target.offset); at < min(h.offset+h.len, target.offset+target.len); at++ {
 			m.spend(1)
-			call.Overwrites = append(call.Overwrites, Overwrite{h.name, at - h.offset, brief(h.array.at(at), h.typ.elem), brief(values[at-target.offset], h.typ.elem), h.slot})
+			call.Overwrites = append(call.Overwrites, Overwrite{h.name, at - h.offset, h.array.spell(h.array.at(at)), h.array.spell(values[at-target.offset]), h.slot})
 		}
 	}
 }
@@ -115,6 +117,7 @@ func (m *machine) fromString(s header, t *typ, isConstant bool) header {
 	heap, err := convert(text, uses[0])
 	m.modelled(err)
 	call, h := Call{Func: t.name, Converted: &heap}, allocate(t.elem, heap.Len, heap.Cap, values)
+	h.array.fromString = true
 	for _, use := range uses {
 		other, _ := convert(text, use) // it fails only as the first did
 		call.couldHave(other.Cap, heap.Cap)

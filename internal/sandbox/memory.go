@@ -16,14 +16,15 @@ type header struct {
 }
 
 type array struct {
-	elem     *typ
-	len      int64
-	cells    []value // as far as any was written; the rest are zero
-	name     string  // from when it is first shown
-	number   int
-	changed  []int64 // since the last step
-	fromMake bool    // or grown from one that is
-	reached  int64   // no header that was ever kept has its len past this
+	elem    *typ
+	len     int64
+	cells   []value // as far as any was written; the rest are zero
+	name    string  // from when it is first shown
+	number  int
+	changed []int64 // since the last step
+	// An array that grows passes these on.
+	fromMake, fromString bool
+	reached              int64 // no header that was ever kept has its len past this
 }
 
 func (a *array) at(i int64) value {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // printer writes values as fmt.Println does, and gives up once past its limit.
@@ -20,6 +21,14 @@ func brief(v value, t *typ) string {
 		return strings.ToValidUTF8(text[:p.limit], "") + "…"
 	}
 	return text
+}
+
+// spell writes an element for a sentence, where a byte of text reads best as its character.
+func (a *array) spell(v value) string {
+	if a.fromString && a.elem.is(byteType) {
+		return fmt.Sprintf(map[bool]string{true: "%q", false: "%#x"}[v.(int64) < utf8.RuneSelf], v)
+	}
+	return brief(v, a.elem)
 }
 
 func (p printer) value(b []byte, v value, t *typ) []byte {

@@ -67,7 +67,7 @@ type Call struct {
 	Converted *sim.Converted `json:"converted,omitempty"`
 	// OffHeap is the other caps that it could have if the slice did not escape.
 	OffHeap []int64 `json:"offHeap,omitempty"`
-	// Overwrites are the first few, and MoreOverwrites counts the rest.
+	// Overwrites are the first few, those that change a value first, and MoreOverwrites counts the rest.
 	Overwrites     []Overwrite `json:"overwrites,omitempty"`
 	MoreOverwrites int         `json:"moreOverwrites,omitempty"`
 

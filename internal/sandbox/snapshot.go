@@ -77,7 +77,9 @@ func (m *machine) snapshot() live.Memory {
 	}
 	for _, a := range m.arrays {
 		if holders, shown := held[a]; shown {
-			memory.Arrays = append(memory.Arrays, live.Array{Name: a.name, Data: a.address(), Elem: a.elem.name, CellSize: m.elem(a.elem).Size, Len: a.len, Cells: a.shownCells(holders)})
+			isText := a.fromString && a.elem.is(byteType) || slices.ContainsFunc(holders, func(h holder) bool { return h.typ == stringType })
+			memory.Arrays = append(memory.Arrays, live.Array{Name: a.name, Data: a.address(), Elem: a.elem.name, CellSize: m.elem(a.elem).Size, Len: a.len,
+				Cells: a.shownCells(holders, isText), Hex: isText})
 		}
 	}
 	return memory
@@ -95,7 +97,7 @@ func (m *machine) shown(h holder) live.Header {
 	return shown
 }
 
-func (a *array) shownCells(holders []holder) (cells []live.Cell) {
+func (a *array) shownCells(holders []holder, isText bool) (cells []live.Cell) {
 	indices := append([]int64{0, 1, a.len - 1}, a.changed[:min(len(a.changed), cellsShown/3)]...)
 	for _, h := range holders {
 		indices = append(indices, h.offset, h.offset+h.len-1, h.offset+h.len, h.offset+h.cap-1)
@@ -104,7 +106,6 @@ func (a *array) shownCells(holders []holder) (cells []live.Cell) {
 		indices = append(indices, i)
 	}
 	slices.Sort(indices)
-	isText := slices.ContainsFunc(holders, func(h holder) bool { return h.typ == stringType })
 	for _, i := range slices.Compact(indices) {
 		if i < 0 || i >= a.len {
 			continue
@@ -112,9 +113,8 @@ func (a *array) shownCells(holders []holder) (cells []live.Cell) {
 		cell := live.Cell{Index: i, Value: brief(a.at(i), a.elem), Changed: slices.Contains(a.changed, i)}
 		if isText {
 			cell.Value = fmt.Sprintf("%02x", a.at(i))
-			if r, size := utf8.DecodeRuneInString(header{a, i, min(a.len-i, utf8.UTFMax), 0}.String()); r != utf8.RuneError {
-				quoted := strconv.QuoteRune(r)
-				cell.Rune, cell.RuneLen = map[bool]string{true: string(r), false: quoted[1 : len(quoted)-1]}[strconv.IsPrint(r)], size
+			if r, size := utf8.DecodeRuneInString(header{a, i, min(a.len-i, utf8.UTFMax), 0}.String()); r != utf8.RuneError && strconv.IsPrint(r) {
+				cell.Rune, cell.RuneLen = string(r), size
 			}
 		}
 		cells = append(cells, cell)

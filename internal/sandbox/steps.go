@@ -35,6 +35,8 @@ func (m *machine) settle() {
 	for i := range m.calls {
 		c := &m.calls[i]
 		c.Overwrites = slices.DeleteFunc(c.Overwrites, func(o Overwrite) bool { return slices.Contains(m.assigned, o.holder) })
+		rank := func(o Overwrite) int { return map[bool]int{true: 1}[o.Old == o.New] }
+		slices.SortStableFunc(c.Overwrites, func(a, b Overwrite) int { return rank(a) - rank(b) })
 		if more := len(c.Overwrites) - overwritesListed; more > 0 {
 			c.Overwrites, c.MoreOverwrites = c.Overwrites[:overwritesListed], more
 		}

@@ -32,7 +32,7 @@ function editor(label, examples) {
     return element("div", `padding-right:2ch${i + 1 === marked ? ";background:#2b8ccc33;box-shadow:inset 4px 0 #2b8ccc" : ""}`,
       element("span", "display:inline-block;width:3.5ch;margin-right:1.5ch;text-align:right;opacity:0.6", String(i + 1)),
       element("span", "display:inline-block;visibility:hidden", code),
-      remark ? element("span", `margin-left:3ch;padding:0 1ch;border-radius:3px;${remark.alert ? "background:#d55e0033" : "opacity:0.7"}`, `← ${remark.text}`) : "");
+      remark ? element("span", `margin-left:3ch;padding:0 1ch;${remark.alert ? "background:#d55e0022;box-shadow:inset 3px 0 #d55e00" : "opacity:0.7"}`, `← ${remark.text}`) : "");
   }));
 
   // The step is that of the line which is being written, or else the first alert's or the last.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"strings"
@@ -89,7 +90,7 @@ func (c Change) ask() (a asked, err error) {
 		known.saved = *a.Element
 	}
 	for _, field := range a.Fields {
-		if text, changed := c.Values[field.Name]; changed && strings.TrimSpace(text) != field.Value {
+		if text, changed := c.Values[field.Name]; changed {
 			if err := field.Set(text); err != nil {
 				a.field = field.Name
 				return a, err
@@ -118,13 +119,16 @@ func (c Change) causeOf(fault error, fields []form.Field) string {
 	return ""
 }
 
-// summary is a document's title and headings, its alerts and its first sentence.
+// summary is a document's title, its remarks or else its headings and alerts, and its first sentence.
 func summary(d doc.Doc) string {
 	parts, sentence := []string{d.Title}, ""
 	for _, b := range d.Blocks {
-		if sentence = cmp.Or(sentence, b.Text); b.Heading+b.Alert != "" {
+		if sentence = cmp.Or(sentence, b.Text); b.Heading+b.Alert != "" && d.Remarks == nil {
 			parts = append(parts, strings.TrimSuffix(b.Heading+b.Alert, "."))
 		}
+	}
+	for _, r := range d.Remarks {
+		parts = append(parts, fmt.Sprintf("Line %d: %s", r.Line, strings.TrimSuffix(r.Text, ".")))
 	}
 	return strings.Join(append(parts, sentence), ". ")
 }

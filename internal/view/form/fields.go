@@ -119,6 +119,7 @@ func Element(e *view.Element, optional bool) Field {
 	return Field{doc.Field{Name: TypeField, Label: "element type", Value: value, Columns: min(max(24, len(value)), 40)}, func(text string) (err error) {
 		text = strings.TrimSpace(text)
 		switch {
+		case text == value:
 		case strings.IndexAny(text, "0123456789") == 0:
 			*e, err = sizeOf(text)
 		case text != "":

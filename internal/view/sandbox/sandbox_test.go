@@ -17,9 +17,9 @@ func ask(t testing.TB, code string, releases ...string) viewtest.Shown {
 
 func TestItSaysWhatEachAppendDid(t *testing.T) {
 	shown := ask(t, "s := []int{1, 2, 3, 4}\nt := s[1:3]\nt = append(t, 9)\nt = append(t, 7)\nvar u []int\nu = append(u, 1)\n_ = t[4]\nm := map[int]int{}").
-		Says("simulated", "append wrote 9 over s[3], which was 4.", "outgrew cap 3 in array A, and copied to a new array, B, with cap 6", "Go 1.26 could give cap 4").
+		Says("simulated", "append wrote 9 over s[3], which was 4.", "outgrew cap 3 in array A, and copied to a new array, B, with cap 6", "Go 1.26 may use a stack buffer, and give cap 4").
 		HasFacts(`"overwrites":[{"name":"s","index":3,"old":"4","new":"9"}]`)
-	want := []doc.Remark{{Line: 3, Text: "wrote over s[3]", Alert: true}, {Line: 4, Text: "new array B, cap 6"}, {Line: 6, Text: "new array C, cap 1 (4 on the stack)"},
+	want := []doc.Remark{{Line: 3, Text: "wrote over s[3]", Alert: true}, {Line: 4, Text: "new array B, cap 6"}, {Line: 6, Text: "new array C, cap 1 (4 if it does not escape)"},
 		{Line: 7, Text: "panic: runtime error: index out of range [4] with length 4", Alert: true}, {Line: 8, Text: "The sandbox does not take map[int]int. Trace runs any Go.", Alert: true}}
 	if got := shown.Doc().Remarks; !slices.Equal(got, want) {
 		t.Errorf("%+v", got)

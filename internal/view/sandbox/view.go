@@ -14,10 +14,7 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-const (
-	stillAlerts  = 2
-	alertsListed = 3
-)
+const stillAlerts = 2
 
 func document(r Result) doc.Doc {
 	d := doc.Doc{Title: "Sandbox: " + doc.Count(int64(len(r.Steps)), "step"), Label: describe.Label(r.Source, r.Target, describe.Place(sim.Heap)), Remarks: remarks(r)}
@@ -27,29 +24,32 @@ func document(r Result) doc.Doc {
 			d.Record(i+1, s.Line, h.Name, h.Array, h.Offset, h.Len, h.Cap)
 		}
 	}
-	if r.Problem != nil {
+	if len(r.Steps) > 0 {
+		d.Add(doc.Block{Stepper: stepper(r)})
+	} else if r.Problem == nil {
+		d.Say("Write a statement, such as s := []int{1, 2, 3}.")
+	}
+	if r.Problem != nil { // below the picture, which then stays in place while the reader types
 		d.Alert("Line %d: %s", r.Problem.Line, problem(*r.Problem))
-	}
-	if len(r.Steps) == 0 {
-		if r.Problem == nil {
-			d.Say("Write a statement, such as s := []int{1, 2, 3}.")
-		}
-		return d
-	}
-	s := stepper(r)
-	d.Add(doc.Block{Stepper: s})
-	listed := 0
-	for _, f := range s.Frames {
-		for _, alert := range f.Alerts {
-			if listed++; listed <= alertsListed && alert != r.Panic {
-				d.Alert("Line %d: %s", f.Line, alert)
-			}
-		}
 	}
 	if printed := r.Stdout + r.Panic; printed != "" {
 		d.Add(doc.Block{Heading: "Output"}, doc.Block{Code: printed})
 	}
+	if all := overwritten(r); all != nil {
+		d.Add(doc.Block{Fold: &doc.Fold{Summary: "What was written over", Blocks: all}})
+	}
 	return d
+}
+
+func overwritten(r Result) (blocks []doc.Block) {
+	for _, s := range r.Steps {
+		for _, c := range s.Calls {
+			if slices.ContainsFunc(c.Overwrites, changes) {
+				blocks = append(blocks, doc.Block{Alert: fmt.Sprintf("Line %d: %s", c.Line, overwrites(c))})
+			}
+		}
+	}
+	return blocks
 }
 
 func stepper(r Result) *doc.Stepper {

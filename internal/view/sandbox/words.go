@@ -32,7 +32,7 @@ func offHeap(c sandbox.Call, t sim.Target) string {
 	if c.OffHeap == nil {
 		return ""
 	}
-	return fmt.Sprintf(" That is on the heap. Off it, with a stack buffer, Go %v could give cap %s.", t.Go, otherCaps(c))
+	return fmt.Sprintf(" That is on the heap. If the slice does not escape, Go %v may use a stack buffer, and give cap %s.", t.Go, otherCaps(c))
 }
 
 func otherCaps(c sandbox.Call) string {
@@ -65,7 +65,7 @@ func inBrief(c sandbox.Call) string {
 	case c.Grown == nil && c.Converted == nil:
 		return "stayed in array " + c.To
 	case c.OffHeap != nil:
-		return fmt.Sprintf("new array %s, cap %s (%s on the stack)", c.To, doc.Number(c.Cap), otherCaps(c))
+		return fmt.Sprintf("new array %s, cap %s (%s if it does not escape)", c.To, doc.Number(c.Cap), otherCaps(c))
 	}
 	return fmt.Sprintf("new array %s, cap %s", c.To, doc.Number(c.Cap))
 }
