@@ -16,7 +16,7 @@ func sayLosses(d *doc.Doc, r inspect.Retained) {
 	for _, l := range r.Losses {
 		what, cure := explain(l)
 		if l.With != nil {
-			cure += ", and let go at " + shortList(l.With) + " too"
+			cure += ", and let go at " + pathList(l.With) + " too"
 		}
 		all.Alert("%s. To free about %s, %s.", what, doc.ShortSize(l.Frees), cure)
 	}
@@ -38,7 +38,7 @@ func explain(l inspect.Loss) (what, cure string) {
 	case footprint.Piece:
 		return fmt.Sprintf("%s uses %s, cut from blocks of %s in all that stay alive whole", l.Path, used, bytes), copyOf(l)
 	case footprint.Roomy:
-		what = fmt.Sprintf("%s uses %s, and has room for %s", l.Path, used, bytes)
+		what = fmt.Sprintf("%s fills only %s of its %s", l.Path, used, bytes)
 		if l.Holder == "bytes.Buffer" {
 			return what, "drop a Buffer that has grown large: Reset keeps its array"
 		}

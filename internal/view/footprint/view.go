@@ -35,6 +35,11 @@ func where(r inspect.Retained, is func(inspect.Path) bool) []inspect.Path {
 	return slices.DeleteFunc(slices.Clone(r.Paths), func(p inspect.Path) bool { return !is(p) })
 }
 
+// pathList names a few paths, none at great length.
+func pathList(paths []string) string {
+	return shortList(xslices.Map(paths, func(path string) string { return shortPath(path, 40) }))
+}
+
 func shortList(items []string) string {
 	if len(items) > mostRemarks+1 {
 		items = append(items[:mostRemarks:mostRemarks], doc.Number(int64(len(items)-mostRemarks))+" more")
@@ -42,11 +47,11 @@ func shortList(items []string) string {
 	return doc.List(items)
 }
 
-// sayShared tells of the paths whose shared blocks are a hundredth of the whole, or more.
+// sayShared tells of the paths whose shared blocks are a twentieth of the whole, or more.
 func sayShared(d *doc.Doc, r inspect.Retained) {
-	shared := where(r, func(p inspect.Path) bool { return 100*p.Shared >= r.Bytes })
+	shared := where(r, func(p inspect.Path) bool { return 20*p.Shared >= r.Bytes })
 	for _, p := range shared[:min(len(shared), mostRemarks)] {
-		d.Say("%s of %s is shared: %s can reach it too. It is counted once.", doc.ShortSize(p.Shared), p.Path, shortList(p.SharedWith))
+		d.Say("%s of %s is shared: %s can reach it too. It is counted once.", doc.ShortSize(p.Shared), p.Path, pathList(p.SharedWith))
 	}
 }
 
