@@ -16,6 +16,7 @@ import (
 )
 
 func TestRemovedCodeIsPublishedOnlyWhereATraceRunsIt(t *testing.T) {
+	t.Parallel()
 	dir, out := t.TempDir(), t.TempDir()
 	testenv.WriteFile(t, filepath.Join(dir, "module", "go.mod"), "module beside\n")
 	writeCells(t, filepath.Join(dir, "a.ipynb"),
@@ -41,6 +42,7 @@ func last() string { return "SECRET" }`, "remove-cell"),
 }
 
 func TestACellRunsItsOwnNotebookOverSocketFiles(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	path := writeCells(t, filepath.Join(dir, "this.ipynb"), proseCell("# Itself"),
 		codeCell("!'"+shared.binary+"' run this.ipynb -o page.html\n!test -S \"$(dirname \"$SLICELAB_REMOVED\")/kernel-1\" && echo over socket' 'files"))
