@@ -7,8 +7,8 @@ import (
 	"github.com/slicelab/slicelab/internal/view/request"
 )
 
-// Profile shows what the appends in and below a folder of a module cost, and
-// what to change. It runs the tests with every allocation counted, or with
+// Profile shows what the slices and strings in and below a folder of a module
+// cost, and what to change. It runs the tests with every allocation counted, or with
 // [TestFlags] the benchmarks, or else the one main program. It edits no file.
 // The code runs with the caller's rights.
 func Profile(dir string, options ...Option) {
@@ -27,6 +27,17 @@ const (
 func FromProfile(path string) Option {
 	copied := strings.Clone(path)
 	return option("FromProfile", func(q *request.Profile) { q.From = copied })
+}
+
+// ByBytesInUse has [Profile] rank its sites, and compare them, by the bytes that are still alive.
+func ByBytesInUse() Option {
+	return option("ByBytesInUse", func(q *request.Profile) { q.Live = true })
+}
+
+// ComparedWith has [Profile] show what grew and what shrank since an earlier report or heap profile.
+func ComparedWith(path string) Option {
+	copied := strings.Clone(path)
+	return option("ComparedWith", func(q *request.Profile) { q.Base = copied })
 }
 
 // RunMain has [Profile] run the main program with these arguments, even if there are tests.

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	picture "github.com/slicelab/slicelab/internal/view/profile"
 	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/kernelext/profile"
 )
@@ -14,18 +15,22 @@ import (
 func profileCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "profile [PACKAGES] [-- go test flags]",
-		Short: "Show what a module's appends cost, what to change, and prove it",
+		Short: "Show what a module's slices and strings cost, what to change, and prove it",
 		Long: "Run a module's tests, benchmarks or main program with every allocation counted, or read a saved heap profile.\n" +
-			"For each growing slice, show what regrowth threw away and what to do about it. --patch builds, tests and measures\n" +
-			"that advice, and writes what holds up as a diff. No source is edited. The code runs with your rights.\n" +
-			"PACKAGES is ./... unless given. Benchmarks run 100 times each, unless -benchtime gives another count.",
+			"Show each line that allocates a slice or a string, what it loses, and what to do about it. --patch builds, tests and\n" +
+			"measures that advice, and writes what holds up as a diff. No source is edited. The code runs with your rights.\n" +
+			"PACKAGES is ./... unless given. Benchmarks run 100 times each, unless -benchtime gives another count.\n" +
+			"The exit status is 3 if the program has grown by more than --budget since --base.",
 		Example: "  slicelab profile\n  slicelab profile ./parser --patch appends.patch -- -run '^$' -bench Parse -benchtime 20x\n" +
-			"  slicelab profile ./cmd/report --main -- input.csv\n  slicelab profile --from heap.pprof --format json",
+			"  slicelab profile ./cmd/report --main -- input.csv\n  slicelab profile --from heap.pprof --live\n  slicelab profile --base main.json --budget 5% --format markdown",
 	}
 	q := request.Profile{Terminal: true}
 	flags := cmd.Flags()
 	flags.StringVarP(&q.Dir, "dir", "C", "", "work in this folder")
 	flags.StringVar(&q.From, "from", "", "read this heap profile instead of running the code")
+	flags.BoolVar(&q.Live, "live", false, "rank and compare by bytes in use, not by bytes allocated")
+	flags.StringVar(&q.Base, "base", "", "show what grew and shrank since this earlier report or heap profile (a `file`)")
+	flags.StringVar(&q.Budget, "budget", "", "with --base: exit 3 if the program grew by more than this `amount`, such as 5% or 1MiB")
 	flags.BoolVar(&q.Program, "main", false, "run the main program, with the arguments after --, even if there are tests")
 	flags.StringVar(&q.Patch, "patch", "", "write the changes that are proven to help to this `file`, for git apply")
 	countFlag(cmd, &q.Trade, "trade", "", 0, "allow so many more `bytes` for each allocation saved")
@@ -48,7 +53,10 @@ func profileCommand() *cobra.Command {
 		if out.path != "" && (out.path == q.Patch || out.path == q.From) {
 			return errors.New("--output needs a file of its own")
 		}
-		_, err := out.show(cmd, q)
+		result, err := out.show(cmd, q)
+		if r, _ := result.(picture.Result); err == nil && r.Comparison != nil && r.Comparison.OverBudget {
+			return exitFindings
+		}
 		return err
 	}
 	return cmd

@@ -39,7 +39,7 @@ type Point struct {
 	Tip  string
 }
 
-// Bar is one horizontal bar.
+// Bar is one horizontal bar. A click on it opens the [Fold] whose summary starts with its name and a colon.
 type Bar struct {
 	Name  string
 	Value float64

@@ -33,6 +33,7 @@ func (p *profiler) load(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	p.module = m
 	p.index, p.Target, p.Module = sliceindex.New(m.Files), m.Target, m.Path
 	if other := m.Packages[0].Module; other != nil {
 		p.Module = other.Path

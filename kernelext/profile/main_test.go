@@ -55,11 +55,11 @@ func apply(t *testing.T, dir, diff string) {
 	command(t, dir, "git", "apply", file)
 }
 
-// siteOf returns the first site of a function's variable.
+// siteOf returns the first site of a function that grows a slice.
 func siteOf(t *testing.T, r report.Report, function string) report.Site {
 	t.Helper()
 	for _, s := range r.Sites {
-		if s.Function == function {
+		if s.Function == function && s.Via.Grows() {
 			return s
 		}
 	}

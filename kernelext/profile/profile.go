@@ -1,6 +1,6 @@
-// Package profile finds what the appends of a module cost, says what to change,
-// and proves that the change helps. It reads a heap profile beside the source.
-// It runs the module's code with the caller's rights, and never edits a file.
+// Package profile finds what the slices and strings of a module cost, says what to
+// change, and proves that the change helps. It reads a heap profile beside the
+// source. It runs the module's code with the caller's rights, and never edits a file.
 package profile
 
 import (
@@ -12,8 +12,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/advice"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/compare"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/losses"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/proof"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
@@ -36,6 +39,11 @@ type Options struct {
 	// the toolchain's, unless the profile shows otherwise.
 	Go   sim.Release
 	Arch string
+	// Live ranks the sites, and compares with Base, by bytes in use and not by bytes allocated.
+	Live bool
+	// Base is an earlier report or heap profile, for [report.Report.Comparison]. Budget may be nil.
+	Base   string
+	Budget *Budget
 	// Patch asks for [report.Report.Proof]: the advice as a diff, built, tested and measured.
 	Patch bool
 	// Trade is how many bytes a change may add for each allocation that it saves.
@@ -64,9 +72,12 @@ func Run(ctx context.Context, o Options) (report.Report, error) {
 		return report.Report{}, fmt.Errorf("the time limit must be positive, not %v", o.Timeout)
 	}
 	p := &profiler{Options: o, trade: advice.Trade(o.Trade)}
+	earlier, err := readBase(o)
+	if err != nil {
+		return report.Report{}, err
+	}
 	var saved *heap.Profile
 	if o.From != "" {
-		var err error
 		if saved, err = heap.Read(o.From); err != nil {
 			return report.Report{}, err
 		}
@@ -74,22 +85,40 @@ func Run(ctx context.Context, o Options) (report.Report, error) {
 	if err := p.load(ctx); err != nil {
 		return report.Report{}, err
 	}
-	defer p.work.RemoveCopy()
-	var err error
+	defer p.work.Clean()
+	r, err := p.run(ctx, saved, earlier)
+	if err != nil {
+		return report.Report{}, cmp.Or(context.Cause(ctx), err)
+	}
+	r.Reached = p.work.Reached()
+	return r, nil
+}
+
+func (p *profiler) run(ctx context.Context, saved *heap.Profile, earlier base) (r report.Report, err error) {
+	var before compare.Side
+	if p.Base != "" {
+		if before, err = p.side(earlier); err != nil {
+			return r, err
+		}
+	}
 	if saved != nil {
 		err = p.read(saved)
 	} else {
 		err = p.measure(ctx)
 	}
-	if err == nil && o.Patch {
+	if err == nil && p.Patch {
 		p.Proof, err = proof.Prove(ctx, proof.Subject{Work: p.work, Index: p.index, Plans: p.plans, Total: p.Total,
-			Baseline: p.baseline, Trade: p.trade, Rounds: cmp.Or(o.Rounds, DefaultRounds), Doing: p.doing})
-		p.rank()
+			Baseline: p.baseline, Trade: p.trade, Rounds: cmp.Or(p.Rounds, DefaultRounds), Doing: p.doing})
 	}
 	if err != nil {
-		return report.Report{}, cmp.Or(context.Cause(ctx), err)
+		return r, err
 	}
-	return p.report(), nil
+	p.losses.AskCompiler(ctx, p.module)
+	if r = p.report(); p.Base != "" {
+		r.Comparison = p.compare(r, before)
+		err = p.allowForChance(ctx, r.Comparison)
+	}
+	return r, cmp.Or(err, context.Cause(ctx))
 }
 
 type profiler struct {
@@ -100,6 +129,10 @@ type profiler struct {
 	work     *workload.Workload // nil if only a saved profile is read
 	baseline *workload.Run
 	plans    []*advice.Plan
+	module   *load.Module
+	profile  *heap.Profile // the one that is reported on
+	made     []*sites.Site
+	losses   *losses.Account
 }
 
 func (p *profiler) step(step string) {
@@ -157,25 +190,25 @@ func (p *profiler) plan(profile *heap.Profile, trust sites.Trust) error {
 		return err
 	}
 	p.Rate, p.Target, p.Total, p.Notices = profile.Rate, reading.Target, reading.Total, reading.Notices
-	p.plans = advice.Plans(reading)
+	p.profile, p.Kinds, p.InUse = profile, reading.Kinds, profile.InUse()
+	p.plans, p.made, p.losses = advice.Plans(reading), reading.Made, losses.New(reading)
 	return nil
 }
-
-// mostCounted keeps the counters of all sites within [tally.Counters].
-const mostCounted = 8000
 
 // count runs the workload again for what a profile lacks: lengths, and slices
 // that took no block of their own. If that cannot be built, advice does without.
 func (p *profiler) count(ctx context.Context) error {
-	plans := p.plans[:min(len(p.plans), mostCounted)]
-	probes := advice.Probes(plans)
+	plans := p.plans[:min(len(p.plans), advice.MostCounted)]
+	probes := slices.Concat(advice.Probes(plans), p.losses.Probes())
 	if len(probes) == 0 {
 		return nil
 	}
 	p.doing("counting lengths")
 	// A test may fail only because noting a length allocates.
-	if run, err := p.work.Profile(ctx, tally.Overlay(probes)); err == nil && len(run.Samples) > 0 {
-		advice.Learn(plans, tally.Read(run.Profile), sites.Elements(run.Profile, p.index, p.Target))
+	if run, err := p.work.Profile(ctx, tally.WithHooks(probes)); err == nil && len(run.Samples) > 0 {
+		noted := tally.Read(run.Profile)
+		advice.Learn(plans, noted, sites.Elements(run.Profile, p.index, p.Target))
+		p.losses.Learn(noted)
 	}
 	return context.Cause(ctx)
 }
@@ -184,25 +217,4 @@ func (p *profiler) advise() {
 	for _, plan := range p.plans {
 		plan.Advise(p.trade)
 	}
-	p.rank()
-}
-
-func (p *profiler) rank() {
-	slices.SortStableFunc(p.plans, func(a, b *advice.Plan) int {
-		return cmp.Or(cmp.Compare(p.trade.Weigh(b.Advice.Saves), p.trade.Weigh(a.Advice.Saves)),
-			cmp.Compare(b.Advice.Saves.Allocations, a.Advice.Saves.Allocations), cmp.Compare(b.Bytes, a.Bytes))
-	})
-}
-
-func (p *profiler) report() report.Report {
-	r := p.Report
-	r.Reached = p.work.Reached()
-	r.Source, r.Sites = sim.Measured, []report.Site{}
-	for _, plan := range p.plans {
-		r.Sites = append(r.Sites, plan.Site.Site)
-		r.Growth.Cost, r.Growth.ThrownAway = r.Growth.Plus(plan.Cost), r.Growth.ThrownAway+plan.ThrownAway
-		r.Growth.Avoidable = r.Growth.Avoidable.Plus(plan.Advice.Saves)
-	}
-	r.Growth.Share = float64(r.Growth.Bytes) / float64(max(r.Total.Bytes, 1))
-	return r
 }

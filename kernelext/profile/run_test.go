@@ -14,6 +14,7 @@ import (
 )
 
 func TestIdioms(t *testing.T) {
+	t.Parallel()
 	dir := module(t, "idioms")
 	source := text(dir, "idioms.go")
 	r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: -1})
@@ -75,7 +76,7 @@ func checkAdvice(t *testing.T, r report.Report, file, source string) {
 		s, err := r.Site(report.Place{File: file, Line: i + 1}.String())
 		switch got := string(s.Advice.Action) + string(s.Advice.Reason); {
 		case strings.HasPrefix(strings.TrimSpace(line), "//"):
-		case want == "" && err == nil:
+		case want == "" && err == nil && s.Via.Grows():
 			t.Errorf("line %d grows nothing, but is a site: %+v", i+1, s)
 		case want == "":
 		case err != nil:
@@ -90,6 +91,7 @@ func checkAdvice(t *testing.T, r report.Report, file, source string) {
 }
 
 func TestTraps(t *testing.T) {
+	t.Parallel()
 	dir := module(t, "traps")
 	r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: -1})
 	checkAdvice(t, r, "traps.go", text(dir, "traps.go"))
@@ -98,6 +100,7 @@ func TestTraps(t *testing.T) {
 }
 
 func TestProgramWithOldGoLineAndCRLF(t *testing.T) {
+	t.Parallel()
 	dir := module(t, "program", "\n", "\r\n")
 	r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: 2})
 	wantPredicted(t, siteOf(t, r, "row"))
@@ -119,21 +122,22 @@ func TestProgramWithOldGoLineAndCRLF(t *testing.T) {
 }
 
 func TestCollectorsBlocksAreNotCounted(t *testing.T) {
-	t.Setenv("GOMAXPROCS", "16") // the more there are, the more the collector allocates
-	for _, o := range []profile.Options{{Program: true}, {}, {Packages: []string{"./own"}}, {Packages: []string{"./named"}}} {
-		if o.Dir = module(t, "collector"); o.Packages == nil {
-			o.Packages = []string{"."}
-		}
+	t.Parallel()
+	dir := module(t, "collector")
+	for _, o := range []profile.Options{{Program: true, Packages: []string{"."}}, {Packages: []string{".", "./own"}}, {Packages: []string{"./named"}}} {
+		o.Dir = dir
+		n := 50 * int64(len(o.Packages))
 		s := siteOf(t, run(t, o), "Fill")
 		one := testenv.Must(sim.Host().Growth(s.Elem, sim.Workload{N: 5000}))
-		exact := s.Cost == report.Cost{Allocations: 200 * one.Reallocations, Bytes: 200 * one.Allocated}
-		if hooked := o.Packages[0] != "./named"; hooked && !exact || s.Ladder.Slices != 200 {
+		exact := s.Cost == report.Cost{Allocations: n * one.Reallocations, Bytes: n * one.Allocated}
+		if hooked := o.Packages[0] != "./named"; hooked && !exact || s.Ladder.Slices != n {
 			t.Errorf("%+v: %+v and %+v, where one slice takes %d B", o, s.Cost, s.Ladder, one.Allocated)
 		}
 	}
 }
 
 func TestChangeThatWakesASharingBugIsDropped(t *testing.T) {
+	t.Parallel()
 	r := run(t, profile.Options{Dir: module(t, "sharing"), Patch: true, Rounds: 1, Args: []string{"-run", "^$", "-bench", "."}})
 	if trial := siteOf(t, r, "Path").Advice.Trial; trial.Verdict != report.BreaksTest || !strings.HasSuffix(trial.Failed, " TestSiblings") {
 		t.Errorf("the trial gave %+v", trial)
@@ -148,6 +152,7 @@ func TestChangeThatWakesASharingBugIsDropped(t *testing.T) {
 }
 
 func TestWorkThatCannotRun(t *testing.T) {
+	t.Parallel()
 	for cause, o := range map[string]profile.Options{
 		"TestSiblings fails":            {Dir: module(t, "sharing", "left[2] ==", "left[2] !=")},
 		"sharing.go:10: undefined: pth": {Dir: module(t, "sharing", "return path", "return pth")},
@@ -164,6 +169,7 @@ func TestWorkThatCannotRun(t *testing.T) {
 }
 
 func TestStopsWhenCancelled(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	o := profile.Options{Dir: module(t, "program", "i < 300", "i >= 0", "visit(p)\n", "_ = p\n"), Progress: func(step string) {

@@ -17,6 +17,7 @@ import (
 )
 
 func TestSavedProfile(t *testing.T) {
+	t.Parallel()
 	dir := module(t, "idioms")
 	binary, exact := filepath.Join(t.TempDir(), "idioms.test"), filepath.Join(t.TempDir(), "exact.pprof")
 	command(t, dir, "go", "test", "-c", "-o", binary, ".")
@@ -94,6 +95,13 @@ func TestSavedProfile(t *testing.T) {
 			}
 		}
 	})
+	t.Run("many samples", func(t *testing.T) {
+		sampled := filepath.Join(t.TempDir(), "sampled.pprof")
+		command(t, dir, binary, "-test.memprofilerate=4096", "-test.memprofile", sampled)
+		if a := siteOf(t, run(t, profile.Options{Dir: dir, From: sampled}), "Answer").Advice; a.Predicted.Allocations < 100 || a.Predicted.Allocations > 400 {
+			t.Errorf("200 slices are predicted to take %+v", a.Predicted)
+		}
+	})
 	t.Run("files that are no heap profile", func(t *testing.T) {
 		whole := string(testenv.Must(os.ReadFile(exact)))
 		cpu := &pprof.Profile{SampleType: []*pprof.ValueType{{Type: "samples"}, {Type: "cpu"}}}
@@ -139,7 +147,18 @@ func climb(t sim.Target) *pprof.Profile {
 	return p
 }
 
+func TestSavedProfileOfCodeUnderALineDirective(t *testing.T) {
+	t.Parallel()
+	p := climb(sim.Host())
+	p.Function[0].Filename, p.Function[0].StartLine, p.Location[0].Line[0].Line = "/build/gen/trail.y", 70, 71
+	r := run(t, profile.Options{Dir: module(t, "program", "func visit", "//line gen/trail.y:70\nfunc visit"), From: save(t, p)})
+	if s := siteOf(t, r, "visit"); s.String() != "main.go:25" || len(r.Notices) > 0 {
+		t.Errorf("the site is at %v, with the notices %+v", s.Place, r.Notices)
+	}
+}
+
 func TestOtherTargetIsNoticed(t *testing.T) {
+	t.Parallel()
 	dir, host := module(t, "program"), sim.Host()
 	otherWord := map[int64]string{8: "386", 4: "amd64"}[host.WordSize()]
 	for _, made := range []sim.Target{host, {Go: 17, Arch: host.Arch}, {Go: 21, Arch: host.Arch}, {Go: host.Go, Arch: otherWord}} {

@@ -38,6 +38,18 @@ function chartOfBars({ series: all, xAxis: [x], yAxis: [y] }, { width, hidden })
 }
 
 /**
+ * Opens the fold of the same output that is named after a bar, if there is one.
+ * @param {Element} chart
+ * @param {string | number | undefined} name
+ */
+function openFoldOfBar(chart, name) {
+  const summaries = [...(chart.closest(".slicelab")?.querySelectorAll("summary") ?? [])];
+  const summary = summaries.find((s) => s.textContent?.startsWith(`${name}: `));
+  summary?.parentElement?.setAttribute("open", "");
+  summary?.scrollIntoView({ block: "start" });
+}
+
+/**
  * A heat map, or whatever a user has made of a chart.
  * @type {Layout}
  */

@@ -133,6 +133,12 @@ activate(".slicelab-chart > .slicelab-format-2", async (root, /** @type {ChartDa
   for (const type of ["wheel", "mousewheel"]) {
     area.addEventListener(type, (event) => /** @type {WheelEvent} */ (event).ctrlKey || event.stopPropagation(), { capture: true, passive: true });
   }
+  if (layout === chartOfBars) {
+    area.addEventListener("click", ({ clientY }) => {
+      const row = chart?.convertFromPixel({ yAxisIndex: 0 }, clientY - area.getBoundingClientRect().top);
+      openFoldOfBar(root, option.yAxis[0].data?.[Number(row)]);
+    });
+  }
   if (option.legend.show) live.prepend(chartLegend(option.series, view.hidden, draw));
   if (layout === chartOfLines) live.append(chartControls(view, draw));
 

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"fmt"
+	"math"
 	"path"
 	"slices"
 
@@ -23,18 +24,20 @@ func siteFigure(r Result, s report.Site, m view.Metric) (d doc.Doc, err error) {
 	switch {
 	case m != Ladder && m != Starts:
 		return d, fmt.Errorf("a profile cannot plot %q: use %s, %s or %s", m, Sites, Ladder, Starts)
+	case !s.Via.Grows():
+		return d, fmt.Errorf("%v grows no slice, so it has no such picture: choose a site that appends", s.Place)
 	case s.Ladder.Unread != "":
-		return d, fmt.Errorf("the ladder of %v cannot be read: %s", s.Place, unread[s.Ladder.Unread])
+		return d, fmt.Errorf("the profile does not tell where the slices of %v ended: %s", s.Place, unread[s.Ladder.Unread])
 	case m == Ladder:
-		d = doc.Doc{Title: "The ladder of " + name(s), Label: label(r)}
-		ladder(&d, s)
+		d = doc.Doc{Title: "How " + name(s) + " grew", Label: label(r)}
+		ladder(&d, s, true)
 		d.Record("source", "block", "cap", "allocations", "ended")
 		for _, rung := range s.Ladder.Rungs {
 			d.Record(r.Source, rung.Block, rung.Cap, rung.Allocations, rung.Ended)
 		}
 		return d, nil
 	case len(s.Starts) == 0:
-		return d, fmt.Errorf("the slices of %v do not climb one ladder, so no starting capacity can be priced", s.Place)
+		return d, fmt.Errorf("the slices of %v do not all grow by the same steps, so no starting capacity can be simulated", s.Place)
 	}
 	d = doc.Doc{Title: "Cost against starting capacity at " + name(s), Label: describe.Label(sim.Simulated, r.Target, describe.Elem(s.Elem))}
 	d.Add(doc.Block{Chart: startChart(s)})
@@ -47,20 +50,58 @@ func siteFigure(r Result, s report.Site, m view.Metric) (d doc.Doc, err error) {
 	return d, nil
 }
 
-func ranking(sites []report.Site) *doc.Chart {
-	c := &doc.Chart{X: "bytes allocated", Stack: []string{"kept", "thrown away"},
-		Alt: "Bar chart of the bytes that each site allocates, kept against thrown away, the most to be saved first."}
-	if slices.ContainsFunc(sites, func(s report.Site) bool { return s.Ladder.Unread != "" }) {
-		c.Stack = append(c.Stack, "ladder unread")
-	}
-	for _, s := range sites {
-		parts := []float64{float64(s.Kept), float64(s.ThrownAway), 0}
-		tip := fmt.Sprintf("%s\n%s\n%s kept, %s thrown away\n%s", name(s), cost(s.Cost), doc.Size(s.Kept), doc.Size(s.ThrownAway), action(s))
-		if s.Ladder.Unread != "" {
-			parts[2], tip = float64(s.Bytes), fmt.Sprintf("%s\n%s\n%s", name(s), cost(s.Cost), action(s))
+// unit is a size in which an axis counts.
+type unit struct {
+	name  string
+	bytes float64
+}
+
+// unitFor returns the largest unit of which the axis has a few.
+func unitFor(most int64) unit {
+	u := unit{"bytes", 1}
+	for _, name := range []string{"KiB", "MiB", "GiB", "TiB"} {
+		if float64(most) >= 3*1024*u.bytes {
+			u = unit{name, 1024 * u.bytes}
 		}
-		c.Bars = append(c.Bars, doc.Bar{Name: fmt.Sprintf("%s:%d %s", path.Base(s.File), s.Line, doc.Cut(s.Variable, 16)),
-			Value: float64(s.Bytes), Parts: parts[:len(c.Stack)], Tip: tip})
+	}
+	return u
+}
+
+// of returns bytes in the unit, to a tenth.
+func (u unit) of(bytes int64) float64 { return math.Round(10*float64(bytes)/u.bytes) / 10 }
+
+// barNames returns a short name for each site, which no other has. A bar opens the fold of its name.
+func barNames(sites []report.Site) []string {
+	names, times := make([]string, len(sites)), map[string]int{}
+	for i, s := range sites {
+		names[i] = fmt.Sprintf("%s:%d %s", path.Base(s.File), s.Line, doc.Cut(doc.OneLine(s.Variable), 20))
+		if times[names[i]]++; times[names[i]] > 1 {
+			names[i] += fmt.Sprintf(" (%d)", times[names[i]])
+		}
+	}
+	return names
+}
+
+func ranking(r Result, shown []int, names []string) *doc.Chart {
+	most, _ := r.weight(r.Sites[shown[0]])
+	u := unitFor(most)
+	c := &doc.Chart{X: u.name + " allocated", Stack: []string{"kept", "thrown away"}, Alt: "Bar chart of the bytes that each site allocates, kept against thrown away."}
+	if slices.ContainsFunc(shown, func(i int) bool { return r.Sites[i].Ladder.Unread != "" }) {
+		c.Stack = append(c.Stack, "not known which")
+	}
+	if r.byInUse() {
+		c.X, c.Stack, c.Alt = u.name+" in use", nil, "Bar chart of the bytes from each site that are still in use."
+	}
+	for _, i := range shown {
+		s := r.Sites[i]
+		bytes, _ := r.weight(s)
+		tip := fmt.Sprintf("%s\n%s in %s, %s in use", name(s), doc.Size(s.Bytes), doc.Count(s.Allocations, "allocation"), doc.Size(s.InUse.Bytes))
+		parts := []float64{0, 0, u.of(s.Bytes)}
+		if s.Ladder.Unread == "" {
+			parts = []float64{u.of(s.Kept), math.Round(10*(u.of(s.Bytes)-u.of(s.Kept))) / 10, 0}
+			tip += fmt.Sprintf("\n%s kept, %s thrown away", doc.Size(s.Kept), doc.Size(s.ThrownAway))
+		}
+		c.Bars = append(c.Bars, doc.Bar{Name: names[i], Value: u.of(bytes), Parts: parts[:len(c.Stack)], Tip: tip + "\n" + action(s) + "\nClick to open it."})
 	}
 	return c
 }
@@ -87,9 +128,10 @@ func ladderChart(s report.Site) *doc.Chart {
 // startChart stops where a start costs twice what the site does now, or the rest would flatten it.
 func startChart(s report.Site) *doc.Chart {
 	now := s.Starts[0]
+	u := unitFor(now.Bytes)
 	line, advised := doc.Series{Name: "starting there", Style: doc.Line}, doc.Series{Name: "advised", Style: doc.Dots}
 	for _, start := range s.Starts {
-		p := doc.Point{X: float64(start.Cap), Y: float64(start.Bytes), Tip: fmt.Sprintf("start at cap %s\n%s", doc.Number(start.Cap), cost(start.Cost))}
+		p := doc.Point{X: float64(start.Cap), Y: u.of(start.Bytes), Tip: fmt.Sprintf("start at cap %s\n%s in %s", doc.Number(start.Cap), doc.Size(start.Bytes), doc.Count(start.Allocations, "allocation"))}
 		if line.Points = append(line.Points, p); start.Cap > 0 && start.Cap == s.Advice.Cap {
 			advised.Points = append(advised.Points, p)
 		}
@@ -97,8 +139,8 @@ func startChart(s report.Site) *doc.Chart {
 			break
 		}
 	}
-	guide := doc.Series{Name: "as it is", Style: doc.Guide, Points: []doc.Point{{Y: float64(now.Bytes)}, {X: line.Points[len(line.Points)-1].X, Y: float64(now.Bytes)}}}
-	c := &doc.Chart{X: "starting cap", Y: "bytes allocated", Series: []doc.Series{line, guide},
+	guide := doc.Series{Name: "as it is", Style: doc.Guide, Points: []doc.Point{{Y: u.of(now.Bytes)}, {X: line.Points[len(line.Points)-1].X, Y: u.of(now.Bytes)}}}
+	c := &doc.Chart{X: "starting cap", Y: u.name + " allocated", Series: []doc.Series{line, guide},
 		Alt: "Chart of the bytes that " + name(s) + " would allocate against the capacity that its slices start at."}
 	if len(advised.Points) > 0 {
 		c.Series = append(c.Series, advised)

@@ -1,4 +1,4 @@
-// Package profile is the picture of what a module's appends cost.
+// Package profile is the picture of what a module's slices and strings cost.
 package profile
 
 import (
@@ -23,6 +23,7 @@ type Result struct {
 	report.Report
 	Chosen    int    `json:"chosen"`
 	PatchFile string `json:"patchFile,omitempty"` // without its folder
+	terminal  bool   // the asker has flags, and not options
 	apply     string // the command that applies it
 }
 
@@ -36,22 +37,26 @@ func Picture() *view.Picture {
 // noise names what differs between two runs of the same code. The runtime and
 // the testing package always allocate a little more or less.
 func noise(result any) outputmeta.Noise {
-	varies := []string{"timings", "total", "totalBefore", "totalAfter", "share", "other"}
+	varies := []string{"timings", "total", "totalBefore", "totalAfter", "share", "other", "kinds", "inUse", "comparison"}
 	if r, ok := result.(Result); !ok || r.Workload.Kind != report.Saved && slices.ContainsFunc(r.Sites, unsteady) {
-		varies = append(varies, "allocations", "bytes", "kept", "thrownAway", "ended", "slices", "bytesInterval")
+		varies = append(varies, "allocations", "bytes", "kept", "thrownAway", "ended", "slices", "bytesInterval", "losses", "rungs")
 	}
 	return outputmeta.Noise{Varies: varies}
 }
 
-// unsteady reports whether a site's counts depend on what else is packed into its blocks.
+// unsteady reports whether a site's counts depend on what else is packed into its blocks, or on a library's pools.
 func unsteady(s report.Site) bool {
-	return !s.Elem.Pointers && len(s.Ladder.Rungs) > 0 && s.Ladder.Rungs[0].Block == 16 && s.Elem.Size < 16
+	return s.Via == report.Call || !s.Elem.Pointers && len(s.Ladder.Rungs) > 0 && s.Ladder.Rungs[0].Block == 16 && s.Elem.Size < 16
 }
 
 // complete gives back the empty lists, which become nil on the way from a cell.
 func complete(r report.Report) Result {
 	r.Sites, r.Notices = append([]report.Site{}, r.Sites...), append([]report.Notice{}, r.Notices...)
-	return Result{Report: r}
+	result := Result{Report: r}
+	if shown, _ := result.heaviest(); result.byInUse() && len(shown) > 0 {
+		result.Chosen = shown[0]
+	}
+	return result
 }
 
 func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, error) {
@@ -72,7 +77,8 @@ func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, err
 	if err != nil {
 		return nil, err
 	}
-	r := Result{Report: found}
+	r := complete(found)
+	r.terminal = q.Terminal
 	if o.Patch {
 		if err := patch.Write([]byte(r.Proof.Diff)); err != nil {
 			return nil, err
@@ -87,14 +93,14 @@ func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, err
 		if err != nil {
 			return nil, err
 		}
-		r.Chosen = slices.IndexFunc(r.Sites, func(s report.Site) bool { return s.Place == site.Place })
+		r.Chosen = slices.IndexFunc(r.Sites, func(s report.Site) bool { return s.Place == site.Place && s.Via == site.Via })
 	}
 	return []Result{r}, nil
 }
 
 func options(q request.Profile, env view.Env) (profile.Options, error) {
 	o := profile.Options{Dir: q.Dir, Packages: q.Packages, Args: q.TestFlags, Program: q.Program, From: q.From,
-		Patch: q.Patch != "", Trade: q.Trade, Rounds: int(q.Rounds), Timeout: q.TimeLimit}
+		Patch: q.Patch != "", Trade: q.Trade, Rounds: int(q.Rounds), Timeout: q.TimeLimit, Live: q.Live, Base: q.Base}
 	if q.Stdin {
 		o.Stdin = os.Stdin
 	}
@@ -105,6 +111,9 @@ func options(q request.Profile, env view.Env) (profile.Options, error) {
 	if len(q.Arch) > 0 {
 		o.Arch = t.Arch
 	}
+	if err == nil && q.Budget != "" {
+		o.Budget, err = profile.ParseBudget(q.Budget)
+	}
 	return o, err
 }
 
@@ -112,10 +121,11 @@ func options(q request.Profile, env view.Env) (profile.Options, error) {
 func reservePatch(q request.Profile) (safefile.Destination, error) {
 	existing, _ := os.Stat(q.Patch)
 	saved, _ := os.Stat(q.From)
+	base, _ := os.Stat(q.Base)
 	if strings.Contains(q.Patch, "...") || existing != nil && existing.IsDir() {
 		return safefile.Destination{}, fmt.Errorf("%s names packages, but the patch needs a file: write --patch appends.patch %[1]s", q.Patch)
 	}
-	if slices.Contains([]string{".go", ".mod", ".sum", ".work"}, filepath.Ext(q.Patch)) || os.SameFile(existing, saved) {
+	if slices.Contains([]string{".go", ".mod", ".sum", ".work"}, filepath.Ext(q.Patch)) || os.SameFile(existing, saved) || os.SameFile(existing, base) {
 		return safefile.Destination{}, fmt.Errorf("%s is no place for the patch: name a file of its own, such as appends.patch", q.Patch)
 	}
 	return safefile.Reserve(q.Patch)

@@ -20,15 +20,26 @@ import (
 func till() report.Report { return testenv.Must(report.Read("testdata/till.json")) }
 
 func TestPicture(t *testing.T) {
-	viewtest.Ask(t, Picture(), till()).Golden("sites").
-		Says("Regrowth threw away 4,461,128 B", "double it", "reserve len(b.Items)", "start at cap 37", "leave it: costs bytes",
-			"> 14      b.Items = append(b.Items, it)", "2,768,232 B  2,768,232 B", "Passed with it: the tests in 1 package", "median of 6 rounds", "+++ b/till.go").
+	shown := viewtest.Ask(t, Picture(), till()).Golden("sites").
+		Says("the timed part of the benchmarks", "threw away 4.2 MiB of it", "not slices", "double it", "reserve len(b.Items)", "start at cap 37",
+			"leave it: costs bytes", "98% never used", "518,848 B    518,848 B", "Passed with it: 1 test in 1 package", "BenchmarkLunch allocates more",
+			"median of 6 rounds", "+++ b/till.go").
+		HasFacts(`{"file":"till.go","line":14,"allocations":6100,"bytes":1819200,`)
+	if page := shown.Output().HTML; !strings.Contains(page, `title="1,819,200 B"`) || !strings.Contains(page, "The option Trade(bytes)") || strings.Contains(page, "--trade") {
+		t.Error("the page lacks exact bytes as a tooltip, or advises a flag in place of an option")
+	}
+}
+
+// That report was saved before there were other sites than those that grow a slice.
+func TestEarlierReportIsShownWhole(t *testing.T) {
+	viewtest.Ask(t, Picture(), testenv.Must(report.Read("testdata/growers-only.json"))).
+		Says("threw away 4.3 MiB", "double it", "reserve len(b.Items)", "start at cap 37", "> 14      b.Items = append(b.Items, it)", "Passed with it: the tests in 1 package").
 		HasFacts(`{"file":"till.go","line":14,"allocations":6100,"bytes":1819200,`)
 }
 
 func TestFiguresOfASite(t *testing.T) {
 	r := till()
-	r.Sites = r.Sites[2:]
+	r.Sites = []report.Site{testenv.Must(r.Site("till.go:14"))}
 	shown := viewtest.Ask(t, Picture(), r)
 	shown.As(view.Look{Metric: Ladder}).Golden("ladder").Says("Where 1,000 slices ended")
 	shown.As(view.Look{Metric: Starts}).Golden("starts").Says("simulated", "1,075,200 B")
@@ -38,11 +49,52 @@ func TestFiguresOfASite(t *testing.T) {
 
 func TestCSVHasARowForEachSite(t *testing.T) {
 	data := viewtest.Ask(t, Picture(), till()).Doc().Data
-	head, row := data[0], data[3]
-	for column, want := range map[string]any{"line": 14, "slices": int64(1000), "thrownAway": int64(833600), "verdict": report.Proven, "patchedBytes": int64(1075200)} {
-		if got := row[slices.Index(head, any(column))]; got != want || len(data) != 5 {
+	head, row := data[0], data[2]
+	for column, want := range map[string]any{"line": 24, "slices": int64(1000), "via": report.Append, "verdict": report.Proven, "patchedBytes": int64(518848)} {
+		if got := row[slices.Index(head, any(column))]; got != want || len(data) != 6 {
 			t.Errorf("%s = %v, want %v, in %d rows", column, got, want, len(data))
 		}
+	}
+}
+
+func TestEverySiteCanBeOpenedAndSmallOnesAreFolded(t *testing.T) {
+	r := till()
+	for line := range 20 {
+		small := r.Sites[4]
+		small.Line, small.Bytes, small.Share = 100+line, 16, 0.00001
+		r.Sites = append(r.Sites, small)
+	}
+	shown := viewtest.Ask(t, Picture(), r)
+	d, page := shown.Doc(), shown.Output().HTML
+	bars := testenv.Must(d.Picture()).Chart.Bars
+	if len(bars) != 5 || !strings.Contains(page, ">20 more sites</summary>") || !strings.Contains(page, ">till.go:119 b.Coupons: ") {
+		t.Errorf("there are %d bars, and the page lacks a fold", len(bars))
+	}
+	for _, bar := range bars {
+		if !strings.Contains(page, ">"+bar.Name+": ") {
+			t.Errorf("the bar %q has no fold to open", bar.Name)
+		}
+	}
+}
+
+func TestNoChangeIsSaidOnlyOfWhatWasRead(t *testing.T) {
+	r := till()
+	r.Sites, r.Growth.Avoidable, r.Proof = r.Sites[4:], report.Cost{}, nil
+	r.Sites[0].Share = 0.5
+	viewtest.Ask(t, Picture(), r).Says("No change is worth making")
+	r.Sites[0].Ladder.Unread, r.Growth.Unread = report.Slides, 1
+	viewtest.Ask(t, Picture(), r).Says("threw away at least", "one by hand may help: start at till.go:18")
+	r = till()
+	r.Proof = nil
+	viewtest.Ask(t, Picture(), r).Says(`The option Patch("FILE") builds, tests and measures it`)
+}
+
+func TestWhatIsAliveComesFirst(t *testing.T) {
+	r := till()
+	r.MuchAlive, r.InUse.Bytes, r.Sites[3].InUse.Bytes = true, 8<<20, 7<<20
+	shown := viewtest.Ask(t, Picture(), r).Says("Footprint can show what keeps it", "At till.go:36")
+	if first := shown.Doc().Blocks[0].Text; !strings.HasPrefix(first, "8 MiB was still in use") {
+		t.Errorf("it starts with %q", first)
 	}
 }
 
@@ -54,13 +106,13 @@ func TestWhatIsUncertainIsSaid(t *testing.T) {
 	s.Advice.Trial = &report.Trial{Verdict: report.BreaksTest, Failed: "till TestSiblings"}
 	r.Notices = []report.Notice{{Kind: report.OtherSource, File: "till.go", Functions: []string{"Scan"}},
 		{Kind: report.OtherTarget, Assumed: &sim.Target{Go: 21, Arch: "386"}, Likely: &r.Target}}
-	viewtest.Ask(t, Picture(), r).Says("sampled every 524,288 B", "1,000 to 9,000 B", "Its ladder cannot be read", "dropped: it breaks a test",
+	viewtest.Ask(t, Picture(), r).Says("sampled every 512 KiB", "1,000 B to 8.8 KiB", "does not tell where these slices ended", "dropped: it breaks a test",
 		"makes till TestSiblings fail", "does not match the source of till.go", "not look like one from Go 1.21 386")
 }
 
 func TestNoSites(t *testing.T) {
 	viewtest.Ask(t, Picture(), report.Report{Source: sim.Measured, Target: viewtest.Host, Module: "m", Workload: report.Workload{Kind: report.Tests}}).
-		Says("No append in these packages allocated").HasFacts(`"sites":[]`)
+		Says("No line of these packages allocated").HasFacts(`"sites":[]`)
 }
 
 func TestSourceStaysText(t *testing.T) {
@@ -72,12 +124,12 @@ func TestSourceStaysText(t *testing.T) {
 func TestOnlyPackedCountsMayVary(t *testing.T) {
 	r := complete(till())
 	exact := noise(r).Varies
-	r.Sites[3].Elem = sim.Elem{Size: 8}
+	r.Sites[4].Elem = sim.Elem{Size: 8}
 	if packed := noise(r).Varies; slices.Contains(exact, "bytes") || !slices.Contains(packed, "bytes") {
 		t.Errorf("got %q, and with packed blocks %q", exact, packed)
 	}
 	for _, key := range exact {
-		if key != "other" && !strings.Contains(string(testenv.Must(json.Marshal(r))), `"`+key+`":`) {
+		if key != "other" && key != "comparison" && !strings.Contains(string(testenv.Must(json.Marshal(r))), `"`+key+`":`) {
 			t.Errorf("there is no key %q", key)
 		}
 	}

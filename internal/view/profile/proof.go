@@ -24,7 +24,7 @@ func proof(d *doc.Doc, r Result) {
 		d.Say("No change was proven, so the patch is empty.")
 		return
 	}
-	d.Say("With %s, %s took %s, in place of %s.", doc.Count(int64(p.Changes), "change"), work(p.Workload), cost(p.After), cost(p.Before))
+	d.Say("With %s, %s allocated %s, in place of %s.", doc.Count(int64(p.Changes), "change"), work(p.Workload), cost(p.After), cost(p.Before))
 	checked(d, p)
 	timings(d, p.Timings)
 	if r.PatchFile != "" {
@@ -52,7 +52,7 @@ func trials(d *doc.Doc, r Result) {
 			if trial.Verdict == report.CostsElsewhere {
 				d.Say("With the change at %v, %s allocates more. It suits the input that was profiled, and not that one.", s.Place, trial.Failed)
 			} else if trial.Failed != "" {
-				d.Alert("More capacity at %v makes %s fail. Slices may share an array there: slicelab blame can say.", s.Place, trial.Failed)
+				d.Alert("More capacity at %v makes %s fail. Slices may share an array there: %s can say.", s.Place, trial.Failed, map[bool]string{true: "slicelab blame", false: "Blame"}[r.terminal])
 			}
 		}
 	}

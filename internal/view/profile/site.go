@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,28 +10,46 @@ import (
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-const (
-	rungsListed   = 14
-	callersListed = 6
-)
+const callersListed = 6
 
-func site(s report.Site) (d doc.Doc) {
-	elem := describe.Slice(s.Elem)
-	if s.Elem.Size > 0 {
-		elem += " (" + describe.Elem(s.Elem) + ")"
+func site(r Result, s report.Site, charts bool) (d doc.Doc) {
+	alive := ""
+	if s.InUse.Bytes > 0 {
+		alive = ", of which " + doc.ShortSize(s.InUse.Bytes) + " was still in use"
 	}
-	d.Say("At %v in %s, a %s grows %s. Measured, that took %s.", s.Place, s.Function, elem, growers[s.Via], cost(s.Cost))
+	d.Say("At %v in %s, %s. Measured, that took %s%s.", s.Place, s.Function, what(s), cost(s.Cost), alive)
 	if s.Sampled != nil {
 		d.Say("That is estimated from %s. With 95%% confidence it is %s, in %s to %s allocations.", doc.Count(s.Sampled.Samples, "sample"),
 			sizes(s.Sampled.Bytes), doc.Number(s.Sampled.Allocations.Low), doc.Number(s.Sampled.Allocations.High))
 	}
 	d.Add(doc.Block{Code: excerpt(s)})
-	advise(&d, s)
+	if staysInUse(s) {
+		d.Say("If that much should not be in use, Footprint can show what keeps it. %s", keepers(s))
+	}
+	advise(&d, r, s)
+	losses(&d, s)
 	lines(&d, s)
-	ladder(&d, s)
-	starts(&d, s)
+	if s.Via.Grows() {
+		ladder(&d, s, charts)
+		starts(&d, s, charts)
+	} else {
+		blocks(&d, s)
+	}
 	callers(&d, s)
 	return d
+}
+
+func what(s report.Site) string {
+	elem := describe.Slice(s.Elem)
+	switch {
+	case s.Callee != "":
+		return s.Callee + " allocates slices or strings"
+	case (s.Via == report.Concat || s.Via == report.Conversion) && s.Elem.Size == 1:
+		elem = "array of bytes"
+	case s.Elem.Size > 0:
+		elem += " (" + describe.Elem(s.Elem) + ")"
+	}
+	return fmt.Sprintf(does[s.Via], elem)
 }
 
 func excerpt(s report.Site) string {
@@ -50,16 +67,21 @@ func excerpt(s report.Site) string {
 	return strings.Join(lines, "\n")
 }
 
-func advise(d *doc.Doc, s report.Site) {
-	a := s.Advice
-	if a.Reason == report.Covered {
+func advise(d *doc.Doc, r Result, s report.Site) {
+	switch a := s.Advice; {
+	case s.Via == report.ReadAll:
+		d.Say("%s", readAllAdvice)
+	case a.Reason == report.CostsBytes:
+		d.Say("%s %s says how many bytes an allocation is worth to you.", reasons[a.Reason].long, r.spell("--trade BYTES", "Trade(bytes)"))
+	case a.Action == report.Leave:
 		d.Say("%s", reasons[a.Reason].long)
-		return
+	default:
+		change(d, s)
 	}
-	if a.Action == report.Leave {
-		d.Say("Leave it. %s", reasons[a.Reason].long)
-		return
-	}
+}
+
+func change(d *doc.Doc, s report.Site) {
+	a := s.Advice
 	bounds := ""
 	if a.Bytes != nil {
 		bounds = " (" + sizes(*a.Bytes) + ")"
@@ -77,7 +99,7 @@ func lines(d *doc.Doc, s report.Site) {
 	if len(s.Lines) > 1 {
 		t := d.Table("line", "code", "allocations", "bytes")
 		for _, l := range s.Lines {
-			t.AddRow(l.String(), doc.Cut(l.Code, 60), doc.Number(l.Allocations), doc.Size(l.Bytes))
+			t.AddRow(l.String(), doc.Cut(l.Code, 60), doc.Number(l.Allocations), doc.ShortSize(l.Bytes))
 		}
 	}
 	for _, l := range s.Lines {
@@ -87,68 +109,23 @@ func lines(d *doc.Doc, s report.Site) {
 	}
 }
 
-func ladder(d *doc.Doc, s report.Site) {
-	read := s.Ladder.Unread == ""
-	head := []string{"block", "cap", "allocations"}
-	if slices.ContainsFunc(s.Ladder.Rungs, func(r report.Rung) bool { return r.Sampled != nil }) {
-		head = append(head, "samples", "95% interval")
-	}
-	if read {
-		d.Add(doc.Block{Heading: "Where " + doc.Count(s.Ladder.Slices, "slice") + " ended"})
-		d.Say("Kept, in last blocks: %s. Thrown away, in blocks that were outgrown: %s.", doc.Size(s.Kept), doc.Size(s.ThrownAway))
-		d.Add(doc.Block{Chart: ladderChart(s)})
-		head = append(head, "slices that ended here")
-	} else {
-		d.Say("Its ladder cannot be read: %s. These are its blocks.", unread[s.Ladder.Unread])
-	}
-	t := d.Table(head...)
-	for _, r := range s.Ladder.Rungs {
-		cells := []string{doc.Size(r.Block), doc.Number(r.Cap), doc.Number(r.Allocations)}
-		if r.Sampled != nil {
-			cells = append(cells, doc.Number(r.Sampled.Samples), doc.Number(r.Sampled.Allocations.Low)+" to "+doc.Number(r.Sampled.Allocations.High))
-		}
-		if read {
-			cells = append(cells, doc.Number(r.Ended))
-		}
-		t.AddRow(cells...)
-	}
-	t.Shorten(rungsListed)
-	if read && s.Sampled != nil {
-		d.Say("The last column is a difference of estimates, so its smaller numbers may be noise.")
-	}
-	if rungs := s.Ladder.Rungs; len(rungs) > 0 && rungs[0].Packed {
-		d.Say("Arrays under 16 B without pointers share blocks. The first row counts those blocks, and not the arrays.")
-	} else if len(rungs) > 0 && rungs[0].Block == 0 && read {
-		d.Say("The first row is the compiler's buffer on the stack, which takes no block.")
-	}
-}
-
-func starts(d *doc.Doc, s report.Site) {
-	if len(s.Starts) <= 2 {
-		return
-	}
-	best, a := slices.MinFunc(s.Starts, func(a, b report.Start) int { return cmp.Compare(a.Bytes, b.Bytes) }), s.Advice
-	text := fmt.Sprintf("Simulated for each rung, a start at cap %s takes the fewest bytes: %s.", doc.Number(best.Cap), cost(best.Cost))
-	switch {
-	case best.Cap == 0:
-		text = "Simulated for each rung, no start takes fewer bytes than the present one."
-	case (a.Action == report.Double || a.Action == report.StartAt) && best.Cap > a.Cap && best.Bytes < a.Predicted.Bytes:
-		text += " So large a number would suit only this input."
-	}
-	d.Add(doc.Block{Text: text}, doc.Block{Chart: startChart(s)})
-}
-
 func callers(d *doc.Doc, s report.Site) {
 	if len(s.Callers) == 0 {
 		return
 	}
 	d.Add(doc.Block{Heading: "By caller"})
-	t := d.Table("called from", "in", "allocations", "bytes", "thrown away", "largest cap")
+	t := d.Table("called from", "in", "allocations", "bytes", "thrown away", "largest block", "advice for that caller (simulated)")
 	for _, c := range s.Callers[:min(len(s.Callers), callersListed)] {
-		thrown := "unread"
+		thrown, advice := cell{"–", "The profile does not tell."}, ""
 		if c.Ladder.Unread == "" {
-			thrown = doc.Size(c.ThrownAway)
+			thrown = size(c.ThrownAway)
 		}
-		t.AddRow(c.String(), c.Function, doc.Number(c.Allocations), doc.Size(c.Bytes), thrown, doc.Number(c.Ladder.Rungs[len(c.Ladder.Rungs)-1].Cap))
+		if c.Advice != nil {
+			advice = fmt.Sprintf("start at cap %s: %s", doc.Number(c.Advice.Cap), saving(c.Advice.Saves))
+		}
+		addRow(t, plain(c.String()), plain(c.Function), plain(doc.Number(c.Allocations)), size(c.Bytes), thrown, size(c.Ladder.Rungs[len(c.Ladder.Rungs)-1].Block), plain(advice))
+	}
+	if !slices.ContainsFunc(s.Callers, func(c report.Caller) bool { return c.Advice != nil }) {
+		dropColumn(t, t.Head[len(t.Head)-1])
 	}
 }

@@ -1,8 +1,9 @@
 package profile
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/view"
@@ -12,10 +13,13 @@ import (
 
 // How many sites each part shows. JSON and CSV have all.
 const (
-	ranked   = 12
-	unfolded = 6
-	printed  = 3
+	ranked  = 12  // in the chart and the table
+	printed = 3   // in full, in text
+	folded  = 100 // besides the ranked ones, on a page
 )
+
+// A site under this share of the bytes is folded away.
+const negligible = 0.001
 
 func draw(results []Result, look view.Look) (doc.Doc, error) {
 	if look.Metric == "" || look.Metric == Sites {
@@ -30,33 +34,109 @@ func draw(results []Result, look view.Look) (doc.Doc, error) {
 
 func label(r Result) string {
 	if r.Rate > 1 {
-		return describe.Label(r.Source, r.Target, "sampled every "+doc.Size(r.Rate))
+		return describe.Label(r.Source, r.Target, "sampled every "+doc.ShortSize(r.Rate))
 	}
 	return describe.Label(r.Source, r.Target, "every allocation counted")
 }
 
 func document(r Result) doc.Doc {
-	d := doc.Doc{Title: "What the appends of " + subject(r) + " cost", Label: label(r)}
+	d := doc.Doc{Title: "What the slices and strings of " + subject(r) + " cost", Label: label(r)}
 	record(&d, r)
 	describe.Reached(&d, r.Reached)
 	for _, n := range r.Notices {
 		d.Alert("%s", notice(r, n))
 	}
+	if r.Comparison != nil {
+		comparison(&d, r)
+		d.Add(doc.Block{Heading: "This profile"})
+	}
+	if r.byInUse() {
+		alive(&d, r)
+	}
 	summary(&d, r)
-	if len(r.Sites) > 0 {
-		d.Add(doc.Block{Chart: ranking(r.Sites[:min(len(r.Sites), ranked)])})
-		table(&d, r)
-	}
-	for i, s := range r.Sites {
-		if i < unfolded || i == r.Chosen {
-			d.Add(doc.Block{Fold: &doc.Fold{Summary: name(s) + ": " + action(s), Blocks: site(s).Blocks, Open: i == r.Chosen,
-				PageOnly: i != r.Chosen && (i >= printed || s.Advice.Action == report.Leave)}})
-		}
-	}
+	sites(&d, r)
 	if r.Proof != nil {
 		proof(&d, r)
 	}
 	return d
+}
+
+// byInUse reports whether bytes in use lead the picture.
+func (r Result) byInUse() bool { return r.Live || r.MuchAlive }
+
+// weight returns the bytes that a site is shown by, and their share.
+func (r Result) weight(s report.Site) (int64, float64) {
+	if r.byInUse() {
+		return s.InUse.Bytes, float64(s.InUse.Bytes) / float64(max(r.InUse.Bytes, 1))
+	}
+	return s.Bytes, s.Share
+}
+
+// heaviest returns the indices of the sites that the chart shows, and of the rest.
+func (r Result) heaviest() (shown, rest []int) {
+	order := make([]int, len(r.Sites))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		x, _ := r.weight(r.Sites[a])
+		y, _ := r.weight(r.Sites[b])
+		return cmp.Or(cmp.Compare(y, x), cmp.Compare(r.Sites[b].Bytes, r.Sites[a].Bytes))
+	})
+	for n, i := range order {
+		_, share := r.weight(r.Sites[i])
+		// The best advice has a row, wherever its site ranks.
+		advised := i < printed && r.Sites[i].Advice.Action != report.Leave && r.Sites[i].Share >= negligible
+		if n == 0 || n < ranked && share >= negligible || advised {
+			shown = append(shown, i)
+		} else {
+			rest = append(rest, i)
+		}
+	}
+	return shown, rest
+}
+
+func sites(d *doc.Doc, r Result) {
+	if len(r.Sites) == 0 {
+		return
+	}
+	shown, rest := r.heaviest()
+	names := barNames(r.Sites)
+	d.Add(doc.Block{Chart: ranking(r, shown, names)}, doc.Block{Table: table(r, shown)})
+	fold := func(i int, charts bool) doc.Block {
+		s := r.Sites[i]
+		return doc.Block{Fold: &doc.Fold{Summary: names[i] + ": " + action(s), Blocks: site(r, s, charts).Blocks, Open: i == r.Chosen,
+			PageOnly: i != r.Chosen && (i >= printed || s.Advice.Action == report.Leave || r.byInUse())}}
+	}
+	if i := slices.Index(rest, r.Chosen); i >= 0 {
+		shown, rest = slices.Insert(shown, 0, r.Chosen), slices.Delete(rest, i, i+1)
+	}
+	for _, i := range shown {
+		d.Add(fold(i, true))
+	}
+	if len(rest) == 0 {
+		return
+	}
+	var bytes int64
+	for _, i := range rest {
+		bytes += r.Sites[i].Bytes
+	}
+	listed := rest[:min(len(rest), folded)]
+	more := &doc.Fold{Summary: doc.Count(int64(len(rest)), "more site"), PageOnly: true, Blocks: []doc.Block{{Table: table(r, listed)}}}
+	for _, i := range listed {
+		more.Blocks = append(more.Blocks, fold(i, false))
+	}
+	d.Add(doc.Block{Fold: more})
+	d.Say("The other sites allocate %s in all. %s shows any of them, and the JSON and the CSV have every one.",
+		doc.ShortSize(bytes), r.spell("--site FILE:LINE", `AtSite("FILE:LINE")`))
+}
+
+// spell chooses between a flag and an option, as the asker has them.
+func (r Result) spell(flag, option string) string {
+	if r.terminal {
+		return flag
+	}
+	return "The option " + option
 }
 
 func subject(r Result) string {
@@ -66,39 +146,13 @@ func subject(r Result) string {
 	return r.Module
 }
 
-func work(w report.Workload) string {
-	text := map[report.Work]string{report.Tests: "the tests", report.Benchmarks: "the benchmarks", report.Program: "the program", report.Saved: "the program that wrote " + w.File}[w.Kind]
-	if len(w.Args) > 0 {
-		text += " (" + strings.Join(w.Args, " ") + ")"
-	}
-	return text
-}
-
-func summary(d *doc.Doc, r Result) {
-	about := "the "
-	if r.Rate > 1 {
-		about = "about "
-	}
-	if len(r.Sites) == 0 {
-		d.Say("No append in these packages allocated, of %s%s taken by %s.", about, cost(r.Total), work(r.Workload))
-		return
-	}
-	d.Say("Of %s%s taken by %s, %s went to growing slices: %s at %s. Regrowth threw away %s of that.", about, cost(r.Total), work(r.Workload),
-		percent(r.Growth.Share), doc.Size(r.Growth.Bytes), doc.Count(int64(len(r.Sites)), "site"), doc.Size(r.Growth.ThrownAway))
-	if r.Growth.Avoidable == (report.Cost{}) {
-		d.Say("No change is worth making; each site says why.")
-		return
-	}
-	d.Say("Simulated, the advice %s.", saving(r.Growth.Avoidable))
-}
-
 func notice(r Result, n report.Notice) string {
 	if n.Kind == report.OtherSource {
 		functions := n.Functions
 		if len(functions) > 4 {
 			functions = append(functions[:3:3], fmt.Sprintf("%d more", len(functions)-3))
 		}
-		return fmt.Sprintf("The profile does not match the source of %s: it has %s on other lines, so their appends are left out. "+
+		return fmt.Sprintf("The profile does not match the source of %s: it has %s on other lines, so their sites are left out. "+
 			"Check out the version that was profiled.", n.File, doc.List(functions))
 	}
 	text := fmt.Sprintf("The profile does not look like one from %v, but from %v or a target that grows slices alike.", *n.Assumed, *n.Likely)
@@ -106,49 +160,4 @@ func notice(r Result, n report.Notice) string {
 		return text + " It was read as that."
 	}
 	return text + " It was read as you asked, so its capacities may be wrong."
-}
-
-func table(d *doc.Doc, r Result) {
-	t := d.Table("site", "slice", "allocations", "bytes", "share", "thrown away", "advice", "saves (simulated)")
-	for _, s := range r.Sites[:min(len(r.Sites), ranked)] {
-		bytes, thrown, advice, saves := doc.Size(s.Bytes), doc.Size(s.ThrownAway), action(s), ""
-		if s.Sampled != nil {
-			bytes = sizes(s.Sampled.Bytes)
-		}
-		if s.Ladder.Unread != "" {
-			thrown, advice = "", advice+" (ladder unread)"
-		}
-		if s.Advice.Action != report.Leave {
-			saves = doc.Size(s.Advice.Saves.Bytes)
-		}
-		t.AddRow(s.String(), doc.Cut(s.Variable, 24), doc.Number(s.Allocations), bytes, percent(s.Share), thrown, advice, saves)
-	}
-	if more := len(r.Sites) - ranked; more > 0 {
-		d.Say("The JSON and the CSV have %s more.", doc.Count(int64(more), "site"))
-	}
-}
-
-func record(d *doc.Doc, r Result) {
-	d.Record("source", "go", "arch", "file", "line", "function", "variable", "via", "type", "size", "allocations", "bytes", "bytesLow", "bytesHigh", "share",
-		"unread", "slices", "kept", "thrownAway", "advice", "reason", "cap", "length", "predictedAllocations", "predictedBytes",
-		"verdict", "patchedAllocations", "patchedBytes")
-	for _, s := range r.Sites {
-		a, bytes := s.Advice, report.Interval{Low: s.Bytes, High: s.Bytes}
-		if s.Sampled != nil {
-			bytes = s.Sampled.Bytes
-		}
-		row := []any{r.Source, r.Target.Go, r.Target.Arch, s.File, s.Line, s.Function, s.Variable, s.Via, s.Elem.Name, s.Elem.Size,
-			s.Allocations, s.Bytes, bytes.Low, bytes.High, s.Share, s.Ladder.Unread, "", "", "",
-			a.Action, a.Reason, a.Cap, a.Length, a.Predicted.Allocations, a.Predicted.Bytes, "", "", ""}
-		if s.Ladder.Unread == "" {
-			copy(row[16:], []any{s.Ladder.Slices, s.Kept, s.ThrownAway})
-		}
-		if a.Trial != nil {
-			row[25] = a.Trial.Verdict
-		}
-		if measured(a.Trial) {
-			copy(row[26:], []any{a.Trial.After.Allocations, a.Trial.After.Bytes})
-		}
-		d.Record(row...)
-	}
 }

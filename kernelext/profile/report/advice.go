@@ -27,6 +27,8 @@ const (
 	Shared       Reason = "shared"           // it is appended to under another name: spare room would be shared
 	NoPlace      Reason = "no-place"         // no edit of a few lines reaches its growth
 	Covered      Reason = "covered"          // it is generic code, and the advice for another element changes it too
+	InLibrary    Reason = "in-library"       // another module's code or the standard library allocates
+	Accumulates  Reason = "accumulates"      // a loop adds to a string, and so copies it each time
 	NotYours     Reason = "test-or-generated"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-// Report is what the appends of one module cost in one heap profile.
+// Report is what the slices and strings of one module cost in one heap profile.
 type Report struct {
 	Source   sim.Source `json:"source"`
 	Target   sim.Target `json:"target"` // whose rules the ladders were read by
@@ -23,12 +23,19 @@ type Report struct {
 	Workload Workload   `json:"workload"`
 	// Rate is the mean number of bytes between samples. At 1 every allocation
 	// was counted; above it, counts are estimates with intervals.
-	Rate    int64    `json:"rate"`
-	Total   Cost     `json:"total"`   // of the whole program
-	Growth  Growth   `json:"growth"`  // of all sites
-	Sites   []Site   `json:"sites"`   // the most to be saved first
-	Notices []Notice `json:"notices"` // where the profile and the source disagree
-	Proof   *Proof   `json:"proof,omitempty"`
+	Rate  int64 `json:"rate"`
+	Total Cost  `json:"total"` // of the whole program
+	// InUse is the part of Total that was alive at the last collection before the profile was written.
+	InUse Cost `json:"inUse"`
+	// MuchAlive is set if that is large enough to matter more than what was allocated.
+	MuchAlive  bool        `json:"muchAlive,omitempty"`
+	Live       bool        `json:"live,omitempty"`  // sites are ranked, and runs compared, by bytes in use
+	Kinds      []Kind      `json:"kinds,omitempty"` // they add up to Total; the most bytes first
+	Growth     Growth      `json:"growth"`          // of the sites that grow a slice
+	Sites      []Site      `json:"sites"`           // the most to be saved first, and then the most bytes
+	Comparison *Comparison `json:"comparison,omitempty"`
+	Notices    []Notice    `json:"notices"` // where the profile and the source disagree
+	Proof      *Proof      `json:"proof,omitempty"`
 	// Reached are the user's files that changed while altered code ran in a copy of
 	// the tree. It can still write them through an absolute path or a link.
 	Reached []string `json:"reached,omitempty"`
@@ -46,11 +53,19 @@ func (c Cost) Plus(d Cost) Cost { return Cost{c.Allocations + d.Allocations, c.B
 // Minus returns c less d.
 func (c Cost) Minus(d Cost) Cost { return Cost{c.Allocations - d.Allocations, c.Bytes - d.Bytes} }
 
-// Growth sums up the sites.
+// Kind is all that is allocated in one way.
+type Kind struct {
+	Via Via `json:"via"`
+	Cost
+	InUse Cost `json:"inUse"`
+}
+
+// Growth sums up the sites that grow a slice.
 type Growth struct {
 	Cost
 	Share      float64 `json:"share"`      // of the whole program's bytes, 0 to 1
 	ThrownAway int64   `json:"thrownAway"` // bytes, at the sites whose ladder was read
+	Unread     int64   `json:"unread"`     // bytes at the others, which may throw away more
 	Avoidable  Cost    `json:"avoidable"`  // simulated: what following all the advice saves
 }
 
@@ -67,7 +82,7 @@ type Work string
 // The kinds of work.
 const (
 	Tests      Work = "tests"
-	Benchmarks Work = "benchmarks" // and the tests that -run leaves
+	Benchmarks Work = "benchmarks" // while their timers run, as for -benchmem
 	Program    Work = "program"
 	Saved      Work = "file"
 )
@@ -115,13 +130,15 @@ func Read(path string) (r Report, err error) {
 	return r, nil
 }
 
-// Site returns the site that has a line at place, such as "parse.go:42". With
-// no place it returns the first whose ladder was read.
+// Site returns the site that has a line at place, such as "parse.go:42": one that
+// grows a slice, if there are several. With no place it is the first such whose ladder was read.
 func (r Report) Site(place string) (Site, error) {
 	place = filepath.ToSlash(strings.TrimSpace(place))
-	for _, s := range r.Sites {
-		if place == "" && s.Ladder.Unread == "" || s.has(place) {
-			return s, nil
+	for _, grows := range []bool{true, false} {
+		for _, s := range r.Sites {
+			if s.Via.Grows() == grows && (place == "" && grows && s.Ladder.Unread == "" || s.has(place)) {
+				return s, nil
+			}
 		}
 	}
 	if place == "" {

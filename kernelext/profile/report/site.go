@@ -2,7 +2,7 @@ package report
 
 import "github.com/slicelab/slicelab/sim"
 
-// Via is what grows a slice.
+// Via is what allocates at a site.
 type Via string
 
 // The growers.
@@ -14,8 +14,31 @@ const (
 	Library Via = "library" // strconv.AppendInt and its kin
 )
 
-// Site is the lines that grow one variable or field. Its place is that of the
-// line that allocates most, and its cost is measured.
+// What makes a slice or a string at its full size.
+const (
+	Make       Via = "make"
+	Literal    Via = "literal"    // []T{…}, or the arguments of a variadic call
+	Conversion Via = "conversion" // []byte(s), string(b) and their kin
+	Concat     Via = "concat"     // a + b
+	Moved      Via = "moved"      // the copy of a slice that grew on the stack, and is returned
+	ReadAll    Via = "read-all"   // io.ReadAll
+	Call       Via = "call"       // any other call to another module or to the standard library
+)
+
+// The two parts of [Report.Kinds] that have no sites.
+const (
+	Outside   Via = "outside"    // slices and strings that no line of these packages leads to
+	NotSlices Via = "not-slices" // structs, maps, closures and the like
+)
+
+// Grows reports whether it adds to a slice that is there, and does not make one at its full size.
+func (v Via) Grows() bool {
+	return v == Append || v == Builder || v == Buffer || v == Slices || v == Library
+}
+
+// Site is the lines that grow one variable or field, or one expression that makes
+// a slice or a string. Its place is that of the line that allocates most, and its
+// cost is measured.
 type Site struct {
 	Place
 	Cost
@@ -24,6 +47,11 @@ type Site struct {
 	Via      Via      `json:"via"`
 	Elem     sim.Elem `json:"elem"`
 	Share    float64  `json:"share"` // of the whole program's bytes, 0 to 1
+	// Callee is the function that allocates, for Call and ReadAll.
+	Callee string `json:"callee,omitempty"`
+	InUse  Cost   `json:"inUse"` // the part that was alive when the profile was written
+	// Losses is what it takes beyond its need, besides regrowth, the most first.
+	Losses []Loss `json:"losses,omitempty"`
 	// ThrownAway is the bytes of the blocks that were outgrown, and Kept those of
 	// the blocks that slices ended in. Both are 0 if the ladder is unread.
 	ThrownAway int64    `json:"thrownAway"`
@@ -71,6 +99,9 @@ type Caller struct {
 	Function   string `json:"function"`
 	ThrownAway int64  `json:"thrownAway"`
 	Ladder     Ladder `json:"ladder"`
+	InUse      Cost   `json:"inUse"`
+	// Advice is set if this caller's slices would gain by starting at a capacity. It has no code.
+	Advice *Advice `json:"advice,omitempty"`
 }
 
 // Unread is why a ladder does not tell where slices ended.
@@ -78,13 +109,15 @@ type Unread string
 
 // The reasons.
 const (
-	Skips       Unread = "skips-rungs"  // appends of many elements at once enter it anywhere
-	ManyStarts  Unread = "many-starts"  // slices arrive with many capacities
-	Slides      Unread = "slides"       // the slice is cut from the front, like a queue
-	SharedLine  Unread = "shared-line"  // the line grows several slices
-	UnknownElem Unread = "unknown-elem" // the element is a type parameter
-	OtherSizes  Unread = "other-sizes"  // no slice of this element takes such blocks
-	FewSamples  Unread = "too-few-samples"
+	Skips        Unread = "skips-rungs"   // appends of many elements at once enter it anywhere
+	ManyStarts   Unread = "many-starts"   // slices arrive with many capacities
+	Slides       Unread = "slides"        // the slice is cut from the front, like a queue
+	SharedLine   Unread = "shared-line"   // the line grows several slices
+	UnknownElem  Unread = "unknown-elem"  // the element is a type parameter
+	OtherSizes   Unread = "other-sizes"   // no slice of this element takes such blocks
+	BehindWriter Unread = "behind-writer" // other lines may grow the same Buffer or Builder
+	NotSeen      Unread = "not-seen"      // the blocks are a library's, or those of a string that is added to
+	FewSamples   Unread = "too-few-samples"
 )
 
 // Ladder is the blocks that a site's slices took as they grew.

@@ -86,7 +86,7 @@ func (p *Plan) obstacle() report.Reason {
 		return report.NoRegrowth
 	case p.Sampled != nil && p.Sampled.Samples < ladder.MinSamples:
 		return report.Uncertain
-	case p.Read.Known.Unread != "" || p.Ladder.Unread == report.OtherSizes:
+	case p.Read.Known.Unread != "" || p.Read.Known.Doubt != "" && p.Ladder.Unread != "" || p.Ladder.Unread == report.OtherSizes:
 		return report.LadderUnread
 	case !p.Seen[0].File.Editable():
 		return report.NotYours
@@ -177,7 +177,7 @@ func (p *Plan) refusal(c *change, trade Trade) report.Reason {
 
 func (p *Plan) whyNot(changes []change, trade Trade) report.Reason {
 	reasons := []report.Reason{report.Uncertain, report.CostsBytes}
-	if p.ThrownAway < max(leastBytes, p.Bytes/2) { // or there is much to save, and it is the edits that fall short
+	if p.ThrownAway < max(leastBytes, p.Bytes/4) { // or there is much to save, and it is the edits that fall short
 		reasons = append(reasons, report.SavesLittle)
 	}
 	for _, reason := range reasons {

@@ -27,6 +27,9 @@ const (
 	questions
 )
 
+// MostCounted is how many plans one run can count for. They use the first half of [tally.Counters].
+const MostCounted = tally.Counters / 2 / int(questions)
+
 // Counts holds for each question how often each number was the answer.
 type Counts map[question]map[int64]int64
 
@@ -47,6 +50,9 @@ func Learn(plans []*Plan, noted []tally.Noted, serves sites.Serves) {
 		p.counted = Counts{}
 	}
 	for _, n := range noted {
+		if n.Counter >= len(plans)*int(questions) {
+			continue
+		}
 		p, q := plans[n.Counter/int(questions)], question(n.Counter%int(questions))
 		if i := slices.IndexFunc(p.others, func(other *Plan) bool { return serves(other.Site, n.Stack) }); i >= 0 && q != notEmpty {
 			p = p.others[i]

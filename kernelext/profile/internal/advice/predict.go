@@ -12,11 +12,10 @@ func (p *Plan) predict(c *change) {
 	c.Predicted = c.price(p.Read, ladder.Middle)
 	bounds := report.Interval{Low: c.price(p.Read, ladder.Shortest).Bytes, High: c.price(p.Read, ladder.Longest).Bytes}
 	if p.Sampled != nil {
-		// The saving is known better than either cost, since both rest on the same samples.
+		// The saving in bytes is known better than either cost, since both rest on the same
+		// samples. That is not so for allocations, most of which are too small to be sampled.
 		change := func(l ladder.Ladder, g ladder.Guess) report.Cost { return c.price(l, g).Minus(l.Above(0)).Plus(p.Cost) }
 		c.Predicted.Bytes = max(change(p.Read, ladder.Middle).Bytes, 0)
-		// Small blocks are seldom sampled, so the fitted rungs tell their number better than the samples do.
-		c.Before.Allocations += p.Read.Above(0).Allocations - p.Allocations
 		bounds.Low = max(0, p.Read.Spread(func(l ladder.Ladder) int64 { return change(l, ladder.Shortest).Bytes }).Low)
 		bounds.High = p.Read.Spread(func(l ladder.Ladder) int64 { return change(l, ladder.Longest).Bytes }).High
 	}

@@ -106,12 +106,13 @@ func (p *Plan) staysOnStack() bool { return p.Read.Hidden() && len(p.Var.Returns
 
 // making prices one array for each of the lengths.
 func (p *Plan) making(lengths map[int64]int64, at *room.Room, r *reservation) (c report.Cost) {
+	_, constant := at.Amount.Constant()
 	staysOnStack := r.made && r.early && p.staysOnStack()
 	for length, n := range lengths {
 		switch {
 		case at.Cap > 0:
 			c = c.Plus(p.Read.Extending(n, at.Cap, length))
-		case !staysOnStack || length*p.Elem.Size > sim.StackBuffer && !at.Amount.Constant():
+		case !staysOnStack || length*p.Elem.Size > sim.StackBuffer && !constant:
 			c = c.Plus(p.Read.Making(n, length))
 		}
 	}

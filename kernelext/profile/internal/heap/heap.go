@@ -18,6 +18,8 @@ type Profile struct {
 	Rate    int64 // 1 if it is exact
 	Samples []Sample
 	Frames  []*Frame // each once
+	// OfHeap is set if it was saved as a picture of what is alive, and not as "allocs".
+	OfHeap bool
 }
 
 // Sample is the blocks of one size that one stack allocated.
@@ -25,6 +27,7 @@ type Sample struct {
 	Stack []*Frame // innermost first, never empty
 	Block int64
 	report.Cost
+	InUse report.Cost // the part that was not freed by the last collection
 }
 
 // Frame is one call or allocation in the machine code. A line has several if
@@ -35,6 +38,8 @@ type Frame struct {
 	Line, Start int // Start is the function's first line, or 0 before Go 1.20
 	Address     uint64
 	InlinedIn   *Frame
+	// Maker is the runtime's function that it called to allocate, such as "makeslice". A saved profile does not tell.
+	Maker string
 }
 
 // Read reads a profile, gzipped or not. Its errors are one line.
@@ -87,6 +92,8 @@ func kind(p *profile.Profile) string {
 
 func convert(p *profile.Profile, objects, space int) *Profile {
 	out := &Profile{Rate: max(p.Period, 1), Samples: make([]Sample, 0, len(p.Sample))}
+	live, liveSpace := column(p, "inuse_objects"), column(p, "inuse_space")
+	out.OfHeap = liveSpace >= 0 && p.DefaultSampleType != "alloc_space"
 	inlined := make(map[*profile.Location][]*Frame, len(p.Location))
 	for _, l := range p.Location {
 		inlined[l] = frames(l)
@@ -102,6 +109,9 @@ func convert(p *profile.Profile, objects, space int) *Profile {
 			stack = append(stack, &Frame{})
 		}
 		sample := Sample{Stack: slices.Clone(stack), Cost: report.Cost{Allocations: s.Value[objects], Bytes: s.Value[space]}}
+		if live >= 0 && liveSpace >= 0 {
+			sample.InUse = report.Cost{Allocations: s.Value[live], Bytes: s.Value[liveSpace]}
+		}
 		if sizes := s.NumLabel["bytes"]; len(sizes) > 0 {
 			sample.Block = sizes[0]
 		}
@@ -135,6 +145,14 @@ func (p *Profile) Add(other *Profile) {
 func (p *Profile) Total() (total report.Cost) {
 	for _, s := range p.Samples {
 		total = total.Plus(s.Cost)
+	}
+	return total
+}
+
+// InUse is the part of the total that was alive.
+func (p *Profile) InUse() (total report.Cost) {
+	for _, s := range p.Samples {
+		total = total.Plus(s.InUse)
 	}
 	return total
 }

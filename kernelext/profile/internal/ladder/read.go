@@ -10,7 +10,9 @@ import (
 // Known is what the source or a run tells of a site's slices.
 type Known struct {
 	Rate   int64
-	Unread report.Unread   // if the source alone shows that it cannot be read
+	Unread report.Unread // if the source alone shows that it cannot be read
+	// Doubt is why it may not be readable. It is read all the same if it plainly climbs.
+	Doubt  report.Unread
 	Once   bool            // each allocation is a copy that grows no further here
 	Spread bool            // an append may add any number of elements
 	Caps   []int64         // capacities that slices are made with
@@ -40,7 +42,9 @@ type Ladder struct {
 func (r Rules) Read(b Blocks, k Known) Ladder {
 	l := Ladder{Rules: r, Known: k}
 	l.Unread, l.Rungs = k.Unread, []report.Rung{}
-	b = r.WithoutStrays(b, k)
+	if b = r.WithoutStrays(b, k); k.Doubt != "" && k.Unread == "" && !k.Once {
+		return r.readDoubted(b, k)
+	}
 	for _, block := range slices.Sorted(maps.Keys(b)) {
 		rung := report.Rung{Block: block, Cap: r.Cap(block), Allocations: b[block].Allocations}
 		rung.Packed = block == PackedBlock && r.Packs() && !k.Once
@@ -64,6 +68,18 @@ func (r Rules) Read(b Blocks, k Known) Ladder {
 	}
 	l.count()
 	return l
+}
+
+// readDoubted reads the blocks if all but a twentieth of their bytes lie on one ladder of several rungs.
+func (r Rules) readDoubted(b Blocks, k Known) Ladder {
+	doubt, chain := k.Doubt, r.chain(b)
+	if k.Doubt = ""; len(chain) >= 3 && 20*chain.Total().Bytes >= 19*b.Total().Bytes {
+		if l := r.Read(chain, k); l.Unread == "" {
+			return l
+		}
+	}
+	k.Unread = doubt
+	return r.Read(b, k)
 }
 
 func (l *Ladder) count() {

@@ -4,7 +4,9 @@ package ladder
 
 import (
 	"maps"
+	"math"
 	"slices"
+	"sort"
 
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
@@ -68,6 +70,12 @@ func (r Rules) Cap(block int64) int64 {
 	return 0
 }
 
+// Least returns the fewest elements that take a block.
+func (r Rules) Least(block int64) int64 {
+	most := block / r.Elem.Size
+	return int64(sort.Search(int(min(most, math.MaxInt32)), func(n int) bool { return r.Holding(int64(n)).Bytes >= block }))
+}
+
 // Packs reports whether a slice's first array shares a block with others.
 func (r Rules) Packs() bool { return r.Next(0).Tiny }
 
@@ -108,15 +116,17 @@ func blocks(n, size int64) report.Cost { return report.Cost{Allocations: n, Byte
 
 // Climbed returns how many of the sizes lie on the ladder that starts at the
 // smallest, or 0 if no slice can grow into that.
-func (r Rules) Climbed(b Blocks) (rungs int) {
-	sizes := slices.Sorted(maps.Keys(b))
-	if r.Cap(sizes[0]) == 0 {
-		return 0
+func (r Rules) Climbed(b Blocks) int { return len(r.chain(b)) }
+
+func (r Rules) chain(b Blocks) Blocks {
+	sizes, chain := slices.Sorted(maps.Keys(b)), Blocks{}
+	if len(sizes) == 0 || r.Cap(sizes[0]) == 0 {
+		return chain
 	}
 	for block := sizes[0]; block > 0 && block <= sizes[len(sizes)-1]; block = r.Next(r.Cap(block)).Bytes {
 		if b[block].Allocations > 0 {
-			rungs++
+			chain[block] = b[block]
 		}
 	}
-	return rungs
+	return chain
 }

@@ -11,6 +11,10 @@ import (
 // MinSamples is the fewest samples from which a ladder is read.
 const MinSamples = 30
 
+// steadyFirst is the fewest samples that the number of slices is told from. One
+// sample of a small block stands for thousands of slices.
+const steadyFirst = 25
+
 const z95 = 1.96
 
 // chance is the probability that the runtime samples a block.
@@ -56,7 +60,7 @@ func (l *Ladder) fit(b Blocks) {
 	for _, start := range append(slices.Clip(l.Known.Caps), 0, l.Rungs[0].Cap/2) {
 		if rungs, ok := l.rungsFrom(start); ok {
 			l.Rungs, l.Unread, l.Straight = rungs, "", true
-			l.settle(func(samples float64) float64 { return samples })
+			l.settle(steadyFirst, func(samples float64) float64 { return samples })
 			return
 		}
 	}
@@ -88,8 +92,8 @@ func (l *Ladder) rungsFrom(capacity int64) (rungs []report.Rung, ok bool) {
 }
 
 // settle finds the likeliest counts that never rise from rung to rung, by
-// pooling neighbours that do.
-func (l *Ladder) settle(draw func(samples float64) float64) {
+// pooling neighbours that do. The first rungs are pooled until they have so many samples.
+func (l *Ladder) settle(least float64, draw func(samples float64) float64) {
 	type pool struct {
 		samples, chance float64
 		rungs           int
@@ -98,7 +102,7 @@ func (l *Ladder) settle(draw func(samples float64) float64) {
 	for _, r := range l.Rungs {
 		p := pool{chance: chance(r.Block, l.Known.Rate), rungs: 1}
 		p.samples = draw(float64(r.Allocations) * p.chance)
-		for n := len(pools); n > 0 && pools[n-1].samples/pools[n-1].chance < p.samples/p.chance; n-- {
+		for n := len(pools); n > 0 && pools[n-1].samples/pools[n-1].chance < p.samples/p.chance || n == 1 && pools[0].samples < least; n-- {
 			below := pools[n-1]
 			p, pools = pool{p.samples + below.samples, p.chance + below.chance, p.rungs + below.rungs}, pools[:n-1]
 		}
@@ -128,7 +132,7 @@ func (l Ladder) Spread(figure func(Ladder) int64) report.Interval {
 	figures := make([]int64, draws)
 	l.Rungs = slices.Clone(l.Rungs)
 	for i := range figures {
-		l.settle(func(samples float64) float64 {
+		l.settle(0, func(samples float64) float64 {
 			return math.Pow(math.Sqrt(samples+0.375)+random.NormFloat64()/2, 2)
 		})
 		figures[i] = figure(l)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
@@ -28,7 +29,7 @@ func (v *prover) sameOutput(ctx context.Context, patched string) (*report.Output
 			return nil, &fault{verdict: report.ChangesOutput}
 		}
 		v.Doing("running the program again")
-		again, err := v.Work.Profile(ctx, map[string][]byte{})
+		again, err := v.Work.Profile(ctx, []edit.Edit{})
 		if err != nil {
 			return nil, err
 		}

@@ -19,7 +19,7 @@ import (
 func (v *prover) try(ctx context.Context, plans []*advice.Plan) (useless []*advice.Plan, err error) {
 	all := slices.Concat(v.kept, plans)
 	v.Doing("measuring the patch")
-	run, err := v.Work.Profile(ctx, edit.InPlace(edits(all)...))
+	run, err := v.Work.Profile(ctx, edits(all))
 	if err != nil {
 		return nil, asFault(err)
 	}

@@ -40,8 +40,8 @@ type term struct {
 	sum    func(name string) []string // if set, these lines add it up
 }
 
-// Constant reports whether the amount is just a number.
-func (a *Amount) Constant() bool { return len(a.terms) == 0 }
+// Constant returns the amount, if it is just a number.
+func (a *Amount) Constant() (n int64, ok bool) { return a.constant, len(a.terms) == 0 }
 
 // Size returns the amount as it is read directly before the run.
 func (r *Room) Size() Size {

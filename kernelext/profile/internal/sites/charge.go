@@ -1,6 +1,7 @@
 package sites
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -11,14 +12,39 @@ import (
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
+// usage is blocks that were allocated, and how much of them is alive.
+type usage struct {
+	blocks ladder.Blocks
+	inUse  report.Cost
+}
+
+func (u *usage) count(s heap.Sample) {
+	if u.blocks == nil {
+		u.blocks = ladder.Blocks{}
+	}
+	u.blocks.Add(s.Block, s.Cost)
+	u.inUse = u.inUse.Plus(s.InUse)
+}
+
+func (u *usage) join(other usage) {
+	if u.blocks == nil {
+		u.blocks = ladder.Blocks{}
+	}
+	u.blocks.Join(other.blocks)
+	u.inUse = u.inUse.Plus(other.inUse)
+}
+
 // spot is one instruction of the module that allocates, or that calls a library
-// which grows a slice for it. In generic code there is one for each element.
+// which allocates slices or strings. In generic code there is one for each element.
 type spot struct {
 	spotKey
+	usage
 	file    *sliceindex.File
 	write   *sliceindex.Write // nil if its line grows nothing
-	blocks  ladder.Blocks
-	callers map[*heap.Frame]ladder.Blocks
+	called  *heap.Frame       // in the library
+	callers map[*heap.Frame]*usage
+	// direct is set if the line allocates itself, or tells a slice or a writer to grow.
+	direct bool
 }
 
 type spotKey struct {
@@ -37,16 +63,16 @@ func (s *spot) place() report.Place { return report.Place{File: s.file.Rel, Line
 // charger charges each sample to a line of the module.
 type charger struct {
 	*matcher
-	index  *sliceindex.Index
-	spots  []*spot
-	byKey  map[spotKey]*spot
-	writes map[writeKey]*sliceindex.Write
-	vias   map[[3]*heap.Frame]report.Via
-	inside bool // some sample has a frame in the module
+	spots   []*spot
+	byKey   map[spotKey]*spot
+	writes  map[writeKey]*sliceindex.Write
+	vias    map[[3]*heap.Frame]report.Via
+	outside usage // slices and strings with no frame in the module
+	inside  bool  // some sample has one
 }
 
 func charge(p *heap.Profile, x *sliceindex.Index) *charger {
-	c := &charger{matcher: match(p, x), index: x, byKey: map[spotKey]*spot{},
+	c := &charger{matcher: match(p, x), byKey: map[spotKey]*spot{},
 		writes: map[writeKey]*sliceindex.Write{}, vias: map[[3]*heap.Frame]report.Via{}}
 	for _, s := range p.Samples {
 		c.add(s)
@@ -58,51 +84,71 @@ func (c *charger) add(s heap.Sample) {
 	stack := pastIterator(s.Stack)
 	i := slices.IndexFunc(stack, c.own)
 	if i < 0 {
+		if c.via(stack) != "" {
+			c.outside.count(s)
+		}
 		return
 	}
 	c.inside = true
-	key := spotKey{frame: stack[i], via: c.via(stack[:i])}
-	w := c.write(key, stack[max(i-1, 0)])
-	if key.via == "" || w == nil && key.via != report.Append && key.via != report.Slices && !writesToArgument(stack[i-1]) {
+	key, called := spotKey{frame: stack[i], via: c.via(stack[:i])}, stack[max(i-1, 0)]
+	if key.via == "" {
 		return
 	}
+	w := c.write(key, called)
+	direct := w != nil || i == 0 || key.via == report.Slices || key.via != report.Call && isNamed(called, "Grow")
 	if w != nil {
 		key.elem = c.instantiate(w.Elem(), stack[i:])
+	} else if i > 0 {
+		key.via = report.Call
+	} else if generic := c.files[key.frame.File].GenericElem(key.frame.Line); generic != nil {
+		key.elem = c.instantiate(generic, stack)
 	}
 	at := c.byKey[key]
 	if at == nil {
-		at = &spot{key, c.files[key.frame.File], w, ladder.Blocks{}, map[*heap.Frame]ladder.Blocks{}}
+		at = &spot{spotKey: key, file: c.files[key.frame.File], write: w, called: called, direct: direct, callers: map[*heap.Frame]*usage{}}
 		c.byKey[key], c.spots = at, append(c.spots, at)
 	}
-	at.blocks.Add(s.Block, s.Cost)
-	if w != nil {
-		caller := c.caller(stack[i:])
-		if at.callers[caller] == nil {
-			at.callers[caller] = ladder.Blocks{}
-		}
-		at.callers[caller].Add(s.Block, s.Cost)
+	caller := c.caller(stack[i:])
+	if at.count(s); at.callers[caller] == nil {
+		at.callers[caller] = &usage{}
 	}
+	at.callers[caller].count(s)
 }
 
 // write returns the call on a frame's line that grows in that way.
 func (c *charger) write(at spotKey, called *heap.Frame) *sliceindex.Write {
 	key := writeKey{at, called}
 	w, ok := c.writes[key]
-	if ok || key.via == "" {
+	if ok {
 		return w
 	}
 	f := c.files[key.frame.File]
 	for _, candidate := range slices.Backward(f.Writes[key.frame.Line]) {
-		named := strings.HasSuffix("."+called.Name(), "."+candidate.Callee())
-		if candidate.Via == key.via && (named || key.via == report.Append || w == nil && writesToArgument(called)) {
+		if candidate.Via == key.via && (key.via == report.Append || isNamed(called, candidate.Callee())) {
 			w = candidate
 		}
 	}
-	if w == nil && (key.via == report.Builder || key.via == report.Buffer) && writesToArgument(called) {
-		w = c.index.Unnamed(f, key.frame.Line, key.via)
+	if call := callOn(f, key.frame.Line, called); w == nil && call != nil && (key.via == report.Builder || key.via == report.Buffer) {
+		w = f.Behind(call.Expr.(*ast.CallExpr), key.via)
 	}
 	c.writes[key] = w
 	return w
+}
+
+func isNamed(f *heap.Frame, name string) bool { return strings.HasSuffix("."+f.Name(), "."+name) }
+
+// callOn returns the call on a line that goes to a frame, or nil if there is none.
+func callOn(f *sliceindex.File, line int, called *heap.Frame) (likeliest *sliceindex.Making) {
+	for _, m := range f.Makings(line) {
+		switch {
+		case m.Via != report.Call:
+		case isNamed(called, m.Callee()):
+			return m
+		case likeliest == nil || f.FuncCalled(m.Expr) == nil: // a function value may be any
+			likeliest = m
+		}
+	}
+	return likeliest
 }
 
 // caller returns the module's nearest frame in another function, or nil.

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
+	"github.com/slicelab/slicelab/sim"
 )
 
 // known is what the source tells of how a variable grows at the writes that were seen.
@@ -31,7 +33,9 @@ func known(v *sliceindex.Variable, seen []*sliceindex.Write) ladder.Known {
 	if k.Once {
 		k.Unread = ""
 	} else if v.Slides {
-		k.Unread = report.Slides
+		k.Doubt = report.Slides
+	} else if len(seen) > 0 && seen[0].Writer() && (len(v.Writes) == 0 || syntax.IsParam(v.Local)) {
+		k.Doubt = report.BehindWriter
 	}
 	return k
 }
@@ -55,8 +59,8 @@ func (s *Site) splitByCaller() {
 	if len(s.callers) < 2 {
 		return
 	}
-	for from, blocks := range s.callers {
-		s.Callers = append(s.Callers, report.Caller{Place: from.Place, Function: from.function, Cost: blocks.Total()})
+	for from, u := range s.callers {
+		s.Callers = append(s.Callers, report.Caller{Place: from.Place, Function: from.function, Cost: u.blocks.Total(), InUse: u.inUse})
 	}
 	slices.SortFunc(s.Callers, func(a, b report.Caller) int {
 		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), comparePlaces(a.Place, b.Place))
@@ -64,8 +68,9 @@ func (s *Site) splitByCaller() {
 	s.Callers = s.Callers[:min(len(s.Callers), maxCallers)]
 	var ended int64
 	for i, c := range s.Callers {
-		read := s.Read.Read(s.callers[caller{c.Place, c.Function}], s.Read.Known)
+		read := s.Read.Read(s.callers[caller{c.Place, c.Function}].blocks, s.Read.Known)
 		s.Callers[i].Ladder, s.Callers[i].ThrownAway = read.Ladder, read.ThrownAway(c.Bytes)
+		s.Callers[i].Advice = bestStart(read, c.Cost)
 		ended += read.Slices
 	}
 	crosses := slices.ContainsFunc(s.Callers, func(c report.Caller) bool { return c.Ladder.Unread == report.ManyStarts })
@@ -79,6 +84,21 @@ func (s *Site) unreadCallers() {
 	k := s.Read.Known
 	k.Unread = report.ManyStarts
 	for i, c := range s.Callers {
-		s.Callers[i].Ladder, s.Callers[i].ThrownAway = s.Read.Read(s.callers[caller{c.Place, c.Function}], k).Ladder, 0
+		s.Callers[i].Ladder, s.Callers[i].ThrownAway = s.Read.Read(s.callers[caller{c.Place, c.Function}].blocks, k).Ladder, 0
+		s.Callers[i].Advice = nil
 	}
+}
+
+// bestStart returns the capacity that one caller should give its slices, if that saves a tenth.
+func bestStart(l ladder.Ladder, measured report.Cost) (best *report.Advice) {
+	if l.Unread != "" || !l.FromEmpty() && !l.Hidden() {
+		return nil
+	}
+	least := l.Above(0).Bytes * 9 / 10
+	for _, r := range l.Rungs {
+		if c := l.StartingAt(r.Cap, l.Climbers()); c.Bytes < least {
+			least, best = c.Bytes, &report.Advice{Source: sim.Simulated, Action: report.StartAt, Cap: r.Cap, Before: measured, Predicted: c, Saves: l.Above(0).Minus(c)}
+		}
+	}
+	return best
 }

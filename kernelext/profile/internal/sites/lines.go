@@ -18,6 +18,9 @@ func Charge(p *heap.Profile, x *sliceindex.Index) Lines { return charge(p, x).li
 func (c *charger) lines() Lines {
 	lines := Lines{}
 	for _, s := range c.spots {
+		if !s.direct {
+			continue
+		}
 		if lines[s.place()] == nil {
 			lines[s.place()] = ladder.Blocks{}
 		}

@@ -25,8 +25,8 @@ func (s *spot) copyOf() string {
 	return name
 }
 
-// growing returns the spots that grow a slice. The profile hides the runtime's
-// frames, so in `append(x, &T{})` only their blocks tell the append from the T.
+// growing returns the spots that grow a slice. A saved profile hides the runtime's
+// frames, so there, in `append(x, &T{})` only their blocks tell the append from the T.
 func (c *charger) growing(t sim.Target) (spots []*spot) {
 	copies := map[string][]*spot{}
 	for _, s := range c.spots {
@@ -53,7 +53,12 @@ type instruction struct {
 func sift(rivals []*spot, t sim.Target) (kept []*spot) {
 	first := rivals[0]
 	others, rules := first.file.Others(first.frame.Line), first.rules(t)
-	if first.via != report.Append || !others.Any() {
+	switch {
+	case first.via != report.Append:
+		return rivals
+	case first.frame.Maker != "":
+		return slices.DeleteFunc(slices.Clone(rivals), func(s *spot) bool { return madeBy(s.frame.Maker) != report.Append })
+	case !others.Any():
 		return rivals
 	}
 	all := instructions(rivals, rules)

@@ -1,5 +1,5 @@
-// Package sites joins a heap profile with the source: it charges growth to the
-// module's lines, and gathers the lines that grow one variable into a site.
+// Package sites joins a heap profile with the source: it charges slices and strings
+// to the module's lines, and gathers the those that grow one variable into a site.
 package sites
 
 import (
@@ -24,7 +24,9 @@ var ErrForeign = errors.New("no function of these packages is in the profile")
 type Reading struct {
 	Target  sim.Target
 	Total   report.Cost
-	Sites   []*Site // the most bytes first
+	Sites   []*Site // those that grow a slice, the most bytes first
+	Made    []*Site // the others, likewise
+	Kinds   []report.Kind
 	Notices []report.Notice
 	Lines   Lines
 }
@@ -36,9 +38,11 @@ type Site struct {
 	Seen    []*sliceindex.Write // those that allocated, the most first
 	ByWrite map[*sliceindex.Write]ladder.Blocks
 	Read    ladder.Ladder
+	// Making is set, in place of Var and its writes, if the site grows nothing.
+	Making *sliceindex.Making
 
-	blocks  ladder.Blocks
-	callers map[caller]ladder.Blocks
+	usage
+	callers map[caller]*usage
 }
 
 type caller struct {
@@ -58,6 +62,9 @@ const (
 
 // Read finds a profile's sites.
 func Read(p *heap.Profile, x *sliceindex.Index, t sim.Target, trust Trust) (*Reading, error) {
+	if trust != Certain {
+		undoLineDirectives(p, x)
+	}
 	c := charge(p, x)
 	r := &Reading{Target: t, Total: p.Total(), Lines: c.lines()}
 	if trust == Certain {
@@ -71,7 +78,10 @@ func Read(p *heap.Profile, x *sliceindex.Index, t sim.Target, trust Trust) (*Rea
 	if r.Notices = c.notices(); trust != Certain {
 		r.doubt(c.likeliest(named(p, t)), trust)
 	}
-	r.gather(c, p.Rate)
+	growing := c.growing(r.Target)
+	r.gather(c, growing, p.Rate)
+	r.gatherMade(c, growing, p.Rate)
+	r.split(c, p)
 	return r, nil
 }
 
@@ -85,22 +95,26 @@ func (r *Reading) doubt(likely sim.Target, trust Trust) {
 	}
 }
 
-func (r *Reading) gather(c *charger, rate int64) {
+func (r *Reading) gather(c *charger, growing []*spot, rate int64) {
 	type key struct {
 		v    *sliceindex.Variable
 		elem sim.Elem
 	}
 	found := map[key]*Site{}
-	for _, at := range c.growing(r.Target) {
+	for _, at := range growing {
 		rules := at.rules(r.Target)
 		k := key{at.write.Var, sim.Elem{Size: rules.Elem.Size, Pointers: rules.Elem.Pointers}}
 		if found[k] == nil {
-			found[k] = &Site{Var: k.v, ByWrite: map[*sliceindex.Write]ladder.Blocks{}, blocks: ladder.Blocks{}, callers: map[caller]ladder.Blocks{}}
+			found[k] = &Site{Var: k.v, ByWrite: map[*sliceindex.Write]ladder.Blocks{}}
 			found[k].Elem = rules.Elem
 			r.Sites = append(r.Sites, found[k])
 		}
 		found[k].Elem.Name = min(found[k].Elem.Name, rules.Elem.Name) // whatever order the samples are in
 		found[k].add(at, c)
+		if found[k].ByWrite[at.write] == nil {
+			found[k].ByWrite[at.write] = ladder.Blocks{}
+		}
+		found[k].ByWrite[at.write].Join(at.blocks)
 	}
 	grown := map[report.Place]report.Cost{}
 	for _, s := range r.Sites {
@@ -114,68 +128,66 @@ func (r *Reading) gather(c *charger, rate int64) {
 			s.Lines[i].Other = r.Lines[l.Place].Total().Minus(grown[l.Place])
 		}
 	}
-	slices.SortFunc(r.Sites, func(a, b *Site) int {
-		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), comparePlaces(a.Place, b.Place), cmp.Compare(a.Elem.Name, b.Elem.Name))
-	})
+	slices.SortFunc(r.Sites, mostBytesFirst)
+}
+
+func mostBytesFirst(a, b *Site) int {
+	return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), comparePlaces(a.Place, b.Place), cmp.Compare(a.Elem.Name, b.Elem.Name), cmp.Compare(a.Variable, b.Variable), cmp.Compare(a.Via, b.Via))
 }
 
 func comparePlaces(a, b report.Place) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) }
 
 func (s *Site) add(at *spot, c *charger) {
-	s.blocks.Join(at.blocks)
-	if s.ByWrite[at.write] == nil {
-		s.ByWrite[at.write] = ladder.Blocks{}
+	if s.join(at.usage); s.callers == nil {
+		s.callers = map[caller]*usage{}
 	}
-	s.ByWrite[at.write].Join(at.blocks)
-	for frame, blocks := range at.callers {
+	for frame, u := range at.callers {
 		var from caller
 		if frame != nil {
-			from = callerAt(c.files[frame.File], frame.Line)
+			f := c.files[frame.File]
+			from = caller{report.Place{File: f.Rel, Line: frame.Line}, f.FunctionName(frame.Line)}
 		}
 		if s.callers[from] == nil {
-			s.callers[from] = ladder.Blocks{}
+			s.callers[from] = &usage{}
 		}
-		s.callers[from].Join(blocks)
+		s.callers[from].join(*u)
 	}
 }
 
-func callerAt(f *sliceindex.File, line int) caller {
-	return caller{report.Place{File: f.Rel, Line: line}, functionAt(f, line)}
-}
-
-func functionAt(f *sliceindex.File, line int) string {
-	fn := f.Function(line)
-	switch {
-	case fn == nil:
-		return "init"
-	case fn.Recv == nil || len(fn.Recv.List) == 0:
-		return fn.Name.Name
-	}
-	receiver, _, _ := strings.Cut(strings.TrimPrefix(types.ExprString(fn.Recv.List[0].Type), "*"), "[")
-	return receiver + "." + fn.Name.Name
-}
+// Blocks returns the site's cost by size of block.
+func (s *Site) Blocks() ladder.Blocks { return s.blocks }
 
 const linesAround = 4
+
+// locate fills in what every site has.
+func (s *Site) locate(f *sliceindex.File, line int, total report.Cost, rate int64) {
+	s.Place, s.Function = report.Place{File: f.Rel, Line: line}, f.FunctionName(line)
+	s.Cost, s.InUse = s.blocks.Total(), s.inUse
+	s.Share = float64(s.Bytes) / float64(total.Bytes)
+	s.Excerpt.First = max(line-linesAround, 1)
+	s.Excerpt.Lines = f.Lines(s.Excerpt.First, line+linesAround)
+	if rate > 1 {
+		s.Sampled = s.blocks.Sampled(rate)
+	}
+}
+
+func codeOn(f *sliceindex.File, line int) string {
+	return strings.TrimSpace(strings.Join(f.Lines(line, line), ""))
+}
 
 func (s *Site) describe(r *Reading, rate int64) {
 	s.Seen = slices.SortedFunc(maps.Keys(s.ByWrite), func(a, b *sliceindex.Write) int {
 		return cmp.Or(cmp.Compare(s.ByWrite[b].Total().Bytes, s.ByWrite[a].Total().Bytes), comparePlaces(a.Place(), b.Place()))
 	})
 	w := s.Seen[0]
-	s.Place, s.Cost, s.Via, s.Variable = w.Place(), s.blocks.Total(), w.Via, types.ExprString(w.Target)
-	s.Function, s.Share = functionAt(w.File, s.Line), float64(s.Bytes)/float64(r.Total.Bytes)
-	s.Excerpt.First = max(s.Line-linesAround, 1)
-	s.Excerpt.Lines = w.File.Lines(s.Excerpt.First, s.Line+linesAround)
+	s.Via, s.Variable = w.Via, types.ExprString(w.Target)
+	s.locate(w.File, w.Place().Line, r.Total, rate)
 	for _, w := range s.Seen {
 		if i := slices.IndexFunc(s.Lines, func(l report.Line) bool { return l.Place == w.Place() }); i >= 0 {
 			s.Lines[i].Cost = s.Lines[i].Plus(s.ByWrite[w].Total())
 			continue
 		}
-		code := strings.Join(w.File.Lines(w.Place().Line, w.Place().Line), "")
-		s.Lines = append(s.Lines, report.Line{Place: w.Place(), Cost: s.ByWrite[w].Total(), Code: strings.TrimSpace(code)})
-	}
-	if rate > 1 {
-		s.Sampled = s.blocks.Sampled(rate)
+		s.Lines = append(s.Lines, report.Line{Place: w.Place(), Cost: s.ByWrite[w].Total(), Code: codeOn(w.File, w.Place().Line)})
 	}
 	s.Read.Rules, s.Read.Known = ladder.Rules{Target: r.Target, Elem: s.Elem, Via: s.Via}, known(s.Var, s.Seen)
 	if s.Read.Known.Rate = rate; s.Elem.Size == 0 {

@@ -19,7 +19,7 @@ func pastIterator(stack []*heap.Frame) []*heap.Frame {
 	return stack
 }
 
-// via tells what grew from the frames below the module's, or is "" if nothing did.
+// via tells what allocated from the frames below the module's, or is "" if that was no slice or string.
 func (c *charger) via(library []*heap.Frame) report.Via {
 	if len(library) == 0 {
 		return report.Append
@@ -50,12 +50,49 @@ func classify(leaf, second, called *heap.Frame) report.Via {
 		leaf.Package() == called.Package() && strings.Contains(strings.ToLower(leaf.Name()), "append"):
 		return report.Library
 	}
+	if isSliceOrString(leaf) {
+		return report.Call
+	}
 	return ""
 }
 
-// writesToArgument tells a call that fills its caller's writer from one, such
-// as strings.Join, that has a builder of its own.
-func writesToArgument(called *heap.Frame) bool {
-	return slices.ContainsFunc([]string{"strings.(*Builder).", "bytes.(*Buffer).", "fmt.Fprint", "io.WriteString", "io.Copy"},
-		func(prefix string) bool { return strings.HasPrefix(called.Function, prefix) })
+// madeBy returns what a function of the runtime allocates for, or "" if it may be
+// anything: a slice literal is allocated as a struct is.
+func madeBy(maker string) report.Via {
+	is := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(maker, prefix) })
+	}
+	switch {
+	case is("growslice"):
+		return report.Append
+	case is("makeslice"):
+		return report.Make
+	case is("concat"):
+		return report.Concat
+	case is("slicebytetostring", "slicerunetostring", "stringtoslice", "intstring"):
+		return report.Conversion
+	case is("moveSlice"):
+		return report.Moved
+	case maker == "" || is("newobject", "mallocgc"):
+		return ""
+	}
+	return report.NotSlices
+}
+
+// textPackages allocate slices and strings, and next to nothing else but in their constructors.
+var textPackages = strings.Fields(`bufio bytes encoding/base32 encoding/base64 encoding/hex fmt internal/strconv internal/stringslite
+	io path path/filepath slices strconv strings unicode/utf16 unicode/utf8`)
+
+// isSliceOrString tells what a library's innermost frame allocates. For a saved profile it goes by the package.
+func isSliceOrString(leaf *heap.Frame) bool {
+	switch leaf.Function {
+	case "internal/bytealg.MakeNoZero", "reflect.unsafe_NewArray", "reflect.growslice", "os.readFileContents", "os.ReadFile":
+		return true
+	case "bufio.NewReaderSize", "bufio.NewWriterSize":
+		return leaf.Maker == "" || madeBy(leaf.Maker) == report.Make
+	}
+	if via := madeBy(leaf.Maker); leaf.Maker != "" {
+		return via != "" && via != report.NotSlices
+	}
+	return slices.Contains(textPackages, leaf.Package()) && !strings.HasPrefix(leaf.Name(), "New")
 }

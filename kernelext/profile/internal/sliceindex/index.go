@@ -26,19 +26,21 @@ type Index struct {
 // File is a source file and its writes.
 type File struct {
 	*syntax.File
-	Edit edit.File
+	index *Index
+	Edit  edit.File
 	// Rel is its path in its own module, which may be a dependency or the standard library.
-	Rel    string
-	Writes map[int][]*Write // by line
-	lines  map[int][]ast.Node
-	names  map[ast.Node]map[string]ast.Node // those given out in each function, and what for
+	Rel     string
+	Writes  map[int][]*Write // by line
+	lines   map[int][]ast.Node
+	makings map[int][]*Making
+	names   map[ast.Node]map[string]ast.Node // those given out in each function, and what for
 }
 
 // New indexes the files.
 func New(files []*load.File) *Index {
 	x := &Index{variables: map[string]*Variable{}, results: map[ast.Node]*Variable{}}
 	for _, loaded := range files {
-		f := &File{File: syntax.New(loaded), Edit: edit.In(loaded), Rel: relative(loaded), Writes: map[int][]*Write{}, names: map[ast.Node]map[string]ast.Node{}}
+		f := &File{index: x, makings: map[int][]*Making{}, File: syntax.New(loaded), Edit: edit.In(loaded), Rel: relative(loaded), Writes: map[int][]*Write{}, names: map[ast.Node]map[string]ast.Node{}}
 		x.Files = append(x.Files, f)
 		for c := range f.Cursor(f.Syntax).Preorder() {
 			x.visit(f, c.Node())

@@ -17,6 +17,14 @@ func (f *File) Function(line int) *ast.FuncDecl {
 	return fn
 }
 
+// FunctionName returns the name of the declaration that holds a line, as "Type.Name", or "init".
+func (f *File) FunctionName(line int) string {
+	if fn := f.Function(line); fn != nil {
+		return f.FullName(fn)
+	}
+	return "init"
+}
+
 // Lines returns the text of some lines, as far as the file has them.
 func (f *File) Lines(first, last int) []string {
 	table := f.Fset.File(f.Syntax.FileStart)

@@ -4,8 +4,10 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"unicode/utf8"
 
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -75,19 +77,19 @@ func writerOf(t types.Type) report.Via {
 	return ""
 }
 
-// Unnamed returns a write for growth that a line reaches through an interface.
-func (x *Index) Unnamed(f *File, line int, via report.Via) *Write {
-	for _, n := range f.on(line) {
-		if call, ok := n.(*ast.CallExpr); ok {
-			w := &Write{File: f, Call: call, Via: via, Unsized: true, Target: call}
-			if method, ok := call.Fun.(*ast.SelectorExpr); ok && f.key(method.X) != "" {
-				w.Target = method.X
-			} else if len(call.Args) > 0 {
-				w.Target = call.Args[0]
+// Behind returns a write for growth that a call reaches through an io.Writer, or nil if it is given none.
+func (f *File) Behind(call *ast.CallExpr, via report.Via) *Write {
+	candidates := slices.Clone(call.Args)
+	if method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && f.Info.Selections[method] != nil {
+		candidates = slices.Insert(candidates, 0, method.X)
+	}
+	for _, e := range candidates {
+		if t := f.Info.TypeOf(e); t != nil {
+			if write, _, _ := types.LookupFieldOrMethod(t, true, nil, "Write"); syntax.Is[*types.Func](write) {
+				w := &Write{File: f, Call: call, Via: via, Unsized: true, Target: e, Var: f.index.variable(f, e)}
+				w.Var.Managed = true
+				return w
 			}
-			w.Var = x.variable(f, w.Target)
-			w.Var.Managed = true
-			return w
 		}
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 )
 
@@ -22,6 +23,14 @@ const (
 
 // Note returns a call that notes the value of an int expression, and gives 0.
 func Note(counter int, n string) string { return fmt.Sprintf("slicelabNote(%d, %s)", counter, n) }
+
+// Number returns what goes around an integer to note it.
+func Number(counter int) (before, after string) {
+	return fmt.Sprintf("slicelabNumber(%d, int(", counter), "))"
+}
+
+// Text is [Number] for the length of a string.
+func Text(counter int) (before, after string) { return fmt.Sprintf("slicelabText(%d, ", counter), ")" }
 
 // Crossing returns a call that notes each of some rising marks that a length
 // passes when elements are added, as mark*Tags + tag.
@@ -52,6 +61,13 @@ func slicelabNote(counter, n int) int {
 	return 0
 }
 
+func slicelabNumber(counter, n int) int { return n + slicelabNote(counter, n) }
+
+func slicelabText(counter int, s string) string {
+	slicelabNote(counter, len(s))
+	return s
+}
+
 func slicelabCross(counter, tag, length, added int, marks ...int) {
 	for _, mark := range marks {
 		if mark >= length+added {
@@ -65,19 +81,17 @@ func slicelabCross(counter, tag, length, added int, marks ...int) {
 `
 )
 
-// Overlay returns the edited files. One in each package gets the functions that they call.
-func Overlay(edits []edit.Edit) map[string][]byte {
+// WithHooks returns the edits, and for each of their packages the functions that they call.
+func WithHooks(edits []edit.Edit) []edit.Edit {
 	var cases strings.Builder
 	for digit := range 16 {
 		fmt.Fprintf(&cases, "\tcase %d: return slicelabNext(n >> 4)\n", digit)
 	}
-	files, hooked := edit.InPlace(edits...), map[string]bool{}
-	for _, e := range edits {
-		if dir := filepath.Dir(e.File.Path); !hooked[dir] {
-			hooked[dir], files[e.File.Path] = true, fmt.Appendf(files[e.File.Path], hook, cases.String(), Counters, Tags)
-		}
+	for _, inPackage := range xslices.GroupBy(edits, func(e edit.Edit) string { return filepath.Dir(e.File.Path) }) {
+		f := edit.In(inPackage[0].File)
+		edits = append(edits, f.Insert(f.Syntax.FileEnd, fmt.Sprintf(hook, cases.String(), Counters, Tags)))
 	}
-	return files
+	return edits
 }
 
 // Noted is a number that one stack noted some times.
@@ -87,7 +101,7 @@ type Noted struct {
 	Stack    []*heap.Frame // from the line that noted it
 }
 
-// Read returns what a run of the [Overlay] noted.
+// Read returns what a run [WithHooks] noted.
 func Read(p *heap.Profile) (all []Noted) {
 	for _, s := range p.Samples {
 		if !strings.HasSuffix(s.Stack[0].Function, ".slicelabNext") || s.Block > 16 {

@@ -35,7 +35,7 @@ func (w *Workload) Dependents(ctx context.Context, changed []string) ([]string, 
 	patterns = slices.DeleteFunc(patterns, func(p string) bool { return p == load.LooseFiles })
 	out, err := o.Command(ctx, "list", append([]string{"-e", "-test", "-f={{.ImportPath}}{{range .Deps}},{{.}}{{end}}\t{{.Dir}}"}, patterns...)...).Output()
 	var dependents []string
-	w.RemoveCopy() // the next copy takes in their folders
+	w.Clean() // the next copy takes in their folders
 	w.folders = map[string]string{}
 	for line := range strings.Lines(string(out)) {
 		line, dir, _ := strings.Cut(strings.TrimSpace(line), "\t")
@@ -86,12 +86,10 @@ func (w *Workload) inEach(ctx context.Context, files map[string][]byte, packages
 	if len(packages) == 0 {
 		return nil
 	}
-	o, err := w.overlay(files, true)
-	if err != nil {
-		return err
+	b, err := w.version(files, true)
+	if err == nil {
+		err = b.buildTests(ctx, packages)
 	}
-	defer o.Close()
-	binaries, err := o.BuildTests(ctx, packages...)
 	if err != nil {
 		return err
 	}
@@ -100,7 +98,7 @@ func (w *Workload) inEach(ctx context.Context, files map[string][]byte, packages
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range packages {
 		group.Go(func() error {
-			return use(ctx, i, run.Program{Binary: binaries[path], Args: slices.Clip(args), Dir: w.folders[path], Copy: w.copy, Limits: w.limits()})
+			return use(ctx, i, run.Program{Binary: b.binaries[path], Args: slices.Clip(args), Dir: w.folders[path], Copy: w.copy, Limits: w.limits()})
 		})
 	}
 	return group.Wait()

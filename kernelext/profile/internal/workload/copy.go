@@ -25,9 +25,15 @@ func (w *Workload) overlay(files map[string][]byte, inCopy bool) (_ *load.Overla
 	return w.Module.OverlayAt(w.copy.Prefix, files)
 }
 
-// RemoveCopy removes the copy of the user's tree, if one was made.
-func (w *Workload) RemoveCopy() {
-	if w != nil && w.copy != nil {
+// Clean removes what was built, and the copy of the user's tree.
+func (w *Workload) Clean() {
+	if w == nil {
+		return
+	}
+	for _, b := range w.versions {
+		b.Close()
+	}
+	if w.versions = nil; w.copy != nil {
 		w.reached = w.Reached()
 		w.copy.Close()
 		w.copy = nil

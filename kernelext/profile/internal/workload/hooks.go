@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"go/ast"
-	"go/parser"
 	"go/scanner"
 	"go/token"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,13 +23,14 @@ const (
 	collectorEnv = "SLICELAB_COLLECTOR_LIST"
 )
 
-// profilingEnv tells the hook where to save, and makes a program count from its start.
+// profilingEnv tells the hook where to save. It has a program or tests count from
+// their start, with their packages' initialisers, and benchmarks not until the hook says.
 func (w *Workload) profilingEnv(profile, collector string) []string {
-	env := []string{collectorEnv + "=" + collector}
-	if w.Kind == report.Program {
-		env = append(env, profileEnv+"="+profile, "GODEBUG="+os.Getenv("GODEBUG")+",memprofilerate=1")
+	rate := "1"
+	if w.Kind == report.Benchmarks {
+		rate = "0"
 	}
-	return env
+	return []string{collectorEnv + "=" + collector, profileEnv + "=" + profile, "GODEBUG=" + os.Getenv("GODEBUG") + ",memprofilerate=" + rate}
 }
 
 // The hook's package. What a test links imports no more than package testing does, or there could be a cycle.
@@ -63,8 +62,8 @@ func Save(code int) int {
 	return code
 }
 `
-	// The collector's own blocks are charged to whichever line sets it to work. A
-	// profile hides the frames that tell them apart, but the runtime's records have them.
+	// A profile hides the runtime's frames, but the runtime's records have them. They
+	// tell what made each block, and which blocks are the collector's own.
 	collectorLister = `package slicelabheap
 
 import (
@@ -74,6 +73,13 @@ import (
 	"strings"
 )
 
+// The program's children need not count.
+func init() {
+	if setting := os.Getenv("GODEBUG"); strings.Contains(setting, ",memprofilerate=") {
+		os.Setenv("GODEBUG", setting[:strings.LastIndex(setting, ",memprofilerate=")])
+	}
+}
+
 func listCollector() {
 	runtime.MemProfileRate = 0
 	var records []runtime.MemProfileRecord
@@ -82,14 +88,18 @@ func listCollector() {
 		records = make([]runtime.MemProfileRecord, n+100)
 	}
 	var list strings.Builder
+	listed := map[uintptr]bool{}
 	for _, r := range records[:n] {
-		frames, collecting := runtime.CallersFrames(r.Stack()), false
+		frames, collecting, maker := runtime.CallersFrames(r.Stack()), false, ""
 		f, _ := frames.Next()
 		for ; strings.HasPrefix(f.Function, "runtime.") || strings.HasPrefix(f.Function, "internal/runtime/"); f, _ = frames.Next() {
-			collecting = collecting || strings.HasPrefix(f.Function, "runtime.gc")
+			collecting, maker = collecting || strings.HasPrefix(f.Function, "runtime.gc"), f.Function
 		}
 		if collecting && f.PC != 0 {
 			fmt.Fprintln(&list, f.PC, r.AllocObjects, r.AllocBytes)
+		} else if !listed[f.PC] && maker != "" {
+			listed[f.PC] = true
+			fmt.Fprintln(&list, f.PC, maker)
 		}
 	}
 	os.WriteFile(os.Getenv("` + collectorEnv + `"), []byte(list.String()), 0600)
@@ -106,38 +116,24 @@ func TestMain(m *slicelabtesting.M) { slicelabheap.Save(m.Run()) }
 `
 )
 
-// profiling returns a version of the module that calls the hook as it ends: when
-// main or TestMain returns, or the module calls os.Exit.
-func (w *Workload) profiling(files map[string][]byte) map[string][]byte {
+// profiling returns a version of the module with some edits, which calls the hook
+// as it ends: when main or TestMain returns, or the module calls os.Exit.
+func (w *Workload) profiling(edits []edit.Edit) map[string][]byte {
 	path, dir := w.Module.NewPackage("slicelabheap")
-	edited := map[string][]byte{filepath.Join(dir, "collector.go"): []byte(collectorLister)}
-	testing := w.Kind != report.Program
-	if !testing {
-		edited[filepath.Join(dir, "save.go")] = []byte(saverOfPrograms)
-	} else {
-		edited[filepath.Join(dir, "save.go")] = []byte(saverOfTests)
-		for _, p := range w.packages {
-			if !w.mayHaveTestMain(p) {
-				edited[filepath.Join(p.Dir, "slicelab_main_test.go")] = fmt.Appendf(nil, testMain, p.Name, path)
-			}
+	edits = slices.Clone(edits)
+	for _, f := range w.Module.Files {
+		var hooks []edit.Edit
+		if f.IsTest() == (w.Kind != report.Program) {
+			hooks = exits(f)
+		}
+		if w.Kind == report.Benchmarks && f.Package.Imports["testing"] != nil {
+			hooks = append(hooks, timers(f)...)
+		}
+		if len(hooks) > 0 {
+			edits = slices.Concat(hooks, edits, []edit.Edit{edit.In(f).Import("slicelabheap", path)})
 		}
 	}
-	maps.Copy(edited, files)
-	for _, original := range w.Module.Files {
-		f := *original
-		if f.IsTest() != testing {
-			continue
-		}
-		if text, ok := files[f.Path]; ok {
-			f.Source, f.Fset = text, token.NewFileSet()
-			if f.Syntax, _ = parser.ParseFile(f.Fset, f.Path, text, parser.SkipObjectResolution); f.Syntax == nil {
-				continue
-			}
-		}
-		if edits := exits(&f); len(edits) > 0 {
-			edited[f.Path] = edit.Apply(f.Source, append(edits, edit.In(&f).Import("slicelabheap", path)))
-		}
-	}
+	edited := edit.InPlace(edits...)
 	for _, f := range w.Module.Files {
 		text, ok := edited[f.Path]
 		if !ok {
@@ -145,6 +141,20 @@ func (w *Workload) profiling(files map[string][]byte) map[string][]byte {
 		}
 		if plain := withoutLineDirectives(text, f.Source); plain != nil {
 			edited[f.Path] = plain
+		}
+	}
+	edited[filepath.Join(dir, "collector.go")] = []byte(collectorLister)
+	if w.Kind == report.Program {
+		edited[filepath.Join(dir, "save.go")] = []byte(saverOfPrograms)
+		return edited
+	}
+	edited[filepath.Join(dir, "save.go")] = []byte(saverOfTests)
+	if w.Kind == report.Benchmarks {
+		edited[filepath.Join(dir, "timers.go")] = []byte(timerHook)
+	}
+	for _, p := range w.packages {
+		if !w.mayHaveTestMain(p) {
+			edited[filepath.Join(p.Dir, "slicelab_main_test.go")] = fmt.Appendf(nil, testMain, p.Name, path)
 		}
 	}
 	return edited

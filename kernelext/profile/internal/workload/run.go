@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/run"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
@@ -28,19 +28,23 @@ type Run struct {
 	Failure error
 }
 
-// Profile runs a version of the module and counts every allocation. With nil it is
-// the module as written, which runs in the user's tree. Any other runs in a copy.
-func (w *Workload) Profile(ctx context.Context, files map[string][]byte) (Run, error) {
-	b, err := w.build(ctx, w.profiling(files), files != nil)
+// Profile runs the module with some edits, and counts every allocation. With nil
+// it runs in the user's tree, and with any other list in a copy.
+func (w *Workload) Profile(ctx context.Context, edits []edit.Edit) (Run, error) {
+	b, err := w.build(ctx, w.profiling(edits), edits != nil)
 	if err != nil {
 		return Run{}, err
 	}
-	defer b.Close()
 	all, ran := Run{Profile: &heap.Profile{Rate: 1}}, false
 	for i, p := range w.packages {
 		saved, collector := filepath.Join(b.Dir, fmt.Sprint("heap", i)), filepath.Join(b.Dir, fmt.Sprint("collector", i))
+		_, _ = os.Remove(saved), os.Remove(collector) // those of an earlier run, if any
 		w.Step(p.PkgPath)
-		out, err := b.run(ctx, p, []string{"-test.memprofilerate=1", "-test.memprofile=" + saved}, w.profilingEnv(saved, collector)...)
+		env := w.profilingEnv(saved, collector)
+		if w.Kind == report.Benchmarks {
+			env = append(env, b.rehearse(ctx, p, env))
+		}
+		out, err := b.run(ctx, p, []string{"-test.memprofile=" + saved}, env...)
 		if ctx.Err() != nil {
 			return Run{}, context.Cause(ctx)
 		}
@@ -54,7 +58,8 @@ func (w *Workload) Profile(ctx context.Context, files map[string][]byte) (Run, e
 			for _, frame := range part.Frames {
 				frame.File = b.in.Original(frame.File)
 			}
-			part.Disown(string(list))
+			part.Annotate(string(list))
+			part.Samples = slices.DeleteFunc(part.Samples, w.isNoWork)
 			all.Add(part)
 		}
 		all.Output, all.Failure = out, cmp.Or(all.Failure, err)
@@ -63,6 +68,26 @@ func (w *Workload) Profile(ctx context.Context, files map[string][]byte) (Run, e
 		all.Failure = cmp.Or(all.Failure, w.nothingRan())
 	}
 	return all, nil
+}
+
+// isNoWork tells the hook's own allocations, and any that a benchmark's program sampled as it started.
+func (w *Workload) isNoWork(s heap.Sample) bool {
+	return strings.HasSuffix(s.Stack[0].Package(), "slicelabheap") ||
+		w.Kind == report.Benchmarks && slices.ContainsFunc(s.Stack, func(f *heap.Frame) bool { return f.Function == "runtime.doInit" })
+}
+
+// rehearse runs a package's benchmarks for the [timerHook], the first time. It
+// returns the setting that hands the outcome to a run.
+func (b *built) rehearse(ctx context.Context, p *packages.Package, env []string) string {
+	file := filepath.Join(b.Dir, "rehearsal")
+	setting := rehearsalEnv + "=" + file
+	if _, known := b.rehearsals[p.PkgPath]; !known {
+		_ = os.Remove(file)                                                     // another package's
+		_, _ = b.run(ctx, p, []string{"-test.run=^$"}, append(env, setting)...) // the real run will fail too, and say why
+		b.rehearsals[p.PkgPath], _ = os.ReadFile(file)                          // there is none without benchmarks
+	}
+	_ = os.WriteFile(file, b.rehearsals[p.PkgPath], 0o600) // its folder has just been made
+	return setting
 }
 
 var benchmarked = regexp.MustCompile(`(?m)^(Benchmark|pkg: )`)
@@ -84,44 +109,6 @@ func (w *Workload) nothingRan() error {
 	return fmt.Errorf("%s has no tests: add -- -bench=. to run its benchmarks", names(w.packages))
 }
 
-// built is a version of the module, ready to run.
-type built struct {
-	*load.Overlay
-	*Workload
-	binaries map[string]string
-	in       *run.Copy // nil for the user's tree
-}
-
-func (w *Workload) build(ctx context.Context, files map[string][]byte, inCopy bool) (*built, error) {
-	o, err := w.overlay(files, inCopy)
-	if err != nil {
-		return nil, err
-	}
-	b := &built{Overlay: o, Workload: w, binaries: map[string]string{}}
-	if inCopy {
-		b.in = w.copy
-	}
-	switch {
-	case w.Kind != report.Program:
-		b.binaries, err = o.BuildTests(ctx, w.Packages...)
-	case w.Packages[0] == load.LooseFiles:
-		b.binaries[w.Packages[0]], err = o.Build(ctx, looseFiles(w.packages[0], files)...)
-	default:
-		b.binaries[w.Packages[0]], err = o.Build(ctx, w.Packages[0])
-	}
-	if err != nil {
-		o.Close()
-		return nil, err
-	}
-	return b, nil
-}
-
-// looseFiles lists a program that was named by its files, with those that an overlay adds.
-func looseFiles(p *packages.Package, files map[string][]byte) []string {
-	added := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(path string) bool { return filepath.Dir(path) != filepath.Dir(p.GoFiles[0]) })
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.GoFiles, added))))
-}
-
 // writesFile are the flags that have a test binary write a file of the user's choice.
 var writesFile = []string{"cpuprofile", "trace", "blockprofile", "mutexprofile"}
 
@@ -137,12 +124,12 @@ func (w *Workload) limits() run.Limits { return run.Limits{Time: w.Timeout} }
 
 // run returns what a test binary printed, or a program's standard output.
 func (b *built) run(ctx context.Context, p *packages.Package, testFlags []string, env ...string) (string, error) {
-	program := run.Program{Binary: b.binaries[p.PkgPath], Args: b.Args, Dir: b.folder(p), Copy: b.in, Env: env, Input: b.Input, Limits: b.limits()}
+	program := run.Program{Binary: b.binaries[programKey], Args: b.Args, Dir: b.folder(p), Copy: b.in, Env: env, Input: b.Input, Limits: b.limits()}
 	if flags := b.flags; b.Kind != report.Program {
 		if b.in != nil {
 			flags = flags.Without(writesFile...)
 		}
-		program.Args = slices.Concat([]string{"-test.paniconexit0"}, flags.Binary, testFlags, flags.Custom)
+		program.Binary, program.Args = b.binaries[p.PkgPath], slices.Concat([]string{"-test.paniconexit0"}, flags.Binary, testFlags, flags.Custom)
 	}
 	r, err := program.Run(ctx)
 	out := b.in.Original(r.Stdout)

@@ -23,7 +23,6 @@ func (w *Workload) Time(ctx context.Context, patched map[string][]byte, rounds i
 		if err != nil {
 			return nil, err
 		}
-		defer b.Close()
 		versions[i] = b
 	}
 	c := clock{seconds: map[string]*[2][]float64{}}

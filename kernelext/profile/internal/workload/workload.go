@@ -32,9 +32,11 @@ type Workload struct {
 	// Timeout limits each run, unless it is 0.
 	Timeout time.Duration
 
-	copy    *run.Copy         // of the user's tree, once altered code has had to run
-	folders map[string]string // of the packages that [Workload.Dependents] found
-	reached []string          // in earlier copies
+	copy       *run.Copy         // of the user's tree, once altered code has had to run
+	folders    map[string]string // of the packages that [Workload.Dependents] found
+	versions   []*built          // the last used last
+	rehearsals map[string][]byte // by package
+	reached    []string          // in earlier copies
 }
 
 // Tests returns the tests of the module's packages, or its one program if there
@@ -47,7 +49,7 @@ func Tests(m *load.Module, flags load.TestFlags) (*Workload, error) {
 		return nil, fmt.Errorf("%s has no tests, no benchmarks and no single main program to run", names(m.Packages))
 	}
 	flags = m.WithGOFLAGS(flags)
-	w := &Workload{Module: m, flags: flags, packages: m.Tested}
+	w := &Workload{Module: m, flags: flags, packages: m.Tested, rehearsals: map[string][]byte{}}
 	if w.Kind = report.Tests; flags.Value("bench") != "" {
 		if w.Kind = report.Benchmarks; !strings.HasSuffix(flags.Value("benchtime"), "x") {
 			w.flags.Binary = append(flags.Without("benchtime").Binary, "-test.benchtime="+DefaultBenchtime)

@@ -1,0 +1,88 @@
+package losses
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+// A question is something that a run counts of a site.
+type question int
+
+const (
+	asked    question = iota // the capacity of a make, or the length of a string
+	initial                  // the length of a make
+	appended                 // what an append adds to its variable
+	questions
+)
+
+// firstCounter leaves those below it to the advice.
+const firstCounter = tally.Counters / 2
+
+// counted holds for each question how often each number was the answer.
+type counted [questions]map[int64]int64
+
+func (c *counted) times(q question) (times int64) {
+	for _, often := range c[q] {
+		times += often
+	}
+	return times
+}
+
+func (c *counted) sum(q question) (sum int64) {
+	for n, often := range c[q] {
+		sum += n * often
+	}
+	return sum
+}
+
+// Probes returns the edits that count what the large sites ask for, and what they use.
+func (a *Account) Probes() (edits []edit.Edit) {
+	for i, s := range a.large {
+		m, f := s.Making, s.Making.File
+		counter := func(q question) int { return firstCounter + i*int(questions) + int(q) }
+		wrap := func(e ast.Expr, with func(int) (string, string), q question) {
+			before, after := with(counter(q))
+			edits = append(edits, f.Edit.Wrap(e, before, after))
+		}
+		isText := func(e ast.Expr) bool {
+			return f.IsString(e) && types.Identical(f.Info.TypeOf(e), types.Typ[types.String])
+		}
+		call, _ := m.Expr.(*ast.CallExpr)
+		switch {
+		case f.LookUp("int", m.Expr.Pos()) != types.Universe.Lookup("int") || f.IsWritten(m.Expr):
+		case isFilledByAppends(m):
+			wrap(call.Args[1], tally.Number, initial)
+			wrap(call.Args[2], tally.Number, asked)
+			for _, w := range m.Variable().Writes {
+				edits = append(edits, w.File.Edit.LinesBefore(w.Statement().Pos(), tally.Note(counter(appended), room.Added(w))))
+			}
+		case m.Count >= 0:
+		case m.Via == report.Make:
+			wrap(call.Args[len(call.Args)-1], tally.Number, asked)
+		case (m.Via == report.Concat || m.Via == report.Conversion) && isText(m.Expr):
+			wrap(m.Expr, tally.Text, asked)
+		case m.Via == report.Conversion && s.Elem.Size == 1 && isText(call.Args[0]):
+			wrap(call.Args[0], tally.Text, asked)
+		}
+	}
+	return edits
+}
+
+// Learn takes what the run with the [Account.Probes] counted.
+func (a *Account) Learn(noted []tally.Noted) {
+	for _, n := range noted {
+		if n.Counter < firstCounter || n.Counter >= firstCounter+len(a.large)*int(questions) {
+			continue
+		}
+		s, q := a.large[(n.Counter-firstCounter)/int(questions)], (n.Counter-firstCounter)%int(questions)
+		if a.counts[s] == nil {
+			a.counts[s] = &counted{{}, {}, {}}
+		}
+		a.counts[s][q][n.N] += n.Times
+	}
+}
