@@ -3,6 +3,7 @@ package kernelext_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -132,7 +133,7 @@ func TestBadArgumentsPanicWithTheCause(t *testing.T) {
 		"check the error":         func() { failed, _ := inspect.Of(3); kernelext.Show(failed) },
 		"guess of 0":              func() { kernelext.Strategies[int]([]int{1}, kernelext.Guess(0)) },
 		"one target at a time": func() {
-			kernelext.Explain[int](1, 1, 1, kernelext.Go("1.21", "1.22"), kernelext.SaveAs(filepath.Join(t.TempDir(), "two.svg")))
+			kernelext.Explain[int](1024, 1024, 1, kernelext.Go("1.17", "1.22"), kernelext.SaveAs(filepath.Join(t.TempDir(), "two.svg")))
 		},
 		"not a slice":    func() { kernelext.Inspect(3) },
 		"edit refused":   func() { kernelext.Edit([]int{1}, kernelext.SetLen(2)) },
@@ -187,7 +188,9 @@ func TestConcurrentOutputsStayWhole(t *testing.T) {
 // A program that is built for release has no sources or go command to fall back on.
 func TestAnotherProgramSavesPicturesByItself(t *testing.T) {
 	dir := t.TempDir()
-	testenv.Must(gotool.Output(t.Context(), "", nil, "build", "-ldflags=-s", "-trimpath", "-o", dir, "./testdata/saver"))
+	// With -trimpath it cannot find its sources either, but every package is compiled again.
+	trimmed := fmt.Sprint("-trimpath=", os.Getenv("CI") != "")
+	testenv.Must(gotool.Output(t.Context(), "", nil, "build", "-ldflags=-s", trimmed, "-o", dir, "./testdata/saver"))
 	saver := exec.Command(filepath.Join(dir, "saver"))
 	saver.Dir, saver.Env = dir, []string{}
 	if out, err := saver.CombinedOutput(); err != nil || !bytes.HasPrefix(out, []byte("Growing")) {

@@ -10,6 +10,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/slicelab/slicelab/internal/gocode/decls"
 )
 
 // The installed Go may be newer than the go/types in this program, and its library
@@ -21,6 +23,30 @@ func shapesLayout(file *ast.File, pos token.Pos) bool {
 		gen, ok := d.(*ast.GenDecl)
 		return ok && (gen.Tok == token.TYPE || gen.Tok == token.CONST) && d.Pos() <= pos && pos < d.End()
 	})
+}
+
+// importsThatMatter tells which imports a package's types and constants may depend
+// on: those that they mention, and those of any variable or function that they measure.
+func importsThatMatter(files []*ast.File) func(spec *ast.ImportSpec, packageName string) bool {
+	index := decls.New(files...)
+	var shaping []string
+	for name, declared := range index.Declared {
+		if group, ok := declared[0].(*ast.GenDecl); ok && group.Tok != token.VAR {
+			shaping = append(shaping, name)
+		}
+	}
+	_, met := index.Needed(shaping, func(d ast.Node) []string {
+		if fn, ok := d.(*ast.FuncDecl); ok && (fn.Recv != nil || fn.Name.Name == "init") {
+			return nil
+		}
+		return decls.InSignature(d)
+	})
+	return func(spec *ast.ImportSpec, name string) bool {
+		if spec.Name != nil {
+			name = spec.Name.Name
+		}
+		return name == "." || met[name]
+	}
 }
 
 func (l *loader) parse(path string) (*ast.File, error) {
@@ -41,13 +67,16 @@ type importerFunc func(path string) (*types.Package, error)
 
 func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }
 
-// check needs the packages that the files import to have been checked.
+// check needs the imports that matter to have been checked.
 func (l *loader) check(path string, files []*ast.File, vendored map[string]string) (_ *types.Package, fault error) {
 	config := types.Config{
 		IgnoreFuncBodies: true,
 		Sizes:            types.SizesFor("gc", l.arch),
 		Importer: importerFunc(func(path string) (*types.Package, error) {
-			return l.checked[cmp.Or(vendored[path], path)], nil
+			if pkg := l.checked[cmp.Or(vendored[path], path)]; pkg != nil {
+				return pkg, nil
+			}
+			return nil, errors.New("no layout depends on it")
 		}),
 		Error: func(err error) {
 			var e types.Error

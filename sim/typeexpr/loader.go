@@ -2,6 +2,7 @@ package typeexpr
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,7 +19,8 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
 )
 
-// loader type-checks packages from source, without their function bodies. Export
+// loader type-checks packages from source, without their function bodies or the
+// imports that only those need. Export
 // data would need the standard library compiled for the target first, and
 // go/packages checks every body: both take several times as long.
 type loader struct {
@@ -27,19 +29,21 @@ type loader struct {
 	file    string       // declares the bare names, if not empty
 	cell    *decls.Index // the file, once it is needed
 	fset    *token.FileSet
+	listed  map[string]*listed
 	checked map[string]*types.Package
 }
 
 func newLoader(ctx context.Context, arch, file string) *loader {
-	return &loader{ctx: ctx, arch: arch, file: file, fset: token.NewFileSet(), checked: map[string]*types.Package{"unsafe": types.Unsafe}}
+	return &loader{ctx: ctx, arch: arch, file: file, fset: token.NewFileSet(), listed: map[string]*listed{},
+		checked: map[string]*types.Package{"unsafe": types.Unsafe}}
 }
 
 // listed is the part of go list's output that the loader reads.
 type listed struct {
-	ImportPath, Dir string
-	GoFiles         []string
-	ImportMap       map[string]string
-	Error           *struct{ Err string }
+	ImportPath, Name, Dir string
+	GoFiles               []string
+	ImportMap             map[string]string
+	Error                 *struct{ Err string }
 }
 
 func (l *loader) lookup(qualifier, name string) (types.Object, error) {
@@ -76,28 +80,30 @@ func (l *loader) qualifiedBy(qualifier string) (*types.Package, error) {
 	return l.load("", path)
 }
 
-func (l *loader) load(dir, path string) (pkg *types.Package, err error) {
-	if pkg := l.checked[path]; pkg != nil {
-		return pkg, nil
+func (l *loader) load(dir, path string) (*types.Package, error) {
+	if p := l.listed[path]; p != nil {
+		return l.checkListed(p)
 	}
 	out, err := gotool.Output(l.ctx, dir, l.env(), "list", "-e", "-deps",
-		"-json=ImportPath,Dir,GoFiles,ImportMap,Error", "--", path)
+		"-json=ImportPath,Name,Dir,GoFiles,ImportMap,Error", "--", path)
 	if err != nil {
 		return nil, err
 	}
+	var last *listed // the package itself
 	for list := json.NewDecoder(bytes.NewReader(out)); list.More(); {
-		var p listed
-		if err := list.Decode(&p); err != nil {
+		last = new(listed)
+		if err := list.Decode(last); err != nil {
 			return nil, err
 		}
-		if pkg, err = l.checkListed(p); err != nil {
-			return nil, err
+		if last.Error != nil {
+			return nil, errors.New(strings.Join(strings.Fields(last.Error.Err), " "))
 		}
+		l.listed[last.ImportPath] = last
 	}
-	if pkg == nil {
+	if last == nil {
 		return nil, fmt.Errorf("no package matches %s", path)
 	}
-	return pkg, nil
+	return l.checkListed(last)
 }
 
 func (l *loader) env() []string {
@@ -111,12 +117,9 @@ func (l *loader) env() []string {
 	return env
 }
 
-func (l *loader) checkListed(p listed) (*types.Package, error) {
+func (l *loader) checkListed(p *listed) (*types.Package, error) {
 	if pkg := l.checked[p.ImportPath]; pkg != nil {
 		return pkg, nil
-	}
-	if p.Error != nil {
-		return nil, errors.New(strings.Join(strings.Fields(p.Error.Err), " "))
 	}
 	var files []*ast.File
 	for _, name := range p.GoFiles {
@@ -126,7 +129,20 @@ func (l *loader) checkListed(p listed) (*types.Package, error) {
 		}
 		files = append(files, file)
 	}
+	matters := importsThatMatter(files)
+	for _, file := range files {
+		for _, spec := range file.Imports {
+			path := decls.ImportPath(spec)
+			if imported := l.listed[cmp.Or(p.ImportMap[path], path)]; imported != nil && matters(spec, imported.Name) {
+				if _, err := l.checkListed(imported); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
 	pkg, err := l.check(p.ImportPath, files, p.ImportMap)
-	l.checked[p.ImportPath] = pkg
+	if err == nil {
+		l.checked[p.ImportPath] = pkg
+	}
 	return pkg, err
 }

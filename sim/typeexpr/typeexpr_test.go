@@ -79,8 +79,9 @@ func TestUsersOwnPackage(t *testing.T) {
 	t.Chdir(t.TempDir())
 	testenv.WriteFile(t, "go.mod", "module shop\n\ngo 1.22\n")
 	testenv.WriteFile(t, "orders/orders.go", "package orders\ntype Order struct{ ID int; Lines []line }\ntype line struct{ n int16 }\n")
+	testenv.WriteFile(t, "sized/sized.go", "package sized\nimport (\"unsafe\"; \"shop/orders\")\nvar one = first()\nfunc first() (o orders.Order) { return }\ntype T [unsafe.Sizeof(one)]byte\n")
 	testenv.WriteFile(t, "loop/loop.go", "package loop\ntype T struct{ next T }\n")
-	for expr, size := range map[string]int64{"./orders.Order": 16, "[2]shop/orders.Order": 32, "./orders.line": 2} {
+	for expr, size := range map[string]int64{"./orders.Order": 16, "[2]shop/orders.Order": 32, "./orders.line": 2, "./sized.T": 16} {
 		if got, err := typeexpr.Parse(t.Context(), expr, go386); err != nil || got.Size != size {
 			t.Errorf("%s: %d B, %v; want %d B", expr, got.Size, err, size)
 		}

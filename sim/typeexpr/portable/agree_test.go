@@ -3,6 +3,7 @@ package portable_test
 import (
 	"fmt"
 	"math/rand"
+	"os"
 	"regexp"
 	"slices"
 	"testing"
@@ -21,18 +22,21 @@ import (
 var butForSpelling = cmpopts.IgnoreFields(layout.Field{}, "Type")
 
 func TestKnownTypesAreTheRealOnes(t *testing.T) {
-	all, keys := "struct{", "struct{"
+	all := "struct{"
 	for i, name := range portable.Known() {
 		if slices.Contains([]string{"database/sql.Null", "sync/atomic.Pointer", "unique.Handle"}, name) {
 			name += "[int16]"
 		}
 		all += fmt.Sprintf("odd%d byte; f%[1]d %s;", i, name) // the byte shows the alignment
 		if _, err := portable.Parse(t.Context(), "map["+name+"]int", sim.Host()); err == nil {
-			keys += fmt.Sprintf("f%d map[%s]int;", i, name)
+			all += fmt.Sprintf("key%d map[%s]int;", i, name) // go/types must take it for a key too
 		}
 	}
-	testenv.Must(typeexpr.Parse(t.Context(), keys+"}", sim.Host()))
-	for _, arch := range sim.Architectures() {
+	archs := []string{"amd64", "386"}
+	if os.Getenv("CI") != "" { // each reads much of the standard library
+		archs = sim.Architectures()
+	}
+	for _, arch := range archs {
 		target := sim.Target{Go: 26, Arch: arch}
 		want, got := testenv.Must(typeexpr.Parse(t.Context(), all+"}", target)), testenv.Must(portable.Parse(t.Context(), all+"}", target))
 		if diff := cmp.Diff(want.Fields, got.Fields, butForSpelling); diff != "" {
