@@ -159,7 +159,7 @@ func disagreement(p program, r Result, actual outcome) string {
 	if p.quiet && slices.ContainsFunc(r.Steps[len(r.Steps)-1].Calls, func(c Call) bool { return c.OffHeap != nil }) {
 		return ""
 	}
-	if strconv.Quote(r.Stdout) != actual.Stdout || r.Panic != actual.Panic || r.Panic != "" && r.PanicLine != len(actual.Lines)+1 {
+	if strconv.Quote(r.Stdout) != actual.Stdout || r.Panic != actual.Panic && !slices.Contains(r.OtherPanics, actual.Panic) || r.Panic != "" && r.PanicLine != len(actual.Lines)+1 {
 		return fmt.Sprintf("it gives %q and %q on line %d, and really %s and %q after line %d", r.Stdout, r.Panic, r.PanicLine, actual.Stdout, actual.Panic, len(actual.Lines))
 	}
 	return ""

@@ -30,7 +30,13 @@ func evalAll(operands []operand) []value {
 	return xslices.Map(operands, func(o operand) value { return o.eval() })
 }
 
-func (m *machine) expr(n ast.Expr) (o operand) {
+func (m *machine) expr(n ast.Expr) operand {
+	o := m.form(n)
+	*m.parts = append(*m.parts, o)
+	return o
+}
+
+func (m *machine) form(n ast.Expr) (o operand) {
 	switch n := ast.Unparen(n).(type) {
 	case *ast.BasicLit:
 		return m.literal(n)
@@ -41,7 +47,12 @@ func (m *machine) expr(n ast.Expr) (o operand) {
 	case *ast.UnaryExpr:
 		return m.unary(n)
 	case *ast.BinaryExpr:
-		return m.binary(n, m.expr(n.X), n.Op, m.expr(n.Y))
+		x := m.expr(n.X)
+		if n.Op == token.LAND || n.Op == token.LOR { // the right side may never be evaluated
+			defer func(parts *[]operand) { m.parts = parts }(m.parts)
+			m.parts = new([]operand)
+		}
+		return m.binary(n, x, n.Op, m.expr(n.Y))
 	case *ast.IndexExpr:
 		return m.element(n)
 	case *ast.SliceExpr:

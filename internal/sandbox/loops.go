@@ -64,9 +64,10 @@ func (m *machine) loop(n *ast.ForStmt) statement {
 			m.outside(n)
 		}
 	}
-	post, round := m.simple(n.Post), m.round(n.Body)
+	enter, post, round := m.here(), m.simple(n.Post), m.round(n.Body)
 	return func() token.Token {
 		for start(); holds() && round(); {
+			enter()
 			post()
 		}
 		return proceed

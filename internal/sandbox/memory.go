@@ -86,6 +86,9 @@ func (m *machine) elements(h header) []value {
 
 // store writes from index i of h on. call is the one that does so, if it is not an assignment.
 func (m *machine) store(h header, i int64, values []value, call ast.Node) {
+	if m.probing {
+		return
+	}
 	for j, v := range values {
 		a, at := h.array, h.offset+i+int64(j)
 		for m.spend(1 + max(at-int64(len(a.cells)), 0)); int64(len(a.cells)) <= at; {

@@ -1,6 +1,9 @@
 package sandbox
 
-import "go/ast"
+import (
+	"go/ast"
+	"slices"
+)
 
 // Within a statement, Go orders calls, but not the reading of an element beside
 // them. Where that decides the outcome, only a real compiler can tell.
@@ -20,6 +23,19 @@ func (m *machine) noteChange(a *array, at int64, call ast.Node) {
 	if call != nil {
 		m.writes = append(m.writes, access{header{array: a, offset: at}, call})
 	}
+}
+
+// otherPanics tries each part of the statement that has panicked, since a compiler may take any of them first.
+func (m *machine) otherPanics() (others []string) {
+	calls := m.calls
+	m.probing = true
+	for _, part := range *m.parts {
+		if text, panics := caught(func() { part.eval() }).(crash); panics && text.String() != m.Panic && !slices.Contains(others, text.String()) {
+			others = append(others, text.String())
+		}
+	}
+	m.calls = calls
+	return others
 }
 
 // checkOrder ends an evaluation.

@@ -14,7 +14,9 @@ type Result struct {
 	Stdout    string     `json:"stdout"`
 	Panic     string     `json:"panic,omitempty"` // as the runtime prints it; the last step shows it
 	PanicLine int        `json:"panicLine,omitempty"`
-	Problem   *Problem   `json:"problem,omitempty"`
+	// OtherPanics are those of other parts of that statement. Go does not say which comes first.
+	OtherPanics []string `json:"otherPanics,omitempty"`
+	Problem     *Problem `json:"problem,omitempty"`
 }
 
 // Problem is why a program was not followed past a line.

@@ -35,6 +35,8 @@ type machine struct {
 	// scope is the variables that have been declared, and block is where the innermost block's begin.
 	scope        []*variable
 	block, loops int
+	parts        *[]operand // the expressions of the statement at hand
+	probing      bool       // the program is over, and nothing is written any more
 	literals     map[string]header
 	rounds, work int64
 	out          strings.Builder
@@ -64,22 +66,32 @@ func Run(code string, t sim.Target) (Result, error) {
 
 // attempt runs f until the program panics or has a problem.
 func (m *machine) attempt(f func()) {
+	switch cause := caught(f).(type) {
+	case Problem:
+		m.Problem = &cause
+	case crash:
+		m.Panic, m.PanicLine = cause.String(), m.line
+		m.OtherPanics = m.otherPanics()
+	}
+}
+
+// caught returns the [Problem] or the [crash] that ends f, if one does.
+func caught(f func()) (cause any) {
 	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case Problem:
-			m.Problem = &cause
-		case crash:
-			m.Panic, m.PanicLine = "panic: "+string(cause), m.line
+		switch cause = recover(); cause.(type) {
+		case nil, Problem, crash:
 		default:
 			panic(cause)
 		}
 	}()
 	f()
+	return nil
 }
 
 // crash is a panic of the program.
 type crash string
+
+func (c crash) String() string { return "panic: " + string(c) }
 
 func (m *machine) stop(kind ProblemKind, format string, args ...any) {
 	panic(Problem{Line: m.line, Kind: kind, Detail: fmt.Sprintf(format, args...)})

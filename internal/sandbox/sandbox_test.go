@@ -56,6 +56,20 @@ func TestEachReleaseHasItsOwnGo(t *testing.T) {
 	}
 }
 
+func TestTwoPanicsInOneStatementAreBothGiven(t *testing.T) {
+	for line, others := range map[string]int{"_ = append(g[5], s[7])": 1, "_ = g[5][7]": 0, "_ = s[5] > 0 && s[7] > 0": 0, "s[5] = s[7]": 0} {
+		if r := testenv.Must(Run("var s []int; var g [][]int\n"+line, amd64)); r.Panic == "" || len(r.OtherPanics) != others {
+			t.Errorf("%s gives %q and %q", line, r.Panic, r.OtherPanics)
+		}
+	}
+}
+
+func BenchmarkRun(b *testing.B) {
+	for b.Loop() {
+		testenv.Must(Run("s := []int{1, 2, 3, 4}\nt := s[1:3]\nfor i := range 1000 {\nt = append(t, i)\n}\ng := [][]int{s, t}\nfmt.Println(s)", amd64))
+	}
+}
+
 func TestAPastedProgramRuns(t *testing.T) {
 	r := testenv.Must(Run("\uFEFFpackage main\r\n\r\nimport (\r\n\t\"fmt\"\r\n)\r\n\r\nfunc main() {\r\n\ts := []int{1} // one\r\n\tfmt.Println(s)\r\n}\r\n", amd64))
 	if r.Stdout != "[1]\n" || r.Problem != nil || r.Steps[0].Line != 8 {

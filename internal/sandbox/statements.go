@@ -76,10 +76,11 @@ func (m *machine) statement(n ast.Stmt) statement {
 	}
 }
 
-// here returns what makes the present line and variables the running ones.
+// here starts a statement, and returns what makes it the running one.
 func (m *machine) here() func() {
-	line, scope := m.line, slices.Clone(m.scope)
-	return func() { m.line, m.visible = line, scope }
+	line, scope, parts := m.line, slices.Clone(m.scope), new([]operand)
+	m.parts = parts
+	return func() { m.line, m.visible, m.parts = line, scope, parts }
 }
 
 func (m *machine) simple(n ast.Stmt) (act func()) {

@@ -60,6 +60,9 @@ func stepper(r Result) *doc.Stepper {
 		f, last := frame(r.Steps[i], r), i == len(r.Steps)-1
 		if f.Scene = scene; last && r.Panic != "" {
 			f.Caption, f.Alerts = fmt.Sprint("panic at line ", f.Line), append(f.Alerts, r.Panic)
+			if r.OtherPanics != nil {
+				f.Notes = append(f.Notes, "More than one part of this line panics, and Go does not say which comes first. You may see "+strings.Join(r.OtherPanics, ", or ")+".")
+			}
 		}
 		if last || f.Alerts != nil && stills < stillAlerts {
 			f.Still, stills = diagram.Memory(contents[i], nil, columns), stills+1
