@@ -103,6 +103,8 @@ func checkSharingTab(b *browser) {
 	b.until(`all("[aria-live]").some((e) => e.textContent.includes("append wrote 9 over s[3], which was 4."))`)
 	b.pressButton("A third index")
 	b.untilTabSays("[1 2 3 4] [2 3 9]")
+	b.do(chromedp.MouseClickXY(b.point(openTab+".slicelab-changed [type=range]", 0.01)))
+	b.untilTabSays("Step 1 of 4")
 
 	b.value(`(window.heard = [], document.addEventListener("keydown", (e) => heard.push(e.key)))`)
 	b.retype("code", "s := []string{`<img src=x onerror=ran=1>`}"+kb.Enter+"m := map[int]int{}"+kb.ArrowLeft)

@@ -44,6 +44,7 @@ function writeAddress(event) {
 
 // Until the controls hold a link's question, the saved answers are to another one.
 if (location.hash.includes("?")) playground.dataset.asked = "";
+addEventListener("load", () => setTimeout(() => delete playground.dataset.asked, 3000)); // in case they never start
 playground.addEventListener("input", writeAddress);
 playground.addEventListener("slicelab-choice", writeAddress);
 playground.addEventListener("slicelab-ready", (event) => {

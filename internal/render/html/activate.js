@@ -74,7 +74,8 @@ function printOnly(node) {
 function ownKeys(root) {
   root.addEventListener("beforeinput", (event) => event.stopPropagation(), true);
   root.addEventListener("keydown", (event) => {
-    const shortcut = event.ctrlKey || event.metaKey || event.key === "Escape" || (event.shiftKey && event.key === "Enter");
+    const runs = event.shiftKey && event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement); // the cell, which would lose the text
+    const shortcut = event.ctrlKey || event.metaKey || event.key === "Escape" || runs;
     if (event.target instanceof HTMLButtonElement ? [" ", "Enter"].includes(event.key) && !shortcut : !shortcut) event.stopPropagation();
   });
   return root;

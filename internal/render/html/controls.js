@@ -98,7 +98,7 @@ function startControls(inner, { fields, state, remarks: savedRemarks }, makeEdit
     if (reset.hidden) show({});
     else if (redraw) show(redraw(question()));
   };
-  root.addEventListener("input", update);
+  root.addEventListener("input", (event) => changed.contains(/** @type {Node} */ (event.target)) || update()); // a picture may have a slider
 
   /** @param {Event} event of a picture that has drawn the choice itself */
   const adopt = (event) => {

@@ -45,8 +45,10 @@ function editor(label, examples) {
   /** @param {Event} event */
   const onStep = (event) => {
     marked = /** @type {CustomEvent<number>} */ (event).detail;
-    if (placed) draw();
-    else queueMicrotask(place);
+    if (!placed) return queueMicrotask(place);
+    draw();
+    const line = /** @type {HTMLElement | undefined} */ (lines.children[marked - 1]);
+    if (line && document.activeElement !== input) frame.scrollTop = line.offsetTop - frame.clientHeight / 2;
   };
   for (const type of ["keyup", "click"]) input.addEventListener(type, place);
   input.addEventListener("input", () => {
