@@ -110,7 +110,8 @@ func (c *Copy) Close() {
 func (c *Copy) isForeign(path string, isDir bool) bool {
 	name, temp := filepath.Base(path), filepath.Dir(c.Prefix)
 	if isDir {
-		return name == ".git" || name == "node_modules" || path == temp || path == os.Getenv("GOCACHE") || c.shared && filepath.Dir(path) == c.top
+		return name == ".git" || name == "node_modules" || name == ".ipynb_checkpoints" ||
+			path == temp || path == os.Getenv("GOCACHE") || c.shared && filepath.Dir(path) == c.top
 	}
 	return filepath.Dir(path) == temp && strings.HasPrefix(name, "slicelab-")
 }

@@ -102,8 +102,8 @@ func (f *filler) affords(dir string) bool {
 
 func (f *filler) copyFile(path string, entry fs.DirEntry) error {
 	if target, err := os.Readlink(path); err == nil {
-		if real, err := filepath.EvalSymlinks(target); err == nil && filepath.IsAbs(target) && isWithin(real, f.top) {
-			target = f.Path(real)
+		if final, err := filepath.EvalSymlinks(target); err == nil && filepath.IsAbs(target) && isWithin(final, f.top) {
+			target = f.Path(final)
 		}
 		return os.Symlink(target, f.Path(path))
 	}

@@ -15,7 +15,7 @@ func (c *Copy) Reached(relativeTo string) (names []string) {
 		return nil
 	}
 	for _, path := range c.users.changes(c.look(c.top)) {
-		if name, err := filepath.Rel(relativeTo, path); err == nil && !isOwnOutput(path) {
+		if name, err := filepath.Rel(relativeTo, path); err == nil && !isOwnOutput(path) && filepath.Ext(path) != ".ipynb" { // Jupyter saves by itself
 			names = append(names, filepath.ToSlash(name))
 		}
 	}

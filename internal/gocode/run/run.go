@@ -40,6 +40,8 @@ type Result struct {
 	Stopped        Limit // "" if it ended by itself
 	Took           time.Duration
 	Memory         int64 // the most that was seen resident, in bytes
+
+	temp string // its TMPDIR, whose name differs from run to run
 }
 
 // Run runs the program and ends whatever it started. How it ended is part of
@@ -88,6 +90,7 @@ func (p Program) watch(ctx context.Context, stdout, stderr io.Writer, passed fun
 		return r, err
 	}
 	defer removeAll(temp)
+	r.temp = temp
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	cmd := p.command(running, temp)
@@ -138,8 +141,8 @@ func (p Program) command(ctx context.Context, temp string) *exec.Cmd {
 // shortTempDir makes a folder for a run's temporary files, which a killed run
 // would leave behind. Its name is short, since a socket's path has about 100 bytes.
 func shortTempDir() (string, error) {
-	for n := int64(0); ; n++ {
-		dir := filepath.Join(os.TempDir(), "._"+strconv.FormatInt(n, 36))
+	for n := 0; ; n++ {
+		dir := filepath.Join(os.TempDir(), "sl"+strconv.Itoa(n))
 		if err := os.Mkdir(dir, 0o700); !errors.Is(err, os.ErrExist) {
 			return dir, err
 		}

@@ -73,11 +73,28 @@ func TestTheCopyTakesWritesAndNamesThoseThatPassIt(t *testing.T) {
 	if err := c.Reset(); err != nil || in(readAll) != before {
 		t.Errorf("after a reset: %v, %q", err, in(readAll))
 	}
-	in("echo new > ../big.bin; rm assets/1; touch " + filepath.Join(root, "absolute"))
+	in("echo new > ../big.bin; rm assets/1; touch " + filepath.Join(root, "autosaved.ipynb ") + filepath.Join(root, "absolute"))
 	if diff := cmp.Diff([]string{"absolute", "big.bin", "pkg/assets/1"}, c.Reached(root)); diff != "" {
 		t.Error(diff)
 	}
 	if c.Close(); len(testenv.Must(os.ReadDir(filepath.Join(dir, "assets")))) != 99 || len(testenv.Must(filepath.Glob(c.Prefix))) > 0 {
 		t.Error("Close must remove the copy, and nothing else")
+	}
+}
+
+// BenchmarkCopy makes, watches and removes the copy of a module of 50,000 files, for the tests of one package.
+func BenchmarkCopy(b *testing.B) {
+	root := testenv.Must(filepath.EvalSymlinks(b.TempDir()))
+	for i := range 50_000 {
+		testenv.WriteFile(b, filepath.Join(root, fmt.Sprint(i/2000, "/", i/20, "/", i)), strings.Repeat("x", 4096))
+	}
+	for name, budget := range map[string]Budget{"tests": ForTests, "program": ForProgram} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				c := testenv.Must(NewCopy(root, []string{filepath.Join(root, "0", "0")}, budget))
+				c.Reached(root)
+				c.Close()
+			}
+		})
 	}
 }

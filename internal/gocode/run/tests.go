@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,13 +36,10 @@ func (p Program) Test(ctx context.Context) (*Transcript, error) {
 		t.finish(Passed)
 	}
 	for name, printed := range t.Outputs {
-		t.Outputs[name] = []byte(p.Copy.Original(string(ownTemp.ReplaceAll(printed, []byte("/")))))
+		t.Outputs[name] = []byte(p.Copy.Original(strings.ReplaceAll(string(printed), t.temp, filepath.Dir(t.temp))))
 	}
 	return t, t.refusal()
 }
-
-// ownTemp is the part of a temporary file's path that differs from run to run.
-var ownTemp = regexp.MustCompile(`/\._[0-9a-z]{1,2}/`)
 
 func isVerbose(flag string) bool { return flag == "-test.v" || strings.HasPrefix(flag, "-test.v=") }
 
