@@ -30,6 +30,9 @@ func (b Block) Seen() int64 { return b.Bytes - b.Header - b.Rounding - b.Unseen 
 // Ref asks the runtime about an address, which must be in memory that is alive.
 func (r *Reader) Ref(addr uintptr) Ref { return refTo(r.pointer(addr)) }
 
+// Ref asks the runtime about the Data of a header.
+func (w Words) Ref() Ref { return refTo(w.data) }
+
 // BlockOf returns the block of a region that is not empty, or nil if that is not known.
 func (r *Reader) BlockOf(g Region) *Block {
 	heap, ref := TheHeap(), r.Ref(g.Start)

@@ -59,7 +59,7 @@ func pathOf(t *testing.T, r Retained, path string) Path {
 }
 
 type vertex struct {
-	flag     bool
+	_        bool
 	name     string
 	edges    []*vertex
 	byName   map[string]*vertex
@@ -97,7 +97,7 @@ func randomGraph(seed uint64) any {
 		case 1:
 			v.byVertex = map[*vertex][20]int64{pick(): {}, new(vertex): {}}
 		case 2:
-			v.anything = []any{text(), 1.5 * float64(from), pick(), *new([3]*vertex), struct{ v *vertex }{pick()}, map[any]any{from: captured}}
+			v.anything = []any{text(), 1.5 * float64(from), pick(), [3]*vertex{}, struct{ v *vertex }{pick()}, map[any]any{from: captured}}
 		case 3:
 			v.inner = &(&struct {
 				hidden []string
@@ -164,9 +164,9 @@ func TestFootprintIsWhatTheHeapFrees(t *testing.T) {
 type (
 	job    struct{ payload []byte }
 	padded struct {
-		on   bool
-		id   int32
-		seen bool
+		_ bool
+		_ int32
+		_ bool
 	}
 	service struct {
 		users    map[string]string
@@ -241,10 +241,7 @@ type (
 		next *link
 		data []byte
 	}
-	tree struct {
-		left, right *tree
-		kids        []*tree
-	}
+	tree struct{ left, right *tree }
 )
 
 func chain(n int) (head *link) {
@@ -383,6 +380,13 @@ func BenchmarkFootprint(b *testing.B) {
 				users[i] = &user{fmt.Sprintf("user %20d", i), make([]int64, 2, 4)}
 			}
 			return users
+		}},
+		{"strings", func(n int) any {
+			names := make([]string, n)
+			for i := range names {
+				names[i] = fmt.Sprintf("user %20d", i)
+			}
+			return names
 		}},
 		{"map", func(n int) any {
 			users := map[string]*user{}

@@ -135,7 +135,7 @@ func (w *walker) dynamic(r *route, at uintptr) *route {
 		return nil
 	}
 	s := slot{step: ".(" + typeName(t) + ")", typ: t, kind: inPlace}
-	if r.tally.above == nil && !r.Repeats && r.typ.NumMethod() == 0 {
+	if r.above == nil && !r.Repeats && r.typ.NumMethod() == 0 {
 		s.step, r.Type = "", typeName(t) // the value was passed as an any
 	}
 	if !isDirect(t) {

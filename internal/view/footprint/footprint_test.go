@@ -39,7 +39,7 @@ func leaky() *server {
 	for i := range 4000 {
 		kept.users = append(kept.users, new(user))
 		if line := strings.Repeat("x", 40_000); i < 100 {
-			*kept.users[i] = user{name: line[:7], mail: line[10:30], events: make([]int64, 2, 2048)}
+			*kept.users[i] = user{admin: true, active: true, banned: true, name: line[:7], mail: line[10:30], events: make([]int64, 2, 2048)}
 			kept.pending, kept.queue = append(kept.pending, make([]byte, 8192)), append(kept.queue, make([]byte, 4096))
 		}
 	}
