@@ -8,12 +8,19 @@ import (
 )
 
 // Blame looks for slice bugs in the packages in and below a folder of a module.
-// For a failing test it names the line whose cure makes it pass, and it runs
-// passing tests with spare capacity to find those that pass by luck. It edits no
-// file. The tests run many times, with the caller's rights.
+// For a failing test it names the line whose cure makes it pass. It runs passing
+// tests again as a less careful caller would, to find the bugs that none asserts.
+// It edits no file. The tests run many times, with the caller's rights.
 func Blame(dir string, options ...Option) {
 	q := request.Blame{Tests: view.Tests{Dir: strings.TrimSuffix(dir, "...")}}
-	draw("Blame", &q, options, &q, &q.Tests, &q.Limit)
+	draw("Blame", &q, options, &q, &q.Tests, &q.Limit, &q.Patch)
+}
+
+// Since has [Blame] try only the functions that have changed since a commit in git,
+// and the tests that can reach them.
+func Since(ref string) Option {
+	copied := strings.Clone(ref)
+	return option("Since", func(q *request.Blame) { q.Since = copied })
 }
 
 // Dependencies has [Blame] also try the sites in packages outside the module,

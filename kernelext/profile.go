@@ -13,7 +13,7 @@ import (
 // The code runs with the caller's rights.
 func Profile(dir string, options ...Option) {
 	q, call := request.Profile{Tests: view.Tests{Dir: strings.TrimSuffix(dir, "...")}}, newCall()
-	configure("Profile", options, &call, &call.Look, &q, &q.Tests, &q.Targets, &q.Limit)
+	configure("Profile", options, &call, &call.Look, &q, &q.Tests, &q.Targets, &q.Limit, (*request.PatchFile)(&q.Patch))
 	send(call, &q)
 }
 
@@ -47,10 +47,10 @@ func RunMain(args ...string) Option {
 }
 
 // Patch has [Profile] build, test and measure its advice, and write what holds
-// up to a file, as a diff for git apply.
+// up to a file, as a diff for git apply. It has [Blame] write every cure there, tested together.
 func Patch(path string) Option {
 	copied := strings.Clone(path)
-	return option("Patch", func(q *request.Profile) { q.Patch = copied })
+	return option("Patch", func(file *request.PatchFile) { *file = request.PatchFile(copied) })
 }
 
 // Trade lets [Profile] advise a change that takes up to so many more bytes for

@@ -22,6 +22,13 @@ func TestBlameExitStatus(t *testing.T) {
 		{"blame -C " + untested, "no test files", 0},
 		{median + "./missing", "directory not found", 1},
 		{median + "-run Median", "go after --", 1},
+		{"blame -C " + untested + " --format sarif", `"results": []`, 0},
+		{"blame -C " + untested + " --format Markdown", "## Blame: no finding", 0},
+		// These fail before the search, which would complain of the folder.
+		{"blame -C missing --format yaml", "markdown, sarif", 1},
+		{"blame -C missing -o missing/report.md", "cannot write", 1},
+		{"blame -C missing --patch ./...", "the patch needs a file", 1},
+		{"blame -C missing --patch a.go", "no place for the patch", 1},
 	} {
 		if stdout, stderr, status := slicelab(c.line); status != c.status || !strings.Contains(stdout+stderr, c.says) {
 			t.Errorf("slicelab %s: status %d, want %d and %q in:\n%s%s", c.line, status, c.status, c.says, stdout, stderr)

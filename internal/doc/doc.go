@@ -40,6 +40,7 @@ type Block struct {
 	// Aside is a sentence that depends on addresses, and so may differ between runs.
 	Aside   string
 	Code    string
+	IsDiff  bool // Code is a unified diff
 	Table   *Table
 	Scene   *Scene
 	Chart   *Chart

@@ -8,11 +8,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/slicelab/slicelab/internal/gocode/load"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -26,6 +29,11 @@ type Options struct {
 	TestFlags    []string      // flags of go test, such as "-run", "TestX" or "-tags=x"
 	Dependencies []string      // import paths outside the module whose sites are tried too
 	Timeout      time.Duration // DefaultTimeout if zero
+	// Since is a commit in git. If it is set, only the functions that have changed
+	// since then are tried, and only the tests that can reach them run.
+	Since string
+	// Patch asks for all the cures as one diff, tested together.
+	Patch bool
 	// Progress, if set, is called before each step, by one goroutine at a time.
 	Progress func(Progress)
 }
@@ -47,8 +55,11 @@ const (
 	Building  Stage = "building"
 	Testing   Stage = "testing"
 	Stressing Stage = "stressing" // running passing tests with spare capacity
+	Calling   Stage = "calling"   // running them with a caller who uses every freedom
 	Searching Stage = "searching"
 	Proving   Stage = "proving"
+	Drawing   Stage = "drawing"
+	Patching  Stage = "patching"
 )
 
 var errTimeLimit = errors.New("time limit")
@@ -62,75 +73,97 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, errTimeLimit)
 	defer cancel()
-	s := &session{progress: o.Progress, timeout: o.Timeout}
-	defer s.close()
-	if err := s.open(ctx, o); errors.Is(err, errTimeLimit) {
+	progress := &progress{tell: o.Progress}
+	r, runner, suites, err := prepare(ctx, o, progress)
+	if errors.Is(err, errTimeLimit) {
 		return Result{}, fmt.Errorf("the time limit of %v ran out before the tests were built", o.Timeout)
 	} else if err != nil {
 		return Result{}, err
 	}
-	if err := s.examine(ctx); errors.Is(err, errTimeLimit) {
-		s.StoppedAfter = o.Timeout.Seconds()
+	defer runner.Close()
+	found, err := examine(ctx, &r, suites, runner.Flags.SideBySide())
+	if err == nil && o.Patch {
+		r.Patch, err = patch(ctx, suites, found)
+	}
+	if err == nil {
+		err = found.takePictures(ctx)
+	}
+	if errors.Is(err, errTimeLimit) {
+		r.StoppedAfter = o.Timeout.Seconds()
 	} else if err != nil {
 		return Result{}, err
 	}
-	return s.result(), nil
+	found.report(&r)
+	r.Runs, r.Reached = int(runner.Runs.Load()), runner.Reached()
+	return r, nil
 }
 
-// session is one search of a module.
-type session struct {
-	builds
-	flags    load.TestFlags
-	timeout  time.Duration
-	progress func(Progress)
-
-	mu sync.Mutex // guards Result and progress while suites run side by side
-	Result
-	culprits []*culprit
-}
-
-func (s *session) open(ctx context.Context, o Options) (err error) {
-	if s.flags, err = readFlags(o.TestFlags); err != nil {
-		return err
-	}
-	if len(o.Packages) == 0 {
-		o.Packages = []string{"./..."}
-	}
-	s.report(Progress{Stage: Loading})
-	m, err := load.Packages(ctx, load.Config{
-		Dir: o.Dir, Patterns: o.Packages, Tests: true, BuildFlags: s.flags.Build, Dependencies: o.Dependencies,
-	})
+// prepare loads the module and builds its tests. The result says what there is to try.
+func prepare(ctx context.Context, o Options, progress *progress) (r Result, runner *trial.Runner, suites []*suite, err error) {
+	flags, err := trial.ReadFlags(o.TestFlags)
 	if err != nil {
-		return err
+		return r, nil, nil, err
 	}
-	s.Result = Result{
-		Source: sim.Measured, Target: m.Target, Module: m.Path, Packages: len(m.Packages), Tested: len(m.Tested),
-		Findings: []Finding{}, Unexplained: []Unexplained{},
+	progress.report(Progress{Stage: Loading})
+	m, chosen, err := loadScope(ctx, o, flags.Build)
+	if err != nil {
+		return r, nil, nil, err
 	}
-	s.report(Progress{Stage: Building})
-	s.module, s.flags = m, m.WithGOFLAGS(s.flags)
-	return s.build(ctx)
+	progress.report(Progress{Stage: Building})
+	if runner, err = trial.Start(ctx, m, trial.Flags{TestFlags: m.WithGOFLAGS(flags.TestFlags)}, chosen.packages); err != nil {
+		return r, nil, nil, err
+	}
+	progress.runs = &runner.Runs
+	sites := xslices.Filter(runner.Sites, chosen.holds)
+	for _, p := range chosen.packages {
+		suites = append(suites, &suite{
+			runner: runner, progress: progress, pkg: p, blamable: sites, unchosen: chosen.unreached[p.Dir], patience: runner.Flags.Patience(o.Timeout),
+		})
+	}
+	return Result{
+		Source: sim.Measured, Target: m.Target, Module: m.Path, Root: m.Root, Packages: len(m.Packages), Tested: len(m.Tested),
+		Findings: []Finding{}, Unexplained: []Unexplained{}, Sites: len(sites), LeftAlone: runner.LeftAlone, Since: chosen.since,
+	}, runner, suites, nil
 }
 
-func (s *session) report(p Progress) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if p.Runs = s.Runs; s.progress != nil {
-		s.progress(p)
+// examine runs every suite, and then looks into each suspect while nothing else runs.
+// What it has found by the time of an error stands.
+func examine(ctx context.Context, r *Result, suites []*suite, sideBySide int) (*findings, error) {
+	surveys := make([]survey, len(suites))
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(sideBySide)
+	for i, s := range suites {
+		group.Go(func() error { return surveys[i].take(groupCtx, s) })
 	}
-}
-
-func (s *session) result() Result {
-	for _, c := range s.culprits {
-		s.Findings = append(s.Findings, c.Finding)
-	}
-	slices.SortStableFunc(s.Findings, func(a, b Finding) int {
-		if a.Latent != b.Latent {
-			return map[bool]int{true: 1, false: -1}[a.Latent]
+	err := group.Wait()
+	count(r, surveys)
+	found := &findings{}
+	for _, t := range suspects(surveys) {
+		verdict := Unfinished
+		if err == nil {
+			verdict, err = t.investigate(ctx, found.groups())
 		}
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line)
-	})
-	s.Sites, s.LeftAlone = len(s.sites), s.leftAlone
-	s.Reached = s.copy.Reached(s.module.Root)
-	return s.Result
+		if found.add(t); verdict != blamed && t.harm == nil {
+			r.Unexplained = append(r.Unexplained, t.unexplained(verdict))
+		}
+	}
+	return found, err
+}
+
+// progress tells of one step at a time.
+type progress struct {
+	mu   sync.Mutex
+	tell func(Progress)
+	runs *atomic.Int64
+}
+
+func (p *progress) report(step Progress) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.runs != nil {
+		step.Runs = int(p.runs.Load())
+	}
+	if p.tell != nil {
+		p.tell(step)
+	}
 }

@@ -1,9 +1,12 @@
 package blame_test
 
 import (
+	stdcmp "cmp"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -25,12 +28,17 @@ func unpack(t *testing.T, archive *txtar.Archive) (dir string, files map[string]
 	return testenv.Unpack(t, archive), files
 }
 
-// marked returns the findings that "// want" comments ask for.
+var (
+	all  = flag.Bool("all", false, "also search the modules that take long")
+	mark = regexp.MustCompile(`// (?:want|note) (.*)`)
+)
+
+// marked returns the findings and notes that comments ask for.
 func marked(files map[string]string) (want []string) {
 	for name, text := range files {
 		for i, line := range strings.Split(text, "\n") {
-			if _, kind, ok := strings.Cut(line, "// want "); ok {
-				want = append(want, fmt.Sprintf("%s:%d %s", name, i+1, kind))
+			if mark := mark.FindStringSubmatch(line); mark != nil {
+				want = append(want, fmt.Sprintf("%s:%d %s", name, i+1, mark[1]))
 			}
 		}
 	}
@@ -39,7 +47,10 @@ func marked(files map[string]string) (want []string) {
 
 func conclusions(r blame.Result) (got []string) {
 	for _, f := range r.Findings {
-		got = append(got, fmt.Sprintf("%s:%d %s%s", f.File, f.Line, f.Kind, map[bool]string{true: " latent"}[f.Latent]))
+		got = append(got, fmt.Sprintf("%s:%d %s%s", f.File, f.Line, f.Kind, strings.TrimSuffix(" "+stdcmp.Or(f.Freedom, map[bool]string{true: "latent"}[f.Latent]), " ")))
+	}
+	for _, n := range r.Notes {
+		got = append(got, fmt.Sprintf("%s:%d %s", n.File, n.Line, n.Excuse))
 	}
 	for _, u := range r.Unexplained {
 		got = append(got, fmt.Sprint(u.Name, " ", u.Ended, " ", u.Verdict))
@@ -64,16 +75,30 @@ var facts = map[string]func(blame.Result) (got, want any){
 	"workspace": func(r blame.Result) (got, want any) {
 		return []any{r.Packages, r.Tested, r.LeftAlone}, []any{3, 2, []string{"lib/util/native.go"}}
 	},
+	"unasserted": func(r blame.Result) (got, want any) {
+		f := r.Findings[1]
+		written := f.Array.Cells[slices.IndexFunc(f.Array.Cells, func(c blame.Cell) bool { return c.Index == f.Array.Cell })]
+		return []any{f.Entry, f.Tests, f.Array.Slices[1].Name, written, r.Failed},
+			[]any{"Parse", []blame.Test{{Package: "example.com/unasserted/lines", Name: "TestLast", Ended: "passed"}}, "source", blame.Cell{Index: 7, Value: `'\n'`, Before: "'#'"}, 0}
+	},
+	"elusive": func(r blame.Result) (got, want any) {
+		f := r.Findings[0]
+		return []any{f.Failures, f.Odds, f.Rounds > f.Failures, r.Patch.Cures, r.Patch.Passed, r.Patch.Outdated, strings.Count(r.Patch.Diff, "--- a/")},
+			[]any{14, 16384, true, 6, 5, []string{"ExamplePath_Child"}, 1}
+	},
 	"vendored": func(r blame.Result) (got, want any) { return r.Findings[0].Tests[0].Output, "app_test.go:12: [1 3]" },
 }
 
 func TestModules(t *testing.T) {
+	if *all {
+		facts["freedoms"] = func(r blame.Result) (got, want any) { return r.Findings[0].Entry, "Digest" }
+	}
 	for name, facts := range facts {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir, files := unpack(t, testenv.Must(txtar.ParseFile(filepath.Join("testdata", name+".txtar"))))
 			r, err := blame.Run(t.Context(), blame.Options{
-				Dir: dir, TestFlags: strings.Fields(files["flags"]), Dependencies: strings.Fields(files["dependencies"]),
+				Dir: dir, TestFlags: strings.Fields(files["flags"]), Dependencies: strings.Fields(files["dependencies"]), Patch: name == "elusive",
 			})
 			if err != nil {
 				t.Fatal(err)
@@ -84,6 +109,11 @@ func TestModules(t *testing.T) {
 			}
 			if diff := cmp.Diff(facts(r)); diff != "" {
 				t.Errorf("(-got +want):\n%s", diff)
+			}
+			for _, f := range r.Findings {
+				if f.Array == nil {
+					t.Errorf("%s:%d has no picture", f.File, f.Line)
+				}
 			}
 			for name, text := range files {
 				if string(testenv.Must(os.ReadFile(filepath.Join(dir, name)))) != text {

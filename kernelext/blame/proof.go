@@ -1,96 +1,103 @@
 package blame
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"go/ast"
 	"math/bits"
-	"regexp"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
-	"github.com/slicelab/slicelab/internal/gocode/load"
-	"github.com/slicelab/slicelab/internal/gocode/run"
+	"github.com/slicelab/slicelab/internal/bug/intent"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom/caller"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
 )
 
-// rounds is how often a test must fail without a diff, and pass with it. With the
-// runs before those, a test that fails at random is blamed less than once in 10,000.
-const rounds = 6
+const (
+	// rounds is how often a test must fail without a diff, and pass with it. With the
+	// runs before those, a test that fails at random is blamed less than once in 10,000.
+	rounds = 6
+	// A test that fails only now and then runs as often with the diff as without, until
+	// it has failed this many times. If the diff did nothing, each failure would as
+	// likely come with it, so luck puts them all on the other side once in 2¹⁴.
+	enoughFailures = 14
+	maxRounds      = 300
+)
+
+// proof is the evidence that curing some sites puts a test right.
+type proof struct {
+	sites, also      []*cure.Site
+	test             string
+	stress           stress
+	seen             freedom.Sighting // if a freedom was used
+	rounds, failures int
+	outdated         []string
+	excuse           string // if set, nothing was proven
+}
 
 // prove builds the tests with the diff itself, and no switch in its place.
-func (t *suspect) prove(ctx context.Context, found []*cure.Site) Verdict {
-	t.report(Progress{Stage: Proving, Package: t.path, Test: t.name})
-	if t.passes(t.attempt(ctx, launch{binary: t.switched[t.path], setting: cure.Setting{Spare: t.spare, Sham: found}})) {
-		return NoCure // the test counts the cure's allocation, or is flaky
+func (t *suspect) prove(ctx context.Context, found []*cure.Site, base *trial.Outcome) (p proof, verdict Verdict) {
+	t.suite.report(Proving, t.name)
+	p = proof{sites: found, test: t.name, stress: t.stress}
+	p.seen, _ = t.sighting(base)
+	sham := t.curing(nil)
+	if sham.Switches.Sham = found; t.passes(ctx, sham) {
+		return p, NoCure // the test counts the cure's allocation, or is flaky
 	}
-	before, after := launch{binary: t.plain[t.path]}, launch{}
-	if t.latent {
-		before = t.switchedWith(nil)
-		after.setting = before.setting
+	if p.excuse = t.excuse(p); p.excuse != "" {
+		return p, blamed
 	}
-	var err error
-	if after.binary, err = t.buildCured(ctx, t.path, found, after.setting.Spare); err != nil {
-		if _, ok := errors.AsType[*load.BuildError](err); !ok {
-			t.err = err
-		}
-		return NoCure
+	before := t.stress.Launch
+	after := before
+	after.Diffs = found
+	if verdict := t.alternate(ctx, before, after, &p); verdict != blamed || t.err != nil {
+		return p, cmp.Or(verdict, NoCure)
 	}
-	if verdict := t.alternate(ctx, before, after); verdict != blamed {
-		return verdict
+	p.outdated, t.err = t.suite.broken(ctx, found)
+	if t.err != nil || slices.ContainsFunc(p.outdated, func(test string) bool { return !t.mayOutdate(test, found) }) {
+		return p, NoCure
 	}
-	if t.breaksOthers(ctx, after.binary) || t.err != nil {
-		return NoCure
-	}
-	return blamed
+	return p, blamed
 }
 
 // alternate runs both versions in the Thue–Morse order, which has no period that
 // a test's own state, such as a counter in a file, could fall in with.
-func (t *suspect) alternate(ctx context.Context, before, after launch) Verdict {
-	for i := range 2 * rounds {
-		switch cured := bits.OnesCount(uint(i))%2 == 0; {
-		case !cured && t.passes(t.attempt(ctx, before)):
+func (t *suspect) alternate(ctx context.Context, before, after trial.Launch, p *proof) Verdict {
+	needed := rounds
+	if t.repeats > 0 {
+		needed = enoughFailures
+	}
+	for i := 0; (p.failures < needed || i%2 == 1) && t.err == nil; i++ {
+		cured := bits.OnesCount(uint(i))%2 == 0
+		_, passes := t.once(ctx, map[bool]trial.Launch{true: after, false: before}[cured])
+		switch p.rounds = i/2 + 1; {
+		case cured && !passes && i == 0: // perhaps the diff does not do what its switch did
+			return NoCure
+		case cured && !passes, !cured && passes && t.repeats == 0, p.rounds > maxRounds:
 			return Flaky
-		case cured && !t.passes(t.attempt(ctx, after)):
-			if i == 0 { // perhaps the diff does not do what its switch did
-				return NoCure
-			}
-			return Flaky
+		case !passes:
+			p.failures++
 		}
 	}
 	return blamed
 }
 
-// breaksOthers reports whether a cure fails a test that passes as written. Such a
-// cure ends some sharing that is meant.
-func (t *suspect) breaksOthers(ctx context.Context, binary string) bool {
-	broken, known := t.brokenBy[binary]
-	if !known && len(t.passing) > 0 && t.err == nil {
-		t.err = t.sweep(ctx, launch{binary: binary, except: t.notPassing(), limits: t.limits}, func(o *outcome) {
-			for _, name := range without(o.Tests(run.Ending.Bad), []string{run.OutsideTests}) {
-				broken = broken || !t.dependsOnAllocation(name) && t.isBrokenBy(ctx, name, binary)
-			}
-		})
-		t.brokenBy[binary] = broken
+// excuse returns why a comment answers for the sharing, if one does. A function's
+// comment cannot answer for a test that fails, only for a caller who has not read it.
+func (t *suspect) excuse(p proof) string {
+	if !slices.ContainsFunc(p.sites, func(s *cure.Site) bool { return !s.Accepted }) {
+		return "accepted"
 	}
-	return broken
-}
-
-func (t *suspect) isBrokenBy(ctx context.Context, name, binary string) bool {
-	other := &suspect{suite: t.suite, name: name, within: t.limits}
-	return !other.changesItsMind(ctx, launch{binary: binary}, false, rounds/2) && !other.changesItsMind(ctx, launch{binary: t.plain[t.path]}, true, rounds/2)
-}
-
-// dependsOnAllocation reports whether a test counts allocations, of which a cure may well add one.
-func (s *suite) dependsOnAllocation(test string) bool {
-	return slices.ContainsFunc(s.module.Files, func(f *load.File) bool { return f.Package.Dir == s.dir && countsAllocations(f, test) })
-}
-
-var counting = regexp.MustCompile(`\b(AllocsPerRun|AllocsPerOp|ReadMemStats)\(`)
-
-func countsAllocations(f *load.File, test string) bool {
-	return slices.ContainsFunc(f.Syntax.Decls, func(decl ast.Decl) bool {
-		fn, ok := decl.(*ast.FuncDecl)
-		return ok && fn.Name.Name == test && counting.MatchString(f.Text(fn))
-	})
+	if p.stress.freedom == nil || p.stress.freedom == caller.Meeting {
+		return ""
+	}
+	comments := append(xslices.Map(p.sites, func(s *cure.Site) string { return s.Doc }), t.suite.runner.Doors.All[p.seen.Door].Doc)
+	for _, comment := range comments {
+		admits := intent.AdmitsSharing.In(comment) || p.stress.freedom == caller.Argument && intent.ChangesArgument.In(comment)
+		if admits && !intent.PromisesCopy.In(comment) {
+			return "documented"
+		}
+	}
+	return ""
 }

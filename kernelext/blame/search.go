@@ -2,12 +2,17 @@ package blame
 
 import (
 	"context"
-	"fmt"
+	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/run"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/bisect"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom/caller"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
 )
 
 const (
@@ -17,48 +22,48 @@ const (
 	siftGroups      = 32
 )
 
-// search tries cures on one suspect.
+// search tries cures on one test.
 type search struct {
-	*suspect
-	bisect.Search[*cure.Site]
-	base     *outcome // with no cure
+	test     *suspect
+	bisect   bisect.Search[*cure.Site]
+	base     *trial.Outcome // with no cure
 	coarse   bool
 	reached  []*cure.Site // in any trial: a cure can let a test get further
 	rejected []*cure.Site
-	trials   map[string]*outcome
-	order    []trial
+	trials   map[string]attempt
 }
 
-type trial struct {
-	cured []*cure.Site
-	*outcome
+type attempt struct {
+	outcome *trial.Outcome
+	passes  bool
 }
 
-// blame looks for a cure and proves it.
-func (t *suspect) blame(ctx context.Context, base *outcome) Verdict {
-	if t.passes(base) {
-		return Flaky
-	}
-	s := &search{suspect: t, base: base, reached: base.curable, trials: map[string]*outcome{}}
-	s.coarse = base.signature(t.name, false) != t.first.signature(t.name, false)
-	s.Try = func(sites []*cure.Site) bisect.Effect { return s.try(ctx, sites) }
-	verdict := s.findAndProve(ctx, s.find)
-	if t.tried = len(s.candidates()) + len(s.rejected); verdict == NoCure && !t.latent {
-		s.blameSubtests(ctx)
+// search looks for a cure and proves it, given a run that went wrong with none.
+func (t *suspect) search(ctx context.Context, base *trial.Outcome) Verdict {
+	s := &search{test: t, base: base, reached: base.Curable, trials: map[string]attempt{}}
+	s.coarse = t.first != nil && base.Signature(t.name, false) != t.first.Signature(t.name, false)
+	s.bisect.Try = func(sites []*cure.Site) bisect.Effect { return s.try(ctx, sites) }
+	verdict := s.findAndProve(ctx)
+	if t.tried = len(s.candidates()) + len(s.rejected); verdict == NoCure && !t.latent && t.harm == nil && t.repeats == 0 {
+		s.followSubtests(ctx)
 	}
 	return verdict
 }
 
-func (s *search) findAndProve(ctx context.Context, find func() []*cure.Site) Verdict {
+func (s *search) findAndProve(ctx context.Context) Verdict {
 	for range maxRejections {
-		found := find()
+		found := s.find()
 		if found == nil {
 			break
 		}
-		if verdict := s.prove(ctx, found); verdict != NoCure {
-			if verdict == blamed {
-				s.accuse(found, func() []*cure.Site { return s.alternatives(found) })
+		p, verdict := s.test.prove(ctx, found, s.base)
+		if verdict == blamed {
+			if p.excuse == "" && !slices.ContainsFunc(s.test.known, func(known []*cure.Site) bool { return slices.Contains(known, found[0]) }) {
+				p.also = s.alternatives(found)
 			}
+			s.test.proofs = append(s.test.proofs, p)
+		}
+		if verdict != NoCure {
 			return verdict
 		}
 		s.rejected = append(s.rejected, found...)
@@ -70,20 +75,20 @@ func (s *search) findAndProve(ctx context.Context, find func() []*cure.Site) Ver
 }
 
 func (s *search) try(ctx context.Context, sites []*cure.Site) bisect.Effect {
-	key := fmt.Sprint(ids(sites))
-	o := s.trials[key]
-	if o == nil {
-		if s.err != nil || len(s.trials) >= maxTrials {
+	t := s.test
+	a, done := s.trials[trial.Key(sites)]
+	if !done {
+		if t.err != nil || len(s.trials) >= maxTrials {
 			return bisect.Same
 		}
-		s.report(Progress{Stage: Searching, Package: s.path, Test: s.name})
-		o = s.attempt(ctx, s.switchedWith(sites))
-		s.trials[key], s.order, s.reached = o, append(s.order, trial{sites, o}), union(s.reached, o.curable)
+		t.suite.report(Searching, t.name)
+		a.outcome, a.passes = t.attempt(ctx, t.curing(sites))
+		s.trials[trial.Key(sites)], s.reached = a, xslices.Union(s.reached, a.outcome.Curable)
 	}
 	switch {
-	case s.passes(o):
+	case a.passes:
 		return bisect.Passes
-	case o.signature(s.name, s.coarse) == s.base.signature(s.name, s.coarse):
+	case a.outcome.Signature(t.name, s.coarse) == s.base.Signature(t.name, s.coarse):
 		return bisect.Same
 	}
 	return bisect.Differs
@@ -91,11 +96,22 @@ func (s *search) try(ctx context.Context, sites []*cure.Site) bisect.Effect {
 
 // candidates are the sites worth trying, those that a reviewer would fix first.
 func (s *search) candidates() []*cure.Site {
-	return slices.SortedFunc(slices.Values(filter(without(s.reached, s.rejected), s.mayBlame)), cure.Compare)
+	return bySuspicion(s.test.blamable(xslices.Without(s.reached, s.rejected)))
+}
+
+func bySuspicion(sites []*cure.Site) []*cure.Site {
+	return slices.SortedFunc(slices.Values(sites), cure.Compare)
+}
+
+func (t *suspect) blamable(sites []*cure.Site) []*cure.Site {
+	return xslices.Filter(xslices.Without(sites, xslices.Without(sites, t.suite.blamable)), t.mayBlame)
 }
 
 func (t *suspect) mayBlame(site *cure.Site) bool {
-	if !site.File.IsTest() {
+	switch {
+	case t.expects && site.Kind != cure.Append, t.stress.freedom == caller.Argument && site.IsPurpose():
+		return false
+	case !site.File.IsTest():
 		return true
 	}
 	// A test may misuse its own slices. To cure what it does with those of the
@@ -105,54 +121,55 @@ func (t *suspect) mayBlame(site *cure.Site) bool {
 }
 
 func (s *search) find() []*cure.Site {
-	for _, known := range s.culprits { // one bug often fails many tests
-		if len(without(known.group, s.candidates())) == 0 && s.Try(known.group) == bisect.Passes {
-			return s.Shrink(known.group)
+	for _, known := range s.test.known { // one bug often fails many tests
+		if len(xslices.Without(known, s.candidates())) == 0 && s.bisect.Try(known) == bisect.Passes {
+			return s.bisect.Shrink(known)
 		}
 	}
-	inTests := func(site *cure.Site) bool { return site.File.IsTest() }
-	if found := s.findAmong(func(site *cure.Site) bool { return !inTests(site) }); found != nil {
-		return found
+	parts := []func(*cure.Site) bool{func(site *cure.Site) bool { return !site.File.IsTest() }, func(site *cure.Site) bool { return site.File.IsTest() }}
+	if f := s.test.stress.freedom; f != nil && f.Cures != nil {
+		parts = xslices.Map(f.Cures, func(kind string) func(*cure.Site) bool {
+			return func(site *cure.Site) bool { return string(site.Kind) == kind }
+		})
 	}
-	return s.findAmong(inTests)
+	for _, part := range parts {
+		if found := s.findAmong(part); found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 // findAmong goes through the ranks in turn, so that the best site is found, and
 // the cures that often break code do not hide those that seldom do.
 func (s *search) findAmong(wanted func(*cure.Site) bool) []*cure.Site {
-	among := func() []*cure.Site { return filter(s.candidates(), wanted) }
+	among := func() []*cure.Site { return xslices.Filter(s.candidates(), wanted) }
 	for _, rank := range byRank(among()) {
-		if found := s.Find(rank); found != nil {
+		if found := s.bisect.Find(rank); found != nil {
 			return found
 		}
 	}
-	if found := s.Together(among()); found != nil {
+	if found := s.bisect.Together(among()); found != nil || s.test.harm != nil { // no message hides a harm
 		return found
 	}
-	return s.Sift(filter(among(), func(site *cure.Site) bool { return site.Kind != cure.Append }), siftGroups)
+	return s.bisect.Sift(xslices.Filter(among(), func(site *cure.Site) bool { return site.Kind != cure.Append }), siftGroups)
 }
 
-func byRank(sorted []*cure.Site) (ranks [][]*cure.Site) {
-	for i, site := range sorted {
-		if i == 0 || site.Rank() != sorted[i-1].Rank() {
-			ranks = append(ranks, nil)
-		}
-		ranks[len(ranks)-1] = append(ranks[len(ranks)-1], site)
-	}
-	return ranks
+func byRank(sorted []*cure.Site) [][]*cure.Site {
+	return xslices.GroupBy(sorted, func(site *cure.Site) string { return strconv.Itoa(site.Rank()) })
 }
 
 // alternatives finds other single sites that would do, as far as plain bisection can.
 func (s *search) alternatives(found []*cure.Site) (others []*cure.Site) {
-	if len(found) > 1 || s.first.Endings[s.name] == run.Hung {
+	if len(found) > 1 || s.base.Endings[s.test.name] == run.Hung || s.test.repeats > 0 {
 		return nil
 	}
-	rest := filter(s.candidates(), func(site *cure.Site) bool {
+	rest := xslices.Filter(s.candidates(), func(site *cure.Site) bool {
 		return !onLineOf(found[0])(site) && site.Kind != cure.Passed && site.File.IsTest() == found[0].File.IsTest()
 	})
 	for _, rank := range byRank(rest) {
-		if len(others) < maxAlternatives && s.Try(rank) == bisect.Passes {
-			if other := s.Shrink(rank); len(other) == 1 && !slices.ContainsFunc(others, onLineOf(other[0])) {
+		if len(others) < maxAlternatives && s.bisect.Try(rank) == bisect.Passes {
+			if other := s.bisect.Shrink(rank); len(other) == 1 && !slices.ContainsFunc(others, onLineOf(other[0])) {
 				others = append(others, other...)
 			}
 		}
@@ -164,19 +181,19 @@ func onLineOf(a *cure.Site) func(*cure.Site) bool {
 	return func(b *cure.Site) bool { return a.File == b.File && a.Line == b.Line }
 }
 
-// blameSubtests follows up the subtests that some trial made pass, in a test that
-// also fails for another reason.
-func (s *search) blameSubtests(ctx context.Context) {
-	whole := s.suspect
-	for _, name := range s.base.Family(whole.name) {
-		i := slices.IndexFunc(s.order, func(t trial) bool { return t.Endings[name] == run.Passed })
-		if i < 0 || !s.base.Endings[name].Bad() || !whole.first.Endings[name].Bad() || s.isExplained(name) {
-			continue
+// followSubtests follows up those that some trial made pass, in a test that also fails for another reason.
+func (s *search) followSubtests(ctx context.Context) {
+	t, whole := s.test, s.test.name
+	for _, name := range s.base.Family(whole) {
+		cured := slices.ContainsFunc(slices.Collect(maps.Values(s.trials)), func(a attempt) bool { return a.outcome.Endings[name] == run.Passed })
+		explained := slices.ContainsFunc(t.proofs, func(p proof) bool { return strings.HasPrefix(name+"/", p.test+"/") })
+		if name != whole && cured && !explained && s.base.Endings[name].Bad() && t.first.Endings[name].Bad() {
+			for key, a := range s.trials {
+				s.trials[key] = attempt{a.outcome, a.outcome.Endings[name] == run.Passed}
+			}
+			t.name = name
+			s.findAndProve(ctx)
 		}
-		part := *whole
-		part.name, s.suspect = name, &part
-		s.findAndProve(ctx, s.find)
-		whole.err = part.err
 	}
-	s.suspect = whole
+	t.name = whole
 }

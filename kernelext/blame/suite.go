@@ -2,107 +2,92 @@ package blame
 
 import (
 	"context"
+	"go/ast"
+	"regexp"
 	"slices"
+	"strings"
+	"time"
 
-	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/packages"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/run"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
 )
 
 // suite is the tests of one package.
 type suite struct {
-	*session
-	path, dir string
+	runner   *trial.Runner
+	progress *progress
+	pkg      *packages.Package
+	blamable []*cure.Site  // those in scope
+	unchosen []string      // tests that are out of scope
+	patience time.Duration // with a test as written
 
-	tests    []string // all that the user's flags choose
-	passing  []string
-	limits   run.Limits // for a run of the passing tests
-	suspects []*suspect // the failing tests, then those that spare capacity broke
-	grown    []*cure.Site
-	brokenBy map[string]bool // whether a cured binary fails a passing test
+	// What a run as written has shown.
+	tests, passing []string
+	limits         run.Limits
+
+	brokenBy map[string][]string // see broken
 }
 
-// examine runs every suite, and then looks into each suspect while nothing else runs.
-func (s *session) examine(ctx context.Context) error {
-	var suites []*suite
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(s.sideBySide())
-	for _, p := range s.module.Tested {
-		suite := &suite{session: s, path: p.PkgPath, dir: p.Dir, brokenBy: map[string]bool{}}
-		suites = append(suites, suite)
-		group.Go(func() error { return suite.survey(groupCtx) })
-	}
-	err := group.Wait()
-	var suspects []*suspect
-	var grown []*cure.Site
-	for _, suite := range suites {
-		suspects, grown = append(suspects, suite.suspects...), union(grown, suite.grown)
-		s.Passed += len(suite.passing)
-	}
-	s.Grown = len(grown)
-	for _, latent := range []bool{false, true} {
-		for _, t := range suspects {
-			if t.latent != latent {
-				continue
-			}
-			if err == nil {
-				err = t.investigate(ctx)
-			}
-			if err != nil {
-				t.dismiss(Unfinished)
-			}
-		}
-	}
-	return err
+func (s *suite) report(stage Stage, test string) {
+	s.progress.report(Progress{Stage: stage, Package: s.pkg.PkgPath, Test: test})
 }
 
-// survey runs the tests as written, and those that pass again with spare capacity.
-func (s *suite) survey(ctx context.Context) error {
-	s.report(Progress{Stage: Testing, Package: s.path})
-	err := s.sweep(ctx, launch{binary: s.plain[s.path], limits: run.Limits{Silence: s.patience()}}, s.noteAsWritten)
-	if err != nil || len(s.passing) == 0 {
-		return err
+// allBut returns the tests to leave out, so that only these run.
+func (s *suite) allBut(tests ...string) []string {
+	return slices.Concat(s.unchosen, xslices.Without(s.tests, tests))
+}
+
+// sweep runs some of the tests, each to its end.
+func (s *suite) sweep(ctx context.Context, l trial.Launch, tests []string, each func(*trial.Outcome)) error {
+	if len(tests) == 0 {
+		return nil
 	}
-	s.report(Progress{Stage: Stressing, Package: s.path})
-	stressed := launch{binary: s.switched[s.path], setting: cure.Setting{Spare: s.sites}, except: s.notPassing(), limits: s.limits}
-	return s.sweep(ctx, stressed, func(o *outcome) {
-		s.grown = union(s.grown, o.grown)
-		for _, name := range o.Tests(run.Ending.Bad) {
-			if !slices.ContainsFunc(s.suspects, func(t *suspect) bool { return t.name == name }) {
-				s.suspects = append(s.suspects, &suspect{suite: s, name: name, first: o, latent: true})
-			}
+	l.Except, l.Limits = s.allBut(tests...), s.limits
+	return s.runner.Sweep(ctx, s.pkg, l, each)
+}
+
+// broken returns the tests that pass as written, and fail with some diffs.
+// Such a cure ends sharing that a test relies on.
+func (s *suite) broken(ctx context.Context, diffs []*cure.Site) (names []string, err error) {
+	if known, ok := s.brokenBy[trial.Key(diffs)]; ok {
+		return known, nil
+	}
+	cured := trial.Launch{Version: trial.Version{Diffs: diffs}}
+	var failed []string
+	if err := s.sweep(ctx, cured, s.passing, func(o *trial.Outcome) { failed = append(failed, o.Tests(run.Ending.Bad)...) }); err != nil {
+		return nil, err
+	}
+	for _, name := range failed {
+		t := s.suspect(name, nil)
+		if name != run.OutsideTests && !s.countsAllocations(name) && t.isSteady(ctx, cured, false, rounds/2) && t.isSteady(ctx, trial.Launch{}, true, rounds/2) {
+			names = append(names, name)
 		}
+		if t.err != nil {
+			return nil, t.err
+		}
+	}
+	if s.brokenBy == nil {
+		s.brokenBy = map[string][]string{}
+	}
+	s.brokenBy[trial.Key(diffs)] = names
+	return names, nil
+}
+
+var counting = regexp.MustCompile(`\b(AllocsPerRun|AllocsPerOp|ReadMemStats)\(`)
+
+// countsAllocations reports whether a test would notice the one that a cure may well add.
+func (s *suite) countsAllocations(test string) bool {
+	return slices.ContainsFunc(s.runner.Module.Files, func(f *load.File) bool {
+		return f.Package.Dir == s.pkg.Dir && slices.ContainsFunc(f.Syntax.Decls, func(decl ast.Decl) bool {
+			fn, ok := decl.(*ast.FuncDecl)
+			return ok && fn.Name.Name == test && counting.MatchString(f.Text(fn))
+		})
 	})
 }
 
-func (s *suite) noteAsWritten(o *outcome) {
-	s.tests = union(s.tests, o.Tests(func(run.Ending) bool { return true }))
-	s.passing = append(s.passing, o.Tests(func(e run.Ending) bool { return e == run.Passed })...)
-	s.limits = widened(s.limits, o)
-	for _, name := range o.Tests(run.Ending.Bad) {
-		s.suspects = append(s.suspects, &suspect{suite: s, name: name, first: o})
-		s.mu.Lock()
-		s.Failed++
-		s.mu.Unlock()
-	}
-}
-
-func (s *suite) notPassing() []string { return without(s.tests, s.passing) }
-
-// sweep runs all the tests of a launch. A test that takes the process down is
-// no reason to leave out those after it.
-func (s *suite) sweep(ctx context.Context, l launch, each func(*outcome)) error {
-	for {
-		o, err := s.run(ctx, l)
-		if err != nil {
-			return err
-		}
-		each(o)
-		ended := o.Tests(func(e run.Ending) bool { return e != run.Running })
-		if o.Complete || o.Endings[run.OutsideTests] != run.Running || len(without(ended, l.except)) == 0 {
-			return nil
-		}
-		l.except = union(l.except, ended)
-	}
-}
+func isExample(test string) bool { return strings.HasPrefix(test, "Example") }

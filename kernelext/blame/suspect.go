@@ -8,124 +8,183 @@ import (
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/run"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom/caller"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
 )
 
-// suspect is a test that failed, as written or with spare capacity.
+// stress is what makes a bug show.
+type stress struct {
+	trial.Launch
+	freedom *caller.Freedom // if one is used
+}
+
+func asWritten() stress { return stress{} }
+
+func withSpare(appends []*cure.Site) stress {
+	return stress{Launch: trial.Launch{Version: trial.Version{Level: trial.Switched}, Switches: cure.Setting{Spare: appends}}}
+}
+
+func withFreedom(f *caller.Freedom, r *trial.Runner, doors ...*freedom.Door) stress {
+	s := stress{freedom: f}
+	s.Level, s.Caller = trial.Watched, freedom.Setting{Freedoms: []*caller.Freedom{f}, Doors: doors, Apart: f == caller.Argument}
+	if f.NeedsRoom {
+		s.Switches.Spare = r.Sites
+	}
+	return s
+}
+
+// suspect is a test that goes wrong under some stress, and the means to run it again.
 type suspect struct {
-	*suite
+	suite  *suite
 	name   string
-	first  *outcome // the run in which it failed
-	latent bool     // that run had spare capacity
+	first  *trial.Outcome // the run in which it failed, if it did
+	stress stress
+	latent bool // it passes as written
 
-	inCompany bool         // it fails only after other tests, so they run too
-	spare     []*cure.Site // the appends that get spare capacity in each trial
-	within    run.Limits
-	tried     int
+	// What counts as going wrong, beside failing.
+	harm    *freedom.Harm // this is seen
+	alike   []*suspect    // the other tests in which it was
+	expects bool          // an example's output is wrong as it stands, so only its changing with capacity counts
+	repeats int           // it fails only now and then, so it must pass this many more times
+
+	inCompany bool // it fails only after other tests, so they run too
+	limits    run.Limits
 	err       error // once set, nothing more runs
+
+	known  [][]*cure.Site // the cures of other tests
+	proofs []proof
+	tried  int
 }
 
-func (t *suspect) investigate(ctx context.Context) error {
-	t.report(Progress{Stage: Searching, Package: t.path, Test: t.name})
-	t.within = t.limits
-	if t.first.Endings[t.name] == run.Hung && !t.latent { // each trial that fails takes this long
-		t.within.Silence = min(t.patience(), grace)
-	}
-	investigate := t.investigateFailing
-	if t.latent {
-		investigate = t.investigateLatent
-	}
-	if verdict := investigate(ctx); t.err == nil && verdict != blamed {
-		t.dismiss(verdict)
-	}
-	return t.err
+func (s *suite) suspect(name string, first *trial.Outcome) *suspect {
+	return &suspect{suite: s, name: name, first: first, limits: s.limits}
 }
 
-const blamed Verdict = ""
-
-func (t *suspect) investigateFailing(ctx context.Context) Verdict {
-	asWritten := launch{binary: t.plain[t.path]}
-	if !t.reproduces(ctx, asWritten) {
-		return Flaky
+// watchFor makes the test a witness of one harm.
+func (t *suspect) watchFor(seen freedom.Sighting) {
+	f := caller.All[slices.IndexFunc(caller.All, func(f *caller.Freedom) bool { return f.Name == seen.Freedom })]
+	t.harm, t.stress = &seen.Harm, withFreedom(f, t.suite.runner, t.suite.runner.Doors.All[seen.Door])
+	if f == caller.Room || f == caller.Argument { // a slice that was kept may be written in a call to any function
+		t.stress.Caller.Others = true
 	}
-	base := t.attempt(ctx, t.switchedWith(nil))
-	if t.passes(base) { // the hooks can change which slices get a stack buffer, and so their room
-		t.spare = t.sites
-		base = t.attempt(ctx, t.switchedWith(nil))
-	}
-	verdict := Disturbed
-	if !t.passes(base) {
-		verdict = t.blame(ctx, base)
-	}
-	if verdict != blamed && t.changesItsMind(ctx, asWritten, false, rounds) {
-		return Flaky
-	}
-	return verdict
 }
 
-// reproduces reports whether the test fails again: alone, or else in company.
-func (t *suspect) reproduces(ctx context.Context, l launch) bool {
-	t.inCompany = t.name == run.OutsideTests
-	if !t.passes(t.attempt(ctx, l)) {
-		return true
+// curing returns the launch with the test's stress, and with the switches of some sites on.
+func (t *suspect) curing(sites []*cure.Site) trial.Launch {
+	l := t.stress.Launch
+	l.Level, l.Switches.Cured = max(l.Level, trial.Switched), sites
+	if t.latent && t.stress.freedom == nil { // a clip could satisfy a test that only reads a capacity
+		l.Switches.Moved = xslices.Filter(sites, func(s *cure.Site) bool { return s.Kind == cure.Piece })
+		l.Switches.Cured = xslices.Without(sites, l.Switches.Moved)
 	}
-	t.inCompany = true
-	return len(t.tests) > 1 && !t.passes(t.attempt(ctx, l))
+	return l
 }
 
-// changesItsMind repeats a run, for as long as that is cheap, and reports whether it ever ends otherwise.
-func (t *suspect) changesItsMind(ctx context.Context, l launch, passes bool, times int) bool {
-	const enough = 3 * time.Second
-	for i, start := 0, time.Now(); i < times && time.Since(start) < enough; i++ {
-		if t.passes(t.attempt(ctx, l)) != passes {
-			return true
+// attempt runs the test until it goes wrong, or has passed often enough.
+func (t *suspect) attempt(ctx context.Context, l trial.Launch) (o *trial.Outcome, passes bool) {
+	o, passes = t.once(ctx, l)
+	for i := 0; i < t.repeats && passes; i++ {
+		o, passes = t.once(ctx, l)
+	}
+	return o, passes
+}
+
+func (t *suspect) passes(ctx context.Context, l trial.Launch) bool {
+	_, passes := t.attempt(ctx, l)
+	return passes
+}
+
+func (t *suspect) once(ctx context.Context, l trial.Launch) (o *trial.Outcome, passes bool) {
+	o = t.run(ctx, l)
+	ending := o.Endings[t.name]
+	switch {
+	case t.expects:
+		l.Switches.Spare = nil
+		return o, (ending == run.Passed || ending == run.Failed) && t.run(ctx, l).Signature(t.name, false) == o.Signature(t.name, false)
+	case t.harm != nil:
+		_, harmed := t.sighting(o)
+		return o, !harmed && (ending == run.Passed || ending == run.Failed && t.mayOutdate(t.name, l.Switches.Cured, l.Diffs))
+	}
+	return o, ending == run.Passed
+}
+
+// sighting returns what a run showed of the test's freedom.
+func (t *suspect) sighting(o *trial.Outcome) (best freedom.Sighting, ok bool) {
+	for _, seen := range o.Seen {
+		wanted := t.stress.freedom != nil && seen.Freedom == t.stress.freedom.Name && !seen.Meant && (t.harm == nil || seen.Harm == *t.harm)
+		if wanted && (!ok || best.Empty) {
+			best, ok = seen, true
 		}
 	}
-	return false
+	return best, ok
 }
 
-func (t *suspect) switchedWith(cured []*cure.Site) launch {
-	setting := cure.Setting{Spare: t.spare, Cured: cured}
-	if t.latent { // a clip could satisfy a test that only reads a capacity
-		setting.Moved = filter(cured, func(s *cure.Site) bool { return s.Kind == cure.Piece })
-		setting.Cured = without(cured, setting.Moved)
-	}
-	return launch{binary: t.switched[t.path], setting: setting}
+// mayOutdate reports whether a test that some cures fail only shows that it expects the bug.
+// A clipped append changes what an example prints only if two slices wrote over each other.
+func (t *suspect) mayOutdate(test string, cures ...[]*cure.Site) bool {
+	sites := slices.Concat(cures...)
+	return isExample(test) && t.stress.freedom != caller.Argument && len(sites) > 0 && !slices.ContainsFunc(sites, func(s *cure.Site) bool { return s.Kind != cure.Append })
 }
 
-// attempt runs the test. After an error it returns an outcome in which nothing ran.
-func (t *suspect) attempt(ctx context.Context, l launch) *outcome {
-	test := []string{run.TopLevel(t.name)}
-	switch l.limits = t.within; {
+// run returns, after an error, an outcome in which nothing ran.
+func (t *suspect) run(ctx context.Context, l trial.Launch) *trial.Outcome {
+	s, test := t.suite, run.TopLevel(t.name)
+	switch l.Limits = t.limits; {
 	case t.inCompany:
-		l.except = without(t.notPassing(), test)
-	case strings.Contains(t.flags.Value("run"), "/"): // the user's choice of subtests must stand
-		l.except = without(t.tests, test)
+		l.Except = s.allBut(append([]string{test}, s.passing...)...)
+	case strings.Contains(s.runner.Flags.Value("run"), "/"): // the user's choice of subtests must stand
+		l.Except = s.allBut(test)
 	default:
-		l.only = test
+		l.Only = []string{test}
 	}
 	if t.err == nil {
-		var o *outcome
-		if o, t.err = t.run(ctx, l); t.err == nil {
+		var o *trial.Outcome
+		if o, t.err = s.runner.Run(ctx, s.pkg, l); t.err == nil {
 			return o
 		}
 	}
-	return &outcome{Transcript: &run.Transcript{}}
+	return &trial.Outcome{Transcript: &run.Transcript{}}
 }
 
-func (t *suspect) passes(o *outcome) bool { return o.Endings[t.name] == run.Passed }
+// reproduces returns a run in which the test goes wrong again: alone, or else in company.
+func (t *suspect) reproduces(ctx context.Context) (*trial.Outcome, bool) {
+	t.inCompany = t.name == run.OutsideTests
+	o, passes := t.attempt(ctx, t.stress.Launch)
+	if passes && len(t.suite.tests) > 1 {
+		t.inCompany = true
+		o, passes = t.attempt(ctx, t.stress.Launch)
+	}
+	return o, !passes
+}
 
-func (t *suspect) describe() Test {
-	ended := t.first.Endings[t.name]
-	if slices.ContainsFunc(t.first.Family(t.name), func(name string) bool { return t.first.Endings[name] == run.Crashed }) {
+// isSteady repeats a run, for as long as that is cheap, and reports whether it always ends one way.
+func (t *suspect) isSteady(ctx context.Context, l trial.Launch, passes bool, times int) bool {
+	const enough = 3 * time.Second
+	for i, start := 0, time.Now(); i < times && time.Since(start) < enough; i++ {
+		if t.passes(ctx, l) != passes {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *suspect) describe(name string) Test {
+	if t.first == nil {
+		return Test{Package: t.suite.pkg.PkgPath, Name: name, Ended: string(run.Passed)}
+	}
+	ended := t.first.Endings[name]
+	if slices.ContainsFunc(t.first.Family(name), func(name string) bool { return t.first.Endings[name] == run.Crashed }) {
 		ended = run.Crashed
 	}
-	return Test{t.path, t.name, string(ended), excerpt(t.first.failure(t.name), t.module.Root)}
+	return Test{t.suite.pkg.PkgPath, name, string(ended), t.first.Excerpt(name, t.suite.runner.Module.Root)}
 }
 
-func (t *suspect) dismiss(verdict Verdict) {
-	u := Unexplained{Test: t.describe(), Verdict: verdict}
+func (t *suspect) unexplained(verdict Verdict) Unexplained {
+	u := Unexplained{Test: t.describe(t.name), Verdict: verdict}
 	if verdict == NoCure {
 		u.Tried = t.tried
 	}
-	t.Unexplained = append(t.Unexplained, u)
+	return u
 }

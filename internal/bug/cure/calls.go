@@ -3,87 +3,60 @@ package cure
 import (
 	"go/ast"
 	"go/types"
-	"regexp"
 	"strings"
 
-	"golang.org/x/tools/go/types/typeutil"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
-var (
-	inPlace = regexp.MustCompile(`^(slices\.(Delete|Insert|Compact|Replace|Reverse|Sort|SortStable)(Func)?|sort\.(Ints|Strings|Float64s|Slice|SliceStable|Sort|Stable))$`)
-	copying = regexp.MustCompile(`^(slices\.(Clone|Concat|Collect|Repeat|Sorted.*)|bytes\.(Clone|Join|Repeat)|strings\..*)$`)
-	// Methods of these names fill their argument, or by contract do not keep it.
-	streaming = regexp.MustCompile(`^(Read|ReadAt|ReadFull|Write|WriteAt|PutUint\d+|Uint\d+)$`)
-	keeping   = regexp.MustCompile(`^(New|With|Store|Put|Push|Set|ValueOf)`)
-)
-
-func (f *finder) builtin(call *ast.CallExpr) string {
-	if b, ok := typeutil.Callee(f.Info, call).(*types.Builtin); ok {
-		return b.Name()
-	}
-	return ""
+func (f *finder) worksInPlace(call *ast.CallExpr) bool {
+	return f.Does(call, syntax.Resizes|syntax.Reorders)
 }
-
-// callee returns a function as "slices.Delete", and a method or a variable as "".
-func (f *finder) callee(call *ast.CallExpr) string {
-	fn, ok := typeutil.Callee(f.Info, call).(*types.Func)
-	if !ok || fn.Pkg() == nil || fn.Signature().Recv() != nil {
-		return ""
-	}
-	return strings.TrimPrefix(fn.Pkg().Path(), "golang.org/x/exp/") + "." + fn.Name()
-}
-
-func (f *finder) worksInPlace(call *ast.CallExpr) bool { return inPlace.MatchString(f.callee(call)) }
 
 // appendsForCaller reports whether a call is to the likes of strconv.AppendInt.
 func (f *finder) appendsForCaller(call *ast.CallExpr) bool {
-	fn, ok := typeutil.Callee(f.Info, call).(*types.Func)
-	return ok && fn.Pkg() != nil && !f.isInModule(fn.Pkg()) && strings.HasPrefix(fn.Name(), "Append") &&
-		f.isSlice(call) && f.isSlice(call.Args[0]) && types.Identical(sliceOf(f.Info.TypeOf(call)), sliceOf(f.Info.TypeOf(call.Args[0])))
+	return f.isLibrary(call) && f.Appends(call)
+}
+
+// isLibrary reports whether a call is to a function of another module. Only there does a name tell what it does.
+func (f *finder) isLibrary(call *ast.CallExpr) bool {
+	fn := f.FuncCalled(call)
+	return fn != nil && fn.Pkg() != nil && !f.IsInModule(fn.Pkg())
 }
 
 // lends reports whether a call is to a method whose source is not at hand, and
 // which may return a buffer that it will use again.
 func (f *finder) lends(call *ast.CallExpr) bool {
-	fn, ok := typeutil.Callee(f.Info, call).(*types.Func)
-	return ok && fn.Signature().Recv() != nil && fn.Pkg() != nil && !f.isInModule(fn.Pkg()) && !strings.HasPrefix(fn.Name(), "Append")
-}
-
-func (f *finder) isInModule(p *types.Package) bool {
-	if f.Package != nil && f.Package.Module != nil {
-		return strings.HasPrefix(p.Path()+"/", f.Package.Module.Path+"/") || p == f.Types
-	}
-	return p == f.Types
+	return f.isLibrary(call) && f.CallsLibraryMethod(call) && !f.Appends(call)
 }
 
 // mayKeep reports whether a call might keep or change a slice that it is given.
 func (f *finder) mayKeep(call *ast.CallExpr) bool {
-	switch fn := typeutil.Callee(f.Info, call).(type) {
-	case *types.Builtin:
-		return false
-	case *types.Func:
-		if fn.Pkg() != nil && !f.isInModule(fn.Pkg()) && !strings.Contains(fn.Pkg().Path(), ".") { // the standard library
-			return keeping.MatchString(fn.Name())
-		}
-		return !streaming.MatchString(fn.Name())
+	switch {
+	case !f.isLibrary(call):
+		return !f.isBuiltin(call)
+	case syntax.IsStandard(f.FuncCalled(call).Pkg()):
+		return f.Does(call, syntax.Keeps)
 	}
-	return !f.Info.Types[call.Fun].IsType()
+	return !f.Does(call, syntax.Streams)
+}
+
+// isBuiltin is true of a conversion too.
+func (f *finder) isBuiltin(call *ast.CallExpr) bool {
+	return f.Info.Types[call.Fun].IsBuiltin() || f.Info.Types[call.Fun].IsType()
 }
 
 // mayShare reports whether the result of a call is worth a site of some kind. An
 // append has its own, and so has what a function of this module returns.
 func (f *finder) mayShare(call *ast.CallExpr, kind Kind) bool {
 	switch {
-	case f.builtin(call) != "" || f.isConversion(call) || f.worksInPlace(call):
+	case f.isBuiltin(call) || f.worksInPlace(call):
 		return false
-	case strings.HasPrefix(f.callee(call), "bytes."):
+	case strings.HasPrefix(f.Callee(call), "bytes."):
 		return true
 	}
 	return kind == Stored || kind == Written || kind == InPlace || kind == Ranged
-}
-
-func (f *finder) isConversion(call *ast.CallExpr) bool {
-	return len(call.Args) == 1 && f.Info.Types[call.Fun].IsType()
 }
 
 // isNew reports whether e makes an array, or has none.
@@ -93,12 +66,12 @@ func (f *finder) isNew(e ast.Expr) bool {
 		return true
 	case *ast.CallExpr:
 		switch {
-		case f.isConversion(e):
-			return !f.isSlice(e.Args[0]) || f.isNew(e.Args[0])
-		case f.builtin(e) == "append":
-			return f.isNew(e.Args[0]) || isClipped(f.File, e.Args[0])
+		case f.Calls(e, syntax.Conversion):
+			return !f.IsSlice(e.Args[0]) || f.isNew(e.Args[0])
+		case f.Calls(e, "append"):
+			return f.isNew(e.Args[0]) || f.IsClipped(e.Args[0])
 		}
-		return f.builtin(e) == "make" || copying.MatchString(f.callee(e))
+		return f.Calls(e, "make") || f.Does(e, syntax.Copies) || strings.HasPrefix(f.Callee(e), "strings.")
 	}
 	return f.Info.Types[e].IsNil()
 }
@@ -109,9 +82,27 @@ func (f *finder) origin(e ast.Expr) ast.Expr {
 	case *ast.SliceExpr:
 		return f.origin(e.X)
 	case *ast.CallExpr:
-		if !f.isNew(e) && len(e.Args) > 0 && (f.builtin(e) == "append" || f.isConversion(e) || f.worksInPlace(e)) {
+		if !f.isNew(e) && len(e.Args) > 0 && (f.Calls(e, "append") || f.Calls(e, syntax.Conversion) || f.worksInPlace(e)) {
 			return f.origin(e.Args[0])
 		}
 	}
 	return ast.Unparen(e)
+}
+
+// outermost steps out of parentheses, of conversions that keep the array, and of sort.Reverse.
+func (f *finder) outermost(c inspector.Cursor) inspector.Cursor {
+	for {
+		call, _ := c.Parent().Node().(ast.Expr)
+		keeps := f.Calls(call, syntax.Conversion) && (f.IsSlice(call) || syntax.Is[*types.Interface](f.Underlying(call)))
+		if !syntax.Is[*ast.ParenExpr](call) && !keeps && !f.Calls(call, "sort.Reverse") {
+			return c
+		}
+		c = c.Parent()
+	}
+}
+
+// assignedTo returns the variable, field or element that gets the value at c, or nil.
+func (f *finder) assignedTo(c inspector.Cursor) ast.Expr {
+	e, _ := c.Node().(ast.Expr)
+	return f.AssignedTo(e)
 }

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // This file finds the structs that are copied with the headers of their slices.
@@ -14,7 +15,7 @@ import (
 // structCopy adds the sites after "c := *p", "*q = *p" or "u, ok := users[id]".
 func (f *finder) structCopy(c inspector.Cursor, assign *ast.AssignStmt) {
 	target, value := assign.Lhs[0], assign.Rhs[0]
-	if len(assign.Rhs) > 1 || !inList(c) || !isPure(value) {
+	if len(assign.Rhs) > 1 || !f.InList(c.Node()) || !f.Repeatable(value) {
 		return
 	}
 	copied := f.Info.TypeOf(target)
@@ -57,7 +58,7 @@ func (f *finder) sliceFields(t types.Type) (paths []string) {
 		if field.Name() == "_" || !field.Exported() && field.Pkg() != f.Types {
 			continue
 		}
-		if sliceOf(field.Type()) != nil {
+		if syntax.SliceOf(field.Type()) != nil {
 			paths = append(paths, "."+field.Name())
 		}
 		for _, inner := range f.sliceFields(field.Type()) {

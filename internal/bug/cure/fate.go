@@ -13,7 +13,7 @@ import (
 // fate returns the kind of site that a slice's place in the code makes it, if any.
 func (f *finder) fate(c inspector.Cursor) Kind {
 	c = f.outermost(c)
-	if target := assignedTo(c); target != nil {
+	if target := f.assignedTo(c); target != nil {
 		return f.fateInVariable(target, c.Node().(ast.Expr))
 	}
 	switch role, index := c.ParentEdge(); role {
@@ -52,15 +52,13 @@ func (f *finder) fateInVariable(target, value ast.Expr) Kind {
 // isSnapshot reports whether a value, once put in a local variable, may change under it.
 func (f *finder) isSnapshot(value ast.Expr) bool {
 	source := f.local(f.origin(value))
-	return isPure(value) || source != nil && source.firstWrite != nil
+	return f.Repeatable(value) || source != nil && source.firstWrite != nil
 }
 
 func (f *finder) fateAsArgument(call *ast.CallExpr, index int) Kind {
-	switch name := f.builtin(call); {
-	case name == "append" && index > 0 && !call.Ellipsis.IsValid():
+	switch {
+	case f.Calls(call, "append") && index > 0 && !call.Ellipsis.IsValid():
 		return Stored
-	case name != "":
-		return ""
 	case index == 0 && f.worksInPlace(call):
 		return InPlace
 	case index == 0 && f.appendsForCaller(call):
@@ -73,7 +71,7 @@ func (f *finder) fateAsArgument(call *ast.CallExpr, index int) Kind {
 
 // outlivesCut reports whether a piece may be appended to somewhere else.
 func (f *finder) outlivesCut(c inspector.Cursor, cut *ast.SliceExpr, fate Kind) bool {
-	if target := assignedTo(c); target != nil {
+	if target := f.assignedTo(c); target != nil {
 		shortens := f.Text(target) == f.Text(cut.X) && f.Text(cut.High) != "len("+f.Text(cut.X)+")"
 		return !load.IsBlank(target) && !shortens && (fate != "" || f.local(target).handedOn)
 	}
@@ -82,7 +80,7 @@ func (f *finder) outlivesCut(c inspector.Cursor, cut *ast.SliceExpr, fate Kind) 
 
 // putsBack reports whether e is part of the variable that it is assigned to, as in s = s[1:].
 func (f *finder) putsBack(c inspector.Cursor, e ast.Expr) bool {
-	target := assignedTo(c)
+	target := f.assignedTo(c)
 	return target != nil && f.Text(target) == f.Text(f.origin(e)) && e != f.origin(e)
 }
 

@@ -6,31 +6,41 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // finder collects the sites of one file.
 type finder struct {
-	*load.File
-	root    inspector.Cursor
-	locals  map[*types.Var]*local
-	writers map[parameter]bool // shared by all files
-	sites   []*Site
+	*syntax.File
+	locals   map[*types.Var]*local
+	writers  map[parameter]bool // shared by all files
+	accepted map[int]bool       // by line
+	sites    []*Site
 }
 
 func (f *finder) find() []*Site {
-	for c := range f.root.Preorder() {
+	f.accepted = map[int]bool{}
+	for _, group := range f.Syntax.Comments {
+		for _, comment := range group.List {
+			if strings.Contains(comment.Text, AcceptMark) {
+				f.accepted[f.Line(comment.Pos())] = true
+			}
+		}
+	}
+	for c := range f.Cursor(f.Syntax).Preorder() {
 		if call, ok := c.Node().(*ast.CallExpr); ok {
 			f.appendSite(c, call)
 			f.borrowedAmongResults(c, call)
 		}
 		if assign, ok := c.Node().(*ast.AssignStmt); ok {
 			f.structCopy(c, assign)
+			f.lookedUp(c, assign)
 		}
-		if e, ok := c.Node().(ast.Expr); ok && f.isSlice(e) {
+		if e, ok := c.Node().(ast.Expr); ok && f.IsSlice(e) {
 			f.valueSites(c, e)
 		}
 	}
@@ -43,31 +53,35 @@ func (f *finder) find() []*Site {
 }
 
 func (f *finder) add(c inspector.Cursor, kind Kind, e ast.Expr) *Site {
-	site := &Site{Kind: kind, File: f.File, Line: f.Line(c.Node().Pos()), Func: funcName(c), Expr: e, Curable: true}
+	site := &Site{Kind: kind, File: f.File.File, Line: f.Line(c.Node().Pos()), Func: f.FullName(c.Node()), Expr: e, Curable: true, indexed: f.File}
+	for fn := range c.Enclosing((*ast.FuncDecl)(nil)) {
+		site.Doc = fn.Node().(*ast.FuncDecl).Doc.Text()
+	}
+	site.Accepted = f.accepted[site.Line]
 	site.Received = f.IsTest() && f.isReceived(e)
 	site.byCode = f.rankByCode(c, site)
-	site.rank = f.rank(c, site)
+	site.rank = f.rank(site)
 	f.sites = append(f.sites, site)
 	return site
 }
 
 func (f *finder) appendSite(c inspector.Cursor, call *ast.CallExpr) {
-	if f.builtin(call) != "append" || len(call.Args) < 2 || !f.isSlice(call.Args[0]) || !f.canSpread(call) {
+	if !f.Calls(call, "append") || len(call.Args) < 2 || !f.IsSlice(call.Args[0]) || !f.canSpread(call) {
 		return
 	}
 	s := call.Args[0]
 	site := f.add(c, Append, s)
 	site.Call = call
-	if target := assignedTo(c); target != nil {
+	if target := f.assignedTo(c); target != nil {
 		site.Reassigns = f.Text(target) == f.Text(s)
 	}
-	site.Curable = !f.isNew(s) && !isClipped(f.File, s) && (!site.Reassigns || !f.isOwn(s))
+	site.Curable = !f.isNew(s) && !f.IsClipped(s) && (!site.Reassigns || !f.isOwn(s))
 }
 
 // canSpread rules out what no hook can take: append(b, x...) where x is a string
 // or a slice of bytes, as a type parameter decides.
 func (f *finder) canSpread(call *ast.CallExpr) bool {
-	return !call.Ellipsis.IsValid() || f.isSlice(call.Args[1]) || load.IsString(f.Info.TypeOf(call.Args[1]))
+	return !call.Ellipsis.IsValid() || f.IsSlice(call.Args[1]) || syntax.Is[*types.Basic](f.Underlying(call.Args[1])) && !f.Info.Types[call.Args[1]].IsNil()
 }
 
 // valueSites looks at what becomes of one slice.
@@ -81,13 +95,13 @@ func (f *finder) valueSites(c inspector.Cursor, e ast.Expr) {
 	}
 	call, isCall := e.(*ast.CallExpr)
 	switch {
-	case isCall && f.lends(call) && (kind != "" || assignedTo(c) != nil):
+	case isCall && f.lends(call) && (kind != "" || f.assignedTo(c) != nil):
 		f.add(c, Borrowed, e)
 	case kind == InPlace && f.reordersInPlace(c):
 		f.reorderSite(c, e)
 	case kind == "" || isCall && !f.mayShare(call, kind) || f.putsBack(c, e):
 	case kind == Returned && f.isOwn(e) && !f.local(f.origin(e)).kept:
-	case kind == Append && isClipped(f.File, e):
+	case kind == Append && f.IsClipped(e):
 	default:
 		f.add(c, kind, e)
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // local is what a function does with one of its variables. It only prunes
@@ -37,14 +38,14 @@ func (f *finder) local(e ast.Expr) *local {
 
 func (f *finder) readLocals() {
 	f.locals = map[*types.Var]*local{}
-	for c := range f.root.Preorder((*ast.Ident)(nil)) {
+	for c := range f.Cursor(f.Syntax).Preorder((*ast.Ident)(nil)) {
 		name := c.Node().(*ast.Ident)
 		v, ok := f.Info.Defs[name].(*types.Var)
-		if owner := enclosingFunc(c); ok && owner != nil && !v.IsField() && !load.IsBlank(name) {
-			f.locals[v] = declared(c, v, owner)
+		if owner := f.Enclosing(c.Node(), syntax.IsFunc); ok && owner != nil && !v.IsField() && !load.IsBlank(name) {
+			f.locals[v] = f.declared(c, v, owner)
 		}
 		if l := f.local(name); l != nil {
-			l.captured = l.captured || enclosingFunc(c) != l.owner
+			l.captured = l.captured || f.Enclosing(c.Node(), syntax.IsFunc) != l.owner
 			if f.readUse(c, l); name != l.name {
 				l.firstUse = cmp.Or(l.firstUse, &c)
 			}
@@ -52,11 +53,11 @@ func (f *finder) readLocals() {
 	}
 }
 
-func declared(c inspector.Cursor, v *types.Var, owner ast.Node) *local {
+func (f *finder) declared(c inspector.Cursor, v *types.Var, owner ast.Node) *local {
 	l := &local{name: c.Node().(*ast.Ident), owner: owner, result: v.Kind() == types.ResultVar}
 	l.foreign = v.Kind() == types.ParamVar || v.Kind() == types.RecvVar
 	if l.foreign {
-		l.body = bodyOf(owner)
+		l.body = f.FuncOf(owner).Body
 	}
 	return l
 }
@@ -97,7 +98,7 @@ func (f *finder) readAssignment(l *local, values []ast.Expr, targets, index int)
 		l.foreign = true
 	default:
 		origin := f.origin(values[index])
-		l.emptied = l.emptied || f.isEmptied(values[index])
+		l.emptied = l.emptied || f.Emptied(values[index])
 		l.foreign = l.foreign || !f.isNew(origin) && f.local(origin) != l
 	}
 }
@@ -112,7 +113,7 @@ func (f *finder) access(c inspector.Cursor) (writes, reads bool) {
 		return elementAccess(c.Parent())
 	case edge.CallExpr_Args:
 		call := c.Parent().Node().(*ast.CallExpr)
-		switch name := f.builtin(call); {
+		switch name := f.Callee(call); {
 		case name == "len" || name == "cap":
 			return false, false
 		case index == 0 && (name == "copy" || name == "clear"):
@@ -143,7 +144,7 @@ func (f *finder) handsOn(c inspector.Cursor) bool {
 	switch c = f.outermost(c); c.ParentEdgeKind() {
 	case edge.CallExpr_Args:
 		call := c.Parent().Node().(*ast.CallExpr)
-		return f.builtin(call) == "append" || f.mayKeep(call) || f.worksInPlace(call)
+		return f.Calls(call, "append") || f.mayKeep(call) || f.worksInPlace(call)
 	case edge.AssignStmt_Rhs, edge.ValueSpec_Values, edge.CompositeLit_Elts, edge.KeyValueExpr_Value, edge.SendStmt_Value, edge.ReturnStmt_Results:
 		return true
 	}
@@ -151,22 +152,16 @@ func (f *finder) handsOn(c inspector.Cursor) bool {
 }
 
 func (f *finder) keeps(c inspector.Cursor) bool {
-	if target := assignedTo(c); target != nil {
+	if target := f.assignedTo(c); target != nil {
 		return f.local(target) == nil
 	}
 	role := c.ParentEdgeKind()
 	return role != edge.ReturnStmt_Results && f.handsOn(c) && (role != edge.CallExpr_Args || c.ParentEdgeIndex() > 0 || f.mayKeep(c.Parent().Node().(*ast.CallExpr)))
 }
 
-// isEmptied reports whether e is s[:0].
-func (f *finder) isEmptied(e ast.Expr) bool {
-	cut, ok := ast.Unparen(e).(*ast.SliceExpr)
-	return ok && cut.High != nil && f.Text(cut.High) == "0"
-}
-
 // isOwn reports whether e is, or is cut from, a variable that only ever holds
 // arrays that its own function made.
 func (f *finder) isOwn(e ast.Expr) bool {
 	l := f.local(f.origin(e))
-	return l != nil && !l.foreign && !l.captured && sliceOf(f.Info.TypeOf(l.name)) != nil
+	return l != nil && !l.foreign && !l.captured && syntax.SliceOf(f.Info.TypeOf(l.name)) != nil
 }

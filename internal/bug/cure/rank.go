@@ -4,18 +4,21 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
-	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/slicelab/slicelab/internal/bug/intent"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // rank says where a reviewer would mend a bug that several sites can cure.
 type rank int
 
 const (
-	promised rank = iota // is in a function whose comment promises a copy
+	accepted rank = iota // has a comment that answers for it
+	promised             // is in a function whose comment promises a copy
 	collects             // adds a working slice to a list of results
 	takes                // appends to, or keeps, what is plainly somebody else's
 	changes              // writes to what it was given
@@ -39,31 +42,19 @@ func (s *Site) Rank() int {
 	return int(s.rank)
 }
 
-func (f *finder) rank(c inspector.Cursor, s *Site) rank {
-	switch doc := docOf(c); {
+// rank takes hints: a function that promises a copy is at fault if it makes none. If it
+// warns that it shares, its caller is.
+func (f *finder) rank(s *Site) rank {
+	switch {
+	case s.Accepted:
+		return accepted
 	case s.byCode >= reuses || s.Kind == Borrowed:
-	case promisesCopy.MatchString(doc):
+	case intent.PromisesCopy.In(s.Func[strings.LastIndexByte(s.Func, '.')+1:], s.Doc):
 		return promised
-	case admitsSharing.MatchString(doc):
+	case intent.AdmitsSharing.In(s.Doc):
 		return reuses
 	}
 	return s.byCode
-}
-
-// A function that promises a copy is at fault if it makes none. If it warns that
-// it shares, its caller is.
-var (
-	promisesCopy  = regexp.MustCompile(`(?i)^(Copy|Clone|Snapshot)\b|(returns|makes|creates|keeps|stores) (a|an|its own) (\w+ )?(copy|snapshot)|(is|are) (not|never) (modified|changed|overwritten)|(does not|never) (modif|chang|retain|keep|alias|share)`)
-	admitsSharing = regexp.MustCompile(`(?i)(only|being|longer) valid|valid (only|until)|overwritten by|in[- ]place|aliases|shares|ownership|(must|should|do) not (modify|retain|keep)`)
-)
-
-// docOf returns the name and the comment of the function around c.
-func docOf(c inspector.Cursor) string {
-	for fn := range c.Enclosing((*ast.FuncDecl)(nil)) {
-		decl := fn.Node().(*ast.FuncDecl)
-		return strings.Join(strings.Fields(decl.Name.Name+" "+decl.Doc.Text()), " ")
-	}
-	return ""
 }
 
 func (f *finder) rankByCode(c inspector.Cursor, s *Site) rank {
@@ -75,7 +66,7 @@ func (f *finder) rankByCode(c inspector.Cursor, s *Site) rank {
 		return takes
 	case s.Kind == Passed:
 		return passes
-	case f.isEmptied(s.Expr) && (s.Kind != Piece || !f.isGiven(s.Expr)):
+	case f.Emptied(s.Expr) && (s.Kind != Piece || !f.isGiven(s.Expr)):
 		return reuses
 	case s.Kind == Piece:
 		return cuts
@@ -98,13 +89,13 @@ func (f *finder) rankByCode(c inspector.Cursor, s *Site) rank {
 func (f *finder) rankAppend(c inspector.Cursor, s ast.Expr) rank {
 	v := f.local(f.origin(s))
 	switch {
-	case f.isEmptied(s) && !f.isGiven(s), v != nil && v.emptied, f.goesBack(c, v):
+	case f.Emptied(s) && !f.isGiven(s), v != nil && v.emptied, f.goesBack(c, v):
 		return reuses
 	case !f.isPutBack(c, s), f.isFieldOfCopy(f.origin(s)):
 		return takes
 	case v == nil || !v.foreign || v.captured:
 		return reuses
-	case v.body == nil && inLoop(c):
+	case v.body == nil && f.LoopAround(c.Node()) != nil:
 		return relays
 	}
 	return takes
@@ -112,7 +103,7 @@ func (f *finder) rankAppend(c inspector.Cursor, s ast.Expr) rank {
 
 func (f *finder) rankStored(c inspector.Cursor, e ast.Expr) rank {
 	v := f.local(f.origin(e))
-	if target := assignedTo(c); target != nil && f.local(target) != nil && (v == nil || v.firstWrite == nil) {
+	if target := f.assignedTo(c); syntax.Is[*ast.AssignStmt](c.Node()) || target != nil && f.local(target) != nil && (v == nil || v.firstWrite == nil) {
 		return relays
 	}
 	if c.ParentEdgeKind() == edge.CallExpr_Args && v != nil && (v.captured || v.body != nil && v.handedOn && f.recurses(c)) {
@@ -126,21 +117,21 @@ func (f *finder) isPutBack(c inspector.Cursor, s ast.Expr) bool {
 	if c.Node() == s {
 		c = c.Parent()
 	}
-	target := assignedTo(c)
+	target := f.assignedTo(c)
 	return target != nil && f.Text(target) == f.Text(f.origin(s))
 }
 
 // goesBack reports whether the value at c is stored where v came from, as in
 // "v := m[k]; m[k] = append(v, x)".
 func (f *finder) goesBack(c inspector.Cursor, v *local) bool {
-	target := assignedTo(c)
+	target := f.assignedTo(c)
 	return v != nil && v.source != nil && target != nil && f.Text(target) == f.Text(v.source)
 }
 
 // isGiven reports whether e is, or is cut from, a parameter.
 func (f *finder) isGiven(e ast.Expr) bool {
 	v := f.local(f.origin(e))
-	return v != nil && v.body != nil && sliceOf(f.Info.TypeOf(v.name)) != nil
+	return v != nil && v.body != nil && syntax.SliceOf(f.Info.TypeOf(v.name)) != nil
 }
 
 // isFieldOfCopy reports whether e is a field of a local struct that was copied from another.
@@ -156,13 +147,13 @@ func (f *finder) isFieldOfCopy(e ast.Expr) bool {
 // writesForCaller reports whether a function without results writes to its
 // parameter, which is then likely to be its purpose.
 func (f *finder) writesForCaller(c inspector.Cursor, s *Site) bool {
-	decl, ok := enclosingFunc(c).(*ast.FuncDecl)
+	decl, ok := f.Enclosing(c.Node(), syntax.IsFunc).(*ast.FuncDecl)
 	return ok && decl.Type.Results == nil && f.isGiven(s.Expr) && !f.local(f.origin(s.Expr)).kept
 }
 
 // recurses reports whether the function around c may call itself.
 func (f *finder) recurses(c inspector.Cursor) bool {
-	decl, ok := enclosingFunc(c).(*ast.FuncDecl)
+	decl, ok := f.Enclosing(c.Node(), syntax.IsFunc).(*ast.FuncDecl)
 	if !ok {
 		return true
 	}
@@ -183,11 +174,4 @@ func isDereference(c inspector.Cursor) bool {
 		_, ok = assign.Rhs[0].(*ast.StarExpr)
 	}
 	return ok
-}
-
-func inLoop(c inspector.Cursor) bool {
-	for range c.Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
-		return true
-	}
-	return false
 }

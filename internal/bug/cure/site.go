@@ -5,8 +5,10 @@ package cure
 
 import (
 	"go/ast"
+	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // Kind says what the code does at a site.
@@ -26,6 +28,9 @@ const (
 	Passed   Kind = "passed-slice"    // passes a slice to a function that may keep or change it: clone it
 )
 
+// AcceptMark in a comment says that what its line shares is meant.
+const AcceptMark = "slicelab:accept"
+
 // Site is a place where a cure applies, or an append that can be given spare capacity.
 type Site struct {
 	ID   int // its index in what Find returned
@@ -33,6 +38,7 @@ type Site struct {
 	File *load.File
 	Line int
 	Func string   // the enclosing function, as "Name" or "Type.Name"; "" outside any
+	Doc  string   // its comment
 	Expr ast.Expr // the slice that the cure clips or clones
 	// Call is the append, if it is the built-in one.
 	Call *ast.CallExpr
@@ -43,15 +49,49 @@ type Site struct {
 	Reassigns bool
 	// Received marks a slice in a test file that came from the code under test.
 	Received bool
+	// Accepted is set if the line has the comment [AcceptMark].
+	Accepted bool
 
 	// With one of these, the cure is the statement "Expr = clone(Expr)" beside it.
 	before, after ast.Stmt
 	field         string // for Copied, where Expr is the struct: ".name"
 	rank, byCode  rank   // with and without what its function's comment says
+	indexed       *syntax.File
+}
+
+func (s *Site) syntax() *syntax.File {
+	if s.indexed == nil {
+		s.indexed = syntax.New(s.File)
+	}
+	return s.indexed
 }
 
 // Slice returns the source of the slice that the cure clips or clones.
 func (s *Site) Slice() string { return s.File.Text(s.Expr) + s.field }
+
+// IsPurpose reports whether a function is there for the write that the cure would
+// keep from its caller: it returns no value, and does nothing with the slice afterwards.
+func (s *Site) IsPurpose() bool {
+	f := s.syntax()
+	var at ast.Node = s.Expr
+	if s.before != nil {
+		at = s.before
+	}
+	fn := f.FuncOf(at)
+	if s.Kind == Stored || s.Kind == Copied || fn.Signature == nil {
+		return false
+	}
+	for result := range fn.Signature.Results().Variables() {
+		if result.Type().String() != "error" {
+			return false
+		}
+	}
+	if s.before == nil {
+		at = f.StatementOf(at)
+	}
+	v := f.RootVar(s.Expr)
+	return syntax.IsParam(v) && !slices.ContainsFunc(f.Mentions(v), func(e ast.Expr) bool { return e.Pos() >= at.End() }) && (s.before != nil || syntax.Discards(at))
+}
 
 // Find returns the sites in some files, in the order of the source.
 func Find(files ...*load.File) (sites []*Site) {

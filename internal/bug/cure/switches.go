@@ -7,7 +7,6 @@ import (
 	"go/ast"
 	"go/types"
 	"go/version"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,73 +14,85 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 //go:embed hook/hook.go
 var hookSource []byte
 
-const hookName = "_slicelabHook"
+const hookName, hookPackage = "_slicelabHook", "slicelabhook"
 
 // Switched returns the files of an overlay in which each site is behind a switch.
 // Line numbers stay. With no [Setting], the program runs as written.
-// Any sites in cured are cured for good, as by [Cured].
-func Switched(m *load.Module, sites []*Site, cured ...*Site) (map[string][]byte, error) {
+func Switched(m *load.Module, sites []*Site) (map[string][]byte, error) {
+	return Overlay(m, Switches(m, sites))
+}
+
+// Switches returns the edits of [Switched], so that others can go around or inside them.
+func Switches(m *load.Module, sites []*Site) (edits []edit.Edit) {
+	for _, site := range sites {
+		edits = append(edits, site.switched()...)
+	}
+	path, _ := m.NewPackage(hookPackage)
+	return append(edits, edit.ImportsFor(edits, hookName, path)...)
+}
+
+// Overlay returns the files for edits that hold switches, or call other generic functions.
+func Overlay(m *load.Module, edits []edit.Edit) (map[string][]byte, error) {
 	if version.Compare("go"+m.Target.Go.String(), "go1.21") < 0 {
 		return nil, fmt.Errorf("trying a cure needs Go 1.21 or later on PATH, not Go %v", m.Target.Go)
 	}
-	path, dir := m.NewPackage("slicelabhook")
-	var edits []edit.Edit
-	for file, sites := range byFile(sites) {
-		edits = append(append(edits, edit.In(file).AllowGenerics()...), edit.In(file).Import(hookName, path))
-		for _, site := range sites {
-			edits = append(edits, site.switched()...)
-		}
+	_, dir := m.NewPackage(hookPackage)
+	for _, f := range edit.Files(edits) {
+		edits = slices.Concat(edits, f.AllowGenerics())
 	}
-	files := Cured(cured...)
-	for _, site := range cured {
-		if slices.ContainsFunc(sites, func(s *Site) bool { return s.File == site.File }) {
-			edits = append(edits, site.Edit())
-		}
-	}
-	maps.Copy(files, edit.InPlace(edits...))
+	files := edit.InPlace(edits...)
 	files[filepath.Join(dir, "hook.go")] = hookSource
 	return files, nil
 }
 
-// Switchable returns the files whose sites can have switches. Those are all but
-// the few in the standard library that the switches themselves are built on.
+// Switchable returns the files whose sites can have switches.
 func Switchable(ctx context.Context, m *load.Module) ([]*load.File, error) {
+	return Above(ctx, m, "syscall")
+}
+
+// Above returns the files that can import code which imports these standard packages.
+// Those are all but the few in the standard library that these are built on.
+func Above(ctx context.Context, m *load.Module, imports ...string) ([]*load.File, error) {
 	isStandard := func(f *load.File) bool { return f.Package.Module == nil }
 	if !slices.ContainsFunc(m.Files, isStandard) {
 		return slices.Clone(m.Files), nil
 	}
-	out, err := gotool.Output(ctx, m.Dir, m.Env, "list", "-deps", "syscall")
+	out, err := gotool.Output(ctx, m.Dir, m.Env, append([]string{"list", "-deps"}, imports...)...)
 	beneath := strings.Fields(string(out))
 	return slices.DeleteFunc(slices.Clone(m.Files), func(f *load.File) bool { return slices.Contains(beneath, f.Package.PkgPath) }), err
 }
 
-func byFile(sites []*Site) map[*load.File][]*Site {
-	files := map[*load.File][]*Site{}
-	for _, site := range sites {
-		files[site.File] = append(files[site.File], site)
-	}
-	return files
-}
-
 func (s *Site) switched() []edit.Edit {
-	f := edit.In(s.File)
-	move := fmt.Sprintf("if %[1]s.Shares(%[2]d, %[3]s) { %[3]s = %[1]s.Moved(%[3]s) }", hookName, s.ID, s.sliceOnOneLine())
 	switch {
-	case s.before != nil:
-		return []edit.Edit{f.Insert(s.before.Pos(), move+"; ")}
-	case s.after != nil:
-		return []edit.Edit{f.Insert(s.after.End(), "; "+move)}
+	case s.before != nil || s.after != nil:
+		return []edit.Edit{s.beside(fmt.Sprintf("if %[1]s.Shares(%[2]d, %[3]s) { %[3]s = %[1]s.Moved(%[3]s) }", hookName, s.ID, s.sliceOnOneLine()))}
 	case s.Call != nil:
 		return s.switchedAppend()
 	case s.Kind == Piece:
-		return []edit.Edit{f.Wrap(s.Expr, s.hook("Clip"), ")")}
+		return []edit.Edit{s.Through(s.hook("Clip"))}
 	}
-	return []edit.Edit{f.Wrap(s.Expr, s.hook("Clone"), ")")}
+	return []edit.Edit{s.Through(s.hook("Clone"))}
+}
+
+// Through passes the site's slice through a call, which is given up to its last argument.
+func (s *Site) Through(call string) edit.Edit {
+	if s.before != nil || s.after != nil {
+		return s.beside(call + s.sliceOnOneLine() + ")")
+	}
+	return edit.In(s.File).Wrap(s.Expr, call, ")")
+}
+
+func (s *Site) beside(statement string) edit.Edit {
+	if s.before != nil {
+		return edit.In(s.File).LinesBefore(s.before.Pos(), statement)
+	}
+	return edit.In(s.File).LinesAfter(s.after, statement)
 }
 
 func (s *Site) sliceOnOneLine() string { return types.ExprString(s.Expr) + s.field }
@@ -96,7 +107,7 @@ func (s *Site) switchedAppend() []edit.Edit {
 	switch {
 	case call.Ellipsis.IsValid():
 		name := "Spread"
-		if load.IsString(f.Info.TypeOf(call.Args[1])) {
+		if !s.syntax().IsSlice(call.Args[1]) {
 			name = "SpreadString"
 		}
 		return []edit.Edit{instead(s.hook(name)), f.Replace(call.Ellipsis, call.Ellipsis+3, "")}
@@ -116,5 +127,5 @@ func (s *Site) readsSliceLate() (late bool) {
 			}
 		}
 	}
-	return late && isPure(s.Expr)
+	return late && s.syntax().Repeatable(s.Expr) && !syntax.Is[*ast.SliceExpr](s.Expr)
 }

@@ -17,19 +17,14 @@ func Cured(sites ...*Site) map[string][]byte { return edit.Written(Edits(sites..
 
 // Edit returns the cure as a reviewer would write it, for the go line of its module.
 func (s *Site) Edit() edit.Edit {
-	f := edit.In(s.File)
-	if s.before == nil && s.after == nil {
-		if s.Kind == Append || s.Kind == Piece {
-			return s.clip()
-		}
-		return s.clone()
+	if s.Kind == Append || s.Kind == Piece {
+		return s.clip()
 	}
 	clone := s.clone()
-	statement := s.Slice() + " = " + clone.Before + s.Slice() + clone.After
-	if s.before != nil {
-		return f.LinesBefore(s.before.Pos(), statement).Importing(clone.Imports...)
+	if s.before == nil && s.after == nil {
+		return clone
 	}
-	return f.LinesAfter(s.after, statement).Importing(clone.Imports...)
+	return s.beside(s.Slice() + " = " + clone.Before + s.Slice() + clone.After).Importing(clone.Imports...)
 }
 
 // Lines returns the site's line as written and as cured, without indentation. A
@@ -40,13 +35,13 @@ func (s *Site) Lines() (written, cured string) {
 
 func (s *Site) clip() edit.Edit {
 	f, e := edit.In(s.File), s.Expr
-	if cut, ok := e.(*ast.SliceExpr); ok && !cut.Slice3 && cut.High != nil && isPure(cut.High) {
+	if cut, ok := e.(*ast.SliceExpr); ok && !cut.Slice3 && cut.High != nil && s.syntax().Repeatable(cut.High) {
 		return f.Insert(cut.High.End(), ":"+f.Text(cut.High))
 	}
 	if prefix, ok := f.Qualifier("slices", e.Pos()); ok {
 		return f.Wrap(e, prefix+"Clip(", ")").Importing("slices")
 	}
-	if isPure(e) && lookup(s.File, "len", e.Pos()) == types.Universe.Lookup("len") {
+	if s.syntax().Repeatable(e) && s.syntax().LookUp("len", e.Pos()) == types.Universe.Lookup("len") {
 		before, after := operand(e)
 		return f.Wrap(e, before, fmt.Sprintf("%s[:len(%s):len(%[2]s)]", after, f.Text(e)))
 	}
@@ -63,7 +58,7 @@ func (s *Site) clone() edit.Edit {
 	if cut, ok := e.(*ast.SliceExpr); ok {
 		whole = cut.X
 	}
-	if isPure(whole) {
+	if s.syntax().Repeatable(whole) {
 		before, after := operand(whole)
 		return f.Wrap(e, "append("+before+f.Text(whole)+after+s.field+"[:0:0], ", "...)")
 	}

@@ -4,10 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 
-	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // parameter names one of a function's parameters across packages.
@@ -26,7 +24,7 @@ const callDepth = 3
 func newFinders(files []*load.File) (finders []*finder) {
 	writers := map[parameter]bool{}
 	for _, file := range files {
-		finders = append(finders, &finder{File: file, root: inspector.New([]*ast.File{file.Syntax}).Root(), writers: writers})
+		finders = append(finders, &finder{File: syntax.New(file), writers: writers})
 	}
 	for range callDepth {
 		for _, f := range finders {
@@ -51,12 +49,12 @@ func (f *finder) noteWriters() {
 }
 
 func (f *finder) noteWriter(fn *types.Func, index int, v *types.Var) {
-	if l := f.locals[v]; l != nil && l.body != nil && l.firstWrite != nil && sliceOf(v.Type()) != nil {
+	if l := f.locals[v]; l != nil && l.body != nil && l.firstWrite != nil && syntax.SliceOf(v.Type()) != nil {
 		f.writers[parameter{fn.FullName(), index}] = true
 	}
 }
 
 func (f *finder) writesArgument(call *ast.CallExpr, index int) bool {
-	fn, ok := typeutil.Callee(f.Info, call).(*types.Func)
-	return ok && f.writers[parameter{fn.Origin().FullName(), index}]
+	fn := f.FuncCalled(call)
+	return fn != nil && f.writers[parameter{fn.Origin().FullName(), index}]
 }

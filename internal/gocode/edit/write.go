@@ -14,6 +14,16 @@ func byFile(edits []Edit) [][]Edit {
 	return xslices.GroupBy(edits, func(e Edit) string { return e.File.Path })
 }
 
+// Files returns those that have edits, each once.
+func Files(edits []Edit) []File {
+	return xslices.Map(byFile(edits), func(edits []Edit) File { return In(edits[0].File) })
+}
+
+// ImportsFor imports a package under a name into each file that has edits.
+func ImportsFor(edits []Edit, name, path string) []Edit {
+	return xslices.Map(Files(edits), func(f File) Edit { return f.Import(name, path) })
+}
+
 // InPlace returns the edited files by path, with their imports, and with every
 // line number as it was.
 func InPlace(edits ...Edit) map[string][]byte {

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 )
@@ -21,11 +23,11 @@ var Lessons = []string{
 	"11-blame.ipynb", "12-profile.ipynb", "13-footprint.ipynb",
 }
 
-// Pack returns the archive of the lessons in dir.
+// Pack returns the archive of the lessons in dir, and of their modules.
 func Pack(dir string) ([]byte, error) {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
-	for _, name := range Lessons {
+	for _, name := range slices.Concat(Lessons, moduleFiles(os.DirFS(dir))) {
 		lesson, err := os.ReadFile(filepath.Join(dir, name))
 		if err != nil {
 			return nil, err
@@ -42,7 +44,20 @@ func Pack(dir string) ([]byte, error) {
 	return packed.Bytes(), err
 }
 
-// LayOut writes each lesson that dir does not have. It never replaces a file.
+// moduleFiles returns the source in each folder that is named after a lesson, as 11-blame is.
+func moduleFiles(dir fs.FS) (names []string) {
+	for _, lesson := range Lessons {
+		_ = fs.WalkDir(dir, strings.TrimSuffix(lesson, ".ipynb"), func(name string, entry fs.DirEntry, err error) error { // most have none
+			if err == nil && !entry.IsDir() && !strings.Contains(name, "/.") && slices.Contains([]string{".go", ".mod"}, filepath.Ext(name)) {
+				names = append(names, name)
+			}
+			return err
+		})
+	}
+	return names
+}
+
+// LayOut writes each file of the course that dir does not have. It never replaces a file.
 func LayOut(files fs.FS, dir string) error {
 	packed, err := fs.ReadFile(files, Archive)
 	if err != nil {
@@ -59,6 +74,9 @@ func LayOut(files fs.FS, dir string) error {
 		}
 		lesson, err := fs.ReadFile(archive, entry.Name)
 		if err != nil {
+			return err
+		}
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
 		if err := safefile.Write(path, lesson, 0o644); err != nil {

@@ -23,7 +23,7 @@ var templates = template.New("")
 
 func init() {
 	template.Must(templates.Funcs(template.FuncMap{
-		"text": doc.Visible, "panels": panels, "pack": pack, "script": script, "still": stillURL,
+		"text": doc.Visible, "diffLines": doc.DiffLines, "panels": panels, "pack": pack, "script": script, "still": stillURL,
 		"diagram": diagramURL, "frames": frames, "chartData": chartData, "levels": levels,
 		"legible": func(width int) int { return width * 3 / 4 }, // how far a diagram may shrink before it scrolls
 		"inc":     func(i int) int { return i + 1 },

@@ -10,17 +10,33 @@ import (
 )
 
 // Render returns the document as plain text.
-func Render(d doc.Doc) string {
+func Render(d doc.Doc) string { return render(d, nil) }
+
+// Coloured is [Render] for a terminal that shows colours.
+func Coloured(d doc.Doc) string {
+	return render(d, map[string]string{"+": "\x1b[32m", "-": "\x1b[31m"})
+}
+
+func render(d doc.Doc, colours map[string]string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s\n%s\n", doc.OneLine(d.Title), doc.OneLine(d.Label))
-	writeBlocks(&b, d.Blocks)
+	writeBlocks(&b, d.Blocks, colours)
 	return b.String()
 }
 
-func writeBlocks(b *strings.Builder, blocks []doc.Block) {
+func writeBlocks(b *strings.Builder, blocks []doc.Block, colours map[string]string) {
 	for _, block := range blocks {
 		text := block.Heading + block.Text + block.Code
 		switch {
+		case block.IsDiff:
+			b.WriteString("\n")
+			for _, line := range doc.DiffLines(doc.Visible(block.Code)) {
+				if colour := colours[line.Change]; colour != "" {
+					line.Text = colour + line.Text + "\x1b[0m"
+				}
+				b.WriteString(line.Text + "\n")
+			}
+			continue
 		case block.Alert != "":
 			text = "! " + block.Alert
 		case block.Aside != "":
@@ -32,7 +48,7 @@ func writeBlocks(b *strings.Builder, blocks []doc.Block) {
 		case block.Stepper != nil:
 			text = stepper(block.Stepper)
 		case block.Fold != nil && !block.Fold.PageOnly:
-			writeBlocks(b, block.Fold.Blocks)
+			writeBlocks(b, block.Fold.Blocks, colours)
 		}
 		if text != "" {
 			fmt.Fprintf(b, "\n%s\n", doc.Visible(strings.TrimRight(text, "\n")))

@@ -4,11 +4,16 @@ package blame
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/doc/outputmeta"
+	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/internal/patchfile"
 	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/kernelext/blame"
 )
@@ -20,13 +25,24 @@ func Picture() *view.Picture {
 	return p
 }
 
-func answer(ctx context.Context, env view.Env, q request.Blame) ([]blame.Result, error) {
+func answer(ctx context.Context, env view.Env, q request.Blame) (_ []blame.Result, err error) {
+	var patch safefile.Destination
+	if q.Patch != "" {
+		if patch, err = patchfile.Reserve(string(q.Patch)); err != nil {
+			return nil, err
+		}
+	}
 	step, stop := env.Steps("blame")
 	defer stop()
 	result, err := blame.Run(ctx, blame.Options{
 		Dir: q.Dir, Packages: q.Packages, TestFlags: q.TestFlags, Dependencies: q.Dependencies, Timeout: q.TimeLimit,
-		Progress: func(p blame.Progress) { step(inWords(p)) },
+		Since: q.Since, Patch: q.Patch != "", Progress: func(p blame.Progress) { step(inWords(p)) },
 	})
+	if err == nil && result.Patch != nil {
+		here, _ := os.Getwd() // without it, the command names the whole path
+		result.Patch.File, result.Patch.Command = filepath.Base(string(q.Patch)), edit.Command(here, filepath.Join(result.Root, result.DiffDir), string(q.Patch))
+		err = patch.Write([]byte(result.Patch.Diff))
+	}
 	return []blame.Result{result}, err
 }
 
@@ -39,6 +55,7 @@ func complete(r blame.Result) blame.Result {
 var doing = map[blame.Stage]string{
 	blame.Loading: "compiling the packages", blame.Building: "building the tests", blame.Testing: "testing",
 	blame.Stressing: "testing with spare capacity", blame.Searching: "trying cures on", blame.Proving: "proving a cure on",
+	blame.Calling: "testing as a less careful caller", blame.Drawing: "taking a picture in", blame.Patching: "testing all cures together in",
 }
 
 func inWords(p blame.Progress) string {

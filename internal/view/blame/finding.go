@@ -1,38 +1,54 @@
 package blame
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/bug"
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/blame"
 )
 
-// reasons says what goes wrong at each kind of site, given its slice.
-var reasons = map[string]string{
-	"shared-append":   "When %s has room, this append writes into its array, and another slice uses the same room.",
-	"reused-buffer":   "%s is only lent: its owner writes to the same array again.",
-	"in-place":        "This rearranges the array of %s in place, and another slice still reads it.",
-	"written-through": "%s is not a copy: a write through one slice changes what the other holds.",
-	"stored-slice":    "This keeps %s without copying it, and its array is written to afterwards.",
-	"returned-slice":  "This returns %s without copying it, so the caller and this code share one array.",
-	"changed-in-loop": "The loop goes on reading the array of %s while its body changes it.",
-	"shallow-copy":    "Copying the struct copies only the header of %s, so both structs share its array.",
-	"unclipped-piece": "The capacity of %s reaches past its end, so an append to it overwrites what follows.",
-	"passed-slice":    "This passes %s without copying it, to code that keeps it or writes to it.",
-}
-
 func finding(d *doc.Doc, r blame.Result, f blame.Finding) {
 	d.Add(doc.Block{Heading: heading(f)})
-	d.Alert(reasons[f.Kind], doc.Cut(doc.OneLine(f.Slice), 60))
+	d.Alert("%s", reason(f))
 	d.Say("%s", symptom(r, f))
-	d.Add(output(f.Tests[0]))
+	if f.Tests[0].Ended != passed {
+		d.Add(output(f.Tests[0]))
+	}
+	if f.Array != nil {
+		picture(d, f)
+	}
 	d.Say("%s", proof(f))
-	d.Add(doc.Block{Code: strings.ReplaceAll(f.Diff, "\r\n", "\n")})
+	d.Add(doc.Block{Code: strings.ReplaceAll(f.Diff, "\r\n", "\n"), IsDiff: true})
+	if len(f.Outdated) > 0 {
+		d.Say("The expected output of %s has this bug in it, and must change with the cure.", some(f.Outdated))
+	}
 	for _, other := range f.Also {
 		d.Say("A cure at %s would also do: %s", where(other.Place), firstChange(other))
 	}
+}
+
+const passed = "passed"
+
+func sliceName(f blame.Finding) string { return doc.Cut(doc.OneLine(f.Slice), 60) }
+
+func reason(f blame.Finding) string {
+	return fmt.Sprintf(bug.Named(f.Kind).Sites[f.Kind], sliceName(f))
+}
+
+// freedoms says what the caller did, and what came of it, given the function that it called.
+var freedoms = map[string]string{
+	"room":     "But a caller may give %s the first part of a longer slice. That was tried, and the rest of the caller's slice changed",
+	"argument": "But a caller may go on using the slice that it gave to %s, and that slice changed",
+	"reuse":    "But a caller may use its buffer again as soon as %s returns. That was tried, by filling it with #",
+	"pool":     "But once %s is done with a buffer, its pool or reader may use it again. That was tried, by filling it with #",
+	"piece":    "But a caller may append to a slice that it got from %s, and that would write over another",
+	"child":    "But a caller may call %s twice on one parent. The first child lies in the parent's room, where the second would go too",
+	"meeting":  "But its goroutines may run %s at the same moment. One was paused after its append, and another wrote the same cell",
 }
 
 func heading(f blame.Finding) string {
@@ -48,6 +64,18 @@ func heading(f blame.Finding) string {
 
 func symptom(r blame.Result, f blame.Finding) string {
 	tests, verb := some(names(r, f.Tests)), f.Tests[0].Ended
+	if f.Freedom != "" {
+		text := fmt.Sprintf("As written, %s %s. "+freedoms[f.Freedom], tests, map[bool]string{true: passed, false: "fails now and then"}[f.Latent], cmp.Or(f.Entry, "this code"))
+		if verb == passed {
+			return text + "."
+		} else if !f.Latent {
+			return strings.Replace(text, "But its", "Its", 1) + ". The failure was:"
+		}
+		return fmt.Sprintf("%s. Then %s %s:", text, name(r, f.Tests[0]), verb)
+	}
+	if slices.Contains(f.Outdated, f.Tests[0].Name) {
+		return fmt.Sprintf("%s passes only because it expects the bug. Once %s left more room, it printed something else:", name(r, f.Tests[0]), appends(f.Spare))
+	}
 	if f.Latent {
 		return fmt.Sprintf("%s passed by luck. Go does not promise a capacity after an append, and once %s left more room, %s %s:",
 			tests, appends(f.Spare), subject(r, f), verb)
@@ -81,11 +109,24 @@ func proof(f blame.Finding) string {
 	if len(f.With) > 0 {
 		change += " and the one at " + some(xslices.Map(f.With, where))
 	}
-	if f.Latent {
+	if f.Freedom != "" {
+		change = "the same caller and " + change
+	} else if f.Latent {
 		change = "the same room and " + change
 	}
 	if len(f.Tests) > 1 {
 		test = "each"
+	} else if f.Array != nil {
+		test = f.Tests[0].Name
+	}
+	switch {
+	case f.Odds > 0:
+		return fmt.Sprintf("With %s, %s passed %d times in %[3]d; without the change, it failed %d times in %[3]d. Luck does that less than once in %[5]s tries:",
+			change, test, f.Rounds, f.Failures, doc.Number(int64(f.Odds)))
+	case f.Tests[0].Ended == passed || f.Freedom == "meeting":
+		return fmt.Sprintf("With %s, the harm was gone %d times in %[2]d; without the change, never:", change, f.Rounds)
+	case slices.Contains(f.Outdated, f.Tests[0].Name):
+		return fmt.Sprintf("With %s, %s printed what it prints without the room %d times in %[3]d; without the change, never:", change, f.Tests[0].Name, f.Rounds)
 	}
 	return fmt.Sprintf("With %s, %s passed %d times in %[3]d; without the change, never:", change, test, f.Rounds)
 }

@@ -32,10 +32,13 @@ func unexplained(d *doc.Doc, r blame.Result) {
 func verdict(u blame.Unexplained) string {
 	switch u.Verdict {
 	case blame.Flaky:
-		return "is flaky: the same code both passed and failed, so a cure would prove nothing."
+		return "is flaky: the same code both passed and failed, and no cure was shown to end that."
 	case blame.Capacity:
 		return fmt.Sprintf("passes as written, and %s once appends left more room. No cure in the code under test changes that: "+
 			"it depends on a capacity or a count of allocations, which is no finding.", u.Ended)
+	case blame.Reused:
+		return fmt.Sprintf("passes as written, and %s once a buffer was filled with # as soon as it was free for other use. "+
+			"Something reads it too late, and no copy cures that: look for a use after Put.", u.Ended)
 	case blame.Disturbed:
 		return "could not be judged: the switches that try the cures change its result, as they can a count of allocations."
 	case blame.Unfinished:

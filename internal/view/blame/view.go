@@ -1,10 +1,13 @@
 package blame
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
@@ -23,6 +26,14 @@ func document(r blame.Result) doc.Doc {
 		finding(&d, r, f)
 		d.Record(f.File, f.Line, f.Kind, f.Latent, f.Func, f.Code, f.Cured, strings.Join(names(r, f.Tests), " "))
 	}
+	if slices.ContainsFunc(r.Findings, func(f blame.Finding) bool { return f.Freedom != "" }) {
+		d.Say("If a line means to share, say so in its function's doc comment, or end it with the comment // %s.", cure.AcceptMark)
+	}
+	if r.DiffDir != "" && len(r.Findings) > 0 {
+		d.Say("The diffs apply in the folder %s, counted from the module's root.", r.DiffDir)
+	}
+	patch(&d, r)
+	notes(&d, r)
 	unexplained(&d, r)
 	if len(d.Blocks) > 0 {
 		d.Add(doc.Block{Heading: "What was tried"})
@@ -43,9 +54,15 @@ func summary(d *doc.Doc, r blame.Result) {
 	case r.Tested == 0:
 		d.Alert("Nothing was checked: there are no test files in %s. A cure is judged by tests.", count(r.Packages, "package"))
 		return
+	case r.Since != nil && r.Since.Tests == 0:
+		d.Alert("Nothing was checked: %s changed since %s, and no test reaches a change.", count(r.Since.Functions, "function"), doc.OneLine(r.Since.Ref))
+		return
 	case r.Passed+r.Failed == 0 && r.StoppedAfter == 0:
 		d.Alert("Nothing was checked: no test ran. The flags match none, or all were skipped.")
 		return
+	}
+	if r.Since != nil {
+		d.Say("Only what changed since %s was tried: %s, which %s can reach.", doc.OneLine(r.Since.Ref), count(r.Since.Functions, "function"), count(r.Since.Tests, "test"))
 	}
 	d.Say("As written, %s passed and %s failed, in %s with %s where slices may come to share an array. The search took %s of the tests.",
 		count(r.Passed, "test"), doc.Number(int64(r.Failed)), count(r.Tested, "package"), count(r.Sites, "site"), count(r.Runs, "run"))
@@ -58,15 +75,53 @@ func summary(d *doc.Doc, r blame.Result) {
 }
 
 func stress(d *doc.Doc, r blame.Result) {
+	text := fmt.Sprintf("The passing tests ran again with spare capacity after the %s that they made grow", count(r.Grown, "append"))
 	if r.Grown == 0 {
-		d.Say("The passing tests made no append grow, so spare capacity had nothing to show.")
+		text = "The passing tests made no append grow, so spare capacity had nothing to show"
+	} else if len(r.Findings)+len(r.Unexplained) == 0 {
+		text += ", and still passed"
+	}
+	if r.Doors > 0 {
+		text += ". They also ran as a less careful caller, who leaves room behind its slices, uses its buffers again and appends to what it is given"
+	}
+	d.Say("%s. Code that no test reaches was not checked.", text)
+}
+
+func patch(d *doc.Doc, r blame.Result) {
+	p := r.Patch
+	if p == nil {
 		return
 	}
-	text := fmt.Sprintf("The passing tests ran again with spare capacity after the %s that they made grow", count(r.Grown, "append"))
-	if len(r.Findings)+len(r.Unexplained) == 0 {
-		text += ", and still passed. Code that no test reaches was not checked"
+	d.Add(doc.Block{Heading: "The patch"})
+	if name := cmp.Or(p.File, "The patch"); p.Cures == 0 {
+		d.Say("%s is empty: there is no cure to put in it.", name)
+	} else {
+		d.Say("%s holds %s. With all of it applied, %s passed.", name, count(p.Cures, "cure"), count(p.Passed, "test"))
 	}
-	d.Say("%s.", text)
+	if len(p.Outdated) > 0 {
+		d.Say("The expected output of %s must then be brought up to date.", some(p.Outdated))
+	}
+	if len(p.LeftOut) > 0 {
+		d.Alert("It leaves out the cure at %s, which fails a test together with the others, or is in the module cache.", some(xslices.Map(p.LeftOut, where)))
+	}
+	if p.Cures > 0 && p.Command != "" {
+		d.Add(doc.Block{Code: p.Command})
+	}
+}
+
+var excuses = map[string]string{"documented": "a doc comment says so", "accepted": "its comment accepts that"}
+
+func notes(d *doc.Doc, r blame.Result) {
+	if len(r.Notes) == 0 {
+		return
+	}
+	d.Add(doc.Block{Heading: "Notes: sharing that is meant"})
+	for _, n := range r.Notes[:min(len(r.Notes), testsShown)] {
+		d.Say("%s shares the array of %s, and %s.", heading(n), sliceName(n), excuses[n.Excuse])
+	}
+	if more := len(r.Notes) - testsShown; more > 0 {
+		d.Say("The JSON lists %s.", count(more, "more note"))
+	}
 }
 
 const listed = 5

@@ -3,16 +3,15 @@ package profile
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc/outputmeta"
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/internal/patchfile"
 	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/kernelext/profile"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
@@ -66,7 +65,7 @@ func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, err
 	}
 	var patch safefile.Destination
 	if o.Patch {
-		if patch, err = reservePatch(q); err != nil {
+		if patch, err = patchfile.Reserve(q.Patch, q.From, q.Base); err != nil {
 			return nil, err
 		}
 	}
@@ -115,18 +114,4 @@ func options(q request.Profile, env view.Env) (profile.Options, error) {
 		o.Budget, err = profile.ParseBudget(q.Budget)
 	}
 	return o, err
-}
-
-// reservePatch refuses before the long work what would fail or do harm after it.
-func reservePatch(q request.Profile) (safefile.Destination, error) {
-	existing, _ := os.Stat(q.Patch)
-	saved, _ := os.Stat(q.From)
-	base, _ := os.Stat(q.Base)
-	if strings.Contains(q.Patch, "...") || existing != nil && existing.IsDir() {
-		return safefile.Destination{}, fmt.Errorf("%s names packages, but the patch needs a file: write --patch appends.patch %[1]s", q.Patch)
-	}
-	if slices.Contains([]string{".go", ".mod", ".sum", ".work"}, filepath.Ext(q.Patch)) || os.SameFile(existing, saved) || os.SameFile(existing, base) {
-		return safefile.Destination{}, fmt.Errorf("%s is no place for the patch: name a file of its own, such as appends.patch", q.Patch)
-	}
-	return safefile.Reserve(q.Patch)
 }

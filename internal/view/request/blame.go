@@ -7,4 +7,9 @@ type Blame struct {
 	view.Tests
 	view.Limit
 	Dependencies []string
+	Since        string // a commit
+	Patch        PatchFile
 }
+
+// PatchFile is where to write a patch.
+type PatchFile string

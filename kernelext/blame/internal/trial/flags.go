@@ -1,4 +1,4 @@
-package blame
+package trial
 
 import (
 	"fmt"
@@ -10,14 +10,19 @@ import (
 	"time"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // The flags that decide which tests run, and how. The rest add benchmarks, write
 // profiles or change the output, and would do so in every run.
 var passedOn = regexp.MustCompile(`^-test\.(run|skip|count|cpu|parallel|short|shuffle|timeout)(=|$)`)
 
-func readFlags(args []string) (load.TestFlags, error) {
-	flags, err := load.SplitTestFlags(args)
+// Flags are those of go test, as the user gave them.
+type Flags struct{ load.TestFlags }
+
+// ReadFlags refuses those that would fail every run.
+func ReadFlags(args []string) (flags Flags, err error) {
+	flags.TestFlags, err = load.SplitTestFlags(args)
 	if err != nil {
 		return flags, err
 	}
@@ -32,20 +37,21 @@ func readFlags(args []string) (load.TestFlags, error) {
 // hungAfter is how long a test may take, unless -timeout says otherwise.
 const hungAfter = time.Minute
 
-func (s *session) patience() time.Duration {
-	timeout, err := time.ParseDuration(s.flags.Value("timeout"))
+// Patience is how long a test as written may be silent, in a search with a time limit.
+func (f Flags) Patience(limit time.Duration) time.Duration {
+	timeout, err := time.ParseDuration(f.Value("timeout"))
 	switch {
 	case err != nil:
-		return min(hungAfter, s.timeout/3) // which leaves time to look into it
+		return min(hungAfter, limit/3) // which leaves time to look into it
 	case timeout <= 0:
 		return math.MaxInt64
 	}
 	return timeout
 }
 
-// sideBySide is how many packages are tested at once: as for go test.
-func (s *session) sideBySide() int {
-	for _, flag := range s.flags.Build {
+// SideBySide is how many packages are tested at once: as for go test.
+func (f Flags) SideBySide() int {
+	for _, flag := range f.Build {
 		if n, err := strconv.Atoi(strings.TrimPrefix(flag, "-p=")); err == nil && n > 0 {
 			return n
 		}
@@ -55,16 +61,16 @@ func (s *session) sideBySide() int {
 
 // arguments are those of a test binary that runs only some of the user's choice
 // of tests, or all of it but some.
-func (s *session) arguments(only, except []string) []string {
+func (f Flags) arguments(only, except []string) []string {
 	// The runs have their own watchdog, which can tell one slow test from many.
-	args := append(filter(s.flags.Binary, passedOn.MatchString), "-test.timeout=0")
+	args := append(xslices.Filter(f.Binary, passedOn.MatchString), "-test.timeout=0")
 	if len(only) > 0 {
 		args = append(args, "-test.run="+exactly(only))
 	}
 	if len(except) > 0 {
-		args = append(args, "-test.skip="+strings.TrimSuffix(exactly(except)+"|"+s.flags.Value("skip"), "|"))
+		args = append(args, "-test.skip="+strings.TrimSuffix(exactly(except)+"|"+f.Value("skip"), "|"))
 	}
-	return append(args, s.flags.Custom...)
+	return append(args, f.Custom...)
 }
 
 func exactly(tests []string) string { return "^(" + strings.Join(tests, "|") + ")$" }

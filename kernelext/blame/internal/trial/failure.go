@@ -1,4 +1,4 @@
-package blame
+package trial
 
 import (
 	"fmt"
@@ -15,25 +15,25 @@ var (
 )
 
 // failure returns what a test and its failing subtests printed, without any stack.
-func (t *outcome) failure(test string) string {
+func (o *Outcome) failure(test string) string {
 	var text strings.Builder
-	for _, name := range t.Family(test) {
-		if t.Endings[name].Bad() {
-			text.Write(stack.ReplaceAll(t.Outputs[name], []byte("\n")))
+	for _, name := range o.Family(test) {
+		if o.Endings[name].Bad() {
+			text.Write(stack.ReplaceAll(o.Outputs[name], []byte("\n")))
 		}
 	}
 	return text.String()
 }
 
-// signature tells one way of failing from another. A coarse one holds only where
+// Signature tells one way of failing from another. A coarse one holds only where
 // the test complained, for a test whose words differ from run to run.
-func (t *outcome) signature(test string, coarse bool) string {
-	parts := strings.Split(varying.ReplaceAllString(t.failure(test), "#"), "\n")
+func (o *Outcome) Signature(test string, coarse bool) string {
+	parts := strings.Split(varying.ReplaceAllString(o.failure(test), "#"), "\n")
 	if coarse {
-		parts = location.FindAllString(t.failure(test), -1)
+		parts = location.FindAllString(o.failure(test), -1)
 	}
 	slices.Sort(parts) // parallel subtests print in any order
-	return fmt.Sprint(t.Endings[test], slices.Compact(parts))
+	return fmt.Sprint(o.Endings[test], slices.Compact(parts))
 }
 
 const (
@@ -41,9 +41,9 @@ const (
 	excerptWidth = 200
 )
 
-// excerpt returns the first lines of a failure, with paths relative to root.
-func excerpt(failure, root string) string {
-	failure = strings.ReplaceAll(strings.ToValidUTF8(failure, "\uFFFD"), root+string(filepath.Separator), "")
+// Excerpt returns the first lines of a test's failure, with paths relative to root.
+func (o *Outcome) Excerpt(test, root string) string {
+	failure := strings.ReplaceAll(strings.ToValidUTF8(o.failure(test), "\uFFFD"), root+string(filepath.Separator), "")
 	var lines []string
 	for line := range strings.Lines(controls.ReplaceAllString(failure, "")) {
 		line = strings.TrimRight(strings.TrimPrefix(line, "    "), " \n")

@@ -1,0 +1,107 @@
+package blame
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/bug"
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/kernelext/blame"
+)
+
+type object = map[string]any
+
+// SARIF returns a result as SARIF 2.1.0, with each cure as a fix. Notes are left out.
+func SARIF(r blame.Result, version string) ([]byte, error) {
+	var kinds []string
+	rules, results := []object{}, []object{}
+	for _, f := range r.Findings {
+		if !slices.Contains(kinds, f.Kind) {
+			text := fmt.Sprintf(bug.Named(f.Kind).Sites[f.Kind], "a slice")
+			kinds, rules = append(kinds, f.Kind), append(rules, object{"id": f.Kind, "shortDescription": message(strings.ToUpper(text[:1]) + text[1:])})
+		}
+		file, symptom := artifact(r, f.File), strings.TrimSuffix(symptom(r, f), ":")
+		if f.Array != nil {
+			symptom = strings.TrimSuffix(symptom, ".") + ". " + caption(f)
+		}
+		results = append(results, object{
+			"ruleId": f.Kind, "ruleIndex": slices.Index(kinds, f.Kind), "level": map[bool]string{false: "error", true: "warning"}[f.Latent],
+			"message":   message(reason(f) + " " + strings.TrimSuffix(symptom, ".") + "."),
+			"locations": []object{{"physicalLocation": object{"artifactLocation": file, "region": object{"startLine": f.Line}}}},
+			"fixes": []object{{
+				"description":     message("Write " + firstChange(f.Site)),
+				"artifactChanges": []object{{"artifactLocation": file, "replacements": replacements(f.Diff)}},
+			}},
+		})
+	}
+	data, err := json.MarshalIndent(object{
+		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json", "version": "2.1.0",
+		"runs": []object{{
+			"tool":        object{"driver": object{"name": "slicelab", "version": version, "rules": rules}},
+			"invocations": []object{{"executionSuccessful": r.StoppedAfter == 0}},
+			"columnKind":  "unicodeCodePoints",
+			"results":     results,
+		}},
+	}, "", "  ")
+	return append(data, '\n'), err
+}
+
+// message is plain text. In SARIF even that has links in square brackets, and placeholders in braces.
+func message(text string) object {
+	return object{"text": strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace(doc.OneLine(text))}
+}
+
+// artifact names a file from the top of its repository, as code scanning wants it.
+func artifact(r blame.Result, file string) object {
+	for top := r.Root; top != filepath.Dir(top); top = filepath.Dir(top) {
+		if _, err := os.Stat(filepath.Join(top, ".git")); err == nil {
+			file, _ = filepath.Rel(top, filepath.Join(r.Root, file)) // both are absolute
+			break
+		}
+	}
+	return object{"uri": (&url.URL{Path: filepath.ToSlash(file)}).String(), "uriBaseId": "%SRCROOT%"}
+}
+
+// replacements turns each run of changed lines in a diff into one.
+func replacements(diff string) (all []object) {
+	var line, first int // in the file as written: the next line, and the first of the run
+	var added string
+	end := func() {
+		if first > 0 {
+			region := object{"startLine": first, "startColumn": 1, "endLine": line, "endColumn": 1}
+			all = append(all, object{"deletedRegion": region, "insertedContent": object{"text": added}})
+		}
+		first, added = 0, ""
+	}
+	lines := doc.DiffLines(diff)
+	for i, l := range lines {
+		if l.Change != "" && first == 0 {
+			first = line
+		}
+		switch {
+		case l.Change == "+":
+			added += l.Text[1:] + "\n"
+		case l.Change == "-":
+			line++
+		case strings.HasPrefix(l.Text, `\`): // the line before has no line end, so there is no next one to stop at
+			if lines[i-1].Change == "+" {
+				added = strings.TrimSuffix(added, "\n")
+				end()
+				all[len(all)-1]["deletedRegion"] = object{"startLine": all[len(all)-1]["deletedRegion"].(object)["startLine"], "endLine": line - 1}
+			}
+		case strings.HasPrefix(l.Text, "@@"):
+			end()
+			_, _ = fmt.Sscanf(l.Text, "@@ -%d", &line)
+		default:
+			end()
+			line++
+		}
+	}
+	end()
+	return all
+}

@@ -1,0 +1,166 @@
+// Package trial builds versions of a module's tests and runs them, in a copy of its tree.
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/run"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom"
+)
+
+// Runner holds the test binaries of a module. Those that [Start] has built may run side by side.
+type Runner struct {
+	Module    *load.Module
+	Flags     Flags
+	Sites     []*cure.Site
+	Doors     *freedom.Doors
+	LeftAlone []string // the files that have no switches
+	Runs      atomic.Int64
+
+	copy     *run.Copy
+	binaries map[string]string // by version and import path
+	overlays []*load.Overlay
+}
+
+// Version is a way to build the tests. The zero value is the code as written.
+type Version struct {
+	Level   Level
+	Diffs   []*cure.Site // these are cured for good, by the very diffs that a finding shows
+	Tracked []*cure.Site // with Watched: a picture can be taken at these
+}
+
+// Level is how much is put into the code. Each changes more of what escapes and is inlined.
+type Level int
+
+// The levels.
+const (
+	Plain    Level = iota
+	Switched       // every site is behind a switch
+	Watched        // and there is a door for each freedom of a caller
+)
+
+// Start builds the tests of some packages at every level.
+func Start(ctx context.Context, m *load.Module, flags Flags, tested []*packages.Package) (r *Runner, err error) {
+	r = &Runner{Module: m, Flags: flags, binaries: map[string]string{}}
+	if r.copy, err = run.NewCopy(m.Root, xslices.Map(tested, func(p *packages.Package) string { return p.Dir }), run.ForTests); err != nil {
+		return nil, err
+	}
+	if err := r.buildLevels(ctx, xslices.Map(tested, func(p *packages.Package) string { return p.PkgPath })); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// Close removes the binaries and the copy.
+func (r *Runner) Close() {
+	r.copy.Close()
+	for _, overlay := range r.overlays {
+		overlay.Close()
+	}
+}
+
+// Reached returns the user's files that the runs have changed.
+func (r *Runner) Reached() []string { return r.copy.Reached(r.Module.Root) }
+
+func (r *Runner) buildLevels(ctx context.Context, paths []string) error {
+	switchable, err := cure.Switchable(ctx, r.Module)
+	if err != nil {
+		return err
+	}
+	usable, err := freedom.Usable(ctx, r.Module)
+	if err != nil {
+		return err
+	}
+	if err := r.build(ctx, Version{}, paths...); err != nil {
+		return err
+	}
+	// A file that does not compile once it is altered is left alone, as may happen
+	// to code for a newer Go than this program knows.
+	for {
+		alone := xslices.Without(r.Module.Files, switchable)
+		r.LeftAlone = slices.Concat(r.Module.Unread, xslices.Map(alone, func(f *load.File) string { return f.Name }))
+		r.Sites = cure.Find(switchable...)
+		r.Doors = freedom.Find(xslices.Without(usable, alone), r.Sites)
+		err := r.build(ctx, Version{Level: Switched}, paths...)
+		if err == nil && len(r.Doors.All) > 0 {
+			err = r.build(ctx, Version{Level: Watched}, paths...)
+		}
+		failure, ok := errors.AsType[*load.BuildError](err)
+		if !ok {
+			return err
+		}
+		i := slices.IndexFunc(switchable, func(f *load.File) bool { return f.Name == failure.File })
+		if i < 0 {
+			return fmt.Errorf("the tests compile, but not with slicelab's switches: %w", err)
+		}
+		switchable = slices.Delete(switchable, i, i+1)
+	}
+}
+
+func (r *Runner) build(ctx context.Context, v Version, paths ...string) error {
+	files, err := r.files(v)
+	if err != nil {
+		return err
+	}
+	overlay, err := r.Module.OverlayAt(r.copy.Prefix, files)
+	if err != nil {
+		return err
+	}
+	r.overlays = append(r.overlays, overlay)
+	built, err := overlay.BuildTests(ctx, paths...)
+	for path, binary := range built {
+		r.binaries[v.key(path)] = binary
+	}
+	return err
+}
+
+func (r *Runner) files(v Version) (map[string][]byte, error) {
+	if v.Level == Plain {
+		return cure.Cured(v.Diffs...), nil
+	}
+	sites := r.Sites
+	if len(v.Diffs) > 0 { // only spare capacity is still needed
+		sites = xslices.Filter(sites, func(s *cure.Site) bool { return s.Call != nil })
+	}
+	edits := append(cure.Switches(r.Module, sites), cure.Edits(v.Diffs...)...)
+	if v.Level == Watched { // the first edit is the outer, and a door must see what a cure has done
+		edits = append(r.Doors.Edits(r.Module, r.Sites, v.Tracked), edits...)
+	}
+	files, err := cure.Overlay(r.Module, edits)
+	if err == nil && v.Level == Watched {
+		freedom.AddSource(r.Module, files)
+	}
+	return files, err
+}
+
+// binary builds a version the first time that it is asked for.
+func (r *Runner) binary(ctx context.Context, v Version, path string) (string, error) {
+	if r.binaries[v.key(path)] == "" {
+		err := r.build(ctx, v, path)
+		if _, ok := errors.AsType[*load.BuildError](err); ok && len(v.Diffs) > 0 {
+			return "", fmt.Errorf("slicelab wrote a cure for %s:%d that does not compile, which is its own fault: %w", v.Diffs[0].File.Name, v.Diffs[0].Line, err)
+		} else if err != nil {
+			return "", err
+		}
+	}
+	return r.binaries[v.key(path)], nil
+}
+
+func (v Version) key(path string) string {
+	return fmt.Sprint(path, v.Level, Key(v.Diffs), Key(v.Tracked))
+}
+
+// Key is the same for the same sites in any order.
+func Key(sites []*cure.Site) string {
+	return fmt.Sprint(slices.Sorted(slices.Values(xslices.Map(sites, func(s *cure.Site) int { return s.ID }))))
+}

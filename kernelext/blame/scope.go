@@ -1,0 +1,53 @@
+package blame
+
+import (
+	"context"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/since"
+)
+
+// scope is the part of a module that a search tries.
+type scope struct {
+	packages  []*packages.Package // whose tests run
+	unreached map[string][]string // the tests that do not, by folder
+	changes   since.Changes       // nil for all of the code
+	since     *Since
+}
+
+func (s scope) holds(site *cure.Site) bool {
+	return s.changes == nil || s.changes.Hold(site.File, site.Expr)
+}
+
+func loadScope(ctx context.Context, o Options, buildFlags []string) (m *load.Module, s scope, err error) {
+	var base since.Base
+	if o.Since != "" {
+		if base, err = since.Find(ctx, o.Dir, o.Since); err != nil {
+			return nil, s, err
+		}
+	}
+	if len(o.Packages) == 0 {
+		o.Packages = []string{"./..."}
+	}
+	m, err = load.Packages(ctx, load.Config{Dir: o.Dir, Patterns: o.Packages, Tests: true, BuildFlags: buildFlags, Dependencies: o.Dependencies})
+	if err != nil {
+		return nil, s, err
+	}
+	if s.packages = m.Tested; o.Since == "" {
+		return m, s, nil
+	}
+	if s.changes, err = base.Compare(ctx, m.Files); err != nil {
+		return nil, s, err
+	}
+	reaching, unreached := s.changes.Tests(m.Files)
+	s.packages = xslices.Filter(m.Tested, func(p *packages.Package) bool { return len(reaching[p.Dir]) > 0 })
+	s.unreached, s.since = unreached, &Since{Ref: o.Since, Functions: s.changes.Functions()}
+	for _, p := range s.packages {
+		s.since.Tests += len(reaching[p.Dir])
+	}
+	return m, s, nil
+}
