@@ -16,10 +16,12 @@ import (
 // that target's rules. The code runs with the caller's rights, and several times.
 func Trace(src string, options ...Option) { drawTrace("Trace", request.Trace{Source: src}, options) }
 
-// TraceFile is [Trace] for a file, which is built in the module that it lies in.
+// TraceFile is [Trace] for a file, which is built in the module that it lies in, or for a
+// folder: its main package, with the module's own packages that it calls. With
+// TestFlags("-run", "TestX") it follows that test of the folder's package.
 func TraceFile(path string, options ...Option) {
 	if path == "" {
-		check(errors.New("TraceFile needs the path of a file"))
+		check(errors.New("TraceFile needs the path of a file or a folder"))
 	}
 	drawTrace("TraceFile", request.Trace{File: path}, options)
 }
@@ -41,6 +43,12 @@ func NoCures() Option {
 	return option("NoCures", func(q *request.Trace) { q.NoCures = true })
 }
 
+// StartAt has the steps of a trace begin at a function, as "Add" or "Store.Add", or at a line, as "12" or "store.go:12".
+func StartAt(place string) Option {
+	copied := strings.Clone(place)
+	return option("StartAt", func(q *request.Trace) { q.From = copied })
+}
+
 // FindTheBug has a trace hold back its findings in a fold, for the reader to look first.
 func FindTheBug() Option {
 	return option("FindTheBug", func(q *request.Trace) { q.HoldBack = true })
@@ -48,7 +56,7 @@ func FindTheBug() Option {
 
 func drawTrace(helper string, q request.Trace, options []Option) {
 	q.BuildFlags = ownBuildFlags()
-	draw(helper, &q, options, &q, &q.Targets, &q.Limit)
+	draw(helper, &q, options, &q, &q.Targets, &q.Limit, &q.Tests)
 }
 
 // ownBuildFlags returns those of this program that change what code does, such as a cell's %goflags.

@@ -13,8 +13,8 @@ import (
 
 // Kinds is the catalogue. Where two explain one fault, the earlier names it.
 var Kinds = []*Kind{
-	deleteInRange, droppedResult, lostAppend, lostWrite, leadingZeros, shortCopy, overwrite,
-	reusedBuffer, sharedRow, shallowCopy, staleOriginal, changedArgument, staleAlias, retained, quadraticGrowth,
+	racingAppend, deleteInRange, staleRange, droppedResult, lostAppend, lostWrite, leadingZeros, shortCopy, overwrite,
+	staleElements, reusedBuffer, sharedRow, staleOriginal, changedArgument, shallowCopy, staleAlias, retained, quadraticGrowth, dataRace,
 }
 
 // Kind is a kind of bug.
@@ -22,6 +22,7 @@ type Kind struct {
 	Name    string // in a trace
 	Summary string // to follow "It looks for"
 	Lesson  string // the notebook that teaches it, without its extension
+	Flag    string // of the go command, without which it is not looked for
 	// Forms is the ways in which a trace sees it come about.
 	Forms map[string]Wording
 	// Sites is its names in a blame, which tells apart the places where it can be
@@ -33,6 +34,8 @@ type Kind struct {
 	Watch func(*Pass, ast.Node) Sensor
 	// Judge reports the suspects among what was sighted.
 	Judge func(*Pass)
+	// Explains, if set, reports whether a suspect of this kind is the cause of another, which is then dropped.
+	Explains func(own, other Suspect) bool
 }
 
 // Wording is the sentences for a form of a bug. In them, {name} and the like stand for [Facts].

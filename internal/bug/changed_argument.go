@@ -3,9 +3,9 @@ package bug
 import (
 	"go/ast"
 	"go/types"
-	"regexp"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/bug/intent"
 	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
@@ -46,16 +46,25 @@ var changedArgument = &Kind{
 			if root := p.RootVar(e).Name(); p.StorageOf(e) == nil { // the struct has to be copied too
 				suspect.Cure.Edits = slices.Insert(suspect.Cure.Edits, 0, p.lineBefore(before, "%sCopy := *%[1]s", root), p.lineBefore(before, "%s = &%[1]sCopy", root))
 			}
+			if p.saysInPlace(e, suspect.Form != "rewritten") {
+				suspect.Evidence = MayBeMeant
+			}
 			p.report(s, suspect)
 		}
 	},
 }
 
-var (
-	inPlaceName = regexp.MustCompile(`(?i)in_?place|mutate|^(sort|order|reorder|arrange|shuffle|reverse|normali[sz]e|canonicali[sz]e|partition|heapify|rank)($|[^ed]|e[^d])`)
-	inPlaceDoc  = regexp.MustCompile(`(?i)in[ -]place|(modifies|mutates|reorders|rearranges|sorts|overwrites|owns|takes ownership)\b`)
-	outputName  = regexp.MustCompile(`(?i)^(dst|dest|out|buf|into|scratch|memo|cache|acc|seen|visited)`)
-)
+// saysInPlace reports whether the names around a changed slice, or its function's comment, say that the change is meant.
+func (p *Pass) saysInPlace(e ast.Expr, sorted bool) bool {
+	fn, v := p.FuncOf(e), p.RootVar(e)
+	givesSlice := slices.ContainsFunc(p.Returned(fn), p.IsSlice)
+	// "reverse" and "normalize" are just as often the names of functions that return a new slice.
+	named := intent.InPlace.In(fn.Name) || !givesSlice && !sorted && intent.Changing.In(fn.Name) ||
+		intent.Reordering.In(fn.Name) && (!givesSlice || v.Kind() == types.RecvVar || slices.ContainsFunc(p.CallsTo(fn), p.isDropped))
+	return named || intent.ChangesArgument.In(fn.Doc) || syntax.IsParam(v) && intent.Output.In(v.Name())
+}
+
+func (p *Pass) isDropped(call *ast.CallExpr) bool { return syntax.Is[*ast.ExprStmt](p.Parent(call)) }
 
 // sortsForItself reports whether e is sorted, is not the function's own, and is then used for something.
 func (p *Pass) sortsForItself(e ast.Expr) bool {
@@ -73,7 +82,7 @@ func (p *Pass) sortsForItself(e ast.Expr) bool {
 	}
 	fn := p.FuncOf(e)
 	givesSlice := slices.ContainsFunc(p.Returned(fn), p.IsSlice)
-	if inPlaceDoc.MatchString(fn.Doc) || inPlaceName.MatchString(fn.Name) && (!givesSlice || v.Kind() == types.RecvVar) || outputName.MatchString(v.Name()) && syntax.IsParam(v) || givesSlice && p.isCalledForEffect(fn) {
+	if givesSlice && p.isCalledForEffect(fn) {
 		return false
 	}
 	later := slices.DeleteFunc(slices.Clone(p.Mentions(v)), func(use ast.Expr) bool {
@@ -125,9 +134,9 @@ func (p *Pass) answers(fn syntax.Func) bool {
 // isCalledForEffect reports whether a function's result is only a convenience: it drops that itself, or all its callers do.
 func (p *Pass) isCalledForEffect(fn syntax.Func) bool {
 	calls := p.CallsTo(fn)
-	dropped := slices.DeleteFunc(slices.Clone(calls), func(call *ast.CallExpr) bool { return !syntax.Is[*ast.ExprStmt](p.Parent(call)) })
+	dropped := slices.DeleteFunc(slices.Clone(calls), func(call *ast.CallExpr) bool { return !p.isDropped(call) })
 	recursive := slices.ContainsFunc(dropped, func(call *ast.CallExpr) bool { return syntax.Within(fn.Body, call.Pos()) })
-	return p.answers(fn) && len(dropped) > 0 && (recursive || len(dropped) == len(calls) || inPlaceName.MatchString(fn.Name))
+	return p.answers(fn) && len(dropped) > 0 && (recursive || len(dropped) == len(calls))
 }
 
 // rewriteOf returns the first write to the parameter that e declares, if its
@@ -138,15 +147,14 @@ func (p *Pass) rewriteOf(e ast.Expr) ast.Expr {
 		return nil
 	}
 	fn := p.FuncOf(e)
-	if fn.Body == nil || fn.Signature == nil || outputName.MatchString(v.Name()) || inPlaceDoc.MatchString(fn.Doc) || inPlaceOnly.MatchString(fn.Name) ||
-		p.isCalledForEffect(fn) || p.isAlwaysAssignedBack(fn, v) {
+	if fn.Body == nil || fn.Signature == nil || p.isCalledForEffect(fn) || p.isAlwaysAssignedBack(fn, v) {
 		return nil
 	}
 	inside := func(wanted func(ast.Expr) bool) func(ast.Expr) bool {
 		return func(use ast.Expr) bool { return syntax.Within(fn.Body, use.Pos()) && wanted(use) }
 	}
 	isReturned := inside(func(use ast.Expr) bool { return syntax.Is[*ast.ReturnStmt](p.Parent(use)) })
-	if !onlyTells(fn) && !slices.ContainsFunc(p.Mentions(v), func(use ast.Expr) bool { return p.reaches(use, isReturned) }) {
+	if !p.onlyTells(fn, v) && !slices.ContainsFunc(p.Mentions(v), func(use ast.Expr) bool { return p.reaches(use, isReturned) }) {
 		return nil
 	}
 	for _, use := range p.Mentions(v) {
@@ -157,14 +165,18 @@ func (p *Pass) rewriteOf(e ast.Expr) ast.Expr {
 	return nil
 }
 
-var tellingName = regexp.MustCompile(`^(?i:log|print|format|show|display|dump|describe|is|has|equals?|contains)($|[A-Z])`)
-
-func onlyTells(fn syntax.Func) bool {
-	results := fn.Signature.Results()
-	return tellingName.MatchString(fn.Name) || results != nil && results.At(0).Type().String() == "string" && !changingName.MatchString(fn.Name)
+// onlyTells reports whether all that a function makes of a parameter is text: it returns a string, or ends by printing the parameter.
+func (p *Pass) onlyTells(fn syntax.Func, v *types.Var) bool {
+	if results := fn.Signature.Results(); results != nil {
+		return results.At(0).Type().String() == "string"
+	}
+	uses := p.Mentions(v)
+	if len(uses) == 0 {
+		return false
+	}
+	last := uses[len(uses)-1]
+	return p.Parent(p.StatementOf(last)) == fn.Body && p.Enclosing(last, p.Prints) != nil && p.readsWhole(last)
 }
-
-var inPlaceOnly = regexp.MustCompile(`(?i)in_?place|mutate|^fill`)
 
 func (p *Pass) isAlwaysAssignedBack(fn syntax.Func, v *types.Var) bool {
 	return fn.Object != nil && !slices.ContainsFunc(p.CallsTo(fn), func(call *ast.CallExpr) bool {

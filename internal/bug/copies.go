@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -60,15 +59,13 @@ const (
 
 // fateOf follows a change that a statement makes to target.
 func (p *Pass) fateOf(target ast.Expr, stmt ast.Node) (most fate) {
-	v := p.StorageOf(target)
-	_, changed := p.Selected(syntax.Root(target))
-	recurses := false
+	v, reads, recurses := p.StorageOf(target), p.readsAfter(target, stmt), false
 	for _, mention := range p.Mentions(v) {
-		e, path := p.Selected(mention)
+		e, _ := p.Selected(mention)
 		switch {
 		case p.Addressed(p.Parent(e)) == e && !syntax.Within(stmt, e.Pos()) && p.Receives(e) == nil, p.FuncAt(e) != p.FuncAt(stmt) && p.sortAround(e) == nil:
 			return used
-		case !p.Follows(mention, stmt, v) || !probe.Overlap(path, changed) || p.onlyChanges(e) || syntax.IsPadding(p.Parent(e)):
+		case !slices.Contains(reads, e):
 		case p.Receives(e) == v && syntax.Discards(p.StatementOf(e)):
 			recurses = true
 		case p.onlyLooks(e, 0):
@@ -120,18 +117,16 @@ func (p *Pass) onlyLooks(e ast.Expr, depth int) bool {
 	return false
 }
 
-var changingName = regexp.MustCompile(`(?i)^(add|append|push|pop|put|insert|enqueue|dequeue|register|record|store|save|collect|remove|delete|grow|extend|modify|change|update|mutate|fill|set|track)`)
-
-var showingName = regexp.MustCompile(`(?i)print|show|display|preview|dump|render|describe|report|local|^(log|debug|info|warn|error|trace|write|emit|say)`)
-
-// evidenceOf says how likely it is that a change which meets this fate was meant for the original.
-func (p *Pass) evidenceOf(f fate, v *types.Var) Evidence {
-	fn := p.FuncOf(p.Declaration(v))
-	takesSomething := v.Kind() == types.RecvVar && fn.Signature.Params().Len() > 0 && !p.answers(fn)
-	if f == unused || syntax.IsParam(v) && (changingName.MatchString(fn.Name) || takesSomething) && !showingName.MatchString(fn.Name) {
-		return Seen
+// readsAfter returns the uses that can see what a statement did to target.
+func (p *Pass) readsAfter(target ast.Expr, stmt ast.Node) (reads []ast.Expr) {
+	v := p.StorageOf(target)
+	_, changed := p.Selected(syntax.Root(target))
+	for _, mention := range p.Mentions(v) {
+		if e, path := p.Selected(mention); p.Follows(mention, stmt, v) && probe.Overlap(path, changed) && !p.onlyChanges(e) && !syntax.IsPadding(p.Parent(e)) {
+			reads = append(reads, e)
+		}
 	}
-	return MayBeMeant
+	return reads
 }
 
 // writtenBack cures a change to a copy by making it reach the original, where that takes a line or two.
@@ -140,7 +135,7 @@ func (p *Pass) writtenBack(v *types.Var, stmt ast.Node) *Cure {
 	switch p.copyForm(v) {
 	case "receiver":
 		if receiver := p.Parent(name).(*ast.Field).Type; syntax.Is[*types.Struct](p.Underlying(receiver)) {
-			return p.edited(receiver, p.Insert(receiver.Pos(), "*"))
+			return p.edited(receiver, p.wrap(receiver, "*", ""))
 		}
 	case "element":
 		if source := p.ValueOf(name); p.assignable(source) {
@@ -165,10 +160,8 @@ func (p *Pass) writtenToElement(loop *ast.RangeStmt, stmt ast.Node) *Cure {
 func (p *Pass) byIndex(loop *ast.RangeStmt, at ast.Node) (c *Cure, element string) {
 	c, key := p.edited(at), p.Text(loop.Key)
 	if key == "_" {
-		for key = "i"; p.LookUp(key, at.Pos()) != nil; {
-			key += "i"
-		}
-		c = p.edited(loop, p.Replace(loop.Key.Pos(), loop.Key.End(), key))
+		key = p.freeIndex(at.Pos())
+		c = p.edited(loop, p.replace(loop.Key.Pos(), loop.Key.End(), key))
 	}
 	return c, p.operand(loop.X) + "[" + key + "]"
 }

@@ -1,7 +1,6 @@
 package bug
 
 import (
-	"bytes"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -9,89 +8,61 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
-	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
-// Cure is a change to the program that removes a suspect.
+// Cure is a change, within one file, that removes a suspect.
 type Cure struct {
-	Pos token.Pos
-	// Site is a clip or a clone, which can also be put behind a switch. If it is nil, Edits are the cure.
-	Site    *cure.Site
-	Edits   []load.Edit
-	Imports []string
+	Pos   token.Pos
+	Edits []edit.Edit
+	// Site is set for a clip or a clone, which can also be put behind a switch.
+	Site *cure.Site
 	// Reorders is set if it may change the order in which lines are printed.
 	Reorders bool
+	// MayNotEnd is set if it makes a correct program run for ever.
+	MayNotEnd bool
 	// Frees is set if it is judged by the live heap, and not by the output.
 	Frees bool
-	file  *syntax.File
 }
 
-// Source returns the cured program, with any further imports and edits.
-func (c *Cure) Source(more ...load.Edit) []byte {
-	if c.Site != nil {
-		return cure.Cured(c.Site)[c.file.Path]
-	}
-	edits := slices.Concat(c.file.AllowGenerics(), more, c.Edits)
-	for _, name := range c.Imports {
-		if !syntax.Is[*types.PkgName](c.file.LookUp(name, c.Pos)) {
-			edits = append(edits, c.file.Import(name, name))
-		}
-	}
-	return load.Apply(c.file.Source, edits)
-}
-
-// Lines returns the lines that the cure changes, before and after.
-func (c *Cure) Lines() (written, cured string) {
-	if c.Site != nil {
-		return c.Site.Lines()
-	}
-	source, start, end := c.file.Source, len(c.file.Source), 0
-	for _, edit := range c.Edits {
-		start, end = min(start, edit.Start), max(end, edit.End)
-	}
-	start, after := bytes.LastIndexByte(source[:start], '\n')+1, len(source)-end-bytes.IndexByte(source[end:], '\n')
-	edited, indent := load.Apply(source, c.Edits), []byte("\n"+load.Indentation(string(source[start:])))
-	trim := func(text []byte) string {
-		return string(bytes.TrimSpace(bytes.ReplaceAll(text[start:len(text)-after], indent, []byte("\n"))))
-	}
-	return trim(source), trim(edited)
+// Files returns the cured files, with any further edits. Every line keeps its number.
+func (c *Cure) Files(more ...edit.Edit) map[string][]byte {
+	return edit.InPlace(slices.Concat(edit.In(c.Edits[0].File).AllowGenerics(), more, c.Edits)...)
 }
 
 func (p *Pass) siteCure(kind cure.Kind, e ast.Expr, call *ast.CallExpr) *Cure {
-	site := &cure.Site{Kind: kind, File: p.File.File, Line: p.File.File.Line(e.Pos()), Expr: e, Call: call, Curable: true}
-	return &Cure{Pos: e.Pos(), Site: site, file: p.File}
+	file := p.At(e.Pos())
+	site := &cure.Site{Kind: kind, File: file, Line: file.Line(e.Pos()), Expr: e, Call: call, Curable: true}
+	return &Cure{Pos: e.Pos(), Edits: []edit.Edit{site.Edit()}, Site: site}
 }
 
 // cloned cures by copying the value of a slice.
 func (p *Pass) cloned(e ast.Expr) *Cure { return p.siteCure(cure.Stored, e, nil) }
 
-func (p *Pass) edited(at ast.Node, edits ...load.Edit) *Cure {
-	return &Cure{Pos: at.Pos(), Edits: edits, file: p.File}
+func (p *Pass) edited(at ast.Node, edits ...edit.Edit) *Cure {
+	return &Cure{Pos: at.Pos(), Edits: edits}
 }
 
-func (c *Cure) importing(name string) *Cure {
-	c.Imports = append(c.Imports, name)
+func (c *Cure) importing(path string) *Cure {
+	c.Edits[0] = c.Edits[0].Importing(path)
 	return c
 }
 
-func (p *Pass) lineBreak(like ast.Node) string {
-	before := p.Source[:p.Offset(like.Pos())]
-	return "\n" + load.Indentation(string(before[bytes.LastIndexByte(before, '\n')+1:]))
+func (p *Pass) wrap(n ast.Node, before, after string) edit.Edit {
+	return edit.In(p.At(n.Pos())).Wrap(n, before, after)
 }
 
-// lineBefore is an edit that puts a statement before another.
-func (p *Pass) lineBefore(stmt ast.Node, format string, args ...any) load.Edit {
-	return p.Insert(stmt.Pos(), fmt.Sprintf(format, args...)+p.lineBreak(stmt))
+func (p *Pass) replace(start, end token.Pos, text string) edit.Edit {
+	return edit.In(p.At(start)).Replace(start, end, text)
 }
 
-// lineAfter is an edit that puts a statement after another, and after its comment.
-func (p *Pass) lineAfter(stmt ast.Node, format string, args ...any) load.Edit {
-	end := stmt.End()
-	if rest, _, _ := bytes.Cut(p.Source[p.Offset(end):], []byte("\n")); bytes.HasPrefix(bytes.TrimSpace(rest), []byte("//")) {
-		end += token.Pos(len(rest))
-	}
-	return p.Insert(end, p.lineBreak(stmt)+fmt.Sprintf(format, args...))
+func (p *Pass) lineBefore(stmt ast.Node, format string, args ...any) edit.Edit {
+	return edit.In(p.At(stmt.Pos())).LinesBefore(stmt.Pos(), fmt.Sprintf(format, args...))
+}
+
+func (p *Pass) lineAfter(stmt ast.Node, format string, args ...any) edit.Edit {
+	return edit.In(p.At(stmt.Pos())).LinesAfter(stmt, fmt.Sprintf(format, args...))
 }
 
 const cloning = "%[1]s = slices.Clone(%[1]s)"
@@ -105,4 +76,22 @@ func (p *Pass) operand(e ast.Expr) string {
 		return "(" + p.Text(e) + ")"
 	}
 	return p.Text(e)
+}
+
+// freeIndex returns a name for an index that means nothing yet at a position.
+func (p *Pass) freeIndex(pos token.Pos) (name string) {
+	for name = "i"; p.LookUp(name, pos) != nil; {
+		name += "i"
+	}
+	return name
+}
+
+// typeText writes a type as the file around a node would.
+func (p *Pass) typeText(t types.Type, at ast.Node) string {
+	return types.TypeString(t, func(pkg *types.Package) string {
+		if pkg == p.At(at.Pos()).Types {
+			return ""
+		}
+		return pkg.Name()
+	})
 }

@@ -47,6 +47,7 @@ var deleteInRange = &Kind{
 			p.report(s, suspect)
 		}
 	},
+	Explains: func(_, other Suspect) bool { return other.Deletes },
 }
 
 // deletesAhead reports whether a counting loop deletes at some other index than its own. It then misses nothing.
@@ -126,11 +127,11 @@ func (p *Pass) safeLoop(n ast.Node) *Cure {
 	slice := LoopedOver(p.File, n)
 	if loop, ok := n.(*ast.ForStmt); ok {
 		init := loop.Init.(*ast.AssignStmt)
-		return p.edited(loop, p.Replace(init.Pos(), loop.Post.End(),
+		return p.edited(loop, p.replace(init.Pos(), loop.Post.End(),
 			fmt.Sprintf("%[1]s := len(%[2]s) - 1; %[1]s >= %[3]s; %[1]s--", p.Text(init.Lhs[0]), p.Text(slice), p.Text(init.Rhs[0]))))
 	}
 	if load.IsBlank(n.(*ast.RangeStmt).Key) {
 		return p.cloned(slice)
 	}
-	return p.edited(n, p.Wrap(slice, "slices.Backward(", ")")).importing("slices")
+	return p.edited(n, p.wrap(slice, "slices.Backward(", ")")).importing("slices")
 }

@@ -82,5 +82,5 @@ func (p *Pass) assigned(d drop) *Cure {
 	if syntax.IsParam(v) && !slices.ContainsFunc(p.Mentions(v), func(e ast.Expr) bool { return e.Pos() >= stmt.End() }) {
 		return nil
 	}
-	return p.edited(stmt, p.Replace(stmt.Pos(), d.call.Pos(), p.Text(d.slice)+" = "))
+	return p.edited(stmt, p.replace(stmt.Pos(), d.call.Pos(), p.Text(d.slice)+" = "))
 }

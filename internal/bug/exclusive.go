@@ -42,7 +42,7 @@ func (p *Pass) isConsumedWhole(e ast.Expr) bool {
 
 // isCopiedWithItsStruct reports whether a struct with this field is ever copied, or built without naming it.
 func (p *Pass) isCopiedWithItsStruct(field *types.Var) bool {
-	return syntax.Contains(p.Syntax, func(n ast.Node) bool {
+	return p.Has(func(n ast.Node) bool {
 		e, ok := n.(ast.Expr)
 		if !ok || p.Info.Types[e].IsType() || !holdsField(p.Info.TypeOf(e), field) {
 			return false

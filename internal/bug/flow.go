@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
@@ -150,10 +149,6 @@ func (p *Pass) isPartOf(e ast.Expr) bool {
 	return false
 }
 
-var (
-	ownSort = regexp.MustCompile(`(?i)sort|reverse|shuffle`)
-)
-
 // sortOf returns the call that reorders the slice e and returns nothing, or nil.
 func (p *Pass) sortOf(e ast.Expr) *ast.CallExpr {
 	call, ok := p.Parent(e).(*ast.CallExpr)
@@ -163,10 +158,23 @@ func (p *Pass) sortOf(e ast.Expr) *ast.CallExpr {
 	case p.Calls(call, syntax.Conversion, "sort.Reverse"), p.Calls(call, "len") && p.Calls(p.Parent(call), "rand.Shuffle"):
 		return p.sortOf(call)
 	}
-	if fn, own := p.Called(call); p.Does(call, syntax.Reorders) || own && fn.Signature.Results() == nil && ownSort.MatchString(fn.Name) {
+	if fn, own := p.Called(call); p.Does(call, syntax.Reorders) || own && fn.Signature.Results() == nil && p.permutes(p.Receives(e)) {
 		return call
 	}
 	return nil
+}
+
+// permutes reports whether the elements of a parameter are sorted by a library, or moved to one another's places.
+func (p *Pass) permutes(param *types.Var) bool {
+	moves := func(e ast.Expr) bool {
+		element, indexed := p.Parent(e).(*ast.IndexExpr)
+		if !indexed {
+			return p.Enclosing(e, func(n ast.Node) bool { return p.Does(n, syntax.Reorders) }) != nil
+		}
+		from, ok := p.ValueOf(element).(*ast.IndexExpr)
+		return ok && p.Same(from.X, e)
+	}
+	return slices.ContainsFunc(p.Mentions(param), func(e ast.Expr) bool { return p.reaches(e, moves) })
 }
 
 // writes reports whether a use of a slice changes its elements.
@@ -191,7 +199,7 @@ func (p *Pass) isStored(e ast.Expr) bool {
 	case *ast.SendStmt:
 		return user.Value == e
 	case *ast.CallExpr:
-		handsOver := syntax.Is[*ast.GoStmt](p.Parent(user)) || p.Text(user.Fun) == "yield" || p.Calls(user, "sync.Store", "atomic.Store", "list.PushBack", "list.PushFront")
+		handsOver := syntax.Is[*ast.GoStmt](p.Parent(user)) || p.isYield(user) || p.Calls(user, "sync.Store", "atomic.Store", "list.PushBack", "list.PushFront")
 		return user.Fun != e && (handsOver || p.containerOf(e) != nil)
 	}
 	return false
@@ -206,4 +214,10 @@ func (p *Pass) containerOf(e ast.Expr) ast.Expr {
 		return call.Args[0]
 	}
 	return nil
+}
+
+// isYield reports whether a call is to the kind of parameter that an iterator hands its values to.
+func (p *Pass) isYield(call *ast.CallExpr) bool {
+	fn := p.FuncOf(call)
+	return syntax.IsParam(p.Named(call.Fun)) && types.Identical(p.Info.TypeOf(call), types.Typ[types.Bool]) && fn.Signature != nil && fn.Signature.Results() == nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/bug/intent"
 	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
@@ -29,7 +30,11 @@ var leadingZeros = &Kind{
 		p.judgeAppends()
 		for s := range p.sighted(probe.Ran) {
 			if made := p.zeroedBuffer(s.Node); made != nil {
-				p.report(s, Suspect{Form: "buffer", Evidence: Seen, Cure: p.emptied(made)})
+				suspect := Suspect{Form: "buffer", Evidence: Seen, Cure: p.emptied(made)}
+				if intent.Padding.In(p.Text(s.Node)) {
+					suspect.Evidence = MayBeMeant
+				}
+				p.report(s, suspect)
 			}
 		}
 	},
@@ -42,7 +47,7 @@ func (p *Pass) zeroedBuffer(n ast.Node) *ast.CallExpr {
 		return nil
 	}
 	made, _ := assign.Rhs[0].(*ast.CallExpr).Args[0].(*ast.CallExpr)
-	if made == nil || !p.Calls(made, "make") || len(made.Args) != 2 || p.IsZero(made.Args[1]) || paddingName.MatchString(p.Text(assign)) {
+	if made == nil || !p.Calls(made, "make") || len(made.Args) != 2 || p.IsZero(made.Args[1]) {
 		return nil
 	}
 	for _, e := range p.Mentions(p.Named(assign.Lhs[0])) {
@@ -112,7 +117,9 @@ func (z *zeros) isRoom() bool {
 	if z.subtracts() || z.appended.Ellipsis.IsValid() && !repeats {
 		return z.isSizedForSource()
 	}
-	counted := repeats && z.Count <= z.Len && strings.Contains(strings.ToLower(z.Text(z.length())), "len(")
+	counted := repeats && z.Count <= z.Len && syntax.Contains(z.length(), func(n ast.Node) bool {
+		return z.Calls(n, "len") || z.FuncCalled(n) != nil && z.FuncCalled(n).Name() == "Len"
+	})
 	isHeader := z.Info.Types[z.length()].Value != nil && types.Identical(z.Underlying(z.made), types.NewSlice(types.Typ[types.Byte]))
 	return z.isSizedForSource() || counted || z.Count == z.Len && z.Len > 1 && !isHeader
 }
@@ -135,8 +142,6 @@ func (z *zeros) isSizedForSource() bool {
 	})
 }
 
-var paddingName = regexp.MustCompile(`(?i)pad|zero|blank|silen|reserv|delay|shift|indent|margin|offset|head(er)?\b|leading|sentinel|dummy|warm|\bgap|\blag\b`)
-
 // bufferSize is the least number of zeros that is taken for a buffer and not for a header.
 const bufferSize = 64
 
@@ -147,7 +152,7 @@ func (z *zeros) evidence() Evidence {
 	if target := z.AssignedTo(z.made); target != nil {
 		names += " " + z.Text(target)
 	}
-	switch padding := paddingName.MatchString(names); {
+	switch padding := intent.Padding.In(names); {
 	case z.isSizedForSource() && (!padding || z.Count == z.Len), z.isRoom() && !padding:
 		return Seen
 	case len(z.made.Args) == 3 && !z.Same(z.made.Args[1], z.made.Args[2]), z.subtracts(), padding, z.Parent(z.made) == z.appended:
@@ -162,7 +167,7 @@ func (z *zeros) evidence() Evidence {
 
 func (p *Pass) emptied(made *ast.CallExpr) *Cure {
 	if length := made.Args[1]; len(made.Args) == 3 {
-		return p.edited(made, p.Replace(length.Pos(), length.End(), "0"))
+		return p.edited(made, p.replace(length.Pos(), length.End(), "0"))
 	}
-	return p.edited(made, p.Insert(made.Args[1].Pos(), "0, "))
+	return p.edited(made, p.wrap(made.Args[1], "0, ", ""))
 }

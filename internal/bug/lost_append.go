@@ -35,9 +35,7 @@ var lostAppend = &Kind{
 			} else if name := p.shadowIn(s.Node); name != nil {
 				p.report(s, Suspect{Form: "shadow", Evidence: Seen, Name: name.Name, Other: p.Declaration(p.shadowed(name)), Cure: p.unshadowed(name)})
 			} else if target := p.appendToCopy(s.Node); target != nil {
-				v := p.StorageOf(target)
-				p.report(s, Suspect{Form: p.copyForm(v), Evidence: p.evidenceOf(p.fateOf(target, s.Node), v), Name: p.Text(target),
-					Func: p.FuncOf(target).Name, Other: p.Declaration(v), Cure: p.writtenBack(v, s.Node)})
+				p.report(s, p.inVain(target, s.Node))
 			}
 		}
 	},
@@ -46,7 +44,7 @@ var lostAppend = &Kind{
 // appendToCopy returns the slice that a statement appends to in vain, or nil.
 func (p *Pass) appendToCopy(n ast.Node) ast.Expr {
 	target, call := p.selfAppend(n)
-	if call == nil || p.copyForm(p.StorageOf(target)) == "" || p.fateOf(target, n) == used {
+	if call == nil || p.copyForm(p.StorageOf(target)) == "" || p.fateOf(target, n) == used && !p.wasForTheOriginal(target, n) {
 		return nil
 	}
 	if !p.Same(call.Args[0], target) && (p.Emptied(call.Args[0]) || p.writesThrough(call)) || p.isFilledInPlace(p.StorageOf(target)) {
@@ -133,18 +131,11 @@ func (p *Pass) isEmpty(e ast.Expr) bool {
 // unshadowed declares first whatever else the statement declares.
 func (p *Pass) unshadowed(name *ast.Ident) *Cure {
 	assign := p.Parent(name).(*ast.AssignStmt)
-	c := p.edited(assign, p.Replace(assign.TokPos, assign.TokPos+2, "="))
+	c := p.edited(assign, p.replace(assign.TokPos, assign.TokPos+2, "="))
 	for _, target := range assign.Lhs {
 		if v := p.Info.Defs[target.(*ast.Ident)]; v != nil && target != name && !load.IsBlank(target) {
-			c.Edits = append(c.Edits, p.lineBefore(assign, "var %s %s", v.Name(), types.TypeString(v.Type(), p.qualifier)))
+			c.Edits = append(c.Edits, p.lineBefore(assign, "var %s %s", v.Name(), p.typeText(v.Type(), assign)))
 		}
 	}
 	return c
-}
-
-func (p *Pass) qualifier(pkg *types.Package) string {
-	if pkg == p.Types {
-		return ""
-	}
-	return pkg.Name()
 }

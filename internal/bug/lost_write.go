@@ -31,9 +31,7 @@ var lostWrite = &Kind{
 			if name := p.addressOfCopy(s.Node); name != nil {
 				p.report(s, Suspect{Form: "address", Name: p.Text(name), Cure: p.addressOfElement(name)})
 			} else if target := p.writeToCopy(s.Node); target != nil {
-				v := p.StorageOf(target)
-				p.report(s, Suspect{Form: p.copyForm(v), Evidence: p.evidenceOf(p.fateOf(target, s.Node), v), Name: p.Text(target),
-					Func: p.FuncOf(target).Name, Other: p.Declaration(v), Cure: p.writtenBack(v, s.Node)})
+				p.report(s, p.inVain(target, s.Node))
 			}
 		}
 	},
@@ -52,7 +50,7 @@ func (p *Pass) writeToCopy(n ast.Node) ast.Expr {
 		if p.IsSlice(target) && p.isFilledInPlace(v) && len(p.Values(v)) > 1 {
 			continue
 		}
-		if f := p.fateOf(target, n); f == unused || f == lookedAt && (!p.IsSlice(target) && p.Named(target) != v || syntax.IsParam(v) && p.evidenceOf(f, v) == Seen) {
+		if f := p.fateOf(target, n); f == unused || f == lookedAt && (!p.IsSlice(target) && p.Named(target) != v || syntax.IsParam(v) && p.removes(target) && p.wasForTheOriginal(target, n)) {
 			return target
 		}
 	}
@@ -77,7 +75,7 @@ func (p *Pass) addressOfCopy(n ast.Node) ast.Expr {
 
 func (p *Pass) addressOfElement(name ast.Expr) *Cure {
 	c, element := p.byIndex(p.Parent(p.Declaration(p.Named(name))).(*ast.RangeStmt), name)
-	c.Edits = append(c.Edits, p.Replace(name.Pos(), name.End(), element))
+	c.Edits = append(c.Edits, p.replace(name.Pos(), name.End(), element))
 	return c
 }
 
@@ -135,9 +133,15 @@ func (p *Pass) concernsSlices(target ast.Expr, v *types.Var) bool {
 // isOnlyCut tells a pop from the last step of a parser, and from a nil that lets memory go.
 func (p *Pass) isOnlyCut(target ast.Expr, v *types.Var) bool {
 	value := p.ValueOf(target)
-	if cut, ok := value.(*ast.SliceExpr); ok && cut.High == nil && p.LoopAround(target) == nil && !changingName.MatchString(p.FuncOf(target).Name) {
-		return false
-	}
 	others := slices.DeleteFunc(slices.Clone(p.Mentions(v)), func(e ast.Expr) bool { return e == target })
 	return value != nil && !slices.ContainsFunc(others, func(e ast.Expr) bool { return p.IsTarget(e) || p.Info.Types[value].IsNil() })
+}
+
+// removes tells a cut that takes elements out of a slice from one that picks the part to look at.
+func (p *Pass) removes(target ast.Expr) bool {
+	cut, ok := p.ValueOf(target).(*ast.SliceExpr)
+	if !ok {
+		return true
+	}
+	return p.Emptied(cut) || syntax.Contains(cut.High, func(n ast.Node) bool { return p.Calls(n, "len") }) || cut.High == nil && p.StorageOf(target).Kind() == types.RecvVar
 }

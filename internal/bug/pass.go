@@ -17,6 +17,9 @@ const (
 	Reach  Sensor = iota + 1 // a simple statement or a return
 	Keep                     // a slice or string, or a name that is given one
 	Fields                   // a struct, for the slices in it
+	Rows                     // a slice or map, for itself and the slices in its elements
+	Decode                   // an argument for which [DecodedSlices] is not nil
+	Meet                     // a statement that appends to what other goroutines may reach
 	Whole                    // a slice or string
 	Assign                   // the left side of an assignment
 	Loop                     // a loop for which [LoopedOver] is not nil
@@ -44,9 +47,9 @@ const (
 // Suspect is a place that may be at fault.
 type Suspect struct {
 	Kind, Form  string
+	Cause       Sighting
 	Evidence    Evidence
 	Node, Other ast.Node
-	Step        int
 	Name, Func  string
 	Len, Count  int
 	Cure        *Cure
@@ -64,11 +67,12 @@ type Pass struct {
 
 // Sensors returns those that the kinds want on a node.
 func Sensors(f *syntax.File, n ast.Node) (sensors []Sensor) {
+	p := &Pass{File: f}
 	for _, c := range Kinds {
 		if c.Watch == nil {
 			continue
 		}
-		if sensor := c.Watch(&Pass{File: f}, n); sensor != 0 && !slices.Contains(sensors, sensor) {
+		if sensor := c.Watch(p, n); sensor != 0 && !slices.Contains(sensors, sensor) {
 			sensors = append(sensors, sensor)
 		}
 	}
@@ -82,10 +86,11 @@ func Suspects(f *syntax.File, sightings []Sighting) []Suspect {
 		p.kind = c.Name
 		c.Judge(p)
 	}
-	if slices.ContainsFunc(p.suspects, func(s Suspect) bool { return s.Kind == deleteInRange.Name }) {
-		return slices.DeleteFunc(p.suspects, func(s Suspect) bool { return s.Deletes })
-	}
-	return p.suspects
+	return slices.DeleteFunc(slices.Clone(p.suspects), func(s Suspect) bool {
+		return slices.ContainsFunc(p.suspects, func(cause Suspect) bool {
+			return Named(cause.Kind).Explains != nil && Named(cause.Kind).Explains(cause, s)
+		})
+	})
 }
 
 func (p *Pass) sighted(kinds ...probe.What) iter.Seq[Sighting] {
@@ -114,7 +119,7 @@ func (p *Pass) saw(n ast.Node, what probe.What) bool {
 
 // report adds a suspect, at the step of a sighting, unless its node has one of this kind.
 func (p *Pass) report(cause Sighting, s Suspect) {
-	if s.Kind, s.Step = p.kind, cause.Step; s.Node == nil {
+	if s.Kind, s.Cause = p.kind, cause; s.Node == nil {
 		s.Node = cause.Node
 	}
 	if !slices.ContainsFunc(p.suspects, func(other Suspect) bool {

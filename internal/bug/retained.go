@@ -118,12 +118,12 @@ func (p *Pass) copiedPiece(e ast.Expr) *Cure {
 		return nil
 	}
 	if call, _ := e.(*ast.CallExpr); p.isEmptyClone(e) && call.Ellipsis.IsValid() {
-		return p.edited(e, p.Replace(e.Pos(), e.End(), "slices.Clone("+p.Text(call.Args[1])+")")).importing("slices")
+		return p.edited(e, p.replace(e.Pos(), e.End(), "slices.Clone("+p.Text(call.Args[1])+")")).importing("slices")
 	}
 	if p.IsString(e) {
-		return p.edited(e, p.Wrap(e, "strings.Clone(", ")")).importing("strings")
+		return p.edited(e, p.wrap(e, "strings.Clone(", ")")).importing("strings")
 	}
-	return p.edited(e, p.Wrap(e, "slices.Clone(", ")")).importing("slices")
+	return p.edited(e, p.wrap(e, "slices.Clone(", ")")).importing("slices")
 }
 
 // cleared zeroes what an assignment leaves outside its slice.
@@ -136,5 +136,5 @@ func (p *Pass) cleared(target ast.Expr) *Cure {
 	case len(stmt.Lhs) == 1 && p.Repeatable(cut):
 		return p.edited(stmt, p.lineBefore(stmt, "clear(%s[:%s])", p.operand(cut.X), p.Text(cut.Low)))
 	}
-	return p.edited(cut, p.Wrap(cut, "slices.Clone(", ")")).importing("slices")
+	return p.edited(cut, p.wrap(cut, "slices.Clone(", ")")).importing("slices")
 }

@@ -32,6 +32,9 @@ var reusedBuffer = &Kind{
 	Judge: func(p *Pass) {
 		for s := range p.sighted(probe.Refilled) {
 			if e := s.Node.(ast.Expr); p.IsSlice(e) && p.isStored(e) && !p.Appends(e) && p.isKeptAlike(e, s.OtherNode.(ast.Expr)) && !p.reaches(e, p.writes) {
+				if change, seen := p.sightingAt(e, probe.Changed); seen && change.Step >= 0 {
+					s = change // its step shows the write itself
+				}
 				p.report(s, Suspect{Form: "kept", Name: p.Text(e), Cure: p.cloned(e)})
 			}
 		}

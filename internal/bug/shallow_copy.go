@@ -1,61 +1,106 @@
 package bug
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
-	"regexp"
+	"slices"
 
+	"github.com/slicelab/slicelab/internal/bug/intent"
 	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
-// shallowCopy is a header, or a struct with one, that was copied as though that
-// copied its elements. Only a name such as Clone or backup, or a struct that is
-// collected again and again while it changes, says that no sharing was meant.
+// shallowCopy is headers that were copied as though that copied their elements: one
+// header, those in a struct, or the rows of a grid. The program goes on to use both
+// as values of their own, one of them is written, and a real copy changes the output.
 var shallowCopy = &Kind{
 	Name:    "shallow-copy",
-	Summary: "a copy of a header taken for a copy of the elements",
+	Summary: "a copy of a header, a struct or a grid that is taken for a copy of the elements",
 	Lesson:  sharingLesson,
 	Forms: map[string]Wording{
 		"slice":  {"This copies the header of {name} and not its elements, so a later write shows in both.", cloneKept},
 		"struct": {"This copies {name} with the headers in it and not their elements, so a later write shows in both.", "Clone each slice in the struct too."},
+		"grid":   {"This copy of {name} has the same rows as the original, so a later write to a row shows in both.", "Clone each row too."},
 	},
 	Sites: map[string]string{
 		"shallow-copy":   "Copying the struct copies only the header of %s, so both structs share its array.",
 		"returned-slice": "This returns %s without copying it, so the caller and this code share one array.",
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
-		switch e, _ := n.(ast.Expr); {
-		case e == nil || !p.Info.Types[e].IsValue() || !p.assignable(e):
-			return 0
-		case p.IsSlice(e):
-			return sensorIf(p.isCalledACopy(e), Keep)
-		default:
-			return sensorIf(SlicesIn(p.File, e) != nil && p.standsAlone(e) && (p.isCalledACopy(e) || p.isCollected(e)), Fields)
-		}
+		e, _ := n.(ast.Expr)
+		return map[string]Sensor{"slice": Keep, "struct": Fields, "grid": Rows}[p.shallowForm(e)]
 	},
 	Judge: func(p *Pass) {
 		for s := range p.sighted(probe.Changed, probe.Refilled) {
-			switch e := s.Node.(ast.Expr); {
-			case !p.assignable(e) || p.IsTarget(e):
-			case s.What == probe.Changed && p.isCalledACopy(e) && p.IsSlice(e):
-				p.report(s, Suspect{Form: "slice", Name: p.Text(e), Cure: p.cloned(e)})
-			case s.What == probe.Changed && p.isCalledACopy(e), s.OtherNode == e && !p.IsSlice(e) && p.isCollected(e):
-				p.report(s, Suspect{Form: "struct", Name: p.Text(e), Cure: p.clonedFields(e)})
+			e := s.Node.(ast.Expr)
+			form, fn := p.shallowForm(e), p.FuncOf(e)
+			if collected := form == "struct" && p.isCollected(e); form == "" || collected != (s.What == probe.Refilled) || collected && s.OtherNode != e {
+				continue
 			}
+			suspect := Suspect{Form: form, Name: p.Text(e), Cure: p.deepened(form, e)}
+			if v := p.Named(p.AssignedTo(e)); v != nil && intent.Alias.In(v.Name()) || intent.Alias.In(fn.Name) || p.gridCopy(e) == nil && intent.AdmitsSharing.In(fn.Doc) {
+				suspect.Evidence = MayBeMeant
+			}
+			p.report(s, suspect)
 		}
 	},
 }
 
-var copyName = regexp.MustCompile(`^(?i:deep)?(?i:clone|copy|copied|dup|snap|backup|saved|checkpoint)|[a-z](Clone|Copy|Snapshot|Backup)$`)
-
-func (p *Pass) isCalledACopy(e ast.Expr) bool {
-	target := p.AssignedTo(e)
-	if v := p.Named(target); v != nil && copyName.MatchString(v.Name()) {
-		return true
+// shallowForm says how the value of e is copied without its elements, or is "".
+func (p *Pass) shallowForm(e ast.Expr) string {
+	switch {
+	case e == nil || !p.Info.Types[e].IsValue() || p.IsTarget(e):
+	case p.gridCopy(e) != nil:
+		return "grid"
+	case !p.assignable(e):
+	case p.IsSlice(e) && (p.isSecondName(e) || p.isCopiedRow(e)):
+		if p.rowsOf(e) != nil {
+			return "grid"
+		}
+		return "slice"
+	case SlicesIn(p.File, e) != nil && p.standsAlone(e) && (p.isCollected(e) || p.isSecondName(e)):
+		return "struct"
 	}
-	leaves := p.isStored(e) || syntax.Is[*ast.ReturnStmt](p.Parent(e)) && p.IsSlice(e) || target != nil && !p.IsSlice(e)
-	return leaves && copyName.MatchString(p.FuncOf(e).Name) && syntax.IsParam(p.RootVar(e))
+	return ""
+}
+
+// gridCopy returns the call that copies the outside of e, if the elements of e hold slices.
+func (p *Pass) gridCopy(e ast.Expr) *ast.CallExpr {
+	call, ok := p.Parent(e).(*ast.CallExpr)
+	if !ok || len(call.Args) == 0 || call.Args[len(call.Args)-1] != e || p.rowsOf(e) == nil {
+		return nil
+	}
+	copies := p.Calls(call, "copy") && !p.Same(p.Origin(call.Args[0]), p.Origin(e)) && p.Repeatable(call.Args[0]) && p.InList(p.Parent(call))
+	spreads := p.Calls(call, "append") && call.Ellipsis.IsValid() && (p.IsFresh(call) || p.IsClipped(call.Args[0]))
+	if copies || spreads || p.Calls(call, "slices.Clone", "maps.Clone") {
+		return call
+	}
+	return nil
+}
+
+// rowsOf returns the paths from an element of a slice or map to the slices in it. That of a plain row is "".
+func (p *Pass) rowsOf(e ast.Expr) []string {
+	switch t := p.Underlying(e).(type) {
+	case *types.Slice:
+		return slicePaths(t.Elem(), p.At(e.Pos()).Types)
+	case *types.Map:
+		if syntax.SliceOf(t.Elem()) != nil { // a field of a map's value cannot be assigned
+			return []string{""}
+		}
+	}
+	return nil
+}
+
+// isCopiedRow reports whether a loop puts each row e of one grid at the same index of a new one.
+func (p *Pass) isCopiedRow(e ast.Expr) bool {
+	target, _ := p.AssignedTo(e).(*ast.IndexExpr)
+	loop, _ := p.Parent(p.Parent(p.Parent(e))).(*ast.RangeStmt)
+	if target == nil || loop == nil || loop.Key == nil || !p.Same(target.Index, loop.Key) || !slices.ContainsFunc(p.Values(p.Named(target.X)), p.IsFresh) {
+		return false
+	}
+	row, indexed := e.(*ast.IndexExpr)
+	return indexed && p.Same(row.Index, loop.Key) || loop.Value != nil && p.Same(e, loop.Value)
 }
 
 // standsAlone reports whether e can be evaluated ahead of its statement.
@@ -74,32 +119,74 @@ func (p *Pass) isCollected(e ast.Expr) bool {
 }
 
 // SlicesIn returns the slice fields of a struct value, as ".rows" or ".state.cells".
-func SlicesIn(f *syntax.File, e ast.Expr) []string { return slicesIn(f.Underlying(e), f.Types) }
+func SlicesIn(f *syntax.File, e ast.Expr) []string {
+	if !syntax.Is[*types.Struct](f.Underlying(e)) {
+		return nil
+	}
+	return slicePaths(f.Underlying(e), f.At(e.Pos()).Types)
+}
 
-func slicesIn(t types.Type, own *types.Package) (paths []string) {
-	fields, ok := t.(*types.Struct)
-	for i := 0; ok && i < fields.NumFields(); i++ {
-		field := fields.Field(i)
-		inner := slicesIn(field.Type().Underlying(), own)
-		if syntax.Is[*types.Slice](field.Type().Underlying()) {
-			inner = []string{""}
-		}
-		for _, path := range inner {
-			if field.Name() != "_" && (field.Exported() || field.Pkg() == own) {
-				paths = append(paths, "."+field.Name()+path)
+// slicePaths returns the ways from a value to the slices in it that a package can name.
+func slicePaths(t types.Type, from *types.Package) (paths []string) {
+	switch t := t.Underlying().(type) {
+	case *types.Slice:
+		return []string{""}
+	case *types.Struct:
+		for field := range t.Fields() {
+			for _, path := range slicePaths(field.Type(), from) {
+				if field.Name() != "_" && (field.Exported() || field.Pkg() == from) {
+					paths = append(paths, "."+field.Name()+path)
+				}
 			}
 		}
 	}
 	return paths
 }
 
+// deepened makes the copy of e a real one.
+func (p *Pass) deepened(form string, e ast.Expr) *Cure {
+	switch form {
+	case "grid":
+		return p.clonedRows(e).importing("slices")
+	case "struct":
+		return p.clonedFields(e).importing("slices")
+	}
+	return p.cloned(e)
+}
+
+func (p *Pass) clonedRows(e ast.Expr) *Cure {
+	c, stmt, copied := p.edited(e), p.StatementOf(e), e
+	loop := func(grid string) string {
+		i, body := p.freeIndex(e.Pos()), ""
+		for _, path := range p.rowsOf(e) {
+			body += "; " + fmt.Sprintf(cloning, grid+"["+i+"]"+path)
+		}
+		return fmt.Sprintf("for %s := range %s { %s }", i, grid, body[2:])
+	}
+	if call := p.gridCopy(e); call != nil {
+		copied = call
+	}
+	switch target := p.AssignedTo(copied); {
+	case p.Calls(copied, "copy"):
+		return p.edited(e, p.lineAfter(stmt, "%s", loop(p.operand(copied.(*ast.CallExpr).Args[0]))))
+	case target != nil && p.InList(stmt) && p.Repeatable(target):
+		c.Edits = append(c.Edits, p.lineAfter(stmt, "%s", loop(p.operand(target))))
+	default:
+		c.Edits = append(c.Edits, p.wrap(copied, fmt.Sprintf("func(rows %s) %[1]s { %s; return rows }(", p.typeText(p.Info.TypeOf(copied), e), loop("rows")), ")"))
+	}
+	if copied == e {
+		c.Edits = append(c.Edits, p.wrap(e, "slices.Clone(", ")"))
+	}
+	return c
+}
+
 // clonedFields gives the copy arrays of its own or, if that has no name, the original.
 func (p *Pass) clonedFields(e ast.Expr) *Cure {
 	stmt, owner := p.StatementOf(e), e
-	if target := p.AssignedTo(e); syntax.Is[*ast.Ident](target) || syntax.Is[*ast.SelectorExpr](target) {
+	if target := p.AssignedTo(e); p.Named(target) != nil {
 		owner = target
 	}
-	c := p.edited(stmt).importing("slices")
+	c := p.edited(stmt)
 	for _, path := range SlicesIn(p.File, e) {
 		c.Edits = append(c.Edits, p.lineAfter(stmt, cloning, p.operand(owner)+path))
 	}

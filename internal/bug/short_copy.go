@@ -60,5 +60,5 @@ func (p *Pass) copiedByAppend(call *ast.CallExpr) *Cure {
 	if !syntax.Is[*ast.ExprStmt](stmt) || !p.assignable(dst) || syntax.IsParam(p.StorageOf(dst)) {
 		return nil
 	}
-	return p.edited(stmt, p.Replace(stmt.Pos(), stmt.End(), fmt.Sprintf("%s = append(%s[:0], %s...)", p.Text(dst), p.operand(dst), p.Text(call.Args[1]))))
+	return p.edited(stmt, p.replace(stmt.Pos(), stmt.End(), fmt.Sprintf("%s = append(%s[:0], %s...)", p.Text(dst), p.operand(dst), p.Text(call.Args[1]))))
 }

@@ -2,9 +2,9 @@ package bug
 
 import (
 	"go/ast"
-	"regexp"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/bug/intent"
 	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
@@ -26,7 +26,7 @@ var staleAlias = &Kind{
 		for s := range p.sighted(probe.Diverged) {
 			suspect := Suspect{Form: "pointer", Evidence: Seen, Other: s.OtherNode, Name: s.Name, Func: s.Func}
 			if call := s.OtherNode.(*ast.CallExpr); !s.Pointer {
-				if suspect.Form = "slice"; p.Derives(call) && !p.setsOneElement(s.Node, call) || p.isScratch(call) || earlierName.MatchString(s.Name) {
+				if suspect.Form = "slice"; p.Derives(call) && !p.setsOneElement(s.Node, call) || p.isScratch(call) || intent.Earlier.In(s.Name) {
 					suspect.Evidence = MayBeMeant
 				}
 			}
@@ -34,9 +34,6 @@ var staleAlias = &Kind{
 		}
 	},
 }
-
-// A slice with such a name is there to show how things were.
-var earlierName = regexp.MustCompile(`(?i)^(before|prev|snap|backup|saved|frozen)`)
 
 // isScratch reports whether a function extends its parameter in order to work with it.
 func (p *Pass) isScratch(call *ast.CallExpr) bool {

@@ -4,14 +4,18 @@ import "strings"
 
 // Stepper is source code and the frames of its run.
 type Stepper struct {
-	Lines          []string
+	Lines []string
+	// Numbers has that of each line, or 0 where the line is the name of a file. If it is nil, they count from 1.
+	Numbers        []int
 	Frames         []Frame
 	Stdout, Stderr string
 }
 
 // Frame is one step of a [Stepper].
 type Frame struct {
-	Line           int
+	Line, Mend     int    // in Lines, from 1: the one that ran, and any that an alert says to mend
+	Lane           string // who took the step
+	Named          Label  // of the row that an alert names, if any
 	Caption        string
 	Notes          []string
 	Alerts         []string
@@ -44,6 +48,14 @@ func (s *Stepper) Code(line int) string {
 		return ""
 	}
 	return s.Lines[line-1]
+}
+
+// Number returns the number of the line at an index of Lines.
+func (s *Stepper) Number(i int) int {
+	if s.Numbers == nil {
+		return i + 1
+	}
+	return s.Numbers[i]
 }
 
 // Statement returns a line of the source without its indentation.

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/listing"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/program"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/snippet"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -45,17 +47,17 @@ func CompileFor(ctx context.Context, code, arch string) (Compilation, error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, maxBuildTime, errSlowBuild)
 	defer cancel()
-	w, err := loadWorkspace(ctx, code, Options{env: env})
+	p, err := program.Load(ctx, code, program.Config{Env: env})
 	if err != nil {
 		return Compilation{}, err
 	}
-	defer w.remove()
-	output, err := w.compilerOutput(ctx)
+	defer p.Close()
+	output, err := p.CompilerOutput(ctx)
 	if err != nil {
 		return Compilation{}, err
 	}
-	c := Compilation{Source: sim.Measured, Target: w.Target, Functions: listing.Parse(output, sourceName)}
-	for i, text := range strings.Split(strings.TrimRight(w.code, " \t\n"), "\n") {
+	c := Compilation{Source: sim.Measured, Target: p.Module.Target, Functions: listing.Parse(output, snippet.FileName)}
+	for i, text := range strings.Split(strings.TrimRight(p.Snippet.Code, " \t\n"), "\n") {
 		c.Lines = append(c.Lines, CompiledLine{Line: i + 1, Code: text})
 	}
 	c.addVerdicts(output)
@@ -79,7 +81,7 @@ func crossCompiling(name string) (env []string, err error) {
 
 var (
 	// Far along a line there is no column.
-	escapeVerdict = regexp.MustCompile(`(?m)^(?:\S.*/)?` + sourceName + `:(\d+)(?::\d+)?: ((?:.*escape|moved to heap|leaking param|zero-copy).*)`)
+	escapeVerdict = regexp.MustCompile(`(?m)^(?:\S.*/)?` + snippet.FileName + `:(\d+)(?::\d+)?: ((?:.*escape|moved to heap|leaking param|zero-copy).*)`)
 	memoryCall    = regexp.MustCompile(`(?i)slice|^memmove|^memclr|^newobject|^mallocgc|^concat|^convT`)
 )
 

@@ -7,21 +7,24 @@ import (
 
 	"github.com/slicelab/slicelab/internal/bug"
 	"github.com/slicelab/slicelab/internal/bug/probe"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/hooks"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/typeexpr"
 )
 
 // listener turns the probe's events into steps and sightings, and answers its questions.
 type listener struct {
-	*tracer
-	elems map[string]sim.Elem
-	known map[[3]int]int // the index of each sighting, by its key
+	result    *Result
+	hooked    *hooks.Traced
+	sightings []bug.Sighting
+	elems     map[string]sim.Elem
+	known     map[probe.Key]int // the index of each sighting, by its key
 }
 
 // listen returns when the program has ended, or been killed in mid-line.
 func (l *listener) listen(ctx context.Context, events io.Reader, answers io.Writer) error {
 	in, out := json.NewDecoder(events), json.NewEncoder(answers)
-	for running := out.Encode(l.instrumented.plan) == nil; running; {
+	for running := out.Encode(l.hooked.Plan) == nil; running; {
 		var e probe.Event
 		if running = in.Decode(&e) == nil; e.Ask != nil {
 			model, err := l.model(ctx, *e.Ask, sim.Place(e.Ask.Place))
@@ -36,9 +39,10 @@ func (l *listener) listen(ctx context.Context, events io.Reader, answers io.Writ
 }
 
 func (l *listener) note(ctx context.Context, e probe.Event) {
-	switch r, s := &l.result, e.Step; {
+	switch r, s := l.result, e.Step; {
 	case s != nil:
-		step := Step{Line: s.Line, Kind: s.Kind, Func: s.Func, Contents: s.Memory,
+		at := l.hooked.Places[s.Site]
+		step := Step{File: at.File, Line: at.Line, Goroutine: s.Goroutine, Kind: s.Kind, Func: s.Func, Contents: s.Memory,
 			Folded: s.Folded, Uncounted: s.Uncounted, Stale: s.Stale, Stdout: s.Stdout, Stderr: s.Stderr}
 		for _, a := range s.Appends {
 			step.Appends = append(step.Appends, l.explainAppend(ctx, a))
@@ -46,13 +50,18 @@ func (l *listener) note(ctx context.Context, e probe.Event) {
 		r.Steps = append(r.Steps, step)
 	case e.Sighting != nil:
 		l.sight(*e.Sighting)
+	case e.Goroutine != 0:
+		at := l.hooked.Places[e.Goroutine]
+		r.Goroutines = append(r.Goroutines, Goroutine{l.hooked.Plan.Sites[e.Goroutine].Func, at})
+	case e.Unfollowed != 0:
+		r.UnfollowedGoroutines = e.Unfollowed
 	case e.Gap != "":
 		r.Gaps = append(r.Gaps, string(e.Gap))
 	}
 }
 
 func (l *listener) sight(s probe.Sighting) {
-	key, nodes := s.Key(), l.instrumented.nodes
+	key, nodes := s.Key(), l.hooked.Nodes
 	if i, again := l.known[key]; again {
 		l.sightings[i].Len, l.sightings[i].Count = s.Len, s.Count
 		return
@@ -75,7 +84,8 @@ func (l *listener) model(ctx context.Context, g probe.Growth, place sim.Place) (
 
 // explainAppend gives a reason only where the model arrives at the capacity that was seen.
 func (l *listener) explainAppend(ctx context.Context, a probe.Append) Append {
-	explained := Append{Line: a.Line, From: a.From, To: a.To, OldCap: a.Cap, Cap: a.NewCap, Modelled: a.Regrown}
+	at := l.hooked.Places[a.Site]
+	explained := Append{File: at.File, Line: at.Line, From: a.From, To: a.To, OldCap: a.Cap, Cap: a.NewCap, Modelled: a.Regrown}
 	places := []sim.Place{sim.Place(a.Place)}
 	if a.OnStack {
 		places = []sim.Place{sim.Stack, sim.Returned}

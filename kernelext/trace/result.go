@@ -4,6 +4,9 @@ import (
 	"time"
 
 	"github.com/slicelab/slicelab/kernelext/inspect"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/hooks"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/program"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/trial"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -14,6 +17,19 @@ type Result struct {
 	Target    sim.Target `json:"target"`
 	Toolchain sim.Target `json:"toolchain"` // that ran it
 	Code      string     `json:"code"`      // line numbers count from its first line
+	// In a trace of a folder or of several files, every line has its file. File is that of
+	// Code, and Files is each that a step or a finding is in.
+	File  string `json:"file,omitempty"`
+	Files []File `json:"files,omitempty"`
+	Test  bool   `json:"test,omitempty"` // the program is a package's tests
+	From  string `json:"from,omitempty"` // where the steps were to begin
+	// Goroutines are numbered from 1 in the steps. UnfollowedGoroutines counts the others that ran the user's code.
+	Goroutines           []Goroutine `json:"goroutines,omitempty"`
+	UnfollowedGoroutines int         `json:"unfollowedGoroutines,omitempty"`
+	// UnfollowedCode is the module's packages and files that were built in and not examined.
+	UnfollowedCode []string `json:"unfollowedCode,omitempty"`
+	// ForcedRace is set if the traced run had a schedule that slicelab chose, to lose an append.
+	ForcedRace bool `json:"forcedRace,omitempty"`
 	// Module is the user's module that it was built in. Outside one, Fetched is
 	// the modules that its imports came from, as path@version.
 	Module     string   `json:"module,omitempty"`
@@ -35,10 +51,14 @@ type Result struct {
 	Runs   int  `json:"runs"` // of the program, with and without cures
 	// Cleared is the lines where a cure was tried and made no difference. Untried
 	// is those that only a cure could judge, and Skipped says why none did:
-	// "off", "silent", "stopped", "replay" or "limit".
+	// "off", "silent", "stopped", "replay", "build" or "limit".
 	Cleared []int  `json:"cleared,omitempty"`
 	Untried []int  `json:"untried,omitempty"`
 	Skipped string `json:"skipped,omitempty"`
+	// ClearedAt, UntriedAt and AffectedAt are such lines with their files, if they have any.
+	ClearedAt  []Place `json:"clearedAt,omitempty"`
+	UntriedAt  []Place `json:"untriedAt,omitempty"`
+	AffectedAt []Place `json:"affectedAt,omitempty"`
 	// Reached are the user's files that changed while altered code ran in a copy of
 	// the tree. It can still write them through an absolute path or a link.
 	Reached []string `json:"reached,omitempty"`
@@ -48,8 +68,8 @@ type Result struct {
 	Stopped    string        `json:"stopped,omitempty"`
 	StoppedRun string        `json:"stoppedRun,omitempty"`
 	Timeout    time.Duration `json:"timeout"`
-	// Gaps are why steps are missing: "goroutines", "stack" and "unreadable" end
-	// them, and "depth", "rounds" and "steps" are limits.
+	// Gaps are why steps are missing: "stack" and "unreadable" end them, "goroutines", "depth",
+	// "rounds" and "steps" are limits, and "unreached" is a From that the program never got to.
 	Gaps  []string `json:"gaps,omitempty"`
 	Moves []Move   `json:"moves,omitempty"`
 	// Affected is the lines on which tracing changed how the compiler uses the stack.
@@ -58,28 +78,37 @@ type Result struct {
 	Notices []string `json:"notices,omitempty"`
 }
 
-// Output is what a run printed, and how it ended.
-type Output struct {
-	Stdout    string `json:"stdout"`
-	Stderr    string `json:"stderr,omitempty"` // without a panic's report
-	Panic     string `json:"panic,omitempty"`
-	PanicLine int    `json:"panicLine,omitempty"`
-	Exit      int    `json:"exit"`
+// Output is what a run printed, as Stdout and Stderr, and how it ended: with an Exit
+// status, and perhaps a Panic on PanicLine of PanicFile. Stderr is without the panic's report.
+type Output = program.Output
+
+// Place is a Line of a File, which is named only if the trace follows a folder or several files.
+type Place = program.Place
+
+// File is the source of a file, by its path from the module's root.
+type File struct {
+	Name string `json:"name"`
+	Code string `json:"code"`
 }
 
-// Move is a variable that starts in a stack buffer, and is copied to the heap on a line if it is still there.
-type Move struct {
-	Name string `json:"name"`
-	Line int    `json:"line"`
-	// Modelled is set if any look would change its capacity, so that the model supplies it.
-	Modelled bool `json:"modelled,omitempty"`
+// Goroutine is one that was followed, by the function with which it began.
+type Goroutine struct {
+	Func string `json:"func"`
+	Place
 }
+
+// Move is a variable, by Name, that starts in a stack buffer and is copied to the heap on a Line if it is
+// still there. It is Modelled if any look would change its capacity, so that the model supplies that.
+type Move = hooks.Move
 
 // Step is the state of the program after one line has run.
 type Step struct {
-	Line int `json:"line"`
+	Line      int    `json:"line"`
+	File      string `json:"file,omitempty"`
+	Goroutine int    `json:"goroutine,omitempty"` // 0 for the main one
 	// Kind is "statement", "call" (on entry), "branch" (on entering a loop round
 	// or an arm), "append" (in the middle of a statement, for a finding),
+	// "paused" (between reading a header and appending, for a race),
 	// "return" (just before it), "end", "panic" or "stopped".
 	Kind string `json:"kind"`
 	Func string `json:"func"`
@@ -95,9 +124,13 @@ type Step struct {
 	Stderr int64 `json:"stderrBytes,omitempty"`
 }
 
+// Place returns the step's line and file.
+func (s Step) Place() Place { return Place{File: s.File, Line: s.Line} }
+
 // Append is an append that took a new array.
 type Append struct {
 	Line   int    `json:"line"`
+	File   string `json:"file,omitempty"`
 	From   string `json:"from,omitempty"` // the old array, if there was one
 	To     string `json:"to"`
 	OldCap int64  `json:"oldCap"`
@@ -115,13 +148,15 @@ type Finding struct {
 	// Kind is one of [Result.Checked]. Form tells apart the ways in which a kind comes about.
 	Kind string `json:"kind"`
 	Line int    `json:"line"`
+	File string `json:"file,omitempty"`
 	Form string `json:"form,omitempty"`
-	// Step is the index of the step that shows it. If it came after the steps
-	// had ended, that is the last one, and AfterSteps is set.
+	// Step is the index of the step that shows it. If no step does,
+	// that is the last one, and AfterSteps is set.
 	Step       int  `json:"step"`
 	AfterSteps bool `json:"afterSteps,omitempty"`
 	// OtherLine is the second place concerned, such as the make behind leading zeros.
-	OtherLine int `json:"otherLine,omitempty"`
+	OtherLine int    `json:"otherLine,omitempty"`
+	OtherFile string `json:"otherFile,omitempty"`
 	// Name is the slice or element concerned, and Func the function.
 	Name string `json:"name,omitempty"`
 	Func string `json:"func,omitempty"`
@@ -139,6 +174,7 @@ type Finding struct {
 // Trial is a cure that was run.
 type Trial struct {
 	Line    int    `json:"line"`
+	File    string `json:"file,omitempty"`
 	Written string `json:"written"`
 	Cured   string `json:"cured"`
 	// Outcome is "changed", "same", or "broke" if the program failed only when cured.
@@ -148,8 +184,5 @@ type Trial struct {
 	Heap *Heap `json:"heap,omitempty"`
 }
 
-// Heap is the whole mebibytes that were live after one collection, in two runs.
-type Heap struct {
-	Written int `json:"writtenMiB"`
-	Cured   int `json:"curedMiB"`
-}
+// Heap is the whole mebibytes that were live after one collection, in two runs: as Written and as Cured.
+type Heap = trial.Heap

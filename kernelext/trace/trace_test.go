@@ -181,14 +181,10 @@ func main() {
 }
 
 func TestWhatCannotBeFollowedIsSaid(t *testing.T) {
-	for _, c := range []struct{ code, gap string }{
-		{"s := []int{1}\ndone := make(chan int)\ngo func() { s = append(s, 2); done <- 1 }()\n<-done\nfmt.Println(len(s))", "goroutines"},
-		{"s := []int{1}\nvar wg sync.WaitGroup\nwg.Go(func() { s = append(s, 2) })\nwg.Wait()\nfmt.Println(len(s))", "goroutines"},
-		{"func down(s []int, n int) int {\nif n == 0 { runtime.GC(); return len(s) }\nreturn down(s, n-1)\n}\ns := []int{1, 2}\nfmt.Println(down(s, 500_000))", "stack"},
-	} {
-		if r := run(t, c.code, trace.Options{}); r.Stdout != "2\n" || r.Other != nil || !slices.Contains(r.Gaps, c.gap) {
-			t.Errorf("%s\nprinted %q, traced %+v, gaps %q", c.code, r.Stdout, r.Other, r.Gaps)
-		}
+	t.Parallel()
+	r := run(t, "func down(s []int, n int) int {\nif n == 0 { runtime.GC(); return len(s) }\nreturn down(s, n-1)\n}\ndone := make(chan int)\ngo func() { done <- down([]int{1, 2}, 500_000) }()\nfmt.Println(<-done, down([]int{1}, 500_000))", trace.Options{})
+	if r.Stdout != "2 1\n" || r.Other != nil || !slices.Contains(r.Gaps, "stack") {
+		t.Errorf("printed %q, traced %+v, gaps %q", r.Stdout, r.Other, r.Gaps)
 	}
 }
 

@@ -16,9 +16,13 @@ type Hint string
 // The hints in a name.
 const (
 	// InPlace is a function whose job is to change what it is given.
-	InPlace Hint = "in place, inplace, mutate, ^fill|sort|order|reorder|arrange|shuffle|reverse|normalize|normalise|canonicalize|partition|heapify|rank"
+	InPlace Hint = "in place, inplace, mutate, ^fill"
+	// Reordering is a function whose job is to put a slice in order.
+	Reordering Hint = "^sort|order|reorder|arrange|shuffle|reverse|normalize|normalise|canonicalize|partition|heapify|rank"
 	// Output is a parameter that is there to be written.
 	Output Hint = "dst|dest|out|output|buf|into|scratch|memo|cache|acc|seen|visited"
+	// Changing is a function that is there to change something.
+	Changing Hint = "^add|append|push|pop|put|insert|remove|delete|modify|change|update|mutate|fill|set|apply|swap|scale|step"
 	// Showing is a function that is there to tell about a value.
 	Showing Hint = "print|println|printf|show|display|preview|dump|render|describe|report|local|locally, ^log|logf|debug|info|warn|error|trace|write|emit|say"
 	// Padding is zeros that are meant.

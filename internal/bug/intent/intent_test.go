@@ -8,7 +8,8 @@ func TestOnlyWholeWordsCount(t *testing.T) {
 		yes, no []string
 	}{
 		{Output, []string{"out", "outBuf", "read_buf", "DST2", "JSONOut"}, []string{"accounts", "outliers", "buffers", "destinations", "выход", ""}},
-		{InPlace, []string{"sortByAge", "DoubleInPlace", "double_in_place"}, []string{"sorted", "reversed", "topRank", "ordering"}},
+		{InPlace, []string{"DoubleInPlace", "double_in_place"}, []string{"inPlaces"}},
+		{Reordering, []string{"sortByAge"}, []string{"sorted", "reversed", "topRank", "ordering"}},
 		{PromisesCopy, []string{"Clone makes one.", "Items returns a deep copy of it.", "The input is never modified."}, []string{"Copyright", "Items is not a copy."}},
 		{AdmitsSharing, []string{"It works in-place.", "The result is only valid until Next."}, []string{"It is in a place."}},
 	} {

@@ -26,6 +26,7 @@ type Operand struct {
 // openOperand is an [Operand] that has no variable to wait in.
 type openOperand struct {
 	site int
+	lane *lane
 	live.View
 	spare, pin []byte
 }
@@ -38,7 +39,6 @@ type growth struct {
 var (
 	operands []openOperand
 	appends  int             // seen so far
-	grown    []growth        // since the last step
 	growths  = map[int]int{} // reallocations by site
 	// The reallocations of a spent append are still shown, until it is silent too.
 	silent [MaxSites]bool
@@ -69,7 +69,7 @@ func After[S ~[]E, E any](f *Frame, site int, o Operand, s S) {
 	if !o.watched && (cap(s) == o.cap || isSilent(site)) {
 		return
 	}
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
 	// If a call among the elements changed the slice first, what was noted is out of date.
 	old, listed := header{o.words, reflect.TypeFor[S]()}.view(), plan.Sites[site].Listed
@@ -85,7 +85,7 @@ func Around[S ~[]E, E any](f *Frame, site int, o Operand, s, old S) S {
 	if !o.watched && (cap(s) == cap(old) || isSilent(site)) {
 		return s
 	}
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
 	return conclude(f, site, headerOf(old).view(), o.spare, s)
 }
@@ -97,9 +97,9 @@ func Open[S ~[]E, E any](site int, s S) S {
 	if isSilent(site) {
 		return s
 	}
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
-	o := openOperand{site: site, View: headerOf(s).view(), spare: Before(site, s).spare}
+	o := openOperand{site: site, lane: running, View: headerOf(s).view(), spare: Before(site, s).spare}
 	if following() {
 		o.pin = memory.Bytes(o.Addr, 0)
 	}
@@ -114,10 +114,10 @@ func Close[S ~[]E, E any](f *Frame, site int, s S) S {
 	if isSilent(site) {
 		return s
 	}
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
 	for i, o := range slices.Backward(operands) {
-		if o.site == site {
+		if o.site == site && o.lane == running {
 			operands = slices.Delete(operands, i, i+1)
 			if Spent(site) && !plan.Sites[site].Regrow {
 				silent[site] = true
@@ -142,13 +142,13 @@ func (f *Frame) appended(site int, old live.View, spare []byte, result header, p
 	if now.Len < old.Len || now.Elem().Size() == 0 {
 		return
 	}
-	if appends++; following() {
+	if appends++; following() && begun {
 		f.followAppend(site, old, now, place)
 	}
 	if !Spent(site) {
 		round(site)
 		senseAppend(site, old, spare, result)
-	} else if !plan.Sites[site].Regrow && (stopped || growths[site] > maxGrowths || recorded >= MaxSteps) {
+	} else if !plan.Sites[site].Regrow && (stopped || running == unfollowed || !begun || growths[site] > maxGrowths || recorded >= MaxSteps) {
 		silent[site] = true
 	}
 }
@@ -165,7 +165,7 @@ func (f *Frame) followAppend(id int, old, now live.View, place string) {
 		return
 	}
 	if f.isFollowed() {
-		current = f
+		running.top = f
 	}
 	var from, to *array
 	if old.Cap > 0 {
@@ -175,8 +175,8 @@ func (f *Frame) followAppend(id int, old, now live.View, place string) {
 		to = born(now)
 	}
 	if moved && !site.Library {
-		grown = append(grown[max(0, len(grown)-appendsPerStep+1):], growth{Append{Growth: growthOf(old, now.Len, place),
-			Line: site.Line, NewCap: int64(now.Cap), OnStack: onStack(now.Addr), Regrown: site.Regrow}, from, to})
+		running.grown = append(latest(running.grown, appendsPerStep-1), growth{Append{Growth: growthOf(old, now.Len, place),
+			Site: id, NewCap: int64(now.Cap), OnStack: onStack(now.Addr), Regrown: site.Regrow}, from, to})
 		if !watching {
 			spendSteps(false) // for one step that shows it
 		}
@@ -188,3 +188,6 @@ func (f *Frame) followAppend(id int, old, now live.View, place string) {
 		f.checkAppend(id, old, now, from, to)
 	}
 }
+
+// latest drops all but the last n of a list, and leaves no pointer to the others in its array.
+func latest[T any](list []T, n int) []T { return slices.Delete(list, 0, max(0, len(list)-n)) }

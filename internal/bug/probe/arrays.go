@@ -25,6 +25,8 @@ type array struct {
 	appendedAt, appendedTo uintptr
 	writtenInVain          bool // since then; it is drawn even if no header holds it
 
+	kept []live.View // watched slices that have changed since then; it is drawn with all that hold it
+
 	clipped bool
 	retention
 }
@@ -45,7 +47,7 @@ func arrayOf(v live.View) *array {
 // born notes a new array. What was known at its address was in a dead stack frame.
 func born(v live.View) *array {
 	arrays = slices.DeleteFunc(arrays, func(a *array) bool { return a.overlaps(v) })
-	a := &array{frame: current}
+	a := &array{frame: running.top}
 	a.resize(v)
 	arrays = append(arrays, a)
 	return a
@@ -92,7 +94,9 @@ func observe(variables []*variable) {
 		}
 	}
 	for _, v := range variables {
-		v.refresh()
+		if v.isReadable() {
+			v.refresh()
+		}
 		for _, view := range v.views {
 			if view.End() > view.Addr {
 				a := adopt(view)
@@ -101,6 +105,9 @@ func observe(variables []*variable) {
 		}
 	}
 	for _, v := range variables {
+		if !v.isReadable() {
+			continue
+		}
 		for _, view := range v.elementPointers() {
 			a := arrayOf(view)
 			v.views, a.holders = append(v.views, view), append(a.holders, holder{v, view})
@@ -122,5 +129,9 @@ func forgetUnheld() {
 }
 
 func justGrown(a *array) bool {
-	return slices.ContainsFunc(grown, func(g growth) bool { return g.from == a || g.to == a })
+	return slices.ContainsFunc(lanes, func(l *lane) bool { return l.hasGrown(a) })
+}
+
+func (l *lane) hasGrown(a *array) bool {
+	return slices.ContainsFunc(l.grown, func(g growth) bool { return g.from == a || g.to == a })
 }

@@ -15,12 +15,14 @@ func Assigned[S ~[]E, E any](site int, o Operand, s S) {
 	if !o.watched {
 		return
 	}
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
 	round(site)
 	before, after := header{o.words, reflect.TypeFor[S]()}, headerOf(s)
 	old, now := before.view(), after.view()
 	switch inPlace := old.Addr <= now.Addr && now.Addr < old.End(); {
+	case inPlace && now.Addr == old.Addr && now.Len > old.Len && !isBlank(after.bytes(old.Len, now.Len)):
+		sight(Sighting{What: Exposed, Site: site})
 	case lenBytes(old) == 0:
 	case inPlace && now.Len < old.Len:
 		senseDeletion(site, before)
@@ -44,7 +46,7 @@ var loops = map[int]*loop{} // by site
 //go:noinline
 func Ranging[S ~[]E, E any](site int, s S) S {
 	if !Spent(site) {
-		mu.Lock()
+		lock()
 		defer mu.Unlock()
 		round(site)
 		loops[site] = &loop{View: headerOf(s).view(), held: bytes.Clone(headerOf(s).bytes(0, len(s)))}
@@ -57,7 +59,7 @@ func Ranging[S ~[]E, E any](site int, s S) S {
 //go:noinline
 func NextRound[T any](site int, v T) T {
 	if !Spent(site) {
-		mu.Lock()
+		lock()
 		defer mu.Unlock()
 		round(site)
 		if l := loops[site]; l != nil && l.deleter != 0 {

@@ -27,12 +27,12 @@ func Made[S ~[]E, E any](f *Frame, site int, s S) S {
 	if Spent(site) {
 		return s
 	}
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
 	round(site)
 	if v := headerOf(s).view(); v.End() > v.Addr {
 		usages[v.End()], zeros[v.Addr] = usage{made: v.At(v.Len)}, zeroRun{site: site, n: v.Len}
-		if f.watching() || current == nil && following() {
+		if f.watching() || running.top == nil && following() && begun {
 			born(v).noteLength(v)
 		}
 	}
@@ -86,7 +86,7 @@ func Copying[D, S any](site int, dst D, src S) S {
 	if Spent(site) {
 		return src
 	}
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
 	round(site)
 	to, from := headerOf(dst).view(), headerOf(src).view()
@@ -97,4 +97,23 @@ func Copying[D, S any](site int, dst D, src S) S {
 		sight(Sighting{What: CopiedShort, Site: site, Len: to.Len, Cap: to.Cap, Count: from.Len})
 	}
 	return src
+}
+
+// Decoding is given a slice that a decoder is about to fill, and returns the decoder's argument.
+//
+//go:noinline
+func Decoding[S ~[]E, E, A any](site int, s S, arg A) A {
+	if Spent(site) {
+		return arg
+	}
+	lock()
+	defer mu.Unlock()
+	old := len(s) // what is within the length at first may be defaults
+	if round(site); hits[site] > 1 {
+		old = 0
+	}
+	if !isBlank(headerOf(s).bytes(old, cap(s))) {
+		sight(Sighting{What: DecodedOver, Site: site})
+	}
+	return arg
 }

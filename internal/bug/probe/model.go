@@ -51,7 +51,7 @@ func withCap[S ~[]E, E any](s S, capacity int) S { return append(make(S, 0, capa
 //
 //go:noinline
 func Moved[S ~[]E, E any](f *Frame, s S) S {
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
 	v := headerOf(s).view()
 	if f == nil || !slices.Contains(f.buffers, v.Addr) {

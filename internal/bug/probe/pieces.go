@@ -30,7 +30,7 @@ func Whole[T any](site int, v T) T {
 }
 
 func noteWhole(site int, h header) {
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
 	round(site)
 	if v := h.view(); v.End()-v.Addr >= wholeBytes && !slices.Contains(wholes, v) {
@@ -81,11 +81,11 @@ func hasPointers(t reflect.Type) bool {
 //
 //go:noinline
 func (f *Frame) Census(site int, collects bool) {
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
 	if collects {
 		if f.isFollowed() {
-			current = f
+			running.top = f
 		}
 		release()
 	}

@@ -1,10 +1,10 @@
 // Package probe is built into a traced program, whose instrumented source calls
 // its hooks. It reports to the tracer over a pipe, and has two parts.
 //
-// The steps follow the variables of the main goroutine. No hook lets its
-// arguments escape. The probe still keeps pointers into that goroutine's stack,
-// which is sound only because [Start] grows the stack once, and following stops
-// before it could move again.
+// The steps follow the variables of each goroutine that has a lane. No hook lets its
+// arguments escape. The probe still keeps pointers into those goroutines' stacks,
+// which is sound only because each is grown once, and following stops before it
+// could move again or be freed.
 //
 // The sensors see one operation each, in any goroutine, and report sightings:
 // what happened to memory, with no opinion on whether it was meant.
@@ -16,6 +16,7 @@ import "github.com/slicelab/slicelab/internal/live"
 type Plan struct {
 	Vars  []Var
 	Sites []Site
+	Test  bool // the program is a test binary
 }
 
 // Var is a variable that may hold slices or strings.
@@ -31,16 +32,21 @@ type Var struct {
 
 // Site is a statement, the start of a block, an append or a sensor.
 type Site struct {
-	Line, Pos, End int
-	Func           string
-	Steps          bool   // it is a statement or the start of a block
-	Kind           string // of the step that it makes; empty if it makes none
-	Scope          []int
+	Pos, End int
+	Func     string
+	Steps    bool   // it is a statement or the start of a block
+	Kind     string // of the step that it makes; empty if it makes none
+	Scope    []int
 	// Uses are those of the statement or, for an append, of the rest of its statement.
 	Uses    []Use
 	Inlined bool // it is the entry of a function that the plain build inlines
 	Within  bool // no step follows it on its own line, so a sighting makes one
 	Shifts  bool // it moves elements within an array, as slices.Insert and slices.Delete do
+
+	Blocks bool // it may wait for another goroutine
+	Sends  bool // it sends on a channel
+	Begins bool // the steps begin here, if any site says so
+	Leads  bool // it is the entry of a call that may be running when they begin
 
 	// The rest is for appends.
 	Listed  int  // the elements that it adds, unless they are spread
@@ -78,10 +84,12 @@ const (
 
 // Event is one line that the probe sends. One field is set.
 type Event struct {
-	Step     *Step     `json:",omitempty"`
-	Sighting *Sighting `json:",omitempty"`
-	Gap      Gap       `json:",omitempty"`
-	Ask      *Growth   `json:",omitempty"` // answered with an [Answer]
+	Step       *Step     `json:",omitempty"`
+	Sighting   *Sighting `json:",omitempty"`
+	Gap        Gap       `json:",omitempty"`
+	Goroutine  int       `json:",omitempty"` // the entry site of the next lane
+	Unfollowed int       `json:",omitempty"` // goroutines without one, so far
+	Ask        *Growth   `json:",omitempty"` // answered with an [Answer]
 }
 
 // Gap is a reason why the steps leave something out.
@@ -99,14 +107,14 @@ const (
 
 // Step is a recorded state.
 type Step struct {
-	Line           int
-	Kind, Func     string
-	Memory         live.Memory
-	Appends        []Append
-	Folded         int64
-	Uncounted      bool // more were folded than Folded says
-	Stale          bool // the headers are as they were last seen
-	Stdout, Stderr int64
+	Site, Goroutine int
+	Kind, Func      string
+	Memory          live.Memory
+	Appends         []Append
+	Folded          int64
+	Uncounted       bool // more were folded than Folded says
+	Stale           bool // the headers are as they were last seen
+	Stdout, Stderr  int64
 }
 
 // Growth is an append to a full slice.
@@ -125,7 +133,7 @@ type Answer struct {
 // Append is a reallocation.
 type Append struct {
 	Growth
-	Line             int
+	Site             int
 	From, To         string
 	NewCap           int64
 	OnStack, Regrown bool
@@ -133,15 +141,16 @@ type Append struct {
 
 // The limits on following.
 const (
-	MaxSteps       = 400     // recorded
-	MaxDepth       = 200     // of calls
-	MaxSites       = 1 << 18 // several for each byte of the longest source
-	RoundsShown    = 10      // of each statement, whatever changes
-	RoundsOfChange = 40      // of each statement, if a header changes
-	RoundsWatched  = 1000    // of each statement and sensor
-	maxWatched     = 50_000  // statements in all
-	maxGrowths     = 200     // reported for each append
+	MaxSteps       = 400 // recorded
+	MaxGoroutines  = 16  // followed, besides the main one
+	MaxDepth       = 200 // of calls
+	MaxSites       = 1 << 18
+	RoundsShown    = 10     // of each statement, whatever changes
+	RoundsOfChange = 40     // of each statement, if a header changes
+	RoundsWatched  = 1000   // of each statement and sensor
+	maxWatched     = 50_000 // statements in all
+	maxGrowths     = 200    // reported for each append
 )
 
 // Ends reports whether there are no steps after a gap.
-func (g Gap) Ends() bool { return g == Goroutines || g == DeepStack || g == Unreadable }
+func (g Gap) Ends() bool { return g == DeepStack || g == Unreadable }

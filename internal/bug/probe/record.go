@@ -13,6 +13,7 @@ var (
 	recorded    int
 	folded      int64
 	uncounted   bool
+	ended       bool // main has had its last step
 	lastHeaders []live.View
 )
 
@@ -20,34 +21,43 @@ var (
 //
 //go:noinline
 func (f *Frame) Step(id int) {
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
-	if stopped {
+	if !f.isFollowed() {
 		return
 	}
+	defer endTurn()
 	defer giveUpOnFault(debug.SetPanicOnFault(true))
 	site := plan.Sites[id]
 	f.vars = slices.DeleteFunc(f.vars, func(v *variable) bool { return !slices.Contains(site.Scope, v.id) })
 	variables, before := inScope(), len(suspicions)
 	observe(variables)
 	f.checkStep(id)
-	if site.Kind == "" {
+	if site.Kind == "" || ended {
 		return
 	}
 	var headers []live.View
 	for _, v := range variables {
-		headers = append(headers, v.views...)
+		if v.isOwn() {
+			headers = append(headers, v.views...)
+		}
 	}
 	changed := !slices.Equal(headers, lastHeaders) || len(suspicions) > before
 	lastHeaders, watched = headers, watched+1+len(headers)/live.RowsShown
-	wanted := hits[id] <= RoundsShown || changed && hits[id] <= RoundsOfChange || grown != nil
+	running.shown[id]++
+	wanted := running.shown[id] <= RoundsShown || changed && running.shown[id] <= RoundsOfChange || running.grown != nil
 	if wanted && recorded >= MaxSteps {
 		notice(ManySteps)
 	}
-	if wanted && recorded < MaxSteps || notable || site.Kind == "end" {
-		record(Step{Line: site.Line, Kind: site.Kind}, variables)
+	if wanted && recorded < MaxSteps || running.notable || site.Kind == "end" {
+		record(Step{Site: id, Kind: site.Kind}, variables)
+		ended = site.Kind == "end" && len(lanes) > 1
+		if sent := recorded; site.Sends && len(lanes) > 1 && running.shown[id] <= RoundsShown { // the receiver's step is to show both sides
+			endTurn()
+			await(50*pollEvery, func() bool { return recorded > sent })
+		}
 	} else {
-		folded, grown = folded+1, nil
+		folded, running.grown = folded+1, nil
 	}
 }
 
@@ -62,16 +72,26 @@ func giveUpOnFault(was bool) {
 
 // Exit is deferred in main, to record the state at a panic.
 func Exit() {
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
-	defer checkWatches()
-	if caller, _, _, _ := runtime.Caller(1); current == nil || !following() || runtime.FuncForPC(caller).Name() != "runtime.gopanic" {
+	recordPanic()
+	checkWatches()
+}
+
+// recordPanic is called by a deferred hook, and does nothing unless a panic runs that.
+func recordPanic() {
+	if caller, _, _, _ := runtime.Caller(2); running.top == nil || !following() || !begun || runtime.FuncForPC(caller).Name() != "runtime.gopanic" {
 		return
 	}
-	defer giveUpOnFault(debug.SetPanicOnFault(true))
 	variables := variablesOf(func(*Frame) bool { return true })
+	recordAsIs(Step{Site: running.top.site, Kind: "panic", Stale: len(variables) > len(inScope())}, variables)
+}
+
+// recordAsIs records a step for which no variable has been passed anew.
+func recordAsIs(s Step, variables []*variable) {
+	defer giveUpOnFault(debug.SetPanicOnFault(true))
 	observe(variables)
-	record(Step{Line: plan.Sites[current.site].Line, Kind: "panic", Stale: len(variables) > len(inScope())}, variables)
+	record(s, variables)
 }
 
 // stepWithin is the latest step that was made for an append.
@@ -85,14 +105,17 @@ var stepsWithin = map[int]stepWithin{}
 // next one, unless the site is in the middle of a statement: then it gets its
 // own, which the tracer drops if no finding needs it.
 func stepFor(site int) int {
+	if !begun || !following() {
+		return -1
+	}
 	last := stepsWithin[site]
 	if last.made == 0 || last.append != appends {
-		if !plan.Sites[site].Within || !current.watching() || last.made == maxWithin {
+		if !plan.Sites[site].Within || !running.top.watching() || last.made == maxWithin {
 			return recorded
 		}
 		stepsWithin[site] = stepWithin{recorded, appends, last.made + 1}
 		defer giveUpOnFault(debug.SetPanicOnFault(true))
-		s := Step{Line: plan.Sites[site].Line, Kind: "append"}
+		s := Step{Site: site, Kind: "append"}
 		s.read(inScope())
 		send(Event{Step: &s})
 		recorded++
@@ -102,13 +125,13 @@ func stepFor(site int) int {
 
 func record(s Step, variables []*variable) {
 	for _, a := range s.read(variables) {
-		a.shown, a.appendedTo, a.writtenInVain = bytes.Clone(a.start()), 0, false
+		a.shown, a.appendedTo, a.writtenInVain, a.kept = bytes.Clone(a.start()), 0, false, nil
 	}
-	for _, g := range grown {
+	for _, g := range running.grown {
 		g.From, g.To = g.from.name(), g.to.name()
 		s.Appends = append(s.Appends, g.Append)
 	}
 	s.Folded, s.Uncounted = folded, uncounted
-	recorded, folded, uncounted, grown, notable = recorded+1, 0, false, nil, false
+	recorded, folded, uncounted, running.grown, running.notable = recorded+1, 0, false, nil, false
 	send(Event{Step: &s})
 }

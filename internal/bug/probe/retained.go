@@ -69,7 +69,7 @@ func (a *array) checkRetained(site int, inUse func(holder) bool) {
 		return
 	}
 	s := Sighting{What: OnlyHolder, Site: cmp.Or(a.cut, site), Step: recorded, Len: lenBytes(h.View), Count: a.size()}
-	if s.Name, s.Func = h.title(); plan.Sites[current.site].Kind != "end" {
+	if s.Name, s.Func = h.title(); plan.Sites[running.top.site].Kind != "end" {
 		s.Step = max(0, recorded-1)
 	}
 	if !sighted[s.Key()] {

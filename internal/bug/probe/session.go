@@ -11,22 +11,23 @@ import (
 
 const (
 	stackPad    = 64 << 10
-	stackPads   = 40      // which makes the runtime give the stack 4 MiB
-	stackInUse  = 2 << 20 // past this, following stops
+	stackPads   = 40        // which makes the runtime give the stack 4 MiB
+	stackInUse  = 2 << 20   // past this, following stops
+	stackReach  = 7 << 19   // this far below a lane's base is surely in its stack
+	firstFrames = 256 << 10 // the most that is expected above it
 	pageAligned = 4 << 10
 )
 
 // The state of the one trace in this process. Hooks hold mu.
 var (
-	mu       sync.Mutex
-	plan     Plan
-	hits     []int // by site
-	events   *json.Encoder
-	answers  *json.Decoder
-	stackTop uintptr
-	stopped  bool
-	noticed  = map[Gap]bool{}
-	memory   *live.Reader // nil: the stack does not move
+	mu      sync.Mutex
+	plan    Plan
+	hits    []int // by site
+	events  *json.Encoder
+	answers *json.Decoder
+	stopped bool
+	noticed = map[Gap]bool{}
+	memory  *live.Reader // nil: the stack does not move
 )
 
 // Start reads the plan from the tracer. It runs on the main goroutine, before
@@ -37,8 +38,11 @@ func Start() {
 		panic(err)
 	}
 	hits = make([]int, len(plan.Sites))
-	growStack(stackPads)
-	stackTop = (here() + pageAligned - 1) &^ (pageAligned - 1)
+	if begun = !slices.ContainsFunc(plan.Sites, func(s Site) bool { return s.Begins }); !begun {
+		holdBack()
+	}
+	var anchor byte
+	follow(0, live.Hide(&anchor))
 }
 
 //go:noinline
@@ -50,12 +54,13 @@ func growStack(pads int) byte {
 	return pad[pads/2]
 }
 
+// here returns an address in the stack, below the anchor of any [Root] that its caller's caller has called.
+//
+//go:noinline
 func here() uintptr {
-	var local byte
-	return live.AddressOf(&local)
+	var local [256]byte
+	return live.AddressOf(live.Hide(&local))
 }
-
-func onStack(addr uintptr) bool { return addr < stackTop && stackTop-addr <= stackPad*stackPads }
 
 // The hooks of a spent site do nothing, so a long run goes at its own speed.
 // It is read without the lock: a late answer costs one idle call.
@@ -87,46 +92,34 @@ func spendSteps(off bool) {
 
 // following reports whether this call may look at the program's variables.
 func following() bool {
-	switch at := here(); {
-	case stopped:
-	case !onStack(at):
-		stop(Goroutines)
-	case stackTop-at > stackInUse:
+	if !stopped && running != unfollowed && running.base-here() > stackInUse {
 		stop(DeepStack)
 	}
-	return !stopped
+	return !stopped && running != unfollowed
 }
 
-// Go is called before a go statement.
-func Go() {
-	mu.Lock()
-	defer mu.Unlock()
-	if !stopped {
-		stop(Goroutines)
-	}
-}
-
-// stop ends the steps, and lets go of every pointer into the stack.
+// stop ends the steps, and lets go of every pointer into a stack.
 func stop(why Gap) {
+	stopped = true
 	notice(why)
 	spendSteps(true)
-	for f := current; f != nil; f = f.parent {
-		f.vars = nil
+	for _, l := range lanes {
+		l.forget()
 	}
 	for i := range operands {
 		operands[i].pin = nil
 	}
 	for _, w := range watches {
-		if onStack(w.Addr) {
+		if w.pin != nil && (why == DeepStack || onStack(w.Addr)) {
 			w.unpin()
 		}
 	}
-	stopped, current, globals, arrays, grown, suspicions, splits = true, nil, nil, nil, nil, nil, nil
+	turn.lane, globals, arrays, suspicions, splits = nil, nil, nil, nil, nil
 }
 
 // Settle is called before the program exits.
 func Settle() {
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
 	checkWatches()
 }
@@ -134,8 +127,12 @@ func Settle() {
 // release lets go of all that the program is done with, before it collects garbage.
 func release() {
 	checkWatches()
-	watches, grown, suspicions, splits, lastHeaders = nil, nil, nil, nil, nil
-	for f := current; f != nil; f = f.parent {
+	if !following() {
+		watches = nil
+		return
+	}
+	watches, running.grown, suspicions, splits, lastHeaders = nil, nil, nil, nil, nil
+	for f := running.top; f != nil; f = f.parent {
 		f.vars = slices.DeleteFunc(f.vars, func(v *variable) bool { return !f.fresh || plan.Vars[v.id].LastUse < plan.Sites[f.site].End })
 	}
 	observe(inScope())

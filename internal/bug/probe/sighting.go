@@ -1,76 +1,94 @@
 package probe
 
+import "github.com/slicelab/slicelab/internal/live"
+
 // What is a kind of sighting.
-type What int
+type What string
 
 // What can be sighted, and the fields that it sets.
 const (
 	// Ran is a statement that has run.
-	Ran What = iota
+	Ran What = "Ran"
 	// Overwrote is an append that changed memory which had been in use.
-	Overwrote
+	Overwrote What = "Overwrote"
 	// OverwroteRead is an append that wrote over the element Name, of a slice that was then read.
-	OverwroteRead
+	OverwroteRead What = "OverwroteRead"
 	// Shared is an append that left its result in the array of a slice that had elements.
-	Shared
+	Shared What = "Shared"
 	// Diverged is a write that did not reach the element Name since the append Other, and that was then read.
-	Diverged
+	Diverged What = "Diverged"
 	// AfterZeros is an append behind the Len zeros of the make Other. Count elements have followed them.
-	AfterZeros
+	AfterZeros What = "AfterZeros"
 	// ZerosFilled is a make whose zeros were written after an append.
-	ZerosFilled
+	ZerosFilled What = "ZerosFilled"
 	// Changed is a kept slice whose elements changed later.
-	Changed
+	Changed What = "Changed"
 	// Refilled is a kept slice whose memory was kept again by Other, with other contents.
-	Refilled
+	Refilled What = "Refilled"
 	// Repeated is a slice that was kept more than once as it was, and then changed.
-	Repeated
+	Repeated What = "Repeated"
 	// Piece is a kept slice or string of Len bytes, within Count bytes.
-	Piece
+	Piece What = "Piece"
 	// OnlyHolder is the cut that left Name, of Len bytes, as all that holds an array of Count bytes.
-	OnlyHolder
+	OnlyHolder What = "OnlyHolder"
 	// LeftBehind is an assignment that left Count elements with pointers outside a slice.
-	LeftBehind
+	LeftBehind What = "LeftBehind"
 	// LargeHeap is a census that found a mebibyte or more.
-	LargeHeap
+	LargeHeap What = "LargeHeap"
 	// Skipped is a loop that went on after the assignment Other had deleted from its slice.
-	Skipped
+	Skipped What = "Skipped"
 	// Recopied is an assignment that has moved a slice Count times, up to Len elements.
-	Recopied
+	Recopied What = "Recopied"
 	// CopiedShort is a copy of Count elements into Len, with room for Cap.
-	CopiedShort
+	CopiedShort What = "CopiedShort"
 	// CopiedSome is a copy into a slice that had a length.
-	CopiedSome
+	CopiedSome What = "CopiedSome"
+	// Exposed is an assignment that lengthened a slice over elements that are not zero.
+	Exposed What = "Exposed"
+	// DecodedOver is a decoder that was given old elements: past the length, or from an earlier call.
+	DecodedOver What = "DecodedOver"
+	// Raced is an append for which a goroutine had read a length of Len, as had another for the append Other.
+	Raced What = "Raced"
+	// RaceReported is a statement that the race detector saw race with Other. The tracer adds it.
+	RaceReported What = "RaceReported"
 )
 
 // Sighting is something that a site did. A later one with the same key replaces its numbers.
 type Sighting struct {
 	What            What
-	Site, Step      int
-	Other           int    // a site
-	Name, Func      string // Func is set if Name is in another function
-	Len, Cap, Count int
-	Blank           bool // the kept slice held only zeros
-	Pointer         bool // one of the two that diverged is a pointer to the element
+	Site            int
+	Step            int          `json:",omitempty"` // -1 if it has none
+	Kept            *live.Header `json:",omitempty"` // the slice that changed
+	Other           int          `json:",omitempty"` // a site
+	Name, Func      string       `json:",omitempty"` // Func is set if Name is in another function
+	Len, Cap, Count int          `json:",omitempty"`
+	Blank           bool         `json:",omitempty"` // the kept slice held only zeros
+	Pointer         bool         `json:",omitempty"` // one of the two that diverged is a pointer to the element
 }
 
 // Key is the same for sightings that tell of the same thing.
-func (s Sighting) Key() [3]int {
-	if s.What == Refilled || s.What == AfterZeros {
-		return [3]int{int(s.What), s.Site, s.Other}
-	}
-	return [3]int{int(s.What), s.Site}
+type Key struct {
+	what        What
+	site, other int
 }
 
-var (
-	sighted = map[[3]int]bool{}
-	notable bool // whether the next step shows a sighting
-)
+// Key returns the sighting's.
+func (s Sighting) Key() Key {
+	if s.What == Refilled || s.What == AfterZeros {
+		return Key{s.What, s.Site, s.Other}
+	}
+	return Key{s.What, s.Site, 0}
+}
+
+var sighted = map[Key]bool{}
 
 // sight reports a sighting, unless it has been reported.
 func sight(s Sighting) {
 	if !sighted[s.Key()] {
-		s.Step, notable = stepFor(s.Site), true
+		s.Step, running.notable = stepFor(s.Site), true
+		if turn.lane == nil && s.What != Ran && running.top.watching() {
+			takeTurn(running.top.site) // so that the next step is its own
+		}
 		update(s)
 	}
 }
@@ -93,7 +111,7 @@ func update(s Sighting) {
 //go:noinline
 func Reach(site int) {
 	if !Spent(site) {
-		mu.Lock()
+		lock()
 		defer mu.Unlock()
 		spend(site)
 		sight(Sighting{What: Ran, Site: site})

@@ -11,7 +11,8 @@ const maxSplits = 32
 
 // split is an array and its copy after a reallocation.
 type split struct {
-	site int // the append
+	site int   // the append
+	lane *lane // whose writes are compared
 	// forced is set if the copy was forced by a clip, so that only pointers are left behind.
 	forced bool
 	sides  [2]*array
@@ -22,7 +23,7 @@ type split struct {
 var splits []*split
 
 func newSplit(site int, forced bool, sides [2]*array, addrs [2]uintptr, n int) *split {
-	s := &split{site: site, forced: forced, sides: sides, addrs: addrs}
+	s := &split{site: site, lane: running, forced: forced, sides: sides, addrs: addrs}
 	for i, addr := range addrs {
 		s.seen[i] = bytes.Clone(memory.Bytes(addr, n))
 	}
@@ -40,7 +41,7 @@ func noteSplit(site int, old, now live.View, from, to *array) {
 	}
 	splits = append(splits, newSplit(site, forced, [2]*array{from, to}, [2]uintptr{old.Addr, now.Addr}, min(lenBytes(old), comparedBytes)))
 	splits = slices.DeleteFunc(splits, func(s *split) bool { return s.sides[1] != to && len(s.sides[1].holders) == 0 })
-	splits = splits[max(0, len(splits)-maxSplits):]
+	splits = latest(splits, maxSplits)
 }
 
 // forgive takes what an append wrote as no attempt to share.

@@ -42,10 +42,18 @@ func (h holder) title() (name, function string) {
 	if name = h.Name; name[0] == '*' {
 		name = "(" + name + ")"
 	}
-	if h.frame != nil && h.frame != current {
-		function = plan.Sites[h.frame.entry].Func
+	return name, h.scope()
+}
+
+// scope names the call that holds a header, unless that is the running one. Another goroutine goes by its number.
+func (h holder) scope() string {
+	switch {
+	case h.frame == nil || h.frame == running.top:
+		return ""
+	case h.frame.lane != running && h.frame.lane.number > 0:
+		return fmt.Sprint("goroutine ", h.frame.lane.number)
 	}
-	return name, function
+	return plan.Sites[h.frame.entry].Func
 }
 
 // isAbout lets a lost write follow its slice through further appends.
@@ -92,7 +100,9 @@ func (f *Frame) checkStep(id int) {
 		return slices.ContainsFunc(s.sides[:], func(a *array) bool { return !slices.Contains(arrays, a) })
 	})
 	for _, s := range splits {
-		s.check(id)
+		if s.lane == running {
+			s.check(id)
+		}
 	}
 	for _, a := range arrays {
 		for _, h := range a.holders {

@@ -1,6 +1,8 @@
 package probe
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"reflect"
 	"slices"
 	"strings"
@@ -36,10 +38,10 @@ func Value[T any](f *Frame, id int, v T) {
 func Pointer[T any](f *Frame, id int, p *T) { f.keep(id, reflect.ValueOf(live.Hide(p))) }
 
 func (f *Frame) keep(id int, value reflect.Value) {
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
 	switch v := f.lookUp(id); {
-	case stopped:
+	case stopped, f != nil && !f.isFollowed():
 	case v != nil:
 		v.value = value
 	case f == nil:
@@ -68,9 +70,31 @@ func (f *Frame) lookUp(id int) *variable {
 
 const rowsFollowed = 128 // of one variable
 
+// isReadable is false for a variable that leads into the stack of another goroutine, which may be changing it.
+func (v *variable) isReadable() bool {
+	if v.frame == nil || v.frame.lane == running {
+		return true
+	}
+	own := v.frame.lane
+	if !v.value.CanAddr() {
+		return !own.holds(v.value.Pointer())
+	}
+	const word = bits.UintSize / 8
+	for rest := memory.Bytes(v.value.UnsafeAddr(), int(v.value.Type().Size())); len(rest) >= word; rest = rest[word:] {
+		addr := uintptr(binary.NativeEndian.Uint32(rest))
+		if word == 8 {
+			addr = uintptr(binary.NativeEndian.Uint64(rest))
+		}
+		if own.base+firstFrames-addr < firstFrames+stackReach { // it may be no pointer, so the runtime cannot be asked
+			return false
+		}
+	}
+	return true
+}
+
 // refresh finds the headers in the variable again: a callee may have changed them.
 func (v *variable) refresh() {
-	found := live.Finder{Maps: true, Pointers: true, Strings: true, Once: true, Rows: rowsFollowed}
+	found := live.Finder{Maps: alone(), Pointers: true, Strings: true, Once: true, Rows: rowsFollowed}
 	if about := plan.Vars[v.id]; about.ByAddress {
 		found.FindInPlace(about.Name, v.value.Elem())
 	} else {

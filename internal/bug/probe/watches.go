@@ -11,8 +11,8 @@ import (
 const (
 	watchesPerSite = 8
 	maxWatches     = 128
-	// Memory this far above the stack pointer may be in the same stack.
-	stackReach = 64 << 10
+	sameStack      = 64 << 10 // memory this far above the stack pointer may be in the same stack
+	rowsWatched    = 32       // of one grid
 )
 
 // watch is a slice that the program has kept, with what it held then.
@@ -37,7 +37,7 @@ func Kept[T any](site int, v T) T {
 }
 
 func keep(site int, h header) {
-	mu.Lock()
+	lock()
 	defer mu.Unlock()
 	round(site)
 	v := h.view()
@@ -46,28 +46,59 @@ func keep(site int, h header) {
 		return
 	}
 	checkWatches()
-	w := &watch{site: site, View: v, held: bytes.Clone(h.bytes(0, v.Len))}
+	startWatch(site, v, h.bytes(0, v.Len), watchesPerSite)
+}
+
+func startWatch(site int, v live.View, memory []byte, perSite int) {
+	w := &watch{site: site, View: v, held: bytes.Clone(memory)}
 	for _, earlier := range watches {
 		earlier.meet(w)
 	}
-	if following() || v.Addr-here() > stackReach {
-		w.pin = h.bytes(0, v.Len)
+	if following() || v.Addr-here() > sameStack {
+		w.pin = memory
 	} else {
 		w.unpin()
 	}
-	addWatch(w)
+	addWatch(w, perSite)
+}
+
+// KeptRows is [Kept] for a slice or map, and for the slices in its elements.
+//
+//go:noinline
+func KeptRows[T any](site int, v T) T {
+	if Spent(site) {
+		return v
+	}
+	lock()
+	defer mu.Unlock()
+	round(site)
+	checkWatches()
+	found := live.Finder{Maps: reflect.TypeFor[T]().Kind() == reflect.Map, Rows: rowsWatched, Partial: !following()}
+	if !found.Partial {
+		found.Find("", reflect.ValueOf(live.Hide(&v)).Elem())
+	}
+	for _, row := range found.Views {
+		if row.Type.Kind() == reflect.Slice && lenBytes(row) > 0 {
+			row.Name = ""
+			startWatch(site, row, memory.Bytes(row.Addr, min(lenBytes(row), sampledBytes)), 2*rowsWatched)
+		}
+	}
+	if found.Partial { // what cannot be watched is taken as changed
+		sight(Sighting{What: Changed, Site: site})
+	}
+	return v
 }
 
 // addWatch keeps the first and the latest of each site.
-func addWatch(w *watch) {
+func addWatch(w *watch, perSite int) {
 	n := 0
 	watches = slices.DeleteFunc(watches, func(other *watch) bool {
 		if other.site == w.site {
 			n++
 		}
-		return other.site == w.site && n == watchesPerSite
+		return other.site == w.site && n == perSite
 	})
-	watches = append(watches[max(0, len(watches)-maxWatches+1):], w)
+	watches = append(latest(watches, maxWatches-1), w)
 }
 
 // meet compares a watch with a later one, which may be of the same memory.
@@ -96,7 +127,12 @@ func checkWatches() {
 // unpin takes the slice as changed, whether it has or can no longer be watched.
 func (w *watch) unpin() {
 	w.pin, w.changed = nil, true
-	sight(Sighting{What: Changed, Site: w.site, Blank: isBlank(w.held)})
+	s := Sighting{What: Changed, Site: w.site, Blank: isBlank(w.held)}
+	if a := arrayOf(w.View); a != nil && !sighted[s.Key()] {
+		header := w.Header()
+		s.Kept, a.kept = &header, append(a.kept, w.View)
+	}
+	sight(s)
 	if w.repeated {
 		sight(Sighting{What: Repeated, Site: w.site})
 	}

@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
 )
@@ -27,7 +28,9 @@ func Around(file, code string, undeclared []string) (Excerpt, error) {
 	if err != nil {
 		return Excerpt{}, err
 	}
-	return p.excerpt(undeclared, code), nil
+	x, before, after := p.needs(undeclared)
+	x.Code = strings.Join(slices.Concat(before, []string{code}, after), "\n\n")
+	return x, nil
 }
 
 // source is a file with the others of its package.
@@ -70,12 +73,13 @@ func (p *source) text(n ast.Node) string {
 	return string(p.texts[file.Name()][file.Offset(n.Pos()):file.Offset(n.End())])
 }
 
-func (p *source) excerpt(names []string, code string) (x Excerpt) {
+// needs returns the imports and declarations that some names lead to: those for before the code, and those for after it.
+func (p *source) needs(names []string) (x Excerpt, before, after []string) {
 	needed, met := p.Needed(names, p.Mentions)
-	var imports, before, after string
+	var imports []string
 	for _, name := range slices.Sorted(maps.Keys(met)) {
 		if spec := p.Imports[name]; spec != nil && name != ImportPath(spec) {
-			if imports += "import " + p.text(spec) + "\n"; mayBeInModule(ImportPath(spec)) {
+			if imports = append(imports, "import "+p.text(spec)); mayBeInModule(ImportPath(spec)) {
 				x.Dir = p.dir
 			}
 		}
@@ -87,16 +91,15 @@ func (p *source) excerpt(names []string, code string) (x Excerpt) {
 		}
 		// A method that nothing names may not run, so it goes last, out of the reader's way.
 		if fn, ok := d.(*ast.FuncDecl); ok && fn.Recv != nil && !met[fn.Name.Name] {
-			after += "\n\n" + text
+			after = append(after, text)
 		} else {
-			before += text + "\n\n"
+			before = append(before, text)
 		}
 	}
-	if imports != "" {
-		imports += "\n"
+	if imports != nil {
+		before = slices.Insert(before, 0, strings.Join(imports, "\n"))
 	}
-	x.Code = imports + before + code + after
-	return x
+	return x, before, after
 }
 
 // mayBeInModule is false for a path that is surely the standard library's.

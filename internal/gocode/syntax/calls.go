@@ -59,6 +59,15 @@ func (f *File) CollectsGarbage(n ast.Node) bool {
 
 // Uses reports whether the program names one of these, given as "fmt.Scan" or "cap".
 func (f *File) Uses(names *regexp.Regexp) bool {
+	answer, known := f.uses.Load(names)
+	if !known {
+		answer = f.mentionsAny(names)
+		f.uses.Store(names, answer)
+	}
+	return answer.(bool)
+}
+
+func (f *File) mentionsAny(names *regexp.Regexp) bool {
 	for object := range f.mentions {
 		name := object.Name()
 		if object.Pkg() != nil {

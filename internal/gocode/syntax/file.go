@@ -6,8 +6,10 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -18,15 +20,24 @@ import (
 // File is a source file with an index of its nodes and names. An expression in it may lack a type.
 type File struct {
 	*load.File
+	// Files is this one, and any others that the index takes in.
+	Files    []*load.File
 	cursors  map[ast.Node]inspector.Cursor
 	mentions map[types.Object][]ast.Expr
 	declared map[types.Object]*ast.Ident
+	own      map[*types.Package]bool
+	uses     sync.Map // the answers of Uses
 }
 
-// New indexes a file.
-func New(file *load.File) *File {
-	f := &File{file, map[ast.Node]inspector.Cursor{}, map[types.Object][]ast.Expr{}, map[types.Object]*ast.Ident{}}
-	for c := range inspector.New([]*ast.File{file.Syntax}).Root().Preorder() {
+// New indexes a file, and with it any others that have the same Info.
+func New(file *load.File, others ...*load.File) *File {
+	f := &File{File: file, Files: append([]*load.File{file}, others...), cursors: map[ast.Node]inspector.Cursor{},
+		mentions: map[types.Object][]ast.Expr{}, declared: map[types.Object]*ast.Ident{}, own: map[*types.Package]bool{}}
+	var trees []*ast.File
+	for _, each := range f.Files {
+		trees, f.own[each.Types] = append(trees, each.Syntax), true
+	}
+	for c := range inspector.New(trees).Root().Preorder() {
 		f.cursors[c.Node()] = c
 		id, _ := c.Node().(*ast.Ident)
 		switch used := origin(f.Info.Uses[id]); {
@@ -39,6 +50,32 @@ func New(file *load.File) *File {
 		}
 	}
 	return f
+}
+
+// At returns the one of the Files that holds a position, or else the first.
+func (f *File) At(pos token.Pos) *load.File {
+	return f.Files[max(0, slices.IndexFunc(f.Files, func(each *load.File) bool { return each.Syntax.FileStart <= pos && pos <= each.Syntax.FileEnd }))]
+}
+
+// Text returns the source of a node.
+func (f *File) Text(n ast.Node) string { return f.At(n.Pos()).Text(n) }
+
+// Nodes returns those of all the Files, in order.
+func (f *File) Nodes() iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		for _, each := range f.Files {
+			for n := range ast.Preorder(each.Syntax) {
+				if !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Has reports whether a node in any of the Files is wanted.
+func (f *File) Has(wanted func(ast.Node) bool) bool {
+	return slices.ContainsFunc(f.Files, func(each *load.File) bool { return Contains(each.Syntax, wanted) })
 }
 
 // origin undoes the instantiation of a generic type or function.
@@ -61,8 +98,8 @@ func (f *File) Declaration(object types.Object) *ast.Ident { return f.declared[o
 // Cursor returns the place of a node. That of f.Syntax has the whole file under it.
 func (f *File) Cursor(n ast.Node) inspector.Cursor { return f.cursors[n] }
 
-// IsOwn reports whether a package is the file's own.
-func (f *File) IsOwn(p *types.Package) bool { return p == f.Types }
+// IsOwn reports whether a package is that of one of the Files.
+func (f *File) IsOwn(p *types.Package) bool { return f.own[p] }
 
 // IsInModule reports whether a package is in the file's module.
 func (f *File) IsInModule(p *types.Package) bool {

@@ -110,6 +110,6 @@ func (f *File) Follows(mention, n ast.Node, v *types.Var) bool {
 
 // LookUp returns what a name means at a position, or nil.
 func (f *File) LookUp(name string, pos token.Pos) types.Object {
-	_, found := f.Info.Scopes[f.Syntax].Innermost(pos).LookupParent(name, pos)
+	_, found := f.Info.Scopes[f.At(pos).Syntax].Innermost(pos).LookupParent(name, pos)
 	return found
 }

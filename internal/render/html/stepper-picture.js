@@ -1,6 +1,6 @@
 /**
  * @typedef {number[]} Corners left, top, right and bottom
- * @typedef {{line: number, caption: string, notes: ?string[], alerts: ?string[], printed: string,
+ * @typedef {{line: number, mend: number, lane: string, named: ?{text: string, top: number, left: number}, caption: string, notes: ?string[], alerts: ?string[], printed: string,
  *   svg: string, alt: string, width: number, height: number, full: ?string[], focus: Corners[]}} Frame
  */
 
@@ -34,14 +34,30 @@ function stepperPicture(pane, frame, widest) {
   let scale = Math.min(Math.max((pane.offsetWidth - 16) / widest, stepperLegible), 1);
   resize(scale);
   pane.replaceChildren(picture);
-  if (!frame.focus.length) return;
+  const { named } = frame, [cell] = frame.focus;
+  // A named row counts where it passes under the cell: its name stays in view by itself.
+  const boxes = named ? [...frame.focus, [cell?.[0] ?? 0, named.top, cell?.[2] ?? 200, named.top + 20]] : frame.focus;
+  if (!boxes.length) return;
 
-  const all = [Math.min, Math.min, Math.max, Math.max].map((most, side) => most(...frame.focus.map((box) => box[side])));
+  const all = [Math.min, Math.min, Math.max, Math.max].map((most, side) => most(...boxes.map((box) => box[side])));
   const fit = Math.min(pane.clientWidth / (all[2] - all[0] + 8), pane.clientHeight / (all[3] - all[1] + 8));
   if (fit >= stepperSmallest) resize((scale = Math.min(scale, fit)));
-  const [left, top, right, bottom] = (fit >= stepperSmallest ? all : frame.focus[frame.focus.length - 1]).map((at) => at * scale);
+  const [left, top, right, bottom] = (fit >= stepperSmallest ? all : boxes[boxes.length - 1]).map((at) => at * scale);
   pane.scrollLeft = stepperReveal(0, pane.clientWidth, left, right, 70);
   pane.scrollTop = stepperReveal(pane.scrollTop, pane.clientHeight, top, bottom, 180); // what refers to a cell is drawn below it
+  if (named) pane.append(stepperNamed(named, scale, frame.width));
+}
+
+/**
+ * Outlines the row that an alert names, and repeats its name where that has scrolled away.
+ * @param {NonNullable<Frame["named"]>} named
+ * @param {number} scale
+ * @param {number} width
+ */
+function stepperNamed({ text, top, left }, scale, width) {
+  const name = element("b", `position:sticky;left:2px;display:inline-block;vertical-align:top;padding:0 ${left * scale - 4}px;font:bold ${12 * scale}px/${22 * scale}px monospace;color:#1f2328;background:#fff`, text);
+  const box = `position:absolute;box-sizing:border-box;left:0;top:${(top - 3) * scale}px;width:${width * scale}px;height:${26 * scale}px`;
+  return Object.assign(element("div", `${box};border:2px solid #d55e00;pointer-events:none`, name), { className: "slicelab-named", ariaHidden: "true" });
 }
 
 /**

@@ -4,7 +4,7 @@ import (
 	"github.com/slicelab/slicelab/internal/doc"
 )
 
-var stepperScripts = []string{"stepper-picture.js", "stepper.js"}
+var stepperScripts = []string{"stepper-picture.js", "stepper-lanes.js", "stepper.js"}
 
 // frames is the list of Frame of stepper.js.
 func frames(s *doc.Stepper) (all []map[string]any) {
@@ -16,7 +16,7 @@ func frames(s *doc.Stepper) (all []map[string]any) {
 	}
 	for _, f := range s.Frames {
 		all = append(all, map[string]any{
-			"line": f.Line, "caption": f.Caption, "notes": f.Notes, "alerts": f.Alerts, "svg": string(SVG(f.Scene)), "alt": f.Scene.Alt,
+			"line": f.Line, "mend": f.Mend, "lane": f.Lane, "named": named(f.Named), "caption": f.Caption, "notes": f.Notes, "alerts": f.Alerts, "svg": string(SVG(f.Scene)), "alt": f.Scene.Alt,
 			"width": f.Scene.Width, "height": f.Scene.Height, "full": f.Scene.InFull(), "focus": corners(f.Concerned()),
 			"printed": since(s.Stdout, &stdout, f.Stdout) + since(s.Stderr, &stderr, f.Stderr),
 		})
@@ -31,4 +31,12 @@ func corners(boxes []doc.Box) [][4]int {
 		all[i] = [4]int{b.X, b.Y, b.X + b.W, b.Y + b.H}
 	}
 	return all
+}
+
+// named is the text of a label and the top of its row, or nil.
+func named(l doc.Label) map[string]any {
+	if l.Text == "" {
+		return nil
+	}
+	return map[string]any{"text": l.Text, "top": l.Y - 14, "left": l.X}
 }

@@ -21,18 +21,28 @@ function stepperKeys(root, move) {
 }
 
 /**
- * Marks a line of the source, and scrolls to it.
+ * Marks the line that ran and any that is to be mended, and scrolls to both if they fit, else to the first.
  * @param {HTMLElement} source
- * @param {number} line
+ * @param {Frame} frame
  */
-function stepperLine(source, line) {
+function stepperLine(source, { line, mend }) {
   const lines = /** @type {HTMLElement[]} */ ([...source.children]);
+  /** @param {string} colour */
+  const marked = (colour) => `;background:${colour}44;box-shadow:inset 4px 0 ${colour};font-weight:bold`;
+  source.querySelectorAll(".slicelab-role").forEach((role) => role.remove());
   lines.forEach((each, i) => {
     each.ariaCurrent = i + 1 === line ? "step" : null;
-    each.style.cssText = "padding-left:7ch;text-indent:-7ch" + (each.ariaCurrent ? ";background:#2b8ccc44;box-shadow:inset 4px 0 #2b8ccc;font-weight:bold" : "");
+    if (each.matches(".slicelab-file")) Object.assign(each.style, { position: "sticky", top: "-4px" });
+    else each.style.cssText = "padding-left:7ch;text-indent:-7ch" + (i + 1 === line ? marked("#2b8ccc") : i + 1 === mend ? marked("#d55e00") : "");
   });
-  const marked = lines[line - 1];
-  if (marked) source.scrollTop = marked.offsetTop - Math.max(source.clientHeight - marked.offsetHeight, 0) / 2;
+  const ran = lines[line - 1], toMend = lines[mend - 1] ?? ran;
+  if (!ran) return;
+  /** @param {string} text */
+  const role = (text) => Object.assign(element("i", "font-weight:normal;white-space:nowrap", text), { className: "slicelab-role" });
+  if (toMend !== ran) ran.append(role("◂ harm")), toMend.append(role("◂ mend"));
+  let top = Math.min(ran.offsetTop, toMend.offsetTop), height = Math.abs(ran.offsetTop - toMend.offsetTop) + ran.offsetHeight;
+  if (height > source.clientHeight - 40) [top, height] = [ran.offsetTop, ran.offsetHeight];
+  source.scrollTop = top - Math.max(source.clientHeight - height, 0) / 2;
 }
 
 /**
@@ -74,7 +84,7 @@ activate(".slicelab-stepper > .slicelab-format-2", (root, /** @type {Frame[]} */
   source.hidden = editor !== null;
   const caption = Object.assign(element("b", "flex:1 1 280px"), { ariaLive: "polite" });
   const notes = Object.assign(element("div", "flex:none;min-height:3em;max-height:38vh;overflow:auto"), { className: "slicelab-notes", ariaLive: "polite" });
-  const pane = Object.assign(element("div", "overflow:auto"), { className: "slicelab-pane" });
+  const pane = Object.assign(element("div", "overflow:auto;position:relative"), { className: "slicelab-pane" });
   const panes = element("div", "display:grid;gap:6px 12px;min-height:0", source, pane);
   const full = element("div", "font-family:monospace;white-space:pre-wrap;word-break:break-all");
   const fold = element("details", "", element("summary", "cursor:pointer", "Cut short above, in full"), full);
@@ -90,25 +100,34 @@ activate(".slicelab-stepper > .slicelab-format-2", (root, /** @type {Frame[]} */
     printed.textContent = frames.slice(0, at + 1).map((f) => f.printed).join("");
     printed.scrollTop = printed.scrollHeight;
     stepperPicture(pane, frame, stepperArrange(panes, source, frames));
-    stepperLine(source, frame.line);
+    stepperLine(source, frame);
+    mark(at);
     editor?.dispatchEvent(new CustomEvent("slicelab-step", { detail: frame.line }));
   };
-  /** @param {number} step */
-  const show = (step) => {
+  /**
+   * The page scrolls for a key and for an alert. A control that is pressed again and again stays under the pointer.
+   * @param {number} step
+   * @param {boolean} [scrolls]
+   */
+  const show = (step, scrolls) => {
     slider.value = String(step); // which keeps it in range
     draw();
-    stepperInView(together);
+    if (scrolls) stepperInView(together);
   };
-  /** @param {number} steps */
-  const move = (steps) => show(slider.valueAsNumber + steps);
+  /**
+   * @param {number} steps
+   * @param {boolean} [scrolls]
+   */
+  const move = (steps, scrolls) => show(slider.valueAsNumber + steps, scrolls);
+  const { lanes, mark } = stepperLanes(frames, show);
 
   const controls = element("div", "flex:none;display:flex;flex-wrap:wrap;gap:4px 6px;align-items:center;padding:6px 0",
     button("◂ Back", () => move(-1)), button("Next ▸", () => move(1)), slider);
   const alerts = frames.flatMap((f, i) => (f.alerts ? [i] : []));
-  if (alerts.length) controls.append(button("Next alert", () => show(alerts.find((i) => i > slider.valueAsNumber) ?? alerts[0])));
+  if (alerts.length) controls.append(button("Next alert", () => show(alerts.find((i) => i > slider.valueAsNumber) ?? alerts[0], true)));
   controls.append(caption);
   slider.oninput = () => move(0);
-  stepperKeys(root, move);
+  stepperKeys(root, (steps) => move(steps, true));
   root.addEventListener("slicelab-line", (event) => {
     const line = /** @type {CustomEvent<number>} */ (event).detail;
     slider.value = String(frames.map((frame) => frame.line <= line).lastIndexOf(true));
@@ -116,7 +135,7 @@ activate(".slicelab-stepper > .slicelab-format-2", (root, /** @type {Frame[]} */
   });
 
   // The height is what JupyterLab's bars leave of the window. The panes give way to the sentences.
-  const together = element("div", "display:flex;flex-direction:column;max-height:max(100vh - 170px,300px)", controls, panes, notes);
+  const together = element("div", "display:flex;flex-direction:column;max-height:max(100vh - 170px,300px)", controls, lanes, panes, notes);
   const ruler = element("div", "");
   source.style.cssText += ";position:relative;max-height:none";
   root.style.cssText = "padding:0 6px 4px;outline-color:#2b8ccc";

@@ -8,12 +8,14 @@ import (
 type Trace struct {
 	view.Targets
 	view.Limit
-	// The program is Source, or else File, or with a Line the function that starts there.
+	view.Tests // only its flags
+	// The program is Source, or else File, which may be a folder, or with a Line the function that starts there.
 	Source     string
 	File       string
 	Line       int
 	BuildFlags []string
-	Stdin      bool // the program gets the standard input of the process that answers
+	Stdin      bool   // the program gets the standard input of the process that answers
+	From       string // where the steps begin
 	NoCures    bool
 	HoldBack   bool // the findings stay in a fold
 }

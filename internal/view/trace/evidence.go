@@ -34,9 +34,13 @@ func findings(r Report) []doc.Block {
 		d.Say("%s", runs(r))
 		return d.Blocks
 	}
-	d.Say("No finding. %s", runs(r))
+	if endedEarly(r) != nil || notExamined(r) != nil {
+		d.Say("No finding in what was examined, which is not the whole program. %s", runs(r))
+	} else {
+		d.Say("No finding. %s", runs(r))
+	}
 	sought := xslices.Map(r.Checked, func(kind string) string { return bug.Named(kind).Summary })
-	d.Add(doc.Block{Fold: &doc.Fold{Summary: "What was looked for", Blocks: []doc.Block{{Text: "In this one run: " + strings.Join(sought, "; ") + "."}}}})
+	d.Add(doc.Block{Fold: &doc.Fold{Summary: "What was looked for", PageOnly: true, Blocks: []doc.Block{{Text: "In this one run: " + strings.Join(sought, "; ") + "."}}}})
 	return d.Blocks
 }
 
@@ -46,7 +50,7 @@ func evidence(r Report, trials []trace.Trial) string {
 		if i > 0 {
 			b.WriteString("or ")
 		}
-		fmt.Fprintf(&b, "line %d\n", t.Line)
+		b.WriteString(trace.Where(trace.Place{File: t.File, Line: t.Line}) + "\n")
 		written, cured := doc.SourceLines(t.Written), doc.SourceLines(t.Cured)
 		for _, line := range written {
 			if !slices.Contains(cured, line) {
@@ -108,6 +112,7 @@ func excerpt(lines []string, from int) []string {
 var whyUntried = map[string]string{
 	"off": "cures are turned off", "silent": "the program prints nothing to compare", "stopped": "the program was stopped",
 	"replay": "the replay and this machine print different things", "limit": "a limit on cures was met",
+	"build": "slicelab wrote a cure that does not compile, which is its own fault",
 }
 
 func runs(r Report) string {
@@ -117,15 +122,18 @@ func runs(r Report) string {
 		text = fmt.Sprintf("The program ran %d times: plain, traced, and %s to try cures.", r.Runs, more)
 	}
 	if r.Cleared != nil {
-		text += fmt.Sprintf(" A cure mended nothing on %s.", lineList(r.Cleared))
+		text += fmt.Sprintf(" A cure mended nothing on %s.", lineList(r.Cleared, r.ClearedAt))
 	}
 	if r.Untried != nil {
-		text += fmt.Sprintf(" Only a cure could judge %s, but %s.", lineList(r.Untried), whyUntried[r.Skipped])
+		text += fmt.Sprintf(" Only a cure could judge %s, but %s.", lineList(r.Untried, r.UntriedAt), whyUntried[r.Skipped])
 	}
 	return text
 }
 
-func lineList(lines []int) string {
+func lineList(lines []int, withFiles []trace.Place) string {
+	if withFiles != nil {
+		return doc.List(xslices.Map(withFiles, trace.Where))
+	}
 	if len(lines) == 1 {
 		return "line " + strconv.Itoa(lines[0])
 	}

@@ -2,20 +2,35 @@ package trace
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/view/internal/diagram"
+	"github.com/slicelab/slicelab/kernelext/inspect"
 	"github.com/slicelab/slicelab/kernelext/trace"
 )
 
+func placeOf(f trace.Finding) trace.Place { return trace.Place{File: f.File, Line: f.Line} }
+
+// toMend returns the line that the finding's cure changes.
+func toMend(f trace.Finding) trace.Place {
+	if len(f.Trials) > 0 {
+		return trace.Place{File: f.Trials[0].File, Line: f.Trials[0].Line}
+	}
+	return placeOf(f)
+}
+
 func place(f trace.Finding) string {
 	if f.AfterSteps {
-		return fmt.Sprintf("line %d (after the steps end)", f.Line)
+		return trace.Where(placeOf(f)) + " (in no step)"
 	}
-	return fmt.Sprintf("line %d (step %d)", f.Line, f.Step+1)
+	return fmt.Sprintf("%s (step %d)", trace.Where(placeOf(f)), f.Step+1)
 }
 
 // asNote words a finding that may be none.
 func asNote(f trace.Finding) string {
-	text := fmt.Sprintf("Line %d may be meant. %s", f.Line, f.Message)
+	text := fmt.Sprintf("%s may be meant. %s", strings.Replace(trace.Where(placeOf(f)), "line ", "Line ", 1), f.Message)
 	switch {
 	case f.Trials == nil:
 	case f.Trials[0].Outcome == "same":
@@ -24,4 +39,51 @@ func asNote(f trace.Finding) string {
 		text += " Its cure was tried and broke the program."
 	}
 	return text
+}
+
+// alert words a finding in its step. Where its lines differ, it says which is which.
+func alert(r Report, f trace.Finding) string {
+	text := fmt.Sprintf("%s, %s: %s", f.Kind, trace.Where(placeOf(f)), f.Message)
+	harm, mend := r.Steps[f.Step].Place(), toMend(f)
+	if harm != mend && !f.AfterSteps {
+		text += fmt.Sprintf(" The harm is done at %s, `%s`.", trace.Where(harm), codeAt(r, harm))
+	}
+	if harm != mend {
+		text += fmt.Sprintf(" The line to mend is %s, `%s`.", trace.Where(mend), codeAt(r, mend))
+	}
+	return text
+}
+
+// named returns the index of the header that a finding's sentence names, or -1.
+func named(c inspect.Contents, f trace.Finding) int {
+	bare := strings.NewReplacer("*", "", "(", "", ")", "").Replace
+	whole := f.Name[:max(0, strings.LastIndex(f.Name, "["))]
+	for _, scoped := range []bool{true, false} {
+		for _, name := range []string{f.Name, whole} {
+			if i := slices.IndexFunc(c.Headers, func(h inspect.Header) bool { return bare(h.Name) == bare(name) && (!scoped || h.Scope == f.Func) }); i >= 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// withNamedFirst puts the header that a finding names right under its array, where both fit on a screen.
+func withNamedFirst(c inspect.Contents, f trace.Finding) inspect.Contents {
+	if i := named(c, f); i > 0 {
+		c.Headers = slices.Concat(c.Headers[i:i+1], c.Headers[:i], c.Headers[i+1:])
+	}
+	return c
+}
+
+// aim points a frame at the row that a finding names, and at the changed cell nearest above it.
+func aim(frame *doc.Frame, c inspect.Contents, f trace.Finding) {
+	if i := named(c, f); i >= 0 {
+		frame.Named = diagram.NameOf(frame.Scene, c.Headers[i])
+	}
+	for _, b := range frame.Scene.Boxes {
+		if b.Bold && !b.InLegend && (frame.Focus.W == 0 || frame.Focus.Y < b.Y && b.Y < frame.Named.Y) {
+			frame.Focus = b
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,8 +16,8 @@ import (
 const stillFrames = 6
 
 var describeKind = map[string]string{
-	"statement": "after line %d", "call": "called at line %d", "branch": "entering line %d", "append": "after the append on line %d",
-	"return": "about to return at line %d", "end": "ending at line %d", "panic": "panic at line %d", "stopped": "stopped at line %d",
+	"statement": "after %s", "call": "called at %s", "branch": "entering %s", "append": "after the append on %s", "paused": "paused at %s",
+	"return": "about to return at %s", "end": "ending at %s", "panic": "panic at %s", "stopped": "stopped at %s",
 }
 
 func stepper(r Report) *doc.Stepper {
@@ -26,24 +25,33 @@ func stepper(r Report) *doc.Stepper {
 	if r.Other != nil && r.Source == sim.Measured {
 		printed = *r.Other
 	}
-	s := &doc.Stepper{Lines: doc.SourceLines(r.Code), Stdout: printed.Stdout, Stderr: printed.Stderr}
+	s := &doc.Stepper{Stdout: printed.Stdout, Stderr: printed.Stderr}
 	contents := xslices.Map(r.Steps, func(s trace.Step) inspect.Contents { return s.Contents })
+	for _, f := range slices.Backward(r.Findings) {
+		if !r.HeldBack {
+			contents[f.Step] = withNamedFirst(contents[f.Step], f)
+		}
+	}
+	rows := list(s, r)
 	compact := diagram.LayoutFor(contents...)
 	for i, scene := range diagram.Pinned(contents, compact) {
 		step := r.Steps[i]
 		if r.HeldBack && step.Kind == "append" { // its caption would give the answer away
 			step.Kind = "statement"
 		}
-		s.Frames = append(s.Frames, frame(step, scene))
+		s.Frames = append(s.Frames, frame(r, step, scene))
+		s.Frames[i].Line = rows[step.Place()]
 	}
-	// The stills are the last step and the findings, then the first reallocations.
+	// The stills are the last step and the findings, then the pauses of a race and the first reallocations.
 	keys := []int{len(r.Steps) - 1}
 	if !r.HeldBack {
-		keys = append(keys, mark(s, r)...)
+		keys = append(keys, mark(s, r, rows)...)
 	}
-	for i, step := range r.Steps {
-		if len(step.Appends) > 0 {
-			keys = append(keys, i)
+	for _, wanted := range []func(trace.Step) bool{func(s trace.Step) bool { return s.Kind == "paused" }, func(s trace.Step) bool { return s.Appends != nil }} {
+		for i, step := range r.Steps {
+			if wanted(step) {
+				keys = append(keys, i)
+			}
 		}
 	}
 	for _, i := range keys[:min(len(keys), stillFrames)] {
@@ -52,9 +60,20 @@ func stepper(r Report) *doc.Stepper {
 	return s
 }
 
-func frame(step trace.Step, scene *doc.Scene) doc.Frame {
-	f := doc.Frame{Line: step.Line, Caption: step.Func + ", " + fmt.Sprintf(describeKind[step.Kind], step.Line),
+func frame(r Report, step trace.Step, scene *doc.Scene) doc.Frame {
+	f := doc.Frame{Lane: "main", Caption: step.Func + ", " + fmt.Sprintf(describeKind[step.Kind], trace.Where(step.Place())),
 		Scene: scene, Stdout: step.Stdout, Stderr: step.Stderr}
+	if step.Goroutine > 0 {
+		f.Lane = fmt.Sprint("goroutine ", step.Goroutine)
+	}
+	if step.Goroutine > 0 && (!r.Test || len(r.Goroutines) > 1) {
+		f.Caption = f.Lane + ", in " + f.Caption
+	} else if len(r.Goroutines) > 0 && !r.Test && step.Func != "main" {
+		f.Caption = "main goroutine, in " + f.Caption
+	}
+	if step.Kind == "paused" {
+		f.Notes = append(f.Notes, "This goroutine has read the header, and has not yet stored a new one. slicelab chose to pause it here, as Go's scheduler may.")
+	}
 	if folded := doc.Count(step.Folded, "step"); step.Uncounted {
 		f.Notes = append(f.Notes, "Many steps folded before this one.")
 	} else if step.Folded > 0 {
@@ -74,39 +93,26 @@ func frame(step trace.Step, scene *doc.Scene) doc.Frame {
 }
 
 // mark puts each finding and note in its step, and returns the steps of the findings.
-// A step with a finding points at the finding's line, which may have run earlier.
-func mark(s *doc.Stepper, r Report) (steps []int) {
+func mark(s *doc.Stepper, r Report, rows map[trace.Place]int) (steps []int) {
 	for _, note := range r.Notes {
 		s.Frames[note.Step].Notes = append(s.Frames[note.Step].Notes, asNote(note))
 	}
 	for _, found := range r.Findings {
 		f := &s.Frames[found.Step]
 		if f.Alerts == nil {
-			f.Line, f.Focus = found.Line, focus(f.Scene, found)
+			f.Mend = rows[toMend(found)]
+			aim(f, r.Steps[found.Step].Contents, found)
 		}
-		f.Alerts = append(f.Alerts, fmt.Sprintf("%s, line %d: %s", found.Kind, found.Line, found.Message))
-		steps = append(steps, found.Step)
+		f.Alerts, steps = append(f.Alerts, alert(r, found)), append(steps, found.Step)
 	}
 	return steps
 }
 
-// focus is the first changed cell, or else the row of the slice that a finding names.
-func focus(scene *doc.Scene, f trace.Finding) doc.Box {
-	if i := slices.IndexFunc(scene.Boxes, func(b doc.Box) bool { return b.Bold }); i >= 0 {
-		return scene.Boxes[i]
-	}
-	for _, l := range scene.Labels {
-		if cmp.Or(l.Full, l.Text) == f.Name {
-			return doc.Box{X: l.Left(), Y: l.Y - l.Size, W: doc.TextWidth(l.Text, l.Size), H: l.Size}
-		}
-	}
-	return doc.Box{}
-}
-
 func describeAppend(a trace.Append) string {
-	text := fmt.Sprintf("The append on line %d took array %s, with cap %s", a.Line, a.To, doc.Number(a.Cap))
+	where := trace.Where(trace.Place{File: a.File, Line: a.Line})
+	text := fmt.Sprintf("The append on %s took array %s, with cap %s", where, a.To, doc.Number(a.Cap))
 	if a.From != "" {
-		text = fmt.Sprintf("The append on line %d outgrew array %s (cap %s) and copied it to %s (cap %s)", a.Line, a.From, doc.Number(a.OldCap), a.To, doc.Number(a.Cap))
+		text = fmt.Sprintf("The append on %s outgrew array %s (cap %s) and copied it to %s (cap %s)", where, a.From, doc.Number(a.OldCap), a.To, doc.Number(a.Cap))
 	}
 	if a.Why != nil {
 		text += ": " + describe.WhyCap(a.Why.Target.Rules(), a.Why.Step)

@@ -3,6 +3,7 @@ package trace
 
 import (
 	"context"
+	"errors"
 	"os"
 
 	"github.com/slicelab/slicelab/internal/doc/outputmeta"
@@ -22,18 +23,33 @@ type Report struct {
 // Picture returns the picture.
 func Picture() *view.Picture {
 	p := view.New("trace", view.Each(document), view.Request(answer), view.Result(report))
-	p.Noise = outputmeta.Noise{Addresses: []string{"data", "value"}, Varies: []string{"runs"}, Wording: []string{"message", "cure", "notices", "stopped"}}
+	p.NoiseOf = noise
 	return p
+}
+
+// noise leaves to check only the findings and the real output of a program with goroutines: the rest follows their order.
+func noise(result any) outputmeta.Noise {
+	n, r := outputmeta.Noise{Addresses: []string{"data", "value"}, Varies: []string{"runs"}, Wording: []string{"message", "cure", "notices", "stopped"}}, result.(Report)
+	if len(r.Goroutines) > 1 || len(r.Goroutines) == 1 && !r.Test {
+		n.Wording = append(n.Wording, "steps", "step", "other", "goroutines", "trials", "len", "cleared") // not Varies, as some may be absent
+	}
+	if r.ForcedRace {
+		n.Varies = append(n.Varies, "stdout")
+	}
+	return n
 }
 
 func report(r trace.Result) Report { return Report{Result: r} }
 
 func answer(ctx context.Context, env view.Env, q request.Trace) ([]Report, error) {
+	if q.Packages != nil {
+		return nil, errors.New("a trace takes no Packages: give it the folder of one")
+	}
 	target, err := q.One(env.Host, "a trace")
 	if err != nil {
 		return nil, err
 	}
-	options := trace.Options{Timeout: q.TimeLimit, BuildFlags: q.BuildFlags, NoCures: q.NoCures}
+	options := trace.Options{Timeout: q.TimeLimit, BuildFlags: q.BuildFlags, NoCures: q.NoCures, From: q.From, TestFlags: q.TestFlags}
 	if q.Go != nil { // what was not asked for is left to the toolchain that runs it
 		options.Go = target.Go
 	}

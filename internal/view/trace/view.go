@@ -13,19 +13,24 @@ import (
 const outputShown = 8 << 10
 
 func document(r Report) doc.Doc {
-	d := doc.Doc{Title: "Trace: " + doc.Count(int64(len(r.Steps)), "step"), Label: describe.Label(r.Source, r.Target)}
-	record(&d, r.Steps)
+	d := doc.Doc{Title: heading(r), Label: describe.Label(r.Source, r.Target)}
+	record(&d, r)
 	announce(&d, r)
 	describe.Reached(&d, r.Reached)
 	if !r.HeldBack {
-		d.Title += ", " + doc.Count(int64(len(r.Findings)), "finding")
 		d.Add(findings(r)...)
 	}
 	for _, notice := range r.Notices {
 		d.Say("%s", notice)
 	}
+	if r.UnfollowedCode != nil {
+		d.Say("Not followed: %s. A trace of a folder follows every package of its module, but no file that uses cgo.", doc.Cut(doc.List(r.UnfollowedCode), 3*lineColumns))
+	}
 	if len(r.Steps) > 0 {
 		d.Add(doc.Block{Stepper: stepper(r)})
+	}
+	if r.Other != nil && r.Source == sim.Measured && r.ForcedRace {
+		d.Add(doc.Block{Heading: "Output with the schedule that slicelab chose"}, output(*r.Other), doc.Block{Heading: "Output of the untraced run"}, output(r.Output))
 	}
 	if r.Other == nil || r.Source == sim.Simulated {
 		d.Add(doc.Block{Heading: "Output"}, output(r.Output))
@@ -39,28 +44,36 @@ func document(r Report) doc.Doc {
 	return d
 }
 
-func record(d *doc.Doc, steps []trace.Step) {
-	d.Record("step", "line", "kind", "func", "name", "scope", "array", "offset", "len", "cap")
-	for i, s := range steps {
+// record has columns for the file and the goroutine only if there is more than one.
+func record(d *doc.Doc, r Report) {
+	columns := 10
+	if r.File != "" || r.Goroutines != nil {
+		columns += 2
+	}
+	d.Record([]any{"step", "line", "kind", "func", "name", "scope", "array", "offset", "len", "cap", "file", "goroutine"}[:columns]...)
+	for i, s := range r.Steps {
 		for _, h := range s.Headers {
-			d.Record(i+1, s.Line, s.Kind, s.Func, h.Name, h.Scope, h.Array, h.Offset, h.Len, h.Cap)
+			d.Record([]any{i + 1, s.Line, s.Kind, s.Func, h.Name, h.Scope, h.Array, h.Offset, h.Len, h.Cap, s.File, s.Goroutine}[:columns]...)
 		}
 	}
 }
 
 // announce says first whatever kept the program from running plainly to its end.
 func announce(d *doc.Doc, r Report) {
-	if lines := doc.SourceLines(r.Code); r.Panic != "" && r.PanicLine > 0 && r.PanicLine <= len(lines) {
-		d.Alert("The program crashed on line %d, in `%s`: %s", r.PanicLine, doc.Cut(strings.TrimSpace(lines[r.PanicLine-1]), lineColumns), doc.Cut(r.Panic, 4*lineColumns))
+	if at := (trace.Place{File: r.PanicFile, Line: r.PanicLine}); r.Panic != "" && codeAt(r, at) != "" {
+		d.Alert("The program crashed on %s, in `%s`: %s", trace.Where(at), codeAt(r, at), doc.Cut(r.Panic, 4*lineColumns))
 	} else if r.Panic != "" {
 		d.Alert("The program crashed: %s", doc.Cut(r.Panic, 4*lineColumns))
 	}
 	if r.Stopped != "" {
 		d.Alert(stops[r.StoppedRun], r.Stopped)
 	}
-	if r.Other != nil && r.Source == sim.Measured {
+	if r.ForcedRace && !r.HeldBack {
+		d.Say("slicelab chose the schedule of these steps: it paused one goroutine at an append until another came. Go allows that schedule, though a run may seldom take it.")
+	}
+	if r.Other != nil && r.Source == sim.Measured && !r.ForcedRace {
 		d.Alert("The traced run printed something else than the untraced program, so its steps may differ too. " +
-			"Time, randomness, map order and counts of allocations do that, and so can tracing. The real output:")
+			"Time, randomness, the order of maps and goroutines, and counts of allocations do that, and so can tracing. The real output:")
 		d.Add(output(r.Output))
 	}
 }

@@ -1,0 +1,96 @@
+package bug
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/bug/intent"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
+)
+
+// This file decides whether a change to a copy was meant for the original.
+
+// inVain describes a change to a copy.
+func (p *Pass) inVain(target ast.Expr, stmt ast.Node) Suspect {
+	v, fn := p.StorageOf(target), p.FuncOf(target)
+	s := Suspect{Form: p.copyForm(v), Evidence: Seen, Name: p.Text(target), Func: fn.Name, Other: p.Declaration(v), Cure: p.writtenBack(v, stmt)}
+	if p.fateOf(target, stmt) != unused && (!p.wasForTheOriginal(target, stmt) || intent.Showing.In(fn.Name)) {
+		s.Evidence = MayBeMeant
+	}
+	return s
+}
+
+// wasForTheOriginal reports whether a change to a copy, which is then read, was meant
+// to last: the copy is not the function's product, and the original is read afterwards.
+func (p *Pass) wasForTheOriginal(target ast.Expr, stmt ast.Node) bool {
+	v, reads := p.StorageOf(target), p.readsAfter(target, stmt)
+	fn, looks := p.FuncOf(p.Declaration(v)), p.fateOf(target, stmt) != used
+	all := func(wanted func(ast.Expr) bool) bool {
+		return !slices.ContainsFunc(reads, func(e ast.Expr) bool { return !wanted(e) })
+	}
+	call, calls := p.ValueOf(target).(*ast.CallExpr)
+	appends := calls && p.Appends(call)
+	addsInput := appends && slices.ContainsFunc(call.Args[1:], func(e ast.Expr) bool { return p.Info.Types[e].Value == nil })
+	originals := p.originalsRead(v)
+	switch {
+	case !syntax.IsParam(v) && !p.isMapValue(v), appends && (p.IsClipped(call.Args[0]) || p.IsFresh(call)):
+		return false
+	case looks && v.Kind() == types.RecvVar && fn.Signature.Params().Len() > 0 && !p.answers(fn):
+		return true
+	case looks && appends && all(func(e ast.Expr) bool { return p.Calls(p.Parent(e), "len", "cap") }): // what it added is never read
+		return true
+	case originals == nil || !looks && !all(func(e ast.Expr) bool { return p.isReadOnTheSpot(e, v) }):
+		return false
+	}
+	isLogged := looks && all(func(e ast.Expr) bool { return !strings.Contains(p.Callee(p.Parent(e)), ".") || p.Prints(p.Parent(e)) })
+	return isLogged || addsInput && (!p.answers(fn) || p.isMapValue(v) && p.isWrittenNowhere(originals[0])) || slices.ContainsFunc(originals, p.staysEmpty)
+}
+
+// isMapValue reports whether a variable is a copy of a map's value.
+func (p *Pass) isMapValue(v *types.Var) bool {
+	lookUp, ok := p.ValueOf(p.Declaration(v)).(*ast.IndexExpr)
+	return ok && syntax.Is[*types.Map](p.Underlying(lookUp.X))
+}
+
+// isWrittenNowhere reports whether no statement gives a map a value.
+func (p *Pass) isWrittenNowhere(m *types.Var) bool {
+	return !slices.ContainsFunc(p.Mentions(m), p.fills)
+}
+
+// originalsRead returns the variables and fields that v is a copy of, and that may be read after v's function.
+func (p *Pass) originalsRead(v *types.Var) (originals []*types.Var) {
+	if p.isMapValue(v) {
+		if m := p.Named(p.ValueOf(p.Declaration(v)).(*ast.IndexExpr).X); m != nil {
+			originals = append(originals, m)
+		}
+		return originals
+	}
+	fn := p.FuncOf(p.Declaration(v))
+	for _, call := range p.CallsTo(fn) {
+		arg := syntax.Passed(call, fn, v)
+		if element, ok := arg.(*ast.IndexExpr); ok {
+			arg = element.X
+		}
+		original := p.Named(arg)
+		if original != nil && original != v && (call.Ellipsis.IsValid() || !fn.Signature.Variadic() || v.Kind() == types.RecvVar || v != fn.Signature.Params().At(fn.Signature.Params().Len()-1)) &&
+			slices.ContainsFunc(p.Mentions(original), func(e ast.Expr) bool {
+				return e != arg && p.Follows(e, call, original) && p.Receives(e) != v && !p.IsTarget(e)
+			}) {
+			originals = append(originals, original)
+		}
+	}
+	return originals
+}
+
+// isReadOnTheSpot reports whether a use of a copy only works something out from it, and hands it on to nothing.
+func (p *Pass) isReadOnTheSpot(e ast.Expr, v *types.Var) bool {
+	call, passed := p.Parent(e).(*ast.CallExpr)
+	if passed && !p.onlyLooks(e, 0) && (syntax.Discards(p.Parent(call)) || call.Ellipsis.IsValid() || p.Does(call, syntax.Streams)) || p.Addressed(p.Parent(e)) == e {
+		return false
+	}
+	return !p.reaches(e, func(use ast.Expr) bool {
+		return p.isStored(use) || p.writes(use) || p.Receives(use) == v || syntax.Is[*ast.ReturnStmt](p.Parent(use)) || p.FuncAt(use) != p.FuncAt(e) && p.Named(use) == v
+	})
+}

@@ -1,0 +1,58 @@
+package bug
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/bug/probe"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
+)
+
+const racingLesson = "14-goroutines"
+
+// racingAppend is two goroutines that append to one variable, with nothing to put them
+// in order. The probe holds one at the append until another comes. Any pause is a
+// schedule that Go allows, so a meeting is a proof.
+var racingAppend = &Kind{
+	Name:    "racing-append",
+	Summary: "two goroutines that append to one slice at the same time",
+	Lesson:  racingLesson,
+	Forms: map[string]Wording{
+		"":     {"Two goroutines both read {name} with len {len}, here and on {other}. Each stores its own result, so what the first appended is lost.", orderThem},
+		"same": {"Two goroutines both read {name} with len {len} on this line. Each stores its own result, so what the first appended is lost.", orderThem},
+	},
+	Watch: func(p *Pass, n ast.Node) Sensor {
+		target, call := p.selfAppend(n)
+		return sensorIf(call != nil && p.Info.Types[target].Addressable() && p.Repeatable(target) && p.mayBeShared(target), Meet)
+	},
+	Judge: func(p *Pass) {
+		for s := range p.sighted(probe.Raced) {
+			suspect := Suspect{Evidence: Seen, Other: s.OtherNode, Name: p.Text(s.Node.(*ast.AssignStmt).Lhs[0]), Len: s.Len}
+			if s.OtherNode == s.Node {
+				suspect.Form, suspect.Other = "same", nil
+			}
+			p.report(s, suspect)
+		}
+	},
+	Explains: func(race, other Suspect) bool {
+		at := func(n ast.Node) bool { return n != nil && syntax.Within(race.Node, n.Pos()) }
+		return slices.Contains([]string{overwrite.Name, staleAlias.Name, dataRace.Name}, other.Kind) && (at(other.Node) || at(other.Other))
+	},
+}
+
+const orderThem = "Lock a mutex around the append, give each goroutine an index of its own, or send the values to one goroutine that appends."
+
+// mayBeShared reports whether another goroutine could reach e: it is not a part of a variable of its own call.
+func (p *Pass) mayBeShared(e ast.Expr) bool {
+	v := p.StorageOf(e)
+	if v == nil || v.Kind() == types.PackageVar {
+		return true
+	}
+	for _, use := range p.Mentions(v) {
+		if part, _ := p.Selected(use); !syntax.Within(p.FuncAt(use), v.Pos()) || p.Addressed(p.Parent(part)) == part {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,210 @@
+package trial
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/slicelab/slicelab/internal/bug"
+	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/program"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/snippet"
+)
+
+const (
+	maxCures = 6 // that are built
+	// More cures than this are first tried behind switches, in one build.
+	builtAtOnce = 2
+	// Of a program that varies, so many runs as written and as cured must agree. One
+	// in a thousand features that are left to the toss of a coin does.
+	samples = 5
+)
+
+// MaxRuns is the most times that a program runs.
+const MaxRuns = 30
+
+// Baseline is the program as written, and what is known of it.
+type Baseline struct {
+	Program *program.Program
+	Runner  *program.Runner
+	Binary  string
+	Plain   program.Run
+	Others  []program.Run // further runs that are as good
+	Varies  bool          // it may print something else each time
+	// Obstacle says why no cure may be tried, if that is so.
+	Obstacle string
+}
+
+// trials runs cures.
+type trials struct {
+	Baseline
+	written *sample
+	spent   time.Duration
+}
+
+// sample is the runs so far of a program without a cure.
+type sample struct {
+	job  program.Job
+	runs []program.Run
+}
+
+var errLimit = errors.New("the cures have had their runs or their time")
+
+// Try gives each case that has a cure an outcome, as far as the limits allow.
+func Try(ctx context.Context, b Baseline, all []*Case) error {
+	t := &trials{Baseline: b, written: &sample{program.Job{Binary: b.Binary}, append([]program.Run{b.Plain}, b.Others...)}}
+	var cases []*Case
+	for _, c := range all {
+		if c.Skipped = b.Obstacle; c.cured.files == nil || c.Skipped != "" {
+			continue
+		}
+		if b.Plain.Output == (program.Output{}) && !c.Cure.Frees {
+			c.Skipped = "silent"
+		} else {
+			cases = append(cases, c)
+		}
+	}
+	slices.SortStableFunc(cases, func(a, b *Case) int { return int(b.Evidence - a.Evidence) })
+	err := t.screen(ctx, cases)
+	if cases = slices.DeleteFunc(cases, func(c *Case) bool { return c.Outcome != "" }); err == nil {
+		err = t.tryEach(ctx, cases[:min(len(cases), maxCures)])
+	}
+	if errors.Is(err, errLimit) {
+		return nil
+	}
+	return err
+}
+
+// screen clears the clips and clones that make no difference. Behind a switch
+// they keep the capacity, so a program that only prints one is cleared too.
+func (t *trials) screen(ctx context.Context, all []*Case) error {
+	cases := slices.DeleteFunc(slices.Clone(all), func(c *Case) bool { return c.Cure.Site == nil })
+	if len(cases) == 0 || len(cases) <= builtAtOnce && !t.Program.Code.Uses(capCalls) {
+		return nil
+	}
+	sites := make([]*cure.Site, len(cases))
+	for i, c := range cases {
+		sites[i], c.Cure.Site.ID = c.Cure.Site, i
+	}
+	files, err := cure.Switched(t.Program.Module, sites)
+	if err != nil {
+		return err
+	}
+	switched := &variant{files: files}
+	// The likeliest cure is built beside it, since it will most often be needed.
+	if err := t.buildAll(ctx, switched, &all[0].cured); err != nil || switched.binary == "" {
+		return err
+	}
+	base := t.written
+	if t.Program.Code.Uses(capCalls) { // the switches may themselves change a capacity
+		base = &sample{job: program.Job{Binary: switched.binary}}
+	}
+	for i, c := range cases {
+		setting := cure.Setting{Cured: sites[i : i+1]}
+		if sites[i].Kind == cure.Piece {
+			setting = cure.Setting{Moved: setting.Cured}
+		}
+		tried, err := t.compare(ctx, base, program.Job{Binary: switched.binary, Env: setting.Env(len(sites))}, c.Cure)
+		if err != nil {
+			return err
+		}
+		// If the switches changed the output, they may have hidden the bug.
+		if hidden := !t.Varies && program.Masked(base.runs[0].Output) != program.Masked(t.Plain.Output); tried.Outcome != Changed && (!hidden || c.Evidence != bug.Seen) {
+			c.Trial = tried
+		}
+	}
+	return nil
+}
+
+// variant is the program with some files changed. It has no binary if it does not compile.
+type variant struct {
+	files  map[string][]byte
+	binary string
+}
+
+func (t *trials) buildAll(ctx context.Context, variants ...*variant) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, v := range slices.DeleteFunc(variants, func(v *variant) bool { return v.binary != "" }) {
+		group.Go(func() error {
+			binary, _, err := t.Program.Build(ctx, v.files, "")
+			if errors.As(err, new(*snippet.CompileError)) || errors.As(err, new(*load.BuildError)) {
+				return nil
+			}
+			v.binary = binary
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// tryEach builds each cure just as it is shown, and runs it.
+func (t *trials) tryEach(ctx context.Context, cases []*Case) error {
+	metered, variants := &variant{binary: t.Binary}, []*variant{}
+	for _, c := range cases {
+		if variants = append(variants, &c.cured); censusFor(t.Program.Code, c.Cure) != nil {
+			metered = &variant{files: edit.InPlace(censusFor(t.Program.Code, c.Cure)...)}
+		}
+	}
+	err := t.buildAll(ctx, append(variants, metered)...)
+	var heaps []int // as written
+	for _, c := range cases {
+		switch {
+		case err != nil:
+		case c.cured.binary == "":
+			c.Skipped = "build"
+		case !c.Cure.Frees:
+			c.Trial, err = t.compare(ctx, t.written, program.Job{Binary: c.cured.binary}, c.Cure)
+		case metered.binary != "":
+			if heaps == nil {
+				_, heaps, err = t.weigh(ctx, metered.binary)
+			}
+			err = errors.Join(err, t.compareHeaps(ctx, c, heaps))
+		}
+	}
+	return err
+}
+
+// again runs a version of the program. A clip in a long loop takes quadratic time, so it gets no more than it should need.
+func (t *trials) again(ctx context.Context, j program.Job) (program.Run, error) {
+	if t.Runner.Runs >= MaxRuns || t.spent > 2*t.Runner.Timeout {
+		return program.Run{}, errLimit
+	}
+	j.Timeout = 2*time.Second + 5*t.Plain.Took
+	r, err := t.Runner.Run(ctx, j)
+	t.spent += r.Took
+	return r, err
+}
+
+// compare runs a cure until it is clear whether it changes the output.
+func (t *trials) compare(ctx context.Context, base *sample, j program.Job, c *bug.Cure) (Trial, error) {
+	var cured []program.Run
+	for len(cured) == 0 || t.Varies && len(cured) < samples {
+		if len(base.runs) == len(cured) {
+			r, err := t.again(ctx, base.job)
+			if base.runs = append(base.runs, r); err != nil {
+				return Trial{}, err
+			}
+		}
+		r, err := t.again(ctx, j)
+		if r.Stopped != "" && c.MayNotEnd {
+			return Trial{Outcome: Broke}, err
+		}
+		if cured = append(cured, r); err != nil || r.Stopped != "" {
+			return Trial{}, err
+		}
+		if !differ(base.runs, cured, c.Reorders) {
+			return Trial{Outcome: Same, Run: cured[0]}, nil
+		}
+	}
+	if cured[0].Failed() && !t.Plain.Failed() {
+		return Trial{Outcome: Broke, Run: cured[0]}, nil
+	}
+	return Trial{Outcome: Changed, Run: cured[0]}, nil
+}
