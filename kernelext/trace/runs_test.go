@@ -80,6 +80,9 @@ func TestPanicAfterManyRoundsShowsTheSlices(t *testing.T) {
 func TestWhatIsNoLongerRecordedRunsToItsEnd(t *testing.T) {
 	t.Parallel()
 	r := run(t, "func fib(n int, s []int) int {\nif n < 2 {\nreturn n\n}\nreturn fib(n-1, s) + fib(n-2, s)\n}\nvar s []int\ns = append(s, fib(36, s))\nfmt.Println(s)", trace.Options{Timeout: 3 * trace.DefaultTimeout})
+	if i := slices.IndexFunc(r.Steps, func(s trace.Step) bool { return len(s.Headers) > 2 }); i >= 0 {
+		t.Errorf("the recursion draws one header again and again: %s", sketch(r.Steps[i]))
+	}
 	if last := r.Steps[len(r.Steps)-1]; r.Stopped != "" || last.Kind != "end" || last.Arrays[0].Cells[0].Value != "14930352" {
 		t.Errorf("stopped by %q at %+v", r.Stopped, last)
 	}

@@ -32,10 +32,36 @@ func TestGolden(t *testing.T) {
 func TestNoFindingSaysWhatWasLookedFor(t *testing.T) {
 	shown := ask(t, "header := make([]byte, 4)\nfmt.Println(append(header, 1))").
 		Says("Line 2 may be meant", "No finding. The program ran twice").HasFacts(`"findings":[]`)
+	fold := shown.Doc().Blocks[1].Fold
 	for _, kind := range shown.Result.(Report).Checked {
-		if shown.Says(bug.Named(kind).Summary); bug.Named(kind).Summary == "" {
-			t.Errorf("%s has no words", kind)
+		if sought := bug.Named(kind).Summary; !strings.Contains(fold.Blocks[0].Text, sought) || strings.Contains(text.Render(shown.Doc()), sought) {
+			t.Errorf("%s is not in the fold, or is in the text form", kind)
 		}
+	}
+}
+
+func firstAlert(d doc.Doc) doc.Frame {
+	frames := framesOf(d)
+	return frames[slices.IndexFunc(frames, func(f doc.Frame) bool { return f.Alerts != nil })]
+}
+
+func TestWorkerPoolShowsTheBufferAndItsJob(t *testing.T) {
+	t.Parallel()
+	alert := firstAlert(ask(t, `jobs, done := make(chan []byte, 2), make(chan bool)
+buf := make([]byte, 3)
+for _, word := range []string{"one", "two"} {
+copy(buf, word)
+jobs <- buf
+}
+close(jobs)
+go func() {
+for job := range jobs { fmt.Println(string(job)) }
+done <- true
+}()
+<-done`).Doc())
+	if alert.Line != 4 || alert.Mend != 5 || !strings.Contains(alert.Scene.Plain, "buf: len 3, cap 3, at A") || !strings.Contains(alert.Scene.Plain, "buf (line 5): len 3, cap 3, at A") ||
+		!strings.Contains(alert.Alerts[0], "The harm is done at line 4, `copy(buf, word)`. The line to mend is line 5, `jobs <- buf`.") {
+		t.Errorf("at line %d, to mend %d: %q\n%s", alert.Line, alert.Mend, alert.Alerts, alert.Scene.Plain)
 	}
 }
 
@@ -55,9 +81,8 @@ func TestFindingShowsItsEvidenceAndItsLine(t *testing.T) {
 		Says("overwrite, line 4", "main's a.items[1]", "- items: append(base, dish),", "+ items: append(slices.Clip(base), dish),",
 			"as written: {[fork pie]} {[fork pie]}", "as cured:   {[fork soup]} {[fork pie]}", "ran 3 times").
 		HasFacts(`"message":"This append had spare`, `"cure":"Make the append copy`)
-	frames := framesOf(shown.Doc())
-	alert := frames[slices.IndexFunc(frames, func(f doc.Frame) bool { return f.Alerts != nil })]
-	if alert.Line != 4 || alert.Caption != "newOrder, after the append on line 4" || alert.Focus.Fill != doc.Yellow || !strings.Contains(alert.Scene.Plain, `"pie"`) {
+	alert := firstAlert(shown.Doc())
+	if alert.Line != 4 || alert.Named.Text != "a.items (main)" || alert.Caption != "newOrder, after the append on line 4" || alert.Focus.Fill != doc.Yellow || !strings.Contains(alert.Scene.Plain, `"pie"`) {
 		t.Errorf("the alert is at line %d, %q, with the focus %+v", alert.Line, alert.Caption, alert.Focus)
 	}
 	checkArraysKeepTheirPlaces(t, shown.Doc())
