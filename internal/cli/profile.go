@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/slicelab/slicelab/internal/render/markdown"
+	"github.com/slicelab/slicelab/internal/view"
 	picture "github.com/slicelab/slicelab/internal/view/profile"
 	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/kernelext/profile"
@@ -41,6 +43,8 @@ func profileCommand() *cobra.Command {
 	flags.StringSliceVar(&q.Arch, "arch", nil, "with --from: its `architecture`")
 	cmd.SetFlagErrorFunc(blameCommand().FlagErrorFunc()) // it says where the flags of go test go
 	out := outputFlags(cmd)
+	out.own = map[string]func(view.Answer) ([]byte, error){"markdown": rendered(markdown.Comment)}
+	cmd.Flag("format").Usage = "text, json, csv or html; svg, png or pdf for the chart; markdown for a pull request (default: by the output's name, or text)"
 	wordFlag(cmd, &out.look.Metric, "plot", "what a picture plots: sites (the default), or the chosen site's ladder or starts")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if q.Packages = args; cmd.ArgsLenAtDash() >= 0 {

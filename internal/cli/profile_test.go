@@ -36,7 +36,7 @@ func main() {
 		{"profile -C " + dir + " --main --rounds 0 --patch " + patch + " -o " + saved + " -- a b c d", "", 0},
 		{"strategies --from " + saved + " --site main.go:11", "5,000 slices of []string, of len 5 to 5", 0},
 		{"profile -C " + dir + " --main --base " + saved + " --budget 0 -- a b c d", "within the noise", 0},
-		{"profile -C " + dir + " --main --base " + saved + " --budget 10% -- a b c d e f g h", "over the budget", 3},
+		{"profile -C " + dir + " --main --base " + saved + " --budget 10% --format markdown -- a b c d e f g h", "| main.go:11 | main | args |", 3},
 		{"profile --budget lots --base " + saved, "is neither a share", 1},
 		{"profile --budget 5%", "a budget needs an earlier report", 1},
 		{"profile --patch ./...", "names packages", 1},

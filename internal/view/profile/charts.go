@@ -67,8 +67,14 @@ func unitFor(most int64) unit {
 	return u
 }
 
-// of returns bytes in the unit, to a tenth.
-func (u unit) of(bytes int64) float64 { return math.Round(10*float64(bytes)/u.bytes) / 10 }
+// of returns bytes in the unit: to a tenth, or to a thousandth if they are few.
+func (u unit) of(bytes int64) float64 {
+	steps := 10.0
+	if float64(bytes) < u.bytes/2 {
+		steps = 1000
+	}
+	return math.Round(steps*float64(bytes)/u.bytes) / steps
+}
 
 // barNames returns a short name for each site, which no other has. A bar opens the fold of its name.
 func barNames(sites []report.Site) []string {
@@ -98,7 +104,7 @@ func ranking(r Result, shown []int, names []string) *doc.Chart {
 		tip := fmt.Sprintf("%s\n%s in %s, %s in use", name(s), doc.Size(s.Bytes), doc.Count(s.Allocations, "allocation"), doc.Size(s.InUse.Bytes))
 		parts := []float64{0, 0, u.of(s.Bytes)}
 		if s.Ladder.Unread == "" {
-			parts = []float64{u.of(s.Kept), math.Round(10*(u.of(s.Bytes)-u.of(s.Kept))) / 10, 0}
+			parts = []float64{u.of(s.Kept), math.Round(1000*(u.of(s.Bytes)-u.of(s.Kept))) / 1000, 0}
 			tip += fmt.Sprintf("\n%s kept, %s thrown away", doc.Size(s.Kept), doc.Size(s.ThrownAway))
 		}
 		c.Bars = append(c.Bars, doc.Bar{Name: names[i], Value: u.of(bytes), Parts: parts[:len(c.Stack)], Tip: tip + "\n" + action(s) + "\nClick to open it."})

@@ -31,7 +31,7 @@ func proof(d *doc.Doc, r Result) {
 		d.Say("No source was edited. To apply the patch: %s", cmp.Or(r.apply, "git apply "+r.PatchFile))
 	}
 	d.Add(doc.Block{Fold: &doc.Fold{Summary: "The diff", Open: true, PageOnly: r.PatchFile != "",
-		Blocks: []doc.Block{{Code: strings.Join(doc.SourceLines(p.Diff), "\n")}}}})
+		Blocks: []doc.Block{{Code: strings.Join(doc.SourceLines(p.Diff), "\n"), IsDiff: true}}}})
 }
 
 func trials(d *doc.Doc, r Result) {

@@ -74,7 +74,7 @@ const large = 0.02
 func advice(d *doc.Doc, r Result) {
 	switch i := slices.IndexFunc(r.Sites, func(s report.Site) bool { return s.Share >= large && !isSettled(s) }); {
 	case r.Growth.Avoidable != (report.Cost{}) && r.byInUse():
-		d.Say("Simulated, the advice %s. That is about what is allocated, and need not lower what is in use.", saving(r.Growth.Avoidable))
+		d.Say("Simulated, the advice %s. It would lower what is allocated, but perhaps not what is in use.", saving(r.Growth.Avoidable))
 	case r.Growth.Avoidable != (report.Cost{}) && r.Proof == nil:
 		d.Say("Simulated, the advice %s. %s builds, tests and measures it, and writes what holds up as a diff.",
 			saving(r.Growth.Avoidable), r.spell("--patch FILE", `Patch("FILE")`))

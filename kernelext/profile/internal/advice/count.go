@@ -142,7 +142,7 @@ func (p prober) reserved(r *reservation) []edit.Edit {
 		edits = append(edits, p.beforeRun(setup...))
 	}
 	for _, w := range p.room.First() {
-		lines := room.When(room.IsEmpty(w)+" && "+length+" > 0", p.note(reserved, length))
+		lines := room.When(room.IsFullAt(w, p.room.Cap)+" && "+length+" > 0", p.note(reserved, fmt.Sprint(p.room.Cap, "+", length)))
 		if !p.room.Own {
 			short := room.When(fmt.Sprintf("cap(%s) > 0 && cap(%[1]s)-len(%[1]s) < %s", x, length), p.note(notEmpty, "0"))
 			lines = room.When(room.Added(w)+" > 0", slices.Concat(lines, short, []string{length + " = 0"})...)

@@ -72,7 +72,7 @@ func (p *Plan) skipAhead(capacity int64) (c change, ok bool) {
 	c.price = func(l ladder.Ladder, _ ladder.Guess) report.Cost { return l.StartingAt(capacity, l.Climbers()) }
 	c.edits, ok = guard(p.starters(), func(w *sliceindex.Write) ([]edit.Edit, bool) {
 		x, typ := w.File.Text(w.Target), w.File.Spell(w.Type, w.Call.Pos())
-		edits, ok := room.BeforeAppend(w, room.When(fmt.Sprintf("len(%s) == %d && cap(%[1]s) == %[2]d", x, p.Ladder.Rungs[0].From),
+		edits, ok := room.BeforeAppend(w, room.When(room.IsFullAt(w, p.Ladder.Rungs[0].From),
 			p.comment(capacity, p.Read.Within(capacity)), fmt.Sprintf("%s = append(make(%s, 0, %d), %[1]s...)", x, typ, capacity))...)
 		return edits, ok && typ != ""
 	})

@@ -36,7 +36,7 @@ func (p *Plan) reservation() *reservation {
 	}
 	writes := p.room.First()
 	if p.counted != nil {
-		writes = slices.DeleteFunc(writes, func(w *sliceindex.Write) bool { return !p.startsAt(w) })
+		writes = slices.DeleteFunc(writes, func(w *sliceindex.Write) bool { return !p.startsAt(w) && (p.room.Cap == 0 || p.ByWrite[w] == nil) })
 	}
 	if edits, ok := p.room.AtAppends(writes); ok && (p.counted == nil || len(writes) <= mostGuards) {
 		return &reservation{edits, size.Length, false, true}
@@ -110,7 +110,7 @@ func (p *Plan) making(lengths map[int64]int64, at *room.Room, r *reservation) (c
 	staysOnStack := r.made && r.early && p.staysOnStack()
 	for length, n := range lengths {
 		switch {
-		case at.Cap > 0:
+		case at.Cap > 0 && r.early:
 			c = c.Plus(p.Read.Extending(n, at.Cap, length))
 		case !staysOnStack || length*p.Elem.Size > sim.StackBuffer && !constant:
 			c = c.Plus(p.Read.Making(n, length))

@@ -86,7 +86,10 @@ func (l Ladder) Beyond(capacity int64, g Guess) (c report.Cost) {
 }
 
 // A Builder of at least LongBuilder bytes can be made to keep one part in Ahead of its length free.
-const LongBuilder, Ahead = 4096, 16
+const (
+	LongBuilder = 4096
+	Ahead       = 16
+)
 
 // GrowingAhead prices that, for the counted lengths or else for a guess.
 func (l Ladder) GrowingAhead(lengths map[int64]int64, g Guess) (c report.Cost) {

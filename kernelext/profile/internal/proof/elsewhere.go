@@ -13,8 +13,8 @@ import (
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-// Each benchmark runs a few times, and one that then seems worse runs more.
-const fewTimes, manyTimes = 3, 50
+// Each benchmark runs a few times. One that then seems worse runs more, in some rounds.
+const fewTimes, manyTimes, mostRounds = 3, 20, 6
 
 func isGuess(p *advice.Plan) bool { return p.Guess }
 
@@ -60,15 +60,27 @@ func (v *prover) noneWorse(ctx context.Context, plans []*advice.Plan, written ma
 	return len(v.others), nil
 }
 
+// confirm compares the best of several rounds, since a pool that is refilled by chance only ever adds bytes.
 func (v *prover) confirm(ctx context.Context, written map[string][]byte, name string) (bool, error) {
 	pkg, benchmark, _ := strings.Cut(name, " ")
 	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(benchmark), "/", "$/^") + "$"
-	before, err := v.Work.Benchmarks(ctx, nil, []string{pkg}, pattern, manyTimes)
-	if err != nil {
-		return false, err
+	best := [2]workload.BytesPerOp{{}, {}}
+	for round := range mostRounds {
+		for side, files := range []map[string][]byte{nil, written} {
+			got, err := v.Work.Benchmarks(ctx, files, []string{pkg}, pattern, manyTimes)
+			if err != nil {
+				return false, err
+			}
+			least, known := best[side][name]
+			if bytes, measured := got[name]; measured && (!known || bytes < least) {
+				best[side][name] = bytes
+			}
+		}
+		if round > 0 && !worse(best[0], best[1], name) {
+			return false, nil
+		}
 	}
-	after, err := v.Work.Benchmarks(ctx, written, []string{pkg}, pattern, manyTimes)
-	return worse(before, after, name), err
+	return true, nil
 }
 
 // worse allows for 1% and a block of noise. What could not be measured counts as worse.

@@ -79,23 +79,25 @@ func declare(w *sliceindex.Write, name string, value ast.Expr) string {
 	return name + " := "
 }
 
-// IsEmpty returns the condition that the slice of w has no array, and that w adds to it.
-func IsEmpty(w *sliceindex.Write) string {
+// IsFullAt returns the condition that the slice of w is full at a capacity, and that w adds to it.
+func IsFullAt(w *sliceindex.Write, capacity int64) string {
 	x := w.File.Text(w.Target)
-	empty := "cap(" + x + ") == 0"
-	if w.Var.All(sliceindex.Nil) {
-		empty = x + " == nil"
+	full := "cap(" + x + ") == 0"
+	if capacity > 0 {
+		full = fmt.Sprintf("len(%s) == %d && cap(%[1]s) == %[2]d", x, capacity)
+	} else if w.Var.All(sliceindex.Nil) {
+		full = x + " == nil"
 	}
 	if w.Spread != nil {
-		return Added(w) + " > 0 && " + empty
+		return Added(w) + " > 0 && " + full
 	}
-	return empty
+	return full
 }
 
 // Start gives a slice that has no array a capacity, at an append.
 func Start(w *sliceindex.Write, capacity string, comment ...string) ([]edit.Edit, bool) {
 	typ := w.File.Spell(w.Type, w.Call.Pos())
-	edits, ok := BeforeAppend(w, When(IsEmpty(w), append(comment, fmt.Sprintf("%s = make(%s, 0, %s)", w.File.Text(w.Target), typ, capacity))...)...)
+	edits, ok := BeforeAppend(w, When(IsFullAt(w, 0), append(comment, fmt.Sprintf("%s = make(%s, 0, %s)", w.File.Text(w.Target), typ, capacity))...)...)
 	return edits, ok && typ != ""
 }
 
@@ -110,16 +112,18 @@ func (r *Room) AtAppends(writes []*sliceindex.Write) (edits []edit.Edit, ok bool
 	for _, w := range writes {
 		x, typ := w.File.Text(w.Target), w.File.Spell(w.Type, w.Call.Pos())
 		line := fmt.Sprintf("%s = make(%s, 0, %s)", x, typ, length)
-		if !r.Own {
+		if r.Cap > 0 {
+			line = fmt.Sprintf("%s = append(make(%s, 0, %d+%s), %[1]s...)", x, typ, r.Cap, length)
+		} else if !r.Own {
 			line = fmt.Sprintf("%s, %s = make(%s, 0, %[2]s), 0", x, length, typ)
 		}
-		guard, ok := BeforeAppend(w, When(IsEmpty(w), line)...)
+		guard, ok := BeforeAppend(w, When(IsFullAt(w, r.Cap), line)...)
 		if !ok || typ == "" {
 			return nil, false
 		}
 		edits = append(edits, guard...)
 	}
-	return edits, len(writes) > 0 && r.Cap == 0 && r.Amount.inside
+	return edits, len(writes) > 0 && r.Amount.inside
 }
 
 // BeforeWrite puts lines before a write to a strings.Builder. They may call its Grow.

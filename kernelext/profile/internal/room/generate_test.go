@@ -14,6 +14,7 @@ var homes = []home{
 	{"s", "[]int", "var s []int", "return s"},
 	{"s", "[]int", "s := []int{}", "return s"},
 	{"s", "[]int", "s := make([]int, 0, 2)", "return s"},
+	{"s", "[]int", "s := []int{9}; e.Peek = func() bool { return len(s) == 1 && cap(s) == 1 }", "return s"},
 	{"s", "(s []int)", "", "return"},
 	{"s", "(s []int)", "defer func() { recover() }()", "return"},
 	{"s", "(s []int)", "if n > 0 { s = []int{} }", "return"},

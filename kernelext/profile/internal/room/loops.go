@@ -88,7 +88,7 @@ func number(f *sliceindex.File, e ast.Expr) (rounds, bool) {
 
 // jumpsOut reports whether a statement may pass over what follows it, and stay in its function.
 func jumpsOut(f *sliceindex.File, s ast.Stmt) bool {
-	return hasJump(f, s, func(jump *ast.BranchStmt, target ast.Node) bool {
+	return hasJump(f, s, func(_ *ast.BranchStmt, target ast.Node) bool {
 		return target == nil || !syntax.Within(s, target.Pos())
 	})
 }

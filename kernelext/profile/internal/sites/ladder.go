@@ -30,11 +30,12 @@ func known(v *sliceindex.Variable, seen []*sliceindex.Write) ladder.Known {
 			k.Unread = report.SharedLine
 		}
 	}
-	if k.Once {
+	switch {
+	case k.Once:
 		k.Unread = ""
-	} else if v.Slides {
+	case v.Slides:
 		k.Doubt = report.Slides
-	} else if len(seen) > 0 && seen[0].Writer() && (len(v.Writes) == 0 || syntax.IsParam(v.Local)) {
+	case len(seen) > 0 && seen[0].Writer() && (len(v.Writes) == 0 || syntax.IsParam(v.Local)):
 		k.Doubt = report.BehindWriter
 	}
 	return k

@@ -27,7 +27,7 @@ func (r *Reading) gatherMade(c *charger, growing []*spot, rate int64) {
 		size   int64
 	}
 	found := map[key]*Site{}
-	rest := slices.DeleteFunc(slices.Clone(c.spots), func(s *spot) bool { return grows[s] || c.isStale(s.frame) })
+	rest := slices.DeleteFunc(slices.Clone(c.spots), func(s *spot) bool { return grows[s] || c.isStale(s.frame) || s.frame.Line == 0 })
 	for _, rivals := range xslices.GroupBy(rest, (*spot).copyOf) {
 		for i, m := range assign(rivals, r.Target) {
 			if m == nil {

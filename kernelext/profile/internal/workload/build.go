@@ -43,7 +43,7 @@ func (w *Workload) version(files map[string][]byte, inCopy bool) (*built, error)
 		b.in = w.copy
 	}
 	if w.versions = append(w.versions, b); len(w.versions) > mostVersions {
-		w.versions[0].Overlay.Close()
+		w.versions[0].Close()
 		w.versions = w.versions[1:]
 	}
 	return b, nil

@@ -52,7 +52,8 @@ func Tests(m *load.Module, flags load.TestFlags) (*Workload, error) {
 	w := &Workload{Module: m, flags: flags, packages: m.Tested, rehearsals: map[string][]byte{}}
 	if w.Kind = report.Tests; flags.Value("bench") != "" {
 		if w.Kind = report.Benchmarks; !strings.HasSuffix(flags.Value("benchtime"), "x") {
-			w.flags.Binary = append(flags.Without("benchtime").Binary, "-test.benchtime="+DefaultBenchtime)
+			w.flags = flags.Without("benchtime")
+			w.flags.Binary = append(w.flags.Binary, "-test.benchtime="+DefaultBenchtime)
 		}
 	}
 	w.flags = w.flags.Without("memprofile", "memprofilerate", "outputdir")
