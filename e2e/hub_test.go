@@ -143,7 +143,7 @@ func checkOutputsAfterALogin(c class, s student) {
 	testenv.WriteFile(c, path, strings.Replace(read(path), `"gonb"`, `"slicelab"`, 1))
 	c.sh(`chown "$1" "$2"`, s.Username, path)
 	b := c.logIn(s, "chart.ipynb")
-	b.until(`document.body.innerText.includes("Go (slicelab) | Idle")`)
+	b.until(`/Go \(slicelab\) \| (Idle|Unknown)/.test(document.body.innerText)`) // a kernel may tell its state only once it is asked
 	b.click(".jp-Cell .cm-content")
 	b.do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(input.ModifierShift)))
 	b.until(chartsLive + " == 1")
