@@ -12,6 +12,7 @@ const initialValues = new WeakMap();
 const keepQuestion = () => playground.querySelector("nav a[aria-current]")?.setAttribute("href", location.hash);
 
 function followAddress() {
+  if (document.readyState === "loading") return; // the address may name a tab that is still to come
   const [name, query] = location.hash.slice(1).split(/\?(.*)/);
   const sections = [...playground.querySelectorAll("section")];
   const open = sections.find((section) => section.dataset.tab === name) ?? sections[0];

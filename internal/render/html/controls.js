@@ -83,7 +83,7 @@ function startControls(inner, { fields, state, remarks: savedRemarks }, makeEdit
   /** @type {Redraw | undefined} */
   let redraw;
   const load = async () => {
-    redraw = await loadModel().catch(() => undefined);
+    redraw = await loadModel().catch((error) => void console.info("slicelab:", error));
     if (redraw) return sayOfModel();
     sayOfModel("The controls need slicelab's model, which could not be loaded. This is the saved output. ", button("Try again", () => (isChanged() ? update() : load())));
     fade(isChanged() ? "0.35" : "");
