@@ -129,7 +129,7 @@ func disagreement(p program, r Result, actual outcome) string {
 			return ""
 		}
 		for _, h := range last.Headers {
-			if !p.quiet || len(h.Name) == 1 && strings.Contains("abcyz", h.Name) {
+			if !p.quiet || slices.Contains([]string{"a", "b", "c", "y", "z"}, h.Name) {
 				headers = append(headers, h)
 			}
 		}
