@@ -92,11 +92,16 @@ var facts = map[string]func(blame.Result) (got, want any){
 func TestModules(t *testing.T) {
 	if *all {
 		facts["freedoms"] = func(r blame.Result) (got, want any) { return r.Findings[0].Entry, "Digest" }
+		facts["unasserted, renamed"] = func(r blame.Result) (got, want any) { return strings.Contains(r.Findings[0].Entry, "名"), true }
 	}
 	for name, facts := range facts {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir, files := unpack(t, testenv.Must(txtar.ParseFile(filepath.Join("testdata", name+".txtar"))))
+			archive, renamed := strings.CutSuffix(name, ", renamed")
+			dir, files := unpack(t, testenv.Must(txtar.ParseFile(filepath.Join("testdata", archive+".txtar"))))
+			if renamed {
+				rename(t, dir)
+			}
 			r, err := blame.Run(t.Context(), blame.Options{
 				Dir: dir, TestFlags: strings.Fields(files["flags"]), Dependencies: strings.Fields(files["dependencies"]), Patch: name == "elusive",
 			})
@@ -116,7 +121,7 @@ func TestModules(t *testing.T) {
 				}
 			}
 			for name, text := range files {
-				if string(testenv.Must(os.ReadFile(filepath.Join(dir, name)))) != text {
+				if string(testenv.Must(os.ReadFile(filepath.Join(dir, name)))) != text && !renamed {
 					t.Errorf("%s was edited", name)
 				}
 			}

@@ -16,7 +16,6 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/testenv"
-	"github.com/slicelab/slicelab/kernelext/blame"
 )
 
 // misleading are names that sound as if sharing were meant, or as if there were none.
@@ -64,18 +63,5 @@ func TestNoNameHidesASite(t *testing.T) {
 	}
 	if diff := cmp.Diff(before, sites()); diff != "" {
 		t.Errorf("(-as written +renamed):\n%s", diff)
-	}
-}
-
-func TestNoNameChangesAFinding(t *testing.T) {
-	if !*all {
-		t.Skip("it needs -all")
-	}
-	t.Parallel()
-	dir, files := unpack(t, testenv.Must(txtar.ParseFile("testdata/unasserted.txtar")))
-	rename(t, dir)
-	got := conclusions(testenv.Must(blame.Run(t.Context(), blame.Options{Dir: dir})))
-	if diff := cmp.Diff(slices.Sorted(slices.Values(marked(files))), got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

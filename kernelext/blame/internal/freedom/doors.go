@@ -100,6 +100,11 @@ type uses struct {
 	putBack map[string]bool
 }
 
+func makesOrGrows(f *syntax.File, value ast.Node) bool {
+	return f.Calls(value, "make", "new") || syntax.Is[*ast.CompositeLit](f.Addressed(value)) || f.Emptied(value) || f.Appends(value) ||
+		f.Calls(value, "bytes.NewBuffer") && f.IsFresh(value.(*ast.CallExpr).Args[0])
+}
+
 func readUses(files []*syntax.File) uses {
 	u := uses{map[string]string{}, map[string]bool{}}
 	for _, f := range files {
@@ -112,7 +117,7 @@ func readUses(files []*syntax.File) uses {
 			if target == nil {
 				continue
 			}
-			if field := f.Named(target); field != nil && field.IsField() && (f.Calls(n, "make") || f.Emptied(n) || f.Appends(n)) {
+			if field := f.Named(target); field != nil && field.IsField() && makesOrGrows(f, n) {
 				if name := "." + field.Name() + "."; !strings.Contains(u.buffers[f.Types.Path()], name) {
 					u.buffers[f.Types.Path()] += name
 				}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom/caller"
 )
 
@@ -92,15 +93,22 @@ func (f finder) giveRoom(fn syntax.Func, v *types.Var) (code []string) {
 	if !ok || !f.isParent(fn, v) || !returns(fn, v.Type()) {
 		return nil
 	}
-	for field := range fields.Fields() {
-		if syntax.Contains(fn.Body, func(n ast.Node) bool { return f.Appends(n) && f.Named(f.Origin(n.(ast.Expr))) == field.Origin() }) && syntax.SliceOf(field.Type()) != nil {
-			name := v.Name() + "." + field.Name()
-			statement := name + " = " + call("Roomy", "%s, %s)", callName, name)
-			if pointee(v.Type()) != v.Type() {
-				statement = "if " + v.Name() + " != nil { " + statement + " }"
-			}
-			code = append(code, statement)
+	all := xslices.Filter(slices.Collect(fields.Fields()), func(field *types.Var) bool { return syntax.SliceOf(field.Type()) != nil })
+	grown := xslices.Filter(all, func(field *types.Var) bool {
+		return syntax.Contains(fn.Body, func(n ast.Node) bool { return f.Appends(n) && f.Named(f.Origin(n.(ast.Expr))) == field.Origin() })
+	})
+	if len(grown) == 0 && f.CallsOwn(fn.Body) { // a helper may do it
+		grown = xslices.Filter(all, func(field *types.Var) bool {
+			return field.Pkg() == f.Types && strings.Contains(f.uses.buffers[f.Types.Path()], "."+field.Name()+".")
+		})
+	}
+	for _, field := range grown {
+		name := v.Name() + "." + field.Name()
+		statement := name + " = " + call("Roomy", "%s, %s)", callName, name)
+		if pointee(v.Type()) != v.Type() {
+			statement = "if " + v.Name() + " != nil { " + statement + " }"
 		}
+		code = append(code, statement)
 	}
 	return code
 }

@@ -7,8 +7,8 @@ import "reflect"
 // loan is an argument that a function gets as a copy, with room behind it. The
 // copy and the test's own slice are kept alike, so that the test need not notice.
 type loan struct {
-	snapshot      // of the copy, with its room
-	own      span // the test's
+	snapshot          // of the copy, with its room
+	own      snapshot // the test's
 	door     int
 	returned bool // a result lies in it, so the caller knows that it is in use
 	doubtful bool // the call gave an empty result of its type, as one does that fails half-way
@@ -19,6 +19,7 @@ const (
 	maxLentBytes = 64 << 10
 	roomBytes    = 512 // and at least minRoom cells
 	minRoom      = 16
+	maxRows      = 8 // of a slice of slices, that are lent too
 	maxKept      = 16
 )
 
@@ -30,18 +31,30 @@ var (
 
 // Lend returns what the function gets in place of an argument.
 func Lend[T any](c *Call, name string, argument T) T {
-	own, ok := spanOf(name, reflect.ValueOf(argument))
+	if lent, ok := c.lend(name, reflect.ValueOf(argument)); ok {
+		return lent.Interface().(T)
+	}
+	return argument
+}
+
+func (c *Call) lend(name string, argument reflect.Value) (reflect.Value, bool) {
+	own, ok := spanOf(name, argument)
 	if !ok || own.len*own.size() > maxLentBytes || !c.lends() {
-		return argument
+		return argument, false
 	}
 	if own.len == 0 { // only its room can be what it is passed for
 		safely(func() { Room.excuse(c.door, name) })
-		return argument
+		return argument, false
 	}
 	lent := own.copied(own.len, max(minRoom, roomBytes/own.size()))
 	lent.spoil(lent.len, lent.cap)
-	c.loans = append(c.loans, &loan{snapshot: snapshotOf(lent, lent.cap), own: own, door: c.door})
-	return lent.first(lent.len).Interface().(T)
+	for i := 0; i < min(lent.len, maxRows) && lent.typ.Elem().Kind() == reflect.Slice && lent.typ.Elem().Elem().Kind() != reflect.Slice; i++ {
+		if row, ok := c.lend(name+"[…]", lent.cell(i)); ok {
+			lent.cell(i).Set(row)
+		}
+	}
+	c.loans = append(c.loans, &loan{snapshot: snapshotOf(lent, lent.cap), own: snapshotOf(own, own.len), door: c.door})
+	return lent.first(lent.len), true
 }
 
 func (c *Call) lends() bool {
@@ -88,18 +101,18 @@ func (c *Call) endLoans() {
 
 // settle passes on what was written to either slice.
 func (l *loan) settle() {
-	own := snapshot{l.own, l.was}
-	if l.changed(0, l.of.len) < 0 && (apart || own.changed(0, l.of.len) < 0) {
+	if l.changed(0, l.of.len) < 0 && (apart || l.own.changed(0, l.of.len) < 0) {
 		return
 	}
 	for i := 0; i < l.of.len; i++ {
 		if l.differs(i) && !apart {
-			l.own.cell(i).Set(l.of.cell(i))
-		} else if own.differs(i) && !apart {
-			l.of.cell(i).Set(l.own.cell(i))
+			l.own.of.cell(i).Set(l.of.cell(i))
+		} else if l.own.differs(i) && !apart {
+			l.of.cell(i).Set(l.own.of.cell(i))
 		}
 		l.was.cell(i).Set(l.of.cell(i))
 	}
+	l.own.renew()
 }
 
 // callers returns the loan as the caller's slice of so many elements.

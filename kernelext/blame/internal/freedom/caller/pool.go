@@ -10,7 +10,7 @@ var Pool = &Freedom{Name: "pool", Spoils: true}
 
 // Put stands for the method of a pool. What it spoils does not go back, which a pool
 // is free to do, so only a slice that was kept can show the change. Of a struct it
-// spoils the fields that are named in buffers, each between dots.
+// spoils the arrays, and the fields that are named in buffers, each between dots.
 func Put(door int, buffers string, put func(any)) func(any) {
 	if !Pool.isOn(door) || watched[door].Add(1) > maxWatched {
 		return put
@@ -21,6 +21,9 @@ func Put(door int, buffers string, put func(any)) func(any) {
 }
 
 func spoilPooled(door int, buffers string, v reflect.Value, depth int) {
+	if v.Kind() == reflect.Array && v.CanAddr() {
+		v = v.Slice(0, v.Len())
+	}
 	if s, ok := spanOf("the pool's", v); ok && s.cap*s.size() <= 16*maxLentBytes {
 		s.len = s.cap
 		Pool.spoil(sighting{door: door, byStack: true}, s)
@@ -32,7 +35,7 @@ func spoilPooled(door int, buffers string, v reflect.Value, depth int) {
 	case v.Kind() == reflect.Struct:
 		for i := 0; i < v.NumField(); i++ {
 			field := v.Type().Field(i)
-			if field.Type.Kind() == reflect.Struct || v.Type().String() == "bytes.Buffer" || contains(buffers, "."+field.Name+".") {
+			if field.Type.Kind() == reflect.Struct || field.Type.Kind() == reflect.Array || v.Type().String() == "bytes.Buffer" || contains(buffers, "."+field.Name+".") {
 				spoilPooled(door, buffers, v.Field(i), depth+1)
 			}
 		}
