@@ -29,24 +29,20 @@ func TestPatchKeepsWhatTheCodeDoes(t *testing.T) {
 	}
 }
 
-func TestFittedCapacityNeedsOtherBenchmarks(t *testing.T) {
-	t.Parallel()
-	dir := module(t, "fitted")
-	for bench, want := range map[string]report.Verdict{"Large": report.CostsElsewhere, ".": report.Fitted} {
-		r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: -1, Trade: 1, Args: []string{"-bench", bench, "-benchtime", "3x"}})
-		a := siteOf(t, r, "Parser.Add").Advice
-		if a.Action != report.StartAt || a.Trial.Verdict != want || strings.Contains(r.Proof.Diff, "make(") ||
-			want == report.CostsElsewhere && a.Trial.Failed != "example.com/fitted BenchmarkSmall" {
-			t.Errorf("-bench %s: %+v and %+v", bench, a, a.Trial)
-		}
-		wantPredicted(t, siteOf(t, r, "Text"))
-	}
-}
-
 func TestChangeToWhatAProgramPrintsIsDropped(t *testing.T) {
 	t.Parallel()
 	r := run(t, profile.Options{Dir: module(t, "program", "len(kept),", "os.Getpid(), cap(kept),"), Patch: true, Rounds: -1})
 	if trial := siteOf(t, r, "row").Advice.Trial; trial.Verdict != report.ChangesOutput || r.Proof.Changes != 1 || r.Proof.Output.Varying != 1 {
 		t.Errorf("the trial gave %+v and %+v, and the patch is\n%s", trial, r.Proof.Output, r.Proof.Diff)
 	}
+}
+
+func TestFittedCapacityThatCostsAnotherBenchmarkIsDropped(t *testing.T) {
+	t.Parallel()
+	r := run(t, profile.Options{Dir: module(t, "fitted"), Patch: true, Rounds: -1, Args: []string{"-bench", "Large", "-benchtime", "3x"}})
+	if a := siteOf(t, r, "Parser.Add").Advice; a.Action != report.StartAt || a.Trial.Verdict != report.CostsElsewhere ||
+		a.Trial.Failed != "example.com/fitted BenchmarkSmall" || strings.Contains(r.Proof.Diff, "make(") {
+		t.Errorf("got %+v and %+v", a, a.Trial)
+	}
+	wantPredicted(t, siteOf(t, r, "Text"))
 }

@@ -105,6 +105,9 @@ func TestProgramWithOldGoLineAndCRLF(t *testing.T) {
 	r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: 2})
 	wantPredicted(t, siteOf(t, r, "row"))
 	wantPredicted(t, siteOf(t, r, "visit"))
+	if a := siteOf(t, r, "path.add").Advice; a.Action != report.StartAt || a.Trial.Verdict != report.Fitted {
+		t.Errorf("with no benchmark to try it on, a start has %+v and %+v", a, a.Trial)
+	}
 	if r.Workload.Kind != report.Program || len(r.Proof.Timings) != 1 || r.Proof.Timings[0].After.Median <= 0 {
 		t.Errorf("the workload is %+v, with the timings %+v", r.Workload, r.Proof.Timings)
 	}
