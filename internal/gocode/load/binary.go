@@ -17,9 +17,9 @@ func testBinaryName(importPath string) string {
 	return name
 }
 
-// quickLink leaves out debugging data, as go test does for a binary that it runs
+// QuickLink leaves out debugging data, as go test does for a binary that it runs
 // itself, unless the user has flags for the linker.
-func (m *Module) quickLink() []string {
+func (m *Module) QuickLink() []string {
 	if m.hasFlag("ldflags") {
 		return nil
 	}

@@ -155,7 +155,7 @@ func (o *Overlay) BuildTests(ctx context.Context, paths ...string) (map[string]s
 				taken[name], binaries[path], args = true, filepath.Join(dir, name), append(args, path)
 			}
 		}
-		if _, err := o.Go(ctx, "test", slices.Insert(args, 0, o.module.quickLink()...)...); err != nil {
+		if _, err := o.Go(ctx, "test", slices.Insert(args, 0, o.module.QuickLink()...)...); err != nil {
 			return nil, err
 		}
 		paths = later

@@ -65,7 +65,7 @@ func (w *Workload) build(ctx context.Context, files map[string][]byte, inCopy bo
 	if program[0] == load.LooseFiles {
 		program = looseFiles(w.packages[0], files)
 	}
-	binary, err := b.Build(ctx, program...)
+	binary, err := b.Build(ctx, slices.Concat(w.Module.QuickLink(), program)...)
 	if err == nil {
 		b.binaries[programKey] = binary
 	}
