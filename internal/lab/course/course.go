@@ -20,7 +20,7 @@ const Archive = "course.zip"
 var Lessons = []string{
 	"01-tour.ipynb", "02-header.ipynb", "03-sharing.ipynb", "04-make.ipynb", "05-append.ipynb",
 	"06-size-classes.ipynb", "07-releases.ipynb", "08-stack-or-heap.ipynb", "09-classic-bugs.ipynb", "10-preallocating.ipynb",
-	"11-blame.ipynb", "12-profile.ipynb", "13-footprint.ipynb",
+	"11-blame.ipynb", "12-profile.ipynb", "13-footprint.ipynb", "14-goroutines.ipynb",
 }
 
 // Pack returns the archive of the lessons in dir, and of their modules.
