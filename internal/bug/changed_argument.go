@@ -165,7 +165,8 @@ func (p *Pass) rewriteOf(e ast.Expr) ast.Expr {
 	return nil
 }
 
-// onlyTells reports whether all that a function makes of a parameter is text: it returns a string, or ends by printing the parameter.
+// onlyTells reports whether all that a function makes of a parameter is text: it returns a
+// string, or it ends by printing the parameter, some of whose strings it has replaced.
 func (p *Pass) onlyTells(fn syntax.Func, v *types.Var) bool {
 	if results := fn.Signature.Results(); results != nil {
 		return results.At(0).Type().String() == "string"
@@ -175,7 +176,11 @@ func (p *Pass) onlyTells(fn syntax.Func, v *types.Var) bool {
 		return false
 	}
 	last := uses[len(uses)-1]
-	return p.Parent(p.StatementOf(last)) == fn.Body && p.Enclosing(last, p.Prints) != nil && p.readsWhole(last)
+	masks := slices.ContainsFunc(uses, func(e ast.Expr) bool {
+		element, _ := p.Parent(e).(*ast.IndexExpr)
+		return p.fills(e) && element != nil && p.IsString(element) && syntax.Is[*ast.IfStmt](p.Parent(p.Parent(p.StatementOf(e))))
+	})
+	return masks && p.Parent(p.StatementOf(last)) == fn.Body && p.Enclosing(last, p.Prints) != nil && p.readsWhole(last)
 }
 
 func (p *Pass) isAlwaysAssignedBack(fn syntax.Func, v *types.Var) bool {

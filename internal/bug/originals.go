@@ -45,7 +45,15 @@ func (p *Pass) wasForTheOriginal(target ast.Expr, stmt ast.Node) bool {
 		return false
 	}
 	isLogged := looks && all(func(e ast.Expr) bool { return !strings.Contains(p.Callee(p.Parent(e)), ".") || p.Prints(p.Parent(e)) })
-	return isLogged || addsInput && (!p.answers(fn) || p.isMapValue(v) && p.isWrittenNowhere(originals[0])) || slices.ContainsFunc(originals, p.staysEmpty)
+	return isLogged || addsInput && (!p.answers(fn) || p.isFedInALoop(fn, v) || p.isMapValue(v) && p.isWrittenNowhere(originals[0])) || slices.ContainsFunc(originals, p.staysEmpty)
+}
+
+// isFedInALoop reports whether a loop passes one variable for v again and again, which is read once the loop is over.
+func (p *Pass) isFedInALoop(fn syntax.Func, v *types.Var) bool {
+	return slices.ContainsFunc(p.CallsTo(fn), func(call *ast.CallExpr) bool {
+		loop, fed := p.LoopAround(call), p.Named(syntax.Passed(call, fn, v))
+		return loop != nil && fed != nil && !syntax.Within(loop, fed.Pos()) && slices.ContainsFunc(p.Mentions(fed), func(e ast.Expr) bool { return e.Pos() > loop.End() })
+	})
 }
 
 // isMapValue reports whether a variable is a copy of a map's value.

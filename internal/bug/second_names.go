@@ -22,7 +22,10 @@ func (p *Pass) isSecondName(e ast.Expr) bool {
 	case isField && p.goesIntoTwin(e):
 		return true
 	case isField && syntax.Is[*ast.ReturnStmt](p.Parent(e)):
-		return syntax.IsParam(p.RootVar(e)) && slices.ContainsFunc(p.CallsTo(p.FuncOf(e)), func(call *ast.CallExpr) bool { return p.staysWhole(p.Named(p.AssignedTo(call))) })
+		return syntax.IsParam(p.RootVar(e)) && slices.ContainsFunc(p.CallsTo(p.FuncOf(e)), func(call *ast.CallExpr) bool {
+			holder := p.Named(p.AssignedTo(call))
+			return p.staysWhole(holder) && !p.isFilledThrough(holder)
+		})
 	case container != nil: // a history beside the state
 		return isField && p.RootVar(container) == p.RootVar(e)
 	case !p.staysWhole(target) || !p.isUsed(target, p.readsElements):
@@ -59,6 +62,11 @@ func (p *Pass) staysWhole(v *types.Var) bool {
 		swapped := slices.ContainsFunc(p.Parent(part).(*ast.AssignStmt).Rhs, func(e ast.Expr) bool { return p.Same(e, part) })
 		return swapped || p.IsSlice(part) && p.Same(p.Origin(value), part)
 	})
+}
+
+// isFilledThrough reports whether v is only there for a loop to write the original through it.
+func (p *Pass) isFilledThrough(v *types.Var) bool {
+	return !p.isUsed(v, p.readsWhole) && p.isUsed(v, func(e ast.Expr) bool { return p.writesBelow(e) && p.LoopAround(e) != nil })
 }
 
 // isUsed reports whether v, or a field of it, has a use that is wanted, here or where it is passed.

@@ -71,7 +71,7 @@ func (p *Pass) gridCopy(e ast.Expr) *ast.CallExpr {
 	if !ok || len(call.Args) == 0 || call.Args[len(call.Args)-1] != e || p.rowsOf(e) == nil {
 		return nil
 	}
-	copies := p.Calls(call, "copy") && !p.Same(p.Origin(call.Args[0]), p.Origin(e)) && p.Repeatable(call.Args[0]) && p.InList(p.Parent(call))
+	copies := p.Calls(call, "copy") && !p.Same(p.Origin(call.Args[0]), p.Origin(e)) && p.Repeatable(call.Args[0]) && !syntax.Is[*ast.ReturnStmt](p.StatementOf(call))
 	spreads := p.Calls(call, "append") && call.Ellipsis.IsValid() && (p.IsFresh(call) || p.IsClipped(call.Args[0]))
 	if copies || spreads || p.Calls(call, "slices.Clone", "maps.Clone") {
 		return call
@@ -168,7 +168,7 @@ func (p *Pass) clonedRows(e ast.Expr) *Cure {
 	}
 	switch target := p.AssignedTo(copied); {
 	case p.Calls(copied, "copy"):
-		return p.edited(e, p.lineAfter(stmt, "%s", loop(p.operand(copied.(*ast.CallExpr).Args[0]))))
+		return p.edited(e, p.lineAfter(p.Enclosing(e, p.InList), "%s", loop(p.operand(copied.(*ast.CallExpr).Args[0]))))
 	case target != nil && p.InList(stmt) && p.Repeatable(target):
 		c.Edits = append(c.Edits, p.lineAfter(stmt, "%s", loop(p.operand(target))))
 	default:

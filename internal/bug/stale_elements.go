@@ -42,45 +42,53 @@ var staleElements = &Kind{
 
 // judgeDecoding blames the cut that hid the old elements, if there is one.
 func (p *Pass) judgeDecoding(s Sighting) {
-	arg := s.Node.(ast.Expr)
-	into := p.Addressed(arg)
-	for _, use := range p.Mentions(p.RootVar(into)) {
-		part, _ := p.Selected(use)
-		if cut := p.ValueOf(part); p.Emptied(cut) && slices.Contains(DecodedSlices(p.File, arg), p.Text(part)) {
-			p.report(s, Suspect{Form: "emptied", Node: cut, Other: arg, Name: p.Text(part), Cure: p.edited(cut, p.replace(cut.Pos(), cut.End(), "nil"))})
+	arg, stmt := s.Node.(ast.Expr), p.Enclosing(s.Node, p.InList)
+	c, decoded := p.edited(stmt), DecodedSlices(p.File, arg)
+	for _, slice := range decoded {
+		if i := slices.IndexFunc(p.Values(slice.Var), func(e ast.Expr) bool { return p.Emptied(e) }); i >= 0 {
+			cut := p.Values(slice.Var)[i]
+			p.report(s, Suspect{Form: "emptied", Node: cut, Other: arg, Name: p.Text(p.Origin(cut)), Cure: p.edited(cut, p.replace(cut.Pos(), cut.End(), "nil"))})
 			return
 		}
+		c.Edits = append(c.Edits, p.lineBefore(stmt, "%s = nil", slice.Text))
 	}
-	stmt := p.Enclosing(arg, p.InList)
-	c := p.edited(stmt)
-	for _, slice := range DecodedSlices(p.File, arg) {
-		c.Edits = append(c.Edits, p.lineBefore(stmt, "%s = nil", slice))
-	}
-	p.report(s, Suspect{Form: "decoded", Name: p.Text(into), Cure: c})
+	p.report(s, Suspect{Form: "decoded", Name: decoded[0].Text, Cure: c})
 }
 
-// DecodedSlices returns the source of the slices that a decoder may fill in part, if e is the &v that it is given.
-func DecodedSlices(f *syntax.File, e ast.Expr) (texts []string) {
-	if !syntax.Is[*ast.UnaryExpr](e) || f.Addressed(e) == nil || !f.Does(f.Parent(e), syntax.Decodes) || !f.Repeatable(e) || f.Enclosing(e, f.InList) == nil {
+// Decoded is a slice that a decoder may fill in part: its source, and the variable or field that it is, if any.
+type Decoded struct {
+	Text string
+	Var  *types.Var
+}
+
+// DecodedSlices returns the slices behind e, if that is the pointer that a decoder is given.
+func DecodedSlices(f *syntax.File, e ast.Expr) (all []Decoded) {
+	pointer, _ := f.Underlying(e).(*types.Pointer)
+	call, _ := f.Parent(e).(*ast.CallExpr)
+	if pointer == nil || call == nil || !f.Does(call, syntax.Decodes) || call.Fun == e || !f.Repeatable(e) || f.Enclosing(e, f.InList) == nil {
 		return nil
 	}
-	var visit func(text string, t types.Type)
-	visit = func(text string, t types.Type) {
-		switch t := t.(type) {
+	var visit func(Decoded, types.Type)
+	visit = func(d Decoded, t types.Type) {
+		switch t := t.Underlying().(type) {
 		case *types.Slice:
 			if !syntax.Is[*types.Basic](t.Elem().Underlying()) {
-				texts = append(texts, text)
+				all = append(all, d)
 			}
 		case *types.Struct:
 			for field := range t.Fields() {
 				if field.Exported() {
-					visit(text+"."+field.Name(), field.Type().Underlying())
+					visit(Decoded{d.Text + "." + field.Name(), field.Origin()}, field.Type())
 				}
 			}
 		}
 	}
-	visit(f.Text(f.Addressed(e)), f.Underlying(f.Addressed(e)))
-	return texts
+	if into := f.Addressed(e); syntax.Is[*ast.UnaryExpr](e) && into != nil {
+		visit(Decoded{f.Text(into), f.Named(into)}, pointer.Elem())
+	} else if syntax.Is[*ast.Ident](e) {
+		visit(Decoded{Text: "(*" + f.Text(e) + ")"}, pointer.Elem())
+	}
+	return all
 }
 
 // setsFieldsAfter reports whether the function goes on to set a field of an element of a slice, or to take its address.

@@ -54,7 +54,7 @@ func (in *instrumenter) senseValue(e ast.Expr, sensor bug.Sensor) {
 		in.wrap(args[1], "_sl.Copying(%d, %s, ", in.sensor(e), in.Text(args[0]))
 	case sensor == bug.Decode:
 		for _, slice := range bug.DecodedSlices(in.File, e) {
-			in.wrap(e, "_sl.Decoding(%d, %s, ", in.sensor(e), slice)
+			in.wrap(e, "_sl.Decoding(%d, %s, ", in.sensor(e), slice.Text)
 		}
 	case sensor == bug.Fields:
 		for _, path := range bug.SlicesIn(in.File, e) {
