@@ -21,6 +21,7 @@ fmt.Println(s, t)`)
 	// The program ran 3 times: plain, traced, and once to try cures.
 	// 1. main, after line 1: s := []int32{1, 2, 3}
 	//      array A: [1 2 3]
+	//        A is in a heap block of 16 B that small values share
 	//      s: len 3, cap 3, at A + 0
 	// 2. main, after line 2: t := append(s[:1], 9)
 	//      array A: [1 9 3]

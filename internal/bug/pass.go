@@ -14,17 +14,19 @@ type Sensor int
 
 // The sensors, and what they go on.
 const (
-	Reach  Sensor = iota + 1 // a simple statement or a return
-	Keep                     // a slice or string, or a name that is given one
-	Fields                   // a struct, for the slices in it
-	Rows                     // a slice or map, for itself and the slices in its elements
-	Decode                   // an argument for which [DecodedSlices] is not nil
-	Meet                     // a statement that appends to what other goroutines may reach
-	Whole                    // a slice or string
-	Assign                   // the left side of an assignment
-	Loop                     // a loop for which [LoopedOver] is not nil
-	Copy                     // a call to copy
-	Census                   // a statement
+	Reach   Sensor = iota + 1 // a simple statement or a return
+	Keep                      // a slice or string, or a name that is given one
+	Fields                    // a struct, for the slices in it
+	Rows                      // a slice or map, for itself and the slices in its elements
+	Decode                    // an argument for which [DecodedSlices] is not nil
+	Meet                      // a statement that appends to what other goroutines may reach
+	Piece                     // a slice or string
+	Reserve                   // a make with a capacity
+	Reset                     // a statement for which [ResetBuffer] is not nil
+	Assign                    // the left side of an assignment
+	Loop                      // a loop for which [LoopedOver] is not nil
+	Copy                      // a call to copy
+	Census                    // a statement
 )
 
 // Sighting is what a sensor saw, at its node.
@@ -123,7 +125,7 @@ func (p *Pass) report(cause Sighting, s Suspect) {
 		s.Node = cause.Node
 	}
 	if !slices.ContainsFunc(p.suspects, func(other Suspect) bool {
-		return other.Kind == s.Kind && other.Node == s.Node && (other.Evidence != MayBeMeant || s.Evidence == MayBeMeant)
+		return other.Kind == s.Kind && other.Node == s.Node && (other.Evidence != Fallback || s.Evidence == Fallback) && (other.Evidence != MayBeMeant || s.Evidence == MayBeMeant)
 	}) {
 		p.suspects = append(p.suspects, s)
 	}

@@ -10,32 +10,37 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
-// retained is memory that the program is done with and the collector cannot free:
-// an array that a small piece holds, or what pointers outside a length point at.
+// retained is memory that the program is done with and the collector cannot free: a
+// heap block that is mostly unused, or what pointers outside a length point at.
 var retained = &Kind{
 	Name:    "retained",
-	Summary: "memory kept by a small piece or by pointers past len",
+	Summary: "memory kept by a small piece, by unused room or by pointers past len",
 	Lesson:  classicLesson,
 	Forms: map[string]Wording{
 		"piece": {"{element} holds {len} bytes, yet it keeps an array of {count} bytes alive.",
 			"Copy the part that you keep, with slices.Clone or strings.Clone."},
+		"reserve": {"This reserves {count} bytes each time, and the slices that are kept leave most of that unused.",
+			"Reserve only what is needed, or let append grow the slice."},
+		"grown": {"{element} is emptied for its next use, but it keeps the {count} bytes that it once grew to.",
+			"Drop a buffer that has grown large, and reuse only small ones."},
 		"pointers": {"This leaves pointers in the array of {name}, outside its len, and they keep alive what they point at.",
 			"Zero the elements that you drop, with clear. slices.Delete does so itself."},
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
 		e, _ := n.(ast.Expr)
 		switch {
+		case IsCensus(p.File, n):
+			return Census
 		case p.InList(n):
-			stmt, simple := n.(*ast.ExprStmt)
-			return sensorIf(simple && p.CollectsGarbage(stmt.X) || n == LastOfMain(p.File), Census)
+			return sensorIf(ResetBuffer(p.File, n) != nil, Reset)
 		case e == nil || !p.IsSlice(e) && !p.IsString(e):
 			return 0
-		case p.isCutUp(e):
-			return Whole
+		case p.Calls(e, "make") && len(e.(*ast.CallExpr).Args) == 3:
+			return Reserve
 		case p.reshapes(n):
 			return Assign
 		}
-		return sensorIf(p.mayBePiece(e), Keep)
+		return sensorIf(p.mayBePiece(e), Piece)
 	},
 	Judge: func(p *Pass) {
 		for s := range p.sighted(probe.OnlyHolder) {
@@ -45,13 +50,15 @@ var retained = &Kind{
 		if !large && !p.Uses(awaitsCollection) {
 			return
 		}
-		for s := range p.sighted(probe.Piece, probe.LeftBehind) {
-			e := s.Node.(ast.Expr)
-			suspect := Suspect{Form: "piece", Name: p.Text(e), Len: s.Len, Count: s.Count, Cure: p.copiedPiece(e)}
-			if s.What == probe.LeftBehind {
-				suspect.Form, suspect.Cure = "pointers", p.cleared(e)
-			}
-			if suspect.Cure != nil {
+		blocks := slices.SortedStableFunc(p.sighted(probe.Piece, probe.Reserved, probe.Emptied), func(a, b Sighting) int { return b.Cap - a.Cap })
+		groups := map[int]bool{} // of the sites that share blocks, the one with most stands for all
+		blocks = slices.DeleteFunc(blocks, func(s Sighting) bool {
+			drop := groups[s.Other] || large && s.Cap < probe.LeastFreed
+			groups[s.Other] = true
+			return drop
+		})
+		for _, s := range slices.AppendSeq(blocks, p.sighted(probe.LeftBehind)) {
+			if suspect := p.retainer(s); suspect.Cure != nil {
 				suspect.Cure.Frees = large
 				p.report(s, suspect)
 			}
@@ -59,14 +66,39 @@ var retained = &Kind{
 	},
 }
 
-// Collecting is the functions with which a program collects garbage.
-var Collecting = regexp.MustCompile(`^(runtime\.GC|debug\.FreeOSMemory)$`)
+func (p *Pass) retainer(s Sighting) Suspect {
+	suspect := Suspect{Name: p.Text(s.Node), Len: s.Len, Count: s.Count}
+	switch e, _ := s.Node.(ast.Expr); {
+	case s.What == probe.LeftBehind:
+		suspect.Form, suspect.Cure = "pointers", p.cleared(e)
+	case s.What == probe.Reserved:
+		args := e.(*ast.CallExpr).Args
+		if suspect.Form = "reserve"; p.Repeatable(args[2]) {
+			suspect.Cure = p.edited(e, p.replace(args[1].End(), args[2].End(), ""))
+		}
+	case s.What == probe.Emptied && e == nil:
+		buffer := ResetBuffer(p.File, s.Node)
+		suspect.Form, suspect.Name, suspect.Cure = "grown", p.Text(buffer), p.dropped(s, buffer)
+	case s.What == probe.Emptied:
+		suspect.Form, suspect.Cure = "grown", p.dropped(s, e)
+	default:
+		suspect.Form, suspect.Cure = "piece", p.copiedPieces(s)
+	}
+	return suspect
+}
 
 // A program that uses these shows in its output what was collected.
 var awaitsCollection = regexp.MustCompile(`^(runtime\.(SetFinalizer|AddCleanup)|weak\.Make)$`)
 
-// LastOfMain returns the statement before which the heap is measured if the program does not collect garbage itself.
-func LastOfMain(f *syntax.File) ast.Node {
+var collects = regexp.MustCompile(`^(runtime\.GC|debug\.FreeOSMemory)$`)
+
+// IsCensus reports whether the heap is measured before a statement: one that collects garbage, or the last of main.
+func IsCensus(f *syntax.File, n ast.Node) bool {
+	stmt, simple := n.(*ast.ExprStmt)
+	return f.InList(n) && (simple && f.CollectsGarbage(stmt.X) || n == lastOfMain(f))
+}
+
+func lastOfMain(f *syntax.File) ast.Node {
 	main := f.Parent(f.Declaration(f.Types.Scope().Lookup("main")))
 	if body := f.FuncOf(main).Body; body != nil {
 		for _, stmt := range slices.Backward(body.List) {
@@ -78,27 +110,30 @@ func LastOfMain(f *syntax.File) ast.Node {
 	return nil
 }
 
-func (p *Pass) isCutUp(e ast.Expr) bool {
-	switch user := p.Parent(e).(type) {
-	case *ast.SliceExpr:
-		return user.X == e && !p.FeedsItself(user, e)
-	case *ast.CallExpr:
-		return p.Does(user, syntax.Cuts) && user.Args[0] == e
+// ResetBuffer returns the bytes.Buffer whose Reset a statement calls, or nil.
+func ResetBuffer(f *syntax.File, n ast.Node) ast.Expr {
+	stmt, simple := n.(*ast.ExprStmt)
+	if !simple || !f.Calls(stmt.X, "bytes.Reset") {
+		return nil
 	}
-	// Room that was reserved and never used matters only to a program that looks at its memory.
-	return p.Calls(e, "make") && len(e.(*ast.CallExpr).Args) == 3 && p.Uses(Collecting)
+	method, ok := stmt.X.(*ast.CallExpr).Fun.(*ast.SelectorExpr)
+	if !ok || !f.Repeatable(method.X) || !slices.Contains([]string{"bytes.Buffer", "*bytes.Buffer"}, f.Info.TypeOf(method.X).String()) {
+		return nil
+	}
+	return method.X
 }
 
 // mayBePiece reports whether e may be a part of something larger, and outlives its statement.
 func (p *Pass) mayBePiece(e ast.Expr) bool {
-	cut := syntax.Is[*ast.SliceExpr](e) || p.Does(e, syntax.Cuts) || p.isEmptyClone(e) || p.Calls(e, "slices.Clip")
-	if !cut && (syntax.Is[*ast.CallExpr](e) || syntax.Is[*ast.BinaryExpr](e) || p.IsFresh(e)) {
+	fresh := p.IsFresh(e) || p.Appends(e) || syntax.Is[*ast.BinaryExpr](e) || p.Info.Types[e].Value != nil
+	if fresh && !p.isEmptyClone(e) {
 		return false
 	}
 	if key, ok := p.Parent(e).(*ast.IndexExpr); ok && key.Index == e {
 		return syntax.Is[*types.Map](p.Underlying(key.X)) && p.IsWritten(key)
 	}
-	named := cut && p.AssignedTo(e) != nil && !p.Same(p.AssignedTo(e), p.Origin(e)) && p.Uses(Collecting)
+	cut := syntax.Is[*ast.SliceExpr](e) || syntax.Is[*ast.CallExpr](e) || syntax.Is[*ast.IndexExpr](e)
+	named := cut && p.AssignedTo(e) != nil && !p.Same(p.AssignedTo(e), p.Origin(e)) && p.Uses(collects)
 	return named || p.isStored(e) || syntax.Is[*ast.ReturnStmt](p.Parent(e))
 }
 
@@ -109,32 +144,4 @@ func (p *Pass) isEmptyClone(e ast.Expr) bool {
 	}
 	cut, ok := e.(*ast.CallExpr).Args[0].(*ast.SliceExpr)
 	return ok && cut.Slice3 && p.IsZero(cut.Max)
-}
-
-func (p *Pass) copiedPiece(e ast.Expr) *Cure {
-	if p.IsTarget(e) {
-		e = p.ValueOf(e)
-	} else if !p.mayBePiece(e) {
-		return nil
-	}
-	if call, _ := e.(*ast.CallExpr); p.isEmptyClone(e) && call.Ellipsis.IsValid() {
-		return p.edited(e, p.replace(e.Pos(), e.End(), "slices.Clone("+p.Text(call.Args[1])+")")).importing("slices")
-	}
-	if p.IsString(e) {
-		return p.edited(e, p.wrap(e, "strings.Clone(", ")")).importing("strings")
-	}
-	return p.edited(e, p.wrap(e, "slices.Clone(", ")")).importing("slices")
-}
-
-// cleared zeroes what an assignment leaves outside its slice.
-func (p *Pass) cleared(target ast.Expr) *Cure {
-	stmt, slice := p.Parent(target).(*ast.AssignStmt), p.operand(target)
-	cut, ok := p.ValueOf(target).(*ast.SliceExpr)
-	switch {
-	case !ok || cut.Low == nil:
-		return p.edited(stmt, p.lineAfter(stmt, "clear(%s[len(%[2]s):cap(%[2]s)])", slice, p.Text(target)))
-	case len(stmt.Lhs) == 1 && p.Repeatable(cut):
-		return p.edited(stmt, p.lineBefore(stmt, "clear(%s[:%s])", p.operand(cut.X), p.Text(cut.Low)))
-	}
-	return p.edited(cut, p.wrap(cut, "slices.Clone(", ")")).importing("slices")
 }

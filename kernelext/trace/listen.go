@@ -44,6 +44,11 @@ func (l *listener) note(ctx context.Context, e probe.Event) {
 		at := l.hooked.Places[s.Site]
 		step := Step{File: at.File, Line: at.Line, Goroutine: s.Goroutine, Kind: s.Kind, Func: s.Func, Contents: s.Memory,
 			Folded: s.Folded, Uncounted: s.Uncounted, Stale: s.Stale, Stdout: s.Stdout, Stderr: s.Stderr}
+		if r.Source == sim.Simulated || r.Affected != nil { // the blocks are not those of the program as written
+			for i := range step.Arrays {
+				step.Arrays[i].Block = nil
+			}
+		}
 		for _, a := range s.Appends {
 			step.Appends = append(step.Appends, l.explainAppend(ctx, a))
 		}
@@ -63,7 +68,7 @@ func (l *listener) note(ctx context.Context, e probe.Event) {
 func (l *listener) sight(s probe.Sighting) {
 	key, nodes := s.Key(), l.hooked.Nodes
 	if i, again := l.known[key]; again {
-		l.sightings[i].Len, l.sightings[i].Count = s.Len, s.Count
+		l.sightings[i].Len, l.sightings[i].Cap, l.sightings[i].Count = s.Len, s.Cap, s.Count
 		return
 	}
 	l.known[key], l.sightings = len(l.sightings), append(l.sightings, bug.Sighting{Sighting: s, Node: nodes[s.Site], OtherNode: nodes[s.Other]})

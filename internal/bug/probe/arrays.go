@@ -27,7 +27,8 @@ type array struct {
 
 	kept []live.View // watched slices that have changed since then; it is drawn with all that hold it
 
-	clipped bool
+	clipped  bool
+	modelled bool // the probe made it, so its block is not the program's
 	retention
 }
 
@@ -47,7 +48,8 @@ func arrayOf(v live.View) *array {
 // born notes a new array. What was known at its address was in a dead stack frame.
 func born(v live.View) *array {
 	arrays = slices.DeleteFunc(arrays, func(a *array) bool { return a.overlaps(v) })
-	a := &array{frame: running.top}
+	a := &array{frame: running.top, modelled: modelled[v.Addr]}
+	delete(modelled, v.Addr)
 	a.resize(v)
 	arrays = append(arrays, a)
 	return a

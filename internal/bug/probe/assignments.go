@@ -26,7 +26,7 @@ func Assigned[S ~[]E, E any](site int, o Operand, s S) {
 	case lenBytes(old) == 0:
 	case inPlace && now.Len < old.Len:
 		senseDeletion(site, before)
-		senseLeftovers(site, before, now)
+		senseLeftovers(site, before, after)
 	case !inPlace && now.Len >= old.Len:
 		senseMove(site, before, after)
 	}

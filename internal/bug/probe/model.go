@@ -44,7 +44,14 @@ func regrow[S ~[]E, E any](f *Frame, site int, old live.View, s S) (_ S, place s
 	return s, place
 }
 
-func withCap[S ~[]E, E any](s S, capacity int) S { return append(make(S, 0, capacity), s...) }
+// modelled has the arrays that withCap has made, until a step sees them.
+var modelled = map[uintptr]bool{}
+
+func withCap[S ~[]E, E any](s S, capacity int) S {
+	made := append(make(S, 0, capacity), s...)
+	modelled[headerOf(made).view().Addr] = true
+	return made
+}
 
 // Moved models the copy to the heap that Go makes when a slice leaves its stack
 // buffer. Since its cap was never read, it gets the smallest class for its length.

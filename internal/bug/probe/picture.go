@@ -108,7 +108,11 @@ func (a *array) read(views []live.View) live.Array {
 	if at := firstDifference(a.shown, now[:len(a.shown)]); at >= 0 {
 		focus = append(focus, start+uintptr(at))
 	}
-	read := memory.Read(a.name(), live.Region{Start: start, End: a.whole.End(), Views: append(views, a.whole)}, focus...)
+	region := live.Region{Start: start, End: a.whole.End(), Views: append(views, a.whole)}
+	read := memory.Read(a.name(), region, focus...)
+	if !a.modelled {
+		read.Block = memory.BlockOf(region)
+	}
 	for i, cell := range read.Cells {
 		from, to := cell.Index*read.CellSize, (cell.Index+1)*read.CellSize
 		appended := start+uintptr(from) >= a.appendedAt && start+uintptr(from) < a.appendedTo

@@ -27,13 +27,18 @@ const (
 	Refilled What = "Refilled"
 	// Repeated is a slice that was kept more than once as it was, and then changed.
 	Repeated What = "Repeated"
-	// Piece is a kept slice or string of Len bytes, within Count bytes.
+	// Piece is a kept slice or string of Len bytes, in a heap block of Count bytes. The site's blocks
+	// that are alive have about Cap unused bytes. Other is the first site that holds any of them.
 	Piece What = "Piece"
+	// Reserved is as Piece, for a make whose room is not used.
+	Reserved What = "Reserved"
+	// Emptied is as Piece, for a buffer that was larger than its last use needed.
+	Emptied What = "Emptied"
 	// OnlyHolder is the cut that left Name, of Len bytes, as all that holds an array of Count bytes.
 	OnlyHolder What = "OnlyHolder"
 	// LeftBehind is an assignment that left Count elements with pointers outside a slice.
 	LeftBehind What = "LeftBehind"
-	// LargeHeap is a census that found a mebibyte or more.
+	// LargeHeap is a census that found [LeastFreed] bytes or more.
 	LargeHeap What = "LargeHeap"
 	// Skipped is a loop that went on after the assignment Other had deleted from its slice.
 	Skipped What = "Skipped"
@@ -62,6 +67,7 @@ type Sighting struct {
 	Other           int          `json:",omitempty"` // a site
 	Name, Func      string       `json:",omitempty"` // Func is set if Name is in another function
 	Len, Cap, Count int          `json:",omitempty"`
+	ElemSize        int          `json:",omitempty"`
 	Blank           bool         `json:",omitempty"` // the kept slice held only zeros
 	Pointer         bool         `json:",omitempty"` // one of the two that diverged is a pointer to the element
 }

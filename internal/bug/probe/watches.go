@@ -41,7 +41,6 @@ func keep(site int, h header) {
 	defer mu.Unlock()
 	round(site)
 	v := h.view()
-	sensePiece(site, v)
 	if v.Type.Kind() != reflect.Slice || lenBytes(v) == 0 {
 		return
 	}

@@ -64,6 +64,9 @@ func evidence(r Report, trials []trace.Trial) string {
 	written, cured := differingLines(outputText(r.Output), outputText(trials[0].Output))
 	if heap := trials[0].Heap; heap != nil {
 		written, cured = []string{live(heap.Written)}, []string{live(heap.Cured)}
+		if heap.Freed > 0 {
+			cured[0] += ", so the cure frees " + doc.ShortSize(heap.Freed)
+		}
 	}
 	const indent = "\n            "
 	return b.String() + "\nas written: " + strings.Join(written, indent) + "\nas cured:   " + strings.Join(cured, indent)

@@ -73,8 +73,10 @@ func (in *instrumenter) senseValue(e ast.Expr, sensor bug.Sensor) {
 		in.wrap(e, "_sl.Kept(%d, ", in.sensor(e))
 	case sensor == bug.Rows:
 		in.wrap(e, "_sl.KeptRows(%d, ", in.sensor(e))
-	case sensor == bug.Whole:
-		in.wrap(e, "_sl.Whole(%d, ", in.sensor(e))
+	case sensor == bug.Piece:
+		in.wrap(e, "_sl.Holds(%d, _sl.Piece, ", in.sensor(e))
+	case sensor == bug.Reserve:
+		in.wrap(e, "_sl.Holds(%d, _sl.Reserved, ", in.sensor(e))
 	}
 }
 
@@ -104,6 +106,8 @@ func (in *instrumenter) senseStatement(stmt ast.Stmt, start token.Pos) {
 			}
 		case bug.Meet:
 			in.senseMeeting(stmt.(*ast.AssignStmt), start)
+		case bug.Reset:
+			in.insert(start, "_sl.Holds(%d, _sl.Emptied, (%s).Bytes()); ", in.sensor(stmt), in.Text(bug.ResetBuffer(in.File, stmt)))
 		case bug.Census:
 			in.insert(start, "_slf.Census(%d, %v); ", in.sensor(stmt), call != nil && in.CollectsGarbage(call.X))
 		}

@@ -4,78 +4,78 @@ import (
 	"context"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/slicelab/slicelab/internal/bug"
+	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/program"
 )
 
-// This file judges a cure by the live heap, which the collector's own log gives.
+// This file judges a cure by the live heap, as the collector counts it.
 
-// Heap is the whole mebibytes that were live after one collection, in two runs.
+// Heap is what was live after one collection, in two runs.
 type Heap struct {
-	Written int `json:"writtenMiB"`
-	Cured   int `json:"curedMiB"`
+	Written int   `json:"writtenMiB"` // in whole mebibytes
+	Cured   int   `json:"curedMiB"`
+	Freed   int64 `json:"freedBytes"`
 }
 
-// censusFor returns the edits that make a program collect garbage, where a cure is judged by that and the program does not.
-// It collects twice, since the log of the last collection may be cut off by the exit.
-func censusFor(code *syntax.File, c *bug.Cure) []edit.Edit {
-	last := bug.LastOfMain(code)
-	if !c.Frees || last == nil || code.Uses(bug.Collecting) {
+const census = `{ var _slm _slruntime.MemStats; _slruntime.GC(); _slruntime.ReadMemStats(&_slm); println("slicelab: live heap", _slm.HeapAlloc) }; `
+
+var censusLine = regexp.MustCompile(`slicelab: live heap (\d+)\n`)
+
+// censusFor returns the edits that make a program print its live heap, where a cure is judged by that.
+func censusFor(code *syntax.File, c *bug.Cure) (edits []edit.Edit) {
+	if !c.Frees {
 		return nil
 	}
-	return []edit.Edit{edit.In(code.File).Import("_slruntime", "runtime"), edit.In(code.File).Insert(last.Pos(), "_slruntime.GC(); _slruntime.GC(); ")}
+	imports := map[*load.File]bool{}
+	for n := range code.Nodes() {
+		if !bug.IsCensus(code, n) {
+			continue
+		}
+		file := code.At(n.Pos())
+		if edits = append(edits, edit.In(file).Insert(n.Pos(), census)); !imports[file] {
+			imports[file], edits = true, append(edits, edit.In(file).Import("_slruntime", "runtime"))
+		}
+	}
+	return edits
 }
 
-func (t *trials) weigh(ctx context.Context, binary string) (r program.Run, heaps []int, err error) {
-	for try := 0; try < 3 && heaps == nil && err == nil; try++ { // the program may exit before the log is written
-		r, err = t.again(ctx, program.Job{Binary: binary, Debug: "gctrace=1"})
-		heaps = takeHeaps(&r)
+// weigh returns a run without the lines of its censuses, and the bytes that each found.
+func (t *trials) weigh(ctx context.Context, binary string) (r program.Run, heaps []int64, err error) {
+	r, err = t.again(ctx, program.Job{Binary: binary})
+	for _, m := range censusLine.FindAllStringSubmatch(r.Stderr, -1) {
+		live, _ := strconv.ParseInt(m[1], 10, 64)
+		heaps = append(heaps, live)
 	}
+	r.Stderr = censusLine.ReplaceAllString(r.Stderr, "")
 	return r, heaps, err
 }
 
-// A program that never looks at its memory is told only of this many mebibytes or more.
-const freedUnasked = 4
-
-func (t *trials) compareHeaps(ctx context.Context, c *Case, written []int) error {
+func (t *trials) compareHeaps(ctx context.Context, c *Case, written []int64) error {
 	r, cured, err := t.weigh(ctx, c.cured.binary)
 	if err != nil || r.Stopped != "" || written == nil || cured == nil {
 		return err
 	}
-	most, enough := mostFreed(written, cured)
-	enough = enough && (censusFor(t.Program.Code, c.Cure) == nil || most.Written-most.Cured >= freedUnasked)
+	most := mostFreed(written, cured)
 	switch c.Trial = (Trial{Same, r, &most}); {
 	case r.Failed() && !t.Plain.Failed():
 		c.Outcome = Broke
-	case enough:
+	case most.Freed >= probe.LeastFreed:
 		c.Outcome = Changed
 	}
 	return nil
 }
 
-var collection = regexp.MustCompile(`gc \d+ @[\d.]+s .* \d+->\d+->(\d+) MB, .*\n`)
-
-// takeHeaps removes the collector's log from a run, and returns the live mebibytes after each collection that the program asked for.
-func takeHeaps(r *program.Run) (heaps []int) {
-	for _, m := range collection.FindAllStringSubmatch(r.Stderr, -1) {
-		if live, _ := strconv.Atoi(m[1]); strings.Contains(m[0], "(forced)") {
-			heaps = append(heaps, live)
-		}
-	}
-	r.Stderr = collection.ReplaceAllString(r.Stderr, "")
-	return heaps
-}
-
-// mostFreed returns the collection at which a cure freed most, and whether that was at least a quarter of the heap.
-func mostFreed(written, cured []int) (most Heap, enough bool) {
+// mostFreed returns the census at which a cure freed most.
+func mostFreed(written, cured []int64) (most Heap) {
 	for i := range min(len(written), len(cured)) {
-		if i == 0 || written[i]-cured[i] > most.Written-most.Cured {
-			most = Heap{written[i], cured[i]}
+		if freed := written[i] - cured[i]; i == 0 || freed > most.Freed {
+			most = Heap{int(written[i] >> 20), int(cured[i] >> 20), freed}
 		}
 	}
-	return most, most.Cured < most.Written && 4*most.Cured <= 3*most.Written
+	return most
 }

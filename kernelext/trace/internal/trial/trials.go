@@ -153,7 +153,7 @@ func (t *trials) tryEach(ctx context.Context, cases []*Case) error {
 		}
 	}
 	err := t.buildAll(ctx, append(variants, metered)...)
-	var heaps []int // as written
+	var heaps []int64 // as written
 	for _, c := range cases {
 		switch {
 		case err != nil:

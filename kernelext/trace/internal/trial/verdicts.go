@@ -104,8 +104,5 @@ func verdict(code *syntax.File, c *Case, all []*Case, plain program.Run) Verdict
 }
 
 func haveSameEffect(a, b Trial) bool {
-	if a.Heap != nil || b.Heap != nil {
-		return a.Heap != nil && b.Heap != nil && a.Heap.Cured == b.Heap.Cured && a.Heap.Cured*2 < a.Heap.Written
-	}
-	return program.Masked(a.Run.Output) == program.Masked(b.Run.Output)
+	return a.Heap == nil && b.Heap == nil && program.Masked(a.Run.Output) == program.Masked(b.Run.Output)
 }
