@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/probe"
-	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -71,7 +70,7 @@ func (p *Pass) deletesAhead(n ast.Node, target ast.Expr) bool {
 func (p *Pass) reshapes(n ast.Node) bool {
 	assign, ok := p.Parent(n).(*ast.AssignStmt)
 	target, _ := n.(ast.Expr)
-	if !ok || assign.Tok != token.ASSIGN || !p.IsTarget(target) || !p.IsSlice(target) || !p.Repeatable(target) || !p.InList(assign) || load.IsBlank(n) {
+	if !ok || assign.Tok != token.ASSIGN || !p.IsTarget(target) || !p.IsSlice(target) || !p.Repeatable(target) || !p.InList(assign) || syntax.IsBlank(n) {
 		return false
 	}
 	if call, ok := p.ValueOf(target).(*ast.CallExpr); ok && p.Appends(call) && p.Same(call.Args[0], target) {
@@ -130,7 +129,7 @@ func (p *Pass) safeLoop(n ast.Node) *Cure {
 		return p.edited(loop, p.replace(init.Pos(), loop.Post.End(),
 			fmt.Sprintf("%[1]s := len(%[2]s) - 1; %[1]s >= %[3]s; %[1]s--", p.Text(init.Lhs[0]), p.Text(slice), p.Text(init.Rhs[0]))))
 	}
-	if load.IsBlank(n.(*ast.RangeStmt).Key) {
+	if syntax.IsBlank(n.(*ast.RangeStmt).Key) {
 		return p.cloned(slice)
 	}
 	return p.edited(n, p.wrap(slice, "slices.Backward(", ")")).importing("slices")

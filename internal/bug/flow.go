@@ -7,7 +7,6 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -189,7 +188,7 @@ func (p *Pass) indexes(e ast.Expr) bool {
 func (p *Pass) isStored(e ast.Expr) bool {
 	if target := p.AssignedTo(e); target != nil {
 		v := p.Named(target)
-		return !load.IsBlank(target) && (v == nil || v.IsField() || v.Kind() == types.PackageVar) && !p.Same(target, p.Origin(e))
+		return !syntax.IsBlank(target) && (v == nil || v.IsField() || v.Kind() == types.PackageVar) && !p.Same(target, p.Origin(e))
 	}
 	switch user := p.Parent(e).(type) {
 	case *ast.CompositeLit:

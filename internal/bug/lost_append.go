@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/probe"
-	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -133,7 +132,7 @@ func (p *Pass) unshadowed(name *ast.Ident) *Cure {
 	assign := p.Parent(name).(*ast.AssignStmt)
 	c := p.edited(assign, p.replace(assign.TokPos, assign.TokPos+2, "="))
 	for _, target := range assign.Lhs {
-		if v := p.Info.Defs[target.(*ast.Ident)]; v != nil && target != name && !load.IsBlank(target) {
+		if v := p.Info.Defs[target.(*ast.Ident)]; v != nil && target != name && !syntax.IsBlank(target) {
 			c.Edits = append(c.Edits, p.lineBefore(assign, "var %s %s", v.Name(), p.typeText(v.Type(), assign)))
 		}
 	}

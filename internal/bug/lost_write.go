@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/probe"
-	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -44,7 +43,7 @@ func (p *Pass) writeToCopy(n ast.Node) ast.Expr {
 	}
 	for _, target := range p.changedBy(n) {
 		v := p.StorageOf(target)
-		if load.IsBlank(target) || !p.concernsSlices(target, v) {
+		if syntax.IsBlank(target) || !p.concernsSlices(target, v) {
 			continue
 		}
 		if p.IsSlice(target) && p.isFilledInPlace(v) && len(p.Values(v)) > 1 {

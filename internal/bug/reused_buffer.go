@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/probe"
-	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -54,7 +53,7 @@ var reusedBuffer = &Kind{
 
 // lender returns the call to a library's method that e is, or is assigned a result of, if the program holds on to it.
 func (p *Pass) lender(e ast.Expr) *ast.CallExpr {
-	if assign, ok := p.Parent(e).(*ast.AssignStmt); ok && len(assign.Lhs) > len(assign.Rhs) && p.IsTarget(e) && StatementAfter(p.File, e) != nil && !load.IsBlank(e) && p.Repeatable(e) {
+	if assign, ok := p.Parent(e).(*ast.AssignStmt); ok && len(assign.Lhs) > len(assign.Rhs) && p.IsTarget(e) && StatementAfter(p.File, e) != nil && !syntax.IsBlank(e) && p.Repeatable(e) {
 		e = assign.Rhs[0]
 	} else if p.isConsumed(e) {
 		return nil
@@ -112,7 +111,7 @@ func (p *Pass) isKeptAlike(a, b ast.Expr) bool {
 
 // leavesBuffer reports whether e is a buffer, or a part of one, that is returned or given a name.
 func (p *Pass) leavesBuffer(e ast.Expr) bool {
-	if target := p.AssignedTo(e); !syntax.Is[*ast.ReturnStmt](p.Parent(e)) && (target == nil || load.IsBlank(target) || p.Same(target, p.Origin(e))) {
+	if target := p.AssignedTo(e); !syntax.Is[*ast.ReturnStmt](p.Parent(e)) && (target == nil || syntax.IsBlank(target) || p.Same(target, p.Origin(e))) {
 		return false
 	}
 	return !syntax.Is[*ast.CallExpr](e) && p.isBuffer(p.Origin(e))

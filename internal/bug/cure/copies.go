@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -22,7 +21,7 @@ func (f *finder) structCopy(c inspector.Cursor, assign *ast.AssignStmt) {
 	if pointer, ok := target.(*ast.StarExpr); ok {
 		target = pointer.X
 	}
-	if _, isName := target.(*ast.Ident); isName && !load.IsBlank(target) {
+	if _, isName := target.(*ast.Ident); isName && !syntax.IsBlank(target) {
 		for _, field := range f.sliceFields(copied) {
 			site := f.add(c, Copied, target)
 			site.after, site.field = assign, field

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // fate returns the kind of site that a slice's place in the code makes it, if any.
@@ -33,7 +33,7 @@ func (f *finder) fate(c inspector.Cursor) Kind {
 
 func (f *finder) fateInVariable(target, value ast.Expr) Kind {
 	switch v := f.local(target); {
-	case load.IsBlank(target):
+	case syntax.IsBlank(target):
 		return ""
 	case v == nil:
 		return Stored
@@ -73,7 +73,7 @@ func (f *finder) fateAsArgument(call *ast.CallExpr, index int) Kind {
 func (f *finder) outlivesCut(c inspector.Cursor, cut *ast.SliceExpr, fate Kind) bool {
 	if target := f.assignedTo(c); target != nil {
 		shortens := f.Text(target) == f.Text(cut.X) && f.Text(cut.High) != "len("+f.Text(cut.X)+")"
-		return !load.IsBlank(target) && !shortens && (fate != "" || f.local(target).handedOn)
+		return !syntax.IsBlank(target) && !shortens && (fate != "" || f.local(target).handedOn)
 	}
 	return fate == Stored || fate == Returned || fate == Passed
 }

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -41,7 +40,7 @@ func (f *finder) readLocals() {
 	for c := range f.Cursor(f.Syntax).Preorder((*ast.Ident)(nil)) {
 		name := c.Node().(*ast.Ident)
 		v, ok := f.Info.Defs[name].(*types.Var)
-		if owner := f.Enclosing(c.Node(), syntax.IsFunc); ok && owner != nil && !v.IsField() && !load.IsBlank(name) {
+		if owner := f.Enclosing(c.Node(), syntax.IsFunc); ok && owner != nil && !v.IsField() && !syntax.IsBlank(name) {
 			f.locals[v] = f.declared(c, v, owner)
 		}
 		if l := f.local(name); l != nil {

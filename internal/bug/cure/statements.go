@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -36,7 +35,7 @@ func (f *finder) borrowedAmongResults(c inspector.Cursor, call *ast.CallExpr) {
 		return
 	}
 	for _, target := range assign.Lhs {
-		if !load.IsBlank(target) && f.Repeatable(target) && syntax.SliceOf(f.Info.TypeOf(target)) != nil {
+		if !syntax.IsBlank(target) && f.Repeatable(target) && syntax.SliceOf(f.Info.TypeOf(target)) != nil {
 			f.add(c.Parent(), Borrowed, target).after = assign
 		}
 	}

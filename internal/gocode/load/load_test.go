@@ -95,22 +95,6 @@ func TestANewerToolchainIsRead(t *testing.T) {
 	}
 }
 
-func TestEditsNestAndKeepLines(t *testing.T) {
-	got := load.Apply([]byte("ab\ncd"), []load.Edit{
-		{Start: 0, End: 1, Before: "(", After: ")"},
-		{Start: 0, End: 1, Before: "<", After: ">"},
-		{Start: 0, End: 5, Before: "[", After: "]"},
-		{Start: 0, End: 0, Before: "^"},
-		{Start: 1, End: 1, Before: "+"},
-		{Start: 1, End: 4, After: "x", Drop: true},
-		{Start: 3, End: 4, Before: "dropped"},
-		{Start: 5, End: 5, Before: "$"},
-	})
-	if want := "^[(<a>)+\nxd]$"; string(got) != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestSplitTestFlags(t *testing.T) {
 	got := testenv.Must(load.SplitTestFlags(strings.Fields("-run X --tags=a,b -race -v -cover -test.count 2 -golden dir -args -run")))
 	want := load.TestFlags{

@@ -196,7 +196,7 @@ func (f *File) Previous(stmt ast.Node) ast.Node {
 // Discards reports whether a statement drops all that its call returns.
 func Discards(stmt ast.Node) bool {
 	if assign, ok := stmt.(*ast.AssignStmt); ok {
-		return !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return !load.IsBlank(e) })
+		return !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return !IsBlank(e) })
 	}
 	return Is[*ast.ExprStmt](stmt)
 }
@@ -205,4 +205,10 @@ func Discards(stmt ast.Node) bool {
 func IsPadding(stmt ast.Node) bool {
 	assign, ok := stmt.(*ast.AssignStmt)
 	return ok && Discards(stmt) && len(assign.Rhs) == 1 && Is[*ast.Ident](assign.Rhs[0])
+}
+
+// IsBlank reports whether n is the name _.
+func IsBlank(n ast.Node) bool {
+	name, ok := n.(*ast.Ident)
+	return ok && name.Name == "_"
 }

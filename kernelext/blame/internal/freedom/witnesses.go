@@ -8,7 +8,6 @@ import (
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/edit"
-	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -26,7 +25,7 @@ func witnesses(f *syntax.File, sites, tracked []*cure.Site) (edits []edit.Edit) 
 		if !ok || !f.IsSlice(value) {
 			continue
 		}
-		if target := f.AssignedTo(value); target != nil && !load.IsBlank(target) {
+		if target := f.AssignedTo(value); target != nil && !syntax.IsBlank(target) {
 			edits = append(edits, edit.In(f.File).Wrap(value, call("See", "%q, ", label(f.Text(target), n)), ")"))
 		} else if f.Appends(value) {
 			edits = append(edits, edit.In(f.File).Wrap(value, call("See", "%q, ", label("append("+f.Text(value.(*ast.CallExpr).Args[0])+", …)", n)), ")"))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // Tests splits the tests in some files, by their package's folder, into those
@@ -57,7 +58,7 @@ func declaredBy(f *load.File, decl ast.Decl) (names []string) {
 		for n := range ast.Preorder(decl) {
 			if id, ok := n.(*ast.Ident); ok && f.Info.Defs[id] != nil && f.Info.Defs[id].Parent() == f.Types.Scope() {
 				names = append(names, key(f.Types, id.Name))
-			} else if ok && load.IsBlank(id) && callsAnything(f, decl) {
+			} else if ok && syntax.IsBlank(id) && callsAnything(f, decl) {
 				names = append(names, start(f.Types))
 			}
 		}
