@@ -16,13 +16,13 @@ import (
 func TestTwoRuns(t *testing.T) {
 	t.Parallel()
 	dir, heap, saved := module(t, "change"), filepath.Join(t.TempDir(), "heap.pprof"), filepath.Join(t.TempDir(), "report.json")
-	command(t, dir, "go", "run", ".", heap)
+	command(t, dir, "go", "run", "-exec=env GODEBUG=memprofilerate=1", ".", heap)
 	first := run(t, profile.Options{Dir: dir, From: heap})
 	testenv.WriteFile(t, saved, "\uFEFF"+string(testenv.Must(json.Marshal(first))))
 	// Every line moves, one preallocation goes, and one slice shrinks.
 	changed := module(t, "change", "var kept", "// A comment.\n\nvar kept", "squares := make([]int64, 0, n)", "// Another.\n\tvar squares []int64", "2*n", "n/2")
 	changedHeap := filepath.Join(t.TempDir(), "heap.pprof")
-	command(t, changed, "go", "run", ".", changedHeap)
+	command(t, changed, "go", "run", "-exec=env GODEBUG=memprofilerate=1", ".", changedHeap)
 	for _, base := range []string{saved, heap} {
 		c := run(t, profile.Options{Dir: changed, From: changedHeap, Base: base, Budget: &profile.Budget{Percent: 10}}).Comparison
 		got := xslices.Map(c.Changes, func(c report.Change) string {

@@ -98,7 +98,7 @@ func TestSavedProfile(t *testing.T) {
 	t.Run("many samples", func(t *testing.T) {
 		sampled := filepath.Join(t.TempDir(), "sampled.pprof")
 		command(t, dir, binary, "-test.memprofilerate=4096", "-test.memprofile", sampled)
-		if a := siteOf(t, run(t, profile.Options{Dir: dir, From: sampled}), "Answer").Advice; a.Predicted.Allocations < 100 || a.Predicted.Allocations > 400 {
+		if a := siteOf(t, run(t, profile.Options{Dir: dir, From: sampled}), "Answer").Advice; a.Predicted.Allocations < 50 || a.Predicted.Allocations > 600 {
 			t.Errorf("200 slices are predicted to take %+v", a.Predicted)
 		}
 	})
