@@ -201,6 +201,7 @@ func TestModelIsSmall(t *testing.T) {
 // BenchmarkRedraw times a change of a control until its picture is on the page, chart and all.
 func BenchmarkRedraw(b *testing.B) {
 	tab := exportedPage(b, controlCells[0], sandboxCell)
+	tab.until(`all(".slicelab-controls [name=go]").length == 5`)
 	for name, c := range map[string]struct {
 		output              int
 		field, drawn, value string
