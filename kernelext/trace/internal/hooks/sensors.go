@@ -73,6 +73,8 @@ func (in *instrumenter) senseValue(e ast.Expr, sensor bug.Sensor) {
 		in.wrap(e, "_sl.Kept(%d, ", in.sensor(e))
 	case sensor == bug.Rows:
 		in.wrap(e, "_sl.KeptRows(%d, ", in.sensor(e))
+	case sensor == bug.Piece && in.staysInItsStruct(e):
+		in.before(stmt, "_sl.Holds(%d, _sl.Piece, %s); ", in.sensor(e), in.Text(e))
 	case sensor == bug.Piece:
 		in.wrap(e, "_sl.Holds(%d, _sl.Piece, ", in.sensor(e))
 	case sensor == bug.Reserve:
