@@ -27,8 +27,9 @@ func sprawlingStepper() doc.Block {
 		cell := doc.Box{X: corner[0], Y: corner[1], W: 60, H: 28, Stroke: doc.Ink, Bold: true}
 		scene.AddCell(cell, "170000…")
 		scene.Labels[0].Full = "A[0] = 1700000001"
-		f := doc.Frame{Line: 70 - 23*i, Caption: "main", Scene: scene, Notes: []string{strings.Repeat("A note. ", 20)}}
+		f := doc.Frame{Line: 70 - 23*i, Caption: "main", Lane: fmt.Sprint("goroutine ", i%2), Scene: scene, Notes: []string{strings.Repeat("A note. ", 20)}}
 		if i%2 == 1 {
+			f.Mend, f.Named = f.Line-1, doc.Label{X: doc.Margin, Y: corner[1] + 50, Text: "victim"}
 			f.Focus, f.Alerts = cell, []string{strings.Repeat("An alert. ", 30)}
 		}
 		s.Frames = append(s.Frames, f)
@@ -44,7 +45,8 @@ const offScreen = `((stepper) => {
 		document.elementsFromPoint(x, y).includes(e.closest("svg") ?? e) && stepper.contains(document.elementFromPoint(x, y))) };
 	const find = (s) => [...stepper.querySelectorAll(s)], bold = find(".slicelab-pane rect[stroke-width]:not([height='12'])");
 	return Object.entries({buttons: find("button").every(seen), line: find("[aria-current]").some(seen),
-		sentences: find(".slicelab-notes > div").every(seen), cells: !bold.length || bold.some(seen)}).filter(([, ok]) => !ok).map(([part]) => part);
+		sentences: find(".slicelab-notes > div").every(seen), name: find(".slicelab-named b").every((e) => (e.style.pointerEvents = "auto") && seen(e)),
+		 cells: !bold.length || bold.some(seen)}).filter(([, ok]) => !ok).map(([part]) => part);
 })(document.activeElement.closest(".slicelab-stepper")).join(" ") || "nothing"`
 
 func TestStepperKeepsAStepOnOneScreen(t *testing.T) {
@@ -60,6 +62,16 @@ func TestStepperKeepsAStepOnOneScreen(t *testing.T) {
 			contains(t, b.value(`all("[aria-current]")[0].textContent`), fmt.Sprint("statement", 70-23*step, "("))
 		}
 	}
+	contains(t, b.value(`all(".slicelab-source")[0].innerText`), "◂ harm", "◂ mend")
+	b.click(".slicelab-lanes > :nth-child(2)")
+	contains(t, b.value(`all(".slicelab-stepper")[0].innerText`), "Step 3 of 4")
+
+	const next = `all(".slicelab-stepper button")[1]`
+	b.value(next + `.scrollIntoView({block: "end"})`)
+	top := b.value(next + `.getBoundingClientRect().top`)
+	b.pressButton("Next ▸")
+	b.expectValue("where Next is after a click", next+`.getBoundingClientRect().top`, top)
+
 	b.pressButton("Cut short above, in full")
 	contains(t, b.value(`all(".slicelab-stepper")[0].innerText`), "A[0] = 1700000001")
 	b.expectValue("errors", "errors.length", "0")

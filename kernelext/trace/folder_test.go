@@ -29,7 +29,7 @@ func two(base cart.Cart) (a, b cart.Cart) { return base.With("tea"), base.With("
 func small() int {
 	var s []int32
 	s = cart.Push(s, 1)
-	return cap(s)
+	return cart.Cap(s)
 }
 -- cart/cart.go --
 package cart
@@ -40,6 +40,8 @@ func (c Cart) With(item string) Cart {
 	c.Items = append(c.Items, item)
 	return c
 }
+func Cap[T any](s []T) int { return cap(Push(nil, 1)[:0:0]) + cap(s) }
+var _ = Cap[int32]
 func Push(s []int32, v int32) []int32 { return append(s, v) }
 -- cart/cart_test.go --
 package cart_test

@@ -6,7 +6,7 @@
  */
 function stepperLanes(frames, choose) {
   const names = [...new Set(frames.map((frame) => frame.lane))].sort((a, b) => (a === "main" ? -1 : b === "main" ? 1 : a.localeCompare(b, "en", { numeric: true })));
-  const lanes = element("div", "flex:none;display:grid;grid-template-columns:auto 1fr;gap:1px 8px;max-height:16vh;overflow:auto;position:relative;margin-bottom:6px;font-size:11px;line-height:12px");
+  const lanes = element("div", "flex:none;display:grid;grid-template-columns:auto 1fr;gap:1px 8px;max-height:16vh;overflow:auto;position:relative;padding:2px;margin-bottom:4px;font-size:11px;line-height:12px");
   const rows = names.map((name) => {
     const label = element("div", "white-space:nowrap", name), track = element("div", "position:relative;background:#8882;cursor:pointer");
     track.onclick = ({ clientX }) => {

@@ -53,17 +53,17 @@ func (r *report) inliningProfile() string {
 	for at := range r.inlinedOn {
 		linesIn[at.File] = append(linesIn[at.File], at.Line)
 	}
-	var b strings.Builder
-	b.WriteString("GO PREPROFILE V1\n")
+	var edges []string
 	for _, caller := range r.functions {
 		for _, line := range caller.hotLines(linesIn, callees) {
-			fmt.Fprintf(&b, "%s\n%s\n%d 1\n", caller.symbol, callees[0], line-caller.start.Line)
+			edges = append(edges, fmt.Sprintf("%s\n%s\n%d 1\n", caller.symbol, callees[0], line-caller.start.Line))
 		}
 	}
 	for _, callee := range callees {
-		fmt.Fprintf(&b, "main.main\n%s\n%d 1\n", callee, 1<<20) // an offset that no line has
+		edges = append(edges, fmt.Sprintf("main.main\n%s\n%d 1\n", callee, 1<<20)) // an offset that no line has
 	}
-	return b.String()
+	slices.Sort(edges) // each package that uses a generic function compiles it, and no edge may come twice
+	return "GO PREPROFILE V1\n" + strings.Join(slices.Compact(edges), "")
 }
 
 // hotLines returns the lines with an inlined call, in every file that the function has code from.
