@@ -47,7 +47,7 @@ func observe(ctx context.Context, p *program.Program, x *program.Runner, r *Resu
 	if o.traced, err = follow(ctx, x, &l); err != nil {
 		return o, err
 	}
-	o.sightings = append(l.sightings, o.reportedRaces(p, r.Steps)...)
+	o.sightings = slices.Concat(l.sightings, o.reportedRaces(p, r.Steps))
 	return o, nil
 }
 
@@ -111,11 +111,12 @@ func (o *observation) conclude(r *Result, verbatim bool) {
 	case program.Masked(shown.Output) != program.Masked(other.Output), verbatim && shown.Stdout+shown.Panic != other.Stdout+other.Panic:
 		r.Other = &other.Output
 	}
-	if r.From != "" && len(r.Steps) == 0 {
+	switch {
+	case r.From != "" && len(r.Steps) == 0:
 		r.Gaps = append(r.Gaps, "unreached")
-	} else if o.traced.Stopped != "" {
+	case o.traced.Stopped != "":
 		o.endWith(r, "stopped")
-	} else if o.traced.Panic != "" {
+	case o.traced.Panic != "":
 		o.endWith(r, "panic")
 	}
 }
