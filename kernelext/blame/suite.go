@@ -11,7 +11,6 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
-	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/run"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
@@ -78,16 +77,24 @@ func (s *suite) broken(ctx context.Context, diffs []*cure.Site) (names []string,
 	return names, nil
 }
 
-var counting = regexp.MustCompile(`\b(AllocsPerRun|AllocsPerOp|ReadMemStats)\(`)
-
-// countsAllocations reports whether a test would notice the one that a cure may well add.
+// countsAllocations reports whether a test, or a helper that it calls, would notice the one that a cure may well add.
 func (s *suite) countsAllocations(test string) bool {
-	return slices.ContainsFunc(s.runner.Module.Files, func(f *load.File) bool {
-		return f.Package.Dir == s.pkg.Dir && slices.ContainsFunc(f.Syntax.Decls, func(decl ast.Decl) bool {
-			fn, ok := decl.(*ast.FuncDecl)
-			return ok && fn.Name.Name == test && counting.MatchString(f.Text(fn))
-		})
-	})
+	texts := map[string]string{}
+	for _, f := range s.runner.Module.Files {
+		for _, decl := range f.Syntax.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && f.IsTest() && f.Package.Dir == s.pkg.Dir {
+				texts[fn.Name.Name] += f.Text(fn)
+			}
+		}
+	}
+	for name, text := range texts {
+		if counting.MatchString(text) && strings.Contains(texts[test], name+"(") {
+			return true
+		}
+	}
+	return false
 }
+
+var counting = regexp.MustCompile(`\b(AllocsPerRun|AllocsPerOp|ReadMemStats)\(`)
 
 func isExample(test string) bool { return strings.HasPrefix(test, "Example") }

@@ -26,7 +26,7 @@ func (f finder) entrance(n ast.Node, header *ast.FuncType) {
 	var code []string
 	contract := hasContract(fn)
 	for _, v := range named(fn.Signature) {
-		code = slices.Concat(code, f.lend(v, contract), f.giveRoom(fn, v))
+		code = slices.Concat(code, f.lend(fn, v, contract), f.giveRoom(fn, v))
 		if f.isParent(fn, v) {
 			code = append(code, fmt.Sprintf("%s.Hold(%q, %[2]s)", callName, v.Name()))
 		}
@@ -60,7 +60,14 @@ func hasContract(fn syntax.Func) bool {
 }
 
 // lend returns the code that lends a slice, or those in a struct that is passed by value.
-func (f finder) lend(v *types.Var, contract bool) (code []string) {
+// A function that stretches its argument to its capacity means to use all of it.
+func (f finder) lend(fn syntax.Func, v *types.Var, contract bool) (code []string) {
+	if !contract && syntax.Contains(fn.Body, func(n ast.Node) bool {
+		cut, ok := n.(*ast.SliceExpr)
+		return ok && f.Named(cut.X) == v && f.Calls(cut.High, "cap")
+	}) {
+		return nil
+	}
 	var names []string
 	if syntax.SliceOf(v.Type()) != nil || contract && types.IsInterface(v.Type()) {
 		names = append(names, v.Name())

@@ -4,7 +4,7 @@ package caller
 
 // Piece appends to a slice that it was given. That must not write over another
 // that it was given, nor over what the module keeps.
-var Piece = &Freedom{Name: "piece", after: checkPieces}
+var Piece = &Freedom{Name: "piece", Cures: []string{"unclipped-piece", "returned-slice", "stored-slice"}, after: checkPieces}
 
 // gift is a slice that an earlier call handed out.
 type gift struct {
