@@ -29,7 +29,7 @@ func two(base cart.Cart) (a, b cart.Cart) { return base.With("tea"), base.With("
 func small() int {
 	var s []int32
 	s = cart.Push(s, 1)
-	return cart.Cap(s)
+	return cap(s) + cart.Cap([]int(nil))
 }
 -- cart/cart.go --
 package cart
@@ -40,8 +40,8 @@ func (c Cart) With(item string) Cart {
 	c.Items = append(c.Items, item)
 	return c
 }
-func Cap[T any](s []T) int { return cap(Push(nil, 1)[:0:0]) + cap(s) }
-var _ = Cap[int32]
+func Cap[T any](s []T) int { return cap(s) }
+func Rooms() int { return Cap(room) }
 func Push(s []int32, v int32) []int32 { return append(s, v) }
 -- cart/cart_test.go --
 package cart_test
