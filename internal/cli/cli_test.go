@@ -70,7 +70,7 @@ func TestBadInput(t *testing.T) {
 		"verify --go 1.17": "differ", "frobnicate": "unknown command", "lab --port 70000": "65535", "lab a b": "at most 1",
 		"run gone.ipynb -o out.html": "no such file", "run empty.ipynb -o out.html": "empty", "run cut.ipynb -o out.html": "cut short",
 		"run old.ipynb -o out.html": "format 4", "run good.ipynb": ".ipynb or .html", "run good.ipynb -o missing/out.html": "cannot write",
-		"check good.ipynb cut.ipynb": "cut.ipynb", "trace bad.go": "line 2", "trace huge.go": "limit", "trace .": "directory",
+		"check good.ipynb cut.ipynb": "cut.ipynb", "trace bad.go": "line 2", "trace huge.go": "limit", "trace .": "name the file to trace",
 	} {
 		if _, stderr, status := slicelab(line); status != 1 || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, cause) {
 			t.Errorf("%s: status %d, said %q; want one line with %q", line, status, stderr, cause)
