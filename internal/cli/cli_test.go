@@ -81,13 +81,19 @@ func TestBadInput(t *testing.T) {
 	}
 }
 
-func TestTraceJSON(t *testing.T) {
+func TestTraceJSONAndStatus(t *testing.T) {
 	t.Chdir(t.TempDir())
 	testenv.WriteFile(t, "bug.go", "\uFEFFs := []int{1, 2}\r\nt := append(s[:1], 9)\r\nfmt.Println(s, t)\r\n")
 	stdout, stderr, status := slicelab("trace bug.go --format json")
 	for _, want := range []string{`"stdout":"[1 9] [1 9]\n"`, `"steps":[{"line":1,`, `"findings":[{"kind":"overwrite","line":2,`} {
 		if status != 0 || !strings.Contains(stdout, want) {
 			t.Errorf("no %s in %s%s", want, stdout, stderr)
+		}
+	}
+	testenv.WriteFile(t, "fine.go", "fmt.Println([]int{1})")
+	for file, want := range map[string]int{"bug.go": 3, "fine.go": 0} {
+		if _, stderr, status := slicelab("trace --fail --no-cures " + file); status != want {
+			t.Errorf("--fail on %s: status %d, want %d\n%s", file, status, want, stderr)
 		}
 	}
 }
