@@ -1,6 +1,7 @@
 package kernelext_test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -39,7 +40,13 @@ func TestTraceOptions(t *testing.T) {
 func TestBlameOptions(t *testing.T) {
 	dir, only := shop(t), kernelext.Packages("./cart")
 	wantShown(t, func() { kernelext.Blame(dir, only) }, "TestPush", "!stack.go:4")
-	wantShown(t, func() { kernelext.Blame(dir, only, kernelext.Dependencies("example.com/stack")) }, "TestPush", "stack.go:4")
+	patch := filepath.Join(t.TempDir(), "cures.patch")
+	wantShown(t, func() {
+		kernelext.Blame(dir, only, kernelext.Dependencies("example.com/stack"), kernelext.Patch(patch))
+	}, "TestPush", "stack.go:4")
+	if written := string(testenv.Must(os.ReadFile(patch))); !strings.Contains(written, "stack.go\n@@") {
+		t.Errorf("the patch is:\n%s", written)
+	}
 	wantShown(t, func() { kernelext.Blame(dir, only, kernelext.TestFlags("-run", "TestEmpty")) }, "!TestPush")
 }
 
