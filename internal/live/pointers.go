@@ -84,8 +84,8 @@ func (m *PointerMaps) IsPointer(c Cut, addr uintptr) bool {
 }
 
 // TypeOf returns the type whose values fill a block that has one, or nil.
-func (m *PointerMaps) TypeOf(c Cut, start unsafe.Pointer, span uintptr) reflect.Type {
-	at := uintptr(start)
+func (m *PointerMaps) TypeOf(c Cut, start, span uintptr) reflect.Type {
+	at := start
 	if c.Header == 0 {
 		at = span + m.typeAt
 	}

@@ -6,94 +6,82 @@ import (
 	"github.com/slicelab/slicelab/internal/live"
 )
 
-// block is one allocation that a reference has led to.
+// block is one allocation. The zero block stands for memory outside the heap.
 type block struct {
-	start unsafe.Pointer
-	span  *span
-	first sight // of its owner; it has no route until the block is claimed
-	more  *[]sight
-}
-
-// sight is what one header sees of a block, in bytes from its start.
-type sight struct {
-	route           *route
-	from, used, end uintptr // the start, len and cap
-	repeats         uintptr // further headers of the route that see the same
+	*span
+	index uintptr
 }
 
 type span struct {
 	live.Cut
-	id     uintptr
-	blocks []*block
+	id, base  uintptr
+	unclaimed *claims
+	claims    []*claims // by block; nil until a reference leads there
 }
+
+func (b block) start() uintptr { return b.base + b.index*b.Size }
+
+func (b block) claimed() *claims { return b.claims[b.index] }
 
 // blocks finds a block by its span and its index there, which is quicker than by its address.
 type blocks struct {
-	heap   *live.PointerMaps
-	spans  map[uintptr]*span
-	recent [64]*span
-	chunks [][]block
+	heap      *live.PointerMaps
+	spans     map[uintptr]*span
+	inOrder   []*span
+	recent    [64]*span
+	unclaimed map[live.Cut]*claims
+	// alive holds each block that is read, and one of each span, in case a library lets go of them meanwhile.
+	alive []unsafe.Pointer
 }
 
 // at returns the block of a reference into the heap, and whether it is new.
-func (all *blocks) at(ref live.Ref) (_ *block, isNew bool) {
+func (all *blocks) at(ref live.Ref) (_ block, isNew bool) {
 	recent := &all.recent[ref.Span/32%uintptr(len(all.recent))]
 	if *recent == nil || (*recent).id != ref.Span {
-		if *recent = all.spans[ref.Span]; *recent == nil {
-			*recent = &span{Cut: all.heap.Cut(ref), id: ref.Span}
-			all.spans[ref.Span] = *recent
-		}
+		*recent = all.spanOf(ref)
 	}
 	s := *recent
-	if missing := int(ref.Index) + 1 - len(s.blocks); missing > 0 {
-		s.blocks = append(s.blocks, make([]*block, max(missing, 3*len(s.blocks)))...)
+	if missing := int(ref.Index) + 1 - len(s.claims); missing > 0 {
+		s.claims = append(s.claims, make([]*claims, max(missing, min(int(pageSize/s.Size), 256)))...)
 	}
-	if isNew = s.blocks[ref.Index] == nil; isNew {
-		s.blocks[ref.Index] = all.add(block{start: ref.Start, span: s})
+	if isNew = s.claims[ref.Index] == nil; isNew {
+		if s.claims[ref.Index] = s.unclaimed; s.Pointers {
+			all.alive = appendDoubling(all.alive, ref.Start)
+		}
 	}
-	return s.blocks[ref.Index], isNew
+	return block{s, ref.Index}, isNew
 }
 
-func (all *blocks) add(b block) *block {
-	n := len(all.chunks)
-	if n == 0 || len(all.chunks[n-1]) == cap(all.chunks[n-1]) {
-		all.chunks, n = append(all.chunks, make([]block, 0, 16<<min(n, 8))), n+1
+const pageSize = 8 << 10
+
+func (all *blocks) spanOf(ref live.Ref) *span {
+	s := all.spans[ref.Span]
+	if s == nil {
+		cut := all.heap.Cut(ref)
+		if all.unclaimed[cut] == nil {
+			all.unclaimed[cut] = &claims{Cut: &cut}
+		}
+		s = &span{Cut: cut, id: ref.Span, base: uintptr(ref.Start) - ref.Index*cut.Size, unclaimed: all.unclaimed[cut]}
+		all.spans[ref.Span], all.inOrder, all.alive = s, append(all.inOrder, s), append(all.alive, ref.Start)
 	}
-	chunk := &all.chunks[n-1]
-	*chunk = append(*chunk, b)
-	return &(*chunk)[len(*chunk)-1]
+	return s
 }
 
 // each visits the claimed blocks.
-func (all *blocks) each(visit func(*block)) {
-	for _, chunk := range all.chunks {
-		for i := range chunk {
-			if chunk[i].first.route != nil {
-				visit(&chunk[i])
+func (all *blocks) each(visit func(block, *claims)) {
+	for _, s := range all.inOrder {
+		for i, c := range s.claims {
+			if c != nil && c.owner != nil {
+				visit(block{s, uintptr(i)}, c)
 			}
 		}
 	}
 }
 
-// see notes a sight, and reports whether it is the first.
-func (b *block) see(s sight) bool {
-	if b.first.route == nil {
-		b.first = s
-		return true
+// appendDoubling copies less than append, which grows a long slice by a quarter.
+func appendDoubling[T any](s []T, v T) []T {
+	if len(s) == cap(s) {
+		s = append(make([]T, 0, 2*len(s)+4), s...)
 	}
-	last := &b.first
-	if b.more != nil {
-		last = &(*b.more)[len(*b.more)-1]
-	}
-	for _, known := range [...]*sight{&b.first, last} {
-		if s.repeats = known.repeats; s == *known {
-			known.repeats++
-			return false
-		}
-	}
-	if s.repeats = 0; b.more == nil {
-		b.more = new([]sight)
-	}
-	*b.more = append(*b.more, s)
-	return false
+	return append(s, v)
 }

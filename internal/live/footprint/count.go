@@ -7,19 +7,24 @@ import (
 
 // Usage counts the blocks. It may be called once.
 func (g *Graph) Usage() Usage {
-	var u Usage
-	var tiny bool
-	classes := make([]Class, g.heap.Classes()+1)
-	g.each(func(b *block) {
-		parts, owner, class := g.parts(b), b.first.route, &classes[b.span.Class]
-		owner.Add(parts)
-		class.Add(parts)
-		owner.Blocks, class.Blocks, class.Class, class.Size = owner.Blocks+1, class.Blocks+1, b.span.Class, int64(b.span.Size)
-		tiny = tiny || b.span.Tiny()
-		share(b)
-		g.noteLosses(b, parts)
+	var distinct []*claims
+	g.each(func(_ block, c *claims) {
+		if c.blocks++; c.blocks == 1 {
+			distinct = append(distinct, c)
+		}
 	})
-	if tiny {
+	var u Usage
+	classes := make([]Class, g.heap.Classes()+1)
+	for _, c := range distinct {
+		each, n := g.parts(c), int64(c.blocks)
+		owner, class := c.owner.route, &classes[c.Class]
+		owner.Add(each.times(n))
+		class.Add(each.times(n))
+		owner.Blocks, class.Blocks, class.Class, class.Size = owner.Blocks+n, class.Blocks+n, c.Class, int64(c.Size)
+		share(c)
+		g.noteLosses(c, each)
+	}
+	if slices.ContainsFunc(distinct, (*claims).Tiny) {
 		u.Varies = append(u.Varies, TinyBlocks)
 	}
 	if g.hasLargeMap {
@@ -35,20 +40,23 @@ func (g *Graph) Usage() Usage {
 	return u
 }
 
-// parts says what each byte of a block is.
-func (g *Graph) parts(b *block) Parts {
-	p, owner := Parts{Bytes: int64(b.span.Size)}, b.first.route
+func (p Parts) times(n int64) Parts {
+	return Parts{p.Bytes * n, p.Used * n, p.Spare * n, p.Rounding * n, p.Padding * n, p.Unseen * n, p.Stale * n}
+}
+
+// parts says what each byte of one block is.
+func (g *Graph) parts(c *claims) Parts {
+	p, owner := Parts{Bytes: int64(c.Size)}, c.owner
 	switch {
-	case owner.walk == stale:
+	case owner.route.walk == stale:
 		p.Stale = p.Bytes
-	case owner.walk == untyped:
+	case owner.route.walk == untyped:
 		p.Used = p.Bytes
-	case owner.entries != nil:
-		p.Used, p.Padding, p.Spare = int64(b.first.used), int64(b.first.end-b.first.used), int64(b.span.Size-b.first.end)
+	case owner.route.entries != nil:
+		p.Used, p.Padding, p.Spare = int64(owner.used), int64(owner.end-owner.used), int64(c.Size-owner.end)
 	default:
-		var one [1]sight
 		var used, end, reachable uintptr
-		for _, s := range b.sights(one[:0]) {
+		for _, s := range c.typed(nil) {
 			if bytes := s.used - min(max(s.from, used), s.used); bytes > 0 {
 				padding := bytes / s.route.target.size * s.route.target.padding
 				p.Used, p.Padding = p.Used+int64(bytes-padding), p.Padding+int64(padding)
@@ -57,57 +65,41 @@ func (g *Graph) parts(b *block) Parts {
 			used, end = max(used, s.used), max(end, s.end)
 		}
 		p.Spare = int64(reachable) - p.Used - p.Padding
-		if p.Rounding = p.Bytes - int64(reachable); !b.span.Tiny() {
-			p.Rounding = int64(b.span.Header + g.heap.Rounding(b.span.Cut, end))
+		if p.Rounding = p.Bytes - int64(reachable); !c.Tiny() {
+			p.Rounding = int64(c.Header + g.heap.Rounding(*c.Cut, end))
 		}
 		p.Unseen = p.Bytes - p.Rounding - int64(reachable)
 	}
 	return p
 }
 
-// share notes the other paths that reach a block. Values that are only
+// share notes the other paths that reach the blocks. Values that are only
 // neighbours in a tiny block share nothing, and each counts under its own path.
-func share(b *block) {
-	if b.more == nil {
-		return
-	}
-	owner, size := b.first.route.tally, int64(b.span.Size)
-	var others []*tally
-	if b.span.Tiny() && b.isTyped() {
+func share(c *claims) {
+	first, owner, size := c.owner, c.owner.route.tally, c.Size
+	others := c.otherTallies()
+	if others != nil && c.Tiny() && c.isTyped() {
+		others = nil
 		end := uintptr(0)
-		for _, s := range b.sights(nil) {
-			alone := s.from >= end && (s.from >= b.first.end || s.end <= b.first.from)
+		for _, s := range c.typed(nil) {
+			alone := s.from >= end && (s.from >= first.end || s.end <= first.from)
 			if end = max(end, s.end); alone && s.route.target.padding == 0 {
-				own := Parts{Bytes: int64(s.used - s.from), Used: int64(s.used - s.from)}
-				s.route.Add(own)
-				owner.Add(Parts{Bytes: -own.Bytes, Used: -own.Used})
-			} else if s.from == b.first.from && s.route.tally != owner {
-				others, size = append(others, s.route.tally), int64(b.first.end-b.first.from)
+				own := int64((s.used - s.from) * c.blocks)
+				s.route.Add(Parts{Bytes: own, Used: own})
+				owner.Add(Parts{Bytes: -own, Used: -own})
+			} else if t := s.route.tally; s.from == first.from && t != owner && !slices.Contains(others, t) {
+				others, size = append(others, t), first.end-first.from
 			}
 		}
-	} else {
-		others = b.otherTallies()
 	}
 	for _, other := range others {
-		other.Elsewhere += size
+		other.Elsewhere += int64(size * c.blocks)
 		owner.meet(other)
 		other.meet(owner)
 	}
 	if others != nil {
-		owner.Shared += size
+		owner.Shared += int64(size * c.blocks)
 	}
-}
-
-func (b *block) otherTallies() (others []*tally) {
-	if b.more == nil {
-		return nil
-	}
-	for _, s := range *b.more {
-		if t := s.route.tally; t != b.first.route.tally && !slices.Contains(others, t) {
-			others = append(others, t)
-		}
-	}
-	return others
 }
 
 func (t *tally) meet(other *tally) {

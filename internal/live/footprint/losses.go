@@ -37,11 +37,12 @@ func (r *route) lose(kind LossKind, frees, bytes, used uintptr) *loss {
 	return l
 }
 
-func (g *Graph) noteLosses(b *block, p Parts) {
-	r, size := b.first.route, b.span.Size
+// noteLosses takes the parts of one of the blocks.
+func (g *Graph) noteLosses(c *claims, p Parts) {
+	r, size, n := c.owner.route, c.Size, c.blocks
 	note := func(at *route, kind LossKind, frees uintptr) {
-		l := at.lose(kind, frees, size, uintptr(p.Used+p.Padding))
-		for _, other := range b.otherTallies() {
+		l := at.lose(kind, n*frees, n*size, n*uintptr(p.Used+p.Padding))
+		for _, other := range c.otherTallies() {
 			l.with[other] = true
 		}
 	}
@@ -50,31 +51,26 @@ func (g *Graph) noteLosses(b *block, p Parts) {
 		note(r.parent, PastLen, size)
 	case r.walk == stale:
 		note(r.parent, Outside, size)
-	case !b.isTyped() || b.span.Tiny():
-	case p.Unseen > p.Spare && g.copies(b) < size:
-		note(r, Piece, size-g.copies(b))
-	case p.Spare > 0 && g.copies(b) < size:
-		note(r, Roomy, size-g.copies(b))
+	case !c.isTyped() || c.Tiny():
+	case p.Unseen > p.Spare && g.copies(c) < size:
+		note(r, Piece, size-g.copies(c))
+	case p.Spare > 0 && g.copies(c) < size:
+		note(r, Roomy, size-g.copies(c))
 	}
-	if p.Padding > 0 && p.Unseen == 0 && b.isTyped() && r.bestSize < r.target.size {
-		if smaller := g.heap.RoundUp((b.first.end-b.first.from)/r.target.size*r.bestSize, b.span.Pointers); smaller < size {
-			r.lose(Padded, size-smaller, size, uintptr(p.Used))
+	if p.Padding > 0 && p.Unseen == 0 && c.isTyped() && r.bestSize < r.target.size {
+		if smaller := g.heap.RoundUp((c.owner.end-c.owner.from)/r.target.size*r.bestSize, c.Pointers); smaller < size {
+			r.lose(Padded, n*(size-smaller), n*size, n*uintptr(p.Used))
 		}
 	}
 }
 
 // copies returns the bytes that it would take to give each header of a block its own copy.
-func (g *Graph) copies(b *block) (bytes uintptr) {
-	add := func(s sight) {
+func (g *Graph) copies(c *claims) (bytes uintptr) {
+	for s := range c.all {
 		if s.route.walk == untyped {
-			bytes += b.span.Size // it may need all of it
+			bytes += c.Size // it may need all of it
 		}
-		bytes += (s.repeats + 1) * g.heap.RoundUp(s.used-s.from, b.span.Pointers)
-	}
-	if add(b.first); b.more != nil {
-		for _, s := range *b.more {
-			add(s)
-		}
+		bytes += (s.repeats + 1) * g.heap.RoundUp(s.used-s.from, c.Pointers)
 	}
 	return bytes
 }

@@ -16,7 +16,7 @@ type entries struct {
 	key, value         *route
 	keyCopy, valueCopy reflect.Value
 	size, padding      uintptr // of one entry
-	own                []*block
+	own                []block
 }
 
 func (w *walker) entriesOf(r *route) *entries {
@@ -46,7 +46,7 @@ func (w *walker) followMap(r *route, ref reference) {
 			}
 		}
 	}
-	if ref.block != nil {
+	if ref.span != nil {
 		e.own = append(e.own, ref.block)
 	} else {
 		for _, offset := range mapPointers() {
@@ -55,16 +55,16 @@ func (w *walker) followMap(r *route, ref reference) {
 	}
 	var bytes uintptr
 	for i := 0; i < len(e.own); i++ {
-		bytes += e.own[i].span.Size
-		w.sweep(e.own[i], 0, e.own[i].span.Size, adopt)
+		bytes += e.own[i].Size
+		w.sweep(e.own[i], 0, e.own[i].Size, adopt)
 	}
 	w.hasLargeMap = w.hasLargeMap || bytes > 512*e.size && len(e.own) > 2
-	shareOut(r, uintptr(m.Len()), bytes)
+	w.shareOut(r, uintptr(m.Len()), bytes)
 }
 
 func (w *walker) isNewMap(r *route, ref reference) bool {
-	if ref.block != nil {
-		return ref.block.see(sight{route: r})
+	if ref.span != nil {
+		return ref.claimed().owner == nil || w.see(ref.block, sight{route: r})
 	}
 	_, seen := w.scanned[element{addr: ref.addr}]
 	w.scanned[element{addr: ref.addr}] = 0
@@ -89,14 +89,14 @@ func (w *walker) scanEntries(e *entries, m reflect.Value) {
 }
 
 // shareOut claims a map's own blocks, and spreads its entries evenly over them.
-func shareOut(r *route, length, bytes uintptr) {
+func (w *walker) shareOut(r *route, length, bytes uintptr) {
 	e := r.entries
 	used, left := min(length*(e.size-e.padding), bytes), bytes
 	for _, b := range e.own {
-		share := uintptr(float64(used) * float64(b.span.Size) / float64(left))
-		b.first.route, b.first.used = r, share
-		b.first.end = min(b.span.Size, share+uintptr(float64(share)*float64(e.padding)/float64(max(e.size-e.padding, 1))))
-		used, left = used-share, left-b.span.Size
+		share := uintptr(float64(used) * float64(b.Size) / float64(left))
+		padding := uintptr(float64(share) * float64(e.padding) / float64(max(e.size-e.padding, 1)))
+		w.see(b, sight{route: r, used: share, end: min(b.Size, share+padding)})
+		used, left = used-share, left-b.Size
 	}
 	if fresh := freshMapBytes(length, e.size); bytes > 2*fresh {
 		r.lose(SparseMap, bytes-fresh, bytes, length*e.size)

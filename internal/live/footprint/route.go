@@ -169,11 +169,13 @@ func (a agenda) Len() int      { return len(a) }
 func (a agenda) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
 func (a *agenda) Push(r any)   { *a = append(*a, r.(*route)) }
 
-func (a agenda) Less(i, j int) bool {
-	if order := cmp.Or(a[i].walk-a[j].walk, a[i].depth-a[j].depth); order != 0 {
+func (a agenda) Less(i, j int) bool { return a[i].precedes(a[j]) }
+
+func (r *route) precedes(other *route) bool {
+	if order := cmp.Or(r.walk-other.walk, r.depth-other.depth); order != 0 {
 		return order < 0
 	}
-	return a[i].Path.Path < a[j].Path.Path
+	return r.Path.Path < other.Path.Path
 }
 
 func (a *agenda) Pop() any {

@@ -4,7 +4,6 @@ import (
 	"container/heap"
 	"errors"
 	"reflect"
-	"slices"
 
 	"github.com/slicelab/slicelab/internal/live"
 )
@@ -28,6 +27,7 @@ type Graph struct {
 
 type walker struct {
 	*Graph
+	recentClaims
 	memory *live.Reader
 	shapes shapes
 	routes map[routeKey]*route
@@ -35,7 +35,7 @@ type walker struct {
 	// scanned has the elements that were read other than through the first sight
 	// of a block, each with an address up to which all have been.
 	scanned map[element]uintptr
-	held    map[*block]bool // by an opaque value, besides their types
+	held    map[block]bool // by an opaque value, besides their types
 }
 
 type element struct {
@@ -45,7 +45,7 @@ type element struct {
 
 // reference is a pointer, a slice or the like that has been read and not yet followed.
 type reference struct {
-	block    *block // nil outside the heap
+	block
 	addr     uintptr
 	len, cap uintptr
 }
@@ -56,9 +56,9 @@ func Walk(memory *live.Reader, roots ...Root) (*Graph, error) {
 	if maps == nil {
 		return nil, ErrUnknownRuntime
 	}
-	g := &Graph{blocks: blocks{heap: maps, spans: map[uintptr]*span{}}, tallies: map[string]*tally{}}
+	g := &Graph{blocks: blocks{heap: maps, spans: map[uintptr]*span{}, unclaimed: map[live.Cut]*claims{}}, tallies: map[string]*tally{}}
 	// The walker holds the reader, which is on the stack, so it must stay there too.
-	w := live.Hide(&walker{Graph: g, memory: memory, shapes: shapes{}, routes: map[routeKey]*route{}, scanned: map[element]uintptr{}, held: map[*block]bool{}})
+	w := live.Hide(&walker{Graph: g, memory: memory, shapes: shapes{}, routes: map[routeKey]*route{}, scanned: map[element]uintptr{}, held: map[block]bool{}})
 	for _, root := range roots {
 		w.scan(w.route(nil, slot{step: root.Name, typ: root.Type, kind: inPlace}), root.Addr)
 	}
@@ -130,13 +130,12 @@ func (w *walker) enqueue(r *route, slot, length, capacity uintptr) {
 	case r.walk != typed || to.Addr == 0:
 		return
 	}
-	if r.walk == typed && r.kind == reflect.String && ref.block == nil {
+	if r.walk == typed && r.kind == reflect.String && ref.span == nil {
 		return
 	}
-	if len(r.queue) == cap(r.queue) { // append would grow a long one by a quarter
-		r.queue = slices.Grow(r.queue, len(r.queue))
-	}
-	if r.queue = append(r.queue, ref); !r.queued {
+	if ref.span != nil && !ref.Pointers { // it leads nowhere, so it need not wait its turn
+		w.follow(r, ref)
+	} else if r.queue = appendDoubling(r.queue, ref); !r.queued {
 		r.queued = true
 		heap.Push(&w.agenda, r)
 	}
@@ -153,10 +152,10 @@ func (w *walker) follow(r *route, ref reference) {
 	}
 	size, isFirst := r.target.size, false
 	used, end := ref.addr+ref.len*size, ref.addr+ref.cap*size
-	if b := ref.block; b != nil {
-		start := uintptr(b.start)
-		used, end = min(used, start+b.span.Size), min(end, start+b.span.Size)
-		isFirst = b.see(sight{route: r, from: ref.addr - start, used: used - start, end: end - start})
+	if ref.span != nil {
+		start := ref.start()
+		used, end = min(used, start+ref.Size), min(end, start+ref.Size)
+		isFirst = w.see(ref.block, sight{route: r, from: ref.addr - start, used: used - start, end: end - start})
 	}
 	switch {
 	case len(r.next) == 0:
@@ -166,7 +165,7 @@ func (w *walker) follow(r *route, ref reference) {
 		}
 	default:
 		w.scanAgain(r, ref, used)
-		for at := used; ref.block == nil && at < end; at += size {
+		for at := used; ref.span == nil && at < end; at += size {
 			w.eachPointer(r.target, at, func(slot uintptr) { w.enqueue(w.staleFrom(r, true), slot, 1, 1) })
 		}
 	}
@@ -175,8 +174,9 @@ func (w *walker) follow(r *route, ref reference) {
 // scanAgain scans only the elements that have not been, which ends cycles.
 func (w *walker) scanAgain(r *route, ref reference, end uintptr) {
 	var doneFrom, doneTo uintptr
-	if b := ref.block; b != nil && b.first.route.target == r.target {
-		doneFrom, doneTo = uintptr(b.start)+b.first.from, uintptr(b.start)+b.first.used
+	if ref.span != nil && ref.claimed().owner.route.target == r.target {
+		first := ref.claimed().owner
+		doneFrom, doneTo = ref.start()+first.from, ref.start()+first.used
 	}
 	for at := ref.addr; at+r.target.size <= end; {
 		if doneFrom <= at && at < doneTo {
