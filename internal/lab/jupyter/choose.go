@@ -82,7 +82,7 @@ func (j Jupyter) works(ctx context.Context) bool {
 func private(ctx context.Context, dir string) (Jupyter, error) {
 	env, complete := filepath.Join(dir, "env"), filepath.Join(dir, "env", "complete")
 	python := filepath.Join(env, "bin", "python") // a script's first line cannot hold a path with spaces
-	j := Jupyter{Lab: []string{python, "-I", "-m", "jupyterlab"}, NBConvert: []string{python, "-I", "-m", "nbconvert"}}
+	j := Jupyter{Lab: quickly(python, "jupyterlab"), NBConvert: quickly(python, "nbconvert")}
 	if _, err := os.Stat(complete); err == nil && j.works(ctx) {
 		return j, nil
 	}
@@ -111,6 +111,12 @@ func private(ctx context.Context, dir string) (Jupyter, error) {
 		failures = append(failures, "\n"+err.Error())
 	}
 	return Jupyter{}, errors.New("put JupyterLab 4 on PATH, or install one of micromamba, mamba, conda, uv or Python 3 with venv" + strings.Join(failures, ""))
+}
+
+// quickly is "python -m" without one optional import. jsonschema would spend half of
+// each start on grammars for IRIs, which no schema of Jupyter's uses.
+func quickly(python, module string) []string {
+	return []string{python, "-I", "-c", `import runpy, sys; sys.modules["rfc3987_syntax"] = None; runpy.run_module("` + module + `", run_name="__main__", alter_sys=True)`}
 }
 
 // command asks Jupyter to stop when ctx ends, so that it stops its kernels.

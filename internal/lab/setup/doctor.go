@@ -21,7 +21,7 @@ func (in Installer) Doctor(ctx context.Context, out io.Writer) error {
 	}
 	fmt.Fprintf(out, "go          %s in %s\nhome        %s\nkernelspec  %s\n", goTool.version, goTool.root, in.Root, in.Kernelspec)
 	if j, err := in.Jupyter(); err == nil {
-		fmt.Fprintf(out, "jupyter     %s\n", strings.Join(j.Lab, " "))
+		fmt.Fprintf(out, "jupyter     %s\n", j.Lab[0])
 	}
 	fmt.Fprintln(out)
 	var faults int
