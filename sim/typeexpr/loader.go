@@ -81,6 +81,9 @@ func (l *loader) qualifiedBy(qualifier string) (*types.Package, error) {
 }
 
 func (l *loader) load(dir, path string) (*types.Package, error) {
+	if pkg := l.checked[path]; pkg != nil {
+		return pkg, nil
+	}
 	if p := l.listed[path]; p != nil {
 		return l.checkListed(p)
 	}

@@ -110,7 +110,7 @@ func (m *Module) list(ctx context.Context) ([]*packages.Package, error) {
 	}
 	roots, err := packages.Load(&packages.Config{
 		Context: ctx, Mode: listed, Dir: m.Dir, Tests: m.Tests, BuildFlags: m.BuildFlags, Overlay: m.Sources,
-		Env: append(os.Environ(), env...),
+		Env: append(goEnviron(), env...),
 	}, m.Patterns...)
 	if err != nil {
 		return nil, m.explain(err.Error())

@@ -93,9 +93,12 @@ func (o *Overlay) index() string { return filepath.Join(o.Dir, "overlay.json") }
 func (o *Overlay) Command(ctx context.Context, verb string, args ...string) *exec.Cmd {
 	m := o.module
 	cmd := proc.Command(ctx, "go", slices.Concat([]string{verb, "-overlay=" + o.index()}, m.BuildFlags, args)...)
-	cmd.Dir, cmd.Env = m.Dir, slices.Concat(os.Environ(), m.Env, []string{"PWD=" + m.Dir, "GOTMPDIR=" + o.Dir})
+	cmd.Dir, cmd.Env = m.Dir, slices.Concat(goEnviron(), m.Env, []string{"PWD=" + m.Dir, "GOTMPDIR=" + o.Dir})
 	return cmd
 }
+
+// goEnviron has the compiler and the linker collect less garbage, unless the user says otherwise.
+func goEnviron() []string { return append([]string{"GOGC=400"}, os.Environ()...) }
 
 // Go runs a [Overlay.Command] that builds, and returns all that it printed. If
 // it fails, the error is a [*BuildError].
