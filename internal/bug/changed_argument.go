@@ -154,15 +154,28 @@ func (p *Pass) rewriteOf(e ast.Expr) ast.Expr {
 		return func(use ast.Expr) bool { return syntax.Within(fn.Body, use.Pos()) && wanted(use) }
 	}
 	isReturned := inside(func(use ast.Expr) bool { return syntax.Is[*ast.ReturnStmt](p.Parent(use)) })
-	if !p.onlyTells(fn, v) && !slices.ContainsFunc(p.Mentions(v), func(use ast.Expr) bool { return p.reaches(use, isReturned) }) {
-		return nil
-	}
+	seemsPure := p.onlyTells(fn, v) || slices.ContainsFunc(p.Mentions(v), func(use ast.Expr) bool { return p.reaches(use, isReturned) })
 	for _, use := range p.Mentions(v) {
-		if p.fills(use) || !p.isReassigned(use) && p.reaches(use, inside(p.fills)) {
+		if (p.fills(use) || !p.isReassigned(use) && p.reaches(use, inside(p.fills))) && (seemsPure || p.isScribble(use)) {
 			return use
 		}
 	}
 	return nil
+}
+
+// isScribble reports whether a loop writes to a parameter only as a step towards its function's answer.
+// That is read from the slice afterwards, says nothing of the write, and is asked for once.
+func (p *Pass) isScribble(write ast.Expr) bool {
+	fn, v, stmt := p.FuncOf(write), p.RootVar(write), p.StatementOf(write)
+	reports := syntax.Contains(p.Parent(stmt), func(n ast.Node) bool {
+		e, _ := n.(ast.Expr)
+		return syntax.Is[*ast.ReturnStmt](n) || p.IsWritten(e) && p.StorageOf(e) != nil && !syntax.Within(p.LoopAround(write), p.StorageOf(e).Pos())
+	})
+	readsBack := slices.ContainsFunc(p.Mentions(v), func(e ast.Expr) bool { return e.Pos() > p.outermost(write).End() && p.readsElements(e) })
+	return p.fills(write) && p.LoopAround(write) != nil && p.answers(fn) && !reports && readsBack && !slices.ContainsFunc(p.CallsTo(fn), func(call *ast.CallExpr) bool {
+		loop, arg := p.LoopAround(call), p.RootVar(syntax.Passed(call, fn, v))
+		return syntax.Within(fn.Body, call.Pos()) || loop != nil && arg != nil && !syntax.Within(loop, arg.Pos()) && !p.InElement(syntax.Passed(call, fn, v))
+	})
 }
 
 // onlyTells reports whether all that a function makes of a parameter is text: it returns a

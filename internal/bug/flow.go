@@ -30,6 +30,11 @@ func (p *Pass) reaches(e ast.Expr, wanted func(ast.Expr) bool) bool {
 	return (&flow{p, wanted, map[flowKey]bool{}}).from(e, 0)
 }
 
+// holdsWritten reports whether a row of the table e is written.
+func (p *Pass) holdsWritten(e ast.Expr) bool {
+	return (&flow{p, p.writes, map[flowKey]bool{}}).from(e, 1)
+}
+
 func (f *flow) from(e ast.Expr, level int) bool {
 	if f.seen[flowKey{e, level}] || level < 0 || level > maxLevel {
 		return false

@@ -16,7 +16,7 @@ import (
 func (p *Pass) inVain(target ast.Expr, stmt ast.Node) Suspect {
 	v, fn := p.StorageOf(target), p.FuncOf(target)
 	s := Suspect{Form: p.copyForm(v), Evidence: Seen, Name: p.Text(target), Func: fn.Name, Other: p.Declaration(v), Cure: p.writtenBack(v, stmt)}
-	if p.fateOf(target, stmt) != unused && (!p.wasForTheOriginal(target, stmt) || intent.Showing.In(fn.Name)) {
+	if p.fateOf(target, stmt) != unused && (!p.wasForTheOriginal(target, stmt) || intent.Showing.In(fn.Name) && !p.isOnlyMeasured(v, p.readsAfter(target, stmt))) {
 		s.Evidence = MayBeMeant
 	}
 	return s
@@ -35,17 +35,40 @@ func (p *Pass) wasForTheOriginal(target ast.Expr, stmt ast.Node) bool {
 	addsInput := appends && slices.ContainsFunc(call.Args[1:], func(e ast.Expr) bool { return p.Info.Types[e].Value == nil })
 	originals := p.originalsRead(v)
 	switch {
-	case !syntax.IsParam(v) && !p.isMapValue(v), appends && (p.IsClipped(call.Args[0]) || p.IsFresh(call)):
+	case appends && (p.IsClipped(call.Args[0]) || p.IsFresh(call)):
 		return false
+	case p.copyForm(v) == "range":
+		return looks && (appends || !p.IsTarget(target)) && p.updatesInALoop(v, reads)
+	case !syntax.IsParam(v) && !p.isMapValue(v):
+		return appends && !syntax.Is[*ast.Ident](p.ValueOf(p.Declaration(v))) && p.isOnlyMeasured(v, reads)
 	case looks && v.Kind() == types.RecvVar && fn.Signature.Params().Len() > 0 && !p.answers(fn):
 		return true
-	case looks && appends && all(func(e ast.Expr) bool { return p.Calls(p.Parent(e), "len", "cap") }): // what it added is never read
+	case (appends || v.Kind() == types.RecvVar && p.LoopAround(stmt) == nil) && p.isOnlyMeasured(v, reads):
 		return true
 	case originals == nil || !looks && !all(func(e ast.Expr) bool { return p.isReadOnTheSpot(e, v) }):
 		return false
 	}
 	isLogged := looks && all(func(e ast.Expr) bool { return !strings.Contains(p.Callee(p.Parent(e)), ".") || p.Prints(p.Parent(e)) })
 	return isLogged || addsInput && (!p.answers(fn) || p.isFedInALoop(fn, v) || p.isMapValue(v) && p.isWrittenNowhere(originals[0])) || slices.ContainsFunc(originals, p.staysEmpty)
+}
+
+// isOnlyMeasured reports whether no element of a changed copy is read, here or in the calls that it makes to itself.
+func (p *Pass) isOnlyMeasured(v *types.Var, reads []ast.Expr) bool {
+	recurses := func(e ast.Expr) bool { return p.Receives(e) == v }
+	if slices.ContainsFunc(reads, recurses) {
+		if reads = p.Mentions(v); p.originalsRead(v) == nil {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(reads, func(e ast.Expr) bool { return !p.Calls(p.Parent(e), "len", "cap") && !recurses(e) && !p.onlyChanges(e) })
+}
+
+// updatesInALoop reports whether a loop that changes its value v, and only looks at that, is there to change
+// the elements: the new value is never shown, or its function has nothing else to give its caller.
+func (p *Pass) updatesInALoop(v *types.Var, reads []ast.Expr) bool {
+	loop := p.Parent(p.Declaration(v)).(*ast.RangeStmt)
+	shown := slices.ContainsFunc(reads, func(e ast.Expr) bool { return p.Enclosing(e, p.Prints) != nil && !p.Calls(p.Parent(e), "len", "cap") })
+	return !shown || syntax.IsParam(p.RootVar(loop.X)) && !p.answers(p.FuncOf(loop))
 }
 
 // isFedInALoop reports whether a loop passes one variable for v again and again, which is read once the loop is over.

@@ -19,6 +19,7 @@ const (
 	Fields                    // a struct, for the slices in it
 	Rows                      // a slice or map, for itself and the slices in its elements
 	Decode                    // an argument for which [DecodedSlices] is not nil
+	Cut                       // a cut for which [CutFrom] is not nil
 	Meet                      // a statement that appends to what other goroutines may reach
 	Piece                     // a slice or string
 	Reserve                   // a make with a capacity

@@ -1,11 +1,13 @@
 package bug
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/bug/intent"
 	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
@@ -17,14 +19,19 @@ var reusedBuffer = &Kind{
 	Summary: "a buffer kept past its reuse",
 	Lesson:  classicLesson,
 	Forms: map[string]Wording{
-		"lent": {"{name} returns its own buffer, which was filled again while this slice was still in use.", cloneKept},
-		"kept": {"{name} is kept here without a copy, and its array is then filled again.", cloneKept},
+		"lent":     {"{name} returns its own buffer, which was filled again while this slice was still in use.", cloneKept},
+		"kept":     {"{name} is kept here without a copy, and its array is then filled again.", cloneKept},
+		"given":    {"{func} keeps its caller's slice {name} without a copy, and the caller then changes it.", cloneKept},
+		"captured": {"This function reads {name} later, when the loop may have filled it again.", "Give it a copy, made with slices.Clone."},
 	},
 	Sites: map[string]string{
 		"reused-buffer": "%s is only lent: its owner writes to the same array again.",
 		"stored-slice":  "This keeps %s without copying it, and its array is written to afterwards.",
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
+		if p.capturedBuffer(n) != nil {
+			return Reach
+		}
 		e, ok := n.(ast.Expr)
 		return sensorIf(ok && p.IsSlice(e) && (p.lender(e) != nil || !p.IsFresh(e) && !p.Appends(e) && (p.isStored(e) || p.leavesBuffer(e))), Keep)
 	},
@@ -46,9 +53,56 @@ var reusedBuffer = &Kind{
 				p.report(s, Suspect{Form: "lent", Name: p.Text(call.Fun), Cure: p.clonedLoan(e)})
 			} else if !s.Blank && (p.leavesBuffer(e) || p.isStored(e) && p.isBuffer(p.Origin(e))) && !p.reaches(e, p.writes) {
 				p.report(s, Suspect{Form: "kept", Name: p.Text(e), Cure: p.cloned(e)})
+			} else if !s.Blank && p.isTakenOver(e) {
+				p.report(s, p.takenOver(e))
+			}
+		}
+		for s := range p.sighted(probe.Ran) {
+			if buffer := p.capturedBuffer(s.Node); buffer != nil {
+				c := p.edited(s.Node, p.wrap(s.Node, fmt.Sprintf("{ %s := slices.Clone(%[1]s); ", buffer.Name), " }"))
+				p.report(s, Suspect{Form: "captured", Name: buffer.Name, Cure: c.importing("slices")})
 			}
 		}
 	},
+}
+
+// isTakenOver reports whether a function stores its parameter e, and nothing writes through what it stored.
+func (p *Pass) isTakenOver(e ast.Expr) bool {
+	return syntax.IsParam(p.Named(e)) && p.isStored(e) && !syntax.Is[*ast.SendStmt](p.Parent(e)) && !syntax.Is[*ast.GoStmt](p.StatementOf(e)) && !p.reaches(e, p.writes)
+}
+
+func (p *Pass) takenOver(e ast.Expr) Suspect {
+	fn := p.FuncOf(e)
+	s := Suspect{Form: "given", Name: p.Text(e), Func: fn.Name, Cure: p.cloned(e)}
+	if intent.Alias.In(fn.Name) || intent.AdmitsSharing.In(fn.Doc) {
+		s.Evidence = MayBeMeant
+	}
+	return s
+}
+
+// capturedBuffer returns a slice that the function of a go or defer statement only reads, and that a loop around it writes.
+func (p *Pass) capturedBuffer(stmt ast.Node) *ast.Ident {
+	call, _ := stmt.(*ast.ExprStmt)
+	starts := call != nil && p.Calls(call.X, "sync.Go", "errgroup.Go") || syntax.Is[*ast.GoStmt](stmt) || syntax.Is[*ast.DeferStmt](stmt)
+	if !starts || !p.InList(stmt) || p.LoopAround(stmt) == nil {
+		return nil
+	}
+	loop := p.LoopAround(stmt)
+	for n := range ast.Preorder(stmt) {
+		name, _ := n.(*ast.Ident)
+		if name == nil || !p.IsSlice(name) || p.Named(name) == nil || p.Named(name).IsField() || p.FuncAt(name) == p.FuncAt(stmt) || syntax.Within(loop, p.Named(name).Pos()) {
+			continue
+		}
+		changes := func(within ast.Node) bool {
+			return slices.ContainsFunc(p.Mentions(p.Named(name)), func(e ast.Expr) bool {
+				return syntax.Within(within, e.Pos()) && (p.IsTarget(e) || p.reaches(e, p.writes))
+			})
+		}
+		if changes(loop) && !changes(stmt) {
+			return name
+		}
+	}
+	return nil
 }
 
 // lender returns the call to a library's method that e is, or is assigned a result of, if the program holds on to it.

@@ -13,10 +13,10 @@ import (
 
 // isSecondName reports whether the whole of e, a slice or a struct, gets another name that is used as a value of its own.
 func (p *Pass) isSecondName(e ast.Expr) bool {
-	if !isPlain(e) || p.RootVar(e) == nil {
+	if !isPlain(p.uncut(e)) || p.RootVar(e) == nil {
 		return false
 	}
-	source, target := p.Named(e), p.Named(p.AssignedTo(e))
+	source, target := p.Named(p.uncut(e)), p.Named(p.AssignedTo(e))
 	isField, container := source != nil && source.IsField(), p.containerOf(e)
 	switch {
 	case isField && p.goesIntoTwin(e):
@@ -36,7 +36,17 @@ func (p *Pass) isSecondName(e ast.Expr) bool {
 		return source != nil && source.Kind() == types.PackageVar
 	}
 	showsWhole := p.isUsed(target, p.readsWhole) && (!syntax.IsParam(source) || !p.IsSlice(e))
-	return !p.isUsed(target, p.writesBelow) || showsWhole || p.goesOn(e)
+	writesLater := func(use ast.Expr) bool { return p.writesBelow(use) && p.Follows(use, e, target) }
+	return !p.isUsed(target, writesLater) || showsWhole || p.goesOn(e)
+}
+
+// uncut returns s for s[:], s[0:len(s)] and the like, which are taken for copies too.
+func (p *Pass) uncut(e ast.Expr) ast.Expr {
+	cut, ok := e.(*ast.SliceExpr)
+	if ok && p.IsSlice(cut.X) && (cut.Low == nil || p.IsZero(cut.Low)) && (cut.High == nil || p.Text(cut.High) == "len("+p.Text(cut.X)+")") {
+		return cut.X
+	}
+	return e
 }
 
 // goesIntoTwin reports whether a field is copied to the same field of another value, which the function returns.
@@ -79,12 +89,13 @@ func (p *Pass) isUsed(v *types.Var, wanted func(ast.Expr) bool) bool {
 
 // goesOn reports whether, after e has got a second name, its function reads it by the first, or stores the second back.
 func (p *Pass) goesOn(e ast.Expr) bool {
+	first := p.uncut(e)
 	return slices.ContainsFunc(p.Mentions(p.RootVar(e)), func(use ast.Expr) bool {
 		part, _ := p.Selected(use)
-		if use.Pos() < e.End() || p.FuncAt(use) != p.FuncAt(e) || !probe.Overlap(p.Text(part), p.Text(e)) && !p.Same(part, e) {
+		if use.Pos() < e.End() || p.FuncAt(use) != p.FuncAt(e) || !probe.Overlap(p.Text(part), p.Text(first)) && !p.Same(part, first) {
 			return false
 		}
-		return p.IsTarget(part) && p.Same(p.ValueOf(part), p.AssignedTo(e)) || p.Same(part, e) && p.Receives(part) != nil || p.readsElements(part)
+		return p.IsTarget(part) && p.Same(p.ValueOf(part), p.AssignedTo(e)) || p.Same(part, first) && p.Receives(part) != nil || p.readsElements(part)
 	})
 }
 

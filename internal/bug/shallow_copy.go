@@ -35,11 +35,15 @@ var shallowCopy = &Kind{
 		for s := range p.sighted(probe.Changed, probe.Refilled) {
 			e := s.Node.(ast.Expr)
 			form, fn := p.shallowForm(e), p.FuncOf(e)
-			if collected := form == "struct" && p.isCollected(e); form == "" || collected != (s.What == probe.Refilled) || collected && s.OtherNode != e {
+			if collected := form == "struct" && !p.isSecondName(e); form == "" || collected != (s.What == probe.Refilled) || collected && s.OtherNode != e {
 				continue
 			}
-			suspect := Suspect{Form: form, Name: p.Text(e), Cure: p.deepened(form, e)}
-			if v := p.Named(p.AssignedTo(e)); v != nil && intent.Alias.In(v.Name()) || intent.Alias.In(fn.Name) || p.gridCopy(e) == nil && intent.AdmitsSharing.In(fn.Doc) {
+			suspect := Suspect{Form: form, Name: p.Text(p.uncut(e)), Cure: p.deepened(form, e)}
+			copied := e
+			if call := p.gridCopy(e); call != nil {
+				copied = call
+			}
+			if v := p.Named(p.AssignedTo(copied)); v != nil && intent.Alias.In(v.Name()) || intent.Alias.In(fn.Name) || copied == e && intent.AdmitsSharing.In(fn.Doc) {
 				suspect.Evidence = MayBeMeant
 			}
 			p.report(s, suspect)
@@ -53,7 +57,7 @@ func (p *Pass) shallowForm(e ast.Expr) string {
 	case e == nil || !p.Info.Types[e].IsValue() || p.IsTarget(e):
 	case p.gridCopy(e) != nil:
 		return "grid"
-	case !p.assignable(e):
+	case !p.assignable(p.uncut(e)):
 	case p.IsSlice(e) && (p.isSecondName(e) || p.isCopiedRow(e)):
 		if p.rowsOf(e) != nil {
 			return "grid"
@@ -71,7 +75,7 @@ func (p *Pass) gridCopy(e ast.Expr) *ast.CallExpr {
 	if !ok || len(call.Args) == 0 || call.Args[len(call.Args)-1] != e || p.rowsOf(e) == nil {
 		return nil
 	}
-	copies := p.Calls(call, "copy") && !p.Same(p.Origin(call.Args[0]), p.Origin(e)) && p.Repeatable(call.Args[0]) && !syntax.Is[*ast.ReturnStmt](p.StatementOf(call))
+	copies := p.Calls(call, "copy", "maps.Copy") && !p.Same(p.Origin(call.Args[0]), p.Origin(e)) && p.Repeatable(call.Args[0]) && !syntax.Is[*ast.ReturnStmt](p.StatementOf(call))
 	spreads := p.Calls(call, "append") && call.Ellipsis.IsValid() && (p.IsFresh(call) || p.IsClipped(call.Args[0]))
 	if copies || spreads || p.Calls(call, "slices.Clone", "maps.Clone") {
 		return call
@@ -99,8 +103,8 @@ func (p *Pass) isCopiedRow(e ast.Expr) bool {
 	if target == nil || loop == nil || loop.Key == nil || !p.Same(target.Index, loop.Key) || !slices.ContainsFunc(p.Values(p.Named(target.X)), p.IsFresh) {
 		return false
 	}
-	row, indexed := e.(*ast.IndexExpr)
-	return indexed && p.Same(row.Index, loop.Key) || loop.Value != nil && p.Same(e, loop.Value)
+	row, indexed := p.uncut(e).(*ast.IndexExpr)
+	return indexed && p.Same(row.Index, loop.Key) || loop.Value != nil && p.Same(p.uncut(e), loop.Value)
 }
 
 // standsAlone reports whether e can be evaluated ahead of its statement.
@@ -155,29 +159,33 @@ func (p *Pass) deepened(form string, e ast.Expr) *Cure {
 }
 
 func (p *Pass) clonedRows(e ast.Expr) *Cure {
-	c, stmt, copied := p.edited(e), p.StatementOf(e), e
-	loop := func(grid string) string {
-		i, body := p.freeIndex(e.Pos()), ""
-		for _, path := range p.rowsOf(e) {
-			body += "; " + fmt.Sprintf(cloning, grid+"["+i+"]"+path)
-		}
-		return fmt.Sprintf("for %s := range %s { %s }", i, grid, body[2:])
-	}
-	if call := p.gridCopy(e); call != nil {
-		copied = call
-	}
-	switch target := p.AssignedTo(copied); {
-	case p.Calls(copied, "copy"):
-		return p.edited(e, p.lineAfter(p.Enclosing(e, p.InList), "%s", loop(p.operand(copied.(*ast.CallExpr).Args[0]))))
-	case target != nil && p.InList(stmt) && p.Repeatable(target):
-		c.Edits = append(c.Edits, p.lineAfter(stmt, "%s", loop(p.operand(target))))
-	default:
-		c.Edits = append(c.Edits, p.wrap(copied, fmt.Sprintf("func(rows %s) %[1]s { %s; return rows }(", p.typeText(p.Info.TypeOf(copied), e), loop("rows")), ")"))
-	}
-	if copied == e {
+	switch call := p.gridCopy(e); {
+	case call == nil:
+		c := p.withOwnRows(e)
 		c.Edits = append(c.Edits, p.wrap(e, "slices.Clone(", ")"))
+		return c
+	case p.Calls(call, "copy", "maps.Copy"):
+		return p.edited(e, p.lineAfter(p.Enclosing(e, p.InList), "%s", p.cloningRows(e, p.operand(call.Args[0]))))
+	default:
+		return p.withOwnRows(call)
 	}
-	return c
+}
+
+// withOwnRows clones each row of a new table.
+func (p *Pass) withOwnRows(table ast.Expr) *Cure {
+	if target, stmt := p.AssignedTo(table), p.StatementOf(table); target != nil && p.InList(stmt) && p.Repeatable(target) {
+		return p.edited(table, p.lineAfter(stmt, "%s", p.cloningRows(table, p.operand(target))))
+	}
+	return p.edited(table, p.wrap(table, fmt.Sprintf("func(rows %s) %[1]s { %s; return rows }(", p.typeText(p.Info.TypeOf(table), table), p.cloningRows(table, "rows")), ")"))
+}
+
+// cloningRows writes the loop for a table like e that has a name.
+func (p *Pass) cloningRows(e ast.Expr, name string) string {
+	i, body := p.freeIndex(e.Pos()), ""
+	for _, path := range p.rowsOf(e) {
+		body += "; " + fmt.Sprintf(cloning, name+"["+i+"]"+path)
+	}
+	return fmt.Sprintf("for %s := range %s { %s }", i, name, body[2:])
 }
 
 // clonedFields gives the copy arrays of its own or, if that has no name, the original.

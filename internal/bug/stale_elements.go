@@ -1,6 +1,7 @@
 package bug
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -19,25 +20,62 @@ var staleElements = &Kind{
 		"emptied": {"This shortens {name} and leaves its old elements in the array. The decoder on {other} reuses them, and keeps each field that the input leaves out.",
 			"Set the slice to nil, or clear it up to its capacity."},
 		"decoded": {"This decodes into the old elements of {name}, and keeps each field that the input leaves out.", "Decode into a new variable, or set the slice to nil first."},
+		"revived": {"This cut reaches past the len of {name}, and brings back what was there before {other} emptied it.", "Clear the old elements, or cut no further than len."},
 		"cut":     {"This cut brings old elements back into {name}, with the fields that they had.", "Assign the whole element, or clear it first."},
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
 		if e, _ := n.(ast.Expr); DecodedSlices(p.File, e) != nil {
 			return Decode
 		}
-		return sensorIf(p.reshapes(n), Assign)
+		return sensorIf(CutFrom(p.File, n) != nil, Cut)
 	},
 	Judge: func(p *Pass) {
 		for s := range p.sighted(probe.Exposed) {
-			if target := s.Node.(ast.Expr); syntax.Is[*ast.SliceExpr](p.ValueOf(target)) && p.setsFieldsAfter(target) {
-				c := p.edited(target, p.lineBefore(p.Parent(target), "clear(%s[len(%[2]s):cap(%[2]s)])", p.operand(target), p.Text(target)))
-				p.report(s, Suspect{Form: "cut", Name: p.Text(target), Cure: c})
-			}
+			p.judgeCut(s)
 		}
 		for s := range p.sighted(probe.DecodedOver) {
 			p.judgeDecoding(s)
 		}
 	},
+}
+
+// CutFrom returns the slice of a cut that may reach past its length, or nil.
+func CutFrom(f *syntax.File, n ast.Node) ast.Expr {
+	cut, ok := n.(*ast.SliceExpr)
+	if !ok || cut.High == nil || f.Emptied(cut) {
+		return nil
+	}
+	slice := cut.X
+	if f.Calls(slice, "slices.Grow") {
+		slice = slice.(*ast.CallExpr).Args[0]
+	}
+	if !f.IsSlice(slice) || !f.Repeatable(slice) || f.Named(f.Origin(slice)) == nil && !syntax.Is[*ast.StarExpr](f.Origin(slice)) {
+		return nil
+	}
+	return slice
+}
+
+// judgeCut leaves alone a cut that takes back what was only set aside. It is a bug if
+// the slice was emptied for another round, or if the elements are then set only in part.
+func (p *Pass) judgeCut(s Sighting) {
+	cut, slice := s.Node.(*ast.SliceExpr), CutFrom(p.File, s.Node)
+	if target := p.AssignedTo(cut); target != nil && p.InList(p.Parent(cut)) && p.setsPartsAfter(target) {
+		c := p.edited(cut, p.lineBefore(p.Parent(cut), "clear(%s[len(%[2]s):cap(%[2]s)])", p.operand(slice), p.Text(slice)))
+		p.report(s, Suspect{Form: "cut", Name: p.Text(target), Cure: c})
+		return
+	}
+	for n := range p.Nodes() {
+		emptied, _ := n.(*ast.SliceExpr)
+		if p.Emptied(n) && (s.Count > 1 || p.FuncAt(n) != p.FuncAt(cut)) && p.IsSlice(emptied.X) && p.Repeatable(emptied.X) && p.mayBecome(emptied, slice) {
+			fresh := fmt.Sprintf("make(%s, 0, cap(%s))", p.typeText(p.Info.TypeOf(emptied), n), p.Text(emptied.X))
+			p.report(s, Suspect{Form: "revived", Other: n, Name: p.Text(slice), Cure: p.edited(n, p.replace(n.Pos(), n.End(), fresh))})
+			return
+		}
+	}
+}
+
+func (p *Pass) mayBecome(e, use ast.Expr) bool {
+	return p.reaches(e, func(later ast.Expr) bool { return later == use })
 }
 
 // judgeDecoding blames the cut that hid the old elements, if there is one.
@@ -91,10 +129,10 @@ func DecodedSlices(f *syntax.File, e ast.Expr) (all []Decoded) {
 	return all
 }
 
-// setsFieldsAfter reports whether the function goes on to set a field of an element of a slice, or to take its address.
-func (p *Pass) setsFieldsAfter(slice ast.Expr) bool {
+// setsPartsAfter reports whether the function goes on to set a field of an element of a slice, to add to one, or to take its address.
+func (p *Pass) setsPartsAfter(slice ast.Expr) bool {
 	return slices.ContainsFunc(p.Mentions(p.Named(slice)), func(use ast.Expr) bool {
 		element, ok := p.Parent(use).(*ast.IndexExpr)
-		return ok && use.Pos() > slice.Pos() && p.FuncAt(use) == p.FuncAt(slice) && syntax.Is[*types.Struct](p.Underlying(element)) && p.fills(use) && !p.IsWritten(element)
+		return ok && use.Pos() > slice.Pos() && p.FuncAt(use) == p.FuncAt(slice) && p.fills(use) && !p.IsTarget(element)
 	})
 }

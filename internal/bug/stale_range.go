@@ -57,7 +57,9 @@ func (p *Pass) rangeThatMisses(stmt ast.Node) *ast.RangeStmt {
 	for _, target := range p.changedBy(stmt) {
 		for n := range ast.Preorder(target) {
 			if index, ok := n.(*ast.IndexExpr); ok && index.Pos() == target.Pos() && syntax.Is[*types.Array](p.Underlying(index.X)) && p.Named(index.X) != nil {
-				return p.rangeAround(stmt, index.X, 2, func(loop *ast.RangeStmt) bool { return p.readsAhead(loop, index, target) })
+				if loop := p.rangeAround(stmt, index.X, 2, func(loop *ast.RangeStmt) bool { return p.readsAhead(loop, index, target) }); loop != nil {
+					return loop
+				}
 			}
 		}
 	}

@@ -26,6 +26,9 @@ func Regions(views []View) []Region {
 	return group(views, func(*Region, View) bool { return false })
 }
 
+// Joined is the region of views that are known to be in one allocation.
+func Joined(views []View) Region { return group(views, func(*Region, View) bool { return true })[0] }
+
 // group also adds a view to the region before it if joins says so.
 func group(views []View, joins func(*Region, View) bool) (regions []Region) {
 	order := make([]int, 0, len(views))

@@ -61,7 +61,7 @@ func (r *Result) finding(p *program.Program, c *trial.Case) Finding {
 			written, cured := edit.Lines(each.Cure.Edits...)
 			at := p.PlaceOf(each.Cure.Pos)
 			f.Trials = append(f.Trials, Trial{Line: at.Line, File: at.File, Written: snippet.WithoutDirectives(written), Cured: snippet.WithoutDirectives(cured),
-				Outcome: each.Outcome, Output: each.Run.Output, Heap: each.Heap})
+				Outcome: each.Outcome, Output: each.Run.Output, OnOneProcessor: each.OnOneProcessor, Heap: each.Heap})
 		}
 	}
 	return f

@@ -180,6 +180,9 @@ type Trial struct {
 	// Outcome is "changed", "same", or "broke" if the program failed only when cured.
 	Outcome string `json:"outcome"`
 	Output  Output `json:"output"`
+	// OnOneProcessor is set for a program with goroutines, whose cures are compared on one
+	// processor. It is what the program as written printed there.
+	OnOneProcessor *Output `json:"onOneProcessor,omitempty"`
 	// Heap is set for a cure that is judged by the live heap.
 	Heap *Heap `json:"heap,omitempty"`
 }

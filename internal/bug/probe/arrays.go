@@ -16,8 +16,9 @@ const (
 // array is an array that has been seen, as far as it has been seen.
 type array struct {
 	whole   live.View
-	pin     []byte // keeps it alive, so that its address is not used again
-	frame   *Frame // where it was first seen
+	pin     []byte  // keeps it alive, so that its address is not used again
+	block   uintptr // where its allocation starts, or 0 if that is not known
+	frame   *Frame  // where it was first seen
 	holders []holder
 	number  int // from 1, once it has been shown
 
@@ -48,7 +49,7 @@ func arrayOf(v live.View) *array {
 // born notes a new array. What was known at its address was in a dead stack frame.
 func born(v live.View) *array {
 	arrays = slices.DeleteFunc(arrays, func(a *array) bool { return a.overlaps(v) })
-	a := &array{frame: running.top, modelled: modelled[v.Addr]}
+	a := &array{frame: running.top, block: memory.Allocation(v.Addr), modelled: modelled[v.Addr]}
 	delete(modelled, v.Addr)
 	a.resize(v)
 	arrays = append(arrays, a)

@@ -21,8 +21,6 @@ func Assigned[S ~[]E, E any](site int, o Operand, s S) {
 	before, after := header{o.words, reflect.TypeFor[S]()}, headerOf(s)
 	old, now := before.view(), after.view()
 	switch inPlace := old.Addr <= now.Addr && now.Addr < old.End(); {
-	case inPlace && now.Addr == old.Addr && now.Len > old.Len && !isBlank(after.bytes(old.Len, now.Len)):
-		sight(Sighting{What: Exposed, Site: site})
 	case lenBytes(old) == 0:
 	case inPlace && now.Len < old.Len:
 		senseDeletion(site, before)

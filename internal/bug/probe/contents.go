@@ -99,6 +99,21 @@ func Copying[D, S any](site int, dst D, src S) S {
 	return src
 }
 
+// Cutting is given a slice and the end of a cut of it, and returns that end.
+//
+//go:noinline
+func Cutting[S ~[]E, E any, I ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr](site int, s S, end I) I {
+	if Spent(site) {
+		return end
+	}
+	lock()
+	defer mu.Unlock()
+	if round(site); !isBlank(headerOf(s).bytes(len(s), min(int(end), cap(s)))) {
+		tally(Sighting{What: Exposed, Site: site, Count: min(hits[site], 2)})
+	}
+	return end
+}
+
 // Decoding is given a slice that a decoder is about to fill, and returns the decoder's argument.
 //
 //go:noinline

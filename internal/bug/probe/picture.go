@@ -24,11 +24,18 @@ func (a *array) name() string {
 		return ""
 	}
 	if a.number == 0 {
-		named++
-		a.number = named
+		if i := slices.IndexFunc(arrays, func(other *array) bool { return other.number != 0 && a.sharesBlock(other) }); i >= 0 {
+			a.number = arrays[i].number
+		} else {
+			named++
+			a.number = named
+		}
 	}
 	return live.ArrayName(a.number - 1)
 }
+
+// sharesBlock reports whether two arrays are parts of one allocation, and so are drawn as one.
+func (a *array) sharesBlock(other *array) bool { return a.block != 0 && a.block == other.block }
 
 // shown leaves out the strings that are elements, which show as values, unless
 // they hold on to something large.
@@ -58,8 +65,12 @@ func (s *Step) read(variables []*variable) (drawn []*array) {
 		}
 	}
 	slices.SortFunc(drawn, func(a, b *array) int { return a.number - b.number })
-	for _, a := range drawn {
-		s.Memory.Arrays = append(s.Memory.Arrays, a.read(append(views[a], a.kept...)))
+	for rest := drawn; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].number == rest[0].number {
+			n++
+		}
+		s.Memory.Arrays, rest = append(s.Memory.Arrays, readParts(rest[:n], views)), rest[n:]
 	}
 	s.Memory.Locate()
 	return drawn
@@ -100,25 +111,33 @@ func shownHolders(variables []*variable, omitted *int) (all []holder) {
 	return all[extra:]
 }
 
-// read returns the cells of the array, with those marked that were appended or
-// have changed since it was last read.
-func (a *array) read(views []live.View) live.Array {
-	start, now := a.whole.Addr, a.start()
+// readParts returns the cells of the arrays of one block, with those marked that were
+// appended or have changed since they were last read.
+func readParts(parts []*array, views map[*array][]live.View) live.Array {
+	var all []live.View
 	var focus []uintptr
-	if at := firstDifference(a.shown, now[:len(a.shown)]); at >= 0 {
-		focus = append(focus, start+uintptr(at))
+	for _, a := range parts {
+		all = append(slices.Concat(all, views[a], a.kept), a.whole)
+		if at := firstDifference(a.shown, a.start()[:len(a.shown)]); at >= 0 {
+			focus = append(focus, a.whole.Addr+uintptr(at))
+		}
 	}
-	region := live.Region{Start: start, End: a.whole.End(), Views: append(views, a.whole)}
-	read := memory.Read(a.name(), region, focus...)
-	if !a.modelled {
+	region := live.Joined(all)
+	read := memory.Read(parts[0].name(), region, focus...)
+	if !parts[0].modelled {
 		read.Block = memory.BlockOf(region)
 	}
 	for i, cell := range read.Cells {
-		from, to := cell.Index*read.CellSize, (cell.Index+1)*read.CellSize
-		appended := start+uintptr(from) >= a.appendedAt && start+uintptr(from) < a.appendedTo
-		read.Cells[i].Changed = appended || to <= int64(len(a.shown)) && !bytes.Equal(a.shown[from:to], now[from:to])
+		addr := region.Start + uintptr(cell.Index*read.CellSize)
+		read.Cells[i].Changed = slices.ContainsFunc(parts, func(a *array) bool { return a.hasChanged(addr, uintptr(read.CellSize)) })
 	}
 	return read
+}
+
+func (a *array) hasChanged(addr, size uintptr) bool {
+	from, to := addr-a.whole.Addr, addr-a.whole.Addr+size
+	return a.appendedAt <= addr && addr < a.appendedTo ||
+		addr >= a.whole.Addr && to <= uintptr(len(a.shown)) && !bytes.Equal(a.shown[from:to], a.start()[from:to])
 }
 
 func (a *array) start() []byte { return memory.Bytes(a.whole.Addr, min(a.size(), comparedBytes)) }

@@ -48,7 +48,7 @@ const (
 	CopiedShort What = "CopiedShort"
 	// CopiedSome is a copy into a slice that had a length.
 	CopiedSome What = "CopiedSome"
-	// Exposed is an assignment that lengthened a slice over elements that are not zero.
+	// Exposed is a cut past the length, over elements that are not zero. Count is 2 if it had run before.
 	Exposed What = "Exposed"
 	// DecodedOver is a decoder that was given old elements: past the length, or from an earlier call.
 	DecodedOver What = "DecodedOver"

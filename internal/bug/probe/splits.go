@@ -64,7 +64,7 @@ func (s *split) check(site int) {
 		for _, h := range s.sides[1-i].holders {
 			if pointer := h.isPointer() || s.sides[i].isPointedAt(s.addrs[i]+uintptr(at)); h.covers(twin, twin+1) && (pointer || !s.forced) {
 				s.sides[i].writtenInVain = true
-				suspect(Sighting{What: Diverged, Site: site, Other: s.site, Pointer: pointer}, h, twin)
+				suspect(Sighting{What: Diverged, Site: site, Other: s.site, Pointer: pointer}, h, twin, s.addrs[i]+uintptr(at))
 			}
 		}
 	}

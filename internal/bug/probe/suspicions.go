@@ -17,13 +17,14 @@ const (
 // is about. A correct idiom replaces that header, or never looks at it again.
 type suspicion struct {
 	Sighting
-	about holder
+	about   holder
+	written uintptr // the address of the write
 }
 
 var suspicions []suspicion
 
 // suspect names the element of a header at an address, or its first.
-func suspect(s Sighting, about holder, addr uintptr) {
+func suspect(s Sighting, about holder, addr, written uintptr) {
 	if sighted[s.Key()] || len(suspicions) >= maxSuspicions {
 		return
 	}
@@ -34,7 +35,7 @@ func suspect(s Sighting, about holder, addr uintptr) {
 		s.Name += fmt.Sprintf("[%d]", (max(addr, about.Addr)-about.Addr)/about.Elem().Size())
 	}
 	s.Step = stepFor(s.Site)
-	suspicions = append(suspicions, suspicion{s, about})
+	suspicions = append(suspicions, suspicion{s, about, written})
 }
 
 // title names a header, and its function if that is not the current one.
@@ -56,9 +57,10 @@ func (h holder) scope() string {
 	return plan.Sites[h.frame.entry].Func
 }
 
-// isAbout lets a lost write follow its slice through further appends.
+// isAbout lets a lost write follow its slice through further appends, unless it is given the array that was written.
 func (s suspicion) isAbout(h holder) bool {
-	return s.about == h || s.What == Diverged && !h.isPointer() && s.about.variable == h.variable && s.about.Name == h.Name && h.Len > s.about.Len
+	return s.about == h || s.What == Diverged && !h.isPointer() && s.about.variable == h.variable && s.about.Name == h.Name && h.Len > s.about.Len &&
+		!h.covers(s.written, s.written+1)
 }
 
 // confirm reports the suspicions that these uses bear out.
@@ -141,7 +143,7 @@ func (f *Frame) checkAppend(id int, old, now live.View, from, to *array) {
 		for _, h := range to.holders {
 			isTarget := site.Stored && h.value.Kind() == reflect.Pointer && h.Addr == now.Addr && h.Len == now.Len
 			if h.covers(start, end) && !isTarget {
-				suspect(Sighting{What: OverwroteRead, Site: id}, h, start)
+				suspect(Sighting{What: OverwroteRead, Site: id}, h, start, start)
 			}
 		}
 		f.confirm(site.Uses)

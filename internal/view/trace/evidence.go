@@ -61,7 +61,10 @@ func evidence(r Report, trials []trace.Trial) string {
 			b.WriteString(map[bool]string{true: "  ", false: "+ "}[slices.Contains(written, line)] + line + "\n")
 		}
 	}
-	written, cured := differingLines(outputText(r.Output), outputText(trials[0].Output))
+	written, cured := differingLines(outputText(*cmp.Or(trials[0].OnOneProcessor, &r.Output)), outputText(trials[0].Output))
+	if trials[0].OnOneProcessor != nil {
+		b.WriteString("\nwith GOMAXPROCS=1, so that each goroutine runs on until it waits")
+	}
 	if heap := trials[0].Heap; heap != nil {
 		written, cured = []string{live(heap.Written)}, []string{live(heap.Cured)}
 		if heap.Freed > 0 {

@@ -61,6 +61,8 @@ func (in *instrumenter) senseValue(e ast.Expr, sensor bug.Sensor) {
 			in.before(in.StatementOf(e), "_sl.Kept(%d, (%s)%s); ", in.sensor(e), in.Text(e), path)
 		}
 	case in.isMoved(e), syntax.Is[*ast.Field](stmt):
+	case sensor == bug.Cut:
+		in.wrap(e.(*ast.SliceExpr).High, "_sl.Cutting(%d, %s, ", in.sensor(e), in.Text(bug.CutFrom(in.File, e)))
 	case sensor == bug.Assign:
 		site := in.site(e, e.Pos(), probe.Site{Shifts: in.Appends(in.ValueOf(e)) || in.Resizes(in.ValueOf(e))})
 		in.before(stmt, "{ _slo%d := _sl.Before(%[1]d, %s); ", site, in.Text(e))

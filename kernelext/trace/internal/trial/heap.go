@@ -61,7 +61,7 @@ func (t *trials) compareHeaps(ctx context.Context, c *Case, written []int64) err
 		return err
 	}
 	most := mostFreed(written, cured)
-	switch c.Trial = (Trial{Same, r, &most}); {
+	switch c.Trial = (Trial{Outcome: Same, Run: r, Heap: &most}); {
 	case r.Failed() && !t.Plain.Failed():
 		c.Outcome = Broke
 	case most.Freed >= probe.LeastFreed:

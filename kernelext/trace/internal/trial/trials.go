@@ -37,6 +37,9 @@ type Baseline struct {
 	Plain   program.Run
 	Others  []program.Run // further runs that are as good
 	Varies  bool          // it may print something else each time
+	// Concurrent has all runs of a trial made on one processor. A goroutine then runs on until it
+	// waits, so a buffer that it reuses too early is spoilt every time, and not now and then.
+	Concurrent bool
 	// Obstacle says why no cure may be tried, if that is so.
 	Obstacle string
 }
@@ -59,6 +62,9 @@ var errLimit = errors.New("the cures have had their runs or their time")
 // Try gives each case that has a cure an outcome, as far as the limits allow.
 func Try(ctx context.Context, b Baseline, all []*Case) error {
 	t := &trials{Baseline: b, written: &sample{program.Job{Binary: b.Binary}, append([]program.Run{b.Plain}, b.Others...)}}
+	if b.Concurrent {
+		t.written.runs = nil
+	}
 	var cases []*Case
 	for _, c := range all {
 		if c.Skipped = b.Obstacle; c.cured.files == nil || c.Skipped != "" {
@@ -177,6 +183,9 @@ func (t *trials) again(ctx context.Context, j program.Job) (program.Run, error) 
 		return program.Run{}, errLimit
 	}
 	j.Timeout = 2*time.Second + 5*t.Plain.Took
+	if t.Concurrent {
+		j.Env = append(slices.Clip(j.Env), "GOMAXPROCS=1")
+	}
 	r, err := t.Runner.Run(ctx, j)
 	t.spent += r.Took
 	return r, err
@@ -203,8 +212,12 @@ func (t *trials) compare(ctx context.Context, base *sample, j program.Job, c *bu
 			return Trial{Outcome: Same, Run: cured[0]}, nil
 		}
 	}
+	tried := Trial{Outcome: Changed, Run: cured[0]}
 	if cured[0].Failed() && !t.Plain.Failed() {
-		return Trial{Outcome: Broke, Run: cured[0]}, nil
+		tried.Outcome = Broke
 	}
-	return Trial{Outcome: Changed, Run: cured[0]}, nil
+	if t.Concurrent {
+		tried.OnOneProcessor = &base.runs[0].Output
+	}
+	return tried, nil
 }

@@ -35,6 +35,8 @@ type Trial struct {
 	Outcome string
 	Run     program.Run
 	Heap    *Heap
+	// OnOneProcessor is what the program as written printed there, if that is where it was compared.
+	OnOneProcessor *program.Output
 }
 
 // Verdict is what a case comes to.
