@@ -14,9 +14,11 @@ const MaxFileBytes = 64 << 20
 
 // Why a file is not published.
 var (
-	ErrMissing = errors.New("was not found")
-	ErrOutside = errors.New("is outside the notebook's folder")
-	errHidden  = errors.New("is hidden, or in a hidden folder")
+	ErrMissing  = errors.New("was not found")
+	ErrOutside  = errors.New("is outside the notebook's folder")
+	ErrNotAFile = errors.New("is not a file")
+	ErrTooLarge = fmt.Errorf("is over the limit of %d MiB", MaxFileBytes>>20)
+	errHidden   = errors.New("is hidden, or in a hidden folder")
 )
 
 // Local is a file that a notebook names.
@@ -43,9 +45,9 @@ func Locate(dir, name string) (Local, error) {
 	case isHidden(within) || !filepath.IsAbs(name) && isHidden(name):
 		return Local{}, errHidden
 	case !info.Mode().IsRegular():
-		return Local{}, errors.New("is not a file")
+		return Local{}, ErrNotAFile
 	case info.Size() > MaxFileBytes:
-		return Local{}, fmt.Errorf("is over the limit of %d MiB", MaxFileBytes>>20)
+		return Local{}, ErrTooLarge
 	}
 	return Local{path, !filepath.IsLocal(within)}, nil
 }

@@ -1,7 +1,12 @@
 package site
 
 import (
+	"archive/zip"
+	"bytes"
 	"errors"
+	"io"
+	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -42,11 +47,48 @@ func (s *Site) target(name string) (string, error) {
 		return name, nil
 	}
 	data, err := s.linkedFile(name)
+	if errors.Is(err, publish.ErrNotAFile) && s.isSubfolder(name) {
+		data, err = s.linkedFolder(name)
+		name += ".zip"
+	}
 	if err != nil {
 		return "", err
 	}
 	s.files["files/"+name] = data
 	return "files/" + name, nil
+}
+
+// isSubfolder is false for a symbolic link, which may lead to far more than its name says.
+func (s *Site) isSubfolder(name string) bool {
+	root, _ := publish.RealPath(s.Dir)
+	found, err := publish.RealPath(filepath.Join(s.Dir, name))
+	return err == nil && name != "." && filepath.IsLocal(name) && found == filepath.Join(root, name)
+}
+
+// linkedFolder packs those of a folder's files that a link of their own would publish.
+func (s *Site) linkedFolder(name string) ([]byte, error) {
+	var packed bytes.Buffer
+	archive, size := zip.NewWriter(&packed), 0
+	err := fs.WalkDir(os.DirFS(s.Dir), name, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, refusal := s.linkedFile(file)
+		if size += len(data); size > publish.MaxFileBytes {
+			return publish.ErrTooLarge
+		}
+		if refusal == nil {
+			var w io.Writer
+			if w, err = archive.Create(file); err == nil {
+				_, err = w.Write(data)
+			}
+		}
+		return err
+	})
+	if err = errors.Join(err, archive.Close()); err == nil && size == 0 {
+		err = errors.New("is a folder with nothing that may be published")
+	}
+	return packed.Bytes(), err
 }
 
 // linkedFile reads only what is plainly the author's to publish.

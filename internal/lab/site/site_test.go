@@ -1,7 +1,10 @@
 package site
 
 import (
+	"archive/zip"
+	"bytes"
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -69,7 +72,7 @@ func build(t *testing.T, dir, html string) (files publish.Files, warnings []stri
 
 func TestLinks(t *testing.T) {
 	dir := folderOf(t, "a: #1?.ipynb", "data/my table.csv", ".env", ".git/config", "solutions/a.ipynb", "../outside.txt")
-	for link, target := range map[string]string{"link.txt": "../outside.txt", "env.txt": ".env", "git": ".git", "key.json": "solutions/a.ipynb"} {
+	for link, target := range map[string]string{"link.txt": "../outside.txt", "env.txt": ".env", "git": ".git", "key.json": "solutions/a.ipynb", "all": "."} {
 		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
 			t.Fatal(err)
 		}
@@ -82,6 +85,11 @@ func TestLinks(t *testing.T) {
 		"data/my table.csv":                 {"files/data/my%20table.csv", ""},
 		"https://example.com/a.ipynb":       {"https://example.com/a.ipynb", ""},
 		"#Part":                             {"#Part", ""},
+		"data/":                             {"files/data.zip", ""},
+		"solutions":                         {"solutions", "nothing that may be published"},
+		".":                                 {".", "not a file"},
+		"all":                               {"all", "not a file"},
+		"git":                               {"git", "hidden"},
 		"gone.ipynb":                        {"gone.ipynb", "was not found"},
 		"solutions/a.ipynb":                 {"solutions/a.ipynb", "not part of the site"},
 		".env":                              {".env", "hidden"},
@@ -103,6 +111,21 @@ func TestLinks(t *testing.T) {
 				t.Errorf("%s publishes %s", link, name)
 			}
 		}
+	}
+}
+
+func TestALinkedFolderHoldsOnlyWhatMayBePublished(t *testing.T) {
+	dir := folderOf(t, "a.ipynb", "shop/go.mod", "shop/cart/cart.go", "shop/.env", "shop/.git/config", "shop/solution.ipynb", "../outside.txt")
+	if err := os.Symlink("../../outside.txt", filepath.Join(dir, "shop", "link.txt")); err != nil {
+		t.Fatal(err)
+	}
+	files, _ := build(t, dir, `<a href="shop">the shop</a>`)
+	packed, held := files["files/shop.zip"], map[string]string{}
+	for _, f := range testenv.Must(zip.NewReader(bytes.NewReader(packed), int64(len(packed)))).File {
+		held[f.Name] = string(testenv.Must(io.ReadAll(testenv.Must(f.Open()))))
+	}
+	if diff := cmp.Diff(map[string]string{"shop/go.mod": "text of shop/go.mod", "shop/cart/cart.go": "text of shop/cart/cart.go"}, held); diff != "" {
+		t.Error(diff)
 	}
 }
 
