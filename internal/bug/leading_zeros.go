@@ -159,7 +159,7 @@ func (z *zeros) evidence() Evidence {
 		return MayBeMeant
 	case !numeric, z.Len >= bufferSize && z.Count <= z.Len:
 		return Seen
-	case constant && z.Len > 1 && z.Count <= z.Len && !z.appended.Ellipsis.IsValid() && elem.Kind() != types.Byte:
+	case (constant || z.FuncAt(z.appended) != z.FuncAt(z.made)) && z.Len > 1 && z.Count <= z.Len && !z.appended.Ellipsis.IsValid() && elem.Kind() != types.Byte:
 		return Seen
 	}
 	return MayBeMeant

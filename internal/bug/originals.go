@@ -37,8 +37,8 @@ func (p *Pass) wasForTheOriginal(target ast.Expr, stmt ast.Node) bool {
 	switch {
 	case appends && (p.IsClipped(call.Args[0]) || p.IsFresh(call)):
 		return false
-	case p.copyForm(v) == "range":
-		return looks && (appends || !p.IsTarget(target)) && p.updatesInALoop(v, reads)
+	case p.sliceBehind(v) != nil:
+		return looks && (appends || !p.IsTarget(target)) && p.isUpdateOf(p.sliceBehind(v), reads)
 	case !syntax.IsParam(v) && !p.isMapValue(v):
 		return appends && !syntax.Is[*ast.Ident](p.ValueOf(p.Declaration(v))) && p.isOnlyMeasured(v, reads)
 	case looks && v.Kind() == types.RecvVar && fn.Signature.Params().Len() > 0 && !p.answers(fn):
@@ -63,12 +63,22 @@ func (p *Pass) isOnlyMeasured(v *types.Var, reads []ast.Expr) bool {
 	return !slices.ContainsFunc(reads, func(e ast.Expr) bool { return !p.Calls(p.Parent(e), "len", "cap") && !recurses(e) && !p.onlyChanges(e) })
 }
 
-// updatesInALoop reports whether a loop that changes its value v, and only looks at that, is there to change
-// the elements: the new value is never shown, or its function has nothing else to give its caller.
-func (p *Pass) updatesInALoop(v *types.Var, reads []ast.Expr) bool {
-	loop := p.Parent(p.Declaration(v)).(*ast.RangeStmt)
+// sliceBehind returns what v is a copy of an element of, by a range or an index, unless that is a map's index.
+func (p *Pass) sliceBehind(v *types.Var) ast.Expr {
+	if p.copyForm(v) == "range" {
+		return p.Parent(p.Declaration(v)).(*ast.RangeStmt).X
+	}
+	if element, ok := p.ValueOf(p.Declaration(v)).(*ast.IndexExpr); ok && p.IsSlice(element.X) {
+		return element.X
+	}
+	return nil
+}
+
+// isUpdateOf reports whether a change to a copy of an element, which is only looked at, was for the
+// slice: the new value is never shown, or its function has nothing else to give its caller.
+func (p *Pass) isUpdateOf(slice ast.Expr, reads []ast.Expr) bool {
 	shown := slices.ContainsFunc(reads, func(e ast.Expr) bool { return p.Enclosing(e, p.Prints) != nil && !p.Calls(p.Parent(e), "len", "cap") })
-	return !shown || syntax.IsParam(p.RootVar(loop.X)) && !p.answers(p.FuncOf(loop))
+	return !shown || syntax.IsParam(p.RootVar(slice)) && !p.answers(p.FuncOf(slice))
 }
 
 // isFedInALoop reports whether a loop passes one variable for v again and again, which is read once the loop is over.

@@ -7,7 +7,6 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/bug/intent"
 	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
@@ -54,7 +53,7 @@ var reusedBuffer = &Kind{
 			} else if !s.Blank && (p.leavesBuffer(e) || p.isStored(e) && p.isBuffer(p.Origin(e))) && !p.reaches(e, p.writes) {
 				p.report(s, Suspect{Form: "kept", Name: p.Text(e), Cure: p.cloned(e)})
 			} else if !s.Blank && p.isTakenOver(e) {
-				p.report(s, p.takenOver(e))
+				p.report(s, Suspect{Form: "given", Evidence: MayBeMeant, Name: p.Text(e), Func: p.FuncOf(e).Name})
 			}
 		}
 		for s := range p.sighted(probe.Ran) {
@@ -66,18 +65,10 @@ var reusedBuffer = &Kind{
 	},
 }
 
-// isTakenOver reports whether a function stores its parameter e, and nothing writes through what it stored.
+// isTakenOver reports whether a function stores its parameter e, and nothing writes through what it
+// stored. The code cannot tell whether that was for a copy or for a live view.
 func (p *Pass) isTakenOver(e ast.Expr) bool {
 	return syntax.IsParam(p.Named(e)) && p.isStored(e) && !syntax.Is[*ast.SendStmt](p.Parent(e)) && !syntax.Is[*ast.GoStmt](p.StatementOf(e)) && !p.reaches(e, p.writes)
-}
-
-func (p *Pass) takenOver(e ast.Expr) Suspect {
-	fn := p.FuncOf(e)
-	s := Suspect{Form: "given", Name: p.Text(e), Func: fn.Name, Cure: p.cloned(e)}
-	if intent.Alias.In(fn.Name) || intent.AdmitsSharing.In(fn.Doc) {
-		s.Evidence = MayBeMeant
-	}
-	return s
 }
 
 // capturedBuffer returns a slice that the function of a go or defer statement only reads, and that a loop around it writes.

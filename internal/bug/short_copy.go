@@ -32,7 +32,7 @@ var shortCopy = &Kind{
 			suspect := Suspect{Evidence: MayBeMeant, Name: p.Text(dst), Len: s.Len, Count: s.Count, Cure: p.copiedByAppend(call)}
 			switch {
 			case s.Len == 0 && !p.saw(call, probe.CopiedSome) && (unchecked || p.Named(dst) != nil && p.staysEmpty(p.Named(dst))),
-				unchecked && p.Named(dst) != nil && p.isSizedAmiss(call, s):
+				unchecked && (p.Named(dst) != nil || p.followsOtherData(call)) && p.isSizedAmiss(call, s):
 				suspect.Evidence = Seen
 			case !unchecked:
 				continue
@@ -42,10 +42,20 @@ var shortCopy = &Kind{
 	},
 }
 
+// followsOtherData reports whether a copy goes behind what is there already, and nothing else takes
+// the end of its source. A constant offset may be a shift, which is meant to drop that end.
+func (p *Pass) followsOtherData(call *ast.CallExpr) bool {
+	dst, ok := call.Args[0].(*ast.SliceExpr)
+	return ok && dst.Low != nil && dst.High == nil && p.Info.Types[dst.Low].Value == nil && !slices.ContainsFunc(p.Mentions(p.Named(p.Origin(call.Args[1]))), func(e ast.Expr) bool {
+		end, cut := p.Parent(e).(*ast.SliceExpr)
+		return cut && end != call.Args[1] && end.High == nil
+	})
+}
+
 // isSizedAmiss reports whether the destination was made with its room in the
 // capacity, or with the length of some slice, so that nobody chose to cut the copy short.
 func (p *Pass) isSizedAmiss(call *ast.CallExpr, s Sighting) bool {
-	return slices.ContainsFunc(p.Values(p.Named(call.Args[0])), func(e ast.Expr) bool {
+	return slices.ContainsFunc(p.Values(p.Named(p.Origin(call.Args[0]))), func(e ast.Expr) bool {
 		made, _ := e.(*ast.CallExpr)
 		if !p.Calls(e, "make") {
 			return false

@@ -11,7 +11,7 @@ import (
 // writesThrough reports whether a call is there to change the array, which is
 // then read by another name: at most the length of its result is wanted.
 func (p *Pass) writesThrough(call *ast.CallExpr) bool {
-	if p.Calls(p.Parent(call), "len") || syntax.Discards(p.Parent(call)) && p.Emptied(call.Args[0]) {
+	if p.Calls(p.Parent(call), "len") && !p.isOnlyACount(p.Parent(call)) || syntax.Discards(p.Parent(call)) && p.Emptied(call.Args[0]) {
 		return true
 	}
 	v := p.Named(p.AssignedTo(call))
@@ -24,13 +24,19 @@ func (p *Pass) writesThrough(call *ast.CallExpr) bool {
 		case p.Calls(user, "len") && p.boundsAnother(user.(ast.Expr), v):
 			return true
 		case p.Calls(user, "len"):
-			measured = measured || syntax.Is[*ast.ReturnStmt](p.Parent(user)) || p.AssignedTo(user.(ast.Expr)) != nil
+			measured = measured || !p.isOnlyACount(user) && (syntax.Is[*ast.ReturnStmt](p.Parent(user)) || p.AssignedTo(user.(ast.Expr)) != nil)
 		case p.IsTarget(e), p.isReassigned(e), p.indexes(e) && (e.Pos() < call.Pos() || syntax.Within(p.LoopAround(call), e.Pos())):
 		default:
 			used = true
 		}
 	}
 	return p.isWindow(v) || !used && (measured || p.rotates(v) || slices.ContainsFunc(p.Values(v), func(e ast.Expr) bool { return p.Emptied(e) }))
+}
+
+// isOnlyACount reports whether a length is returned to callers who all just print it.
+func (p *Pass) isOnlyACount(length ast.Node) bool {
+	calls := p.CallsTo(p.FuncOf(length))
+	return syntax.Is[*ast.ReturnStmt](p.Parent(length)) && calls != nil && !slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !p.Prints(p.Parent(call)) })
 }
 
 // isWindow reports whether v starts as s[i:i], a place in s at which to write.

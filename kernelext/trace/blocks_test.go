@@ -31,3 +31,26 @@ fmt.Println(len(local), piece, modelled)`, Options{NoCures: true, Timeout: 6 * D
 		}
 	}
 }
+
+func TestSlicesOfOneBlockAreOneArray(t *testing.T) {
+	t.Parallel()
+	r := testenv.Must(Run(t.Context(), `key, value, _ := strings.Cut(strings.Repeat("colour=ultramarine", 2), "=")
+halves := bytes.Split(bytes.Repeat([]byte("left,right"), 2), []byte(","))
+halves[2][0] = 'R'
+fmt.Println(key, value, halves)`, Options{NoCures: true, Timeout: 6 * DefaultTimeout}))
+	step := r.Steps[slices.IndexFunc(r.Steps, func(s Step) bool { return s.Line == 3 })]
+	header := func(name string) inspect.Header {
+		return step.Headers[slices.IndexFunc(step.Headers, func(h inspect.Header) bool { return h.Name == name })]
+	}
+	for first, second := range map[string]string{"key": "value", "halves[0]": "halves[1]"} {
+		if a, b := header(first), header(second); a.Array != b.Array || b.Offset != a.Offset+a.Len+1 {
+			t.Errorf("%+v and %+v are not one separator apart in one array", a, b)
+		}
+	}
+	last := header("halves[2]")
+	for _, cell := range step.Arrays[slices.IndexFunc(step.Arrays, func(a inspect.Array) bool { return a.Name == last.Array })].Cells {
+		if cell.Changed != (cell.Index == last.Offset) || cell.Index == header("halves[0]").Len && cell.Value != "?" {
+			t.Errorf("cell %+v", cell)
+		}
+	}
+}
