@@ -42,7 +42,7 @@ var staleElements = &Kind{
 // CutFrom returns the slice of a cut that may reach past its length, or nil.
 func CutFrom(f *syntax.File, n ast.Node) ast.Expr {
 	cut, ok := n.(*ast.SliceExpr)
-	if !ok || cut.High == nil || f.Emptied(cut) {
+	if !ok || cut.High == nil || f.Emptied(cut) || f.CallsOwn(cut) {
 		return nil
 	}
 	slice := cut.X

@@ -99,6 +99,9 @@ func Copying[D, S any](site int, dst D, src S) S {
 	return src
 }
 
+// Index is int under a name that no program hides.
+type Index = int
+
 // Cutting is given a slice and the end of a cut of it, and returns that end.
 //
 //go:noinline

@@ -62,7 +62,10 @@ func (in *instrumenter) senseValue(e ast.Expr, sensor bug.Sensor) {
 		}
 	case in.isMoved(e), syntax.Is[*ast.Field](stmt):
 	case sensor == bug.Cut:
-		in.wrap(e.(*ast.SliceExpr).High, "_sl.Cutting(%d, %s, ", in.sensor(e), in.Text(bug.CutFrom(in.File, e)))
+		end := e.(*ast.SliceExpr).High
+		if in.wrap(end, "_sl.Cutting(%d, %s, ", in.sensor(e), in.Text(bug.CutFrom(in.File, e))); in.Info.Types[end].Value != nil {
+			in.wrap(end, "_sl.Index(") // 1e3 would be a float
+		}
 	case sensor == bug.Assign:
 		site := in.site(e, e.Pos(), probe.Site{Shifts: in.Appends(in.ValueOf(e)) || in.Resizes(in.ValueOf(e))})
 		in.before(stmt, "{ _slo%d := _sl.Before(%[1]d, %s); ", site, in.Text(e))
