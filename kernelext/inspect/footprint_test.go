@@ -404,15 +404,15 @@ func BenchmarkFootprint(b *testing.B) {
 					testenv.Must(Footprint(v))
 				}
 			})
-		}
-		if c.name == "list" {
-			continue // DeepEqual overflows the stack
-		}
-		b.Run(c.name+"/DeepEqual/1000000", func(b *testing.B) {
-			v, twin := c.build(1e6), c.build(1e6)
-			for b.Loop() {
-				reflect.DeepEqual(v, twin)
+			if c.name == "list" {
+				continue // DeepEqual overflows the stack
 			}
-		})
+			b.Run(fmt.Sprint(c.name, "/", blocks, "/DeepEqual"), func(b *testing.B) {
+				v, twin := c.build(blocks), c.build(blocks)
+				for b.Loop() {
+					reflect.DeepEqual(v, twin)
+				}
+			})
+		}
 	}
 }
