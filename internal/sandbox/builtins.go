@@ -2,8 +2,9 @@ package sandbox
 
 import (
 	"go/ast"
-	"slices"
 	"strings"
+
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 func (m *machine) call(n *ast.CallExpr) operand {
@@ -71,7 +72,7 @@ func (m *machine) length(n *ast.CallExpr, name string) operand {
 	m.arity(n, 1, 1)
 	o, known := m.container(n.Args[0])
 	m.require(name == "len" || o.typ != stringType, "a string has no cap")
-	if _, named := ast.Unparen(n.Args[0]).(*ast.Ident); known.constant && (named || o.constant) {
+	if known.constant && (isName(n.Args[0]) || o.constant) {
 		return known
 	}
 	if name == "len" {
@@ -85,23 +86,17 @@ func (m *machine) make(n *ast.CallExpr) operand {
 	t := m.mustType(n.Args[0])
 	m.require(t.kind == sliceKind, "cannot make %s", t.name)
 	m.arity(n, 2, 3)
-	length, capacity := m.index(n.Args[1]), m.index(n.Args[len(n.Args)-1])
-	m.ascending(n, length, capacity)
+	sizes := xslices.Map(n.Args[1:], m.index)
+	m.ascending(n, sizes...)
 	return computed(t, func() header {
-		l := length.int()
-		if len(n.Args) == 2 {
-			return m.made(t.elem, l, l)
-		}
-		return m.made(t.elem, l, capacity.int())
+		given := xslices.Map(sizes, operand.int)
+		length, capacity := given[0], given[len(given)-1]
+		_, err := m.Target.Make(m.elem(t.elem), length, capacity)
+		m.modelled(err)
+		h := allocate(t.elem, length, capacity, nil)
+		h.array.fromMake = true
+		return h
 	})
-}
-
-func (m *machine) made(elem *typ, length, capacity int64) header {
-	_, err := m.Target.Make(m.elem(elem), length, capacity)
-	m.modelled(err)
-	h := allocate(elem, length, capacity, nil)
-	h.array.fromMake = true
-	return h
 }
 
 func (m *machine) append(n *ast.CallExpr) operand {
@@ -134,7 +129,7 @@ func (m *machine) clear(n *ast.CallExpr) operand {
 	return computed(nothing, func() value {
 		h := s.header()
 		m.spend(h.len)
-		m.store(h, 0, slices.Repeat([]value{s.typ.elem.zero()}, int(h.len)), n)
+		m.store(h, 0, s.typ.elem.zeros(h.len), n)
 		return nil
 	})
 }

@@ -30,6 +30,11 @@ func evalAll(operands []operand) []value {
 	return xslices.Map(operands, func(o operand) value { return o.eval() })
 }
 
+func isName(n ast.Expr) bool {
+	_, ok := ast.Unparen(n).(*ast.Ident)
+	return ok
+}
+
 func (m *machine) expr(n ast.Expr) operand {
 	o := m.form(n)
 	*m.parts = append(*m.parts, o)
@@ -54,7 +59,8 @@ func (m *machine) form(n ast.Expr) (o operand) {
 		}
 		return m.binary(n, x, n.Op, m.expr(n.Y))
 	case *ast.IndexExpr:
-		return m.element(n)
+		from := m.element(n)
+		return computed(from.typ, func() value { return m.load(m.locate(from.evaluate()), n) })
 	case *ast.SliceExpr:
 		return m.slicing(n)
 	case *ast.CallExpr:

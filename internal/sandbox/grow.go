@@ -81,7 +81,7 @@ func (m *machine) splice(n *ast.CallExpr, elem *typ, h header, i, j int64, value
 	values = append(values, m.elements(h.cut(j, h.len, h.cap))...)
 	result := m.extend(n, elem, h.cut(0, i, h.cap), int64(len(values)))
 	if result.array == h.array && m.Target.Go >= 22 { // what is vacated is zeroed
-		values = append(values, slices.Repeat([]value{elem.zero()}, int(max(h.len-result.len, 0)))...)
+		values = append(values, elem.zeros(max(h.len-result.len, 0))...)
 	}
 	if len(values) > 0 && result.offset+i < result.array.reached {
 		m.findOverwrites(result.cut(i, i+int64(len(values)), result.cap), values)

@@ -66,23 +66,11 @@ func (m *machine) within(b bound, most, limit int64, what, shape string) {
 	panic(crash(strings.TrimSpace("runtime error: " + what + " out of range " + strings.NewReplacer("X", x, "Y", y).Replace(shape))))
 }
 
-// locate evaluates the operands of an element, and returns what checks its index.
-func (m *machine) locate(n *ast.IndexExpr) (of *typ, operands func() func() slot) {
+func (m *machine) element(n *ast.IndexExpr) target {
 	o, length := m.container(n.X)
 	i := m.index(n.Index)
 	m.require(!i.constant || !length.constant || i.int() < length.int(), "%s is out of range", m.text(n))
-	return o.typ, func() func() slot {
-		h, at := o.header(), i.bound()
-		return func() slot {
-			m.within(at, h.len-1, h.len, "index", "[X] with length Y")
-			return slot{array: h.array, index: h.offset + at.n}
-		}
-	}
-}
-
-func (m *machine) element(n *ast.IndexExpr) operand {
-	of, operands := m.locate(n)
-	return computed(of.elem, func() value { return m.load(operands()(), n) })
+	return target{typ: o.typ.elem, of: o, index: i}
 }
 
 func (m *machine) load(from slot, by ast.Node) value {
@@ -103,11 +91,11 @@ func (m *machine) slicing(n *ast.SliceExpr) operand {
 	}
 	m.ascending(n, append(indices[:], length)...)
 	t, of := o.typ, "length"
-	switch _, named := ast.Unparen(n.X).(*ast.Ident); t.kind {
+	switch t.kind {
 	case sliceKind:
 		of = "capacity"
 	case arrayKind:
-		m.require(named, "an array must be in a variable to be sliced")
+		m.require(isName(n.X), "an array must be in a variable to be sliced")
 		t = sliceOf(t.elem)
 	default:
 		m.require(!n.Slice3, "a string cannot be sliced with three indices")
@@ -132,13 +120,13 @@ func (m *machine) slicing(n *ast.SliceExpr) operand {
 
 // cut is h[low:high] or h[low:high:max].
 func (m *machine) cut(h header, of string, b ...bound) header {
-	shapes, limit := []string{"[X:Y]", "[:X] with " + of + " Y"}, h.cap
+	shapes, end := []string{"[X:Y]", "[:X] with " + of + " Y"}, h.cap
 	if len(b) == 3 {
-		shapes = []string{"[X:Y:]", "[:X:Y]", "[::X] with " + of + " Y"}
+		shapes, end = []string{"[X:Y:]", "[:X:Y]", "[::X] with " + of + " Y"}, b[2].n
 	}
-	for i := len(b) - 1; i >= 0; i-- {
+	for i, limit := len(b)-1, h.cap; i >= 0; i-- {
 		m.within(b[i], limit, limit, "slice bounds", shapes[i])
 		limit = b[i].n
 	}
-	return h.cut(b[0].n, b[1].n, append(b, bound{n: h.cap})[2].n)
+	return h.cut(b[0].n, b[1].n, end)
 }

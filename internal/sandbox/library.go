@@ -7,17 +7,14 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-// signature is the release that brought a function of package slices, and its number of parameters.
-type signature struct {
-	since    sim.Release
-	fixed    int
-	variadic bool
-}
-
-var signatures = map[string]signature{
-	"Clip": {21, 1, false}, "Clone": {21, 1, false}, "Compact": {21, 1, false}, "Concat": {22, 1, true}, "Contains": {21, 2, false},
-	"Delete": {21, 3, false}, "Equal": {21, 2, false}, "Grow": {21, 2, false}, "Index": {21, 2, false}, "Insert": {21, 2, true},
-	"Repeat": {23, 2, false}, "Replace": {21, 3, true}, "Reverse": {21, 1, false}, "Sort": {21, 1, false},
+// signatures has the release that brought each function of package slices, and how many arguments it takes.
+var signatures = map[string]struct {
+	since       sim.Release
+	least, most int
+}{
+	"Clip": {21, 1, 1}, "Clone": {21, 1, 1}, "Compact": {21, 1, 1}, "Concat": {22, 1, variadic}, "Contains": {21, 2, 2},
+	"Delete": {21, 3, 3}, "Equal": {21, 2, 2}, "Grow": {21, 2, 2}, "Index": {21, 2, 2}, "Insert": {21, 2, variadic},
+	"Repeat": {23, 2, 2}, "Replace": {21, 3, variadic}, "Reverse": {21, 1, 1}, "Sort": {21, 1, 1},
 }
 
 // library checks a call of a function of package slices.
@@ -27,13 +24,13 @@ func (m *machine) library(n *ast.CallExpr, name string) operand {
 		m.outside(n.Fun)
 	}
 	m.since(sig.since, "slices."+name)
-	m.arity(n, sig.fixed, map[bool]int{false: sig.fixed, true: variadic}[sig.variadic])
+	m.arity(n, sig.least, sig.most)
 	s := m.slice(n.Args[0])
 	switch name {
 	case "Clip":
 		return computed(s.typ, func() header { h := s.header(); return h.cut(0, h.len, h.len) })
 	case "Insert", "Delete", "Replace":
-		return m.edit(n, name, s, m.allAs(n.Args[1:sig.fixed], intType))
+		return m.edit(n, name, s, m.allAs(n.Args[1:sig.least], intType))
 	case "Clone", "Concat", "Grow", "Repeat":
 		return m.build(n, name, s)
 	case "Reverse":

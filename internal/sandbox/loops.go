@@ -3,6 +3,7 @@ package sandbox
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -92,7 +93,13 @@ func (m *machine) ranging(n *ast.RangeStmt) statement {
 	case sliceKind:
 		m.scope = append(m.scope, own)
 	}
-	assign := m.rangeVariables(n, values)
+	assign := func() {}
+	if names := slices.DeleteFunc([]ast.Expr{n.Key, n.Value}, func(name ast.Expr) bool { return name == nil }); len(names) > 0 {
+		if n.Tok != token.DEFINE {
+			m.outside(n)
+		}
+		assign = m.bind(m.targets(names, n.Tok), values[:len(names)])
+	}
 	round := m.round(n.Body)
 	return func() token.Token {
 		enter()
@@ -114,20 +121,4 @@ func (m *machine) ranging(n *ast.RangeStmt) statement {
 		}
 		return proceed
 	}
-}
-
-func (m *machine) rangeVariables(n *ast.RangeStmt, values []operand) (assign func()) {
-	var lhs []ast.Expr
-	for _, given := range []ast.Expr{n.Key, n.Value} {
-		if given != nil {
-			lhs = append(lhs, given)
-		}
-	}
-	switch {
-	case lhs == nil:
-		return func() {}
-	case n.Tok != token.DEFINE:
-		m.outside(n)
-	}
-	return m.bind(m.targets(lhs, n.Tok), values[:len(lhs)])
 }

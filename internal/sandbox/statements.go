@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -134,15 +135,10 @@ func (m *machine) assignment(lhs, rhs []ast.Expr, tok token.Token, declared *typ
 	m.require(len(lhs) == len(rhs) || rhs == nil, "%d on the left and %d on the right", len(lhs), len(rhs))
 	targets, values := m.targets(lhs, tok), make([]operand, len(lhs))
 	for i, to := range targets {
-		switch {
-		case rhs != nil && declared == nil:
-			values[i] = m.as(rhs[i], to.typ)
-		case rhs != nil:
-			values[i] = m.as(rhs[i], declared)
-		case declared.kind == arrayKind:
-			values[i] = computed(declared, func() header { return allocate(declared.elem, declared.len, declared.len, nil) })
-		default:
+		if rhs == nil {
 			values[i] = computed(declared, declared.zero)
+		} else {
+			values[i] = m.as(rhs[i], cmp.Or(declared, to.typ))
 		}
 	}
 	return m.bind(targets, values)
@@ -155,7 +151,7 @@ func (m *machine) update(n ast.Node, x ast.Expr, op token.Token, y operand) func
 	var at slot
 	result := m.binary(n, computed(to.typ, func() value { return m.load(at, x) }), op, y)
 	return func() {
-		at = to.operands()()
+		at = m.locate(to.evaluate())
 		v := result.eval()
 		m.checkOrder()
 		m.assign(at, v)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/sim"
@@ -78,9 +79,13 @@ func (t *typ) zero() value {
 		return int64(0)
 	case floatKind:
 		return 0.0
+	case arrayKind:
+		return allocate(t.elem, t.len, t.len, nil)
 	}
 	return header{}
 }
+
+func (t *typ) zeros(n int64) []value { return slices.Repeat([]value{t.zero()}, int(n)) }
 
 func (m *machine) elem(t *typ) sim.Elem {
 	size := t.bytes
@@ -135,10 +140,10 @@ func (m *machine) typeOf(n ast.Expr) *typ {
 		}
 		length := m.index(n.Len)
 		m.require(length.constant, "the length of an array must be a constant")
-		if length.eval().(int64) > MaxWork {
+		if length.int() > MaxWork {
 			m.stop(TooMuchWork, "")
 		}
-		return arrayOf(length.eval().(int64), m.elemType(n))
+		return arrayOf(length.int(), m.elemType(n))
 	}
 	return nil
 }
