@@ -116,8 +116,13 @@ func (m *machine) spend(elements int64) {
 	}
 }
 
+const (
+	comment = `//.*\n|(?s:/\*.*?\*/)`
+	imports = `import\s*(([\w.]+ )?"[^"]*"|\((` + comment + `|[^)])*\))`
+)
+
 // surroundings is what comes with pasted statements, and plays no part.
-var surroundings = regexp.MustCompile(`\A(\s|//.*\n|package \w+|import\s*("[^"]*"|\([^)]*\))|%%|func main\(\)|\x60{3}\w*)*|\x60{3}\s*\z`)
+var surroundings = regexp.MustCompile(`\A([\s;]|` + comment + `|package\s+\w+|` + imports + `|%%|func\s+main\s*\(\)|\x60{3}\w*)*|\x60{3}\s*\z`)
 
 // parse returns the statements before the first syntax error.
 func (m *machine) parse() []ast.Stmt {
@@ -125,6 +130,9 @@ func (m *machine) parse() []ast.Stmt {
 		return strings.Repeat("\n", strings.Count(text, "\n"))
 	}) + "\n}"
 	file, err := parser.ParseFile(token.NewFileSet(), "", m.source, parser.SkipObjectResolution)
+	if len(file.Decls) == 0 { // it gave up after ten lines with errors, and err has the best words for the first
+		file, _ = parser.ParseFile(token.NewFileSet(), "", m.source, parser.SkipObjectResolution|parser.AllErrors)
+	}
 	body := file.Decls[0].(*ast.FuncDecl).Body
 	list := body.List
 	if len(list) == 1 {

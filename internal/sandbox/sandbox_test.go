@@ -82,6 +82,34 @@ func TestAPastedProgramRuns(t *testing.T) {
 	testenv.WantError(t, err, "the limit is")
 }
 
+func TestWhatSurroundsAPastedProgramPlaysNoPart(t *testing.T) {
+	for _, code := range []string{
+		"/* A licence\n */\npackage main\nfunc main() { fmt.Println(1) }\n// Output: 1",
+		"package main\nimport (\n\t\"fmt\" // (to print)\n)\nfunc main() { fmt.Println(1) }",
+		"package main; import \"fmt\"; func main() { fmt.Println(1) }",
+		"import _ \"embed\"\nfunc main () {\n\tfmt.Println(1)\n}",
+		"```go\nfmt.Println(1)\n```\n",
+	} {
+		if r := testenv.Must(Run(code, amd64)); r.Stdout != "1\n" || r.Problem != nil {
+			t.Errorf("%q gives %q, %+v", code, r.Stdout, r.Problem)
+		}
+	}
+}
+
+func TestVariablesMayBeDeclaredInAGroup(t *testing.T) {
+	r := testenv.Must(Run("var (\n\ts = []int{1, 2}\n\tt = s[:1]\n\tn int\n)\nfmt.Println(t, cap(t), n)", amd64))
+	if r.Stdout != "[1] 2 0\n" || r.Problem != nil {
+		t.Errorf("%q, %+v", r.Stdout, r.Problem)
+	}
+}
+
+func TestOfManySyntaxErrorsTheFirstIsGiven(t *testing.T) {
+	r := testenv.Must(Run("s := []int{1}\n"+strings.Repeat("var = 1\n", 30), amd64))
+	if len(r.Steps) != 1 || r.Problem == nil || r.Problem.Kind != Syntax || r.Problem.Line != 2 {
+		t.Errorf("%+v after %d steps", r.Problem, len(r.Steps))
+	}
+}
+
 // A reader passes through every prefix of a program, and many slips.
 func TestHalfTypedProgramsAreAnswered(t *testing.T) {
 	g := generator{rand.New(rand.NewSource(1)), "int"}

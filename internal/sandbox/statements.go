@@ -99,8 +99,13 @@ func (m *machine) simple(n ast.Stmt) (act func()) {
 		m.require(len(n.Lhs) == 1 && len(n.Rhs) == 1, "%s takes one value", n.Tok)
 		return m.update(n, n.Lhs[0], n.Tok-token.ADD_ASSIGN+token.ADD, m.expr(n.Rhs[0]))
 	case *ast.DeclStmt:
-		if d := n.Decl.(*ast.GenDecl); d.Tok == token.VAR && len(d.Specs) == 1 {
-			return m.declaration(d.Specs[0].(*ast.ValueSpec))
+		if d := n.Decl.(*ast.GenDecl); d.Tok == token.VAR {
+			declarations := xslices.Map(d.Specs, m.declaration)
+			return func() {
+				for _, declare := range declarations {
+					declare()
+				}
+			}
 		}
 	}
 	m.outside(n)
@@ -121,7 +126,8 @@ func (m *machine) discard(n ast.Expr) func() {
 	}
 }
 
-func (m *machine) declaration(d *ast.ValueSpec) func() {
+func (m *machine) declaration(spec ast.Spec) func() {
+	d := spec.(*ast.ValueSpec)
 	var t *typ
 	if d.Type != nil {
 		t = m.mustType(d.Type)
