@@ -2,6 +2,7 @@ package kernelext_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -35,6 +36,34 @@ func TestTraceOptions(t *testing.T) {
 	wantShown(t, func() { kernelext.TraceFile(file) }, "as written: [2] [2]", "as cured:   [1] [2]")
 	wantShown(t, func() { kernelext.TraceFile(file, kernelext.NoCures()) }, "[2] [2]", "!as cured")
 	wantShown(t, func() { kernelext.Trace("for {}", kernelext.TimeLimit(300*time.Millisecond)) }, "300ms")
+}
+
+func TestATraceStartsWhereItIsTold(t *testing.T) {
+	show := func() {
+		kernelext.Trace("s := []int{1, 2}\nt := s[:1]\nfmt.Println(s, t)", kernelext.StartAt("2"), kernelext.NoCures())
+	}
+	wantShown(t, show, "after line 2", "!after line 1")
+}
+
+func TestFindTheBugHoldsBackTheFindings(t *testing.T) {
+	page := filepath.Join(t.TempDir(), "trace.html")
+	wantShown(t, func() {
+		kernelext.Trace("s := []int{1, 2, 3}\nt := append(s[:1], 9)\nfmt.Println(s, t)", kernelext.FindTheBug(), kernelext.SaveAs(page))
+	}, "[1 9 3] [1 9]", "!finding", "!overwrite")
+	before, _, found := strings.Cut(string(testenv.Must(os.ReadFile(page))), "overwrite, line 2")
+	if !found || strings.Count(before, "<details") <= strings.Count(before, "</details>") {
+		t.Error("the page does not have the finding in a fold")
+	}
+}
+
+func TestSinceLeavesOutWhatHasNotChanged(t *testing.T) {
+	dir := shop(t)
+	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "-m", "Start"}} {
+		git := exec.Command("git", append([]string{"-c", "user.name=A", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false"}, args...)...)
+		git.Dir = dir
+		testenv.Must(git.Output())
+	}
+	wantShown(t, func() { kernelext.Blame(dir, kernelext.Packages("./cart"), kernelext.Since("HEAD")) }, "changed since HEAD", "!TestPush")
 }
 
 func TestBlameOptions(t *testing.T) {
