@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/render/markdown"
@@ -82,8 +81,7 @@ func rendered(render func(doc.Doc) string) func(view.Answer) ([]byte, error) {
 }
 
 func showsColours(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
 func blameStatus(r blame.Result) error {

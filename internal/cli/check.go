@@ -3,13 +3,11 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 	"runtime"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/lab/compare"
@@ -112,7 +110,7 @@ func checkEnv(attempt int) []string {
 
 // statusLine returns out if it is a terminal, where a line can be written over.
 func statusLine(out io.Writer) io.Writer {
-	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if isTerminal(out) {
 		return out
 	}
 	return io.Discard

@@ -28,10 +28,7 @@ func outputFlags(cmd *cobra.Command) *output {
 	o := output{formats: export.Formats}
 	wordFlag(cmd, &o.format, "format", "text, json or csv; svg, png or pdf for a picture; html for a page (default: by the output's name, or text)")
 	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to this file")
-	beforeRun(cmd, func() error {
-		_, err := o.encoder()
-		return err
-	})
+	beforeRun(cmd, o.check)
 	return &o
 }
 
@@ -43,34 +40,29 @@ func (o *output) pictureless() *output {
 
 func (o *output) chosen() string { return cmp.Or(o.format, export.FormatOf(o.path), "text") }
 
-// encoder fails, before any work is done, if the result could not be written.
-func (o *output) encoder() (func(view.Answer) ([]byte, error), error) {
-	format := o.chosen()
-	if err := export.CheckFormat(format, slices.Concat(o.formats, slices.Sorted(maps.Keys(o.own)))); err != nil {
-		return nil, err
+// check fails, before any work is done, if the result could not be written.
+func (o *output) check() error {
+	err := export.CheckFormat(o.chosen(), slices.Concat(o.formats, slices.Sorted(maps.Keys(o.own))))
+	if err == nil && o.path != "" {
+		_, err = safefile.Reserve(o.path)
 	}
-	if o.path != "" {
-		if _, err := safefile.Reserve(o.path); err != nil {
-			return nil, err
-		}
+	return err
+}
+
+func (o *output) encode(a view.Answer) ([]byte, error) {
+	if encode := o.own[o.chosen()]; encode != nil {
+		return encode(a)
 	}
-	if encode := o.own[format]; encode != nil {
-		return encode, nil
-	}
-	return func(a view.Answer) ([]byte, error) { return export.Encode(a, o.look, format) }, nil
+	return export.Encode(a, o.look, o.chosen())
 }
 
 // show answers a request or completes a result, writes that, and returns it.
 func (o *output) show(cmd *cobra.Command, given any) (result any, err error) {
-	encode, err := o.encoder()
-	if err != nil {
-		return nil, err
-	}
 	answer, err := pictures.Answer(cmd.Context(), given, sim.Host(), func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), line) })
 	if err != nil {
 		return nil, err
 	}
-	data, err := encode(answer)
+	data, err := o.encode(answer)
 	if err != nil {
 		return nil, err
 	}

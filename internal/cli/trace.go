@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/view/request"
@@ -44,7 +43,7 @@ func traceCommand() *cobra.Command {
 			if q.TimeLimit <= 0 {
 				return errors.New("--timeout must be more than 0")
 			}
-			q.File, q.BuildFlags, q.Stdin = args[0], flags.Build, !term.IsTerminal(int(os.Stdin.Fd()))
+			q.File, q.BuildFlags, q.Stdin = args[0], flags.Build, !isTerminal(os.Stdin)
 			return nil
 		},
 	}

@@ -31,11 +31,6 @@ func Call(ctx context.Context, call wire.Call, progress func(line string)) (out 
 	if err != nil {
 		return out, err
 	}
-	for _, path := range call.SaveAs {
-		if err := export.CheckSave(path); err != nil {
-			return out, err
-		}
-	}
 	answer, err := pictures.Answer(ctx, given, call.Host, progress)
 	if err != nil {
 		return out, err

@@ -55,7 +55,7 @@ func CheckSave(path string) error {
 	if err := CheckFormat(FormatOf(path), Formats); err != nil && FormatOf(path) != "pprof" {
 		return fmt.Errorf("cannot save %s: %w", path, err)
 	}
-	if _, err := os.Stat(path); err == nil && os.Getenv(KeepFiles) != "" {
+	if isKept(path) {
 		return nil
 	}
 	_, err := safefile.Reserve(path)
@@ -100,13 +100,18 @@ func FontAdvice(a view.Answer, look view.Look, formats ...string) string {
 // that checking a notebook leaves its saved figures and tables alone.
 const KeepFiles = "SLICELAB_KEEP_FILES"
 
+func isKept(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil && os.Getenv(KeepFiles) != ""
+}
+
 // Save writes an answer in the format that the path ends in.
 func Save(a view.Answer, look view.Look, path string) error {
 	data, err := Encode(a, look, FormatOf(path))
 	if err != nil {
 		return fmt.Errorf("cannot save %s: %w", path, err)
 	}
-	if _, err := os.Stat(path); err == nil && os.Getenv(KeepFiles) != "" {
+	if isKept(path) {
 		return nil
 	}
 	return safefile.Write(path, data, 0o644)

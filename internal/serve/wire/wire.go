@@ -42,6 +42,6 @@ type Reply struct {
 type Output struct {
 	Text, HTML string
 	PNG        []byte // of the first figure, if there is one
-	Result     string // a packed stored.Result
+	Result     string // a packed outputmeta.Result
 	Warning    string // about what was saved
 }
