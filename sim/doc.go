@@ -1,7 +1,8 @@
 // Package sim models what the Go runtime and compiler do for append, make,
-// string conversions, bytes.Buffer and strings.Builder, for any release from 1.12 on and any architecture of the
-// gc compiler. It is arithmetic only: it allocates none of the slices that it
-// describes, and sizes are int64 so that any host can model any target.
+// string conversions, bytes.Buffer and strings.Builder, for any release from 1.12
+// on and any architecture of the gc compiler. It is arithmetic only: it allocates
+// none of the slices that it describes, and sizes are int64 so that any host can
+// model any target.
 //
 // Packages layout and typeexpr give the [Elem] of a Go type.
 package sim

@@ -1,6 +1,9 @@
 package sim
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Elem is what the allocator knows of an element type.
 type Elem struct {
@@ -48,13 +51,7 @@ func (t Target) checkCount(name string, n int64) error {
 
 // checkSlice refuses a slice that cannot exist on the target.
 func (t Target) checkSlice(e Elem, length, capacity int64) error {
-	if err := t.checkElem(e); err != nil {
-		return err
-	}
-	if err := t.checkCount("len", length); err != nil {
-		return err
-	}
-	if err := t.checkCount("cap", capacity); err != nil {
+	if err := cmp.Or(t.checkElem(e), t.checkCount("len", length), t.checkCount("cap", capacity)); err != nil {
 		return err
 	}
 	if length > capacity {

@@ -100,7 +100,7 @@ func Draw(title string, still *plot.Plot, live *charts.RectChart) (Figure, error
 }
 
 // Save writes a result in the format that the path ends in: .svg, .png, .pdf,
-// .json, .csv or .txt. It replaces the file whole or not at all.
+// .html, .json, .csv or .txt. It replaces the file whole or not at all.
 func Save(result any, path string, options ...Option) error {
 	answer, err := complete(result)
 	if err != nil {

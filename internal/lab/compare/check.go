@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/slicelab/slicelab/internal/lab/notebook"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -65,10 +66,10 @@ func Check(saved *notebook.Notebook, run Runner) (Report, error) {
 	}
 	// A notebook that cannot run again gives no more evidence, and its differences stand.
 	var err error
-	for err == nil && c.runs < wholeRuns && c.differing() != nil {
+	for err == nil && c.runs < wholeRuns && len(c.differing()) > 0 {
 		err = c.rerun(1)
 	}
-	if err == nil && c.differing() != nil {
+	if err == nil && len(c.differing()) > 0 {
 		_ = c.rerun(c.repeats())
 	}
 	return c.report(), nil
@@ -91,13 +92,8 @@ func (c *checking) firstRun() error {
 	return nil
 }
 
-func (c *checking) differing() (cells []*cell) {
-	for _, cell := range c.cells {
-		if cell.change != nil {
-			cells = append(cells, cell)
-		}
-	}
-	return cells
+func (c *checking) differing() []*cell {
+	return xslices.Filter(c.cells, func(cell *cell) bool { return cell.change != nil })
 }
 
 func (c *checking) repeats() int {
@@ -125,10 +121,7 @@ func (c *checking) rerun(n int) error {
 	}
 	c.runs++
 	for before, cell := range cells {
-		var runs []results
-		for _, again := range fresh.Cells[cell.index+before*(n-1):][:n] {
-			runs = append(runs, resultsOf(again))
-		}
+		runs := xslices.Map(fresh.Cells[cell.index+before*(n-1):][:n], resultsOf)
 		c.add(cell, c.evidence(cell, runs))
 	}
 	return nil

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -62,7 +63,7 @@ func zonesOf(text string) []*time.Location {
 // isMoment reports whether each part that the text has, a time of day, a date or a year, is the moment's.
 func isMoment(text string, moment time.Time) bool {
 	written := func(matches func(string) bool, layouts ...string) bool {
-		return !every(layouts, func(layout string) bool { return !matches(moment.Format(layout)) })
+		return slices.ContainsFunc(layouts, func(layout string) bool { return matches(moment.Format(layout)) })
 	}
 	if hour := hourMinute.FindStringSubmatch(text); hour != nil {
 		if !written(func(s string) bool { return s == hour[1]+hour[2] }, "15:04", "3:04PM", "03:04PM") {

@@ -41,7 +41,7 @@ func (c *comparer) tree(result, other *outputmeta.Result) any {
 	var data any
 	exact := json.NewDecoder(bytes.NewReader(result.Data))
 	exact.UseNumber()
-	_ = exact.Decode(&data) // Unpack has parsed it
+	_ = exact.Decode(&data) // packed.Decode has parsed it
 	return map[string]any{result.Picture: r.value("", data, false)}
 }
 

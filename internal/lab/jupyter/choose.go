@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -121,7 +122,7 @@ func quickly(python, module string) []string {
 
 // command asks Jupyter to stop when ctx ends, so that it stops its kernels.
 func command(ctx context.Context, program []string, args ...string) *exec.Cmd {
-	cmd := proc.Command(ctx, program[0], append(program[1:len(program):len(program)], args...)...)
+	cmd := proc.Command(ctx, program[0], slices.Concat(program[1:], args)...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = 20 * time.Second
 	return cmd

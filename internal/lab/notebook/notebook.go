@@ -77,7 +77,7 @@ type Output struct {
 	}
 	Metadata struct {
 		Host   string `json:"slicelab"`        // "Go 1.26 amd64"
-		Result string `json:"slicelab_result"` // see package stored
+		Result string `json:"slicelab_result"` // a packed outputmeta.Result
 	}
 }
 

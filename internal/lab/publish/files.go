@@ -2,7 +2,7 @@ package publish
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
+	"fmt"
 	"net/url"
 	"path"
 	"regexp"
@@ -32,10 +32,7 @@ func (f Files) Share(dir, name string, data []byte) string {
 	return added
 }
 
-func checksum(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}
+func checksum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // Address returns a relative path as an address that is safe in HTML and in Markdown.
 func Address(file string) string {
