@@ -37,12 +37,20 @@ func TestChangeToWhatAProgramPrintsIsDropped(t *testing.T) {
 	}
 }
 
-func TestFittedCapacityThatCostsAnotherBenchmarkIsDropped(t *testing.T) {
+func TestGuessesAreTriedOnOtherBenchmarks(t *testing.T) {
 	t.Parallel()
 	r := run(t, profile.Options{Dir: module(t, "fitted"), Patch: true, Rounds: -1, Args: []string{"-bench", "Large", "-benchtime", "3x"}})
 	if a := siteOf(t, r, "Parser.Add").Advice; a.Action != report.StartAt || a.Trial.Verdict != report.CostsElsewhere ||
-		a.Trial.Failed != "example.com/fitted BenchmarkSmall" || strings.Contains(r.Proof.Diff, "make(") {
+		a.Trial.Failed != "example.com/fitted BenchmarkSmall" || strings.Contains(r.Proof.Diff, "p.keys = make(") {
 		t.Errorf("got %+v and %+v", a, a.Trial)
 	}
-	wantPredicted(t, siteOf(t, r, "Text"))
+	if a := siteOf(t, r, "Long").Advice; a.Action != report.Reserve || a.Past == 0 || a.Trial.Failed != "example.com/fitted BenchmarkSmall" {
+		t.Errorf("a reserve that costs short slices should wait, but has %+v and %+v", a, a.Trial)
+	}
+	if a := siteOf(t, r, "Path.Step").Advice; a.Action != report.StartAt || a.Past != 1 || a.Cap < 100 {
+		t.Errorf("the long paths should skip ahead, but have %+v", a)
+	}
+	for _, function := range []string{"Text", "Long", "Path.Step"} {
+		wantPredicted(t, siteOf(t, r, function))
+	}
 }

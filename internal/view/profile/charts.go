@@ -45,7 +45,7 @@ func siteFigure(r Result, s report.Site, m view.Metric) (d doc.Doc, err error) {
 	t := d.Table("starting cap", "allocations", "bytes")
 	for _, start := range s.Starts {
 		d.Record(sim.Simulated, start.Cap, start.Allocations, start.Bytes)
-		t.AddMarked(start.Cap > 0 && start.Cap == s.Advice.Cap, doc.Number(start.Cap), doc.Number(start.Allocations), doc.Size(start.Bytes))
+		t.AddMarked(isAdvised(s, start), doc.Number(start.Cap), doc.Number(start.Allocations), doc.Size(start.Bytes))
 	}
 	return d, nil
 }
@@ -131,6 +131,10 @@ func ladderChart(s report.Site) *doc.Chart {
 		Alt: "Chart of cap against len for " + name(s) + ", with a dot at each cap where slices ended."}
 }
 
+func isAdvised(s report.Site, start report.Start) bool {
+	return start.Cap > 0 && start.Cap == s.Advice.Cap && s.Advice.Past == 0
+}
+
 // startChart stops where a start costs twice what the site does now, or the rest would flatten it.
 func startChart(s report.Site) *doc.Chart {
 	now := s.Starts[0]
@@ -138,7 +142,7 @@ func startChart(s report.Site) *doc.Chart {
 	line, advised := doc.Series{Name: "starting there", Style: doc.Line}, doc.Series{Name: "advised", Style: doc.Dots}
 	for _, start := range s.Starts {
 		p := doc.Point{X: float64(start.Cap), Y: u.of(start.Bytes), Tip: fmt.Sprintf("start at cap %s\n%s in %s", doc.Number(start.Cap), doc.Size(start.Bytes), doc.Count(start.Allocations, "allocation"))}
-		if line.Points = append(line.Points, p); start.Cap > 0 && start.Cap == s.Advice.Cap {
+		if line.Points = append(line.Points, p); isAdvised(s, start) {
 			advised.Points = append(advised.Points, p)
 		}
 		if start.Bytes > 2*now.Bytes && start.Cap >= s.Advice.Cap {

@@ -90,8 +90,12 @@ func change(d *doc.Doc, s report.Site) {
 	if a.Before != s.Cost {
 		replaced = ", which counts in all else that the change replaces"
 	}
+	because := why[a.Action]
+	if a.Past > 0 {
+		because += fmt.Sprintf(" The change waits until a slice outgrows cap %d, so shorter ones pay nothing for it.", a.Past)
+	}
 	d.Say("Advice: %s. %s Simulated, it would take %s%s, in place of %s%s. At %v:",
-		action(s), why[a.Action], cost(a.Predicted), bounds, cost(a.Before), replaced, *a.At)
+		action(s), because, cost(a.Predicted), bounds, cost(a.Before), replaced, *a.At)
 	d.Add(doc.Block{Code: strings.Join(doc.SourceLines(strings.Join(a.Code, "\n")), "\n")})
 }
 

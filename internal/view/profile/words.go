@@ -73,6 +73,8 @@ func action(s report.Site) string {
 		return "reserve " + a.Length
 	case isWriter(s):
 		return fmt.Sprintf("Grow(%d)", a.Cap)
+	case a.Past > 0:
+		return fmt.Sprintf("skip from cap %d to %d", a.Past, a.Cap)
 	}
 	return fmt.Sprintf("start at cap %d", s.Advice.Cap)
 }

@@ -39,8 +39,10 @@ type Advice struct {
 	Reason Reason     `json:"reason,omitempty"` // for Leave
 	Cap    int64      `json:"cap,omitempty"`    // for StartAt
 	Length string     `json:"length,omitempty"` // for Reserve: a Go expression
-	Code   []string   `json:"code,omitempty"`   // the lines to write
-	At     *Place     `json:"at,omitempty"`     // where they go
+	// Past is set if the change waits until a slice outgrows this capacity.
+	Past int64    `json:"past,omitempty"`
+	Code []string `json:"code,omitempty"` // the lines to write
+	At   *Place   `json:"at,omitempty"`   // where they go
 	// Before is the site's measured cost and that of the allocations that the
 	// change replaces too: the make that starts the slice, its copy off the stack,
 	// and in generic code the same lines for other elements.
@@ -76,7 +78,9 @@ const (
 type Trial struct {
 	Source  sim.Source `json:"source"`
 	Verdict Verdict    `json:"verdict"`
-	Failed  string     `json:"failed,omitempty"` // the test that it breaks, or the benchmark that it costs
+	// Failed is the test that it breaks, or else the work that allocates more with it
+	// or with the site's first choice, which it replaced.
+	Failed string `json:"failed,omitempty"`
 	// Before and After are the site's cost. After is known for Proven and NoHelp.
 	Before Cost `json:"before"`
 	After  Cost `json:"after"`

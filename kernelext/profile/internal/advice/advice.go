@@ -45,7 +45,8 @@ type Plan struct {
 
 	lines   sites.Lines
 	room    *room.Room
-	counted Counts // nil unless a run has counted
+	untried []*change // that would help too
+	counted Counts    // nil unless a run has counted
 	// In generic code, the site of the costliest element leads those of the others.
 	lead   *Plan
 	others []*Plan
@@ -103,53 +104,53 @@ func (p *Plan) obstacle() report.Reason {
 }
 
 // Advise fills in the site's advice. Call it on the [Plans] in their order.
-func (p *Plan) Advise(trade Trade) { p.advise(trade, true) }
-
-// AdviseUnfitted replaces a capacity that was fitted to the input with the best
-// other change. It reports whether there is one.
-func (p *Plan) AdviseUnfitted(trade Trade) bool {
-	other := *p.Site
-	trial := *p
-	trial.Site = &other
-	if trial.advise(trade, false); other.Advice.Action == report.Leave {
-		return false
-	}
-	p.Advice, p.Edits, p.Touched, p.Guess = other.Advice, trial.Edits, trial.Touched, trial.Guess
-	return true
-}
-
-func (p *Plan) advise(trade Trade, fitted bool) {
+func (p *Plan) Advise(trade Trade) {
 	p.Starts = p.startingCosts()
 	p.Advice = report.Advice{Source: sim.Simulated, Action: report.Leave, Before: p.Cost, Predicted: p.Cost}
 	if p.Advice.Reason = p.obstacle(); p.Advice.Reason != "" {
 		return
 	}
 	changes := p.reserve()
-	if len(p.others) == 0 && fitted { // a capacity suits one element only
-		changes = append(changes, p.start()...)
+	if len(p.others) == 0 { // a capacity suits one element only
+		changes = slices.Concat(changes, p.start(), p.double(), p.doubleBuilder())
 	}
-	if len(p.others) == 0 {
-		changes = slices.Concat(changes, p.double(), p.doubleBuilder())
-	}
-	var best *change
 	for i := range changes {
-		c := &changes[i]
-		if p.predict(c); p.refusal(c, trade) == "" && (best == nil || c.beats(best, trade)) {
-			best = c
+		if p.predict(&changes[i]); p.refusal(&changes[i], trade) == "" {
+			p.untried = append(p.untried, &changes[i])
 		}
 	}
-	if best == nil {
+	if !p.adoptBest(trade) {
 		p.Advice.Reason = p.whyNot(changes, trade)
-		return
 	}
-	p.adopt(best)
+}
+
+// Retreat replaces a guess with the best other change, and reports whether there is
+// one. That is never fitted to the input: trying numbers until one passes would prove nothing.
+func (p *Plan) Retreat(trade Trade) bool {
+	p.untried = slices.DeleteFunc(p.untried, func(c *change) bool { return c.Action == report.StartAt })
+	return p.adoptBest(trade)
+}
+
+func (p *Plan) adoptBest(trade Trade) bool {
+	if len(p.untried) == 0 {
+		return false
+	}
+	best := 0
+	for i, c := range p.untried {
+		if c.beats(p.untried[best], trade) {
+			best = i
+		}
+	}
+	p.adopt(p.untried[best])
+	p.untried = slices.Delete(p.untried, best, best+1)
+	return true
 }
 
 // beats prefers a length that the code knows, which suits any input, to a
-// number from one profile, unless that saves clearly more.
+// number from one profile, and one such number to two, unless the other saves clearly more.
 func (c *change) beats(best *change, trade Trade) bool {
 	mine, theirs := trade.Weigh(c.Saves), trade.Weigh(best.Saves)
-	if best.Action == report.Reserve {
+	if best.Action == report.Reserve || c.Past > 0 && best.Past == 0 {
 		theirs += theirs / 4
 	}
 	return mine > theirs || mine == theirs && c.Saves.Allocations > best.Saves.Allocations

@@ -3,10 +3,12 @@ package advice
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
@@ -17,13 +19,14 @@ import (
 type question int
 
 const (
-	fresh    question = iota // a slice with no capacity meets the nth write
-	reserved                 // room would be made for n elements
-	notEmpty                 // room would be made in a slice that has an array
-	outgrew                  // a slice passes a length at a write: see [tally.Crossing]
-	final                    // a slice ends with n elements
-	ended                    // a slice ends with a capacity of n
-	begun                    // a function comes to the first write to its own slice
+	fresh         question = iota // a slice with no capacity meets the nth write
+	reserved                      // room would be made for n elements
+	reservedLater                 // the same, once the slice outgrows its first array
+	notEmpty                      // room would be made in a slice that has an array
+	outgrew                       // a slice passes a length at a write: see [tally.Crossing]
+	final                         // a slice ends with n elements
+	ended                         // a slice ends with a capacity of n
+	begun                         // a function comes to the first write to its own slice
 	questions
 )
 
@@ -31,7 +34,7 @@ const (
 const MostCounted = tally.Counters / 2 / int(questions)
 
 // Counts holds for each question how often each number was the answer.
-type Counts map[question]map[int64]int64
+type Counts map[question]tally.Histogram
 
 // Probes returns the edits that count what the advice on these sites needs to
 // know. They change nothing that the program can see.
@@ -57,10 +60,7 @@ func Learn(plans []*Plan, noted []tally.Noted, serves sites.Serves) {
 		if i := slices.IndexFunc(p.others, func(other *Plan) bool { return serves(other.Site, n.Stack) }); i >= 0 && q != notEmpty {
 			p = p.others[i]
 		}
-		if p.counted[q] == nil {
-			p.counted[q] = map[int64]int64{}
-		}
-		p.counted[q][n.N] += n.Times
+		p.counted[q] = p.counted[q].Add(n)
 	}
 	for _, p := range plans {
 		if p.Recount(p.fresh(), p.counted[ended]); p.counted[final] != nil {
@@ -69,21 +69,10 @@ func Learn(plans []*Plan, noted []tally.Noted, serves sites.Serves) {
 	}
 }
 
-func (p *Plan) fresh() int64 { return total(p.counted[fresh]) }
+func (p *Plan) fresh() int64 { return p.counted[fresh].Times() }
 
-func total(times map[int64]int64) (sum int64) {
-	for _, n := range times {
-		sum += n
-	}
-	return sum
-}
-
-func counts(lengths map[int64]int64) (all []report.Count) {
-	for length, n := range lengths {
-		all = append(all, report.Count{Len: length, Slices: n})
-	}
-	slices.SortFunc(all, func(a, b report.Count) int { return cmp.Compare(a.Len, b.Len) })
-	return all
+func counts(lengths tally.Histogram) []report.Count {
+	return xslices.Map(slices.Sorted(maps.Keys(lengths)), func(n int64) report.Count { return report.Count{Len: n, Slices: lengths[n]} })
 }
 
 type prober struct {
@@ -124,8 +113,8 @@ func (p prober) beforeRun(lines ...string) edit.Edit {
 	return p.room.File.Edit.LinesBefore(p.room.Before.Pos(), lines...)
 }
 
-// reserved notes the length where the reservation would use it.
-func (p prober) reserved(r *reservation) []edit.Edit {
+// reserved notes the length where each way to reserve it would use it.
+func (p prober) reserved(r *reservation) (edits []edit.Edit) {
 	x := p.room.File.Text(p.room.Target)
 	if r.early {
 		size := p.room.Size()
@@ -134,16 +123,24 @@ func (p prober) reserved(r *reservation) []edit.Edit {
 			length = "len(" + x + ") + " + length
 		}
 		note := room.When(cmp.Or(size.Guard, size.Length+" > 0"), p.note(reserved, length))
-		return []edit.Edit{p.beforeRun(room.When("true", slices.Concat(size.Setup, note)...)...)}
+		edits = append(edits, p.beforeRun(room.When("true", slices.Concat(size.Setup, note)...)...))
 	}
-	var edits []edit.Edit
+	_, full := p.later()
+	if r.early && full == 0 {
+		return edits
+	}
 	setup, length := p.room.LengthInside()
 	if setup != nil {
 		edits = append(edits, p.beforeRun(setup...))
 	}
 	for _, w := range p.room.First() {
-		lines := room.When(room.IsFullAt(w, p.room.Cap)+" && "+length+" > 0", p.note(reserved, fmt.Sprint(p.room.Cap, "+", length)))
-		if !p.room.Own {
+		var lines []string
+		if !r.early {
+			lines = room.When(room.IsFullAt(w, p.room.Cap)+" && "+length+" > 0", p.note(reserved, fmt.Sprint(p.room.Cap, "+", length)))
+		}
+		if full > 0 {
+			lines = append(lines, room.When(room.IsFullAt(w, full), p.note(reservedLater, length))...)
+		} else if !p.room.Own {
 			short := room.When(fmt.Sprintf("cap(%s) > 0 && cap(%[1]s)-len(%[1]s) < %s", x, length), p.note(notEmpty, "0"))
 			lines = room.When(room.Added(w)+" > 0", slices.Concat(lines, short, []string{length + " = 0"})...)
 		}

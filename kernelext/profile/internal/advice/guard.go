@@ -41,40 +41,58 @@ func (p *Plan) empties(l ladder.Ladder) int64 {
 }
 
 // guard makes an edit at each of a few writes.
-func guard(writes []*sliceindex.Write, at func(*sliceindex.Write) ([]edit.Edit, bool)) (all []edit.Edit, ok bool) {
-	for _, w := range writes {
-		edits, ok := at(w)
-		if !ok {
-			return nil, false
-		}
-		all = append(all, edits...)
-	}
-	return all, 0 < len(writes) && len(writes) <= mostGuards
+func guard(writes []*sliceindex.Write, at func(*sliceindex.Write) ([]edit.Edit, bool)) ([]edit.Edit, bool) {
+	edits, ok := room.AtEach(writes, at)
+	return edits, ok && len(writes) <= mostGuards
 }
 
+// startAt gives a capacity to the slices that are full at another, at some writes.
+func startAt(writes []*sliceindex.Write, full, capacity int64, comment string) ([]edit.Edit, bool) {
+	return guard(writes, func(w *sliceindex.Write) ([]edit.Edit, bool) {
+		return room.Start(w, full, fmt.Sprint(capacity), comment)
+	})
+}
+
+// startAtAppend starts a slice at its first append. One that is made with a constant
+// capacity keeps that, since the code may rely on it, and skips the rungs after it.
 func (p *Plan) startAtAppend(capacity int64) (c change, ok bool) {
-	if !p.Read.Straight || p.Read.Known.Spread || p.empties(p.Read) == 0 {
+	if !p.Read.Straight || p.Read.Known.Spread {
 		return c, false
 	}
-	c.price = func(l ladder.Ladder, _ ladder.Guess) report.Cost { return l.StartingAt(capacity, p.empties(l)) }
-	c.edits, ok = guard(p.starters(), func(w *sliceindex.Write) ([]edit.Edit, bool) {
-		return room.Start(w, fmt.Sprint(capacity), p.comment(capacity, p.Read.Within(capacity)))
-	})
+	full, starting := int64(0), p.empties
+	if p.empties(p.Read) == 0 {
+		if full, starting = p.Ladder.Rungs[0].From, ladder.Ladder.Climbers; !slices.Contains(p.Read.Known.Caps, full) {
+			return c, false
+		}
+	}
+	c.price = func(l ladder.Ladder, _ ladder.Guess) report.Cost { return l.StartingAt(capacity, starting(l)) }
+	c.edits, ok = startAt(p.starters(), full, capacity, comment(capacity, p.Read.Within(capacity)))
 	return c, ok
 }
 
-// skipAhead is for slices that are made with a constant capacity. The code may rely
-// on that, so it stays, and a slice that outgrows it skips the next rungs.
-func (p *Plan) skipAhead(capacity int64) (c change, ok bool) {
-	if !p.Read.Straight || p.Read.Known.Spread || p.fresh() > 0 || !slices.Contains(p.Read.Known.Caps, p.Ladder.Rungs[0].From) {
-		return c, false
+// skips is for slices of which some stay short, and the others all get much longer.
+// Those skip the rungs on which none ended.
+func (p *Plan) skips() (changes []change) {
+	if !p.Read.Straight || p.Read.Known.Spread || p.Sampled != nil {
+		return nil
 	}
-	c.price = func(l ladder.Ladder, _ ladder.Guess) report.Cost { return l.StartingAt(capacity, l.Climbers()) }
-	c.edits, ok = guard(p.starters(), func(w *sliceindex.Write) ([]edit.Edit, bool) {
-		x, typ := w.File.Text(w.Target), w.File.Spell(w.Type, w.Call.Pos())
-		edits, ok := room.BeforeAppend(w, room.When(room.IsFullAt(w, p.Ladder.Rungs[0].From),
-			p.comment(capacity, p.Read.Within(capacity)), fmt.Sprintf("%s = append(make(%s, 0, %d), %[1]s...)", x, typ, capacity))...)
-		return edits, ok && typ != ""
-	})
-	return c, ok
+	rungs, first := p.Ladder.Rungs, 0 // the first rung above one where slices ended
+	for i, r := range rungs {
+		if first > 0 && i > first && p.maySuit(r.Cap) {
+			from := rungs[first]
+			c := change{Advice: report.Advice{Action: report.StartAt, Cap: r.Cap, Past: from.From}, guess: true}
+			c.price = func(l ladder.Ladder, _ ladder.Guess) report.Cost {
+				return l.UpTo(from.From).Plus(l.Making(from.Allocations, r.Cap)).Plus(l.Above(r.Cap)).Plus(p.offTheStack(l))
+			}
+			writes := slices.DeleteFunc(slices.Clone(p.Seen), func(w *sliceindex.Write) bool { return p.ByWrite[w][from.Block].Allocations == 0 })
+			if edits, ok := startAt(writes, from.From, r.Cap, fmt.Sprintf("// When profiled, all that outgrew %d also outgrew %d.", from.From, r.From)); ok {
+				c.edits = edits
+				changes = append(changes, c)
+			}
+		}
+		if r.Ended > 0 {
+			first = i + 1
+		}
+	}
+	return changes
 }

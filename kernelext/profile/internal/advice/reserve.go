@@ -1,13 +1,14 @@
 package advice
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -38,7 +39,7 @@ func (p *Plan) reservation() *reservation {
 	if p.counted != nil {
 		writes = slices.DeleteFunc(writes, func(w *sliceindex.Write) bool { return !p.startsAt(w) && (p.room.Cap == 0 || p.ByWrite[w] == nil) })
 	}
-	if edits, ok := p.room.AtAppends(writes); ok && (p.counted == nil || len(writes) <= mostGuards) {
+	if edits, ok := p.room.AtAppends(writes, p.room.Cap); ok && (p.counted == nil || len(writes) <= mostGuards) {
 		return &reservation{edits, size.Length, false, true}
 	}
 	return nil
@@ -72,7 +73,51 @@ func (p *Plan) reserve() []change {
 		}
 		return sum
 	}
-	return []change{c}
+	return append([]change{c}, p.reserveLater(r.length)...)
+}
+
+// later returns the edits that keep a guess waiting until a function's own slice
+// has outgrown its first array, and that array's capacity. It is 0 if they cannot.
+func (p *Plan) later() (edits []edit.Edit, full int64) {
+	r := p.room
+	if !r.Own || r.Cap > 0 || r.Amount.Exact || len(r.First()) > mostGuards || len(p.others) > 0 || !p.Read.Straight || p.Read.Known.Spread {
+		return nil, 0
+	}
+	full = cmp.Or(p.Ladder.Rungs[0].From, p.Ladder.Rungs[0].Cap)
+	if edits, ok := r.AtAppends(r.First(), full); ok {
+		return edits, full
+	}
+	return nil, 0
+}
+
+// reserveLater spares the slices that need only one array the cost of a guess.
+func (p *Plan) reserveLater(length string) []change {
+	edits, full := p.later()
+	lengths := p.counted[reservedLater]
+	if full == 0 || len(lengths) == 0 {
+		return nil
+	}
+	price := func(l ladder.Ladder, g ladder.Guess) report.Cost {
+		c := l.UpTo(full).Plus(p.offTheStack(l)).Plus(pastLimit(l, p.room.Amount, lengths, g))
+		for length, n := range lengths {
+			c = c.Plus(l.Making(n, length))
+		}
+		return c.Plus(l.Making(max(l.Outgrowing(full)-lengths.Times(), 0), l.Next(full).Cap)) // at a later append
+	}
+	return []change{{Advice: report.Advice{Action: report.Reserve, Length: length, Past: full}, edits: edits, price: price, guess: true}}
+}
+
+// isLimited reports whether some of the reserves that were counted stopped at the amount's limit.
+func isLimited(amount *room.Amount, lengths tally.Histogram) bool {
+	return amount.Limit > 0 && lengths.Max() >= amount.Limit
+}
+
+// pastLimit prices the growth of the slices for which that was too little.
+func pastLimit(l ladder.Ladder, amount *room.Amount, lengths tally.Histogram, g ladder.Guess) (c report.Cost) {
+	if isLimited(amount, lengths) {
+		c = l.Beyond(lengths.Max(), g)
+	}
+	return c
 }
 
 // reserving returns the price of a reservation for the site's element, or nil if it cannot be known.
@@ -80,19 +125,15 @@ func (p *Plan) reserving(at *room.Room, r *reservation) price {
 	switch lengths, amount := p.counted[reserved], at.Amount; {
 	case p.Elem.Size == 0:
 	case len(lengths) > 0:
-		longest := slices.Max(slices.Collect(maps.Keys(lengths)))
-		limited := amount.Limit > 0 && longest >= amount.Limit
-		if limited && p.Ladder.Unread != "" || !at.Own && p.fresh() > total(lengths) {
+		limited := isLimited(amount, lengths)
+		if limited && p.Ladder.Unread != "" || !at.Own && p.fresh() > lengths.Times() {
 			return nil
 		}
 		if amount.Exact && at.Own && !limited {
 			p.Counted = counts(lengths)
 		}
 		return func(l ladder.Ladder, g ladder.Guess) report.Cost {
-			if limited {
-				return p.making(lengths, at, r).Plus(l.Beyond(longest, g))
-			}
-			return p.making(lengths, at, r)
+			return p.making(lengths, at, r).Plus(pastLimit(l, amount, lengths, g))
 		}
 	case p.counted == nil && amount.Exact && p.Ladder.Unread == "" && (at.Own || p.Read.FromEmpty()) && at.Cap == 0:
 		return func(l ladder.Ladder, g ladder.Guess) report.Cost { return l.Exact(amount.Limit, g).Plus(p.moved()) }

@@ -2,9 +2,12 @@ package advice
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -16,7 +19,7 @@ const (
 
 func (p *Plan) start() (changes []change) {
 	for _, capacity := range p.startingCaps() {
-		for _, way := range []func(int64) (change, bool){p.startBefore, p.startAtOnce, p.startAtAppend, p.skipAhead} {
+		for _, way := range []func(int64) (change, bool){p.startBefore, p.startAtOnce, p.startAtAppend} {
 			if c, ok := way(capacity); ok {
 				c.Action, c.Cap, c.guess = report.StartAt, capacity, true
 				changes = append(changes, c)
@@ -24,19 +27,22 @@ func (p *Plan) start() (changes []change) {
 			}
 		}
 	}
-	return changes
+	return append(changes, p.skips()...)
+}
+
+func (p *Plan) maySuit(capacity int64) bool {
+	return capacity*p.Elem.Size <= max(largestStart, 4*p.Elem.Size)
 }
 
 func (p *Plan) startingCaps() (caps []int64) {
-	fits := func(capacity int64) bool { return capacity*p.Elem.Size <= max(largestStart, 4*p.Elem.Size) }
 	if len(p.counted[final]) > 0 {
-		for c := p.Read.Next(0).Cap; c > 0 && fits(c); c = p.Read.Holding(2 * c).Cap {
+		for c := p.Read.Next(0).Cap; c > 0 && p.maySuit(c); c = p.Read.Holding(2 * c).Cap {
 			caps = append(caps, c)
 		}
 		return caps
 	}
 	for _, r := range p.Ladder.Rungs {
-		if p.Read.Straight && fits(r.Cap) && r.Cap > 1 {
+		if p.Read.Straight && p.maySuit(r.Cap) && r.Cap > 1 {
 			caps = append(caps, r.Cap)
 		}
 	}
@@ -68,7 +74,7 @@ func (p *Plan) startBefore(capacity int64) (c change, ok bool) {
 }
 
 func (p *Plan) fixedRoom(capacity int64, within float64) ([]edit.Edit, bool) {
-	e, _, ok := p.room.Early(p.room.Fixed(capacity, p.comment(capacity, within)))
+	e, _, ok := p.room.Early(p.room.Fixed(capacity, comment(capacity, within)))
 	return []edit.Edit{e}, ok
 }
 
@@ -95,17 +101,13 @@ func (p *Plan) startAtOnce(capacity int64) (c change, ok bool) {
 	return c, ok
 }
 
-func shareWithin(lengths map[int64]int64, capacity int64) float64 {
-	var within, all float64
-	for length, n := range lengths {
-		if all += float64(n); length <= capacity {
-			within += float64(n)
-		}
-	}
-	return within / all
+func shareWithin(lengths tally.Histogram, capacity int64) float64 {
+	within := maps.Clone(lengths)
+	maps.DeleteFunc(within, func(length, _ int64) bool { return length > capacity })
+	return float64(within.Times()) / float64(lengths.Times())
 }
 
-func (p *Plan) comment(capacity int64, within float64) string {
+func comment(capacity int64, within float64) string {
 	switch {
 	case within == 1:
 		return fmt.Sprintf("// When profiled, none outgrew %d.", capacity)
@@ -125,5 +127,5 @@ func (p *Plan) startingCosts() []report.Start {
 	for _, r := range p.Ladder.Rungs {
 		starts = append(starts, report.Start{Cap: r.Cap, Cost: p.Read.StartingAt(r.Cap, n)})
 	}
-	return starts
+	return slices.CompactFunc(starts, func(a, b report.Start) bool { return a.Cap == b.Cap }) // the stack's buffer may have a block's capacity
 }

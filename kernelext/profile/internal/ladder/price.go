@@ -27,21 +27,26 @@ func (l Ladder) Above(capacity int64) (c report.Cost) {
 	return c
 }
 
+// UpTo returns the cost of the other rungs.
+func (l Ladder) UpTo(capacity int64) report.Cost { return l.Above(0).Minus(l.Above(capacity)) }
+
+// Outgrowing returns the number of slices that outgrew a capacity.
+func (l Ladder) Outgrowing(capacity int64) int64 {
+	if i := slices.IndexFunc(l.Rungs, func(r report.Rung) bool { return r.Cap > capacity }); i >= 0 {
+		return l.reached[i]
+	}
+	return 0
+}
+
 // Within returns the share of the slices that ended within a capacity.
 func (l Ladder) Within(capacity int64) float64 {
-	for i, r := range l.Rungs {
-		if r.Cap > capacity {
-			return 1 - float64(l.reached[i])/float64(max(l.Climbers(), 1))
-		}
-	}
-	return 1
+	return 1 - float64(l.Outgrowing(capacity))/float64(max(l.Climbers(), 1))
 }
 
 // StartingAt prices giving that many slices a rung's capacity at once. The
 // others still climb.
 func (l Ladder) StartingAt(capacity, slices int64) report.Cost {
-	above := l.Above(capacity)
-	below := l.Above(0).Minus(above)
+	above, below := l.Above(capacity), l.UpTo(capacity)
 	others := max(0, 1-float64(slices)/float64(max(l.Climbers(), 1)))
 	return l.Making(slices, capacity).Plus(above).Plus(report.Cost{
 		Allocations: int64(others * float64(below.Allocations)), Bytes: int64(others * float64(below.Bytes))})

@@ -24,21 +24,7 @@ const (
 const firstCounter = tally.Counters / 2
 
 // counted holds for each question how often each number was the answer.
-type counted [questions]map[int64]int64
-
-func (c *counted) times(q question) (times int64) {
-	for _, often := range c[q] {
-		times += often
-	}
-	return times
-}
-
-func (c *counted) sum(q question) (sum int64) {
-	for n, often := range c[q] {
-		sum += n * often
-	}
-	return sum
-}
+type counted [questions]tally.Histogram
 
 // Probes returns the edits that count what the large sites ask for, and what they use.
 func (a *Account) Probes() (edits []edit.Edit) {
@@ -80,9 +66,8 @@ func (a *Account) Learn(noted []tally.Noted) {
 			continue
 		}
 		s, q := a.large[(n.Counter-firstCounter)/int(questions)], (n.Counter-firstCounter)%int(questions)
-		if a.counts[s] == nil {
-			a.counts[s] = &counted{{}, {}, {}}
-		}
-		a.counts[s][q][n.N] += n.Times
+		c := a.counts[s]
+		c[q] = c[q].Add(n)
+		a.counts[s] = c
 	}
 }

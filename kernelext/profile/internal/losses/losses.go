@@ -23,7 +23,7 @@ type Account struct {
 	target sim.Target
 	sites  []*sites.Site
 	large  []*sites.Site // of those that grow nothing, the ones worth counting for
-	counts map[*sites.Site]*counted
+	counts map[*sites.Site]counted
 	local  map[*sites.Site]bool // the compiler says that it does not escape
 }
 
@@ -32,7 +32,7 @@ const worthALook = 500
 
 // New opens the account of a reading.
 func New(r *sites.Reading) *Account {
-	a := &Account{target: r.Target, sites: slices.Concat(r.Sites, r.Made), counts: map[*sites.Site]*counted{}, local: map[*sites.Site]bool{}}
+	a := &Account{target: r.Target, sites: slices.Concat(r.Sites, r.Made), counts: map[*sites.Site]counted{}, local: map[*sites.Site]bool{}}
 	instances := map[*sliceindex.Making]int{}
 	for _, s := range r.Made {
 		instances[s.Making]++
@@ -92,8 +92,8 @@ func (a *Account) unused(s *sites.Site) report.Loss {
 		return loss
 	}
 	var made, capacity, length int64
-	if c := a.counts[s]; c != nil && len(c[asked]) > 0 {
-		made, capacity, length = c.times(asked), c.sum(asked), c.sum(initial)+c.sum(appended)
+	if c := a.counts[s]; len(c[asked]) > 0 {
+		made, capacity, length = c[asked].Times(), c[asked].Sum(), c[initial].Sum()+c[appended].Sum()
 	} else if n, ok := constantLength(s); ok {
 		made, capacity, length = 1, s.Making.Count, n
 	} else {
@@ -135,8 +135,8 @@ func (a *Account) rounding(s *sites.Site) report.Loss {
 		return loss
 	}
 	rules, sizes := s.Read.Rules, map[int64]int64{s.Making.Count: 1}
-	if c := a.counts[s]; c != nil && s.Making.Count < 0 {
-		sizes = c[asked]
+	if s.Making.Count < 0 {
+		sizes = a.counts[s][asked]
 	}
 	bytes, times := map[int64]int64{}, map[int64]int64{}
 	for n, often := range sizes {

@@ -30,7 +30,7 @@ func (v *prover) supported(ctx context.Context, plans []*advice.Plan) (_ []*advi
 	}
 	maps.DeleteFunc(v.others, func(name string, _ float64) bool { return slices.Contains(v.Baseline.Benchmarks, name) })
 	return v.reached(slices.DeleteFunc(plans, func(p *advice.Plan) bool {
-		if len(v.others) > 0 || p.Advice.Action != report.StartAt || p.AdviseUnfitted(v.Trade) {
+		if len(v.others) > 0 || p.Advice.Action != report.StartAt || p.Retreat(v.Trade) {
 			return false
 		}
 		p.Advice.Trial.Verdict = report.Fitted

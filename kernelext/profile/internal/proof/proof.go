@@ -72,7 +72,7 @@ func Prove(ctx context.Context, s Subject) (*report.Proof, error) {
 		return v.proof, nil
 	}
 	var err error
-	if v.dependents, err = v.Work.Dependents(ctx, xslices.Map(edits(plans), func(e edit.Edit) string { return e.File.Path })); err != nil {
+	if v.dependents, err = v.Work.Dependents(ctx, files(plans)); err != nil {
 		return nil, err
 	}
 	if plans, err = v.supported(ctx, plans); err != nil {
@@ -97,6 +97,18 @@ func (v *prover) writeDiff() {
 	}
 	v.proof.Root = edit.Root(root, xslices.Map(all, func(e edit.Edit) *load.File { return e.File })...)
 	v.proof.Changes, v.proof.Diff = len(v.kept), edit.Diff(v.proof.Root, all...)
+}
+
+// files returns those that any change to the sites may edit.
+func files(plans []*advice.Plan) (paths []string) {
+	for _, p := range plans {
+		for _, w := range p.Var.Writes {
+			if w.File.Editable() {
+				paths = append(paths, w.File.Path)
+			}
+		}
+	}
+	return paths
 }
 
 func edits(plans []*advice.Plan) (all []edit.Edit) {
@@ -131,8 +143,13 @@ func (v *prover) admit(ctx context.Context, plans []*advice.Plan) error {
 	case !errors.As(err, &failed):
 		return err
 	case len(plans) == 1:
-		plans[0].Advice.Trial.Verdict, plans[0].Advice.Trial.Failed = failed.verdict, failed.test
-		return nil
+		p := plans[0]
+		if p.Advice.Trial.Verdict, p.Advice.Trial.Failed = failed.verdict, failed.test; failed.verdict != report.CostsElsewhere || !p.Retreat(v.Trade) {
+			return nil
+		}
+		next := v.reached([]*advice.Plan{p})
+		p.Advice.Trial.Failed = failed.test
+		return v.admit(ctx, next)
 	}
 	if err := v.admit(ctx, plans[:len(plans)/2]); err != nil {
 		return err

@@ -94,36 +94,54 @@ func IsFullAt(w *sliceindex.Write, capacity int64) string {
 	return full
 }
 
-// Start gives a slice that has no array a capacity, at an append.
-func Start(w *sliceindex.Write, capacity string, comment ...string) ([]edit.Edit, bool) {
+// Start gives a slice that is full at one capacity another, at an append.
+func Start(w *sliceindex.Write, full int64, capacity string, comment ...string) ([]edit.Edit, bool) {
+	x, typ := w.File.Text(w.Target), w.File.Spell(w.Type, w.Call.Pos())
+	array := fmt.Sprintf("make(%s, 0, %s)", typ, capacity)
+	if full > 0 {
+		array = fmt.Sprintf("append(%s, %s...)", array, x)
+	}
+	edits, ok := BeforeAppend(w, When(IsFullAt(w, full), append(comment, x+" = "+array)...)...)
+	return edits, ok && typ != ""
+}
+
+// startOnce is [Start] for a slice with no array. It sets the variable that holds the capacity to 0.
+func startOnce(w *sliceindex.Write, variable string) ([]edit.Edit, bool) {
 	typ := w.File.Spell(w.Type, w.Call.Pos())
-	edits, ok := BeforeAppend(w, When(IsFullAt(w, 0), append(comment, fmt.Sprintf("%s = make(%s, 0, %s)", w.File.Text(w.Target), typ, capacity))...)...)
+	edits, ok := BeforeAppend(w, When(IsFullAt(w, 0), fmt.Sprintf("%s, %s = make(%s, 0, %[2]s), 0", w.File.Text(w.Target), variable, typ))...)
 	return edits, ok && typ != ""
 }
 
 // AtAppends reserves the amount at whichever of some of the [Room.First] writes
-// comes first. A slice that others can reach may be emptied while the loop runs,
-// so it is given the amount only once.
-func (r *Room) AtAppends(writes []*sliceindex.Write) (edits []edit.Edit, ok bool) {
+// first finds the slice full at a capacity. A slice that others can reach may be
+// emptied while the loop runs, so it is given the amount only once, and when it has no array.
+func (r *Room) AtAppends(writes []*sliceindex.Write, full int64) ([]edit.Edit, bool) {
 	setup, length := r.LengthInside()
-	if setup != nil {
-		edits = append(edits, Above(r.File, r.Before, setup...))
+	if r.Cap > 0 {
+		length = fmt.Sprint(r.Cap, "+", length)
 	}
-	for _, w := range writes {
-		x, typ := w.File.Text(w.Target), w.File.Spell(w.Type, w.Call.Pos())
-		line := fmt.Sprintf("%s = make(%s, 0, %s)", x, typ, length)
-		if r.Cap > 0 {
-			line = fmt.Sprintf("%s = append(make(%s, 0, %d+%s), %[1]s...)", x, typ, r.Cap, length)
-		} else if !r.Own {
-			line = fmt.Sprintf("%s, %s = make(%s, 0, %[2]s), 0", x, length, typ)
+	edits, ok := AtEach(writes, func(w *sliceindex.Write) ([]edit.Edit, bool) {
+		if r.Own {
+			return Start(w, full, length)
 		}
-		guard, ok := BeforeAppend(w, When(IsFullAt(w, r.Cap), line)...)
-		if !ok || typ == "" {
+		return startOnce(w, length)
+	})
+	if setup != nil {
+		edits = slices.Insert(edits, 0, Above(r.File, r.Before, setup...))
+	}
+	return edits, ok && r.Amount.inside
+}
+
+// AtEach makes an edit at each of some writes, or at none.
+func AtEach(writes []*sliceindex.Write, at func(*sliceindex.Write) ([]edit.Edit, bool)) (all []edit.Edit, ok bool) {
+	for _, w := range writes {
+		edits, ok := at(w)
+		if !ok {
 			return nil, false
 		}
-		edits = append(edits, guard...)
+		all = append(all, edits...)
 	}
-	return edits, len(writes) > 0 && r.Amount.inside
+	return all, len(writes) > 0
 }
 
 // BeforeWrite puts lines before a write to a strings.Builder. They may call its Grow.

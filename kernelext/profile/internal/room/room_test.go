@@ -36,9 +36,15 @@ var forms = map[string]func(writes []*sliceindex.Write) ([]edit.Edit, bool){
 	},
 	"inside": func(writes []*sliceindex.Write) ([]edit.Edit, bool) {
 		if r := room.Find(writes, 8); r != nil && r.Amount != nil {
-			return r.AtAppends(r.First())
+			return r.AtAppends(r.First(), r.Cap)
 		}
 		return nil, false
+	},
+	"later": func(writes []*sliceindex.Write) ([]edit.Edit, bool) {
+		if r := room.Find(writes, 8); r != nil && r.Amount != nil && r.Own && r.Cap == 0 {
+			return r.AtAppends(r.First(), 4)
+		}
+		return room.Start(writes[0], 4, "37")
 	},
 	"fixed": func(writes []*sliceindex.Write) ([]edit.Edit, bool) {
 		if r := room.Find(writes, 8); r != nil {
@@ -52,7 +58,7 @@ var forms = map[string]func(writes []*sliceindex.Write) ([]edit.Edit, bool){
 		if w.Writer() {
 			return room.BeforeWrite(w, "b.Grow(9)")
 		}
-		return room.Start(w, "37")
+		return room.Start(w, 0, "37")
 	},
 }
 

@@ -7,7 +7,9 @@ package tally
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
@@ -118,3 +120,34 @@ func Read(p *heap.Profile) (all []Noted) {
 	}
 	return all
 }
+
+// Histogram holds how often each number was noted.
+type Histogram map[int64]int64
+
+// Add counts what a stack noted. Like append, it returns the result.
+func (h Histogram) Add(n Noted) Histogram {
+	if h == nil {
+		h = Histogram{}
+	}
+	h[n.N] += n.Times
+	return h
+}
+
+// Times returns how many numbers were noted.
+func (h Histogram) Times() (times int64) {
+	for _, often := range h {
+		times += often
+	}
+	return times
+}
+
+// Sum adds them up.
+func (h Histogram) Sum() (sum int64) {
+	for n, often := range h {
+		sum += n * often
+	}
+	return sum
+}
+
+// Max returns the largest, of which there must be one.
+func (h Histogram) Max() int64 { return slices.Max(slices.Collect(maps.Keys(h))) }
