@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/load"
@@ -40,8 +42,9 @@ type prover struct {
 	before     sites.Lines
 	kept       []*advice.Plan
 	dependents []string
-	others     workload.BytesPerOp // of the benchmarks that were not profiled, without the patch
-	outputs    []string            // of the program without the patch
+	others     workload.BytesPerOp    // of the benchmarks that were not profiled, without the patch
+	tests      map[string]sites.Lines // without the patch, if there are no such benchmarks
+	outputs    []string               // of the program without the patch
 	// The tests run unpatched only once a failure has made that matter.
 	testedUnpatched bool
 }
@@ -92,8 +95,8 @@ func Prove(ctx context.Context, s Subject) (*report.Proof, error) {
 func (v *prover) writeDiff() {
 	all := edits(v.kept)
 	root := v.Work.Module.Root
-	if m := all[0].File.Package.Module; m != nil && !m.Main {
-		root = m.Dir
+	if f := v.kept[0].Seen[0].File; f.Rel != f.Name { // it is of a dependency, or of the standard library
+		root = filepath.Clean(strings.TrimSuffix(f.Path, filepath.FromSlash(f.Rel)))
 	}
 	v.proof.Root = edit.Root(root, xslices.Map(all, func(e edit.Edit) *load.File { return e.File })...)
 	v.proof.Changes, v.proof.Diff = len(v.kept), edit.Diff(v.proof.Root, all...)

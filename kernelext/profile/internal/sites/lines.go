@@ -2,6 +2,7 @@ package sites
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
@@ -18,23 +19,17 @@ func Charge(p *heap.Profile, x *sliceindex.Index) Lines { return charge(p, x).li
 func (c *charger) lines() Lines {
 	lines := Lines{}
 	for _, s := range c.spots {
-		if !s.direct {
-			continue
+		if s.direct {
+			lines.at(s.place()).Join(s.blocks)
 		}
-		if lines[s.place()] == nil {
-			lines[s.place()] = ladder.Blocks{}
-		}
-		lines[s.place()].Join(s.blocks)
 	}
 	return lines
 }
 
 // Sum returns the cost of some lines, each counted once.
 func (l Lines) Sum(places []report.Place) (sum report.Cost) {
-	for i, place := range places {
-		if slices.Index(places, place) == i {
-			sum = sum.Plus(l[place].Total())
-		}
+	for _, place := range slices.Compact(slices.SortedFunc(slices.Values(places), comparePlaces)) {
+		sum = sum.Plus(l[place].Total())
 	}
 	return sum
 }
@@ -42,4 +37,30 @@ func (l Lines) Sum(places []report.Place) (sum report.Cost) {
 // Making returns what a start with a constant capacity costs: nothing if it is on the stack.
 func (l Lines) Making(o sliceindex.Origin, r ladder.Rules) report.Cost {
 	return l[o.File.Place(o.Value.Pos())][r.BlockOf(o.Cap)]
+}
+
+// ByTest returns what each test or benchmark of a run allocates at each line, in any way.
+func ByTest(p *heap.Profile, x *sliceindex.Index) map[string]Lines {
+	m, tests := match(p, x), map[string]Lines{}
+	for _, s := range p.Samples {
+		runner := slices.IndexFunc(s.Stack, func(f *heap.Frame) bool { return f.Function == "testing.tRunner" || f.Function == "testing.(*B).runN" })
+		if runner < 1 || !m.own(s.Stack[runner-1]) {
+			continue
+		}
+		name, _, _ := strings.Cut(s.Stack[runner-1].Name(), ".") // a subtest counts with its test
+		test := s.Stack[runner-1].Package() + " " + name
+		if tests[test] == nil {
+			tests[test] = Lines{}
+		}
+		at := s.Stack[slices.IndexFunc(s.Stack, m.own)]
+		tests[test].at(report.Place{File: m.files[at.File].Rel, Line: at.Line}).Add(s.Block, s.Cost)
+	}
+	return tests
+}
+
+func (l Lines) at(place report.Place) ladder.Blocks {
+	if l[place] == nil {
+		l[place] = ladder.Blocks{}
+	}
+	return l[place]
 }
