@@ -5,6 +5,7 @@ import "encoding/json"
 // Chart is a plot of series or a heat map, for any plotting library.
 type Chart struct {
 	X, Y   string
+	Unit   string // follows each length of a bar, or else each y, such as " MiB"
 	Alt    string
 	Log    bool
 	Ratio  bool      // Y is a ratio; every other axis counts whole things

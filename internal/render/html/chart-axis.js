@@ -45,29 +45,33 @@ function axisRound(low, high, sparseness, { log, whole }) {
   return multiples([1, whole ? 2 : 2.5, 5][sparseness % 3] * 10 ** (power + Math.floor(sparseness / 3)), low, high);
 }
 
+/** @param {Axis} axis */
+const axisUnit = ({ axisLabel }) => axisLabel?.formatter?.match(/^{value}(.*)/)?.[1] ?? "";
+
 /**
  * Writes all values of an axis in one style: with commas, or with exponents if one is long.
  * @param {number[]} values
+ * @param {string} unit
  * @returns {(value: number) => string}
  */
-const axisStyle = (values) => (value) => (value && axisExtent(values)[1] >= 1e9 ? value.toExponential().replace("+", "") : chartNumber(value));
+const axisStyle = (values, unit) => (value) => (value && axisExtent(values)[1] >= 1e9 ? value.toExponential().replace("+", "") : chartNumber(value)) + unit;
 
 /**
  * The settings for the part of an axis between two places: as many round ticks as have room, and the marks.
  * @param {Scale} scale
  * @param {number[]} places
- * @param {{pixels: number, room: (label: string) => number, whole: boolean, marks?: number[]}} wanted
+ * @param {{pixels: number, room: (label: string) => number, whole: boolean, marks?: number[], unit?: string}} wanted
  */
-function axisTicks(scale, [from, to], { pixels, room, whole, marks = [] }) {
+function axisTicks(scale, [from, to], { pixels, room, whole, marks = [], unit = "" }) {
   /** @type {(a: number, b: number, label: (value: number) => string) => boolean} */
   const touch = (a, b, label) => Math.abs(scale.place(a) - scale.place(b)) / (to - from) * pixels < (room(label(a)) + room(label(b))) / 2;
   /** @type {(values: number[]) => boolean} */
-  const crowded = (values) => values.length > 10 || values.slice(1).some((v, i) => touch(values[i], v, axisStyle(values)));
+  const crowded = (values) => values.length > 10 || values.slice(1).some((v, i) => touch(values[i], v, axisStyle(values, unit)));
   let round, sparseness = 0;
   do round = axisRound(Math.max(scale.value(from), scale.least), scale.value(to), sparseness++, { log: scale.log, whole });
   while (crowded(round));
   const fixed = [...(scale.log ? [0] : []), ...marks].filter((v) => scale.place(v) >= from && scale.place(v) <= to);
-  const label = axisStyle([...fixed, ...round]);
+  const label = axisStyle([...fixed, ...round], unit);
   const values = [...fixed, ...round.filter((v) => !fixed.some((mark) => touch(v, mark, label)))];
   const labels = new Map(values.map((v) => [Math.min(Math.max(scale.place(v), from), to), label(v)]));
   const customValues = [...labels.keys()].sort((a, b) => a - b);

@@ -13,16 +13,17 @@ function chartOfBars({ series: all, xAxis: [x], yAxis: [y] }, { width, hidden })
   const above = widest > width * 0.45;
   const wrapped = names.map((name) => wrapText(name, width - 16));
   const nameHeight = above ? lineHeight * Math.max(...wrapped.map((lines) => lines.length)) : 0;
+  const unit = axisUnit(x);
   const longest = typeof x.max === "number" ? x.max : Math.max(...totals, 1);
-  const grid = { left: above ? 8 : widest + 12, right: textWidth(chartNumber(longest)) + 12, top: nameHeight / 2 + (y.name ? 28 : 4), bottom: 46 };
-  const ticks = axisTicks(axisLinear, [0, longest], { pixels: width - grid.left - grid.right, room: axisRoomAcross, whole: true });
-  const label = { show: true, position: "right", color: "currentColor", formatter: (/** @type {Hovered} */ { dataIndex }) => chartNumber(totals[dataIndex]) };
+  const grid = { left: above ? 8 : widest + 12, right: textWidth(chartNumber(longest) + unit) + 12, top: nameHeight / 2 + (y.name ? 28 : 4), bottom: 46 };
+  const ticks = axisTicks(axisLinear, [0, longest], { pixels: width - grid.left - grid.right, room: axisRoomAcross, whole: true, unit });
+  const label = { show: true, position: "right", color: "currentColor", formatter: (/** @type {Hovered} */ { dataIndex }) => chartNumber(totals[dataIndex]) + unit };
   const overBar = { inside: true, align: "left", verticalAlign: "bottom", margin: 0, padding: [0, 0, thickness / 2 + 1, 2] };
   return {
     height: grid.top + names.length * (nameHeight + thickness + 10) + grid.bottom,
     tip: ([{ dataIndex, data }]) => [
-      chartTipRow("#8a929b", data.name?.includes(names[dataIndex]) ? "" : names[dataIndex], data.name, `${x.name || "value"} ${chartNumber(totals[dataIndex])}`),
-      ...series.filter((s) => s.name).map((s) => chartTipRow(s.itemStyle?.color ?? "", "", `${s.name}: ${chartNumber(Number(s.data[dataIndex].value))}`)),
+      chartTipRow("#8a929b", data.name?.includes(names[dataIndex]) ? "" : names[dataIndex], data.name, `${x.name || "value"} ${chartNumber(totals[dataIndex])}${unit}`),
+      ...series.filter((s) => s.name).map((s) => chartTipRow(s.itemStyle?.color ?? "", "", `${s.name}: ${chartNumber(Number(s.data[dataIndex].value))}${unit}`)),
     ],
     series: series.map((s, i) => ({ ...s, barWidth: thickness, ...(i === series.length - 1 && { label }) })),
     settings: {

@@ -74,7 +74,7 @@ function chartOfLines({ series: all, xAxis: [x], yAxis: [y] }, { width, log, zoo
   const heights = [...series.flatMap((s, i) => chartHeights(s, lines[i], across)), ...(whole ? marks.map(scales[1].place) : [])];
   const up = chartSpan(scales[1], heights, whole ? y : {}, 0.04);
   const plotHeight = Math.min(290, Math.max(width * 0.6, 200));
-  const yTicks = axisTicks(scales[1], up, { pixels: plotHeight, room: () => 22, whole: !!y.minInterval, marks });
+  const yTicks = axisTicks(scales[1], up, { pixels: plotHeight, room: () => 22, whole: !!y.minInterval, marks, unit: axisUnit(y) });
   const grid = { left: Math.max(yTicks.widest + 14, 26), right: 36, top: 28, bottom: 80 };
   const xTicks = axisTicks(scales[0], across, { pixels: width - grid.left - grid.right, room: axisRoomAcross, whole: !!x.minInterval });
 
@@ -88,7 +88,7 @@ function chartOfLines({ series: all, xAxis: [x], yAxis: [y] }, { width, log, zoo
     controls: 36,
     tip: (items) => {
       const plotted = items.map(({ data }) => /** @type {{plotted: number[]}} */ (data).plotted.map(chartNumber));
-      return items.map((item, i) => chartTipRow(item.color, item.seriesName, `${x.name || "x"} ${plotted[i][0]} · ${y.name || "y"} ${plotted[i][1]}`, item.data.name));
+      return items.map((item, i) => chartTipRow(item.color, item.seriesName, `${x.name || "x"} ${plotted[i][0]} · ${y.name || "y"} ${plotted[i][1]}${axisUnit(y)}`, item.data.name));
     },
     series: [...drawn, ...dots, ...(log ? [chartBreaks(scales)] : [])],
     settings: {

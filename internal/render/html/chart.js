@@ -2,7 +2,7 @@
  * @typedef {typeof import("echarts")} ECharts
  * @typedef {{name?: string, value: any}} Item
  * @typedef {{name?: string, type: string, step?: string, symbol?: string, stack?: string, data: Item[], itemStyle?: {color?: string}, lineStyle?: {type?: string, opacity?: number}}} Series
- * @typedef {{type?: string, name?: string, data?: (string | number)[], minInterval?: number, min?: unknown, max?: unknown}} Axis
+ * @typedef {{type?: string, name?: string, data?: (string | number)[], minInterval?: number, axisLabel?: {formatter?: string}, min?: unknown, max?: unknown}} Axis
  * @typedef {{series: Series[], xAxis: Axis[], yAxis: Axis[], legend: {show?: boolean}, title?: {text?: string}, dataZoom?: object[], visualMap?: object[]}} Option
  * @typedef {{alt: string, option: Option, library: {served: string, cdn: string, integrity: string}}} ChartData
  * @typedef {{width: number, log: boolean, zoom: number[], hidden: Set<Series>}} View what the reader has chosen; zoom is in percent

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
+	"github.com/go-echarts/go-echarts/v2/types"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/render/style"
@@ -23,6 +24,11 @@ func Chart(c *doc.Chart) *charts.RectChart {
 	y := opts.YAxis{Name: c.Y, Type: "value"}
 	if !c.Ratio {
 		y.MinInterval = 1
+	}
+	if unit := types.FuncStr("{value}" + c.Unit); c.Unit != "" && c.Bars != nil {
+		x.AxisLabel.Formatter = unit
+	} else if c.Unit != "" {
+		y.AxisLabel = &opts.AxisLabel{Show: opts.Bool(true), Formatter: unit}
 	}
 	trigger := "item"
 	switch {

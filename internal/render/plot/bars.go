@@ -34,8 +34,8 @@ func (c *canvasChart) addBars() {
 		c.addLegend(name, swatch(rgb(style.Color(i))))
 		legend += float64(legendRow * len(c.legendLines(name)))
 	}
-	p.Add(barPlotter(c.Bars))
-	p.X.Min, p.X.Max, p.X.Tick.Marker = 0, longest, ticker{whole: true, columns: tickColumns / 2}
+	p.Add(barPlotter{c.Chart})
+	p.X.Min, p.X.Max, p.X.Tick.Marker = 0, longest, ticker{whole: true, columns: tickColumns / 2, unit: c.Unit}
 	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = 0.5-float64(len(c.Bars)), 0.5+legend/row, names
 	p.Y.Tick.Length, p.Y.Width = 0, 0
 	p.Legend.Left, p.Legend.XOffs = false, 0
@@ -43,11 +43,11 @@ func (c *canvasChart) addBars() {
 }
 
 // barPlotter draws each bar's parts end to end, and then its value.
-type barPlotter []doc.Bar
+type barPlotter struct{ *doc.Chart }
 
 func (bars barPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
-	for i, bar := range bars {
+	for i, bar := range bars.Bars {
 		middle, start := y(float64(-i)), 0.0
 		for j, part := range bar.Lengths() {
 			box := vg.Rectangle{Min: vg.Point{X: x(start), Y: middle - barThickness/2}, Max: vg.Point{X: x(start + part), Y: middle + barThickness/2}}
@@ -58,15 +58,15 @@ func (bars barPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 			}
 			start += part
 		}
-		c.FillText(valueStyle(p), vg.Point{X: x(bar.Value) + valueGap, Y: middle}, number(bar.Value))
+		c.FillText(valueStyle(p), vg.Point{X: x(bar.Value) + valueGap, Y: middle}, number(bar.Value)+bars.Unit)
 	}
 }
 
 // GlyphBoxes keeps room for the values.
 func (bars barPlotter) GlyphBoxes(p *plot.Plot) []plot.GlyphBox {
 	var widest vg.Length
-	for _, bar := range bars {
-		widest = max(widest, valueStyle(p).Width(number(bar.Value)))
+	for _, bar := range bars.Bars {
+		widest = max(widest, valueStyle(p).Width(number(bar.Value)+bars.Unit))
 	}
 	return []plot.GlyphBox{{X: 1, Y: 0.5, Rectangle: vg.Rectangle{Max: vg.Point{X: valueGap + widest, Y: 1}}}}
 }

@@ -60,7 +60,7 @@ func (c *canvasChart) addLines() error {
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{232}, color.Gray{232}
 	p.Add(grid)
-	x, y := ticker{whole: true, columns: tickColumns}, ticker{whole: !c.Ratio, marks: c.MarksY}
+	x, y := ticker{whole: true, columns: tickColumns}, ticker{whole: !c.Ratio, unit: c.Unit, marks: c.MarksY}
 	if c.Log {
 		x.log, y.log = newLogScale(xs), newLogScale(ys)
 		p.X.Scale, p.Y.Scale = x.log, y.log

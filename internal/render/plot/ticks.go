@@ -21,6 +21,7 @@ const (
 type ticker struct {
 	whole   bool // the axis counts things, as every x axis does
 	columns int  // the room for labels, if they stand side by side
+	unit    string
 	marks   []float64
 	log     *logScale
 }
@@ -43,7 +44,7 @@ func (t ticker) Ticks(low, high float64) []plot.Tick {
 		}
 	}
 	slices.Sort(values)
-	return labelled(values)
+	return t.labelled(values)
 }
 
 // round returns the densest run of round values whose labels do not touch.
@@ -54,7 +55,7 @@ func (t ticker) round(low, high float64, apart func(a, b float64) float64) (valu
 		} else {
 			values = t.multiples(low, high, sparseness)
 		}
-		if len(values) < 2 || len(values) <= mostTicks && !t.crowded(labelled(values), apart) {
+		if len(values) < 2 || len(values) <= mostTicks && !t.crowded(t.labelled(values), apart) {
 			return values
 		}
 	}
@@ -92,7 +93,7 @@ func powers(low, high float64, stride int) (values []float64) {
 }
 
 // labelled writes ascending values in one style: with commas, or all with exponents if one is long.
-func labelled(values []float64) (ticks []plot.Tick) {
+func (t ticker) labelled(values []float64) (ticks []plot.Tick) {
 	for _, v := range values {
 		label := number(v)
 		if v != 0 && values[len(values)-1] >= 1e9 {
@@ -100,7 +101,7 @@ func labelled(values []float64) (ticks []plot.Tick) {
 			power, _ := strconv.Atoi(exponent)
 			label = trimZeros(digits) + "e" + strconv.Itoa(power)
 		}
-		ticks = append(ticks, plot.Tick{Value: v, Label: label})
+		ticks = append(ticks, plot.Tick{Value: v, Label: label + t.unit})
 	}
 	return ticks
 }
