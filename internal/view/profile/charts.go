@@ -58,8 +58,8 @@ type unit struct {
 
 // unitFor returns the largest unit of which the axis has a few.
 func unitFor(most int64) unit {
-	u := unit{"bytes", 1}
-	for _, name := range []string{"KiB", "MiB", "GiB", "TiB"} {
+	u := unit{" B", 1}
+	for _, name := range []string{" KiB", " MiB", " GiB", " TiB"} {
 		if float64(most) >= 3*1024*u.bytes {
 			u = unit{name, 1024 * u.bytes}
 		}
@@ -91,12 +91,12 @@ func barNames(sites []report.Site) []string {
 func ranking(r Result, shown []int, names []string) *doc.Chart {
 	most, _ := r.weight(r.Sites[shown[0]])
 	u := unitFor(most)
-	c := &doc.Chart{X: u.name + " allocated", Stack: []string{"kept", "thrown away"}, Alt: "Bar chart of the bytes that each site allocates, kept against thrown away."}
+	c := &doc.Chart{X: "allocated", Unit: u.name, Stack: []string{"kept", "thrown away"}, Alt: "Bar chart of the bytes that each site allocates, kept against thrown away."}
 	if slices.ContainsFunc(shown, func(i int) bool { return r.Sites[i].Ladder.Unread != "" }) {
 		c.Stack = append(c.Stack, "not known which")
 	}
 	if r.byInUse() {
-		c.X, c.Stack, c.Alt = u.name+" in use", nil, "Bar chart of the bytes from each site that are still in use."
+		c.X, c.Stack, c.Alt = "in use", nil, "Bar chart of the bytes from each site that are still in use."
 	}
 	for _, i := range shown {
 		s := r.Sites[i]
@@ -150,7 +150,7 @@ func startChart(s report.Site) *doc.Chart {
 		}
 	}
 	guide := doc.Series{Name: "as it is", Style: doc.Guide, Points: []doc.Point{{Y: u.of(now.Bytes)}, {X: line.Points[len(line.Points)-1].X, Y: u.of(now.Bytes)}}}
-	c := &doc.Chart{X: "starting cap", Y: u.name + " allocated", Series: []doc.Series{line, guide},
+	c := &doc.Chart{X: "starting cap", Y: "allocated", Unit: u.name, Series: []doc.Series{line, guide},
 		Alt: "Chart of the bytes that " + name(s) + " would allocate against the capacity that its slices start at."}
 	if len(advised.Points) > 0 {
 		c.Series = append(c.Series, advised)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/slicelab/slicelab/internal/render/interactive"
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/request"
@@ -45,6 +46,17 @@ func TestFiguresOfASite(t *testing.T) {
 	shown.As(view.Look{Metric: Starts}).Golden("starts").Says("simulated", "1,075,200 B")
 	_, err := shown.Answer.Doc(view.Look{Metric: "cap"})
 	testenv.WantError(t, err, "use sites, ladder or starts")
+}
+
+func TestAxesWriteSizesWithTheirUnit(t *testing.T) {
+	shown := viewtest.Ask(t, Picture(), till())
+	chart := testenv.Must(shown.Doc().Picture()).Chart
+	if option := string(testenv.Must(interactive.Option(interactive.Chart(chart)))); !strings.Contains(option, `"formatter":"{value} MiB"`) {
+		t.Errorf("the live chart has no unit: %s", option)
+	}
+	if svg := string(shown.SVG()); !strings.Contains(svg, ">2 MiB<") || !strings.Contains(svg, ">3.7 MiB<") {
+		t.Error("the drawn chart lacks the unit at a tick or at a bar")
+	}
 }
 
 func TestCSVHasARowForEachSite(t *testing.T) {
