@@ -83,7 +83,7 @@ func checkKinds(t *testing.T, r report.Report, source string) {
 		bySites[s.Via] = bySites[s.Via].Plus(s.Cost)
 	}
 	for _, k := range r.Kinds {
-		if all, inUse = all.Plus(k.Cost), inUse.Plus(k.InUse); k.Via != report.Outside && k.Via != report.NotSlices && k.Cost != bySites[k.Via] {
+		if all, inUse = all.Plus(k.Cost), inUse.Plus(k.InUse); k.Via.HasSites() && k.Cost != bySites[k.Via] {
 			t.Errorf("%+v, but its sites have %+v", k, bySites[k.Via])
 		}
 	}
@@ -108,5 +108,26 @@ func TestLeaksLeadAServicesProfile(t *testing.T) {
 	ev := r.Sites[slices.IndexFunc(r.Sites, func(s report.Site) bool { return s.Variable == "ev" })]
 	if l := ev.Losses[0]; l.Kind != report.UnusedRoom || l.Has != 2048 || l.Needs != 2 {
 		t.Errorf("ev loses %+v", ev.Losses)
+	}
+}
+
+func TestWhatHasNoSiteIsToldApart(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "unlisted")
+	bytesOf := func(r report.Report, via report.Via) int64 {
+		if i := slices.IndexFunc(r.Kinds, func(k report.Kind) bool { return k.Via == via }); i >= 0 {
+			return r.Kinds[i].Bytes
+		}
+		return 0
+	}
+	const library, output = 1 << 20, 32 << 10
+	r := run(t, profile.Options{Dir: dir})
+	if bytesOf(r, report.Call) < library || bytesOf(r, report.Untold) > 0 || bytesOf(r, report.Testing) < output || bytesOf(r, report.Outside) >= output {
+		t.Errorf("a run has %+v", r.Kinds)
+	}
+	command(t, dir, "go", "test", "-vet=off", "-memprofilerate=1", "-memprofile=heap.pprof")
+	r = run(t, profile.Options{Dir: dir, From: filepath.Join(dir, "heap.pprof")})
+	if bytesOf(r, report.Untold) < library || bytesOf(r, report.NotSlices) >= library {
+		t.Errorf("a saved profile has %+v", r.Kinds)
 	}
 }

@@ -51,6 +51,9 @@ func kinds(d *doc.Doc, r Result) {
 	for _, k := range r.Kinds {
 		addRow(t, plain(kindNames[k.Via]), plain(doc.Number(k.Allocations)), size(k.Bytes), plain(percent(float64(k.Bytes)/float64(max(r.Total.Bytes, 1)))), size(k.InUse.Bytes))
 	}
+	if slices.ContainsFunc(r.Kinds, func(k report.Kind) bool { return k.Via == report.Untold }) {
+		d.Say("A saved profile does not say what a block from inside a library holds, so those have no sites. A run under slicelab tells, and go tool pprof shows where they come from.")
+	}
 }
 
 func regrowth(d *doc.Doc, r Result) {

@@ -133,7 +133,8 @@ var kindNames = map[report.Via]string{
 	report.Slices: "package slices (Grow, Clone, Collect…)", report.Library: "Append functions of libraries",
 	report.Make: "make", report.Literal: "slice literals", report.Conversion: "conversions ([]byte(s), string(b))", report.Concat: "concatenation",
 	report.Moved: "slices copied off the stack", report.ReadAll: "io.ReadAll", report.Call: "other calls to libraries",
-	report.Outside: "slices and strings at no line of yours", report.NotSlices: "not slices (structs, maps, closures…)",
+	report.Outside: "slices and strings at no line of yours", report.Testing: "package testing itself",
+	report.Untold: "inside libraries, slices or not", report.NotSlices: "not slices (structs, maps, closures…)",
 }
 
 func shortKind(via report.Via) string {

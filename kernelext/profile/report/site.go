@@ -25,11 +25,16 @@ const (
 	Call       Via = "call"       // any other call to another module or to the standard library
 )
 
-// The two parts of [Report.Kinds] that have no sites.
+// The parts of [Report.Kinds] that have no sites.
 const (
 	Outside   Via = "outside"    // slices and strings that no line of these packages leads to
+	Testing   Via = "testing"    // those of package testing itself, which run the work and are none of it
+	Untold    Via = "untold"     // blocks from inside a library, of which a saved profile does not tell what they are
 	NotSlices Via = "not-slices" // structs, maps, closures and the like
 )
+
+// HasSites reports whether it is none of those.
+func (v Via) HasSites() bool { return v != Outside && v != Testing && v != Untold && v != NotSlices }
 
 // Grows reports whether it adds to a slice that is there, and does not make one at its full size.
 func (v Via) Grows() bool {

@@ -10,14 +10,21 @@ import (
 // Blocks is the cost of a site by size of block.
 type Blocks map[int64]report.Cost
 
-// Add counts a cost under its size of block.
-func (b Blocks) Add(block int64, c report.Cost) { b[block] = b[block].Plus(c) }
-
-// Join adds other's blocks to b.
-func (b Blocks) Join(other Blocks) {
-	for block, c := range other {
-		b.Add(block, c)
+// Add counts a cost under its size of block. Like append, it returns the result.
+func (b Blocks) Add(block int64, c report.Cost) Blocks {
+	if b == nil {
+		b = Blocks{}
 	}
+	b[block] = b[block].Plus(c)
+	return b
+}
+
+// Join adds other's blocks likewise.
+func (b Blocks) Join(other Blocks) Blocks {
+	for block, c := range other {
+		b = b.Add(block, c)
+	}
+	return b
 }
 
 // Smallest returns the least size of block, of which there must be one.

@@ -18,20 +18,12 @@ type usage struct {
 	inUse  report.Cost
 }
 
-func (u *usage) count(s heap.Sample) {
-	if u.blocks == nil {
-		u.blocks = ladder.Blocks{}
-	}
-	u.blocks.Add(s.Block, s.Cost)
-	u.inUse = u.inUse.Plus(s.InUse)
+func (u usage) count(s heap.Sample) usage {
+	return usage{u.blocks.Add(s.Block, s.Cost), u.inUse.Plus(s.InUse)}
 }
 
-func (u *usage) join(other usage) {
-	if u.blocks == nil {
-		u.blocks = ladder.Blocks{}
-	}
-	u.blocks.Join(other.blocks)
-	u.inUse = u.inUse.Plus(other.inUse)
+func (u usage) join(other usage) usage {
+	return usage{u.blocks.Join(other.blocks), u.inUse.Plus(other.inUse)}
 }
 
 // spot is one instruction of the module that allocates, or that calls a library
@@ -42,7 +34,7 @@ type spot struct {
 	file    *sliceindex.File
 	write   *sliceindex.Write // nil if its line grows nothing
 	called  *heap.Frame       // in the library
-	callers map[*heap.Frame]*usage
+	callers map[*heap.Frame]usage
 	// direct is set if the line allocates itself, or tells a slice or a writer to grow.
 	direct bool
 }
@@ -63,17 +55,17 @@ func (s *spot) place() report.Place { return report.Place{File: s.file.Rel, Line
 // charger charges each sample to a line of the module.
 type charger struct {
 	*matcher
-	spots   []*spot
-	byKey   map[spotKey]*spot
-	writes  map[writeKey]*sliceindex.Write
-	vias    map[[3]*heap.Frame]report.Via
-	outside usage // slices and strings with no frame in the module
-	inside  bool  // some sample has one
+	spots    []*spot
+	byKey    map[spotKey]*spot
+	writes   map[writeKey]*sliceindex.Write
+	vias     map[[3]*heap.Frame]report.Via
+	atNoSite map[report.Via]usage
+	inside   bool // some sample has one
 }
 
 func charge(p *heap.Profile, x *sliceindex.Index) *charger {
 	c := &charger{matcher: match(p, x), byKey: map[spotKey]*spot{},
-		writes: map[writeKey]*sliceindex.Write{}, vias: map[[3]*heap.Frame]report.Via{}}
+		writes: map[writeKey]*sliceindex.Write{}, vias: map[[3]*heap.Frame]report.Via{}, atNoSite: map[report.Via]usage{}}
 	for _, s := range p.Samples {
 		c.add(s)
 	}
@@ -83,17 +75,13 @@ func charge(p *heap.Profile, x *sliceindex.Index) *charger {
 func (c *charger) add(s heap.Sample) {
 	stack := pastIterator(s.Stack)
 	i := slices.IndexFunc(stack, c.own)
-	if i < 0 {
-		if c.via(stack) != "" {
-			c.outside.count(s)
-		}
+	c.inside = c.inside || i >= 0
+	via := c.viaOf(stack, i)
+	if !via.HasSites() {
+		c.atNoSite[via] = c.atNoSite[via].count(s)
 		return
 	}
-	c.inside = true
-	key, called := spotKey{frame: stack[i], via: c.via(stack[:i])}, stack[max(i-1, 0)]
-	if key.via == "" {
-		return
-	}
+	key, called := spotKey{frame: stack[i], via: via}, stack[max(i-1, 0)]
 	w := c.write(key, called)
 	direct := w != nil || i == 0 || key.via == report.Slices || key.via != report.Call && isNamed(called, "Grow")
 	if w != nil {
@@ -105,14 +93,11 @@ func (c *charger) add(s heap.Sample) {
 	}
 	at := c.byKey[key]
 	if at == nil {
-		at = &spot{spotKey: key, file: c.files[key.frame.File], write: w, called: called, direct: direct, callers: map[*heap.Frame]*usage{}}
+		at = &spot{spotKey: key, file: c.files[key.frame.File], write: w, called: called, direct: direct, callers: map[*heap.Frame]usage{}}
 		c.byKey[key], c.spots = at, append(c.spots, at)
 	}
 	caller := c.caller(stack[i:])
-	if at.count(s); at.callers[caller] == nil {
-		at.callers[caller] = &usage{}
-	}
-	at.callers[caller].count(s)
+	at.usage, at.callers[caller] = at.count(s), at.callers[caller].count(s)
 }
 
 // write returns the call on a frame's line that grows in that way.

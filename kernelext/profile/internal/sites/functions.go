@@ -41,7 +41,7 @@ func Wholes(p *heap.Profile, x *sliceindex.Index) map[Function]Whole {
 			functions[stack[i]] = fn
 		}
 		w := wholes[fn]
-		if at := (report.Place{File: f.Rel, Line: stack[i].Line}); w.File == "" || comparePlaces(at, w.Place) < 0 {
+		if at := m.place(stack[i]); w.File == "" || comparePlaces(at, w.Place) < 0 {
 			w.Place = at
 		}
 		wholes[fn] = Whole{w.Place, w.Plus(s.Cost), w.InUse.Plus(s.InUse)}

@@ -56,7 +56,6 @@ func (s *Site) Recount(fresh int64, ended map[int64]int64) {
 const maxCallers = 12
 
 func (s *Site) splitByCaller() {
-	delete(s.callers, caller{})
 	if len(s.callers) < 2 {
 		return
 	}

@@ -20,7 +20,7 @@ func (c *charger) lines() Lines {
 	lines := Lines{}
 	for _, s := range c.spots {
 		if s.direct {
-			lines.at(s.place()).Join(s.blocks)
+			lines[s.place()] = lines[s.place()].Join(s.blocks)
 		}
 	}
 	return lines
@@ -32,11 +32,6 @@ func (l Lines) Sum(places []report.Place) (sum report.Cost) {
 		sum = sum.Plus(l[place].Total())
 	}
 	return sum
-}
-
-// Making returns what a start with a constant capacity costs: nothing if it is on the stack.
-func (l Lines) Making(o sliceindex.Origin, r ladder.Rules) report.Cost {
-	return l[o.File.Place(o.Value.Pos())][r.BlockOf(o.Cap)]
 }
 
 // ByTest returns what each test or benchmark of a run allocates at each line, in any way.
@@ -52,15 +47,8 @@ func ByTest(p *heap.Profile, x *sliceindex.Index) map[string]Lines {
 		if tests[test] == nil {
 			tests[test] = Lines{}
 		}
-		at := s.Stack[slices.IndexFunc(s.Stack, m.own)]
-		tests[test].at(report.Place{File: m.files[at.File].Rel, Line: at.Line}).Add(s.Block, s.Cost)
+		place := m.place(s.Stack[slices.IndexFunc(s.Stack, m.own)])
+		tests[test][place] = tests[test][place].Add(s.Block, s.Cost)
 	}
 	return tests
-}
-
-func (l Lines) at(place report.Place) ladder.Blocks {
-	if l[place] == nil {
-		l[place] = ladder.Blocks{}
-	}
-	return l[place]
 }

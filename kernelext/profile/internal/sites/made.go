@@ -103,7 +103,10 @@ func (r *Reading) split(c *charger, p *heap.Profile) {
 			add(report.Outside, s.usage)
 		}
 	}
-	add(report.Outside, c.outside)
+	delete(c.atNoSite, report.NotSlices)
+	for via, u := range c.atNoSite {
+		add(via, u)
+	}
 	r.Kinds = append(slices.SortedFunc(maps.Values(kinds), func(a, b report.Kind) int {
 		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Via, b.Via))
 	}), rest)

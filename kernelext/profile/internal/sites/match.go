@@ -100,3 +100,8 @@ func (m *matcher) notices() []report.Notice {
 }
 
 func (m *matcher) own(f *heap.Frame) bool { return m.files[f.File] != nil }
+
+// place returns the line of one of the module's own frames.
+func (m *matcher) place(f *heap.Frame) report.Place {
+	return report.Place{File: m.files[f.File].Rel, Line: f.Line}
+}

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
@@ -80,17 +81,13 @@ func sift(rivals []*spot, t sim.Target) (kept []*spot) {
 
 // instructions returns the likeliest to be an append first.
 func instructions(rivals []*spot, rules ladder.Rules) (all []instruction) {
-	for _, s := range rivals {
-		i := slices.IndexFunc(all, func(in instruction) bool { return in.spots[0].frame.Address == s.frame.Address })
-		if i < 0 {
-			i, all = len(all), append(all, instruction{blocks: ladder.Blocks{}})
+	for _, spots := range xslices.GroupBy(rivals, func(s *spot) string { return fmt.Sprint(s.frame.Address) }) {
+		var blocks ladder.Blocks
+		for _, s := range spots {
+			blocks = blocks.Join(s.blocks)
 		}
-		all[i].spots = append(all[i].spots, s)
-		all[i].blocks.Join(s.blocks)
-	}
-	for i, in := range all {
-		all[i].blocks = rules.WithoutStrays(in.blocks, ladder.Known{Spread: true})
-		all[i].climbed = rules.Climbed(all[i].blocks)
+		blocks = rules.WithoutStrays(blocks, ladder.Known{Spread: true})
+		all = append(all, instruction{spots, blocks, rules.Climbed(blocks)})
 	}
 	whole := func(in instruction) int { return in.climbed - (len(in.blocks) - in.climbed) }
 	slices.SortFunc(all, func(a, b instruction) int {

@@ -1,5 +1,5 @@
 // Package sites joins a heap profile with the source: it charges slices and strings
-// to the module's lines, and gathers the those that grow one variable into a site.
+// to the module's lines, and gathers those that grow one variable into a site.
 package sites
 
 import (
@@ -42,7 +42,7 @@ type Site struct {
 	Making *sliceindex.Making
 
 	usage
-	callers map[caller]*usage
+	callers map[caller]usage
 }
 
 type caller struct {
@@ -66,16 +66,15 @@ func Read(p *heap.Profile, x *sliceindex.Index, t sim.Target, trust Trust) (*Rea
 		undoLineDirectives(p, x)
 	}
 	c := charge(p, x)
-	r := &Reading{Target: t, Total: p.Total(), Lines: c.lines()}
-	if trust == Certain {
+	r := &Reading{Target: t, Total: p.Total(), Lines: c.lines(), Notices: []report.Notice{}}
+	switch {
+	case trust == Certain:
 		clear(c.stale)
-	} else {
-		if !c.inside {
-			return nil, ErrForeign
-		}
+	case !c.inside:
+		return nil, ErrForeign
+	default:
 		c.rejectMoved()
-	}
-	if r.Notices = c.notices(); trust != Certain {
+		r.Notices = c.notices()
 		r.doubt(c.likeliest(named(p, t)), trust)
 	}
 	growing := c.growing(r.Target)
@@ -111,10 +110,7 @@ func (r *Reading) gather(c *charger, growing []*spot, rate int64) {
 		}
 		found[k].Elem.Name = min(found[k].Elem.Name, rules.Elem.Name) // whatever order the samples are in
 		found[k].add(at, c)
-		if found[k].ByWrite[at.write] == nil {
-			found[k].ByWrite[at.write] = ladder.Blocks{}
-		}
-		found[k].ByWrite[at.write].Join(at.blocks)
+		found[k].ByWrite[at.write] = found[k].ByWrite[at.write].Join(at.blocks)
 	}
 	grown := map[report.Place]report.Cost{}
 	for _, s := range r.Sites {
@@ -138,19 +134,14 @@ func mostBytesFirst(a, b *Site) int {
 func comparePlaces(a, b report.Place) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) }
 
 func (s *Site) add(at *spot, c *charger) {
-	if s.join(at.usage); s.callers == nil {
-		s.callers = map[caller]*usage{}
+	if s.usage = s.join(at.usage); s.callers == nil {
+		s.callers = map[caller]usage{}
 	}
 	for frame, u := range at.callers {
-		var from caller
 		if frame != nil {
-			f := c.files[frame.File]
-			from = caller{report.Place{File: f.Rel, Line: frame.Line}, f.FunctionName(frame.Line)}
+			from := caller{c.place(frame), c.files[frame.File].FunctionName(frame.Line)}
+			s.callers[from] = s.callers[from].join(u)
 		}
-		if s.callers[from] == nil {
-			s.callers[from] = &usage{}
-		}
-		s.callers[from].join(*u)
 	}
 }
 
@@ -196,7 +187,7 @@ func (s *Site) describe(r *Reading, rate int64) {
 	s.Read.Known.Made = map[int64]int64{}
 	for _, o := range s.Var.Origins {
 		if o.Start == sliceindex.Fixed {
-			s.Read.Known.Made[o.Cap] += r.Lines.Making(o, s.Read.Rules).Allocations
+			s.Read.Known.Made[o.Cap] += r.Lines[o.File.Place(o.Value.Pos())][s.Read.BlockOf(o.Cap)].Allocations // none if it is on the stack
 		}
 	}
 	s.Recount(0, nil)

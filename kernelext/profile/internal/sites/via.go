@@ -19,7 +19,21 @@ func pastIterator(stack []*heap.Frame) []*heap.Frame {
 	return stack
 }
 
-// via tells what allocated from the frames below the module's, or is "" if that was no slice or string.
+// viaOf tells what allocated, given the index of the module's nearest frame, or -1.
+func (c *charger) viaOf(stack []*heap.Frame, own int) report.Via {
+	if own >= 0 {
+		return c.via(stack[:own])
+	}
+	switch via := c.via(stack); {
+	case via != report.NotSlices && slices.ContainsFunc(stack, func(f *heap.Frame) bool { return strings.HasPrefix(f.Function, "testing.") }):
+		return report.Testing
+	case !via.HasSites():
+		return via
+	}
+	return report.Outside
+}
+
+// via goes by the frames below the module's.
 func (c *charger) via(library []*heap.Frame) report.Via {
 	if len(library) == 0 {
 		return report.Append
@@ -50,10 +64,7 @@ func classify(leaf, second, called *heap.Frame) report.Via {
 		leaf.Package() == called.Package() && strings.Contains(strings.ToLower(leaf.Name()), "append"):
 		return report.Library
 	}
-	if isSliceOrString(leaf) {
-		return report.Call
-	}
-	return ""
+	return inLibrary(leaf)
 }
 
 // madeBy returns what a function of the runtime allocates for, or "" if it may be
@@ -83,16 +94,18 @@ func madeBy(maker string) report.Via {
 var textPackages = strings.Fields(`bufio bytes encoding/base32 encoding/base64 encoding/hex fmt internal/strconv internal/stringslite
 	io path path/filepath slices strconv strings unicode/utf16 unicode/utf8`)
 
-// isSliceOrString tells what a library's innermost frame allocates. For a saved profile it goes by the package.
-func isSliceOrString(leaf *heap.Frame) bool {
-	switch leaf.Function {
-	case "internal/bytealg.MakeNoZero", "reflect.unsafe_NewArray", "reflect.growslice", "os.readFileContents", "os.ReadFile":
-		return true
-	case "bufio.NewReaderSize", "bufio.NewWriterSize":
-		return leaf.Maker == "" || madeBy(leaf.Maker) == report.Make
+// inLibrary tells what a library's innermost frame allocates. For a saved profile it goes by the package.
+func inLibrary(leaf *heap.Frame) report.Via {
+	switch via, pkg := madeBy(leaf.Maker), leaf.Package(); {
+	case via != "" && via != report.NotSlices, slices.Contains(arrayMakers, leaf.Function):
+		return report.Call
+	case leaf.Maker != "" || pkg == "" || pkg == "runtime":
+	case !slices.Contains(textPackages, pkg):
+		return report.Untold
+	case !strings.HasPrefix(leaf.Name(), "New") || pkg == "bufio" && strings.HasSuffix(leaf.Name(), "Size"):
+		return report.Call
 	}
-	if via := madeBy(leaf.Maker); leaf.Maker != "" {
-		return via != "" && via != report.NotSlices
-	}
-	return slices.Contains(textPackages, leaf.Package()) && !strings.HasPrefix(leaf.Name(), "New")
+	return report.NotSlices
 }
+
+var arrayMakers = []string{"internal/bytealg.MakeNoZero", "reflect.unsafe_NewArray", "reflect.growslice", "os.readFileContents", "os.ReadFile"}
