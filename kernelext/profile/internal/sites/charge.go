@@ -55,17 +55,19 @@ func (s *spot) place() report.Place { return report.Place{File: s.file.Rel, Line
 // charger charges each sample to a line of the module.
 type charger struct {
 	*matcher
-	spots    []*spot
-	byKey    map[spotKey]*spot
-	writes   map[writeKey]*sliceindex.Write
-	vias     map[[3]*heap.Frame]report.Via
-	atNoSite map[report.Via]usage
-	inside   bool // some sample has one
+	spots     []*spot
+	byKey     map[spotKey]*spot
+	writes    map[writeKey]*sliceindex.Write
+	vias      map[[3]*heap.Frame]report.Via
+	atNoSite  map[report.Via]usage
+	hasMakers bool // see [heap.Frame.Maker]
+	inside    bool // some sample has one
 }
 
 func charge(p *heap.Profile, x *sliceindex.Index) *charger {
 	c := &charger{matcher: match(p, x), byKey: map[spotKey]*spot{},
 		writes: map[writeKey]*sliceindex.Write{}, vias: map[[3]*heap.Frame]report.Via{}, atNoSite: map[report.Via]usage{}}
+	c.hasMakers = slices.ContainsFunc(p.Frames, func(f *heap.Frame) bool { return f.Maker != "" })
 	for _, s := range p.Samples {
 		c.add(s)
 	}

@@ -41,7 +41,9 @@ func (c *charger) via(library []*heap.Frame) report.Via {
 	key := [3]*heap.Frame{library[0], library[min(1, len(library)-1)], library[len(library)-1]}
 	via, ok := c.vias[key]
 	if !ok {
-		via = classify(key[0], key[1], key[2])
+		if via = classify(key[0], key[1], key[2]); via == report.Untold && c.hasMakers {
+			via = report.NotSlices // the runtime's records leave out only its own values
+		}
 		c.vias[key] = via
 	}
 	return via
