@@ -35,10 +35,8 @@ func readBase(o Options) (b base, err error) {
 		return b, err
 	}
 	if !bytes.HasPrefix(bytes.TrimLeft(data, "\uFEFF \t\r\n"), []byte("{")) {
-		if b.heap, err = heap.Parse(data); err != nil {
-			return b, fmt.Errorf("%s %w", o.Base, err)
-		}
-		return b, nil
+		b.heap, err = heap.Read(o.Base)
+		return b, err
 	}
 	if b.report, err = report.Read(o.Base); err == nil && o.Live && b.report.Kinds == nil {
 		err = fmt.Errorf("%s is from before reports had bytes in use: save it again", o.Base)

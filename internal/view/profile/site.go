@@ -57,10 +57,8 @@ func excerpt(s report.Site) string {
 	width := len(fmt.Sprint(s.Excerpt.First + len(lines)))
 	for i, line := range lines {
 		mark := " "
-		for _, l := range s.Lines {
-			if l.File == s.File && l.Line == s.Excerpt.First+i {
-				mark = ">"
-			}
+		if slices.ContainsFunc(s.Lines, func(l report.Line) bool { return l.File == s.File && l.Line == s.Excerpt.First+i }) {
+			mark = ">"
 		}
 		lines[i] = strings.TrimRight(fmt.Sprintf("%s %*d  %s", mark, width, s.Excerpt.First+i, doc.Cut(line, 140)), " ")
 	}

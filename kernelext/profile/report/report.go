@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -148,12 +149,7 @@ func (r Report) Site(place string) (Site, error) {
 }
 
 func (s Site) has(place string) bool {
-	for _, l := range s.Lines {
-		if strings.HasSuffix("/"+l.String(), "/"+strings.TrimPrefix(place, "./")) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.Lines, func(l Line) bool { return strings.HasSuffix("/"+l.String(), "/"+strings.TrimPrefix(place, "./")) })
 }
 
 // Place is a line of the module.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
@@ -23,14 +24,11 @@ func (p *Plan) doublers() []doubler {
 }
 
 // long returns the writes at which slices were seen to grow by less than doubling.
-func (p *Plan) long() (writes []*sliceindex.Write) {
+func (p *Plan) long() []*sliceindex.Write {
 	below, _ := p.Read.Target.Doubling()
-	for _, w := range p.Seen {
-		if p.Read.Straight && slices.ContainsFunc(p.Ladder.Rungs, func(r report.Rung) bool { return r.From >= below && p.ByWrite[w][r.Block].Bytes > 0 }) {
-			writes = append(writes, w)
-		}
-	}
-	return writes
+	return xslices.Filter(p.Seen, func(w *sliceindex.Write) bool {
+		return p.Read.Straight && slices.ContainsFunc(p.Ladder.Rungs, func(r report.Rung) bool { return r.From >= below && p.ByWrite[w][r.Block].Bytes > 0 })
+	})
 }
 
 func (p *Plan) double() (changes []change) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
@@ -17,14 +18,11 @@ func (p *Plan) guardable() bool {
 }
 
 // starters returns the writes at which slices take their first block.
-func (p *Plan) starters() (writes []*sliceindex.Write) {
-	for _, w := range p.Var.Writes {
+func (p *Plan) starters() []*sliceindex.Write {
+	return xslices.Filter(p.Var.Writes, func(w *sliceindex.Write) bool {
 		first := p.ByWrite[w][p.Ladder.Rungs[0].Block].Allocations > 0
-		if p.startsAt(w) || p.fresh() == 0 && first || p.counted == nil && (p.Read.Hidden() || p.Sampled != nil) {
-			writes = append(writes, w)
-		}
-	}
-	return writes
+		return p.startsAt(w) || p.fresh() == 0 && first || p.counted == nil && (p.Read.Hidden() || p.Sampled != nil)
+	})
 }
 
 // empties returns the number of slices that start with no capacity, or 0 if that is unknown.

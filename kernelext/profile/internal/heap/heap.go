@@ -48,15 +48,15 @@ func Read(path string) (*Profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := Parse(data)
+	p, err := parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", path, err)
 	}
 	return p, nil
 }
 
-// Parse is [Read] for a file's content. An error reads on from the file's name.
-func Parse(data []byte) (*Profile, error) {
+// parse gives errors that read on from the file's name.
+func parse(data []byte) (*Profile, error) {
 	if len(data) == 0 {
 		return nil, errors.New("is empty")
 	}

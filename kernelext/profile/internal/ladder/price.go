@@ -13,15 +13,19 @@ import (
 // Climbers returns the number of slices on the first rung.
 func (l Ladder) Climbers() int64 { return l.reached[0] }
 
+// took returns how many blocks a rung took. Samples tell that only together with the other rungs.
+func (l Ladder) took(rung int) int64 {
+	if l.Known.Rate > 1 {
+		return l.reached[rung]
+	}
+	return l.Rungs[rung].Allocations
+}
+
 // Above returns the cost of the rungs past a capacity.
 func (l Ladder) Above(capacity int64) (c report.Cost) {
 	for i, r := range l.Rungs {
-		n := r.Allocations
-		if l.Known.Rate > 1 {
-			n = l.reached[i]
-		}
 		if r.Cap > capacity {
-			c = c.Plus(blocks(n, r.Block))
+			c = c.Plus(blocks(l.took(i), r.Block))
 		}
 	}
 	return c
@@ -70,10 +74,8 @@ func (g Guess) length(r report.Rung) int64 {
 // Exact prices one array of the right length for each slice, or of the limit if it has one.
 func (l Ladder) Exact(limit int64, g Guess) (c report.Cost) {
 	for _, r := range l.Rungs {
-		c = c.Plus(l.Making(r.Ended, min(g.length(r), cmp.Or(limit, r.Cap))))
-	}
-	if limit > 0 {
-		return c.Plus(l.Beyond(limit, g))
+		first := min(g.length(r), cmp.Or(limit, r.Cap))
+		c = c.Plus(l.Making(r.Ended, first)).Plus(l.climbing(r.Ended, first, g.length(r)))
 	}
 	return c
 }
@@ -81,11 +83,15 @@ func (l Ladder) Exact(limit int64, g Guess) (c report.Cost) {
 // Beyond prices the growth of the slices that outgrow a capacity, if they start at it.
 func (l Ladder) Beyond(capacity int64, g Guess) (c report.Cost) {
 	for _, r := range l.Rungs {
-		for step := l.Next(capacity); g.length(r) > capacity && step.Cap > 0; step = l.Next(step.Cap) {
-			if c = c.Plus(blocks(r.Ended, step.Bytes)); step.Cap >= g.length(r) {
-				break
-			}
-		}
+		c = c.Plus(l.climbing(r.Ended, capacity, g.length(r)))
+	}
+	return c
+}
+
+// climbing prices the steps of so many slices from a capacity up to a length.
+func (r Rules) climbing(slices, capacity, length int64) (c report.Cost) {
+	for ; 0 < capacity && capacity < length; capacity = r.Next(capacity).Cap {
+		c = c.Plus(blocks(slices, r.Next(capacity).Bytes))
 	}
 	return c
 }
@@ -114,10 +120,7 @@ func (l Ladder) GrowingAhead(lengths map[int64]int64, g Guess) (c report.Cost) {
 			c, have = c.Plus(blocks(n, step.Bytes)), step.Cap
 		}
 	}
-	for _, r := range l.Rungs[:long+1] {
-		c = c.Plus(blocks(r.Allocations, r.Block))
-	}
-	return c
+	return c.Plus(l.UpTo(l.Rungs[long].Cap))
 }
 
 // LongCaps returns the capacities that the slices would outgrow, from the first
@@ -138,7 +141,7 @@ func (l Ladder) Doubling(grow Growth, outgrew map[int64]int64, g Guess) report.C
 	c := l.Above(0)
 	for i, capacity := range l.LongCaps(grow) {
 		if i == 0 {
-			c = c.Minus(l.Above(capacity))
+			c = l.UpTo(capacity)
 		}
 		c = c.Plus(blocks(l.longerThan(capacity, outgrew, g), grow(capacity).Bytes))
 	}
@@ -168,14 +171,11 @@ func (l Ladder) longerThan(capacity int64, outgrew map[int64]int64, g Guess) int
 // grow a little at a time or, at the Shortest, in one step.
 func (r Rules) Filling(capacity int64, lengths map[int64]int64, g Guess) (c report.Cost) {
 	for length, slices := range lengths {
-		c = c.Plus(r.Making(slices, capacity))
-		for have := capacity; have > 0 && have < length; {
-			step := r.Next(have)
-			if g == Shortest && step.Cap < length {
-				step = r.Holding(length)
-			}
-			c, have = c.Plus(blocks(slices, step.Bytes)), step.Cap
+		growth := r.climbing(slices, capacity, length)
+		if g == Shortest && length > r.Next(capacity).Cap {
+			growth = blocks(slices, r.Holding(length).Bytes)
 		}
+		c = c.Plus(r.Making(slices, capacity)).Plus(growth)
 	}
 	return c
 }

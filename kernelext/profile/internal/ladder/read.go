@@ -47,7 +47,7 @@ func (r Rules) Read(b Blocks, k Known) Ladder {
 	}
 	for _, block := range slices.Sorted(maps.Keys(b)) {
 		rung := report.Rung{Block: block, Cap: r.Cap(block), Allocations: b[block].Allocations}
-		rung.Packed = block == PackedBlock && r.Packs() && !k.Once
+		rung.Packed = block == PackedBlock && r.Next(0).Tiny && !k.Once
 		if rung.Cap == 0 && l.Unread == "" {
 			l.Unread = report.OtherSizes
 		}
@@ -123,19 +123,13 @@ func (l *Ladder) endAsCounted() {
 
 // ThrownAway returns the bytes of the blocks that were outgrown, given those of all.
 func (l Ladder) ThrownAway(bytes int64) int64 {
-	var all, kept float64
-	for i, r := range l.Rungs {
-		if l.Unread != "" {
-			return 0
-		}
-		n := r.Allocations
-		if l.Known.Rate > 1 {
-			n = l.reached[i]
-		}
-		all, kept = all+float64(n*r.Block), kept+float64(min(r.Ended, n)*r.Block)
-	}
-	if all == 0 {
+	if l.Unread != "" {
 		return 0
 	}
-	return int64((all-kept)*(float64(bytes)/all) + 0.5)
+	var kept int64
+	for i, r := range l.Rungs {
+		kept += min(r.Ended, l.took(i)) * r.Block
+	}
+	all := l.Above(0).Bytes
+	return int64(float64(all-kept)*(float64(bytes)/float64(max(all, 1))) + 0.5)
 }

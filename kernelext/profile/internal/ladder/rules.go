@@ -76,9 +76,6 @@ func (r Rules) Least(block int64) int64 {
 	return int64(sort.Search(int(min(most, math.MaxInt32)), func(n int) bool { return r.Holding(int64(n)).Bytes >= block }))
 }
 
-// Packs reports whether a slice's first array shares a block with others.
-func (r Rules) Packs() bool { return r.Next(0).Tiny }
-
 // OnStack returns the capacity of the compiler's buffer for a slice that does
 // not escape, or 0 if there is none.
 func (r Rules) OnStack() int64 {

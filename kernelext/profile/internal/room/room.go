@@ -19,6 +19,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 )
 
@@ -60,13 +61,8 @@ func Find(seen []*sliceindex.Write, elemSize int64) *Room {
 }
 
 // within returns the writes to the variable of w that are inside a node.
-func within(w *sliceindex.Write, n ast.Node) (writes []*sliceindex.Write) {
-	for _, other := range w.Var.Writes {
-		if other.File == w.File && syntax.Within(n, other.Call.Pos()) {
-			writes = append(writes, other)
-		}
-	}
-	return writes
+func within(w *sliceindex.Write, n ast.Node) []*sliceindex.Write {
+	return xslices.Filter(w.Var.Writes, func(other *sliceindex.Write) bool { return other.File == w.File && syntax.Within(n, other.Call.Pos()) })
 }
 
 // First returns the writes of the first statement.

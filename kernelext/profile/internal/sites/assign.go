@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
@@ -39,8 +39,7 @@ func assign(rivals []*spot, t sim.Target) []*sliceindex.Making {
 
 // takes reports whether an expression of a constant size takes just the spot's blocks.
 func (s *spot) takes(m *sliceindex.Making, t sim.Target) bool {
-	rules := ladder.Rules{Target: t, Elem: s.file.Layout(s.elemOf(m), t.Arch)}
-	return m.Count > 0 && len(s.blocks) == 1 && s.blocks.Smallest() == rules.BlockOf(m.Count)
+	return m.Count > 0 && len(s.blocks) == 1 && s.blocks.Smallest() == s.blockOf(m.Count, s.elemOf(m), t)
 }
 
 // ofKind is for a spot of which the runtime has told what it makes.
@@ -69,13 +68,9 @@ func (s *spot) bySize(rivals []*spot, taken []*sliceindex.Making, t sim.Target) 
 			alike[other.frame.Address] = true
 		}
 	}
-	values := 0 // that are no slices, and take such a block
-	for _, typ := range s.file.Others(s.frame.Line).Types {
-		one := ladder.Rules{Target: t, Elem: s.file.Layout(typ, t.Arch)}
-		if !syntax.Is[*types.Array](typ) && len(s.blocks) == 1 && one.BlockOf(1) == s.blocks.Smallest() {
-			values++
-		}
-	}
+	values := len(xslices.Filter(s.file.Others(s.frame.Line).Types, func(typ types.Type) bool { // that are no slices, and take such a block
+		return !syntax.Is[*types.Array](typ) && len(s.blocks) == 1 && s.blockOf(1, typ, t) == s.blocks.Smallest()
+	}))
 	if values > 0 && len(alike) <= values {
 		return nil
 	}

@@ -37,6 +37,7 @@ type spot struct {
 	callers map[*heap.Frame]usage
 	// direct is set if the line allocates itself, or tells a slice or a writer to grow.
 	direct bool
+	grows  bool // see [charger.markGrowing]
 }
 
 type spotKey struct {

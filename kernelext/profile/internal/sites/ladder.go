@@ -66,27 +66,23 @@ func (s *Site) splitByCaller() {
 		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), comparePlaces(a.Place, b.Place))
 	})
 	s.Callers = s.Callers[:min(len(s.Callers), maxCallers)]
-	var ended int64
-	for i, c := range s.Callers {
-		read := s.Read.Read(s.callers[caller{c.Place, c.Function}].blocks, s.Read.Known)
-		s.Callers[i].Ladder, s.Callers[i].ThrownAway = read.Ladder, read.ThrownAway(c.Bytes)
-		s.Callers[i].Advice = bestStart(read, c.Cost)
-		ended += read.Slices
-	}
+	k := s.Read.Known
+	ended := s.readCallers(k)
 	crosses := slices.ContainsFunc(s.Callers, func(c report.Caller) bool { return c.Ladder.Unread == report.ManyStarts })
 	if s.Ladder.Unread == "" && s.Sampled == nil && (crosses || ended > s.Ladder.Slices+s.Ladder.Slices/50+1) {
-		s.unreadCallers()
+		k.Unread = report.ManyStarts // slices grow from one caller and then from another
+		s.readCallers(k)
 	}
 }
 
-// unreadCallers is for slices that grow from one caller and then from another.
-func (s *Site) unreadCallers() {
-	k := s.Read.Known
-	k.Unread = report.ManyStarts
+// readCallers reads each caller's ladder, and returns how many slices ended on them.
+func (s *Site) readCallers(k ladder.Known) (ended int64) {
 	for i, c := range s.Callers {
-		s.Callers[i].Ladder, s.Callers[i].ThrownAway = s.Read.Read(s.callers[caller{c.Place, c.Function}].blocks, k).Ladder, 0
-		s.Callers[i].Advice = nil
+		read := s.Read.Read(s.callers[caller{c.Place, c.Function}].blocks, k)
+		s.Callers[i].Ladder, s.Callers[i].ThrownAway, s.Callers[i].Advice = read.Ladder, read.ThrownAway(c.Bytes), bestStart(read, c.Cost)
+		ended += read.Slices
 	}
+	return ended
 }
 
 // bestStart returns the capacity that one caller should give its slices, if that saves a tenth.

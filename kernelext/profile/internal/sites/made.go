@@ -17,17 +17,13 @@ import (
 )
 
 // gatherMade makes a site of each expression that allocates a slice or a string and does not grow one.
-func (r *Reading) gatherMade(c *charger, growing []*spot, rate int64) {
-	grows := map[*spot]bool{}
-	for _, s := range growing {
-		grows[s] = true
-	}
+func (r *Reading) gatherMade(c *charger, rate int64) {
 	type key struct {
 		making *sliceindex.Making
 		size   int64
 	}
 	found := map[key]*Site{}
-	rest := slices.DeleteFunc(slices.Clone(c.spots), func(s *spot) bool { return grows[s] || c.isStale(s.frame) || s.frame.Line == 0 })
+	rest := slices.DeleteFunc(slices.Clone(c.spots), func(s *spot) bool { return s.grows || c.isStale(s.frame) || s.frame.Line == 0 })
 	for _, rivals := range xslices.GroupBy(rest, (*spot).copyOf) {
 		for i, m := range assign(rivals, r.Target) {
 			if m == nil {
@@ -70,7 +66,7 @@ func (s *Site) called(f *heap.Frame) {
 func (s *Site) describeMade(r *Reading, rate int64) {
 	f := s.Making.File
 	s.locate(f, s.Line, r.Total, rate)
-	s.Lines = []report.Line{{Place: s.Place, Cost: s.Cost, Code: codeOn(f, s.Line)}}
+	s.Lines = []report.Line{{Place: s.Place, Cost: s.Cost, Code: f.Code(s.Line)}}
 	s.Advice = report.Advice{Source: sim.Simulated, Action: report.Leave, Reason: report.NoRegrowth, Before: s.Cost, Predicted: s.Cost}
 	s.Read.Rules, s.Read.Known = ladder.Rules{Target: r.Target, Elem: s.Elem, Via: s.Via}, ladder.Known{Once: true, Rate: rate}
 	switch {

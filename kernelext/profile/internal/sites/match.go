@@ -90,8 +90,7 @@ func (m *matcher) isStale(frame *heap.Frame) bool {
 	return functions != nil && functions[frame.Name()]
 }
 
-func (m *matcher) notices() []report.Notice {
-	notices := []report.Notice{}
+func (m *matcher) notices() (notices []report.Notice) {
 	for f, functions := range m.stale {
 		notices = append(notices, report.Notice{Kind: report.OtherSource, File: f.Rel, Functions: slices.Sorted(maps.Keys(functions))})
 	}

@@ -17,6 +17,11 @@ func (s *spot) rules(t sim.Target) ladder.Rules {
 	return ladder.Rules{Target: t, Elem: s.file.Layout(s.elem, t.Arch), Via: s.via}
 }
 
+// blockOf returns the size of block that n values of a type take.
+func (s *spot) blockOf(n int64, typ types.Type, t sim.Target) int64 {
+	return ladder.Rules{Target: t, Elem: s.file.Layout(typ, t.Arch)}.BlockOf(n)
+}
+
 // copyOf names one compiled copy of a line: inlining and generics make several.
 func (s *spot) copyOf() string {
 	name := fmt.Sprint(s.via, s.elem)
@@ -26,22 +31,15 @@ func (s *spot) copyOf() string {
 	return name
 }
 
-// growing returns the spots that grow a slice. A saved profile hides the runtime's
+// markGrowing marks the spots that grow a slice. A saved profile hides the runtime's
 // frames, so there, in `append(x, &T{})` only their blocks tell the append from the T.
-func (c *charger) growing(t sim.Target) (spots []*spot) {
-	copies := map[string][]*spot{}
-	for _, s := range c.spots {
-		if s.write != nil && !c.isStale(s.frame) {
-			copies[s.copyOf()] = append(copies[s.copyOf()], s)
-		}
-	}
-	kept := map[*spot]bool{}
-	for _, rivals := range copies {
+func (c *charger) markGrowing(t sim.Target) {
+	writing := xslices.Filter(c.spots, func(s *spot) bool { return s.write != nil && !c.isStale(s.frame) })
+	for _, rivals := range xslices.GroupBy(writing, (*spot).copyOf) {
 		for _, s := range sift(rivals, t) {
-			kept[s] = true
+			s.grows = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(c.spots), func(s *spot) bool { return !kept[s] })
 }
 
 // instruction is the spots at one address, which each profiled program may have.
@@ -63,12 +61,7 @@ func sift(rivals []*spot, t sim.Target) (kept []*spot) {
 		return rivals
 	}
 	all := instructions(rivals, rules)
-	appends := 0
-	for _, w := range first.file.Writes[first.frame.Line] {
-		if w.Via == report.Append {
-			appends++
-		}
-	}
+	appends := len(xslices.Filter(first.file.Writes[first.frame.Line], func(w *sliceindex.Write) bool { return w.Via == report.Append }))
 	// An append's arguments are allocated before it is, at lower addresses.
 	for i, in := range all {
 		twin := slices.ContainsFunc(all[i+1:], func(earlier instruction) bool { return sameSize(earlier.blocks, in.blocks) })
@@ -103,10 +96,7 @@ func sameSize(a, b ladder.Blocks) bool {
 // plausible reports whether blocks that climb little are an append's all the same.
 func plausible(in instruction, s *spot, others sliceindex.Others, rules ladder.Rules) bool {
 	block := in.blocks.Smallest()
-	takes := func(t types.Type) bool {
-		one := ladder.Rules{Target: rules.Target, Elem: s.file.Layout(t, rules.Target.Arch)}
-		return one.BlockOf(1) == block
-	}
+	takes := func(t types.Type) bool { return s.blockOf(1, t, rules.Target) == block }
 	switch {
 	case len(in.blocks) == 1 && slices.ContainsFunc(others.Types, takes):
 		return false

@@ -8,8 +8,8 @@ import (
 	"go/types"
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
@@ -74,12 +74,12 @@ func Read(p *heap.Profile, x *sliceindex.Index, t sim.Target, trust Trust) (*Rea
 		return nil, ErrForeign
 	default:
 		c.rejectMoved()
-		r.Notices = c.notices()
+		r.Notices = append(r.Notices, c.notices()...)
 		r.doubt(c.likeliest(named(p, t)), trust)
 	}
-	growing := c.growing(r.Target)
-	r.gather(c, growing, p.Rate)
-	r.gatherMade(c, growing, p.Rate)
+	c.markGrowing(r.Target)
+	r.gather(c, p.Rate)
+	r.gatherMade(c, p.Rate)
 	r.split(c, p)
 	return r, nil
 }
@@ -94,13 +94,13 @@ func (r *Reading) doubt(likely sim.Target, trust Trust) {
 	}
 }
 
-func (r *Reading) gather(c *charger, growing []*spot, rate int64) {
+func (r *Reading) gather(c *charger, rate int64) {
 	type key struct {
 		v    *sliceindex.Variable
 		elem sim.Elem
 	}
 	found := map[key]*Site{}
-	for _, at := range growing {
+	for _, at := range xslices.Filter(c.spots, func(s *spot) bool { return s.grows }) {
 		rules := at.rules(r.Target)
 		k := key{at.write.Var, sim.Elem{Size: rules.Elem.Size, Pointers: rules.Elem.Pointers}}
 		if found[k] == nil {
@@ -162,10 +162,6 @@ func (s *Site) locate(f *sliceindex.File, line int, total report.Cost, rate int6
 	}
 }
 
-func codeOn(f *sliceindex.File, line int) string {
-	return strings.TrimSpace(strings.Join(f.Lines(line, line), ""))
-}
-
 func (s *Site) describe(r *Reading, rate int64) {
 	s.Seen = slices.SortedFunc(maps.Keys(s.ByWrite), func(a, b *sliceindex.Write) int {
 		return cmp.Or(cmp.Compare(s.ByWrite[b].Total().Bytes, s.ByWrite[a].Total().Bytes), comparePlaces(a.Place(), b.Place()))
@@ -178,7 +174,7 @@ func (s *Site) describe(r *Reading, rate int64) {
 			s.Lines[i].Cost = s.Lines[i].Plus(s.ByWrite[w].Total())
 			continue
 		}
-		s.Lines = append(s.Lines, report.Line{Place: w.Place(), Cost: s.ByWrite[w].Total(), Code: codeOn(w.File, w.Place().Line)})
+		s.Lines = append(s.Lines, report.Line{Place: w.Place(), Cost: s.ByWrite[w].Total(), Code: w.File.Code(w.Place().Line)})
 	}
 	s.Read.Rules, s.Read.Known = ladder.Rules{Target: r.Target, Elem: s.Elem, Via: s.Via}, known(s.Var, s.Seen)
 	if s.Read.Known.Rate = rate; s.Elem.Size == 0 {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
@@ -48,7 +49,7 @@ func (c *charger) likeliest(assumed sim.Target) sim.Target {
 	for _, arch := range []string{assumed.Arch, otherWord} {
 		for _, release := range []sim.Release{assumed.Go, sim.Newest, 21, 17, 15} { // the last of each set of rules
 			t := sim.Target{Go: release, Arch: arch}
-			if more := c.explained(t); len(more) > len(explained) && includes(more, explained) {
+			if more := c.explained(t); len(more) > len(explained) && len(xslices.Without(explained, more)) == 0 {
 				best, explained = t, more
 			}
 		}
@@ -57,24 +58,11 @@ func (c *charger) likeliest(assumed sim.Target) sim.Target {
 }
 
 // explained returns the appends whose blocks, of which there are several, all lie on one ladder.
-func (c *charger) explained(t sim.Target) map[*spot]bool {
-	spots := map[*spot]bool{}
-	for _, s := range c.spots {
-		if s.via == report.Append && s.write != nil && s.write.Listed() && !s.write.Copies && !s.write.Var.Slides &&
-			len(s.blocks) >= enough && s.rules(t).Climbed(s.blocks) == len(s.blocks) {
-			spots[s] = true
-		}
-	}
-	return spots
-}
-
-func includes(all, some map[*spot]bool) bool {
-	for s := range some {
-		if !all[s] {
-			return false
-		}
-	}
-	return true
+func (c *charger) explained(t sim.Target) []*spot {
+	return xslices.Filter(c.spots, func(s *spot) bool {
+		return s.via == report.Append && s.write != nil && s.write.Listed() && !s.write.Copies && !s.write.Var.Slides &&
+			len(s.blocks) >= enough && s.rules(t).Climbed(s.blocks) == len(s.blocks)
+	})
 }
 
 // rejectMoved rejects the functions in which blocks of many sizes are charged

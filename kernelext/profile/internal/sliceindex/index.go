@@ -3,12 +3,14 @@
 package sliceindex
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/load"
@@ -20,7 +22,6 @@ import (
 type Index struct {
 	Files     []*File
 	variables map[string]*Variable
-	results   map[ast.Node]*Variable
 }
 
 // File is a source file and its writes.
@@ -38,7 +39,7 @@ type File struct {
 
 // New indexes the files.
 func New(files []*load.File) *Index {
-	x := &Index{variables: map[string]*Variable{}, results: map[ast.Node]*Variable{}}
+	x := &Index{variables: map[string]*Variable{}}
 	for _, loaded := range files {
 		f := &File{index: x, makings: map[int][]*Making{}, File: syntax.New(loaded), Edit: edit.In(loaded), Rel: relative(loaded), Writes: map[int][]*Write{}, names: map[ast.Node]map[string]ast.Node{}}
 		x.Files = append(x.Files, f)
@@ -52,20 +53,13 @@ func New(files []*load.File) *Index {
 func relative(f *load.File) string {
 	switch m := f.Package.Module; {
 	case m == nil && f.Package.PkgPath != load.LooseFiles:
-		return path.Join(packagePath(f), filepath.Base(f.Path))
+		return path.Join(strings.TrimSuffix(f.Package.PkgPath, "_test"), filepath.Base(f.Path))
 	case m != nil && !m.Main:
 		if rel, err := filepath.Rel(m.Dir, f.Path); err == nil {
 			return filepath.ToSlash(rel)
 		}
 	}
 	return f.Name
-}
-
-func packagePath(f *load.File) string {
-	if f.Package.ForTest != "" && f.Package.PkgPath == f.Package.ForTest+"_test" {
-		return f.Package.ForTest
-	}
-	return f.Package.PkgPath
 }
 
 // Place returns the line of a position.
@@ -118,28 +112,15 @@ func (f *File) key(e ast.Expr) string {
 	return ""
 }
 
-// variable returns the variable that e reads, or a new one if e is no variable.
+// variable returns the variable that e reads, or else one that stands for e alone.
 func (x *Index) variable(f *File, e ast.Expr) *Variable {
-	key := f.key(e)
-	v := x.variables[key]
-	if v == nil {
-		v = &Variable{}
-		if key != "" {
-			x.variables[key] = v
-		}
-	}
+	key := cmp.Or(f.key(e), fmt.Sprint(e.Pos(), e.End()))
+	v := cmp.Or(x.variables[key], &Variable{})
+	x.variables[key] = v
 	if id, ok := ast.Unparen(e).(*ast.Ident); ok {
 		if obj, ok := f.Info.ObjectOf(id).(*types.Var); ok && !obj.IsField() && obj.Kind() != types.PackageVar {
 			v.Local = obj
 		}
 	}
 	return v
-}
-
-// unnamed returns the variable that stands for the result of an expression.
-func (x *Index) unnamed(e ast.Node) *Variable {
-	if x.results[e] == nil {
-		x.results[e] = &Variable{}
-	}
-	return x.results[e]
 }

@@ -39,13 +39,12 @@ func (f *File) Lines(first, last int) []string {
 	return lines
 }
 
+// Code returns the text of a line, without its indentation.
+func (f *File) Code(line int) string { return strings.TrimSpace(strings.Join(f.Lines(line, line), "")) }
+
 // Blank reports whether a line holds no code.
 func (f *File) Blank(line int) bool {
-	if len(f.on(line)) > 0 {
-		return false
-	}
-	text := strings.TrimSpace(strings.Join(f.Lines(line, line), ""))
-	return text == "" || strings.HasPrefix(text, "//")
+	return len(f.on(line)) == 0 && (f.Code(line) == "" || strings.HasPrefix(f.Code(line), "//"))
 }
 
 // OneSize reports whether all that a line can allocate is a value of a fixed size.

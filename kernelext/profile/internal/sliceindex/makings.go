@@ -7,7 +7,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
@@ -180,7 +179,7 @@ func (m *Making) Name() string {
 	case to != nil:
 		return types.ExprString(to)
 	case m.Expr == nil:
-		return strings.TrimSpace(strings.Join(m.File.Lines(m.line, m.line), ""))
+		return m.File.Code(m.line)
 	case call != nil && (m.Via == report.Call || m.Via == report.Literal):
 		return types.ExprString(call.Fun) + "(…)"
 	}

@@ -1,6 +1,10 @@
 package sliceindex
 
-import "go/ast"
+import (
+	"go/ast"
+
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
+)
 
 // Start is the kind of value that a variable is given.
 type Start int
@@ -38,16 +42,14 @@ func (f *File) start(value ast.Expr) (Start, int64) {
 		}
 		return withCap(int64(len(e.Elts)))
 	case *ast.CallExpr:
-		switch name := f.calleeName(e); {
-		case name == "new" && f.Info.Types[e.Fun].IsBuiltin():
+		switch {
+		case f.Calls(e, "new"), f.Calls(e, syntax.Conversion, "bytes.NewBuffer") && f.Info.Types[e.Args[0]].IsNil():
 			return Nil, 0
-		case name == "make" && f.Info.Types[e.Fun].IsBuiltin():
+		case f.Calls(e, "make"):
 			if n, ok := f.Constant(e.Args[len(e.Args)-1]); ok {
 				return withCap(n)
 			}
 			return Sized, 0
-		case len(e.Args) == 1 && f.Info.Types[e.Args[0]].IsNil() && (f.Info.Types[e.Fun].IsType() || name == "NewBuffer"):
-			return Nil, 0
 		}
 	}
 	return Unknown, 0

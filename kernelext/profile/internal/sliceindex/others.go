@@ -22,10 +22,21 @@ func (o Others) Any() bool { return len(o.Types) > 0 || o.Unsized }
 
 // Others lists a line's other allocations, erring towards too many.
 func (f *File) Others(line int) (o Others) {
+	for _, m := range f.Makings(line) {
+		switch {
+		case m.Via == report.Call || m.Via == report.Moved:
+		case m.Count >= 0:
+			o.Types = append(o.Types, types.NewArray(m.Elem, m.Count))
+		case m.Via == report.Make:
+			o.Unsized, o.Makes = true, o.Makes+1
+		default:
+			o.Unsized = true
+		}
+	}
 	for _, n := range f.on(line) {
 		switch n := n.(type) {
 		case *ast.CompositeLit:
-			o.literal(f.Info.TypeOf(n), len(n.Elts))
+			o.Unsized = o.Unsized || syntax.Is[*types.Map](f.Underlying(n))
 		case *ast.UnaryExpr:
 			if _, ok := n.X.(*ast.CompositeLit); ok && n.Op == token.AND {
 				o.Types = append(o.Types, f.Info.TypeOf(n.X))
@@ -36,10 +47,8 @@ func (f *File) Others(line int) (o Others) {
 			}
 		case *ast.CallExpr:
 			o.call(f, n)
-		case *ast.BinaryExpr:
-			o.Unsized = o.Unsized || n.Op == token.ADD && isString(f.Info.TypeOf(n)) && f.Info.Types[n].Value == nil
 		case *ast.AssignStmt:
-			o.Unsized = o.Unsized || n.Tok == token.ADD_ASSIGN || slices.ContainsFunc(n.Lhs, f.isMapEntry)
+			o.Unsized = o.Unsized || slices.ContainsFunc(n.Lhs, f.isMapEntry)
 			for i, value := range n.Rhs {
 				o.boxed(f.Info.TypeOf(value), f.Info.TypeOf(n.Lhs[i]))
 			}
@@ -52,64 +61,36 @@ func (f *File) Others(line int) (o Others) {
 	return o
 }
 
-func (o *Others) literal(t types.Type, n int) {
-	if elem := elemOf(t); elem != nil {
-		o.Types = append(o.Types, types.NewArray(elem, int64(n)))
-	} else if _, isMap := underlying(t).(*types.Map); isMap {
-		o.Unsized = true
-	}
-}
-
 // boxed adds a value that is put in an interface.
 func (o *Others) boxed(value, to types.Type) {
-	_, isPointer := underlying(value).(*types.Pointer)
-	if value != nil && to != nil && types.IsInterface(to) && !types.IsInterface(value) && !isPointer {
+	if value != nil && to != nil && types.IsInterface(to) && !types.IsInterface(value) && !syntax.Is[*types.Pointer](value.Underlying()) {
 		o.Types = append(o.Types, value)
 	}
 }
 
 func (o *Others) call(f *File, call *ast.CallExpr) {
-	fun, result := f.Info.Types[call.Fun], f.Info.TypeOf(call)
-	signature, _ := underlying(fun.Type).(*types.Signature)
-	switch name := f.calleeName(call); {
-	case fun.IsType() && types.IsInterface(result):
-		o.boxed(f.Info.TypeOf(call.Args[0]), result)
-	case fun.IsType():
-		o.Unsized = o.Unsized || isString(result) != isString(f.Info.TypeOf(call.Args[0]))
-	case fun.IsBuiltin() && name == "new":
+	switch signature, _ := f.Underlying(call.Fun).(*types.Signature); {
+	case f.Calls(call, syntax.Conversion):
+		o.boxed(f.Info.TypeOf(call.Args[0]), f.Info.TypeOf(call))
+	case f.Calls(call, "new"):
 		o.Types = append(o.Types, f.Info.TypeOf(call.Args[0]))
-	case fun.IsBuiltin() && name == "make":
-		if n, ok := f.Constant(call.Args[len(call.Args)-1]); ok && elemOf(result) != nil {
-			o.literal(result, int(n))
-		} else if !f.isSpreadInPlace(call) {
-			o.Unsized, o.Makes = true, o.Makes+1
+	case f.Calls(call, "make") && !f.IsSlice(call):
+		o.Unsized, o.Makes = true, o.Makes+1
+	case signature != nil && signature.Params().Len() > 0 && !call.Ellipsis.IsValid():
+		last := signature.Params().Len() - 1
+		for i, arg := range call.Args {
+			param := signature.Params().At(min(i, last)).Type()
+			if signature.Variadic() && i >= last {
+				param = elemOf(param)
+			}
+			o.boxed(f.Info.TypeOf(arg), param)
 		}
-	case signature != nil && !call.Ellipsis.IsValid():
-		o.arguments(f, call, signature, fun.IsBuiltin())
 	}
 }
 
 // isSpreadInPlace tells the make of append(x, make([]T, n)...), which is compiled away.
 func (f *File) isSpreadInPlace(call *ast.CallExpr) bool {
 	return slices.ContainsFunc(f.Writes[f.Line(call.Lparen)], func(w *Write) bool { return w.Via == report.Append && w.Spread == call })
-}
-
-// arguments adds the values that are boxed in interfaces, and a variadic call's slice.
-func (o *Others) arguments(f *File, call *ast.CallExpr, s *types.Signature, builtin bool) {
-	last := s.Params().Len() - 1
-	if last < 0 {
-		return
-	}
-	for i, arg := range call.Args {
-		param := s.Params().At(min(i, last)).Type()
-		if s.Variadic() && i >= last {
-			if i == last && !builtin {
-				o.literal(param, len(call.Args)-last)
-			}
-			param = elemOf(param)
-		}
-		o.boxed(f.Info.TypeOf(arg), param)
-	}
 }
 
 // mayMove reports whether a variable may be moved to the heap where it is declared.
@@ -148,14 +129,6 @@ func (f *File) isMapEntry(e ast.Expr) bool {
 	return ok && syntax.Is[*types.Map](f.Underlying(index.X))
 }
 
-func underlying(t types.Type) types.Type {
-	if t == nil {
-		return nil
-	}
-	return t.Underlying()
-}
-
 func isString(t types.Type) bool {
-	basic, ok := underlying(t).(*types.Basic)
-	return ok && basic.Info()&types.IsString != 0
+	return t != nil && types.Identical(types.Default(t.Underlying()), types.Typ[types.String])
 }

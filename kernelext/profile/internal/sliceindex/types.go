@@ -15,7 +15,7 @@ import (
 // Elem returns the type of what the write adds.
 func (w *Write) Elem() types.Type {
 	if w.Writer() {
-		return types.Universe.Lookup("byte").Type()
+		return byteType
 	}
 	return elemOf(w.Type)
 }

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -23,10 +24,7 @@ type Variable struct {
 
 // All reports whether the variable only ever starts in these ways.
 func (v *Variable) All(starts ...Start) bool {
-	if v.Local != nil && (v.Local.Kind() == types.ParamVar || v.Local.Kind() == types.RecvVar) {
-		return false
-	}
-	return !slices.ContainsFunc(v.Origins, func(o Origin) bool { return !slices.Contains(starts, o.Start) })
+	return !syntax.IsParam(v.Local) && !slices.ContainsFunc(v.Origins, func(o Origin) bool { return !slices.Contains(starts, o.Start) })
 }
 
 // Presized reports whether a local variable is always made with a computed capacity.
@@ -90,16 +88,11 @@ func (x *Index) assign(f *File, at ast.Node, to, value ast.Expr) {
 	ast.Inspect(value, func(n ast.Node) bool {
 		if cut, ok := n.(*ast.SliceExpr); ok && f.key(cut.X) == f.key(to) {
 			v.Managed = true
-			if cut.Low != nil && (n == value || isFirstArgument(value, cut)) {
+			if cut.Low != nil && cut.X == f.grown(value) {
 				low, known := f.Constant(cut.Low)
 				v.Slides = v.Slides || !known || low > 0
 			}
 		}
 		return true
 	})
-}
-
-func isFirstArgument(e, arg ast.Expr) bool {
-	call, ok := e.(*ast.CallExpr)
-	return ok && call.Args[0] == arg
 }

@@ -106,9 +106,7 @@ func (x *Index) sliceWrite(w *Write) {
 	default:
 		w.Target, w.Copies = outermost, true
 	}
-	if w.Var = x.variable(f, w.Target); f.key(w.Target) == "" {
-		w.Var = x.unnamed(outermost)
-	}
+	w.Var = x.variable(f, w.Target)
 	if w.Copies && !copies && f.key(call.Args[0]) != "" {
 		x.variable(f, call.Args[0]).Forked = true
 	}

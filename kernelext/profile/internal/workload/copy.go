@@ -6,6 +6,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/run"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // overlay prepares a version of the module: to run in the user's tree, or else in a copy of it.
@@ -14,10 +15,7 @@ func (w *Workload) overlay(files map[string][]byte, inCopy bool) (_ *load.Overla
 		return w.Module.Overlay(files)
 	}
 	if w.copy == nil {
-		dirs := slices.Collect(maps.Values(w.folders))
-		for _, p := range w.packages {
-			dirs = append(dirs, w.folder(p))
-		}
+		dirs := slices.AppendSeq(xslices.Map(w.packages, w.folder), maps.Values(w.folders))
 		if w.copy, err = run.NewCopy(w.Module.Root, slices.Compact(slices.Sorted(slices.Values(dirs))), run.ForTests); err != nil {
 			return nil, err
 		}

@@ -186,7 +186,7 @@ func (w *Workload) mayHaveTestMain(p *packages.Package) bool {
 }
 
 func exits(f *load.File) (edits []edit.Edit) {
-	ast.Inspect(f.Syntax, func(n ast.Node) bool {
+	for n := range ast.Preorder(f.Syntax) {
 		switch n := n.(type) {
 		case *ast.FuncDecl:
 			if isEntry(f, n) {
@@ -197,8 +197,7 @@ func exits(f *load.File) (edits []edit.Edit) {
 				edits = append(edits, edit.In(f).Wrap(n.Args[0], "slicelabheap.Save(", ")"))
 			}
 		}
-		return true
-	})
+	}
 	return edits
 }
 

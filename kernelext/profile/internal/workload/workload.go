@@ -12,6 +12,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/run"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -74,11 +75,8 @@ func Program(m *load.Module, args []string) (*Workload, error) {
 		flags: m.WithGOFLAGS(load.TestFlags{})}, nil
 }
 
-func paths(all []*packages.Package) (list []string) {
-	for _, p := range all {
-		list = append(list, p.PkgPath)
-	}
-	return list
+func paths(all []*packages.Package) []string {
+	return xslices.Map(all, func(p *packages.Package) string { return p.PkgPath })
 }
 
 func names(all []*packages.Package) string {
