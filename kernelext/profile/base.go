@@ -54,25 +54,15 @@ func (p *profiler) side(b base) (compare.Side, error) {
 	}
 	wholes := sites.Wholes(b.heap, p.index)
 	if len(wholes) == 0 {
-		return compare.Side{}, fmt.Errorf("%s is not a profile of %s: %w", p.Base, p.Module, sites.ErrForeign)
+		return compare.Side{}, p.foreign(p.Base)
 	}
 	sites.Realign(b.heap, p.index)
-	side, err := p.plainly(b.heap)
-	side.Wholes, side.Workload = wholes, report.Workload{Kind: report.Saved}
-	return side, err
-}
-
-// plainly reads a profile for its sites' costs alone.
-func (p *profiler) plainly(h *heap.Profile) (compare.Side, error) {
-	reading, err := sites.Read(h, p.index, p.Target, sites.Certain)
-	if err != nil {
-		return compare.Side{}, err
-	}
-	r := report.Report{Target: p.Target, Rate: h.Rate, Total: reading.Total, InUse: h.InUse(), Kinds: reading.Kinds}
+	reading := sites.Read(b.heap, p.index, p.Target, sites.Certain)
+	r := report.Report{Workload: report.Workload{Kind: report.Saved}, Target: p.Target, Rate: b.heap.Rate, Total: reading.Total, InUse: b.heap.InUse(), Kinds: reading.Kinds}
 	for _, s := range slices.Concat(reading.Sites, reading.Made) {
 		r.Sites = append(r.Sites, s.Site)
 	}
-	return compare.Side{Report: r}, nil
+	return compare.Side{Report: r, Wholes: wholes}, nil
 }
 
 func (p *profiler) compare(r report.Report, before compare.Side) *report.Comparison {

@@ -159,11 +159,15 @@ func (p *profiler) read(saved *heap.Profile) (err error) {
 		return fmt.Errorf("%s has no samples: save it after the program has done some work", p.From)
 	}
 	p.Workload = report.Workload{Kind: report.Saved, File: p.From}
-	if err := p.plan(saved, trust); errors.Is(err, sites.ErrForeign) {
-		return fmt.Errorf("%s is not a profile of %s: %w", p.From, p.Module, err)
+	if p.plan(saved, trust).Foreign {
+		return p.foreign(p.From)
 	}
 	p.advise()
 	return nil
+}
+
+func (p *profiler) foreign(file string) error {
+	return fmt.Errorf("%s is not a profile of %s: no function of these packages is in the profile", file, p.Module)
 }
 
 func (p *profiler) measure(ctx context.Context) error {
@@ -176,23 +180,18 @@ func (p *profiler) measure(ctx context.Context) error {
 		return cmp.Or(err, run.Failure)
 	}
 	p.Workload = p.work.Workload
-	if err := p.plan(p.baseline.Profile, sites.Certain); err != nil {
-		return err
-	}
+	p.plan(run.Profile, sites.Certain)
 	err = p.count(ctx)
 	p.advise()
 	return err
 }
 
-func (p *profiler) plan(profile *heap.Profile, trust sites.Trust) error {
-	reading, err := sites.Read(profile, p.index, p.Target, trust)
-	if err != nil {
-		return err
-	}
+func (p *profiler) plan(profile *heap.Profile, trust sites.Trust) *sites.Reading {
+	reading := sites.Read(profile, p.index, p.Target, trust)
 	p.Rate, p.Target, p.Total, p.Notices = profile.Rate, reading.Target, reading.Total, reading.Notices
 	p.profile, p.Kinds, p.InUse = profile, reading.Kinds, profile.InUse()
 	p.plans, p.made, p.losses = advice.Plans(reading), reading.Made, losses.New(reading)
-	return nil
+	return reading
 }
 
 // count runs the workload again for what a profile lacks: lengths, and slices

@@ -184,3 +184,10 @@ func TestStopsWhenCancelled(t *testing.T) {
 		t.Errorf("error = %v", err)
 	}
 }
+
+func TestRunOfCodeUnderALineDirective(t *testing.T) {
+	t.Parallel()
+	if s := siteOf(t, run(t, profile.Options{Dir: module(t, "program", "func visit", "//line gen/trail.y:70\nfunc visit")}), "visit"); s.String() != "main.go:25" {
+		t.Errorf("the site is at %v", s.Place)
+	}
+}

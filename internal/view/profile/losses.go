@@ -22,7 +22,7 @@ func shortLoss(s report.Site, l report.Loss) string {
 		return "could stay on the stack"
 	}
 	what := map[report.LossKind]string{report.UnusedRoom: "never used", report.Rounding: "is rounding", report.Padding: "is padding"}
-	return percent(float64(l.Bytes)/float64(s.Bytes)) + " " + what[l.Kind]
+	return share(l.Bytes, s.Bytes) + " " + what[l.Kind]
 }
 
 // losses says what a site loses and why, from a hundredth of its bytes.
@@ -30,7 +30,7 @@ func losses(d *doc.Doc, s report.Site) {
 	for _, l := range s.Losses {
 		if 100*l.Bytes >= s.Bytes {
 			bound := map[report.Bound]string{report.AtLeast: "at least ", report.AtMost: "up to "}[l.Bound]
-			d.Say("Simulated, %s%s (%s) %s", bound, doc.ShortSize(l.Bytes), percent(float64(l.Bytes)/float64(s.Bytes)), lossReason(s, l))
+			d.Say("Simulated, %s%s (%s) %s", bound, doc.ShortSize(l.Bytes), share(l.Bytes, s.Bytes), lossReason(s, l))
 		}
 	}
 }

@@ -35,7 +35,7 @@ func proof(d *doc.Doc, r Result) {
 }
 
 func trials(d *doc.Doc, r Result) {
-	t := &doc.Table{Head: columns(r, "site", "bytes before", "predicted", "measured", "allocations before", "predicted", "measured", "verdict")}
+	t := &doc.Table{Head: []string{"site", "bytes before", "predicted", "measured", "allocations before", "predicted", "measured", "verdict"}}
 	small := 0
 	for _, s := range r.Sites {
 		switch trial := s.Advice.Trial; {
@@ -47,8 +47,8 @@ func trials(d *doc.Doc, r Result) {
 			if measured(trial) {
 				bytes, allocations = doc.Size(trial.After.Bytes), doc.Number(trial.After.Allocations)
 			}
-			t.AddRow(columns(r, s.String(), doc.Size(trial.Before.Bytes), doc.Size(s.Advice.Predicted.Bytes), bytes,
-				doc.Number(trial.Before.Allocations), doc.Number(s.Advice.Predicted.Allocations), allocations, verdicts[trial.Verdict])...)
+			t.AddRow(s.String(), doc.Size(trial.Before.Bytes), doc.Size(s.Advice.Predicted.Bytes), bytes,
+				doc.Number(trial.Before.Allocations), doc.Number(s.Advice.Predicted.Allocations), allocations, verdicts[trial.Verdict])
 			switch {
 			case trial.Failed == "":
 			case trial.Verdict == report.CostsElsewhere:
@@ -64,6 +64,7 @@ func trials(d *doc.Doc, r Result) {
 		d.Add(doc.Block{Table: t})
 	}
 	if len(t.Rows) > 0 && r.Workload.Kind == report.Saved {
+		dropColumn(t, "predicted")
 		d.Say("These measurements are of %s here, so the predictions for the saved profile are not beside them.", work(r.Proof.Workload))
 	}
 	if slices.ContainsFunc(r.Sites, func(s report.Site) bool { return s.Advice.Trial != nil && s.Advice.Trial.Verdict == report.Fitted }) {
@@ -72,14 +73,6 @@ func trials(d *doc.Doc, r Result) {
 	if small > 0 {
 		d.Say("Left out as too small for the whole program: %s.", doc.Count(int64(small), "change"))
 	}
-}
-
-// columns leaves out the predictions if they are for other work than was measured.
-func columns(r Result, cells ...string) []string {
-	if r.Workload.Kind == report.Saved {
-		return slices.Concat(cells[:2], cells[3:5], cells[6:])
-	}
-	return cells
 }
 
 // checked says what was run with the patch, and what was not.

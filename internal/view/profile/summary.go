@@ -10,13 +10,17 @@ import (
 
 // alive comes first where what is in use matters more than what was allocated.
 func alive(d *doc.Doc, r Result) {
-	var atSites int64
-	for _, s := range r.Sites {
-		atSites += s.InUse.Bytes
-	}
+	_, atSites := sum(r.Sites)
 	d.Say("%s was still in use when the profile was written. Slices and strings from the lines below hold %s of that.",
-		capital(about(r)+doc.ShortSize(r.InUse.Bytes)), percent(float64(atSites)/float64(max(r.InUse.Bytes, 1))))
+		capital(about(r)+doc.ShortSize(r.InUse.Bytes)), share(atSites, r.InUse.Bytes))
 	d.Say("A profile tells where memory was allocated, and not what keeps it. To see that, call Footprint on the value that you suspect, such as your server or its cache.")
+}
+
+func sum(sites []report.Site) (allocated, inUse int64) {
+	for _, s := range sites {
+		allocated, inUse = allocated+s.Bytes, inUse+s.InUse.Bytes
+	}
+	return allocated, inUse
 }
 
 func about(r Result) string {
@@ -27,17 +31,14 @@ func about(r Result) string {
 }
 
 func summary(d *doc.Doc, r Result) {
-	var atSites int64
-	for _, s := range r.Sites {
-		atSites += s.Bytes
-	}
+	atSites, _ := sum(r.Sites)
 	took := fmt.Sprintf("In all, %s allocated %s%s.", work(r.Workload), about(r), cost(r.Total))
 	if len(r.Sites) == 0 {
 		d.Say("%s No line of these packages allocated a slice or a string.", took)
 		return
 	}
 	d.Say("%s Slices and strings took %s of that, at %s: a site is an expression that makes one, or the lines that grow one variable.",
-		took, percent(float64(atSites)/float64(max(r.Total.Bytes, 1))), doc.Count(int64(len(r.Sites)), "site"))
+		took, share(atSites, r.Total.Bytes), doc.Count(int64(len(r.Sites)), "site"))
 	kinds(d, r)
 	regrowth(d, r)
 	advice(d, r)
@@ -49,7 +50,7 @@ func kinds(d *doc.Doc, r Result) {
 	}
 	t := d.Table("allocated by", "allocations", "bytes", "share", "in use")
 	for _, k := range r.Kinds {
-		addRow(t, plain(kindNames[k.Via]), plain(doc.Number(k.Allocations)), size(k.Bytes), plain(percent(float64(k.Bytes)/float64(max(r.Total.Bytes, 1)))), size(k.InUse.Bytes))
+		addRow(t, plain(kindNames[k.Via]), plain(doc.Number(k.Allocations)), size(k.Bytes), plain(share(k.Bytes, r.Total.Bytes)), size(k.InUse.Bytes))
 	}
 	if slices.ContainsFunc(r.Kinds, func(k report.Kind) bool { return k.Via == report.Untold }) {
 		d.Say("A saved profile does not say what a block from inside a library holds, so those have no sites. A run under slicelab tells, and go tool pprof shows where they come from.")

@@ -45,11 +45,13 @@ func table(r Result, listed []int) *doc.Table {
 	return t
 }
 
+// dropColumn removes each column with that head.
 func dropColumn(t *doc.Table, head string) {
-	i := slices.Index(t.Head, head)
-	t.Head = slices.Delete(t.Head, i, i+1)
-	for n, row := range t.Rows {
-		t.Rows[n].Cells, t.Rows[n].Tips = slices.Delete(row.Cells, i, i+1), slices.Delete(row.Tips, i, i+1)
+	for i := slices.Index(t.Head, head); i >= 0; i = slices.Index(t.Head, head) {
+		t.Head = slices.Delete(t.Head, i, i+1)
+		for n, row := range t.Rows {
+			t.Rows[n].Cells, t.Rows[n].Tips = slices.Delete(row.Cells, i, i+1), slices.Delete(row.Tips, min(i, len(row.Tips)), min(i+1, len(row.Tips)))
+		}
 	}
 }
 

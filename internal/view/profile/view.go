@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
@@ -117,10 +118,7 @@ func sites(d *doc.Doc, r Result) {
 	if len(rest) == 0 {
 		return
 	}
-	var bytes int64
-	for _, i := range rest {
-		bytes += r.Sites[i].Bytes
-	}
+	bytes, _ := sum(xslices.Map(rest, func(i int) report.Site { return r.Sites[i] }))
 	listed := rest[:min(len(rest), folded)]
 	more := &doc.Fold{Summary: doc.Count(int64(len(rest)), "more site"), PageOnly: true, Blocks: []doc.Block{{Table: table(r, listed)}}}
 	for _, i := range listed {

@@ -30,6 +30,8 @@ func percent(share float64) string {
 	return "<0.1%"
 }
 
+func share(part, whole int64) string { return percent(float64(part) / float64(max(whole, 1))) }
+
 func saving(c report.Cost) string {
 	switch {
 	case c.Bytes < 0:

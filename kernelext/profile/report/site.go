@@ -161,26 +161,23 @@ type Count struct {
 // Unless they were Counted, those that ended on a rung are spread evenly over
 // the lengths that end there. Past [sim.MaxLengths] they are thinned evenly.
 func (s Site) Lengths() []int {
-	type span struct{ from, to, slices int64 }
-	var spans []span
+	var spans []Rung
 	for _, c := range s.Counted {
-		spans = append(spans, span{c.Len - 1, c.Len, c.Slices})
+		spans = append(spans, Rung{From: c.Len - 1, Cap: c.Len, Ended: c.Slices})
 	}
 	if spans == nil && s.Ladder.Unread == "" {
-		for _, r := range s.Ladder.Rungs {
-			spans = append(spans, span{r.From, r.Cap, r.Ended})
-		}
+		spans = s.Ladder.Rungs
 	}
 	var total float64
 	for _, p := range spans {
-		total += float64(max(p.slices, 0))
+		total += float64(max(p.Ended, 0))
 	}
 	var lengths []int
 	kept := min(1, sim.MaxLengths/total)
 	for _, p := range spans {
-		n := int64(float64(p.slices) * kept)
+		n := int64(float64(p.Ended) * kept)
 		for i := range n {
-			lengths = append(lengths, int(p.to)-int((float64(n-i)-0.5)/float64(n)*float64(p.to-p.from)))
+			lengths = append(lengths, int(p.Cap)-int((float64(n-i)-0.5)/float64(n)*float64(p.Cap-p.From)))
 		}
 	}
 	return lengths

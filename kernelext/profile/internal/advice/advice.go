@@ -164,9 +164,7 @@ func (p *Plan) refusal(c *change, trade Trade) report.Reason {
 	switch {
 	case !trade.Helps(c.Saves) && c.Saves.Allocations > 0:
 		return report.CostsBytes
-	case c.Saves.Bytes < max(leastBytes, c.Before.Bytes/10) && c.Saves.Allocations < max(leastAllocations, c.Before.Allocations/5):
-		return report.SavesLittle
-	case !trade.Helps(c.Saves):
+	case !trade.Helps(c.Saves), c.Saves.Bytes < max(leastBytes, c.Before.Bytes/10) && c.Saves.Allocations < max(leastAllocations, c.Before.Allocations/5):
 		return report.SavesLittle
 	case p.Sampled != nil && (!trade.Helps(worst) || c.Action == report.StartAt && p.Read.SamplesWithin(c.Cap) < ladder.MinSamples):
 		return report.Uncertain

@@ -112,14 +112,13 @@ func (p *Plan) doubleBuilder() []change {
 	if p.Via != report.Builder || p.Ladder.Unread != "" {
 		return nil
 	}
-	c := change{Advice: report.Advice{Action: report.Double}}
-	c.price = func(l ladder.Ladder, g ladder.Guess) report.Cost { return l.GrowingAhead(p.counted[final], g) }
+	price := func(l ladder.Ladder, g ladder.Guess) report.Cost { return l.GrowingAhead(p.counted[final], g) }
 	w := p.Seen[0] // the busiest write is enough
 	x := w.File.Text(w.Target)
 	edits, ok := room.BeforeWrite(w, room.When(fmt.Sprintf("%s.Cap() >= %d", x, ladder.LongBuilder),
 		"// Grow doubles a full Builder, where a write adds only about a quarter.", fmt.Sprintf("%s.Grow(%[1]s.Len() / %d)", x, ladder.Ahead))...)
-	if c.edits = edits; !ok {
+	if !ok {
 		return nil
 	}
-	return []change{c}
+	return []change{{Advice: report.Advice{Action: report.Double}, edits: edits, price: price}}
 }

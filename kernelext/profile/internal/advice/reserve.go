@@ -56,22 +56,16 @@ func (p *Plan) reserve() []change {
 		return nil
 	}
 	c := change{Advice: report.Advice{Action: report.Reserve, Length: r.length}, edits: r.edits, guess: !p.room.Amount.Exact}
-	var prices []price
-	for _, each := range append([]*Plan{p}, p.others...) {
-		price := each.reserving(p.room, r)
-		if prices = append(prices, price); price == nil {
-			return nil
-		}
+	if c.price = p.reserving(p.room, r); c.price == nil {
+		return nil
 	}
 	for _, other := range p.others {
-		c.replaces = c.replaces.Plus(other.Cost).Plus(other.moved())
-	}
-	c.price = func(l ladder.Ladder, g ladder.Guess) report.Cost {
-		sum := prices[0](l, g)
-		for i, other := range p.others {
-			sum = sum.Plus(prices[1+i](other.Read, g))
+		before, price := c.price, other.reserving(p.room, r)
+		if price == nil {
+			return nil
 		}
-		return sum
+		c.price = func(l ladder.Ladder, g ladder.Guess) report.Cost { return before(l, g).Plus(price(other.Read, g)) }
+		c.replaces = c.replaces.Plus(other.Cost).Plus(other.moved())
 	}
 	return append([]change{c}, p.reserveLater(r.length)...)
 }

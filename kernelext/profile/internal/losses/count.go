@@ -31,10 +31,6 @@ func (a *Account) Probes() (edits []edit.Edit) {
 	for i, s := range a.large {
 		m, f := s.Making, s.Making.File
 		counter := func(q question) int { return firstCounter + i*int(questions) + int(q) }
-		wrap := func(e ast.Expr, with func(int) (string, string), q question) {
-			before, after := with(counter(q))
-			edits = append(edits, f.Edit.Wrap(e, before, after))
-		}
 		isText := func(e ast.Expr) bool {
 			return f.IsString(e) && types.Identical(f.Info.TypeOf(e), types.Typ[types.String])
 		}
@@ -42,18 +38,17 @@ func (a *Account) Probes() (edits []edit.Edit) {
 		switch {
 		case f.LookUp("int", m.Expr.Pos()) != types.Universe.Lookup("int") || f.IsWritten(m.Expr):
 		case isFilledByAppends(m):
-			wrap(call.Args[1], tally.Number, initial)
-			wrap(call.Args[2], tally.Number, asked)
+			edits = append(edits, tally.Number(f.Edit, call.Args[1], counter(initial)), tally.Number(f.Edit, call.Args[2], counter(asked)))
 			for _, w := range m.Variable().Writes {
 				edits = append(edits, w.File.Edit.LinesBefore(w.Statement().Pos(), tally.Note(counter(appended), room.Added(w))))
 			}
 		case m.Count >= 0:
 		case m.Via == report.Make:
-			wrap(call.Args[len(call.Args)-1], tally.Number, asked)
+			edits = append(edits, tally.Number(f.Edit, call.Args[len(call.Args)-1], counter(asked)))
 		case (m.Via == report.Concat || m.Via == report.Conversion) && isText(m.Expr):
-			wrap(m.Expr, tally.Text, asked)
+			edits = append(edits, tally.Text(f.Edit, m.Expr, counter(asked)))
 		case m.Via == report.Conversion && s.Elem.Size == 1 && isText(call.Args[0]):
-			wrap(call.Args[0], tally.Text, asked)
+			edits = append(edits, tally.Text(f.Edit, call.Args[0], counter(asked)))
 		}
 	}
 	return edits

@@ -48,9 +48,11 @@ func New(r *sites.Reading) *Account {
 // Settle fills in the losses of each site.
 func (a *Account) Settle() {
 	for _, s := range a.sites {
-		all := []report.Loss{a.padding(s), spare(s)}
+		var all []report.Loss
 		if s.Making != nil {
-			all = []report.Loss{a.padding(s), a.unused(s), a.rounding(s), a.offStack(s)}
+			all = []report.Loss{a.padding(s, s.Making.Elem), a.unused(s), a.rounding(s), a.offStack(s)}
+		} else {
+			all = []report.Loss{a.padding(s, s.Seen[0].Elem()), spare(s)}
 		}
 		for _, loss := range all {
 			if loss.Source, loss.Bytes = sim.Simulated, min(loss.Bytes, s.Bytes); loss.Bytes > 0 {
@@ -64,7 +66,7 @@ func (a *Account) Settle() {
 // spare is the room in the last blocks of slices that grew.
 func spare(s *sites.Site) report.Loss {
 	loss := report.Loss{Kind: report.UnusedRoom}
-	if s.Making != nil || s.Ladder.Unread != "" || s.Ladder.Slices == 0 || s.Read.Known.Once {
+	if s.Ladder.Unread != "" || s.Ladder.Slices == 0 || s.Read.Known.Once {
 		return loss
 	}
 	var capacity, length, counted int64
@@ -163,14 +165,8 @@ func (a *Account) rounding(s *sites.Site) report.Loss {
 }
 
 // padding is the gaps that alignment leaves between an element's fields.
-func (a *Account) padding(s *sites.Site) report.Loss {
+func (a *Account) padding(s *sites.Site, elem types.Type) report.Loss {
 	loss := report.Loss{Kind: report.Padding, Has: s.Elem.Size}
-	var elem types.Type
-	if s.Making != nil {
-		elem = s.Making.Elem
-	} else {
-		elem = s.Seen[0].Elem()
-	}
 	if !sliceindex.Concrete(elem) || s.Elem.Size == 0 || !syntax.Is[*types.Struct](elem.Underlying()) {
 		return loss
 	}

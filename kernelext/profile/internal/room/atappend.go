@@ -105,13 +105,6 @@ func Start(w *sliceindex.Write, full int64, capacity string, comment ...string) 
 	return edits, ok && typ != ""
 }
 
-// startOnce is [Start] for a slice with no array. It sets the variable that holds the capacity to 0.
-func startOnce(w *sliceindex.Write, variable string) ([]edit.Edit, bool) {
-	typ := w.File.Spell(w.Type, w.Call.Pos())
-	edits, ok := BeforeAppend(w, When(IsFullAt(w, 0), fmt.Sprintf("%s, %s = make(%s, 0, %[2]s), 0", w.File.Text(w.Target), variable, typ))...)
-	return edits, ok && typ != ""
-}
-
 // AtAppends reserves the amount at whichever of some of the [Room.First] writes
 // first finds the slice full at a capacity. A slice that others can reach may be
 // emptied while the loop runs, so it is given the amount only once, and when it has no array.
@@ -124,7 +117,9 @@ func (r *Room) AtAppends(writes []*sliceindex.Write, full int64) ([]edit.Edit, b
 		if r.Own {
 			return Start(w, full, length)
 		}
-		return startOnce(w, length)
+		typ := w.File.Spell(w.Type, w.Call.Pos())
+		edits, ok := BeforeAppend(w, When(IsFullAt(w, 0), fmt.Sprintf("%s, %s = make(%s, 0, %[2]s), 0", w.File.Text(w.Target), length, typ))...)
+		return edits, ok && typ != ""
 	})
 	if setup != nil {
 		edits = slices.Insert(edits, 0, Above(r.File, r.Before, setup...))

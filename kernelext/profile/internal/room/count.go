@@ -142,17 +142,16 @@ func (c *counter) sum(s ast.Stmt) bool {
 // onlyWrites reports whether a statement has nothing but conditions and writes that call nothing.
 func (c *counter) onlyWrites(s ast.Stmt) bool {
 	f := c.File
-	calm := func(e ast.Expr) bool { return f.Repeatable(e) }
 	switch s := s.(type) {
 	case nil:
 		return true
 	case *ast.BlockStmt:
 		return !slices.ContainsFunc(s.List, func(s ast.Stmt) bool { return !c.onlyWrites(s) })
 	case *ast.IfStmt:
-		return s.Init == nil && calm(s.Cond) && c.onlyWrites(s.Body) && c.onlyWrites(s.Else)
+		return s.Init == nil && f.Repeatable(s.Cond) && c.onlyWrites(s.Body) && c.onlyWrites(s.Else)
 	}
 	w := c.sole(s)
-	return w != nil && !slices.ContainsFunc(w.Call.Args, func(e ast.Expr) bool { return !calm(e) })
+	return w != nil && !slices.ContainsFunc(w.Call.Args, func(e ast.Expr) bool { return !f.Repeatable(e) })
 }
 
 // sole returns the write that is all of a statement, or nil.

@@ -76,7 +76,7 @@ func callsStandard(f *sliceindex.File, call *ast.CallExpr) bool {
 func (r *Room) isSteady(e ast.Expr) bool {
 	f := r.File
 	v := f.StorageOf(e)
-	return isPrivate(f, v) && isPath(f, e) && !syntax.Is[*types.Map](f.Underlying(e)) && !r.assigns(v) &&
+	return isPrivate(f, v) && isPath(f, e) && !syntax.Is[*types.Map](f.Underlying(e)) && !assignedIn(f, v, r.region()) &&
 		f.LookUp(v.Name(), r.Before.Pos()) == v && !slices.ContainsFunc(r.First(), func(w *sliceindex.Write) bool { return f.LookUp(v.Name(), w.Call.Pos()) != v })
 }
 
@@ -93,9 +93,7 @@ func owner(f *sliceindex.File, e ast.Expr) ast.Expr {
 	return ast.Unparen(e)
 }
 
-// assigns reports whether the run gives a value to a variable, or to a part of it.
-func (r *Room) assigns(v *types.Var) bool { return assignedIn(r.File, v, r.region()) }
-
+// assignedIn reports whether a node gives a value to a variable, or to a part of it.
 func assignedIn(f *sliceindex.File, v *types.Var, n ast.Node) bool {
 	return slices.ContainsFunc(f.Mentions(v), func(use ast.Expr) bool {
 		for outer, ok := f.Parent(use).(ast.Expr); ok && f.StorageOf(outer) == v; outer, ok = f.Parent(use).(ast.Expr) {

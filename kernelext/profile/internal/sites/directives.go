@@ -16,11 +16,7 @@ func undoLineDirectives(p *heap.Profile, x *sliceindex.Index) {
 		pkg, file string
 		line      int
 	}
-	type place struct {
-		file *sliceindex.File
-		line int
-	}
-	actual := map[said]place{}
+	actual := map[said]heap.Frame{}
 	for _, f := range x.Files {
 		if !bytes.Contains(f.Source, []byte("//line ")) && !bytes.Contains(f.Source, []byte("/*line ")) {
 			continue
@@ -29,15 +25,15 @@ func undoLineDirectives(p *heap.Profile, x *sliceindex.Index) {
 			if at := f.Fset.Position(n.Pos()); at != f.Fset.PositionFor(n.Pos(), false) {
 				key := said{profiledName(f), path.Base(filepath.ToSlash(at.Filename)), at.Line}
 				// Lines may be given the same number: one that allocates is the likelier.
-				if line := f.Line(n.Pos()); actual[key].file == nil || len(f.Writes[line]) > 0 {
-					actual[key] = place{f, line}
+				if line := f.Line(n.Pos()); actual[key].File == "" || len(f.Writes[line]) > 0 {
+					actual[key] = heap.Frame{File: f.Path, Line: line}
 				}
 			}
 		}
 	}
 	for _, frame := range p.Frames {
 		if at, ok := actual[said{frame.Package(), path.Base(frame.File), frame.Line}]; ok {
-			frame.File, frame.Line, frame.Start = at.file.Path, at.line, 0
+			frame.File, frame.Line, frame.Start = at.File, at.Line, 0
 		}
 	}
 }

@@ -14,11 +14,11 @@ import (
 type Lines map[report.Place]ladder.Blocks
 
 // Charge returns the cost of each line.
-func Charge(p *heap.Profile, x *sliceindex.Index) Lines { return charge(p, x).lines() }
+func Charge(p *heap.Profile, x *sliceindex.Index) Lines { return linesOf(charge(p, x).spots) }
 
-func (c *charger) lines() Lines {
+func linesOf(spots []*spot) Lines {
 	lines := Lines{}
-	for _, s := range c.spots {
+	for _, s := range spots {
 		if s.direct {
 			lines[s.place()] = lines[s.place()].Join(s.blocks)
 		}

@@ -4,7 +4,6 @@ package sites
 
 import (
 	"cmp"
-	"errors"
 	"go/types"
 	"maps"
 	"slices"
@@ -17,9 +16,6 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-// ErrForeign is the error for a profile that has nothing of the module.
-var ErrForeign = errors.New("no function of these packages is in the profile")
-
 // Reading is a profile in terms of the source.
 type Reading struct {
 	Target  sim.Target
@@ -29,6 +25,7 @@ type Reading struct {
 	Kinds   []report.Kind
 	Notices []report.Notice
 	Lines   Lines
+	Foreign bool // the profile has nothing of the module
 }
 
 // Site is a site with what advice needs to know of it.
@@ -61,18 +58,15 @@ const (
 )
 
 // Read finds a profile's sites.
-func Read(p *heap.Profile, x *sliceindex.Index, t sim.Target, trust Trust) (*Reading, error) {
+func Read(p *heap.Profile, x *sliceindex.Index, t sim.Target, trust Trust) *Reading {
 	if trust != Certain {
 		undoLineDirectives(p, x)
 	}
 	c := charge(p, x)
-	r := &Reading{Target: t, Total: p.Total(), Lines: c.lines(), Notices: []report.Notice{}}
-	switch {
-	case trust == Certain:
+	r := &Reading{Target: t, Total: p.Total(), Lines: linesOf(c.spots), Foreign: !c.inside, Notices: []report.Notice{}}
+	if trust == Certain {
 		clear(c.stale)
-	case !c.inside:
-		return nil, ErrForeign
-	default:
+	} else {
 		c.rejectMoved()
 		r.Notices = append(r.Notices, c.notices()...)
 		r.doubt(c.likeliest(named(p, t)), trust)
@@ -81,7 +75,7 @@ func Read(p *heap.Profile, x *sliceindex.Index, t sim.Target, trust Trust) (*Rea
 	r.gather(c, p.Rate)
 	r.gatherMade(c, p.Rate)
 	r.split(c, p)
-	return r, nil
+	return r
 }
 
 func (r *Reading) doubt(likely sim.Target, trust Trust) {
@@ -112,17 +106,9 @@ func (r *Reading) gather(c *charger, rate int64) {
 		found[k].add(at, c)
 		found[k].ByWrite[at.write] = found[k].ByWrite[at.write].Join(at.blocks)
 	}
-	grown := map[report.Place]report.Cost{}
+	others := linesOf(xslices.Filter(c.spots, func(s *spot) bool { return !s.grows }))
 	for _, s := range r.Sites {
-		s.describe(r, rate)
-		for _, l := range s.Lines {
-			grown[l.Place] = grown[l.Place].Plus(l.Cost)
-		}
-	}
-	for _, s := range r.Sites {
-		for i, l := range s.Lines {
-			s.Lines[i].Other = r.Lines[l.Place].Total().Minus(grown[l.Place])
-		}
+		s.describe(r, others, rate)
 	}
 	slices.SortFunc(r.Sites, mostBytesFirst)
 }
@@ -162,7 +148,7 @@ func (s *Site) locate(f *sliceindex.File, line int, total report.Cost, rate int6
 	}
 }
 
-func (s *Site) describe(r *Reading, rate int64) {
+func (s *Site) describe(r *Reading, others Lines, rate int64) {
 	s.Seen = slices.SortedFunc(maps.Keys(s.ByWrite), func(a, b *sliceindex.Write) int {
 		return cmp.Or(cmp.Compare(s.ByWrite[b].Total().Bytes, s.ByWrite[a].Total().Bytes), comparePlaces(a.Place(), b.Place()))
 	})
@@ -174,7 +160,7 @@ func (s *Site) describe(r *Reading, rate int64) {
 			s.Lines[i].Cost = s.Lines[i].Plus(s.ByWrite[w].Total())
 			continue
 		}
-		s.Lines = append(s.Lines, report.Line{Place: w.Place(), Cost: s.ByWrite[w].Total(), Code: w.File.Code(w.Place().Line)})
+		s.Lines = append(s.Lines, report.Line{Place: w.Place(), Cost: s.ByWrite[w].Total(), Code: w.File.Code(w.Place().Line), Other: others[w.Place()].Total()})
 	}
 	s.Read.Rules, s.Read.Known = ladder.Rules{Target: r.Target, Elem: s.Elem, Via: s.Via}, known(s.Var, s.Seen)
 	if s.Read.Known.Rate = rate; s.Elem.Size == 0 {

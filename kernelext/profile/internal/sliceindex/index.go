@@ -33,6 +33,7 @@ type File struct {
 	Rel     string
 	Writes  map[int][]*Write // by line
 	lines   map[int][]ast.Node
+	text    []string
 	makings map[int][]*Making
 	names   map[ast.Node]map[string]ast.Node // those given out in each function, and what for
 }

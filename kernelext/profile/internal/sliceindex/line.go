@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // Function returns the declaration that holds a line, or nil.
@@ -27,16 +29,10 @@ func (f *File) FunctionName(line int) string {
 
 // Lines returns the text of some lines, as far as the file has them.
 func (f *File) Lines(first, last int) []string {
-	table := f.Fset.File(f.Syntax.FileStart)
-	if first > table.LineCount() {
-		return nil
+	if f.text == nil {
+		f.text = xslices.Map(strings.Split(string(f.Source), "\n"), func(line string) string { return strings.TrimRight(line, " \t\r") })
 	}
-	lines := strings.SplitN(string(f.Source[f.Offset(table.LineStart(first)):]), "\n", last-first+2)
-	lines = lines[:min(len(lines), last-first+1)]
-	for i, line := range lines {
-		lines[i] = strings.TrimRight(line, " \t\r")
-	}
-	return lines
+	return slices.Clone(f.text[min(first-1, len(f.text)):min(last, len(f.text))])
 }
 
 // Code returns the text of a line, without its indentation.

@@ -72,16 +72,8 @@ func (o *Origin) Declaration() ast.Node {
 	return decl
 }
 
-// Bare reports whether the value is a slice of no elements, written on one line.
+// Bare reports whether the value of an Empty origin is plainly that, and written on one line.
 func (o *Origin) Bare() bool {
-	length := int64(-1)
-	switch e := o.Value.(type) {
-	case *ast.CompositeLit:
-		length = int64(len(e.Elts))
-	case *ast.CallExpr:
-		if n, ok := o.File.Constant(e.Args[1]); ok {
-			length = n
-		}
-	}
-	return length == 0 && o.File.Line(o.Value.Pos()) == o.File.Line(o.Value.End())
+	call, _ := o.Value.(*ast.CallExpr)
+	return (syntax.Is[*ast.CompositeLit](o.Value) || call != nil && o.File.IsZero(call.Args[1])) && o.File.Line(o.Value.Pos()) == o.File.Line(o.Value.End())
 }

@@ -51,13 +51,11 @@ func (w *Write) method(name string) (writes bool) {
 		if r, ok := w.File.Constant(w.Call.Args[0]); ok {
 			w.Count = int64(max(utf8.RuneLen(rune(r)), 1))
 		}
-	case "Grow", "ReadFrom":
-		w.Var.Managed = true
 	case "String", "Len", "Cap", "Bytes":
 		return false
 	default:
 		w.Var.Managed = true
-		return false
+		return name == "Grow" || name == "ReadFrom"
 	}
 	return true
 }

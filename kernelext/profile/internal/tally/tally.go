@@ -7,6 +7,7 @@ package tally
 
 import (
 	"fmt"
+	"go/ast"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -26,13 +27,15 @@ const (
 // Note returns a call that notes the value of an int expression, and gives 0.
 func Note(counter int, n string) string { return fmt.Sprintf("slicelabNote(%d, %s)", counter, n) }
 
-// Number returns what goes around an integer to note it.
-func Number(counter int) (before, after string) {
-	return fmt.Sprintf("slicelabNumber(%d, int(", counter), "))"
+// Number returns the edit that notes an integer where it is evaluated.
+func Number(f edit.File, e ast.Expr, counter int) edit.Edit {
+	return f.Wrap(e, fmt.Sprintf("slicelabNumber(%d, int(", counter), "))")
 }
 
 // Text is [Number] for the length of a string.
-func Text(counter int) (before, after string) { return fmt.Sprintf("slicelabText(%d, ", counter), ")" }
+func Text(f edit.File, e ast.Expr, counter int) edit.Edit {
+	return f.Wrap(e, fmt.Sprintf("slicelabText(%d, ", counter), ")")
+}
 
 // Crossing returns a call that notes each of some rising marks that a length
 // passes when elements are added, as mark*Tags + tag.

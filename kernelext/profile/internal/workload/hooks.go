@@ -1,11 +1,8 @@
 package workload
 
 import (
-	"bytes"
 	"fmt"
 	"go/ast"
-	"go/scanner"
-	"go/token"
 	"os"
 	"path/filepath"
 	"slices"
@@ -122,6 +119,7 @@ func (w *Workload) profiling(edits []edit.Edit) map[string][]byte {
 	path, dir := w.Module.NewPackage("slicelabheap")
 	edits = slices.Clone(edits)
 	for _, f := range w.Module.Files {
+		edits = append(edits, withoutLineDirectives(f)...)
 		var hooks []edit.Edit
 		if f.IsTest() == (w.Kind != report.Program) {
 			hooks = exits(f)
@@ -134,15 +132,6 @@ func (w *Workload) profiling(edits []edit.Edit) map[string][]byte {
 		}
 	}
 	edited := edit.InPlace(edits...)
-	for _, f := range w.Module.Files {
-		text, ok := edited[f.Path]
-		if !ok {
-			text = f.Source
-		}
-		if plain := withoutLineDirectives(text, f.Source); plain != nil {
-			edited[f.Path] = plain
-		}
-	}
 	edited[filepath.Join(dir, "collector.go")] = []byte(collectorLister)
 	if w.Kind == report.Program {
 		edited[filepath.Join(dir, "save.go")] = []byte(saverOfPrograms)
@@ -160,22 +149,16 @@ func (w *Workload) profiling(edits []edit.Edit) map[string][]byte {
 	return edited
 }
 
-// withoutLineDirectives makes those of the user's file ordinary comments, so that a
-// profile gives the file's own lines. It returns nil if there are none.
-func withoutLineDirectives(source, users []byte) (plain []byte) {
-	if !bytes.Contains(users, []byte("//line ")) && !bytes.Contains(users, []byte("/*line ")) {
-		return nil
-	}
-	var s scanner.Scanner
-	file := token.NewFileSet().AddFile("", -1, len(source))
-	s.Init(file, source, nil, scanner.ScanComments)
-	plain = slices.Clone(source)
-	for pos, tok, text := s.Scan(); tok != token.EOF; pos, tok, text = s.Scan() {
-		if tok == token.COMMENT && strings.HasPrefix(text[2:], "line ") && bytes.Contains(users, []byte(text)) {
-			plain[file.Offset(pos)+2] = 'L'
+// withoutLineDirectives makes them ordinary comments, so that a profile gives the file's own lines.
+func withoutLineDirectives(f *load.File) (edits []edit.Edit) {
+	for _, group := range f.Syntax.Comments {
+		for _, c := range group.List {
+			if strings.HasPrefix(c.Text[2:], "line ") {
+				edits = append(edits, edit.In(f).Replace(c.Pos()+2, c.Pos()+3, "L"))
+			}
 		}
 	}
-	return plain
+	return edits
 }
 
 // mayHaveTestMain reports whether the name is taken in a package's tests, or some of them could not be read.
