@@ -38,13 +38,10 @@ func verdict(d *doc.Doc, r Result) {
 	}
 	grown := c.After.Bytes - c.Before.Bytes
 	text := fmt.Sprintf("Since %s, the bytes %s went from %s to %s", c.File, measure, doc.ShortSize(c.Before.Bytes), doc.ShortSize(c.After.Bytes))
-	switch {
-	case max(grown, -grown) <= c.Noise:
+	if max(grown, -grown) <= c.Noise {
 		text += fmt.Sprintf(", which is within the noise of %s.", doc.ShortSize(c.Noise))
-	case c.Before.Bytes > 0:
-		text += fmt.Sprintf(" (%+.0f%%).", 100*float64(grown)/float64(c.Before.Bytes))
-	default:
-		text += "."
+	} else {
+		text += ": " + difference(c.Before.Bytes, c.After.Bytes) + "."
 	}
 	switch {
 	case c.OverBudget:

@@ -122,6 +122,21 @@ func TestWhatIsUncertainIsSaid(t *testing.T) {
 		"makes till TestSiblings fail", "does not match the source of till.go", "not look like one from Go 1.21 386")
 }
 
+func TestSizesThatRoundAlikeAreToldApart(t *testing.T) {
+	r := till()
+	r.Comparison = &report.Comparison{File: "main.json", Before: report.Cost{Bytes: 12 << 20}, After: report.Cost{Bytes: 12<<20 + 300<<10}}
+	r.Proof.Before, r.Proof.After = r.Comparison.After, r.Comparison.Before
+	viewtest.Ask(t, Picture(), r).Says("from 12 MiB to 12 MiB: 300 KiB more (2.4%)", "That is 300 KiB less (2.4%)")
+}
+
+func TestSecondChoiceAndSavedProfileAreExplained(t *testing.T) {
+	r := till()
+	r.Workload.Kind, r.Kinds[0].Via, r.Proof.TestsAlone = report.Saved, report.Untold, 4
+	r.Sites[1].Advice.Past, r.Sites[1].Advice.Trial.Failed = 2, "till BenchmarkTea"
+	viewtest.Ask(t, Picture(), r).Says("inside libraries, slices or not", "does not say what a block from inside a library holds", "bytes before     measured  allocations before  measured",
+		"waits until a slice outgrows cap 2", "With the best, till BenchmarkTea allocates more", "Of the 4 tests or benchmarks")
+}
+
 func TestNoSites(t *testing.T) {
 	viewtest.Ask(t, Picture(), report.Report{Source: sim.Measured, Target: viewtest.Host, Module: "m", Workload: report.Workload{Kind: report.Tests}}).
 		Says("No line of these packages allocated").HasFacts(`"sites":[]`)

@@ -24,7 +24,8 @@ func proof(d *doc.Doc, r Result) {
 		d.Say("No change was proven, so the patch is empty.")
 		return
 	}
-	d.Say("With %s, %s allocated %s, in place of %s.", doc.Count(int64(p.Changes), "change"), work(p.Workload), cost(p.After), cost(p.Before))
+	d.Say("With %s, %s allocated %s, in place of %s. That is %s.",
+		doc.Count(int64(p.Changes), "change"), work(p.Workload), cost(p.After), cost(p.Before), difference(p.Before.Bytes, p.After.Bytes))
 	checked(d, p)
 	timings(d, p.Timings)
 	if r.PatchFile != "" {
@@ -68,7 +69,7 @@ func trials(d *doc.Doc, r Result) {
 		d.Say("These measurements are of %s here, so the predictions for the saved profile are not beside them.", work(r.Proof.Workload))
 	}
 	if slices.ContainsFunc(r.Sites, func(s report.Site) bool { return s.Advice.Trial != nil && s.Advice.Trial.Verdict == report.Fitted }) {
-		d.Say("A capacity that is fitted to one input can cost more on another. It goes into a patch only if it can be tried on another benchmark, or on three tests that reach it.")
+		d.Say("A capacity that is fitted to one input can cost more on another. It goes into a patch only if it can be tried on another benchmark, or if three of the profiled tests reach it.")
 	}
 	if small > 0 {
 		d.Say("Left out as too small for the whole program: %s.", doc.Count(int64(small), "change"))

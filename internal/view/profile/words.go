@@ -32,6 +32,14 @@ func percent(share float64) string {
 
 func share(part, whole int64) string { return percent(float64(part) / float64(max(whole, 1))) }
 
+// difference tells two sizes apart that may be rounded to the same.
+func difference(before, after int64) string {
+	if after < before {
+		return fmt.Sprintf("%s less (%s)", doc.ShortSize(before-after), share(before-after, before))
+	}
+	return fmt.Sprintf("%s more (%s)", doc.ShortSize(after-before), share(after-before, before))
+}
+
 func saving(c report.Cost) string {
 	switch {
 	case c.Bytes < 0:
@@ -65,6 +73,8 @@ func action(s report.Site) string {
 		return shortLoss(s, loss)
 	case a.Action == report.Leave && staysInUse(s):
 		return "stays in use"
+	case s.Via == report.ReadAll:
+		return "read it at its size"
 	case a.Action == report.Leave:
 		return reasons[a.Reason].short
 	case a.Action == report.Double:
