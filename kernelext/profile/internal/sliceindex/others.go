@@ -52,6 +52,10 @@ func (f *File) Others(line int) (o Others) {
 			for i, value := range n.Rhs {
 				o.boxed(f.Info.TypeOf(value), f.Info.TypeOf(n.Lhs[i]))
 			}
+		case *ast.ReturnStmt:
+			for i, value := range n.Results {
+				o.boxed(f.Info.TypeOf(value), f.FuncOf(n).Signature.Results().At(i).Type())
+			}
 		case *ast.KeyValueExpr:
 			o.boxed(f.Info.TypeOf(n.Value), f.Info.TypeOf(n.Key))
 		case *ast.FuncLit, *ast.GoStmt, *ast.DeferStmt:
