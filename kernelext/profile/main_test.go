@@ -1,6 +1,7 @@
 package profile_test
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +14,15 @@ import (
 	"github.com/slicelab/slicelab/kernelext/profile"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
+
+var all = flag.Bool("all", false, "also run the proofs that take long")
+
+// long marks a test that builds and runs many versions of a module.
+func long(t *testing.T) {
+	if t.Parallel(); !*all {
+		t.Skip("it takes long: add -all")
+	}
+}
 
 // module writes out testdata/name.txtar, with pairs of old and new text replaced.
 func module(t testing.TB, name string, replace ...string) string {

@@ -30,7 +30,7 @@ func TestPatchKeepsWhatTheCodeDoes(t *testing.T) {
 }
 
 func TestChangeToWhatAProgramPrintsIsDropped(t *testing.T) {
-	t.Parallel()
+	long(t)
 	r := run(t, profile.Options{Dir: module(t, "program", "len(kept),", "os.Getpid(), cap(kept),"), Patch: true, Rounds: -1})
 	if trial := siteOf(t, r, "row").Advice.Trial; trial.Verdict != report.ChangesOutput || r.Proof.Changes != 1 || r.Proof.Output.Varying != 1 {
 		t.Errorf("the trial gave %+v and %+v, and the patch is\n%s", trial, r.Proof.Output, r.Proof.Diff)
@@ -38,7 +38,7 @@ func TestChangeToWhatAProgramPrintsIsDropped(t *testing.T) {
 }
 
 func TestGuessesAreTriedOnOtherBenchmarks(t *testing.T) {
-	t.Parallel()
+	long(t)
 	r := run(t, profile.Options{Dir: module(t, "fitted"), Patch: true, Rounds: -1, Args: []string{"-bench", "Large", "-benchtime", "3x"}})
 	if a := siteOf(t, r, "Parser.Add").Advice; a.Action != report.StartAt || a.Trial.Verdict != report.CostsElsewhere ||
 		a.Trial.Failed != "example.com/fitted BenchmarkSmall" || strings.Contains(r.Proof.Diff, "p.keys = make(") {
@@ -56,7 +56,7 @@ func TestGuessesAreTriedOnOtherBenchmarks(t *testing.T) {
 }
 
 func TestSeveralTestsStandInForBenchmarks(t *testing.T) {
-	t.Parallel()
+	long(t)
 	for last, want := range map[string]report.Verdict{"parse(140)": report.Proven, "parse(2)": report.CostsElsewhere, "walk(1)": report.Fitted} {
 		dir := module(t, "fitted", "func Benchmark", "func Unused", "{ parse(140) }", "{ "+last+" }")
 		r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: -1})

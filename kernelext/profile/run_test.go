@@ -91,7 +91,7 @@ func checkAdvice(t *testing.T, r report.Report, file, source string) {
 }
 
 func TestTraps(t *testing.T) {
-	t.Parallel()
+	long(t)
 	dir := module(t, "traps")
 	r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: -1})
 	checkAdvice(t, r, "traps.go", text(dir, "traps.go"))
@@ -100,7 +100,7 @@ func TestTraps(t *testing.T) {
 }
 
 func TestProgramWithOldGoLineAndCRLF(t *testing.T) {
-	t.Parallel()
+	long(t)
 	dir := module(t, "program", "\n", "\r\n")
 	r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: 2})
 	wantPredicted(t, siteOf(t, r, "row"))
@@ -125,7 +125,7 @@ func TestProgramWithOldGoLineAndCRLF(t *testing.T) {
 }
 
 func TestCollectorsBlocksAreNotCounted(t *testing.T) {
-	t.Parallel()
+	long(t)
 	dir := module(t, "collector")
 	for _, o := range []profile.Options{{Program: true, Packages: []string{"."}}, {Packages: []string{".", "./own"}}, {Packages: []string{"./named"}}} {
 		o.Dir = dir
@@ -140,7 +140,7 @@ func TestCollectorsBlocksAreNotCounted(t *testing.T) {
 }
 
 func TestChangeThatWakesASharingBugIsDropped(t *testing.T) {
-	t.Parallel()
+	long(t)
 	r := run(t, profile.Options{Dir: module(t, "sharing"), Patch: true, Rounds: 1, Args: []string{"-run", "^$", "-bench", "."}})
 	if trial := siteOf(t, r, "Path").Advice.Trial; trial.Verdict != report.BreaksTest || !strings.HasSuffix(trial.Failed, " TestSiblings") {
 		t.Errorf("the trial gave %+v", trial)
