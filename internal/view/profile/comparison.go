@@ -24,9 +24,12 @@ func comparison(d *doc.Doc, r Result) {
 	}
 	t := d.Table("site", "function", "what", "before", "after", "change", "allocations before", "allocations after")
 	for _, change := range c.Changes {
-		what := cmp.Or(change.Variable, "(the whole function)")
+		what, grown := cmp.Or(change.Variable, "(the whole function)"), size(change.After.Bytes-change.Before.Bytes)
+		if change.After.Bytes > change.Before.Bytes {
+			grown = cell{"+" + grown.text, "+" + grown.tip}
+		}
 		addRow(t, plain(change.String()), plain(change.Function), cell{doc.Cut(what, 24), what}, size(change.Before.Bytes), size(change.After.Bytes),
-			signed(change.After.Bytes-change.Before.Bytes), plain(doc.Number(change.Before.Allocations)), plain(doc.Number(change.After.Allocations)))
+			grown, plain(doc.Number(change.Before.Allocations)), plain(doc.Number(change.After.Allocations)))
 	}
 	t.Shorten(changesListed)
 }
@@ -51,12 +54,4 @@ func verdict(d *doc.Doc, r Result) {
 	default:
 		d.Say("%s", text)
 	}
-}
-
-func signed(bytes int64) cell {
-	c := size(bytes)
-	if bytes > 0 {
-		return cell{"+" + c.text, "+" + c.tip}
-	}
-	return c
 }

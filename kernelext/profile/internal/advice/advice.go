@@ -8,10 +8,12 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -45,8 +47,8 @@ type Plan struct {
 
 	lines   sites.Lines
 	room    *room.Room
-	untried []*change // that would help too
-	counted Counts    // nil unless a run has counted
+	untried []*change                    // that would help too
+	counted map[question]tally.Histogram // nil unless a run has counted
 	// In generic code, the site of the costliest element leads those of the others.
 	lead   *Plan
 	others []*Plan
@@ -201,18 +203,13 @@ func (p *Plan) whyNot(changes []change, trade Trade) report.Reason {
 const mostShown = 16
 
 func (p *Plan) adopt(c *change) {
-	p.Advice, p.Edits, p.Guess, p.Touched = c.Advice, c.edits, c.guess, slices.Clone(p.Var.Returns)
-	for _, w := range p.Var.Writes {
-		p.Touched = append(p.Touched, w.Place())
-	}
+	p.Advice, p.Edits, p.Guess = c.Advice, c.edits, c.guess
+	p.Touched = slices.Concat(p.Var.Returns, xslices.Map(p.Var.Writes, (*sliceindex.Write).Place), xslices.Map(c.edits, p.placeOf))
 	first := p.placeOf(c.edits[0])
-	var shown []edit.Edit
-	for _, e := range c.edits {
+	shown := xslices.Filter(c.edits, func(e edit.Edit) bool {
 		at := p.placeOf(e)
-		if p.Touched = append(p.Touched, at); at.File == first.File && max(at.Line-first.Line, first.Line-at.Line) < mostShown {
-			shown = append(shown, e)
-		}
-	}
+		return at.File == first.File && max(at.Line-first.Line, first.Line-at.Line) < mostShown
+	})
 	_, code := edit.Lines(shown...)
 	p.Advice.At, p.Advice.Code = &first, strings.Split(code, "\n")
 }

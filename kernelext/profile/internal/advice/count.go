@@ -9,6 +9,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
@@ -33,9 +34,6 @@ const (
 // MostCounted is how many plans one run can count for. They use the first half of [tally.Counters].
 const MostCounted = tally.Counters / 2 / int(questions)
 
-// Counts holds for each question how often each number was the answer.
-type Counts map[question]tally.Histogram
-
 // Probes returns the edits that count what the advice on these sites needs to
 // know. They change nothing that the program can see.
 func Probes(plans []*Plan) (edits []edit.Edit) {
@@ -48,9 +46,9 @@ func Probes(plans []*Plan) (edits []edit.Edit) {
 }
 
 // Learn gives the plans what the run with their [Probes] counted.
-func Learn(plans []*Plan, noted []tally.Noted, serves sites.Serves) {
+func Learn(plans []*Plan, noted []tally.Noted, serves func(*sites.Site, []*heap.Frame) bool) {
 	for _, p := range plans {
-		p.counted = Counts{}
+		p.counted = map[question]tally.Histogram{}
 	}
 	for _, n := range noted {
 		if n.Counter >= len(plans)*int(questions) {

@@ -58,7 +58,7 @@ func (p *Plan) startBefore(capacity int64) (c change, ok bool) {
 	if !p.fillsFreely() || p.room.Cap > 0 {
 		return c, false
 	}
-	within := 0.0
+	var within float64
 	switch lengths := p.counted[final]; {
 	case len(lengths) > 0:
 		within = shareWithin(lengths, capacity)
@@ -122,10 +122,5 @@ func (p *Plan) startingCosts() []report.Start {
 	if !p.Read.Straight || p.Ladder.Unread != "" {
 		return nil
 	}
-	starts := []report.Start{{Cost: p.Read.Above(0).Plus(p.moved())}}
-	n := max(p.empties(p.Read), p.Read.Climbers())
-	for _, r := range p.Ladder.Rungs {
-		starts = append(starts, report.Start{Cap: r.Cap, Cost: p.Read.StartingAt(r.Cap, n)})
-	}
-	return slices.CompactFunc(starts, func(a, b report.Start) bool { return a.Cap == b.Cap }) // the stack's buffer may have a block's capacity
+	return slices.Insert(p.Read.Starts(max(p.empties(p.Read), p.Read.Climbers())), 0, report.Start{Cost: p.Read.Above(0).Plus(p.moved())})
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -54,6 +55,11 @@ func (l Ladder) StartingAt(capacity, slices int64) report.Cost {
 	others := max(0, 1-float64(slices)/float64(max(l.Climbers(), 1)))
 	return l.Making(slices, capacity).Plus(above).Plus(report.Cost{
 		Allocations: int64(others * float64(below.Allocations)), Bytes: int64(others * float64(below.Bytes))})
+}
+
+// Starts prices that for each rung. The compiler's buffer and a block may have one capacity.
+func (l Ladder) Starts(n int64) []report.Start {
+	return slices.Compact(xslices.Map(l.Rungs, func(r report.Rung) report.Start { return report.Start{Cap: r.Cap, Cost: l.StartingAt(r.Cap, n)} }))
 }
 
 // A Guess places the lengths that a profile does not hold: 0 is the shortest

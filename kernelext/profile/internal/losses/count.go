@@ -23,9 +23,6 @@ const (
 // firstCounter leaves those below it to the advice.
 const firstCounter = tally.Counters / 2
 
-// counted holds for each question how often each number was the answer.
-type counted [questions]tally.Histogram
-
 // Probes returns the edits that count what the large sites ask for, and what they use.
 func (a *Account) Probes() (edits []edit.Edit) {
 	for i, s := range a.large {

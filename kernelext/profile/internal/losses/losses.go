@@ -10,10 +10,12 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -23,7 +25,7 @@ type Account struct {
 	target sim.Target
 	sites  []*sites.Site
 	large  []*sites.Site // of those that grow nothing, the ones worth counting for
-	counts map[*sites.Site]counted
+	counts map[*sites.Site][questions]tally.Histogram
 	local  map[*sites.Site]bool // the compiler says that it does not escape
 }
 
@@ -32,16 +34,14 @@ const worthALook = 500
 
 // New opens the account of a reading.
 func New(r *sites.Reading) *Account {
-	a := &Account{target: r.Target, sites: slices.Concat(r.Sites, r.Made), counts: map[*sites.Site]counted{}, local: map[*sites.Site]bool{}}
+	a := &Account{target: r.Target, sites: slices.Concat(r.Sites, r.Made), counts: map[*sites.Site][questions]tally.Histogram{}, local: map[*sites.Site]bool{}}
 	instances := map[*sliceindex.Making]int{}
 	for _, s := range r.Made {
 		instances[s.Making]++
 	}
-	for _, s := range r.Made {
-		if m := s.Making; s.Bytes*worthALook >= r.Total.Bytes && m.Expr != nil && m.File.Editable() && instances[m] == 1 && s.Elem.Size > 0 {
-			a.large = append(a.large, s)
-		}
-	}
+	a.large = xslices.Filter(r.Made, func(s *sites.Site) bool {
+		return s.Bytes*worthALook >= r.Total.Bytes && s.Making.Expr != nil && s.Making.File.Editable() && instances[s.Making] == 1 && s.Elem.Size > 0
+	})
 	return a
 }
 

@@ -114,11 +114,8 @@ func files(plans []*advice.Plan) (paths []string) {
 	return paths
 }
 
-func edits(plans []*advice.Plan) (all []edit.Edit) {
-	for _, p := range plans {
-		all = append(all, p.Edits...)
-	}
-	return all
+func edits(plans []*advice.Plan) []edit.Edit {
+	return slices.Concat(xslices.Map(plans, func(p *advice.Plan) []edit.Edit { return p.Edits })...)
 }
 
 // reached notes each site's cost in the unpatched run, and leaves out those that have none.
@@ -142,7 +139,7 @@ func (v *prover) admit(ctx context.Context, plans []*advice.Plan) error {
 	var failed *fault
 	switch {
 	case err == nil && len(useless) > 0:
-		return v.admit(ctx, slices.DeleteFunc(slices.Clone(plans), func(p *advice.Plan) bool { return slices.Contains(useless, p) }))
+		return v.admit(ctx, xslices.Without(plans, useless))
 	case !errors.As(err, &failed):
 		return err
 	case len(plans) == 1:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/advice"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
@@ -15,7 +16,7 @@ const alone, together = 200, 20
 
 // worthy returns the changes to try, and marks the others.
 func worthy(all []*advice.Plan, total report.Cost) (plans []*advice.Plan) {
-	advised := slices.DeleteFunc(slices.Clone(all), func(p *advice.Plan) bool { return p.Advice.Action == report.Leave })
+	advised := xslices.Filter(all, func(p *advice.Plan) bool { return p.Advice.Action != report.Leave })
 	share := func(c report.Cost) float64 {
 		return max(float64(c.Bytes)/float64(max(total.Bytes, 1)), float64(c.Allocations)/float64(max(total.Allocations, 1)))
 	}

@@ -107,8 +107,7 @@ func sharedRun(seen []*sliceindex.Write) []ast.Stmt {
 		return nil
 	}
 	inside := within(w, loop)
-	if slices.ContainsFunc(seen, func(hot *sliceindex.Write) bool { return !slices.Contains(inside, hot) }) ||
-		slices.ContainsFunc(inside, func(other *sliceindex.Write) bool { return !f.Same(other.Target, w.Target) }) {
+	if len(xslices.Without(seen, inside)) > 0 || slices.ContainsFunc(inside, func(other *sliceindex.Write) bool { return !f.Same(other.Target, w.Target) }) {
 		return nil
 	}
 	for syntax.Is[*ast.LabeledStmt](f.Parent(loop)) {

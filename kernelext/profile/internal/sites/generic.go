@@ -18,11 +18,9 @@ func (m *matcher) instantiate(elem types.Type, stack []*heap.Frame) types.Type {
 	return elem
 }
 
-// Serves reports whether a stack that is in a site's function has the site's element.
-type Serves func(s *Site, stack []*heap.Frame) bool
-
-// Elements returns what tells the sites of generic code apart in another profile.
-func Elements(p *heap.Profile, x *sliceindex.Index, t sim.Target) Serves {
+// Elements returns what tells the sites of generic code apart in another profile:
+// it reports whether a stack that is in a site's function has the site's element.
+func Elements(p *heap.Profile, x *sliceindex.Index, t sim.Target) func(*Site, []*heap.Frame) bool {
 	m := match(p, x)
 	return func(s *Site, stack []*heap.Frame) bool {
 		w := s.Seen[0]

@@ -86,15 +86,13 @@ func (s *Site) readCallers(k ladder.Known) (ended int64) {
 }
 
 // bestStart returns the capacity that one caller should give its slices, if that saves a tenth.
-func bestStart(l ladder.Ladder, measured report.Cost) (best *report.Advice) {
+func bestStart(l ladder.Ladder, measured report.Cost) *report.Advice {
 	if l.Unread != "" || !l.FromEmpty() && !l.Hidden() {
 		return nil
 	}
-	least := l.Above(0).Bytes * 9 / 10
-	for _, r := range l.Rungs {
-		if c := l.StartingAt(r.Cap, l.Climbers()); c.Bytes < least {
-			least, best = c.Bytes, &report.Advice{Source: sim.Simulated, Action: report.StartAt, Cap: r.Cap, Before: measured, Predicted: c, Saves: l.Above(0).Minus(c)}
-		}
+	best := slices.MinFunc(l.Starts(l.Climbers()), func(a, b report.Start) int { return cmp.Compare(a.Bytes, b.Bytes) })
+	if best.Bytes >= l.Above(0).Bytes*9/10 {
+		return nil
 	}
-	return best
+	return &report.Advice{Source: sim.Simulated, Action: report.StartAt, Cap: best.Cap, Before: measured, Predicted: best.Cost, Saves: l.Above(0).Minus(best.Cost)}
 }

@@ -85,10 +85,7 @@ func (m *matcher) reject(frame *heap.Frame) {
 	m.stale[f][frame.Name()] = true
 }
 
-func (m *matcher) isStale(frame *heap.Frame) bool {
-	functions := m.stale[m.files[frame.File]]
-	return functions != nil && functions[frame.Name()]
-}
+func (m *matcher) isStale(f *heap.Frame) bool { return m.stale[m.files[f.File]][f.Name()] }
 
 func (m *matcher) notices() (notices []report.Notice) {
 	for f, functions := range m.stale {

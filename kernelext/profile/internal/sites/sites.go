@@ -69,23 +69,18 @@ func Read(p *heap.Profile, x *sliceindex.Index, t sim.Target, trust Trust) *Read
 	} else {
 		c.rejectMoved()
 		r.Notices = append(r.Notices, c.notices()...)
-		r.doubt(c.likeliest(named(p, t)), trust)
+		if likely := c.likeliest(named(p, t)); likely != t {
+			r.Notices = append(r.Notices, report.Notice{Kind: report.OtherTarget, Assumed: &t, Likely: &likely})
+			if trust == Assumed {
+				r.Target = likely
+			}
+		}
 	}
 	c.markGrowing(r.Target)
 	r.gather(c, p.Rate)
 	r.gatherMade(c, p.Rate)
 	r.split(c, p)
 	return r
-}
-
-func (r *Reading) doubt(likely sim.Target, trust Trust) {
-	if likely == r.Target {
-		return
-	}
-	r.Notices = append(r.Notices, report.Notice{Kind: report.OtherTarget, Assumed: new(r.Target), Likely: &likely})
-	if trust == Assumed {
-		r.Target = likely
-	}
 }
 
 func (r *Reading) gather(c *charger, rate int64) {

@@ -67,7 +67,7 @@ func (f *File) Others(line int) (o Others) {
 
 // boxed adds a value that is put in an interface.
 func (o *Others) boxed(value, to types.Type) {
-	if value != nil && to != nil && types.IsInterface(to) && !types.IsInterface(value) && !syntax.Is[*types.Pointer](value.Underlying()) {
+	if value != nil && value != types.Typ[types.UntypedNil] && to != nil && types.IsInterface(to) && !types.IsInterface(value) && !syntax.Is[*types.Pointer](value.Underlying()) {
 		o.Types = append(o.Types, value)
 	}
 }

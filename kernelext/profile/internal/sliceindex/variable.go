@@ -85,7 +85,7 @@ func (x *Index) assign(f *File, at ast.Node, to, value ast.Expr) {
 		v.Origins = append(v.Origins, o)
 		return
 	}
-	ast.Inspect(value, func(n ast.Node) bool {
+	for n := range ast.Preorder(value) {
 		if cut, ok := n.(*ast.SliceExpr); ok && f.key(cut.X) == f.key(to) {
 			v.Managed = true
 			if cut.Low != nil && cut.X == f.grown(value) {
@@ -93,6 +93,5 @@ func (x *Index) assign(f *File, at ast.Node, to, value ast.Expr) {
 				v.Slides = v.Slides || !known || low > 0
 			}
 		}
-		return true
-	})
+	}
 }

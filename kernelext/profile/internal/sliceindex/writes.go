@@ -97,9 +97,10 @@ func (x *Index) sliceWrite(w *Write) {
 	}
 	from, outermost := f.grown(call), w.outermost()
 	to := f.AssignedTo(outermost)
+	handsOn := syntax.Is[*ast.ReturnStmt](f.Parent(outermost)) && x.variable(f, from).Local != nil // return append(x, …) of its own x
 	copies := f.Does(call, syntax.Copies) && !w.Collects()
 	switch {
-	case f.key(from) != "" && !copies && (to != nil && f.key(to) == f.key(from) || x.handsOn(f, from, outermost)):
+	case f.key(from) != "" && !copies && (to != nil && f.key(to) == f.key(from) || handsOn):
 		w.Target = from
 	case to != nil && f.key(to) != "":
 		w.Target, w.Copies = to, true
@@ -114,12 +115,6 @@ func (x *Index) sliceWrite(w *Write) {
 	if nested && f.grower(inner) != "" || w.Collects() {
 		w.Copies = false
 	}
-}
-
-// handsOn reports whether a call is `return append(x, …)` of a function's own x.
-func (x *Index) handsOn(f *File, from, call ast.Expr) bool {
-	_, returned := f.Parent(call).(*ast.ReturnStmt)
-	return returned && x.variable(f, from).Local != nil
 }
 
 // grown returns the x of append(append(x[:n], …), …).

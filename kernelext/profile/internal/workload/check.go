@@ -98,7 +98,7 @@ func (w *Workload) inEach(ctx context.Context, files map[string][]byte, packages
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range packages {
 		group.Go(func() error {
-			return use(ctx, i, run.Program{Binary: b.binaries[path], Args: slices.Clip(args), Dir: w.folders[path], Copy: w.copy, Limits: w.limits()})
+			return use(ctx, i, run.Program{Binary: b.binaries[path], Args: slices.Clip(args), Dir: w.folders[path], Copy: w.copy, Limits: run.Limits{Time: w.Timeout}})
 		})
 	}
 	return group.Wait()

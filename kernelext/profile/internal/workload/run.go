@@ -120,11 +120,9 @@ func (w *Workload) folder(p *packages.Package) string {
 	return p.Dir
 }
 
-func (w *Workload) limits() run.Limits { return run.Limits{Time: w.Timeout} }
-
 // run returns what a test binary printed, or a program's standard output.
 func (b *built) run(ctx context.Context, p *packages.Package, testFlags []string, env ...string) (string, error) {
-	program := run.Program{Binary: b.binaries[programKey], Args: b.Args, Dir: b.folder(p), Copy: b.in, Env: env, Input: b.Input, Limits: b.limits()}
+	program := run.Program{Binary: b.binaries[programKey], Args: b.Args, Dir: b.folder(p), Copy: b.in, Env: env, Input: b.Input, Limits: run.Limits{Time: b.Timeout}}
 	if flags := b.flags; b.Kind != report.Program {
 		if b.in != nil {
 			flags = flags.Without(writesFile...)
