@@ -93,7 +93,12 @@ func listCollector() {
 			collecting, maker = collecting || strings.HasPrefix(f.Function, "runtime.gc"), f.Function
 		}
 		if collecting && f.PC != 0 {
-			fmt.Fprintln(&list, f.PC, r.AllocObjects, r.AllocBytes)
+			fmt.Fprint(&list, "gc ", r.AllocObjects, r.AllocBytes, f.PC)
+			for n := 0; n < 16 && f.PC != 0 && !strings.HasPrefix(f.Function, "runtime."); f, _ = frames.Next() {
+				fmt.Fprint(&list, " ", f.Line)
+				n++
+			}
+			fmt.Fprintln(&list)
 		} else if !listed[f.PC] && maker != "" {
 			listed[f.PC] = true
 			fmt.Fprintln(&list, f.PC, maker)
