@@ -33,3 +33,20 @@ func TestManySmallChangesAreWorthTrying(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyMoreThanChanceIsWorse(t *testing.T) {
+	for name, c := range map[string]struct {
+		before, after []float64
+		want          bool
+	}{
+		"steady":                {[]float64{400, 400, 400, 400, 400, 400}, []float64{464, 464, 464, 464, 464, 464}, true},
+		"a pool refilled early": {[]float64{9000, 400}, []float64{464, 464}, true},
+		"a pool refilled twice": {[]float64{9000, 400, 400, 9000, 400, 400}, []float64{464, 464, 464, 464, 464, 464}, true},
+		"random input":          {[]float64{473, 604, 495, 644, 599, 545}, []float64{580, 547, 708, 567, 608, 530}, false},
+		"fails with the patch":  {[]float64{400, 400}, nil, true},
+	} {
+		if staysWorse(c.before, c.after) != c.want {
+			t.Errorf("%s: want %v", name, c.want)
+		}
+	}
+}

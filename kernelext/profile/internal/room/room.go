@@ -83,7 +83,7 @@ func ownRun(w *sliceindex.Write) []ast.Stmt {
 			run = trim(list, func(s ast.Stmt) bool { return len(within(w, s)) == 0 })
 		}
 		switch declares := syntax.Within(c.Node(), v.Local.Pos()); {
-		case declares && (run == nil || syntax.IsLoop(c.Node()) || !bornBefore(v, run[0])):
+		case declares && (run == nil || syntax.IsLoop(c.Node()) || len(v.Origins) > 0 && v.Origins[0].At.End() > run[0].Pos()):
 			return nil
 		case declares:
 			return run
@@ -92,10 +92,6 @@ func ownRun(w *sliceindex.Write) []ast.Stmt {
 		}
 	}
 	return nil
-}
-
-func bornBefore(v *sliceindex.Variable, s ast.Stmt) bool {
-	return len(v.Origins) == 0 || v.Origins[0].At.End() <= s.Pos()
 }
 
 // sharedRun returns the loop that fills a field, a parameter or a package's variable.

@@ -91,12 +91,7 @@ func (f *File) on(line int) []ast.Node {
 // elements of a map or a slice count as one. Objects are told by position, since
 // each package has its own copy of those that it imports.
 func (f *File) key(e ast.Expr) string {
-	suffixed := func(e ast.Expr, suffix string) string {
-		if k := f.key(e); k != "" {
-			return k + suffix
-		}
-		return ""
-	}
+	var of, suffix string
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:
 		if v, ok := f.Info.ObjectOf(e).(*types.Var); ok && v.Pkg() != nil && e.Name != "_" {
@@ -106,11 +101,14 @@ func (f *File) key(e ast.Expr) string {
 	case *ast.SelectorExpr:
 		return f.key(e.Sel)
 	case *ast.IndexExpr:
-		return suffixed(e.X, "[]")
+		of, suffix = f.key(e.X), "[]"
 	case *ast.StarExpr:
-		return suffixed(e.X, "*")
+		of, suffix = f.key(e.X), "*"
 	}
-	return ""
+	if of == "" {
+		return ""
+	}
+	return of + suffix
 }
 
 // variable returns the variable that e reads, or else one that stands for e alone.

@@ -16,14 +16,12 @@ import (
 
 // Time runs the module with and without a patch, unprofiled. They take turns, so
 // that a machine which gets busy slows both.
-func (w *Workload) Time(ctx context.Context, patched map[string][]byte, rounds int) ([]report.Timing, error) {
+func (w *Workload) Time(ctx context.Context, patched map[string][]byte, rounds int) (_ []report.Timing, err error) {
 	var versions [2]*built
 	for i, files := range []map[string][]byte{nil, patched} {
-		b, err := w.build(ctx, files, true)
-		if err != nil {
+		if versions[i], err = w.build(ctx, files, true); err != nil {
 			return nil, err
 		}
-		versions[i] = b
 	}
 	c := clock{seconds: map[string]*[2][]float64{}}
 	for round := range rounds {
