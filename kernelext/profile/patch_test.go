@@ -54,15 +54,3 @@ func TestGuessesAreTriedOnOtherBenchmarks(t *testing.T) {
 		wantPredicted(t, siteOf(t, r, function))
 	}
 }
-
-func TestSeveralTestsStandInForBenchmarks(t *testing.T) {
-	long(t)
-	for last, want := range map[string]report.Verdict{"parse(140)": report.Proven, "parse(2)": report.CostsElsewhere, "walk(1)": report.Fitted} {
-		dir := module(t, "fitted", "func Benchmark", "func Unused", "{ parse(140) }", "{ "+last+" }")
-		r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: -1})
-		trial := siteOf(t, r, "Parser.Add").Advice.Trial
-		if trial.Verdict != want || (r.Proof.TestsAlone == 3) != (want == report.Proven) || (trial.Failed == "example.com/fitted TestLast") != (want == report.CostsElsewhere) {
-			t.Errorf("with a third test of %s: %+v, and %d tests were counted alone", last, trial, r.Proof.TestsAlone)
-		}
-	}
-}

@@ -131,10 +131,10 @@ func TestSizesThatRoundAlikeAreToldApart(t *testing.T) {
 
 func TestSecondChoiceAndSavedProfileAreExplained(t *testing.T) {
 	r := till()
-	r.Workload.Kind, r.Kinds[0].Via, r.Proof.TestsAlone = report.Saved, report.Untold, 4
+	r.Workload.Kind, r.Kinds[0].Via = report.Saved, report.Untold
 	r.Sites[1].Advice.Past, r.Sites[1].Advice.Trial.Failed = 2, "till BenchmarkTea"
 	viewtest.Ask(t, Picture(), r).Says("inside libraries, slices or not", "does not say what a block from inside a library holds", "bytes before     measured  allocations before  measured",
-		"waits until a slice outgrows cap 2", "With the best, till BenchmarkTea allocates more", "Of the 4 tests or benchmarks")
+		"waits until a slice outgrows cap 2", "With the best, till BenchmarkTea allocates more")
 }
 
 func TestNoSites(t *testing.T) {

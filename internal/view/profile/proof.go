@@ -69,7 +69,7 @@ func trials(d *doc.Doc, r Result) {
 		d.Say("These measurements are of %s here, so the predictions for the saved profile are not beside them.", work(r.Proof.Workload))
 	}
 	if slices.ContainsFunc(r.Sites, func(s report.Site) bool { return s.Advice.Trial != nil && s.Advice.Trial.Verdict == report.Fitted }) {
-		d.Say("A capacity that is fitted to one input can cost more on another. It goes into a patch only if it can be tried on another benchmark, or if three of the profiled tests reach it.")
+		d.Say("A capacity that is fitted to one input can cost more on another. It goes into a patch only if it can be tried on another benchmark, and there is none.")
 	}
 	if small > 0 {
 		d.Say("Left out as too small for the whole program: %s.", doc.Count(int64(small), "change"))
@@ -92,9 +92,6 @@ func checked(d *doc.Doc, p *report.Proof) {
 	}
 	if p.Benchmarks > 0 {
 		d.Say("Measured with it, and allocating no more: %s.", doc.Count(int64(p.Benchmarks), "other benchmark"))
-	}
-	if p.TestsAlone > 0 {
-		d.Say("There is no other benchmark to try a fitted capacity on. Of the %d tests or benchmarks that reach one, each was counted alone, and none allocates more for it.", p.TestsAlone)
 	}
 	switch o := p.Output; {
 	case o == nil:

@@ -167,6 +167,6 @@ var verdicts = map[report.Verdict]string{
 	report.Proven: "in the patch", report.TooSmall: "left out: too little for the whole program",
 	report.BreaksBuild: "dropped: it does not build", report.BreaksTest: "dropped: it breaks a test",
 	report.ChangesOutput: "dropped: it changes what the program prints",
-	report.Fitted:        "stays advice: fitted to this input", report.CostsElsewhere: "dropped: other work allocates more",
+	report.Fitted:        "stays advice: fitted to this input", report.CostsElsewhere: "dropped: another benchmark gets worse",
 	report.NotReached: "left out: this run does not reach it", report.NoHelp: "dropped: it does not help",
 }

@@ -68,9 +68,9 @@ const (
 	ChangesOutput Verdict = "changes-output"
 	NotReached    Verdict = "not-reached" // by the tests or the program that were run
 	NoHelp        Verdict = "no-help"
-	// Fitted: its capacity comes from the profiled input, and there is no other work to try it on.
+	// Fitted: its capacity comes from the profiled input, and no other benchmark could be measured with it.
 	Fitted Verdict = "fitted"
-	// CostsElsewhere: another benchmark, or one of the tests, allocates more with it.
+	// CostsElsewhere: another benchmark allocates more with it.
 	CostsElsewhere Verdict = "costs-elsewhere"
 )
 
@@ -96,10 +96,7 @@ type Proof struct {
 	Tested   []string   `json:"tested"`          // the packages in which a test ran with the patch
 	Tests    int        `json:"tests,omitempty"` // how many ran, without subtests
 	// Benchmarks is how many, besides those that were profiled, allocate no more with the patch.
-	Benchmarks int `json:"benchmarks,omitempty"`
-	// TestsAlone is set if there are none. So many profiled tests or benchmarks reach
-	// a fitted capacity, and none allocates more for it.
-	TestsAlone int     `json:"testsAlone,omitempty"`
+	Benchmarks int     `json:"benchmarks,omitempty"`
 	Output     *Output `json:"output,omitempty"` // for a program
 	// AlreadyFailing lists the tests that fail without the patch too.
 	AlreadyFailing []string `json:"alreadyFailing,omitempty"`

@@ -8,10 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/advice"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -20,8 +17,8 @@ const fewTimes, manyTimes, mostRounds = 3, 20, 6
 
 func isGuess(p *advice.Plan) bool { return p.Guess }
 
-// supported leaves out the capacities that are fitted to the input, unless there is other
-// work to try them on: benchmarks, or else several tests. Their sites may get another change.
+// supported leaves out the capacities that are fitted to the input, unless there are other
+// benchmarks to try them on. Their sites may get another change.
 func (v *prover) supported(ctx context.Context, plans []*advice.Plan) (_ []*advice.Plan, err error) {
 	if !slices.ContainsFunc(plans, isGuess) {
 		return plans, nil
@@ -31,11 +28,8 @@ func (v *prover) supported(ctx context.Context, plans []*advice.Plan) (_ []*advi
 		return nil, err
 	}
 	maps.DeleteFunc(v.others, func(name string, _ float64) bool { return slices.Contains(v.Baseline.Benchmarks, name) })
-	if len(v.others) == 0 {
-		v.tests = sites.ByTest(v.Baseline.Profile, v.Index)
-	}
 	return v.reached(slices.DeleteFunc(plans, func(p *advice.Plan) bool {
-		if len(v.others) > 0 || p.Advice.Action != report.StartAt || len(v.reaching(p.Touched)) >= fewestTests || p.Retreat(v.Trade) {
+		if len(v.others) > 0 || p.Advice.Action != report.StartAt || p.Retreat(v.Trade) {
 			return false
 		}
 		p.Advice.Trial.Verdict = report.Fitted
@@ -99,34 +93,3 @@ func staysWorse(before, after []float64) bool {
 
 // exceeds allows for 1% and a block of noise.
 func exceeds(after, before float64) bool { return after > 1.01*before+16 }
-
-// fewestTests must reach a site for them to stand in for other benchmarks.
-const fewestTests = 3
-
-// reaching returns the tests that allocate at some lines, if they stand in for benchmarks.
-func (v *prover) reaching(lines []report.Place) []string {
-	return xslices.Filter(slices.Sorted(maps.Keys(v.tests)), func(test string) bool { return v.tests[test].Sum(lines).Bytes > 0 })
-}
-
-// noTestWorse is [prover.noneWorse] for those. The sum of the tests chose a fitted
-// capacity, so it must suit each alone. Only the changed lines are compared, since others may vary.
-func (v *prover) noTestWorse(plans []*advice.Plan, patched *heap.Profile) (int, error) {
-	var lines []report.Place
-	for _, p := range plans {
-		if p.Advice.Action == report.StartAt {
-			lines = append(lines, p.Touched...)
-		}
-	}
-	if v.tests == nil || lines == nil {
-		return 0, nil
-	}
-	after := sites.ByTest(patched, v.Index)
-	for _, test := range slices.Sorted(maps.Keys(v.tests)) {
-		before := v.tests[test]
-		whole := before.Sum(slices.Collect(maps.Keys(before))).Bytes
-		if exceeds(float64(whole+after[test].Sum(lines).Bytes-before.Sum(lines).Bytes), float64(whole)) {
-			return 0, &fault{report.CostsElsewhere, test}
-		}
-	}
-	return len(v.reaching(lines)), nil
-}

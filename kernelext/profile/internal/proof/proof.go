@@ -42,9 +42,8 @@ type prover struct {
 	before     sites.Lines
 	kept       []*advice.Plan
 	dependents []string
-	others     workload.BytesPerOp    // of the benchmarks that were not profiled, without the patch
-	tests      map[string]sites.Lines // without the patch, if there are no such benchmarks
-	outputs    []string               // of the program without the patch
+	others     workload.BytesPerOp // of the benchmarks that were not profiled, without the patch
+	outputs    []string            // of the program without the patch
 	// The tests run unpatched only once a failure has made that matter.
 	testedUnpatched bool
 }

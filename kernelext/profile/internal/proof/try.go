@@ -35,10 +35,6 @@ func (v *prover) try(ctx context.Context, plans []*advice.Plan) (useless []*advi
 	if v.Trade.Weigh(run.Total()) > min(v.Trade.Weigh(v.proof.After), v.Trade.Weigh(v.proof.Before))+noise {
 		return nil, &fault{verdict: report.NoHelp}
 	}
-	testsAlone, err := v.noTestWorse(all, run.Profile)
-	if err != nil {
-		return nil, err
-	}
 	output, err := v.sameOutput(ctx, run.Output)
 	if err != nil {
 		return nil, err
@@ -55,7 +51,7 @@ func (v *prover) try(ctx context.Context, plans []*advice.Plan) (useless []*advi
 		p.Advice.Trial.Verdict = report.Proven
 	}
 	v.kept, v.proof.After, v.proof.Output, v.proof.Benchmarks = all, run.Total(), output, benchmarks
-	v.proof.Tested, v.proof.Tests, v.proof.TestsAlone = append([]string{}, checked.Packages...), checked.Tests, testsAlone
+	v.proof.Tested, v.proof.Tests = append([]string{}, checked.Packages...), checked.Tests
 	return nil, nil
 }
 
