@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/slicelab/slicelab/internal/render/markdown"
 	"github.com/slicelab/slicelab/internal/view"
@@ -50,7 +49,7 @@ func profileCommand() *cobra.Command {
 		if q.Packages = args; cmd.ArgsLenAtDash() >= 0 {
 			q.Packages, q.TestFlags = args[:cmd.ArgsLenAtDash()], args[cmd.ArgsLenAtDash():]
 		}
-		q.Stdin = !term.IsTerminal(int(os.Stdin.Fd()))
+		q.Stdin = !isTerminal(os.Stdin)
 		if q.Rounds == 0 {
 			q.Rounds = -1
 		}
