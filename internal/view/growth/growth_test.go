@@ -26,7 +26,7 @@ func TestGoldens(t *testing.T) {
 }
 
 func TestJSONHoldsWhatThePictureStates(t *testing.T) {
-	grow(t, "int", 9).Says("never escapes gets [4 8 16]").HasFacts(`[{"source"`, `{"place":"stack","firstCaps":[4,8,16]}`, `"doublesBelow":256`)
+	grow(t, "int", 9).Says("can start in a 32 B stack buffer", "[1 2 4 8 16]  [4 8 16]").HasFacts(`[{"source"`, `{"place":"stack","firstCaps":[4,8,16]}`, `"doublesBelow":256`)
 	measured := Request{Targets: view.Targets{Go: []string{sim.Host().Go.String()}, Arch: []string{sim.Host().Arch}}, Element: viewtest.Type("int"), N: 9, Measure: true}
 	viewtest.Ask(t, Picture(), measured).Says("the same capacities as the model").HasFacts(`"agreesWithModel":true`)
 }
