@@ -26,6 +26,7 @@ func init() {
 		"text": doc.Visible, "diffLines": doc.DiffLines, "panels": panels, "pack": pack, "script": script, "still": stillURL,
 		"diagram": diagramURL, "frames": frames, "chartData": chartData, "levels": levels,
 		"legible": func(width int) int { return width * 3 / 4 }, // how far a diagram may shrink before it scrolls
+		"spaced":  func(cell string) bool { return strings.Contains(cell, " ") },
 		"inc":     func(i int) int { return i + 1 },
 	}).ParseFS(assets, "*.tmpl"))
 }
@@ -64,7 +65,9 @@ func (p *page) prepare(blocks []doc.Block) (ready []doc.Block, err error) {
 		switch {
 		case b.Chart != nil:
 			b.Figure = new(doc.Figure)
-			*b.Figure, err = p.draw(b.Chart, p.Doc)
+			if *b.Figure, err = p.draw(b.Chart, p.Doc); len(b.Figure.SVG) > maxStillSVG {
+				*b.Figure, err = p.draw(b.Chart, doc.Doc{}) // the PNG will be the still, under the page's own title
+			}
 		case b.Fold != nil:
 			if b.Fold = new(*b.Fold); b.Fold.Quiz != nil {
 				p.needs("quiz-mark.js", "quiz.js")

@@ -77,8 +77,10 @@ func spelled(d doc.Doc, spell speller) (Sized, error) {
 func titled(c *doc.Chart, d doc.Doc, spell speller) (Sized, error) {
 	s, err := chartPlot(c, spell)
 	lines := append(doc.Lines(spell(d.Title), 100), doc.Lines(spell(strings.ReplaceAll(d.Label, " · ", "; ")), 100)...)
-	s.Title.Text, s.Title.TextStyle.Font, s.Title.Padding = strings.Join(lines, "\n"), sans(10), 6
-	s.Height += vg.Length(10 + 10*len(lines))
+	if d.Title != "" {
+		s.Title.Text, s.Title.TextStyle.Font, s.Title.Padding = strings.Join(lines, "\n"), sans(10), 6
+		s.Height += vg.Length(10 + 10*len(lines))
+	}
 	return s, err
 }
 

@@ -1,6 +1,10 @@
 package waste
 
 import (
+	"bytes"
+	"encoding/base64"
+	"html"
+	"image/png"
 	"strings"
 	"testing"
 
@@ -19,6 +23,16 @@ func TestSeveralTargetsShareOneTitle(t *testing.T) {
 	d := testenv.Must(view.Each(document)([]Result{{}, {}}, view.Look{}))
 	if shown := text.Render(d); strings.Count(shown, "The unused share") != 1 || strings.Count(shown, "on the heap") != 2 {
 		t.Error(shown)
+	}
+}
+
+func TestALargeStillDoesNotRepeatTheTitle(t *testing.T) {
+	out := viewtest.Ask(t, Picture(), Request{}).Output()
+	_, still, _ := strings.Cut(out.HTML, "image/png;base64,")
+	still, _, _ = strings.Cut(still, `"`)
+	height := func(file []byte) int { return testenv.Must(png.DecodeConfig(bytes.NewReader(file))).Height }
+	if file := testenv.Must(base64.StdEncoding.DecodeString(html.UnescapeString(still))); height(file) >= height(out.PNG) {
+		t.Errorf("the still is %d px high, and the titled PNG %d", height(file), height(out.PNG))
 	}
 }
 
