@@ -53,15 +53,17 @@ function stepperLine(source, { line, mend }) {
  */
 function stepperArrange(panes, source, frames) {
   const [widest, tallest] = /** @type {const} */ (["width", "height"]).map((side) => Math.max(...frames.map((frame) => frame[side])));
-  const text = 7.4 * Math.max(...[...source.children].map((line) => line.textContent?.length ?? 0)) + 16;
-  const beside = panes.clientWidth - widest * stepperLegible - 28, lines = 17 * source.children.length + 8;
+  const widths = [...source.children].map((line) => 7.4 * (line.firstChild?.textContent?.length ?? 0) + 16), text = Math.max(...widths);
+  const beside = panes.clientWidth - widest * stepperLegible - 28;
+  /** @param {number} room in which the lines wrap */
+  const height = (room) => widths.reduce((sum, width) => sum + 17 * Math.ceil(width / Math.max(room, 1)), 8);
   if (source.hidden) {
     panes.style.gridTemplate = `minmax(0,${tallest + 18}px)/minmax(0,1fr)`;
   } else if (beside >= Math.min(text, 300)) {
     const share = Math.min(text, beside, Math.max(panes.clientWidth - widest - 28, panes.clientWidth * 0.4));
-    panes.style.gridTemplate = `minmax(0,${Math.max(tallest + 4, Math.min(lines, 460))}px)/${share}px minmax(0,1fr)`;
+    panes.style.gridTemplate = `minmax(0,${Math.max(tallest + 4, Math.min(height(share), 460))}px)/${share}px minmax(0,1fr)`;
   } else {
-    panes.style.gridTemplate = `min(${lines}px,max(60px,14vh)) minmax(0,${tallest + 18}px)/minmax(0,1fr)`;
+    panes.style.gridTemplate = `min(${height(panes.clientWidth)}px,max(60px,14vh,100vh - ${tallest + 380}px)) minmax(0,${tallest + 18}px)/minmax(0,1fr)`;
   }
   return widest;
 }
@@ -98,6 +100,7 @@ activate(".slicelab-stepper > .slicelab-format-2", (root, /** @type {Frame[]} */
     full.textContent = frame.full?.join("\n") ?? "";
     fold.hidden = !frame.full;
     printed.textContent = frames.slice(0, at + 1).map((f) => f.printed).join("");
+    if (!printed.textContent) printed.append(element("i", "opacity:0.7", "nothing yet"));
     printed.scrollTop = printed.scrollHeight;
     stepperPicture(pane, frame, stepperArrange(panes, source, frames));
     stepperLine(source, frame);
