@@ -18,7 +18,7 @@ function sheetFit(sheet, most) {
 }
 
 /**
- * Fits a sheet, with its one picture beside the text if that makes it much larger.
+ * Fits a sheet, with its one picture beside the text if that makes it much larger. Of an answered quiz, that is the trace.
  * @param {HTMLElement} sheet
  */
 function sheetArrange(sheet) {
@@ -26,7 +26,9 @@ function sheetArrange(sheet) {
   sheet.classList.remove("beside");
   const stacked = sheetFit(sheet, sheetRoom.most);
   if (pictures.length !== 1 || stacked >= 1) return stacked;
-  pictures[0].classList.add("main-picture");
+  const trace = pictures[0].querySelector(".slicelab-quiz + details[open] .slicelab-stepper");
+  pictures[0].classList.toggle("main-picture", !trace);
+  trace?.classList.add("main-picture");
   sheet.classList.add("beside");
   sheet.classList.toggle("beside", sheetFit(sheet, 1.1) > stacked * 1.1);
   return sheetFit(sheet, 1.1);

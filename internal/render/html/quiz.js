@@ -26,5 +26,5 @@ activate(".slicelab-quiz", (root, /** @type {Quiz} */ quiz) => {
   };
   fold.style.display = "none";
   root.append(screenOnly(ownKeys(element("div", "display:flex;flex-wrap:wrap;gap:6px;align-items:center;margin:6px 0",
-    quiz.prompt, input, button("Check", check), button("Show the answer", explain)))), verdict);
+    quiz.prompt, input, element("div", "display:flex;gap:6px", button("Check", check), button("Show the answer", explain))))), verdict);
 });

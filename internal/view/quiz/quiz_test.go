@@ -51,6 +51,9 @@ func TestOutputIsMarkedByARealRun(t *testing.T) {
 	if !strings.HasPrefix(right[0], "1\n2\n0x40000000 [1 9 3] [1 9]\npanic: runtime error: index out of range") || !slices.Contains(right, "panic") {
 		t.Errorf("%q", right)
 	}
+	if text := shown.Output().Text; strings.Contains(text, "\nOutput\n") {
+		t.Errorf("the answer is given twice:\n%s", text)
+	}
 }
 
 func TestAQuestionWithNoOneAnswerIsRefused(t *testing.T) {

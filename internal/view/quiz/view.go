@@ -36,6 +36,9 @@ func document(results []Result, look view.Look) (doc.Doc, error) {
 		d.Title, fold.Quiz = cmp.Or(d.Title, "What does this print?"), outputQuiz(*r.Run)
 		d.Add(doc.Block{Code: strings.Join(doc.SourceLines(strings.TrimLeft(r.Run.Code, "\n")), "\n")})
 		fold.Blocks = slices.Concat([]doc.Block{{Heading: "It prints"}, {Code: fold.Quiz.Right[0]}}, explanation, []doc.Block{{Heading: picture.Title}})
+		if i := slices.IndexFunc(picture.Blocks, func(b doc.Block) bool { return b.Heading == "Output" }); i >= 0 {
+			picture.Blocks = slices.Delete(picture.Blocks, i, i+2) // the answer has just given it
+		}
 	}
 	fold.Blocks = append(fold.Blocks, picture.Blocks...)
 	d.Add(doc.Block{Fold: fold})
