@@ -20,7 +20,7 @@ func clean() blame.Result {
 
 func TestACleanVerdictSaysWhatWasChecked(t *testing.T) {
 	r := clean()
-	viewtest.Ask(t, Picture(), r).Says("no finding in m", "3 tests passed and 0 failed", "the 2 appends", "and still passed").HasFacts(`"findings":[]`)
+	viewtest.Ask(t, Picture(), r).Says("no finding in m", "3 tests passed and 0 failed", "2 appends took a new array", "and still passed").HasFacts(`"findings":[]`)
 	r.Passed = 0
 	viewtest.Ask(t, Picture(), r).Says("Nothing was checked: no test ran")
 	r.StoppedAfter = 90

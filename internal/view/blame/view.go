@@ -75,14 +75,14 @@ func summary(d *doc.Doc, r blame.Result) {
 }
 
 func stress(d *doc.Doc, r blame.Result) {
-	text := fmt.Sprintf("The passing tests ran again with spare capacity after the %s that they made grow", count(r.Grown, "append"))
+	text := fmt.Sprintf("In the passing tests, %s took a new array. The tests ran again with spare capacity in every such array", count(r.Grown, "append"))
 	if r.Grown == 0 {
-		text = "The passing tests made no append grow, so spare capacity had nothing to show"
+		text = "In the passing tests, no append took a new array, so none was given spare capacity"
 	} else if len(r.Findings)+len(r.Unexplained) == 0 {
 		text += ", and still passed"
 	}
 	if r.Doors > 0 {
-		text += ". They also ran as a less careful caller, who leaves room behind its slices, uses its buffers again and appends to what it is given"
+		text += ". The tests also ran as a less careful caller, who leaves room behind its slices, uses its buffers again and appends to what it is given"
 	}
 	d.Say("%s. Code that no test reaches was not checked.", text)
 }

@@ -54,7 +54,7 @@ func show[T any](t *testing.T, name string, v T) viewtest.Shown {
 func TestEachLossHasItsCure(t *testing.T) {
 	shown := show(t, "srv", leaky()).Golden("server").Says(
 		"srv.users[*].mail uses 2.6 KiB, cut from blocks of 3.9 MiB in all that stay alive whole. To free about 3.9 MiB, clone the piece with strings.Clone, and let go at srv.users[*].name too.",
-		"To free about 1.6 MiB, reserve less, or clip by copying", "srv.pending has pointers past its len, which still hold 792 KiB",
+		"To free about 1.6 MiB, reserve less, or keep a copy", "srv.pending has pointers past its len, which still hold 792 KiB",
 		"To free about 396 KiB, clear the elements that you cut off", "3.9 MiB of srv.users[*].mail is shared: srv.users[*].name can reach it too",
 		"Counted but not entered, so all taken as used: srv.onClose (a closure, 200 KiB)", "pages")
 	if html := shown.Output().HTML; !strings.Contains(html, `title="4,096,000 B"`) {

@@ -38,11 +38,11 @@ func explain(l inspect.Loss) (what, cure string) {
 	case footprint.Piece:
 		return fmt.Sprintf("%s uses %s, cut from blocks of %s in all that stay alive whole", l.Path, used, bytes), copyOf(l)
 	case footprint.Roomy:
-		what = fmt.Sprintf("%s fills only %s of its %s", l.Path, used, bytes)
+		what = fmt.Sprintf("%s uses %s of its %s", l.Path, used, bytes)
 		if l.Holder == "bytes.Buffer" {
 			return what, "drop a Buffer that has grown large: Reset keeps its array"
 		}
-		return what, "reserve less, or clip by copying with slices.Clone (slices.Clip frees nothing)"
+		return what, "reserve less, or keep a copy made with slices.Clone (slices.Clip frees nothing)"
 	case footprint.PastLen:
 		return fmt.Sprintf("%s has pointers past its len, which still hold %s", l.Path, bytes), "clear the tail when you shorten it: clear(s[len(s):cap(s)])"
 	case footprint.Outside:

@@ -65,7 +65,7 @@ func headerWords(d *doc.Doc, h inspect.Header, word int64) {
 	t.AddRow("0", "Data", h.Data.String(), "points at "+diagram.PointsAt(h))
 	t.AddRow(doc.Number(word), "Len", doc.Number(h.Len), fmt.Sprintf("%s of %s: %s", doc.Count(h.Len, "element"), doc.Size(h.ElemSize), doc.Size(h.Len*h.ElemSize)))
 	if h.Kind == "string" {
-		d.Say("A string header is %s. It has no Cap, where a slice's has one and is %s: a string never grows.", doc.Size(2*word), doc.Size(3*word))
+		d.Say("A string header is %s, and a slice header %s. A string never grows, so it has no Cap.", doc.Size(2*word), doc.Size(3*word))
 		return
 	}
 	t.AddRow(doc.Number(2*word), "Cap", doc.Number(h.Cap), fmt.Sprintf("room for %s more before append must move it", doc.Number(h.Cap-h.Len)))

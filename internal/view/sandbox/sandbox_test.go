@@ -45,6 +45,10 @@ func TestOnlyAnotherSlicesElementIsWrittenOver(t *testing.T) {
 	}
 }
 
+func TestOnlyChangedElementsAreSpelledOut(t *testing.T) {
+	ask(t, "s := []int{1, 2, 3}\nt := append(s[:0], 1, 9, 3)").Says("append wrote 9 over s[1], which was 2; and over 2 more elements.")
+}
+
 func TestGolden(t *testing.T) {
 	ask(t, "w := \"héllo\"\nv := w[1:3]\ns := []string{w, v, \"\"}\nt := append(s[:1], \"x\")").Golden("sandbox")
 	ask(t, "s := []string{"+strconv.Quote(viewtest.Markup)+"}\nfmt.Println(s[0])").KeepsMarkupAsText()

@@ -44,7 +44,7 @@ func document(r Result) doc.Doc {
 func overwritten(r Result) (blocks []doc.Block) {
 	for _, s := range r.Steps {
 		for _, c := range s.Calls {
-			if slices.ContainsFunc(c.Overwrites, changes) {
+			if len(changed(c)) > 0 {
 				blocks = append(blocks, doc.Block{Alert: fmt.Sprintf("Line %d: %s", c.Line, overwrites(c))})
 			}
 		}
@@ -82,7 +82,7 @@ func frame(s sandbox.Step, r Result) doc.Frame {
 	}
 	for _, c := range s.Calls {
 		f.Notes = append(f.Notes, outcome(c, r.Rules)+offHeap(c, r.Target))
-		if slices.ContainsFunc(c.Overwrites, changes) {
+		if len(changed(c)) > 0 {
 			f.Alerts = append(f.Alerts, overwrites(c))
 		} else if len(c.Overwrites) > 0 {
 			f.Notes = append(f.Notes, overwrites(c))
@@ -106,7 +106,7 @@ func remarks(r Result) (all []doc.Remark) {
 	}
 	for _, s := range r.Steps {
 		for _, c := range s.Calls {
-			add(c.Line, inBrief(c), slices.ContainsFunc(c.Overwrites, changes))
+			add(c.Line, inBrief(c), len(changed(c)) > 0)
 		}
 	}
 	if r.Panic != "" {

@@ -39,23 +39,30 @@ func otherCaps(c sandbox.Call) string {
 	return strings.Join(xslices.Map(c.OffHeap, doc.Number), " or ")
 }
 
-func changes(o sandbox.Overwrite) bool { return o.Old != o.New }
+// changed returns the listed overwrites that left another value.
+func changed(c sandbox.Call) []sandbox.Overwrite {
+	return slices.DeleteFunc(slices.Clone(c.Overwrites), func(o sandbox.Overwrite) bool { return o.Old == o.New })
+}
 
 func elementOf(o sandbox.Overwrite) string { return fmt.Sprintf("%s[%d]", o.Name, o.Index) }
 
 func overwrites(c sandbox.Call) string {
-	each := xslices.Map(c.Overwrites, func(o sandbox.Overwrite) string {
+	listed := changed(c)
+	if len(listed) == 0 {
+		listed = c.Overwrites
+	}
+	each := xslices.Map(listed, func(o sandbox.Overwrite) string {
 		return fmt.Sprintf("%s over %s, which was %s", o.New, elementOf(o), o.Old)
 	})
-	if c.MoreOverwrites > 0 {
-		each = append(each, "and over "+doc.Count(int64(c.MoreOverwrites), "more element"))
+	if more := len(c.Overwrites) - len(listed) + c.MoreOverwrites; more > 0 {
+		each = append(each, "and over "+doc.Count(int64(more), "more element"))
 	}
 	return c.Func + " wrote " + strings.Join(each, "; ") + "."
 }
 
 // inBrief stands beside the call's line.
 func inBrief(c sandbox.Call) string {
-	switch changed := slices.DeleteFunc(slices.Clone(c.Overwrites), func(o sandbox.Overwrite) bool { return !changes(o) }); {
+	switch changed := changed(c); {
 	case len(changed) > 0 && c.MoreOverwrites > 0:
 		return "wrote over " + elementOf(changed[0]) + " and more"
 	case len(changed) > 0:

@@ -24,7 +24,7 @@ func document(v measure.Verdict) doc.Doc {
 		}
 		return d
 	}
-	d.Alert("%s of %s appends and writes differ from the model. The first:", doc.Number(int64(v.Differ)), doc.Number(int64(v.Cases+v.Writes)))
+	d.Alert("%s of %s appends and writes differ from the model. Here are the first, with the cap after each:", doc.Number(int64(v.Differ)), doc.Number(int64(v.Cases+v.Writes)))
 	t := d.Table("element or call", "len", "cap", "add", "measured", "simulated")
 	for _, m := range v.Mismatches {
 		t.AddRow(describe.Type(m.Type), doc.Number(m.Len), doc.Number(m.Cap), doc.Number(m.Add), outcome(m.Measured, m.MeasuredBlock), outcome(m.Simulated, m.SimulatedBlock))

@@ -16,7 +16,7 @@ func Type(name string) string {
 	if rest, ok := strings.CutSuffix(name, "uint8"); ok && (rest == "" || strings.HasSuffix(rest, "]")) {
 		return rest + "byte"
 	}
-	return doc.Cut(strings.ReplaceAll(name, "interface {}", "any"), 120)
+	return doc.Cut(strings.NewReplacer("interface {}", "any", "]uint8;", "]byte;", "]uint8 ", "]byte ").Replace(name), 120)
 }
 
 // Slice names the type of a slice of e.
