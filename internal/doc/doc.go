@@ -64,6 +64,14 @@ type Fold struct {
 // Add appends blocks.
 func (d *Doc) Add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }
 
+// AddFirst appends the first blocks and folds the rest under a count of noun, unless that is only one.
+func (d *Doc) AddFirst(blocks []Block, first int, noun string) {
+	if rest := len(blocks) - first; rest > 1 {
+		blocks = append(blocks[:first:first], Block{Fold: &Fold{Summary: Count(int64(rest), noun), Blocks: blocks[first:]}})
+	}
+	d.Add(blocks...)
+}
+
 // Say appends a sentence.
 func (d *Doc) Say(format string, args ...any) { d.Add(Block{Text: fmt.Sprintf(format, args...)}) }
 

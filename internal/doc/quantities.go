@@ -32,3 +32,11 @@ func List(items []string) string {
 	}
 	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
+
+// ShortList is a [List] of the first items and a count of the rest, unless that is only one.
+func ShortList(items []string, first int) string {
+	if len(items) > first+1 {
+		items = append(items[:first:first], Number(int64(len(items)-first))+" more")
+	}
+	return List(items)
+}

@@ -126,13 +126,7 @@ func notes(d *doc.Doc, r blame.Result) {
 
 const listed = 5
 
-// some lists the first items, and counts the rest.
-func some(items []string) string {
-	if len(items) > listed {
-		items = append(items[:listed-1:listed-1], fmt.Sprintf("%d more", len(items)-listed+1))
-	}
-	return doc.List(items)
-}
+func some(items []string) string { return doc.ShortList(items, listed-1) }
 
 func name(r blame.Result, t blame.Test) string {
 	if r.Tested > 1 && t.Package != r.Module {

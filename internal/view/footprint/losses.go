@@ -20,15 +20,10 @@ func sayLosses(d *doc.Doc, r inspect.Retained) {
 		}
 		all.Alert("%s. To free about %s, %s.", what, doc.ShortSize(l.Frees), cure)
 	}
-	switch n := len(all.Blocks); {
-	case n == 0:
+	if len(r.Losses) == 0 {
 		d.Say("No cure that slicelab knows would free 1 KiB and 1%% of it.")
-	case n <= lossesShown+1:
-		d.Add(all.Blocks...)
-	default:
-		d.Add(all.Blocks[:lossesShown]...)
-		d.Add(doc.Block{Fold: &doc.Fold{Summary: doc.Count(int64(n-lossesShown), "smaller cure"), Blocks: all.Blocks[lossesShown:]}})
 	}
+	d.AddFirst(all.Blocks, lossesShown, "smaller cure")
 }
 
 // explain returns what is lost, and how to get it back.

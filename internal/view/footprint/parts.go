@@ -1,7 +1,6 @@
 package footprint
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
@@ -28,7 +27,7 @@ var parts = []part{
 
 // partsIn returns the parts that have any bytes.
 func partsIn(all inspect.Parts) []part {
-	return slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return p.of(all) == 0 })
+	return xslices.Filter(parts, func(p part) bool { return p.of(all) != 0 })
 }
 
 // exactly gives every part in bytes.

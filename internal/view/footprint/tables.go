@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/kernelext/inspect"
 )
@@ -88,7 +89,7 @@ func shortPath(path string, limit int) string {
 }
 
 func pathTables(d *doc.Doc, r inspect.Retained) {
-	paths := where(r, func(p inspect.Path) bool { return p.Bytes+p.Elsewhere > 0 })
+	paths := xslices.Filter(r.Paths, func(p inspect.Path) bool { return p.Bytes+p.Elsewhere > 0 })
 	d.Add(pathTable(r, paths[:min(len(paths), pathsShown)]))
 	if len(paths) <= pathsShown {
 		return

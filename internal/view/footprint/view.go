@@ -31,25 +31,16 @@ func document(r inspect.Retained) doc.Doc {
 	return d
 }
 
-func where(r inspect.Retained, is func(inspect.Path) bool) []inspect.Path {
-	return slices.DeleteFunc(slices.Clone(r.Paths), func(p inspect.Path) bool { return !is(p) })
-}
-
 // pathList names a few paths, none at great length.
 func pathList(paths []string) string {
 	return shortList(xslices.Map(paths, func(path string) string { return shortPath(path, 40) }))
 }
 
-func shortList(items []string) string {
-	if len(items) > mostRemarks+1 {
-		items = append(items[:mostRemarks:mostRemarks], doc.Number(int64(len(items)-mostRemarks))+" more")
-	}
-	return doc.List(items)
-}
+func shortList(items []string) string { return doc.ShortList(items, mostRemarks) }
 
 // sayShared tells of the paths whose shared blocks are a twentieth of the whole, or more.
 func sayShared(d *doc.Doc, r inspect.Retained) {
-	shared := where(r, func(p inspect.Path) bool { return 20*p.Shared >= r.Bytes })
+	shared := xslices.Filter(r.Paths, func(p inspect.Path) bool { return 20*p.Shared >= r.Bytes })
 	for _, p := range shared[:min(len(shared), mostRemarks)] {
 		d.Say("%s of %s is shared: %s can reach it too. It is counted once.", doc.ShortSize(p.Shared), p.Path, pathList(p.SharedWith))
 	}
@@ -60,12 +51,12 @@ var opaque = map[footprint.Opaque]string{
 }
 
 func sayOpaque(d *doc.Doc, r inspect.Retained) {
-	if counted := where(r, func(p inspect.Path) bool { return p.Opaque != "" && p.Bytes > 0 }); len(counted) > 0 {
+	if counted := xslices.Filter(r.Paths, func(p inspect.Path) bool { return p.Opaque != "" && p.Bytes > 0 }); len(counted) > 0 {
 		d.Say("Counted but not entered, so all taken as used: %s.", shortList(xslices.Map(counted, func(p inspect.Path) string {
 			return fmt.Sprintf("%s (%s, %s)", p.Path, opaque[p.Opaque], doc.ShortSize(p.Bytes))
 		})))
 	}
-	if missed := where(r, func(p inspect.Path) bool { return p.Uncounted }); len(missed) > 0 {
+	if missed := xslices.Filter(r.Paths, func(p inspect.Path) bool { return p.Uncounted }); len(missed) > 0 {
 		d.Alert("Not counted: whatever is behind %s. That is on the stack, and has no type to follow.", shortList(xslices.Map(missed, func(p inspect.Path) string { return p.Path })))
 	}
 	if slices.ContainsFunc(r.Paths, func(p inspect.Path) bool { return p.Merged }) {

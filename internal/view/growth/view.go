@@ -34,10 +34,8 @@ func document(all []Result, look view.Look) (doc.Doc, error) {
 	models := slices.DeleteFunc(slices.Clone(all), isMeasured)
 	sayStarts(&d, models, name)
 	totals(&d, models, name)
-	for _, g := range all {
-		if isMeasured(g) {
-			agreement(&d, g)
-		}
+	for _, g := range xslices.Filter(all, isMeasured) {
+		agreement(&d, g)
 	}
 	if len(drawn) < len(all) {
 		d.Say("This runtime did not tell the blocks of the real appends, so all of this chart is simulated.")

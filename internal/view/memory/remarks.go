@@ -17,12 +17,7 @@ const mostListed = 5
 
 func element(h inspect.Header, i int64) string { return live.ElementName(h.Name, int(i)) }
 
-func shortList(items []string) string {
-	if len(items) > mostListed+1 {
-		items = append(items[:mostListed:mostListed], doc.Number(int64(len(items)-mostListed))+" more")
-	}
-	return doc.List(items)
-}
+func shortList(items []string) string { return doc.ShortList(items, mostListed) }
 
 func sayOverwrites(d *doc.Doc, s Result) {
 	var all doc.Doc
@@ -33,12 +28,7 @@ func sayOverwrites(d *doc.Doc, s Result) {
 		}
 		all.Alert("The next append to %s would overwrite %s.", s.Headers[o.Appender].Name, doc.List(victims))
 	}
-	if len(all.Blocks) <= mostListed+1 {
-		d.Add(all.Blocks...)
-		return
-	}
-	d.Add(all.Blocks[:mostListed]...)
-	d.Add(doc.Block{Fold: &doc.Fold{Summary: doc.Count(int64(len(all.Blocks)-mostListed), "more such warning"), Blocks: all.Blocks[mostListed:]}})
+	d.AddFirst(all.Blocks, mostListed, "more such warning")
 	if s.MoreOverwrites > 0 {
 		d.Alert("The same is true of %s that no warning names.", doc.Count(int64(s.MoreOverwrites), "more row"))
 	}

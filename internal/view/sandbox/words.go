@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
@@ -41,7 +40,7 @@ func otherCaps(c sandbox.Call) string {
 
 // changed returns the listed overwrites that left another value.
 func changed(c sandbox.Call) []sandbox.Overwrite {
-	return slices.DeleteFunc(slices.Clone(c.Overwrites), func(o sandbox.Overwrite) bool { return o.Old == o.New })
+	return xslices.Filter(c.Overwrites, func(o sandbox.Overwrite) bool { return o.Old != o.New })
 }
 
 func elementOf(o sandbox.Overwrite) string { return fmt.Sprintf("%s[%d]", o.Name, o.Index) }
