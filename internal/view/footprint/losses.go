@@ -33,7 +33,7 @@ func explain(l inspect.Loss) (what, cure string) {
 	case footprint.Piece:
 		return fmt.Sprintf("%s uses %s, cut from blocks of %s in all that stay alive whole", l.Path, used, bytes), copyOf(l)
 	case footprint.Roomy:
-		what = fmt.Sprintf("%s uses %s of its %s", l.Path, used, bytes)
+		what = fmt.Sprintf("%s fills %s of its %s", l.Path, used, bytes)
 		if l.Holder == "bytes.Buffer" {
 			return what, "drop a Buffer that has grown large: Reset keeps its array"
 		}
