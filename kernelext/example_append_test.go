@@ -156,7 +156,10 @@ func ExampleFromConstant() {
 	//
 	// 2 reallocations, 48 B allocated and 24 B copied, ending at cap 8. One make of 8 takes 32 B and copies nothing.
 	//
-	// You may see other numbers on Go 1.26 amd64, which has a 32 B stack buffer. Where the heap starts with caps [2 4 8], a slice that is only returned (not from make, and with its cap read on the way) gets [2 4 6 8].
+	// A slice that stays off the heap can start in a 32 B stack buffer.
+	//
+	// first caps     on the heap  never escapes  escapes only by return, not from make, cap read
+	// Go 1.26 amd64  [2 4 8]      the same       [2 4 6 8]
 	//
 	// len  cap  rule    guess  asked  header  rounded to  block  waste
 	//   3    4  double      4   16 B     0 B  class 2      16 B    0 B
