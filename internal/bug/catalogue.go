@@ -7,8 +7,10 @@ import (
 	"cmp"
 	"go/ast"
 	"slices"
-	"strconv"
 	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 )
 
 // Kinds is the catalogue. Where two explain one fault, the earlier names it.
@@ -69,6 +71,9 @@ type Facts struct {
 	Len, Count int
 }
 
+// english groups the digits of a number.
+var english = message.NewPrinter(language.English)
+
 // Word returns the sentences for a finding.
 func (k *Kind) Word(form string, f Facts) Wording {
 	name := strings.Join(strings.Fields(f.Name), " ")
@@ -81,6 +86,6 @@ func (k *Kind) Word(form string, f Facts) Wording {
 	}
 	w := k.Forms[form]
 	w.Explanation = strings.NewReplacer("{name}", name, "{element}", element, "{func}", f.Func,
-		"{other}", f.Other, "{len}", strconv.Itoa(f.Len), "{count}", strconv.Itoa(f.Count)).Replace(w.Explanation)
+		"{other}", f.Other, "{len}", english.Sprint(f.Len), "{count}", english.Sprint(f.Count)).Replace(w.Explanation)
 	return w
 }

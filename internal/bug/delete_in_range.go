@@ -18,7 +18,7 @@ var deleteInRange = &Kind{
 	Lesson:  classicLesson,
 	Forms: map[string]Wording{
 		"": {"The loop on {other} goes on after this deletion has moved the elements of {name}, so it passes one over.",
-			"Use slices.DeleteFunc, go backwards, or range over a clone."},
+			"Use slices.DeleteFunc, or go backwards."},
 		"callee": {"This loop goes on after {other} has deleted from its slice and moved the elements, so it passes one over.",
 			"Range over a clone, go backwards, or use slices.DeleteFunc."},
 	},

@@ -8,9 +8,9 @@ type DiffLine struct {
 	Change string // "+" if it is added, "-" if it is removed, and else ""
 }
 
-// DiffLines splits the diff of one file.
+// DiffLines splits the diff of one file, or bare lines with no heading.
 func DiffLines(diff string) (lines []DiffLine) {
-	inHunk := false
+	inHunk := !strings.Contains(diff, "@@")
 	for text := range strings.SplitSeq(strings.TrimSuffix(diff, "\n"), "\n") {
 		line := DiffLine{Text: text}
 		if inHunk = inHunk || strings.HasPrefix(text, "@@"); inHunk && strings.IndexAny(text, "+-") == 0 {

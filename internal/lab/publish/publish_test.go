@@ -192,13 +192,13 @@ func TestImagesThatAreNotPlainlyTheAuthorsToPublish(t *testing.T) {
 func TestANotebookWithoutSlideTypesIsSplitAtItsHeadings(t *testing.T) {
 	const prose, picture = `<div class="jp-MarkdownCell">`, `<div><div class="slicelab"></div></div>`
 	root := testenv.Must(parse(`<section><section>` + prose + `<h1>1</h1><p>a</p><h2>2</h2>b<details><h2>c</h2></details></div>` +
-		picture + prose + `d</div>` + picture + prose + `<h3>3</h3></div></section></section>`))
+		picture + prose + `<p>d</p></div>` + picture + prose + `<p>e</p><p>f</p></div>` + picture + prose + `<p>g:</p></div>` + picture + prose + `<h3>3</h3></div></section></section>`))
 	splitAtHeadings(root)
 	var stacks [][]string
 	for _, stack := range dom.AllChildElements(root) {
 		stacks = append(stacks, xslices.Map(dom.AllChildElements(stack), words))
 	}
-	same(t, stacks, [][]string{{"1a"}, {"2bcd", ""}, {"3"}})
+	same(t, stacks, [][]string{{"1a"}, {"2bcd", "e", "f", "g:"}, {"3"}})
 }
 
 func TestOnlyAPageWithTeXLoadsTheTypesetter(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
@@ -112,13 +113,32 @@ func splitAtHeadings(root *html.Node) {
 				root.AppendChild(stack)
 			}
 			if slide == nil || hasPicture(part) && hasPicture(slide) {
+				full := slide
 				slide = element("section", "")
 				stack.AppendChild(slide)
+				moveLeadIn(full, slide)
 			}
 			dom.RemoveNode(part)
 			slide.AppendChild(part)
 		}
 	}
+}
+
+// moveLeadIn takes along the paragraph that leads to a picture: the last of several, or one that ends in a colon.
+func moveLeadIn(from, to *html.Node) {
+	if from == nil || !dom.HasClass(from.LastChild, "jp-MarkdownCell") {
+		return
+	}
+	paragraphs := dom.AllChildElements(from.LastChild)
+	if n := len(paragraphs); n > 0 && paragraphs[n-1].Data == "p" && (n > 1 || strings.HasSuffix(words(paragraphs[0]), ":")) {
+		to.AppendChild(cellLike(from.LastChild))
+		dom.RemoveNode(paragraphs[n-1])
+		to.LastChild.AppendChild(paragraphs[n-1])
+	}
+}
+
+func cellLike(cell *html.Node) *html.Node {
+	return element("div", "", "class", dom.GetAttributeOr(cell, "class", ""), "dir", "auto")
 }
 
 var isHeading = named("h1", "h2", "h3", "h4", "h5", "h6")
@@ -141,7 +161,7 @@ func cutAtHeadings(cell *html.Node) []*html.Node {
 	first := dom.FirstChildElement(cell)
 	for _, child := range dom.AllChildNodes(cell) {
 		if child != first && child.Type == html.ElementNode && isHeading(child) {
-			parts = append(parts, element("div", "", "class", dom.GetAttributeOr(cell, "class", ""), "dir", "auto"))
+			parts = append(parts, cellLike(cell))
 		}
 		if len(parts) > 1 {
 			dom.RemoveNode(child)

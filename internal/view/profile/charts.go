@@ -67,13 +67,11 @@ func unitFor(most int64) unit {
 	return u
 }
 
-// of returns bytes in the unit: to a tenth, or to a thousandth if they are few.
+// of returns bytes in the unit, to a tenth, or to two digits if they are few.
 func (u unit) of(bytes int64) float64 {
-	steps := 10.0
-	if float64(bytes) < u.bytes/2 {
-		steps = 1000
-	}
-	return math.Round(steps*float64(bytes)/u.bytes) / steps
+	exact := float64(bytes) / u.bytes
+	steps := math.Pow(10, min(3, max(1, 1-math.Floor(math.Log10(exact)))))
+	return math.Round(steps*exact) / steps
 }
 
 // barNames returns a short name for each site, which no other has. A bar opens the fold of its name.
@@ -141,7 +139,7 @@ func startChart(s report.Site) *doc.Chart {
 	u := unitFor(now.Bytes)
 	line, advised := doc.Series{Name: "starting there", Style: doc.Line}, doc.Series{Name: "advised", Style: doc.Dots}
 	for _, start := range s.Starts {
-		p := doc.Point{X: float64(start.Cap), Y: u.of(start.Bytes), Tip: fmt.Sprintf("start at cap %s\n%s in %s", doc.Number(start.Cap), doc.Size(start.Bytes), doc.Count(start.Allocations, "allocation"))}
+		p := doc.Point{X: float64(start.Cap), Y: math.Round(1000*float64(start.Bytes)/u.bytes) / 1000, Tip: fmt.Sprintf("start at cap %s\n%s in %s", doc.Number(start.Cap), doc.Size(start.Bytes), doc.Count(start.Allocations, "allocation"))}
 		if line.Points = append(line.Points, p); isAdvised(s, start) {
 			advised.Points = append(advised.Points, p)
 		}

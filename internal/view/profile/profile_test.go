@@ -23,7 +23,7 @@ func till() report.Report { return testenv.Must(report.Read("testdata/till.json"
 func TestPicture(t *testing.T) {
 	shown := viewtest.Ask(t, Picture(), till()).Golden("sites").
 		Says("the timed part of the benchmarks", "threw away 4.2 MiB of it", "not slices", "double it", "reserve len(b.Items)", "start at cap 37",
-			"leave it: costs bytes", "98% never used", "518,848 B    518,848 B", "Passed with it: 1 test in 1 package", "BenchmarkLunch allocates more",
+			"leave it: costs bytes", "98% never used", "518,848 B    518,848 B", "Passed with it: 1 test in 1 package", "BenchmarkLunch of till allocates more",
 			"median of 6 rounds", "+++ b/till.go").
 		HasFacts(`{"file":"till.go","line":14,"allocations":6100,"bytes":1819200,`)
 	if page := shown.Output().HTML; !strings.Contains(page, `title="1,819,200 B"`) || !strings.Contains(page, "The option Trade(bytes)") || strings.Contains(page, "--trade") {
@@ -119,7 +119,7 @@ func TestWhatIsUncertainIsSaid(t *testing.T) {
 	r.Notices = []report.Notice{{Kind: report.OtherSource, File: "till.go", Functions: []string{"Scan"}},
 		{Kind: report.OtherTarget, Assumed: &sim.Target{Go: 21, Arch: "386"}, Likely: &r.Target}}
 	viewtest.Ask(t, Picture(), r).Says("sampled every 512 KiB", "1,000 B to 8.8 KiB", "does not tell where these slices ended", "dropped: it breaks a test",
-		"makes till TestSiblings fail", "does not match the source of till.go", "not look like one from Go 1.21 386")
+		"makes TestSiblings of till fail", "does not match the source of till.go", "not look like one from Go 1.21 386")
 }
 
 func TestSizesThatRoundAlikeAreToldApart(t *testing.T) {
@@ -134,7 +134,7 @@ func TestSecondChoiceAndSavedProfileAreExplained(t *testing.T) {
 	r.Workload.Kind, r.Kinds[0].Via = report.Saved, report.Untold
 	r.Sites[1].Advice.Past, r.Sites[1].Advice.Trial.Failed = 2, "till BenchmarkTea"
 	viewtest.Ask(t, Picture(), r).Says("inside libraries, slices or not", "does not say what a block from inside a library holds", "bytes before     measured  allocations before  measured",
-		"waits until a slice outgrows cap 2", "With the best, till BenchmarkTea allocates more")
+		"waits until a slice outgrows cap 2", "With the best, BenchmarkTea of till allocates more")
 }
 
 func TestNoSites(t *testing.T) {

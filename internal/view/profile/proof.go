@@ -50,14 +50,18 @@ func trials(d *doc.Doc, r Result) {
 			}
 			t.AddRow(s.String(), doc.Size(trial.Before.Bytes), doc.Size(s.Advice.Predicted.Bytes), bytes,
 				doc.Number(trial.Before.Allocations), doc.Number(s.Advice.Predicted.Allocations), allocations, verdicts[trial.Verdict])
+			failed := trial.Failed
+			if pkg, name, both := strings.Cut(failed, " "); both {
+				failed = name + " of " + pkg
+			}
 			switch {
-			case trial.Failed == "":
+			case failed == "":
 			case trial.Verdict == report.CostsElsewhere:
-				d.Say("With the change at %v, %s allocates more. It suits the input that was profiled, and not that one.", s.Place, trial.Failed)
+				d.Say("With the change at %v, %s allocates more. It suits the input that was profiled, and not that one.", s.Place, failed)
 			case trial.Verdict != report.BreaksTest:
-				d.Say("The change at %v is the second best. With the best, %s allocates more.", s.Place, trial.Failed)
+				d.Say("The change at %v is the second best. With the best, %s allocates more.", s.Place, failed)
 			default:
-				d.Alert("More capacity at %v makes %s fail. Slices may share an array there: %s can say.", s.Place, trial.Failed, map[bool]string{true: "slicelab blame", false: "Blame"}[r.terminal])
+				d.Alert("More capacity at %v makes %s fail. Slices may share an array there: %s can say.", s.Place, failed, map[bool]string{true: "slicelab blame", false: "Blame"}[r.terminal])
 			}
 		}
 	}

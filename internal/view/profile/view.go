@@ -105,8 +105,8 @@ func sites(d *doc.Doc, r Result) {
 	names := barNames(r.Sites)
 	d.Add(doc.Block{Chart: ranking(r, shown, names)}, doc.Block{Table: table(r, shown)})
 	fold := func(i int, charts bool) doc.Block {
-		s := r.Sites[i]
-		return doc.Block{Fold: &doc.Fold{Summary: names[i] + ": " + action(s), Blocks: site(r, s, charts).Blocks, Open: i == r.Chosen,
+		s, isTheStory := r.Sites[i], i > 0 || r.Proof == nil && r.Comparison == nil // the first is chosen by default
+		return doc.Block{Fold: &doc.Fold{Summary: names[i] + ": " + action(s), Blocks: site(r, s, charts).Blocks, Open: i == r.Chosen && isTheStory,
 			PageOnly: i != r.Chosen && (i >= printed || s.Advice.Action == report.Leave || r.byInUse())}}
 	}
 	if i := slices.Index(rest, r.Chosen); i >= 0 {

@@ -24,7 +24,7 @@ func findings(r Report) []doc.Block {
 	for _, f := range r.Findings {
 		d.Alert("%s, %s: %s %s", f.Kind, place(f), f.Message, f.Cure)
 		if f.Trials != nil {
-			d.Add(doc.Block{Code: evidence(r, f.Trials)})
+			d.Add(doc.Block{Code: evidence(r, f.Trials), IsDiff: true})
 		}
 	}
 	if r.Runs == 0 { // a result from before they were counted
