@@ -5,18 +5,11 @@ import (
 	"go/types"
 	"strings"
 
-	"golang.org/x/tools/go/ast/inspector"
-
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 func (f *finder) worksInPlace(call *ast.CallExpr) bool {
 	return f.Does(call, syntax.Resizes|syntax.Reorders)
-}
-
-// appendsForCaller reports whether a call is to the likes of strconv.AppendInt.
-func (f *finder) appendsForCaller(call *ast.CallExpr) bool {
-	return f.isLibrary(call) && f.Appends(call)
 }
 
 // isLibrary reports whether a call is to a function of another module. Only there does a name tell what it does.
@@ -35,23 +28,18 @@ func (f *finder) lends(call *ast.CallExpr) bool {
 func (f *finder) mayKeep(call *ast.CallExpr) bool {
 	switch {
 	case !f.isLibrary(call):
-		return !f.isBuiltin(call)
+		return syntax.IsFuncCall(f.Info, call)
 	case syntax.IsStandard(f.FuncCalled(call).Pkg()):
 		return f.Does(call, syntax.Keeps)
 	}
 	return !f.Does(call, syntax.Streams)
 }
 
-// isBuiltin is true of a conversion too.
-func (f *finder) isBuiltin(call *ast.CallExpr) bool {
-	return f.Info.Types[call.Fun].IsBuiltin() || f.Info.Types[call.Fun].IsType()
-}
-
 // mayShare reports whether the result of a call is worth a site of some kind. An
 // append has its own, and so has what a function of this module returns.
 func (f *finder) mayShare(call *ast.CallExpr, kind Kind) bool {
 	switch {
-	case f.isBuiltin(call) || f.worksInPlace(call):
+	case !syntax.IsFuncCall(f.Info, call) || f.worksInPlace(call):
 		return false
 	case strings.HasPrefix(f.Callee(call), "bytes."):
 		return true
@@ -90,19 +78,17 @@ func (f *finder) origin(e ast.Expr) ast.Expr {
 }
 
 // outermost steps out of parentheses, of conversions that keep the array, and of sort.Reverse.
-func (f *finder) outermost(c inspector.Cursor) inspector.Cursor {
-	for {
-		call, _ := c.Parent().Node().(ast.Expr)
-		keeps := f.Calls(call, syntax.Conversion) && (f.IsSlice(call) || syntax.Is[*types.Interface](f.Underlying(call)))
-		if !syntax.Is[*ast.ParenExpr](call) && !keeps && !f.Calls(call, "sort.Reverse") {
-			return c
-		}
-		c = c.Parent()
+func (f *finder) outermost(e ast.Expr) ast.Expr {
+	outer, _ := f.Parent(e).(ast.Expr)
+	keeps := f.Calls(outer, syntax.Conversion) && (f.IsSlice(outer) || syntax.Is[*types.Interface](f.Underlying(outer)))
+	if keeps || syntax.Is[*ast.ParenExpr](outer) || f.Calls(outer, "sort.Reverse") {
+		return f.outermost(outer)
 	}
+	return e
 }
 
-// assignedTo returns the variable, field or element that gets the value at c, or nil.
-func (f *finder) assignedTo(c inspector.Cursor) ast.Expr {
-	e, _ := c.Node().(ast.Expr)
-	return f.AssignedTo(e)
+// goesTo reports whether a value is assigned to something that is written just as place is.
+func (f *finder) goesTo(value, place ast.Expr) bool {
+	target := f.AssignedTo(value)
+	return target != nil && place != nil && f.Text(target) == f.Text(place)
 }

@@ -4,17 +4,15 @@ import (
 	"go/ast"
 	"go/types"
 
-	"golang.org/x/tools/go/ast/inspector"
-
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // This file finds the structs that are copied with the headers of their slices.
 
 // structCopy adds the sites after "c := *p", "*q = *p" or "u, ok := users[id]".
-func (f *finder) structCopy(c inspector.Cursor, assign *ast.AssignStmt) {
+func (f *finder) structCopy(assign *ast.AssignStmt) {
 	target, value := assign.Lhs[0], assign.Rhs[0]
-	if len(assign.Rhs) > 1 || !f.InList(c.Node()) || !f.Repeatable(value) {
+	if len(assign.Rhs) > 1 || !f.InList(assign) || !f.Repeatable(value) {
 		return
 	}
 	copied := f.Info.TypeOf(target)
@@ -23,7 +21,7 @@ func (f *finder) structCopy(c inspector.Cursor, assign *ast.AssignStmt) {
 	}
 	if _, isName := target.(*ast.Ident); isName && !syntax.IsBlank(target) {
 		for _, field := range f.sliceFields(copied) {
-			site := f.add(c, Copied, target)
+			site := f.add(assign, Copied, target)
 			site.after, site.field = assign, field
 		}
 	}
@@ -35,10 +33,10 @@ func (f *finder) structParameter(v *local) {
 	if v.body == nil || !v.handedOn && v.firstWrite == nil {
 		return
 	}
-	if c, ok := f.statementOf(v, v.firstUse); ok {
+	if statement := f.statementAround(v, v.firstUse); statement != nil {
 		for _, field := range f.sliceFields(f.Info.TypeOf(v.name)) {
-			site := f.add(c, Copied, v.name)
-			site.before, site.field = c.Node().(ast.Stmt), field
+			site := f.add(statement, Copied, v.name)
+			site.before, site.field = statement, field
 		}
 	}
 }

@@ -5,28 +5,27 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
-	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // fate returns the kind of site that a slice's place in the code makes it, if any.
-func (f *finder) fate(c inspector.Cursor) Kind {
-	c = f.outermost(c)
-	if target := f.assignedTo(c); target != nil {
-		return f.fateInVariable(target, c.Node().(ast.Expr))
+func (f *finder) fate(e ast.Expr) Kind {
+	e = f.outermost(e)
+	if target := f.AssignedTo(e); target != nil {
+		return f.fateInVariable(target, e)
 	}
-	switch role, index := c.ParentEdge(); role {
+	switch role, index := f.Cursor(e).ParentEdge(); role {
 	case edge.CompositeLit_Elts, edge.KeyValueExpr_Value, edge.SendStmt_Value:
 		return Stored
 	case edge.ReturnStmt_Results:
 		return Returned
 	case edge.RangeStmt_X:
-		if f.changesWhileRanging(c) {
+		if loop := f.Parent(e).(*ast.RangeStmt); loop.Value != nil && f.changesItsSlice(loop) {
 			return Ranged
 		}
 	case edge.CallExpr_Args:
-		return f.fateAsArgument(c.Parent().Node().(*ast.CallExpr), index)
+		return f.fateAsArgument(f.Parent(e).(*ast.CallExpr), index)
 	}
 	return ""
 }
@@ -61,7 +60,7 @@ func (f *finder) fateAsArgument(call *ast.CallExpr, index int) Kind {
 		return Stored
 	case index == 0 && f.worksInPlace(call):
 		return InPlace
-	case index == 0 && f.appendsForCaller(call):
+	case index == 0 && f.isLibrary(call) && f.Appends(call): // the likes of strconv.AppendInt
 		return Append
 	case f.mayKeep(call):
 		return Passed
@@ -70,31 +69,25 @@ func (f *finder) fateAsArgument(call *ast.CallExpr, index int) Kind {
 }
 
 // outlivesCut reports whether a piece may be appended to somewhere else.
-func (f *finder) outlivesCut(c inspector.Cursor, cut *ast.SliceExpr, fate Kind) bool {
-	if target := f.assignedTo(c); target != nil {
-		shortens := f.Text(target) == f.Text(cut.X) && f.Text(cut.High) != "len("+f.Text(cut.X)+")"
+func (f *finder) outlivesCut(cut *ast.SliceExpr, fate Kind) bool {
+	if target := f.AssignedTo(cut); target != nil {
+		shortens := f.goesTo(cut, cut.X) && f.Text(cut.High) != "len("+f.Text(cut.X)+")"
 		return !syntax.IsBlank(target) && !shortens && (fate != "" || f.local(target).handedOn)
 	}
 	return fate == Stored || fate == Returned || fate == Passed
 }
 
 // putsBack reports whether e is part of the variable that it is assigned to, as in s = s[1:].
-func (f *finder) putsBack(c inspector.Cursor, e ast.Expr) bool {
-	target := f.assignedTo(c)
-	return target != nil && f.Text(target) == f.Text(f.origin(e)) && e != f.origin(e)
-}
+func (f *finder) putsBack(e ast.Expr) bool { return e != f.origin(e) && f.goesTo(e, f.origin(e)) }
 
-// changesWhileRanging reports whether a loop assigns to the slice whose values it
-// takes, or calls code that can reach that slice.
-func (f *finder) changesWhileRanging(ranged inspector.Cursor) bool {
-	loop, e := ranged.Parent().Node().(*ast.RangeStmt), ranged.Node().(ast.Expr)
-	for n := range ast.Preorder(loop.Body) {
-		assign, isAssign := n.(*ast.AssignStmt)
-		call, isCall := n.(*ast.CallExpr)
-		if isAssign && slices.ContainsFunc(assign.Lhs, func(target ast.Expr) bool { return f.Text(target) == f.Text(e) }) ||
-			isCall && f.local(f.origin(e)) == nil && f.mayKeep(call) {
-			return loop.Value != nil
+// changesItsSlice reports whether a loop assigns to the slice that it ranges over,
+// or calls code that can reach that slice.
+func (f *finder) changesItsSlice(loop *ast.RangeStmt) bool {
+	return syntax.Contains(loop.Body, func(n ast.Node) bool {
+		if assign, ok := n.(*ast.AssignStmt); ok {
+			return slices.ContainsFunc(assign.Lhs, func(target ast.Expr) bool { return f.Text(target) == f.Text(loop.X) })
 		}
-	}
-	return false
+		call, ok := n.(*ast.CallExpr)
+		return ok && f.local(f.origin(loop.X)) == nil && f.mayKeep(call)
+	})
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/ast/inspector"
-
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -31,17 +29,17 @@ func (f *finder) find() []*Site {
 			}
 		}
 	}
-	for c := range f.Cursor(f.Syntax).Preorder() {
-		if call, ok := c.Node().(*ast.CallExpr); ok {
-			f.appendSite(c, call)
-			f.borrowedAmongResults(c, call)
+	for n := range ast.Preorder(f.Syntax) {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			f.appendSite(n)
+			f.borrowedAmongResults(n)
+		case *ast.AssignStmt:
+			f.structCopy(n)
+			f.lookedUp(n)
 		}
-		if assign, ok := c.Node().(*ast.AssignStmt); ok {
-			f.structCopy(c, assign)
-			f.lookedUp(c, assign)
-		}
-		if e, ok := c.Node().(ast.Expr); ok && f.IsSlice(e) {
-			f.valueSites(c, e)
+		if e, ok := n.(ast.Expr); ok && f.IsSlice(e) {
+			f.valueSites(e)
 		}
 	}
 	for _, v := range f.locals {
@@ -52,29 +50,25 @@ func (f *finder) find() []*Site {
 	return f.sites
 }
 
-func (f *finder) add(c inspector.Cursor, kind Kind, e ast.Expr) *Site {
-	site := &Site{Kind: kind, File: f.File.File, Line: f.Line(c.Node().Pos()), Func: f.FullName(c.Node()), Expr: e, Curable: true, indexed: f.File}
-	for fn := range c.Enclosing((*ast.FuncDecl)(nil)) {
-		site.Doc = fn.Node().(*ast.FuncDecl).Doc.Text()
-	}
+// add makes a site of the slice e, on the line of a node.
+func (f *finder) add(at ast.Node, kind Kind, e ast.Expr) *Site {
+	site := &Site{Kind: kind, File: f.File.File, Line: f.Line(at.Pos()), Func: f.FullName(at), Doc: f.DocAround(at), Expr: e, Curable: true, indexed: f.File}
 	site.Accepted = f.accepted[site.Line]
 	site.Received = f.IsTest() && f.isReceived(e)
-	site.byCode = f.rankByCode(c, site)
+	site.byCode = f.rankByCode(at, site)
 	site.rank = f.rank(site)
 	f.sites = append(f.sites, site)
 	return site
 }
 
-func (f *finder) appendSite(c inspector.Cursor, call *ast.CallExpr) {
+func (f *finder) appendSite(call *ast.CallExpr) {
 	if !f.Calls(call, "append") || len(call.Args) < 2 || !f.IsSlice(call.Args[0]) || !f.canSpread(call) {
 		return
 	}
 	s := call.Args[0]
-	site := f.add(c, Append, s)
+	site := f.add(call, Append, s)
 	site.Call = call
-	if target := f.assignedTo(c); target != nil {
-		site.Reassigns = f.Text(target) == f.Text(s)
-	}
+	site.Reassigns = f.goesTo(call, s)
 	site.Curable = !f.isNew(s) && !f.IsClipped(s) && (!site.Reassigns || !f.isOwn(s))
 }
 
@@ -85,25 +79,25 @@ func (f *finder) canSpread(call *ast.CallExpr) bool {
 }
 
 // valueSites looks at what becomes of one slice.
-func (f *finder) valueSites(c inspector.Cursor, e ast.Expr) {
-	if _, inParentheses := e.(*ast.ParenExpr); inParentheses || f.isNew(e) {
+func (f *finder) valueSites(e ast.Expr) {
+	if syntax.Is[*ast.ParenExpr](e) || f.isNew(e) {
 		return
 	}
-	kind := f.fate(c)
-	if cut, ok := e.(*ast.SliceExpr); ok && cut.High != nil && !cut.Slice3 && f.outlivesCut(c, cut, kind) {
-		f.add(c, Piece, e)
+	kind := f.fate(e)
+	if cut, ok := e.(*ast.SliceExpr); ok && cut.High != nil && !cut.Slice3 && f.outlivesCut(cut, kind) {
+		f.add(e, Piece, e)
 	}
 	call, isCall := e.(*ast.CallExpr)
 	switch {
-	case isCall && f.lends(call) && (kind != "" || f.assignedTo(c) != nil):
-		f.add(c, Borrowed, e)
-	case kind == InPlace && f.reordersInPlace(c):
-		f.reorderSite(c, e)
-	case kind == "" || isCall && !f.mayShare(call, kind) || f.putsBack(c, e):
+	case isCall && f.lends(call) && (kind != "" || f.AssignedTo(e) != nil):
+		f.add(e, Borrowed, e)
+	case kind == InPlace && syntax.Is[*ast.ExprStmt](f.Parent(f.Parent(f.outermost(e)))):
+		f.reorderSite(e)
+	case kind == "" || isCall && !f.mayShare(call, kind) || f.putsBack(e):
 	case kind == Returned && f.isOwn(e) && !f.local(f.origin(e)).kept:
 	case kind == Append && f.IsClipped(e):
 	default:
-		f.add(c, kind, e)
+		f.add(e, kind, e)
 	}
 }
 

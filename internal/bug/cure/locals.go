@@ -25,7 +25,7 @@ type local struct {
 	kept                 bool           // it is put in a field, an element or a global
 	emptied              bool           // it starts as s[:0]
 	captured             bool           // a function literal uses it
-	firstUse, firstWrite *inspector.Cursor
+	firstUse, firstWrite *ast.Ident
 	source               ast.Expr // what it was first assigned, or ranges over
 }
 
@@ -39,75 +39,65 @@ func (f *finder) readLocals() {
 	f.locals = map[*types.Var]*local{}
 	for c := range f.Cursor(f.Syntax).Preorder((*ast.Ident)(nil)) {
 		name := c.Node().(*ast.Ident)
-		v, ok := f.Info.Defs[name].(*types.Var)
-		if owner := f.Enclosing(c.Node(), syntax.IsFunc); ok && owner != nil && !v.IsField() && !syntax.IsBlank(name) {
-			f.locals[v] = f.declared(c, v, owner)
+		owner := f.FuncAt(name)
+		if v, ok := f.Info.Defs[name].(*types.Var); ok && owner != nil && !v.IsField() && !syntax.IsBlank(name) {
+			f.locals[v] = &local{name: name, owner: owner, result: v.Kind() == types.ResultVar, foreign: syntax.IsParam(v)}
+			if syntax.IsParam(v) {
+				f.locals[v].body = f.FuncOf(owner).Body
+			}
 		}
 		if l := f.local(name); l != nil {
-			l.captured = l.captured || f.Enclosing(c.Node(), syntax.IsFunc) != l.owner
-			if f.readUse(c, l); name != l.name {
-				l.firstUse = cmp.Or(l.firstUse, &c)
+			l.captured = l.captured || owner != l.owner
+			if f.readUse(name, l); name != l.name {
+				l.firstUse = cmp.Or(l.firstUse, name)
 			}
 		}
 	}
 }
 
-func (f *finder) declared(c inspector.Cursor, v *types.Var, owner ast.Node) *local {
-	l := &local{name: c.Node().(*ast.Ident), owner: owner, result: v.Kind() == types.ResultVar}
-	l.foreign = v.Kind() == types.ParamVar || v.Kind() == types.RecvVar
-	if l.foreign {
-		l.body = f.FuncOf(owner).Body
-	}
-	return l
-}
-
-func (f *finder) readUse(c inspector.Cursor, l *local) {
-	switch role, index := c.ParentEdge(); role {
-	case edge.AssignStmt_Lhs:
-		f.readAssignment(l, c.Parent().Node().(*ast.AssignStmt).Rhs, len(c.Parent().Node().(*ast.AssignStmt).Lhs), index)
-	case edge.ValueSpec_Names:
-		spec := c.Parent().Node().(*ast.ValueSpec)
-		f.readAssignment(l, spec.Values, len(spec.Names), index)
+func (f *finder) readUse(name *ast.Ident, l *local) {
+	switch f.Cursor(name).ParentEdgeKind() {
+	case edge.AssignStmt_Lhs, edge.ValueSpec_Names:
+		f.readAssignment(name, l)
 	case edge.RangeStmt_Key, edge.RangeStmt_Value:
-		loop := c.Parent().Node().(*ast.RangeStmt)
-		if l.foreign = true; c.Node() == l.name {
+		loop := f.Parent(name).(*ast.RangeStmt)
+		if l.foreign = true; name == l.name {
 			l.body, l.source = loop.Body, loop.X
 		}
 	case edge.UnaryExpr_X: // whoever has its address can do anything
-		l.foreign, l.read, l.firstWrite = true, true, cmp.Or(l.firstWrite, &c)
+		l.foreign, l.read, l.firstWrite = true, true, cmp.Or(l.firstWrite, name)
 	case edge.Field_Names:
 	default:
-		writes, reads := f.access(c)
-		if writes && l.firstWrite == nil {
-			l.firstWrite = &c
+		writes, reads := f.access(name)
+		if writes {
+			l.firstWrite = cmp.Or(l.firstWrite, name)
 		}
 		l.read = l.read || reads
-		l.handedOn = l.handedOn || f.handsOn(c)
-		l.kept = l.kept || f.keeps(c)
+		l.handedOn = l.handedOn || f.handsOn(name)
+		l.kept = l.kept || f.keeps(name)
 	}
 }
 
-func (f *finder) readAssignment(l *local, values []ast.Expr, targets, index int) {
-	if len(values) > 0 && l.source == nil {
-		l.source = values[min(index, len(values)-1)]
-	}
+func (f *finder) readAssignment(name *ast.Ident, l *local) {
+	value := f.ValueOf(name)
+	l.source = cmp.Or(l.source, value)
 	switch {
-	case len(values) == 0:
-	case len(values) != targets:
+	case value == nil:
+	case f.AssignedTo(value) == nil: // it has several results
 		l.foreign = true
 	default:
-		origin := f.origin(values[index])
-		l.emptied = l.emptied || f.Emptied(values[index])
+		origin := f.origin(value)
+		l.emptied = l.emptied || f.Emptied(value)
 		l.foreign = l.foreign || !f.isNew(origin) && f.local(origin) != l
 	}
 }
 
 // access reports whether a use of a slice writes its elements, and whether it reads them.
-func (f *finder) access(c inspector.Cursor) (writes, reads bool) {
-	for c = f.outermost(c); c.ParentEdgeKind() == edge.SliceExpr_X; {
-		c = f.outermost(c.Parent())
-	}
+func (f *finder) access(use ast.Expr) (writes, reads bool) {
+	c := f.Cursor(f.outermost(use))
 	switch role, index := c.ParentEdge(); role {
+	case edge.SliceExpr_X:
+		return f.access(c.Parent().Node().(ast.Expr))
 	case edge.IndexExpr_X:
 		return elementAccess(c.Parent())
 	case edge.CallExpr_Args:
@@ -139,8 +129,8 @@ func elementAccess(c inspector.Cursor) (writes, reads bool) {
 	return false, true
 }
 
-func (f *finder) handsOn(c inspector.Cursor) bool {
-	switch c = f.outermost(c); c.ParentEdgeKind() {
+func (f *finder) handsOn(use ast.Expr) bool {
+	switch c := f.Cursor(f.outermost(use)); c.ParentEdgeKind() {
 	case edge.CallExpr_Args:
 		call := c.Parent().Node().(*ast.CallExpr)
 		return f.Calls(call, "append") || f.mayKeep(call) || f.worksInPlace(call)
@@ -150,17 +140,17 @@ func (f *finder) handsOn(c inspector.Cursor) bool {
 	return false
 }
 
-func (f *finder) keeps(c inspector.Cursor) bool {
-	if target := f.assignedTo(c); target != nil {
+func (f *finder) keeps(use ast.Expr) bool {
+	if target := f.AssignedTo(use); target != nil {
 		return f.local(target) == nil
 	}
-	role := c.ParentEdgeKind()
-	return role != edge.ReturnStmt_Results && f.handsOn(c) && (role != edge.CallExpr_Args || c.ParentEdgeIndex() > 0 || f.mayKeep(c.Parent().Node().(*ast.CallExpr)))
+	role, index := f.Cursor(use).ParentEdge()
+	return role != edge.ReturnStmt_Results && f.handsOn(use) && (role != edge.CallExpr_Args || index > 0 || f.mayKeep(f.Parent(use).(*ast.CallExpr)))
 }
 
 // isOwn reports whether e is, or is cut from, a variable that only ever holds
 // arrays that its own function made.
 func (f *finder) isOwn(e ast.Expr) bool {
 	l := f.local(f.origin(e))
-	return l != nil && !l.foreign && !l.captured && syntax.SliceOf(f.Info.TypeOf(l.name)) != nil
+	return l != nil && !l.foreign && !l.captured && f.IsSlice(l.name)
 }

@@ -3,11 +3,10 @@ package cure
 import (
 	"cmp"
 	"go/ast"
-	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
-	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/slicelab/slicelab/internal/bug/intent"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
@@ -57,11 +56,10 @@ func (f *finder) rank(s *Site) rank {
 	return s.byCode
 }
 
-func (f *finder) rankByCode(c inspector.Cursor, s *Site) rank {
-	_, isCall := s.Expr.(*ast.CallExpr)
+func (f *finder) rankByCode(at ast.Node, s *Site) rank {
 	switch {
 	case s.Kind == Append:
-		return f.rankAppend(c, s.Expr)
+		return f.rankAppend(at.(ast.Expr), s.Expr)
 	case s.Kind == Borrowed || s.Kind == Ranged:
 		return takes
 	case s.Kind == Passed:
@@ -70,15 +68,15 @@ func (f *finder) rankByCode(c inspector.Cursor, s *Site) rank {
 		return reuses
 	case s.Kind == Piece:
 		return cuts
-	case isCall:
+	case syntax.Is[*ast.CallExpr](s.Expr):
 		return relays
 	case s.Kind == Stored:
-		return f.rankStored(c, s.Expr)
-	case s.Kind == Copied && !isDereference(c) && (f.local(s.Expr) == nil || !f.local(s.Expr).kept):
+		return f.rankStored(at, s.Expr)
+	case s.Kind == Copied && !isDereference(at) && (f.local(s.Expr) == nil || !f.local(s.Expr).kept):
 		return relays
 	case s.Kind == Returned || s.Kind == Copied:
 		return exposes
-	case s.Kind == InPlace && !f.isGiven(s.Expr) && f.isPutBack(c, s.Expr), f.writesForCaller(c, s):
+	case s.Kind == InPlace && !f.isGiven(s.Expr) && f.isPutBack(s.Expr), f.writesForCaller(at, s.Expr):
 		return reuses
 	case s.Kind == InPlace && !f.isGiven(s.Expr):
 		return relays
@@ -86,52 +84,44 @@ func (f *finder) rankByCode(c inspector.Cursor, s *Site) rank {
 	return changes
 }
 
-func (f *finder) rankAppend(c inspector.Cursor, s ast.Expr) rank {
+// rankAppend is given the built-in append to s, or s itself if a library appends.
+func (f *finder) rankAppend(at, s ast.Expr) rank {
 	v := f.local(f.origin(s))
+	goesBack := v != nil && f.goesTo(at, v.source) // as in "v := m[k]; m[k] = append(v, x)"
 	switch {
-	case f.Emptied(s) && !f.isGiven(s), v != nil && v.emptied, f.goesBack(c, v):
+	case f.Emptied(s) && !f.isGiven(s), v != nil && v.emptied, goesBack:
 		return reuses
-	case !f.isPutBack(c, s), f.isFieldOfCopy(f.origin(s)):
+	case !f.isPutBack(s), f.isFieldOfCopy(f.origin(s)):
 		return takes
 	case v == nil || !v.foreign || v.captured:
 		return reuses
-	case v.body == nil && f.LoopAround(c.Node()) != nil:
+	case v.body == nil && f.LoopAround(at) != nil:
 		return relays
 	}
 	return takes
 }
 
-func (f *finder) rankStored(c inspector.Cursor, e ast.Expr) rank {
+func (f *finder) rankStored(at ast.Node, e ast.Expr) rank {
 	v := f.local(f.origin(e))
-	if target := f.assignedTo(c); syntax.Is[*ast.AssignStmt](c.Node()) || target != nil && f.local(target) != nil && (v == nil || v.firstWrite == nil) {
+	if target := f.AssignedTo(e); syntax.Is[*ast.AssignStmt](at) || target != nil && f.local(target) != nil && (v == nil || v.firstWrite == nil) {
 		return relays
 	}
-	if c.ParentEdgeKind() == edge.CallExpr_Args && v != nil && (v.captured || v.body != nil && v.handedOn && f.recurses(c)) {
+	if f.Cursor(e).ParentEdgeKind() == edge.CallExpr_Args && v != nil && (v.captured || v.body != nil && v.handedOn && f.recurses(e)) {
 		return collects
 	}
 	return exposes
 }
 
-// isPutBack reports whether the call at or around c is assigned to the slice that it works on.
-func (f *finder) isPutBack(c inspector.Cursor, s ast.Expr) bool {
-	if c.Node() == s {
-		c = c.Parent()
-	}
-	target := f.assignedTo(c)
-	return target != nil && f.Text(target) == f.Text(f.origin(s))
-}
-
-// goesBack reports whether the value at c is stored where v came from, as in
-// "v := m[k]; m[k] = append(v, x)".
-func (f *finder) goesBack(c inspector.Cursor, v *local) bool {
-	target := f.assignedTo(c)
-	return v != nil && v.source != nil && target != nil && f.Text(target) == f.Text(v.source)
+// isPutBack reports whether s is the argument of a call that is assigned back to it.
+func (f *finder) isPutBack(s ast.Expr) bool {
+	call, _ := f.Parent(s).(ast.Expr)
+	return f.goesTo(call, f.origin(s))
 }
 
 // isGiven reports whether e is, or is cut from, a parameter.
 func (f *finder) isGiven(e ast.Expr) bool {
 	v := f.local(f.origin(e))
-	return v != nil && v.body != nil && syntax.SliceOf(f.Info.TypeOf(v.name)) != nil
+	return v != nil && v.body != nil && f.IsSlice(v.name)
 }
 
 // isFieldOfCopy reports whether e is a field of a local struct that was copied from another.
@@ -146,32 +136,19 @@ func (f *finder) isFieldOfCopy(e ast.Expr) bool {
 
 // writesForCaller reports whether a function without results writes to its
 // parameter, which is then likely to be its purpose.
-func (f *finder) writesForCaller(c inspector.Cursor, s *Site) bool {
-	decl, ok := f.Enclosing(c.Node(), syntax.IsFunc).(*ast.FuncDecl)
-	return ok && decl.Type.Results == nil && f.isGiven(s.Expr) && !f.local(f.origin(s.Expr)).kept
+func (f *finder) writesForCaller(at ast.Node, e ast.Expr) bool {
+	decl, ok := f.FuncAt(at).(*ast.FuncDecl)
+	return ok && decl.Type.Results == nil && f.isGiven(e) && !f.local(f.origin(e)).kept
 }
 
-// recurses reports whether the function around c may call itself.
-func (f *finder) recurses(c inspector.Cursor) bool {
-	decl, ok := f.Enclosing(c.Node(), syntax.IsFunc).(*ast.FuncDecl)
-	if !ok {
-		return true
-	}
-	for n := range ast.Preorder(decl.Body) {
-		if name, ok := n.(*ast.Ident); ok {
-			if fn, ok := f.Info.Uses[name].(*types.Func); ok && fn.Origin() == f.Info.Defs[decl.Name] {
-				return true
-			}
-		}
-	}
-	return false
+// recurses reports whether the function around n may call itself.
+func (f *finder) recurses(n ast.Node) bool {
+	fn := f.FuncOf(n)
+	return !syntax.Is[*ast.FuncDecl](fn.Node) || slices.ContainsFunc(f.Mentions(fn.Object), func(e ast.Expr) bool { return syntax.Within(fn.Body, e.Pos()) })
 }
 
-// isDereference reports whether c is the likes of "x := *p".
-func isDereference(c inspector.Cursor) bool {
-	assign, ok := c.Node().(*ast.AssignStmt)
-	if ok {
-		_, ok = assign.Rhs[0].(*ast.StarExpr)
-	}
-	return ok
+// isDereference reports whether n is the likes of "x := *p".
+func isDereference(n ast.Node) bool {
+	assign, ok := n.(*ast.AssignStmt)
+	return ok && syntax.Is[*ast.StarExpr](assign.Rhs[0])
 }

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // isReceived reports whether e, in a test, leads back to a call of code that is
@@ -29,8 +30,7 @@ func (f *finder) isReceived(e ast.Expr) bool {
 		if v.source != nil {
 			return v.source.End() <= e.Pos() && f.isReceived(v.source)
 		}
-		_, inLiteral := v.owner.(*ast.FuncLit)
-		return inLiteral && v.body != nil
+		return syntax.Is[*ast.FuncLit](v.owner) && v.body != nil
 	}
 	return false
 }

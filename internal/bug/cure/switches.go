@@ -70,7 +70,7 @@ func Above(ctx context.Context, m *load.Module, imports ...string) ([]*load.File
 
 func (s *Site) switched() []edit.Edit {
 	switch {
-	case s.before != nil || s.after != nil:
+	case s.isStatement():
 		return []edit.Edit{s.beside(fmt.Sprintf("if %[1]s.Shares(%[2]d, %[3]s) { %[3]s = %[1]s.Moved(%[3]s) }", hookName, s.ID, s.sliceOnOneLine()))}
 	case s.Call != nil:
 		return s.switchedAppend()
@@ -82,11 +82,14 @@ func (s *Site) switched() []edit.Edit {
 
 // Through passes the site's slice through a call, which is given up to its last argument.
 func (s *Site) Through(call string) edit.Edit {
-	if s.before != nil || s.after != nil {
+	if s.isStatement() {
 		return s.beside(call + s.sliceOnOneLine() + ")")
 	}
 	return edit.In(s.File).Wrap(s.Expr, call, ")")
 }
+
+// isStatement reports whether the cure is a statement beside the site, and not a call around its slice.
+func (s *Site) isStatement() bool { return s.before != nil || s.after != nil }
 
 func (s *Site) beside(statement string) edit.Edit {
 	if s.before != nil {
@@ -118,14 +121,9 @@ func (s *Site) switchedAppend() []edit.Edit {
 }
 
 // readsSliceLate reports whether an element comes from a call that could change the slice.
-func (s *Site) readsSliceLate() (late bool) {
-	for _, arg := range s.Call.Args[1:] {
-		for n := range ast.Preorder(arg) {
-			if call, ok := n.(*ast.CallExpr); ok {
-				fun := s.File.Info.Types[call.Fun]
-				late = late || !fun.IsType() && !fun.IsBuiltin()
-			}
-		}
+func (s *Site) readsSliceLate() bool {
+	calls := func(arg ast.Expr) bool {
+		return syntax.Contains(arg, func(n ast.Node) bool { return syntax.IsFuncCall(s.File.Info, n) })
 	}
-	return late && s.syntax().Repeatable(s.Expr) && !syntax.Is[*ast.SliceExpr](s.Expr)
+	return slices.ContainsFunc(s.Call.Args[1:], calls) && s.syntax().Repeatable(s.Expr) && !syntax.Is[*ast.SliceExpr](s.Expr)
 }

@@ -3,6 +3,7 @@ package cure
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
@@ -14,7 +15,7 @@ type parameter struct {
 	index    int
 }
 
-const receiver = -1
+const receiver = -1 // as for anything that is not among the parameters
 
 // callDepth is how many calls deep a write to a parameter is seen.
 const callDepth = 3
@@ -36,21 +37,14 @@ func newFinders(files []*load.File) (finders []*finder) {
 }
 
 func (f *finder) noteWriters() {
-	for _, decl := range f.Syntax.Decls {
-		if decl, ok := decl.(*ast.FuncDecl); ok {
-			if fn, ok := f.Info.Defs[decl.Name].(*types.Func); ok {
-				f.noteWriter(fn, receiver, fn.Signature().Recv())
-				for i := range fn.Signature().Params().Len() {
-					f.noteWriter(fn, i, fn.Signature().Params().At(i))
-				}
-			}
+	for v, l := range f.locals {
+		if !syntax.IsParam(v) || l.firstWrite == nil || !f.IsSlice(l.name) {
+			continue
 		}
-	}
-}
-
-func (f *finder) noteWriter(fn *types.Func, index int, v *types.Var) {
-	if l := f.locals[v]; l != nil && l.body != nil && l.firstWrite != nil && syntax.SliceOf(v.Type()) != nil {
-		f.writers[parameter{fn.FullName(), index}] = true
+		if fn, ok := f.FuncOf(l.owner).Object.(*types.Func); ok {
+			index := slices.Index(slices.Collect(fn.Signature().Params().Variables()), v)
+			f.writers[parameter{fn.FullName(), index}] = true
+		}
 	}
 }
 

@@ -46,10 +46,13 @@ func (f *File) CallsOwn(n ast.Node) bool {
 
 // CallsLibraryMethod reports whether n calls a method of another package.
 func (f *File) CallsLibraryMethod(n ast.Node) bool {
-	if !strings.Contains(f.Callee(n), ".") {
-		return false
-	}
-	return f.FuncCalled(n).Signature().Recv() != nil
+	return strings.Contains(f.Callee(n), ".") && f.FuncCalled(n).Signature().Recv() != nil
+}
+
+// IsFuncCall reports whether n calls a function: it is no conversion, and no built-in.
+func IsFuncCall(info *types.Info, n ast.Node) bool {
+	call, ok := n.(*ast.CallExpr)
+	return ok && !info.Types[call.Fun].IsType() && !info.Types[call.Fun].IsBuiltin()
 }
 
 // CollectsGarbage reports whether n is a call that collects garbage.

@@ -123,18 +123,29 @@ func (f *File) Derives(call *ast.CallExpr) bool {
 	return IsParam(v) && slices.ContainsFunc(f.Returned(fn), func(e ast.Expr) bool { return f.RootVar(f.Origin(e)) == v })
 }
 
+// DocAround returns the comment of the declared function around n.
+func (f *File) DocAround(n ast.Node) string { return f.FuncOf(f.declAround(n)).Doc }
+
+// declAround returns the declared function that n is or is in, or nil.
+func (f *File) declAround(n ast.Node) ast.Node {
+	if Is[*ast.FuncDecl](n) {
+		return n
+	}
+	return f.Enclosing(n, func(n ast.Node) bool { return Is[*ast.FuncDecl](n) })
+}
+
 // FullName returns the declared function around n, as "Name" or "Type.Name", or "" outside any.
 func (f *File) FullName(n ast.Node) string {
-	for c := range f.cursors[n].Enclosing((*ast.FuncDecl)(nil)) {
-		decl := c.Node().(*ast.FuncDecl)
-		for i := 0; decl.Recv != nil && i < len(decl.Recv.List); i++ {
-			for part := range ast.Preorder(decl.Recv.List[i].Type) {
-				if name, ok := part.(*ast.Ident); ok {
-					return name.Name + "." + decl.Name.Name
-				}
+	decl, ok := f.declAround(n).(*ast.FuncDecl)
+	if !ok {
+		return ""
+	}
+	if decl.Recv.NumFields() > 0 {
+		for part := range ast.Preorder(decl.Recv.List[0].Type) {
+			if name, ok := part.(*ast.Ident); ok {
+				return name.Name + "." + decl.Name.Name
 			}
 		}
-		return decl.Name.Name
 	}
-	return ""
+	return decl.Name.Name
 }

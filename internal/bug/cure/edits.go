@@ -6,6 +6,7 @@ import (
 	"go/types"
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
@@ -21,7 +22,7 @@ func (s *Site) Edit() edit.Edit {
 		return s.clip()
 	}
 	clone := s.clone()
-	if s.before == nil && s.after == nil {
+	if !s.isStatement() {
 		return clone
 	}
 	return s.beside(s.Slice() + " = " + clone.Before + s.Slice() + clone.After).Importing(clone.Imports...)
@@ -76,7 +77,7 @@ func (s *Site) clone() edit.Edit {
 
 // operand returns the parentheses that e needs before an index.
 func operand(e ast.Expr) (before, after string) {
-	if _, ok := e.(*ast.StarExpr); ok {
+	if syntax.Is[*ast.StarExpr](e) {
 		return "(", ")"
 	}
 	return "", ""
