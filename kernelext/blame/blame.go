@@ -110,14 +110,14 @@ func prepare(ctx context.Context, o Options, progress *progress) (r Result, runn
 		return r, nil, nil, err
 	}
 	progress.report(Progress{Stage: Building})
-	if runner, err = trial.Start(ctx, m, trial.Flags{TestFlags: m.WithGOFLAGS(flags.TestFlags)}, chosen.packages); err != nil {
+	if runner, err = trial.Start(ctx, m, flags, chosen.packages); err != nil {
 		return r, nil, nil, err
 	}
 	progress.runs = &runner.Runs
 	sites := xslices.Filter(runner.Sites, chosen.holds)
 	for _, p := range chosen.packages {
 		suites = append(suites, &suite{
-			runner: runner, progress: progress, pkg: p, blamable: sites, unchosen: chosen.unreached[p.Dir], patience: runner.Flags.Patience(o.Timeout),
+			runner: runner, progress: progress, pkg: p, scope: chosen, patience: runner.Flags.Patience(o.Timeout),
 		})
 	}
 	return Result{
@@ -128,7 +128,7 @@ func prepare(ctx context.Context, o Options, progress *progress) (r Result, runn
 
 // examine runs every suite, and then looks into each suspect while nothing else runs.
 // What it has found by the time of an error stands.
-func examine(ctx context.Context, r *Result, suites []*suite, sideBySide int) (*findings, error) {
+func examine(ctx context.Context, r *Result, suites []*suite, sideBySide int) (findings, error) {
 	surveys := make([]survey, len(suites))
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(sideBySide)
@@ -137,7 +137,7 @@ func examine(ctx context.Context, r *Result, suites []*suite, sideBySide int) (*
 	}
 	err := group.Wait()
 	count(r, surveys)
-	found := &findings{}
+	var found findings
 	for _, t := range suspects(surveys) {
 		verdict := Unfinished
 		if err == nil {

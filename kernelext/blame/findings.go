@@ -19,7 +19,7 @@ import (
 )
 
 // findings gathers the proofs, by site.
-type findings struct{ all []*finding }
+type findings []*finding
 
 // finding is a [Finding] in the making, with the first proof that led to it.
 type finding struct {
@@ -29,19 +29,28 @@ type finding struct {
 	test  *suspect
 }
 
+func (fs findings) sites() []*cure.Site {
+	return xslices.Map(fs, func(f *finding) *cure.Site { return f.site })
+}
+
+// proven leaves out the notes.
+func (fs findings) proven() findings {
+	return xslices.Filter(fs, func(f *finding) bool { return f.proof.excuse == "" })
+}
+
 // groups returns the sites of each proof.
-func (fs *findings) groups() [][]*cure.Site {
-	return xslices.Map(fs.all, func(f *finding) []*cure.Site { return f.proof.sites })
+func (fs findings) groups() [][]*cure.Site {
+	return xslices.Map(fs, func(f *finding) []*cure.Site { return f.proof.sites })
 }
 
 func (fs *findings) add(t *suspect) {
 	for _, p := range t.proofs {
 		for _, site := range p.sites {
-			i := slices.IndexFunc(fs.all, func(f *finding) bool { return f.site == site })
+			i := slices.Index(fs.sites(), site)
 			if i < 0 {
-				i, fs.all = len(fs.all), append(fs.all, newFinding(site, p, t))
+				i, *fs = len(*fs), append(*fs, newFinding(site, p, t))
 			}
-			if f := fs.all[i]; f.test.latent == t.latent && f.proof.stress.freedom == p.stress.freedom { // other evidence would need other words
+			if f := (*fs)[i]; f.test.latent == t.latent && f.proof.stress.freedom == p.stress.freedom { // other evidence would need other words
 				f.facts.Tests = xslices.Union(f.facts.Tests, []Test{t.describe(p.test)})
 				f.facts.With = xslices.Union(f.facts.With, places(xslices.Without(p.sites, []*cure.Site{site})))
 			}
@@ -77,12 +86,12 @@ func readArray(picture json.RawMessage) (a *Array) {
 }
 
 // takePictures runs the test of each finding that has no picture yet, with its site tracked.
-func (fs *findings) takePictures(ctx context.Context) error {
-	wanted := xslices.Filter(fs.all, func(f *finding) bool { return f.facts.Array == nil && f.proof.excuse == "" })
+func (fs findings) takePictures(ctx context.Context) error {
+	wanted := findings(xslices.Filter(fs.proven(), func(f *finding) bool { return f.facts.Array == nil }))
 	for _, f := range wanted {
 		t, l := f.test, f.proof.stress.Launch
 		t.suite.report(Drawing, t.name)
-		l.Level, l.Tracked, l.Caller.Track = trial.Watched, xslices.Map(wanted, func(f *finding) *cure.Site { return f.site }), f.site
+		l.Level, l.Tracked, l.Caller.Track = trial.Watched, wanted.sites(), f.site
 		l.Switches.Cured = xslices.Without(f.proof.sites, []*cure.Site{f.site}) // or the test might not get this far
 		for i := 0; i < 2+t.repeats && f.facts.Array == nil; i++ {
 			for _, seen := range t.run(ctx, l).Seen {
@@ -100,16 +109,16 @@ func (fs *findings) takePictures(ctx context.Context) error {
 }
 
 // report puts first the bugs that fail a test as written.
-func (fs *findings) report(r *Result) {
+func (fs findings) report(r *Result) {
 	root := fs.root(r.Root)
 	if up, err := filepath.Rel(r.Root, root); err == nil && up != "." {
 		r.DiffDir = filepath.ToSlash(up)
 	}
 	latent := map[bool]int{true: 1}
-	slices.SortStableFunc(fs.all, func(a, b *finding) int {
+	slices.SortStableFunc(fs, func(a, b *finding) int {
 		return cmp.Or(latent[a.facts.Latent]-latent[b.facts.Latent], strings.Compare(a.facts.File, b.facts.File), a.facts.Line-b.facts.Line)
 	})
-	for _, f := range fs.all {
+	for _, f := range fs {
 		if f.facts.Diff = edit.Diff(root, f.site.Edit()); f.facts.Excuse == "" {
 			r.Findings = append(r.Findings, f.facts)
 		} else {
@@ -119,8 +128,8 @@ func (fs *findings) report(r *Result) {
 }
 
 // root is the folder in which all the diffs apply.
-func (fs *findings) root(module string) string {
-	return edit.Root(module, xslices.Map(fs.all, func(f *finding) *load.File { return f.site.File })...)
+func (fs findings) root(module string) string {
+	return edit.Root(module, xslices.Map(fs, func(f *finding) *load.File { return f.site.File })...)
 }
 
 func describe(site *cure.Site) Site {

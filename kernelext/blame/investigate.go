@@ -80,7 +80,7 @@ func (t *suspect) investigateLucky(ctx context.Context) Verdict {
 	if t.stress = all; !t.isSteady(ctx, all.Launch, false, rounds/2) || !t.isSteady(ctx, none, true, rounds/2) {
 		return Flaky
 	}
-	if t.expects = isExample(t.name); t.expects && t.searchEach(ctx, base) == blamed {
+	if t.expectsBug = isExample(t.name); t.expectsBug && t.searchEach(ctx, base) == blamed {
 		return blamed
 	}
 	return Capacity
@@ -93,7 +93,7 @@ func (t *suspect) searchEach(ctx context.Context, base *trial.Outcome) Verdict {
 		return NoCure
 	}
 	for range maxRejections {
-		triggers := fewest(bySuspicion(base.Grown), func(sites []*cure.Site) bool { return !t.passes(ctx, withSpare(sites).Launch) })
+		triggers := bisect.Fewest(bySuspicion(base.Grown), func(sites []*cure.Site) bool { return !t.passes(ctx, withSpare(sites).Launch) })
 		t.stress = withSpare(triggers)
 		found := Flaky
 		if base, passes := t.attempt(ctx, t.stress.Launch); !passes {
@@ -115,7 +115,7 @@ func (t *suspect) searchEach(ctx context.Context, base *trial.Outcome) Verdict {
 // through sharing. If it did, it took an append in place, here or in a library.
 func (t *suspect) isSharing(ctx context.Context, base *trial.Outcome) bool {
 	sites := bySuspicion(t.blamable(base.Curable))
-	appends := t.blamable(xslices.Filter(t.suite.blamable, func(site *cure.Site) bool { return site.Kind == cure.Append && site.Curable }))
+	appends := t.blamable(xslices.Filter(t.suite.runner.Sites, func(site *cure.Site) bool { return site.Kind == cure.Append && site.Curable }))
 	for _, group := range append([][]*cure.Site{appends}, byRank(sites)...) {
 		if len(sites) > 0 && t.passes(ctx, t.curing(group)) {
 			return true
@@ -139,7 +139,7 @@ func (t *suspect) investigateSpoiled(ctx context.Context) Verdict {
 	f, verdict := t.stress.freedom, Reused
 	under := func(doors []*freedom.Door) stress { return withFreedom(f, t.suite.runner, doors...) }
 	for i := 0; i < maxRejections && len(doors) > 0 && (i == 0 || !t.passes(ctx, under(doors).Launch)); i++ {
-		t.stress = under(fewest(doors, func(some []*freedom.Door) bool { return !t.passes(ctx, under(some).Launch) }))
+		t.stress = under(bisect.Fewest(doors, func(some []*freedom.Door) bool { return !t.passes(ctx, under(some).Launch) }))
 		if base, passes := t.attempt(ctx, t.stress.Launch); passes || t.search(ctx, base) == blamed {
 			verdict = blamed
 		}
@@ -168,15 +168,4 @@ func (t *suspect) investigateHarm(ctx context.Context) Verdict {
 		}
 	}
 	return t.search(ctx, base)
-}
-
-// fewest returns a minimal part of some changes that is still enough.
-func fewest[C comparable](changes []C, enough func([]C) bool) []C {
-	search := bisect.Search[C]{Try: func(some []C) bisect.Effect {
-		if enough(some) {
-			return bisect.Passes
-		}
-		return bisect.Same
-	}}
-	return search.Shrink(changes)
 }

@@ -12,11 +12,11 @@ import (
 )
 
 // patch tests all the cures together, in every package. If that fails, it takes them in one at a time.
-func patch(ctx context.Context, suites []*suite, found *findings) (*Patch, error) {
-	proven := xslices.Filter(found.all, func(f *finding) bool { return f.proof.excuse == "" })
-	wanted := xslices.Filter(proven, func(f *finding) bool { return !edit.IsDownloaded(f.site.File) })
+func patch(ctx context.Context, suites []*suite, found findings) (*Patch, error) {
+	proven := found.proven()
+	wanted := findings(xslices.Filter(proven, func(f *finding) bool { return !edit.IsDownloaded(f.site.File) }))
 	if len(wanted) == 0 {
-		return &Patch{LeftOut: places(sitesOf(proven))}, nil
+		return &Patch{LeftOut: places(proven.sites())}, nil
 	}
 	kept := wanted
 	p, err := tryTogether(ctx, suites, kept)
@@ -35,18 +35,14 @@ func patch(ctx context.Context, suites []*suite, found *findings) (*Patch, error
 	if err != nil {
 		return nil, err
 	}
-	p.Diff = edit.Diff(found.root(suites[0].runner.Module.Root), cure.Edits(sitesOf(kept)...)...)
-	p.Cures, p.LeftOut = len(kept), places(sitesOf(xslices.Without(proven, kept)))
+	p.Diff = edit.Diff(found.root(suites[0].runner.Module.Root), cure.Edits(kept.sites()...)...)
+	p.Cures, p.LeftOut = len(kept), places(xslices.Without(proven.sites(), kept.sites()))
 	return p, nil
 }
 
-func sitesOf(some []*finding) []*cure.Site {
-	return xslices.Map(some, func(f *finding) *cure.Site { return f.site })
-}
-
 // tryTogether returns nil if some cures break a test, or leave one failing that they cured alone.
-func tryTogether(ctx context.Context, suites []*suite, some []*finding) (*Patch, error) {
-	p, diffs := &Patch{}, sitesOf(some)
+func tryTogether(ctx context.Context, suites []*suite, some findings) (*Patch, error) {
+	p, diffs := &Patch{}, some.sites()
 	for _, s := range suites {
 		s.report(Patching, "")
 		broken, err := s.broken(ctx, diffs)

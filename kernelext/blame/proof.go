@@ -48,10 +48,7 @@ func (t *suspect) prove(ctx context.Context, found []*cure.Site, base *trial.Out
 	if p.excuse = t.excuse(p); p.excuse != "" {
 		return p, blamed
 	}
-	before := t.stress.Launch
-	after := before
-	after.Diffs = found
-	if verdict := t.alternate(ctx, before, after, &p); verdict != blamed || t.err != nil {
+	if verdict := t.alternate(ctx, &p); verdict != blamed || t.err != nil {
 		return p, cmp.Or(verdict, NoCure)
 	}
 	p.outdated, t.err = t.suite.broken(ctx, found)
@@ -61,16 +58,20 @@ func (t *suspect) prove(ctx context.Context, found []*cure.Site, base *trial.Out
 	return p, blamed
 }
 
-// alternate runs both versions in the Thue–Morse order, which has no period that
-// a test's own state, such as a counter in a file, could fall in with.
-func (t *suspect) alternate(ctx context.Context, before, after trial.Launch, p *proof) Verdict {
+// alternate runs the test with and without the diff in the Thue–Morse order, which has
+// no period that a test's own state, such as a counter in a file, could fall in with.
+func (t *suspect) alternate(ctx context.Context, p *proof) Verdict {
 	needed := rounds
 	if t.repeats > 0 {
 		needed = enoughFailures
 	}
 	for i := 0; (p.failures < needed || i%2 == 1) && t.err == nil; i++ {
 		cured := bits.OnesCount(uint(i))%2 == 0
-		_, passes := t.once(ctx, map[bool]trial.Launch{true: after, false: before}[cured])
+		l := t.stress.Launch
+		if cured {
+			l.Diffs = p.sites
+		}
+		_, passes := t.once(ctx, l)
 		switch p.rounds = i/2 + 1; {
 		case cured && !passes && i == 0: // perhaps the diff does not do what its switch did
 			return NoCure

@@ -104,12 +104,12 @@ func bySuspicion(sites []*cure.Site) []*cure.Site {
 }
 
 func (t *suspect) blamable(sites []*cure.Site) []*cure.Site {
-	return xslices.Filter(xslices.Without(sites, xslices.Without(sites, t.suite.blamable)), t.mayBlame)
+	return xslices.Filter(sites, t.mayBlame)
 }
 
 func (t *suspect) mayBlame(site *cure.Site) bool {
 	switch {
-	case t.expects && site.Kind != cure.Append, t.stress.freedom == caller.Argument && site.IsPurpose():
+	case !t.suite.scope.holds(site), t.expectsBug && site.Kind != cure.Append, t.stress.freedom == caller.Argument && site.IsPurpose():
 		return false
 	case !site.File.IsTest():
 		return true

@@ -21,8 +21,7 @@ type suite struct {
 	runner   *trial.Runner
 	progress *progress
 	pkg      *packages.Package
-	blamable []*cure.Site  // those in scope
-	unchosen []string      // tests that are out of scope
+	scope    scope
 	patience time.Duration // with a test as written
 
 	// What a run as written has shown.
@@ -38,7 +37,7 @@ func (s *suite) report(stage Stage, test string) {
 
 // allBut returns the tests to leave out, so that only these run.
 func (s *suite) allBut(tests ...string) []string {
-	return slices.Concat(s.unchosen, xslices.Without(s.tests, tests))
+	return slices.Concat(s.scope.unreached[s.pkg.Dir], xslices.Without(s.tests, tests))
 }
 
 // sweep runs some of the tests, each to its end.

@@ -24,7 +24,7 @@ type survey struct {
 func (v *survey) take(ctx context.Context, s *suite) error {
 	v.suite = s
 	s.report(Testing, "")
-	err := s.runner.Sweep(ctx, s.pkg, trial.Launch{Except: s.unchosen, Limits: run.Limits{Silence: s.patience}}, func(o *trial.Outcome) {
+	err := s.runner.Sweep(ctx, s.pkg, trial.Launch{Except: s.scope.unreached[s.pkg.Dir], Limits: run.Limits{Silence: s.patience}}, func(o *trial.Outcome) {
 		s.tests = xslices.Union(s.tests, o.Tests(func(run.Ending) bool { return true }))
 		s.passing = append(s.passing, o.Tests(func(e run.Ending) bool { return e == run.Passed })...)
 		s.limits = o.Widen(s.limits)
@@ -81,10 +81,8 @@ func (v *survey) newSuspects(o *trial.Outcome, under stress) (all []*suspect) {
 func count(r *Result, surveys []survey) {
 	var grown []*cure.Site
 	for _, v := range surveys {
-		if v.suite != nil {
-			grown = xslices.Union(grown, v.grown)
-			r.Passed, r.Failed, r.Doors = r.Passed+len(v.suite.passing), r.Failed+len(v.failing), len(v.suite.runner.Doors.All)
-		}
+		grown = xslices.Union(grown, v.grown)
+		r.Passed, r.Failed, r.Doors = r.Passed+len(v.suite.passing), r.Failed+len(v.failing), len(v.suite.runner.Doors.All)
 	}
 	r.Grown = len(grown)
 }

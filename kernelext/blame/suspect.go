@@ -44,10 +44,10 @@ type suspect struct {
 	latent bool // it passes as written
 
 	// What counts as going wrong, beside failing.
-	harm    *freedom.Harm // this is seen
-	alike   []*suspect    // the other tests in which it was
-	expects bool          // an example's output is wrong as it stands, so only its changing with capacity counts
-	repeats int           // it fails only now and then, so it must pass this many more times
+	harm       *freedom.Harm // this is seen
+	alike      []*suspect    // the other tests in which it was
+	expectsBug bool          // an example's output is wrong as it stands, so only its changing with capacity counts
+	repeats    int           // it fails only now and then, so it must pass this many more times
 
 	inCompany bool // it fails only after other tests, so they run too
 	limits    run.Limits
@@ -100,7 +100,7 @@ func (t *suspect) once(ctx context.Context, l trial.Launch) (o *trial.Outcome, p
 	o = t.run(ctx, l)
 	ending := o.Endings[t.name]
 	switch {
-	case t.expects:
+	case t.expectsBug:
 		l.Switches.Spare = nil
 		return o, (ending == run.Passed || ending == run.Failed) && t.run(ctx, l).Signature(t.name, false) == o.Signature(t.name, false)
 	case t.harm != nil:

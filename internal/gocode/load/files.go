@@ -127,9 +127,14 @@ func (m *Module) check(p *packages.Package) (files []*File, err error) {
 			files = append(files, &File{Path: path, Name: m.name(path), Source: source, Syntax: syntax, Fset: m.Fset, Package: p, Go: m.goLine(p)})
 		}
 	}
-	exports := &exportImporter{from: p, fset: m.Fset, read: map[string]*types.Package{}}
-	if m.checkWith(p, exports); exports.err != nil {
-		m.checkWith(p, sourceImporter{p, m})
+	read, unreadable := map[string]*types.Package{}, false
+	m.checkWith(p, func(imported *packages.Package) (*types.Package, error) {
+		exported, err := m.readExport(imported, read)
+		unreadable = unreadable || err != nil
+		return exported, err
+	})
+	if unreadable {
+		m.checkWith(p, m.readSource)
 	}
 	for _, f := range files {
 		f.Info, f.Types = p.TypesInfo, p.Types
@@ -137,9 +142,9 @@ func (m *Module) check(p *packages.Package) (files []*File, err error) {
 	return files, nil
 }
 
-func (m *Module) checkWith(p *packages.Package, imports types.Importer) {
+func (m *Module) checkWith(p *packages.Package, read func(*packages.Package) (*types.Package, error)) {
 	p.Fset, p.TypesSizes, p.TypesInfo = m.Fset, types.SizesFor("gc", m.Target.Arch), newInfo()
-	config := types.Config{Importer: imports, Sizes: p.TypesSizes, Error: func(error) {}}
+	config := types.Config{Importer: importsOf(p, read), Sizes: p.TypesSizes, Error: func(error) {}}
 	p.Types, _ = config.Check(p.PkgPath, m.Fset, p.Syntax, p.TypesInfo) // the compiler is the judge
 }
 

@@ -31,9 +31,9 @@ func SplitTestFlags(args []string) (flags TestFlags, err error) {
 	for len(args) > 0 {
 		arg := args[0]
 		args = args[1:]
-		name, _, hasValue := strings.Cut(strings.TrimPrefix(strings.TrimLeft(arg, "-"), "test."), "=")
-		in := func(lists ...[]string) bool { return slices.Contains(slices.Concat(lists...), name) }
 		flag := strings.TrimPrefix(strings.TrimLeft(arg, "-"), "test.")
+		name, _, hasValue := strings.Cut(flag, "=")
+		in := func(lists ...[]string) bool { return slices.Contains(slices.Concat(lists...), name) }
 		switch {
 		case !strings.HasPrefix(arg, "-"):
 			if len(flags.Custom) == 0 {

@@ -1,11 +1,9 @@
 package load
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
-	"go/token"
 	"go/types"
 	"os"
 	"sync"
@@ -14,30 +12,28 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// exportImporter reads the export data that the compiler wrote for a package's imports.
-type exportImporter struct {
-	from *packages.Package
-	fset *token.FileSet
-	read map[string]*types.Package
-	err  error
+// importsOf finds the packages that p imports, and has read give their types.
+func importsOf(p *packages.Package, read func(*packages.Package) (*types.Package, error)) types.Importer {
+	return importerFunc(func(path string) (*types.Package, error) {
+		switch {
+		case path == "unsafe":
+			return types.Unsafe, nil
+		case p.Imports[path] == nil:
+			return nil, fmt.Errorf("%s is not listed", path)
+		}
+		return read(p.Imports[path])
+	})
 }
 
-func (im *exportImporter) Import(path string) (*types.Package, error) {
-	p := im.from.Imports[path]
-	switch {
-	case path == "unsafe":
-		return types.Unsafe, nil
-	case p == nil:
-		return nil, fmt.Errorf("%s is not listed", path)
-	case im.read[p.PkgPath] != nil && im.read[p.PkgPath].Complete():
-		return im.read[p.PkgPath], nil
+type importerFunc func(path string) (*types.Package, error)
+
+func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }
+
+// readExport reads the export data that the compiler wrote for a package. It adds to those that have been read.
+func (m *Module) readExport(p *packages.Package, read map[string]*types.Package) (*types.Package, error) {
+	if known := read[p.PkgPath]; known != nil && known.Complete() {
+		return known, nil
 	}
-	imported, err := im.readExport(p)
-	im.err = cmp.Or(im.err, err)
-	return imported, err
-}
-
-func (im *exportImporter) readExport(p *packages.Package) (*types.Package, error) {
 	file, err := os.Open(p.ExportFile)
 	if err != nil {
 		return nil, err
@@ -47,25 +43,13 @@ func (im *exportImporter) readExport(p *packages.Package) (*types.Package, error
 	if err != nil {
 		return nil, err
 	}
-	return gcexportdata.Read(data, im.fset, im.read, p.PkgPath)
+	return gcexportdata.Read(data, m.Fset, read, p.PkgPath)
 }
 
-// sourceImporter reads a package's imports from their source. It is slow, and is
+// readSource reads a package's types from its source. It is slow, and is
 // for export data that this program's go/types cannot hold, such as the generic
 // methods of Go 1.27. The rest of such a package still gets its types.
-type sourceImporter struct {
-	from   *packages.Package
-	module *Module
-}
-
-func (im sourceImporter) Import(path string) (*types.Package, error) {
-	m, p := im.module, im.from.Imports[path]
-	switch {
-	case path == "unsafe":
-		return types.Unsafe, nil
-	case p == nil:
-		return nil, fmt.Errorf("%s is not listed", path)
-	}
+func (m *Module) readSource(p *packages.Package) (*types.Package, error) {
 	once, _ := m.fromSource.LoadOrStore(p, sync.OnceValue(func() *types.Package {
 		var files []*ast.File
 		for _, path := range p.CompiledGoFiles {
@@ -73,7 +57,7 @@ func (im sourceImporter) Import(path string) (*types.Package, error) {
 			syntax, _ := parser.ParseFile(m.Fset, path, source, parser.SkipObjectResolution|parser.AllErrors)
 			files = append(files, syntax)
 		}
-		config := types.Config{Importer: sourceImporter{p, m}, IgnoreFuncBodies: true, Error: func(error) {}}
+		config := types.Config{Importer: importsOf(p, m.readSource), IgnoreFuncBodies: true, Error: func(error) {}}
 		checked, _ := config.Check(p.PkgPath, m.Fset, files, nil)
 		return checked
 	}))

@@ -60,7 +60,7 @@ type Module struct {
 
 	env        goEnv
 	testFlags  []string // those of GOFLAGS that are for a test binary
-	fromSource sync.Map // see sourceImporter
+	fromSource sync.Map // see readSource
 }
 
 const listed = packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |

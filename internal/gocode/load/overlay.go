@@ -22,7 +22,8 @@ import (
 type Overlay struct {
 	Dir    string // the temporary folder; callers may keep files in it
 	module *Module
-	prefix string // see OverlayAt
+	prefix string            // see OverlayAt
+	stored map[string]string // the file in Dir that stands for each path
 }
 
 // Overlay makes a version of the module with these contents at these absolute
@@ -36,7 +37,7 @@ func (m *Module) OverlayAt(prefix string, files map[string][]byte) (*Overlay, er
 	if err != nil {
 		return nil, err
 	}
-	o := &Overlay{dir, m, prefix}
+	o := &Overlay{dir, m, prefix, map[string]string{}}
 	if err := o.store(files); err != nil {
 		o.Close()
 		return nil, err
@@ -56,17 +57,17 @@ func (o *Overlay) store(files map[string][]byte) error {
 	if err != nil {
 		return err
 	}
-	replace := map[string]string{}
 	for path, text := range files {
-		replace[path] = filepath.Join(o.Dir, fmt.Sprintf("%d-%s", len(replace), filepath.Base(path)))
-		if err := os.WriteFile(replace[path], text, 0o600); err != nil {
+		o.stored[path] = filepath.Join(o.Dir, fmt.Sprintf("%d-%s", len(o.stored), filepath.Base(path)))
+		if err := os.WriteFile(o.stored[path], text, 0o600); err != nil {
 			return err
 		}
 	}
-	text, err := json.Marshal(map[string]any{"Replace": replace})
+	text, err := json.Marshal(map[string]any{"Replace": o.stored})
 	return cmp.Or(err, os.WriteFile(o.index(), text, 0o600))
 }
 
+// relocate gives the copy's path to each file of a package that asks where its source is.
 func (o *Overlay) relocate(files map[string][]byte) {
 	if o.prefix == "" || o.module.hasFlag("trimpath") {
 		return
@@ -112,10 +113,7 @@ func (o *Overlay) Go(ctx context.Context, verb string, args ...string) (string, 
 
 // originalPaths undoes the overlay's names, which the compiler uses in errors.
 func (o *Overlay) originalPaths(output string) string {
-	var index struct{ Replace map[string]string }
-	text, _ := os.ReadFile(o.index())
-	_ = json.Unmarshal(text, &index) // without it, the message only has a worse name
-	for original, stored := range index.Replace {
+	for original, stored := range o.stored {
 		relative, _ := filepath.Rel(o.module.Dir, stored)
 		output = strings.NewReplacer(relative+":", original+":", stored+":", original+":").Replace(output)
 	}

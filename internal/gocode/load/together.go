@@ -2,7 +2,6 @@ package load
 
 import (
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/packages"
 )
@@ -10,43 +9,29 @@ import (
 // CheckTogether gives all the Files one [types.Info], in which a name is the same
 // object in every package. As loaded, each package has its own copy of what it imports.
 func (m *Module) CheckTogether() {
-	c := &together{module: m, info: newInfo(), own: map[string]*packages.Package{}, read: map[string]*types.Package{}}
+	info, own, read := newInfo(), map[string]*packages.Package{}, map[string]*types.Package{}
 	for _, f := range m.Files {
-		c.own[f.Package.PkgPath] = f.Package
+		own[f.Package.PkgPath] = f.Package
 	}
-	if len(c.own) == 1 {
+	if len(own) == 1 {
 		return
 	}
+	var check func(*packages.Package) (*types.Package, error)
+	check = func(p *packages.Package) (*types.Package, error) {
+		if own[p.PkgPath] == nil {
+			if exported, err := m.readExport(p, read); err == nil {
+				return exported, nil
+			}
+			return m.readSource(p)
+		}
+		if p = own[p.PkgPath]; read[p.PkgPath] == nil || !read[p.PkgPath].Complete() {
+			config := types.Config{Importer: importsOf(p, check), Sizes: p.TypesSizes, Error: func(error) {}}
+			read[p.PkgPath], _ = config.Check(p.PkgPath, m.Fset, p.Syntax, info) // the compiler is the judge
+		}
+		return read[p.PkgPath], nil
+	}
 	for _, f := range m.Files {
-		f.Info, f.Types = c.info, c.check(f.Package)
+		f.Info = info
+		f.Types, _ = check(f.Package) // that of an own package has no error
 	}
 }
-
-type together struct {
-	module *Module
-	info   *types.Info
-	own    map[string]*packages.Package
-	read   map[string]*types.Package
-}
-
-func (c *together) check(p *packages.Package) *types.Package {
-	if checked := c.read[p.PkgPath]; checked != nil && checked.Complete() {
-		return checked
-	}
-	config := types.Config{Sizes: p.TypesSizes, Error: func(error) {}, Importer: importerFunc(func(path string) (*types.Package, error) {
-		if imported := p.Imports[path]; imported != nil && c.own[imported.PkgPath] != nil {
-			return c.check(c.own[imported.PkgPath]), nil
-		}
-		if imported, err := (&exportImporter{from: p, fset: c.module.Fset, read: c.read}).Import(path); err == nil {
-			return imported, nil
-		}
-		return sourceImporter{p, c.module}.Import(path)
-	})}
-	checked, _ := config.Check(p.PkgPath, c.module.Fset, slices.Clone(p.Syntax), c.info) // the compiler is the judge
-	c.read[p.PkgPath] = checked
-	return checked
-}
-
-type importerFunc func(path string) (*types.Package, error)
-
-func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }

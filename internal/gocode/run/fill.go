@@ -14,9 +14,8 @@ import (
 // folder and is not copied becomes a link at the end.
 type filler struct {
 	*Copy
-	left    Budget
-	listed  map[string][]fs.DirEntry // the real folders
-	ordered []string
+	left   Budget
+	listed map[string][]fs.DirEntry // the real folders
 }
 
 func (c *Copy) fill() error {
@@ -42,8 +41,8 @@ func (c *Copy) fill() error {
 			f.list(filepath.Dir(dir))
 		}
 	}
-	for _, dir := range f.ordered {
-		if entries := f.listed[dir]; len(entries) <= crowded || isWithin(dir, c.top) || slices.Contains(c.dirs, dir) {
+	for dir, entries := range f.listed {
+		if len(entries) <= crowded || isWithin(dir, c.top) || slices.Contains(c.dirs, dir) {
 			for _, entry := range entries {
 				path := filepath.Join(dir, entry.Name())
 				_ = os.Symlink(path, c.Path(path)) // it fails for what was copied
@@ -63,7 +62,6 @@ func (f *filler) list(dir string) []fs.DirEntry {
 		return nil
 	}
 	f.listed[dir], _ = os.ReadDir(dir) // what the user cannot read, the program cannot
-	f.ordered = append(f.ordered, dir)
 	return f.listed[dir]
 }
 

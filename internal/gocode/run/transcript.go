@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // Ending is how a test ended.
@@ -146,7 +148,7 @@ func (t *Transcript) Tests(wanted func(Ending) bool) (names []string) {
 
 // Family returns a test and its subtests.
 func (t *Transcript) Family(test string) []string {
-	return slices.DeleteFunc(slices.Clone(t.Names), func(name string) bool { return !strings.HasPrefix(name+"/", test+"/") })
+	return xslices.Filter(t.Names, func(name string) bool { return strings.HasPrefix(name+"/", test+"/") })
 }
 
 // TopLevel returns the test that a subtest is in.

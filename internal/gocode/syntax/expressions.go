@@ -186,22 +186,19 @@ func (f *File) Origin(e ast.Expr) ast.Expr {
 
 // Root returns the name that a chain of selectors, indices and slicings starts from, or nil.
 func Root(e ast.Expr) *ast.Ident {
-	for {
-		switch n := ast.Unparen(e).(type) {
-		case *ast.Ident:
-			return n
-		case *ast.SelectorExpr:
-			e = n.X
-		case *ast.IndexExpr:
-			e = n.X
-		case *ast.SliceExpr:
-			e = n.X
-		case *ast.StarExpr:
-			e = n.X
-		default:
-			return nil
-		}
+	switch n := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return n
+	case *ast.SelectorExpr:
+		return Root(n.X)
+	case *ast.IndexExpr:
+		return Root(n.X)
+	case *ast.SliceExpr:
+		return Root(n.X)
+	case *ast.StarExpr:
+		return Root(n.X)
 	}
+	return nil
 }
 
 // RootVar returns the variable that [Root] names, or nil.

@@ -5,7 +5,11 @@
 // differently, and is dropped only when it fails just as it did.
 package bisect
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+)
 
 // Effect is what a set of changes does to the test.
 type Effect int
@@ -21,8 +25,8 @@ const (
 type Search[C comparable] struct {
 	// Try runs the test with some changes. To end a search, it returns Same from then on.
 	Try func([]C) Effect
-	// Loud are the changes that were seen to alter the failure on their own.
-	Loud []C
+	// loud are the changes that were seen to alter the failure on their own.
+	loud []C
 }
 
 // Find returns a minimal subset that passes, or nil. It prefers earlier changes.
@@ -37,9 +41,7 @@ func (s *Search[C]) Find(changes []C) []C {
 	case effect == Same:
 		return nil
 	case len(changes) == 1:
-		if !slices.Contains(s.Loud, changes[0]) {
-			s.Loud = append(s.Loud, changes[0])
-		}
+		s.loud = xslices.Union(s.loud, changes)
 		return nil
 	}
 	half := len(changes) / 2
@@ -50,20 +52,25 @@ func (s *Search[C]) Find(changes []C) []C {
 }
 
 // Shrink returns a minimal subset of some changes that are known to pass.
-func (s *Search[C]) Shrink(changes []C) []C { return s.shrink(nil, changes) }
+func (s *Search[C]) Shrink(changes []C) []C {
+	return Fewest(changes, func(some []C) bool { return s.Try(some) == Passes })
+}
 
-func (s *Search[C]) shrink(kept, changes []C) []C {
+// Fewest returns a minimal subset of some changes that are known to be enough.
+func Fewest[C any](changes []C, enough func([]C) bool) []C { return fewest(nil, changes, enough) }
+
+func fewest[C any](kept, changes []C, enough func([]C) bool) []C {
 	if len(changes) <= 1 {
 		return changes
 	}
 	first, second := changes[:len(changes)/2], changes[len(changes)/2:]
 	for _, half := range [][]C{first, second} {
-		if s.Try(slices.Concat(kept, half)) == Passes {
-			return s.shrink(kept, half)
+		if enough(slices.Concat(kept, half)) {
+			return fewest(kept, half, enough)
 		}
 	}
-	first = s.shrink(slices.Concat(kept, second), first)
-	return slices.Concat(first, s.shrink(slices.Concat(kept, first), second))
+	first = fewest(slices.Concat(kept, second), first, enough)
+	return slices.Concat(first, fewest(slices.Concat(kept, first), second, enough))
 }
 
 // maxLoud bounds the loud changes that are tried in pairs.
@@ -73,7 +80,7 @@ const maxLoud = 8
 // loud change is either half of a cure or breaks the test, so the quiet ones are
 // tried with all of those, with none, with each, and with each pair.
 func (s *Search[C]) Together(changes []C) []C {
-	loud := slices.DeleteFunc(slices.Clone(changes), func(c C) bool { return !slices.Contains(s.Loud, c) })
+	loud := xslices.Filter(changes, func(c C) bool { return slices.Contains(s.loud, c) })
 	choices := [][]C{loud, nil}
 	for i := range loud {
 		choices = append(choices, loud[i:i+1])
@@ -84,7 +91,7 @@ func (s *Search[C]) Together(changes []C) []C {
 		}
 	}
 	for _, chosen := range choices {
-		set := slices.DeleteFunc(slices.Clone(changes), func(c C) bool { return slices.Contains(loud, c) && !slices.Contains(chosen, c) })
+		set := xslices.Without(changes, xslices.Without(loud, chosen))
 		if len(set) > 1 && s.Try(set) == Passes {
 			return s.Shrink(set)
 		}

@@ -53,10 +53,7 @@ func (f finder) isExported(n ast.Node) bool {
 }
 
 func (f finder) add(at ast.Node) int {
-	door := &Door{ID: len(f.doors.All), Func: f.FullName(at)}
-	for decl := range f.Cursor(at).Enclosing((*ast.FuncDecl)(nil)) {
-		door.Doc = decl.Node().(*ast.FuncDecl).Doc.Text()
-	}
+	door := &Door{ID: len(f.doors.All), Func: f.FullName(at), Doc: f.DocAround(at)}
 	f.doors.All = append(f.doors.All, door)
 	return door.ID
 }

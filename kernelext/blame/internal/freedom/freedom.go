@@ -19,7 +19,8 @@ import (
 //go:embed caller/*.go
 var source embed.FS
 
-const packageName = "_slicelabCaller"
+// What the user's files call package caller, and its folder in their module.
+const packageName, packageDir = "_slicelabCaller", "slicelabcaller"
 
 // Door is a place where a caller's freedom comes into play.
 type Door struct {
@@ -63,18 +64,18 @@ func Find(files []*load.File, sites []*cure.Site) *Doors {
 // package caller see every slice that gets a name.
 func (d *Doors) Edits(m *load.Module, sites, tracked []*cure.Site) []edit.Edit {
 	edits := slices.Clone(d.edits)
-	for _, f := range d.files {
-		if len(tracked) > 0 {
-			edits = append(edits, witnesses(f, sites, tracked)...)
+	if len(tracked) > 0 {
+		for _, f := range d.files {
+			edits = append(edits, watchSlices(f, sites, tracked)...)
 		}
 	}
-	path, _ := m.NewPackage("slicelabcaller")
+	path, _ := m.NewPackage(packageDir)
 	return append(edits, edit.ImportsFor(edits, packageName, path)...)
 }
 
 // AddSource adds package caller to the files of an overlay.
 func AddSource(m *load.Module, files map[string][]byte) {
-	_, dir := m.NewPackage("slicelabcaller")
+	_, dir := m.NewPackage(packageDir)
 	names, _ := fs.Glob(source, "caller/*.go") // they are embedded, so neither call can fail
 	for _, name := range names {
 		files[filepath.Join(dir, filepath.Base(name))], _ = source.ReadFile(name)

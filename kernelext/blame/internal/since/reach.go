@@ -40,7 +40,10 @@ func (c Changes) Tests(files []*load.File) (reaching, others map[string][]string
 	for _, f := range files {
 		for _, decl := range f.Syntax.Decls {
 			if test, ok := decl.(*ast.FuncDecl); ok && load.IsTestFunc(f, test) {
-				list := map[bool]map[string][]string{true: reaching, false: others}[reaches[key(f.Types, test.Name.Name)]]
+				list := others
+				if reaches[key(f.Types, test.Name.Name)] {
+					list = reaching
+				}
 				list[f.Package.Dir] = append(list[f.Package.Dir], test.Name.Name)
 			}
 		}
@@ -55,10 +58,12 @@ func declaredBy(f *load.File, decl ast.Decl) (names []string) {
 	fn, ok := decl.(*ast.FuncDecl)
 	switch {
 	case !ok:
+		// This tells "var _ = register(x)" from an assertion about a type.
+		calls := syntax.Contains(decl, func(n ast.Node) bool { return syntax.IsFuncCall(f.Info, n) })
 		for n := range ast.Preorder(decl) {
 			if id, ok := n.(*ast.Ident); ok && f.Info.Defs[id] != nil && f.Info.Defs[id].Parent() == f.Types.Scope() {
 				names = append(names, key(f.Types, id.Name))
-			} else if ok && syntax.IsBlank(id) && callsAnything(f, decl) {
+			} else if ok && syntax.IsBlank(id) && calls {
 				names = append(names, start(f.Types))
 			}
 		}
@@ -69,16 +74,6 @@ func declaredBy(f *load.File, decl ast.Decl) (names []string) {
 		return []string{start(f.Types)}
 	}
 	return []string{key(f.Types, fn.Name.Name)}
-}
-
-// callsAnything tells "var _ = register(x)" from an assertion about a type.
-func callsAnything(f *load.File, decl ast.Decl) bool {
-	for n := range ast.Preorder(decl) {
-		if call, ok := n.(*ast.CallExpr); ok && !f.Info.Types[call.Fun].IsType() && !f.Info.Types[call.Fun].IsBuiltin() {
-			return true
-		}
-	}
-	return false
 }
 
 // start stands for what runs when a package starts.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/proc"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // Base is the commit that a working tree is compared with.
@@ -78,7 +79,7 @@ func changed(f *load.File, old string) (decls []ast.Decl) {
 
 // Hold reports whether a node is in a declaration that has changed.
 func (c Changes) Hold(f *load.File, n ast.Node) bool {
-	return slices.ContainsFunc(c[f], func(d ast.Decl) bool { return d.Pos() <= n.Pos() && n.Pos() < d.End() })
+	return slices.ContainsFunc(c[f], func(d ast.Decl) bool { return syntax.Within(d, n.Pos()) })
 }
 
 // Functions counts those that have changed.

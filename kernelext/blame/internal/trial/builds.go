@@ -50,6 +50,7 @@ const (
 
 // Start builds the tests of some packages at every level.
 func Start(ctx context.Context, m *load.Module, flags Flags, tested []*packages.Package) (r *Runner, err error) {
+	flags.TestFlags = m.WithGOFLAGS(flags.TestFlags)
 	r = &Runner{Module: m, Flags: flags, binaries: map[string]string{}}
 	if r.copy, err = run.NewCopy(m.Root, xslices.Map(tested, func(p *packages.Package) string { return p.Dir }), run.ForTests); err != nil {
 		return nil, err

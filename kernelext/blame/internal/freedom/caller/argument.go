@@ -12,8 +12,7 @@ func checkArguments(f *Freedom, c *Call) {
 		case l.returned || l.wasBlank():
 			f.excuse(l.door, l.of.name)
 		case !l.doubtful:
-			seen := sighting{door: l.door, slice: l.of.name}
-			f.report(seen, l.snapshot, l.of.at(written), l.callers("the caller's", l.of.len).clipped(), l.of.clipped())
+			f.report(sighting{door: l.door, slice: l.of.name}, l.snapshot, l.of.at(written), l.callers(l.of.len).clipped(), l.of.clipped())
 		}
 	}
 }

@@ -90,10 +90,11 @@ func (c *Call) endLoans() {
 	all := c.allLoans()
 	kept = nil
 	for _, l := range all {
-		if !l.spoilt {
-			l.settle()
+		if l.spoilt {
+			continue
 		}
-		if !l.spoilt && len(kept) < maxKept {
+		l.settle()
+		if len(kept) < maxKept {
 			kept = append(kept, l)
 		}
 	}
@@ -116,8 +117,8 @@ func (l *loan) settle() {
 }
 
 // callers returns the loan as the caller's slice of so many elements.
-func (l *loan) callers(name string, n int) span {
+func (l *loan) callers(n int) span {
 	s := l.of
-	s.name, s.len = name, n
+	s.name, s.len = "the caller's", n
 	return s
 }

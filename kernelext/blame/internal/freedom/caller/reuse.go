@@ -22,7 +22,7 @@ func spoilArguments(f *Freedom, c *Call) {
 		if c.contract && f.isOn(c.door) {
 			l.settle()
 			l.spoilt = true
-			f.spoil(sighting{door: c.door, slice: l.of.name}, l.callers("the caller's", l.of.len).clipped())
+			f.spoil(sighting{door: c.door, slice: l.of.name}, l.callers(l.of.len).clipped())
 		}
 	}
 }

@@ -13,7 +13,7 @@ func checkRoom(f *Freedom, c *Call) {
 		case l.returned:
 			f.excuse(l.door, l.of.name)
 		case !l.doubtful:
-			f.report(sighting{door: l.door, slice: l.of.name}, l.snapshot, l.of.at(written), l.callers("the caller's", min(written+3, l.of.cap)), l.of)
+			f.report(sighting{door: l.door, slice: l.of.name}, l.snapshot, l.of.at(written), l.callers(min(written+3, l.of.cap)), l.of)
 		}
 	}
 }

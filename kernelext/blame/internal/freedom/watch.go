@@ -11,9 +11,9 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
-// witnesses returns the edits that show package caller each slice that a file
+// watchSlices returns the edits that show package caller each slice that a file
 // assigns, appends or hands on, so that a picture can name who holds an array.
-func witnesses(f *syntax.File, sites, tracked []*cure.Site) (edits []edit.Edit) {
+func watchSlices(f *syntax.File, sites, tracked []*cure.Site) (edits []edit.Edit) {
 	label := func(text string, at ast.Node) string {
 		if text = fmt.Sprintf("%.40s", strings.Join(strings.Fields(text), " ")); f.FullName(at) == "" {
 			return text
