@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/packages"
 
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
@@ -74,14 +74,23 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, errTimeLimit)
 	defer cancel()
 	progress := &progress{tell: o.Progress}
-	r, runner, suites, err := prepare(ctx, o, progress)
+	runner, chosen, err := prepare(ctx, o, progress)
 	if errors.Is(err, errTimeLimit) {
 		return Result{}, fmt.Errorf("the time limit of %v ran out before the tests were built", o.Timeout)
 	} else if err != nil {
 		return Result{}, err
 	}
 	defer runner.Close()
-	found, err := examine(ctx, &r, suites, runner.Flags.SideBySide())
+	progress.runs = &runner.Runs
+	m := runner.Module
+	r := Result{
+		Source: sim.Measured, Target: m.Target, Module: m.Path, Root: m.Root, Packages: len(m.Packages), Tested: len(m.Tested),
+		Findings: []Finding{}, Unexplained: []Unexplained{}, Since: chosen.since,
+	}
+	suites := xslices.Map(chosen.packages, func(p *packages.Package) *suite {
+		return &suite{runner: runner, progress: progress, pkg: p, scope: chosen, patience: runner.Flags.Patience(o.Timeout)}
+	})
+	found, err := examine(ctx, &r, runner, progress, suites)
 	if err == nil && o.Patch {
 		r.Patch, err = patch(ctx, suites, found)
 	}
@@ -94,50 +103,33 @@ func Run(ctx context.Context, o Options) (Result, error) {
 		return Result{}, err
 	}
 	found.report(&r)
+	r.Sites, r.LeftAlone = len(xslices.Filter(runner.Sites, chosen.holds)), runner.LeftAlone
 	r.Runs, r.Reached = int(runner.Runs.Load()), runner.Reached()
 	return r, nil
 }
 
-// prepare loads the module and builds its tests. The result says what there is to try.
-func prepare(ctx context.Context, o Options, progress *progress) (r Result, runner *trial.Runner, suites []*suite, err error) {
+// prepare loads the module and builds its tests as written.
+func prepare(ctx context.Context, o Options, progress *progress) (*trial.Runner, scope, error) {
 	flags, err := trial.ReadFlags(o.TestFlags)
 	if err != nil {
-		return r, nil, nil, err
+		return nil, scope{}, err
 	}
 	progress.report(Progress{Stage: Loading})
 	m, chosen, err := loadScope(ctx, o, flags.Build)
 	if err != nil {
-		return r, nil, nil, err
+		return nil, scope{}, err
 	}
 	progress.report(Progress{Stage: Building})
-	if runner, err = trial.Start(ctx, m, flags, chosen.packages); err != nil {
-		return r, nil, nil, err
-	}
-	progress.runs = &runner.Runs
-	sites := xslices.Filter(runner.Sites, chosen.holds)
-	for _, p := range chosen.packages {
-		suites = append(suites, &suite{
-			runner: runner, progress: progress, pkg: p, scope: chosen, patience: runner.Flags.Patience(o.Timeout),
-		})
-	}
-	return Result{
-		Source: sim.Measured, Target: m.Target, Module: m.Path, Root: m.Root, Packages: len(m.Packages), Tested: len(m.Tested),
-		Findings: []Finding{}, Unexplained: []Unexplained{}, Sites: len(sites), LeftAlone: runner.LeftAlone, Since: chosen.since,
-	}, runner, suites, nil
+	runner, err := trial.Start(ctx, m, flags, chosen.packages)
+	return runner, chosen, err
 }
 
 // examine runs every suite, and then looks into each suspect while nothing else runs.
 // What it has found by the time of an error stands.
-func examine(ctx context.Context, r *Result, suites []*suite, sideBySide int) (findings, error) {
-	surveys := make([]survey, len(suites))
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(sideBySide)
-	for i, s := range suites {
-		group.Go(func() error { return surveys[i].take(groupCtx, s) })
-	}
-	err := group.Wait()
+func examine(ctx context.Context, r *Result, runner *trial.Runner, progress *progress, suites []*suite) (found findings, err error) {
+	surveys := xslices.Map(suites, func(s *suite) *survey { return &survey{suite: s} })
+	err = takeSurveys(ctx, runner, progress, surveys)
 	count(r, surveys)
-	var found findings
 	for _, t := range suspects(surveys) {
 		verdict := Unfinished
 		if err == nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -101,7 +100,7 @@ func (fs findings) takePictures(ctx context.Context) error {
 			}
 			l.Switches.Spare = t.suite.runner.Sites // a slice that is watched gets no stack buffer, and so has less room
 		}
-		if _, unbuilt := errors.AsType[*load.BuildError](t.err); t.err != nil && !unbuilt { // a finding stands without its picture
+		if t.err != nil && !trial.IsUnbuilt(t.err) { // a finding stands without its picture
 			return t.err
 		}
 	}

@@ -4,6 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/packages"
+
 	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/run"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
@@ -21,21 +24,55 @@ type survey struct {
 	seen                    []freedom.Sighting
 }
 
-func (v *survey) take(ctx context.Context, s *suite) error {
-	v.suite = s
+// takeSurveys alters a package only as far as its run as written calls for. With
+// go test's -run, most packages have no test to run again.
+func takeSurveys(ctx context.Context, runner *trial.Runner, progress *progress, surveys []*survey) error {
+	sideBySide := func(step func(*survey, context.Context) error) error {
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(runner.Flags.SideBySide())
+		for _, v := range surveys {
+			group.Go(func() error { return step(v, ctx) })
+		}
+		return group.Wait()
+	}
+	if err := sideBySide((*survey).runAsWritten); err != nil {
+		return err
+	}
+	var switched, watched []*packages.Package
+	for _, v := range surveys {
+		if len(v.suite.passing)+len(v.failing) > 0 {
+			switched = append(switched, v.suite.pkg)
+		}
+		if len(v.suite.passing) > 0 {
+			watched = append(watched, v.suite.pkg)
+		}
+	}
+	progress.report(Progress{Stage: Building})
+	if err := runner.BuildAltered(ctx, switched, watched); err != nil {
+		return err
+	}
+	return sideBySide((*survey).runStressed)
+}
+
+func (v *survey) runAsWritten(ctx context.Context) error {
+	s := v.suite
 	s.report(Testing, "")
-	err := s.runner.Sweep(ctx, s.pkg, trial.Launch{Except: s.scope.unreached[s.pkg.Dir], Limits: run.Limits{Silence: s.patience}}, func(o *trial.Outcome) {
+	return s.runner.Sweep(ctx, s.pkg, trial.Launch{Except: s.scope.unreached[s.pkg.Dir], Limits: run.Limits{Silence: s.patience}}, func(o *trial.Outcome) {
 		s.tests = xslices.Union(s.tests, o.Tests(func(run.Ending) bool { return true }))
 		s.passing = append(s.passing, o.Tests(func(e run.Ending) bool { return e == run.Passed })...)
 		s.limits = o.Widen(s.limits)
 		v.failing = append(v.failing, v.newSuspects(o, asWritten())...)
 	})
-	if err != nil || len(s.passing) == 0 {
-		return err
+}
+
+func (v *survey) runStressed(ctx context.Context) error {
+	s := v.suite
+	if len(s.passing) == 0 {
+		return nil
 	}
 	s.report(Stressing, "")
 	stress := withSpare(s.runner.Sites)
-	err = s.sweep(ctx, stress.Launch, s.passing, func(o *trial.Outcome) {
+	err := s.sweep(ctx, stress.Launch, s.passing, func(o *trial.Outcome) {
 		v.grown = xslices.Union(v.grown, o.Grown)
 		v.lucky = append(v.lucky, v.newSuspects(o, stress)...)
 	})
@@ -78,17 +115,19 @@ func (v *survey) newSuspects(o *trial.Outcome, under stress) (all []*suspect) {
 	return all
 }
 
-func count(r *Result, surveys []survey) {
+func count(r *Result, surveys []*survey) {
 	var grown []*cure.Site
 	for _, v := range surveys {
 		grown = xslices.Union(grown, v.grown)
-		r.Passed, r.Failed, r.Doors = r.Passed+len(v.suite.passing), r.Failed+len(v.failing), len(v.suite.runner.Doors.All)
+		r.Passed += len(v.suite.passing)
+		r.Failed += len(v.failing)
+		r.Doors = len(v.suite.runner.Doors.All)
 	}
 	r.Grown = len(grown)
 }
 
 // suspects puts the plainest evidence first, since a site is reported for the first that leads to it.
-func suspects(surveys []survey) []*suspect {
+func suspects(surveys []*survey) []*suspect {
 	var failing, lucky, spoiled []*suspect
 	for _, v := range surveys {
 		failing, lucky, spoiled = append(failing, v.failing...), append(lucky, v.lucky...), append(spoiled, v.spoiled...)
@@ -97,7 +136,7 @@ func suspects(surveys []survey) []*suspect {
 }
 
 // harmed returns a suspect for each harm that was seen, unless some call showed that it is meant.
-func harmed(surveys []survey) (all []*suspect) {
+func harmed(surveys []*survey) (all []*suspect) {
 	first, meant := map[freedom.Harm]*suspect{}, map[freedom.Harm]bool{}
 	for _, v := range surveys {
 		for _, seen := range v.seen {

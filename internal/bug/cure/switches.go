@@ -39,8 +39,8 @@ func Switches(m *load.Module, sites []*Site) (edits []edit.Edit) {
 
 // Overlay returns the files for edits that hold switches, or call other generic functions.
 func Overlay(m *load.Module, edits []edit.Edit) (map[string][]byte, error) {
-	if version.Compare("go"+m.Target.Go.String(), "go1.21") < 0 {
-		return nil, fmt.Errorf("trying a cure needs Go 1.21 or later on PATH, not Go %v", m.Target.Go)
+	if err := checkToolchain(m); err != nil {
+		return nil, err
 	}
 	_, dir := m.NewPackage(hookPackage)
 	for _, f := range edit.Files(edits) {
@@ -51,8 +51,18 @@ func Overlay(m *load.Module, edits []edit.Edit) (map[string][]byte, error) {
 	return files, nil
 }
 
+func checkToolchain(m *load.Module) error {
+	if version.Compare("go"+m.Target.Go.String(), "go1.21") < 0 {
+		return fmt.Errorf("trying a cure needs Go 1.21 or later on PATH, not Go %v", m.Target.Go)
+	}
+	return nil
+}
+
 // Switchable returns the files whose sites can have switches.
 func Switchable(ctx context.Context, m *load.Module) ([]*load.File, error) {
+	if err := checkToolchain(m); err != nil {
+		return nil, err
+	}
 	return Above(ctx, m, "syscall")
 }
 

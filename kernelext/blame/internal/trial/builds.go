@@ -17,7 +17,7 @@ import (
 	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom"
 )
 
-// Runner holds the test binaries of a module. Those that [Start] has built may run side by side.
+// Runner holds the test binaries of a module. Those that have been built may run side by side.
 type Runner struct {
 	Module    *load.Module
 	Flags     Flags
@@ -25,6 +25,8 @@ type Runner struct {
 	Doors     *freedom.Doors
 	LeftAlone []string // the files that have no switches
 	Runs      atomic.Int64
+
+	switchable, withDoors []*load.File
 
 	copy     *run.Copy
 	binaries map[string]string // by version and import path
@@ -48,18 +50,32 @@ const (
 	Watched        // and there is a door for each freedom of a caller
 )
 
-// Start builds the tests of some packages at every level.
+// Start finds the sites and the doors, and builds the tests of some packages as written.
 func Start(ctx context.Context, m *load.Module, flags Flags, tested []*packages.Package) (r *Runner, err error) {
 	flags.TestFlags = m.WithGOFLAGS(flags.TestFlags)
 	r = &Runner{Module: m, Flags: flags, binaries: map[string]string{}}
+	if r.switchable, err = cure.Switchable(ctx, m); err != nil {
+		return nil, err
+	}
+	if r.withDoors, err = freedom.Usable(ctx, m); err != nil {
+		return nil, err
+	}
 	if r.copy, err = run.NewCopy(m.Root, xslices.Map(tested, func(p *packages.Package) string { return p.Dir }), run.ForTests); err != nil {
 		return nil, err
 	}
-	if err := r.buildLevels(ctx, xslices.Map(tested, func(p *packages.Package) string { return p.PkgPath })); err != nil {
+	if err := r.build(ctx, Version{}, tested...); err != nil {
 		r.Close()
 		return nil, err
 	}
+	r.findSites()
 	return r, nil
+}
+
+func (r *Runner) findSites() {
+	alone := xslices.Without(r.Module.Files, r.switchable)
+	r.LeftAlone = slices.Concat(r.Module.Unread, xslices.Map(alone, func(f *load.File) string { return f.Name }))
+	r.Sites = cure.Find(r.switchable...)
+	r.Doors = freedom.Find(xslices.Without(r.withDoors, alone), r.Sites)
 }
 
 // Close removes the binaries and the copy.
@@ -73,42 +89,33 @@ func (r *Runner) Close() {
 // Reached returns the user's files that the runs have changed.
 func (r *Runner) Reached() []string { return r.copy.Reached(r.Module.Root) }
 
-func (r *Runner) buildLevels(ctx context.Context, paths []string) error {
-	switchable, err := cure.Switchable(ctx, r.Module)
-	if err != nil {
-		return err
-	}
-	usable, err := freedom.Usable(ctx, r.Module)
-	if err != nil {
-		return err
-	}
-	if err := r.build(ctx, Version{}, paths...); err != nil {
-		return err
-	}
-	// A file that does not compile once it is altered is left alone, as may happen
-	// to code for a newer Go than this program knows.
+// BuildAltered builds the tests of some packages with switches, and of some with doors too.
+//
+// A file that does not compile once it is altered is left alone, as may happen to code
+// for a newer Go than this program knows. The Sites and the Doors are then found anew.
+func (r *Runner) BuildAltered(ctx context.Context, switched, watched []*packages.Package) error {
 	for {
-		alone := xslices.Without(r.Module.Files, switchable)
-		r.LeftAlone = slices.Concat(r.Module.Unread, xslices.Map(alone, func(f *load.File) string { return f.Name }))
-		r.Sites = cure.Find(switchable...)
-		r.Doors = freedom.Find(xslices.Without(usable, alone), r.Sites)
-		err := r.build(ctx, Version{Level: Switched}, paths...)
+		err := r.build(ctx, Version{Level: Switched}, switched...)
 		if err == nil && len(r.Doors.All) > 0 {
-			err = r.build(ctx, Version{Level: Watched}, paths...)
+			err = r.build(ctx, Version{Level: Watched}, watched...)
 		}
 		failure, ok := errors.AsType[*load.BuildError](err)
 		if !ok {
 			return err
 		}
-		i := slices.IndexFunc(switchable, func(f *load.File) bool { return f.Name == failure.File })
+		i := slices.IndexFunc(r.switchable, func(f *load.File) bool { return f.Name == failure.File })
 		if i < 0 {
 			return fmt.Errorf("the tests compile, but not with slicelab's switches: %w", err)
 		}
-		switchable = slices.Delete(switchable, i, i+1)
+		r.switchable = slices.Delete(r.switchable, i, i+1)
+		r.findSites()
 	}
 }
 
-func (r *Runner) build(ctx context.Context, v Version, paths ...string) error {
+// IsUnbuilt reports whether an error is that of a version that does not compile.
+func IsUnbuilt(err error) bool { return errors.As(err, new(*load.BuildError)) }
+
+func (r *Runner) build(ctx context.Context, v Version, tested ...*packages.Package) error {
 	files, err := r.files(v)
 	if err != nil {
 		return err
@@ -118,7 +125,7 @@ func (r *Runner) build(ctx context.Context, v Version, paths ...string) error {
 		return err
 	}
 	r.overlays = append(r.overlays, overlay)
-	built, err := overlay.BuildTests(ctx, paths...)
+	built, err := overlay.BuildTests(ctx, xslices.Map(tested, func(p *packages.Package) string { return p.PkgPath })...)
 	for path, binary := range built {
 		r.binaries[v.key(path)] = binary
 	}
@@ -145,16 +152,15 @@ func (r *Runner) files(v Version) (map[string][]byte, error) {
 }
 
 // binary builds a version the first time that it is asked for.
-func (r *Runner) binary(ctx context.Context, v Version, path string) (string, error) {
-	if r.binaries[v.key(path)] == "" {
-		err := r.build(ctx, v, path)
-		if _, ok := errors.AsType[*load.BuildError](err); ok && len(v.Diffs) > 0 {
+func (r *Runner) binary(ctx context.Context, v Version, p *packages.Package) (string, error) {
+	if r.binaries[v.key(p.PkgPath)] == "" {
+		if err := r.build(ctx, v, p); IsUnbuilt(err) && len(v.Diffs) > 0 {
 			return "", fmt.Errorf("slicelab wrote a cure for %s:%d that does not compile, which is its own fault: %w", v.Diffs[0].File.Name, v.Diffs[0].Line, err)
 		} else if err != nil {
 			return "", err
 		}
 	}
-	return r.binaries[v.key(path)], nil
+	return r.binaries[v.key(p.PkgPath)], nil
 }
 
 func (v Version) key(path string) string {

@@ -33,7 +33,7 @@ type Outcome struct {
 
 // Run runs the tests of a package once.
 func (r *Runner) Run(ctx context.Context, p *packages.Package, l Launch) (*Outcome, error) {
-	binary, err := r.binary(ctx, l.Version, p.PkgPath)
+	binary, err := r.binary(ctx, l.Version, p)
 	if err != nil {
 		return nil, err
 	}
