@@ -20,12 +20,20 @@ import (
 )
 
 // unpack writes an archive's files into a new folder, and returns their texts by name.
+// The folder has the same path in each run of a test, unless that is taken, since Go's
+// build cache finds a package only at the path where it was compiled.
 func unpack(t *testing.T, archive *txtar.Archive) (dir string, files map[string]string) {
+	dir = filepath.Join(os.TempDir(), "blame-"+strings.ReplaceAll(t.Name(), "/", "-"))
+	if os.Mkdir(dir, 0o700) != nil {
+		dir = t.TempDir()
+	}
+	t.Cleanup(func() { os.RemoveAll(dir) })
 	files = map[string]string{}
 	for _, f := range archive.Files {
 		files[f.Name] = string(f.Data)
+		testenv.WriteFile(t, filepath.Join(dir, f.Name), files[f.Name])
 	}
-	return testenv.Unpack(t, archive), files
+	return dir, files
 }
 
 var (

@@ -21,7 +21,8 @@ import (
 )
 
 func module(t *testing.T, files string) string {
-	return testenv.Unpack(t, txtar.Parse([]byte("-- go.mod --\nmodule m\ngo 1.22\n"+files)))
+	dir, _ := unpack(t, txtar.Parse([]byte("-- go.mod --\nmodule m\ngo 1.22\n"+files)))
+	return dir
 }
 
 func TestOneCulpritAmongManyTakesFewRuns(t *testing.T) {
@@ -127,6 +128,25 @@ func TestAdd(t *testing.T) {
 }`)}))
 	if got := fmt.Sprint(conclusions(r)); got != "[TestAdd failed no-cure]" {
 		t.Error(got)
+	}
+}
+
+func TestOnlyAPackageThatRunsATestIsAltered(t *testing.T) {
+	t.Parallel()
+	dir := module(t, `-- m_test.go --
+package m
+import "testing"
+func TestChosen(*testing.T) {}
+-- other/other_test.go --
+package other
+import "testing"
+func TestOther(*testing.T) {}`)
+	tools := t.TempDir()
+	testenv.WriteFile(t, filepath.Join(tools, "log.sh"), `case "$1 $2" in */link" -o") printf . >> "$0.links"; esac; exec "$@"`)
+	flags := []string{"-run=Chosen", "-toolexec=sh " + filepath.Join(tools, "log.sh")}
+	r := testenv.Must(blame.Run(t.Context(), blame.Options{Dir: dir, TestFlags: flags}))
+	if links := len(testenv.Must(os.ReadFile(filepath.Join(tools, "log.sh.links")))); r.Passed != 1 || links != 3 {
+		t.Errorf("%d passed after %d links, want 1 after 3: two as written, and one with switches", r.Passed, links)
 	}
 }
 
