@@ -65,6 +65,8 @@ func (f *finder) isNew(e ast.Expr) bool {
 }
 
 // origin strips from e whatever may keep its array: cuts, appends and conversions.
+// Unlike [syntax.File.Origin] it stops at a clip, and at an append that must copy,
+// since there a cure has been made already.
 func (f *finder) origin(e ast.Expr) ast.Expr {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.SliceExpr:
