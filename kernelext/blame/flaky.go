@@ -27,8 +27,6 @@ func (t *suspect) investigateFlaky(ctx context.Context) Verdict {
 				return blamed
 			}
 			t.harm = nil
-		} else if trial.IsUnbuilt(t.err) { // the doors are first built here if no test of the package passed
-			t.err = nil
 		}
 	}
 	t.stress, t.latent = asWritten(), false

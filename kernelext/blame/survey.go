@@ -24,8 +24,8 @@ type survey struct {
 	seen                    []freedom.Sighting
 }
 
-// takeSurveys alters a package only as far as its run as written calls for. With
-// go test's -run, most packages have no test to run again.
+// takeSurveys alters only the packages in which a test ran as written. With
+// go test's -run, most have none.
 func takeSurveys(ctx context.Context, runner *trial.Runner, progress *progress, surveys []*survey) error {
 	sideBySide := func(step func(*survey, context.Context) error) error {
 		group, ctx := errgroup.WithContext(ctx)
@@ -38,17 +38,14 @@ func takeSurveys(ctx context.Context, runner *trial.Runner, progress *progress, 
 	if err := sideBySide((*survey).runAsWritten); err != nil {
 		return err
 	}
-	var switched, watched []*packages.Package
+	var ran []*packages.Package
 	for _, v := range surveys {
 		if len(v.suite.passing)+len(v.failing) > 0 {
-			switched = append(switched, v.suite.pkg)
-		}
-		if len(v.suite.passing) > 0 {
-			watched = append(watched, v.suite.pkg)
+			ran = append(ran, v.suite.pkg)
 		}
 	}
 	progress.report(Progress{Stage: Building})
-	if err := runner.BuildAltered(ctx, switched, watched); err != nil {
+	if err := runner.BuildAltered(ctx, ran); err != nil {
 		return err
 	}
 	return sideBySide((*survey).runStressed)

@@ -89,15 +89,15 @@ func (r *Runner) Close() {
 // Reached returns the user's files that the runs have changed.
 func (r *Runner) Reached() []string { return r.copy.Reached(r.Module.Root) }
 
-// BuildAltered builds the tests of some packages with switches, and of some with doors too.
+// BuildAltered builds the tests of some packages with switches, and with doors too.
 //
 // A file that does not compile once it is altered is left alone, as may happen to code
 // for a newer Go than this program knows. The Sites and the Doors are then found anew.
-func (r *Runner) BuildAltered(ctx context.Context, switched, watched []*packages.Package) error {
+func (r *Runner) BuildAltered(ctx context.Context, tested []*packages.Package) error {
 	for {
-		err := r.build(ctx, Version{Level: Switched}, switched...)
+		err := r.build(ctx, Version{Level: Switched}, tested...)
 		if err == nil && len(r.Doors.All) > 0 {
-			err = r.build(ctx, Version{Level: Watched}, watched...)
+			err = r.build(ctx, Version{Level: Watched}, tested...)
 		}
 		failure, ok := errors.AsType[*load.BuildError](err)
 		if !ok {
