@@ -121,12 +121,22 @@ func (p *Pass) onlyLooks(e ast.Expr, depth int) bool {
 func (p *Pass) readsAfter(target ast.Expr, stmt ast.Node) (reads []ast.Expr) {
 	v := p.StorageOf(target)
 	_, changed := p.Selected(syntax.Root(target))
+	last := p.Enclosing(stmt, func(n ast.Node) bool { return syntax.IsFunc(n) || endsItsFunction(n) })
 	for _, mention := range p.Mentions(v) {
+		if p.FuncAt(mention) == p.FuncAt(stmt) && !syntax.Within(last, mention.Pos()) {
+			continue
+		}
 		if e, path := p.Selected(mention); p.Follows(mention, stmt, v) && probe.Overlap(path, changed) && !p.onlyChanges(e) && !syntax.IsPadding(p.Parent(e)) {
 			reads = append(reads, e)
 		}
 	}
 	return reads
+}
+
+// endsItsFunction reports whether n is a block that can be left only by a return.
+func endsItsFunction(n ast.Node) bool {
+	block, ok := n.(*ast.BlockStmt)
+	return ok && len(block.List) > 0 && syntax.Is[*ast.ReturnStmt](block.List[len(block.List)-1]) && !syntax.Contains(block, func(n ast.Node) bool { return syntax.Is[*ast.BranchStmt](n) })
 }
 
 // writtenBack cures a change to a copy by making it reach the original, where that takes a line or two.

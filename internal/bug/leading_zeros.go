@@ -127,7 +127,7 @@ func (z *zeros) isRoom() bool {
 // isSizedForSource reports whether the length is that of what is appended, or of what a loop around the append goes through.
 func (z *zeros) isSizedForSource() bool {
 	var sources []ast.Expr
-	if z.appended.Ellipsis.IsValid() {
+	if z.appended.Ellipsis.IsValid() || !z.Calls(z.appended, "append") {
 		sources = z.appended.Args[1:]
 	}
 	for loop := z.LoopAround(z.appended); loop != nil && !syntax.Within(loop, z.made.Pos()); loop = z.LoopAround(loop) {

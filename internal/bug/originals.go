@@ -45,8 +45,10 @@ func (p *Pass) wasForTheOriginal(target ast.Expr, stmt ast.Node) bool {
 		return true
 	case (appends || v.Kind() == types.RecvVar && p.LoopAround(stmt) == nil) && p.isOnlyMeasured(v, reads):
 		return true
-	case originals == nil || !looks && !all(func(e ast.Expr) bool { return p.isReadOnTheSpot(e, v) }):
+	case !looks && !all(func(e ast.Expr) bool { return p.isReadOnTheSpot(e, v) }):
 		return false
+	case originals == nil:
+		return addsInput && p.isSetOnlyBy(stmt, p.Named(target))
 	}
 	isLogged := looks && all(func(e ast.Expr) bool { return !strings.Contains(p.Callee(p.Parent(e)), ".") || p.Prints(p.Parent(e)) })
 	return isLogged || addsInput && (!p.answers(fn) || p.isFedInALoop(fn, v) || p.isMapValue(v) && p.isWrittenNowhere(originals[0])) || slices.ContainsFunc(originals, p.staysEmpty)
@@ -86,6 +88,16 @@ func (p *Pass) isFedInALoop(fn syntax.Func, v *types.Var) bool {
 	return slices.ContainsFunc(p.CallsTo(fn), func(call *ast.CallExpr) bool {
 		loop, fed := p.LoopAround(call), p.Named(syntax.Passed(call, fn, v))
 		return loop != nil && fed != nil && !syntax.Within(loop, fed.Pos()) && slices.ContainsFunc(p.Mentions(fed), func(e ast.Expr) bool { return e.Pos() > loop.End() })
+	})
+}
+
+// isSetOnlyBy reports whether v is a field that nothing but one statement ever gives a value.
+func (p *Pass) isSetOnlyBy(stmt ast.Node, v *types.Var) bool {
+	return v != nil && v.IsField() && !v.Exported() && !p.Has(func(n ast.Node) bool {
+		e, _ := n.(ast.Expr)
+		literal, inLiteral := p.Parent(n).(*ast.CompositeLit)
+		return inLiteral && n != literal.Type && p.fieldOf(e) == v ||
+			p.Named(e) == v && !syntax.Within(stmt, n.Pos()) && (p.IsWritten(e) || p.Addressed(p.Parent(e)) == e)
 	})
 }
 

@@ -21,6 +21,8 @@ var racingAppend = &Kind{
 	Forms: map[string]Wording{
 		"":     {"Two goroutines both read {name} with len {len}, here and on {other}. Each stores its own result, so what the first appended is lost.", orderThem},
 		"same": {"Two goroutines both read {name} with len {len} on this line. Each stores its own result, so what the first appended is lost.", orderThem},
+		"unlocked": {"Two goroutines both appended to the slice as it was with len {len}, after the lock was let go. Each stores its own result, so what the first appended is lost.",
+			"Hold the lock from reading the slice until the result is stored."},
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
 		target, call := p.selfAppend(n)
@@ -34,6 +36,11 @@ var racingAppend = &Kind{
 			}
 			p.report(s, suspect)
 		}
+		for s := range p.sighted(probe.Forked) {
+			if call := s.Node.(*ast.CallExpr); p.updatesUnlocked(call) {
+				p.report(s, Suspect{Form: "unlocked", Evidence: Seen, Name: p.Text(call.Args[0]), Len: s.Len})
+			}
+		}
 	},
 	Explains: func(race, other Suspect) bool {
 		at := func(n ast.Node) bool { return n != nil && syntax.Within(race.Node, n.Pos()) }
@@ -42,6 +49,24 @@ var racingAppend = &Kind{
 }
 
 const orderThem = "Lock a mutex around the append, give each goroutine an index of its own, or send the values to one goroutine that appends."
+
+// updatesUnlocked reports whether an append's slice was read under a lock that has been let go, and its
+// result is stored where that came from. In a loop, it may try again if another goroutine came first.
+func (p *Pass) updatesUnlocked(call *ast.CallExpr) bool {
+	unlocks := func(n ast.Node) bool { return p.Calls(n, "sync.Unlock", "sync.RUnlock") }
+	slice := p.Origin(call)
+	if v := p.Named(slice); v != nil && v.Kind() == types.LocalVar && len(p.Values(v)) > 0 {
+		slice = p.Values(v)[0]
+	}
+	read := syntax.Contains(p.FuncAt(call), func(n ast.Node) bool {
+		return unlocks(n) && slice.End() < n.Pos() && n.End() < call.Pos() && !syntax.Is[*ast.DeferStmt](p.Parent(n)) && p.Parent(p.Parent(n)) == p.Parent(p.StatementOf(slice))
+	})
+	if getter, ok := slice.(*ast.CallExpr); ok {
+		fn, own := p.Called(getter)
+		read = read || own && syntax.Contains(fn.Body, unlocks)
+	}
+	return read && p.LoopAround(call) == nil && p.mayBecome(call, p.Origin(call))
+}
 
 // mayBeShared reports whether another goroutine could reach e: it is not a part of a variable of its own call.
 func (p *Pass) mayBeShared(e ast.Expr) bool {

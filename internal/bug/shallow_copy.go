@@ -96,11 +96,14 @@ func (p *Pass) rowsOf(e ast.Expr) []string {
 	return nil
 }
 
-// isCopiedRow reports whether a loop puts each row e of one grid at the same index of a new one.
+// isCopiedRow reports whether a loop puts each row e of one grid at the same place in a new one.
 func (p *Pass) isCopiedRow(e ast.Expr) bool {
-	target, _ := p.AssignedTo(e).(*ast.IndexExpr)
-	loop, _ := p.Parent(p.Parent(p.Parent(e))).(*ast.RangeStmt)
-	if target == nil || loop == nil || loop.Key == nil || !p.Same(target.Index, loop.Key) || !slices.ContainsFunc(p.Values(p.Named(target.X)), p.IsFresh) {
+	grid := p.Named(p.containerOf(e))
+	loop, _ := p.Parent(p.Parent(p.StatementOf(e))).(*ast.RangeStmt)
+	if grid == nil || loop == nil || loop.Key == nil || !slices.ContainsFunc(p.Values(grid), p.IsFresh) && grid.Kind() != types.LocalVar {
+		return false
+	}
+	if target, indexed := p.AssignedTo(e).(*ast.IndexExpr); indexed && !p.Same(target.Index, loop.Key) {
 		return false
 	}
 	row, indexed := p.uncut(e).(*ast.IndexExpr)

@@ -55,11 +55,11 @@ func CutFrom(f *syntax.File, n ast.Node) ast.Expr {
 	return slice
 }
 
-// judgeCut leaves alone a cut that takes back what was only set aside. It is a bug if
-// the slice was emptied for another round, or if the elements are then set only in part.
+// judgeCut leaves alone a cut that takes back what was only set aside. It is a bug if it asks
+// slices.Grow for new elements, if they are then set only in part, or if the slice was emptied for another round.
 func (p *Pass) judgeCut(s Sighting) {
 	cut, slice := s.Node.(*ast.SliceExpr), CutFrom(p.File, s.Node)
-	if target := p.AssignedTo(cut); target != nil && p.InList(p.Parent(cut)) && p.setsPartsAfter(target) {
+	if target := p.AssignedTo(cut); target != nil && p.InList(p.Parent(cut)) && (slice != cut.X || p.setsPartsAfter(target)) {
 		c := p.edited(cut, p.lineBefore(p.Parent(cut), "clear(%s[len(%[2]s):cap(%[2]s)])", p.operand(slice), p.Text(slice)))
 		p.report(s, Suspect{Form: "cut", Name: p.Text(target), Cure: c})
 		return

@@ -1,6 +1,7 @@
 package bug
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -52,7 +53,7 @@ func (p *Pass) rangeThatMisses(stmt ast.Node) *ast.RangeStmt {
 		return nil
 	}
 	if target, call := p.selfAppend(stmt); call != nil && p.Same(call.Args[0], target) {
-		return p.rangeAround(stmt, target, 2, func(loop *ast.RangeStmt) bool { return !p.wantsOneRound(loop, stmt) })
+		return cmp.Or(p.rangeAround(stmt, target, 2, func(loop *ast.RangeStmt) bool { return !p.wantsOneRound(loop, stmt) }), p.rangeCallingEach(target, stmt))
 	}
 	for _, target := range p.changedBy(stmt) {
 		for n := range ast.Preorder(target) {
@@ -83,6 +84,20 @@ func (p *Pass) rangeAround(n ast.Node, e ast.Expr, calls int, wanted func(*ast.R
 			if loop := p.rangeAround(call, e, calls-1, wanted); loop != nil {
 				return loop
 			}
+		}
+	}
+	return nil
+}
+
+// rangeCallingEach returns a range over a field of functions, any of which may run a statement that adds another.
+func (p *Pass) rangeCallingEach(field ast.Expr, stmt ast.Node) *ast.RangeStmt {
+	if v := p.Named(field); v == nil || !v.IsField() || !syntax.Is[*types.Signature](syntax.SliceOf(v.Type()).Elem().Underlying()) {
+		return nil
+	}
+	for _, e := range p.Mentions(p.Named(field)) {
+		loop, ok := p.LoopAround(e).(*ast.RangeStmt)
+		if ok && p.ranged(loop) == e && loop.Tok == token.DEFINE && p.CallsOwn(loop.Body) && !p.wantsOneRound(loop, stmt) {
+			return loop
 		}
 	}
 	return nil

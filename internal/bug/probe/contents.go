@@ -45,6 +45,7 @@ func senseAppend(site int, old live.View, spare []byte, result header) {
 		return
 	}
 	senseZeros(site, old, result)
+	senseFork(site, old)
 	if now.Cap != old.Cap {
 		usages[now.End()] = usage{appended: now.At(now.Len)}
 		return
@@ -63,6 +64,25 @@ func senseAppend(site int, old live.View, spare []byte, result header) {
 	}
 	used.appended = max(used.appended, now.At(now.Len))
 	usages[now.End()] = used
+}
+
+// version is a header as an append found it.
+type version struct {
+	site, len int
+	addr      uintptr
+}
+
+var appendedBy = map[version]*lane{}
+
+func senseFork(site int, old live.View) {
+	if len(lanes) < 2 {
+		return
+	}
+	v := version{site, old.Len, old.Addr}
+	if first := appendedBy[v]; first != nil && first != running {
+		sight(Sighting{What: Forked, Site: site, Len: old.Len})
+	}
+	appendedBy[v] = running
 }
 
 func senseZeros(site int, old live.View, result header) {

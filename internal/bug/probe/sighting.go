@@ -54,6 +54,8 @@ const (
 	DecodedOver What = "DecodedOver"
 	// Raced is an append for which a goroutine had read a length of Len, as had another for the append Other.
 	Raced What = "Raced"
+	// Forked is an append that two goroutines have made to the same header, of Len elements.
+	Forked What = "Forked"
 	// RaceReported is a statement that the race detector saw race with Other. The tracer adds it.
 	RaceReported What = "RaceReported"
 )
