@@ -67,13 +67,11 @@ func (all *blocks) spanOf(ref live.Ref) *span {
 	return s
 }
 
-// each visits the claimed blocks.
-func (all *blocks) each(visit func(block, *claims)) {
-	for _, s := range all.inOrder {
-		for i, c := range s.claims {
-			if c != nil && c.owner != nil {
-				visit(block{s, uintptr(i)}, c)
-			}
+// each visits the claimed blocks of a span.
+func (s *span) each(visit func(block, *claims)) {
+	for i, c := range s.claims {
+		if c != nil && c.owner != nil {
+			visit(block{s, uintptr(i)}, c)
 		}
 	}
 }

@@ -14,6 +14,10 @@ type sight struct {
 	repeats         uintptr // further headers of the route that see the same
 }
 
+func (s *sight) isLike(other *sight) bool {
+	return s.route == other.route && s.from == other.from && s.used == other.used && s.end == other.end
+}
+
 // claims is all the sights of a block, as a list that never changes. Blocks that
 // are seen alike share one, so a million equal strings are stored and judged once.
 type claims struct {
@@ -31,13 +35,11 @@ type recentClaims [1024]*claims
 func (made *recentClaims) see(b block, s sight) (isFirst bool) {
 	c := b.claimed()
 	isFirst = c.owner == nil
-	if s.repeats = c.last.repeats; s == c.last {
-		s.repeats, c = s.repeats+1, c.earlier
-	} else {
-		s.repeats = 0
+	if s.isLike(&c.last) {
+		s.repeats, c = c.last.repeats+1, c.earlier
 	}
 	known := &made[(live.AddressOf(c)/16+live.AddressOf(s.route)/16+s.from*61+s.used*7+s.end*4+s.repeats)%uintptr(len(made))]
-	if *known == nil || (*known).earlier != c || (*known).last != s {
+	if *known == nil || (*known).earlier != c || !s.isLike(&(*known).last) || (*known).last.repeats != s.repeats {
 		*known = c.with(s)
 	}
 	b.claims[b.index] = *known

@@ -8,11 +8,13 @@ import (
 // Usage counts the blocks. It may be called once.
 func (g *Graph) Usage() Usage {
 	var distinct []*claims
-	g.each(func(_ block, c *claims) {
-		if c.blocks++; c.blocks == 1 {
-			distinct = append(distinct, c)
-		}
-	})
+	for _, s := range g.inOrder {
+		s.each(func(_ block, c *claims) {
+			if c.blocks++; c.blocks == 1 {
+				distinct = append(distinct, c)
+			}
+		})
+	}
 	var u Usage
 	classes := make([]Class, g.heap.Classes()+1)
 	for _, c := range distinct {

@@ -83,7 +83,7 @@ func (w *walker) isRuntimes(b block) bool {
 
 // sweepUnseen queues the pointers of a block that are within no len.
 func (w *walker) sweepUnseen(b block, c *claims) {
-	if !b.Pointers || !c.isTyped() || w.held[b] {
+	if !c.isTyped() || w.held[b] {
 		return
 	}
 	c.eachGap(func(from, to uintptr, by sight, withinCap bool) {

@@ -63,7 +63,11 @@ func Walk(memory *live.Reader, roots ...Root) (*Graph, error) {
 		w.scan(w.route(nil, slot{step: root.Name, typ: root.Type, kind: inPlace}), root.Addr)
 	}
 	w.drain()
-	w.each(w.sweepUnseen)
+	for _, s := range w.inOrder {
+		if s.Pointers {
+			s.each(w.sweepUnseen)
+		}
+	}
 	w.drain()
 	return g, nil
 }
