@@ -114,7 +114,7 @@ func (p *Pass) element(e ast.Expr) (_ ast.Expr, indexed bool) {
 // writesBelow reports whether a use changes an element of e, or of one of its rows.
 func (p *Pass) writesBelow(e ast.Expr) bool {
 	inner, indexed := p.element(e)
-	return indexed && p.IsWritten(inner) || p.writes(inner)
+	return indexed && p.IsWritten(inner) || p.writes(inner) || syntax.Is[*ast.RangeStmt](p.Parent(inner)) && p.holdsWritten(inner)
 }
 
 func (p *Pass) readsElements(e ast.Expr) bool {

@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/bug/intent"
 	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
@@ -33,6 +34,9 @@ var staleRange = &Kind{
 			suspect := Suspect{Form: "array", Node: loop, Other: s.Node, Name: p.Text(ranged), Cure: p.edited(loop, p.wrap(ranged, "", "[:]"))}
 			if p.IsSlice(ranged) {
 				suspect.Form, suspect.Cure = "append", p.counting(loop)
+			}
+			if intent.AsItWas.In(p.FuncOf(loop).Doc, p.commentAbove(loop)) || p.rangeCallingEach(ranged, s.Node) == loop && !p.isDroppedAfter(loop) {
+				suspect.Evidence = MayBeMeant
 			}
 			p.report(s, suspect)
 		}
@@ -91,7 +95,7 @@ func (p *Pass) rangeAround(n ast.Node, e ast.Expr, calls int, wanted func(*ast.R
 
 // rangeCallingEach returns a range over a field of functions, any of which may run a statement that adds another.
 func (p *Pass) rangeCallingEach(field ast.Expr, stmt ast.Node) *ast.RangeStmt {
-	if v := p.Named(field); v == nil || !v.IsField() || !syntax.Is[*types.Signature](syntax.SliceOf(v.Type()).Elem().Underlying()) {
+	if v := p.Named(field); v == nil || !v.IsField() || !p.IsSlice(field) || !syntax.Is[*types.Signature](syntax.SliceOf(v.Type()).Elem().Underlying()) {
 		return nil
 	}
 	for _, e := range p.Mentions(p.Named(field)) {
@@ -101,6 +105,24 @@ func (p *Pass) rangeCallingEach(field ast.Expr, stmt ast.Node) *ast.RangeStmt {
 		}
 	}
 	return nil
+}
+
+// isDroppedAfter reports whether a function empties the slice after its loop, so that what was added never has its turn.
+func (p *Pass) isDroppedAfter(loop *ast.RangeStmt) bool {
+	return slices.ContainsFunc(p.Values(p.Named(p.ranged(loop))), func(e ast.Expr) bool {
+		return e.Pos() > loop.End() && p.FuncAt(e) == p.FuncAt(loop) && (p.IsFresh(e) || p.Emptied(e))
+	})
+}
+
+// commentAbove returns the nearest comment that ends within two lines before n.
+func (p *Pass) commentAbove(n ast.Node) string {
+	file := p.At(n.Pos())
+	for _, comment := range slices.Backward(file.Syntax.Comments) {
+		if comment.End() < n.Pos() && file.Line(n.Pos())-file.Line(comment.End()) <= 2 {
+			return comment.Text()
+		}
+	}
+	return ""
 }
 
 // wantsOneRound reports whether a loop relies on its fixed length: it would never end

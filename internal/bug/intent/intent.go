@@ -37,6 +37,8 @@ const (
 const (
 	// ChangesArgument says that it changes what it is given.
 	ChangesArgument Hint = "in place, modifies|mutates|reorders|rearranges|sorts|overwrites|owns, takes ownership"
+	// AsItWas says that a loop is to see things as they were when it began.
+	AsItWas Hint = "as it|they was|were, at the start, snapshot, only the original, a copy"
 	// PromisesCopy says that it makes a copy, and so is at fault if it makes none.
 	PromisesCopy Hint = "^copy|clone|snapshot, returns|makes|creates|keeps|stores a|an copy|snapshot, returns|makes|creates|keeps|stores a|an * copy|snapshot, its own copy|snapshot, " +
 		"is|are not|never modified|changed|overwritten, does not modify|change|retain|keep|alias|share, never modifies|changes|retains|keeps|aliases|shares"
