@@ -60,7 +60,8 @@ func (c *claims) isTyped() bool { return c.owner.route.target != nil }
 
 // all yields the sights, the last one first.
 func (c *claims) all(yield func(sight) bool) {
-	for ; c.owner != nil && yield(c.last); c = c.earlier {
+	for c.owner != nil && yield(c.last) {
+		c = c.earlier
 	}
 }
 
