@@ -147,7 +147,8 @@ func startChart(s report.Site) *doc.Chart {
 			break
 		}
 	}
-	guide := doc.Series{Name: "as it is", Style: doc.Guide, Points: []doc.Point{{Y: u.of(now.Bytes)}, {X: line.Points[len(line.Points)-1].X, Y: u.of(now.Bytes)}}}
+	first, last := line.Points[0], line.Points[len(line.Points)-1]
+	guide := doc.Series{Name: "as it is", Style: doc.Guide, Points: []doc.Point{{Y: first.Y}, {X: last.X, Y: first.Y}}}
 	c := &doc.Chart{X: "starting cap", Y: "allocated", Unit: u.name, Series: []doc.Series{line, guide},
 		Alt: "Chart of the bytes that " + name(s) + " would allocate against the capacity that its slices start at."}
 	if len(advised.Points) > 0 {

@@ -100,7 +100,7 @@ func TestFindingsCanBeHeldBack(t *testing.T) {
 
 func TestPanicAndDifferentOutputsAreToldFirst(t *testing.T) {
 	d := ask(t, "s := []int{os.Getpid()}\nfmt.Println(s)\ns[len(s)] = 1").Doc()
-	if !strings.Contains(d.Blocks[0].Alert, "line 3, in `s[len(s)] = 1`: panic: runtime error") || !strings.Contains(d.Blocks[1].Alert, "printed something else") {
+	if !strings.Contains(d.Blocks[0].Alert, "line 3, in `s[len(s)] = 1`: panic: runtime error") || !strings.Contains(d.Blocks[1].Alert, "printed something other than") {
 		t.Error(text.Render(d))
 	}
 }
