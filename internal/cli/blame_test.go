@@ -23,7 +23,7 @@ func TestBlameExitStatus(t *testing.T) {
 		{median + "./missing", "directory not found", 1},
 		{median + "-run Median", "go after --", 1},
 		{"blame -C " + untested + " --format sarif", `"results": []`, 0},
-		{"blame -C " + untested + " --format Markdown", "## Blame: no finding", 0},
+		{"blame -C " + untested + " --format Markdown", "## Blame: no test was run", 0},
 		// These fail before the search, which would complain of the folder.
 		{"blame -C missing --format yaml", "markdown, sarif", 1},
 		{"blame -C missing -o missing/report.md", "cannot write", 1},

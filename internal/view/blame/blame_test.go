@@ -24,7 +24,7 @@ func TestACleanVerdictSaysWhatWasChecked(t *testing.T) {
 	r.Passed = 0
 	viewtest.Ask(t, Picture(), r).Says("Nothing was checked: no test ran")
 	r.StoppedAfter = 90
-	viewtest.Ask(t, Picture(), r).Says("The time limit of 1m30s")
+	viewtest.Ask(t, Picture(), r).Says("stopped early, with no finding so far in m", "The time limit of 1m30s")
 	r.Tested = 0
 	viewtest.Ask(t, Picture(), r).Says("no test files in 2 packages")
 }

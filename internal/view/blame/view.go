@@ -43,10 +43,15 @@ func document(r blame.Result) doc.Doc {
 }
 
 func headline(r blame.Result) string {
-	if len(r.Findings) == 0 {
-		return "no finding"
+	switch {
+	case len(r.Findings) > 0:
+		return count(len(r.Findings), "finding")
+	case r.StoppedAfter > 0:
+		return "stopped early, with no finding so far"
+	case r.Passed+r.Failed == 0:
+		return "no test was run"
 	}
-	return count(len(r.Findings), "finding")
+	return "no finding"
 }
 
 func summary(d *doc.Doc, r blame.Result) {
