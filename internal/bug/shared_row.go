@@ -55,7 +55,7 @@ func (p *Pass) tableRepeating(n ast.Node) ast.Expr {
 	case !p.IsSlice(row) || !p.Info.Types[row].IsValue():
 	case call != nil && p.rowsOf(call) != nil && slices.ContainsFunc(p.Mentions(p.Receives(row)), p.isRepeatedAsAny):
 		return call
-	case !listed || !p.IsSlice(literal):
+	case !listed || !p.IsSlice(literal) || p.rowsOf(literal) == nil:
 	case p.Calls(p.Parent(literal), "slices.Repeat"):
 		return p.Parent(literal).(ast.Expr)
 	case slices.ContainsFunc(literal.Elts, func(e ast.Expr) bool { return e.Pos() < n.Pos() && p.Named(e) != nil && p.Same(e, row) }):
