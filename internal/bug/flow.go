@@ -30,6 +30,11 @@ func (p *Pass) reaches(e ast.Expr, wanted func(ast.Expr) bool) bool {
 	return (&flow{p, wanted, map[flowKey]bool{}}).from(e, 0)
 }
 
+// mayBecome reports whether the slice e may be what another expression holds later.
+func (p *Pass) mayBecome(e, use ast.Expr) bool {
+	return p.reaches(e, func(later ast.Expr) bool { return later == use })
+}
+
 // holdsWritten reports whether a row of the table e is written.
 func (p *Pass) holdsWritten(e ast.Expr) bool {
 	return (&flow{p, p.writes, map[flowKey]bool{}}).from(e, 1)

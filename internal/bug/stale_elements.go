@@ -74,10 +74,6 @@ func (p *Pass) judgeCut(s Sighting) {
 	}
 }
 
-func (p *Pass) mayBecome(e, use ast.Expr) bool {
-	return p.reaches(e, func(later ast.Expr) bool { return later == use })
-}
-
 // judgeDecoding blames the cut that hid the old elements, if there is one.
 func (p *Pass) judgeDecoding(s Sighting) {
 	arg, stmt := s.Node.(ast.Expr), p.Enclosing(s.Node, p.InList)

@@ -78,6 +78,9 @@ type Result struct {
 	Notices []string `json:"notices,omitempty"`
 }
 
+// Concurrent reports whether the user's code ran on several goroutines. A test has one of its own, which is not counted.
+func (r Result) Concurrent() bool { return len(r.Goroutines) > 1 || len(r.Goroutines) == 1 && !r.Test }
+
 // Output is what a run printed, as Stdout and Stderr, and how it ended: with an Exit
 // status, and perhaps a Panic on PanicLine of PanicFile. Stderr is without the panic's report.
 type Output = program.Output

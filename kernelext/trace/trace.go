@@ -118,7 +118,7 @@ func examine(ctx context.Context, p *program.Program, o Options) (r Result, seen
 	seen.conclude(&r, o.Verbatim)
 	cases = trial.Cases(p.Code, seen.sightings)
 	base := trial.Baseline{Program: p, Runner: x, Binary: seen.plainBinary, Plain: seen.plain, Varies: r.Other != nil || r.Varies, Obstacle: obstacle(r, o)}
-	if base.Concurrent = r.Goroutines != nil && !r.Test || len(r.Goroutines) > 1; !base.Concurrent && seen.traced.Stopped == "" && r.Source == sim.Measured {
+	if base.Concurrent = r.Concurrent(); !base.Concurrent && seen.traced.Stopped == "" && r.Source == sim.Measured {
 		base.Others = []program.Run{seen.traced}
 	}
 	if err := trial.Try(ctx, base, cases); err != nil {

@@ -30,7 +30,7 @@ func Picture() *view.Picture {
 // noise leaves to check only the findings and the real output of a program with goroutines: the rest follows their order.
 func noise(result any) outputmeta.Noise {
 	n, r := outputmeta.Noise{Addresses: []string{"data", "value"}, Varies: []string{"runs", "block.offset", "freedBytes"}, Wording: []string{"message", "cure", "notices", "stopped"}}, result.(Report)
-	if len(r.Goroutines) > 1 || len(r.Goroutines) == 1 && !r.Test {
+	if r.Concurrent() {
 		n.Wording = append(n.Wording, "steps", "step", "other", "goroutines", "trials", "len", "cleared") // not Varies, as some may be absent
 	}
 	if r.ForcedRace {
