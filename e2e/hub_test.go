@@ -173,7 +173,7 @@ func TestSlowClass(t *testing.T) {
 	t.Log("megabytes on disk:\n" + c.sh(`du -sm "$@"`, c.installed, first.HomeDir))
 
 	k := first.startKernel(t, "slicelab")
-	contains(t, k.run("ok", "!slicelab check 02-header.ipynb").text, "ok   02-header.ipynb")
+	contains(t, k.run("ok", "!slicelab check 06-header.ipynb").text, "ok   06-header.ipynb")
 	theirs := filepath.Join(second.HomeDir, "notebooks", "mine.txt")
 	for _, command := range []string{"cat " + theirs, "touch " + theirs, "touch " + c.installed + "/runtime/lib/sim/new.go", "slicelab uninstall"} {
 		contains(t, strings.ToLower(k.run("ok", "!"+command).text), "permission denied")

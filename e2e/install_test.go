@@ -92,10 +92,10 @@ func TestSlowLifeOfAnInstallation(t *testing.T) {
 			go build -o "$TO" .; rm -r ./*`, "TO="+newer.binary)
 		contains(t, newer.expect(t, 1, "doctor"), "the library is out of date")
 		dir := t.TempDir()
-		testenv.WriteFile(t, filepath.Join(dir, "02-header.ipynb"), "my edits")
+		testenv.WriteFile(t, filepath.Join(dir, "06-header.ipynb"), "my edits")
 		k := newer.serve(t, dir).startKernel(t, "slicelab")
 		contains(t, k.run("ok", importHelpers+"\n%%\nfmt.Println(kernelext.Newer)").text, "newer library")
-		contains(t, read(filepath.Join(dir, "02-header.ipynb")), "my edits")
+		contains(t, read(filepath.Join(dir, "06-header.ipynb")), "my edits")
 		newer.expect(t, 0, "run", filepath.Join(dir, "01-tour.ipynb"), "-o", filepath.Join(dir, "tour.html"))
 	})
 

@@ -45,8 +45,8 @@ type Wording struct{ Explanation, Cure string }
 
 // The lessons, and the cures, that several kinds have.
 const (
-	sharingLesson = "03-sharing"
-	classicLesson = "09-classic-bugs"
+	sharingLesson = "02-sharing"
+	classicLesson = "04-classic-bugs"
 
 	clipFirst  = "Make the append copy: clip the slice first with s[:n:n], or clone it."
 	cloneFirst = "Work on a copy, made with slices.Clone."

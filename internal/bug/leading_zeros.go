@@ -18,7 +18,7 @@ import (
 var leadingZeros = &Kind{
 	Name:    "leading-zeros",
 	Summary: "an append behind the zeros of a make",
-	Lesson:  "04-make",
+	Lesson:  "07-make",
 	Forms: map[string]Wording{
 		"": {"The make on {other} gave the slice len {len}, so this append adds after zeros that were never written.",
 			"Use make([]T, 0, n) to reserve room, or assign to the elements by index."},

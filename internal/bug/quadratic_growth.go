@@ -13,7 +13,7 @@ import (
 var quadraticGrowth = &Kind{
 	Name:    "quadratic-growth",
 	Summary: "a slice copied whole at each addition",
-	Lesson:  "10-preallocating",
+	Lesson:  "13-preallocating",
 	Forms: map[string]Wording{
 		"": {"{name} was copied whole {count} times on its way to len {len}, so the work grows with the square of its length.",
 			"Let append grow it, which multiplies the capacity. To build it from the front, append and then reverse."},

@@ -9,7 +9,7 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
-const racingLesson = "14-goroutines"
+const racingLesson = "05-goroutines"
 
 // racingAppend is two goroutines that append to one variable, with nothing to put them
 // in order. The probe holds one at the append until another comes. Any pause is a

@@ -18,9 +18,9 @@ const Archive = "course.zip"
 
 // Lessons are the notebooks of the course, in order.
 var Lessons = []string{
-	"01-tour.ipynb", "02-header.ipynb", "03-sharing.ipynb", "04-make.ipynb", "05-append.ipynb",
-	"06-size-classes.ipynb", "07-releases.ipynb", "08-stack-or-heap.ipynb", "09-classic-bugs.ipynb", "10-preallocating.ipynb",
-	"11-blame.ipynb", "12-profile.ipynb", "13-footprint.ipynb", "14-goroutines.ipynb",
+	"01-tour.ipynb", "06-header.ipynb", "02-sharing.ipynb", "07-make.ipynb", "08-append.ipynb",
+	"09-size-classes.ipynb", "10-releases.ipynb", "11-stack-or-heap.ipynb", "04-classic-bugs.ipynb", "13-preallocating.ipynb",
+	"16-blame.ipynb", "15-profile.ipynb", "14-footprint.ipynb", "05-goroutines.ipynb",
 }
 
 // Pack returns the archive of the lessons in dir, and of their modules.
@@ -44,7 +44,7 @@ func Pack(dir string) ([]byte, error) {
 	return packed.Bytes(), err
 }
 
-// moduleFiles returns the source in each folder that is named after a lesson, as 11-blame is.
+// moduleFiles returns the source in each folder that is named after a lesson, as 16-blame is.
 func moduleFiles(dir fs.FS) (names []string) {
 	for _, lesson := range Lessons {
 		_ = fs.WalkDir(dir, strings.TrimSuffix(lesson, ".ipynb"), func(name string, entry fs.DirEntry, err error) error { // most have none
