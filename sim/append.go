@@ -48,6 +48,7 @@ type Appended struct {
 	Conversion Conversion `json:"conversion,omitempty"`
 	Via        Via        `json:"via,omitempty"`
 	Grow       bool       `json:"grow,omitempty"` // it is a call of Grow, which adds nothing
+	Policy     Policy     `json:"policy,omitzero"`
 	Step
 }
 
@@ -66,25 +67,34 @@ func (t Target) AppendAt(place Place, e Elem, oldLen, oldCap, add int64) (Append
 // AppendTo is [Target.AppendAt] for the slice that a workload starts from, which
 // may be a converted string. N, Batch and Grow play no part.
 func (t Target) AppendTo(e Elem, w Workload, add int64) (Appended, error) {
-	var err error
-	if w.Cap, err = t.startingCap(e, w); err != nil {
-		return Appended{}, err
-	}
-	if err := t.checkAppend(e, w, add); err != nil {
-		return Appended{}, err
-	}
-	step, err := t.next(e, w, w.Len, w.Cap, add)
+	w, err := t.prepare(e, w, add)
 	if err != nil {
 		return Appended{}, err
 	}
-	return Appended{Source: Simulated, Target: t.renamed(), Elem: e, Place: w.Place, Conversion: w.Conversion, Via: w.Via, Step: step}, nil
+	step, err := t.step(e, w, w.Len, w.Cap, add)
+	if err != nil {
+		return Appended{}, err
+	}
+	return Appended{Source: Simulated, Target: t.renamed(), Elem: e, Place: w.Place, Conversion: w.Conversion, Via: w.Via, Policy: w.Policy, Step: step}, nil
 }
 
-func (t Target) checkAppend(e Elem, w Workload, add int64) error {
-	return cmp.Or(t.checkSlice(e, w.Len, w.Cap), t.checkCount("add", add), w.Place.check(), w.checkVia(e))
+// prepare checks the slice that a workload starts from, and fills in what the model decides of it.
+func (t Target) prepare(e Elem, w Workload, add int64) (_ Workload, err error) {
+	if w.Cap, err = t.startingCap(e, w); err != nil {
+		return w, err
+	}
+	if w.Policy, err = w.Policy.canonical(); err != nil {
+		return w, err
+	}
+	return w, cmp.Or(t.checkSlice(e, w.Len, w.Cap), t.checkCount("add", add), w.Place.check(), w.checkVia(e), w.checkPolicy())
 }
 
-func (t Target) step(place Place, e Elem, oldLen, oldCap, add int64) (Step, error) {
+// step is one append under the conditions of a workload. All growth is stepped here.
+func (t Target) step(e Elem, w Workload, oldLen, oldCap, add int64) (Step, error) {
+	if w.Via.IsBuffer() { // a Builder's writes are plain appends
+		return t.reserve(w.Via, oldLen, oldCap, add)
+	}
+	place := w.Conversion.growsIn(w.Place, e)
 	if add > t.MaxInt()-oldLen {
 		return Step{}, t.rules().growPanic
 	}
@@ -96,21 +106,31 @@ func (t Target) step(place Place, e Elem, oldLen, oldCap, add int64) (Step, erro
 		s.Rule, s.Guess, s.Cap = RuleZeroSize, s.Need, s.Need
 	case t.usesBuffer(place, e, s):
 		s = t.growInBuffer(place, e, s)
+	case s.Need > t.MaxAlloc()/e.Size:
+		return Step{}, t.rules().growPanic
 	default:
-		s.Rule, s.Guess = t.guess(s)
-		return t.allocate(e, s, t.rules().growPanic)
+		return t.grow(e, w.Policy, s)
 	}
 	s.Unused = (s.Cap - s.Need) * e.Size
 	return s, nil
 }
 
+func (t Target) grow(e Elem, p Policy, s Step) (_ Step, err error) {
+	if p.IsGo() {
+		s.Rule, s.Guess = t.guess(s)
+	} else if s, err = p.grow(e, s); err != nil {
+		return Step{}, err
+	}
+	return t.allocate(e, p, s, t.rules().growPanic)
+}
+
 // allocate completes a step that has its guess.
-func (t Target) allocate(e Elem, s Step, tooLarge Panic) (Step, error) {
+func (t Target) allocate(e Elem, p Policy, s Step, tooLarge Panic) (Step, error) {
 	asked, ok := e.times(s.Guess, t.MaxAlloc())
 	if !ok {
 		return Step{}, tooLarge
 	}
-	s.Block, s.Cap = t.block(asked, e.Pointers), s.Guess
+	s.Block, s.Cap = t.blockUnder(p, asked, e.Pointers), s.Guess
 	if !s.Exact {
 		s.Cap = s.fits(e)
 	}
@@ -120,7 +140,7 @@ func (t Target) allocate(e Elem, s Step, tooLarge Panic) (Step, error) {
 	if s.Cap > t.MaxInt() {
 		return Step{}, fmt.Errorf("the new cap %d overflows int on %s", s.Cap, t.Arch)
 	}
-	whole := t.block(s.Cap*e.Size, e.Pointers) // the allocator is asked for all of the capacity
+	whole := t.blockUnder(p, s.Cap*e.Size, e.Pointers) // the allocator is asked for all of the capacity
 	s.Tiny, s.AsPages = whole.Tiny, s.Class > 0 && whole.Class == 0
 	s.Copied = s.OldLen * e.Size
 	s.Waste = s.Bytes - s.Header - s.Cap*e.Size

@@ -64,7 +64,7 @@ func (t Target) ClassesFor(e Elem) (ClassTable, error) {
 		}
 	}
 	for capacity := int64(0); len(table.Large) < largeStepsListed; {
-		s, fails := t.step(Heap, e, capacity, capacity, 1)
+		s, fails := t.step(e, Workload{}, capacity, capacity, 1)
 		if fails != nil {
 			break // a huge element reaches the largest allocation first
 		}

@@ -1,6 +1,10 @@
 package sim
 
-import "slices"
+import (
+	"fmt"
+	"math"
+	"slices"
+)
 
 const (
 	// Every starting capacity up to this one is tried. Above it, a sample is.
@@ -10,57 +14,69 @@ const (
 
 // pricer prices strategies for lengths that checkLengths accepted.
 type pricer struct {
-	target Target
-	elem   Elem
-	place  Place
-	sorted []int64
+	target   Target
+	elem     Elem
+	Workload // its Place and Policy
+	sorted   []int64
+	// growing holds the result of grown for the capacities that append gives, which many starts lead to.
+	growing map[int64]Cost
+	err     *error // the first failure, which only a policy can cause
 }
 
-func (s *Strategy) count(times int, allocated, copied int64) {
-	if allocated > 0 {
-		s.Allocations += int64(times)
-		s.Allocated += int64(times) * allocated
-		s.Copied += int64(times) * copied
-	}
+func (p pricer) at(place Place) pricer {
+	p.Place = place
+	return p
 }
 
-func (p pricer) blockFor(capacity int64) int64 {
-	return p.target.block(capacity*p.elem.Size, p.elem.Pointers).Bytes
-}
-
-// made returns the heap bytes of a make, whose capacity is a constant or is not.
-func (p pricer) made(capacity int64, constant bool) int64 {
-	if p.place == Stack && p.target.makesOnStack(p.elem, capacity, constant) {
-		return 0
-	}
-	return p.blockFor(capacity)
-}
-
-func (p pricer) exact() (s Strategy) {
+func (p pricer) exact() (c Cost) {
 	for _, length := range p.sorted {
-		s.count(1, p.made(length, false), 0)
+		if p.Place != Stack || !p.target.makesOnStack(p.elem, length, false) {
+			c.add(1, p.target.made(p.elem, p.at(Heap).Workload, length), 0)
+		}
 	}
-	return s
+	return c
 }
 
-// fromCap follows one growth for all slices: each takes the steps below its length.
-func (p pricer) fromCap(capacity int64) Strategy {
-	s, place := Strategy{Cap: capacity}, p.place
+// fromCap prices all slices from one starting capacity, where 0 is nil.
+func (p pricer) fromCap(capacity int64) (c Cost) {
+	c.add(int64(len(p.sorted)), p.target.made(p.elem, p.Workload, capacity), 0)
 	if capacity > 0 {
-		place = Heap // a slice from make has no stack buffer
+		p.Place = Heap // a slice from make has no stack buffer
 	}
-	s.count(len(p.sorted), p.made(capacity, true), 0)
-	for longer := above(p.sorted, capacity); len(longer) > 0; {
-		step, _ := p.target.step(place, p.elem, capacity, capacity, 1)
-		s.count(len(longer), step.Bytes, step.Copied)
-		capacity = step.Cap
-		rest := above(longer, capacity)
-		if step.Rule == RuleInBuffer { // those that end here are copied at the return
-			s.count(len(longer)-len(rest), p.blockFor(capacity), capacity*p.elem.Size)
-		}
-		longer = rest
+	c.include(p.grown(capacity, 0))
+	return c
+}
+
+// grown follows one growth for all slices: each takes the steps below its length.
+func (p pricer) grown(capacity int64, steps int) (c Cost) {
+	longer := above(p.sorted, capacity)
+	if len(longer) == 0 || *p.err != nil {
+		return c
 	}
-	return s
+	step, err := p.target.step(p.elem, p.Workload, capacity, capacity, 1)
+	if steps == MaxSteps {
+		err = tooManySteps(p.Policy, longer[len(longer)-1])
+	}
+	if err != nil {
+		*p.err = err
+		return c
+	}
+	c, known := p.growing[step.Cap]
+	if !known || step.Bytes == 0 {
+		c = p.grown(step.Cap, steps+1)
+	}
+	if !known && step.Bytes > 0 {
+		p.growing[step.Cap] = c
+	}
+	if float64(c.Allocated)+float64(len(longer))*float64(step.Bytes) > math.MaxInt64/2 {
+		*p.err = fmt.Errorf("the policy %q allocates too many bytes to count", p.Policy)
+	}
+	c.add(int64(len(longer)), step.Bytes, step.Copied)
+	if step.Rule == RuleInBuffer { // those that end here are copied at the return
+		ending := len(longer) - len(above(longer, step.Cap))
+		c.add(int64(ending), p.target.made(p.elem, p.Workload, step.Cap), step.Cap*p.elem.Size)
+	}
+	return c
 }
 
 func above(sorted []int64, n int64) []int64 {
@@ -69,38 +85,35 @@ func above(sorted []int64, n int64) []int64 {
 }
 
 // inBatches is the same in every place: append(s, xs...) uses no stack buffer.
-func (p pricer) inBatches(batch int64) Strategy {
-	s := Strategy{Batch: batch}
+func (p pricer) inBatches(batch int64) (c Cost) {
 	var g Growth
 	for i, length := range p.sorted {
-		if i == 0 || length != p.sorted[i-1] {
-			g, _ = p.target.Growth(p.elem, Workload{N: length, Batch: batch})
+		if *p.err == nil && (i == 0 || length != p.sorted[i-1]) {
+			g, *p.err = p.target.Growth(p.elem, Workload{N: length, Batch: batch, Policy: p.Policy})
 		}
-		s.Allocations += g.Reallocations
-		s.Allocated += g.Allocated
-		s.Copied += g.Copied
+		c.include(Cost{g.Reallocations, g.Allocated, g.Copied})
 	}
-	return s
+	return c
 }
 
 func (p pricer) bestCap(guess int64) (best int64, exhaustive bool) {
 	least := p.fromCap(0)
 	try := func(capacity int64) {
-		s := p.fromCap(capacity)
-		if s.Allocated < least.Allocated || s.Allocated == least.Allocated && s.Allocations < least.Allocations {
-			least = s
+		c := p.fromCap(capacity)
+		if c.Allocated < least.Allocated || c.Allocated == least.Allocated && c.Allocations < least.Allocations {
+			best, least = capacity, c
 		}
 	}
 	// Past the longest length, or where the makes alone cost more, nothing wins.
 	worthTrying := func(capacity int64) bool {
-		return capacity <= p.sorted[len(p.sorted)-1] && p.made(capacity, true)*int64(len(p.sorted)) <= least.Allocated
+		return capacity <= p.sorted[len(p.sorted)-1] && p.target.made(p.elem, p.Workload, capacity)*int64(len(p.sorted)) <= least.Allocated
 	}
 	capacity := int64(1)
 	for ; capacity <= exhaustiveCaps && worthTrying(capacity); capacity++ {
 		try(capacity)
 	}
 	if !worthTrying(capacity) {
-		return least.Cap, true
+		return best, true
 	}
 	try(guess)
 	for i := len(p.sorted) - 1; i >= 0; i -= len(p.sorted)/sampledLengths + 1 {
@@ -109,5 +122,5 @@ func (p pricer) bestCap(guess int64) (best int64, exhaustive bool) {
 	for ; worthTrying(capacity); capacity += capacity / 500 {
 		try(capacity)
 	}
-	return least.Cap, false
+	return best, false
 }

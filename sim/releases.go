@@ -20,11 +20,11 @@ var releases = [...]func(*rules){
 	20: func(r *rules) { r.growPanic = ErrGrowLen },
 	21: func(r *rules) { r.builderCalls, r.builderPanic, r.tagSuffix = "bytealg_MakeNoZero", ErrMakeLen, ".0" },
 	22: func(r *rules) {
-		r.mallocHeader, r.zeroCopyBytes = true, true
+		r.mallocHeader, r.zeroCopyBytes, r.emptyCloneShares = true, true, true
 		r.guesser, r.roundupFile = "nextslicecap", "runtime/msize_allocheaders.go"
 	},
 	23: func(r *rules) { r.builderRounds, r.roundupFile = true, "runtime/msize.go" },
-	24: unchanged,
+	24: func(r *rules) { r.emptyCloneShares = false },
 	25: func(r *rules) {
 		r.stackBuffer = true
 		r.tables = tableNames{"internal/runtime/gc/sizeclasses.go", "SizeToSizeClass8", "SizeToSizeClass128", "SizeClassToSize"}
@@ -59,6 +59,8 @@ type rules struct {
 	bufferDoubles bool // and rounds up to the block; before, it took exactly twice plus n
 	builderRounds bool
 	builderPanic  Panic
+
+	emptyCloneShares bool // slices.Clone of an empty slice keeps its array alive
 
 	// The source, for a [Walk].
 	tagSuffix            string

@@ -20,6 +20,7 @@ type Comparison struct {
 	Target     Target     `json:"target"`
 	Elem       Elem       `json:"elem"`
 	Place      Place      `json:"place"`
+	Policy     Policy     `json:"policy,omitzero"`
 	Slices     int64      `json:"slices"`
 	Shortest   int64      `json:"shortest"`
 	Median     float64    `json:"median"`
@@ -72,7 +73,8 @@ type Tactics struct {
 	Batch int64 // elements per append; 64 by default
 	// Place is where the slices live, each built by a call of its own. For
 	// Returned, the costs are the same whether or not cap is read.
-	Place Place
+	Place  Place
+	Policy Policy
 }
 
 // Compare totals what it costs to build a slice of each length: from nil, in
@@ -80,21 +82,30 @@ type Tactics struct {
 // the exact length.
 func (t Target) Compare(e Elem, lengths []int64, tactics Tactics) (Comparison, error) {
 	sorted := slices.Sorted(slices.Values(lengths))
-	if err := t.checkLengths(e, sorted, tactics); err != nil {
+	w, err := t.prepare(e, Workload{Place: tactics.Place, Policy: tactics.Policy}, 0)
+	if err = cmp.Or(err, t.checkLengths(e, sorted, tactics)); err != nil {
 		return Comparison{}, err
 	}
 	n := len(sorted)
-	c := Comparison{Source: Simulated, Target: t.renamed(), Elem: e, Place: tactics.Place, Slices: int64(n),
+	c := Comparison{Source: Simulated, Target: t.renamed(), Elem: e, Place: w.Place, Policy: w.Policy, Slices: int64(n),
 		Shortest: sorted[0], Median: float64(sorted[(n-1)/2]+sorted[n/2]) / 2, Longest: sorted[n-1]}
 	guess, batch := cmp.Or(tactics.Guess, int64(math.Ceil(c.Median))), cmp.Or(tactics.Batch, defaultBatch)
-	p := pricer{c.Target, e, c.Place, sorted}
+	p := pricer{c.Target, e, w, sorted, map[int64]Cost{}, &err}
 	c.BestCap, c.Exhaustive = p.bestCap(guess)
-	c.Strategies = []Strategy{p.fromCap(0).as(FromNil), p.inBatches(batch).as(InBatches),
-		p.fromCap(guess).as(Guessed), p.fromCap(c.BestCap).as(BestFixed), p.exact().as(ExactMake)}
-	for _, p.place = range []Place{Heap, Stack, Returned} {
-		if p.place != c.Place {
-			c.Elsewhere = append(c.Elsewhere, p.elsewhere(c.BestCap, guess))
+	c.Strategies = []Strategy{
+		p.fromCap(0).as(FromNil, 0),
+		p.inBatches(batch).as(InBatches, batch),
+		p.fromCap(guess).as(Guessed, guess),
+		p.fromCap(c.BestCap).as(BestFixed, c.BestCap),
+		p.exact().as(ExactMake, 0),
+	}
+	for _, place := range []Place{Heap, Stack, Returned} {
+		if place != c.Place && c.Policy.Library() == "" {
+			c.Elsewhere = append(c.Elsewhere, p.at(place).elsewhere(c.BestCap, guess))
 		}
+	}
+	if err != nil {
+		return Comparison{}, err
 	}
 	return c, nil
 }
@@ -103,7 +114,7 @@ func (p pricer) elsewhere(advised, guess int64) Elsewhere {
 	if advised == 0 {
 		advised, _ = p.bestCap(guess)
 	}
-	return Elsewhere{p.place, p.fromCap(0).as(FromNil), p.fromCap(advised).as(Guessed)}
+	return Elsewhere{p.Place, p.fromCap(0).as(FromNil, 0), p.fromCap(advised).as(Guessed, advised)}
 }
 
 // Strategy returns the strategy of that kind.
@@ -119,14 +130,14 @@ func (t Target) checkLengths(e Elem, sorted []int64, tactics Tactics) error {
 		return fmt.Errorf("%d lengths: give 1 to %d", len(sorted), MaxLengths)
 	}
 	longest := max(sorted[len(sorted)-1], tactics.Guess)
-	if err := cmp.Or(t.checkElem(e), t.checkCount("a length", sorted[0]), t.checkCount("a length", longest),
-		t.checkCount("the guess", tactics.Guess), t.checkCount("batch", tactics.Batch), tactics.Place.check()); err != nil {
+	if err := cmp.Or(t.checkCount("a length", sorted[0]), t.checkCount("a length", longest),
+		t.checkCount("the guess", tactics.Guess), t.checkCount("batch", tactics.Batch)); err != nil {
 		return err
 	}
 	if e.Size == 0 {
 		return errors.New("zero-size elements allocate nothing, whatever the strategy")
 	}
-	// No growth asks for over four times its length, or sums to over 32 times,
+	// Go's growth never asks for over four times its length, or sums to over 32 times,
 	// so within these bounds no step fails and no total overflows.
 	if _, ok := e.times(longest, min(t.MaxAlloc()/4, math.MaxInt64/64/int64(len(sorted)))); !ok {
 		return fmt.Errorf("%d elements of %d bytes are too many to compare on %s", longest, e.Size, t.Arch)
@@ -134,12 +145,17 @@ func (t Target) checkLengths(e Elem, sorted []int64, tactics Tactics) error {
 	return nil
 }
 
-func (s Strategy) as(kind Kind) Strategy {
-	s.Kind, s.Name = kind, map[Kind]string{
+// as names a cost. n is the strategy's batch or starting capacity, if it has one.
+func (c Cost) as(kind Kind, n int64) Strategy {
+	s := Strategy{Kind: kind, Cap: n, Allocations: c.Allocations, Allocated: c.Allocated, Copied: c.Copied}
+	if kind == InBatches {
+		s.Cap, s.Batch = 0, n
+	}
+	s.Name = map[Kind]string{
 		FromNil:   "from nil",
-		InBatches: fmt.Sprintf("from nil, in batches of %d", s.Batch),
-		Guessed:   fmt.Sprintf("guessed cap %d", s.Cap),
-		BestFixed: fmt.Sprintf("best fixed cap %d", s.Cap),
+		InBatches: fmt.Sprintf("from nil, in batches of %d", n),
+		Guessed:   fmt.Sprintf("guessed cap %d", n),
+		BestFixed: fmt.Sprintf("best fixed cap %d", n),
 		ExactMake: "exact make",
 	}[kind]
 	return s

@@ -75,7 +75,7 @@ func (t Target) Grow(via Via, length, capacity, n int64) (Appended, error) {
 	if via == ViaAppend {
 		return Appended{}, errGrowsNothing
 	}
-	if err := t.checkAppend(Byte, w, n); err != nil {
+	if _, err := t.prepare(Byte, w, n); err != nil {
 		return Appended{}, err
 	}
 	step, err := t.reserve(via, length, capacity, n)
@@ -104,18 +104,10 @@ func (w Workload) checkVia(e Elem) error {
 	return nil
 }
 
-// next is one append of a workload. A Builder's writes are plain appends.
-func (t Target) next(e Elem, w Workload, length, capacity, add int64) (Step, error) {
-	if w.Via.IsBuffer() {
-		return t.reserve(w.Via, length, capacity, add)
-	}
-	return t.step(w.Conversion.growsIn(w.Place, e), e, length, capacity, add)
-}
-
 // reserve makes room for n more bytes.
 func (t Target) reserve(via Via, length, capacity, n int64) (Step, error) {
 	if n <= capacity-length {
-		return t.step(Heap, Byte, length, capacity, n)
+		return t.step(Byte, Workload{}, length, capacity, n)
 	}
 	r := t.rules()
 	tooLarge, rounds := ErrTooLarge, r.bufferDoubles
@@ -135,5 +127,5 @@ func (t Target) reserve(via Via, length, capacity, n int64) (Step, error) {
 	case r.bufferDoubles:
 		s.Rule, s.Guess = RuleAlwaysDouble, 2*capacity
 	}
-	return t.allocate(Byte, s, tooLarge)
+	return t.allocate(Byte, Policy{}, s, tooLarge)
 }

@@ -136,11 +136,11 @@ func (m Made) Walk() Walk {
 	return m.Target.walkMake("makeslice", m.Block)
 }
 
-// Walk follows the append through the runtime. It is zero if that is not called.
+// Walk follows the append through the runtime. It is zero if that is not called, or has another policy.
 func (a Appended) Walk() Walk {
 	t := a.Target
 	switch {
-	case a.Rule == RuleFits || a.Rule == RuleBuffer:
+	case a.Rule == RuleFits || a.Rule == RuleBuffer || !a.Policy.IsGo():
 		return Walk{}
 	case a.Rule == RuleZeroSize:
 		return Walk{Entry: t.symbol("growslice", sliceFile)}

@@ -79,6 +79,9 @@ func Growth(e sim.Elem, w sim.Workload, appendReally Append) (sim.Growth, error)
 	if w.Conversion != "" {
 		return sim.Growth{}, errors.New("growth from a converted string cannot be measured: use Inspect on the slice itself")
 	}
+	if !w.Policy.IsGo() {
+		return sim.Growth{}, fmt.Errorf("only Go's own growth can be measured, not the policy %q", w.Policy)
+	}
 	model, err := sim.Host().Growth(e, w)
 	if err == nil {
 		err = checkSize(e, max(w.N, w.Cap, w.Len+w.Grow))
@@ -87,6 +90,7 @@ func Growth(e sim.Elem, w sim.Workload, appendReally Append) (sim.Growth, error)
 		return sim.Growth{}, err
 	}
 	g := sim.Growth{Source: sim.Measured, Target: model.Target, Elem: e, Workload: model.Workload, Steps: []sim.Step{}, Cap: w.Cap}
+	g.StartBytes = grownOf(appendedLike(e, 0, int(w.Cap), 0), int(w.Cap)).block.Bytes
 	grow := withBlock(e, appendReally)
 	if w.Via != sim.ViaAppend {
 		if grow, err = startWriter(&g); err != nil {
