@@ -16,7 +16,7 @@ import (
 func (p Program) Test(ctx context.Context) (*Transcript, error) {
 	defer p.closeFiles()
 	t := newTranscript()
-	p.Args = slices.Concat([]string{"-test.v=test2json", "-test.paniconexit0"}, slices.DeleteFunc(slices.Clone(p.Args), isVerbose))
+	p.Args = slices.Concat(p.TestDefaults(ctx), []string{"-test.v=test2json"}, slices.DeleteFunc(slices.Clone(p.Args), isVerbose))
 	p.Env = append([]string{"GORACE=atexit_sleep_ms=0 " + os.Getenv("GORACE")}, p.Env...)
 	var err error
 	t.Result, err = p.watch(ctx, t, t, func() Limit {
@@ -28,7 +28,7 @@ func (p Program) Test(ctx context.Context) (*Transcript, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case t.Stopped != "":
+	case t.Stopped != "", t.Exit != 0 && bytes.Contains(t.Outputs[t.current], []byte("panic: test timed out after ")):
 		t.finish(Hung)
 	case t.Exit != 0:
 		t.finish(Failed)
@@ -39,6 +39,14 @@ func (p Program) Test(ctx context.Context) (*Transcript, error) {
 		t.Outputs[name] = []byte(p.Copy.Original(strings.ReplaceAll(string(printed), t.temp, filepath.Dir(t.temp))))
 	}
 	return t, t.refusal()
+}
+
+// TestDefaults returns the flags that go test gives to a test binary. The user's own go after them.
+// The tests' deadline is 10 minutes away, unless slicelab's own limits allow a run more.
+func (p Program) TestDefaults(ctx context.Context) []string {
+	end, _ := ctx.Deadline()
+	timeout := max(10*time.Minute, p.Limits.Time+time.Minute, time.Until(end))
+	return []string{"-test.paniconexit0", "-test.timeout=" + timeout.String()}
 }
 
 func isVerbose(flag string) bool { return flag == "-test.v" || strings.HasPrefix(flag, "-test.v=") }

@@ -62,8 +62,7 @@ func (f Flags) SideBySide() int {
 // arguments are those of a test binary that runs only some of the user's choice
 // of tests, or all of it but some.
 func (f Flags) arguments(only, except []string) []string {
-	// The runs have their own watchdog, which can tell one slow test from many.
-	args := append(xslices.Filter(f.Binary, passedOn.MatchString), "-test.timeout=0")
+	args := xslices.Filter(f.Binary, passedOn.MatchString)
 	if len(only) > 0 {
 		args = append(args, "-test.run="+exactly(only))
 	}
