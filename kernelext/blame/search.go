@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/bisect"
 	"github.com/slicelab/slicelab/internal/gocode/run"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
-	"github.com/slicelab/slicelab/kernelext/blame/internal/bisect"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom/caller"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
 )

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/gocode/listing"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/program"
 )
 
@@ -41,15 +42,12 @@ var verdictLine = regexp.MustCompile(`^(\S.*?\.go):(\d+)(?::(\d+))?: (.*)`) // f
 
 func parseReport(p *program.Program, out string) *report {
 	r, pkg := &report{}, ""
-	var in *function
 	for text := range strings.Lines(out) {
-		if text[0] == '\t' {
-			in.read(p, pkg, text)
-		} else if heading, ok := strings.CutPrefix(text, "# "); ok {
+		if text[0] == '\t' { // assembly
+			continue
+		}
+		if heading, ok := strings.CutPrefix(text, "# "); ok {
 			pkg = strings.Fields(heading)[0]
-		} else if symbol, _, starts := strings.Cut(text, " STEXT"); starts {
-			in = &function{symbol: symbol}
-			r.functions = append(r.functions, in)
 		} else if m := verdictLine.FindStringSubmatch(text); m != nil {
 			line, _ := strconv.Atoi(m[2])
 			column, _ := strconv.Atoi(m[3])
@@ -58,34 +56,18 @@ func parseReport(p *program.Program, out string) *report {
 			}
 		}
 	}
+	for _, symbol := range listing.Symbols(out) {
+		f := &function{symbol: symbol.Name}
+		for _, op := range symbol.Operations {
+			at, _ := p.Locate(symbol.Package, op.File, op.Line)
+			if f.instructions = append(f.instructions, instruction{at, op.Text}); len(f.instructions) == 1 {
+				f.start = at
+			}
+		}
+		r.functions = append(r.functions, f)
+	}
 	r.findInlined(p)
 	return r
-}
-
-// read takes a line such as "\t0x0004 00004 (file.go:12)\tJLS\t78". There are too many for a regexp.
-func (f *function) read(p *program.Program, pkg, text string) {
-	place, operation, found := strings.Cut(strings.TrimSuffix(text, "\n"), ")\t")
-	_, place, _ = strings.Cut(place, "(")
-	place, _, _ = strings.Cut(place, "[")
-	colon := strings.LastIndex(place, ":")
-	if f == nil || !found || colon < 0 || strings.HasPrefix(operation, "PCDATA") || strings.HasPrefix(operation, "FUNCDATA") {
-		return
-	}
-	line, _ := strconv.Atoi(place[colon+1:])
-	at, _ := p.Locate(pkg, place[:colon], line)
-	if strings.HasPrefix(operation, "TEXT\t") {
-		f.start = at
-	}
-	f.instructions = append(f.instructions, instruction{at, strings.ReplaceAll(operation, "\t", " ")})
-}
-
-// runtimeCall returns the runtime function that an instruction calls, or "".
-func (i instruction) runtimeCall() string {
-	name, calls := strings.CutPrefix(i.text, "CALL runtime.")
-	if !calls {
-		return ""
-	}
-	return strings.TrimSuffix(name, "(SB)")
 }
 
 // calls returns the lines that call a runtime function whose name starts with
@@ -97,7 +79,7 @@ func (r *report) calls(prefix string) map[program.Place]bool {
 	for _, f := range r.functions {
 		for _, i := range f.instructions {
 			switch {
-			case !strings.HasPrefix(i.runtimeCall(), prefix):
+			case !strings.HasPrefix(i.text, "CALL runtime."+prefix):
 			case r.inlined[f.symbol]:
 				unused[i.Place] = true
 			default:

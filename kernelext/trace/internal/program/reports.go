@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/slicelab/slicelab/internal/gocode/noise"
 	"github.com/slicelab/slicelab/internal/gocode/run"
 )
 
@@ -33,8 +34,6 @@ var (
 	stackLine   = regexp.MustCompile(`(?m)^\s+(\S.*\.go):(\d+)`)
 	outOfMemory = regexp.MustCompile(`^fatal error: .*(out of memory|cannot allocate memory)`)
 	raceReport  = regexp.MustCompile(`(?s)={18}\nWARNING: DATA RACE\n(.*?)\n\n(.*?)={18}\n|Found \d+ data race\(s\)\n`)
-	// Addresses, times of day, and the times that tests took.
-	incidental = regexp.MustCompile(`0x[0-9a-f]{5,}|\b\d{12,15}\b|\d\d:\d\d:\d\d(\.\d+)?|\(\d+\.\d\ds\)`)
 )
 
 const exitAfterRace = 66
@@ -84,7 +83,7 @@ func (p *Program) Races(r Run) (races [][2]Place) {
 
 // Masked is all that a run showed, without what differs between runs for no reason of the program's.
 func Masked(o Output) string {
-	return incidental.ReplaceAllString(fmt.Sprintf("%s\n%s\n%s\n%v", o.Stdout, raceReport.ReplaceAllString(o.Stderr, ""), o.Panic, ownExit(o)), "_")
+	return noise.Masked(fmt.Sprintf("%s\n%s\n%s\n%v", o.Stdout, raceReport.ReplaceAllString(o.Stderr, ""), o.Panic, ownExit(o)))
 }
 
 // Failed reports whether a run ended badly. A report of the race detector does not count.

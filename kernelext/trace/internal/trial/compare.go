@@ -6,52 +6,18 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/slicelab/slicelab/internal/gocode/noise"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/program"
 )
 
-// features counts what can be compared between runs: each word, each line, and unless the order of lines is free, the whole.
-func features(r program.Run, anyOrder bool) map[string]int {
-	text, counts := program.Masked(r.Output), map[string]int{}
-	for line := range strings.Lines(text) {
-		counts["line "+line]++
-	}
-	for _, word := range wordOfOutput.FindAllString(text, -1) {
-		counts["word "+word]++
-	}
-	if !anyOrder {
-		counts[text]++
-	}
-	return counts
-}
-
-var wordOfOutput = regexp.MustCompile(`[\pL\pN_.-]+`)
-
-// differ reports whether some feature is the same in all runs of one kind, and
-// never so in the other. What merely varies from run to run is no difference.
+// differ reports whether the runs of one kind always print something that those of the other never do.
 func differ(written, cured []program.Run, anyOrder bool) bool {
-	var sides [2][]map[string]int
-	for i, runs := range [][]program.Run{written, cured} {
-		for _, r := range runs {
-			sides[i] = append(sides[i], features(r, anyOrder))
-		}
-	}
-	for _, sample := range []map[string]int{sides[0][0], sides[1][0]} {
-		for feature := range sample {
-			if separates(feature, sides[0], sides[1]) || separates(feature, sides[1], sides[0]) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func separates(feature string, steady, others []map[string]int) bool {
-	n := steady[0][feature]
-	has := func(counts map[string]int) bool { return counts[feature] == n }
-	return !slices.ContainsFunc(steady, func(counts map[string]int) bool { return !has(counts) }) && !slices.ContainsFunc(others, has)
+	text := func(r program.Run) string { return program.Masked(r.Output) }
+	before, after := xslices.Map(written, text), xslices.Map(cured, text)
+	return noise.Departs(before, after, anyOrder) || noise.Departs(after, before, anyOrder)
 }
 
 var (
