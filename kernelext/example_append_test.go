@@ -11,8 +11,10 @@ func ExampleGrowth() {
 	// simulated · Go 1.20–1.22 amd64 · on the heap · 8 B elements with pointers
 	//
 	// on                  reallocations  allocated  copied  last cap  one make instead
-	// Go 1.20–1.21 amd64              2    1,536 B   768 B       128             896 B
-	// Go 1.22 amd64                   2    1,664 B   768 B       143             896 B
+	// Go 1.20–1.21 amd64              2    1,792 B   768 B       128             896 B
+	// Go 1.22 amd64                   2    1,920 B   768 B       143             896 B
+	//
+	// The bytes allocated include the starting array: 256 B.
 	//
 	// Go 1.20–1.21 amd64
 	//
@@ -152,9 +154,11 @@ func ExampleFromConstant() {
 	// Growing a []rune from a string constant, at len 2, to 8 elements
 	// simulated · Go 1.26 amd64 · on the heap · 4 B elements, no pointers
 	//
-	// []rune(s) of a constant gives len 2, cap 2 (an array of exactly its length). The totals count only the appends.
+	// []rune(s) of a constant gives len 2, cap 2 (an array of exactly its length).
 	//
-	// 2 reallocations, 48 B allocated and 24 B copied, ending at cap 8. One make of 8 takes 32 B and copies nothing.
+	// 2 reallocations, 56 B allocated and 24 B copied, ending at cap 8. One make of 8 takes 32 B and copies nothing.
+	//
+	// The bytes allocated include the starting array: 8 B.
 	//
 	// A slice that stays off the heap can start in a 32 B stack buffer.
 	//

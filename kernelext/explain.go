@@ -9,5 +9,7 @@ import (
 // and through the runtime's functions and tables.
 func Explain[T any](oldLen, oldCap, add int, options ...Option) {
 	q := explain.Request{Element: elementOf[T](), Start: view.Start{Len: int64(oldLen), Cap: int64(oldCap)}, Add: int64(add)}
-	draw("Explain", &q, options, &q.Targets, &q.Element, &q.Start, &q.Place, &q.Writer)
+	call := newCall()
+	configure("Explain", options, &call, &q.Targets, &q.Element, &q.Start, &q.Place, &q.Writer, &q.Policies)
+	send(call, requestOrAnswer(q, q.Policies, explain.Answer))
 }

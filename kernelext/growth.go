@@ -10,15 +10,15 @@ import (
 )
 
 // Growth charts cap against len as a []T grows to n elements, with the reason
-// for each reallocation. Several releases, architectures or
-// ways to add ([Via]) are overlaid.
+// for each reallocation. Several releases, architectures,
+// [Policies] or ways to add ([Via]) are overlaid.
 func Growth[T any](n int, options ...Option) {
 	drawGrowth(n, elementOf[T](), measure.AppendOf[T], options)
 }
 
 func drawGrowth(n int, parameter view.Element, appendReally measure.Append, options []Option) {
 	q, call := growth.Request{Element: parameter, N: int64(n)}, newCall()
-	configure("Growth", options, &call, &call.Look, &q, &q.Targets, &q.Element, &q.Start, &q.Place, &q.Writer, (*batch)(&q.Batch))
+	configure("Growth", options, &call, &call.Look, &q, &q.Targets, &q.Element, &q.Start, &q.Place, &q.Writer, &q.Policies, (*batch)(&q.Batch))
 	if q.Cap == 0 && slices.ContainsFunc(options, func(o Option) bool { return o.name == "From" }) {
 		q.Writer = q.NotNil()
 	}
@@ -27,6 +27,10 @@ func drawGrowth(n int, parameter view.Element, appendReally measure.Append, opti
 		check(err)
 		q.Measured, err = q.MeasureWith(here.Elem, appendReally)
 		check(err)
+	}
+	if hasFunc(q.Policies) {
+		send(call, answerHere(q, growth.Answer))
+		return
 	}
 	send(call, q)
 }

@@ -11,7 +11,9 @@ import (
 // where the slices live.
 func Strategies[T any](lengths []int, options ...Option) {
 	q := strategies.Request{Element: elementOf[T](), Lengths: wide(lengths)}
-	draw("Strategies", &q, options, &q, &q.Targets, &q.Element, &q.Place, (*batch)(&q.Batch))
+	call := newCall()
+	configure("Strategies", options, &call, &q, &q.Targets, &q.Element, &q.Place, &q.Policies, (*batch)(&q.Batch))
+	send(call, requestOrAnswer(q, q.Policies, strategies.Answer))
 }
 
 // Guess is the starting capacity that [Strategies] tries. The default is the median length.

@@ -18,6 +18,7 @@ func explainCommand() *cobra.Command {
 	targetFlags(cmd, &q.Targets)
 	elemFlags(cmd, &q.Element, "int")
 	placeFlag(cmd, &q.Place)
+	policyFlag(cmd, &q.Policies)
 	writerFlags(cmd, &q.Writer, &q.Element, "with --via: explain a call of Grow with this, in place of a write")
 	stringFlags(cmd, &q.Start)
 	countFlag(cmd, &q.Len, "len", "", 0, "the length before the append")

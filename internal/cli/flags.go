@@ -55,6 +55,11 @@ func placeFlag(cmd *cobra.Command, place *sim.Place) {
 		"place", "where the slice lives: heap (the default), stack or returned")
 }
 
+func policyFlag(cmd *cobra.Command, policies *view.Policies) {
+	usage := "`rules` of growth: go (the default), a factor such as 1.5x, c++, rust, java or python; one or several"
+	cmd.Flags().Func("policy", usage, func(text string) error { return policies.Add(strings.Split(text, ",")...) })
+}
+
 // stringFlags adds the ways to start from a converted string.
 func stringFlags(cmd *cobra.Command, start *view.Start) {
 	for name, c := range map[string]sim.Conversion{"from-string": sim.OfVariable, "from-constant": sim.OfConstant} {

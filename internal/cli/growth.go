@@ -18,6 +18,7 @@ func growthCommand() *cobra.Command {
 	targetFlags(cmd, &q.Targets)
 	elemFlags(cmd, &q.Element, "int")
 	placeFlag(cmd, &q.Place)
+	policyFlag(cmd, &q.Policies)
 	writerFlags(cmd, &q.Writer, &q.Element, "with --via: call Grow with this before the writes")
 	stringFlags(cmd, &q.Start)
 	countFlag(cmd, &q.N, "n", "n", 2000, "the final length")

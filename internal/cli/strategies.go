@@ -34,6 +34,7 @@ func strategiesCommand() *cobra.Command {
 	targetFlags(cmd, &q.Targets)
 	elemFlags(cmd, &q.Element, "int")
 	placeFlag(cmd, &q.Place)
+	policyFlag(cmd, &q.Policies)
 	countFlag(cmd, &q.Guess, "guess", "", 0, "a starting capacity to try (default: the median length)")
 	countFlag(cmd, &q.Batch, "batch", "", 64, "elements per append, for the strategy in batches")
 	cmd.Flags().StringVar(&from, "from", "", "read a `file` of lengths, a table, or the JSON of slicelab profile; - is standard input")

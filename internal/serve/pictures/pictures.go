@@ -13,6 +13,7 @@ import (
 	"github.com/slicelab/slicelab/internal/view/footprint"
 	"github.com/slicelab/slicelab/internal/view/form"
 	"github.com/slicelab/slicelab/internal/view/growth"
+	"github.com/slicelab/slicelab/internal/view/history"
 	"github.com/slicelab/slicelab/internal/view/layout"
 	"github.com/slicelab/slicelab/internal/view/makeslice"
 	"github.com/slicelab/slicelab/internal/view/memory"
@@ -40,6 +41,7 @@ var All = view.Gallery{
 	explain.Picture(),
 	footprint.Picture(),
 	growth.Picture(),
+	history.Picture(),
 	layout.Picture(),
 	slicefuncs.Picture(),
 	makeslice.Picture(),

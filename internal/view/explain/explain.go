@@ -18,6 +18,7 @@ type Request struct {
 	Element view.Element
 	view.Start
 	view.Writer // with Grow, that call is what is explained, and Add must be 0
+	Policies    view.Policies
 	Add         int64
 }
 
@@ -40,34 +41,38 @@ type Elsewhere struct {
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	return view.New("explain", describe.EachAnswer(document, gist), view.Request(answer), view.Result(complete))
+	return view.New("explain", describe.PolicyColumnIfUsed(describe.EachAnswer(document, gist)),
+		view.Request(Answer), view.Result(complete), view.AsIs[Result]())
 }
 
 func gist(r Result) describe.Gist {
-	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Via, r.Place, r.OldLen, r.OldCap, r.Add, r.Grow, r.Cap)}
+	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Via, r.Policy, r.Place, r.OldLen, r.OldCap, r.Add, r.Grow, r.Cap)}
 }
 
-func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
+// Answer returns an append for each way to add, policy and target.
+func Answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
 	if q.Grow != 0 && q.Add != 0 {
 		return nil, errors.New("a call of Grow adds no bytes: leave add 0")
 	}
 	return view.EachVia(q.Writer, func(via sim.Via) ([]Result, error) {
-		return view.ForEach(ctx, env, q.Targets, q.Element, func(t layout.Type) (Result, error) {
-			appended, err := q.model(t, via)
-			if err != nil {
-				return Result{}, err
-			}
-			return complete(appended), nil
+		return view.EachPolicy(q.Policies, q.Targets, func(p sim.Policy, targets view.Targets) ([]Result, error) {
+			return view.ForEach(ctx, env, targets, q.Element, func(t layout.Type) (Result, error) {
+				appended, err := q.model(t, via, p)
+				if err != nil {
+					return Result{}, err
+				}
+				return complete(appended), nil
+			})
 		})
 	})
 }
 
-func (q Request) model(t layout.Type, via sim.Via) (sim.Appended, error) {
+func (q Request) model(t layout.Type, via sim.Via, p sim.Policy) (sim.Appended, error) {
 	e, w, err := q.Workload(t.Elem)
 	if err != nil {
 		return sim.Appended{}, err
 	}
-	w.Via = via
+	w.Via, w.Policy = via, p
 	appended, err := t.Target.AppendTo(e, w, q.Add) // it also checks what Grow starts from
 	if err != nil || q.Grow == 0 {
 		return appended, err
@@ -78,7 +83,7 @@ func (q Request) model(t layout.Type, via sim.Via) (sim.Appended, error) {
 func complete(a sim.Appended) Result {
 	w := sim.Workload{Len: a.OldLen, Cap: a.OldCap, Place: a.Place, Conversion: a.Conversion, Via: a.Via}
 	r := Result{Appended: a, Rules: a.Target.Rules(), Start: view.Converted(a.Target, a.Elem, w), Runtime: a.Walk()}
-	if a.Place != sim.Heap {
+	if a.Place != sim.Heap || !a.Policy.IsGo() {
 		return r
 	}
 	for _, w.Place = range view.OffHeap {

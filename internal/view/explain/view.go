@@ -13,7 +13,7 @@ import (
 func document(a Result) doc.Doc {
 	d := doc.Doc{
 		Title: fmt.Sprintf("%s a %s of len %s, cap %s: cap %s", action(a), describe.Holder(a.Elem, a.Via), doc.Number(a.OldLen), doc.Number(a.OldCap), doc.Number(a.Cap)),
-		Label: describe.Label(a.Source, a.Target, describe.Place(a.Place), describe.Elem(a.Elem)),
+		Label: describe.PolicyLabel(a.Source, a.Target, a.Policy, describe.Place(a.Place), describe.Elem(a.Elem)),
 		Data:  [][]any{describe.StepHead},
 	}
 	describe.RecordStep(&d, a.Appended)
@@ -26,6 +26,7 @@ func document(a Result) doc.Doc {
 		others := xslices.Map(a.Elsewhere, func(e Elsewhere) string { return describe.SliceIn[e.Place] + " gets cap " + doc.Number(e.Cap) })
 		d.Say("You may see another number. Cap %s is for the heap; with the %s of Go %v, %s.", doc.Number(a.Cap), describe.Buffer(a.Conversion), a.Target.Go, doc.List(others))
 	}
+	describe.LibraryBytes(&d, a.Policy)
 	if a.Runtime != (sim.Walk{}) {
 		d.Add(follow(a))
 	}
@@ -55,7 +56,7 @@ func steps(t *doc.Table, a Result) {
 	describe.BlockRows(t, a.Rules, a.Elem, a.Guess, a.Block)
 	why, waste := fmt.Sprintf("what fits: %s / %s", doc.Size(a.Bytes-a.Header), doc.Size(a.Elem.Size)), "too small for one"
 	if a.Exact {
-		why, waste = "the guess itself: as with make, it is not rounded up", "past cap"
+		why, waste = "the guess itself: it is not rounded up", "past cap"
 	}
 	t.AddMarked(true, "cap", doc.Number(a.Cap), why)
 	t.AddRow("copied", doc.Size(a.Copied), doc.Count(a.OldLen, "old element"))

@@ -43,6 +43,9 @@ func chartOf(all []Result, look view.Look) *doc.Chart {
 	return chart
 }
 
+// A policy that grows very slowly has too many steps for each to carry its reason.
+const maxTips = 300
+
 // seriesOf draws a curve that several growths share.
 func seriesOf(c curve, same []Result, name func([]Result) string) doc.Series {
 	series := doc.Series{Name: c.name + name(same), Style: c.style}
@@ -50,7 +53,7 @@ func seriesOf(c curve, same []Result, name func([]Result) string) doc.Series {
 		series.Style = doc.Dots
 	}
 	for i, p := range c.points {
-		if c.step[i] >= 0 {
+		if c.step[i] >= 0 && len(same[0].Steps) <= maxTips {
 			p.Tip = stepTip(same, c.step[i], name)
 		}
 		if series.Style != doc.Dots || c.step[i] >= 0 || len(same[0].Steps) == 0 {

@@ -19,10 +19,10 @@ func (q *Request) Form(host sim.Target, look *view.Look) form.Form {
 		Element: &q.Element,
 		Fields: append(fields, form.Place(&q.Place),
 			form.Choice("plot", "plot", &look.Metric, string(Capacity), string(Factor), string(Unused), string(Cost)),
-			form.Release(&q.Targets, host), form.Arch(&q.Targets, host), form.Axes(&look.Log)),
+			form.Release(&q.Targets, host), form.Arch(&q.Targets, host), form.Policies(&q.Policies), form.Axes(&look.Log)),
 		Call: func() string {
 			plot := map[view.Metric]string{Factor: "Factor", Unused: "Unused", Cost: "Cost"}[look.Metric]
-			return form.NewCall("Growth", q.Element, q.N).Start(q.Start).Writer(q.Writer).
+			return form.NewCall("Growth", q.Element, q.N).Start(q.Start).Writer(q.Writer).Policies(q.Policies).
 				Option(q.Batch > 1, "Batch(%d)", q.Batch).
 				Option(q.Cap > 0, "From(%d, %d)", q.Len, q.Cap).
 				Option(plot != "", "Plot(kernelext.%s)", plot).

@@ -102,7 +102,7 @@ func unusedCurve(g Result) []curve {
 
 func costCurves(g Result) []curve {
 	allocated, copied := curve{name: "allocated, ", style: doc.Steps}, curve{name: "copied, ", style: doc.Steps}
-	bytes, moved := g.Reserved.Bytes, g.Reserved.Copied
+	bytes, moved := g.StartBytes+g.Reserved.Bytes, g.Reserved.Copied
 	_, tip := start(g)
 	allocated.moment(g.Workload.Len, bytes, tip)
 	copied.moment(g.Workload.Len, moved, tip)
@@ -114,7 +114,7 @@ func costCurves(g Result) []curve {
 	if tip = atTheEnd; g.AtReturn > 0 {
 		tip += ": the return copies the slice to the heap"
 	}
-	allocated.moment(g.Workload.N, g.Allocated, tip)
+	allocated.moment(g.Workload.N, g.allocatedInAll(), tip)
 	copied.moment(g.Workload.N, g.Copied, tip)
 	return []curve{allocated, copied}
 }

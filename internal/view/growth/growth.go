@@ -7,6 +7,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/kernelext/measure"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/layout"
@@ -18,6 +19,7 @@ type Request struct {
 	Element view.Element
 	view.Start
 	view.Writer
+	Policies view.Policies
 	N, Batch int64
 	// Measure asks for real appends beside the simulated ones. The asker supplies
 	// them in Measured if only it has the type.
@@ -34,6 +36,8 @@ type Result struct {
 	Elsewhere []Elsewhere `json:"elsewhere,omitempty"`
 	// AgreesWithModel is set on a measured growth that has its simulated twin beside it.
 	AgreesWithModel *bool `json:"agreesWithModel,omitempty"`
+	// MeanUnused is [sim.Growth.MeanUnused]. It is set where policies are compared.
+	MeanUnused float64 `json:"meanUnused,omitempty"`
 	view.Omitted
 }
 
@@ -46,7 +50,7 @@ type Elsewhere struct {
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	return view.New("growth", document, view.ListRequest(answer), view.Results(complete))
+	return view.New("growth", describe.PolicyColumnIfUsed(document), view.ListRequest(Answer), view.Results(complete), view.Results(withFacts))
 }
 
 func (q Request) workload(e sim.Elem, via sim.Via) (sim.Elem, sim.Workload, error) {
@@ -69,17 +73,20 @@ func (q Request) MeasureWith(e sim.Elem, appendReally measure.Append) ([]sim.Gro
 
 func (q Request) simulate(ctx context.Context, env view.Env) ([]Result, error) {
 	return view.EachVia(q.Writer, func(via sim.Via) ([]Result, error) {
-		return view.ForEach(ctx, env, q.Targets, q.Element, func(t layout.Type) (r Result, err error) {
-			e, w, err := q.workload(t.Elem, via)
-			if err == nil {
-				r.Growth, err = t.Target.Growth(e, w)
-			}
-			return r, err
+		return view.EachPolicy(q.Policies, q.Targets, func(p sim.Policy, targets view.Targets) ([]Result, error) {
+			return view.ForEach(ctx, env, targets, q.Element, func(t layout.Type) (r Result, err error) {
+				e, w, err := q.workload(t.Elem, via)
+				if w.Policy = p; err == nil {
+					r.Growth, err = t.Target.Growth(e, w)
+				}
+				return r, err
+			})
 		})
 	})
 }
 
-func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
+// Answer returns a growth for each way to add, policy and target.
+func Answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
 	all, err := q.simulate(ctx, env)
 	if err != nil {
 		return nil, err
@@ -107,11 +114,17 @@ func withFacts(all []Result) []Result {
 		r.Rules, r.Start = r.Target.Rules(), view.Converted(r.Target, r.Elem, r.Workload)
 		if isMeasured(r) {
 			r.AgreesWithModel = agrees(r.Growth, all)
+		} else if hasPolicy(all) {
+			r.MeanUnused = r.Growth.MeanUnused()
 		} else if r.Workload.Place == sim.Heap {
 			r.Elsewhere = elsewhere(r.Growth)
 		}
 		return r
 	})
+}
+
+func hasPolicy(all []Result) bool {
+	return slices.ContainsFunc(all, func(g Result) bool { return !g.Workload.Policy.IsGo() })
 }
 
 func agrees(measured sim.Growth, all []Result) *bool {

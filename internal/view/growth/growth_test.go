@@ -64,3 +64,24 @@ func BenchmarkGrowth(b *testing.B) {
 		viewtest.Benchmark(b, fmt.Sprint(n), func(tb testing.TB) viewtest.Shown { return grow(tb, "int", n) })
 	}
 }
+
+func TestTheStartingArrayIsCounted(t *testing.T) {
+	q := Request{Element: viewtest.Type("int"), Start: view.Start{Cap: 1000}, N: 1000}
+	shown := viewtest.Ask(t, Picture(), q).As(view.Look{Metric: Cost}).Says("8,192 B allocated").HasFacts(`"startBytes":8192`)
+	for _, p := range shown.Doc().Blocks[0].Chart.Series[0].Points {
+		if p.Y != 8192 {
+			t.Errorf("%+v", p)
+		}
+	}
+}
+
+func TestAPolicyIsNeverLabelledAsARelease(t *testing.T) {
+	q := Request{Targets: view.Targets{Go: []string{"1.17", "1.26"}}, Element: viewtest.Type("int"), N: 1000}
+	for name, want := range map[string]string{
+		"rust": "simulated · Rust Vec (1.95) · on the heap",
+		"1.5x": "simulated · policy 1.5x, with the size classes of Go 1.17, 1.26 amd64 · on the heap",
+	} {
+		q.Policies = view.Policies{{Name: name}}
+		viewtest.Ask(t, Picture(), q).Says(want, "average unused").HasFacts(`[{"source"`, `"policy":"`+name+`"`)
+	}
+}

@@ -42,9 +42,15 @@ func describeWorkload(g Result) string {
 	return text
 }
 
+// under names the policies of some growths, each with its targets.
+func under(some []Result, name func(sim.Policy, []sim.Target) string) string {
+	policies := xslices.GroupBy(some, func(g Result) string { return describe.Policy(g.Workload.Policy) })
+	return strings.Join(xslices.Map(policies, func(same []Result) string { return name(same[0].Workload.Policy, targetsOf(same)) }), "; ")
+}
+
 func label(all []Result) string {
 	parts := xslices.Map(xslices.GroupBy(all, func(g Result) string { return string(g.Source) }), func(same []Result) string {
-		return string(same[0].Source) + " · " + describe.Targets(targetsOf(same))
+		return string(same[0].Source) + " · " + under(same, func(p sim.Policy, t []sim.Target) string { return describe.Under(p, describe.Targets(t)) })
 	})
 	parts = append(parts, describeAll(all, func(g Result) string { return describe.Place(g.Workload.Place) })...)
 	return strings.Join(append(parts, describeAll(all, func(g Result) string { return describe.Elem(g.Elem) })...), " · ")
@@ -67,7 +73,15 @@ func namer(all []Result) func([]Result) string {
 	prefix := func(g Result) string {
 		return strings.Join(xslices.Map(traits, func(trait func(Result) string) string { return trait(g) }), ", ")
 	}
-	targets := func(same []Result) string { return describe.TargetsInBrief(targetsOf(same)) }
+	oneTarget := len(describeAll(all, func(g Result) string { return g.Target.String() })) == 1
+	targets := func(same []Result) string {
+		return under(same, func(p sim.Policy, t []sim.Target) string {
+			if oneTarget && !p.IsGo() {
+				return describe.Policy(p)
+			}
+			return describe.Under(p, describe.TargetsInBrief(t))
+		})
+	}
 	return func(some []Result) string {
 		names := xslices.Map(xslices.GroupBy(xslices.GroupBy(some, prefix), targets), func(kinds [][]Result) string {
 			prefixes := doc.List(xslices.Map(kinds, func(same []Result) string { return prefix(same[0]) }))

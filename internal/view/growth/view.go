@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
@@ -26,7 +27,7 @@ func document(all []Result, look view.Look) (doc.Doc, error) {
 	for _, g := range all {
 		left = append(left, g.LeftOut...)
 		for _, s := range reallocations(g) {
-			describe.RecordStep(&d, sim.Appended{Source: g.Source, Target: g.Target, Elem: g.Elem, Place: g.Workload.Place, Via: g.Workload.Via, Grow: s == g.Reserved, Step: s})
+			describe.RecordStep(&d, sim.Appended{Source: g.Source, Target: g.Target, Elem: g.Elem, Place: g.Workload.Place, Via: g.Workload.Via, Policy: g.Workload.Policy, Grow: s == g.Reserved, Step: s})
 		}
 	}
 	describe.LeftOut(&d, left)
@@ -34,12 +35,17 @@ func document(all []Result, look view.Look) (doc.Doc, error) {
 	models := slices.DeleteFunc(slices.Clone(all), isMeasured)
 	sayStarts(&d, models, name)
 	totals(&d, models, name)
+	if slices.ContainsFunc(models, func(g Result) bool { return g.StartBytes > 0 }) {
+		starts := describeAll(models, func(g Result) string { return doc.Size(g.StartBytes) })
+		d.Say("The bytes allocated include the starting array: %s.", strings.Join(starts, " or "))
+	}
 	for _, g := range xslices.Filter(all, isMeasured) {
 		agreement(&d, g)
 	}
 	if len(drawn) < len(all) {
 		d.Say("This runtime did not tell the blocks of the real appends, so all of this chart is simulated.")
 	}
+	describe.LibraryBytes(&d, xslices.Map(models, func(g Result) sim.Policy { return g.Workload.Policy })...)
 	stackNote(&d, models, name)
 	d.Add(doc.Block{Fold: stepTables(all, name)})
 	return d, nil
@@ -69,7 +75,7 @@ func sayStarts(d *doc.Doc, models []Result, name func([]Result) string) {
 		switch start := why(same[0]); {
 		case start == "":
 		case len(same) == len(models):
-			d.Say("%s. The totals count only the appends.", start)
+			d.Say("%s.", start)
 		default:
 			d.Say("%s: %s.", name(same), start)
 		}
@@ -77,6 +83,10 @@ func sayStarts(d *doc.Doc, models []Result, name func([]Result) string) {
 }
 
 func totals(d *doc.Doc, models []Result, name func([]Result) string) {
+	if hasPolicy(models) {
+		comparePolicies(d, models, name)
+		return
+	}
 	groups := xslices.GroupBy(models, describeTotals)
 	if len(groups) < 2 {
 		for _, same := range groups {
@@ -87,15 +97,30 @@ func totals(d *doc.Doc, models []Result, name func([]Result) string) {
 	t := d.Table("on", "reallocations", "allocated", "copied", "last cap", "one make instead")
 	for _, same := range groups {
 		g := same[0]
-		t.AddRow(name(same), doc.Number(g.Reallocations), doc.Size(g.Allocated), doc.Size(g.Copied), doc.Number(g.Cap), doc.Size(g.OneMake))
+		t.AddRow(name(same), doc.Number(g.Reallocations), doc.Size(g.allocatedInAll()), doc.Size(g.Copied), doc.Number(g.Cap), doc.Size(g.OneMake))
 	}
 }
+
+func comparePolicies(d *doc.Doc, models []Result, name func([]Result) string) {
+	cells := func(g Result) []string {
+		allocations := g.Reallocations + min(g.StartBytes, 1)
+		return []string{doc.Number(allocations), doc.Size(g.allocatedInAll()), doc.Size(g.Copied), fmt.Sprintf("%.1f%%", 100*g.MeanUnused), doc.Number(g.Cap)}
+	}
+	t := d.Table("policy", "allocations", "allocated", "copied", "average unused", "last cap")
+	for _, same := range xslices.GroupBy(models, func(g Result) string { return fmt.Sprint(g.Workload.Policy, cells(g)) }) {
+		t.AddRow(append([]string{name(same)}, cells(same[0])...)...)
+	}
+	d.Say("Average unused is the share of the capacity that holds no element, over all the appends.")
+}
+
+// allocatedInAll includes the array that the slice starts with.
+func (r Result) allocatedInAll() int64 { return r.StartBytes + r.Allocated }
 
 func describeTotals(g Result) string {
 	if g.Elem.Size == 0 {
 		return fmt.Sprintf("Zero-size elements allocate nothing: cap follows len, and ends at %s.", doc.Number(g.Cap))
 	}
-	text := fmt.Sprintf("%s, %s allocated and %s copied, ending at cap %s.", doc.Count(g.Reallocations, "reallocation"), doc.Size(g.Allocated), doc.Size(g.Copied), doc.Number(g.Cap))
+	text := fmt.Sprintf("%s, %s allocated and %s copied, ending at cap %s.", doc.Count(g.Reallocations, "reallocation"), doc.Size(g.allocatedInAll()), doc.Size(g.Copied), doc.Number(g.Cap))
 	if g.AtReturn > 0 {
 		text += " The block is taken at the return, where the slice leaves its stack buffer."
 	}
@@ -116,7 +141,7 @@ func agreement(d *doc.Doc, measured Result) {
 	case *measured.AgreesWithModel && lacksBytes(measured):
 		d.Say("Real %s on %v gave the same capacities as the model.", calls, measured.Target)
 	case *measured.AgreesWithModel:
-		d.Say("Real %s on %v gave the same capacities as the model, in the same blocks: %s in all.", calls, measured.Target, doc.Size(measured.Allocated))
+		d.Say("Real %s on %v gave the same capacities as the model, in the same blocks: %s in all.", calls, measured.Target, doc.Size(measured.allocatedInAll()))
 	default:
 		d.Alert("Real %s on %v gave other capacities or blocks than the model. The measured ones are right.", calls, measured.Target)
 	}

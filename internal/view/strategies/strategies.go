@@ -17,7 +17,8 @@ type Request struct {
 	Element view.Element
 	Lengths []int64
 	sim.Tactics
-	Site *Site
+	Policies view.Policies
+	Site     *Site
 }
 
 // Site is the place in a profiled program that the lengths are of.
@@ -36,16 +37,22 @@ type Result struct {
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	return view.New("strategies", describe.EachAnswer(document, gist), view.Request(answer), view.Result(func(c sim.Comparison) Result { return Result{Comparison: c} }))
+	complete := func(c sim.Comparison) Result { return Result{Comparison: c} }
+	return view.New("strategies", describe.PolicyColumnIfUsed(describe.EachAnswer(document, gist)),
+		view.Request(Answer), view.Result(complete), view.AsIs[Result]())
 }
 
 func gist(r Result) describe.Gist {
-	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Place, r.Slices, r.Shortest, r.Median, r.Longest, r.Strategies, r.Elsewhere)}
+	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Policy, r.Place, r.Slices, r.Shortest, r.Median, r.Longest, r.Strategies, r.Elsewhere)}
 }
 
-func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
-	return view.ForEach(ctx, env, q.Targets, q.Element, func(t layout.Type) (Result, error) {
-		c, err := t.Target.Compare(t.Elem, q.Lengths, q.Tactics)
-		return Result{Comparison: c, Site: q.Site}, err
+// Answer returns a comparison for each policy and target.
+func Answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
+	return view.EachPolicy(q.Policies, q.Targets, func(p sim.Policy, targets view.Targets) ([]Result, error) {
+		q.Policy = p
+		return view.ForEach(ctx, env, targets, q.Element, func(t layout.Type) (Result, error) {
+			c, err := t.Target.Compare(t.Elem, q.Lengths, q.Tactics)
+			return Result{Comparison: c, Site: q.Site}, err
+		})
 	})
 }

@@ -19,15 +19,15 @@ var sliceIn = map[sim.Place]string{
 func document(c Result) doc.Doc {
 	d := doc.Doc{
 		Title: fmt.Sprintf("Ways to build %s of %s, of len %s to %s (median %s)", doc.Count(c.Slices, "slice"), describe.Slice(c.Elem), doc.Number(c.Shortest), doc.Number(c.Longest), halves(c.Median)),
-		Label: describe.Label(c.Source, c.Target, places[c.Place], describe.Elem(c.Elem)),
+		Label: describe.PolicyLabel(c.Source, c.Target, c.Policy, places[c.Place], describe.Elem(c.Elem)),
 	}
-	d.Record("source", "go", "arch", "type", "strategy", "allocations", "allocated", "copied", "place")
+	d.Record("source", "go", "arch", "type", "strategy", "allocations", "allocated", "copied", "place", "policy")
 	describe.LeftOut(&d, c.LeftOut)
 	chart := &doc.Chart{X: "bytes allocated", Alt: "Bar chart of the bytes that each strategy allocates."}
 	d.Add(doc.Block{Chart: chart})
 	t := d.Table("strategy", "allocations", "allocated", "copied")
 	for _, s := range c.Strategies {
-		d.Record(c.Source, c.Target.Go, c.Target.Arch, c.Elem.Name, s.Name, s.Allocations, s.Allocated, s.Copied, c.Place)
+		d.Record(c.Source, describe.Release(c.Target, c.Policy), c.Target.Arch, c.Elem.Name, s.Name, s.Allocations, s.Allocated, s.Copied, c.Place, c.Policy)
 		t.AddRow(s.Name, doc.Number(s.Allocations), doc.Size(s.Allocated), doc.Size(s.Copied))
 		chart.Bars = append(chart.Bars, doc.Bar{Name: s.Name, Value: float64(s.Allocated), Tip: fmt.Sprintf("%s\n%s in %s", s.Name, doc.Size(s.Allocated), doc.Count(s.Allocations, "allocation"))})
 	}
@@ -36,6 +36,7 @@ func document(c Result) doc.Doc {
 	if c.Place == sim.Stack {
 		d.Say("Only the heap is counted. A make of a constant cap stays on the stack up to %s.", doc.Size(sim.MaxStackMake))
 	}
+	describe.LibraryBytes(&d, c.Policy)
 	sayOrigin(&d, c.Site)
 	return d
 }

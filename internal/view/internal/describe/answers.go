@@ -26,7 +26,7 @@ func EachAnswer[R any](document func(R) doc.Doc, gist func(R) Gist) view.Draw[R]
 	shared := func(alike []R) doc.Doc {
 		latest := slices.MaxFunc(alike, func(a, b R) int { return int(target(a).Go - target(b).Go) })
 		d, shown := document(latest), target(latest)
-		if len(alike) == 1 {
+		if len(alike) == 1 || !strings.Contains(d.Label, shown.String()) { // another language's list has no target
 			return d
 		}
 		d.Label = strings.Replace(d.Label, shown.String(), Targets(xslices.Map(alike, target)), 1)

@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/slicelab/slicelab/internal/doc"
@@ -36,7 +37,7 @@ func WhyGuess(r sim.Rules, s sim.Step) string {
 	case sim.RuleInBuffer:
 		return fmt.Sprintf("the slice grows by size classes in a %d B stack buffer until it is returned", sim.StackBuffer)
 	}
-	return string(s.Rule)
+	return cmp.Or(whyPolicy[s.Rule], fmt.Sprintf("%s the old cap, or the length needed if that is more", s.Rule))
 }
 
 // BlockName gives the size class or the pages of a block.
@@ -46,6 +47,8 @@ func BlockName(b sim.Block) string {
 		return fmt.Sprintf("class %d", b.Class)
 	case b.Pages > 0:
 		return doc.Count(b.Pages, "page")
+	case b.Bytes > 0:
+		return "not rounded"
 	}
 	return "no heap block"
 }
@@ -70,7 +73,7 @@ func WhyCap(r sim.Rules, s sim.Step) string {
 // BlockRows adds the steps from the bytes asked to the block.
 func BlockRows(table *doc.Table, r sim.Rules, e sim.Elem, n int64, b sim.Block) {
 	table.AddRow("bytes asked", doc.Size(b.Asked), fmt.Sprintf("%s × %s", doc.Number(n), doc.Size(e.Size)))
-	if b.Bytes == 0 {
+	if b.Class == 0 && b.Pages == 0 { // it is not one of Go's blocks
 		return
 	}
 	why := fmt.Sprintf("it holds pointers and is over %s", doc.Size(r.HeaderAbove))

@@ -1,0 +1,68 @@
+// Package history is the picture of a simulated slice over its operations.
+package history
+
+import (
+	"fmt"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/internal/describe"
+	"github.com/slicelab/slicelab/sim"
+)
+
+// Picture returns the picture.
+func Picture() *view.Picture { return view.New("slice", view.Each(document), view.AsIs[sim.Slice]()) }
+
+func document(s sim.Slice) doc.Doc {
+	d := doc.Doc{
+		Title: fmt.Sprintf("A %s over %s", describe.Slice(s.Elem), doc.Count(s.Operations, "operation")),
+		Label: describe.PolicyLabel(s.Source, s.Target, s.Policy, describe.Place(sim.Heap), describe.Elem(s.Elem)),
+	}
+	d.Record("source", "go", "arch", "policy", "first", "last", "minLen", "maxLen", "minCap", "maxCap", "minAlive", "maxAlive")
+	var most int64
+	for _, p := range s.History {
+		most = max(most, p.Alive.Max)
+		d.Record(s.Source, describe.Release(s.Target, s.Policy), s.Target.Arch, s.Policy, p.First, p.Last,
+			p.Len.Min, p.Len.Max, p.Cap.Min, p.Cap.Max, p.Alive.Min, p.Alive.Max)
+	}
+	d.Add(doc.Block{Chart: chart(s)})
+	d.Say("%s, %s allocated and %s copied.", doc.Count(s.Allocations, "allocation"), doc.Size(s.Allocated), doc.Size(s.Copied))
+	d.Say("It ends at len %s and cap %s, and keeps %s alive. The most that it kept alive was %s.",
+		doc.Number(s.Len), doc.Number(s.Cap), doc.Size(s.Alive), doc.Size(most))
+	if s.Alive-s.Cap*s.Elem.Size > s.Alive/2 {
+		d.Say("That is far more than its cap: a cut or a clip frees no part of the backing array. Clone would.")
+	}
+	if s.Operations > sim.MaxPeriods {
+		d.Say("Each point stands for %s operations, and is drawn from their least value to their greatest.", doc.Number(s.History[0].Last))
+	}
+	describe.LibraryBytes(&d, s.Policy)
+	return d
+}
+
+// chart draws len and cap in bytes too, so that one axis serves all three.
+func chart(s sim.Slice) *doc.Chart {
+	c := &doc.Chart{X: "operations", Y: "bytes", Alt: "Chart of len, cap and the bytes kept alive, against operations."}
+	size, times := s.Elem.Size, " × "+doc.Size(s.Elem.Size)
+	if size == 0 {
+		c.Y, size, times = "elements", 1, ""
+	}
+	c.Series = []doc.Series{{Name: "bytes kept alive"}, {Name: "cap" + times}, {Name: "len" + times}}
+	for _, p := range append([]sim.Period{{}}, s.History...) { // it starts as nil
+		for i, r := range []sim.Range{p.Alive, p.Cap, p.Len} {
+			scale := []int64{1, size, size}[i]
+			point := doc.Point{X: float64(p.Last), Y: float64(r.Min * scale), Tip: []string{"alive ", "cap ", "len "}[i] + span(r)}
+			c.Series[i].Points = append(c.Series[i].Points, point)
+			if point.Y = float64(r.Max * scale); r.Max > r.Min {
+				c.Series[i].Points = append(c.Series[i].Points, point)
+			}
+		}
+	}
+	return c
+}
+
+func span(r sim.Range) string {
+	if r.Min == r.Max {
+		return doc.Number(r.Min)
+	}
+	return doc.Number(r.Min) + " to " + doc.Number(r.Max)
+}
