@@ -47,17 +47,19 @@ func newCall() wire.Call {
 // sending keeps the outputs of concurrent helpers whole.
 var sending sync.Mutex
 
-func send(call wire.Call, input any) {
+func send(call wire.Call, input any) { new(display).send(call, input) }
+
+// send shows the answer to a call, in place of any progress that the display holds.
+func (d *display) send(call wire.Call, input any) {
 	packed, err := wire.Pack(input)
 	check(err)
 	call.Version, call.Host, call.Input = wire.Version, sim.Host(), packed
 	sending.Lock()
 	defer sending.Unlock()
 	if call.Show == wire.Notebook {
-		var cell display
-		out, err := serveCall(call, cell.progress)
+		out, err := serveCall(call, d.progress)
 		check(err)
-		cell.show(out)
+		d.show(out)
 		warn(out.Warning)
 		return
 	}

@@ -3,6 +3,7 @@ package export
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -38,6 +39,9 @@ func FormatOf(path string) string {
 // Formats are those that [Encode] knows.
 var Formats = []string{"text", "json", "csv", "html", "svg", "png", "pdf"}
 
+// toolFormats are read by Go's own tools. Each suits one kind of result.
+var toolFormats = []string{"pprof", "bench"}
+
 // CheckFormat fails unless format is among the known ones.
 func CheckFormat(format string, known []string) error {
 	if slices.Contains(known, format) {
@@ -52,7 +56,7 @@ func CheckFormat(format string, known []string) error {
 
 // CheckSave fails now if [Save] would fail for the path alone.
 func CheckSave(path string) error {
-	if err := CheckFormat(FormatOf(path), Formats); err != nil && FormatOf(path) != "pprof" {
+	if err := CheckFormat(FormatOf(path), Formats); err != nil && !slices.Contains(toolFormats, FormatOf(path)) {
 		return fmt.Errorf("cannot save %s: %w", path, err)
 	}
 	if isKept(path) {
@@ -62,7 +66,7 @@ func CheckSave(path string) error {
 	return err
 }
 
-// Encode returns an answer as text, json, csv, html, svg, png or pdf, or a footprint as pprof.
+// Encode returns an answer as text, json, csv, html, svg, png or pdf, a footprint as pprof, or timings as bench.
 func Encode(a view.Answer, look view.Look, format string) ([]byte, error) {
 	if format == "json" {
 		data, err := json.Marshal(a.Result)
@@ -79,6 +83,11 @@ func Encode(a view.Answer, look view.Look, format string) ([]byte, error) {
 		return csv.Render(d)
 	case "pprof":
 		return pprof.Render(d)
+	case "bench":
+		if timings, ok := a.Result.(interface{ GoFormat() []byte }); ok {
+			return timings.GoFormat(), nil
+		}
+		return nil, errors.New("only the result of one Bench can be written in Go's benchmark format")
 	case "html":
 		return htmlFile(d)
 	case "svg", "png", "pdf":
