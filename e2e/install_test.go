@@ -27,7 +27,7 @@ func shell(t *testing.T, dir, script string, env ...string) string {
 // checkout copies what the build needs into a new folder.
 func checkout(t *testing.T) string {
 	dir := t.TempDir()
-	shell(t, "..", `cp -R go.mod go.sum main.go course.zip internal sim kernelext notebooks "$TO"`, "TO="+dir)
+	shell(t, "..", `cp -R go.mod go.sum main.go internal sim kernelext notebooks "$TO"`, "TO="+dir)
 	return dir
 }
 

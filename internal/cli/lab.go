@@ -2,9 +2,7 @@ package cli
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -67,15 +65,10 @@ func (a app) serve(cmd *cobra.Command, server jupyter.Server, forHub bool) error
 	return l.jupyter.Serve(cmd.Context(), server, cmd.ErrOrStderr())
 }
 
-func (a app) prepareFolder(server *jupyter.Server) error {
+func (a app) prepareFolder(server *jupyter.Server) (err error) {
 	if err := os.MkdirAll(server.Dir, 0o755); err != nil {
 		return err
 	}
-	notebooks, err := fs.Glob(os.DirFS(server.Dir), "*.ipynb")
-	hasLesson := slices.ContainsFunc(notebooks, func(name string) bool { return slices.Contains(course.Lessons, name) })
-	if err != nil || len(notebooks) > 0 && !hasLesson {
-		return err
-	}
-	server.Open = course.Lessons[0]
-	return course.LayOut(a.files, server.Dir)
+	server.Open, err = course.Provide(a.files, server.Dir)
+	return err
 }
