@@ -6,13 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/compare"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/limited"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
@@ -30,15 +29,15 @@ func readBase(o Options) (b base, err error) {
 		}
 		return b, err
 	}
-	data, err := os.ReadFile(o.Base)
+	data, err := limited.ReadFile(o.Base)
 	if err != nil {
 		return b, err
 	}
 	if !bytes.HasPrefix(bytes.TrimLeft(data, "\uFEFF \t\r\n"), []byte("{")) {
-		b.heap, err = heap.Read(o.Base)
+		b.heap, err = heap.Parse(o.Base, data)
 		return b, err
 	}
-	if b.report, err = report.Read(o.Base); err == nil && o.Live && b.report.Kinds == nil {
+	if b.report, err = report.Parse(o.Base, data); err == nil && o.Live && b.report.Kinds == nil {
 		err = fmt.Errorf("%s is from before reports had bytes in use: save it again", o.Base)
 	}
 	return b, err
@@ -59,7 +58,7 @@ func (p *profiler) side(b base) (compare.Side, error) {
 	sites.Realign(b.heap, p.index)
 	reading := sites.Read(b.heap, p.index, p.Target, sites.Certain)
 	r := report.Report{Workload: report.Workload{Kind: report.Saved}, Target: p.Target, Rate: b.heap.Rate, Total: reading.Total, InUse: b.heap.InUse(), Kinds: reading.Kinds}
-	for _, s := range slices.Concat(reading.Sites, reading.Made) {
+	for _, s := range reading.Sites {
 		r.Sites = append(r.Sites, s.Site)
 	}
 	return compare.Side{Report: r, Wholes: wholes}, nil

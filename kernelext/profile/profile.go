@@ -9,18 +9,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"time"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/advice"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/compare"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/count"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/losses"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/proof"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/workload"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
@@ -41,6 +40,8 @@ type Options struct {
 	Arch string
 	// Live ranks the sites, and compares with Base, by bytes in use and not by bytes allocated.
 	Live bool
+	// ByAllocations ranks the sites by how often they allocate, and not by bytes.
+	ByAllocations bool
 	// Base is an earlier report or heap profile, for [report.Report.Comparison]. Budget may be nil.
 	Base   string
 	Budget *Budget
@@ -106,7 +107,7 @@ func (p *profiler) run(ctx context.Context, saved *heap.Profile, earlier base) (
 	} else {
 		err = p.measure(ctx)
 	}
-	if err == nil && p.Patch {
+	if advice.Advise(p.plans, p.trade); err == nil && p.Patch {
 		p.Proof, err = proof.Prove(ctx, proof.Subject{Work: p.work, Index: p.index, Plans: p.plans, Total: p.Total,
 			Baseline: p.baseline, Trade: p.trade, Rounds: cmp.Or(p.Rounds, DefaultRounds), Doing: p.doing})
 	}
@@ -131,7 +132,7 @@ type profiler struct {
 	plans    []*advice.Plan
 	module   *load.Module
 	profile  *heap.Profile // the one that is reported on
-	made     []*sites.Site
+	probes   count.Probes
 	losses   *losses.Account
 }
 
@@ -162,7 +163,6 @@ func (p *profiler) read(saved *heap.Profile) (err error) {
 	if p.plan(saved, trust).Foreign {
 		return p.foreign(p.From)
 	}
-	p.advise()
 	return nil
 }
 
@@ -181,39 +181,26 @@ func (p *profiler) measure(ctx context.Context) error {
 	}
 	p.Workload = p.work.Workload
 	p.plan(run.Profile, sites.Certain)
-	err = p.count(ctx)
-	p.advise()
-	return err
+	return p.count(ctx)
 }
 
 func (p *profiler) plan(profile *heap.Profile, trust sites.Trust) *sites.Reading {
 	reading := sites.Read(profile, p.index, p.Target, trust)
 	p.Rate, p.Target, p.Total, p.Notices = profile.Rate, reading.Target, reading.Total, reading.Notices
 	p.profile, p.Kinds, p.InUse = profile, reading.Kinds, profile.InUse()
-	p.plans, p.made, p.losses = advice.Plans(reading), reading.Made, losses.New(reading)
+	p.plans, p.losses = advice.Plans(reading, &p.probes), losses.New(reading, &p.probes)
 	return reading
 }
 
-// count runs the workload again for what a profile lacks: lengths, and slices
-// that took no block of their own. If that cannot be built, advice does without.
+// count runs the work again for the lengths, which a profile lacks. That run cannot give the costs,
+// since its probes change what escapes. If it cannot be built, the ladders are inferred as for a saved profile.
 func (p *profiler) count(ctx context.Context) error {
-	plans := p.plans[:min(len(p.plans), advice.MostCounted)]
-	probes := slices.Concat(advice.Probes(plans), p.losses.Probes())
-	if len(probes) == 0 {
+	if len(p.probes.Edits) == 0 {
 		return nil
 	}
 	p.doing("counting lengths")
-	// A test may fail only because noting a length allocates.
-	if run, err := p.work.Profile(ctx, tally.WithHooks(probes)); err == nil && len(run.Samples) > 0 {
-		noted := tally.Read(run.Profile)
-		advice.Learn(plans, noted, sites.Elements(run.Profile, p.index, p.Target))
-		p.losses.Learn(noted)
+	if err := p.work.Count(ctx, &p.probes); err != nil && ctx.Err() == nil {
+		p.Notices = append(p.Notices, report.Notice{Kind: report.Uncounted, Error: err.Error()})
 	}
 	return context.Cause(ctx)
-}
-
-func (p *profiler) advise() {
-	for _, plan := range p.plans {
-		plan.Advise(p.trade)
-	}
 }

@@ -11,24 +11,24 @@ import (
 func (p *profiler) report() report.Report {
 	p.losses.Settle()
 	r := p.Report
-	r.Source, r.Sites, r.Live, r.MuchAlive = sim.Measured, []report.Site{}, p.Options.Live, p.muchAlive()
+	r.Source, r.Sites, r.MuchAlive = sim.Measured, []report.Site{}, p.muchAlive()
+	r.Live, r.ByAllocations = p.Options.Live, p.Options.ByAllocations
 	for _, plan := range p.plans {
-		r.Sites = append(r.Sites, plan.Site.Site)
+		if r.Sites = append(r.Sites, plan.Site.Site); !plan.Via.Grows() {
+			continue
+		}
 		r.Growth.Cost, r.Growth.ThrownAway = r.Growth.Plus(plan.Cost), r.Growth.ThrownAway+plan.ThrownAway
 		if r.Growth.Avoidable = r.Growth.Avoidable.Plus(plan.Advice.Saves); plan.Ladder.Unread != "" {
 			r.Growth.Unread += plan.Bytes
 		}
 	}
 	r.Growth.Share = float64(r.Growth.Bytes) / float64(max(r.Total.Bytes, 1))
-	for _, s := range p.made {
-		r.Sites = append(r.Sites, s.Site)
-	}
 	slices.SortStableFunc(r.Sites, func(a, b report.Site) int {
-		if r.Live && a.InUse.Bytes != b.InUse.Bytes {
-			return cmp.Compare(b.InUse.Bytes, a.InUse.Bytes)
+		if r.Live || r.ByAllocations {
+			return cmp.Compare(r.Weight(b.Cost, b.InUse), r.Weight(a.Cost, a.InUse))
 		}
 		return cmp.Or(cmp.Compare(p.trade.Weigh(b.Advice.Saves), p.trade.Weigh(a.Advice.Saves)),
-			cmp.Compare(b.Advice.Saves.Allocations, a.Advice.Saves.Allocations), cmp.Compare(b.Bytes, a.Bytes))
+			cmp.Compare(b.Advice.Saves.Allocations, a.Advice.Saves.Allocations))
 	})
 	return r
 }

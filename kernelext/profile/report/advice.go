@@ -28,8 +28,20 @@ const (
 	NoPlace      Reason = "no-place"         // no edit of a few lines reaches its growth
 	Covered      Reason = "covered"          // it is generic code, and the advice for another element changes it too
 	InLibrary    Reason = "in-library"       // another module's code or the standard library allocates
+	OwnerUnknown Reason = "owner-unknown"    // a Buffer or a Builder grows behind a writer, and no line names it
 	Accumulates  Reason = "accumulates"      // a loop adds to a string, and so copies it each time
 	NotYours     Reason = "test-or-generated"
+)
+
+// Risk is why a change may do harm on other input. Such a change stays out of a patch.
+type Risk string
+
+// The risks.
+const (
+	OneInput  Risk = "one-input"  // the capacity is fitted to the input that was profiled
+	AddsFewer Risk = "adds-fewer" // the loop filters, or may end early and keep the slice
+	Reachable Risk = "reachable"  // other code can reach the slice, or tell whether it is nil, before the loop has ended
+	Untrusted Risk = "untrusted"  // the count may come from the input, and the loop may fail long before it gets there
 )
 
 // Advice is the best change to a site, with its simulated effect.
@@ -37,6 +49,7 @@ type Advice struct {
 	Source sim.Source `json:"source"`
 	Action Action     `json:"action"`
 	Reason Reason     `json:"reason,omitempty"` // for Leave
+	Risk   Risk       `json:"risk,omitempty"`
 	Cap    int64      `json:"cap,omitempty"`    // for StartAt
 	Length string     `json:"length,omitempty"` // for Reserve: a Go expression
 	// Past is set if the change waits until a slice outgrows this capacity.
@@ -44,8 +57,7 @@ type Advice struct {
 	Code []string `json:"code,omitempty"` // the lines to write
 	At   *Place   `json:"at,omitempty"`   // where they go
 	// Before is the site's measured cost and that of the allocations that the
-	// change replaces too: the make that starts the slice, its copy off the stack,
-	// and in generic code the same lines for other elements.
+	// change replaces too: the slice's copy off the stack, and in generic code the same lines for other elements.
 	Before    Cost `json:"before"`
 	Predicted Cost `json:"predicted"`
 	Saves     Cost `json:"saves"`
@@ -68,9 +80,10 @@ const (
 	ChangesOutput Verdict = "changes-output"
 	NotReached    Verdict = "not-reached" // by the tests or the program that were run
 	NoHelp        Verdict = "no-help"
-	// Fitted: its capacity comes from the profiled input, and no other benchmark could be measured with it.
-	Fitted Verdict = "fitted"
-	// CostsElsewhere: another benchmark allocates more with it.
+	Risky         Verdict = "risky" // see [Advice.Risk]; it was not tried
+	// Earlier releases tried a fitted capacity on other benchmarks. Their reports may say that there
+	// was none, or that one allocated more.
+	Fitted         Verdict = "fitted"
 	CostsElsewhere Verdict = "costs-elsewhere"
 )
 
@@ -78,8 +91,8 @@ const (
 type Trial struct {
 	Source  sim.Source `json:"source"`
 	Verdict Verdict    `json:"verdict"`
-	// Failed is the test that it breaks, or else the work that allocates more with it
-	// or with the site's first choice, which it replaced.
+	// Failed is the test that it breaks. In a report of an earlier release it may be a benchmark
+	// that allocated more with it, or with a change that it replaced.
 	Failed string `json:"failed,omitempty"`
 	// Before and After are the site's cost. After is known for Proven and NoHelp.
 	Before Cost `json:"before"`
@@ -95,7 +108,7 @@ type Proof struct {
 	Changes  int        `json:"changes"`
 	Tested   []string   `json:"tested"`          // the packages in which a test ran with the patch
 	Tests    int        `json:"tests,omitempty"` // how many ran, without subtests
-	// Benchmarks is how many, besides those that were profiled, allocate no more with the patch.
+	// Benchmarks is set only by earlier releases: how many others allocated no more with the patch.
 	Benchmarks int     `json:"benchmarks,omitempty"`
 	Output     *Output `json:"output,omitempty"` // for a program
 	// AlreadyFailing lists the tests that fail without the patch too.

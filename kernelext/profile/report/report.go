@@ -7,12 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/slicelab/slicelab/kernelext/profile/internal/limited"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -29,17 +29,30 @@ type Report struct {
 	// InUse is the part of Total that was alive at the last collection before the profile was written.
 	InUse Cost `json:"inUse"`
 	// MuchAlive is set if that is large enough to matter more than what was allocated.
-	MuchAlive  bool        `json:"muchAlive,omitempty"`
-	Live       bool        `json:"live,omitempty"`  // sites are ranked, and runs compared, by bytes in use
-	Kinds      []Kind      `json:"kinds,omitempty"` // they add up to Total; the most bytes first
-	Growth     Growth      `json:"growth"`          // of the sites that grow a slice
-	Sites      []Site      `json:"sites"`           // the most to be saved first, and then the most bytes
-	Comparison *Comparison `json:"comparison,omitempty"`
-	Notices    []Notice    `json:"notices"` // where the profile and the source disagree
-	Proof      *Proof      `json:"proof,omitempty"`
+	MuchAlive bool `json:"muchAlive,omitempty"`
+	Live      bool `json:"live,omitempty"` // sites are ranked, and runs compared, by bytes in use
+	// ByAllocations is set if sites are ranked by how often they allocate, and not by bytes.
+	ByAllocations bool        `json:"byAllocations,omitempty"`
+	Kinds         []Kind      `json:"kinds,omitempty"` // they add up to Total; the most bytes first
+	Growth        Growth      `json:"growth"`          // of the sites that grow a slice
+	Sites         []Site      `json:"sites"`           // the most to be saved first, and then the most bytes
+	Comparison    *Comparison `json:"comparison,omitempty"`
+	Notices       []Notice    `json:"notices"` // where the profile and the source disagree
+	Proof         *Proof      `json:"proof,omitempty"`
 	// Reached are the user's files that changed while altered code ran in a copy of
 	// the tree. It can still write them through an absolute path or a link.
 	Reached []string `json:"reached,omitempty"`
+}
+
+// Weight returns what a site, or the whole program, is ranked by: bytes or allocations, in all or in use.
+func (r Report) Weight(allocated, inUse Cost) int64 {
+	if r.Live {
+		allocated = inUse
+	}
+	if r.ByAllocations {
+		return allocated.Allocations
+	}
+	return allocated.Bytes
 }
 
 // Cost is a number of heap blocks and their bytes.
@@ -107,12 +120,15 @@ const (
 	OtherSource Mismatch = "other-source"
 	// OtherTarget: the profile fits Likely better than Assumed.
 	OtherTarget Mismatch = "other-target"
+	// Uncounted: the run that counts lengths could not be built, for Error. They are inferred from the blocks.
+	Uncounted Mismatch = "uncounted"
 )
 
 // Notice is one mismatch.
 type Notice struct {
 	Kind      Mismatch    `json:"kind"`
 	File      string      `json:"file,omitempty"`
+	Error     string      `json:"error,omitempty"`
 	Functions []string    `json:"functions,omitempty"`
 	Assumed   *sim.Target `json:"assumed,omitempty"`
 	// Likely stands for all targets that round alike: block sizes tell no more.
@@ -121,12 +137,17 @@ type Notice struct {
 
 // Read reads a report that was saved as JSON.
 func Read(path string) (r Report, err error) {
-	data, err := os.ReadFile(path)
+	data, err := limited.ReadFile(path)
 	if err != nil {
 		return r, err
 	}
+	return Parse(path, data)
+}
+
+// Parse is [Read] for what has been read from a file.
+func Parse(path string, data []byte) (r Report, err error) {
 	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &r) != nil || r.Sites == nil {
-		return Report{}, fmt.Errorf("%s is not a report of slicelab profile: save one with --format json", path)
+		return Report{}, fmt.Errorf("%s is not a report of slicelab profile: save one as JSON", path)
 	}
 	return r, nil
 }
@@ -149,7 +170,8 @@ func (r Report) Site(place string) (Site, error) {
 }
 
 func (s Site) has(place string) bool {
-	return slices.ContainsFunc(s.Lines, func(l Line) bool { return strings.HasSuffix("/"+l.String(), "/"+strings.TrimPrefix(place, "./")) })
+	is := func(l Line) bool { return strings.HasSuffix("/"+l.String(), "/"+strings.TrimPrefix(place, "./")) }
+	return is(Line{Place: s.Place}) || slices.ContainsFunc(s.Lines, is)
 }
 
 // Place is a line of the module.

@@ -41,9 +41,12 @@ func (v Via) Grows() bool {
 	return v == Append || v == Builder || v == Buffer || v == Slices || v == Library
 }
 
+// IsWriter reports whether it is a strings.Builder or a bytes.Buffer.
+func (v Via) IsWriter() bool { return v == Builder || v == Buffer }
+
 // Site is the lines that grow one variable or field, or one expression that makes
-// a slice or a string. Its place is that of the line that allocates most, and its
-// cost is measured.
+// a slice or a string. Its place is that of the line that allocates most or, for a
+// Buffer behind a writer, of the line that hands it on. Its cost is measured.
 type Site struct {
 	Place
 	Cost
@@ -117,9 +120,9 @@ const (
 	Skips        Unread = "skips-rungs"   // appends of many elements at once enter it anywhere
 	ManyStarts   Unread = "many-starts"   // slices arrive with many capacities
 	Slides       Unread = "slides"        // the slice is cut from the front, like a queue
-	SharedLine   Unread = "shared-line"   // the line grows several slices
+	SharedLine   Unread = "shared-line"   // of earlier releases: the line grows several slices
 	UnknownElem  Unread = "unknown-elem"  // the element is a type parameter
-	OtherSizes   Unread = "other-sizes"   // no slice of this element takes such blocks
+	OtherSizes   Unread = "other-sizes"   // of earlier releases: no slice of this element takes such blocks
 	BehindWriter Unread = "behind-writer" // other lines may grow the same Buffer or Builder
 	NotSeen      Unread = "not-seen"      // the blocks are a library's, or those of a string that is added to
 	FewSamples   Unread = "too-few-samples"

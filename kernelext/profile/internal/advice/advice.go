@@ -9,17 +9,16 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/count"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/tally"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
 
-// A change must save a tenth of the site's bytes or a fifth of its allocations,
-// and more than a trifle.
+// A change must save a tenth of the site's bytes or a fifth of its allocations, and more than a trifle.
 const (
 	leastBytes       = 2 << 10
 	leastAllocations = 50
@@ -36,20 +35,17 @@ func (t Trade) Helps(saving report.Cost) bool {
 	return t.Weigh(saving) > 0 || t.Weigh(saving) == 0 && saving.Allocations > 0
 }
 
-// Plan is a site and the ways in which it can be changed.
+// Plan is a site and its change.
 type Plan struct {
 	*sites.Site
-	// Edits are those of the advice, and Touched the lines whose cost they change.
+	// Edits are those of the advice, if it may go into a patch. Touched are the lines whose cost they change.
 	Edits   []edit.Edit
 	Touched []report.Place
-	// Guess is set if the advice may cost more on other input.
-	Guess bool
 
-	lines   sites.Lines
-	room    *room.Room
-	untried []*change                    // that would help too
-	counted map[question]tally.Histogram // nil unless a run has counted
-	// In generic code, the site of the costliest element leads those of the others.
+	loop   *room.Loop
+	counts *count.Probes
+	moved  report.Cost // of copying the slices that ended on the stack, where they are returned
+	// In generic code one edit changes the site of each element. That of the costliest leads the others.
 	lead   *Plan
 	others []*Plan
 }
@@ -58,117 +54,180 @@ type Plan struct {
 type change struct {
 	report.Advice
 	edits []edit.Edit
-	price price
-	guess bool
-	// replaces is what it does away with besides the site's own growth.
-	replaces report.Cost
+	// price returns its cost for the site of one element, unless that cannot be told.
+	price func(*Plan, ladder.Replay) (report.Cost, bool)
 }
 
-// price returns the cost of a change, given a ladder and a guess at the lengths.
-type price func(ladder.Ladder, ladder.Guess) report.Cost
-
-// Plans prepares to advise on each site.
-func Plans(r *sites.Reading) (plans []*Plan) {
-	first := map[*sliceindex.Variable]*Plan{}
+// Plans prepares to advise on each site, and adds to the probes what that needs to have counted.
+func Plans(r *sites.Reading, probes *count.Probes) (plans []*Plan) {
+	leads := map[*sliceindex.Variable]*Plan{}
 	for _, s := range r.Sites {
-		p := &Plan{Site: s, lines: r.Lines, lead: first[s.Var]}
-		if p.lead != nil {
-			p.lead.others = append(p.lead.others, p)
-		} else if first[s.Var] = p; p.obstacle() == "" {
-			p.room = room.Find(s.Seen, s.Elem.Size)
+		p, v := &Plan{Site: s, counts: probes}, s.Op.Var
+		if plans = append(plans, p); !s.Regrows() {
+			continue
 		}
-		plans = append(plans, p)
+		if p.lead = leads[v]; p.lead != nil {
+			p.lead.others = append(p.lead.others, p)
+			continue
+		}
+		leads[v] = p
+		probes.Variable(v)
+		if s.Op.Expr != nil {
+			p.loop = room.LoopAround(s.Op)
+		}
+		if p.loop != nil {
+			probes.Loop(p.loop)
+		}
+	}
+	returned := map[report.Place]*Plan{}
+	for _, p := range plans {
+		if p.lead == nil && p.Via == report.Append && p.Regrows() && p.Op.Var.Local != nil {
+			for _, place := range p.Op.Var.Returns {
+				returned[place] = p
+			}
+		}
+	}
+	for _, s := range r.Sites {
+		if p := returned[s.Place]; p != nil && s.Via == report.Moved {
+			p.moved = p.moved.Plus(s.Cost)
+		}
 	}
 	return plans
+}
+
+// Advise fills in the advice of each site, from what has been counted.
+func Advise(plans []*Plan, trade Trade) {
+	for _, p := range plans {
+		if tally := p.counts.Of(p.Op.Var); p.Regrows() {
+			p.Count(tally.BySize[p.Elem.Size], tally.Rounded)
+		}
+	}
+	for _, p := range plans {
+		p.priceStarts()
+		p.Advice = report.Advice{Source: sim.Simulated, Action: report.Leave, Before: p.Cost, Predicted: p.Cost}
+		if p.Advice.Reason = p.obstacle(); p.Advice.Reason == "" {
+			p.choose(slices.Concat(p.reserve(), p.double(), p.start()), trade)
+		}
+	}
 }
 
 // obstacle returns what rules out any change, whatever it would save.
 func (p *Plan) obstacle() report.Reason {
 	switch {
-	case p.Read.Known.Once:
+	case p.Op.Via == report.Call:
+		return report.InLibrary
+	case p.Op.Accumulates():
+		return report.Accumulates
+	case !p.Regrows():
 		return report.NoRegrowth
-	case p.Sampled != nil && p.Sampled.Samples < ladder.MinSamples:
+	case p.Op.Target == nil:
+		return report.OwnerUnknown
+	case p.Ladder.Unread == report.FewSamples:
 		return report.Uncertain
-	case p.Read.Known.Unread != "" || p.Read.Known.Doubt != "" && p.Ladder.Unread != "" || p.Ladder.Unread == report.OtherSizes:
+	case p.Ladder.Unread != "":
 		return report.LadderUnread
-	case !p.Seen[0].File.Editable():
+	case !p.Op.File.Editable():
 		return report.NotYours
-	case p.Var.Forked:
+	case p.Op.Var.Forked:
 		return report.Shared
-	case p.lead != nil && p.lead.Edits != nil:
+	case p.lead != nil && p.lead.Advice.Action != report.Leave:
 		return report.Covered
-	case p.lead != nil, slices.ContainsFunc(p.Var.Writes, func(w *sliceindex.Write) bool { return !room.Plain(w) }):
+	case p.lead != nil:
 		return report.NoPlace
-	case p.Bytes < leastBytes && p.Allocations < leastAllocations:
-		return report.SavesLittle
+	case p.ThrownAway == 0:
+		return report.NoRegrowth
 	}
 	return ""
 }
 
-// Advise fills in the site's advice. Call it on the [Plans] in their order.
-func (p *Plan) Advise(trade Trade) {
-	p.Starts = p.startingCosts()
-	p.Advice = report.Advice{Source: sim.Simulated, Action: report.Leave, Before: p.Cost, Predicted: p.Cost}
-	if p.Advice.Reason = p.obstacle(); p.Advice.Reason != "" {
-		return
-	}
-	changes := p.reserve()
-	if len(p.others) == 0 { // a capacity suits one element only
-		changes = slices.Concat(changes, p.start(), p.double(), p.doubleBuilder())
-	}
-	for i := range changes {
-		if p.predict(&changes[i]); p.refusal(&changes[i], trade) == "" {
-			p.untried = append(p.untried, &changes[i])
+// choose takes the best change that may go into a patch, or else the best of the others.
+func (p *Plan) choose(changes []change, trade Trade) {
+	var best *change
+	refusals := map[report.Reason]bool{}
+	for _, c := range changes {
+		if !p.predict(&c) {
+			continue
+		}
+		if reason := p.refusal(c, trade); reason != "" {
+			refusals[reason] = true
+		} else if best == nil || c.beats(best, trade) {
+			best = &c
 		}
 	}
-	if !p.adoptBest(trade) {
-		p.Advice.Reason = p.whyNot(changes, trade)
+	switch isLarge := p.ThrownAway >= max(leastBytes, p.Bytes/4); {
+	case best != nil:
+		p.adopt(best)
+	case refusals[report.Uncertain]:
+		p.Advice.Reason = report.Uncertain
+	case refusals[report.CostsBytes]:
+		p.Advice.Reason = report.CostsBytes
+	case !isLarge:
+		p.Advice.Reason = report.SavesLittle
+	case !p.Read.Straight && p.Read.Counted != nil:
+		p.Advice.Reason = report.Elsewhere
+	default:
+		p.Advice.Reason = report.NoPlace
 	}
 }
 
-// Retreat replaces a guess with the best other change, and reports whether there is
-// one. That is never fitted to the input: trying numbers until one passes would prove nothing.
-func (p *Plan) Retreat(trade Trade) bool {
-	p.untried = slices.DeleteFunc(p.untried, func(c *change) bool { return c.Action == report.StartAt })
-	return p.adoptBest(trade)
-}
-
-func (p *Plan) adoptBest(trade Trade) bool {
-	if len(p.untried) == 0 {
-		return false
-	}
-	best := 0
-	for i, c := range p.untried {
-		if c.beats(p.untried[best], trade) {
-			best = i
-		}
-	}
-	p.adopt(p.untried[best])
-	p.untried = slices.Delete(p.untried, best, best+1)
-	return true
-}
-
-// beats prefers a length that the code knows, which suits any input, to a
-// number from one profile, and one such number to two, unless the other saves clearly more.
-func (c *change) beats(best *change, trade Trade) bool {
+// beats prefers a change that can do no harm. Then it prefers a length that the code knows to a
+// number from one profile, and one such number to two, unless the other saves a quarter more.
+func (c change) beats(best *change, trade Trade) bool {
 	mine, theirs := trade.Weigh(c.Saves), trade.Weigh(best.Saves)
-	if best.Action == report.Reserve || c.Past > 0 && best.Past == 0 {
+	switch {
+	case (c.Risk == "") != (best.Risk == ""):
+		return c.Risk == ""
+	case best.Action == report.Reserve || c.Past > best.Past:
 		theirs += theirs / 4
 	}
 	return mine > theirs || mine == theirs && c.Saves.Allocations > best.Saves.Allocations
 }
 
-func (p *Plan) refusal(c *change, trade Trade) report.Reason {
+// predict prices a change for this site and the others that it reaches, with bounds if lengths or counts are unsure.
+func (p *Plan) predict(c *change) (known bool) {
+	var costs [3]report.Cost
+	c.Source, c.Before = sim.Simulated, p.moved
+	for _, each := range append([]*Plan{p}, p.others...) {
+		c.Before = c.Before.Plus(each.Cost)
+		var cost report.Cost
+		for i, guess := range []ladder.Guess{ladder.Middle, ladder.Shortest, ladder.Longest} {
+			if i == 0 || each.Read.Counted == nil {
+				cost, known = c.price(each, each.replay(guess))
+			}
+			if costs[i] = costs[i].Plus(cost); !known || each.Ladder.Unread != "" {
+				return false
+			}
+		}
+	}
+	c.Predicted, c.Saves = costs[0], c.Before.Minus(costs[0])
+	low, high := min(costs[0].Bytes, costs[1].Bytes), max(costs[0].Bytes, costs[2].Bytes)
+	if p.Sampled != nil {
+		scaled := func(bytes, bound int64) int64 { return int64(float64(bytes) * float64(bound) / float64(p.Bytes)) }
+		low, high = scaled(low, p.Sampled.Bytes.Low), scaled(high, p.Sampled.Bytes.High)
+	}
+	if low < high {
+		c.Bytes = &report.Interval{Low: low, High: high}
+	}
+	return true
+}
+
+func (p *Plan) replay(g ladder.Guess) ladder.Replay {
+	return p.Read.Replay(g, len(p.Op.Var.Returns) > 0)
+}
+
+func (p *Plan) refusal(c change, trade Trade) report.Reason {
 	worst := c.Saves
 	if c.Bytes != nil {
 		worst.Bytes = c.Before.Bytes - c.Bytes.High
 	}
+	isTrifle := c.Saves.Bytes < max(leastBytes, c.Before.Bytes/10) &&
+		c.Saves.Allocations < max(leastAllocations, c.Before.Allocations/5)
 	switch {
-	case !trade.Helps(c.Saves) && c.Saves.Allocations > 0:
-		return report.CostsBytes
-	case !trade.Helps(c.Saves), c.Saves.Bytes < max(leastBytes, c.Before.Bytes/10) && c.Saves.Allocations < max(leastAllocations, c.Before.Allocations/5):
+	case isTrifle:
 		return report.SavesLittle
-	case p.Sampled != nil && (!trade.Helps(worst) || c.Action == report.StartAt && p.Read.SamplesWithin(c.Cap) < ladder.MinSamples):
+	case !trade.Helps(c.Saves):
+		return report.CostsBytes
+	case p.Sampled != nil && (!trade.Helps(worst) || c.Action == report.StartAt && p.samplesUpTo(c.Cap) < ladder.MinSamples):
 		return report.Uncertain
 	case !trade.Helps(worst):
 		return report.CostsBytes
@@ -176,45 +235,24 @@ func (p *Plan) refusal(c *change, trade Trade) report.Reason {
 	return ""
 }
 
-func (p *Plan) whyNot(changes []change, trade Trade) report.Reason {
-	reasons := []report.Reason{report.Uncertain, report.CostsBytes}
-	if p.ThrownAway < max(leastBytes, p.Bytes/4) { // or there is much to save, and it is the edits that fall short
-		reasons = append(reasons, report.SavesLittle)
-	}
-	for _, reason := range reasons {
-		if slices.ContainsFunc(changes, func(c change) bool { return p.refusal(&c, trade) == reason }) && (p.ThrownAway > 0 || p.Ladder.Unread != "") {
-			return reason
-		}
-	}
-	switch {
-	case p.Ladder.Unread != "":
-		return report.LadderUnread
-	case p.ThrownAway == 0:
-		return report.NoRegrowth
-	case p.Read.Known.Spread:
-		return report.NoPlace
-	case !p.Read.FromEmpty() && !p.Read.Hidden() || p.counted != nil && p.guardable() && p.fresh() == 0:
-		return report.Elsewhere
-	}
-	return report.NoPlace
-}
-
-// mostShown is the most lines of the source that the code of an advice spans.
-const mostShown = 16
-
 func (p *Plan) adopt(c *change) {
-	p.Advice, p.Edits, p.Guess = c.Advice, c.edits, c.guess
-	p.Touched = slices.Concat(p.Var.Returns, xslices.Map(p.Var.Writes, (*sliceindex.Write).Place), xslices.Map(c.edits, p.placeOf))
-	first := p.placeOf(c.edits[0])
-	shown := xslices.Filter(c.edits, func(e edit.Edit) bool {
-		at := p.placeOf(e)
-		return at.File == first.File && max(at.Line-first.Line, first.Line-at.Line) < mostShown
-	})
-	_, code := edit.Lines(shown...)
-	p.Advice.At, p.Advice.Code = &first, strings.Split(code, "\n")
+	p.Advice = c.Advice
+	if c.edits == nil {
+		return
+	}
+	p.Touched = slices.Concat(xslices.Map(c.edits, p.placeOf), p.Op.Var.Returns, xslices.Map(p.Op.Var.Writes, (*sliceindex.Op).Place))
+	const mostShown = 16 // lines of the source
+	at := p.Touched[0]
+	_, code := edit.Lines(xslices.Filter(c.edits, func(e edit.Edit) bool {
+		return p.placeOf(e).File == at.File && p.placeOf(e).Line < at.Line+mostShown
+	})...)
+	if p.Advice.At, p.Advice.Code = &at, strings.Split(code, "\n"); c.Risk == "" {
+		p.Edits = c.edits
+	}
 }
 
 func (p *Plan) placeOf(e edit.Edit) report.Place {
-	f := p.Var.Writes[slices.IndexFunc(p.Var.Writes, func(w *sliceindex.Write) bool { return w.File.Path == e.File.Path })].File
+	writes := p.Op.Var.Writes
+	f := writes[slices.IndexFunc(writes, func(w *sliceindex.Op) bool { return w.File.Path == e.File.Path })].File
 	return f.Place(f.Syntax.FileStart + token.Pos(e.Start))
 }

@@ -2,14 +2,13 @@
 package heap
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/google/pprof/profile"
 
+	"github.com/slicelab/slicelab/kernelext/profile/internal/limited"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -37,6 +36,7 @@ type Frame struct {
 	File        string
 	Line, Start int // Start is the function's first line, or 0 before Go 1.20
 	Address     uint64
+	Program     int // tells apart the test binaries of one run
 	InlinedIn   *Frame
 	// Maker is the runtime's function that it called to allocate, such as "makeslice". A saved profile does not tell.
 	Maker string
@@ -44,32 +44,29 @@ type Frame struct {
 
 // Read reads a profile, gzipped or not. Its errors are one line.
 func Read(path string) (*Profile, error) {
-	data, err := os.ReadFile(path)
+	data, err := limited.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	p, err := parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s %w", path, err)
-	}
-	return p, nil
+	return Parse(path, data)
 }
 
-// parse gives errors that read on from the file's name.
-func parse(data []byte) (*Profile, error) {
+// Parse is [Read] for what has been read from a file.
+func Parse(path string, data []byte) (*Profile, error) {
+	const again = "from /debug/pprof/allocs or with go test -memprofile"
 	if len(data) == 0 {
-		return nil, errors.New("is empty")
+		return nil, fmt.Errorf("%s is empty", path)
 	}
 	p, err := profile.ParseData(data)
 	if err != nil {
-		return nil, errors.New("is cut short or is not a pprof profile: save it again from /debug/pprof/allocs or with go test -memprofile")
+		return nil, fmt.Errorf("%s is cut short or is not a pprof profile: save it again %s", path, again)
 	}
 	objects, space := column(p, "alloc_objects"), column(p, "alloc_space")
 	switch {
 	case objects < 0 || space < 0:
-		return nil, fmt.Errorf("is %s, not a heap profile: save one from /debug/pprof/allocs or with go test -memprofile", kind(p))
+		return nil, fmt.Errorf("%s is %s, not a heap profile: save one %s", path, kind(p), again)
 	case len(p.Sample) > 0 && len(p.Function) == 0:
-		return nil, errors.New("has no function names: save it without debug=1")
+		return nil, fmt.Errorf("%s has no function names: save it without debug=1", path)
 	}
 	return convert(p, objects, space), nil
 }
@@ -136,7 +133,9 @@ func frames(l *profile.Location) []*Frame {
 
 // Add joins another program's profile, of the same rate, to p.
 func (p *Profile) Add(other *Profile) {
-	p.Rate = other.Rate
+	for _, f := range other.Frames {
+		f.Program = len(p.Frames)
+	}
 	p.Samples = append(p.Samples, other.Samples...)
 	p.Frames = append(p.Frames, other.Frames...)
 }

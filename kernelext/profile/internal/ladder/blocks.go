@@ -27,8 +27,11 @@ func (b Blocks) Join(other Blocks) Blocks {
 	return b
 }
 
-// Smallest returns the least size of block, of which there must be one.
-func (b Blocks) Smallest() int64 { return slices.Min(slices.Collect(maps.Keys(b))) }
+// Sizes returns the sizes of block, the smallest first.
+func (b Blocks) Sizes() []int64 { return slices.Sorted(maps.Keys(b)) }
+
+// Only reports whether all the blocks are of this size.
+func (b Blocks) Only(size int64) bool { return len(b) == 1 && b[size].Allocations > 0 }
 
 // Total sums all sizes.
 func (b Blocks) Total() (total report.Cost) {

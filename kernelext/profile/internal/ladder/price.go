@@ -2,68 +2,13 @@ package ladder
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
+	"github.com/slicelab/slicelab/sim"
 )
 
-// The methods that price a change need a Straight ladder.
-
-// Climbers returns the number of slices on the first rung.
-func (l Ladder) Climbers() int64 { return l.reached[0] }
-
-// took returns how many blocks a rung took. Samples tell that only together with the other rungs.
-func (l Ladder) took(rung int) int64 {
-	if l.Known.Rate > 1 {
-		return l.reached[rung]
-	}
-	return l.Rungs[rung].Allocations
-}
-
-// Above returns the cost of the rungs past a capacity.
-func (l Ladder) Above(capacity int64) (c report.Cost) {
-	for i, r := range l.Rungs {
-		if r.Cap > capacity {
-			c = c.Plus(blocks(l.took(i), r.Block))
-		}
-	}
-	return c
-}
-
-// UpTo returns the cost of the other rungs.
-func (l Ladder) UpTo(capacity int64) report.Cost { return l.Above(0).Minus(l.Above(capacity)) }
-
-// Outgrowing returns the number of slices that outgrew a capacity.
-func (l Ladder) Outgrowing(capacity int64) int64 {
-	if i := slices.IndexFunc(l.Rungs, func(r report.Rung) bool { return r.Cap > capacity }); i >= 0 {
-		return l.reached[i]
-	}
-	return 0
-}
-
-// Within returns the share of the slices that ended within a capacity.
-func (l Ladder) Within(capacity int64) float64 {
-	return 1 - float64(l.Outgrowing(capacity))/float64(max(l.Climbers(), 1))
-}
-
-// StartingAt prices giving that many slices a rung's capacity at once. The
-// others still climb.
-func (l Ladder) StartingAt(capacity, slices int64) report.Cost {
-	above, below := l.Above(capacity), l.UpTo(capacity)
-	others := max(0, 1-float64(slices)/float64(max(l.Climbers(), 1)))
-	return l.Making(slices, capacity).Plus(above).Plus(report.Cost{
-		Allocations: int64(others * float64(below.Allocations)), Bytes: int64(others * float64(below.Bytes))})
-}
-
-// Starts prices that for each rung. The compiler's buffer and a block may have one capacity.
-func (l Ladder) Starts(n int64) []report.Start {
-	return slices.Compact(xslices.Map(l.Rungs, func(r report.Rung) report.Start { return report.Start{Cap: r.Cap, Cost: l.StartingAt(r.Cap, n)} }))
-}
-
-// A Guess places the lengths that a profile does not hold: 0 is the shortest
-// that ends on each rung, 1 the longest.
+// A Guess places the lengths that were not counted: 0 is the shortest that ends on each rung, 1 the longest.
 type Guess float64
 
 // The guesses that give a prediction and its bounds.
@@ -73,123 +18,117 @@ const (
 	Longest  Guess = 1
 )
 
-func (g Guess) length(r report.Rung) int64 {
-	return r.From + 1 + int64(float64(g)*float64(r.Cap-r.From-1))
-}
-
-// Exact prices one array of the right length for each slice, or of the limit if it has one.
-func (l Ladder) Exact(limit int64, g Guess) (c report.Cost) {
+// Lengths returns those that were counted, or else a guess. The shortest are first.
+func (l Ladder) Lengths(g Guess) (lengths []report.Count) {
+	if l.Counted != nil {
+		return l.Counted
+	}
 	for _, r := range l.Rungs {
-		first := min(g.length(r), cmp.Or(limit, r.Cap))
-		c = c.Plus(l.Making(r.Ended, first)).Plus(l.climbing(r.Ended, first, g.length(r)))
+		if r.Ended > 0 {
+			lengths = append(lengths, report.Count{Len: r.From + 1 + int64(g*Guess(r.Cap-r.From-1)), Slices: r.Ended})
+		}
+	}
+	return lengths
+}
+
+// Replay has sim grow a site's slices to their lengths in other ways.
+type Replay struct {
+	Ladder
+	lengths []report.Count
+	// Batch is how many elements a write added on average when it grew a slice.
+	Batch int64
+	// returned is set if the slices leave the compiler's buffer on the stack once they are edited.
+	returned bool
+}
+
+// Replay prepares one. Returned says whether the slices leave their function.
+func (l Ladder) Replay(g Guess, returned bool) Replay {
+	var added, times int64
+	for _, growth := range l.growths {
+		added, times = added+growth.Times*(growth.Need-growth.Len), times+growth.Times
+	}
+	return Replay{l, l.Lengths(g), max(added/max(times, 1), 1), returned}
+}
+
+// upTo returns the cost of the growth that stays as it is, until slices have a capacity.
+func (r Replay) upTo(capacity int64) (c report.Cost) {
+	for _, g := range r.growths {
+		onStack := !r.returned && r.blocks[r.BlockOf(g.NewCap)].Allocations == 0
+		if g.Cap < capacity && !onStack {
+			c = c.Plus(r.Making(g.Times, g.NewCap))
+		}
 	}
 	return c
 }
 
-// Beyond prices the growth of the slices that outgrow a capacity, if they start at it.
-func (l Ladder) Beyond(capacity int64, g Guess) (c report.Cost) {
-	for _, r := range l.Rungs {
-		c = c.Plus(l.climbing(r.Ended, capacity, g.length(r)))
+// growing returns the cost of growing some slices from a capacity to their length.
+func (r Replay) growing(capacity int64, to report.Count, policy sim.Policy) (c report.Cost) {
+	if to.Len <= capacity {
+		return c
+	}
+	w := sim.Workload{N: to.Len, Cap: capacity, Policy: policy}
+	if policy.IsGo() {
+		w.Batch, w.Via = r.Batch, r.via()
+	}
+	growth, _ := r.Target.Growth(r.Elem, w) // the program has reached that length
+	for _, step := range growth.Steps {
+		c = c.Plus(r.Making(to.Slices, step.Cap))
 	}
 	return c
 }
 
-// climbing prices the steps of so many slices from a capacity up to a length.
-func (r Rules) climbing(slices, capacity, length int64) (c report.Cost) {
-	for ; 0 < capacity && capacity < length; capacity = r.Next(capacity).Cap {
-		c = c.Plus(blocks(slices, r.Next(capacity).Bytes))
+// Skipping prices giving each slice that outgrows one capacity another at once.
+func (r Replay) Skipping(from, to int64) report.Cost {
+	c := r.upTo(from)
+	for _, length := range r.lengths {
+		if length.Len > from {
+			c = c.Plus(r.Making(length.Slices, to)).Plus(r.growing(to, length, sim.Policy{}))
+		}
 	}
 	return c
 }
 
-// A Builder of at least LongBuilder bytes can be made to keep one part in Ahead of its length free.
-const (
-	LongBuilder = 4096
-	Ahead       = 16
-)
-
-// GrowingAhead prices that, for the counted lengths or else for a guess.
-func (l Ladder) GrowingAhead(lengths map[int64]int64, g Guess) (c report.Cost) {
-	long := slices.IndexFunc(l.Rungs, func(r report.Rung) bool { return r.Cap >= LongBuilder })
-	if long < 0 {
-		return l.Above(0)
-	}
-	if lengths == nil {
-		lengths = map[int64]int64{}
-		for _, r := range l.Rungs {
-			lengths[g.length(r)] += r.Ended
-		}
-	}
-	for length, n := range lengths {
-		for have := l.Rungs[long].Cap; have > 0 && length+length/Ahead > have && length > l.Rungs[long].From; {
-			step := l.Holding(2*have + have/(Ahead+1))
-			c, have = c.Plus(blocks(n, step.Bytes)), step.Cap
-		}
-	}
-	return c.Plus(l.UpTo(l.Rungs[long].Cap))
-}
-
-// LongCaps returns the capacities that the slices would outgrow, from the first
-// at which a growth differs from append's.
-func (l Ladder) LongCaps(grow Growth) (caps []int64) {
-	longest := l.Rungs[len(l.Rungs)-1].Cap
-	for c := l.Rungs[0].From; c < longest && grow(c).Cap > c; c = grow(c).Cap {
-		if len(caps) > 0 || grow(c).Cap != l.Next(c).Cap {
-			caps = append(caps, c)
-		}
-	}
-	return caps
-}
-
-// Doubling prices another growth for long slices. outgrew holds how many got
-// longer than each of the [Ladder.LongCaps]; if it is nil, that is guessed.
-func (l Ladder) Doubling(grow Growth, outgrew map[int64]int64, g Guess) report.Cost {
-	c := l.Above(0)
-	for i, capacity := range l.LongCaps(grow) {
-		if i == 0 {
-			c = l.UpTo(capacity)
-		}
-		c = c.Plus(blocks(l.longerThan(capacity, outgrew, g), grow(capacity).Bytes))
+// Switching prices another policy of growth from a capacity on.
+func (r Replay) Switching(from int64, policy sim.Policy) report.Cost {
+	c := r.upTo(from)
+	for _, length := range r.lengths {
+		c = c.Plus(r.growing(from, length, policy))
 	}
 	return c
 }
 
-func (l Ladder) longerThan(capacity int64, outgrew map[int64]int64, g Guess) int64 {
-	for i, r := range l.Rungs {
-		if r.Cap <= capacity {
-			continue
+// Reserving prices some calls of slices.Grow, or else of make. Appends after them may
+// outgrow that room, so each is matched with a length: the largest with the longest.
+func (r Replay) Reserving(reserves []Record, byMake bool) (c report.Cost) {
+	lengths, before := slices.Clone(r.lengths), r.Start
+	largestFirst := func(a, b Record) int { return cmp.Compare(b.Need, a.Need) }
+	for _, room := range slices.SortedFunc(slices.Values(reserves), largestFirst) {
+		capacity := max(room.Cap, room.Need)
+		if before = max(before, room.Cap); room.Need > room.Cap {
+			if !byMake {
+				capacity = r.Grow(room.Cap, room.Need-room.Cap).Cap
+			}
+			c = c.Plus(r.Making(room.Times, capacity))
 		}
-		least, most := l.passing(i), l.reached[i]
-		switch {
-		case r.From >= capacity:
-			return most
-		case outgrew != nil: // a slice that is emptied and filled again is counted each time
-			return min(max(outgrew[capacity], least), most)
-		case g == Middle:
-			g = Guess(r.Cap-capacity) / Guess(r.Cap-r.From)
+		for left := room.Times; left > 0 && len(lengths) > 0; {
+			longest := &lengths[len(lengths)-1]
+			n := min(left, longest.Slices)
+			c = c.Plus(r.growing(capacity, report.Count{Len: longest.Len, Slices: n}, sim.Policy{}))
+			if left, longest.Slices = left-n, longest.Slices-n; longest.Slices == 0 {
+				lengths = lengths[:len(lengths)-1]
+			}
 		}
-		return least + int64(math.Round(float64(g)*float64(most-least)))
 	}
-	return 0
+	for _, length := range lengths {
+		c = c.Plus(r.growing(before, length, sim.Policy{}))
+	}
+	return c.Plus(r.upTo(before))
 }
 
-// Filling prices slices of the counted lengths that start at a capacity and
-// grow a little at a time or, at the Shortest, in one step.
-func (r Rules) Filling(capacity int64, lengths map[int64]int64, g Guess) (c report.Cost) {
-	for length, slices := range lengths {
-		growth := r.climbing(slices, capacity, length)
-		if g == Shortest && length > r.Next(capacity).Cap {
-			growth = blocks(slices, r.Holding(length).Bytes)
-		}
-		c = c.Plus(r.Making(slices, capacity)).Plus(growth)
+// Exactly prices one array of the right length for each slice.
+func (r Replay) Exactly() (c report.Cost) {
+	for _, length := range r.lengths {
+		c = c.Plus(r.Making(length.Slices, length.Len))
 	}
 	return c
-}
-
-// Extending prices making room for a length in that many slices of a capacity.
-func (r Rules) Extending(slices, capacity, length int64) report.Cost {
-	if length <= capacity {
-		return report.Cost{}
-	}
-	return r.Making(slices, r.grow(capacity, length-capacity).Cap)
 }

@@ -3,8 +3,6 @@ package losses
 import (
 	"context"
 	"fmt"
-	"go/ast"
-	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,17 +12,15 @@ import (
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
+	"github.com/slicelab/slicelab/sim"
 )
-
-// largestOnStack is the most bytes that the compiler gives a make on the stack.
-const largestOnStack = 64 << 10
 
 var staysLocal = regexp.MustCompile(`(?m)([^/\\\n]+:\d+:\d+): make\(.* does not escape$`)
 
 // AskCompiler learns which makes of a computed size do not escape. If that fails, it learns nothing.
 func (a *Account) AskCompiler(ctx context.Context, m *load.Module) {
 	candidates := slices.DeleteFunc(slices.Clone(a.large), func(s *sites.Site) bool {
-		return s.Via != report.Make || s.Making.Count >= 0 || s.Blocks().Smallest() > largestOnStack
+		return s.Via != report.Make || s.Op.Count >= 0 || s.Blocks.Sizes()[0] > sim.MaxStackMake
 	})
 	if len(candidates) == 0 {
 		return
@@ -34,7 +30,7 @@ func (a *Account) AskCompiler(ctx context.Context, m *load.Module) {
 		return
 	}
 	defer o.Close()
-	packages := xslices.Distinct(xslices.Map(candidates, func(s *sites.Site) string { return s.Making.File.Package.Dir }))
+	packages := xslices.Distinct(xslices.Map(candidates, func(s *sites.Site) string { return s.Op.File.Package.Dir }))
 	out, _ := o.Command(ctx, "list", append([]string{"-export", "-gcflags=-m"}, packages...)...).CombinedOutput()
 	local := map[string]bool{} // by "package file:line:column"
 	for section := range strings.SplitSeq("\n"+string(out), "\n# ") {
@@ -44,8 +40,8 @@ func (a *Account) AskCompiler(ctx context.Context, m *load.Module) {
 		}
 	}
 	for _, s := range candidates {
-		f := s.Making.File
-		at := f.Fset.Position(s.Making.Expr.(*ast.CallExpr).Lparen)
+		f := s.Op.File
+		at := f.Fset.Position(s.Op.Call().Lparen)
 		a.local[s] = local[fmt.Sprintf("%s %s:%d:%d", f.Package.PkgPath, filepath.Base(at.Filename), at.Line, at.Column)]
 	}
 }
@@ -54,12 +50,12 @@ func (a *Account) AskCompiler(ctx context.Context, m *load.Module) {
 func (a *Account) offStack(s *sites.Site) report.Loss {
 	loss := report.Loss{Kind: report.OffStack}
 	var kept int64
-	for _, block := range slices.Sorted(maps.Keys(s.Blocks())) {
-		if !a.local[s] || block > largestOnStack || 10*kept >= 9*s.Allocations {
+	for _, block := range s.Blocks.Sizes() {
+		if !a.local[s] || block > sim.MaxStackMake || 10*kept >= 9*s.Allocations {
 			break
 		}
-		kept += s.Blocks()[block].Allocations
-		loss.Bytes, loss.Needs = loss.Bytes+s.Blocks()[block].Bytes, block/s.Elem.Size
+		kept += s.Blocks[block].Allocations
+		loss.Bytes, loss.Needs = loss.Bytes+s.Blocks[block].Bytes, block/s.Elem.Size
 	}
 	return loss
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/internal/gocode/noise"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -22,8 +22,8 @@ func (v *prover) sameOutput(ctx context.Context, patched string) (*report.Output
 		v.outputs = []string{v.Baseline.Output}
 	}
 	for {
-		if output, same := compareOutput(v.outputs, patched); same {
-			return &output, nil
+		if !noise.Departs(v.outputs, []string{patched}, false) {
+			return compared(v.outputs), nil
 		}
 		if len(v.outputs) > mostReruns {
 			return nil, &fault{verdict: report.ChangesOutput}
@@ -37,46 +37,19 @@ func (v *prover) sameOutput(ctx context.Context, patched string) (*report.Output
 	}
 }
 
-// compareOutput compares line by line, and word by word in a line that varies.
-func compareOutput(unpatched []string, patched string) (o report.Output, same bool) {
-	split := func(text string) []string { return slices.Collect(strings.Lines(text)) }
-	runs, got := xslices.Map(unpatched, split), split(patched)
-	if o.Lines = len(got); !allEqual(xslices.Map(runs, length)) {
-		return report.Output{Lines: o.Lines, Uncompared: true}, true
-	}
-	if len(got) != len(runs[0]) {
-		return o, false
-	}
-	for i, line := range got {
-		versions := column(runs, i)
-		if allEqual(versions) && line != versions[0] || !sameSteadyWords(xslices.Map(versions, strings.Fields), strings.Fields(line)) {
-			return o, false
-		}
-		if !allEqual(versions) {
-			o.Varying++
+// compared says how much of the output could be compared, given some runs without the patch.
+func compared(unpatched []string) *report.Output {
+	first := slices.Collect(strings.Lines(unpatched[0]))
+	o, varying := &report.Output{Lines: len(first)}, map[int]bool{}
+	for _, output := range unpatched[1:] {
+		lines := slices.Collect(strings.Lines(output))
+		o.Uncompared = o.Uncompared || len(lines) != len(first)
+		for i := range min(len(lines), len(first)) {
+			if lines[i] != first[i] {
+				varying[i] = true
+			}
 		}
 	}
-	return o, true
-}
-
-func sameSteadyWords(versions [][]string, got []string) bool {
-	if !allEqual(xslices.Map(versions, length)) {
-		return true
-	}
-	for i, word := range versions[0] {
-		if i >= len(got) || allEqual(column(versions, i)) && got[i] != word {
-			return false
-		}
-	}
-	return true
-}
-
-func length(list []string) int { return len(list) }
-
-func column(rows [][]string, i int) []string {
-	return xslices.Map(rows, func(row []string) string { return row[i] })
-}
-
-func allEqual[T comparable](list []T) bool {
-	return !slices.ContainsFunc(list, func(v T) bool { return v != list[0] })
+	o.Varying = len(varying)
+	return o
 }

@@ -42,8 +42,7 @@ type prover struct {
 	before     sites.Lines
 	kept       []*advice.Plan
 	dependents []string
-	others     workload.BytesPerOp // of the benchmarks that were not profiled, without the patch
-	outputs    []string            // of the program without the patch
+	outputs    []string // of the program without the patch
 	// The tests run unpatched only once a failure has made that matter.
 	testedUnpatched bool
 }
@@ -74,10 +73,7 @@ func Prove(ctx context.Context, s Subject) (*report.Proof, error) {
 		return v.proof, nil
 	}
 	var err error
-	if v.dependents, err = v.Work.Dependents(ctx, files(plans)); err != nil {
-		return nil, err
-	}
-	if plans, err = v.supported(ctx, plans); err != nil {
+	if v.dependents, err = v.Work.Dependents(ctx, xslices.Map(edits(plans), func(e edit.Edit) string { return e.File.Path })); err != nil {
 		return nil, err
 	}
 	if err := v.admit(ctx, plans); err != nil || len(v.kept) == 0 {
@@ -94,23 +90,11 @@ func Prove(ctx context.Context, s Subject) (*report.Proof, error) {
 func (v *prover) writeDiff() {
 	all := edits(v.kept)
 	root := v.Work.Module.Root
-	if f := v.kept[0].Seen[0].File; f.Rel != f.Name { // it is of a dependency, or of the standard library
+	if f := v.kept[0].Op.File; f.Rel != f.Name { // it is of a dependency, or of the standard library
 		root = filepath.Clean(strings.TrimSuffix(f.Path, filepath.FromSlash(f.Rel)))
 	}
 	v.proof.Root = edit.Root(root, xslices.Map(all, func(e edit.Edit) *load.File { return e.File })...)
 	v.proof.Changes, v.proof.Diff = len(v.kept), edit.Diff(v.proof.Root, all...)
-}
-
-// files returns those that any change to the sites may edit.
-func files(plans []*advice.Plan) (paths []string) {
-	for _, p := range plans {
-		for _, w := range p.Var.Writes {
-			if w.File.Editable() {
-				paths = append(paths, w.File.Path)
-			}
-		}
-	}
-	return paths
 }
 
 func edits(plans []*advice.Plan) []edit.Edit {
@@ -142,13 +126,8 @@ func (v *prover) admit(ctx context.Context, plans []*advice.Plan) error {
 	case !errors.As(err, &failed):
 		return err
 	case len(plans) == 1:
-		p := plans[0]
-		if p.Advice.Trial.Verdict, p.Advice.Trial.Failed = failed.verdict, failed.test; failed.verdict != report.CostsElsewhere || !p.Retreat(v.Trade) {
-			return nil
-		}
-		next := v.reached([]*advice.Plan{p})
-		p.Advice.Trial.Failed = failed.test
-		return v.admit(ctx, next)
+		plans[0].Advice.Trial.Verdict, plans[0].Advice.Trial.Failed = failed.verdict, failed.test
+		return nil
 	}
 	if err := v.admit(ctx, plans[:len(plans)/2]); err != nil {
 		return err

@@ -43,14 +43,10 @@ func (v *prover) try(ctx context.Context, plans []*advice.Plan) (useless []*advi
 	if err != nil {
 		return nil, err
 	}
-	benchmarks, err := v.noneWorse(ctx, all, written)
-	if err != nil {
-		return nil, err
-	}
 	for _, p := range plans {
 		p.Advice.Trial.Verdict = report.Proven
 	}
-	v.kept, v.proof.After, v.proof.Output, v.proof.Benchmarks = all, run.Total(), output, benchmarks
+	v.kept, v.proof.After, v.proof.Output = all, run.Total(), output
 	v.proof.Tested, v.proof.Tests = append([]string{}, checked.Packages...), checked.Tests
 	return nil, nil
 }
@@ -67,9 +63,6 @@ func asFault(err error) error {
 func (v *prover) judge(plans []*advice.Plan, after sites.Lines) (useless []*advice.Plan) {
 	for _, p := range plans {
 		saving, trial := v.before.Sum(p.Touched).Minus(after.Sum(p.Touched)), p.Advice.Trial
-		if !v.saved {
-			saving = saving.Plus(p.Jitter(after))
-		}
 		if trial.After = trial.Before.Minus(saving); !v.Trade.Helps(saving) {
 			trial.Verdict, useless = report.NoHelp, append(useless, p)
 		}

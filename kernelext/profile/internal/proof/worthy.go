@@ -16,7 +16,12 @@ const alone, together = 200, 20
 
 // worthy returns the changes to try, and marks the others.
 func worthy(all []*advice.Plan, total report.Cost) (plans []*advice.Plan) {
-	advised := xslices.Filter(all, func(p *advice.Plan) bool { return p.Advice.Action != report.Leave })
+	for _, p := range all {
+		if p.Advice.Risk != "" {
+			p.Advice.Trial = &report.Trial{Source: sim.Measured, Verdict: report.Risky}
+		}
+	}
+	advised := xslices.Filter(all, func(p *advice.Plan) bool { return p.Edits != nil })
 	share := func(c report.Cost) float64 {
 		return max(float64(c.Bytes)/float64(max(total.Bytes, 1)), float64(c.Allocations)/float64(max(total.Allocations, 1)))
 	}

@@ -1,12 +1,10 @@
-// Package room writes the edits that give a slice more capacity. There are two
-// forms, and the rules of the language say that each leaves the same program.
+// Package room writes the edits that give a slice more capacity. There are two forms. With
+// either, on every input, the program does the same and allocates at most about twice as much.
 //
-// At the append ([BeforeAppend]): directly before an append that would have to
-// allocate, allocate another size. The slice is read and written where it was
-// already, and it is about to be non-nil anyway.
+// A reserve ([Loop]) is one line before a loop that adds the same number of elements
+// in each round, to a local slice that nothing else reaches.
 //
-// Early ([Room.Early]): before the first write to a function's own slice, if
-// nothing can tell until the last.
+// Doubling ([Double]) goes directly before an append that must allocate anyway.
 //
 // Each test here lists what is allowed. Code that it does not know gets no edit.
 package room
@@ -19,123 +17,8 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 )
-
-// Room is the statements that fill a slice.
-type Room struct {
-	*sliceindex.Write          // the first of their writes
-	Before            ast.Stmt // the first of them
-	// Amount is nil if the code does not know it by then.
-	Amount *Amount
-	// Own is set if the slice is the function's own, and as it was declared until
-	// then: with a capacity of Cap.
-	Own bool
-	Cap int64
-	// Always is set if something is added whenever Before is reached.
-	Always bool
-	run    []ast.Stmt
-}
-
-// Find returns the statements that hold the writes which were seen to allocate, or nil.
-func Find(seen []*sliceindex.Write, elemSize int64) *Room {
-	w := seen[0]
-	if !w.File.Editable() || w.Copies || w.File.FuncAt(w.Call) == nil {
-		return nil
-	}
-	r := &Room{Own: true, run: ownRun(w)}
-	if r.run == nil {
-		r.Own, r.run = false, sharedRun(seen)
-	}
-	if r.run == nil {
-		return nil
-	}
-	r.Before = r.run[0]
-	r.Write = within(w, r.Before)[0]
-	if r.Own && len(w.Var.Origins) == 1 {
-		r.Cap = w.Var.Origins[0].Cap
-	}
-	r.count(elemSize)
-	return r
-}
-
-// within returns the writes to the variable of w that are inside a node.
-func within(w *sliceindex.Write, n ast.Node) []*sliceindex.Write {
-	return xslices.Filter(w.Var.Writes, func(other *sliceindex.Write) bool { return other.File == w.File && syntax.Within(n, other.Call.Pos()) })
-}
-
-// First returns the writes of the first statement.
-func (r *Room) First() []*sliceindex.Write { return within(r.Write, r.Before) }
-
-// ownRun returns the statements from the first write to the last, if a local
-// variable is given one value and passes through them once.
-func ownRun(w *sliceindex.Write) []ast.Stmt {
-	f, v := w.File, w.Var
-	if v.Local == nil || v.Managed || !v.All(sliceindex.Nil, sliceindex.Empty, sliceindex.Fixed) ||
-		len(v.Origins) > 1 || len(v.Origins) == 0 && v.Local.Kind() != types.ResultVar {
-		return nil
-	}
-	var run []ast.Stmt
-	for c := range f.Cursor(w.Call).Enclosing() {
-		list := statements(c.Node())
-		if run == nil && list != nil && len(within(w, &ast.BlockStmt{Lbrace: list[0].Pos(), List: list})) == len(v.Writes) {
-			run = trim(list, func(s ast.Stmt) bool { return len(within(w, s)) == 0 })
-		}
-		switch declares := syntax.Within(c.Node(), v.Local.Pos()); {
-		case declares && (run == nil || syntax.IsLoop(c.Node()) || len(v.Origins) > 0 && v.Origins[0].At.End() > run[0].Pos()):
-			return nil
-		case declares:
-			return run
-		case syntax.IsLoop(c.Node()) || syntax.IsFunc(c.Node()):
-			run = nil // it comes round again
-		}
-	}
-	return nil
-}
-
-// sharedRun returns the loop that fills a field, a parameter or a package's variable.
-func sharedRun(seen []*sliceindex.Write) []ast.Stmt {
-	w := seen[0]
-	f := w.File
-	loop, _ := f.LoopAround(w.Call).(ast.Stmt)
-	if loop == nil || w.Writer() || f.UsesObject(w.Target, func(o types.Object) bool { return syntax.Within(loop, o.Pos()) }) {
-		return nil
-	}
-	inside := within(w, loop)
-	if len(xslices.Without(seen, inside)) > 0 || slices.ContainsFunc(inside, func(other *sliceindex.Write) bool { return !f.Same(other.Target, w.Target) }) {
-		return nil
-	}
-	for syntax.Is[*ast.LabeledStmt](f.Parent(loop)) {
-		loop = f.Parent(loop).(ast.Stmt)
-	}
-	return []ast.Stmt{loop}
-}
-
-func trim(list []ast.Stmt, idle func(ast.Stmt) bool) []ast.Stmt {
-	for idle(list[0]) {
-		list = list[1:]
-	}
-	for idle(list[len(list)-1]) {
-		list = list[:len(list)-1]
-	}
-	return list
-}
-
-// statements returns those of a block or a case, among which another can be put.
-func statements(n ast.Node) []ast.Stmt {
-	switch n := n.(type) {
-	case *ast.BlockStmt:
-		if len(n.List) > 0 && !syntax.Is[*ast.CaseClause](n.List[0]) && !syntax.Is[*ast.CommClause](n.List[0]) {
-			return n.List
-		}
-	case *ast.CaseClause:
-		return n.Body
-	case *ast.CommClause:
-		return n.Body
-	}
-	return nil
-}
 
 // When returns an if statement.
 func When(condition string, lines ...string) []string {
@@ -146,8 +29,8 @@ func When(condition string, lines ...string) []string {
 	return append(block, "}")
 }
 
-// Above returns the edit that puts lines before a statement: above its comment, if it has one.
-func Above(f *sliceindex.File, s ast.Stmt, lines ...string) edit.Edit {
+// above returns the edit that puts lines before a statement: above its comment, if it has one.
+func above(f *sliceindex.File, s ast.Stmt, lines ...string) edit.Edit {
 	column := func(pos token.Pos) int { return f.Fset.PositionFor(pos, false).Column }
 	for _, group := range f.Syntax.Comments {
 		if f.Line(group.End()) == f.Line(s.Pos())-1 && column(group.Pos()) == column(s.Pos()) {
@@ -157,11 +40,68 @@ func Above(f *sliceindex.File, s ast.Stmt, lines ...string) edit.Edit {
 	return f.Edit.LinesBefore(s.Pos(), lines...)
 }
 
-// Plain reports whether the built-in functions that an edit calls can be called at the write.
-func Plain(w *sliceindex.Write) bool {
-	return !slices.ContainsFunc([]string{"append", "cap", "len", "make", "nil", "true"}, func(name string) bool { return !builtIn(w.File, name, w.Call.Pos()) })
+// mayEdit reports whether a patch may touch a write's file, and call the built-in functions there.
+func mayEdit(w *sliceindex.Op) bool {
+	shadowed := func(name string) bool { return w.File.LookUp(name, w.Expr.Pos()) != types.Universe.Lookup(name) }
+	return w.File.Editable() && w.Statement() != nil && (!w.Via.IsWriter() || w.IsPlainWriter()) &&
+		!slices.ContainsFunc([]string{"append", "cap", "len", "make"}, shadowed)
 }
 
-func builtIn(f *sliceindex.File, name string, pos token.Pos) bool {
-	return f.LookUp(name, pos) == types.Universe.Lookup(name)
+// isOwn reports whether a write is to a local slice that nothing else reaches before a position,
+// and whether no code before that can tell its capacity, or whether it is nil.
+func isOwn(w *sliceindex.Op, until token.Pos) bool {
+	f, v := w.File, w.Var.Local
+	name := f.Declaration(v)
+	if name == nil || syntax.IsParam(v) || syntax.Is[*ast.RangeStmt](f.Parent(name)) || !isNew(f, f.ValueOf(name)) {
+		return false
+	}
+	fn := f.FuncAt(name)
+	return fn == f.FuncAt(w.Expr) && !syntax.Contains(fn, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.BranchStmt:
+			return n.Tok == token.GOTO
+		case *ast.DeferStmt: // it may recover, and then the caller gets the slice
+			return v.Kind() == types.ResultVar
+		case *ast.Ident:
+			return f.Info.Uses[n] == v && n.Pos() < until && (f.FuncAt(n) != fn || !isHarmless(w, n))
+		}
+		pointsInto := f.Addressed(n) != nil && f.RootVar(f.Addressed(n)) == v
+		return pointsInto && n.Pos() < until && !w.Via.IsWriter()
+	})
+}
+
+// isNew reports whether a declared value, which may be nil, has an array that nothing else holds.
+func isNew(f *sliceindex.File, value ast.Expr) bool {
+	if address := f.Addressed(value); address != nil {
+		value = address
+	}
+	return value == nil || f.Info.Types[value].IsNil() || syntax.Is[*ast.CompositeLit](value) ||
+		f.Calls(value, "make") || f.Calls(value, "new") && f.Info.Types[value.(*ast.CallExpr).Args[0]].IsType()
+}
+
+// isHarmless reports whether a mention is s = append(s, …), len(s), s[i], range s or return s,
+// or one of the methods of a writer that cannot tell its capacity.
+func isHarmless(w *sliceindex.Op, use ast.Expr) bool {
+	f := w.File
+	isWrite := func(n ast.Node) bool {
+		return slices.ContainsFunc(w.Var.Writes, func(other *sliceindex.Op) bool {
+			return other.Via == w.Via && other.Statement() != nil && (n == other.Statement() || n == other.Expr)
+		})
+	}
+	switch user := f.Parent(use).(type) {
+	case *ast.CallExpr:
+		return f.Calls(user, "len") || isWrite(user) && user.Args[0] == use && (f.Calls(user, "append") || f.Prints(user))
+	case *ast.UnaryExpr:
+		return f.Prints(f.Parent(user)) && w.Via.IsWriter()
+	case *ast.AssignStmt:
+		return isWrite(user)
+	case *ast.RangeStmt:
+		return user.X == use
+	case *ast.SelectorExpr:
+		methods := []string{"Write", "WriteString", "WriteByte", "WriteRune", "String", "Len"}
+		return w.Via.IsWriter() && syntax.Is[*ast.CallExpr](f.Parent(user)) && slices.Contains(methods, user.Sel.Name)
+	case *ast.IndexExpr, *ast.ReturnStmt:
+		return true
+	}
+	return false
 }

@@ -2,87 +2,112 @@ package sites
 
 import (
 	"cmp"
+	"fmt"
 	"go/types"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
 
-// assign returns what each spot on one compiled copy of a line makes, or nil for
-// what is no slice or string. Instructions take the line's expressions in their order.
-func assign(rivals []*spot, t sim.Target) []*sliceindex.Making {
-	slices.SortStableFunc(rivals, func(a, b *spot) int { return cmp.Compare(a.frame.Address, b.frame.Address) })
-	assigned := make([]*sliceindex.Making, len(rivals))
-	f, line := rivals[0].file, rivals[0].frame.Line
-	for i, s := range rivals {
-		via := madeBy(s.frame.Maker)
-		switch {
-		case s.via == report.Call:
-			if assigned[i] = callOn(f, line, s.called); assigned[i] == nil {
-				assigned[i] = f.Unwritten(line, report.Call)
+// assign gives each spot that allocates on its own line the expression there that it belongs to.
+// One that is no slice or string gets none. A line may have several, as append(s, &T{}) does.
+func (c *charger) assign(t sim.Target) {
+	direct := xslices.Filter(c.spots, func(s *spot) bool { return s.called == nil })
+	for _, rivals := range xslices.GroupBy(direct, (*spot).copyOf) {
+		// The compiler emits them in the order in which they run.
+		slices.SortStableFunc(rivals, func(a, b *spot) int { return cmp.Compare(a.frame.Address, b.frame.Address) })
+		l := line{c.files[rivals[0].frame.File], rivals[0].frame.Line, t}
+		free := slices.Clone(l.Ops(l.number))
+		take := func(s *spot, fits func(*sliceindex.Op) bool) {
+			if i := slices.IndexFunc(free, fits); i >= 0 && s.op == nil {
+				s.op, free = free[i], slices.Delete(free, i, i+1)
 			}
-		case via == report.NotSlices:
-		case i > 0 && s.frame.Address == rivals[i-1].frame.Address: // in another program
-			assigned[i] = assigned[i-1]
-		case via != "":
-			assigned[i] = s.ofKind(via, assigned, t)
-		default:
-			assigned[i] = s.bySize(rivals, assigned, t)
+		}
+		for _, fits := range []func(*spot, *sliceindex.Op) bool{l.isPlainly, l.mayBe} {
+			for _, s := range rivals {
+				take(s, func(op *sliceindex.Op) bool { return fits(s, op) })
+			}
+		}
+		for _, s := range rivals {
+			if via := madeBy(s.frame.Maker); s.op == nil && via != "" && via != report.NotSlices {
+				s.op = l.another(via)
+			}
 		}
 	}
-	return assigned
 }
 
-// takes reports whether an expression of a constant size takes just the spot's blocks.
-func (s *spot) takes(m *sliceindex.Making, t sim.Target) bool {
-	return m.Count > 0 && len(s.blocks) == 1 && s.blocks.Smallest() == s.blockOf(m.Count, s.elemOf(m), t)
+// copyOf names one compiled copy of a line: inlining, generics and test binaries make several.
+func (s *spot) copyOf() string {
+	name := fmt.Sprint(s.frame.Program, s.elem)
+	for f := s.frame; f != nil; f = f.InlinedIn {
+		name += fmt.Sprint(" ", f.Function, f.Line)
+	}
+	return name
 }
 
-// ofKind is for a spot of which the runtime has told what it makes.
-func (s *spot) ofKind(via report.Via, taken []*sliceindex.Making, t sim.Target) *sliceindex.Making {
-	if via == report.Append { // its line has no append, or it would have been a grower
-		via = report.Moved
+// elemOf returns the element of an op, as the spot's callers have set it.
+func (s *spot) elemOf(op *sliceindex.Op) types.Type {
+	if s.elem != nil && op.Elem == op.File.GenericElem(op.Line) {
+		return s.elem
 	}
-	candidates := slices.DeleteFunc(slices.Clone(s.file.Makings(s.frame.Line)), func(m *sliceindex.Making) bool { return m.Via != via })
-	for _, fits := range []func(*sliceindex.Making) bool{
-		func(m *sliceindex.Making) bool { return s.takes(m, t) && !slices.Contains(taken, m) },
-		func(m *sliceindex.Making) bool { return m.Count < 0 && !slices.Contains(taken, m) },
-		func(*sliceindex.Making) bool { return true },
-	} {
-		if i := slices.IndexFunc(candidates, fits); i >= 0 {
-			return candidates[i]
-		}
-	}
-	return s.file.Unwritten(s.frame.Line, via)
+	return op.Elem
 }
 
-// bySize is for a spot that has only its blocks to tell it from the line's other values.
-func (s *spot) bySize(rivals []*spot, taken []*sliceindex.Making, t sim.Target) *sliceindex.Making {
-	alike := map[uint64]bool{}
-	for _, other := range rivals {
-		if sameSize(s.blocks, other.blocks) && madeBy(other.frame.Maker) == "" {
-			alike[other.frame.Address] = true
-		}
+func (s *spot) rules(op *sliceindex.Op, t sim.Target) ladder.Rules {
+	return ladder.Rules{Target: t, Elem: op.File.Layout(s.elemOf(op), t.Arch), Via: op.Via}
+}
+
+type line struct {
+	*sliceindex.File
+	number int
+	target sim.Target
+}
+
+// isPlainly reports whether a spot has just the block of an op of a constant size, or climbs an append's ladder.
+func (l line) isPlainly(s *spot, op *sliceindex.Op) bool {
+	via, rules := madeBy(s.frame.Maker), s.rules(op, l.target)
+	switch {
+	case via != "" && via != op.Via:
+		return false
+	case op.Via == report.Append:
+		return 2*rules.Climbed(s.Blocks) > len(s.Blocks)+1
 	}
-	values := len(xslices.Filter(s.file.Others(s.frame.Line).Types, func(typ types.Type) bool { // that are no slices, and take such a block
-		return !syntax.Is[*types.Array](typ) && len(s.blocks) == 1 && s.blockOf(1, typ, t) == s.blocks.Smallest()
-	}))
-	if values > 0 && len(alike) <= values {
-		return nil
+	return !op.Via.Grows() && op.Count > 0 && s.Blocks.Only(rules.BlockOf(op.Count))
+}
+
+// mayBe reports whether a spot can be an op. In slicelab's own runs the runtime tells what it allocated for.
+func (l line) mayBe(s *spot, op *sliceindex.Op) bool {
+	if s.frame.Maker != "" {
+		return madeBy(s.frame.Maker) == op.Via
 	}
-	free := slices.DeleteFunc(slices.Clone(s.file.Makings(s.frame.Line)), func(m *sliceindex.Making) bool { return slices.Contains(taken, m) })
-	i := slices.IndexFunc(free, func(m *sliceindex.Making) bool { return s.takes(m, t) })
-	if i < 0 && s.frame.Maker == "" {
-		i = slices.IndexFunc(free, func(m *sliceindex.Making) bool {
-			return m.Count < 0 && m.Via != report.Call && (m.Via != report.Moved || s.blocks.Total().Bytes <= sim.StackBuffer*s.blocks.Total().Allocations)
-		})
+	isValue := slices.ContainsFunc(l.Values(l.number), func(t types.Type) bool {
+		return s.Blocks.Only(ladder.Rules{Target: l.target, Elem: l.Layout(t, l.target.Arch)}.BlockOf(1))
+	})
+	sizes, rules := s.Blocks.Sizes(), s.rules(op, l.target)
+	largest := sizes[len(sizes)-1]
+	switch op.Via {
+	case report.Append:
+		return !isValue && (rules.Elem.Size == 0 || rules.Cap(largest) > 0 || len(sizes) > 2)
+	case report.Moved:
+		return !isValue && largest <= sim.StackBuffer
+	case report.Make, report.Concat, report.Conversion:
+		return !isValue && op.Count < 0
 	}
-	if i < 0 {
-		return nil
+	return false
+}
+
+// another is for what the runtime has seen more often on a line than the source shows it.
+func (l line) another(via report.Via) *sliceindex.Op {
+	ops := l.Ops(l.number)
+	if i := slices.IndexFunc(ops, func(op *sliceindex.Op) bool { return op.Via == via }); i >= 0 {
+		return ops[i]
 	}
-	return free[i]
+	if via == report.Append {
+		return l.another(report.Moved)
+	}
+	return l.Unwritten(l.number, via)
 }

@@ -1,7 +1,7 @@
 package sites
 
 import (
-	"go/ast"
+	"fmt"
 	"go/types"
 	"slices"
 	"strings"
@@ -14,60 +14,51 @@ import (
 
 // usage is blocks that were allocated, and how much of them is alive.
 type usage struct {
-	blocks ladder.Blocks
+	Blocks ladder.Blocks
 	inUse  report.Cost
 }
 
 func (u usage) count(s heap.Sample) usage {
-	return usage{u.blocks.Add(s.Block, s.Cost), u.inUse.Plus(s.InUse)}
+	return usage{u.Blocks.Add(s.Block, s.Cost), u.inUse.Plus(s.InUse)}
 }
 
 func (u usage) join(other usage) usage {
-	return usage{u.blocks.Join(other.blocks), u.inUse.Plus(other.inUse)}
+	return usage{u.Blocks.Join(other.Blocks), u.inUse.Plus(other.inUse)}
 }
 
 // spot is one instruction of the module that allocates, or that calls a library
 // which allocates slices or strings. In generic code there is one for each element.
 type spot struct {
-	spotKey
 	usage
-	file    *sliceindex.File
-	write   *sliceindex.Write // nil if its line grows nothing
-	called  *heap.Frame       // in the library
+	frame   *heap.Frame
+	called  *heap.Frame // in the library; nil if the line allocates itself
+	via     report.Via  // how the library allocates
+	op      *sliceindex.Op
+	elem    types.Type // what the line's type parameter stands for, or nil
 	callers map[*heap.Frame]usage
-	// direct is set if the line allocates itself, or tells a slice or a writer to grow.
-	direct bool
-	grows  bool // see [charger.markGrowing]
 }
 
 type spotKey struct {
 	frame *heap.Frame
-	via   report.Via // Append stands for any allocation by the line itself
-	elem  types.Type
+	via   report.Via
+	owner *sliceindex.Op
+	elem  string
 }
 
-type writeKey struct {
-	spotKey
-	called *heap.Frame
-}
-
-func (s *spot) place() report.Place { return report.Place{File: s.file.Rel, Line: s.frame.Line} }
-
-// charger charges each sample to a line of the module.
+// charger charges each sample to the module's nearest line on its stack.
 type charger struct {
 	*matcher
 	spots     []*spot
 	byKey     map[spotKey]*spot
-	writes    map[writeKey]*sliceindex.Write
 	vias      map[[3]*heap.Frame]report.Via
 	atNoSite  map[report.Via]usage
 	hasMakers bool // see [heap.Frame.Maker]
-	inside    bool // some sample has one
+	inside    bool // some sample has a line of the module
 }
 
 func charge(p *heap.Profile, x *sliceindex.Index) *charger {
-	c := &charger{matcher: match(p, x), byKey: map[spotKey]*spot{},
-		writes: map[writeKey]*sliceindex.Write{}, vias: map[[3]*heap.Frame]report.Via{}, atNoSite: map[report.Via]usage{}}
+	c := &charger{matcher: match(p, x), byKey: map[spotKey]*spot{}, vias: map[[3]*heap.Frame]report.Via{},
+		atNoSite: map[report.Via]usage{}}
 	c.hasMakers = slices.ContainsFunc(p.Frames, func(f *heap.Frame) bool { return f.Maker != "" })
 	for _, s := range p.Samples {
 		c.add(s)
@@ -84,60 +75,67 @@ func (c *charger) add(s heap.Sample) {
 		c.atNoSite[via] = c.atNoSite[via].count(s)
 		return
 	}
-	key, called := spotKey{frame: stack[i], via: via}, stack[max(i-1, 0)]
-	w := c.write(key, called)
-	direct := w != nil || i == 0 || key.via == report.Slices || key.via != report.Call && isNamed(called, "Grow")
-	if w != nil {
-		key.elem = c.instantiate(w.Elem(), stack[i:])
-	} else if i > 0 {
-		key.via = report.Call
-	} else if generic := c.files[key.frame.File].GenericElem(key.frame.Line); generic != nil {
-		key.elem = c.instantiate(generic, stack)
+	found := spot{frame: stack[i], via: via}
+	key := spotKey{frame: stack[i], via: via}
+	if generic := c.files[found.frame.File].GenericElem(found.frame.Line); generic != nil {
+		found.elem = c.instantiate(generic, stack[i:])
+		key.elem = fmt.Sprint(found.elem)
+	}
+	if i > 0 && via.IsWriter() {
+		key.owner = c.libraryOp(stack[i-1:], via)
 	}
 	at := c.byKey[key]
 	if at == nil {
-		at = &spot{spotKey: key, file: c.files[key.frame.File], write: w, called: called, direct: direct, callers: map[*heap.Frame]usage{}}
+		at = new(found)
+		if at.callers = map[*heap.Frame]usage{}; i > 0 {
+			at.called, at.op = stack[i-1], c.libraryOp(stack[i-1:], via)
+		}
 		c.byKey[key], c.spots = at, append(c.spots, at)
 	}
 	caller := c.caller(stack[i:])
 	at.usage, at.callers[caller] = at.count(s), at.callers[caller].count(s)
 }
 
-// write returns the call on a frame's line that grows in that way.
-func (c *charger) write(at spotKey, called *heap.Frame) *sliceindex.Write {
-	key := writeKey{at, called}
-	w, ok := c.writes[key]
-	if ok {
-		return w
+// libraryOp returns the op behind a block from a library. The stack starts with the function that the module called.
+func (c *charger) libraryOp(stack []*heap.Frame, via report.Via) *sliceindex.Op {
+	if write := c.opAt(stack, via); write != nil && (via.IsWriter() || isNamed(stack[0], write.Callee())) {
+		return write
 	}
-	f := c.files[key.frame.File]
-	for _, candidate := range slices.Backward(f.Writes[key.frame.Line]) {
-		if candidate.Via == key.via && (key.via == report.Append || isNamed(called, candidate.Callee())) {
-			w = candidate
+	call := c.opAt(stack, report.Call)
+	switch {
+	case call == nil:
+		return c.files[stack[1].File].Unwritten(stack[1].Line, report.Call)
+	case !via.IsWriter() || !call.UsesWriter():
+		return call
+	}
+	// A Buffer grows behind an io.Writer. Its owner is the nearest caller that hands one on.
+	for ; len(stack) > 1; stack = stack[1:] {
+		if owner := c.opAt(stack, via); owner != nil {
+			return owner
 		}
 	}
-	if call := callOn(f, key.frame.Line, called); w == nil && call != nil && (key.via == report.Builder || key.via == report.Buffer) {
-		w = f.Behind(call.Expr.(*ast.CallExpr), key.via)
-	}
-	c.writes[key] = w
-	return w
+	return call.Ownerless(via)
 }
 
-func isNamed(f *heap.Frame, name string) bool { return strings.HasSuffix("."+f.Name(), "."+name) }
-
-// callOn returns the call on a line that goes to a frame, or nil if there is none.
-func callOn(f *sliceindex.File, line int, called *heap.Frame) (likeliest *sliceindex.Making) {
-	for _, m := range f.Makings(line) {
+// opAt returns the call of some kind that the second frame of a stack makes to the first, or nil.
+func (c *charger) opAt(stack []*heap.Frame, via report.Via) (likeliest *sliceindex.Op) {
+	f := c.files[stack[1].File]
+	if f == nil {
+		return nil
+	}
+	for _, op := range f.Ops(stack[1].Line) {
 		switch {
-		case m.Via != report.Call:
-		case isNamed(called, m.Callee()):
-			return m
-		case likeliest == nil || f.FuncCalled(m.Expr) == nil: // a function value may be any
-			likeliest = m
+		case op.Via != via:
+		case isNamed(stack[0], op.Callee()):
+			return op
+		case f.FuncCalled(op.Expr) == nil || likeliest == nil && via == report.Call: // a function value may be any
+			likeliest = op
 		}
 	}
 	return likeliest
 }
+
+func isNamed(f *heap.Frame, name string) bool { return strings.HasSuffix("."+f.Name(), "."+name) }
 
 // caller returns the module's nearest frame in another function, or nil.
 func (c *charger) caller(stack []*heap.Frame) *heap.Frame {
@@ -147,4 +145,40 @@ func (c *charger) caller(stack []*heap.Frame) *heap.Frame {
 		}
 	}
 	return nil
+}
+
+// instantiate follows a type parameter up the stack to the call that sets it.
+func (c *charger) instantiate(elem types.Type, stack []*heap.Frame) types.Type {
+	for i := 1; i < len(stack) && c.own(stack[i]) && !sliceindex.Concrete(elem); i++ {
+		if fn := c.files[stack[i-1].File].Function(stack[i-1].Line); fn != nil {
+			elem = c.files[stack[i].File].Instantiate(elem, stack[i].Line, fn.Name.Name)
+		}
+	}
+	return elem
+}
+
+// Lines is what each line of a module allocates to make a slice or to grow one.
+type Lines map[report.Place]report.Cost
+
+// Charge returns that for a profile of slicelab's own run, which may be of patched code.
+func Charge(p *heap.Profile, x *sliceindex.Index) Lines {
+	c, lines := charge(p, x), Lines{}
+	for _, s := range c.spots {
+		via := s.via
+		if s.called == nil {
+			via = madeBy(s.frame.Maker)
+		}
+		if via.Grows() || via == report.Make || via == report.Moved || !c.hasMakers && s.called == nil {
+			lines[c.place(s.frame)] = lines[c.place(s.frame)].Plus(s.Blocks.Total())
+		}
+	}
+	return lines
+}
+
+// Sum returns the cost of some lines, each counted once.
+func (l Lines) Sum(places []report.Place) (sum report.Cost) {
+	for _, place := range slices.Compact(slices.SortedFunc(slices.Values(places), comparePlaces)) {
+		sum = sum.Plus(l[place])
+	}
+	return sum
 }

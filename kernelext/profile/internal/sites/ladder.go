@@ -6,93 +6,94 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
-	"github.com/slicelab/slicelab/sim"
 )
 
-// known is what the source tells of how a variable grows at the writes that were seen.
-func known(v *sliceindex.Variable, seen []*sliceindex.Write) ladder.Known {
-	k := ladder.Known{Once: len(seen) > 0, Local: v.Local != nil}
-	for _, o := range v.Origins {
-		if o.Start == sliceindex.Fixed {
-			k.Caps = append(k.Caps, o.Cap)
+// Regrows reports whether a slice may take more than one of the site's blocks.
+func (s *Site) Regrows() bool {
+	for op := range s.ByOp {
+		if op.Via.Grows() && !op.Copies {
+			return true
 		}
 	}
-	for _, w := range v.Writes {
-		if w.Listed() {
-			k.Adds = append(k.Adds, w.Count)
-		}
-	}
-	for _, w := range seen {
-		k.Once, k.Spread = k.Once && w.Copies, k.Spread || !w.Listed() && !w.Collects()
-		if slices.ContainsFunc(w.File.Writes[w.Place().Line], func(other *sliceindex.Write) bool { return other.Via == w.Via && other.Var != v }) {
-			k.Unread = report.SharedLine
-		}
-	}
-	switch {
-	case k.Once:
-		k.Unread = ""
-	case v.Slides:
-		k.Doubt = report.Slides
-	case len(seen) > 0 && seen[0].Writer() && (len(v.Writes) == 0 || syntax.IsParam(v.Local)):
-		k.Doubt = report.BehindWriter
-	}
-	return k
+	return false
 }
 
-// Recount reads the ladder, with what a run has counted for [ladder.Known], if anything.
-func (s *Site) Recount(fresh int64, ended map[int64]int64) {
-	k := s.Read.Known
-	k.Fresh, k.Ended = fresh, ended
-	s.Read = s.Read.Read(s.blocks, k)
-	s.Ladder, s.ThrownAway, s.Kept = s.Read.Ladder, 0, 0
-	if s.Ladder.Unread == "" {
-		s.ThrownAway = s.Read.ThrownAway(s.Bytes)
+// infer reads some of the site's blocks with no counts to go by.
+func (s *Site) infer(b ladder.Blocks) ladder.Ladder {
+	rules := s.Read.Rules
+	switch {
+	case s.Op.Via == report.Call || s.Op.Accumulates():
+		return rules.List(b, s.rate, report.NotSeen)
+	case s.Elem.Size == 0:
+		return rules.List(b, s.rate, report.UnknownElem)
+	case !s.Regrows():
+		return rules.Once(b, s.rate)
+	}
+	return rules.List(b, s.rate, s.doubt()).Infer(s.Op.Var.Caps)
+}
+
+// doubt returns the likeliest reason why the site's blocks would not form one ladder.
+func (s *Site) doubt() report.Unread {
+	switch v := s.Op.Var; {
+	case v.Slides:
+		return report.Slides
+	case s.Via.IsWriter() && (s.Op.Behind || syntax.IsParam(v.Local)):
+		return report.BehindWriter
+	case s.Op.Count < 0:
+		return report.Skips
+	}
+	return report.ManyStarts
+}
+
+func (s *Site) take(l ladder.Ladder) {
+	s.Read, s.Ladder, s.ThrownAway, s.Kept = l, l.Ladder, l.ThrownAway, 0
+	if l.Unread == "" {
 		s.Kept = s.Bytes - s.ThrownAway
 	}
 }
 
-const maxCallers = 12
+// Count reads the ladder from what a run has counted of the site's variable, if that accounts for its blocks.
+func (s *Site) Count(records []ladder.Record, rounded bool) {
+	listed := s.Read.List(s.Blocks, s.rate, s.doubt())
+	counted, ok := listed.Count(records)
+	// A slice that is cut from the front, or is a caller's, may outgrow an array without being seen to.
+	leaves := s.Op.Var.Slides || syntax.IsParam(s.Op.Var.Local)
+	switch {
+	case !ok:
+	case leaves && !counted.Straight:
+		s.take(listed)
+	default:
+		if s.take(counted); counted.Exact && !rounded {
+			s.Counted = counted.Counted
+		}
+	}
+}
+
+const mostCallers = 12
 
 func (s *Site) splitByCaller() {
 	if len(s.callers) < 2 {
 		return
 	}
 	for from, u := range s.callers {
-		s.Callers = append(s.Callers, report.Caller{Place: from.Place, Function: from.function, Cost: u.blocks.Total(), InUse: u.inUse})
+		s.Callers = append(s.Callers, report.Caller{Place: from.Place, Function: from.function, Cost: u.Blocks.Total(), InUse: u.inUse})
 	}
 	slices.SortFunc(s.Callers, func(a, b report.Caller) int {
 		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), comparePlaces(a.Place, b.Place))
 	})
-	s.Callers = s.Callers[:min(len(s.Callers), maxCallers)]
-	k := s.Read.Known
-	ended := s.readCallers(k)
-	crosses := slices.ContainsFunc(s.Callers, func(c report.Caller) bool { return c.Ladder.Unread == report.ManyStarts })
-	if s.Ladder.Unread == "" && s.Sampled == nil && (crosses || ended > s.Ladder.Slices+s.Ladder.Slices/50+1) {
-		k.Unread = report.ManyStarts // slices grow from one caller and then from another
-		s.readCallers(k)
+	s.Callers = s.Callers[:min(len(s.Callers), mostCallers)]
+	for _, c := range s.Callers {
+		s.ByCaller = append(s.ByCaller, s.infer(s.callers[caller{c.Place, c.Function}].Blocks))
 	}
-}
-
-// readCallers reads each caller's ladder, and returns how many slices ended on them.
-func (s *Site) readCallers(k ladder.Known) (ended int64) {
-	for i, c := range s.Callers {
-		read := s.Read.Read(s.callers[caller{c.Place, c.Function}].blocks, k)
-		s.Callers[i].Ladder, s.Callers[i].ThrownAway, s.Callers[i].Advice = read.Ladder, read.ThrownAway(c.Bytes), bestStart(read, c.Cost)
-		ended += read.Slices
+	// Slices that grow under one caller and then under another would seem to end twice.
+	crosses := slices.ContainsFunc(s.ByCaller, func(l ladder.Ladder) bool {
+		return s.Regrows() && l.Unread != report.FewSamples && (!l.Straight || l.Start != s.Read.Start)
+	})
+	for i, l := range s.ByCaller {
+		if crosses {
+			l = l.List(s.callers[caller{s.Callers[i].Place, s.Callers[i].Function}].Blocks, s.rate, report.ManyStarts)
+		}
+		s.ByCaller[i], s.Callers[i].Ladder, s.Callers[i].ThrownAway = l, l.Ladder, l.ThrownAway
 	}
-	return ended
-}
-
-// bestStart returns the capacity that one caller should give its slices, if that saves a tenth.
-func bestStart(l ladder.Ladder, measured report.Cost) *report.Advice {
-	if l.Unread != "" || !l.FromEmpty() && !l.Hidden() {
-		return nil
-	}
-	best := slices.MinFunc(l.Starts(l.Climbers()), func(a, b report.Start) int { return cmp.Compare(a.Bytes, b.Bytes) })
-	if best.Bytes >= l.Above(0).Bytes*9/10 {
-		return nil
-	}
-	return &report.Advice{Source: sim.Simulated, Action: report.StartAt, Cap: best.Cap, Before: measured, Predicted: best.Cost, Saves: l.Above(0).Minus(best.Cost)}
 }

@@ -6,9 +6,10 @@ import (
 	"cmp"
 	"go/types"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
@@ -20,25 +21,25 @@ import (
 type Reading struct {
 	Target  sim.Target
 	Total   report.Cost
-	Sites   []*Site // those that grow a slice, the most bytes first
-	Made    []*Site // the others, likewise
+	Sites   []*Site // the most bytes first
 	Kinds   []report.Kind
 	Notices []report.Notice
-	Lines   Lines
 	Foreign bool // the profile has nothing of the module
 }
 
 // Site is a site with what advice needs to know of it.
 type Site struct {
 	report.Site
-	Var     *sliceindex.Variable
-	Seen    []*sliceindex.Write // those that allocated, the most first
-	ByWrite map[*sliceindex.Write]ladder.Blocks
-	Read    ladder.Ladder
-	// Making is set, in place of Var and its writes, if the site grows nothing.
-	Making *sliceindex.Making
-
 	usage
+	Op       *sliceindex.Op // the one that allocates most
+	ByOp     map[*sliceindex.Op]ladder.Blocks
+	ElemType types.Type
+	Read     ladder.Ladder
+	// ByCaller has the ladder of each of the Callers.
+	ByCaller []ladder.Ladder
+
+	rate    int64
+	lines   map[report.Place]report.Line
 	callers map[caller]usage
 }
 
@@ -63,7 +64,7 @@ func Read(p *heap.Profile, x *sliceindex.Index, t sim.Target, trust Trust) *Read
 		undoLineDirectives(p, x)
 	}
 	c := charge(p, x)
-	r := &Reading{Target: t, Total: p.Total(), Lines: linesOf(c.spots), Foreign: !c.inside, Notices: []report.Notice{}}
+	r := &Reading{Target: t, Total: p.Total(), Foreign: !c.inside, Notices: []report.Notice{}}
 	if trust == Certain {
 		clear(c.stale)
 	} else {
@@ -76,97 +77,112 @@ func Read(p *heap.Profile, x *sliceindex.Index, t sim.Target, trust Trust) *Read
 			}
 		}
 	}
-	c.markGrowing(r.Target)
+	c.assign(r.Target)
 	r.gather(c, p.Rate)
-	r.gatherMade(c, p.Rate)
 	r.split(c, p)
 	return r
 }
 
+// gather makes a site of each variable that grows, and of each other op, for each size of element.
 func (r *Reading) gather(c *charger, rate int64) {
 	type key struct {
-		v    *sliceindex.Variable
-		elem sim.Elem
+		subject any
+		elem    sim.Elem
 	}
-	found := map[key]*Site{}
-	for _, at := range xslices.Filter(c.spots, func(s *spot) bool { return s.grows }) {
-		rules := at.rules(r.Target)
-		k := key{at.write.Var, sim.Elem{Size: rules.Elem.Size, Pointers: rules.Elem.Pointers}}
+	found, others := map[key]*Site{}, Lines{}
+	for _, at := range c.spots {
+		if at.called == nil && (at.op == nil || at.op.Via != report.Append) {
+			others[c.place(at.frame)] = others[c.place(at.frame)].Plus(at.Blocks.Total())
+		}
+		if c.isStale(at.frame) {
+			c.atNoSite[report.Outside] = c.atNoSite[report.Outside].join(at.usage)
+			continue
+		}
+		if at.op == nil || at.frame.Line == 0 {
+			continue
+		}
+		elem := at.rules(at.op, r.Target).Elem
+		k := key{at.op, sim.Elem{Size: elem.Size, Pointers: elem.Pointers}}
+		if at.op.Via.Grows() {
+			k.subject = at.op.Var
+		}
 		if found[k] == nil {
-			found[k] = &Site{Var: k.v, ByWrite: map[*sliceindex.Write]ladder.Blocks{}}
-			found[k].Elem = rules.Elem
+			found[k] = &Site{Site: report.Site{Elem: elem}, ElemType: at.elemOf(at.op), rate: rate,
+				ByOp: map[*sliceindex.Op]ladder.Blocks{}, lines: map[report.Place]report.Line{}, callers: map[caller]usage{}}
 			r.Sites = append(r.Sites, found[k])
 		}
-		found[k].Elem.Name = min(found[k].Elem.Name, rules.Elem.Name) // whatever order the samples are in
+		found[k].Elem.Name = min(found[k].Elem.Name, elem.Name) // whatever order the samples are in
 		found[k].add(at, c)
-		found[k].ByWrite[at.write] = found[k].ByWrite[at.write].Join(at.blocks)
 	}
-	others := linesOf(xslices.Filter(c.spots, func(s *spot) bool { return !s.grows }))
 	for _, s := range r.Sites {
-		s.describe(r, others, rate)
+		s.describe(r, others)
 	}
-	slices.SortFunc(r.Sites, mostBytesFirst)
-}
-
-func mostBytesFirst(a, b *Site) int {
-	return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), comparePlaces(a.Place, b.Place), cmp.Compare(a.Elem.Name, b.Elem.Name), cmp.Compare(a.Variable, b.Variable), cmp.Compare(a.Via, b.Via))
+	slices.SortFunc(r.Sites, func(a, b *Site) int {
+		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), comparePlaces(a.Place, b.Place),
+			cmp.Compare(a.Elem.Name+a.Variable+string(a.Via), b.Elem.Name+b.Variable+string(b.Via)))
+	})
 }
 
 func comparePlaces(a, b report.Place) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) }
 
 func (s *Site) add(at *spot, c *charger) {
-	if s.usage = s.join(at.usage); s.callers == nil {
-		s.callers = map[caller]usage{}
-	}
+	s.usage, s.ByOp[at.op] = s.join(at.usage), s.ByOp[at.op].Join(at.Blocks)
+	place := c.place(at.frame)
+	s.lines[place] = report.Line{Place: place, Cost: s.lines[place].Plus(at.Blocks.Total()),
+		Code: c.files[at.frame.File].Code(place.Line)}
 	for frame, u := range at.callers {
 		if frame != nil {
 			from := caller{c.place(frame), c.files[frame.File].FunctionName(frame.Line)}
 			s.callers[from] = s.callers[from].join(u)
 		}
 	}
+	if at.op.Via == report.Call {
+		name := path.Base(at.called.Package()) + "." + strings.NewReplacer("(*", "", ")", "").Replace(at.called.Name())
+		s.Callee = min(cmp.Or(s.Callee, name), name) // whatever order the samples are in
+	}
 }
-
-// Blocks returns the site's cost by size of block.
-func (s *Site) Blocks() ladder.Blocks { return s.blocks }
 
 const linesAround = 4
 
-// locate fills in what every site has.
-func (s *Site) locate(f *sliceindex.File, line int, total report.Cost, rate int64) {
-	s.Place, s.Function = report.Place{File: f.Rel, Line: line}, f.FunctionName(line)
-	s.Cost, s.InUse = s.blocks.Total(), s.inUse
-	s.Share = float64(s.Bytes) / float64(total.Bytes)
-	s.Excerpt.First = max(line-linesAround, 1)
-	s.Excerpt.Lines = f.Lines(s.Excerpt.First, line+linesAround)
-	if rate > 1 {
-		s.Sampled = s.blocks.Sampled(rate)
+func (s *Site) describe(r *Reading, others Lines) {
+	s.Op = slices.MinFunc(slices.Collect(maps.Keys(s.ByOp)), func(a, b *sliceindex.Op) int {
+		return cmp.Or(cmp.Compare(s.ByOp[b].Total().Bytes, s.ByOp[a].Total().Bytes), comparePlaces(a.Place(), b.Place()))
+	})
+	f := s.Op.File
+	s.Place, s.Function, s.Variable, s.Via = s.Op.Place(), f.FunctionName(s.Op.Line), s.Op.Name(), s.Op.Via
+	if s.Callee == "io.ReadAll" || s.Callee == "ioutil.ReadAll" {
+		s.Via = report.ReadAll
 	}
+	s.Cost, s.InUse, s.Sampled = s.Blocks.Total(), s.inUse, s.Blocks.Sampled(s.rate)
+	s.Share = float64(s.Bytes) / float64(r.Total.Bytes)
+	s.Excerpt.First = max(s.Line-linesAround, 1)
+	s.Excerpt.Lines = f.Lines(s.Excerpt.First, s.Line+linesAround)
+	for place, line := range s.lines {
+		if s.Via.Grows() {
+			line.Other = others[place]
+		}
+		s.Lines = append(s.Lines, line)
+	}
+	slices.SortFunc(s.Lines, func(a, b report.Line) int {
+		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), comparePlaces(a.Place, b.Place))
+	})
+	s.Read.Rules = ladder.Rules{Target: r.Target, Elem: s.Elem, Via: s.Via}
+	s.take(s.infer(s.Blocks))
+	s.splitByCaller()
 }
 
-func (s *Site) describe(r *Reading, others Lines, rate int64) {
-	s.Seen = slices.SortedFunc(maps.Keys(s.ByWrite), func(a, b *sliceindex.Write) int {
-		return cmp.Or(cmp.Compare(s.ByWrite[b].Total().Bytes, s.ByWrite[a].Total().Bytes), comparePlaces(a.Place(), b.Place()))
-	})
-	w := s.Seen[0]
-	s.Via, s.Variable = w.Via, types.ExprString(w.Target)
-	s.locate(w.File, w.Place().Line, r.Total, rate)
-	for _, w := range s.Seen {
-		if i := slices.IndexFunc(s.Lines, func(l report.Line) bool { return l.Place == w.Place() }); i >= 0 {
-			s.Lines[i].Cost = s.Lines[i].Plus(s.ByWrite[w].Total())
-			continue
-		}
-		s.Lines = append(s.Lines, report.Line{Place: w.Place(), Cost: s.ByWrite[w].Total(), Code: w.File.Code(w.Place().Line), Other: others[w.Place()].Total()})
+// split divides the whole profile among the kinds.
+func (r *Reading) split(c *charger, p *heap.Profile) {
+	byVia := c.atNoSite
+	delete(byVia, report.NotSlices)
+	for _, s := range r.Sites {
+		byVia[s.Via] = byVia[s.Via].join(s.usage)
 	}
-	s.Read.Rules, s.Read.Known = ladder.Rules{Target: r.Target, Elem: s.Elem, Via: s.Via}, known(s.Var, s.Seen)
-	if s.Read.Known.Rate = rate; s.Elem.Size == 0 {
-		s.Read.Known.Unread = report.UnknownElem
+	rest := report.Kind{Via: report.NotSlices, Cost: r.Total, InUse: p.InUse()}
+	for via, u := range byVia {
+		r.Kinds = append(r.Kinds, report.Kind{Via: via, Cost: u.Blocks.Total(), InUse: u.inUse})
+		rest.Cost, rest.InUse = rest.Minus(u.Blocks.Total()), rest.InUse.Minus(u.inUse)
 	}
-	s.Read.Known.Made = map[int64]int64{}
-	for _, o := range s.Var.Origins {
-		if o.Start == sliceindex.Fixed {
-			s.Read.Known.Made[o.Cap] += r.Lines[o.File.Place(o.Value.Pos())][s.Read.BlockOf(o.Cap)].Allocations // none if it is on the stack
-		}
-	}
-	s.Recount(0, nil)
-	s.splitByCaller()
+	slices.SortFunc(r.Kinds, func(a, b report.Kind) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Via, b.Via)) })
+	r.Kinds = append(r.Kinds, rest)
 }

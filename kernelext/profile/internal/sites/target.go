@@ -6,6 +6,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -57,11 +58,12 @@ func (c *charger) likeliest(assumed sim.Target) sim.Target {
 	return best
 }
 
-// explained returns the appends whose blocks, of which there are several, all lie on one ladder.
+// explained returns the spots whose blocks, of which there are several, all lie on the ladder of an append.
 func (c *charger) explained(t sim.Target) []*spot {
 	return xslices.Filter(c.spots, func(s *spot) bool {
-		return s.via == report.Append && s.write != nil && s.write.Listed() && !s.write.Copies && !s.write.Var.Slides &&
-			len(s.blocks) >= enough && s.rules(t).Climbed(s.blocks) == len(s.blocks)
+		return len(s.Blocks) >= enough && slices.ContainsFunc(c.files[s.frame.File].Writes[s.frame.Line], func(w *sliceindex.Op) bool {
+			return w.Via == report.Append && w.Count > 0 && !w.Copies && s.rules(w, t).Climbed(s.Blocks) == len(s.Blocks)
+		})
 	})
 }
 
@@ -69,7 +71,11 @@ func (c *charger) explained(t sim.Target) []*spot {
 // to a line that cannot allocate them: lines were added or removed above it.
 func (c *charger) rejectMoved() {
 	for _, s := range c.spots {
-		if s.via == report.Append && s.write == nil && len(s.blocks) >= enough && s.file.Function(s.frame.Line) != nil && s.file.OneSize(s.frame.Line) {
+		f, line := c.files[s.frame.File], s.frame.Line
+		variesInSize := f.UsesMapOrChannel(line) || slices.ContainsFunc(f.Ops(line), func(op *sliceindex.Op) bool {
+			return op.Via == report.Append || op.Count < 0 && op.Via != report.Call
+		})
+		if s.called == nil && len(s.Blocks) >= enough && f.Function(line) != nil && !variesInSize {
 			c.reject(s.frame)
 		}
 	}

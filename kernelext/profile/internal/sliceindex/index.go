@@ -1,10 +1,8 @@
 // Package sliceindex finds in a module's code what a heap profile leaves out:
-// which slice a line grows or makes, its element, and where it starts.
+// which slice a line grows or makes, and what its element is.
 package sliceindex
 
 import (
-	"cmp"
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -18,34 +16,52 @@ import (
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-// Index is the growing slices of some files.
+// Index is the slices of some files.
 type Index struct {
 	Files     []*File
 	variables map[string]*Variable
 }
 
-// File is a source file and its writes.
+// File is a source file and the expressions in it that may allocate.
 type File struct {
 	*syntax.File
-	index *Index
-	Edit  edit.File
+	Edit edit.File
 	// Rel is its path in its own module, which may be a dependency or the standard library.
-	Rel     string
-	Writes  map[int][]*Write // by line
-	lines   map[int][]ast.Node
-	text    []string
-	makings map[int][]*Making
-	names   map[ast.Node]map[string]ast.Node // those given out in each function, and what for
+	Rel    string
+	Writes map[int][]*Op // by line
+
+	index *Index
+	nodes map[int][]ast.Node // by line
+	ops   map[int][]*Op
+	text  []string
+}
+
+// Op is an expression that may allocate a slice or a string. It is a write if its Via grows one.
+type Op struct {
+	File *File
+	Line int
+	Via  report.Via
+	Expr ast.Expr // for s += t it is s; nil if the source does not show it
+	Elem types.Type
+	// Target is what grows, or gets the result. It and Var are nil if a new slice gets no name.
+	Target ast.Expr
+	Var    *Variable
+	// Count is how many elements it makes or adds, or -1 if that is no constant.
+	Count  int64
+	Spread ast.Expr // the xs of append(s, xs...) or of b.Write(xs)
+	Copies bool     // a write gives a new slice beside its argument: t := append(s, x)
+	Behind bool     // a write reaches its Target through another writer
 }
 
 // New indexes the files.
 func New(files []*load.File) *Index {
 	x := &Index{variables: map[string]*Variable{}}
 	for _, loaded := range files {
-		f := &File{index: x, makings: map[int][]*Making{}, File: syntax.New(loaded), Edit: edit.In(loaded), Rel: relative(loaded), Writes: map[int][]*Write{}, names: map[ast.Node]map[string]ast.Node{}}
+		f := &File{File: syntax.New(loaded), Edit: edit.In(loaded), Rel: relative(loaded), index: x,
+			Writes: map[int][]*Op{}, nodes: map[int][]ast.Node{}, ops: map[int][]*Op{}}
 		x.Files = append(x.Files, f)
-		for c := range f.Cursor(f.Syntax).Preorder() {
-			x.visit(f, c.Node())
+		for n := range ast.Preorder(f.Syntax) {
+			f.visit(n)
 		}
 	}
 	return x
@@ -63,63 +79,33 @@ func relative(f *load.File) string {
 	return f.Name
 }
 
+// visit files a node under the line that the compiler gives it, and notes what it does to a variable.
+func (f *File) visit(node ast.Node) {
+	pos := node.Pos()
+	switch n := node.(type) {
+	case *ast.CommentGroup, *ast.Comment:
+		return
+	case *ast.CallExpr:
+		pos = n.Lparen
+		f.noteWrite(n)
+	case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr:
+		f.noteUse(n.(ast.Expr))
+	}
+	line := f.Line(pos)
+	f.nodes[line] = append(f.nodes[line], node)
+}
+
 // Place returns the line of a position.
 func (f *File) Place(pos token.Pos) report.Place { return report.Place{File: f.Rel, Line: f.Line(pos)} }
 
+// Place returns its line.
+func (op *Op) Place() report.Place { return report.Place{File: op.File.Rel, Line: op.Line} }
+
+// Call returns its expression if that is a call, as that of a write always is.
+func (op *Op) Call() *ast.CallExpr {
+	call, _ := op.Expr.(*ast.CallExpr)
+	return call
+}
+
 // Editable reports whether a patch may touch the file.
 func (f *File) Editable() bool { return !f.IsTest() && !ast.IsGenerated(f.Syntax) }
-
-// on returns the nodes that start on a line, and the calls that open there.
-func (f *File) on(line int) []ast.Node {
-	if f.lines == nil {
-		f.lines = map[int][]ast.Node{}
-		for c := range f.Cursor(f.Syntax).Preorder() {
-			pos := c.Node().Pos()
-			switch n := c.Node().(type) {
-			case *ast.CommentGroup, *ast.Comment:
-				continue
-			case *ast.CallExpr:
-				pos = n.Lparen
-			}
-			f.lines[f.Line(pos)] = append(f.lines[f.Line(pos)], c.Node())
-		}
-	}
-	return f.lines[line]
-}
-
-// key names the variable or field that an expression reads, or is "". The
-// elements of a map or a slice count as one. Objects are told by position, since
-// each package has its own copy of those that it imports.
-func (f *File) key(e ast.Expr) string {
-	var of, suffix string
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		if v, ok := f.Info.ObjectOf(e).(*types.Var); ok && v.Pkg() != nil && e.Name != "_" {
-			at := f.Fset.Position(v.Pos())
-			return fmt.Sprint(v.Pkg().Path(), " ", filepath.Base(at.Filename), ":", at.Line, " ", v.Name())
-		}
-	case *ast.SelectorExpr:
-		return f.key(e.Sel)
-	case *ast.IndexExpr:
-		of, suffix = f.key(e.X), "[]"
-	case *ast.StarExpr:
-		of, suffix = f.key(e.X), "*"
-	}
-	if of == "" {
-		return ""
-	}
-	return of + suffix
-}
-
-// variable returns the variable that e reads, or else one that stands for e alone.
-func (x *Index) variable(f *File, e ast.Expr) *Variable {
-	key := cmp.Or(f.key(e), fmt.Sprint(e.Pos(), e.End()))
-	v := cmp.Or(x.variables[key], &Variable{})
-	x.variables[key] = v
-	if id, ok := ast.Unparen(e).(*ast.Ident); ok {
-		if obj, ok := f.Info.ObjectOf(id).(*types.Var); ok && !obj.IsField() && obj.Kind() != types.PackageVar {
-			v.Local = obj
-		}
-	}
-	return v
-}

@@ -2,20 +2,23 @@ package sliceindex
 
 import (
 	"go/ast"
+	"go/token"
+	"go/types"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // Function returns the declaration that holds a line, or nil.
 func (f *File) Function(line int) *ast.FuncDecl {
-	i, _ := slices.BinarySearchFunc(f.Syntax.Decls, line, func(d ast.Decl, line int) int { return f.Line(d.End()) - line })
-	if i == len(f.Syntax.Decls) || f.Line(f.Syntax.Decls[i].Pos()) > line {
+	decls := f.Syntax.Decls
+	i, _ := slices.BinarySearchFunc(decls, line, func(d ast.Decl, line int) int { return f.Line(d.End()) - line })
+	if i == len(decls) || f.Line(decls[i].Pos()) > line {
 		return nil
 	}
-	fn, _ := f.Syntax.Decls[i].(*ast.FuncDecl)
+	fn, _ := decls[i].(*ast.FuncDecl)
 	return fn
 }
 
@@ -30,7 +33,8 @@ func (f *File) FunctionName(line int) string {
 // Lines returns the text of some lines, as far as the file has them.
 func (f *File) Lines(first, last int) []string {
 	if f.text == nil {
-		f.text = xslices.Map(strings.Split(string(f.Source), "\n"), func(line string) string { return strings.TrimRight(line, " \t\r") })
+		trim := func(line string) string { return strings.TrimRight(line, " \t\r") }
+		f.text = xslices.Map(strings.Split(string(f.Source), "\n"), trim)
 	}
 	return slices.Clone(f.text[min(first-1, len(f.text)):min(last, len(f.text))])
 }
@@ -40,41 +44,27 @@ func (f *File) Code(line int) string { return strings.TrimSpace(strings.Join(f.L
 
 // Blank reports whether a line holds no code.
 func (f *File) Blank(line int) bool {
-	return len(f.on(line)) == 0 && (f.Code(line) == "" || strings.HasPrefix(f.Code(line), "//"))
+	code := f.Code(line)
+	return len(f.nodes[line]) == 0 && (code == "" || strings.HasPrefix(code, "//"))
 }
 
-// OneSize reports whether all that a line can allocate is a value of a fixed size.
-func (f *File) OneSize(line int) bool {
-	return !f.Others(line).Unsized && !slices.ContainsFunc(f.on(line), func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.CallExpr:
-			return f.calleeName(n) == "append" || f.Info.TypeOf(n) == nil
-		case *ast.ReturnStmt, *ast.TypeAssertExpr, *ast.SelectStmt:
-			return true
+// Values returns the T of each &T{} and new(T) on a line.
+func (f *File) Values(line int) (values []types.Type) {
+	for _, n := range f.nodes[line] {
+		address, _ := n.(*ast.UnaryExpr)
+		if address != nil && address.Op == token.AND && syntax.Is[*ast.CompositeLit](address.X) {
+			values = append(values, f.Info.TypeOf(address.X))
+		} else if f.Calls(n, "new") {
+			values = append(values, f.Info.TypeOf(n.(*ast.CallExpr).Args[0]))
 		}
-		return false
+	}
+	return values
+}
+
+// UsesMapOrChannel reports whether a line has something other than a slice that takes blocks of many sizes.
+func (f *File) UsesMapOrChannel(line int) bool {
+	return slices.ContainsFunc(f.nodes[line], func(n ast.Node) bool {
+		e, ok := n.(ast.Expr)
+		return ok && (syntax.Is[*types.Map](f.Underlying(e)) || syntax.Is[*types.Chan](f.Underlying(e)))
 	})
-}
-
-// NewName returns a name like base for a variable that an edit declares for a
-// node. Neither its function nor another edit uses that name.
-func (f *File) NewName(base string, purpose ast.Node) string {
-	fn := f.Cursor(purpose)
-	for fn.Parent().Node() != ast.Node(f.Syntax) {
-		fn = fn.Parent()
-	}
-	taken := f.names[fn.Node()]
-	if taken == nil {
-		taken = map[string]ast.Node{}
-		for c := range fn.Preorder((*ast.Ident)(nil)) {
-			taken[c.Node().(*ast.Ident).Name] = fn.Node()
-		}
-		f.names[fn.Node()] = taken
-	}
-	name := base
-	for n := 2; taken[name] != nil && taken[name] != purpose; n++ {
-		name = base + strconv.Itoa(n)
-	}
-	taken[name] = purpose
-	return name
 }

@@ -6,19 +6,9 @@ import (
 	"go/types"
 	"strconv"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/sim"
 )
-
-// Elem returns the type of what the write adds.
-func (w *Write) Elem() types.Type {
-	if w.Writer() {
-		return byteType
-	}
-	return elemOf(w.Type)
-}
 
 // Layout returns what the allocator knows of a type. The size is 0 if it
 // depends on a type parameter.
@@ -48,7 +38,8 @@ func inspect(t types.Type) (pointers, known bool) {
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
-		return u.Kind() == types.String || u.Kind() == types.UnsafePointer, u.Kind() != types.Invalid && u.Info()&types.IsUntyped == 0
+		pointers = u.Kind() == types.String || u.Kind() == types.UnsafePointer
+		return pointers, u.Kind() != types.Invalid && u.Info()&types.IsUntyped == 0
 	case *types.Array:
 		pointers, known = inspect(u.Elem())
 		return pointers && u.Len() > 0, known
@@ -65,10 +56,20 @@ func inspect(t types.Type) (pointers, known bool) {
 	return true, true
 }
 
+// GenericElem returns the element of a line's first op that depends on a type parameter, or nil.
+func (f *File) GenericElem(line int) types.Type {
+	for _, op := range f.Ops(line) {
+		if !Concrete(op.Elem) {
+			return op.Elem
+		}
+	}
+	return nil
+}
+
 // Instantiate returns what a type in a generic function stands for where a line
 // calls that function, or t itself if the line does not tell.
 func (f *File) Instantiate(t types.Type, line int, function string) types.Type {
-	for _, n := range f.on(line) {
+	for _, n := range f.nodes[line] {
 		if call, ok := n.(*ast.CallExpr); ok && f.calleeName(call) == function {
 			return substitute(t, f.typeArguments(call))
 		}
@@ -77,9 +78,8 @@ func (f *File) Instantiate(t types.Type, line int, function string) types.Type {
 }
 
 func (f *File) typeArguments(call *ast.CallExpr) (args *types.TypeList) {
-	if fn, ok := typeutil.Callee(f.Info, call).(*types.Func); ok && fn.Signature().Recv() != nil {
-		method, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
-		receiver := f.receiver(method)
+	if method, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr); f.isMethodValue(method) {
+		receiver := f.Info.Uses[method.Sel].(*types.Func).Signature().Recv().Type()
 		if p, ok := receiver.(*types.Pointer); ok {
 			receiver = p.Elem()
 		}
@@ -130,7 +130,8 @@ func (f *File) Spell(t types.Type, pos token.Pos) string {
 		}
 		return p.Name()
 	})
-	if got, err := types.Eval(f.Fset, f.Types, pos, text); err != nil || !got.IsType() || !types.Identical(got.Type, t) {
+	got, err := types.Eval(f.Fset, f.Types, pos, text)
+	if err != nil || !got.IsType() || !types.Identical(got.Type, t) {
 		return ""
 	}
 	return text

@@ -1,10 +1,12 @@
 package sliceindex
 
 import (
+	"cmp"
+	"fmt"
 	"go/ast"
-	"go/token"
+	"go/constant"
 	"go/types"
-	"slices"
+	"path/filepath"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
@@ -13,85 +15,105 @@ import (
 // Variable is a variable, a field of any value of a type, or any element of a map.
 type Variable struct {
 	Local   *types.Var // if it belongs to a function
-	Writes  []*Write
-	Origins []Origin
+	Writes  []*Op
+	Origins int            // how many places give it a slice that did not grow from its own
+	Caps    []int64        // the constant capacities of those
 	Returns []report.Place // lines that return it, or assign it, as it is
 	Slides  bool           // x = x[1:]
 	Forked  bool           // y = append(x, …)
-	// Managed is set if it is emptied, grown by hand, or changed through a pointer.
-	Managed bool
+	Managed bool           // x = x[:n], or &x: its length changes other than by its writes
 }
 
-// All reports whether the variable only ever starts in these ways.
-func (v *Variable) All(starts ...Start) bool {
-	return !syntax.IsParam(v.Local) && !slices.ContainsFunc(v.Origins, func(o Origin) bool { return !slices.Contains(starts, o.Start) })
-}
-
-// Presized reports whether a local variable is always made with a computed capacity.
-func (v *Variable) Presized() bool { return v.Local != nil && len(v.Origins) > 0 && v.All(Sized) }
-
-func (x *Index) visit(f *File, node ast.Node) {
-	switch n := node.(type) {
-	case *ast.CallExpr:
-		x.call(f, n)
-	case *ast.AssignStmt:
-		for i, to := range n.Lhs {
-			x.assign(f, n, to, n.Rhs[min(i, len(n.Rhs)-1)])
+// key names the variable or field that an expression reads, or is "". The
+// elements of a map or a slice count as one. Objects are told by position, since
+// each package has its own copy of those that it imports.
+func (f *File) key(e ast.Expr) string {
+	var of, suffix string
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		if v, ok := f.Info.ObjectOf(e).(*types.Var); ok && v.Pkg() != nil && e.Name != "_" {
+			at := f.Fset.Position(v.Pos())
+			return fmt.Sprint(v.Pkg().Path(), " ", filepath.Base(at.Filename), ":", at.Line, " ", v.Name())
 		}
-		x.handOut(f, n, n.Rhs)
-	case *ast.ValueSpec:
-		for i, name := range n.Names {
-			if len(n.Values) == 0 {
-				x.assign(f, n, name, nil)
-			} else {
-				x.assign(f, n, name, n.Values[min(i, len(n.Values)-1)])
-			}
-		}
-	case *ast.RangeStmt:
-		if n.Value != nil {
-			x.assign(f, n, n.Value, n.X)
-		}
-	case *ast.KeyValueExpr:
-		if name, ok := n.Key.(*ast.Ident); ok {
-			x.assign(f, n, name, n.Value)
-		}
-	case *ast.UnaryExpr:
-		if n.Op == token.AND && elemOf(f.Info.TypeOf(n.X)) != nil {
-			x.variable(f, n.X).Managed = true
-		}
-	case *ast.ReturnStmt:
-		x.handOut(f, n, n.Results)
+	case *ast.SelectorExpr:
+		return f.key(e.Sel)
+	case *ast.IndexExpr:
+		of, suffix = f.key(e.X), "[]"
+	case *ast.StarExpr:
+		of, suffix = f.key(e.X), "*"
 	}
-}
-
-func (x *Index) handOut(f *File, s ast.Stmt, values []ast.Expr) {
-	for _, value := range values {
-		if _, ok := value.(*ast.Ident); ok && elemOf(f.Info.TypeOf(value)) != nil {
-			v := x.variable(f, value)
-			v.Returns = append(v.Returns, f.Place(s.Pos()))
-		}
+	if of == "" {
+		return ""
 	}
+	return of + suffix
 }
 
-func (x *Index) assign(f *File, at ast.Node, to, value ast.Expr) {
-	t := f.Info.TypeOf(to)
-	if elemOf(t) == nil && writerOf(t) == "" || f.key(to) == "" {
+// variable returns the variable that e reads, or else one that stands for e alone.
+func (f *File) variable(e ast.Expr) *Variable {
+	v := f.index.variable(cmp.Or(f.key(e), fmt.Sprint(e.Pos(), e.End())))
+	if named := f.Named(e); named != nil && !named.IsField() && named.Kind() != types.PackageVar {
+		v.Local = named
+	}
+	return v
+}
+
+func (x *Index) variable(key string) *Variable {
+	x.variables[key] = cmp.Or(x.variables[key], &Variable{})
+	return x.variables[key]
+}
+
+// noteUse notes what a mention of a slice does to it, other than growing it.
+func (f *File) noteUse(e ast.Expr) {
+	if !f.IsSlice(e) {
 		return
 	}
-	v := x.variable(f, to)
-	if value == nil || f.key(f.grown(value)) != f.key(to) {
-		o := Origin{File: f, Value: value, At: at}
-		o.Start, o.Cap = f.start(value)
-		v.Origins = append(v.Origins, o)
-		return
+	parent, value := f.Parent(e), f.ValueOf(e)
+	if field, ok := parent.(*ast.KeyValueExpr); ok && field.Key == e {
+		value = field.Value
 	}
-	for n := range ast.Preorder(value) {
-		if cut, ok := n.(*ast.SliceExpr); ok && f.key(cut.X) == f.key(to) {
-			v.Managed = true
-			if cut.Low != nil && cut.X == f.grown(value) {
-				low, known := f.Constant(cut.Low)
-				v.Slides = v.Slides || !known || low > 0
-			}
-		}
+	switch {
+	case value != nil:
+		f.noteValue(e, value)
+	case f.Addressed(parent) == e:
+		f.variable(e).Managed = true
+	case syntax.Is[*ast.ReturnStmt](parent) || f.AssignedTo(e) != nil:
+		v := f.variable(e)
+		v.Returns = append(v.Returns, f.Place(parent.Pos()))
 	}
 }
+
+func (f *File) noteValue(to, value ast.Expr) {
+	v, from := f.variable(to), f.grown(value)
+	if f.key(from) != f.key(to) {
+		if v.Origins++; f.constantCap(value) > 0 {
+			v.Caps = append(v.Caps, f.constantCap(value))
+		}
+	} else if cut, ok := f.Parent(from).(*ast.SliceExpr); ok {
+		v.Managed, v.Slides = true, v.Slides || cut.Low != nil && !f.IsZero(cut.Low)
+	}
+}
+
+// constantCap returns the capacity of a literal or a make, or -1 if that is no constant.
+func (f *File) constantCap(e ast.Expr) int64 {
+	if literal, ok := e.(*ast.CompositeLit); ok {
+		return int64(len(literal.Elts))
+	}
+	if f.Calls(e, "make") {
+		args := e.(*ast.CallExpr).Args
+		if n, ok := f.Constant(args[len(args)-1]); ok {
+			return n
+		}
+	}
+	return -1
+}
+
+// constantLen returns the length of a constant string, or -1.
+func (f *File) constantLen(e ast.Expr) int64 {
+	if v := f.Info.Types[e].Value; v != nil && v.Kind() == constant.String {
+		return int64(len(constant.StringVal(v)))
+	}
+	return -1
+}
+
+// IsEmpty reports whether e is a literal or a make with no capacity.
+func (f *File) IsEmpty(e ast.Expr) bool { return f.constantCap(e) == 0 }

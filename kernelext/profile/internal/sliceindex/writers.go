@@ -2,62 +2,85 @@ package sliceindex
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-// writerWrite fills in a method call that writes, or a call that is given the writer.
-func (x *Index) writerWrite(w *Write) bool {
-	f, call := w.File, w.Call
-	if method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
-		if w.Via = writerOf(f.receiver(method)); w.Via != "" {
-			w.Target, w.Var = method.X, x.variable(f, method.X)
-			return w.method(method.Sel.Name)
+// fillWriterWrite fills in a method call that writes to a Builder or a Buffer, or a call that is given one.
+func (op *Op) fillWriterWrite() (writes bool) {
+	f, call := op.File, op.Call()
+	if fn := f.FuncCalled(call); fn != nil && fn.Signature().Recv() != nil {
+		method, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+		if op.Via = writerOf(fn.Signature().Recv().Type()); op.Via != "" && f.isMethodValue(method) {
+			op.Target = method.X
+			return op.fillMethod(fn.Name())
 		}
 	}
-	for _, arg := range call.Args {
-		if address, ok := arg.(*ast.UnaryExpr); ok && address.Op == token.AND {
-			arg = address.X
-		}
-		if w.Via = writerOf(f.Info.TypeOf(arg)); w.Via != "" && !f.Info.Types[arg].IsType() {
-			w.Target, w.Var = arg, x.variable(f, arg)
+	for _, operand := range f.operands(call) {
+		if op.Target, op.Behind = f.buffer(operand); op.Target != nil {
+			op.Via = writerOf(f.Info.TypeOf(op.Target))
 			return true
 		}
 	}
 	return false
 }
 
-// receiver returns the type that declares a method, which may be an embedded one.
-func (f *File) receiver(method *ast.SelectorExpr) types.Type {
-	if fn, ok := f.Info.Uses[method.Sel].(*types.Func); ok && fn.Signature().Recv() != nil {
-		return fn.Signature().Recv().Type()
-	}
-	return nil
+func (f *File) isMethodValue(e *ast.SelectorExpr) bool {
+	return f.Info.Selections[e] != nil && f.Info.Selections[e].Kind() == types.MethodVal
 }
 
-func (w *Write) method(name string) (writes bool) {
+func (op *Op) fillMethod(name string) (writes bool) {
 	switch name {
 	case "Write", "WriteString":
-		w.adds(w.Call.Args[0])
-	case "WriteByte":
-		w.Count, w.Unsized = 1, false
-	case "WriteRune":
-		w.Count, w.Unsized = 1, false // as if it were ASCII
-		if r, ok := w.File.Constant(w.Call.Args[0]); ok {
-			w.Count = int64(max(utf8.RuneLen(rune(r)), 1))
-		}
-	case "String", "Len", "Cap", "Bytes":
-		return false
+		op.adds(op.Call().Args[0])
+	case "WriteByte", "WriteRune": // a rune takes at least that
+		op.Count = 1
 	default:
-		w.Var.Managed = true
 		return name == "Grow" || name == "ReadFrom"
 	}
 	return true
+}
+
+// operands returns a call's receiver, if it has one, and its arguments.
+func (f *File) operands(call *ast.CallExpr) []ast.Expr {
+	if method, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr); f.isMethodValue(method) {
+		return append([]ast.Expr{method.X}, call.Args...)
+	}
+	return call.Args
+}
+
+// buffer returns the Builder or Buffer that writing to e fills, or nil. After
+// w := bufio.NewWriter(&b), that of w is b, and it is behind w.
+func (f *File) buffer(e ast.Expr) (_ ast.Expr, behind bool) {
+	if syntax.Is[*ast.UnaryExpr](e) && f.Addressed(e) != nil {
+		e = f.Addressed(e)
+	}
+	if writerOf(f.Info.TypeOf(e)) != "" && !f.Info.Types[e].IsType() {
+		return e, false
+	}
+	if !f.isWriter(e) {
+		return nil, false
+	}
+	if id, ok := e.(*ast.Ident); ok {
+		e = f.ValueOf(f.Declaration(f.Info.Uses[id]))
+	}
+	if wrapping, ok := e.(*ast.CallExpr); ok && len(wrapping.Args) > 0 {
+		wrapped, _ := f.buffer(wrapping.Args[0])
+		return wrapped, true
+	}
+	return nil, false
+}
+
+func (f *File) isWriter(e ast.Expr) bool {
+	t := f.Info.TypeOf(e)
+	if t == nil {
+		return false
+	}
+	write, _, _ := types.LookupFieldOrMethod(t, true, nil, "Write")
+	return syntax.Is[*types.Func](write)
 }
 
 func writerOf(t types.Type) report.Via {
@@ -65,30 +88,25 @@ func writerOf(t types.Type) report.Via {
 		t = p.Elem()
 	}
 	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
-		switch named.Obj().Pkg().Path() + "." + named.Obj().Name() {
-		case "strings.Builder":
-			return report.Builder
-		case "bytes.Buffer":
-			return report.Buffer
-		}
+		return writers[named.Obj().Pkg().Path()+"."+named.Obj().Name()]
 	}
 	return ""
 }
 
-// Behind returns a write for growth that a call reaches through an io.Writer, or nil if it is given none.
-func (f *File) Behind(call *ast.CallExpr, via report.Via) *Write {
-	candidates := slices.Clone(call.Args)
-	if method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && f.Info.Selections[method] != nil {
-		candidates = slices.Insert(candidates, 0, method.X)
-	}
-	for _, e := range candidates {
-		if t := f.Info.TypeOf(e); t != nil {
-			if write, _, _ := types.LookupFieldOrMethod(t, true, nil, "Write"); syntax.Is[*types.Func](write) {
-				w := &Write{File: f, Call: call, Via: via, Unsized: true, Target: e, Var: f.index.variable(f, e)}
-				w.Var.Managed = true
-				return w
-			}
-		}
-	}
-	return nil
+var writers = map[string]report.Via{"strings.Builder": report.Builder, "bytes.Buffer": report.Buffer}
+
+// UsesWriter reports whether a call is given an io.Writer, or is a method of one.
+func (op *Op) UsesWriter() bool {
+	return op.Call() != nil && slices.ContainsFunc(op.File.operands(op.Call()), op.File.isWriter)
 }
+
+// Ownerless returns a write for a call that grows a Builder or a Buffer which no line names.
+// All of one kind share a variable, since nothing tells whether they are the same.
+func (op *Op) Ownerless(via report.Via) *Op {
+	write := op.File.Unwritten(op.Line, via)
+	write.Var, write.Behind = op.File.index.variable(string(via)), true
+	return write
+}
+
+// IsPlainWriter reports whether the target is itself a Builder or a Buffer, and does not just embed one.
+func (op *Op) IsPlainWriter() bool { return writerOf(op.File.Info.TypeOf(op.Target)) != "" }

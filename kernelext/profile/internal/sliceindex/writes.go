@@ -2,9 +2,7 @@ package sliceindex
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
-	"go/types"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -12,64 +10,49 @@ import (
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-// Write is a call that can grow a slice, a strings.Builder or a bytes.Buffer.
-type Write struct {
-	File   *File
-	Call   *ast.CallExpr
-	Var    *Variable
-	Target ast.Expr // what grows, as it is written here
-	Type   types.Type
-	Via    report.Via
-	// It adds Count elements and those of Spread, unless it is Unsized.
-	Count   int64
-	Spread  ast.Expr
-	Unsized bool
-	// Copies is set if the result is a new slice beside the argument.
-	Copies bool
+// Callee returns the name of the function that it calls.
+func (op *Op) Callee() string { return op.File.calleeName(op.Call()) }
+
+func (f *File) calleeName(call *ast.CallExpr) string {
+	if callee := typeutil.Callee(f.Info, call); callee != nil {
+		return callee.Name()
+	}
+	return ""
 }
 
-// Listed reports whether the write is an append of elements that it lists.
-func (w *Write) Listed() bool { return w.Via == report.Append && w.Spread == nil && !w.Unsized }
-
-// Callee returns the name of what is called.
-func (w *Write) Callee() string { return w.File.calleeName(w.Call) }
-
-// Collects reports whether the write appends what an iterator yields, one by one.
-func (w *Write) Collects() bool { return w.File.Does(w.Call, syntax.Collects) }
-
-// Writer reports whether what grows is a strings.Builder or a bytes.Buffer.
-func (w *Write) Writer() bool { return w.Via == report.Builder || w.Via == report.Buffer }
-
-// Place returns the write's line.
-func (w *Write) Place() report.Place { return w.File.Place(w.Call.Lparen) }
-
-// Statement returns the statement `x = append(x, …)`, if the write is one, x
-// can be read again for nothing, and another statement can go before it.
-func (w *Write) Statement() ast.Stmt {
-	s, ok := w.File.Parent(w.Call).(*ast.AssignStmt)
-	if !ok || w.Via != report.Append || len(s.Lhs) != 1 || s.Tok != token.ASSIGN || !w.File.Repeatable(w.Target) ||
-		w.File.Text(s.Lhs[0]) != w.File.Text(w.Call.Args[0]) || !w.File.InList(s) || syntax.Is[*ast.LabeledStmt](w.File.Parent(s)) {
+// Statement returns the statement that a write is all of: x = append(x, …), or b.Write(…).
+// It is nil unless x can be read again for nothing, and another statement can go before it.
+func (op *Op) Statement() ast.Stmt {
+	f := op.File
+	s, _ := f.Parent(op.Expr).(ast.Stmt)
+	if !f.InList(s) || syntax.Is[*ast.LabeledStmt](f.Parent(s)) || op.Behind || !f.Repeatable(op.Target) {
 		return nil
 	}
-	return s
+	assign, _ := s.(*ast.AssignStmt)
+	assignsBack := assign != nil && len(assign.Lhs) == 1 && assign.Tok == token.ASSIGN && !op.Via.IsWriter() &&
+		f.Same(assign.Lhs[0], op.Call().Args[0])
+	if assignsBack || op.Via.IsWriter() && syntax.Is[*ast.ExprStmt](s) {
+		return s
+	}
+	return nil
 }
 
-func (x *Index) call(f *File, call *ast.CallExpr) {
-	w := &Write{File: f, Call: call, Via: f.grower(call), Unsized: true}
-	if w.Via != "" {
-		x.sliceWrite(w)
-	} else if !x.writerWrite(w) {
+// noteWrite indexes a call if it can grow a slice, a strings.Builder or a bytes.Buffer.
+func (f *File) noteWrite(call *ast.CallExpr) {
+	op := &Op{File: f, Line: f.Line(call.Lparen), Expr: call, Via: f.grower(call), Elem: byteType, Count: -1}
+	if op.Via != "" {
+		op.fillSliceWrite()
+	} else if !op.fillWriterWrite() {
 		return
 	}
-	w.Var.Writes = append(w.Var.Writes, w)
-	line := f.Line(call.Lparen)
-	f.Writes[line] = append(f.Writes[line], w)
+	op.Var = f.variable(op.Target)
+	op.Var.Writes, f.Writes[op.Line] = append(op.Var.Writes, op), append(f.Writes[op.Line], op)
 }
 
 // grower tells the calls that return a slice which they may have grown.
-func (f *File) grower(call *ast.CallExpr) report.Via {
-	switch {
-	case len(call.Args) == 0 || !f.IsSlice(call):
+func (f *File) grower(n ast.Node) report.Via {
+	switch call, ok := n.(*ast.CallExpr); {
+	case !ok || len(call.Args) == 0 || !f.IsSlice(call):
 	case f.Calls(call, "append"):
 		return report.Append
 	case f.Does(call, syntax.Grows):
@@ -80,78 +63,70 @@ func (f *File) grower(call *ast.CallExpr) report.Via {
 	return ""
 }
 
-func (f *File) calleeName(call *ast.CallExpr) string {
-	if callee := typeutil.Callee(f.Info, call); callee != nil {
-		return callee.Name()
-	}
-	return ""
-}
-
-func (x *Index) sliceWrite(w *Write) {
-	f, call := w.File, w.Call
-	w.Type = f.Info.TypeOf(call)
-	if w.Via == report.Append {
-		if w.Count, w.Unsized = int64(len(call.Args)-1), false; call.Ellipsis.IsValid() {
-			w.adds(call.Args[1])
+func (op *Op) fillSliceWrite() {
+	f, call := op.File, op.Call()
+	op.Elem = elemOf(f.Info.TypeOf(call))
+	if op.Via == report.Append {
+		if op.Count = int64(len(call.Args) - 1); call.Ellipsis.IsValid() {
+			op.adds(call.Args[1])
 		}
 	}
-	from, outermost := f.grown(call), w.outermost()
-	to := f.AssignedTo(outermost)
-	handsOn := syntax.Is[*ast.ReturnStmt](f.Parent(outermost)) && x.variable(f, from).Local != nil // return append(x, …) of its own x
-	copies := f.Does(call, syntax.Copies) && !w.Collects()
-	switch {
-	case f.key(from) != "" && !copies && (to != nil && f.key(to) == f.key(from) || handsOn):
-		w.Target = from
-	case to != nil && f.key(to) != "":
-		w.Target, w.Copies = to, true
-	default:
-		w.Target, w.Copies = outermost, true
+	from, result := f.grown(call), op.outermost()
+	to := f.AssignedTo(result)
+	isCopy := f.Does(call, syntax.Copies)
+	assignedBack := to != nil && f.key(to) == f.key(from)
+	handedOn := syntax.Is[*ast.ReturnStmt](f.Parent(result)) && f.variable(from).Local != nil // return append(x, …)
+	if f.key(from) != "" && !isCopy && (assignedBack || handedOn) {
+		op.Target = from
+		return
 	}
-	w.Var = x.variable(f, w.Target)
-	if w.Copies && !copies && f.key(call.Args[0]) != "" {
-		x.variable(f, call.Args[0]).Forked = true
+	if op.Target = result; to != nil && f.key(to) != "" {
+		op.Target = to
 	}
-	inner, nested := ast.Unparen(call.Args[0]).(*ast.CallExpr)
-	if nested && f.grower(inner) != "" || w.Collects() {
-		w.Copies = false
+	growsItsCopy := f.grower(ast.Unparen(call.Args[0])) != "" || f.Does(call, syntax.Collects)
+	if op.Copies = !growsItsCopy; !isCopy {
+		f.variable(call.Args[0]).Forked = true
+	}
+}
+
+func (op *Op) adds(spread ast.Expr) {
+	if op.Count = op.File.constantLen(spread); op.Count < 0 {
+		op.Spread = spread
 	}
 }
 
 // grown returns the x of append(append(x[:n], …), …).
 func (f *File) grown(e ast.Expr) ast.Expr {
-	switch n := ast.Unparen(e).(type) {
-	case *ast.CallExpr:
-		if f.grower(n) != "" {
-			return f.grown(n.Args[0])
-		}
-	case *ast.SliceExpr:
-		if !n.Slice3 {
-			return f.grown(n.X)
-		}
+	e = ast.Unparen(e)
+	if f.grower(e) != "" {
+		return f.grown(e.(*ast.CallExpr).Args[0])
+	}
+	if cut, ok := e.(*ast.SliceExpr); ok && !cut.Slice3 {
+		return f.grown(cut.X)
 	}
 	return e
 }
 
 // outermost is the reverse of grown: the last expression that passes the slice on.
-func (w *Write) outermost() ast.Expr {
-	for c := ast.Expr(w.Call); ; c = w.File.Parent(c).(ast.Expr) {
-		switch n := w.File.Parent(c).(type) {
-		case *ast.ParenExpr, *ast.SliceExpr:
-		case *ast.CallExpr:
-			if w.File.grower(n) == "" || n.Args[0] != c {
-				return c
-			}
-		default:
-			return c
+func (op *Op) outermost() ast.Expr {
+	f, e := op.File, op.Expr
+	for {
+		outer, ok := f.Parent(e).(ast.Expr)
+		if !ok || f.grown(outer) != f.grown(e) {
+			return e
 		}
+		e = outer
 	}
 }
 
-func (w *Write) adds(spread ast.Expr) {
-	w.Count, w.Unsized = 0, false
-	if v := w.File.Info.Types[spread].Value; v != nil && v.Kind() == constant.String {
-		w.Count = int64(len(constant.StringVal(v)))
-	} else {
-		w.Spread = spread
+// Operand returns the x[:n] of append(append(x[:n], …), …), or nil for the inner of those two.
+func (op *Op) Operand() ast.Expr {
+	f, e := op.File, op.Expr
+	if outer, _ := f.Parent(e).(*ast.CallExpr); outer != nil && f.grower(outer) != "" && outer.Args[0] == e {
+		return nil
 	}
+	for f.grower(e) != "" {
+		e = e.(*ast.CallExpr).Args[0]
+	}
+	return e
 }

@@ -3,7 +3,6 @@ package workload
 import (
 	"fmt"
 	"go/ast"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,29 +11,22 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/count"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
 const (
 	profileEnv   = "SLICELAB_HEAP_PROFILE"
 	collectorEnv = "SLICELAB_COLLECTOR_LIST"
+	countsEnv    = "SLICELAB_COUNTS"
 )
-
-// profilingEnv tells the hook where to save. It has a program or tests count from
-// their start, with their packages' initialisers, and benchmarks not until the hook says.
-func (w *Workload) profilingEnv(profile, collector string) []string {
-	rate := "1"
-	if w.Kind == report.Benchmarks {
-		rate = "0"
-	}
-	return []string{collectorEnv + "=" + collector, profileEnv + "=" + profile, "GODEBUG=" + os.Getenv("GODEBUG") + ",memprofilerate=" + rate}
-}
 
 // The hook's package. What a test links imports no more than package testing does, or there could be a cycle.
 const (
 	saverOfTests = `package slicelabheap
 
 func Save(code int) int {
+	saveCounts()
 	listCollector()
 	return code
 }
@@ -48,6 +40,7 @@ import (
 )
 
 func Save(code int) int {
+	saveCounts()
 	runtime.MemProfileRate = 0
 	runtime.GC()
 	runtime.MemProfileRate = 1
@@ -107,6 +100,32 @@ func listCollector() {
 	os.WriteFile(os.Getenv("` + collectorEnv + `"), []byte(list.String()), 0600)
 }
 `
+	// Package count reads these lines.
+	countSaver = `package slicelabheap
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	counter %q
+)
+
+var countsFile = os.Getenv("` + countsEnv + `")
+
+func pauseCounts(paused bool) { counter.Paused = paused }
+
+func saveCounts() {
+	if countsFile == "" {
+		return
+	}
+	var list strings.Builder
+	counter.Each(func(id int, c *counter.Counter, r counter.Record, times int64) {
+		fmt.Fprintln(&list, id, c.Long, c.Rounded, r.Size, r.Len, r.Cap, r.Need, r.NewCap, times)
+	})
+	os.WriteFile(countsFile, []byte(list.String()), 0600)
+}
+`
 	testMain = `package %s_test
 
 import (
@@ -137,6 +156,9 @@ func (w *Workload) profiling(edits []edit.Edit) map[string][]byte {
 		}
 	}
 	edited := edit.InPlace(edits...)
+	counterPath, counterDir := w.Module.NewPackage(count.Package)
+	edited[filepath.Join(counterDir, "counter.go")] = count.Source
+	edited[filepath.Join(dir, "counts.go")] = fmt.Appendf(nil, countSaver, counterPath)
 	edited[filepath.Join(dir, "collector.go")] = []byte(collectorLister)
 	if w.Kind == report.Program {
 		edited[filepath.Join(dir, "save.go")] = []byte(saverOfPrograms)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/run"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/count"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
@@ -22,8 +22,7 @@ import (
 // Run is one profiled run.
 type Run struct {
 	*heap.Profile
-	Output     string   // what a program printed
-	Benchmarks []string // those that ran, as [BytesPerOp] names them
+	Output string // what a program printed
 	// Failure is set if a test or the program failed. The profile may be partial.
 	Failure error
 }
@@ -40,16 +39,11 @@ func (w *Workload) Profile(ctx context.Context, edits []edit.Edit) (Run, error) 
 		saved, collector := filepath.Join(b.Dir, fmt.Sprint("heap", i)), filepath.Join(b.Dir, fmt.Sprint("collector", i))
 		_, _ = os.Remove(saved), os.Remove(collector) // those of an earlier run, if any
 		w.Step(p.PkgPath)
-		env := w.profilingEnv(saved, collector)
-		if w.Kind == report.Benchmarks {
-			env = append(env, b.rehearse(ctx, p, env))
-		}
-		out, err := b.run(ctx, p, []string{"-test.memprofile=" + saved}, env...)
+		out, err := b.runHooked(ctx, p, []string{"-test.memprofile=" + saved}, profileEnv+"="+saved, collectorEnv+"="+collector, w.rate())
 		if ctx.Err() != nil {
 			return Run{}, context.Cause(ctx)
 		}
 		ran = ran || w.didWork(out)
-		all.Benchmarks = slices.AppendSeq(all.Benchmarks, maps.Keys(readBenchmarks(out)))
 		part, unread := heap.Read(saved)
 		if unread != nil {
 			err = cmp.Or(err, fmt.Errorf("%s ended without writing a heap profile", p.PkgPath))
@@ -76,18 +70,54 @@ func (w *Workload) isNoWork(s heap.Sample) bool {
 		w.Kind == report.Benchmarks && slices.ContainsFunc(s.Stack, func(f *heap.Frame) bool { return f.Function == "runtime.doInit" })
 }
 
-// rehearse runs a package's benchmarks for the [timerHook], the first time. It
-// returns the setting that hands the outcome to a run.
-func (b *built) rehearse(ctx context.Context, p *packages.Package, env []string) string {
+// rate has a program or tests count from their start, with their packages'
+// initialisers, and benchmarks not until the hook says.
+func (w *Workload) rate() string {
+	setting := "GODEBUG=" + os.Getenv("GODEBUG") + ",memprofilerate="
+	if w.Kind == report.Benchmarks {
+		return setting + "0"
+	}
+	return setting + "1"
+}
+
+// Count runs the module with some probes in a copy, without the profiler, and has them read the counts.
+// A test may fail only because counting allocates, so it goes on.
+func (w *Workload) Count(ctx context.Context, probes *count.Probes) error {
+	path, _ := w.Module.NewPackage(count.Package)
+	edits := slices.Concat(probes.Edits, edit.ImportsFor(probes.Edits, count.Package, path))
+	for _, f := range edit.Files(probes.Edits) {
+		edits = append(edits, f.AllowGenerics()...)
+	}
+	b, err := w.build(ctx, w.profiling(edits), true)
+	if err != nil {
+		return err
+	}
+	var all []byte
+	for i, p := range w.packages {
+		w.Step(p.PkgPath)
+		file := filepath.Join(b.Dir, fmt.Sprint("counts", i))
+		_, _ = b.runHooked(ctx, p, nil, countsEnv+"="+file)
+		counts, _ := os.ReadFile(file) // there is none if a library ends the tests
+		all = append(all, counts...)
+	}
+	probes.Read(string(all))
+	return nil
+}
+
+// runHooked first rehearses a package's benchmarks for the [timerHook], unless an earlier run has.
+func (b *built) runHooked(ctx context.Context, p *packages.Package, testFlags []string, env ...string) (string, error) {
+	if b.Kind != report.Benchmarks {
+		return b.run(ctx, p, testFlags, env...)
+	}
 	file := filepath.Join(b.Dir, "rehearsal")
-	setting := rehearsalEnv + "=" + file
+	env = append(env, rehearsalEnv+"="+file)
 	if _, known := b.rehearsals[p.PkgPath]; !known {
-		_ = os.Remove(file)                                                     // another package's
-		_, _ = b.run(ctx, p, []string{"-test.run=^$"}, append(env, setting)...) // the real run will fail too, and say why
-		b.rehearsals[p.PkgPath], _ = os.ReadFile(file)                          // there is none without benchmarks
+		_ = os.Remove(file)                                    // another package's
+		_, _ = b.run(ctx, p, []string{"-test.run=^$"}, env...) // the real run will fail too, and say why
+		b.rehearsals[p.PkgPath], _ = os.ReadFile(file)         // there is none without benchmarks
 	}
 	_ = os.WriteFile(file, b.rehearsals[p.PkgPath], 0o600) // its folder has just been made
-	return setting
+	return b.run(ctx, p, testFlags, env...)
 }
 
 var benchmarked = regexp.MustCompile(`(?m)^(Benchmark|pkg: )`)
@@ -106,7 +136,7 @@ func (w *Workload) nothingRan() error {
 	case w.flags.Value("run") != "":
 		return fmt.Errorf("no test in %s matches -run=%s", strings.TrimSuffix(names(w.packages), ","), w.flags.Value("run"))
 	}
-	return fmt.Errorf("%s has no tests: add -- -bench=. to run its benchmarks", names(w.packages))
+	return fmt.Errorf("%s has no tests: give go test the flag -bench=. to run its benchmarks", names(w.packages))
 }
 
 // writesFile are the flags that have a test binary write a file of the user's choice.
@@ -127,7 +157,7 @@ func (b *built) run(ctx context.Context, p *packages.Package, testFlags []string
 		if b.in != nil {
 			flags = flags.Without(writesFile...)
 		}
-		program.Binary, program.Args = b.binaries[p.PkgPath], slices.Concat([]string{"-test.paniconexit0"}, flags.Binary, testFlags, flags.Custom)
+		program.Binary, program.Args = b.binaries[p.PkgPath], slices.Concat(program.TestDefaults(ctx), flags.Binary, testFlags, flags.Custom)
 	}
 	r, err := program.Run(ctx)
 	out := b.in.Original(r.Stdout)
@@ -158,7 +188,7 @@ var (
 
 func firstFailure(out, ended string) string {
 	if m := failedTest.FindStringSubmatch(out); m != nil {
-		return m[1] + " fails: mend it, or leave it out with -- -skip=" + m[1]
+		return m[1] + " fails: fix it, or leave it out with go test's flag -skip=" + m[1]
 	}
 	return "the tests failed with " + ended + lastWords(out)
 }

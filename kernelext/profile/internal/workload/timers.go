@@ -41,6 +41,7 @@ func init() {
 			note(rehearsed, name)
 		}
 	}
+	pauseCounts(true)
 	stopCounting()
 }
 
@@ -69,7 +70,11 @@ func begin() {
 
 func update() {
 	was := on
-	if on = armed && timing; on {
+	on = armed && timing
+	if pauseCounts(!on); countsFile != "" {
+		return
+	}
+	if on {
 		runtime.MemProfileRate = 1
 	} else if was {
 		stopCounting()

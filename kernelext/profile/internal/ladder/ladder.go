@@ -1,0 +1,55 @@
+// Package ladder tells where the slices of a site ended, and has sim price other ways to grow them.
+//
+// A run counts that ([Ladder.Count]). A saved profile has only the sizes of the
+// blocks, from which it can often be inferred ([Ladder.Infer]).
+package ladder
+
+import (
+	"github.com/slicelab/slicelab/kernelext/profile/report"
+)
+
+// Ladder is the blocks that a site's slices took, and what is known of their lengths.
+type Ladder struct {
+	report.Ladder
+	Rules
+	ThrownAway int64
+	// Start is the largest capacity that slices arrive with. If Straight is set, all do.
+	Start    int64
+	Straight bool
+	// Counted is the lengths that a run counted, the shortest first. Unless Exact is set,
+	// slices were emptied and filled again, and it has the longest.
+	Counted []report.Count
+	Exact   bool
+
+	blocks  Blocks
+	rate    int64
+	growths []Record
+}
+
+// Record is something that slices did some times: they grew from Len and Cap to NewCap, since
+// they needed room for Need. With no Need, they ended with Len and Cap, or began so if Times is negative.
+type Record struct {
+	Len, Cap, Need, NewCap int64
+	Times                  int64
+}
+
+// List returns a ladder that has only the blocks, for some reason or until more is known.
+func (r Rules) List(b Blocks, rate int64, why report.Unread) Ladder {
+	l := Ladder{Rules: r, blocks: b, rate: rate}
+	l.Unread = why
+	for _, block := range b.Sizes() {
+		l.Rungs = append(l.Rungs, report.Rung{Block: block, Cap: r.Cap(block), Allocations: b[block].Allocations,
+			Packed: r.isPacked(block), Sampled: Blocks{block: b[block]}.Sampled(rate)})
+	}
+	return l
+}
+
+// Once returns the ladder of slices that each take one block.
+func (r Rules) Once(b Blocks, rate int64) Ladder {
+	l := r.List(b, rate, "")
+	for i, rung := range l.Rungs {
+		l.Rungs[i].From, l.Rungs[i].Ended = rung.Cap-1, rung.Allocations
+	}
+	l.Slices = b.Total().Allocations
+	return l
+}
