@@ -43,9 +43,10 @@ func ratios() doc.Block {
 }
 
 func heatMap() doc.Block {
-	h := &doc.Heat{Rows: []string{"8", "520"}, Cells: make([]doc.HeatCell, 60)}
+	h := &doc.Heat{Rows: []string{"8", "520"}, Key: []string{"≥ 60%", "0%"}}
 	for i := range int64(30) {
 		h.Columns = append(h.Columns, doc.Number(1+i*i*i))
+		h.Cells = append(h.Cells, doc.HeatCell{Column: int(i)}, doc.HeatCell{Column: int(i), Row: 1})
 	}
 	return doc.Block{Chart: &doc.Chart{X: "len", Y: "element size, bytes", Alt: "Heat.", Heat: h}}
 }

@@ -74,7 +74,7 @@ func TestControlsInAnExportedPage(t *testing.T) {
 	b := exportedPage(t, controlCells...)
 	b.set(makeOutput, map[string]string{"type": "struct{ t time.Time `" + hostile + "` }", "cap": "1e3", "arch": "386"})
 	b.untilControlsSay(makeOutput, "1,000 × 20 B")
-	b.untilControlsSay(makeOutput, `Changed here in your browser. In a cell, this is kernelext.Make[any](1, 1000, kernelext.Type(`)
+	b.untilControlsSay(makeOutput, "Changed here in your browser. In a cell, this is\n"+importHelpers+"\n%%\nkernelext.Make[any](1, 1000, kernelext.Type(")
 	b.set(makeOutput, map[string]string{"len": "few"})
 	b.untilControlsSay(makeOutput, "len: write a whole number")
 	b.value(controlsOf(makeOutput) + `.querySelector("button").click()`)

@@ -3,26 +3,44 @@ package kernelext
 import (
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/slicelab/slicelab/internal/serve/wire"
+	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/rows"
 	"github.com/slicelab/slicelab/sim"
 )
 
 // Show draws any result of sim, layout, inspect, measure, trace, blame, profile
 // or figure, or a slice of results of one type. A []sim.Growth is overlaid in one chart.
+// Any other slice of structs is shown as a [Table].
 func Show(result any, options ...Option) {
 	call := newCall()
 	configure("Show", options, &call, &call.Look)
-	send(call, result)
+	sendResult(call, result)
 }
 
-// Save writes a result, without drawing it, in the format that the path ends
-// in: .json, .csv, .txt, .svg, .png, .pdf or .html.
+// Save writes a result or a slice of structs, without drawing it, in the format
+// that the path ends in: .json, .csv, .txt, .svg, .png, .pdf or .html.
 func Save(result any, path string, options ...Option) {
 	call := wire.Call{SaveAs: []string{path}, Show: wire.Nowhere}
 	configure("Save", options, &call, &call.Look)
-	send(call, result)
+	sendResult(call, result)
+}
+
+// sendResult falls back on a table for rows that have no picture of their own.
+// Only the server knows which of slicelab's types have one, and its errors arrive as text.
+func sendResult(call wire.Call, result any) {
+	row := rows.TypeOf(result)
+	if row == nil || strings.HasPrefix(row.PkgPath(), "github.com/slicelab/slicelab/") {
+		err := trySend(call, result)
+		if row == nil || err == nil || !strings.HasSuffix(err.Error(), view.ErrNoPicture.Error()) {
+			check(err)
+			return
+		}
+	}
+	sendRows(call, result)
 }
 
 func showOrFail(result any, err error) {
@@ -47,24 +65,31 @@ func newCall() wire.Call {
 // sending keeps the outputs of concurrent helpers whole.
 var sending sync.Mutex
 
-func send(call wire.Call, input any) {
-	packed, err := wire.Pack(input)
-	check(err)
-	call.Version, call.Host, call.Input = wire.Version, sim.Host(), packed
+func send(call wire.Call, input any) { check(trySend(call, input)) }
+
+func trySend(call wire.Call, input any) (err error) {
+	call.Version, call.Host = wire.Version, sim.Host()
+	if call.Input, err = wire.Pack(input); err != nil {
+		return err
+	}
 	sending.Lock()
 	defer sending.Unlock()
-	if call.Show == wire.Notebook {
-		var cell display
-		out, err := serveCall(call, cell.progress)
-		check(err)
-		cell.show(out)
-		warn(out.Warning)
-		return
+	var cell display
+	progress := cell.progress
+	if call.Show != wire.Notebook {
+		progress = func(line string) { fmt.Fprintln(os.Stderr, line) }
 	}
-	out, err := serveCall(call, func(line string) { fmt.Fprintln(os.Stderr, line) })
-	check(err)
-	fmt.Print(out.Text)
+	out, err := serveCall(call, progress)
+	if err != nil {
+		return err
+	}
+	if call.Show == wire.Notebook {
+		cell.show(out)
+	} else {
+		fmt.Print(out.Text)
+	}
 	warn(out.Warning)
+	return nil
 }
 
 func warn(line string) {

@@ -22,6 +22,7 @@ type Field struct {
 	Choices  []string  `json:"choices,omitempty"` // without them, it is typed
 	Columns  int       `json:"columns,omitempty"` // how wide it is, if typed
 	Hidden   bool      `json:"hidden,omitempty"`  // a button of the picture sets it
+	More     bool      `json:"more,omitempty"`    // it is not one of the main ones
 	Code     bool      `json:"code,omitempty"`    // it is the lines that the document's stepper follows
 	Examples []Example `json:"examples,omitempty"`
 }

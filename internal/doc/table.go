@@ -11,6 +11,10 @@ type Table struct {
 	// Panels is how many side-by-side parts a long table is cut into on a page.
 	Panels int
 	Code   bool // whether spaces in cells matter
+	// Numbers says which columns hold numbers. If it is nil, their cells tell.
+	Numbers []bool
+	// Browse holds the rows before Shorten, if a reader may filter them and page through them.
+	Browse [][]string
 }
 
 // Row is one line of a [Table].
@@ -48,6 +52,9 @@ func (t *Table) Shorten(limit int) {
 
 // Numeric reports whether a column holds only numbers.
 func (t *Table) Numeric(column int) bool {
+	if t.Numbers != nil {
+		return t.Numbers[column]
+	}
 	for _, row := range t.Rows {
 		if strings.Trim(row.Cells[column], "0123456789,.%×-–…▸ BKMGTi") != "" {
 			return false

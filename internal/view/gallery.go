@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 )
@@ -39,7 +40,10 @@ func (g Gallery) Answer(ctx context.Context, env Env, given any) (Answer, error)
 	return Answer{}, NoPicture(v.Type().String())
 }
 
+// ErrNoPicture ends the text of [NoPicture].
+var ErrNoPicture = errors.New("is not a result of slicelab's packages, or a slice of structs; to see a slice, use Inspect")
+
 // NoPicture is the error for a type that no picture takes.
 func NoPicture(typeName string) error {
-	return fmt.Errorf("a %s is not a result of slicelab's packages; to see a slice, use Inspect", typeName)
+	return fmt.Errorf("a %s %w", typeName, ErrNoPicture)
 }

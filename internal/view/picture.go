@@ -29,6 +29,17 @@ type Env struct {
 type Look struct {
 	Metric Metric
 	Log    bool
+	Columns
+	// Format is that of the file being written, and empty for a page, which may hold only part of a long result.
+	Format string `json:"-"`
+}
+
+// Columns chooses the picture of a user's rows: a table without X, and a heat map with Value.
+type Columns struct {
+	X     string `json:",omitempty"`
+	Y     string `json:",omitempty"`
+	Value string `json:",omitempty"`
+	By    string `json:",omitempty"`
 }
 
 // Metric is what a chart plots. A picture that has several names them.

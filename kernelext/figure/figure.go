@@ -20,10 +20,11 @@ import (
 	"github.com/slicelab/slicelab/internal/serve/pictures"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/growth"
+	"github.com/slicelab/slicelab/internal/view/rows"
 	"github.com/slicelab/slicelab/sim"
 )
 
-// Option chooses among the charts of a growth.
+// Option chooses among the charts of a growth, or of a slice of structs.
 type Option func(*view.Look)
 
 // The options. Without one, a growth is drawn as cap against len on linear axes.
@@ -33,6 +34,16 @@ var (
 	Cost    Option = func(l *view.Look) { l.Metric = growth.Cost }   // bytes allocated and copied so far
 	LogAxes Option = func(l *view.Look) { l.Log = true }
 )
+
+// Columns draws a slice of structs as kernelext.Chart does. An empty by gives one series.
+func Columns(x, y, by string) Option {
+	return func(l *view.Look) { l.Columns = view.Columns{X: x, Y: y, By: by} }
+}
+
+// HeatMap draws a slice of structs as kernelext.HeatMap does.
+func HeatMap(x, y, value string) Option {
+	return func(l *view.Look) { l.Columns = view.Columns{X: x, Y: y, Value: value} }
+}
 
 // Figure is a drawn picture, which kernelext.Show displays and kernelext.Save writes.
 type Figure = doc.Figure
@@ -45,7 +56,15 @@ func lookOf(options []Option) (look view.Look) {
 }
 
 func complete(result any) (view.Answer, error) {
-	return pictures.Answer(context.Background(), result, sim.Host(), func(string) {})
+	answer, err := pictures.Answer(context.Background(), result, sim.Host(), func(string) {})
+	if !errors.Is(err, view.ErrNoPicture) || rows.TypeOf(result) == nil {
+		return answer, err
+	}
+	data, err := rows.Of(result)
+	if err != nil {
+		return answer, err
+	}
+	return complete(data)
 }
 
 func document(result any, options []Option) (doc.Doc, error) {

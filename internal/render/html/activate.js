@@ -46,6 +46,9 @@ function button(text, onclick) {
   return screenOnly(Object.assign(element("button", style, text), { onclick }));
 }
 
+const controlLook = "font:inherit;color:inherit;background:none;border:1px solid #8a929b;border-radius:3px;" +
+  "padding:0 4px;height:22px;max-width:100%;box-sizing:border-box";
+
 /**
  * Leaves an element out of the printed page, by a rule in print.tmpl.
  * @template {Element} E

@@ -11,11 +11,12 @@ const axisLinear = { log: false, least: -Infinity, place: (value) => value, valu
 const axisExtent = (values) => values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
 
 /**
- * A log scale with a floor for zero, a little below its least value.
+ * A log scale with a floor for zero, a little below its least value. With a negative value, it stays linear.
  * @param {number[]} values
  * @returns {Scale}
  */
 function axisLog(values) {
+  if (values.some((v) => v < 0)) return axisLinear;
   const positive = values.filter((v) => v > 0);
   const [least, most] = positive.length ? axisExtent(positive) : [1, 1];
   const floor = Math.log10(least) - Math.max(Math.log10(most / least) / 10, 0.1);
@@ -37,11 +38,11 @@ function axisRound(low, high, sparseness, { log, whole }) {
   };
   if (!(high > low)) return [];
   if (log && high >= 8 * low) {
-    if (sparseness) return multiples(sparseness, Math.log10(low), Math.log10(high)).map((power) => 10 ** power);
+    if (sparseness) return multiples(sparseness, Math.log10(low), Math.log10(high)).map((power) => Number(`1e${power}`));
     const decades = multiples(1, Math.log10(low) - 1, Math.log10(high));
-    return decades.flatMap((power) => [1, 2, 5].map((n) => n * 10 ** power)).filter((v) => v >= low && v <= high * (1 + 1e-9));
+    return decades.flatMap((power) => [1, 2, 5].map((n) => Number(`${n}e${power}`))).filter((v) => v >= low && v <= high * (1 + 1e-9));
   }
-  const power = Math.max(Math.floor(Math.log10((high - low) / 10)), whole && high - low >= 1 ? 0 : -9);
+  const power = Math.max(Math.floor(Math.log10((high - low) / 10)), whole && high - low >= 1 ? 0 : -300);
   return multiples([1, whole ? 2 : 2.5, 5][sparseness % 3] * 10 ** (power + Math.floor(sparseness / 3)), low, high);
 }
 
@@ -54,7 +55,10 @@ const axisUnit = ({ axisLabel }) => axisLabel?.formatter?.match(/^{value}(.*)/)?
  * @param {string} unit
  * @returns {(value: number) => string}
  */
-const axisStyle = (values, unit) => (value) => (value && axisExtent(values)[1] >= 1e9 ? value.toExponential().replace("+", "") : chartNumber(value)) + unit;
+function axisStyle(values, unit) {
+  const isLong = unit !== " ns" && values.some((v) => Math.abs(v) >= 1e9);
+  return (value) => (value && isLong ? value.toExponential().replace("+", "") + unit : chartNumber(value, unit, 14));
+}
 
 /**
  * The settings for the part of an axis between two places: as many round ticks as have room, and the marks.

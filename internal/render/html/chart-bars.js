@@ -7,31 +7,58 @@
 function chartOfBars({ series: all, xAxis: [x], yAxis: [y] }, { width, hidden }) {
   const thickness = 16, lineHeight = 14;
   const series = all.filter((s) => !hidden.has(s));
-  const names = (y.data ?? []).map(String);
-  const totals = names.map((_, i) => series.reduce((sum, s) => sum + Number(s.data[i]?.value ?? 0), 0));
+  /** @type {(s: Series, row: number) => number[]} its length, its row and any range; empty if it has no part there */
+  const valueOf = (s, row) => [s.data[row]?.value ?? []].flat();
+  const rows = (y.data ?? []).map((_, row) => row).filter((row) => series.some((s) => valueOf(s, row).length));
+  const names = rows.map((row) => String(y.data?.[row]));
+  const totals = rows.map((row) => series.reduce((sum, s) => sum + Number(valueOf(s, row)[0] ?? 0), 0));
+  const ranges = rows.map((row) => series.flatMap((s) => valueOf(s, row).slice(2)));
   const widest = Math.max(...names.map(textWidth));
   const above = widest > width * 0.45;
   const wrapped = names.map((name) => wrapText(name, width - 16));
   const nameHeight = above ? lineHeight * Math.max(...wrapped.map((lines) => lines.length)) : 0;
   const unit = axisUnit(x);
-  const longest = typeof x.max === "number" ? x.max : Math.max(...totals, 1);
-  const grid = { left: above ? 8 : widest + 12, right: textWidth(chartNumber(longest) + unit) + 12, top: nameHeight / 2 + (y.name ? 28 : 4), bottom: 46 };
-  const ticks = axisTicks(axisLinear, [0, longest], { pixels: width - grid.left - grid.right, room: axisRoomAcross, whole: true, unit });
-  const label = { show: true, position: "right", color: "currentColor", formatter: (/** @type {Hovered} */ { dataIndex }) => chartNumber(totals[dataIndex]) + unit };
+  const [least, most] = axisExtent([0, ...totals, ...ranges.flat()]);
+  const longest = typeof x.max === "number" ? x.max : most > least ? most : 1;
+  const values = totals.map((total) => chartNumber(total, unit));
+  const grid = {
+    left: above ? 8 + (least && 24) : widest + 12, right: Math.max(20, ...values.map(textWidth)) + 12,
+    top: nameHeight / 2 + (y.name ? 28 : 4), bottom: 46,
+  };
+  const pixels = width - grid.left - grid.right;
+  const ticks = axisTicks(axisLinear, [least, longest], { pixels, room: axisRoomAcross, whole: !!x.minInterval, unit });
+  // A series of its own draws each bar's value, clear of its whisker, and the whiskers.
+  const notes = {
+    type: "scatter", symbolSize: 0, itemStyle: { opacity: 1 }, silent: true, tooltip: { show: false },
+    data: totals.map((total, i) => [Math.min(Math.max(total, 0, ...ranges[i]), longest), i]),
+    label: { show: true, position: "right", color: "currentColor", formatter: (/** @type {Hovered} */ { dataIndex }) => values[dataIndex] },
+    markLine: {
+      data: ranges.flatMap((range, i) => (range.length ? [range.map((end) => ({ coord: [end, i] }))] : [])),
+      symbol: "none", silent: true, lineStyle: { color: "currentColor", type: "solid", width: 1.5 },
+    },
+  };
   const overBar = { inside: true, align: "left", verticalAlign: "bottom", margin: 0, padding: [0, 0, thickness / 2 + 1, 2] };
   return {
     height: grid.top + names.length * (nameHeight + thickness + 10) + grid.bottom,
-    tip: ([{ dataIndex, data }]) => [
-      chartTipRow("#8a929b", data.name?.includes(names[dataIndex]) ? "" : names[dataIndex], data.name, `${x.name || "value"} ${chartNumber(totals[dataIndex])}${unit}`),
-      ...series.filter((s) => s.name).map((s) => chartTipRow(s.itemStyle?.color ?? "", "", `${s.name}: ${chartNumber(Number(s.data[dataIndex].value))}${unit}`)),
+    tip: ([{ dataIndex }]) => {
+      const row = rows[dataIndex], parts = series.filter((s) => valueOf(s, row).length), detail = parts[0].data[row].name;
+      const title = detail?.includes(names[dataIndex]) ? "" : names[dataIndex];
+      return [
+        chartTipRow("#8a929b", title, detail, `${x.name || "value"} ${values[dataIndex]}`),
+        ...parts.filter((s) => s.name && parts.length > 1)
+          .map((s) => chartTipRow(s.itemStyle?.color ?? "", "", `${s.name}: ${chartNumber(Number(valueOf(s, row)[0]), unit)}`)),
+      ];
+    },
+    series: [
+      ...series.map((s) => ({ ...s, barWidth: thickness, data: rows.map((row) => ({ ...s.data[row], value: valueOf(s, row)[0] ?? null })) })),
+      notes,
     ],
-    series: series.map((s, i) => ({ ...s, barWidth: thickness, ...(i === series.length - 1 && { label }) })),
     settings: {
       grid,
       tooltip: { trigger: "axis", axisPointer: { type: "shadow", axis: "y" } },
-      xAxis: { ...ticks.settings, min: 0, max: longest },
+      xAxis: { ...ticks.settings, min: least, max: longest },
       yAxis: {
-        z: 3, axisTick: { show: false }, nameLocation: "start",
+        data: names, z: 3, axisLine: { onZero: true }, axisTick: { show: false }, nameLocation: "start",
         axisLabel: { interval: 0, lineHeight, formatter: (/** @type {string} */ _, /** @type {number} */ i) => wrapped[i].join("\n"), ...(above && overBar) },
       },
     },
@@ -59,9 +86,9 @@ function chartAsGiven({ series, visualMap, dataZoom }, { hidden }) {
     height: 380,
     tip: (items) => items.map(({ color, seriesName, seriesIndex, data, value }) =>
       chartTipRow(color, series[seriesIndex].name ? seriesName : "", data.name || "value " + [value].flat().at(-1))),
-    series: series.filter((s) => !hidden.has(s)),
+    series: series.filter((s) => !hidden.has(s)).map((s) => ({ progressive: 0, ...s })),
     settings: {
-      grid: { top: 32, left: 12, right: visualMap ? 60 : 36, bottom: dataZoom ? 62 : 26, containLabel: true },
+      grid: { top: 32, left: 12, right: visualMap ? Math.max(30, ...(visualMap[0].text ?? []).map(textWidth)) + 24 : 36, bottom: dataZoom ? 62 : 26, containLabel: true },
       xAxis: { axisTick: { alignWithLabel: true } },
       yAxis: { axisTick: { alignWithLabel: true } },
     },

@@ -41,7 +41,7 @@ function chartHeights({ step, lineStyle }, line, [from, to]) {
  */
 function chartSpan(scale, places, { min, max }, margin) {
   const [low, high] = places.length ? axisExtent(places) : [scale.place(1), scale.place(1)];
-  const room = high > low ? (high - low) * margin : scale.log ? 0.3 : 1;
+  const room = high > low ? (high - low) * margin : scale.log ? 0.3 : Math.abs(high) || 1;
   const bottom = scale.log || low < 0 ? low - room : Math.max(low - room, 0);
   return [typeof min === "number" ? scale.place(min) : bottom, typeof max === "number" ? scale.place(max) : high + room];
 }
@@ -51,8 +51,32 @@ function chartSpan(scale, places, { min, max }, margin) {
  * @param {Scale[]} scales
  */
 function chartBreaks(scales) {
-  const data = scales.map((scale, i) => ({ [i ? "yAxis" : "xAxis"]: (scale.place(0) + scale.place(scale.least)) / 2 }));
+  const data = scales.flatMap((scale, i) => (scale.log ? [{ [i ? "yAxis" : "xAxis"]: (scale.place(0) + scale.place(scale.least)) / 2 }] : []));
   return { type: "line", data: [], markLine: { data, silent: true, precision: 9, symbol: "none", label: { show: false }, lineStyle: { color: "#8a929b" } } };
+}
+
+/**
+ * The lower and the upper edge of the band around a series, if it has one.
+ * @param {Series} series
+ * @returns {number[][][]}
+ */
+function chartEdges({ data }) {
+  if (data.every(({ value }) => value.length === 2)) return [];
+  return [2, 3].map((end) => data.map(({ value }) => [value[0], value[end] ?? value[1]]));
+}
+
+/**
+ * The series that shades between two edges, if there are any.
+ * @param {Series} series
+ * @param {number[][][]} edges
+ */
+function chartBand({ itemStyle }, [lows, highs]) {
+  if (!lows) return [];
+  const outline = [...lows, ...[...highs].reverse()], color = itemStyle?.color;
+  const style = { fill: color, opacity: 0.22, ...(lows.length === 1 && { stroke: color, lineWidth: 10 }) };
+  /** @type {(params: unknown, api: {coord: (point: number[]) => number[]}) => object} */
+  const renderItem = (_, api) => ({ type: "polygon", shape: { points: outline.map((point) => api.coord(point)) }, style });
+  return [{ type: "custom", data: [lows[0]], renderItem, clip: true, silent: true, z: 1, tooltip: { show: false } }];
 }
 
 /** @type {Layout} */
@@ -60,37 +84,46 @@ function chartOfLines({ series: all, xAxis: [x], yAxis: [y] }, { width, log, zoo
   const series = all.filter((s) => !hidden.has(s));
   const marks = (y.data ?? []).map(Number);
   /** @param {Series} s */
-  const lineOf = (s) => (log && !s.step && s.lineStyle?.opacity !== 0 ? chartBent : Array.from)(s.data.map((item) => item.value));
+  const bends = (s) => log && !s.step && s.lineStyle?.opacity !== 0 && s.showSymbol === undefined;
+  /** @param {Series} s */
+  const lineOf = (s) => (bends(s) ? chartBent : Array.from)(s.data.map((item) => item.value));
   const everyLine = new Map(all.map((s) => [s, /** @type {number[][]} */ (lineOf(s))]));
-  const points = [...everyLine.values()].flat();
+  const points = [...everyLine.values(), ...all.flatMap(chartEdges)].flat();
   const scales = [0, 1].map((i) => (log ? axisLog([...points.map((p) => p[i]), ...(i ? marks : [])]) : axisLinear));
   /** @param {number[]} point */
   const placed = (point) => scales.map((scale, i) => scale.place(point[i]));
   const lines = series.map((s) => (everyLine.get(s) ?? []).map(placed));
+  const edges = series.map((s) => chartEdges(s).map((edge) => edge.map(placed)));
 
   const [left, right] = chartSpan(scales[0], points.map((p) => placed(p)[0]), x, 0);
   const across = zoom.map((percent) => left + (right - left) * percent / 100);
   const whole = zoom[1] - zoom[0] === 100;
-  const heights = [...series.flatMap((s, i) => chartHeights(s, lines[i], across)), ...(whole ? marks.map(scales[1].place) : [])];
+  const heights = [...series.flatMap((s, i) => [lines[i], ...edges[i]].flatMap((line) => chartHeights(s, line, across))), ...(whole ? marks.map(scales[1].place) : [])];
   const up = chartSpan(scales[1], heights, whole ? y : {}, 0.04);
   const plotHeight = Math.min(290, Math.max(width * 0.6, 200));
   const yTicks = axisTicks(scales[1], up, { pixels: plotHeight, room: () => 22, whole: !!y.minInterval, marks, unit: axisUnit(y) });
   const grid = { left: Math.max(yTicks.widest + 14, 26), right: 36, top: 28, bottom: 80 };
-  const xTicks = axisTicks(scales[0], across, { pixels: width - grid.left - grid.right, room: axisRoomAcross, whole: !!x.minInterval });
+  const xTicks = axisTicks(scales[0], across, { pixels: width - grid.left - grid.right, room: axisRoomAcross, whole: !!x.minInterval, unit: axisUnit(x) });
 
   // A series is drawn twice: the line, and over it the points that tooltips tell of.
-  const drawn = series.map((s, i) => ({ ...s, data: lines[i], symbol: "none", tooltip: { show: false } }));
+  const drawn = series.map((s, i) => ({
+    ...s, data: lines[i], symbol: "none", tooltip: { show: false },
+    ...(s.showSymbol === false && { lineStyle: { ...s.lineStyle, width: 1.3 } }),
+  }));
   const told = series.filter((s) => s.symbol !== "none");
   const dots = told.map((s) => ({ ...s, lineStyle: { opacity: 0 }, areaStyle: undefined, data: s.data.map((item) => ({ ...item, value: placed(item.value), plotted: item.value })) }));
-  const zoomed = { start: zoom[0], end: zoom[1], filterMode: "none", minValueSpan: log ? (right - left) / 1000 : Math.min(2, right - left) };
+  const zoomed = { start: zoom[0], end: zoom[1], filterMode: "none", minValueSpan: log || !x.minInterval ? (right - left) / 1000 : Math.min(2, right - left) };
   return {
     height: grid.top + plotHeight + grid.bottom,
     controls: 36,
     tip: (items) => {
-      const plotted = items.map(({ data }) => /** @type {{plotted: number[]}} */ (data).plotted.map(chartNumber));
-      return items.map((item, i) => chartTipRow(item.color, item.seriesName, `${x.name || "x"} ${plotted[i][0]} · ${y.name || "y"} ${plotted[i][1]}${axisUnit(y)}`, item.data.name));
+      return items.map(({ color, seriesIndex, data }) => {
+        const { plotted } = /** @type {{plotted: number[]}} */ (data);
+        const place = [x, y].map((axis, i) => `${axis.name || "xy"[i]} ${chartNumber(plotted[i], axisUnit(axis))}`);
+        return chartTipRow(color, told[seriesIndex - drawn.length]?.name ?? "", place.join(" · "), data.name);
+      });
     },
-    series: [...drawn, ...dots, ...(log ? [chartBreaks(scales)] : [])],
+    series: [...drawn, ...dots, ...series.flatMap((s, i) => chartBand(s, edges[i])), ...(log ? [chartBreaks(scales)] : [])],
     settings: {
       grid,
       xAxis: { ...xTicks.settings, min: left, max: right },

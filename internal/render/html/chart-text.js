@@ -9,8 +9,20 @@ chartPen.font = chartFont;
 /** @param {string} text */
 const textWidth = (text) => chartPen.measureText(text).width;
 
-/** @param {number} value */
-const chartNumber = (value) => value.toLocaleString("en", { maximumFractionDigits: 4 });
+/**
+ * Writes a value as doc.Quantity does: with commas, to some significant digits, and a time in the unit that suits it.
+ * @param {number} value
+ */
+function chartNumber(value, unit = "", digits = 6) {
+  for (const larger of unit === " ns" ? [" µs", " ms", " s"] : []) {
+    if (Math.abs(value) >= 1000) [value, unit] = [value / 1000, larger];
+  }
+  const size = Math.abs(value);
+  if (!size) return "0" + unit;
+  if (size < 1e-4 || size >= 1e15) return Number(value.toPrecision(digits)).toExponential() + unit;
+  const decimals = Math.max(digits - 1 - Math.floor(Math.log10(size)), 0);
+  return value.toLocaleString("en", { maximumFractionDigits: decimals }) + unit;
+}
 
 /**
  * Breaks text into lines that fit a width, after a space or a slash where one is near.

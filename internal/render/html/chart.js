@@ -1,9 +1,9 @@
 /**
  * @typedef {typeof import("echarts")} ECharts
  * @typedef {{name?: string, value: any}} Item
- * @typedef {{name?: string, type: string, step?: string, symbol?: string, stack?: string, data: Item[], itemStyle?: {color?: string}, lineStyle?: {type?: string, opacity?: number}}} Series
+ * @typedef {{name?: string, type: string, step?: string, symbol?: string, showSymbol?: boolean, stack?: string, data: Item[], itemStyle?: {color?: string}, lineStyle?: {type?: string, opacity?: number}}} Series
  * @typedef {{type?: string, name?: string, data?: (string | number)[], minInterval?: number, axisLabel?: {formatter?: string}, min?: unknown, max?: unknown}} Axis
- * @typedef {{series: Series[], xAxis: Axis[], yAxis: Axis[], legend: {show?: boolean}, title?: {text?: string}, dataZoom?: object[], visualMap?: object[]}} Option
+ * @typedef {{series: Series[], xAxis: Axis[], yAxis: Axis[], legend: {show?: boolean}, title?: {text?: string}, dataZoom?: object[], visualMap?: {text?: string[]}[]}} Option
  * @typedef {{alt: string, option: Option, library: {served: string, cdn: string, integrity: string}}} ChartData
  * @typedef {{width: number, log: boolean, zoom: number[], hidden: Set<Series>}} View what the reader has chosen; zoom is in percent
  * @typedef {{height: number, controls?: number, tip: (items: Hovered[]) => Node[], series: object[], settings: Record<string, object>}} Drawing
@@ -37,7 +37,7 @@ async function loadECharts({ served, cdn, integrity }) {
 /** @param {Option} option */
 function chartLayout({ series, dataZoom, xAxis, yAxis }) {
   if (xAxis.length + yAxis.length > 2) return chartAsGiven;
-  if (dataZoom && series.every((s) => s.data.every((item) => item.value?.length === 2))) return chartOfLines;
+  if (dataZoom && series.every((s) => s.data.every((item) => [2, 4].includes(item.value?.length)))) return chartOfLines;
   return yAxis[0].type === "category" && series.every((s) => s.type === "bar" && s.stack === series[0].stack) ? chartOfBars : chartAsGiven;
 }
 
@@ -70,7 +70,7 @@ function chartOption(option, { tip, series, settings }, width) {
   for (const name of /** @type {const} */ (["xAxis", "yAxis"])) {
     merged[name] = option[name].map((given) => chartMerged(look[name], given, settings[name] ?? {}));
   }
-  if (option.visualMap) merged.visualMap = option.visualMap.map((given) => chartMerged({ textStyle: text }, given));
+  if (option.visualMap) merged.visualMap = option.visualMap.map((given) => chartMerged({ textStyle: text, hoverLink: false }, given));
   if (option.title?.text) merged.grid.top += 34;
   return merged;
 }
@@ -91,11 +91,11 @@ function chartControls(view, draw) {
     reset();
     scale.dispatchEvent(new CustomEvent("slicelab-choice", { bubbles: true, detail: { axes: view.log ? "log" : "linear" } }));
   });
-  const hint = matchMedia("(pointer: coarse)").matches ? "Drag the slider's ends to zoom. Tap for the reason." : "Drag the slider's ends, or Ctrl-scroll, to zoom. Hover for the reason.";
+  const hint = matchMedia("(pointer: coarse)").matches ? "Drag the slider's ends to zoom. Tap for details." : "Drag the slider's ends, or Ctrl-scroll, to zoom. Hover for details.";
   return screenOnly(element("div", "font-size:12px;display:flex;flex-wrap:wrap;gap:4px 6px;align-items:center", scale, button("Reset zoom", reset), hint));
 }
 
-activate(".slicelab-chart > .slicelab-format-2", async (root, /** @type {ChartData} */ { alt, option, library }) => {
+activate(".slicelab-chart > .slicelab-format-3", async (root, /** @type {ChartData} */ { alt, option, library }) => {
   const echarts = await (chartPage.slicelabECharts ??= loadECharts(library));
   const layout = chartLayout(option);
   const still = /** @type {HTMLElement} */ (root.querySelector(".slicelab-still"));

@@ -1,8 +1,7 @@
 /**
- * @typedef {{name: string, label: string, value: string, choices?: string[], columns?: number, hidden?: boolean, code?: boolean, examples?: Example[]}} Field
+ * @typedef {{name: string, label: string, value: string, choices?: string[], columns?: number, hidden?: boolean, more?: boolean, code?: boolean, examples?: Example[]}} Field
  * @typedef {{fields: Field[], state: unknown, remarks?: Remark[]}} Controls
  */
-const controlLook = "font:inherit;color:inherit;background:none;border:1px solid #8a929b;border-radius:3px;padding:0 4px;height:22px;max-width:100%;box-sizing:border-box";
 
 /** @param {string} color */
 const controlsBand = (color) => `font-size:12px;margin:4px 0;padding:3px 8px;border-left:4px solid ${color};background:${color}22;overflow-wrap:anywhere`;
@@ -38,11 +37,23 @@ function startControls(inner, { fields, state, remarks: savedRemarks }, makeEdit
     for (const { input, shown } of controls) input.value = shown;
     ask();
   });
-  const form = screenOnly(ownKeys(element("div", "display:flex;flex-wrap:wrap;align-items:end;gap:4px 8px;font-size:12px;margin:4px 0 8px", ...controls.map(({ box }) => box), reset)));
+  const isCrowded = fields.filter((field) => !field.hidden).length > 3;
+  const folded = controls.filter((_, i) => isCrowded && fields[i].more);
+  /** @param {boolean} open */
+  const unfold = (open) => {
+    for (const { box } of folded) box.style.display = open ? "" : "none";
+    Object.assign(more, { textContent: open ? "Fewer" : "More…", ariaExpanded: String(open) });
+  };
+  const more = button("", () => unfold(more.ariaExpanded === "false"));
+  unfold(false);
+  const main = controls.filter((each) => !folded.includes(each));
+  const boxes = [...main, ...folded].map(({ box }) => box);
+  const formStyle = "display:flex;flex-wrap:wrap;align-items:end;gap:4px 8px;font-size:12px;margin:4px 0 8px";
+  const form = screenOnly(ownKeys(element("div", formStyle, ...boxes, reset, ...(folded.length ? [more] : []))));
   const fault = Object.assign(element("div", controlsBand("#d55e00")), { role: "alert", hidden: true });
   const loading = Object.assign(ownKeys(element("div", controlsBand("#8a929b"))), { role: "status", hidden: true });
   const spoken = Object.assign(element("div", "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)"), { role: "status" });
-  const call = element("code", "overflow-wrap:anywhere;white-space:pre-wrap");
+  const call = element("code", "display:block;overflow-wrap:anywhere;white-space:pre-wrap;user-select:all;background:none");
   const notice = Object.assign(element("div", controlsBand("#2b8ccc"), "Changed here in your browser. In a cell, this is ", call), { hidden: true });
   const changed = Object.assign(element("div", ""), { className: "slicelab-changed" });
   inner.style.position = "relative";
@@ -89,6 +100,7 @@ function startControls(inner, { fields, state, remarks: savedRemarks }, makeEdit
     fade(isChanged() ? "0.35" : "");
   };
   const update = async () => {
+    if (folded.some(({ input, shown }) => input.value !== shown)) unfold(true); // a link may have changed one
     if (!redraw && isChanged()) {
       sayOfModel("Loading the model…");
       fade("0");

@@ -9,11 +9,8 @@ import (
 
 var chartScripts = []string{"chart-text.js", "chart-axis.js", "chart-lines.js", "chart-bars.js", "chart.js"}
 
-// An SVG larger than this gives way to the PNG as a figure's still picture.
-const maxStillSVG = 16 << 10
-
 func stillURL(f *doc.Figure) template.URL {
-	if len(f.SVG) > maxStillSVG {
+	if f.ShowsPNG() {
 		return dataURL("image/png", f.PNG)
 	}
 	return dataURL("image/svg+xml", f.SVG)

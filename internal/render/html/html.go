@@ -14,6 +14,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/plumbing/packed"
+	"github.com/slicelab/slicelab/internal/render/csv"
 )
 
 //go:embed *.tmpl *.js
@@ -23,7 +24,7 @@ var templates = template.New("")
 
 func init() {
 	template.Must(templates.Funcs(template.FuncMap{
-		"text": doc.Visible, "diffLines": doc.DiffLines, "panels": panels, "pack": pack, "script": script, "still": stillURL,
+		"text": doc.Visible, "diffLines": doc.DiffLines, "panels": panels, "sorts": sorts, "pack": pack, "script": script, "still": stillURL,
 		"diagram": diagramURL, "frames": frames, "chartData": chartData, "levels": levels,
 		"legible": func(width int) int { return width * 3 / 4 }, // how far a diagram may shrink before it scrolls
 		"spaced":  func(cell string) bool { return strings.Contains(cell, " ") },
@@ -56,6 +57,7 @@ func Render(d doc.Doc, draw DrawChart) (string, error) {
 type page struct {
 	doc.Doc
 	Scripts []string
+	CSV     map[string]string // for a reader to download; an object, as scripts take a bare string for packed data
 	draw    DrawChart
 }
 
@@ -65,9 +67,14 @@ func (p *page) prepare(blocks []doc.Block) (ready []doc.Block, err error) {
 		switch {
 		case b.Chart != nil:
 			b.Figure = new(doc.Figure)
-			if *b.Figure, err = p.draw(b.Chart, p.Doc); len(b.Figure.SVG) > maxStillSVG {
-				*b.Figure, err = p.draw(b.Chart, doc.Doc{}) // the PNG will be the still, under the page's own title
-			}
+			*b.Figure, err = p.draw(b.Chart, p.Doc)
+		case b.Table != nil && b.Table.Browse != nil:
+			p.needs("table-sort.js", "table-browse.js")
+			var data []byte
+			data, err = csv.Render(p.Doc)
+			p.CSV = map[string]string{"csv": string(data)}
+		case b.Table != nil && sorts(b.Table):
+			p.needs("table-sort.js")
 		case b.Fold != nil:
 			if b.Fold = new(*b.Fold); b.Fold.Quiz != nil {
 				p.needs("quiz-mark.js", "quiz.js")

@@ -24,3 +24,6 @@ func panels(t *doc.Table) (all []panel) {
 	}
 	return all
 }
+
+// sorts reports whether a reader may sort a table: it is not code, and too long to take in at a glance.
+func sorts(t *doc.Table) bool { return !t.Code && len(t.Rows) > 4 }

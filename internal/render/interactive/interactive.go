@@ -3,13 +3,13 @@ package interactive
 
 import (
 	"encoding/json"
-	"fmt"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
 	"github.com/go-echarts/go-echarts/v2/types"
 
 	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/render/style"
 )
 
@@ -17,25 +17,25 @@ import (
 func Option(chart *charts.RectChart) ([]byte, error) { return json.Marshal(chart.JSON()) }
 
 // Chart returns the chart for ECharts. A data item's name is its tooltip.
+// Its value is x and y, and then the two ends of its range if it has one.
 func Chart(c *doc.Chart) *charts.RectChart {
 	chart := &charts.NewLine().RectChart
-	x := opts.XAxis{Name: c.X, Type: "value", NameLocation: "middle", NameGap: 26, MinInterval: 1,
-		AxisLabel: &opts.AxisLabel{Show: opts.Bool(true), HideOverlap: opts.Bool(true)}}
-	y := opts.YAxis{Name: c.Y, Type: "value"}
-	if !c.Ratio {
-		y.MinInterval = 1
+	x := opts.XAxis{Name: c.X, Type: "value", NameLocation: "middle", NameGap: 26, AxisLabel: labelled(c.XUnit)}
+	y := opts.YAxis{Name: c.Y, Type: "value", AxisLabel: labelled(c.Unit)}
+	xs, ys := c.Values()
+	if doc.AreWhole(xs) {
+		x.MinInterval = 1
 	}
-	if unit := types.FuncStr("{value}" + c.Unit); c.Unit != "" && c.Bars != nil {
-		x.AxisLabel.Formatter = unit
-	} else if c.Unit != "" {
-		y.AxisLabel = &opts.AxisLabel{Show: opts.Bool(true), Formatter: unit}
+	if doc.AreWhole(ys) && !c.Ratio {
+		y.MinInterval = 1
 	}
 	trigger := "item"
 	switch {
 	case c.Heat != nil:
-		x.Type, x.Data, y.Type, y.Data = "category", c.Heat.Columns, "category", c.Heat.Rows
+		x.Type, x.Data, y.Type, y.Data = "category", xslices.Map(c.Heat.Columns, doc.OneLine), "category", xslices.Map(c.Heat.Rows, doc.OneLine)
 		addHeat(chart, c.Heat)
 	case c.Bars != nil:
+		x.AxisLabel, y.AxisLabel = labelled(c.Unit), nil
 		y.Type, y.Inverse, y.Data = "category", opts.Bool(true), addBars(chart, c)
 	default:
 		if trigger = "axis"; c.Log {
@@ -58,11 +58,22 @@ func Chart(c *doc.Chart) *charts.RectChart {
 	)
 }
 
+func labelled(unit string) *opts.AxisLabel {
+	return &opts.AxisLabel{Show: opts.Bool(true), HideOverlap: opts.Bool(true), Formatter: types.FuncStr("{value}" + unit)}
+}
+
+func withRange(x, y float64, r doc.Range) []float64 {
+	if r.High > r.Low {
+		return []float64{x, y, r.Low, r.High}
+	}
+	return []float64{x, y}
+}
+
 func lineSeries(s doc.Series, i int) charts.SingleSeries {
 	data := make([]opts.LineData, len(s.Points))
 	for j, p := range s.Points {
-		data[j] = opts.LineData{Name: p.Tip, Value: []float64{p.X, p.Y}}
-		if p.Tip == "" {
+		data[j] = opts.LineData{Name: p.Tip, Value: withRange(p.X, p.Y, p.Range)}
+		if p.Tip == "" && s.Style != doc.Joined {
 			data[j].Symbol = "none"
 		}
 	}
@@ -71,6 +82,8 @@ func lineSeries(s doc.Series, i int) charts.SingleSeries {
 	switch s.Style {
 	case doc.Steps:
 		series.Step = "end"
+	case doc.Joined:
+		series.ShowSymbol = opts.Bool(len(data) <= style.MostDots) // chart-lines.js knows the style by this key
 	case doc.Dots:
 		series.Symbol, series.SymbolSize, series.LineStyle.Opacity = "emptyDiamond", 11, opts.Float(0)
 	case doc.Guide:
@@ -91,9 +104,8 @@ func addBars(chart *charts.RectChart, c *doc.Chart) (names []string) {
 	for i, part := range parts {
 		data := make([]opts.BarData, len(c.Bars))
 		for j, bar := range c.Bars {
-			data[j] = opts.BarData{Name: bar.Tip, Value: 0}
-			if lengths := bar.Lengths(); i < len(lengths) {
-				data[j].Value = lengths[i]
+			if lengths, k := bar.Lengths(), i-bar.FirstPart; k >= 0 && k < len(lengths) {
+				data[j] = opts.BarData{Name: bar.Tip, Value: withRange(lengths[k], float64(j), bar.Range)}
 			}
 		}
 		chart.MultiSeries = append(chart.MultiSeries, charts.SingleSeries{
@@ -105,11 +117,11 @@ func addBars(chart *charts.RectChart, c *doc.Chart) (names []string) {
 func addHeat(chart *charts.RectChart, h *doc.Heat) {
 	data := make([]opts.HeatMapData, len(h.Cells))
 	for i, cell := range h.Cells {
-		data[i] = opts.HeatMapData{Name: cell.Tip, Value: []int{i % len(h.Columns), i / len(h.Columns), int(cell.Percent + 0.5)}}
+		data[i] = opts.HeatMapData{Name: cell.Tip, Value: []int{cell.Column, cell.Row, int(100*cell.Shade + 0.5)}}
 	}
 	chart.MultiSeries = charts.MultiSeries{{Type: "heatmap", Data: data}}
 	chart.SetGlobalOptions(charts.WithVisualMapOpts(opts.VisualMap{
-		Max: style.HeatTop, Right: "0", Top: "center", Text: []string{fmt.Sprintf("≥ %d%%", style.HeatTop), "0%"},
+		Max: 100, Right: "0", Top: "center", Text: []string{h.Key[0], h.Key[len(h.Key)-1]},
 		InRange: &opts.VisualMapInRange{Color: style.HeatColors},
 	}))
 }

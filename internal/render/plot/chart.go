@@ -2,9 +2,7 @@ package plot
 
 import (
 	"image/color"
-	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -26,11 +24,12 @@ const (
 type canvasChart struct {
 	*doc.Chart
 	Sized
-	spell speller
+	spell  speller
+	legend vg.Length // its height
 }
 
 func chartPlot(chart *doc.Chart, spell speller) (Sized, error) {
-	c := &canvasChart{chart, Sized{inAnyScript(plot.New()), ChartWidth, ChartHeight}, spell}
+	c := &canvasChart{chart, Sized{inAnyScript(plot.New()), ChartWidth, ChartHeight}, spell, 0}
 	p := c.Plot
 	p.X.Label.Text, p.Y.Label.Text = spell(chart.X), spell(chart.Y)
 	p.Legend.TextStyle.Font, p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.Padding = sans(10), true, true, 8, 2
@@ -40,7 +39,7 @@ func chartPlot(chart *doc.Chart, spell speller) (Sized, error) {
 	var err error
 	switch {
 	case c.Heat != nil:
-		addHeat(p, c.Heat)
+		c.addHeat()
 	case c.Bars != nil:
 		c.addBars()
 	default:
@@ -51,41 +50,39 @@ func chartPlot(chart *doc.Chart, spell speller) (Sized, error) {
 
 func (c *canvasChart) addLines() error {
 	p := c.Plot
-	xs, ys := []float64{}, slices.Clone(c.MarksY)
-	for _, s := range c.Series {
-		for _, point := range c.line(s) {
+	xs, ys := c.Values()
+	x := ticker{whole: doc.AreWhole(xs), unit: c.XUnit, columns: tickColumns}
+	y := ticker{whole: doc.AreWhole(ys) && !c.Ratio, unit: c.Unit, marks: c.MarksY}
+	grid := plotter.NewGrid()
+	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{232}, color.Gray{232}
+	p.Add(grid, bands(c.Series))
+	for i, s := range c.Series {
+		line := c.line(s)
+		if err := c.addSeries(s, line, i); err != nil {
+			return err
+		}
+		for _, point := range line {
 			xs, ys = append(xs, point.X), append(ys, point.Y)
 		}
 	}
-	grid := plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{232}, color.Gray{232}
-	p.Add(grid)
-	x, y := ticker{whole: true, columns: tickColumns}, ticker{whole: !c.Ratio, unit: c.Unit, marks: c.MarksY}
-	if c.Log {
-		x.log, y.log = newLogScale(xs), newLogScale(ys)
-		p.X.Scale, p.Y.Scale = x.log, y.log
-		p.Add(axisBreaks{x.log, y.log})
-	}
-	p.X.Tick.Marker, p.Y.Tick.Marker = x, y
-	for i, s := range c.Series {
-		if err := c.addSeries(s, i); err != nil {
-			return err
-		}
-	}
-	p.X.Min, p.X.Max = extent(xs)
-	p.Y.Min, p.Y.Max = extent(ys)
-	c.clearLegend(y.log)
+	x.apply(&p.X, xs, c.Log)
+	y.apply(&p.Y, ys, c.Log)
+	p.Add(axisBreaks{x.log, y.log})
 	return nil
 }
 
+// extent returns the ends of an axis. A lone value lies midway from zero.
 func extent(values []float64) (low, high float64) {
 	if len(values) > 0 {
 		low, high = slices.Min(values), slices.Max(values)
 	}
-	if low == high { // one point, or none
-		return 0, 2 * max(high, 1)
+	switch {
+	case low < high:
+		return low, high
+	case low == 0:
+		return 0, 2
 	}
-	return low, high
+	return min(2*low, 0), max(2*low, 0)
 }
 
 // line returns the points through which a series is drawn.
@@ -99,18 +96,23 @@ func (c *canvasChart) line(s doc.Series) (xys plotter.XYs) {
 	return xys
 }
 
-func (c *canvasChart) addSeries(s doc.Series, i int) error {
-	if len(s.Points) == 0 {
+func (c *canvasChart) addSeries(s doc.Series, points plotter.XYs, i int) error {
+	if len(points) == 0 {
 		return nil
 	}
-	line, dots, err := plotter.NewLinePoints(c.line(s))
+	line, dots, err := plotter.NewLinePoints(points)
 	if err != nil {
 		return err
 	}
 	line.Color, line.Width, line.Dashes = rgb(style.Color(i)), 1.6, dashes[style.Dash(i)]
 	dots.Color, dots.Radius, dots.Shape = color.Black, 3.5, draw.RingGlyph{}
 	switch {
-	case s.Style == doc.Dots || len(s.Points) == 1:
+	case s.Style == doc.Joined && len(points) <= style.MostDots:
+		dots.Color, dots.Radius, dots.Shape = line.Color, 2, draw.CircleGlyph{}
+		c.Add(dots)
+	case s.Style == doc.Joined:
+		line.Width = 1
+	case s.Style == doc.Dots || len(points) == 1:
 		c.Add(dots)
 		c.addLegend(s.Name, dots)
 		return nil
@@ -124,45 +126,49 @@ func (c *canvasChart) addSeries(s doc.Series, i int) error {
 	return nil
 }
 
-func (c *canvasChart) legendLines(name string) []string { return doc.Lines(c.spell(name), 80) }
+// bands shades the range around each series that has one.
+type bands []doc.Series
 
-func (c *canvasChart) addLegend(name string, thumbnails ...plot.Thumbnailer) {
-	for _, line := range c.legendLines(name) {
-		c.Legend.Add(line, thumbnails...)
-		thumbnails = nil
-	}
-}
-
-// clearLegend raises the y axis until the series pass under the legend. A long legend makes the chart taller.
-func (c *canvasChart) clearLegend(log *logScale) {
-	p := c.Plot
-	var lines []string
-	for _, s := range c.Series {
-		lines = append(lines, c.legendLines(s.Name)...)
-	}
-	c.Height += vg.Length(legendRow * max(len(lines)-6, 0))
-	wide := float64(p.Legend.TextStyle.Width(strings.Join(lines, "\n"))+50) / (ChartWidth - 70)
-	highest := 0.0
-	for _, s := range c.Series {
-		for i, point := range s.Points {
-			if p.X.Norm(point.X) <= wide {
-				highest = max(highest, p.Y.Norm(point.Y))
-			} else if i > 0 && s.Style != doc.Steps && p.X.Norm(s.Points[i-1].X) <= wide {
-				highest = max(highest, c.heightAt(wide, s.Points[i-1], point))
-			}
+func (all bands) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	for i, s := range all {
+		var lows, highs []vg.Point
+		for _, point := range s.Points {
+			low, high := point.Around(point.Y)
+			lows, highs = append(lows, vg.Point{X: x(point.X), Y: y(low)}), append(highs, vg.Point{X: x(point.X), Y: y(high)})
+		}
+		if slices.Equal(lows, highs) {
+			continue
+		}
+		pale := color.NRGBA(rgb(style.Color(i)))
+		pale.A = 56
+		slices.Reverse(highs)
+		c.FillPolygon(pale, c.ClipPolygonXY(append(lows, highs...)))
+		if len(lows) == 1 { // a band of one point has no area
+			c.StrokeLines(draw.LineStyle{Color: pale, Width: 8}, append(lows, highs...))
 		}
 	}
-	room := 1 - float64(legendRow*len(lines)+6)/float64(c.Height-axisHeight)
-	if stretch := highest / room; stretch > 1 && log != nil {
-		p.Y.Max = math.Pow(10, log.place(p.Y.Min)+(log.place(p.Y.Max)-log.place(p.Y.Min))*stretch)
-	} else if stretch > 1 {
-		p.Y.Max = p.Y.Min + (p.Y.Max-p.Y.Min)*stretch
-	}
 }
 
-// heightAt is how high the line between two points is at x. Both are shares of their axes.
-func (c *canvasChart) heightAt(x float64, from, to doc.Point) float64 {
-	p := c.Plot
-	along := (x - p.X.Norm(from.X)) / (p.X.Norm(to.X) - p.X.Norm(from.X))
-	return p.Y.Norm(from.Y) + along*(p.Y.Norm(to.Y)-p.Y.Norm(from.Y))
+// addLegend adds an entry above the data, and makes the chart that much taller.
+func (c *canvasChart) addLegend(name string, thumbnails ...plot.Thumbnailer) {
+	if name == "" {
+		return
+	}
+	for _, line := range doc.Lines(c.spell(name), 80) {
+		c.Legend.Add(line, thumbnails...)
+		thumbnails = nil
+		c.Height += legendRow
+		c.legend += legendRow
+	}
+	c.Add(margin{Y: c.legend})
+}
+
+// margin keeps room to the right of the data and above it.
+type margin vg.Point
+
+func (margin) Plot(draw.Canvas, *plot.Plot) {}
+
+func (m margin) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
+	return []plot.GlyphBox{{X: 1, Y: 1, Rectangle: vg.Rectangle{Max: vg.Point(m)}}}
 }

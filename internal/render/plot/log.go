@@ -44,10 +44,12 @@ type axisBreaks struct{ x, y *logScale }
 func (b axisBreaks) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
 	line := draw.LineStyle{Color: rgb(style.GuideColor), Width: 0.5, Dashes: []vg.Length{4, 3}}
-	if at := (x(0) + x(b.x.least)) / 2; p.X.Min <= 0 {
+	if b.x != nil && p.X.Min <= 0 {
+		at := (x(0) + x(b.x.least)) / 2
 		c.StrokeLine2(line, at, c.Min.Y, at, c.Max.Y)
 	}
-	if at := (y(0) + y(b.y.least)) / 2; p.Y.Min <= 0 {
+	if b.y != nil && p.Y.Min <= 0 {
+		at := (y(0) + y(b.y.least)) / 2
 		c.StrokeLine2(line, c.Min.X, at, c.Max.X, at)
 	}
 }

@@ -85,19 +85,21 @@ func titled(c *doc.Chart, d doc.Doc, spell speller) (Sized, error) {
 }
 
 // Figure draws a chart of the document in every form that a notebook takes.
-// Only the PNG, which may be shown alone, repeats the title.
-func Figure(c *doc.Chart, d doc.Doc) (doc.Figure, error) {
-	raster, rasterErr := titled(c, d, spellerFor("png"))
-	vector, vectorErr := chartPlot(c, spellerFor("svg"))
-	if err := cmp.Or(rasterErr, vectorErr); err != nil {
-		return doc.Figure{}, err
+// The PNG repeats the title, as it may be shown alone, unless the page shows it under its own.
+func Figure(c *doc.Chart, d doc.Doc) (f doc.Figure, err error) {
+	vector, err := chartPlot(c, spellerFor("svg"))
+	if err != nil {
+		return f, err
 	}
-	raster.BackgroundColor = nil // white on white is a tenth of the work
-	f := doc.Figure{Alt: c.Alt}
 	var errs [3]error
-	f.PNG, errs[0] = raster.Encode("png", ScreenDPI)
-	f.SVG, errs[1] = vector.Encode("svg", 0)
+	if f.SVG, errs[0] = vector.Encode("svg", 0); f.ShowsPNG() {
+		d = doc.Doc{}
+	}
+	raster, _ := titled(c, d, spellerFor("png")) // it fails only where the SVG has
+	raster.BackgroundColor = nil                 // white on white is a tenth of the work
+	f.PNG, errs[1] = raster.Encode("png", ScreenDPI)
 	f.Option, errs[2] = interactive.Option(interactive.Chart(c))
+	f.Alt = c.Alt
 	return f, cmp.Or(errs[:]...)
 }
 

@@ -19,11 +19,21 @@ const (
 
 // ticker marks an axis with round values. chart-axis.js does the same for a live chart.
 type ticker struct {
-	whole   bool // the axis counts things, as every x axis does
+	whole   bool // the axis counts things
 	columns int  // the room for labels, if they stand side by side
 	unit    string
 	marks   []float64
 	log     *logScale
+}
+
+// apply makes the axis reach the values, on a log scale if that is wanted and none is negative.
+func (t *ticker) apply(axis *plot.Axis, values []float64, log bool) {
+	axis.Min, axis.Max = extent(values)
+	if hasLogs := math.Log10(axis.Min) < math.Log10(axis.Max); log && hasLogs {
+		t.log = newLogScale(values)
+		axis.Scale = t.log
+	}
+	axis.Tick.Marker = *t
 }
 
 func (t ticker) Ticks(low, high float64) []plot.Tick {
@@ -95,24 +105,15 @@ func powers(low, high float64, stride int) (values []float64) {
 // labelled writes ascending values in one style: with commas, or all with exponents if one is long.
 func (t ticker) labelled(values []float64) (ticks []plot.Tick) {
 	for _, v := range values {
-		label := number(v)
-		if v != 0 && values[len(values)-1] >= 1e9 {
+		label := doc.Decimal(v, 14) + t.unit
+		if t.unit == doc.Nanoseconds {
+			label = doc.Quantity(v, t.unit)
+		} else if v != 0 && max(-values[0], values[len(values)-1]) >= 1e9 {
 			digits, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', 14, 64), "e")
 			power, _ := strconv.Atoi(exponent)
-			label = trimZeros(digits) + "e" + strconv.Itoa(power)
+			label = strings.TrimSuffix(strings.TrimRight(digits, "0"), ".") + "e" + strconv.Itoa(power) + t.unit
 		}
-		ticks = append(ticks, plot.Tick{Value: v, Label: label + t.unit})
+		ticks = append(ticks, plot.Tick{Value: v, Label: label})
 	}
 	return ticks
-}
-
-func number(v float64) string {
-	if v == math.Trunc(v) && math.Abs(v) < math.MaxInt64 {
-		return doc.Number(int64(v))
-	}
-	return trimZeros(strconv.FormatFloat(v, 'f', 6, 64))
-}
-
-func trimZeros(decimal string) string {
-	return strings.TrimSuffix(strings.TrimRight(decimal, "0"), ".")
 }

@@ -14,9 +14,8 @@ const GuideColor = "#8a929b"
 // HeatColors run from light to dark.
 var HeatColors = []string{"#f7f4d5", "#9fd3c0", "#3b94c0", "#1b2f7a"}
 
-// HeatTop is the percentage that gets the darkest colour. Doubling leaves just
-// under half of a block unused, and few cases leave more.
-const HeatTop = 60
+// MostDots is the most points of a joined series that each get a dot.
+const MostDots = 40
 
 // Color is the colour of series i.
 func Color(i int) string { return seriesColors[i%len(seriesColors)] }

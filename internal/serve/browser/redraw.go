@@ -22,12 +22,22 @@ import (
 	"github.com/slicelab/slicelab/internal/view/growth"
 	"github.com/slicelab/slicelab/internal/view/layout"
 	"github.com/slicelab/slicelab/internal/view/makeslice"
+	"github.com/slicelab/slicelab/internal/view/rows"
 	"github.com/slicelab/slicelab/internal/view/sandbox"
 	"github.com/slicelab/slicelab/internal/view/strategies"
 )
 
 // Gallery is the pictures that have controls.
-var Gallery = view.Gallery{classes.Picture(), explain.Picture(), growth.Picture(), layout.Picture(), makeslice.Picture(), sandbox.Picture(), strategies.Picture()}
+var Gallery = view.Gallery{
+	classes.Picture(),
+	explain.Picture(),
+	growth.Picture(),
+	layout.Picture(),
+	makeslice.Picture(),
+	rows.Picture(),
+	sandbox.Picture(),
+	strategies.Picture(),
+}
 
 // Change is the state of an output, and the values that a reader has changed, by field.
 type Change struct {
@@ -46,6 +56,9 @@ type Redrawn struct {
 	Error   string       `json:"error,omitempty"`
 }
 
+// cellStart makes a call into a cell that runs as it is pasted, in a new notebook too.
+const cellStart = "import \"github.com/slicelab/slicelab/kernelext\"\n%%\n"
+
 // Redraw answers the changed request.
 func Redraw(c Change) Redrawn {
 	a, err := c.ask()
@@ -58,7 +71,7 @@ func Redraw(c Change) Redrawn {
 	}
 	r := Redrawn{Says: summary(d), Remarks: d.Remarks}
 	if a.Call != nil {
-		r.Call = a.Call()
+		r.Call = cellStart + a.Call()
 	}
 	r.HTML, err = html.Render(d, func(chart *doc.Chart, _ doc.Doc) (doc.Figure, error) {
 		option, err := interactive.Option(interactive.Chart(chart))

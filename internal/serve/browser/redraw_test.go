@@ -72,7 +72,7 @@ func TestAChangeIsDrawnWithItsCall(t *testing.T) {
 		{makeslice.Request{Element: viewtest.Type("tar.Format")}, values{"cap": "3"}, "24 B", `kernelext.Make[any](0, 3, kernelext.Type("tar.Format"), ` + here},
 	} {
 		got := change(t, c.request, c.values)
-		if !strings.Contains(got.HTML, c.shows) || got.Call != c.call || strings.Contains(got.HTML, "measured") {
+		if !strings.Contains(got.HTML, c.shows) || strings.TrimPrefix(got.Call, cellStart) != c.call || strings.Contains(got.HTML, "measured") {
 			t.Errorf("%v: error %q, call %s\nwant %q and %s in %.300s", c.values, got.Error, got.Call, c.shows, c.call, got.HTML)
 		}
 	}

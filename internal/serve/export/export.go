@@ -68,6 +68,7 @@ func Encode(a view.Answer, look view.Look, format string) ([]byte, error) {
 		data, err := json.Marshal(a.Result)
 		return append(data, '\n'), err
 	}
+	look.Format = format
 	d, err := a.Doc(look)
 	if err != nil {
 		return nil, err

@@ -34,6 +34,9 @@ func Output(a view.Answer, look view.Look) (out wire.Output, err error) {
 	if err != nil {
 		return out, err
 	}
+	if long, ok := a.Result.(interface{ Abridged() any }); ok {
+		a.Result = long.Abridged()
+	}
 	data, err := json.Marshal(a.Result)
 	if err != nil {
 		return out, err

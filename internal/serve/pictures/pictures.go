@@ -21,6 +21,7 @@ import (
 	"github.com/slicelab/slicelab/internal/view/quiz"
 	"github.com/slicelab/slicelab/internal/view/restyled"
 	"github.com/slicelab/slicelab/internal/view/rounding"
+	"github.com/slicelab/slicelab/internal/view/rows"
 	"github.com/slicelab/slicelab/internal/view/sandbox"
 	"github.com/slicelab/slicelab/internal/view/slicefuncs"
 	"github.com/slicelab/slicelab/internal/view/strategies"
@@ -49,6 +50,7 @@ var All = view.Gallery{
 	quiz.Picture(),
 	restyled.Picture(),
 	rounding.Picture(),
+	rows.Picture(),
 	sandbox.Picture(),
 	strategies.Picture(),
 	trace.Picture(),

@@ -42,7 +42,7 @@ func Pack(value any) (Packed, error) {
 func (p Packed) Unpack(known []reflect.Type) (any, error) {
 	i := slices.IndexFunc(known, func(t reflect.Type) bool { return fullName(t) == p.Type })
 	switch {
-	case i < 0 && strings.Contains(p.Type, "/internal/view/"):
+	case i < 0 && strings.Contains(p.Type, "/internal/view/") && p.Type[0] != '[':
 		return nil, ErrVersion // a request for a picture that this side lacks
 	case i < 0:
 		return nil, view.NoPicture(p.Type)

@@ -37,23 +37,43 @@ func Axes(log *bool) Field {
 	}}
 }
 
-// Choice is the field of a word from a list. The first stands for the zero value.
-func Choice[T ~string](name, label string, word *T, choices ...string) Field {
-	return Field{doc.Field{Name: name, Label: label, Value: cmp.Or(string(*word), choices[0]), Choices: choices}, func(text string) error {
-		i := slices.Index(choices, strings.ToLower(strings.TrimSpace(text)))
-		if i < 0 {
+// Folded keeps a field behind the button "More", in a form that has many.
+// The fields for a helper's arguments stay in view, and most of those for its options are folded.
+func (f Field) Folded() Field {
+	f.More = true
+	return f
+}
+
+// Pick is the field of a word from a list.
+func Pick[T ~string](name, label string, word *T, choices ...string) Field {
+	value := cmp.Or(string(*word), choices[0])
+	return Field{doc.Field{Name: name, Label: label, Value: value, Choices: choices}, func(text string) error {
+		if !slices.Contains(choices, text) {
+			text = strings.ToLower(strings.TrimSpace(text))
+		}
+		if !slices.Contains(choices, text) {
 			return fmt.Errorf("use one of %s", strings.Join(choices, ", "))
 		}
-		if *word = T(choices[i]); i == 0 {
+		*word = T(text)
+		return nil
+	}}
+}
+
+// Choice is [Pick] where the first choice stands for the zero value.
+func Choice[T ~string](name, label string, word *T, choices ...string) Field {
+	f := Pick(name, label, word, choices...)
+	return Field{f.Field, func(text string) error {
+		err := f.Set(text)
+		if string(*word) == choices[0] {
 			*word = ""
 		}
-		return nil
+		return err
 	}}
 }
 
 // Place is the field of where a slice lives.
 func Place(p *sim.Place) Field {
-	return Choice("place", "place", p, sim.Heap.String(), sim.Stack.String(), sim.Returned.String())
+	return Choice("place", "place", p, sim.Heap.String(), sim.Stack.String(), sim.Returned.String()).Folded()
 }
 
 // Release is the field of the releases. It fills in the default.
@@ -84,7 +104,7 @@ func list(name, label string, names *[]string, host string, known []string, chec
 	if !slices.Contains(choices, value) {
 		choices = slices.Insert(choices, 0, value)
 	}
-	return Field{doc.Field{Name: name, Label: label, Value: value, Choices: choices}, func(text string) error {
+	return Field{doc.Field{Name: name, Label: label, Value: value, Choices: choices, More: true}, func(text string) error {
 		*names = xslices.Map(strings.Split(text, ","), strings.TrimSpace)
 		if len(*names) == 1 && strings.EqualFold((*names)[0], "all") {
 			return nil

@@ -9,6 +9,9 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
+// Doubling leaves just under half of a block unused, and few cases leave more.
+const darkestShare = 0.6
+
 func document(m Result) doc.Doc {
 	pointers := map[bool]string{true: "elements with pointers", false: "no pointers"}[m.Pointers]
 	d := doc.Doc{Title: "The unused share of a slice's block, after appending from nil", Label: describe.Label(m.Source, m.Target, describe.Place(sim.Heap), pointers)}
@@ -18,11 +21,15 @@ func document(m Result) doc.Doc {
 	}
 	describe.LeftOut(&d, m.LeftOut)
 	d.Record("source", "go", "arch", "pointers", "size", "len", "cap", "bytes", "unused", "share")
-	heat := &doc.Heat{Columns: xslices.Map(m.Lengths, doc.Number), Rows: xslices.Map(m.Sizes, doc.Number)}
-	for _, c := range m.Cells {
+	heat := &doc.Heat{Columns: xslices.Map(m.Lengths, doc.Number), Rows: xslices.Map(m.Sizes, doc.Number),
+		Key: []string{"≥ 60%", "50%", "40%", "30%", "20%", "10%", "0%"}}
+	for i, c := range m.Cells {
 		d.Record(m.Source, m.Target.Go, m.Target.Arch, m.Pointers, c.Size, c.Len, c.Cap, c.Bytes, c.Unused, c.Share)
-		heat.Cells = append(heat.Cells, doc.HeatCell{Percent: 100 * c.Share, Tip: fmt.Sprintf("%s of %s: cap %s\n%s of a block of %s unused: %.1f%%",
-			doc.Count(c.Len, "element"), doc.Size(c.Size), doc.Number(c.Cap), doc.Size(c.Unused), doc.Size(c.Bytes), 100*c.Share)})
+		heat.Cells = append(heat.Cells, doc.HeatCell{
+			Column: i % len(m.Lengths), Row: i / len(m.Lengths), Shade: min(c.Share/darkestShare, 1),
+			Tip: fmt.Sprintf("%s of %s: cap %s\n%s of a block of %s unused: %.1f%%", doc.Count(c.Len, "element"),
+				doc.Size(c.Size), doc.Number(c.Cap), doc.Size(c.Unused), doc.Size(c.Bytes), 100*c.Share),
+		})
 	}
 	d.Add(doc.Block{Chart: &doc.Chart{X: "len", Y: "element size, bytes", Heat: heat,
 		Alt: "Heat map of the unused share of a block, by element size and length. Darker is more."}})

@@ -1,0 +1,101 @@
+package rows
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+)
+
+// levels is the distinct values of a column: numbers in ascending order, and text as it first appears.
+type levels struct {
+	Column
+	distinct []string
+	per      int // how many neighbours share a place
+}
+
+func levelsOf(c Column) *levels {
+	type level struct {
+		cell  string
+		value float64
+	}
+	all := xslices.Map(xslices.Distinct(c.Cells), func(cell string) level { return level{cell, parse(cell)} })
+	if c.isNumeric() {
+		slices.SortStableFunc(all, func(a, b level) int { return cmp.Compare(a.value, b.value) })
+	}
+	return &levels{c, xslices.Map(all, func(l level) string { return l.cell }), 1}
+}
+
+func (l *levels) places() int { return (len(l.distinct) + l.per - 1) / l.per }
+
+// placeOfRows returns the place of each row's value.
+func (l *levels) placeOfRows() []int {
+	place := make(map[string]int, len(l.distinct))
+	for i, cell := range l.distinct {
+		place[cell] = i / l.per
+	}
+	return xslices.Map(l.Cells, func(cell string) int { return place[cell] })
+}
+
+// labels names each place, by its first and last value if it has several.
+func (l *levels) labels(columns int) (all []string) {
+	name := func(cell string) string { return cmp.Or(doc.Cut(l.shown(cell), columns), "(empty)") }
+	for cells := range slices.Chunk(l.distinct, l.per) {
+		label := name(cells[0])
+		if len(cells) > 1 {
+			label += " to " + name(cells[len(cells)-1])
+		}
+		all = append(all, label)
+	}
+	return all
+}
+
+// group sums up the rows that share a place in two columns.
+type group struct {
+	first, second int
+	rows          int
+	median        float64
+	doc.Range
+}
+
+// isDrawable leaves room for an axis to run from the least value to the greatest without overflow.
+func isDrawable(v float64) bool { return math.Abs(v) <= 1e300 }
+
+// groupsOf returns the groups, in order of place. It passes over values that cannot be drawn.
+func groupsOf(first, second *levels, values []float64) (all []group) {
+	type entry struct {
+		place [2]int
+		value float64
+	}
+	var entries []entry
+	firsts, seconds := first.placeOfRows(), second.placeOfRows()
+	for row, v := range values {
+		if isDrawable(v) {
+			entries = append(entries, entry{[2]int{firsts[row], seconds[row]}, v})
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		return cmp.Or(slices.Compare(a.place[:], b.place[:]), cmp.Compare(a.value, b.value))
+	})
+	for len(entries) > 0 {
+		least, n := entries[0], 1
+		for n < len(entries) && entries[n].place == least.place {
+			n++
+		}
+		median := (entries[(n-1)/2].value + entries[n/2].value) / 2
+		all = append(all, group{least.place[0], least.place[1], n, median, doc.Range{Low: least.value, High: entries[n-1].value}})
+		entries = entries[n:]
+	}
+	return all
+}
+
+// tip is empty for a single row, whose value says it all.
+func (g group) tip(unit string) string {
+	if g.rows == 1 {
+		return ""
+	}
+	return fmt.Sprintf("the median of %s, from %s to %s", count(g.rows, "row"), doc.Quantity(g.Low, unit), doc.Quantity(g.High, unit))
+}
