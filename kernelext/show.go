@@ -34,7 +34,7 @@ func Save(result any, path string, options ...Option) {
 func sendResult(call wire.Call, result any) {
 	row := rows.TypeOf(result)
 	if row == nil || strings.HasPrefix(row.PkgPath(), "github.com/slicelab/slicelab/") {
-		err := trySend(call, result)
+		err := new(display).trySend(call, result)
 		if row == nil || err == nil || !strings.HasSuffix(err.Error(), view.ErrNoPicture.Error()) {
 			check(err)
 			return
@@ -65,17 +65,19 @@ func newCall() wire.Call {
 // sending keeps the outputs of concurrent helpers whole.
 var sending sync.Mutex
 
-func send(call wire.Call, input any) { check(trySend(call, input)) }
+func send(call wire.Call, input any) { new(display).send(call, input) }
 
-func trySend(call wire.Call, input any) (err error) {
+// send shows the answer to a call, in place of any progress that the display holds.
+func (d *display) send(call wire.Call, input any) { check(d.trySend(call, input)) }
+
+func (d *display) trySend(call wire.Call, input any) (err error) {
 	call.Version, call.Host = wire.Version, sim.Host()
 	if call.Input, err = wire.Pack(input); err != nil {
 		return err
 	}
 	sending.Lock()
 	defer sending.Unlock()
-	var cell display
-	progress := cell.progress
+	progress := d.progress
 	if call.Show != wire.Notebook {
 		progress = func(line string) { fmt.Fprintln(os.Stderr, line) }
 	}
@@ -84,7 +86,7 @@ func trySend(call wire.Call, input any) (err error) {
 		return err
 	}
 	if call.Show == wire.Notebook {
-		cell.show(out)
+		d.show(out)
 	} else {
 		fmt.Print(out.Text)
 	}

@@ -116,9 +116,10 @@ type HeatCell struct {
 type Figure struct {
 	Alt           string          `json:"alt"`
 	SVG, PNG      []byte          `json:"-"`
+	PagePNG       []byte          `json:"-"`                // PNG without its title, if a page would show that
 	PrintPNG, PDF []byte          `json:"-"`                // only in a figure that can be saved
 	Option        json.RawMessage `json:"option,omitempty"` // for ECharts; empty if the figure is still
 }
 
-// ShowsPNG reports whether the SVG is too large for a page, which then has the PNG as its still picture.
+// ShowsPNG reports whether the SVG is too large for a page, which then has a PNG as its still picture.
 func (f Figure) ShowsPNG() bool { return len(f.SVG) > 16<<10 }

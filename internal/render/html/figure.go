@@ -10,7 +10,9 @@ import (
 var chartScripts = []string{"chart-text.js", "chart-axis.js", "chart-lines.js", "chart-bars.js", "chart.js"}
 
 func stillURL(f *doc.Figure) template.URL {
-	if f.ShowsPNG() {
+	if f.PagePNG != nil {
+		return dataURL("image/png", f.PagePNG)
+	} else if f.ShowsPNG() {
 		return dataURL("image/png", f.PNG)
 	}
 	return dataURL("image/svg+xml", f.SVG)

@@ -36,7 +36,10 @@ const (
 	PrintDPI  = 192
 )
 
-const maxPixels = 100e6
+const (
+	maxPixels = 100e6
+	topMargin = 8 // points
+)
 
 // Sized is a plot and the size to draw it at.
 type Sized struct {
@@ -85,22 +88,24 @@ func titled(c *doc.Chart, d doc.Doc, spell speller) (Sized, error) {
 }
 
 // Figure draws a chart of the document in every form that a notebook takes.
-// The PNG repeats the title, as it may be shown alone, unless the page shows it under its own.
-func Figure(c *doc.Chart, d doc.Doc) (f doc.Figure, err error) {
-	vector, err := chartPlot(c, spellerFor("svg"))
-	if err != nil {
-		return f, err
+// Only the PNG, which may be shown alone, repeats the title.
+func Figure(c *doc.Chart, d doc.Doc) (doc.Figure, error) {
+	raster, rasterErr := titled(c, d, spellerFor("png"))
+	vector, vectorErr := chartPlot(c, spellerFor("svg"))
+	if err := cmp.Or(rasterErr, vectorErr); err != nil {
+		return doc.Figure{}, err
 	}
+	raster.BackgroundColor = nil // white on white is a tenth of the work
+	f := doc.Figure{Alt: c.Alt}
 	var errs [3]error
-	if f.SVG, errs[0] = vector.Encode("svg", 0); f.ShowsPNG() {
-		d = doc.Doc{}
-	}
-	raster, _ := titled(c, d, spellerFor("png")) // it fails only where the SVG has
-	raster.BackgroundColor = nil                 // white on white is a tenth of the work
-	f.PNG, errs[1] = raster.Encode("png", ScreenDPI)
+	f.PNG, errs[0] = raster.Encode("png", ScreenDPI)
+	f.SVG, errs[1] = vector.Encode("svg", 0)
 	f.Option, errs[2] = interactive.Option(interactive.Chart(c))
-	f.Alt = c.Alt
-	return f, cmp.Or(errs[:]...)
+	err := cmp.Or(errs[:]...)
+	if title := raster.Title; err == nil && f.ShowsPNG() && title.Text != "" {
+		f.PagePNG, err = withoutTop(f.PNG, int((topMargin + title.TextStyle.Height(title.Text) + title.Padding).Dots(ScreenDPI)))
+	}
+	return f, err
 }
 
 // Encode draws the plot as "svg", "png" or "pdf".
@@ -127,7 +132,7 @@ func (s Sized) Encode(format string, dpi int) ([]byte, error) {
 		page.SetColor(color.White)
 		page.Fill(page.Path())
 	}
-	s.Draw(draw.Crop(page, 6, -12, 6, -8))
+	s.Draw(draw.Crop(page, 6, -12, 6, -topMargin))
 	if raster, ok := canvas.(pngCanvas); ok && dpi == ScreenDPI {
 		return smallPNG(raster.Image().(*image.RGBA))
 	}

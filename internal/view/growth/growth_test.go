@@ -35,7 +35,7 @@ func TestEveryChartIsDrawnAndSmall(t *testing.T) {
 	for _, n := range []int64{0, 1, 2, 2000, 1e12} {
 		for _, metric := range []view.Metric{Capacity, Factor, Unused, Cost} {
 			for i, shown := range []viewtest.Shown{grow(t, "*int", n), grow(t, "struct{}", n), grow(t, "*int", n, "all")} {
-				limit := []int{100_000, 100_000, 140_000}[i] // every release gives several lines
+				limit := []int{100_000, 100_000, 150_000}[i] // every release gives several lines
 				out := shown.As(view.Look{Metric: metric, Log: n%2 == 0}).Output()
 				if size := viewtest.Bytes(out) - len(out.Result); size > limit || len(out.PNG) == 0 {
 					t.Errorf("%s (%s), %s: %d B", shown.Doc().Title, shown.Doc().Label, metric, size)
@@ -62,5 +62,26 @@ func TestTextStaysText(t *testing.T) {
 func BenchmarkGrowth(b *testing.B) {
 	for _, n := range []int64{1e3, 1e12} {
 		viewtest.Benchmark(b, fmt.Sprint(n), func(tb testing.TB) viewtest.Shown { return grow(tb, "int", n) })
+	}
+}
+
+func TestTheStartingArrayIsCounted(t *testing.T) {
+	q := Request{Element: viewtest.Type("int"), Start: view.Start{Cap: 1000}, N: 1000}
+	shown := viewtest.Ask(t, Picture(), q).As(view.Look{Metric: Cost}).Says("8,192 B allocated").HasFacts(`"startBytes":8192`)
+	for _, p := range shown.Doc().Blocks[0].Chart.Series[0].Points {
+		if p.Y != 8192 {
+			t.Errorf("%+v", p)
+		}
+	}
+}
+
+func TestAPolicyIsNeverLabelledAsARelease(t *testing.T) {
+	q := Request{Targets: view.Targets{Go: []string{"1.17", "1.26"}}, Element: viewtest.Type("int"), N: 1000}
+	for name, want := range map[string]string{
+		"rust": "simulated · Rust Vec (1.95) · on the heap",
+		"1.5x": "simulated · policy 1.5x, with the size classes of Go 1.17, 1.26 amd64 · on the heap",
+	} {
+		q.Policies = view.Policies{{Name: name}}
+		viewtest.Ask(t, Picture(), q).Says(want, "average unused").HasFacts(`[{"source"`, `"policy":"`+name+`"`)
 	}
 }
