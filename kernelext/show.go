@@ -33,7 +33,7 @@ func Save(result any, path string, options ...Option) {
 // Only the server knows which of slicelab's types have one, and its errors arrive as text.
 func sendResult(call wire.Call, result any) {
 	row := rows.TypeOf(result)
-	if row == nil || strings.HasPrefix(row.PkgPath(), "github.com/slicelab/slicelab/") {
+	if row == nil || isOurs(row.PkgPath()) {
 		err := new(display).trySend(call, result)
 		if row == nil || err == nil || !strings.HasSuffix(err.Error(), view.ErrNoPicture.Error()) {
 			check(err)
@@ -41,6 +41,10 @@ func sendResult(call wire.Call, result any) {
 		}
 	}
 	sendRows(call, result)
+}
+
+func isOurs(pkg string) bool {
+	return strings.HasPrefix(pkg, "github.com/slicelab/slicelab/") && !strings.HasSuffix(pkg, "_test")
 }
 
 func showOrFail(result any, err error) {

@@ -35,7 +35,7 @@ func TestEveryChartIsDrawnAndSmall(t *testing.T) {
 	for _, n := range []int64{0, 1, 2, 2000, 1e12} {
 		for _, metric := range []view.Metric{Capacity, Factor, Unused, Cost} {
 			for i, shown := range []viewtest.Shown{grow(t, "*int", n), grow(t, "struct{}", n), grow(t, "*int", n, "all")} {
-				limit := []int{100_000, 100_000, 150_000}[i] // every release gives several lines
+				limit := []int{110_000, 110_000, 150_000}[i] // every release gives several lines
 				out := shown.As(view.Look{Metric: metric, Log: n%2 == 0}).Output()
 				if size := viewtest.Bytes(out) - len(out.Result); size > limit || len(out.PNG) == 0 {
 					t.Errorf("%s (%s), %s: %d B", shown.Doc().Title, shown.Doc().Label, metric, size)

@@ -2,6 +2,7 @@ package rows
 
 import (
 	"cmp"
+	"encoding"
 	"fmt"
 	"reflect"
 	"slices"
@@ -85,14 +86,14 @@ func fieldsOf(t reflect.Type, outer []reflect.Type, parent field) (all []field) 
 		}
 		f := field{name: parent.name + declared.Name, fullName: parent.fullName + declared.Name,
 			index: slices.Concat(parent.index, declared.Index)}
-		if typ.Kind() == reflect.Struct {
+		if typ.Kind() == reflect.Struct && !implements[encoding.TextMarshaler](typ) {
 			prefix := field{name: f.name + ".", fullName: f.fullName + ".", index: f.index}
 			if declared.Anonymous {
 				prefix.name = parent.name
 			}
-			// A struct that hides all its fields, as time.Time does, is one cell if it can print itself.
+			// A struct that hides all its fields is one cell if it can print itself.
 			nested := fieldsOf(typ, append(outer, typ), prefix)
-			if nested != nil || !reflect.PointerTo(typ).Implements(reflect.TypeFor[fmt.Stringer]()) {
+			if nested != nil || !implements[fmt.Stringer](typ) {
 				all = append(all, nested...)
 				continue
 			}
@@ -103,6 +104,10 @@ func fieldsOf(t reflect.Type, outer []reflect.Type, parent field) (all []field) 
 		all = append(all, f)
 	}
 	return all
+}
+
+func implements[I any](t reflect.Type) bool {
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[I]())
 }
 
 func pointee(t reflect.Type) reflect.Type {
@@ -145,11 +150,13 @@ func cellOf(value any) (kind, string) {
 	if !v.IsValid() {
 		return 0, ""
 	}
-	switch value.(type) {
+	switch value := value.(type) {
 	case time.Duration, *time.Duration:
 		return duration, strconv.FormatInt(v.Int(), 10)
-	case time.Time, *time.Time:
-		return text, v.Interface().(time.Time).Format(time.RFC3339Nano)
+	case encoding.TextMarshaler:
+		if cell, err := value.MarshalText(); err == nil {
+			return text, string(cell)
+		}
 	case fmt.Stringer, error:
 		return text, fmt.Sprint(value)
 	}

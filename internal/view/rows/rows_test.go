@@ -85,7 +85,7 @@ func TestFieldsBecomeColumns(t *testing.T) {
 	want := `inner.N,hidden,other.N,M,lower,At,Addr,Big,Day,Err,Any,Ptr,Huge,OK,Tags,len(Steps),Elem.Size,Elem.Pointers,Elem.Name,Elem.Inferred
 1,2,3,4,1500,2020-01-02T03:04:05Z,::1,7,Monday,'=bad,-2.5,0.1,18446744073709551615,true,[a b],3,8,false,,false
 ,,,,,,,,,,,,,,,,,,,
-0,0,,,0,0001-01-01T00:00:00Z,invalid IP,,Sunday,,,,0,false,[],0,,,,
+0,0,,,0,0001-01-01T00:00:00Z,,,Sunday,,,,0,false,[],0,,,,
 `
 	if diff := cmp.Diff(want, saved(s, "csv")); diff != "" {
 		t.Error(diff)
