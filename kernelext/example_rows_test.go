@@ -76,7 +76,7 @@ func TestShowAndSaveTakeRows(t *testing.T) {
 	dir := t.TempDir()
 	for name, start := range map[string]string{
 		"r.json": `[{"Way":"append","N":1000,"Time":2900},`, "r.csv": "Way,N,Time\nappend,1000,2900\n",
-		"r.txt": "3 rows", "r.svg": "<?xml", "r.png": "\x89PNG", "r.pdf": "%PDF", "r.html": "<!doctype",
+		"r.txt": "3 rows", "r.svg": "<?xml", "r.png": "\x89PNG", "r.pdf": "%PDF", "r.html": "<!DOCTYPE",
 	} {
 		path := filepath.Join(dir, name)
 		for _, save := range []func(){
