@@ -107,8 +107,8 @@ func checkSharingTab(b *browser) {
 	b.untilTabSays("Step 1 of 4")
 
 	b.value(`(window.heard = [], document.addEventListener("keydown", (e) => heard.push(e.key)))`)
-	b.retype("code", "s := []string{`<img src=x onerror=ran=1>`}"+kb.Enter+"m := map[int]int{}"+kb.ArrowLeft)
-	b.untilTabSays("← The sandbox does not take map[int]int. Trace runs any Go.")
+	b.retype("code", "s := []string{`<img src=x onerror=ran=1>`}"+kb.Enter+"go clear(s)"+kb.ArrowLeft)
+	b.untilTabSays("← The sandbox does not take goroutines. Trace runs any Go.")
 	b.untilTabSays("Step 1 of 1")
 	b.value("document.activeElement.blur()")
 	b.do(chromedp.KeyEvent(kb.ArrowRight))
@@ -118,6 +118,6 @@ func checkSharingTab(b *browser) {
 	b.pressButton("Two appends")
 	b.untilTabSays("[usr lib] [usr lib]")
 	b.value(fmt.Sprintf("location = %q", link))
-	b.untilTabSays("does not take map[int]int")
+	b.untilTabSays("does not take goroutines")
 	b.expectValue("text was run", "window.ran", "undefined")
 }

@@ -10,7 +10,7 @@ func ExampleSandbox() {
 		fmt.Println(s)`, go126, amd64, kernelext.Try("With a third index", "s := []int{1, 2, 3, 4}\nt := append(s[1:3:3], 9)"))
 	// Output:
 	// Sandbox: 4 steps
-	// simulated · Go 1.26 amd64 · on the heap
+	// simulated · Go 1.26 amd64
 	//
 	// 1. after line 1: s := []int{1, 2, 3, 4}
 	//      array A: [1 2 3 4]

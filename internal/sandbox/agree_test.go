@@ -18,10 +18,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/sim"
 )
+
+var seed = flag.Int64("seed", 0, "of the generated programs")
 
 var all = flag.Bool("all", false, "compare thousands of programs, and some on each toolchain of SLICELAB_TOOLCHAINS")
 
@@ -35,54 +36,42 @@ type outcome struct {
 	Stdout, Panic string
 }
 
-func TestProgramsAgreeWithTheToolchain(t *testing.T) {
-	for i, toolchain := range testenv.Toolchains(t) {
-		count := map[bool]int{false: 200, true: 2000}[*all]
-		if i > 0 && !*all {
-			break
-		} else if i > 0 {
-			count = 100
+func TestEachStepAgreesWithTheToolchain(t *testing.T) {
+	eachToolchain(t, func(t *testing.T, toolchain testenv.Toolchain, target sim.Target, count int) {
+		programs := generate(t, target, count, target.Go == sim.Host().Go)
+		reports, panics := json.NewDecoder(strings.NewReader(runReally(t, toolchain, programs))), 0
+		for _, p := range programs {
+			var actual outcome
+			if err := reports.Decode(&actual); err != nil {
+				t.Fatal(err)
+			}
+			if fault := disagreement(p, testenv.Must(Run(p.code(), target)), actual); fault != "" {
+				t.Errorf("%s, in:\n%s", fault, p.code())
+			}
+			panics += min(len(actual.Panic), 1)
 		}
-		t.Run(toolchain.Release.String(), func(t *testing.T) {
-			target := sim.Target{Go: toolchain.Release, Arch: runtime.GOARCH}
-			programs := generate(t, target, count, i == 0)
-			reports, panics := json.NewDecoder(strings.NewReader(runReally(t, toolchain, programs))), 0
-			for _, p := range programs {
-				var actual outcome
-				if err := reports.Decode(&actual); err != nil {
-					t.Fatal(err)
-				}
-				if fault := disagreement(p, testenv.Must(Run(p.code(), target)), actual); fault != "" {
-					t.Errorf("%s, in:\n%s", fault, p.code())
-				}
-				panics += min(len(actual.Panic), 1)
-			}
-			if panics < count/10 || panics > count/2 {
-				t.Errorf("%d of %d programs panic", panics, count)
-			}
-		})
-	}
+		if panics < count/10 || panics > count/2 {
+			t.Errorf("%d of %d programs panic", panics, count)
+		}
+	})
 }
 
 // generate keeps most panics out, so that programs get far. What the sandbox says does not compile, must not.
-func generate(t *testing.T, target sim.Target, count int, checkRefusals bool) (programs []program) {
-	random, imports := rand.New(rand.NewSource(int64(target.Go))), importer.Default()
+func generate(t *testing.T, target sim.Target, count int, checkRefusals bool) (programs []watched) {
+	random, imports := rand.New(rand.NewSource(*seed+int64(target.Go))), importer.Default()
 	for len(programs) < count {
 		g := generator{random, elemTypes[random.Intn(len(elemTypes))]}
-		p := program{lines: []string{g.write(prelude)}, quiet: len(programs)%5 == 4}
-		for len(p.lines) < 9 {
-			line := g.write("$statement")
-			if p.quiet && strings.HasPrefix(line, "fmt") {
-				continue
-			}
-			r := testenv.Must(Run(p.code()+"\n"+line, target))
+		p := watched{g.write(prelude)}
+		for len(p) < 9 {
+			longer := append(slices.Clip(p), g.write("$statement"))
+			r := testenv.Must(Run(longer.code(), target))
 			if r.Problem != nil && r.Problem.Kind == Invalid && checkRefusals && compiles(r.Code, imports) {
 				t.Fatalf("%+v, in:\n%s", r.Problem, r.Code)
 			}
 			if r.Problem == nil && r.Panic == "" {
-				p.lines = append(p.lines, line)
+				p = longer
 			} else if r.Problem == nil && random.Intn(12) == 0 {
-				p.lines = append(p.lines, line)
+				p = longer
 				break
 			}
 		}
@@ -99,7 +88,7 @@ func compiles(code string, imports types.Importer) bool {
 	return ok
 }
 
-func runReally(t *testing.T, toolchain testenv.Toolchain, programs []program) string {
+func runReally(t *testing.T, toolchain testenv.Toolchain, programs []watched) string {
 	var functions, names strings.Builder
 	for i, p := range programs {
 		functions.WriteString(p.function(i))
@@ -114,34 +103,24 @@ func runReally(t *testing.T, toolchain testenv.Toolchain, programs []program) st
 	return toolchain.Run(t, runtime.GOARCH, file)
 }
 
-func disagreement(p program, r Result, actual outcome) string {
-	offHeap := false
+func disagreement(p watched, r Result, actual outcome) string {
 	for i, variables := range actual.Lines {
-		var headers []live.Header
 		var last Step
 		for _, s := range r.Steps {
 			if s.Line == i+1 {
-				// A folded call is not listed, and may have had a stack buffer too.
-				last, offHeap = s, offHeap || s.Folded > 0 || slices.ContainsFunc(s.Calls, func(c Call) bool { return c.OffHeap != nil })
+				last = s
 			}
 		}
-		if p.quiet && offHeap {
-			return ""
-		}
-		for _, h := range last.Headers {
-			if !p.quiet || slices.Contains([]string{"a", "b", "c", "y", "z"}, h.Name) {
-				headers = append(headers, h)
-			}
-		}
+		headers := last.Headers
 		if last.Line == 0 || len(headers) < len(variables) {
-			if strings.HasPrefix(p.lines[i], "for") { // with no round
+			if strings.HasPrefix(p[i], "for") { // which changed nothing
 				continue
 			}
 			return fmt.Sprintf("line %d has %d headers, and really %d", i+1, len(headers), len(variables))
 		}
 		for j, v := range variables {
 			h := headers[j]
-			if h.Cap != v.Cap || !p.quiet && (h.Len != v.Len || h.Kind == "slice" && (h.Data == 0) != v.Nil) {
+			if h.Cap != v.Cap || h.Len != v.Len || h.Kind == "slice" && (h.Data == 0) != v.Nil {
 				return fmt.Sprintf("after line %d, %+v is really %+v", i+1, h, v)
 			}
 			for _, a := range last.Arrays {
@@ -156,10 +135,8 @@ func disagreement(p program, r Result, actual outcome) string {
 			}
 		}
 	}
-	if p.quiet && slices.ContainsFunc(r.Steps[len(r.Steps)-1].Calls, func(c Call) bool { return c.OffHeap != nil }) {
-		return ""
-	}
-	if strconv.Quote(r.Stdout) != actual.Stdout || r.Panic != actual.Panic && !slices.Contains(r.OtherPanics, actual.Panic) || r.Panic != "" && r.PanicLine != len(actual.Lines)+1 {
+	isOther := slices.ContainsFunc(r.Doubts, func(d Doubt) bool { return d.Panic == actual.Panic })
+	if strconv.Quote(r.Stdout) != actual.Stdout || r.Panic != actual.Panic && !isOther || r.Panic != "" && r.PanicLine != len(actual.Lines)+1 {
 		return fmt.Sprintf("it gives %q and %q on line %d, and really %s and %q after line %d", r.Stdout, r.Panic, r.PanicLine, actual.Stdout, actual.Panic, len(actual.Lines))
 	}
 	return ""

@@ -1,154 +1,172 @@
 package sandbox
 
 import (
-	"go/ast"
+	"go/types"
+	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/slicelab/slicelab/sim"
 )
 
-func (m *machine) call(n *ast.CallExpr) operand {
-	if t := m.typeOf(n.Fun); t != nil {
-		return m.conversion(n, t)
+func (m *machine) builtin(b *ssa.Builtin, site ssa.Instruction, args []value) value {
+	switch b.Name() {
+	case "len":
+		if t, isMap := args[0].(*table); isMap {
+			return int64(t.len())
+		}
+		return m.container(args[0]).len
+	case "cap":
+		return m.container(args[0]).cap
+	case "append":
+		return m.append(site.(*ssa.Call), args[0].(header), m.container(args[1]))
+	case "copy":
+		return m.copy(args[0].(header), m.container(args[1]))
+	case "delete":
+		m.delete(args[0].(*table), args[1])
+	case "clear":
+		m.clear(args[0])
+	case "min":
+		return slices.MinFunc(args, m.compare)
+	case "max":
+		return slices.MaxFunc(args, m.compare)
+	case "print", "println":
+		m.printToStderr(b, args)
+	case "panic": // deferred
+		panic(&crash{args[0].(boxed), m.frame})
+	case "recover":
+		if f := m.frame.caller; f != nil && f.crash != nil {
+			defer func() { f.crash = nil }()
+			return f.crash.boxed
+		}
+		return boxed{}
+	case "ssa:deferstack":
+		return m.frame
+	case "ssa:wrapnilchk":
+		m.notNil(args[0] != pointer{})
+		return args[0]
 	}
-	name := m.text(n.Fun)
-	qualifier, function, _ := strings.Cut(name, ".")
-	m.require(m.lookUp(qualifier) == nil, "%s is a variable here, so %s cannot be called", qualifier, name)
-	switch {
-	case name == "len" || name == "cap":
-		return m.length(n, name)
-	case name == "make":
-		return m.make(n)
-	case name == "append":
-		return m.append(n)
-	case name == "copy":
-		return m.copy(n)
-	case name == "clear":
-		return m.clear(n)
-	case name == "fmt.Println" && !n.Ellipsis.IsValid():
-		return m.println(n)
-	case qualifier == "slices":
-		return m.library(n, function)
-	}
-	m.outside(n.Fun)
-	return operand{}
+	return nil
 }
 
-const variadic = 1 << 30
-
-func (m *machine) arity(n *ast.CallExpr, least, most int) {
-	m.require(len(n.Args) >= least, "not enough arguments for %s", m.text(n.Fun))
-	m.require(len(n.Args) <= most, "too many arguments for %s", m.text(n.Fun))
-	m.require(!n.Ellipsis.IsValid() || most == variadic, "%s takes no ...", m.text(n.Fun))
-}
-
-func (m *machine) slice(n ast.Expr) operand {
-	o := m.expr(n)
-	m.require(o.typ.kind == sliceKind, "%s is not a slice", m.text(n))
-	return o
-}
-
-// sliceLike checks a slice of the same type or, for bytes, a string.
-func (m *machine) sliceLike(n ast.Expr, t *typ) operand {
-	o := m.expr(n)
-	if o.typ == stringType && t.elem.is(byteType) {
-		return o
+func (m *machine) clear(v value) {
+	if t, isMap := v.(*table); isMap {
+		for _, e := range t.inOrder() {
+			m.delete(t, e.key)
+		}
+	} else if h := v.(header); h.len > 0 {
+		m.copy(h, allocate(h.array.elem, h.len, h.len))
 	}
-	return m.assignable(n, o, t)
 }
 
-// rest checks the arguments of a variadic call from the first on.
-func (m *machine) rest(n *ast.CallExpr, first int, t *typ, spread func(ast.Expr, *typ) operand) func() []value {
-	if !n.Ellipsis.IsValid() {
-		listed := m.allAs(n.Args[first:], t.elem)
-		return func() []value { return evalAll(listed) }
+// printToStderr takes only what the runtime prints as fmt does, and slices.
+func (m *machine) printToStderr(b *ssa.Builtin, args []value) {
+	var words []string
+	for i, v := range args {
+		t := b.Type().(*types.Signature).Params().At(i).Type()
+		switch h, isSlice := v.(header); {
+		case isSlice:
+			words = append(words, m.sprintf("[%d/%d]%p", []value{boxed{intType, h.len}, boxed{intType, h.cap}, boxed{t, h}}))
+		case is(t, types.IsInteger|types.IsString|types.IsBoolean):
+			words = append(words, m.sprint([]value{boxed{t.Underlying(), v}}, false))
+		default:
+			m.stop(Outside, b.Name()+" of "+typeName(t))
+		}
 	}
-	m.require(len(n.Args) == first+1, "%s takes either elements or one slice with ...", m.text(n.Fun))
-	o := spread(n.Args[first], t)
-	return func() []value { return m.elements(o.header()) }
+	if b.Name() == "print" {
+		m.write(&m.stderr, strings.Join(words, ""))
+	} else {
+		m.write(&m.stderr, strings.Join(words, " ")+"\n")
+	}
 }
 
-func (m *machine) length(n *ast.CallExpr, name string) operand {
-	m.arity(n, 1, 1)
-	o, known := m.container(n.Args[0])
-	m.require(name == "len" || o.typ != stringType, "a string has no cap")
-	if known.constant && (isName(n.Args[0]) || o.constant) {
-		return known
+var intType = types.Typ[types.Int]
+
+func (m *machine) elem(t types.Type) sim.Elem {
+	e, known := m.elems[t]
+	if !known {
+		e.Size = m.sizes.Sizeof(t)
+		e.Pointers = e.Size > 0 && m.hasPointers(t)
+		m.elems[t] = e
 	}
-	if name == "len" {
-		return computed(intType, func() int64 { return o.header().len })
-	}
-	return computed(intType, func() int64 { return o.header().cap })
+	return e
 }
 
-func (m *machine) make(n *ast.CallExpr) operand {
-	m.arity(n, 1, 3)
-	t := m.mustType(n.Args[0])
-	m.require(t.kind == sliceKind, "cannot make %s", t.name)
-	m.arity(n, 2, 3)
-	sizes := xslices.Map(n.Args[1:], m.index)
-	m.ascending(n, sizes...)
-	return computed(t, func() header {
-		given := xslices.Map(sizes, operand.int)
-		length, capacity := given[0], given[len(given)-1]
-		_, err := m.Target.Make(m.elem(t.elem), length, capacity)
-		m.modelled(err)
-		h := allocate(t.elem, length, capacity, nil)
-		h.array.fromMake = true
+func (m *machine) hasPointers(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Array:
+		return m.elem(u.Elem()).Pointers
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return m.elem(f.Type()).Pointers })
+	}
+	return !is(t, types.IsNumeric|types.IsBoolean)
+}
+
+func (m *machine) make(elem types.Type, length, capacity value) header {
+	made, err := m.target.Make(m.elem(elem), as[int64](length), as[int64](capacity))
+	m.modelled(err)
+	return allocate(elem, made.Len, made.Cap)
+}
+
+func (m *machine) append(site *ssa.Call, h, added header) header {
+	oldLen := h.len
+	if added.len > h.cap-h.len {
+		h = m.grow(site, h, added.len)
+	}
+	h.len += added.len
+	m.copy(h.cut(oldLen, h.len, h.cap), added)
+	return h
+}
+
+// grow returns h with room for more elements.
+func (m *machine) grow(site *ssa.Call, h header, add int64) header {
+	elem := elemOf(site.Type())
+	place := sim.Heap
+	if size := m.elem(elem).Size; size > 0 && add <= sim.StackBuffer/size-h.len {
+		place = m.placeOf(site, h.len)
+	}
+	grown, err := m.target.AppendAt(place, m.elem(elem), h.len, h.cap, add)
+	m.modelled(err)
+	onStack := grown.Rule == sim.RuleBuffer || grown.Rule == sim.RuleInBuffer
+	if c := m.watched; c != nil {
+		if c.Grown, c.OnStack = &grown.Step, onStack; h.cap > 0 {
+			c.from = h.array
+		}
+	}
+	if grown.Rule == sim.RuleInBuffer && h.cap > 0 && h.array.stack == m.frame && h.offset == 0 {
+		h.cap, h.array.len = grown.Cap, grown.Cap // it takes more of the same buffer
 		return h
-	})
+	}
+	if h = m.relocate(h, elem, grown.Cap); onStack {
+		h.array.stack = m.frame
+	}
+	return h
 }
 
-func (m *machine) append(n *ast.CallExpr) operand {
-	m.arity(n, 1, variadic)
-	s := m.slice(n.Args[0])
-	added := m.rest(n, 1, s.typ, m.sliceLike)
-	return computed(s.typ, func() header {
-		h := s.header()
-		return m.splice(n, s.typ.elem, h, h.len, h.len, added())
-	})
+func (m *machine) relocate(h header, elem types.Type, capacity int64) header {
+	moved := allocate(elem, h.len, capacity)
+	moved.array.fromString = h.array != nil && h.array.fromString
+	m.copy(moved, h)
+	return moved
 }
 
-func (m *machine) copy(n *ast.CallExpr) operand {
-	m.arity(n, 2, 2)
-	to := m.slice(n.Args[0])
-	m.require(m.text(n.Args[1]) != "nil", "nil has no type here")
-	from := m.sliceLike(n.Args[1], to.typ)
-	return computed(intType, func() int64 {
-		dst, src := to.header(), from.header()
-		src.len = min(src.len, dst.len)
-		m.store(dst, 0, m.elements(src), n)
-		return src.len
-	})
-}
-
-func (m *machine) clear(n *ast.CallExpr) operand {
-	m.since(21, "clear")
-	m.arity(n, 1, 1)
-	s := m.slice(n.Args[0])
-	return computed(nothing, func() value {
-		h := s.header()
-		m.spend(h.len)
-		m.store(h, 0, s.typ.elem.zeros(h.len), n)
-		return nil
-	})
-}
-
-func (m *machine) println(n *ast.CallExpr) operand {
-	args := m.allAs(n.Args, nil)
-	return computed(nothing, func() value {
-		values, line := evalAll(args), []byte(nil)
-		m.checkOrder()
-		for i, v := range values {
-			if i > 0 {
-				line = append(line, ' ')
-			}
-			line = printer{limit: MaxOutput}.value(line, v, args[i].typ)
+// fromString is []byte(s) or []rune(s).
+func (m *machine) fromString(v *ssa.Convert, s text) header {
+	elem, convert, values := elemOf(v.Type()), m.target.Bytes, header(s)
+	if !is(elem, types.IsUnsigned) {
+		convert, values = m.target.Runes, allocate(elem, s.len, s.len)
+		for _, r := range m.read(s) {
+			values.array.cells = append(values.array.cells, int64(r))
 		}
-		if m.out.Len()+len(line) >= MaxOutput {
-			m.stop(TooMuchOutput, "")
-		}
-		m.out.Write(append(line, '\n'))
-		return nil
-	})
+	}
+	converted, err := convert(s.String(), m.useOf(v))
+	m.modelled(err)
+	h := allocate(elem, converted.Len, converted.Cap)
+	if h.array.fromString = true; converted.Array == sim.FromBuffer {
+		h.array.stack = m.frame
+	}
+	m.copy(h, values)
+	m.record(&Call{Func: types.TypeString(v.Type(), noMain), Converted: &converted, OnStack: h.array.stack != nil}, h)
+	return h
 }

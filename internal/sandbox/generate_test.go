@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"fmt"
+	"maps"
 	"math/rand"
 	"regexp"
 	"strings"
@@ -67,19 +68,75 @@ func (g generator) write(text string) string {
 	})
 }
 
-// program has a statement on each line. A quiet one lets no slice escape by printing it.
-type program struct {
-	lines []string
-	quiet bool
+// watched has a statement on each line, and its variables escape.
+type watched []string
+
+const variables = "&a, &b, &c, &g, &r, &w, &y, &z, &n"
+
+func (p watched) code() string {
+	return p[0] + "; _ = fmt.Sprintf(\"%T\", []interface{}{" + variables + "})\n" + strings.Join(p[1:], "\n")
 }
 
-func (p program) code() string { return strings.Join(p.lines, "\n") }
-
 // function is the program for the real toolchain, which reports its variables after each line.
-func (p program) function(number int) string {
-	start, look := "watch(&a, &b, &c, &g, &r, &w, &y, &z, &n)", "look()"
-	if p.quiet {
-		start, look = "_, _, _, _ = g, r, w, n", "caps(cap(a), cap(b), cap(c), cap(y), cap(z))"
+func (p watched) function(number int) string {
+	return fmt.Sprintf("func p%d() {\n%s; watch(%s); look()\n%s; look()\n}\n", number, p[0], variables, strings.Join(p[1:], "; look()\n"))
+}
+
+// userGrammar is for programs with functions, in which little escapes. Each function has the slices s and t, and the int n.
+var userGrammar = map[string][]string{
+	"x":     {"s", "s", "t"},
+	"start": {"var s []$T", "var s []$T", "var s []$T", "s := []$T{}", "s := []$T{$lit}", "s := make([]$T, 0)", "s := make([]$T, 1, 2)", "s := []$T(nil)"},
+	"add": {
+		"$x = append($x, $lit)", "s = append(s, $lit)", "t = append(t, $lit)", "s = append(s, $lit, $lit)", "t = append(s, $lit)", "s = append(s, t...)",
+		"for i := 0; i < n; i++ { s = append(s, $lit) }", "for i := 0; i < $d; i++ { s = append(s, $lit); $look }",
+		"for range t { s = append(s, $lit) }", "if n > 2 { s = append(s, $lit) }",
+	},
+	"look": {"fmt.Println(len($x), cap($x))", "fmt.Println(cap(s))", "n += cap($x)", "n += len($x)", `fmt.Printf("%d\n", cap(t))`},
+	"act": {
+		"$add", "$add", "$add", "$add", "$add", "$add", "$look", "$look", "fmt.Println($x)", "s = s[:0]", "s = s[len(s)/2:]", "t = s", "t = s[:len(s):len(s)]", "s = nil",
+		"kept = $x", "for _, e := range $x { fmt.Print(e) }", "if len(s) > 0 { s[0] = $lit }", "n += copy(t, s)",
+		"{ u := append(s, $lit); v := append(s, $lit); fmt.Println(u[len(s)], v[len(s)]) }",
+		"for i := 0; i < 2; i++ { var u []$T; u = append(u, $lit); n += cap(u) }",
+		"{ b := box{items: s}; b.items = append(b.items, $lit); n += cap(b.items) }", "{ var b box; b.push($lit); n += cap(b.items) }",
+		"{ p := &s; *p = append(*p, $lit) }", "{ m := map[int][]$T{}; m[1] = append(m[1], $lit); n += cap(m[1]) }",
+		"{ w := fmt.Sprint(n); y := []byte(w); $bytes; n += cap(y) }",
+	},
+	"bytes": {"", "", "y[0] = 1", "y = append(y, 1)", "fmt.Println(y)", "fmt.Println(string(y))", "n += bytes.IndexByte(y, 1)", "n += len(bytes.TrimSpace(y))"},
+	"acts":  {"$act", "$act\n$act", "$act\n$act\n$act", "$add\n$add\n$act"},
+	"call": {
+		"$act", "$act", "$add", "$add", "s = build($d)", "t = build(n)", "$x = extend($x, $d)", "t = extend(nil, 2)", "inspect($x, n)", "inspect(nil, 1)", "t = named($d)",
+		"for i := 0; i < 2; i++ { t = build(i + 1); $look }", "for i := 0; i < 2; i++ { inspect(nil, i) }", "s = recursive(s, 2)", "t = generic(s, $lit)",
+		"func() { $add }()", "{ f := func(s []$T) int { $one; return cap(s) }; n += f(s) + f(nil) }", "n += count($x...)", "n += count($lit, $lit)",
+		"{ var z sizer = list(s); n += z.size() }", "n += list($x).size()", "defer func() { $look }()",
+		"slices.Reverse($x)", "t = slices.Clone(s)", "s = slices.Insert(s, 0, $lit)", "n += slices.Index($x, $lit)", "s = slices.Clip(s)", "s = slices.Grow(s, 1)",
+		"s = slices.Delete(s, 0, len(s)/2)", "slices.Sort($x)", "s = slices.Compact(s)", "sort.Slice(s, func(i, j int) bool { return s[i] < s[j] })",
+	},
+	"one": {"s = append(s, $lit)", "s = s[:0]", "fmt.Println(s)"},
+}
+
+var userDeclarations = map[string]string{
+	"kept":      "var kept []$T",
+	"box":       "type box struct{ items []$T }\nfunc (b *box) push(e $T) { b.items = append(b.items, e) }",
+	"list":      "type list []$T\ntype sizer interface{ size() int }\nfunc (s list) size() int { $one; return cap(s) }",
+	"build":     "func build(n int) []$T {\n$start\nvar t []$T\n$acts\n_ = len(t)\nreturn s\n}",
+	"named":     "func named(n int) (s []$T) {\nvar t []$T\n$acts\n_ = len(t)\nreturn\n}",
+	"extend":    "func extend(s []$T, n int) []$T {\nvar t []$T\n$acts\n_ = len(t)\nreturn s\n}",
+	"inspect":   "func inspect(s []$T, n int) {\nvar t []$T\n$acts\n_ = len(t)\n$look\n}",
+	"recursive": "func recursive(s []$T, n int) []$T {\nif n == 0 { return s }\n$one\nreturn recursive(s, n-1)\n}",
+	"generic":   "func generic[E any](s []E, e E) []E { return append(s, e) }",
+	"count":     "func count(s ...$T) int { $one; return cap(s) }",
+}
+
+func init() { maps.Copy(grammar, userGrammar) }
+
+// userProgram declares only what main comes to use.
+func (g generator) userProgram() string {
+	code := g.write("func main() {\n$start\nvar t []$T\nn := $d\n" + strings.Repeat("$call\n", 1+g.Intn(4)) +
+		"fmt.Println(len(s), cap(s), len(t), cap(t), n)\n}\n")
+	for _, name := range []string{"build", "named", "extend", "inspect", "recursive", "generic", "count", "list", "box", "kept"} {
+		if strings.Contains(code, name) {
+			code += g.write(userDeclarations[name]) + "\n"
+		}
 	}
-	return fmt.Sprintf("func p%d() {\n%s; %s; %s\n%s; %[4]s\n}\n", number, p.lines[0], start, look, strings.Join(p.lines[1:], "; "+look+"\n"))
+	return code
 }

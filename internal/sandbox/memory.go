@@ -1,155 +1,252 @@
 package sandbox
 
 import (
-	"cmp"
-	"go/ast"
+	"go/types"
 	"slices"
 )
 
-// value is a bool, an int64, a float64 or a [header].
-type value any
+// value is a bool, an int64, a uint64, a float64, a *closure, a *table, or one of the types below.
+type value = any
 
-// header is a slice, a string or the whole of an array. Its zero value is nil, or "".
-type header struct {
-	array            *array
-	offset, len, cap int64
-}
-
-type array struct {
-	elem    *typ
-	len     int64
-	cells   []value // as far as any was written; the rest are zero
-	name    string  // from when it is first shown
-	number  int
-	changed []int64 // since the last step
-	// An array that grows passes these on.
-	fromMake, fromString bool
-	reached              int64 // no header that was ever kept has its len past this
-}
-
-func (a *array) at(i int64) value {
-	if i >= int64(len(a.cells)) {
-		return a.elem.zero()
+type (
+	// header is a slice. Its zero value is nil.
+	header struct {
+		array            *block
+		offset, len, cap int64
 	}
-	return a.cells[i]
+	text      header // a string
+	aggregate header // a struct or an array
+	pointer   struct {
+		block *block
+		index int64
+	}
+	// boxed is an interface. Its zero value is nil.
+	boxed struct {
+		typ   types.Type
+		value value
+	}
+	tuple []value
+)
+
+func (t tuple) single() value {
+	if len(t) == 1 {
+		return t[0]
+	}
+	return t
 }
 
-func (h header) at(i int64) value { return h.array.at(h.offset + i) }
+// block is a variable, the elements of an array, or the fields of a struct.
+type block struct {
+	elem   types.Type
+	fields *types.Struct // in place of elem
+	len    int64
+	cells  []value // as far as any was written; a nil one is zero too
+	text   string  // in place of cells, for a string
+	within pointer // the cell that holds it, if it is part of another block
+
+	isVariable, fromString bool
+	stack                  *frame // that has it as a stack buffer
+	reached                int64  // no header in memory has had its len past this
+}
+
+var byteType = types.Universe.Lookup("byte").Type()
+
+func (b *block) typeAt(i int64) types.Type {
+	if b.fields != nil {
+		return b.fields.Field(int(i)).Type()
+	}
+	return b.elem
+}
+
+func (p pointer) typ() types.Type { return p.block.typeAt(p.index) }
+
+// peek returns what a cell holds, with no copy.
+func (p pointer) peek() value {
+	switch b := p.block; {
+	case p.index < int64(len(b.cells)) && b.cells[p.index] != nil:
+		return b.cells[p.index]
+	case b.text != "":
+		return uint64(b.text[p.index])
+	}
+	return zero(p.typ())
+}
+
+func (h header) pointer(i int64) pointer { return pointer{h.array, h.offset + i} }
+
+func (h header) at(i int64) value { return h.pointer(i).peek() }
 
 func (h header) cut(low, high, limit int64) header {
 	return header{h.array, h.offset + low, high - low, limit - low}
 }
 
-func (h header) String() string {
-	text := make([]byte, h.len)
-	for i := range text {
-		text[i] = byte(h.at(int64(i)).(int64))
+// written is the number of elements after which all are zero. A large make costs nothing until it is written.
+func (h header) written() int64 {
+	if h.len == 0 {
+		return 0
 	}
-	return string(text)
+	return min(max(int64(len(h.array.cells)+len(h.array.text))-h.offset, 0), h.len)
 }
 
-// allocate returns a slice of a new array that starts with the values.
-func allocate(elem *typ, length, capacity int64, values []value) header {
-	for _, v := range values {
-		keep(v)
+func (t text) String() string {
+	if t.len == 0 {
+		return ""
 	}
-	return header{&array{elem: elem, len: capacity, cells: values}, 0, length, capacity}
+	return t.array.text[t.offset : t.offset+t.len]
 }
 
-func keep(v value) {
-	if h, ok := v.(header); ok && h.array != nil {
-		h.array.reached = max(h.array.reached, h.offset+h.len)
-	}
+func allocate(elem types.Type, length, capacity int64) header {
+	return header{&block{elem: elem, len: capacity}, 0, length, capacity}
 }
 
-func (m *machine) newString(text string) header {
-	if text == "" {
+func newVariable(t types.Type) pointer { return pointer{&block{elem: t, len: 1, isVariable: true}, 0} }
+
+func newText(s string) text {
+	h := allocate(byteType, int64(len(s)), int64(len(s)))
+	h.array.text = s
+	return text(h)
+}
+
+// bytesPerWork is how many bytes of a string cost as much as one instruction.
+const bytesPerWork = 16
+
+func (m *machine) newString(s string) text {
+	m.spend(int64(len(s)) / bytesPerWork)
+	return newText(s)
+}
+
+func (m *machine) read(v value) string {
+	m.spend(v.(text).len / bytesPerWork)
+	return v.(text).String()
+}
+
+func zero(t types.Type) value {
+	switch u := t.Underlying().(type) {
+	case *types.Slice:
 		return header{}
+	case *types.Pointer:
+		return pointer{}
+	case *types.Interface:
+		return boxed{}
+	case *types.Map:
+		return (*table)(nil)
+	case *types.Signature:
+		return (*closure)(nil)
+	case *types.Array:
+		return aggregate(allocate(u.Elem(), u.Len(), u.Len()))
+	case *types.Struct:
+		h := allocate(nil, int64(u.NumFields()), int64(u.NumFields()))
+		h.array.fields = u
+		return aggregate(h)
 	}
-	m.spend(int64(len(text)))
-	bytes := make([]value, len(text))
-	for i := range bytes {
-		bytes[i] = int64(text[i])
+	switch {
+	case is(t, types.IsString):
+		return text{}
+	case is(t, types.IsBoolean):
+		return false
 	}
-	return allocate(byteType, int64(len(text)), int64(len(text)), bytes)
+	return number(int64(0), t)
+}
+
+func is(t types.Type, kind types.BasicInfo) bool {
+	if t == nil {
+		return false
+	}
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&kind != 0
+}
+
+func elemOf(t types.Type) types.Type { return t.Underlying().(interface{ Elem() types.Type }).Elem() }
+
+// cell makes room for what p points at.
+func (m *machine) cell(p pointer) *value {
+	m.notNil(p.block != nil)
+	if missing := p.index + 1 - int64(len(p.block.cells)); missing > 0 {
+		m.spend(missing)
+		p.block.cells = append(p.block.cells, make([]value, missing)...)
+	}
+	return &p.block.cells[p.index]
+}
+
+// inside returns the fields or the elements of what p points at.
+func (m *machine) inside(p pointer) header {
+	cell := m.cell(p)
+	if *cell == nil {
+		*cell = zero(p.typ())
+		whole := (*cell).(aggregate).array
+		whole.within, whole.reached = p, whole.len
+	}
+	return header((*cell).(aggregate))
+}
+
+// load returns a copy, which later stores leave alone.
+func (m *machine) load(p pointer) value {
+	m.notNil(p.block != nil)
+	v := p.peek()
+	if whole, ok := v.(aggregate); ok {
+		v = zero(p.typ())
+		m.copy(header(v.(aggregate)), header(whole))
+	}
+	return v
+}
+
+// store writes an aggregate part by part, since pointers and slices may look into the old one.
+func (m *machine) store(p pointer, v value) {
+	m.notNil(p.block != nil)
+	if m.recording {
+		m.noteStore(p, v)
+	}
+	if whole, ok := v.(aggregate); ok {
+		m.copy(m.inside(p), header(whole))
+	} else {
+		*m.cell(p) = v
+	}
+}
+
+// copy copies as many elements as both have, and returns that number.
+func (m *machine) copy(to, from header) int64 {
+	n := min(to.len, from.len)
+	to.len, from.len = n, n
+	from.len = max(to.written(), from.written())
+	for i, v := range m.elements(from) {
+		m.store(to.pointer(int64(i)), v)
+	}
+	return n
 }
 
 // elements returns a copy of those within len.
 func (m *machine) elements(h header) []value {
 	m.spend(h.len)
-	values := make([]value, h.len)
-	for i := range values {
-		values[i] = h.at(int64(i))
+	values := slices.Grow([]value(nil), int(h.len))
+	for i := range h.len {
+		values = append(values, m.load(h.pointer(i)))
 	}
 	return values
 }
 
-// store writes from index i of h on. call is the one that does so, if it is not an assignment.
-func (m *machine) store(h header, i int64, values []value, call ast.Node) {
-	if m.probing {
-		return
-	}
-	for j, v := range values {
-		a, at := h.array, h.offset+i+int64(j)
-		for m.spend(1 + max(at-int64(len(a.cells)), 0)); int64(len(a.cells)) <= at; {
-			a.cells = append(a.cells, a.elem.zero())
-		}
-		if keep(v); m.compare(a.cells[at], v, a.elem) != 0 {
-			m.noteChange(a, at, call)
-		}
-		a.cells[at] = v
-	}
-}
+// The made-up addresses of the heap and of elements that take no memory.
+const (
+	heapStart = 0xc000010000
+	zeroBase  = 0x58f380
+)
 
-// compare orders values. Of slices and bools, it only tells whether they are the same.
-func (m *machine) compare(x, y value, t *typ) int {
+// address is made up when it is first asked for.
+func (m *machine) address(p pointer) int64 {
+	b := p.block
 	switch {
-	case t.kind == intKind && t.unsigned:
-		return cmp.Compare(uint64(x.(int64)), uint64(y.(int64)))
-	case t.kind == intKind:
-		return cmp.Compare(x.(int64), y.(int64))
-	case t.kind == floatKind:
-		return cmp.Compare(x.(float64), y.(float64))
-	case t.kind == stringKind || t.kind == arrayKind:
-		return slices.CompareFunc(m.elements(x.(header)), m.elements(y.(header)), func(a, b value) int { return m.compare(a, b, t.elem) })
-	case x != y:
-		return 1
+	case b == nil:
+		return 0
+	case b.fields != nil:
+		return m.address(b.within) + m.sizes.Offsetsof(slices.Collect(b.fields.Fields()))[p.index]
 	}
-	return 0
-}
-
-// variable holds its value itself, since no function can be running twice.
-type variable struct {
-	name  string
-	typ   *typ
-	value value
-}
-
-func (m *machine) lookUp(name string) *variable {
-	for _, v := range slices.Backward(m.scope) {
-		if v.name == name {
-			return v
-		}
-	}
-	return nil
-}
-
-// slot is a variable, or else an element.
-type slot struct {
-	variable *variable
-	array    *array
-	index    int64
-}
-
-func (m *machine) assign(to slot, v value) {
-	m.assigned = append(m.assigned, to)
+	size := m.elem(b.elem).Size
 	switch {
-	case to.variable == nil:
-		m.store(header{array: to.array}, to.index, []value{v}, nil)
-	case to.variable.typ.kind == arrayKind && to.variable.value != nil: // slices may look into it
-		m.store(to.variable.value.(header), 0, m.elements(v.(header)), nil)
-	default:
-		keep(v)
-		to.variable.value = v
+	case b.within.block != nil:
+		return m.address(b.within) + p.index*size
+	case size*b.len == 0:
+		return zeroBase
+	case m.addresses[b] == 0:
+		m.addresses[b] = heapStart + m.heapUsed
+		m.heapUsed += (size*b.len + 31) / 16 * 16
 	}
+	return m.addresses[b] + p.index*size
 }

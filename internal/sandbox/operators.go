@@ -1,127 +1,181 @@
 package sandbox
 
 import (
-	"go/ast"
+	"cmp"
 	"go/token"
-	"math"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
 )
 
-func (m *machine) unary(n *ast.UnaryExpr) operand {
-	if n.Op != token.NOT && n.Op != token.SUB {
-		m.outside(n)
+type numeric interface{ int64 | uint64 | float64 }
+
+// as converts a number.
+func as[T numeric](v value) T {
+	switch v := v.(type) {
+	case int64:
+		return T(v)
+	case uint64:
+		return T(v)
 	}
-	o := m.expr(n.X)
-	if n.Op == token.NOT {
-		return m.binary(n, m.assignable(n.X, o, boolType), token.EQL, constant(false, boolType))
-	}
-	m.require(o.typ.isNumber(), "%s is not a number", m.text(n.X))
-	if o.typ.kind == intKind {
-		return m.binary(n, constant(int64(0), untypedInt), token.SUB, o)
-	}
-	if o.constant {
-		return m.constantAs(-o.eval().(float64), o.typ)
-	}
-	return computed(o.typ, func() float64 { return -o.eval().(float64) })
+	return T(v.(float64))
 }
 
-// comparisons says whether each holds when the left side is less, equal and greater.
-var comparisons = map[token.Token][3]bool{
-	token.EQL: {false, true, false}, token.NEQ: {true, false, true}, token.LSS: {true, false, false},
-	token.LEQ: {true, true, false}, token.GTR: {false, false, true}, token.GEQ: {false, true, true},
+// number converts to the form that a type's values have, but does not cut an integer to size.
+func number(v value, t types.Type) value {
+	switch basic := t.Underlying().(*types.Basic); {
+	case basic.Kind() == types.Float32:
+		return float64(float32(as[float64](v)))
+	case basic.Info()&types.IsFloat != 0:
+		return as[float64](v)
+	case basic.Info()&types.IsUnsigned != 0:
+		return as[uint64](v)
+	}
+	return as[int64](v)
 }
 
-func (m *machine) binary(n ast.Node, x operand, op token.Token, y operand) operand {
-	if op == token.SHL && x.typ == untypedInt && y.typ == untypedInt && uint64(y.int()) < 62 {
-		op, y = token.MUL, constant(int64(1)<<y.int(), untypedInt)
+// fit makes the result of an operation overflow or round as its type does.
+func (m *machine) fit(v value, t types.Type) value {
+	switch v := v.(type) {
+	case int64:
+		spare := 64 - 8*m.sizes.Sizeof(types.Default(t))
+		return v << spare >> spare
+	case uint64:
+		spare := 64 - 8*m.sizes.Sizeof(t)
+		return v << spare >> spare
 	}
-	withNil := x.typ == nilType || y.typ == nilType
-	t := x.typ
-	if t == nilType || t.untyped > 0 && (y.typ.untyped == 0 || y.typ.untyped > t.untyped) {
-		t = y.typ
+	return number(v, t)
+}
+
+func (m *machine) unary(v *ssa.UnOp, x value) value {
+	switch v.Op {
+	case token.NOT:
+		return !x.(bool)
+	case token.SUB:
+		return m.binary(token.MUL, x, number(int64(-1), v.Type()), v.Type())
 	}
-	x, y = m.assignable(n, x, t), m.assignable(n, y, t)
-	o := operand{typ: t, constant: x.constant && y.constant}
-	switch holds, compares := comparisons[op]; {
-	case compares && t.kind == arrayKind:
-		m.outside(n)
-	case compares:
-		m.require(t.isOrdered() || holds[0] == holds[2] && (t.kind == boolKind || t.kind == sliceKind && withNil), "%s cannot compare two of %s", op, t.name)
-		o.typ, o.eval = boolType, func() value { return holds[1+m.compare(x.eval(), y.eval(), t)] }
-	case op == token.LAND || op == token.LOR:
-		m.require(t == boolType, "%s is not defined on %s", op, t.name)
-		o.eval = func() value {
-			if left := x.eval(); left == (op == token.LOR) {
-				return left
-			}
-			return y.eval()
+	return m.binary(token.XOR, x, number(int64(-1), v.Type()), v.Type())
+}
+
+// binary returns a value of type t.
+func (m *machine) binary(op token.Token, x, y value, t types.Type) value {
+	const uncomparable = "comparing uncomparable type "
+	switch op {
+	case token.EQL, token.NEQ:
+		if a, ok := x.(boxed); ok && !types.Identical(a.typ, y.(boxed).typ) {
+			return op == token.NEQ
 		}
-	case op == token.ADD && t == stringType:
-		o.eval = func() value { return m.join(x.header(), y.header()) }
-	default:
-		return m.arithmetic(n, x, op, y)
+		return (m.identity(x, uncomparable) == m.identity(y, uncomparable)) == (op == token.EQL)
+	case token.LSS, token.LEQ, token.GTR, token.GEQ:
+		order, neitherNaN := m.compare(x, y), x == x && y == y //nolint:staticcheck // NaN differs from itself
+		holds := [...]bool{op == token.LSS || op == token.LEQ, op == token.LEQ || op == token.GEQ, op == token.GTR || op == token.GEQ}
+		return neitherNaN && holds[order+1]
 	}
-	if o.constant {
-		return constant(o.eval(), o.typ)
+	switch x := x.(type) {
+	case text:
+		return m.newString(x.String() + y.(text).String())
+	case int64:
+		return m.fit(integer(m, op, x, y), t)
+	case uint64:
+		return m.fit(integer(m, op, x, y), t)
 	}
-	return o
+	return m.fit(arithmetic(op, x.(float64), y.(float64)), t)
 }
 
-func (m *machine) join(x, y header) header {
-	switch {
-	case x.len == 0:
-		return y
-	case y.len == 0:
-		return x
-	}
-	return m.newString(x.String() + y.String())
-}
-
-func (m *machine) arithmetic(n ast.Node, x operand, op token.Token, y operand) operand {
-	t, both := x.typ, x.constant && y.constant
-	if op < token.ADD || op > token.REM || both && t.kind == floatKind { // a compiler works that out exactly
-		m.outside(n)
-	}
-	m.require(t.kind == intKind || t.kind == floatKind && op != token.REM, "%s is not defined on %s", op, t.name)
-	if t.kind == floatKind {
-		return computed(t, func() value {
-			f := calculate(x.eval().(float64), op, y.eval().(float64))
-			if math.IsNaN(f) { // it would not equal itself
-				m.outside(n)
+// compare returns -1, 0 or 1. It also orders the keys of a map, for printing.
+func (m *machine) compare(x, y value) int {
+	switch x := x.(type) {
+	case int64:
+		return cmp.Compare(x, y.(int64))
+	case uint64:
+		return cmp.Compare(x, y.(uint64))
+	case float64:
+		return cmp.Compare(x, y.(float64))
+	case text:
+		return cmp.Compare(m.read(x), m.read(y))
+	case aggregate:
+		for i := range x.len {
+			if order := m.compare(header(x).at(i), header(y.(aggregate)).at(i)); order != 0 {
+				return order
 			}
-			return m.fit(f, t)
-		})
-	}
-	divides := op == token.QUO || op == token.REM
-	m.require(!divides || !y.constant || y.int() != 0, "division by zero")
-	eval := func() int64 {
-		switch a, b := x.int(), y.int(); {
-		case divides && b == 0:
-			panic(crash("runtime error: integer divide by zero"))
-		case t.unsigned:
-			return int64(calculate(uint64(a), op, uint64(b)))
-		default:
-			return calculate(a, op, b)
+		}
+	case bool:
+		return cmp.Compare(m.brief(x, types.Typ[types.Bool]), m.brief(y, types.Typ[types.Bool]))
+	case boxed:
+		if types.Identical(x.typ, y.(boxed).typ) {
+			return m.compare(x.value, y.(boxed).value)
 		}
 	}
-	if !both {
-		return computed(t, func() value { return m.fit(eval(), t) })
-	}
-	if !divides && math.Abs(calculate(float64(x.int()), op, float64(y.int()))) >= 1<<63 {
-		m.outside(n)
-	}
-	return m.constantAs(eval(), t)
+	return 0
 }
 
-func calculate[N int64 | uint64 | float64](a N, op token.Token, b N) N {
+func integer[T int64 | uint64](m *machine, op token.Token, x T, operand value) T {
+	y := as[T](operand)
+	if count, signed := operand.(int64); signed && count < 0 && (op == token.SHL || op == token.SHR) {
+		m.fail("runtime error: negative shift amount")
+	}
+	if y == 0 && (op == token.QUO || op == token.REM) {
+		m.fail("runtime error: integer divide by zero")
+	}
+	switch op {
+	case token.REM:
+		return x % y
+	case token.AND:
+		return x & y
+	case token.OR:
+		return x | y
+	case token.XOR:
+		return x ^ y
+	case token.AND_NOT:
+		return x &^ y
+	case token.SHL:
+		return x << uint64(y)
+	case token.SHR:
+		return x >> uint64(y)
+	}
+	return arithmetic(op, x, y)
+}
+
+func arithmetic[T numeric](op token.Token, x, y T) T {
 	switch op {
 	case token.ADD:
-		return a + b
+		return x + y
 	case token.SUB:
-		return a - b
+		return x - y
 	case token.MUL:
-		return a * b
-	case token.QUO:
-		return a / b
+		return x * y
 	}
-	return a - a/b*b
+	return x / y
+}
+
+func (m *machine) convert(v *ssa.Convert, x value) value {
+	switch x := x.(type) {
+	case text:
+		if is(v.Type(), types.IsString) {
+			return x
+		}
+		return m.fromString(v, x)
+	case header:
+		return m.newString(m.asString(x))
+	}
+	if !is(v.Type(), types.IsString) {
+		return m.fit(number(x, v.Type()), v.Type())
+	}
+	if r := as[int64](x); r == int64(rune(r)) {
+		return newText(string(rune(r)))
+	}
+	return newText("\uFFFD")
+}
+
+// asString converts bytes or runes.
+func (m *machine) asString(h header) string {
+	var encoded []byte
+	for _, v := range m.elements(h) {
+		if b, isByte := v.(uint64); isByte {
+			encoded = append(encoded, byte(b))
+		} else {
+			encoded = append(encoded, string(rune(v.(int64)))...)
+		}
+	}
+	return string(encoded)
 }

@@ -19,12 +19,12 @@ func TestAProblemKeepsTheStepsBeforeIt(t *testing.T) {
 		Invalid: {"append(s, 1)", "s := s", "t = s", `s[0] = "a"`, "s[-1] = 0", "_ = s[2:1]", "_ = make([]int, 2, 1)", "x := nil", "_ = s == s", "b := []byte{256}", "var u uint = -1",
 			`w := "ab"; w[0] = 1`, "var r [2]int; r[2] = 1", "var r [2]int; r = append(r, 1)", "s[0] /= 0", "break", "copy := s; copy(s, s)", "x := clear(s)", "s = append(s, s)",
 			"if false { s = 1 }", "a, b := s", "var f float64; s[0] = f", "var i int8; _ = slices.Delete(s, i, 1)", "s[0]", "_ = [2]int{1, 2}[:]"},
-		Outside: {"m := map[int]int{}", "p := &s[0]", "type T int", "func f() {}", "go clear(s)", `fmt.Printf("%v", s)`, "slices.SortFunc(s, nil)", "x := []struct{}{}", "return",
-			"var g [2][2]int", "_ = []int{3: 1}", "x := 0.1 + 0.2", "switch {}", "const n = 1", "x := 1 << 70 >> 69", "_ = time.Second"},
-		OpenOrder:     {"fmt.Println(s[1], append(s[:1], 9))"},
-		TooManyRounds: {"for {}", "for i := 0; i >= 0; i++ { s[0] = i }"},
-		TooMuchWork:   {"for { s = append(s, s...) }", "t := make([]int, 1<<40); t[1<<39] = 1", "s = slices.Repeat(s, 1<<61)"},
-		TooMuchOutput: {"fmt.Println(make([]int, 1<<40))"},
+		Outside: {"go clear(s)", "_ = time.Second", "c := make(chan int)", "_ = unsafe.Sizeof(s)", "_ = reflect.TypeOf(s)", "x := 2i", "os.Exit(1)", "select {}"},
+		TooDeep: {"var f func(); f = func() { f() }; f()", "t := []any{nil}; t[0] = t; fmt.Println(t)"},
+		TooMuchWork: {"for {}", "for i := 0; i >= 0; i++ { s[0] = i }", "for { s = append(s, s...) }", "t := make([]int, 1<<40); t[1<<39] = 1",
+			"s = slices.Repeat(s, 1<<40)", `for w := "a"; ; w += w {}`, `_ = strings.Repeat("a", 1<<40)`, "var a [1 << 30]int; _ = a == a",
+			"for { defer clear(s) }"},
+		TooMuchOutput: {"fmt.Println(make([]int, 1<<40))", "for { fmt.Println(s) }", `fmt.Printf("%999999d", 1)`},
 	} {
 		for _, line := range lines {
 			r := testenv.Must(Run("s := []int{1, 2}\n"+line, amd64))
@@ -46,20 +46,13 @@ func TestEachReleaseHasItsOwnGo(t *testing.T) {
 		{sim.Target{Go: 22, Arch: "amd64"}, "s := []int{0, 1, 2}; slices.Delete(s, 1, 2); fmt.Println(s)", "[0 2 0]\n"},
 		{sim.Target{Go: 17, Arch: "amd64"}, "fmt.Println(cap(append(make([]int, 512), 1)))", "1024\n"},
 		{sim.Target{Go: 12, Arch: "amd64"}, "var s []int; s[0] = 1", "panic: runtime error: index out of range"},
-		{sim.Target{Go: 26, Arch: "386"}, "n := 1<<31 - 1; n++; fmt.Println(n, cap(append([]int{}, 1)))", "-2147483648 2\n"},
-		{sim.Target{Go: 20, Arch: "amd64"}, "clear([]int{1})", "clear needs Go 1.21 or later"},
+		{sim.Target{Go: 26, Arch: "386"}, "n := 1<<31 - 1; n++; fmt.Println(n, cap(append([]int{}, 1)))", "-2147483648 8\n"},
+		{sim.Target{Go: 20, Arch: "amd64"}, "clear([]int{1})", "clear requires go1.21 or later"},
+		{sim.Target{Go: 21, Arch: "amd64"}, "slices.Concat([]int{1})", "slices.Concat needs Go 1.22 or later"},
 	} {
 		r := testenv.Must(Run(c.code, c.target))
 		if got := r.Stdout + r.Panic; got != c.want && (r.Problem == nil || r.Problem.Detail != c.want) {
 			t.Errorf("%v: %s gives %q, %+v", c.target, c.code, got, r.Problem)
-		}
-	}
-}
-
-func TestTwoPanicsInOneStatementAreBothGiven(t *testing.T) {
-	for line, others := range map[string]int{"_ = append(g[5], s[7])": 1, "_ = g[5][7]": 0, "_ = s[5] > 0 && s[7] > 0": 0, "s[5] = s[7]": 0} {
-		if r := testenv.Must(Run("var s []int; var g [][]int\n"+line, amd64)); r.Panic == "" || len(r.OtherPanics) != others {
-			t.Errorf("%s gives %q and %q", line, r.Panic, r.OtherPanics)
 		}
 	}
 }

@@ -1,6 +1,14 @@
 package sandbox
 
-import "slices"
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
 
 const (
 	maxSteps         = 100
@@ -9,62 +17,219 @@ const (
 	overwritesListed = 4
 )
 
-// recorder is what the machine gathers for its next step.
+// recorder is what the first run gathers for its steps.
 type recorder struct {
-	visible       []*variable
-	calls         []Call
-	assigned      []slot
-	reads, writes []access
-	folded        int64
-	arrays        []*array // that have been shown
+	recording  bool
+	describing bool    // it is busy with a step, which is not the program's work
+	calls      []*Call // those of the steps so far, and then those that await one
+	shownCalls int
+	watched    *Call // the call that is running
+	times      map[token.Pos]int
+	folded     int64
+	changed    []pointer      // since the last step
+	names      map[*block]int // of the arrays that have been shown, from 1
+	lastFrame  *frame
 }
 
-// done ends a statement that has now run that many times.
-func (m *machine) done(times int) {
-	m.settle()
-	notable := slices.ContainsFunc(m.calls, func(c Call) bool { return c.Grown != nil || len(c.Overwrites) > 0 })
-	if len(m.Steps) < stepsInLoops && (times <= roundsShown || notable) || times == 1 && len(m.Steps) < maxSteps {
-		m.step()
+// appending are the functions of package slices whose calls are reported as an append is.
+var appending = strings.Fields("Clone Compact CompactFunc Concat Delete DeleteFunc Grow Insert Replace")
+
+// watch makes a call. If it is the user's append or the like, it records what that did.
+func (m *machine) watch(site *ssa.Call, callee value, args []value) value {
+	name := ""
+	if c, ok := callee.(*closure); ok && c != nil && c.fn.Name() == stepName {
+		m.afterStatement(m.marks[site.Pos()])
+		return nil
+	} else if !m.recording || !m.frame.code.own {
+		return m.call(callee, site, args...)
+	} else if isCallOf(site, "append") {
+		name = "append"
+	} else if ok && c != nil && c.fn.Origin() != nil && !m.isUsers(c.fn.Pos()) {
+		if origin := c.fn.Origin(); origin.Pkg.Pkg.Name() == "slices" && slices.Contains(appending, origin.Name()) {
+			name = origin.String()
+		}
+	}
+	outer := m.watched
+	if m.watched = nil; name != "" {
+		m.watched = &Call{Func: name}
+	}
+	result := m.call(callee, site, args...)
+	if name != "" {
+		m.record(m.watched, result.(header))
+	}
+	m.watched = outer
+	return result
+}
+
+func (m *machine) record(c *Call, result header) {
+	if !m.recording || !m.frame.code.own {
+		return
+	}
+	if c.Line, c.Len, c.Cap = m.line(), result.len, result.cap; result.cap > 0 {
+		if c.to = result.array; c.Grown == nil && c.Converted == nil && c.from == nil {
+			c.from = c.to
+		}
+	}
+	if len(c.replaced) > 0 && len(m.Steps) < maxSteps {
+		m.findOverwrites(c)
+	}
+	m.calls = append(m.calls, c)
+}
+
+// noteStore is told of each store before it is made.
+func (m *machine) noteStore(p pointer, v value) {
+	if h, ok := v.(header); ok {
+		if h.array != nil {
+			h.array.reached = max(h.array.reached, h.offset+h.len)
+		}
+		m.dropOverwrites(func(o Overwrite) bool { return o.holder == p })
+	}
+	if c := m.watched; c != nil && p.index < p.block.reached && p.block.fields == nil && c.replaced[p] == nil {
+		if c.replaced == nil {
+			c.replaced = map[pointer]value{}
+		}
+		c.replaced[p] = m.load(p)
+	}
+	for ; p.block != nil && len(m.changed) < 4*cellsShown; p = p.block.within {
+		if m.names[p.block] > 0 && p.peek() != v && !slices.Contains(m.changed, p) {
+			m.changed = append(m.changed, p)
+		}
+	}
+}
+
+// dropOverwrites forgets some of the running statement's, as of a slice that it goes on to assign.
+func (m *machine) dropOverwrites(drop func(Overwrite) bool) {
+	for _, c := range m.calls[min(m.frame.firstCall, len(m.calls)):] {
+		c.Overwrites = slices.DeleteFunc(c.Overwrites, drop)
+	}
+}
+
+func (m *machine) findOverwrites(c *Call) {
+	m.describing = true
+	for _, h := range m.holders(maxRows) {
+		var found []Overwrite
+		for p, old := range c.replaced {
+			if i := p.index - h.offset; p.block == h.array && i >= 0 && i < h.len && h.kind != "ptr" {
+				found = append(found, Overwrite{h.name, h.scope, i, m.spell(p.block, old), m.spell(p.block, p.peek()), h.cell, h.frame})
+			}
+		}
+		slices.SortFunc(found, func(a, b Overwrite) int { return int(a.Index - b.Index) })
+		for _, o := range found {
+			if o.frame == m.frame {
+				o.Scope = ""
+			}
+			c.Overwrites = append(c.Overwrites, o)
+		}
+	}
+	m.describing, c.replaced = false, nil
+}
+
+// afterStore gives a function a step once its last parameter is in place, if any of them holds a header.
+func (m *machine) afterStore(store *ssa.Store) {
+	f := m.frame
+	if params := f.code.Params; len(params) == 0 || store.Val != params[len(params)-1] || m.times[f.code.Pos()] >= roundsShown {
+		return
+	}
+	f.pos = f.code.Syntax().End() - 1
+	if body := bodyOf(f.code.Syntax()); body != nil {
+		f.pos = body.Lbrace
+	}
+	isOwn := func(h holder) bool { return h.frame == f }
+	if slices.ContainsFunc(m.holders(0), isOwn) && m.isDue(f.code.Pos()) {
+		m.step(m.lineOf(f.pos), functionName(f.code.Function))
+	}
+}
+
+func bodyOf(function ast.Node) *ast.BlockStmt {
+	switch function := function.(type) {
+	case *ast.FuncDecl:
+		return function.Body
+	case *ast.FuncLit:
+		return function.Body
+	}
+	return function.(*ast.RangeStmt).Body
+}
+
+func functionName(fn *ssa.Function) string {
+	if fn.Parent() != nil {
+		return "a func in " + strings.TrimPrefix(functionName(fn.Parent()), "a func in ")
+	}
+	name, _, _ := strings.Cut(fn.Name(), "[")
+	return name
+}
+
+// isDue counts a statement's run, and reports whether it gets a step.
+func (m *machine) isDue(statement token.Pos) bool {
+	m.times[statement]++
+	times := m.times[statement]
+	notable := slices.ContainsFunc(m.calls[m.shownCalls:], func(c *Call) bool { return c.Grown != nil || len(c.Overwrites) > 0 })
+	return len(m.Steps) < stepsInLoops && (times <= roundsShown || notable) || times == 1 && len(m.Steps) < maxSteps
+}
+
+// afterStatement gives a loop or an if a step at its end, only if it did anything after its last one.
+func (m *machine) afterStatement(s ast.Stmt) {
+	if !m.recording || s == nil {
+		return
+	}
+	switch {
+	case !isSimple(s):
+		if m.folded > 0 || len(m.calls) > m.shownCalls || len(m.changed) > 0 {
+			m.frame.pos = s.End()
+			m.stepOrFold(len(m.Steps) < maxSteps, m.lineOf(s.End()-1))
+		}
+	case m.isDue(s.Pos()):
+		m.step(m.lineOf(s.Pos()), "")
+	default:
+		m.stepOrFold(false, 0)
+	}
+	m.frame.firstCall = len(m.calls)
+}
+
+func (m *machine) stepOrFold(due bool, line int) {
+	if due {
+		m.step(line, "")
 	} else {
-		m.folded, m.calls = m.folded+1, m.calls[:0]
+		m.folded, m.calls, m.lastFrame = m.folded+1, m.calls[:m.shownCalls], m.frame
 	}
 }
 
-// settle drops the overwrites of headers that the statement has since replaced.
-func (m *machine) settle() {
-	for i := range m.calls {
-		c := &m.calls[i]
-		c.Overwrites = slices.DeleteFunc(c.Overwrites, func(o Overwrite) bool { return slices.Contains(m.assigned, o.holder) })
-		rank := func(o Overwrite) int { return map[bool]int{true: 1}[o.Old == o.New] }
-		slices.SortStableFunc(c.Overwrites, func(a, b Overwrite) int { return rank(a) - rank(b) })
-		if more := len(c.Overwrites) - overwritesListed; more > 0 {
-			c.Overwrites, c.MoreOverwrites = c.Overwrites[:overwritesListed], more
-		}
+// beforeReturn gives a step to a return statement that appends. The function's own slices end with it.
+func (m *machine) beforeReturn() {
+	if f := m.frame; m.recording && f.code.own && len(m.calls) > max(m.shownCalls, f.firstCall) {
+		m.dropOverwrites(func(o Overwrite) bool { return o.frame == f })
+		m.stepOrFold(m.isDue(f.pos), m.line())
 	}
-	m.assigned = m.assigned[:0]
 }
 
-func (m *machine) step() {
-	s := Step{Line: m.line, Calls: m.calls, Folded: m.folded, Stdout: int64(m.out.Len())}
-	s.Memory = m.snapshot()
-	for i := range s.Calls {
-		s.Calls[i].From, s.Calls[i].To = m.nameOf(s.Calls[i].from), m.nameOf(s.Calls[i].to)
+func (m *machine) step(line int, entered string) {
+	m.describing = true
+	s := Step{Line: line, Entered: entered, Folded: m.folded, Stdout: int64(m.stdout.Len())}
+	s.Calls = slices.Clone(m.calls[m.shownCalls:])
+	s.Memory = m.snapshot(s.Calls)
+	for _, c := range s.Calls {
+		c.From, c.To = m.nameOf(c.from), m.nameOf(c.to)
 	}
-	for _, v := range m.visible {
-		if v.typ.elem == nil {
-			s.Scalars = append(s.Scalars, Scalar{v.name, brief(v.value, v.typ)})
+	for _, v := range m.frame.visible() {
+		if is(v.typ, types.IsNumeric|types.IsBoolean) {
+			s.Scalars = append(s.Scalars, Scalar{v.name, m.brief(v.cell.peek(), v.typ)})
 		}
 	}
-	for _, a := range m.arrays {
-		a.changed = nil
-	}
-	m.Steps, m.calls, m.folded = append(m.Steps, s), nil, 0
+	m.Steps, m.shownCalls, m.folded, m.changed, m.describing = append(m.Steps, s), len(m.calls), 0, nil, false
 }
 
 // finish gives a panic its step, and any statements that still lack one.
 func (m *machine) finish() {
-	if m.Stdout = m.out.String(); m.Panic != "" || m.folded > 0 {
-		m.settle()
-		m.step()
+	if m.frame == nil {
+		m.frame = m.lastFrame
+	}
+	if m.recording && (m.Panic != "" || m.folded > 0) {
+		m.step(m.line(), "")
+	}
+	for _, c := range m.calls {
+		changesNothing := func(o Overwrite) int { return map[bool]int{true: 1}[o.Old == o.New] }
+		slices.SortStableFunc(c.Overwrites, func(a, b Overwrite) int { return changesNothing(a) - changesNothing(b) })
+		if more := len(c.Overwrites) - overwritesListed; more > 0 {
+			c.Overwrites, c.MoreOverwrites = c.Overwrites[:overwritesListed], more
+		}
 	}
 }

@@ -16,11 +16,11 @@ func ask(t testing.TB, code string, releases ...string) viewtest.Shown {
 }
 
 func TestItSaysWhatEachAppendDid(t *testing.T) {
-	shown := ask(t, "s := []int{1, 2, 3, 4}\nt := s[1:3]\nt = append(t, 9)\nt = append(t, 7)\nvar u []int\nu = append(u, 1)\n_ = t[4]\nm := map[int]int{}").
-		Says("simulated", "append wrote 9 over s[3], which was 4.", "outgrew cap 3 in array A, and copied to a new array, B, with cap 6", "Go 1.26 may use a stack buffer, and give cap 4").
+	shown := ask(t, "s := []int{1, 2, 3, 4}\nt := s[1:3]\nt = append(t, 9)\nt = append(t, 7)\nvar u []int\nu = append(u, 1)\n_ = t[4]\ngo clear(t)").
+		Says("simulated", "append wrote 9 over s[3], which was 4.", "outgrew cap 3 in array A, and copied to a new array, B, with cap 6", "it gets a 32 B buffer on the stack").
 		HasFacts(`"overwrites":[{"name":"s","index":3,"old":"4","new":"9"}]`)
-	want := []doc.Remark{{Line: 3, Text: "wrote over s[3]", Alert: true}, {Line: 4, Text: "new array B, cap 6"}, {Line: 6, Text: "new array C, cap 1 (4 if it does not escape)"},
-		{Line: 7, Text: "panic: runtime error: index out of range [4] with length 4", Alert: true}, {Line: 8, Text: "The sandbox does not take map[int]int. Trace runs any Go.", Alert: true}}
+	want := []doc.Remark{{Line: 3, Text: "wrote over s[3]", Alert: true}, {Line: 4, Text: "new array B, cap 6"}, {Line: 6, Text: "array C on the stack, cap 4"},
+		{Line: 7, Text: "panic: runtime error: index out of range [4] with length 4", Alert: true}, {Line: 8, Text: "The sandbox does not take goroutines. Trace runs any Go.", Alert: true}}
 	if got := shown.Doc().Remarks; !slices.Equal(got, want) {
 		t.Errorf("%+v", got)
 	}
@@ -52,4 +52,33 @@ func TestOnlyChangedElementsAreSpelledOut(t *testing.T) {
 func TestGolden(t *testing.T) {
 	ask(t, "w := \"héllo\"\nv := w[1:3]\ns := []string{w, v, \"\"}\nt := append(s[:1], \"x\")").Golden("sandbox")
 	ask(t, "s := []string{"+strconv.Quote(viewtest.Markup)+"}\nfmt.Println(s[0])").KeepsMarkupAsText()
+}
+
+func TestStepsGoIntoCalls(t *testing.T) {
+	ask(t, "func add(s []int) { s = append(s, 9) }\na := []int{1, 2}\nadd(a[:1])").
+		Says("at the start of add", "a (main): len 2, cap 2, at A + 0", "s (add): len 1, cap 2, at A + 0", "wrote 9 over a[1] of main, which was 2")
+	const remove = "func remove(s []int) []int { return append(s[:0], s[1:]...) }\na := []int{1, 2}\n"
+	for call, want := range map[string]string{"a = remove(a)": "stayed in array A", "b := remove(a)": "wrote over a[0] of main"} {
+		if got := ask(t, remove+call).Doc().Remarks; len(got) != 1 || got[0].Text != want {
+			t.Errorf("%s: %+v", call, got)
+		}
+	}
+}
+
+func TestAnExerciseIsMarked(t *testing.T) {
+	for code, want := range map[string]string{
+		"fmt.Println(1)\nfmt.Println(2)":                            "Solved",
+		"fmt.Println(1)\nfmt.Println(3)":                            "line 2 of the output is “3”, and should be “2”",
+		"fmt.Println(1)":                                            "line 2 of the output is empty, and should be “2”",
+		"fmt.Println(`1\n2`)\npanic(0)":                             "it panics at line 3",
+		"fmt.Println(`1\n2`)\nvar x int = ``":                       "it stops at line 3",
+		"for k := range map[int]int{1: 0, 2: 0} { fmt.Println(k) }": "line 1 of the output may be “2”",
+	} {
+		ask(t, code+"\n// Output:\n// 1\n// 2").Says(want)
+	}
+}
+
+func TestBothOutputsAreShownWhereGoMayPrintEither(t *testing.T) {
+	ask(t, "s := []int{1, 2}\nfmt.Println(s[1], append(s[:1], 9))").
+		Says("9 [1 9]", "Or this output", "before or after a call", "2 [1 9]").HasFacts(`"otherOutputs":["2 [1 9]\n"]`)
 }

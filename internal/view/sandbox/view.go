@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,34 +12,54 @@ import (
 	"github.com/slicelab/slicelab/internal/sandbox"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/internal/view/internal/diagram"
-	"github.com/slicelab/slicelab/sim"
 )
 
-const stillAlerts = 2
+const (
+	stillAlerts       = 2
+	otherOutputsShown = 4
+	nothing           = "(nothing)"
+)
 
 func document(r Result) doc.Doc {
-	d := doc.Doc{Title: "Sandbox: " + doc.Count(int64(len(r.Steps)), "step"), Label: describe.Label(r.Source, r.Target, describe.Place(sim.Heap)), Remarks: remarks(r)}
+	d := doc.Doc{Title: "Sandbox: " + doc.Count(int64(len(r.Steps)), "step"), Remarks: remarks(r)}
+	d.Label = describe.Label(r.Source, r.Target)
 	d.Record("step", "line", "name", "array", "offset", "len", "cap")
 	for i, s := range r.Steps {
 		for _, h := range s.Headers {
 			d.Record(i+1, s.Line, h.Name, h.Array, h.Offset, h.Len, h.Cap)
 		}
 	}
+	if r.Solved() {
+		d.Say("✓ Solved: it prints what the Output comment says.")
+	} else if r.Expected != nil { // always one line, so that the picture stays in place while the reader types
+		d.Alert("✗ Not yet: %s", unsolved(r))
+	}
 	if len(r.Steps) > 0 {
 		d.Add(doc.Block{Stepper: stepper(r)})
-	} else if r.Problem == nil {
+	} else if r.Problem == nil && r.Stdout == "" {
 		d.Say("Write a statement, such as s := []int{1, 2, 3}.")
 	}
-	if r.Problem != nil { // below the picture, which then stays in place while the reader types
+	if r.Problem != nil { // below the picture, for the same reason
 		d.Alert("Line %d: %s", r.Problem.Line, problem(*r.Problem))
 	}
-	if printed := r.Stdout + r.Panic; printed != "" {
-		d.Add(doc.Block{Heading: "Output"}, doc.Block{Code: printed})
-	}
+	addOutputs(&d, r)
 	if all := overwritten(r); all != nil {
 		d.Add(doc.Block{Fold: &doc.Fold{Summary: "What was written over", Blocks: all}})
 	}
 	return d
+}
+
+func addOutputs(d *doc.Doc, r Result) {
+	if printed := r.Stdout + r.Stderr + r.Panic; printed != "" || r.Doubts != nil {
+		d.Add(doc.Block{Heading: "Output"}, doc.Block{Code: cmp.Or(printed, nothing)})
+	}
+	for i, doubt := range r.Doubts[:min(len(r.Doubts), otherOutputsShown)] {
+		d.Add(doc.Block{Heading: "Or this output"}, doc.Block{Text: why(doubt)})
+		d.Add(doc.Block{Code: cmp.Or(r.OtherOutputs[i]+doubt.Panic, nothing)})
+	}
+	if r.Untried || len(r.Doubts) > otherOutputsShown {
+		d.Say("There may be other outputs too. Trace shows what one compiler does.")
+	}
 }
 
 func overwritten(r Result) (blocks []doc.Block) {
@@ -60,9 +81,6 @@ func stepper(r Result) *doc.Stepper {
 		f, last := frame(r.Steps[i], r), i == len(r.Steps)-1
 		if f.Scene = scene; last && r.Panic != "" {
 			f.Caption, f.Alerts = fmt.Sprint("panic at line ", f.Line), append(f.Alerts, r.Panic)
-			if r.OtherPanics != nil {
-				f.Notes = append(f.Notes, "More than one part of this line panics, and Go does not say which comes first. You may see "+strings.Join(r.OtherPanics, ", or ")+".")
-			}
 		}
 		if last || f.Alerts != nil && stills < stillAlerts {
 			f.Still, stills = diagram.Memory(contents[i], nil, columns), stills+1
@@ -74,6 +92,9 @@ func stepper(r Result) *doc.Stepper {
 
 func frame(s sandbox.Step, r Result) doc.Frame {
 	f := doc.Frame{Line: s.Line, Caption: fmt.Sprint("after line ", s.Line), Stdout: s.Stdout}
+	if s.Entered != "" {
+		f.Caption = "at the start of " + s.Entered
+	}
 	if len(s.Scalars) > 0 {
 		f.Caption += ", with " + doc.Cut(strings.Join(xslices.Map(s.Scalars, func(v sandbox.Scalar) string { return v.Name + " = " + v.Value }), ", "), 60)
 	}
@@ -81,7 +102,7 @@ func frame(s sandbox.Step, r Result) doc.Frame {
 		f.Notes = append(f.Notes, doc.Count(s.Folded, "step")+" folded before this one.")
 	}
 	for _, c := range s.Calls {
-		f.Notes = append(f.Notes, outcome(c, r.Rules)+offHeap(c, r.Target))
+		f.Notes = append(f.Notes, outcome(c, r.Rules))
 		if len(changed(c)) > 0 {
 			f.Alerts = append(f.Alerts, overwrites(c))
 		} else if len(c.Overwrites) > 0 {

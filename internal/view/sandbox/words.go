@@ -11,15 +11,20 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-func outcome(c sandbox.Call, rules sim.Rules) string {
+func outcome(c *sandbox.Call, rules sim.Rules) string {
 	capacity := doc.Number(c.Cap)
 	switch {
 	case c.To == "":
 		return c.Func + " had no element to keep, so it took no array."
+	case c.Func == sandbox.Move:
+		return fmt.Sprintf("The slice is now shared, so it moved from array %s on the stack to array %s on the heap, with cap %s.",
+			c.From, c.To, capacity)
 	case c.Converted != nil:
 		return fmt.Sprintf("%s copied the string to array %s, with cap %s (%s).", c.Func, c.To, capacity, describe.WhyArray(*c.Converted))
 	case c.Grown == nil:
 		return fmt.Sprintf("%s had room, and stayed in array %s: len %s, cap %s.", c.Func, c.To, doc.Number(c.Len), capacity)
+	case c.From == c.To:
+		return fmt.Sprintf("%s took more of array %s, for cap %s: %s.", c.Func, c.To, capacity, describe.WhyCap(rules, *c.Grown))
 	case c.From == "":
 		return fmt.Sprintf("%s took a new array, %s, with cap %s: %s.", c.Func, c.To, capacity, describe.WhyCap(rules, *c.Grown))
 	}
@@ -27,25 +32,16 @@ func outcome(c sandbox.Call, rules sim.Rules) string {
 		c.Func, doc.Number(c.Grown.OldCap), c.From, c.To, capacity, describe.WhyCap(rules, *c.Grown))
 }
 
-func offHeap(c sandbox.Call, t sim.Target) string {
-	if c.OffHeap == nil {
-		return ""
-	}
-	return fmt.Sprintf(" That is on the heap. If the slice does not escape, Go %v may use a stack buffer, and give cap %s.", t.Go, otherCaps(c))
-}
-
-func otherCaps(c sandbox.Call) string {
-	return strings.Join(xslices.Map(c.OffHeap, doc.Number), " or ")
-}
-
 // changed returns the listed overwrites that left another value.
-func changed(c sandbox.Call) []sandbox.Overwrite {
+func changed(c *sandbox.Call) []sandbox.Overwrite {
 	return xslices.Filter(c.Overwrites, func(o sandbox.Overwrite) bool { return o.Old != o.New })
 }
 
-func elementOf(o sandbox.Overwrite) string { return fmt.Sprintf("%s[%d]", o.Name, o.Index) }
+func elementOf(o sandbox.Overwrite) string {
+	return strings.TrimSuffix(fmt.Sprintf("%s[%d] of %s", o.Name, o.Index, o.Scope), " of ")
+}
 
-func overwrites(c sandbox.Call) string {
+func overwrites(c *sandbox.Call) string {
 	listed := changed(c)
 	if len(listed) == 0 {
 		listed = c.Overwrites
@@ -60,7 +56,7 @@ func overwrites(c sandbox.Call) string {
 }
 
 // inBrief stands beside the call's line.
-func inBrief(c sandbox.Call) string {
+func inBrief(c *sandbox.Call) string {
 	switch changed := changed(c); {
 	case len(changed) > 0 && c.MoreOverwrites > 0:
 		return "wrote over " + elementOf(changed[0]) + " and more"
@@ -68,27 +64,63 @@ func inBrief(c sandbox.Call) string {
 		return "wrote over " + doc.List(xslices.Map(changed, elementOf))
 	case c.To == "":
 		return "no array"
+	case c.Func == sandbox.Move:
+		return fmt.Sprintf("moved to the heap: array %s, cap %s", c.To, doc.Number(c.Cap))
 	case c.Grown == nil && c.Converted == nil:
 		return "stayed in array " + c.To
-	case c.OffHeap != nil:
-		return fmt.Sprintf("new array %s, cap %s (%s if it does not escape)", c.To, doc.Number(c.Cap), otherCaps(c))
+	case c.OnStack:
+		return fmt.Sprintf("array %s on the stack, cap %s", c.To, doc.Number(c.Cap))
 	}
 	return fmt.Sprintf("new array %s, cap %s", c.To, doc.Number(c.Cap))
 }
 
 func problem(p sandbox.Problem) string {
 	const useTrace = " Trace runs any Go."
-	switch detail := doc.Cut(p.Detail, 40); p.Kind {
+	switch detail := doc.Cut(p.Detail, 60); p.Kind {
 	case sandbox.Outside:
 		return "The sandbox does not take " + detail + "." + useTrace
-	case sandbox.OpenOrder:
-		return "Go may read " + detail + " before or after the call that changes it. Trace shows what one compiler does."
-	case sandbox.TooManyRounds:
-		return "Stopped after " + doc.Number(sandbox.MaxRounds) + " rounds." + useTrace
+	case sandbox.TooDeep:
+		return "Stopped, as calls are " + doc.Number(sandbox.MaxDepth) + " deep." + useTrace
 	case sandbox.TooMuchWork:
-		return "That is too many elements for the sandbox." + useTrace
+		return "Stopped, as that is too much work for the sandbox." + useTrace
 	case sandbox.TooMuchOutput:
 		return "Stopped, as it prints over " + doc.Size(sandbox.MaxOutput) + "." + useTrace
 	}
 	return "This does not compile: " + doc.Cut(p.Detail, 160) + "."
+}
+
+// why says what another output depends on.
+func why(d sandbox.Doubt) string {
+	switch d.Kind {
+	case sandbox.Inlining:
+		return "It depends on whether the compiler inlines " + d.Name + ", which decides what can stay on the stack."
+	case sandbox.Capture:
+		return "A func uses " + d.Name + ". If the compiler inlines that func, " + d.Name + " may get a buffer on the stack."
+	case sandbox.ReadOrder:
+		return "Go does not say whether a statement reads a variable before or after a call that changes it. " +
+			"The compiler usually reads it after, as above."
+	}
+	return "A range over a map has no fixed order, so other orders are possible too."
+}
+
+// unsolved says what keeps an exercise from being solved.
+func unsolved(r Result) string {
+	switch {
+	case r.Problem != nil:
+		return fmt.Sprintf("it stops at line %d.", r.Problem.Line)
+	case r.Panic != "":
+		return fmt.Sprintf("it panics at line %d.", r.PanicLine)
+	}
+	d, verb := r.Difference(), "is"
+	if r.Expected.Compare(r.Stdout) == nil {
+		verb = "may be"
+	}
+	return fmt.Sprintf("line %d of the output %s %s, and should be %s.", d.Line, verb, quoted(d.Got), quoted(d.Want))
+}
+
+func quoted(line string) string {
+	if line == "" {
+		return "empty"
+	}
+	return "“" + doc.Cut(line, 200) + "”"
 }

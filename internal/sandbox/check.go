@@ -1,0 +1,227 @@
+package sandbox
+
+import (
+	"cmp"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/slicelab/slicelab/sim"
+)
+
+// The functions that are added to a program. The first marks a step, and the second stands for code that has a problem.
+const (
+	stepName = "ᐧstep"
+	stopName = "ᐧstop"
+)
+
+// program is code that has been checked. If it has a problem, it is the part that can run all the same.
+type program struct {
+	*library
+	file            *ast.File
+	files           []*ast.File // it, and the added functions
+	info            *types.Info
+	main            *ssa.Package
+	problem         *Problem
+	lines, lastLine int
+	marks           map[token.Pos]ast.Stmt // what each call of the step function follows
+	variables       map[token.Pos]*types.Var
+	assignedCall    map[token.Pos]bool // the variables that are assigned a call or a conversion
+	loops           []ast.Stmt
+	compiled        map[*ssa.Function]*code
+	globals         map[*ssa.Global]pointer
+}
+
+func compile(source string, t sim.Target) *program {
+	p := &program{
+		library: libraryFor(t), marks: map[token.Pos]ast.Stmt{}, variables: map[token.Pos]*types.Var{},
+		compiled: map[*ssa.Function]*code{}, globals: map[*ssa.Global]pointer{}, assignedCall: map[token.Pos]bool{},
+	}
+	p.file = p.parse(source)
+	added, _ := parser.ParseFile(p.Fset, "", "package main; func "+stepName+"(); func "+stopName+"() int", 0)
+	p.files = []*ast.File{p.file, added}
+	p.addImports()
+	p.addSteps()
+	for attempts := 20; attempts > 0; attempts-- {
+		pkg, faults := p.check()
+		if len(faults) == 0 {
+			p.main = p.CreatePackage(pkg, p.files, p.info, false)
+			p.main.Build()
+			break
+		}
+		first := slices.MinFunc(faults, func(a, b fault) int { return a.Line - b.Line })
+		p.problem = cmp.Or(p.problem, &first.Problem)
+		for _, f := range faults {
+			p.remove(f.pos)
+		}
+	}
+	for _, object := range p.info.Defs {
+		if v, ok := object.(*types.Var); ok && v.Name() != "_" {
+			p.variables[v.Pos()] = v
+		}
+	}
+	return p
+}
+
+// addImports imports the packages that the code uses without saying so.
+func (p *program) addImports() {
+	imports, seen := &ast.GenDecl{Tok: token.IMPORT, TokPos: p.file.Package, Rparen: p.file.Package}, map[string]bool{}
+	for _, spec := range p.file.Imports {
+		name := strings.Trim(spec.Path.Value, "\"`")
+		seen[name[strings.LastIndex(name, "/")+1:]] = spec.Name == nil
+		seen[spec.Name.String()] = true
+	}
+	for _, name := range p.file.Unresolved { //nolint:staticcheck // the types are not known yet
+		if path := standardPath(name.Name); path != "" && !seen[name.Name] {
+			seen[name.Name] = true
+			imports.Specs = append(imports.Specs, &ast.ImportSpec{Path: &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(path)}})
+		}
+	}
+	p.file.Decls = slices.Insert(p.file.Decls, 0, ast.Decl(imports))
+}
+
+func callAt(pos token.Pos, name string, args ...ast.Expr) *ast.CallExpr {
+	return &ast.CallExpr{Fun: &ast.Ident{NamePos: pos, Name: name}, Lparen: pos, Args: args, Rparen: pos}
+}
+
+// statements returns the list that a node holds, or nil.
+func statements(n ast.Node) *[]ast.Stmt {
+	switch n := n.(type) {
+	case *ast.BlockStmt:
+		return &n.List
+	case *ast.CaseClause:
+		return &n.Body
+	}
+	return nil
+}
+
+// addSteps calls the step function after each simple statement, and after each of main's own.
+func (p *program) addSteps() {
+	var mainBody ast.Node
+	for n := range ast.Preorder(p.file) {
+		if fn, ok := n.(*ast.FuncDecl); ok && fn.Name.Name == "main" && fn.Recv == nil {
+			mainBody = fn.Body
+		}
+		switch n := n.(type) {
+		case *ast.ForStmt:
+			p.loops = append(p.loops, n)
+			if n.Body.List == nil { // an endless loop must stop on its own line
+				n.Body.List = []ast.Stmt{&ast.ExprStmt{X: callAt(n.Body.Lbrace, stepName)}}
+			}
+		case *ast.AssignStmt:
+			_, p.assignedCall[n.Pos()] = n.Rhs[0].(*ast.CallExpr)
+		case *ast.RangeStmt:
+			p.loops = append(p.loops, n)
+		}
+		if list := statements(n); list != nil {
+			var marked []ast.Stmt
+			for _, s := range *list {
+				if marked = append(marked, s); isSimple(s) || n == mainBody {
+					marked, p.marks[s.End()-1] = append(marked, &ast.ExprStmt{X: callAt(s.End()-1, stepName)}), s
+				}
+			}
+			*list = marked
+		}
+	}
+}
+
+// isSimple leaves out a panic, which may have to be a function's last statement.
+func isSimple(s ast.Stmt) bool {
+	switch s := s.(type) {
+	case *ast.ExprStmt:
+		call, isCall := s.X.(*ast.CallExpr)
+		return isCall && !slices.Contains([]string{"panic", stepName}, types.ExprString(call.Fun))
+	case *ast.DeclStmt:
+		return s.Decl.(*ast.GenDecl).Tok == token.VAR
+	case *ast.AssignStmt, *ast.IncDecStmt:
+		return true
+	}
+	return false
+}
+
+type fault struct {
+	Problem
+	pos token.Pos
+}
+
+// forgiven are the errors that would only hinder an experiment, and the further lines of other errors.
+var forgiven = regexp.MustCompile(`(declared|imported.*) and not used|^\t`)
+
+func (p *program) check() (pkg *types.Package, faults []fault) {
+	report := func(pos token.Pos, kind ProblemKind, detail string) {
+		faults = append(faults, fault{Problem{Line: p.lineOf(pos), Kind: kind, Detail: detail}, pos})
+	}
+	pkg, p.info = types.NewPackage("main", "main"), newInfo()
+	var errs []types.Error
+	config := &types.Config{
+		GoVersion: "go" + min(p.target.Go, sim.Host().Go).String(), Sizes: p.sizes, Importer: p.library,
+		Error: func(err error) { errs = append(errs, err.(types.Error)) },
+	}
+	_ = types.NewChecker(config, p.Fset, pkg, p.info).Files(p.files) // Error has seen them all
+	for n := range ast.Preorder(p.file) {
+		if kind, detail := p.refusal(n); detail != "" {
+			report(n.Pos(), kind, detail)
+		}
+	}
+	for _, e := range errs {
+		if !forgiven.MatchString(e.Msg) {
+			report(e.Pos, Invalid, strings.Join(strings.Fields(e.Msg), " "))
+		}
+	}
+	return pkg, faults
+}
+
+// refusal says why the sandbox cannot run a node that Go might take.
+func (p *program) refusal(n ast.Node) (kind ProblemKind, detail string) {
+	switch n := n.(type) {
+	case *ast.GoStmt:
+		return Outside, "goroutines"
+	case *ast.ChanType, *ast.SelectStmt:
+		return Outside, "channels"
+	case *ast.FuncDecl:
+		if n.Body == nil {
+			return Invalid, "missing function body"
+		}
+	case *ast.SelectorExpr:
+		qualifier, _ := n.X.(*ast.Ident)
+		_, isPackage := p.info.Uses[qualifier].(*types.PkgName)
+		member := p.info.Uses[n.Sel]
+		if isPackage && member == nil && n.Sel.IsExported() {
+			return Outside, types.ExprString(n)
+		}
+		if since := p.since[member]; since > p.target.Go {
+			return Invalid, types.ExprString(n) + " needs Go " + since.String() + " or later"
+		}
+	}
+	if e, ok := n.(ast.Expr); ok && is(p.info.Types[e].Type, types.IsComplex) {
+		return Outside, "complex numbers"
+	}
+	return "", ""
+}
+
+// remove ends a function at its statement that has the position, or else drops that declaration.
+func (p *program) remove(pos token.Pos) {
+	p.file.Decls = slices.DeleteFunc(p.file.Decls, func(d ast.Decl) bool {
+		fn, isFunc := d.(*ast.FuncDecl)
+		if pos < d.Pos() || pos > d.End() || !isFunc || fn.Body == nil || pos < fn.Body.Pos() {
+			return d.Pos() <= pos && pos <= d.End()
+		}
+		list := fn.Body.List
+		if i := slices.IndexFunc(list, func(s ast.Stmt) bool { return s.End() > pos }); i >= 0 {
+			list = list[:i]
+		}
+		fn.Body.List = append(list, &ast.ExprStmt{X: callAt(pos, "panic", callAt(pos, stopName))})
+		return false
+	})
+}
+
+func (p *program) isUsers(pos token.Pos) bool {
+	return p.file.FileStart <= pos && pos <= p.file.FileEnd
+}

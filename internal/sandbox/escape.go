@@ -1,0 +1,373 @@
+package sandbox
+
+import (
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// This file finds what escapes, with the compiler's rules. A graph says where values can
+// flow. Storage escapes if its address can flow to a place that lives longer than it does.
+
+// analysis is the graph of one run, which is built when the run first needs it.
+type analysis struct {
+	heap, writes *node // writes has every address that is written through
+	roots        []*node
+	detached     map[*ssa.Function]*instance // for calls whose caller does not know the function
+}
+
+// node is a value, or the storage of a variable, a literal or an append.
+type node struct {
+	depth   int // the deeper, the shorter it lives: of calls, and then of loops
+	sources []edge
+
+	escapes, written bool // of storage
+	toHeap           bool // it escapes wherever the compiler inlines
+	leaks            bool // what it holds flows out of its function, or is written through
+}
+
+// edge says that a node gets another's address (-1), its value (0), or what that points at (1).
+type edge struct {
+	from   *node
+	derefs int
+}
+
+func (n *node) gets(from *node, derefs int) { n.sources = append(n.sources, edge{from, derefs}) }
+
+// callDepth is more than any depth of loops.
+const callDepth = 1 << 16
+
+// instance is a function at one place in the tree of calls.
+type instance struct {
+	fn      *ssa.Function
+	caller  *instance
+	inlined bool
+	depth   int
+	outer   map[ssa.Value]located // the arguments, if it is inlined, and what the free variables stand for
+	values  map[ssa.Value]*node
+	storage map[ssa.Value]*node
+	results []*node
+	calls   map[ssa.Instruction]*instance
+}
+
+// located is a value of an instance.
+type located struct {
+	in *instance
+	ssa.Value
+}
+
+// instanceOf returns the analysis of a running call.
+func (m *machine) instanceOf(f *frame) *instance {
+	if m.heap == nil {
+		m.heap, m.writes, m.detached = &node{}, &node{}, map[*ssa.Function]*instance{}
+	}
+	fn := f.code.Function
+	if f.instance == nil && f.caller != nil {
+		if called := m.instanceOf(f.caller).calls[f.site]; called != nil && called.fn == fn {
+			f.instance = called
+		}
+	}
+	if f.instance == nil {
+		if m.detached[fn] == nil {
+			m.detach(newInstance(fn, nil, callDepth))
+			m.solve()
+		}
+		f.instance = m.detached[fn]
+	}
+	return f.instance
+}
+
+func newInstance(fn *ssa.Function, caller *instance, depth int) *instance {
+	return &instance{
+		fn: fn, caller: caller, depth: depth, outer: map[ssa.Value]located{}, values: map[ssa.Value]*node{},
+		storage: map[ssa.Value]*node{}, calls: map[ssa.Instruction]*instance{},
+	}
+}
+
+// detach adds a function for callers that are not known.
+func (m *machine) detach(in *instance) {
+	m.detached[in.fn] = in
+	m.expand(in, in.depth-1)
+}
+
+func (in *instance) node(v ssa.Value) *node {
+	if in.values[v] == nil {
+		in.values[v] = &node{depth: in.depth}
+	}
+	return in.values[v]
+}
+
+func (m *machine) newRoot(depth int) *node {
+	m.roots = append(m.roots, &node{depth: depth})
+	return m.roots[len(m.roots)-1]
+}
+
+func (m *machine) depthAt(in *instance, pos token.Pos) int {
+	depth := in.depth
+	for _, loop := range m.loops {
+		if in.fn.Pos() < loop.Pos() && loop.Pos() < pos && pos < loop.End() {
+			depth++
+		}
+	}
+	return depth
+}
+
+func (m *machine) allocates(in *instance, v ssa.Value, depth int) {
+	in.storage[v] = m.newRoot(depth)
+	in.node(v).gets(in.storage[v], -1)
+}
+
+func (m *machine) flow(to *node, in *instance, v ssa.Value, derefs int) {
+	if _, isTuple := v.Type().(*types.Tuple); isTuple || m.holdsAddresses(v.Type()) {
+		to.gets(in.node(v), derefs)
+	}
+}
+
+func (m *machine) holdsAddresses(t types.Type) bool {
+	_, isBasic := t.Underlying().(*types.Basic)
+	_, isSized := t.Underlying().(*types.Struct)
+	if _, isArray := t.Underlying().(*types.Array); isSized || isArray {
+		return m.elem(t).Pointers
+	}
+	return !isBasic || is(t, types.IsString)
+}
+
+// expand adds a function's flows to the graph.
+func (m *machine) expand(in *instance, resultDepth int) {
+	for range in.fn.Signature.Results().Len() {
+		in.results = append(in.results, m.newRoot(resultDepth))
+	}
+	for _, b := range in.fn.Blocks {
+		m.spend(8 * int64(len(b.Instrs)))
+		for _, instruction := range b.Instrs {
+			m.addFlows(in, instruction)
+		}
+	}
+}
+
+func (m *machine) addFlows(in *instance, instruction ssa.Instruction) {
+	switch v := instruction.(type) {
+	case *ssa.Alloc:
+		pos := v.Pos()
+		for _, use := range *v.Referrers() {
+			pos = max(pos, map[bool]token.Pos{true: use.Pos()}[!v.Pos().IsValid()])
+		}
+		m.allocates(in, v, m.depthAt(in, pos))
+	case *ssa.Store:
+		root := located{in, rootOf(v.Addr)}.variable()
+		if variable := root.in.storage[root.Value]; variable != nil {
+			m.flow(variable, in, v.Val, 0)
+		} else {
+			m.flow(m.heap, in, v.Val, 0)
+			m.flow(m.writes, in, v.Addr, 0)
+		}
+	case *ssa.Return:
+		for i, result := range v.Results {
+			m.flow(in.results[i], in, result, 0)
+		}
+	case *ssa.MapUpdate:
+		m.flow(m.heap, in, v.Key, 0)
+		m.flow(m.heap, in, v.Value, 0)
+	case *ssa.Panic:
+		m.flow(m.heap, in, v.X, 0)
+	case ssa.CallInstruction:
+		m.addCall(in, v)
+	case *ssa.Convert:
+		if !is(v.Type(), types.IsConstType) {
+			m.allocates(in, v, m.depthAt(in, v.Pos()))
+		}
+	case *ssa.BinOp, *ssa.Lookup:
+	case ssa.Value:
+		m.addValue(in, v, instruction.Operands(nil))
+	}
+}
+
+// addValue adds a value that holds no address but those in its operands.
+func (m *machine) addValue(in *instance, v ssa.Value, operands []*ssa.Value) {
+	if !m.holdsAddresses(v.Type()) {
+		return
+	}
+	if part, ok := v.(*ssa.Extract); ok {
+		if site, _ := part.Tuple.(ssa.Instruction); in.calls[site] != nil {
+			in.node(v).gets(in.calls[site].results[part.Index], 0)
+			return
+		}
+	}
+	if literal, ok := v.(*ssa.MakeClosure); ok {
+		body := newInstance(literal.Fn.(*ssa.Function), in, in.frameDepth()+callDepth)
+		body.capture(located{in, literal})
+		m.detach(body)
+	}
+	for _, operand := range operands {
+		if loaded(v) != nil {
+			m.flow(in.node(v), in, *operand, 1)
+		} else if *operand != nil {
+			m.flow(in.node(v), in, *operand, 0)
+		}
+	}
+}
+
+// frameDepth is the depth of the function that an instance is inlined in, outside its loops.
+func (in *instance) frameDepth() int { return in.depth / callDepth * callDepth }
+
+func (in *instance) capture(literal located) {
+	for i, v := range literal.Value.(*ssa.MakeClosure).Bindings {
+		in.outer[in.fn.FreeVars[i]] = located{literal.in, v}
+		in.node(in.fn.FreeVars[i]).gets(literal.in.node(v), 0)
+	}
+}
+
+func (m *machine) addCall(in *instance, site ssa.CallInstruction) {
+	call := site.Common()
+	if builtin, ok := call.Value.(*ssa.Builtin); ok {
+		m.addBuiltin(in, builtin.Name(), site)
+		return
+	}
+	fn, literal, args := m.calleeOf(in, call)
+	if fn == nil || fn.Blocks == nil {
+		for _, arg := range args {
+			if fn == nil || mentionsInterface(arg.Type()) { // fmt and sort.Slice let their arguments escape
+				m.flow(m.heap, arg.in, arg.Value, 0)
+			}
+		}
+		return
+	}
+	callee := in
+	for callee != nil && callee.fn != fn {
+		callee = callee.caller
+	}
+	if callee == nil { // or else the call is recursive
+		depth := m.depthAt(in, site.Pos())
+		callee = newInstance(fn, in, in.frameDepth()+callDepth)
+		if callee.inlined = site.Value() != nil && m.isUsers(fn.Pos()) && m.inlines(fn); callee.inlined {
+			callee.depth = depth
+			for i, arg := range args {
+				callee.outer[fn.Params[i]] = arg
+			}
+		}
+		if literal.in != nil {
+			callee.capture(literal)
+		}
+		m.expand(callee, depth)
+	}
+	in.calls[site] = callee
+	for i, arg := range args {
+		m.flow(callee.node(fn.Params[i]), arg.in, arg.Value, 0)
+	}
+	if site.Value() != nil && len(callee.results) == 1 {
+		in.node(site.Value()).gets(callee.results[0], 0)
+	}
+}
+
+func mentionsInterface(t types.Type) bool {
+	s, isSlice := t.(*types.Slice)
+	return types.IsInterface(t) || isSlice && types.IsInterface(s.Elem())
+}
+
+// calleeOf returns the function of a call if the compiler can tell it, the literal that made it if any, and the arguments.
+func (m *machine) calleeOf(in *instance, call *ssa.CallCommon) (fn *ssa.Function, literal located, args []located) {
+	origin := located{in, call.Value}.origin()
+	switch v := origin.Value.(type) {
+	case *ssa.Function:
+		fn = v
+	case *ssa.MakeClosure:
+		fn, literal = v.Fn.(*ssa.Function), origin
+	case *ssa.MakeInterface:
+		fn, args = m.method(v.X.Type(), call.Method.Pkg(), call.Method.Name()).fn, []located{{origin.in, v.X}}
+	default:
+		if call.IsInvoke() {
+			args = []located{{in, call.Value}}
+		}
+	}
+	for _, arg := range call.Args {
+		args = append(args, located{in, arg})
+	}
+	return fn, literal, args
+}
+
+// variable follows a free variable to the one that was captured.
+func (l located) variable() located {
+	if _, isFree := l.Value.(*ssa.FreeVar); isFree && l.in.outer[l.Value].in != nil {
+		return l.in.outer[l.Value].variable()
+	}
+	return l
+}
+
+// origin follows a value back through inlined calls, and through variables that are assigned once.
+func (l located) origin() located {
+	if arg := l.in.outer[l.Value]; arg.in != nil {
+		return arg.origin()
+	}
+	if site, _ := l.Value.(ssa.Instruction); l.in.calls[site] != nil && l.in.calls[site].inlined {
+		if body := l.in.calls[site].fn.Blocks; len(body) == 1 && len(l.in.calls[site].results) == 1 {
+			return located{l.in.calls[site], body[0].Instrs[len(body[0].Instrs)-1].(*ssa.Return).Results[0]}.origin()
+		}
+	}
+	variable := located{l.in, loaded(l.Value)}.variable()
+	if _, isLocal := variable.Value.(*ssa.Alloc); !isLocal {
+		return l
+	}
+	var stores []*ssa.Store
+	for _, use := range *variable.Referrers() {
+		if store, ok := use.(*ssa.Store); ok {
+			stores = append(stores, store)
+		}
+	}
+	isDeclaration := len(stores) == 1 && (stores[0].Pos() == variable.Pos() || !stores[0].Pos().IsValid() || variable.Value.(*ssa.Alloc).Comment == "")
+	if !isDeclaration {
+		return l
+	}
+	return located{variable.in, stores[0].Val}.origin()
+}
+
+func (m *machine) addBuiltin(in *instance, name string, site ssa.CallInstruction) {
+	args := site.Common().Args
+	switch name {
+	case "append":
+		m.allocates(in, site.Value(), in.frameDepth()) // its buffer is used once, so no loop outlives it
+		m.flow(in.node(site.Value()), in, args[0], 0)
+		if m.holdsAddresses(elemOf(args[0].Type())) {
+			m.flow(m.heap, in, args[0], 1)
+		}
+		fallthrough
+	case "copy":
+		if m.holdsAddresses(elemOf(args[0].Type())) {
+			m.flow(m.heap, in, args[1], 1)
+		}
+		fallthrough
+	case "clear":
+		m.flow(m.writes, in, args[0], 0)
+	}
+}
+
+// solve walks back from each root. Storage that escapes is then a root that lives for ever.
+func (m *machine) solve() {
+	todo := append([]*node{m.heap, m.writes}, m.roots...)
+	for len(todo) > 0 {
+		root, fewest := todo[0], map[*node]int{}
+		todo = todo[1:]
+		var walk func(n *node, derefs int)
+		walk = func(n *node, derefs int) {
+			m.spend(1)
+			outlived := root.depth < n.depth
+			n.leaks = n.leaks || root.depth < n.depth/callDepth*callDepth
+			if derefs < 0 && root == m.writes {
+				n.written = true
+				return
+			}
+			if derefs < 0 && outlived {
+				n.escapes, n.toHeap, n.depth, todo = true, root == m.heap, 0, append(todo, n)
+			}
+			derefs = max(derefs, 0)
+			if before, seen := fewest[n]; seen && before <= derefs {
+				return
+			}
+			fewest[n] = derefs
+			for _, e := range n.sources {
+				walk(e.from, derefs+e.derefs)
+			}
+		}
+		walk(root, 0)
+	}
+}

@@ -1,0 +1,230 @@
+package sandbox
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// execute runs the present frame from a block to its return.
+func (m *machine) execute(b *ssa.BasicBlock) value {
+	f, from := m.frame, b
+	for {
+		current, ready := b, &f.code.blocks[b.Index]
+		ops := ready.ops
+		if ready.asWritten != nil && m.otherwise(ReadOrder, "") {
+			ops = ready.asWritten
+		}
+		m.spend(int64(len(ops)))
+		for i := range ops {
+			o := &ops[i]
+			if o.pos.IsValid() {
+				f.pos = o.pos
+			}
+			x, y := o.operand(f, 0), o.operand(f, 1)
+			switch instruction := o.Instruction.(type) {
+			case *ssa.Store:
+				m.store(x.(pointer), y)
+				if m.recording && f.code.own {
+					m.afterStore(instruction)
+				}
+			case *ssa.Jump:
+				b = b.Succs[0]
+			case *ssa.If:
+				if b = current.Succs[1]; x.(bool) {
+					b = current.Succs[0]
+				}
+			case *ssa.Phi:
+				f.registers[o.out] = o.operand(f, slices.Index(current.Preds, from))
+			case *ssa.Return:
+				m.beforeReturn()
+				return f.values(o.in).single()
+			case *ssa.MapUpdate:
+				m.insert(x.(*table), y, o.operand(f, 2), elemOf(instruction.Map.Type()))
+			case *ssa.Panic:
+				panic(&crash{x.(boxed), f})
+			case *ssa.Defer:
+				callee, args := m.prepare(&instruction.Call, o)
+				owner := f
+				if outer, ok := o.operand(f, len(o.in)-1).(*frame); ok { // from the body of a range over a function
+					owner = outer
+				}
+				owner.deferred = append(owner.deferred, func() { m.call(callee, instruction, args...) })
+			case *ssa.RunDefers:
+				m.runDeferred()
+			default:
+				f.registers[o.out] = m.evaluate(o, x, y)
+			}
+		}
+		from = current
+	}
+}
+
+func (o *op) operand(f *frame, i int) value {
+	if i >= len(o.in) {
+		return nil
+	}
+	return f.registers[o.in[i]]
+}
+
+// evaluate returns the value of an instruction whose first operands are x and y.
+func (m *machine) evaluate(o *op, x, y value) value {
+	switch v := o.Instruction.(type) {
+	case *ssa.UnOp:
+		if v.Op == token.MUL {
+			return m.loadOrMove(v, x.(pointer))
+		}
+		return m.unary(v, x)
+	case *ssa.BinOp:
+		return m.binary(v.Op, x, y, v.Type())
+	case *ssa.Call:
+		callee, args := m.prepare(&v.Call, o)
+		return m.watch(v, callee, args)
+	case *ssa.Alloc:
+		return newVariable(elemOf(v.Type()))
+	case *ssa.FieldAddr:
+		return m.inside(x.(pointer)).pointer(int64(v.Field))
+	case *ssa.Field:
+		return header(x.(aggregate)).at(int64(v.Field))
+	case *ssa.IndexAddr:
+		return m.element(x, y)
+	case *ssa.Index:
+		return m.element(x, y).peek()
+	case *ssa.Slice:
+		return m.slice(v, x, m.frame.values(o.in[1:]))
+	case *ssa.MakeSlice:
+		return m.make(elemOf(v.Type()), x, y)
+	case *ssa.MakeMap:
+		return &table{entries: map[any]*entry{}, self: newVariable(v.Type())}
+	case *ssa.MakeClosure:
+		return &closure{v.Fn.(*ssa.Function), m.frame.values(o.in[1:])}
+	case *ssa.MakeInterface:
+		return boxed{v.X.Type(), x}
+	case *ssa.ChangeType, *ssa.ChangeInterface:
+		return x
+	case *ssa.Convert:
+		return m.convert(v, x)
+	case *ssa.SliceToArrayPointer:
+		return m.asArray(x.(header), elemOf(v.Type()))
+	case *ssa.Extract:
+		return x.(tuple)[v.Index]
+	case *ssa.Range:
+		return m.iterate(x)
+	case *ssa.Next:
+		return x.(iterator)()
+	case *ssa.Lookup:
+		if e := m.find(x.(*table), y); e != nil {
+			return withOK(m.load(e.cell), true, v.CommaOk)
+		}
+		return withOK(zero(elemOf(v.X.Type())), false, v.CommaOk)
+	case *ssa.TypeAssert:
+		return m.assert(v, x.(boxed))
+	}
+	m.stop(Outside, o.String())
+	return nil
+}
+
+func withOK(v value, ok, wanted bool) value {
+	if wanted {
+		return tuple{v, ok}
+	}
+	return v
+}
+
+func (m *machine) assert(v *ssa.TypeAssert, x boxed) value {
+	wanted, toInterface := v.AssertedType.Underlying().(*types.Interface)
+	switch {
+	case x.typ != nil && toInterface && types.Implements(x.typ, wanted):
+		return withOK(x, true, v.CommaOk)
+	case x.typ != nil && types.Identical(x.typ, v.AssertedType):
+		return withOK(x.value, true, v.CommaOk)
+	case v.CommaOk:
+	case x.typ != nil && toInterface:
+		missing, _ := types.MissingMethod(x.typ, wanted, true)
+		m.fail(fmt.Sprintf("interface conversion: %s is not %s: missing method %s", typeName(x.typ), typeName(v.AssertedType), missing.Name()))
+	default:
+		m.fail(fmt.Sprintf("interface conversion: %s is %s, not %s", typeName(v.X.Type()), typeName(x.typ), typeName(v.AssertedType)))
+	}
+	return tuple{zero(v.AssertedType), false}
+}
+
+// container returns the elements of a slice, a string, an array or a pointer to one.
+func (m *machine) container(v value) header {
+	switch v := v.(type) {
+	case pointer:
+		return m.inside(v)
+	case text:
+		return header(v)
+	case aggregate:
+		return header(v)
+	}
+	return v.(header)
+}
+
+func (m *machine) element(container, index value) pointer {
+	h := m.container(container)
+	return h.pointer(m.within(index, h.len-1, h.len, "index", "[X] with length Y"))
+}
+
+// within panics as the runtime does if the index is not from 0 to most. In the message's
+// shape, X stands for the index and Y for the limit, which a negative index leaves out.
+func (m *machine) within(index value, most, limit int64, what, shape string) int64 {
+	i := as[int64](index)
+	if i >= 0 && i <= most {
+		return i
+	}
+	x, y := fmt.Sprint(index), fmt.Sprint(limit)
+	if x[0] == '-' {
+		shape, _, _ = strings.Cut(shape, " ")
+		y = ""
+	}
+	if m.target.Go < 13 {
+		shape = ""
+	}
+	m.fail(strings.TrimSpace("runtime error: " + what + " out of range " + strings.NewReplacer("X", x, "Y", y).Replace(shape)))
+	return 0
+}
+
+// slice is x[low:high:max]. A bound that is left out is nil.
+func (m *machine) slice(v *ssa.Slice, x value, bounds tuple) value {
+	h, of := m.container(x), "length"
+	if isAlloc(v.X, "makeslice") { // go/ssa writes a make of constant cap in this way
+		return m.make(h.array.elem, bounds[1], h.len)
+	}
+	if _, isSlice := x.(header); isSlice {
+		of = "capacity"
+	}
+	shapes := []string{"[X:Y]", "[:X] with " + of + " Y"}
+	if bounds[2] != nil {
+		shapes = []string{"[X:Y:]", "[:X:Y]", "[::X] with " + of + " Y"}
+	}
+	at, limit := [3]int64{0, h.len, h.cap}, h.cap
+	for i := len(shapes) - 1; i >= 0; i-- {
+		if bounds[i] != nil {
+			at[i] = m.within(bounds[i], limit, limit, "slice bounds", shapes[i])
+		}
+		limit = at[i]
+	}
+	if _, isText := x.(text); isText {
+		return text(h.cut(at[0], at[1], at[1]))
+	}
+	if h = h.cut(at[0], at[1], at[2]); h.cap == 0 { // Go never points past an array
+		h.offset -= at[0]
+	}
+	return h
+}
+
+func (m *machine) asArray(h header, array types.Type) pointer {
+	n := array.Underlying().(*types.Array).Len()
+	if n > h.len {
+		const message = "runtime error: cannot convert slice with length %d to array or pointer to array with length %d"
+		m.fail(fmt.Sprintf(message, h.len, n))
+	}
+	p := newVariable(array)
+	p.block.cells, p.block.within = []value{aggregate(h.cut(0, n, n))}, h.pointer(0)
+	return p
+}

@@ -1,0 +1,134 @@
+package sandbox
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/live"
+)
+
+const (
+	maxRows    = 64  // of one slice of slices, that are searched for overwrites
+	maxVisited = 500 // cells that one search looks at
+)
+
+// holder is a variable, a field or a row that holds a header.
+type holder struct {
+	name, scope, kind string
+	typ               types.Type
+	cell              pointer
+	frame             *frame
+	header
+	hiddenRows int64
+}
+
+// visible returns the variables that are in scope where a frame is, in the order of the source.
+func (f *frame) visible() (all []holder) {
+	variables := slices.Clone(f.code.variables)
+	slices.SortStableFunc(variables, func(a, b variable) int { return int(a.start - b.start) })
+	for _, v := range variables {
+		held := f.registers[v.register]
+		if held == nil || f.pos < v.start || f.pos >= v.end {
+			continue
+		}
+		cell, _ := held.(pointer)
+		if v.typ != nil {
+			cell = newVariable(v.typ)
+			cell.block.cells = []value{held}
+		}
+		if cell.block != nil {
+			all = append(all, holder{name: v.name, typ: cell.typ(), cell: cell, frame: f})
+		}
+	}
+	return all
+}
+
+// holders returns the headers that the package's variables and those of the user's running functions lead to.
+func (m *machine) holders(rows int64) []holder {
+	var roots []holder
+	for f := m.frame; f != nil; f = f.caller {
+		roots = append(f.visible(), roots...)
+	}
+	var globals []holder
+	for global, cell := range m.globals {
+		if m.variables[global.Pos()] != nil {
+			globals = append(globals, holder{name: global.Name(), typ: cell.typ(), cell: cell})
+		}
+	}
+	slices.SortFunc(globals, func(a, b holder) int { return m.compare(newText(a.name), newText(b.name)) })
+	s := search{machine: m, rows: rows, seen: map[pointer]bool{}}
+	for _, h := range append(globals, roots...) {
+		if h.frame != nil && m.frame.caller != nil {
+			h.scope = functionName(h.frame.code.Function)
+		}
+		s.visit(h)
+	}
+	return s.found
+}
+
+type search struct {
+	*machine
+	rows  int64
+	seen  map[pointer]bool
+	found []holder
+}
+
+func (s *search) visit(h holder) {
+	if s.seen[h.cell] || len(s.seen) == maxVisited {
+		return
+	}
+	s.seen[h.cell] = true
+	part := func(name string, cell pointer) {
+		s.visit(holder{name: name, scope: h.scope, typ: cell.typ(), cell: cell, frame: h.frame})
+	}
+	switch v := h.cell.peek().(type) {
+	case header:
+		h.kind, h.header = "slice", v
+	case text:
+		h.kind, h.header = "string", header(v)
+	case aggregate:
+		if h.kind, h.header = "array", s.inside(h.cell); v.array.fields != nil {
+			for i := range v.len {
+				part(h.name+"."+v.array.fields.Field(int(i)).Name(), h.pointer(i))
+			}
+			return
+		}
+	case *table:
+		for i, e := range v.inOrder() {
+			if int64(i) < s.rows && holdsSlices(e.cell.typ()) {
+				part(h.name+"["+s.brief(e.key, h.typ.Underlying().(*types.Map).Key())+"]", e.cell)
+			}
+		}
+		return
+	case pointer:
+		if v.block == nil {
+			return
+		}
+		if _, toStruct := v.peek().(aggregate); v.block.isVariable || v.block.fields != nil {
+			part(map[bool]string{false: "*"}[toStruct]+h.name, v)
+			return
+		}
+		h.kind, h.header = "ptr", header{v.block, v.index, 1, 1}
+		s.found = append(s.found, h)
+		return
+	default:
+		return
+	}
+	hasRows := h.kind != "string" && holdsSlices(elemOf(h.typ))
+	if hasRows {
+		h.hiddenRows = max(h.len-s.rows, 0)
+	}
+	s.found = append(s.found, h)
+	for i := int64(0); hasRows && i < min(h.len, s.rows); i++ {
+		part(live.ElementName(h.name, int(i)), h.pointer(i))
+	}
+}
+
+// holdsSlices reports whether a type is a slice, or a struct with one.
+func holdsSlices(t types.Type) bool {
+	if u, ok := t.Underlying().(*types.Struct); ok {
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return holdsSlices(f.Type()) })
+	}
+	_, isSlice := t.Underlying().(*types.Slice)
+	return isSlice
+}

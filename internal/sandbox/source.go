@@ -1,0 +1,139 @@
+package sandbox
+
+import (
+	"cmp"
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// This file makes a Go file of what people paste: a whole package, bare statements, or
+// functions beside statements. The file has the code twice. The first copy keeps the
+// declarations, and the second is the body of main. So each part stays on its line.
+
+// fences are those of Markdown, around the code.
+var fences = regexp.MustCompile("\\A\\s*```\\w*|```\\s*\\z")
+
+// part is a declaration or a statement that nothing encloses.
+type part struct {
+	start   int
+	tokens  []token.Token
+	isStray bool // it closes a bracket that is not open, and must not close main
+}
+
+var brackets = map[token.Token]int{
+	token.LPAREN: 1, token.LBRACK: 1, token.LBRACE: 1, token.RPAREN: -1, token.RBRACK: -1, token.RBRACE: -1,
+}
+
+// split also returns the number of brackets that are left open.
+func split(code string) (parts []part, open int) {
+	var s scanner.Scanner
+	file := token.NewFileSet().AddFile("", -1, len(code))
+	s.Init(file, []byte(code), nil, 0)
+	for ended := true; ; {
+		pos, tok, _ := s.Scan()
+		if tok == token.EOF {
+			return parts, open
+		}
+		if ended {
+			parts = append(parts, part{start: file.Offset(pos)})
+		}
+		last := &parts[len(parts)-1]
+		last.isStray = last.isStray || open+brackets[tok] < 0
+		if open = max(open+brackets[tok], 0); open == 0 {
+			last.tokens = append(last.tokens, tok)
+		}
+		ended = open == 0 && tok == token.SEMICOLON || slices.Equal(last.tokens, gonbMain)
+	}
+}
+
+// The outermost tokens that start some parts.
+var (
+	gonbMain    = []token.Token{token.REM, token.REM}
+	funcStart   = []token.Token{token.FUNC, token.IDENT}
+	methodStart = []token.Token{token.FUNC, token.RPAREN, token.IDENT, token.RPAREN}
+)
+
+func (p part) startsWith(tokens ...token.Token) bool {
+	return len(p.tokens) >= len(tokens) && slices.Equal(p.tokens[:len(tokens)], tokens)
+}
+
+func (p part) declaresFunc() bool { return p.startsWith(funcStart...) || p.startsWith(methodStart...) }
+
+var (
+	startOfMain = regexp.MustCompile(`\Afunc\s+main\b`)
+	notNewline  = regexp.MustCompile(`[^\n]+`)
+)
+
+func blank(text string) string { return notNewline.ReplaceAllString(text, "") }
+
+func asFile(code string) string {
+	parts, _ := split(code)
+	hasMain := slices.ContainsFunc(parts, func(p part) bool { return startOfMain.MatchString(code[p.start:]) })
+	hasFuncs := slices.ContainsFunc(parts, part.declaresFunc)
+	var declarations, statements string
+	for i, p := range slices.Backward(parts) {
+		text := code[p.start:]
+		code = code[:p.start]
+		// Functions can use every type and constant, and the variables that come first.
+		isShared := p.startsWith(token.TYPE) || p.startsWith(token.CONST)
+		if p.startsWith(token.VAR) {
+			isShared = !slices.ContainsFunc(parts[:i], part.isStatement) && slices.ContainsFunc(parts[i:], part.endsDeclarations)
+		}
+		switch {
+		case p.startsWith(token.PACKAGE) || p.startsWith(gonbMain...):
+			declarations, statements = blank(text)+declarations, blank(text)+statements
+		case hasMain || p.isStray || p.startsWith(token.IMPORT) || p.declaresFunc() || hasFuncs && isShared:
+			declarations, statements = text+declarations, blank(text)+statements
+		default:
+			declarations, statements = blank(text)+declarations, text+statements
+		}
+	}
+	if hasMain {
+		return "package main;" + code + declarations
+	}
+	return "package main;" + code + declarations + "\nfunc main() {\n" + code + statements + "\n}"
+}
+
+func (p part) endsDeclarations() bool { return p.declaresFunc() || p.startsWith(gonbMain...) }
+
+func (p part) isStatement() bool {
+	keywords := []token.Token{token.PACKAGE, token.IMPORT, token.TYPE, token.CONST, token.VAR}
+	return !p.declaresFunc() && !slices.ContainsFunc(keywords, func(tok token.Token) bool { return p.startsWith(tok) })
+}
+
+// parse returns the file. After a syntax error, it returns that of the lines before, with their blocks closed.
+func (p *program) parse(code string) *ast.File {
+	code = fences.ReplaceAllStringFunc(code, blank)
+	lines := strings.SplitAfter(code, "\n")
+	p.lines, p.lastLine = len(lines), 1+strings.Count(strings.TrimRight(code, " \t\n"), "\n")
+	for {
+		file, err := parser.ParseFile(p.Fset, "", asFile(code), parser.ParseComments)
+		var faults scanner.ErrorList
+		if !errors.As(err, &faults) {
+			return file
+		}
+		line := p.lineOf(file.FileStart + token.Pos(faults[0].Pos.Offset))
+		p.problem = cmp.Or(p.problem, &Problem{Line: line, Kind: Syntax, Detail: faults[0].Msg})
+		lines = lines[:max(min(line, len(lines))-1, 0)]
+		code = strings.Join(lines, "")
+		if _, open := split(code); open > 0 {
+			code += "panic(" + stopName + "())" + strings.Repeat("}", open)
+		}
+		code += strings.Repeat("\n", p.lines-1-len(lines))
+	}
+}
+
+// lineOf gives the same line for both copies of the code.
+func (p *program) lineOf(pos token.Pos) int {
+	line := p.Fset.PositionFor(pos, false).Line
+	if secondCopy := p.lines + 1; line > secondCopy {
+		line -= secondCopy
+	}
+	return max(min(line, p.lastLine), 1)
+}

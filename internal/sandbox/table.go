@@ -1,0 +1,128 @@
+package sandbox
+
+import (
+	"go/types"
+	"slices"
+	"unicode/utf8"
+)
+
+// table is a map.
+type table struct {
+	entries map[any]*entry // by [machine.identity]
+	added   int
+	self    pointer // for its address
+}
+
+type entry struct {
+	key     value
+	cell    pointer
+	number  int // in the order of insertion
+	deleted bool
+}
+
+func (t *table) len() int {
+	if t == nil {
+		return 0
+	}
+	return len(t.entries)
+}
+
+// inOrder returns the entries as they were inserted.
+func (t *table) inOrder() (all []*entry) {
+	if t != nil {
+		for _, e := range t.entries {
+			all = append(all, e)
+		}
+	}
+	slices.SortFunc(all, func(a, b *entry) int { return a.number - b.number })
+	return all
+}
+
+const unhashable = "hash of unhashable type "
+
+func (m *machine) find(t *table, key value) *entry {
+	if id := m.identity(key, unhashable); t != nil {
+		return t.entries[id]
+	}
+	return nil
+}
+
+func (m *machine) insert(t *table, key, v value, elem types.Type) {
+	if t == nil {
+		m.fail("assignment to entry in nil map")
+	}
+	e := m.find(t, key)
+	if e == nil {
+		t.added++
+		e = &entry{key: key, cell: newVariable(elem), number: t.added}
+		t.entries[m.identity(key, unhashable)] = e
+	}
+	m.store(e.cell, v)
+}
+
+func (m *machine) delete(t *table, key value) {
+	if e := m.find(t, key); e != nil {
+		e.deleted = true
+		delete(t.entries, m.identity(key, unhashable))
+	}
+}
+
+// identity returns a Go value that is equal for equal values. A slice has one only for comparing with nil.
+// If an interface holds what cannot be compared, the panic starts with refusal.
+func (m *machine) identity(v value, refusal string) any {
+	switch v := v.(type) {
+	case text:
+		return m.read(v)
+	case header:
+		return v.array == nil
+	case boxed:
+		if v.typ == nil {
+			return nil
+		}
+		if !types.Comparable(v.typ) {
+			m.fail("runtime error: " + refusal + typeName(v.typ))
+		}
+		return [2]any{typeName(v.typ), m.identity(v.value, refusal)}
+	case aggregate:
+		m.spend(1)
+		h, half := header(v), v.len/2
+		switch v.len {
+		case 0:
+			return nil
+		case 1:
+			return m.identity(h.at(0), refusal)
+		}
+		return [2]any{m.identity(aggregate(h.cut(0, half, 0)), refusal), m.identity(aggregate(h.cut(half, h.len, 0)), refusal)}
+	}
+	return v
+}
+
+// iterator returns ok, the key and the value of a range loop's next round.
+type iterator func() tuple
+
+var finished = tuple{false, nil, nil}
+
+func (m *machine) iterate(over value) iterator {
+	if s, ok := over.(text); ok {
+		next := 0
+		return func() tuple {
+			r, size := utf8.DecodeRuneInString(s.String()[next:])
+			next += size
+			return tuple{size > 0, int64(next - size), int64(r)}
+		}
+	}
+	entries := over.(*table).inOrder()
+	m.spend(int64(len(entries)))
+	if len(entries) > 1 && m.otherwise(MapOrder, "") {
+		slices.Reverse(entries)
+	}
+	return func() tuple {
+		for len(entries) > 0 {
+			e := entries[0]
+			if entries = entries[1:]; !e.deleted {
+				return tuple{true, e.key, m.load(e.cell)}
+			}
+		}
+		return finished
+	}
+}
