@@ -92,7 +92,7 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	})
 	found, err := examine(ctx, &r, runner, progress, suites)
 	if err == nil && o.Patch {
-		r.Patch, err = patch(ctx, suites, found)
+		r.Patch, err = patch(ctx, m.Root, suites, found)
 	}
 	if err == nil {
 		err = found.takePictures(ctx)

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,12 +13,8 @@ import (
 )
 
 // patch tests all the cures together, in every package. If that fails, it takes them in one at a time.
-func patch(ctx context.Context, suites []*suite, found findings) (*Patch, error) {
-	proven := found.proven()
-	wanted := findings(xslices.Filter(proven, func(f *finding) bool { return !edit.IsDownloaded(f.site.File) }))
-	if len(wanted) == 0 {
-		return &Patch{LeftOut: places(proven.sites())}, nil
-	}
+func patch(ctx context.Context, root string, suites []*suite, found findings) (*Patch, error) {
+	wanted := findings(xslices.Filter(found.proven(), func(f *finding) bool { return f.unfitForPatch() == "" }))
 	kept := wanted
 	p, err := tryTogether(ctx, suites, kept)
 	if p == nil {
@@ -35,15 +32,33 @@ func patch(ctx context.Context, suites []*suite, found findings) (*Patch, error)
 	if err != nil {
 		return nil, err
 	}
-	p.Diff = edit.Diff(found.root(suites[0].runner.Module.Root), cure.Edits(kept.sites()...)...)
-	p.Cures, p.LeftOut = len(kept), places(xslices.Without(proven.sites(), kept.sites()))
+	p.Diff = edit.Diff(found.root(root), cure.Edits(kept.sites()...)...)
+	p.Cures = len(kept)
+	for _, f := range xslices.Without(found.proven(), kept) {
+		p.LeftOut = append(p.LeftOut, LeftOut{f.facts.Place, cmp.Or(f.unfitForPatch(), "conflict")})
+	}
 	return p, nil
+}
+
+// unfitForPatch returns the [LeftOut.Reason] that no test can overrule, if there is one.
+func (f *finding) unfitForPatch() string {
+	kind := f.site.Kind
+	hidesWrite := kind == cure.InPlace || kind == cure.Written || kind == cure.Passed ||
+		f.facts.Freedom == "argument" && kind != cure.Stored
+	switch {
+	case edit.IsDownloaded(f.site.File):
+		return "downloaded"
+	case hidesWrite && f.facts.Latent:
+		return "hides-write"
+	}
+	return ""
 }
 
 // tryTogether returns nil if some cures break a test, or leave one failing that they cured alone.
 func tryTogether(ctx context.Context, suites []*suite, some findings) (*Patch, error) {
 	p, diffs := &Patch{}, some.sites()
-	for _, s := range suites {
+	for i := 0; i < len(suites) && len(some) > 0; i++ {
+		s := suites[i]
 		s.report(Patching, "")
 		broken, err := s.broken(ctx, diffs)
 		if err != nil {

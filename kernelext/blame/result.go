@@ -48,13 +48,21 @@ type Patch struct {
 	Diff   string `json:"diff"`
 	Cures  int    `json:"cures"`
 	Passed int    `json:"passed"` // tests, with it
-	// LeftOut are the findings whose cures fail a test together with the others, or are in the module cache.
-	LeftOut []Place `json:"leftOut,omitempty"`
+	// LeftOut are the findings whose fixes are not in it.
+	LeftOut []LeftOut `json:"leftOut,omitempty"`
 	// Outdated are the examples whose expected output has a bug in it, and which fail with the patch.
 	Outdated []string `json:"outdated,omitempty"`
 	// File and Command are set by whoever writes the patch: its name, and how to apply it.
 	File    string `json:"file,omitempty"`
 	Command string `json:"command,omitempty"`
+}
+
+// LeftOut is a finding whose fix stays out of a patch.
+type LeftOut struct {
+	Place
+	// Reason is "hides-write" if a caller that no test covers may rely on the write, "downloaded" for a file
+	// in the module cache, or "conflict" if the fix fails a test together with the others.
+	Reason string `json:"reason"`
 }
 
 // Place is a line of source.

@@ -2,6 +2,8 @@ package blame
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"golang.org/x/tools/go/packages"
 
@@ -33,16 +35,17 @@ func loadScope(ctx context.Context, o Options, buildFlags []string) (m *load.Mod
 	if len(o.Packages) == 0 {
 		o.Packages = []string{"./..."}
 	}
-	m, err = load.Packages(ctx, load.Config{Dir: o.Dir, Patterns: o.Packages, Tests: true, BuildFlags: buildFlags, Dependencies: o.Dependencies})
+	m, err = load.Packages(ctx, load.Config{
+		Dir: o.Dir, Patterns: o.Packages, Tests: true, BuildFlags: buildFlags,
+		Dependencies: o.Dependencies, Changed: slices.Collect(maps.Keys(base)),
+	})
 	if err != nil {
 		return nil, s, err
 	}
 	if s.packages = m.Tested; o.Since == "" {
 		return m, s, nil
 	}
-	if s.changes, err = base.Compare(ctx, m.Files); err != nil {
-		return nil, s, err
-	}
+	s.changes = base.Compare(m.Files)
 	reaching, unreached := s.changes.Tests(m.Files)
 	s.packages = xslices.Filter(m.Tested, func(p *packages.Package) bool { return len(reaching[p.Dir]) > 0 })
 	s.unreached, s.since = unreached, &Since{Ref: o.Since, Functions: s.changes.Functions()}

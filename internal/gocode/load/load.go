@@ -31,6 +31,8 @@ type Config struct {
 	// Dependencies are import paths outside the module whose files are wanted
 	// too. Each takes in the packages below it.
 	Dependencies []string
+	// Changed are absolute paths. A dependency whose module holds one, as a replaced module can, is wanted too.
+	Changed []string
 	// Sources stand in for the files at these absolute paths, which need not
 	// exist: when loading, and beneath every overlay.
 	Sources map[string][]byte
@@ -146,7 +148,7 @@ func (m *Module) wanted(roots []*packages.Package) (wanted []*packages.Package, 
 		matched[p.PkgPath], matched[p.PkgPath+"_test"] = true, true
 	}
 	for p := range packages.Postorder(roots) {
-		own := p.Module != nil && p.Module.Main
+		own := p.Module != nil && (p.Module.Main || m.hasChanged(p.Module))
 		asked := slices.ContainsFunc(m.Dependencies, func(path string) bool { return isBelow(p, path) })
 		if matched[p.PkgPath] || asked || own && !strings.HasSuffix(p.ID, ".test") {
 			wanted = append(wanted, p)
@@ -158,6 +160,11 @@ func (m *Module) wanted(roots []*packages.Package) (wanted []*packages.Package, 
 		}
 	}
 	return wanted, m.readGoMod()
+}
+
+func (m *Module) hasChanged(mod *packages.Module) bool {
+	holds := func(path string) bool { return strings.HasPrefix(path, mod.Dir+string(os.PathSeparator)) }
+	return mod.Replace != nil && mod.Dir != "" && slices.ContainsFunc(m.Changed, holds)
 }
 
 func isBelow(p *packages.Package, path string) bool {

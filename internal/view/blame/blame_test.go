@@ -70,12 +70,14 @@ func unasserted() blame.Result {
 	}}
 	r.Notes = []blame.Finding{{Site: blame.Site{Place: blame.Place{File: "b.go", Line: 1}, Kind: "in-place", Slice: "xs"}, Excuse: "documented"}}
 	r.Patch = &blame.Patch{Cures: 1, Passed: 3, File: "x.patch", Command: "git apply x.patch"}
+	r.Patch.LeftOut = []blame.LeftOut{{Place: blame.Place{File: "c.go", Line: 3}, Reason: "hides-write"}}
 	return r
 }
 
 func TestAHarmIsDrawn(t *testing.T) {
 	shown := viewtest.Ask(t, Picture(), unasserted()).Golden("room").Says("TestDigest passed. But a caller may give Digest the first part", "words: len 1, cap 3",
-		`cell 1 from "#" to "<b>"`, "the harm was gone 6 times in 6", "a doc comment says so", "x.patch holds 1 cure", "git apply x.patch")
+		`cell 1 from "#" to "<b>"`, "the harm was gone 6 times in 6", "a doc comment says so", "x.patch holds 1 cure", "git apply x.patch",
+		"leaves out the fix at c.go:3. It hides a write", "copies all of m[{k}] every time")
 	if page := shown.Output().HTML; !strings.Contains(page, `0.28)">&#43;g(s)</span>`+"\n\n</pre>") || strings.Contains(page, `0.28)">--- a`) {
 		t.Errorf("the diff is not coloured, or would be copied without its last line end:\n%s", page)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/bug"
+	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/blame"
@@ -24,12 +25,20 @@ func finding(d *doc.Doc, r blame.Result, f blame.Finding) {
 	}
 	d.Say("%s", proof(f))
 	d.Add(doc.Block{Code: strings.ReplaceAll(f.Diff, "\r\n", "\n"), IsDiff: true})
+	if f.Kind == string(cure.Append) {
+		d.Say("%s", costOfClip(f))
+	}
 	if len(f.Outdated) > 0 {
 		d.Say("The expected output of %s has this bug in it, and must change with the cure.", some(f.Outdated))
 	}
 	for _, other := range f.Also {
 		d.Say("A cure at %s would also do: %s", where(other.Place), firstChange(other))
 	}
+}
+
+func costOfClip(f blame.Finding) string {
+	return fmt.Sprintf("With the clip, this append copies all of %s every time. "+
+		"To build a slice of n elements through it then copies about n²/2 of them.", sliceName(f))
 }
 
 const passed = "passed"

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/bug"
+	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/kernelext/blame"
 )
@@ -22,8 +23,7 @@ func SARIF(r blame.Result, version string) ([]byte, error) {
 	rules, results := []object{}, []object{}
 	for _, f := range r.Findings {
 		if !slices.Contains(kinds, f.Kind) {
-			text := fmt.Sprintf(bug.Named(f.Kind).Sites[f.Kind], "a slice")
-			kinds, rules = append(kinds, f.Kind), append(rules, object{"id": f.Kind, "shortDescription": message(strings.ToUpper(text[:1]) + text[1:])})
+			kinds, rules = append(kinds, f.Kind), append(rules, rule(f.Kind))
 		}
 		file, symptom := artifact(r, f.File), strings.TrimSuffix(symptom(r, f), ":")
 		if f.Array != nil {
@@ -31,7 +31,7 @@ func SARIF(r blame.Result, version string) ([]byte, error) {
 		}
 		results = append(results, object{
 			"ruleId": f.Kind, "ruleIndex": slices.Index(kinds, f.Kind), "level": map[bool]string{false: "error", true: "warning"}[f.Latent],
-			"message":   message(reason(f) + " " + strings.TrimSuffix(symptom, ".") + "."),
+			"message":   message(reason(f) + " " + strings.TrimSuffix(symptom, ".") + ". Write " + firstChange(f.Site)),
 			"locations": []object{{"physicalLocation": object{"artifactLocation": file, "region": object{"startLine": f.Line}}}},
 			"fixes": []object{{
 				"description":     message("Write " + firstChange(f.Site)),
@@ -49,6 +49,17 @@ func SARIF(r blame.Result, version string) ([]byte, error) {
 		}},
 	}, "", "  ")
 	return append(data, '\n'), err
+}
+
+// rule has each text that GitHub's code scanning requires.
+func rule(kind string) object {
+	text := fmt.Sprintf(bug.Named(kind).Sites[kind], "a slice")
+	text = strings.ToUpper(text[:1]) + text[1:]
+	return object{
+		"id": kind, "shortDescription": message("Slices share a backing array: " + kind), "fullDescription": message(text),
+		"help": message(text + " Clip or clone the slice, as the message says. " +
+			"If the sharing is meant, end the line with the comment // " + cure.AcceptMark + "."),
+	}
 }
 
 // message is plain text. In SARIF even that has links in square brackets, and placeholders in braces.

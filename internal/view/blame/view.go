@@ -99,19 +99,27 @@ func patch(d *doc.Doc, r blame.Result) {
 	}
 	d.Add(doc.Block{Heading: "The patch"})
 	if name := cmp.Or(p.File, "The patch"); p.Cures == 0 {
-		d.Say("%s is empty: there is no cure to put in it.", name)
+		d.Say("%s is empty: there is no fix that is safe to put in it.", name)
 	} else {
 		d.Say("%s holds %s. With all of it applied, %s passed.", name, count(p.Cures, "cure"), count(p.Passed, "test"))
 	}
 	if len(p.Outdated) > 0 {
 		d.Say("The expected output of %s must then be brought up to date.", some(p.Outdated))
 	}
-	if len(p.LeftOut) > 0 {
-		d.Alert("It leaves out the cure at %s, which fails a test together with the others, or is in the module cache.", some(xslices.Map(p.LeftOut, where)))
+	for _, left := range p.LeftOut {
+		d.Alert("It leaves out the fix at %s. %s", where(left.Place), leftOutBecause[left.Reason])
 	}
 	if p.Cures > 0 && p.Command != "" {
+		d.Say("To apply it, run this in a terminal, or in a cell with ! in front:")
 		d.Add(doc.Block{Code: p.Command})
 	}
+}
+
+var leftOutBecause = map[string]string{
+	"hides-write": "It hides a write from the caller, and no test fails without it. " +
+		"A caller that no test covers may rely on that write: check the callers, and apply its diff by hand.",
+	"downloaded": "Its file is in the module cache.",
+	"conflict":   "Together with the others, it fails a test.",
 }
 
 var excuses = map[string]string{"documented": "a doc comment says so", "accepted": "its comment accepts that"}
