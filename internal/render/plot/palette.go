@@ -43,6 +43,19 @@ func smallPNG(full *image.RGBA) ([]byte, error) {
 	return out.Bytes(), err
 }
 
+// withoutTop cuts rows of pixels off a [smallPNG], which is far quicker than drawing it again.
+func withoutTop(file []byte, rows int) ([]byte, error) {
+	whole, err := png.Decode(bytes.NewReader(file))
+	if err != nil {
+		return nil, err
+	}
+	rest := whole.Bounds()
+	rest.Min.Y = rows
+	var out bytes.Buffer
+	err = png.Encode(&out, whole.(*image.Paletted).SubImage(rest))
+	return out.Bytes(), err
+}
+
 // distance is the largest difference in one channel, out of 255.
 func distance(a, b color.Color) uint32 {
 	ar, ag, ab, _ := a.RGBA()

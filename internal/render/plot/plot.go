@@ -36,7 +36,10 @@ const (
 	PrintDPI  = 192
 )
 
-const maxPixels = 100e6
+const (
+	maxPixels = 100e6
+	topMargin = 8 // points
+)
 
 // Sized is a plot and the size to draw it at.
 type Sized struct {
@@ -98,7 +101,11 @@ func Figure(c *doc.Chart, d doc.Doc) (doc.Figure, error) {
 	f.PNG, errs[0] = raster.Encode("png", ScreenDPI)
 	f.SVG, errs[1] = vector.Encode("svg", 0)
 	f.Option, errs[2] = interactive.Option(interactive.Chart(c))
-	return f, cmp.Or(errs[:]...)
+	err := cmp.Or(errs[:]...)
+	if title := raster.Title; err == nil && f.ShowsPNG() && title.Text != "" {
+		f.PagePNG, err = withoutTop(f.PNG, int((topMargin + title.TextStyle.Height(title.Text) + title.Padding).Dots(ScreenDPI)))
+	}
+	return f, err
 }
 
 // Encode draws the plot as "svg", "png" or "pdf".
@@ -125,7 +132,7 @@ func (s Sized) Encode(format string, dpi int) ([]byte, error) {
 		page.SetColor(color.White)
 		page.Fill(page.Path())
 	}
-	s.Draw(draw.Crop(page, 6, -12, 6, -8))
+	s.Draw(draw.Crop(page, 6, -12, 6, -topMargin))
 	if raster, ok := canvas.(pngCanvas); ok && dpi == ScreenDPI {
 		return smallPNG(raster.Image().(*image.RGBA))
 	}
