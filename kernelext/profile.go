@@ -34,6 +34,11 @@ func ByBytesInUse() Option {
 	return option("ByBytesInUse", func(q *request.Profile) { q.Live = true })
 }
 
+// ByAllocations has [Profile] rank its sites by how often they allocate, and not by bytes.
+func ByAllocations() Option {
+	return option("ByAllocations", func(q *request.Profile) { q.ByAllocations = true })
+}
+
 // ComparedWith has [Profile] show what grew and what shrank since an earlier report or heap profile.
 func ComparedWith(path string) Option {
 	copied := strings.Clone(path)
@@ -46,7 +51,7 @@ func RunMain(args ...string) Option {
 	return option("RunMain", func(q *request.Profile) { q.Program, q.TestFlags = true, copied })
 }
 
-// Patch has [Profile] build, test and measure its advice, and write what holds
+// Patch has [Profile] build, test and measure the advice that is safe on every input, and write what holds
 // up to a file, as a diff for git apply. It has [Blame] write every cure there, tested together.
 func Patch(path string) Option {
 	copied := strings.Clone(path)

@@ -19,7 +19,7 @@ func profileCommand() *cobra.Command {
 		Short: "Show what a module's slices and strings cost, what to change, and prove it",
 		Long: "Run a module's tests, benchmarks or main program with every allocation counted, or read a saved heap profile.\n" +
 			"Show each line that allocates a slice or a string, what it loses, and what to do about it. --patch builds, tests and\n" +
-			"measures that advice, and writes what holds up as a diff. No source is edited. The code runs with your rights.\n" +
+			"measures the advice that is safe on every input, as a diff. No source is edited. The code runs with your rights.\n" +
 			"PACKAGES is ./... unless given. Benchmarks run 100 times each, unless -benchtime gives another count.\n" +
 			"The exit status is 3 if the program has grown by more than --budget since --base.",
 		Example: "  slicelab profile\n  slicelab profile ./parser --patch appends.patch -- -run '^$' -bench Parse -benchtime 20x\n" +
@@ -30,6 +30,7 @@ func profileCommand() *cobra.Command {
 	flags.StringVarP(&q.Dir, "dir", "C", "", "work in this folder")
 	flags.StringVar(&q.From, "from", "", "read this heap profile instead of running the code")
 	flags.BoolVar(&q.Live, "live", false, "rank and compare by bytes in use, not by bytes allocated")
+	flags.BoolVar(&q.ByAllocations, "allocations", false, "rank by the number of allocations, not by bytes")
 	flags.StringVar(&q.Base, "base", "", "show what grew and shrank since this earlier report or heap profile (a `file`)")
 	flags.StringVar(&q.Budget, "budget", "", "with --base: exit 3 if the program grew by more than this `amount`, such as 5% or 1MiB")
 	flags.BoolVar(&q.Program, "main", false, "run the main program, with the arguments after --, even if there are tests")

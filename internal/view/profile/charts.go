@@ -2,9 +2,7 @@ package profile
 
 import (
 	"fmt"
-	"math"
 	"path"
-	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/view"
@@ -20,7 +18,11 @@ const (
 	Starts view.Metric = "starts"
 )
 
-func siteFigure(r Result, s report.Site, m view.Metric) (d doc.Doc, err error) {
+func (r Result) siteFigure(m view.Metric) (d doc.Doc, err error) {
+	if len(r.Sites) == 0 {
+		return d, fmt.Errorf("there is no site in %s to plot", r.Module)
+	}
+	s := r.Sites[r.Chosen]
 	switch {
 	case m != Ladder && m != Starts:
 		return d, fmt.Errorf("a profile cannot plot %q: use %s, %s or %s", m, Sites, Ladder, Starts)
@@ -29,7 +31,7 @@ func siteFigure(r Result, s report.Site, m view.Metric) (d doc.Doc, err error) {
 	case s.Ladder.Unread != "":
 		return d, fmt.Errorf("the profile does not tell where the slices of %v ended: %s", s.Place, unread[s.Ladder.Unread])
 	case m == Ladder:
-		d = doc.Doc{Title: "How " + name(s) + " grew", Label: label(r)}
+		d = doc.Doc{Title: "How " + name(s) + " grew", Label: r.label()}
 		ladder(&d, s, true)
 		d.Record("source", "block", "cap", "allocations", "ended")
 		for _, rung := range s.Ladder.Rungs {
@@ -37,75 +39,54 @@ func siteFigure(r Result, s report.Site, m view.Metric) (d doc.Doc, err error) {
 		}
 		return d, nil
 	case len(s.Starts) == 0:
-		return d, fmt.Errorf("the slices of %v do not all grow by the same steps, so no starting capacity can be simulated", s.Place)
+		return d, fmt.Errorf("the slices of %v do not all start alike, so no starting capacity can be simulated", s.Place)
 	}
 	d = doc.Doc{Title: "Cost against starting capacity at " + name(s), Label: describe.Label(sim.Simulated, r.Target, describe.Elem(s.Elem))}
-	d.Add(doc.Block{Chart: startChart(s)})
 	d.Record("source", "cap", "allocations", "bytes")
-	t := d.Table("starting cap", "allocations", "bytes")
+	t := table{{"starting cap", "allocations", "bytes"}}
 	for _, start := range s.Starts {
 		d.Record(sim.Simulated, start.Cap, start.Allocations, start.Bytes)
-		t.AddMarked(isAdvised(s, start), doc.Number(start.Cap), doc.Number(start.Allocations), doc.Size(start.Bytes))
+		t.add(start.Cap, start.Allocations, start.Bytes)
 	}
+	d.Add(doc.Block{Chart: startChart(s)}, t.block(len(t)))
 	return d, nil
 }
 
-// unit is a size in which an axis counts.
-type unit struct {
-	name  string
-	bytes float64
-}
-
-// unitFor returns the largest unit of which the axis has a few.
-func unitFor(most int64) unit {
-	u := unit{" B", 1}
-	for _, name := range []string{" KiB", " MiB", " GiB", " TiB"} {
-		if float64(most) >= 3*1024*u.bytes {
-			u = unit{name, 1024 * u.bytes}
+// unitFor returns the largest unit of which an axis has a few, and what gives bytes in it, to two or three digits.
+func unitFor(most int64) (name string, of func(bytes int64) float64) {
+	name, bytes := " B", 1.0
+	for _, larger := range []string{" KiB", " MiB", " GiB", " TiB"} {
+		if float64(most) >= 3*1024*bytes {
+			name, bytes = larger, 1024*bytes
 		}
 	}
-	return u
-}
-
-// of returns bytes in the unit, to a tenth, or to two digits if they are few.
-func (u unit) of(bytes int64) float64 {
-	exact := float64(bytes) / u.bytes
-	steps := math.Pow(10, min(3, max(1, 1-math.Floor(math.Log10(exact)))))
-	return math.Round(steps*exact) / steps
+	return name, func(n int64) float64 { return rounded(float64(n)/bytes, 3) }
 }
 
 // barNames returns a short name for each site, which no other has. A bar opens the fold of its name.
-func barNames(sites []report.Site) []string {
-	names, times := make([]string, len(sites)), map[string]int{}
-	for i, s := range sites {
-		names[i] = fmt.Sprintf("%s:%d %s", path.Base(s.File), s.Line, doc.Cut(doc.OneLine(s.Variable), 20))
-		if times[names[i]]++; times[names[i]] > 1 {
-			names[i] += fmt.Sprintf(" (%d)", times[names[i]])
-		}
+func barNames(sites []report.Site) (names []string) {
+	times := map[string]int{}
+	for _, s := range sites {
+		short := fmt.Sprintf("%s:%d %s", path.Base(s.File), s.Line, doc.Cut(doc.OneLine(s.Variable), 20))
+		times[short]++
+		names = append(names, choose(times[short] > 1, fmt.Sprintf("%s (%d)", short, times[short]), short))
 	}
 	return names
 }
 
-func ranking(r Result, shown []int, names []string) *doc.Chart {
-	most, _ := r.weight(r.Sites[shown[0]])
-	u := unitFor(most)
-	c := &doc.Chart{X: "allocated", Unit: u.name, Stack: []string{"kept", "thrown away"}, Alt: "Bar chart of the bytes that each site allocates, kept against thrown away."}
-	if slices.ContainsFunc(shown, func(i int) bool { return r.Sites[i].Ladder.Unread != "" }) {
-		c.Stack = append(c.Stack, "not known which")
-	}
-	if r.byInUse() {
-		c.X, c.Stack, c.Alt = "in use", nil, "Bar chart of the bytes from each site that are still in use."
+func (r Result) bars(shown []int, names []string) *doc.Chart {
+	unit, of := unitFor(r.weight(shown[0]))
+	c := &doc.Chart{X: choose(r.ranking().Live, "in use", "allocated"), Unit: unit, Alt: "Bar chart of what each site costs."}
+	if r.ByAllocations {
+		c.X, c.Unit, of = "allocations", "", func(n int64) float64 { return float64(n) }
+	} else if !r.ranking().Live {
+		c.Stack = []string{"kept, or not known", "thrown away"}
 	}
 	for _, i := range shown {
 		s := r.Sites[i]
-		bytes, _ := r.weight(s)
-		tip := fmt.Sprintf("%s\n%s in %s, %s in use", name(s), doc.Size(s.Bytes), doc.Count(s.Allocations, "allocation"), doc.Size(s.InUse.Bytes))
-		parts := []float64{0, 0, u.of(s.Bytes)}
-		if s.Ladder.Unread == "" {
-			parts = []float64{u.of(s.Kept), math.Round(1000*(u.of(s.Bytes)-u.of(s.Kept))) / 1000, 0}
-			tip += fmt.Sprintf("\n%s kept, %s thrown away", doc.Size(s.Kept), doc.Size(s.ThrownAway))
-		}
-		c.Bars = append(c.Bars, doc.Bar{Name: names[i], Value: u.of(bytes), Parts: parts[:len(c.Stack)], Tip: tip + "\n" + action(s) + "\nClick to open it."})
+		parts := []float64{of(s.Bytes - s.ThrownAway), of(s.ThrownAway)}
+		tip := fmt.Sprintf("%s\n%s in %s\n%s\nClick to open it.", name(s), doc.Size(s.Bytes), doc.Count(s.Allocations, "allocation"), action(s))
+		c.Bars = append(c.Bars, doc.Bar{Name: names[i], Value: of(r.weight(i)), Parts: parts[:len(c.Stack)], Tip: tip})
 	}
 	return c
 }
@@ -113,46 +94,35 @@ func ranking(r Result, shown []int, names []string) *doc.Chart {
 // ladderChart is the chart of cap against len, with a dot on each rung where slices ended.
 func ladderChart(s report.Site) *doc.Chart {
 	steps, ends := doc.Series{Name: "cap", Style: doc.Steps}, doc.Series{Name: "slices ended at this cap", Style: doc.Dots}
-	for i, r := range s.Ladder.Rungs {
-		tip := fmt.Sprintf("cap %s, %s\n%s\n%s ended here", doc.Number(r.Cap), doc.Size(r.Block), doc.Count(r.Allocations, "allocation"), doc.Count(r.Ended, "slice"))
-		steps.Points = append(steps.Points, doc.Point{X: float64(r.From + 1), Y: float64(r.Cap), Tip: tip})
-		end := doc.Point{X: float64(r.Cap), Y: float64(r.Cap), Tip: tip}
-		if r.Ended > 0 {
+	end := doc.Point{}
+	for _, r := range s.Ladder.Rungs {
+		tip := fmt.Sprintf("cap %s, %s\n%s ended here", doc.Number(r.Cap), doc.Size(r.Block), doc.Count(r.Ended, "slice"))
+		steps.Points = append(steps.Points, doc.Point{X: max(end.X, float64(r.From)) + 1, Y: float64(r.Cap), Tip: tip})
+		if end = (doc.Point{X: float64(r.Cap), Y: float64(r.Cap), Tip: tip}); r.Ended > 0 {
 			ends.Points = append(ends.Points, end)
 		}
-		if i == len(s.Ladder.Rungs)-1 {
-			steps.Points = append(steps.Points, end)
-		}
 	}
-	slices.SortStableFunc(steps.Points, func(a, b doc.Point) int { return int(a.X - b.X) })
+	steps.Points = append(steps.Points, end)
 	return &doc.Chart{X: "len", Y: "cap", Series: []doc.Series{steps, ends},
 		Alt: "Chart of cap against len for " + name(s) + ", with a dot at each cap where slices ended."}
 }
 
-func isAdvised(s report.Site, start report.Start) bool {
-	return start.Cap > 0 && start.Cap == s.Advice.Cap && s.Advice.Past == 0
-}
-
 // startChart stops where a start costs twice what the site does now, or the rest would flatten it.
 func startChart(s report.Site) *doc.Chart {
-	now := s.Starts[0]
-	u := unitFor(now.Bytes)
+	now := s.Starts[0].Bytes
+	unit, of := unitFor(now)
 	line, advised := doc.Series{Name: "starting there", Style: doc.Line}, doc.Series{Name: "advised", Style: doc.Dots}
+	asItIs := doc.Series{Name: "as it is", Style: doc.Guide}
 	for _, start := range s.Starts {
-		p := doc.Point{X: float64(start.Cap), Y: math.Round(1000*float64(start.Bytes)/u.bytes) / 1000, Tip: fmt.Sprintf("start at cap %s\n%s in %s", doc.Number(start.Cap), doc.Size(start.Bytes), doc.Count(start.Allocations, "allocation"))}
-		if line.Points = append(line.Points, p); isAdvised(s, start) {
+		p := doc.Point{X: float64(start.Cap), Y: of(start.Bytes), Tip: fmt.Sprintf("start at cap %d\n%s", start.Cap, cost(start.Cost))}
+		line.Points, asItIs.Points = append(line.Points, p), []doc.Point{{Y: of(now)}, {X: p.X, Y: of(now)}}
+		if start.Cap > 0 && start.Cap == s.Advice.Cap {
 			advised.Points = append(advised.Points, p)
 		}
-		if start.Bytes > 2*now.Bytes && start.Cap >= s.Advice.Cap {
+		if start.Bytes > 2*now && start.Cap >= s.Advice.Cap {
 			break
 		}
 	}
-	first, last := line.Points[0], line.Points[len(line.Points)-1]
-	guide := doc.Series{Name: "as it is", Style: doc.Guide, Points: []doc.Point{{Y: first.Y}, {X: last.X, Y: first.Y}}}
-	c := &doc.Chart{X: "starting cap", Y: "allocated", Unit: u.name, Series: []doc.Series{line, guide},
+	return &doc.Chart{X: "starting cap", Y: "allocated", Unit: unit, Series: []doc.Series{line, asItIs, advised}[:2+len(advised.Points)],
 		Alt: "Chart of the bytes that " + name(s) + " would allocate against the capacity that its slices start at."}
-	if len(advised.Points) > 0 {
-		c.Series = append(c.Series, advised)
-	}
-	return c
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc/outputmeta"
-	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/internal/patchfile"
@@ -22,8 +21,9 @@ type Result struct {
 	report.Report
 	Chosen    int    `json:"chosen"`
 	PatchFile string `json:"patchFile,omitempty"` // without its folder
+	Apply     string `json:"apply,omitempty"`     // the command that applies it, in the asker's folder
 	terminal  bool   // the asker has flags, and not options
-	apply     string // the command that applies it
+	asked     bool   // the chosen site was asked for
 }
 
 // Picture returns the picture.
@@ -36,7 +36,7 @@ func Picture() *view.Picture {
 // noise names what differs between two runs of the same code. The runtime and
 // the testing package always allocate a little more or less.
 func noise(result any) outputmeta.Noise {
-	varies := []string{"timings", "total", "totalBefore", "totalAfter", "share", "other", "kinds", "inUse", "comparison"}
+	varies := []string{"timings", "total", "totalBefore", "totalAfter", "share", "other", "kinds", "inUse", "comparison", "apply"}
 	if r, ok := result.(Result); !ok || r.Workload.Kind != report.Saved && slices.ContainsFunc(r.Sites, unsteady) {
 		varies = append(varies, "allocations", "bytes", "kept", "thrownAway", "ended", "slices", "bytesInterval", "losses", "rungs")
 	}
@@ -52,8 +52,8 @@ func unsteady(s report.Site) bool {
 func complete(r report.Report) Result {
 	r.Sites, r.Notices = append([]report.Site{}, r.Sites...), append([]report.Notice{}, r.Notices...)
 	result := Result{Report: r}
-	if shown, _ := result.heaviest(); result.byInUse() && len(shown) > 0 {
-		result.Chosen = shown[0]
+	if len(r.Sites) > 0 {
+		result.Chosen = result.order()[0]
 	}
 	return result
 }
@@ -77,17 +77,14 @@ func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, err
 		return nil, err
 	}
 	r := complete(found)
-	r.terminal = q.Terminal
+	r.terminal, r.asked = q.Terminal, q.Site != ""
 	if o.Patch {
 		if err := patch.Write([]byte(r.Proof.Diff)); err != nil {
 			return nil, err
 		}
-		r.PatchFile = filepath.Base(q.Patch)
-		if here, err := os.Getwd(); err == nil && q.Terminal {
-			r.apply = edit.Command(here, r.Proof.Root, q.Patch)
-		}
+		r.PatchFile, r.Apply = filepath.Base(q.Patch), patchfile.Command(r.Proof.Root, q.Patch)
 	}
-	if q.Site != "" {
+	if r.asked {
 		site, err := r.Site(q.Site)
 		if err != nil {
 			return nil, err
@@ -99,7 +96,8 @@ func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, err
 
 func options(q request.Profile, env view.Env) (profile.Options, error) {
 	o := profile.Options{Dir: q.Dir, Packages: q.Packages, Args: q.TestFlags, Program: q.Program, From: q.From,
-		Patch: q.Patch != "", Trade: q.Trade, Rounds: int(q.Rounds), Timeout: q.TimeLimit, Live: q.Live, Base: q.Base}
+		Patch: q.Patch != "", Trade: q.Trade, Rounds: int(q.Rounds), Timeout: q.TimeLimit, Live: q.Live,
+		ByAllocations: q.ByAllocations, Base: q.Base}
 	if q.Stdin {
 		o.Stdin = os.Stdin
 	}

@@ -3,93 +3,75 @@ package profile
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/kernelext/profile"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-func measured(t *report.Trial) bool {
-	return t != nil && (t.Verdict == report.Proven || t.Verdict == report.NoHelp)
+func isMeasured(t *report.Trial) bool {
+	return t.Verdict == report.Proven || t.Verdict == report.NoHelp
 }
 
-func proof(d *doc.Doc, r Result) {
+func (r Result) proof(d *doc.Doc) {
 	p := r.Proof
 	d.Add(doc.Block{Heading: "The patch"})
-	trials(d, r)
+	r.trials(d)
 	if p.Changes == 0 {
 		d.Say("No change was proven, so the patch is empty.")
 		return
 	}
-	d.Say("With %s, %s allocated %s, in place of %s. That is %s.",
-		doc.Count(int64(p.Changes), "change"), work(p.Workload), cost(p.After), cost(p.Before), difference(p.Before.Bytes, p.After.Bytes))
+	d.Say("With %s, %s allocated %s, in place of %s. That is %s.", doc.Count(int64(p.Changes), "change"),
+		work(p.Workload), cost(p.After), cost(p.Before), difference(p.Before.Bytes, p.After.Bytes))
 	checked(d, p)
 	timings(d, p.Timings)
-	if r.PatchFile != "" {
-		d.Say("No source was edited. To apply the patch: %s", cmp.Or(r.apply, "git apply "+r.PatchFile))
-	}
 	d.Add(doc.Block{Fold: &doc.Fold{Summary: "The diff", Open: true, PageOnly: r.PatchFile != "",
 		Blocks: []doc.Block{{Code: strings.Join(doc.SourceLines(p.Diff), "\n"), IsDiff: true}}}})
+	if r.PatchFile != "" {
+		d.Say("No source was edited. To apply %s, run this%s:", r.PatchFile, choose(r.terminal, "", " in a cell"))
+		d.Add(doc.Block{Code: choose(r.terminal, "", "!") + cmp.Or(r.Apply, "git apply "+r.PatchFile)})
+	}
 }
 
-func trials(d *doc.Doc, r Result) {
-	t := &doc.Table{Head: []string{"site", "bytes before", "predicted", "measured", "allocations before", "predicted", "measured", "verdict"}}
-	small := 0
+func (r Result) trials(d *doc.Doc) {
+	t := table{{"site", "bytes before", "predicted", "measured", "allocations before", "predicted", "measured", "verdict"}}
+	// The predictions for a saved profile are not for the work that was measured here.
+	predicts, small := r.Workload.Kind != report.Saved, int64(0)
 	for _, s := range r.Sites {
-		switch trial := s.Advice.Trial; {
+		a, trial := s.Advice, s.Advice.Trial
+		switch {
 		case trial == nil:
 		case trial.Verdict == report.TooSmall:
 			small++
+		case trial.Verdict == report.Risky:
+			d.Say("Left out: %s at %v. %s", action(s), s.Place, worstCase(s))
 		default:
-			bytes, allocations := "", ""
-			if measured(trial) {
-				bytes, allocations = doc.Size(trial.After.Bytes), doc.Number(trial.After.Allocations)
-			}
-			t.AddRow(s.String(), doc.Size(trial.Before.Bytes), doc.Size(s.Advice.Predicted.Bytes), bytes,
-				doc.Number(trial.Before.Allocations), doc.Number(s.Advice.Predicted.Allocations), allocations, verdicts[trial.Verdict])
-			failed := trial.Failed
-			if pkg, name, both := strings.Cut(failed, " "); both {
-				failed = name + " of " + pkg
-			}
-			switch {
-			case failed == "":
-			case trial.Verdict == report.CostsElsewhere:
-				d.Say("With the change at %v, %s allocates more. It suits the input that was profiled, and not that one.", s.Place, failed)
-			case trial.Verdict != report.BreaksTest:
-				d.Say("The change at %v is the second best. With the best, %s allocates more.", s.Place, failed)
-			default:
-				d.Alert("More capacity at %v makes %s fail. Slices may share an array there: %s can say.", s.Place, failed, map[bool]string{true: "slicelab blame", false: "Blame"}[r.terminal])
+			t.add(s.Place, trial.Before.Bytes, only(predicts, a.Predicted.Bytes), only(isMeasured(trial), trial.After.Bytes),
+				trial.Before.Allocations, only(predicts, a.Predicted.Allocations), only(isMeasured(trial), trial.After.Allocations),
+				verdicts[trial.Verdict])
+			if trial.Verdict == report.BreaksTest {
+				d.Alert("More capacity at %v makes %s fail. Slices may share an array there: %s can say.",
+					s.Place, cmp.Or(trial.Failed, "the work"), choose(r.terminal, "slicelab blame", "Blame"))
+			} else if trial.Failed != "" {
+				d.Say("With the best change at %v, %s allocates more.", s.Place, trial.Failed)
 			}
 		}
 	}
-	if len(t.Rows) > 0 {
-		d.Add(doc.Block{Table: t})
-	}
-	if len(t.Rows) > 0 && r.Workload.Kind == report.Saved {
-		dropColumn(t, "predicted")
-		d.Say("These measurements are of %s here, so the predictions for the saved profile are not beside them.", work(r.Proof.Workload))
-	}
-	if slices.ContainsFunc(r.Sites, func(s report.Site) bool { return s.Advice.Trial != nil && s.Advice.Trial.Verdict == report.Fitted }) {
-		d.Say("A capacity that is fitted to one input can cost more on another. It goes into a patch only if it can be tried on another benchmark, and there is none.")
-	}
 	if small > 0 {
-		d.Say("Left out as too small for the whole program: %s.", doc.Count(int64(small), "change"))
+		d.Say("Left out as too small for the whole program: %s.", doc.Count(small, "change"))
+	}
+	if len(t) > 1 {
+		d.Add(t.block(len(t)))
 	}
 }
 
 // checked says what was run with the patch, and what was not.
 func checked(d *doc.Doc, p *report.Proof) {
-	tests := "the tests" // a report from before they were counted
-	if p.Tests > 0 {
-		tests = doc.Count(int64(p.Tests), "test")
-	}
-	if len(p.Tested) > 0 {
-		d.Say("Passed with it: %s in %s.", tests, doc.Count(int64(len(p.Tested)), "package"))
-	} else {
+	if len(p.Tested) == 0 {
 		d.Alert("No test has checked the patch: none that depends on the changed packages ran and passed.")
+	} else { // the earliest reports did not count them
+		d.Say("Passed with it: %s in %s.", choose(p.Tests > 0, doc.Count(int64(p.Tests), "test"), "the tests"), doc.Count(int64(len(p.Tested)), "package"))
 	}
 	if n := len(p.AlreadyFailing); n > 0 {
 		d.Alert("%s failed with or without it, such as %s.", doc.Count(int64(n), "test"), p.AlreadyFailing[0])
@@ -100,14 +82,10 @@ func checked(d *doc.Doc, p *report.Proof) {
 	switch o := p.Output; {
 	case o == nil:
 	case o.Uncompared:
-		d.Alert("The program's output was not compared: even without the patch, its number of lines differs from run to run.")
-	case o.Lines == 0:
-		d.Say("The program prints nothing on standard output, so there was nothing to compare.")
-	case o.Varying > 0:
-		d.Say("The program's standard output (%s) is the same, but for the words in %s that differ from run to run anyway.",
-			doc.Count(int64(o.Lines), "line"), doc.Count(int64(o.Varying), "line"))
+		d.Alert("The program's output was not compared in full: even without the patch, its number of lines differs from run to run.")
 	default:
-		d.Say("The program's standard output (%s) is the same.", doc.Count(int64(o.Lines), "line"))
+		d.Say("The program's standard output (%s) is the same%s.", doc.Count(int64(o.Lines), "line"),
+			only(o.Varying > 0, ", but for the words in "+doc.Count(int64(o.Varying), "line")+" that differ from run to run anyway"))
 	}
 }
 
@@ -115,31 +93,18 @@ func timings(d *doc.Doc, all []report.Timing) {
 	if len(all) == 0 {
 		return
 	}
-	t := d.Table("time", "before", "after", "change")
+	t := table{{"time", "before", "after", "change"}}
 	for _, timing := range all {
-		change := "within noise"
-		if timing.Differs {
-			change = fmt.Sprintf("%+.0f%%", 100*(timing.After.Median/timing.Before.Median-1))
-		}
-		t.AddRow(timing.Name, spread(timing.Before), spread(timing.After), fmt.Sprintf("%s (p=%.3f)", change, timing.P))
+		change := choose(timing.Differs, fmt.Sprintf("%+.0f%%", 100*(timing.After.Median/timing.Before.Median-1)), "within noise")
+		t.add(timing.Name, spread(timing.Before), spread(timing.After), fmt.Sprintf("%s (p=%.3f)", change, timing.P))
 	}
-	t.Shorten(2 * ranked)
-	bounds := "its 95% interval"
-	if all[0].Rounds < profile.DefaultRounds {
-		bounds = "their range"
-	}
-	d.Say("Each time is the median of %s without profiling, with %s.", doc.Count(int64(all[0].Rounds), "round"), bounds)
+	d.Add(t.block(2 * ranked))
+	d.Say("Each time is the median of %s without profiling, with %s.", doc.Count(int64(all[0].Rounds), "round"),
+		choose(all[0].Rounds < profile.DefaultRounds, "their range", "its 95% interval"))
 }
 
 func spread(t report.Time) string {
 	return fmt.Sprintf("%s (%s to %s)", seconds(t.Median), seconds(t.Low), seconds(t.High))
 }
 
-// seconds keeps three digits.
-func seconds(s float64) string {
-	d, unit := time.Duration(s*float64(time.Second)), time.Nanosecond
-	for d/unit >= 1000 {
-		unit *= 10
-	}
-	return d.Round(unit).String()
-}
+func seconds(s float64) string { return doc.Quantity(rounded(s*1e9, 3), doc.Nanoseconds) }

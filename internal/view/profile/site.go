@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,124 +11,104 @@ import (
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-const callersListed = 6
+const rowsListed = 14
 
-func site(r Result, s report.Site, charts bool) (d doc.Doc) {
-	alive := ""
-	if s.InUse.Bytes > 0 {
-		alive = ", of which " + doc.ShortSize(s.InUse.Bytes) + " was still in use"
-	}
-	d.Say("At %v in %s, %s. Measured, that took %s%s.", s.Place, s.Function, what(s), cost(s.Cost), alive)
+// site says what a site costs and what to do about it. Its ladder is folded, unless it was asked for.
+func (r Result) site(s report.Site, charts bool) []doc.Block {
+	var d doc.Doc
+	what := strings.NewReplacer("SLICE", describe.Slice(s.Elem), "CALLEE", s.Callee).Replace(vias[s.Via].does)
+	d.Say("At %v in %s, %s. That took %s, and %v was still in use.", s.Place, s.Function, what, cost(s.Cost), size(s.InUse.Bytes))
 	if s.Sampled != nil {
-		d.Say("That is estimated from %s. With 95%% confidence it is %s, in %s to %s allocations.", doc.Count(s.Sampled.Samples, "sample"),
-			sizes(s.Sampled.Bytes), doc.Number(s.Sampled.Allocations.Low), doc.Number(s.Sampled.Allocations.High))
+		d.Say("That is estimated from %s. With 95%% confidence it is %s.", doc.Count(s.Sampled.Samples, "sample"), sizes(s.Sampled.Bytes))
 	}
 	d.Add(doc.Block{Code: excerpt(s)})
 	if staysInUse(s) {
-		d.Say("If that much should not be in use, Footprint can show what keeps it. %s", keepers(s))
+		d.Say("A profile tells where memory was allocated, and not what keeps it. Footprint can show that. %s", keeper(s.Via))
 	}
-	advise(&d, r, s)
-	losses(&d, s)
-	lines(&d, s)
-	if s.Via.Grows() {
-		ladder(&d, s, charts)
-		starts(&d, s, charts)
-	} else {
-		blocks(&d, s)
+	r.advise(&d, s)
+	for _, l := range s.Losses {
+		if 10*l.Bytes >= s.Bytes {
+			d.Say("Simulated, %s%v (%s) %s", bounds[l.Bound], size(l.Bytes), share(l.Bytes, s.Bytes), lossReason(s, l))
+		}
 	}
-	callers(&d, s)
-	return d
-}
-
-func what(s report.Site) string {
-	elem := describe.Slice(s.Elem)
-	switch {
-	case s.Callee != "":
-		return s.Callee + " allocates slices or strings"
-	case (s.Via == report.Concat || s.Via == report.Conversion) && s.Elem.Size == 1:
-		elem = "array of bytes"
-	case s.Elem.Size > 0:
-		elem += " (" + describe.Elem(s.Elem) + ")"
-	}
-	return fmt.Sprintf(does[s.Via], elem)
+	details := &doc.Fold{Summary: "Its blocks, lines and callers", Open: r.asked, PageOnly: !r.asked, Blocks: details(s, charts)}
+	return append(d.Blocks, doc.Block{Fold: details})
 }
 
 func excerpt(s report.Site) string {
 	lines := doc.SourceLines(strings.Join(s.Excerpt.Lines, "\n"))
 	width := len(fmt.Sprint(s.Excerpt.First + len(lines)))
 	for i, line := range lines {
-		mark := " "
-		if slices.ContainsFunc(s.Lines, func(l report.Line) bool { return l.File == s.File && l.Line == s.Excerpt.First+i }) {
-			mark = ">"
-		}
-		lines[i] = strings.TrimRight(fmt.Sprintf("%s %*d  %s", mark, width, s.Excerpt.First+i, doc.Cut(line, 140)), " ")
+		n := s.Excerpt.First + i
+		lines[i] = strings.TrimRight(fmt.Sprintf("%s %*d  %s", choose(n == s.Line, ">", " "), width, n, doc.Cut(line, 140)), " ")
 	}
 	return strings.Join(lines, "\n")
 }
 
-func advise(d *doc.Doc, r Result, s report.Site) {
-	switch a := s.Advice; {
+func (r Result) advise(d *doc.Doc, s report.Site) {
+	a := s.Advice
+	switch {
 	case s.Via == report.ReadAll:
-		d.Say("%s", readAllAdvice)
+		d.Say("io.ReadAll cannot know the size, so it fills one array after another. " +
+			"If you know it, make a slice of that size and use io.ReadFull. If you only decode the data, give the reader to the decoder.")
 	case a.Reason == report.CostsBytes:
 		d.Say("%s %s says how many bytes an allocation is worth to you.", reasons[a.Reason].long, r.spell("--trade BYTES", "Trade(bytes)"))
 	case a.Action == report.Leave:
 		d.Say("%s", reasons[a.Reason].long)
 	default:
-		change(d, s)
-	}
-}
-
-func change(d *doc.Doc, s report.Site) {
-	a := s.Advice
-	bounds := ""
-	if a.Bytes != nil {
-		bounds = " (" + sizes(*a.Bytes) + ")"
-	}
-	replaced := ""
-	if a.Before != s.Cost {
-		replaced = ", which counts in all else that the change replaces"
-	}
-	because := why[a.Action]
-	if a.Past > 0 {
-		because += fmt.Sprintf(" The change waits until a slice outgrows cap %d, so shorter ones pay nothing for it.", a.Past)
-	}
-	d.Say("Advice: %s. %s Simulated, it would take %s%s, in place of %s%s. At %v:",
-		action(s), because, cost(a.Predicted), bounds, cost(a.Before), replaced, *a.At)
-	d.Add(doc.Block{Code: strings.Join(doc.SourceLines(strings.Join(a.Code, "\n")), "\n")})
-}
-
-func lines(d *doc.Doc, s report.Site) {
-	if len(s.Lines) > 1 {
-		t := d.Table("line", "code", "allocations", "bytes")
-		for _, l := range s.Lines {
-			t.AddRow(l.String(), doc.Cut(l.Code, 60), doc.Number(l.Allocations), doc.ShortSize(l.Bytes))
+		predicted := cost(a.Predicted)
+		if a.Bytes != nil {
+			predicted += " (" + sizes(*a.Bytes) + ")"
+		}
+		d.Say("Advice: %s. %s Simulated, it would take %s, in place of %s. At %v:", action(s), why[a.Action], predicted, cost(a.Before), *a.At)
+		d.Add(doc.Block{Code: strings.Join(doc.SourceLines(strings.Join(a.Code, "\n")), "\n")})
+		if a.Risk != "" {
+			d.Say("This stays out of a patch. %s", worstCase(s))
 		}
 	}
+}
+
+func details(s report.Site, charts bool) []doc.Block {
+	var d doc.Doc
+	ladder(&d, s, charts)
+	if charts && len(s.Starts) > 2 {
+		d.Add(doc.Block{Chart: startChart(s)})
+	}
+	lines := table{{"line", "code", "allocations", "bytes", "other bytes on the line"}}
 	for _, l := range s.Lines {
-		if l.Other.Allocations > 0 {
-			d.Say("%v also takes %s for other things, which pprof counts in.", l.Place, cost(l.Other))
-		}
+		lines.add(l.Place, l.Code, l.Allocations, size(l.Bytes), only(l.Other.Bytes > 0, size(l.Other.Bytes)))
 	}
+	d.Add(lines.block(rowsListed))
+	callers := table{{"called from", "in", "allocations", "bytes", "thrown away", "start at cap", "saves (simulated)"}}
+	for _, c := range s.Callers {
+		a := cmp.Or(c.Advice, &report.Advice{})
+		callers.add(c.Place, c.Function, c.Allocations, size(c.Bytes), only(c.ThrownAway > 0, size(c.ThrownAway)),
+			only(a.Cap > 0, a.Cap), only(a.Cap > 0, size(a.Saves.Bytes)))
+	}
+	if len(s.Callers) > 0 {
+		d.Add(callers.block(rowsListed))
+	}
+	return d.Blocks
 }
 
-func callers(d *doc.Doc, s report.Site) {
-	if len(s.Callers) == 0 {
-		return
+func ladder(d *doc.Doc, s report.Site, chart bool) {
+	read := s.Via.Grows() && s.Ladder.Unread == ""
+	if read {
+		d.Say("A growing slice takes one block after another, and keeps only the last. Here %s kept %v, and threw away %v.",
+			doc.Count(s.Ladder.Slices, "slice"), size(s.Kept), size(s.ThrownAway))
+	} else if s.Via.Grows() {
+		d.Say("The profile does not tell where these slices ended: %s.", unread[s.Ladder.Unread])
 	}
-	d.Add(doc.Block{Heading: "By caller"})
-	t := d.Table("called from", "in", "allocations", "bytes", "thrown away", "largest block", "advice for that caller (simulated)")
-	for _, c := range s.Callers[:min(len(s.Callers), callersListed)] {
-		thrown, advice := cell{"–", "The profile does not tell."}, ""
-		if c.Ladder.Unread == "" {
-			thrown = size(c.ThrownAway)
-		}
-		if c.Advice != nil {
-			advice = fmt.Sprintf("start at cap %s: %s", doc.Number(c.Advice.Cap), saving(c.Advice.Saves))
-		}
-		addRow(t, plain(c.String()), plain(c.Function), plain(doc.Number(c.Allocations)), size(c.Bytes), thrown, size(c.Ladder.Rungs[len(c.Ladder.Rungs)-1].Block), plain(advice))
+	if read && chart {
+		d.Add(doc.Block{Chart: ladderChart(s)})
 	}
-	if !slices.ContainsFunc(s.Callers, func(c report.Caller) bool { return c.Advice != nil }) {
-		dropColumn(t, t.Head[len(t.Head)-1])
+	t := table{{"block", "cap", "allocations", "samples", "slices that ended here"}}
+	for _, r := range s.Ladder.Rungs {
+		t.add(choose(r.Block == 0, "on the stack", doc.Size(r.Block)), only(s.Via.Grows(), r.Cap), r.Allocations,
+			only(r.Sampled != nil, cmp.Or(r.Sampled, &report.Sampled{}).Samples), only(read, r.Ended))
+	}
+	d.Add(t.block(rowsListed))
+	if slices.ContainsFunc(s.Ladder.Rungs, func(r report.Rung) bool { return r.Packed }) {
+		d.Say("Arrays under 16 B without pointers share blocks. That row counts the blocks, and not the arrays.")
 	}
 }

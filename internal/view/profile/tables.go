@@ -1,81 +1,94 @@
 package profile
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-// cell is a table's text, and its tooltip.
-type cell struct{ text, tip string }
+// size is bytes, which a sentence or a table rounds. A tooltip has them exactly.
+type size int64
 
-func plain(text string) cell { return cell{text, text} }
+func (s size) String() string { return doc.ShortSize(int64(s)) }
 
-func size(bytes int64) cell { return cell{doc.ShortSize(bytes), doc.Size(bytes)} }
+// table is a head and rows of values. A column that is empty in every row is left out.
+type table [][]any
 
-func addRow(t *doc.Table, cells ...cell) {
-	t.Rows = append(t.Rows, doc.Row{Cells: xslices.Map(cells, func(c cell) string { return c.text }), Tips: xslices.Map(cells, func(c cell) string { return c.tip })})
+func (t *table) add(row ...any) { *t = append(*t, row) }
+
+// only is a table's value if it is known, and else an empty cell.
+func only(known bool, value any) any {
+	if known {
+		return value
+	}
+	return ""
 }
 
-func table(r Result, listed []int) *doc.Table {
-	t := &doc.Table{Head: []string{"site", "what", "by", "allocations", "bytes", "share", "in use", "thrown away", "advice", "saves (simulated)"}}
+// block shortens the table to the first and last of so many rows.
+func (t table) block(rows int) doc.Block {
+	const widest = 40
+	out := &doc.Table{Rows: make([]doc.Row, len(t)-1)}
+	for column, head := range t[0] {
+		if !slices.ContainsFunc(t[1:], func(row []any) bool { return row[column] != "" }) {
+			continue
+		}
+		out.Head = append(out.Head, head.(string))
+		for i, row := range t[1:] {
+			text := fmt.Sprint(row[column])
+			tip := text
+			switch value := row[column].(type) {
+			case size:
+				tip = doc.Size(int64(value))
+			case int64:
+				text, tip = doc.Number(value), ""
+			case string:
+				text = doc.Cut(text, widest)
+			}
+			out.Rows[i].Cells, out.Rows[i].Tips = append(out.Rows[i].Cells, text), append(out.Rows[i].Tips, tip)
+		}
+	}
+	out.Shorten(rows)
+	return doc.Block{Table: out}
+}
+
+func (r Result) sitesTable(listed []int) doc.Block {
+	t := table{{"site", "what", "by", "allocations", "bytes", "in use", "share", "thrown away", "advice", "saves (simulated)"}}
 	for _, i := range listed {
 		s := r.Sites[i]
-		bytes, thrown, saves := size(s.Bytes), size(s.ThrownAway), plain("")
-		if s.Sampled != nil {
-			bytes.tip = doc.Number(s.Sampled.Bytes.Low) + " to " + doc.Size(s.Sampled.Bytes.High) + ", with 95% confidence"
-		}
-		if s.Ladder.Unread != "" {
-			thrown = cell{"–", "The profile does not tell: " + unread[s.Ladder.Unread] + "."}
-		}
-		if s.Advice.Action != report.Leave {
-			saves = size(s.Advice.Saves.Bytes)
-		}
-		addRow(t, plain(s.String()), cell{doc.Cut(s.Variable, 24), s.Variable}, plain(shortKind(s.Via)), plain(doc.Number(s.Allocations)), bytes, plain(percent(s.Share)),
-			size(s.InUse.Bytes), thrown, cell{doc.Cut(action(s), 40), action(s)}, saves)
+		t.add(s.Place, s.Variable, vias[s.Via].short, s.Allocations, size(s.Bytes), only(r.Kinds != nil, size(s.InUse.Bytes)),
+			share(r.weight(i), r.whole()), only(s.Via.Grows() && s.Ladder.Unread == "", size(s.ThrownAway)),
+			action(s), only(s.Advice.Action != report.Leave, size(s.Advice.Saves.Bytes)))
 	}
-	if r.Kinds == nil { // a report from before there were bytes in use
-		dropColumn(t, "in use")
-	}
-	if r.Growth.Avoidable == (report.Cost{}) {
-		dropColumn(t, "saves (simulated)")
-	}
-	return t
+	return t.block(len(t))
 }
 
-// dropColumn removes each column with that head.
-func dropColumn(t *doc.Table, head string) {
-	for i := slices.Index(t.Head, head); i >= 0; i = slices.Index(t.Head, head) {
-		t.Head = slices.Delete(t.Head, i, i+1)
-		for n, row := range t.Rows {
-			t.Rows[n].Cells, t.Rows[n].Tips = slices.Delete(row.Cells, i, i+1), slices.Delete(row.Tips, min(i, len(row.Tips)), min(i+1, len(row.Tips)))
-		}
+func (r Result) kindsTable() doc.Block {
+	t := table{{"allocated by", "allocations", "bytes", "share", "in use"}}
+	for _, k := range r.Kinds {
+		t.add(vias[k.Via].long, k.Allocations, size(k.Bytes), share(k.Bytes, r.Total.Bytes), size(k.InUse.Bytes))
 	}
+	return t.block(len(t))
 }
 
-func record(d *doc.Doc, r Result) {
-	d.Record("source", "go", "arch", "file", "line", "function", "variable", "via", "type", "size", "allocations", "bytes", "bytesLow", "bytesHigh", "share",
-		"unread", "slices", "kept", "thrownAway", "advice", "reason", "cap", "length", "predictedAllocations", "predictedBytes",
-		"verdict", "patchedAllocations", "patchedBytes", "inUseAllocations", "inUseBytes")
+func (r Result) record(d *doc.Doc) {
+	d.Record("source", "go", "arch", "file", "line", "function", "variable", "via", "type", "size",
+		"allocations", "bytes", "bytesLow", "bytesHigh", "share", "unread", "slices", "kept", "thrownAway",
+		"advice", "reason", "cap", "length", "predictedAllocations", "predictedBytes",
+		"verdict", "patchedAllocations", "patchedBytes", "inUseAllocations", "inUseBytes", "risk")
 	for _, s := range r.Sites {
-		a, bytes := s.Advice, report.Interval{Low: s.Bytes, High: s.Bytes}
+		a, bytes, read := s.Advice, report.Interval{Low: s.Bytes, High: s.Bytes}, s.Ladder.Unread == ""
 		if s.Sampled != nil {
 			bytes = s.Sampled.Bytes
 		}
-		row := []any{r.Source, r.Target.Go, r.Target.Arch, s.File, s.Line, s.Function, s.Variable, s.Via, s.Elem.Name, s.Elem.Size,
-			s.Allocations, s.Bytes, bytes.Low, bytes.High, s.Share, s.Ladder.Unread, "", "", "",
-			a.Action, a.Reason, a.Cap, a.Length, a.Predicted.Allocations, a.Predicted.Bytes, "", "", "", s.InUse.Allocations, s.InUse.Bytes}
-		if s.Ladder.Unread == "" {
-			copy(row[16:], []any{s.Ladder.Slices, s.Kept, s.ThrownAway})
-		}
-		if a.Trial != nil {
-			row[25] = a.Trial.Verdict
-		}
-		if measured(a.Trial) {
-			copy(row[26:], []any{a.Trial.After.Allocations, a.Trial.After.Bytes})
-		}
-		d.Record(row...)
+		trial := cmp.Or(a.Trial, &report.Trial{})
+		d.Record(r.Source, r.Target.Go, r.Target.Arch, s.File, s.Line, s.Function, s.Variable, s.Via, s.Elem.Name, s.Elem.Size,
+			s.Allocations, s.Bytes, bytes.Low, bytes.High, s.Share,
+			s.Ladder.Unread, only(read, s.Ladder.Slices), only(read, s.Kept), only(read, s.ThrownAway),
+			a.Action, a.Reason, a.Cap, a.Length, a.Predicted.Allocations, a.Predicted.Bytes,
+			trial.Verdict, only(isMeasured(trial), trial.After.Allocations), only(isMeasured(trial), trial.After.Bytes),
+			s.InUse.Allocations, s.InUse.Bytes, a.Risk)
 	}
 }

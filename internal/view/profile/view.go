@@ -6,156 +6,157 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-// How many sites each part shows. JSON and CSV have all.
-const (
-	ranked  = 12  // in the chart and the table
-	printed = 3   // in full, in text
-	folded  = 100 // besides the ranked ones, on a page
-)
-
-// A site under this share of the bytes is folded away.
-const negligible = 0.001
+// How many sites are in the chart and the table, and how many more on a page. JSON and CSV have all.
+const ranked, folded = 12, 100
 
 func draw(results []Result, look view.Look) (doc.Doc, error) {
 	if look.Metric == "" || look.Metric == Sites {
 		return view.Each(document)(results, look)
 	}
-	r := results[0]
-	if len(r.Sites) == 0 {
-		return doc.Doc{}, fmt.Errorf("there is no site in %s to plot", r.Module)
-	}
-	return siteFigure(r, r.Sites[r.Chosen], look.Metric)
+	return results[0].siteFigure(look.Metric)
 }
 
-func label(r Result) string {
+func (r Result) label() string {
 	if r.Rate > 1 {
-		return describe.Label(r.Source, r.Target, "sampled every "+doc.ShortSize(r.Rate))
+		return describe.Label(r.Source, r.Target, fmt.Sprint("estimated from a sample every ", size(r.Rate)))
 	}
 	return describe.Label(r.Source, r.Target, "every allocation counted")
 }
 
 func document(r Result) doc.Doc {
-	d := doc.Doc{Title: "What the slices and strings of " + subject(r) + " cost", Label: label(r)}
-	record(&d, r)
+	subject := r.Module
+	if packages := r.Workload.Packages; len(packages) == 1 && packages[0] != "command-line-arguments" {
+		subject = packages[0]
+	}
+	d := doc.Doc{Title: "What the slices and strings of " + subject + " cost", Label: r.label()}
+	r.record(&d)
 	describe.Reached(&d, r.Reached)
 	for _, n := range r.Notices {
-		d.Alert("%s", notice(r, n))
+		r.notice(&d, n)
+	}
+	var body doc.Doc
+	r.headline(&body)
+	if len(r.Sites) > 0 {
+		r.sites(&body)
 	}
 	if r.Comparison != nil {
-		comparison(&d, r)
-		d.Add(doc.Block{Heading: "This profile"})
+		r.comparison(&d)
+		d.Add(doc.Block{Fold: &doc.Fold{Summary: "This profile", Blocks: body.Blocks, Open: r.asked, PageOnly: !r.asked}})
+	} else {
+		d.Add(body.Blocks...)
 	}
-	if r.byInUse() {
-		alive(&d, r)
-	}
-	summary(&d, r)
-	sites(&d, r)
 	if r.Proof != nil {
-		proof(&d, r)
+		r.proof(&d)
 	}
 	return d
 }
 
-// byInUse reports whether bytes in use lead the picture.
-func (r Result) byInUse() bool { return r.Live || r.MuchAlive }
-
-// weight returns the bytes that a site is shown by, and their share.
-func (r Result) weight(s report.Site) (int64, float64) {
-	if r.byInUse() {
-		return s.InUse.Bytes, float64(s.InUse.Bytes) / float64(max(r.InUse.Bytes, 1))
-	}
-	return s.Bytes, s.Share
+// ranking is the report with the measure that the picture ranks by. What is in use leads unasked if it is much.
+func (r Result) ranking() report.Report {
+	r.Live = r.Live || r.MuchAlive && !r.ByAllocations
+	return r.Report
 }
 
-// heaviest returns the indices of the sites that the chart shows, and of the rest.
-func (r Result) heaviest() (shown, rest []int) {
-	order := make([]int, len(r.Sites))
-	for i := range order {
-		order[i] = i
+func (r Result) weight(i int) int64 { return r.ranking().Weight(r.Sites[i].Cost, r.Sites[i].InUse) }
+
+func (r Result) whole() int64 { return r.ranking().Weight(r.Total, r.InUse) }
+
+// order returns the indices of the sites, the costliest first.
+func (r Result) order() (order []int) {
+	for i := range r.Sites {
+		order = append(order, i)
 	}
 	slices.SortStableFunc(order, func(a, b int) int {
-		x, _ := r.weight(r.Sites[a])
-		y, _ := r.weight(r.Sites[b])
-		return cmp.Or(cmp.Compare(y, x), cmp.Compare(r.Sites[b].Bytes, r.Sites[a].Bytes))
+		return cmp.Or(cmp.Compare(r.weight(b), r.weight(a)), cmp.Compare(r.Sites[b].Bytes, r.Sites[a].Bytes))
 	})
-	for n, i := range order {
-		_, share := r.weight(r.Sites[i])
-		// The best advice has a row, wherever its site ranks.
-		advised := i < printed && r.Sites[i].Advice.Action != report.Leave && r.Sites[i].Share >= negligible
-		if n == 0 || n < ranked && share >= negligible || advised {
-			shown = append(shown, i)
-		} else {
-			rest = append(rest, i)
-		}
-	}
-	return shown, rest
+	return order
 }
 
-func sites(d *doc.Doc, r Result) {
+func (r Result) headline(d *doc.Doc) {
+	var atSites int64
+	for i := range r.Sites {
+		atSites += r.weight(i)
+	}
+	text := fmt.Sprintf("In all, %s allocated %s.", work(r.Workload), cost(r.Total))
+	measure := choose(r.ByAllocations, "allocations", "bytes")
+	if r.ranking().Live {
+		text = fmt.Sprintf("%v was still in use when the profile was written. %s", size(r.InUse.Bytes), text)
+		measure += " in use"
+	}
 	if len(r.Sites) == 0 {
+		d.Say("%s No line of these packages allocated a slice or a string.", text)
 		return
 	}
-	shown, rest := r.heaviest()
-	names := barNames(r.Sites)
-	d.Add(doc.Block{Chart: ranking(r, shown, names)}, doc.Block{Table: table(r, shown)})
-	fold := func(i int, charts bool) doc.Block {
-		s, isTheStory := r.Sites[i], i > 0 || r.Proof == nil && r.Comparison == nil // the first is chosen by default
-		return doc.Block{Fold: &doc.Fold{Summary: names[i] + ": " + action(s), Blocks: site(r, s, charts).Blocks, Open: i == r.Chosen && isTheStory,
-			PageOnly: i != r.Chosen && (i >= printed || s.Advice.Action == report.Leave || r.byInUse())}}
+	text += fmt.Sprintf(" Slices and strings at %s have %s of the %s.",
+		doc.Count(int64(len(r.Sites)), "site"), share(atSites, r.whole()), measure)
+	if g := r.Growth; g.ThrownAway > 0 && !r.ranking().Live {
+		text += fmt.Sprintf(" Those that grew took %v, and threw away %s%v of it in arrays that they outgrew.",
+			size(g.Bytes), choose(g.Unread > 0, "at least ", ""), size(g.ThrownAway))
 	}
-	if i := slices.Index(rest, r.Chosen); i >= 0 {
-		shown, rest = slices.Insert(shown, 0, r.Chosen), slices.Delete(rest, i, i+1)
+	d.Say("%s", text)
+}
+
+func (r Result) sites(d *doc.Doc) {
+	order, names := r.order(), barNames(r.Sites)
+	shown := 1
+	for shown < min(len(order), ranked) && 1000*r.weight(order[shown]) >= r.whole() {
+		shown++
 	}
-	for _, i := range shown {
-		d.Add(fold(i, true))
+	d.Add(doc.Block{Chart: r.bars(order[:shown], names)}, r.sitesTable(order[:shown]))
+	hasEdit := func(s report.Site) bool { return s.Advice.Action != report.Leave && s.Advice.Risk == "" }
+	if r.Proof == nil && !r.ranking().Live && slices.ContainsFunc(r.Sites, hasEdit) {
+		d.Say("%s builds, tests and measures the advice that is safe on every input, and writes it as a diff.",
+			r.spell("--patch FILE", `Patch("FILE")`))
 	}
-	if len(rest) == 0 {
-		return
+	if shown < len(order) {
+		d.Say("%s opens any site. The JSON and the CSV have all.", r.spell("--site FILE:LINE", `AtSite("FILE:LINE")`))
 	}
-	bytes, _ := sum(xslices.Map(rest, func(i int) report.Site { return r.Sites[i] }))
-	listed := rest[:min(len(rest), folded)]
-	more := &doc.Fold{Summary: doc.Count(int64(len(rest)), "more site"), PageOnly: true, Blocks: []doc.Block{{Table: table(r, listed)}}}
-	for _, i := range listed {
-		more.Blocks = append(more.Blocks, fold(i, false))
+	more := &doc.Fold{Summary: doc.Count(int64(len(order)-shown), "more site"), PageOnly: true,
+		Blocks: []doc.Block{r.sitesTable(order[shown:min(len(order), shown+folded)])}}
+	for rank, i := range order {
+		if i != r.Chosen && rank >= shown+folded {
+			continue
+		}
+		open, inView := i == r.Chosen && (r.asked || r.Proof == nil), i == r.Chosen || rank < shown
+		fold := doc.Block{Fold: &doc.Fold{Summary: names[i] + ": " + action(r.Sites[i]), Open: open, PageOnly: !open,
+			Blocks: r.site(r.Sites[i], inView)}}
+		if inView {
+			d.Add(fold)
+		} else {
+			more.Blocks = append(more.Blocks, fold)
+		}
 	}
-	d.Add(doc.Block{Fold: more})
-	d.Say("The other sites allocate %s in all. %s shows any of them, and the JSON and the CSV have every one.",
-		doc.ShortSize(bytes), r.spell("--site FILE:LINE", `AtSite("FILE:LINE")`))
+	if shown < len(order) {
+		d.Add(doc.Block{Fold: more})
+	}
+	if i := slices.IndexFunc(r.Kinds, func(k report.Kind) bool { return k.Via == report.Untold }); i >= 0 {
+		d.Say("Another %s is at no site: a saved profile does not say what a block from inside a library holds.",
+			share(r.ranking().Weight(r.Kinds[i].Cost, r.Kinds[i].InUse), r.whole()))
+	}
+	if r.Kinds != nil {
+		d.Add(doc.Block{Fold: &doc.Fold{Summary: "The whole program, by kind", PageOnly: true, Blocks: []doc.Block{r.kindsTable()}}})
+	}
 }
 
 // spell chooses between a flag and an option, as the asker has them.
 func (r Result) spell(flag, option string) string {
-	if r.terminal {
-		return flag
-	}
-	return "The option " + option
+	return choose(r.terminal, flag, "The option "+option)
 }
 
-func subject(r Result) string {
-	if len(r.Workload.Packages) == 1 && r.Workload.Packages[0] != "command-line-arguments" {
-		return r.Workload.Packages[0]
+func (r Result) notice(d *doc.Doc, n report.Notice) {
+	switch n.Kind {
+	case report.OtherSource:
+		d.Alert("The profile does not match the source of %s: it has %s on other lines, so their sites are left out. "+
+			"Check out the version that was profiled.", n.File, doc.ShortList(n.Functions, 3))
+	case report.OtherTarget:
+		d.Alert("The profile does not look like one from %v, but from %v or a target that grows slices alike. It was read as %s.",
+			*n.Assumed, *n.Likely, choose(r.Target == *n.Likely, "that", "you asked, so its capacities may be wrong"))
+	default:
+		d.Alert("Lengths are inferred from the sizes of blocks, because the run that counts them did not build: %s", n.Error)
 	}
-	return r.Module
-}
-
-func notice(r Result, n report.Notice) string {
-	if n.Kind == report.OtherSource {
-		functions := n.Functions
-		if len(functions) > 4 {
-			functions = append(functions[:3:3], fmt.Sprintf("%d more", len(functions)-3))
-		}
-		return fmt.Sprintf("The profile does not match the source of %s: it has %s on other lines, so their sites are left out. "+
-			"Check out the version that was profiled.", n.File, doc.List(functions))
-	}
-	text := fmt.Sprintf("The profile does not look like one from %v, but from %v or a target that grows slices alike.", *n.Assumed, *n.Likely)
-	if r.Target == *n.Likely {
-		return text + " It was read as that."
-	}
-	return text + " It was read as you asked, so its capacities may be wrong."
 }

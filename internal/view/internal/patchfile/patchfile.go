@@ -1,4 +1,4 @@
-// Package patchfile checks where a patch is to go.
+// Package patchfile checks where a patch is to go, and says how to apply it.
 package patchfile
 
 import (
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 )
 
@@ -15,7 +16,7 @@ import (
 func Reserve(path string, inputs ...string) (safefile.Destination, error) {
 	existing, _ := os.Stat(path)
 	if strings.Contains(path, "...") || existing != nil && existing.IsDir() {
-		return safefile.Destination{}, fmt.Errorf("%s names packages, but the patch needs a file: write --patch changes.patch %[1]s", path)
+		return safefile.Destination{}, fmt.Errorf("%s names packages, but the patch needs a file, such as changes.patch", path)
 	}
 	isInput := slices.ContainsFunc(inputs, func(input string) bool {
 		info, _ := os.Stat(input)
@@ -25,4 +26,11 @@ func Reserve(path string, inputs ...string) (safefile.Destination, error) {
 		return safefile.Destination{}, fmt.Errorf("%s is no place for the patch: name a file of its own, such as changes.patch", path)
 	}
 	return safefile.Reserve(path)
+}
+
+// Command returns the shell command that applies a patch whose paths start at root.
+// It is for the working folder: the user's, or the notebook's.
+func Command(root, path string) string {
+	here, _ := os.Getwd() // without it, the command names the whole path
+	return edit.Command(here, root, path)
 }
