@@ -62,6 +62,8 @@ func TestAChangeIsDrawnWithItsCall(t *testing.T) {
 		{classes.Request{Element: ints}, values{"type": ""}, "The 67 size classes<", `kernelext.SizeClasses(` + here},
 		{growth.Request{Element: ints, N: 9, Measure: true}, values{"n": "1e3", "plot": "cost"}, "to 1,000 elements", `kernelext.Growth[int](1000, kernelext.Plot(kernelext.Cost), ` + here},
 		{growth.Request{Element: ints, N: 9}, values{"axes": "log"}, "to 9 elements", `kernelext.Growth[int](9, kernelext.LogAxes(), ` + here},
+		{growth.Request{Element: ints, N: 9}, values{"policy": "Go, 1.5 X, rust,"}, "Rust Vec (1.95)", `kernelext.Growth[int](9, kernelext.Policies("go", "1.5x", "rust"), ` + here},
+		{oneMore, values{"policy": "java"}, "cap 96", `kernelext.Explain[int](64, 64, 1, kernelext.Policies("java"), ` + here},
 		{layoutview.Request{Element: orders}, values{"arch": "386"}, "12 B, aligned to 4 B", `kernelext.Layout[browser.order](kernelext.Go("1.26"), kernelext.Arch("386"))`},
 		{layoutview.Request{Element: viewtest.Type("image.Alpha")}, values{"go": "1.20"}, "Rect.Max.Y", `kernelext.Layout[any](kernelext.Type("image.Alpha"), kernelext.Go("1.20"), kernelext.Arch("amd64"))`},
 		{strategies.Request{Element: ints, Lengths: []int64{1}}, values{"lengths": "3,5 1e3", "guess": "4"}, "3 slices", `kernelext.Strategies[int]([]int{3, 5, 1000}, kernelext.Guess(4), ` + here},

@@ -8,7 +8,7 @@ import (
 )
 
 // Version is slicelab's own.
-const Version = "0.3.0"
+const Version = "0.4.0"
 
 // Call asks for one picture.
 type Call struct {

@@ -33,7 +33,7 @@ func document(s sim.Slice) doc.Doc {
 		d.Say("That is far more than its cap: a cut or a clip frees no part of the backing array. Clone would.")
 	}
 	if s.Operations > sim.MaxPeriods {
-		d.Say("Each point stands for %s operations, and is drawn from their least value to their greatest.", doc.Number(s.History[0].Last))
+		d.Say("Each point stands for %s operations, and is their greatest value. A band goes down to their least.", doc.Number(s.History[0].Last))
 	}
 	describe.LibraryBytes(&d, s.Policy)
 	return d
@@ -46,23 +46,19 @@ func chart(s sim.Slice) *doc.Chart {
 	if size == 0 {
 		c.Y, size, times = "elements", 1, ""
 	}
-	c.Series = []doc.Series{{Name: "bytes kept alive"}, {Name: "cap" + times}, {Name: "len" + times}}
-	for _, p := range append([]sim.Period{{}}, s.History...) { // it starts as nil
-		for i, r := range []sim.Range{p.Alive, p.Cap, p.Len} {
-			scale := []int64{1, size, size}[i]
-			point := doc.Point{X: float64(p.Last), Y: float64(r.Min * scale), Tip: []string{"alive ", "cap ", "len "}[i] + span(r)}
-			c.Series[i].Points = append(c.Series[i].Points, point)
-			if point.Y = float64(r.Max * scale); r.Max > r.Min {
-				c.Series[i].Points = append(c.Series[i].Points, point)
-			}
-		}
+	c.Series = []doc.Series{
+		series(s, "bytes kept alive", 1, func(p sim.Period) sim.Range { return p.Alive }),
+		series(s, "cap"+times, size, func(p sim.Period) sim.Range { return p.Cap }),
+		series(s, "len"+times, size, func(p sim.Period) sim.Range { return p.Len }),
 	}
 	return c
 }
 
-func span(r sim.Range) string {
-	if r.Min == r.Max {
-		return doc.Number(r.Min)
+func series(s sim.Slice, name string, scale int64, of func(sim.Period) sim.Range) doc.Series {
+	line := doc.Series{Name: name, Style: doc.Joined, Points: []doc.Point{{}}} // it starts as nil
+	for _, p := range s.History {
+		r := doc.Range{Low: float64(of(p).Min * scale), High: float64(of(p).Max * scale)}
+		line.Points = append(line.Points, doc.Point{X: float64(p.Last), Y: r.High, Range: r})
 	}
-	return doc.Number(r.Min) + " to " + doc.Number(r.Max)
+	return line
 }
