@@ -67,6 +67,9 @@ func (p Policy) canonical() (Policy, error) {
 	return p, nil
 }
 
+// Equal is ==. With it, go-cmp can compare the results that hold a policy.
+func (p Policy) Equal(other Policy) bool { return p == other }
+
 // IsGo reports whether the policy is Go's own.
 func (p Policy) IsGo() bool { return p.Name == "" }
 
