@@ -10,7 +10,7 @@ import (
 
 // Footprint shows all the heap that v keeps alive, by the path that reaches each
 // block, and what would free the bytes that are not in use. It only reads, and
-// does not make v escape. As with json.Marshal, nothing may write to v meanwhile.
+// does not make v escape. Other goroutines may write to v meanwhile.
 //
 // [SaveAs] also takes a name that ends in .pprof, for go tool pprof.
 func Footprint[T any](v T, options ...Option) {

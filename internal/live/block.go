@@ -30,6 +30,9 @@ func (b Block) Seen() int64 { return b.Bytes - b.Header - b.Rounding - b.Unseen 
 // Ref asks the runtime about an address, which must be in memory that is alive.
 func (r *Reader) Ref(addr uintptr) Ref { return refTo(r.pointer(addr)) }
 
+// Stack returns the reader's own place. The frames of its callers are above it, in the same span.
+func (r *Reader) Stack() Ref { return r.Ref(AddressOf(r)) }
+
 // Ref asks the runtime about the Data of a header.
 func (w Words) Ref() Ref { return refTo(w.data) }
 

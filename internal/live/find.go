@@ -101,7 +101,7 @@ func (f *Finder) walk(name string, v reflect.Value, p path) {
 		if elem := v.Type().Elem().Kind(); elem == reflect.Slice || elem == reflect.String {
 			name = "*" + name
 		}
-		if !p.inElement || f.holds(v.Type()) {
+		if isWanted := !p.inElement || f.holds(v.Type()); isWanted && (f.Reader == nil || !f.Reader.mayDangle(v)) {
 			p.inPlace, p.pointedAt = true, true
 			if f.Thorough && p.inElement && v.Elem().Kind() == reflect.Array {
 				f.add(name, v.Elem(), p)
@@ -114,7 +114,7 @@ func (f *Finder) walk(name string, v reflect.Value, p path) {
 		if !f.Maps || v.Len() > f.Rows {
 			f.omit(InMap, v.Type().Elem(), v.Len())
 			if v.Len() > 0 && f.Thorough && f.holds(v.Type().Key()) {
-				f.note(InMap)
+				f.Note(InMap)
 			}
 		} else if f.holds(v.Type().Elem()) {
 			f.walkMap(name, v, p)
@@ -162,10 +162,12 @@ func (f *Finder) walkFields(name string, v reflect.Value, p path) {
 		if v.Field(i).Kind() < reflect.Array { // a number or a bool
 			continue
 		}
-		if field := v.Type().Field(i); !IsLibraryDetail(field.PkgPath) {
+		switch field := v.Type().Field(i); {
+		case IsSelfPointer(field):
+		case !IsLibraryDetail(field.PkgPath):
 			f.walk(name+"."+field.Name, v.Field(i), p)
-		} else if f.Thorough && isContainer(field.PkgPath) && !v.Field(i).IsZero() {
-			f.note(InLibrary)
+		case f.Thorough && isContainer(field.PkgPath) && !v.Field(i).IsZero():
+			f.Note(InLibrary)
 		}
 	}
 }

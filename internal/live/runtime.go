@@ -73,7 +73,11 @@ type sample struct {
 	Ref
 	size     uintptr
 	pointers bool
-	period   uintptr // in words, from one pointer to the next
+}
+
+func allocate(elem reflect.Type, bytes uintptr) Ref {
+	n := int(bytes / elem.Size())
+	return refTo(reflect.MakeSlice(reflect.SliceOf(elem), n, n).UnsafePointer())
 }
 
 func newSample(elem reflect.Type, size uintptr) sample {
@@ -81,8 +85,7 @@ func newSample(elem reflect.Type, size uintptr) sample {
 	if pointers && size > bitmapUpTo && size <= 32<<10 {
 		asked -= headerLen
 	}
-	n := int(asked / elem.Size())
-	s := sample{Ref: refTo(reflect.MakeSlice(reflect.SliceOf(elem), n, n).UnsafePointer()), size: size, pointers: pointers}
+	s := sample{Ref: allocate(elem, asked), size: size, pointers: pointers}
 	if s.Addr-uintptr(s.Start) != size-asked {
 		return sample{}
 	}

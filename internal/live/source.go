@@ -2,7 +2,7 @@ package live
 
 import "embed"
 
-// Source is this package, for building into traced programs.
+// Source is the part of this package that is built into traced programs.
 //
-//go:embed array.go block.go find.go format.go parts.go pointers.go region.go runtime.go snapshot.go unread.go unsafe.go view.go
+//go:embed array.go block.go find.go format.go parts.go region.go runtime.go snapshot.go unread.go unsafe.go view.go
 var Source embed.FS

@@ -26,6 +26,23 @@ func IsLibraryDetail(pkgPath string) bool {
 	return slices.Contains([]string{"context", "crypto", "database", "internal", "io", "log", "net", "os", "reflect", "regexp", "runtime", "sync", "testing", "time"}, first)
 }
 
+// IsSelfPointer reports whether a field is the one in which a strings.Builder keeps its own address.
+// That is hidden from escape analysis, so in a copy it points at a frame that may be gone.
+func IsSelfPointer(field reflect.StructField) bool {
+	return field.PkgPath == "strings" && field.Name == "addr"
+}
+
+// mayDangle reports whether a pointer leads into a stack, other than from one of the caller's frames to another.
+func (r *Reader) mayDangle(pointer reflect.Value) bool {
+	to := refTo(pointer.UnsafePointer())
+	if to.Span == 0 || to.Start != nil {
+		return false
+	}
+	stack := r.Stack()
+	heldElsewhere := pointer.CanAddr() && refTo(pointer.Addr().UnsafePointer()).Span != stack.Span
+	return heldElsewhere || to.Span != stack.Span || to.Addr < stack.Addr
+}
+
 // isContainer reports whether a library may hold the slices of its user.
 func isContainer(pkgPath string) bool { return pkgPath != "time" }
 
@@ -71,7 +88,7 @@ func (f *Finder) leadsTo(t reflect.Type) bool {
 // omit notes n values of a type that are not read.
 func (f *Finder) omit(where string, t reflect.Type, n int) {
 	if f.holds(t) && (n > 0 || !f.Thorough) {
-		f.note(where)
+		f.Note(where)
 	}
 	if new(Finder).holds(t) {
 		f.Omitted += n
@@ -83,15 +100,16 @@ func (f *Finder) passOver(v reflect.Value) {
 	switch {
 	case !f.Thorough || v.IsNil():
 	case v.Kind() == reflect.UnsafePointer:
-		f.note(Untyped)
+		f.Note(Untyped)
 	case v.Kind() == reflect.Func:
-		f.note(InClosure)
+		f.Note(InClosure)
 	case v.Len() > 0 && f.holds(v.Type().Elem()):
-		f.note(InChannel)
+		f.Note(InChannel)
 	}
 }
 
-func (f *Finder) note(where string) {
+// Note records a place where headers may be that were not read.
+func (f *Finder) Note(where string) {
 	if f.Partial = true; !slices.Contains(f.Unread, where) {
 		f.Unread = append(f.Unread, where)
 	}

@@ -125,6 +125,19 @@ func (r *Reader) pointer(addr uintptr) unsafe.Pointer {
 	return *(*unsafe.Pointer)(unsafe.Pointer(&addr))
 }
 
+// Word reads the number at an address, or 0 if the stack has moved.
+//
+//go:noinline
+//go:nosplit
+//go:nocheckptr
+//go:norace
+func (r *Reader) Word(addr uintptr) uintptr {
+	if r.moved() {
+		return 0
+	}
+	return **(**uintptr)(unsafe.Pointer(&addr))
+}
+
 // Bytes returns the n bytes at addr, or nil if the stack has moved.
 func (r *Reader) Bytes(addr uintptr, n int) []byte {
 	p := r.pointer(addr)

@@ -23,7 +23,7 @@ type (
 	Path = footprint.Path
 	// Class is the [Parts] of the blocks of one size class.
 	Class = footprint.Class
-	// Loss is the bytes that one change at a Path Frees.
+	// Loss is the bytes that a change at a Path, and at any other Holders, Frees.
 	Loss = footprint.Loss
 )
 
@@ -38,8 +38,8 @@ type Retained struct {
 
 // Footprint measures all the heap that v keeps alive, each block once, under the
 // name "v". It goes through pointers, interfaces, maps, unexported fields and
-// cycles. It only reads, and calls no method of v. As with json.Marshal, nothing
-// may write to v meanwhile.
+// cycles. It only reads, and calls no method of v. Other goroutines may write to v
+// meanwhile: the numbers then mix the old state with the new.
 func Footprint[T any](v T) (Retained, error) { return FootprintNamed("v", v) }
 
 // FootprintNamed is [Footprint] under another name.
@@ -52,7 +52,7 @@ func FootprintNamed[T any](name string, v T) (Retained, error) {
 		name = "v"
 	}
 	live.RetryIfStackMoves(func(r *live.Reader) {
-		graph, err = footprint.Walk(r, footprint.Root{Name: name, Type: reflect.TypeFor[T](), Addr: live.AddressOf(&v)})
+		graph, err = footprint.Walk(r, name, reflect.TypeFor[T](), live.AddressOf(&v))
 	})
 	runtime.KeepAlive(live.Hide(&v))
 	if err != nil {

@@ -275,7 +275,7 @@ func TestASharedBlockCountsOnce(t *testing.T) {
 		call       func() int
 	}{line[:5], line[10:30], onHeap(func() int { return len(hidden) })})
 	mail, name, call := pathOf(t, r, "v.mail"), pathOf(t, r, "v.name"), pathOf(t, r, "v.call")
-	if mail.Parts != (Parts{Bytes: 4096, Used: 25, Unseen: 4071}) || mail.Shared != 4096 || name.Elsewhere != 4096 || name.Bytes != 0 ||
+	if mail.Parts != (Parts{Bytes: 4091, Used: 20, Unseen: 4071}) || mail.Shared != 4096 || name.Elsewhere != 4096 || name.Used != 5 ||
 		!slices.Equal(r.Losses[0].With, []string{"v.name"}) || call.Opaque != "closure" || call.Bytes <= 2048 {
 		t.Errorf("%+v", r)
 	}

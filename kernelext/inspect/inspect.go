@@ -69,13 +69,14 @@ func Of[T any](v T) (Snapshot, error) { return OfNamed("s", v) }
 // OfNamed is [Of] under another name.
 func OfNamed[T any](name string, v T) (Snapshot, error) {
 	s, err := MemoryOf([]string{name}, v)
-	s.Single = err == nil
+	s.Single = len(s.Headers) > 0
 	return s, err
 }
 
 // Memory takes one snapshot of all the values, and of the slices and strings
-// within their elements, through pointers and interfaces. It reads no element outside v[:cap(v)], and its cost
-// depends on the number of headers, not on the size of their arrays.
+// within their elements, through pointers and interfaces. A map is not read,
+// and makes the snapshot Partial. Memory reads no element outside v[:cap(v)],
+// and its cost depends on the number of headers, not on the size of their arrays.
 func Memory(values ...Value) (Snapshot, error) { return MemoryOf(nil, values...) }
 
 // MemoryOf is [Memory] for values that need not come from [Named]; to mix types,
@@ -86,15 +87,18 @@ func MemoryOf[T any](names []string, values ...T) (s Snapshot, err error) {
 	}
 	live.RetryIfStackMoves(func(r *live.Reader) {
 		found := live.Finder{Reader: r, Rows: live.RowsShown, Strings: true, Once: true, Thorough: true}
-		firsts := make([]int, len(values))
+		var firsts []int
 		for i := range values {
-			firsts[i] = len(found.Views)
+			first := len(found.Views)
 			if err = find(&found, labelOf(names, i, len(values)), live.Hide(&values[i])); err != nil {
 				return
 			}
+			if first < len(found.Views) {
+				firsts = append(firsts, first)
+			}
 		}
 		s = newSurvey(r, found.Views, firsts).snapshot(r)
-		s.Source, s.Target, s.Partial, s.Unread = sim.Measured, sim.Host(), found.Partial, found.Unread
+		s.Source, s.Target, s.Partial, s.Unread = sim.Measured, sim.Host(), found.Unread != nil, found.Unread
 		s.Omitted += found.Omitted
 	})
 	runtime.KeepAlive(values)

@@ -29,7 +29,7 @@ func newSurvey(r *live.Reader, views []live.View, firsts []int) *survey {
 }
 
 func (s *survey) snapshot(r *live.Reader) Snapshot {
-	out := Snapshot{Contents: Contents{Arrays: []Array{}}}
+	out := Snapshot{Contents: Contents{Headers: []Header{}, Arrays: []Array{}}}
 	listed := map[int]int{}
 	var pointedAt []uintptr
 	for i, v := range s.views {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -79,27 +80,36 @@ func (v *Value) find(into *live.Finder) error {
 	case live.BareKind(v.typ) != "":
 		into.Views = append(into.Views, v.bare.View(strings.Clone(v.name), v.typ))
 		return nil
-	case v.typ.Kind() == reflect.Slice || v.typ.Kind() == reflect.String || v.typ.Kind() == reflect.Pointer:
+	case isReference(v.typ):
 		return findIn(into, named(v.name), v.words.As(v.typ))
 	}
 	return refusal(named(v.name), v.typ)
 }
 
+// isReference reports whether a type fits in [live.Words]. A map is never read, so it needs none of them.
+func isReference(t reflect.Type) bool {
+	return slices.Contains([]reflect.Kind{reflect.Slice, reflect.String, reflect.Pointer, reflect.Map}, t.Kind())
+}
+
+// findIn refuses a value that leads neither to a header nor to a place where some may be, such as a map.
 func findIn(into *live.Finder, as label, v reflect.Value) error {
 	if !v.IsValid() {
 		return fmt.Errorf("%s is nil, and has no type", as.subject)
 	}
 	before, target := len(into.Views), reflect.Indirect(v)
+	into.Partial = false
 	switch {
 	case !target.IsValid():
+	case target.Kind() == reflect.Map && into.Thorough:
+		into.Note(live.InMap)
 	case live.BareKind(target.Type()) != "":
 		into.Views = append(into.Views, live.BareOf(target).View(as.name, target.Type()))
 	case as.addressOf && v.Kind() == reflect.Pointer:
 		into.FindInPlace(as.name, target)
-	case v.Kind() == reflect.Slice || v.Kind() == reflect.String || v.Kind() == reflect.Pointer:
+	case isReference(v.Type()):
 		into.Find(as.name, v)
 	}
-	if len(into.Views) == before {
+	if isUnread := into.Partial && into.Thorough; len(into.Views) == before && !isUnread {
 		return refusal(as, v.Type())
 	}
 	return nil

@@ -2,29 +2,39 @@ package footprint
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
+
+	"github.com/slicelab/slicelab/internal/live"
 )
 
 // Usage counts the blocks. It may be called once.
 func (g *Graph) Usage() Usage {
-	var distinct []*claims
-	for _, s := range g.inOrder {
-		s.each(func(_ block, c *claims) {
-			if c.blocks++; c.blocks == 1 {
-				distinct = append(distinct, c)
-			}
-		})
+	var distinct, sights []*claims
+	for b, c := range g.each {
+		if b.place != live.OnHeap {
+			continue
+		}
+		if c.blocks++; c.blocks == 1 {
+			distinct = append(distinct, c)
+		}
 	}
 	var u Usage
-	classes := make([]Class, g.heap.Classes()+1)
+	classes, losses := make([]Class, g.heap.Classes()+1), losses{}
 	for _, c := range distinct {
-		each, n := g.parts(c), int64(c.blocks)
-		owner, class := c.owner.route, &classes[c.Class]
-		owner.Add(each.times(n))
-		class.Add(each.times(n))
-		owner.Blocks, class.Blocks, class.Class, class.Size = owner.Blocks+n, class.Blocks+n, c.Class, int64(c.Size)
-		share(c)
-		g.noteLosses(c, each)
+		var owner *claims
+		sights, owner = c.list(sights)
+		n, class := int64(c.blocks), &classes[c.Class]
+		parts := g.count(sights, owner, n)
+		class.Add(parts.times(n))
+		u.Add(parts.times(n))
+		u.Blocks, class.Blocks, class.Class, class.Size = u.Blocks+n, class.Blocks+n, c.Class, int64(c.Size)
+		share(sights, owner, n)
+		losses.note(g.heap.Heap, sights, owner, parts, n)
+	}
+	for _, m := range g.sparseMaps {
+		sights, owner := m.header.claimed().list(nil)
+		losses.add(SparseMap, sights, owner.route, m.Loss, 1)
 	}
 	if slices.ContainsFunc(distinct, (*claims).Tiny) {
 		u.Varies = append(u.Varies, TinyBlocks)
@@ -34,11 +44,7 @@ func (g *Graph) Usage() Usage {
 	}
 	classes[0].Size = 0
 	u.Classes = slices.DeleteFunc(append(classes[1:], classes[0]), func(c Class) bool { return c.Blocks == 0 })
-	for _, c := range u.Classes {
-		u.Add(c.Parts)
-		u.Blocks += c.Blocks
-	}
-	u.Paths, u.Losses = g.paths(), g.largeLosses(u.Bytes)
+	u.Paths, u.Losses = g.paths(), losses.large(u.Bytes)
 	return u
 }
 
@@ -46,96 +52,85 @@ func (p Parts) times(n int64) Parts {
 	return Parts{p.Bytes * n, p.Used * n, p.Spare * n, p.Rounding * n, p.Padding * n, p.Unseen * n, p.Stale * n}
 }
 
-// parts says what each byte of one block is.
-func (g *Graph) parts(c *claims) Parts {
-	p, owner := Parts{Bytes: int64(c.Size)}, c.owner
-	switch {
-	case owner.route.walk == stale:
-		p.Stale = p.Bytes
-	case owner.route.walk == untyped:
-		p.Used = p.Bytes
-	case owner.route.entries != nil:
-		p.Used, p.Padding, p.Spare = int64(owner.used), int64(owner.end-owner.used), int64(c.Size-owner.end)
-	default:
-		var used, end, reachable uintptr
-		for _, s := range c.typed(nil) {
-			if bytes := s.used - min(max(s.from, used), s.used); bytes > 0 {
-				padding := bytes / s.route.target.size * s.route.target.padding
-				p.Used, p.Padding = p.Used+int64(bytes-padding), p.Padding+int64(padding)
-			}
-			reachable += s.end - min(max(s.from, end), s.end)
-			used, end = max(used, s.used), max(end, s.end)
+// count adds n blocks to their paths, and says what each byte of one is.
+// Each path gets the bytes that it is the first to use, and the owner all the rest.
+func (g *Graph) count(sights []*claims, owner *claims, n int64) Parts {
+	var p Parts
+	var used, end, reachable uintptr
+	for _, s := range sights {
+		if bytes := s.used - min(max(s.from, used), s.used); bytes > 0 {
+			value := s.route.target
+			padding := bytes / value.size * (value.size - value.data)
+			own := Parts{Bytes: int64(bytes), Used: int64(bytes - padding), Padding: int64(padding)}
+			s.route.Add(own.times(n))
+			p.Add(own)
 		}
-		p.Spare = int64(reachable) - p.Used - p.Padding
-		if p.Rounding = p.Bytes - int64(reachable); !c.Tiny() {
-			p.Rounding = int64(c.Header + g.heap.Rounding(*c.Cut, end))
-		}
-		p.Unseen = p.Bytes - p.Rounding - int64(reachable)
+		reachable += s.end - min(max(s.from, end), s.end)
+		used, end = max(used, s.used), max(end, s.end)
 	}
+	r, rest := owner.route, Parts{Bytes: int64(owner.Size) - p.Bytes}
+	switch {
+	case r.walk == stale:
+		rest.Stale = rest.Bytes
+	case r.walk == untyped:
+		rest.Used = rest.Bytes
+	case r.kind == reflect.Map || r.kind == groups:
+		rest.Spare = rest.Bytes
+	default:
+		rest.Spare, rest.Rounding = int64(reachable)-p.Bytes, int64(owner.Size-reachable)
+		if !owner.Tiny() {
+			rest.Rounding = min(rest.Rounding, int64(owner.Header+g.heap.Rounding(*owner.Cut, end)))
+		}
+		rest.Unseen = rest.Bytes - rest.Spare - rest.Rounding
+	}
+	r.Add(rest.times(n))
+	r.Blocks += n
+	p.Add(rest)
 	return p
 }
 
-// share notes the other paths that reach the blocks. Values that are only
-// neighbours in a tiny block share nothing, and each counts under its own path.
-func share(c *claims) {
-	first, owner, size := c.owner, c.owner.route.tally, c.Size
-	others := c.otherTallies()
-	if others != nil && c.Tiny() && c.isTyped() {
-		others = nil
-		end := uintptr(0)
-		for _, s := range c.typed(nil) {
-			alone := s.from >= end && (s.from >= first.end || s.end <= first.from)
-			if end = max(end, s.end); alone && s.route.target.padding == 0 {
-				own := int64((s.used - s.from) * c.blocks)
-				s.route.Add(Parts{Bytes: own, Used: own})
-				owner.Add(Parts{Bytes: -own, Used: -own})
-			} else if t := s.route.tally; s.from == first.from && t != owner && !slices.Contains(others, t) {
-				others, size = append(others, t), first.end-first.from
-			}
+// share notes the other paths that reach n blocks. Values that are only neighbours in a tiny block share nothing.
+func share(sights []*claims, owner *claims, n int64) {
+	first, bytes := owner.route.tally, n*int64(owner.Size)
+	if owner.Tiny() {
+		bytes = n * int64(owner.end-owner.from)
+	}
+	var others []*tally
+	for _, s := range sights {
+		other := s.route.tally
+		isNeighbour := owner.Tiny() && (s.from != owner.from || s.route.walk != typed)
+		if other != first && !isNeighbour && !slices.Contains(others, other) {
+			others, other.Elsewhere = append(others, other), other.Elsewhere+bytes
+			first.SharedWith, other.SharedWith = insert(first.SharedWith, other.Path.Path), insert(other.SharedWith, first.Path.Path)
 		}
 	}
-	for _, other := range others {
-		other.Elsewhere += int64(size * c.blocks)
-		owner.meet(other)
-		other.meet(owner)
-	}
 	if others != nil {
-		owner.Shared += int64(size * c.blocks)
+		first.Shared += bytes
 	}
 }
 
-func (t *tally) meet(other *tally) {
-	if t.others == nil {
-		t.others = map[*tally]bool{}
+// insert adds a path to a sorted set.
+func insert(set []string, path string) []string {
+	if i, found := slices.BinarySearch(set, path); !found {
+		return slices.Insert(set, i, path)
 	}
-	t.others[other] = true
+	return set
 }
 
 func (t *tally) isListed() bool {
-	return t.above == nil || t.Bytes > 0 || t.Elsewhere > 0 || t.Uncounted
-}
-
-func pathsOf(set map[*tally]bool) (paths []string) {
-	for t := range set {
-		paths = append(paths, t.Path.Path)
-	}
-	slices.Sort(paths)
-	return paths
+	return t.above == nil || t.Bytes > 0 || t.Blocks > 0 || t.Elsewhere > 0 || t.Uncounted
 }
 
 func (g *Graph) paths() (paths []Path) {
 	for _, t := range g.tallies {
-		if !t.isListed() {
-			continue
+		for above := t.above; above != nil && t.Parent == ""; above = above.above {
+			if above.isListed() {
+				t.Parent = above.Path.Path
+			}
 		}
-		above := t.above
-		for above != nil && !above.isListed() {
-			above = above.above
+		if t.isListed() {
+			paths = append(paths, t.Path)
 		}
-		if t.SharedWith = pathsOf(t.others); above != nil {
-			t.Parent = above.Path.Path
-		}
-		paths = append(paths, t.Path)
 	}
 	slices.SortFunc(paths, func(a, b Path) int {
 		return cmp.Or(cmp.Compare(b.Unused(), a.Unused()), cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Path, b.Path))

@@ -2,8 +2,11 @@ package footprint
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
+
+	"github.com/slicelab/slicelab/internal/live"
 )
 
 // A loss is large if it is this many bytes, and one part in this many of the whole.
@@ -12,80 +15,116 @@ const (
 	leastShare = 100
 )
 
-type loss struct {
-	Loss
-	with map[*tally]bool
+type losses map[lossKey]*loss
+
+type lossKey struct {
+	owner *route
+	kind  LossKind
 }
 
-// lose adds to what a change at the route would free.
-func (r *route) lose(kind LossKind, frees, bytes, used uintptr) *loss {
-	l := r.losses[kind]
-	if l == nil {
-		l = &loss{Loss{Kind: kind, Path: r.Path.Path, Type: typeName(r.typ), Text: r.kind == reflect.String}, map[*tally]bool{}}
-		if r.holder != nil {
-			l.Holder = typeName(r.holder)
-		}
-		if kind == Padded {
-			l.Type, l.Fields, l.Size, l.BestSize = typeName(r.target.typ), r.bestFields, int64(r.target.size), int64(r.bestSize)
-		}
-		if r.losses == nil {
-			r.losses = map[LossKind]*loss{}
-		}
-		r.losses[kind] = l
+type loss struct {
+	Loss
+	holders map[*route]int64 // the bytes that each uses
+}
+
+// canChange reports whether the user can write the change that makes a route let go.
+func (r *route) canChange() bool {
+	switch r.kind {
+	case reflect.Slice, reflect.String, reflect.Map, buffer, pastLen:
+		return r.access == own && r.walk != untyped
+	case reflect.Pointer:
+		return r.access == own && r.walk == typed && !r.target.pinned
 	}
-	l.Frees, l.Bytes, l.Used = l.Frees+int64(frees), l.Bytes+int64(bytes), l.Used+int64(used)
+	return false
+}
+
+// describe returns a loss at a route, without its bytes.
+func (r *route) describe(kind LossKind) Loss {
+	if r.kind == pastLen {
+		kind = PastLen
+	}
+	if r.walk == stale {
+		r = r.parent
+	}
+	l := Loss{Kind: kind, Path: r.Path.Path, Type: typeName(r.typ), Text: r.kind == reflect.String}
+	if r.holder != nil {
+		l.Holder = typeName(r.holder)
+	}
 	return l
 }
 
-// noteLosses takes the parts of one of the blocks.
-func (g *Graph) noteLosses(c *claims, p Parts) {
-	r, size, n := c.owner.route, c.Size, c.blocks
-	note := func(at *route, kind LossKind, frees uintptr) {
-		l := at.lose(kind, n*frees, n*size, n*uintptr(p.Used+p.Padding))
-		for _, other := range c.otherTallies() {
-			l.with[other] = true
+// add notes n times the bytes of each, which are freed if all the sights let go.
+func (all losses) add(kind LossKind, sights []*claims, owner *route, each Loss, n int64) *loss {
+	key := lossKey{owner, kind}
+	if all[key] == nil {
+		all[key] = &loss{owner.describe(kind), map[*route]int64{}}
+	}
+	l := all[key]
+	l.Frees, l.Bytes, l.Used = l.Frees+n*each.Frees, l.Bytes+n*each.Bytes, l.Used+n*each.Used
+	for _, s := range sights {
+		for _, holder := range s.route.holders {
+			l.holders[holder] += n * int64(s.used-s.from)
+		}
+	}
+	return l
+}
+
+// note takes n blocks that are seen alike, and the parts of one.
+func (all losses) note(heap *live.Heap, sights []*claims, owner *claims, p Parts, n int64) {
+	r, each := owner.route, Loss{Frees: p.Bytes, Bytes: p.Bytes, Used: p.Used + p.Padding}
+	if r.walk == stale {
+		all.add(Outside, sights, r, each, n)
+	}
+	if r.walk != typed || r.kind == reflect.Map || r.kind == groups || owner.Tiny() {
+		return
+	}
+	for _, s := range sights { // each header needs a copy of its own
+		each.Frees -= int64((s.repeats + 1) * heap.RoundUp(s.used-s.from, owner.Pointers))
+		if !s.route.canChange() && s.route.kind != outside {
+			each.Frees = 0
 		}
 	}
 	switch {
-	case r.walk == stale && r == r.parent.pastLen:
-		note(r.parent, PastLen, size)
-	case r.walk == stale:
-		note(r.parent, Outside, size)
-	case !c.isTyped() || c.Tiny():
-	case p.Unseen > p.Spare && g.copies(c) < size:
-		note(r, Piece, size-g.copies(c))
-	case p.Spare > 0 && g.copies(c) < size:
-		note(r, Roomy, size-g.copies(c))
+	case each.Frees <= 0:
+	case p.Unseen > p.Spare:
+		all.add(Piece, sights, r, each, n)
+	case p.Spare > 0:
+		all.add(Roomy, sights, r, each, n)
 	}
-	if p.Padding > 0 && p.Unseen == 0 && c.isTyped() && r.bestSize < r.target.size {
-		if smaller := g.heap.RoundUp((c.owner.end-c.owner.from)/r.target.size*r.bestSize, c.Pointers); smaller < size {
-			r.lose(Padded, n*(size-smaller), n*size, n*uintptr(p.Used))
+	if r.bestFields != nil && r.bestSize < r.target.size && p.Unseen == 0 {
+		values := (owner.end - owner.from) / r.target.size
+		if each.Frees = p.Bytes - int64(heap.RoundUp(values*r.bestSize, owner.Pointers)); each.Frees > 0 {
+			l := all.add(Padded, nil, r, each, n)
+			l.Type, l.Fields, l.Size, l.BestSize = typeName(r.target.typ), r.bestFields, int64(r.target.size), int64(r.bestSize)
 		}
 	}
 }
 
-// copies returns the bytes that it would take to give each header of a block its own copy.
-func (g *Graph) copies(c *claims) (bytes uintptr) {
-	for s := range c.all {
-		if s.route.walk == untyped {
-			bytes += c.Size // it may need all of it
+// large returns the losses that are worth a change, and that the user can fix.
+func (all losses) large(total int64) []Loss {
+	large := []Loss{}
+	for _, l := range all {
+		holders := slices.SortedFunc(maps.Keys(l.holders), compareRoutes)
+		isStuck := slices.ContainsFunc(holders, func(r *route) bool { return !r.canChange() })
+		if isStuck || l.Frees < max(leastLoss, total/leastShare) {
+			continue
 		}
-		bytes += (s.repeats + 1) * g.heap.RoundUp(s.used-s.from, c.Pointers)
-	}
-	return bytes
-}
-
-func (g *Graph) largeLosses(total int64) []Loss {
-	losses := []Loss{}
-	for _, t := range g.tallies {
-		for _, l := range t.losses {
-			if l.With = pathsOf(l.with); l.Frees >= max(leastLoss, total/leastShare) {
-				losses = append(losses, l.Loss)
+		for _, r := range holders {
+			if len(holders) > 1 {
+				holder := r.describe(Piece)
+				if holder.Used = l.holders[r]; r.kind == reflect.Map {
+					holder.Kind, holder.Used = SparseMap, l.Used
+				}
+				l.Holders = append(l.Holders, holder)
+				if holder.Path != l.Path {
+					l.With = insert(l.With, holder.Path)
+				}
 			}
 		}
+		large = append(large, l.Loss)
 	}
-	slices.SortFunc(losses, func(a, b Loss) int {
+	slices.SortFunc(large, func(a, b Loss) int {
 		return cmp.Or(cmp.Compare(b.Frees, a.Frees), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind))
 	})
-	return losses
+	return large
 }

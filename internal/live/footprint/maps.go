@@ -1,126 +1,105 @@
 package footprint
 
 import (
+	"cmp"
 	"math/bits"
 	"reflect"
-	"sync"
+	"slices"
 
 	"github.com/slicelab/slicelab/internal/live"
 )
 
-// This file knows nothing of how a map is laid out. Package reflect gives the
-// entries, and the blocks that are left once those are known are the map's own.
+// This file reads a map as plain memory. Its iterator would end the program if
+// another goroutine wrote meanwhile. A free slot holds no pointers, since delete clears it.
 
-// entries is how the maps of one route are read.
-type entries struct {
-	key, value         *route
-	keyCopy, valueCopy reflect.Value
-	size, padding      uintptr // of one entry
-	own                []block
+const (
+	groupSlots = 8
+	tableSlots = 1024 // at most
+)
+
+// mapHeader is the start of the runtime's record of a map.
+type mapHeader struct {
+	_ [live.MapLink]byte
+	_ *byte
 }
 
-func (w *walker) entriesOf(r *route) *entries {
-	if r.entries == nil {
-		key, value := r.typ.Key(), r.typ.Elem()
-		r.entries = &entries{
-			key: w.route(r, slot{step: "[key]", typ: key, kind: inPlace}), keyCopy: reflect.New(key).Elem(),
-			value: w.route(r, slot{step: "[*]", typ: value, kind: inPlace}), valueCopy: reflect.New(value).Elem(),
-			size: key.Size() + value.Size(), padding: paddingOf(key) + paddingOf(value),
+// sparseMap is a map whose entries would fit in half its tables.
+type sparseMap struct {
+	header block
+	Loss
+}
+
+// ofGroup returns the shape of eight entries of a map. After its control word, a
+// group has an array of pairs, or else an array of keys and one of values.
+func (all shapes) ofGroup(mapType reflect.Type) *shape {
+	group := live.GroupOf(mapType)
+	var parts []slot
+	for n, step := range []string{"[key]", "[*]"} {
+		array, part := group.Field(1+n*(group.NumField()-2)), slot{step: step}
+		if part.typ = array.Type.Elem(); group.NumField() == 2 {
+			part.offset, part.typ = part.typ.Field(n).Offset, part.typ.Field(n).Type
+		}
+		for part.offset += array.Offset; len(parts) < (n+1)*groupSlots; part.offset += array.Type.Elem().Size() {
+			parts = append(parts, part)
 		}
 	}
-	return r.entries
+	s := &shape{typ: mapType, stride: group.Size(), size: parts[0].typ.Size() + parts[groupSlots].typ.Size()}
+	slices.SortFunc(parts, func(a, b slot) int { return cmp.Compare(a.offset, b.offset) })
+	for _, part := range parts {
+		all.add(s, part)
+	}
+	s.data /= groupSlots
+	return s
 }
 
-func (w *walker) followMap(r *route, ref reference) {
-	if !w.isNewMap(r, ref) {
+// followMap claims the blocks of a map, and fills them with its entries in turn.
+func (w *walker) followMap(header reference) {
+	first, from := w.take(header.block, header.from+live.MapLink)
+	if first.span == nil {
 		return
 	}
-	e, pointer := w.entriesOf(r), w.memory.PointerTo(ref.addr)
-	m := pointer.As(r.typ)
-	w.scanEntries(e, m)
-	e.own = e.own[:0]
-	adopt := func(slot uintptr) {
-		if to := w.memory.Follow(slot); to.Start != nil {
-			if b, isNew := w.at(to); isNew {
-				e.own = append(e.own, b)
-			}
+	r, at := header.route.groups, header.start()+header.from
+	length := w.memory.Word(at) | w.memory.Word(at+8-word) // a uint64, which may be two words in either order
+	left, bytes, group := length, uintptr(0), r.target
+	claim := func(b block, entries uintptr) {
+		if b.claimed().isEmpty() {
+			w.see(b, sight{route: r, used: entries * group.size})
+			left, bytes = left-entries, bytes+b.Size
 		}
 	}
-	if ref.span != nil {
-		e.own = append(e.own, ref.block)
-	} else {
-		for _, offset := range mapPointers() {
-			adopt(ref.addr + offset)
+	readGroups := func(b block, from uintptr) {
+		switch {
+		case b.span == nil:
+		case b.place == live.OnHeap:
+			count := (b.Size - from) / group.stride
+			claim(b, min(left, count*groupSlots))
+			w.sweep(r, b, from, from+count*group.stride)
+		case b.place == live.OnStack:
+			w.markValues(b, group, from, from+group.stride)
+			w.sweep(r, b, from, from+group.stride)
 		}
 	}
-	var bytes uintptr
-	for i := 0; i < len(e.own); i++ {
-		bytes += e.own[i].Size
-		w.sweep(e.own[i], 0, e.own[i].Size, adopt)
+	if isDirectory := first.place == live.OnHeap && first.isUnread(from); !isDirectory {
+		readGroups(first, from)
+		return
 	}
-	w.hasLargeMap = w.hasLargeMap || bytes > 512*e.size && len(e.own) > 2
-	w.shareOut(r, uintptr(m.Len()), bytes)
-}
-
-func (w *walker) isNewMap(r *route, ref reference) bool {
-	if ref.span != nil {
-		return ref.claimed().owner == nil || w.see(ref.block, sight{route: r})
+	for claim(first, 0); from < first.Size; from += word {
+		if table, _ := w.take(first, from); table.span != nil && table.place == live.OnHeap {
+			claim(table, 0)
+			readGroups(w.take(table, live.MapLink))
+		}
 	}
-	_, seen := w.scanned[element{addr: ref.addr}]
-	w.scanned[element{addr: ref.addr}] = 0
-	return !seen
-}
-
-// scanEntries reads copies. What an entry points at is never on a stack.
-func (w *walker) scanEntries(e *entries, m reflect.Value) {
-	keys, values := len(e.key.next) > 0, len(e.value.next) > 0
-	keyAt, valueAt := e.keyCopy.UnsafeAddr(), e.valueCopy.UnsafeAddr()
-	var entry reflect.MapIter
-	for entry.Reset(m); (keys || values) && entry.Next(); {
-		if keys {
-			e.keyCopy.SetIterKey(&entry)
-			w.scan(e.key, keyAt)
-		}
-		if values {
-			e.valueCopy.SetIterValue(&entry)
-			w.scan(e.value, valueAt)
-		}
+	w.hasLargeMap = w.hasLargeMap || bytes > tableSlots/2*group.size
+	if fresh := w.freshMapBytes(length-left, group); bytes > 2*fresh {
+		loss := Loss{Frees: int64(bytes - fresh), Bytes: int64(bytes), Used: int64((length - left) * group.size)}
+		w.sparseMaps = append(w.sparseMaps, sparseMap{header.block, loss})
 	}
 }
 
-// shareOut claims a map's own blocks, and spreads its entries evenly over them.
-func (w *walker) shareOut(r *route, length, bytes uintptr) {
-	e := r.entries
-	used, left := min(length*(e.size-e.padding), bytes), bytes
-	for _, b := range e.own {
-		share := uintptr(float64(used) * float64(b.Size) / float64(left))
-		padding := uintptr(float64(share) * float64(e.padding) / float64(max(e.size-e.padding, 1)))
-		w.see(b, sight{route: r, used: share, end: min(b.Size, share+padding)})
-		used, left = used-share, left-b.Size
-	}
-	if fresh := freshMapBytes(length, e.size); bytes > 2*fresh {
-		r.lose(SparseMap, bytes-fresh, bytes, length*e.size)
-	}
+// freshMapBytes returns the groups of a map that is made for its length. Its
+// slots are a power of two, and at most 7/8 of them are full.
+func (w *walker) freshMapBytes(length uintptr, group *shape) uintptr {
+	slots := uintptr(groupSlots) << bits.Len(uint(max(length, 1)-1)/7)
+	inTable := min(slots, tableSlots)
+	return slots / inTable * w.heap.RoundUp(inTable/groupSlots*group.stride, group.slots != nil)
 }
-
-// freshMapBytes is a little over what a new map takes: it is at most 7/8 full, and
-// has a byte of control for each slot.
-func freshMapBytes(length, entry uintptr) uintptr {
-	slots := uintptr(8) << bits.Len(uint(max(length, 1)-1)/7)
-	return 48 + slots*(entry+word)
-}
-
-var onHeap map[int]int
-
-// mapPointers returns the offsets of the pointers in the header of a map, for one that is on a stack.
-var mapPointers = sync.OnceValue(func() (offsets []uintptr) {
-	var memory *live.Reader
-	onHeap = map[int]int{}
-	header, maps := memory.Follow(live.AddressOf(&onHeap)), live.ThePointerMaps()
-	for at, cut := uintptr(0), maps.Cut(header); at < cut.Size; at += word {
-		if maps.IsPointer(cut, header.Addr+at) {
-			offsets = append(offsets, at)
-		}
-	}
-	return offsets
-})

@@ -1,9 +1,14 @@
 // Package footprint finds all the heap that values keep alive, and says by which
 // path each block is reached and how much of it is in use.
 //
+// It reads memory as the collector does, so other goroutines may write meanwhile.
+// A word is followed only if the collector's own record says that it is a
+// pointer, and then only once. No read leaves its block. Types name the paths,
+// and decide nothing else: a slice header or an interface may be half written.
+//
 // It walks three times. The first walk follows types. The second goes where no
-// type leads, as into a closure, by the collector's own maps of pointers. The
-// third follows the pointers that no header sees, so all that only it reaches is lost.
+// type leads, as into a closure. The third follows the pointers that are left,
+// which no header sees, so all that only it reaches is lost.
 package footprint
 
 // Usage is the heap that a value keeps alive. It holds types, paths and sizes,
@@ -45,6 +50,7 @@ func (p *Parts) Add(other Parts) {
 }
 
 // Path is the blocks that one expression, such as users[*].name, reaches first.
+// Of a block that several paths reach, each has the bytes that it is the first to use.
 type Path struct {
 	Path   string `json:"path"`
 	Parent string `json:"parent,omitempty"` // the nearest listed path that it continues
@@ -60,7 +66,8 @@ type Path struct {
 	Repeats bool `json:"repeats,omitempty"`
 	// Opaque says why its blocks were only counted, and all taken as used.
 	Opaque Opaque `json:"opaque,omitempty"`
-	// Uncounted marks an opaque value on the stack, behind which nothing is known.
+	// Uncounted marks a path that may hold more: an opaque value on the stack, or
+	// a slice of an array off the heap, whose start is not known.
 	Uncounted bool `json:"uncounted,omitempty"`
 	// Merged is set if it also stands for the paths below it, past [MaxPaths].
 	Merged bool `json:"merged,omitempty"`
@@ -88,7 +95,7 @@ type Class struct {
 	Parts
 }
 
-// Loss is memory that one change would free, if nothing outside the value holds it.
+// Loss is memory that a change to the user's own code would free, if nothing outside the value holds it.
 type Loss struct {
 	Kind   LossKind `json:"kind"`
 	Path   string   `json:"path"`
@@ -100,7 +107,9 @@ type Loss struct {
 	Bytes int64 `json:"bytes"`
 	Used  int64 `json:"used"`
 	// With is the other paths that hold some of the blocks, and must let go too.
-	With []string `json:"with,omitempty"`
+	// Holders then has every path, with the Kind of change to make there and the bytes that it has Used.
+	With    []string `json:"with,omitempty"`
+	Holders []Loss   `json:"holders,omitempty"`
 	// For [Padded], the fields in their best order, and the struct's size now and then.
 	Fields   []string `json:"fields,omitempty"`
 	Size     int64    `json:"size,omitempty"`

@@ -19,25 +19,24 @@ type route struct {
 	slot
 	parent      *route
 	walk, depth int
-	target      *shape   // of what it points at, or of its elements
-	next        []*route // by slot of the target
-	// Of an interface: by the word that tells its type. Of others: the stale routes.
-	byType     map[uintptr]*route
-	pastLen    *route
-	outside    *route
-	entries    *entries // of a map
-	queue      []reference
-	queued     bool
-	bestSize   uintptr // of the target
+	target      *shape             // of what it points at, or of its elements
+	next        []*route           // by slot of the target, and then for an unnamed pointer
+	byType      map[uintptr]*route // of an interface, by its first word
+	groups      *route             // of a map
+	// holders is where a change would let go of its blocks: at the route itself or,
+	// for pointers that no slice sees, at every route that holds their array.
+	holders []*route
+	queue   []reference
+	queued  bool
+	// If the user can reorder the fields of the target, their best order and its size.
 	bestFields []string
+	bestSize   uintptr
 }
 
 // tally is what is counted under one path.
 type tally struct {
 	Path
-	above  *tally
-	others map[*tally]bool // that share a block with it
-	losses map[LossKind]*loss
+	above *tally
 }
 
 // routeKey tells apart the routes of one tally.
@@ -46,140 +45,133 @@ type routeKey struct {
 	typ    reflect.Type
 	kind   reflect.Kind
 	opaque Opaque
+	access access
 }
 
-// inPlace is the kind of a route that stands for one value where it is.
-const inPlace = reflect.Struct
+// name returns the route of the pointer at an address, which is some bytes into the values that r points at.
+func (w *walker) name(r *route, at, offset uintptr) *route {
+	for r.walk == typed {
+		offset %= r.target.stride
+		i := r.target.slotAt(offset)
+		next := w.after(r, i)
+		if next.kind == reflect.Interface && next.walk == typed {
+			next = w.dynamic(next, w.memory.Word(at-word))
+		}
+		if next.kind != reflect.Array && next.kind != inPlace {
+			return next
+		}
+		r, offset = next, offset-r.target.slots[i].offset
+	}
+	return r
+}
 
 // after returns the route on from a slot of the target.
 func (w *walker) after(from *route, i int) *route {
 	if from.next[i] == nil {
-		s := from.target.slots[i]
+		s := unnamed
+		if i < len(from.target.slots) {
+			s = from.target.slots[i]
+		}
 		if from.kind == reflect.Slice || from.kind == reflect.Array {
 			s.step = "[*]" + s.step
-		}
-		if s.opaque == "" {
-			s.opaque = from.opaque
 		}
 		from.next[i] = w.route(from, s)
 	}
 	return from.next[i]
 }
 
+// dynamic returns the route of the value in an interface that starts with a word.
+func (w *walker) dynamic(r *route, first uintptr) *route {
+	if r.byType[first] == nil {
+		s := unnamed
+		if t := w.heap.TypeIn(r.typ, first); t != nil {
+			s = slot{step: ".(" + typeName(t) + ")", typ: t, kind: boxed}
+			if isDirect(t) {
+				s.kind = inPlace
+			}
+			if passedAsAny := r.above == nil && !r.Repeats && r.typ.NumMethod() == 0; passedAsAny {
+				s.step, r.Type = "", typeName(t)
+			}
+		}
+		r.byType[first] = w.route(r, s)
+	}
+	return r.byType[first]
+}
+
 // route leads back to an earlier route of the same type, so that a list or a
 // tree is one path. An empty interface is no sign of either.
 func (w *walker) route(parent *route, s slot) *route {
-	if s.opaque == "" && s.kind != inPlace && (s.kind != reflect.Interface || s.typ.NumMethod() > 0) {
-		for earlier := parent; earlier != nil; earlier = earlier.parent {
-			if earlier.typ == s.typ && earlier.kind == s.kind {
-				earlier.Repeats = true
-				return earlier
-			}
+	isAny := s.kind == reflect.Interface && s.typ.NumMethod() == 0
+	mayRepeat := s.opaque == "" && s.kind != inPlace && s.kind != boxed && !isAny
+	for earlier := parent; mayRepeat && earlier != nil; earlier = earlier.parent {
+		if earlier.typ == s.typ && earlier.kind == s.kind {
+			earlier.Repeats = true
+			return earlier
 		}
 	}
-	key := routeKey{w.tally(parent, s.step, s.typ), s.typ, s.kind, s.opaque}
+	s.access = cmp.Or(s.access, parent.access)
+	key := routeKey{w.tally(parent, s), s.typ, s.kind, s.opaque, s.access}
 	if w.routes[key] == nil {
-		w.routes[key] = w.newRoute(key.tally, parent, s)
+		r := &route{tally: key.tally, slot: s, parent: parent, depth: parent.depth + 1}
+		w.routes[key] = r
+		w.aim(r)
 	}
 	return w.routes[key]
 }
 
-func (w *walker) newRoute(t *tally, parent *route, s slot) *route {
-	r := &route{tally: t, slot: s, parent: parent}
-	if parent != nil {
-		r.depth = parent.depth + 1
-	}
-	switch {
-	case s.kind == inPlace:
-		r.target = w.shapes.of(s.typ)
-	case s.opaque != "" && s.kind != reflect.Array:
+// aim fills in what a new route points at.
+func (w *walker) aim(r *route) {
+	r.holders, r.byType = []*route{r}, map[uintptr]*route{}
+	if r.opaque != "" {
 		r.walk = untyped
-		return r
-	case s.kind == reflect.String:
-		r.target = w.shapes.of(reflect.TypeFor[byte]())
-	case s.kind == reflect.Interface || s.kind == reflect.Map:
-		return r
-	default:
-		r.target = w.shapes.of(s.typ.Elem())
+		return
 	}
-	r.next = make([]*route, len(r.target.slots))
-	r.bestFields, r.bestSize = bestOrder(r.target.typ)
-	return r
+	switch r.kind {
+	case outside:
+		r.walk, r.holders = stale, nil
+		return
+	case pastLen:
+		r.walk = stale
+		return
+	case reflect.Map:
+		r.target, r.groups = w.shapes.of(reflect.TypeFor[mapHeader]()), w.route(r, slot{typ: r.typ, kind: groups})
+	case groups:
+		r.target = w.shapes.ofGroup(r.typ)
+	case reflect.String:
+		r.target = w.shapes.of(reflect.TypeFor[byte]())
+	case inPlace, boxed, reflect.Interface:
+		r.target = w.shapes.of(r.typ)
+	default:
+		r.target = w.shapes.of(r.typ.Elem())
+	}
+	r.next = make([]*route, len(r.target.slots)+1)
+	if t := r.target.typ; t.Kind() == reflect.Struct && (isOwn(t.PkgPath()) || t.Name() == "" && r.access == own) {
+		r.bestFields, r.bestSize = bestOrder(t)
+	}
 }
 
-func (w *walker) tally(parent *route, step string, t reflect.Type) *tally {
-	var above *tally
-	if parent != nil {
-		above, step = parent.tally, parent.Path.Path+step
+func (w *walker) tally(parent *route, s slot) *tally {
+	path := s.step
+	if parent.tally != nil {
+		path = parent.Path.Path + path
 	}
-	if w.tallies[step] == nil {
-		if len(w.tallies) >= MaxPaths && above != nil {
-			above.Merged = true
-			return above
+	if w.tallies[path] == nil {
+		if len(w.tallies) >= MaxPaths {
+			parent.Merged = true
+			return parent.tally
 		}
-		w.tallies[step] = &tally{Path: Path{Path: step, Type: typeName(t)}, above: above}
+		w.tallies[path] = &tally{Path{Path: path, Type: typeName(s.typ)}, parent.tally}
 	}
-	return w.tallies[step]
+	return w.tallies[path]
 }
 
 func typeName(t reflect.Type) string { return strings.ReplaceAll(t.String(), "interface {}", "any") }
 
-// dynamic returns the route of the value in an interface.
-func (w *walker) dynamic(r *route, at uintptr) *route {
-	typeWord := w.memory.Word(at)
-	if found := r.byType[typeWord]; found != nil || typeWord == 0 {
-		return found
+// compareRoutes is the order in which routes are walked, and claim a block. It
+// does not depend on the order of a map, so it is the same in every run.
+func compareRoutes(a, b *route) int {
+	if order := cmp.Or(a.walk-b.walk, a.depth-b.depth); order != 0 {
+		return order
 	}
-	t := w.memory.TypeIn(r.typ, at)
-	if t == nil {
-		return nil
-	}
-	s := slot{step: ".(" + typeName(t) + ")", typ: t, kind: inPlace}
-	if r.above == nil && !r.Repeats && r.typ.NumMethod() == 0 {
-		s.step, r.Type = "", typeName(t) // the value was passed as an any
-	}
-	if !isDirect(t) {
-		w.tally(r, s.step, t)
-		s.typ, s.kind = reflect.PointerTo(t), reflect.Pointer
-	}
-	if r.byType == nil {
-		r.byType = map[uintptr]*route{}
-	}
-	r.byType[typeWord] = w.route(r, s)
-	return r.byType[typeWord]
-}
-
-// staleFrom returns the route of the pointers in a block of r that are outside every len.
-func (w *walker) staleFrom(r *route, withinCap bool) *route {
-	known, step := &r.outside, "[unseen]"
-	if withinCap {
-		known, step = &r.pastLen, "[len:cap]"
-	}
-	if *known == nil {
-		*known = &route{tally: w.tally(r, step, r.typ), parent: r, walk: stale, depth: r.depth + 1}
-	}
-	return *known
-}
-
-// agenda is a heap of the routes that have references queued. Its order does not
-// depend on that of a map, so a shared block has the same owner in every run.
-type agenda []*route
-
-func (a agenda) Len() int      { return len(a) }
-func (a agenda) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
-func (a *agenda) Push(r any)   { *a = append(*a, r.(*route)) }
-
-func (a agenda) Less(i, j int) bool { return a[i].precedes(a[j]) }
-
-func (r *route) precedes(other *route) bool {
-	if order := cmp.Or(r.walk-other.walk, r.depth-other.depth); order != 0 {
-		return order < 0
-	}
-	return r.Path.Path < other.Path.Path
-}
-
-func (a *agenda) Pop() any {
-	last := (*a)[len(*a)-1]
-	*a = (*a)[:len(*a)-1]
-	return last
+	return strings.Compare(a.Path.Path, b.Path.Path)
 }

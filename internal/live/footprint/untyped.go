@@ -2,91 +2,72 @@ package footprint
 
 import (
 	"cmp"
-	"reflect"
+	"slices"
+
+	"github.com/slicelab/slicelab/internal/live"
 )
 
 // This file follows pointers as the collector does, knowing nothing of what they point at.
 
-// eachPointer visits the words of one value that are pointers.
-func (w *walker) eachPointer(s *shape, addr uintptr, visit func(slot uintptr)) {
-	for i := range s.slots {
-		switch slot := &s.slots[i]; slot.kind {
-		case reflect.Array:
-			elem := w.shapes.of(slot.typ.Elem())
-			for n := range uintptr(slot.typ.Len()) {
-				w.eachPointer(elem, addr+slot.offset+n*elem.size, visit)
-			}
-		case reflect.Interface:
-			visit(addr + slot.offset + word)
-		default:
-			visit(addr + slot.offset)
-		}
-	}
-}
-
-// sweep visits the pointers that are not nil between two offsets of a block.
-func (w *walker) sweep(b block, from, to uintptr, visit func(slot uintptr)) {
-	if !b.Pointers {
-		return
-	}
-	start := b.start()
-	first, end := start+max(from, b.Header)&^(word-1), start+to
-	for first < end && w.memory.Word(first) == 0 {
-		first += word
-	}
-	if !b.HasType() {
-		for at := first; at < end; at += word {
-			if w.heap.IsPointer(b.Cut, at) && w.memory.Word(at) != 0 {
-				visit(at)
-			}
-		}
-		return
-	}
-	t := w.heap.TypeOf(b.Cut, b.start(), b.id)
-	if first >= end || t == nil || t.Size() == 0 {
-		return
-	}
-	elem, base := w.shapes.of(t), start+b.Header
-	within := func(at uintptr) {
-		if first <= at && at < end && w.memory.Word(at) != 0 {
-			visit(at)
-		}
-	}
-	for at := first - (first-base)%elem.size; at < end && at+elem.size <= start+b.Size; at += elem.size {
-		w.eachPointer(elem, at, within)
-	}
-}
-
-func (w *walker) followUntyped(r *route, b block) {
-	if w.isRuntimes(b) {
-		return
-	}
-	follow := func(slot uintptr) { w.enqueue(r, slot, 1, 1) }
-	r.Opaque = cmp.Or(r.Opaque, r.opaque)
+func (w *walker) enqueueUntyped(r *route, b block) {
 	switch {
-	case w.see(b, sight{route: r}):
-		w.sweep(b, 0, b.Size, follow)
-	case r.walk == untyped && b.claimed().isTyped() && !w.held[b]:
-		w.held[b] = true
-		b.claimed().eachGap(func(from, to uintptr, _ sight, _ bool) { w.sweep(b, from, to, follow) })
+	case b.place == live.OnHeap && !w.isScheduler(b):
+		w.schedule(reference{b, sight{route: r}})
+	case b.place == live.OnStack && r.walk == untyped:
+		r.Uncounted = true
+	default:
+		return
 	}
+	r.Opaque = cmp.Or(r.Opaque, r.opaque)
 }
 
-// isRuntimes reports whether a block is part of the scheduler, to which timers and channels lead.
-func (w *walker) isRuntimes(b block) bool {
-	if !b.HasType() {
-		return false
+// isScheduler reports whether a block is one of the scheduler's records, to which
+// timers, channels and a sync.Cond lead. Those point into stacks, and at other values.
+func (w *walker) isScheduler(b block) bool {
+	if t := w.heap.TypeOf(b.Cut, b.start(), b.id); t != nil {
+		return t.PkgPath() == "runtime"
 	}
-	t := w.heap.TypeOf(b.Cut, b.start(), b.id)
-	return t != nil && t.PkgPath() == "runtime"
+	if b.isUnread(0) { // the record of a waiter starts with its goroutine
+		first := w.memory.Follow(b.start())
+		return first.Start != nil && w.isGoroutine(w.at(first))
+	}
+	return w.isGoroutine(b)
+}
+
+// isGoroutine knows a runtime.g by its own address, which it saves as a number after its sp and pc.
+func (w *walker) isGoroutine(b block) bool {
+	start, savedAt := b.start()+b.Header, b.Header+9*word
+	return b.Pointers && savedAt < b.Size && *b.state(savedAt) == number && w.memory.Word(start+9*word) == start
 }
 
 // sweepUnseen queues the pointers of a block that are within no len.
 func (w *walker) sweepUnseen(b block, c *claims) {
-	if !c.isTyped() || w.held[b] {
+	if b.place == live.OnHeap && !w.hasUnread(b) {
 		return
 	}
-	c.eachGap(func(from, to uintptr, by sight, withinCap bool) {
-		w.sweep(b, from, to, func(slot uintptr) { w.enqueue(w.staleFrom(by.route, withinCap), slot, 1, 1) })
-	})
+	all, owner := c.list(nil)
+	// To clear the tail of a slice is safe only if no other slice uses it.
+	last := slices.MaxFunc(all, func(a, b *claims) int { return cmp.Compare(a.used, b.used) })
+	tailIsUsed := slices.ContainsFunc(all, func(s *claims) bool { return s.used < s.end && s.used < last.used })
+	if r := last.route; last.used < last.end && !tailIsUsed {
+		w.sweep(w.route(r, slot{step: "[len:cap]", typ: r.typ, kind: pastLen}), b, last.used, last.end)
+	}
+	if b.place == live.OnHeap && w.hasUnread(b) {
+		r := w.route(owner.route, slot{step: "[unseen]", typ: owner.route.typ, kind: outside})
+		for _, s := range all {
+			if !slices.Contains(r.holders, s.route) {
+				r.holders = append(r.holders, s.route)
+			}
+		}
+		w.sweep(r, b, 0, b.Size)
+	}
+}
+
+func (w *walker) hasUnread(b block) bool {
+	for offset := uintptr(0); b.Pointers && offset < b.Size; offset += word {
+		if *b.state(offset) == unread && w.memory.Word(b.start()+offset) != 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -1,72 +1,70 @@
 package footprint
 
 import (
-	"container/heap"
 	"errors"
 	"reflect"
+	"slices"
 
 	"github.com/slicelab/slicelab/internal/live"
 )
 
-// Root is a variable to start from.
-type Root struct {
-	Name string
-	Type reflect.Type
-	Addr uintptr
-}
-
 // ErrUnknownRuntime is the error on a runtime that does not tell its blocks.
-var ErrUnknownRuntime = errors.New("this Go runtime does not tell its heap blocks in the way that slicelab knows, so a footprint cannot be measured")
+var ErrUnknownRuntime = errors.New("this Go runtime does not tell its heap blocks in the way that slicelab knows, " +
+	"so a footprint cannot be measured")
 
-// Graph is the blocks that some variables keep alive. It keeps them alive too.
+// Graph is the blocks that a variable keeps alive. It keeps them alive too.
 type Graph struct {
 	blocks
 	tallies     map[string]*tally
+	sparseMaps  []sparseMap
 	hasLargeMap bool
 }
 
 type walker struct {
 	*Graph
 	recentClaims
-	memory *live.Reader
-	shapes shapes
-	routes map[routeKey]*route
-	agenda agenda
-	// scanned has the elements that were read other than through the first sight
-	// of a block, each with an address up to which all have been.
-	scanned map[element]uintptr
-	held    map[block]bool // by an opaque value, besides their types
-}
-
-type element struct {
-	addr  uintptr
-	shape *shape
+	memory  *live.Reader
+	regions []*span // the stack, and then the globals
+	routes  map[routeKey]*route
+	agenda  []*route // that have references queued
+	// swept has, for the start of a chunk, an address up to which every pointer has been taken.
+	swept map[uintptr]uintptr
 }
 
 // reference is a pointer, a slice or the like that has been read and not yet followed.
 type reference struct {
 	block
-	addr     uintptr
-	len, cap uintptr
+	sight
 }
 
-// Walk finds the blocks. The graph is wrong if the reader's stack has moved since the roots' addresses were taken.
-func Walk(memory *live.Reader, roots ...Root) (*Graph, error) {
-	maps := live.ThePointerMaps()
-	if maps == nil {
+// Walk finds the blocks that a variable on the caller's stack keeps alive. The
+// graph is wrong if the reader's stack has moved since addr was taken.
+func Walk(memory *live.Reader, name string, t reflect.Type, addr uintptr) (*Graph, error) {
+	heap, stack := live.ThePointerMaps(), memory.Stack()
+	if heap == nil || stack.Span == 0 {
 		return nil, ErrUnknownRuntime
 	}
-	g := &Graph{blocks: blocks{heap: maps, spans: map[uintptr]*span{}, unclaimed: map[live.Cut]*claims{}}, tallies: map[string]*tally{}}
+	g := &Graph{tallies: map[string]*tally{}}
+	g.blocks = blocks{heap: heap, shapes: shapes{}, spans: map[uintptr]*span{}, unclaimed: map[live.Cut]*claims{}}
 	// The walker holds the reader, which is on the stack, so it must stay there too.
-	w := live.Hide(&walker{Graph: g, memory: memory, shapes: shapes{}, routes: map[routeKey]*route{}, scanned: map[element]uintptr{}, held: map[block]bool{}})
-	for _, root := range roots {
-		w.scan(w.route(nil, slot{step: root.Name, typ: root.Type, kind: inPlace}), root.Addr)
+	w := live.Hide(&walker{Graph: g, memory: memory, routes: map[routeKey]*route{}, swept: map[uintptr]uintptr{}})
+	w.regions = []*span{newRegion(live.OnStack, stack.Span, stack.Addr, heap.Cut(stack).Size)}
+	for _, globals := range heap.Globals {
+		b := block{span: newRegion(live.Static, 0, globals.Start, globals.Size)}
+		for offset := uintptr(0); offset < b.Size; offset += word {
+			if globals.IsPointer(b.base + offset) {
+				*b.state(offset) = unread
+			}
+		}
+		w.regions = append(w.regions, b.span)
+	}
+	root := w.route(new(route), slot{step: name, typ: t, kind: inPlace, access: own})
+	if b, from := w.locate(live.OnStack, memory.Ref(addr)); b.span != nil {
+		w.enqueue(root, b, from, 1, 1)
 	}
 	w.drain()
-	for _, s := range w.inOrder {
-		if s.Pointers {
-			s.each(w.sweepUnseen)
-		}
+	for b, c := range w.each {
+		w.sweepUnseen(b, c)
 	}
 	w.drain()
 	return g, nil
@@ -75,124 +73,135 @@ func Walk(memory *live.Reader, roots ...Root) (*Graph, error) {
 func (w *walker) drain() {
 	var spent []reference
 	for len(w.agenda) > 0 {
-		r := heap.Pop(&w.agenda).(*route)
+		r := slices.MinFunc(w.agenda, compareRoutes)
 		for len(r.queue) > 0 {
 			batch := r.queue
 			r.queue = spent[:0]
 			for _, ref := range batch {
-				w.follow(r, ref)
+				w.follow(ref)
 			}
 			spent = batch
 		}
-		r.queued = false
+		r.queued, w.agenda = false, slices.DeleteFunc(w.agenda, func(other *route) bool { return other == r })
 	}
 }
 
-// scan queues the references in one value of a route's target.
-func (w *walker) scan(r *route, addr uintptr) {
-	for i := range r.target.slots {
-		s := &r.target.slots[i]
-		if at := addr + s.offset; s.kind == reflect.Array || w.memory.Word(at) != 0 {
-			w.read(w.after(r, i), s.kind, at)
+// sweep reads the pointers between two offsets that no route has taken yet.
+// They belong to the values that r points at, the first of which is at from.
+func (w *walker) sweep(r *route, b block, from, to uintptr) {
+	const chunk = 1 << 10
+	start := b.start()
+	for offset := (from + word - 1) &^ (word - 1); b.Pointers && offset < to; offset += word {
+		at := start + offset
+		if at%chunk == 0 && to-offset > chunk { // many slices of one long array must not take quadratic time
+			done := w.swept[at]
+			if w.swept[at] = max(done, start+to); done > at {
+				offset += (done - at - 1) &^ (word - 1)
+				continue
+			}
 		}
-	}
-}
-
-func (w *walker) read(r *route, kind reflect.Kind, at uintptr) {
-	switch {
-	case kind == inPlace:
-		w.scan(r, at)
-	case kind == reflect.Array:
-		for i := range uintptr(r.typ.Len()) {
-			w.scan(r, at+i*r.target.size)
-		}
-	case kind == reflect.Interface && r.walk == typed:
-		if value := w.dynamic(r, at); value != nil {
-			w.read(value, value.kind, at+word)
-		}
-	case kind == reflect.Interface:
-		w.enqueue(r, at+word, 1, 1)
-	case kind == reflect.Slice:
-		w.enqueue(r, at, w.memory.Word(at+word), w.memory.Word(at+2*word))
-	case kind == reflect.String:
-		length := w.memory.Word(at + word)
-		w.enqueue(r, at, length, length)
-	default:
-		w.enqueue(r, at, 1, 1)
-	}
-}
-
-func (w *walker) enqueue(r *route, slot, length, capacity uintptr) {
-	to := w.memory.Follow(slot)
-	ref := reference{addr: to.Addr, len: length, cap: capacity}
-	switch {
-	case to.Start != nil:
-		ref.block, _ = w.at(to)
-	case r.walk == untyped && to.Span != 0:
-		r.Opaque, r.Uncounted = r.opaque, true
-		return
-	case r.walk != typed || to.Addr == 0:
-		return
-	}
-	if r.walk == typed && r.kind == reflect.String && ref.span == nil {
-		return
-	}
-	if ref.span != nil && !ref.Pointers { // it leads nowhere, so it need not wait its turn
-		w.follow(r, ref)
-	} else if r.queue = appendDoubling(r.queue, ref); !r.queued {
-		r.queued = true
-		heap.Push(&w.agenda, r)
-	}
-}
-
-func (w *walker) follow(r *route, ref reference) {
-	if r.walk != typed {
-		w.followUntyped(r, ref.block)
-		return
-	}
-	if r.kind == reflect.Map {
-		w.followMap(r, ref)
-		return
-	}
-	size, isFirst := r.target.size, false
-	used, end := ref.addr+ref.len*size, ref.addr+ref.cap*size
-	if ref.span != nil {
-		start := ref.start()
-		used, end = min(used, start+ref.Size), min(end, start+ref.Size)
-		isFirst = w.see(ref.block, sight{route: r, from: ref.addr - start, used: used - start, end: end - start})
-	}
-	switch {
-	case len(r.next) == 0:
-	case isFirst:
-		for at := ref.addr; at+size <= used; at += size {
-			w.scan(r, at)
-		}
-	default:
-		w.scanAgain(r, ref, used)
-		for at := used; ref.span == nil && at < end; at += size {
-			w.eachPointer(r.target, at, func(slot uintptr) { w.enqueue(w.staleFrom(r, true), slot, 1, 1) })
-		}
-	}
-}
-
-// scanAgain scans only the elements that have not been, which ends cycles.
-func (w *walker) scanAgain(r *route, ref reference, end uintptr) {
-	var doneFrom, doneTo uintptr
-	if ref.span != nil && ref.claimed().owner.route.target == r.target {
-		first := ref.claimed().owner
-		doneFrom, doneTo = ref.start()+first.from, ref.start()+first.used
-	}
-	for at := ref.addr; at+r.target.size <= end; {
-		if doneFrom <= at && at < doneTo {
-			at = doneTo
+		if *b.state(offset) != unread {
 			continue
 		}
-		key := element{at, r.target}
-		next, done := w.scanned[key]
-		if w.scanned[key] = max(next, end); !done {
-			w.scan(r, at)
-			next = at + r.target.size
+		if w.memory.Word(at) != 0 {
+			w.read(w.name(r, at, offset-from), b, offset)
 		}
-		at = next
+		*b.state(offset) = taken
+	}
+}
+
+// read queues the reference whose pointer is at an offset.
+func (w *walker) read(r *route, in block, offset uintptr) {
+	if r.kind == selfPointer {
+		return
+	}
+	b, from := w.take(in, offset)
+	if b.span == nil {
+		return
+	}
+	if r.walk != typed {
+		w.enqueueUntyped(r, b)
+		return
+	}
+	at, length, capacity := in.start()+offset, uintptr(1), uintptr(0)
+	switch r.kind {
+	case reflect.String:
+		length = w.memory.Word(at + word)
+	case reflect.Slice:
+		length, capacity = w.memory.Word(at+word), w.memory.Word(at+2*word)
+	case buffer: // the bytes that have been read are gone for good
+		length, capacity = w.memory.Word(at+word), w.memory.Word(at+2*word)
+		read := min(w.memory.Word(at+3*word), length, b.Size-from)
+		from, length, capacity = from+read, length-read, capacity-read
+	case reflect.Map:
+		length, capacity = 0, 1
+	}
+	w.enqueue(r, b, from, length, capacity)
+}
+
+// take reads a pointer, unless the word is none or has been taken. It returns a block and an offset in it.
+func (w *walker) take(in block, offset uintptr) (block, uintptr) {
+	if !in.isUnread(offset) {
+		return block{}, 0
+	}
+	*in.state(offset) = taken
+	return w.locate(in.place, w.memory.Follow(in.start()+offset))
+}
+
+// locate finds what a pointer points into. The caller's frames are the only stack that is
+// read, and only from within: any other pointer into a stack may outlive its frame.
+func (w *walker) locate(heldIn string, ref live.Ref) (block, uintptr) {
+	if ref.Start != nil {
+		return w.at(ref), ref.Addr - uintptr(ref.Start)
+	}
+	for _, region := range w.regions {
+		isInside := ref.Span == region.id && ref.Addr-region.base < region.Size
+		if isInside && (region.place == live.Static || heldIn == live.OnStack) {
+			return block{span: region}, ref.Addr - region.base
+		}
+	}
+	return block{}, 0
+}
+
+// enqueue cuts a reference down to the whole values that fit in its block. A torn header can claim more.
+func (w *walker) enqueue(r *route, b block, from, length, capacity uintptr) {
+	size := r.target.stride
+	fit := (b.Size - from) / max(size, 1)
+	s := sight{r, from, from + min(length, fit)*size, from + min(max(length, capacity), fit)*size}
+	if b.place != live.OnHeap {
+		b = w.arrayIn(b.span, s.end)
+	}
+	w.schedule(reference{b, s})
+}
+
+func (w *walker) schedule(ref reference) {
+	r := ref.route
+	if !ref.Pointers { // it leads nowhere, so it need not wait its turn
+		w.see(ref.block, ref.sight)
+		return
+	}
+	if r.queue = appendDoubling(r.queue, ref); !r.queued {
+		r.queued, w.agenda = true, append(w.agenda, r)
+	}
+}
+
+func (w *walker) follow(ref reference) {
+	r, b, earlier := ref.route, ref.block, ref.claimed()
+	if w.see(b, ref.sight); r.walk != typed {
+		if earlier.isEmpty() || earlier.route.walk == typed {
+			w.sweep(r, b, 0, b.Size)
+		}
+		return
+	}
+	if b.place == live.OnStack { // no other goroutine writes here, so the types are right
+		w.markValues(b, r.target, ref.from, ref.end)
+	}
+	if r.kind == reflect.Map {
+		w.followMap(ref)
+		return
+	}
+	if r.target.slots != nil {
+		r.Uncounted = r.Uncounted || b.place != live.OnHeap && r.kind == reflect.Slice && r.access == own
+		w.sweep(r, b, ref.from, ref.used)
 	}
 }

@@ -9,6 +9,7 @@ function activate(selector, start) {
   document.querySelectorAll(selector + ":not([data-started]) > script").forEach(async (packed) => {
     const root = /** @type {HTMLElement} */ (packed.parentElement);
     root.dataset.started = "";
+    ownLetters(root).tabIndex = -1; // so that a click anywhere in it takes the focus from the cell
     try {
       const data = JSON.parse(packed.textContent ?? "");
       await start(root, typeof data === "string" ? await unpack(data) : data);
@@ -67,6 +68,18 @@ function printOnly(node) {
 }
 
 /**
+ * Keeps the letters and digits that are typed within root from the page. JupyterLab
+ * takes them for commands: d d deletes the cell, and m makes it Markdown.
+ * @param {HTMLElement} root
+ */
+function ownLetters(root) {
+  root.addEventListener("keydown", (event) => {
+    if (/^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey) event.stopPropagation();
+  });
+  return root;
+}
+
+/**
  * Keeps the keys that work a field or a button within root from the page, for as
  * long as that has the focus. JupyterLab would cancel Enter, and a deck would turn.
  * @param {HTMLElement} root
@@ -78,5 +91,5 @@ function ownKeys(root) {
     const shortcut = event.ctrlKey || event.metaKey || event.key === "Escape" || runs;
     if (event.target instanceof HTMLButtonElement ? [" ", "Enter"].includes(event.key) && !shortcut : !shortcut) event.stopPropagation();
   });
-  return root;
+  return ownLetters(root);
 }

@@ -48,7 +48,6 @@ activate(".slicelab-treemap > .slicelab-format-1", (root, /** @type {TreemapLeve
     else if (event.key !== "Enter" && event.key !== " ") return;
     event.stopPropagation(); // a notebook and a deck have their own uses for these
   });
-  root.dataset.lmSuppressShortcuts = "true";
   image.style.cssText += ";display:block;width:100%";
   image.replaceWith(frame);
   frame.append(image, cover);

@@ -53,11 +53,12 @@ func show[T any](t *testing.T, name string, v T) viewtest.Shown {
 
 func TestEachLossHasItsCure(t *testing.T) {
 	shown := show(t, "srv", leaky()).Golden("server").Says(
-		"srv.users[*].mail uses 2.6 KiB, cut from blocks of 3.9 MiB in all that stay alive whole. To free about 3.9 MiB, clone the piece with strings.Clone, and let go at srv.users[*].name too.",
+		"2 paths hold the same blocks, of 3.9 MiB in all, and use 2.6 KiB of them. To free about 3.9 MiB, make every change below.",
+		"srv.users[*].mail  2 KiB  clone the piece with strings.Clone", "srv.users[*].name  700 B  clone the piece with strings.Clone",
 		"To free about 1.6 MiB, reserve less, or keep a copy", "srv.pending has pointers past its len, which still hold 792 KiB",
 		"To free about 396 KiB, clear the elements that you cut off", "3.9 MiB of srv.users[*].mail is shared: srv.users[*].name can reach it too",
 		"Counted but not entered, so all taken as used: srv.onClose (a closure, 200 KiB)", "pages")
-	if html := shown.Output().HTML; !strings.Contains(html, `title="4,096,000 B"`) {
+	if html := shown.Output().HTML; !strings.Contains(html, `title="4,095,300 B"`) {
 		t.Error("no cell has the exact bytes as its tooltip")
 	}
 	show(t, "users", make([]user, 1000)).Says("which take 80 B each and could take 64 B", "reorder the fields: name, mail, events, admin, active, banned")

@@ -2,6 +2,7 @@ package footprint
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
@@ -12,53 +13,74 @@ import (
 const lossesShown = 6
 
 func sayLosses(d *doc.Doc, r inspect.Retained) {
-	var all doc.Doc
-	for _, l := range r.Losses {
-		what, cure := explain(l)
-		if l.With != nil {
-			cure += ", and let go at " + pathList(l.With) + " too"
+	var smaller doc.Doc
+	for i, l := range r.Losses {
+		if i < lossesShown {
+			sayLoss(d, l)
+		} else {
+			sayLoss(&smaller, l)
 		}
-		all.Alert("%s. To free about %s, %s.", what, doc.ShortSize(l.Frees), cure)
 	}
-	if len(r.Losses) == 0 {
-		d.Say("No cure that slicelab knows would free 1 KiB and 1%% of it.")
+	if more := int64(len(r.Losses) - lossesShown); more > 0 {
+		d.Add(doc.Block{Fold: &doc.Fold{Summary: doc.Count(more, "smaller saving"), Blocks: smaller.Blocks}})
 	}
-	d.AddFirst(all.Blocks, lossesShown, "smaller cure")
+	if len(r.Losses) == 0 && !slices.ContainsFunc(r.Paths, func(p inspect.Path) bool { return p.Uncounted }) {
+		d.Say("slicelab knows no change to your own code that would free 1 KiB and 1%% of it.")
+	}
 }
 
-// explain returns what is lost, and how to get it back.
-func explain(l inspect.Loss) (what, cure string) {
+func sayLoss(d *doc.Doc, l inspect.Loss) {
+	if l.Holders == nil {
+		path, what, change := explain(l)
+		if l.With != nil { // an older file names the other paths, and no more
+			change += ", and let go at " + doc.List(l.With) + " too"
+		}
+		d.Alert("%s %s. To free about %s, %s.", path, what, doc.ShortSize(l.Frees), change)
+		return
+	}
+	d.Alert("%s hold the same blocks, of %s in all, and use %s of them. To free about %s, make every change below.",
+		doc.Count(int64(len(l.Holders)), "path"), doc.ShortSize(l.Bytes), doc.ShortSize(l.Used), doc.ShortSize(l.Frees))
+	t := d.Table("held by", "uses", "change")
+	for _, holder := range l.Holders {
+		path, _, change := explain(holder)
+		t.AddRow(path, doc.ShortSize(holder.Used), change)
+	}
+}
+
+// explain returns where memory is lost, how, and the change that gets it back.
+func explain(l inspect.Loss) (path, what, change string) {
 	used, bytes := doc.ShortSize(l.Used), doc.ShortSize(l.Bytes)
+	if l.Holder == "bytes.Buffer" {
+		return strings.TrimSuffix(l.Path, ".buf"), fmt.Sprintf("has %s unread, in %s that Reset would keep", used, bytes),
+			"replace the Buffer b with bytes.NewBuffer(bytes.Clone(b.Bytes()))"
+	}
+	change = "clone the piece with slices.Clone"
+	isPointer := strings.HasPrefix(l.Type, "*")
+	if isPointer {
+		change = "point at a copy of the value"
+	} else if l.Text {
+		change = "clone the piece with strings.Clone"
+	}
 	switch l.Kind {
 	case footprint.Piece:
-		return fmt.Sprintf("%s uses %s, cut from blocks of %s in all that stay alive whole", l.Path, used, bytes), copyOf(l)
+		what = fmt.Sprintf("uses %s, cut from blocks of %s in all that stay alive whole", used, bytes)
 	case footprint.Roomy:
-		what = fmt.Sprintf("%s fills %s of its %s", l.Path, used, bytes)
-		if l.Holder == "bytes.Buffer" {
-			return what, "drop a Buffer that has grown large: Reset keeps its array"
-		}
-		return what, "reserve less, or keep a copy made with slices.Clone (slices.Clip frees nothing)"
+		what = fmt.Sprintf("fills %s of its %s", used, bytes)
+		change = "reserve less, or keep a copy made with slices.Clone (slices.Clip frees nothing)"
 	case footprint.PastLen:
-		return fmt.Sprintf("%s has pointers past its len, which still hold %s", l.Path, bytes), "clear the tail when you shorten it: clear(s[len(s):cap(s)])"
+		what = "has pointers past its len, which still hold " + bytes
+		change = "clear the tail when you shorten it: clear(s[len(s):cap(s)])"
 	case footprint.Outside:
-		what = fmt.Sprintf("%s is part of a block whose other pointers still hold %s", l.Path, bytes)
-		if strings.HasPrefix(l.Type, "*") {
-			return what, copyOf(l)
+		if what = "is part of a block whose other pointers still hold " + bytes; !isPointer {
+			change = "clear the elements that you cut off, as in clear(q[:n]) before q = q[n:], or " + change
 		}
-		return what, "clear the elements that you cut off, as in clear(q[:n]) before q = q[n:], or " + copyOf(l)
 	case footprint.Padded:
-		return fmt.Sprintf("%s holds values of type %s, which take %s each and could take %s", l.Path, l.Type, doc.Size(l.Size), doc.Size(l.BestSize)),
-			"reorder the fields: " + doc.Cut(strings.Join(l.Fields, ", "), 200)
+		what = fmt.Sprintf("holds values of type %s, which take %s each and could take %s",
+			l.Type, doc.Size(l.Size), doc.Size(l.BestSize))
+		change = "reorder the fields: " + doc.Cut(strings.Join(l.Fields, ", "), 200)
+	default:
+		what = fmt.Sprintf("has entries of %s in tables of %s, since a map never shrinks", used, bytes)
+		change = "move the entries to a new map with maps.Copy (maps.Clone frees nothing)"
 	}
-	return fmt.Sprintf("%s has entries of %s in tables of %s, since a map never shrinks", l.Path, used, bytes), "copy the entries into a new map"
-}
-
-func copyOf(l inspect.Loss) string {
-	switch {
-	case strings.HasPrefix(l.Type, "*"):
-		return "point at a copy of the value"
-	case l.Text:
-		return "clone the piece with strings.Clone"
-	}
-	return "clone the piece with slices.Clone"
+	return l.Path, what, change
 }

@@ -34,7 +34,7 @@ func (t sizes) add(blocks int64, bytes inspect.Parts, cells ...string) *doc.Row 
 	row := doc.Row{Cells: append(cells, doc.Number(blocks)), Tips: make([]string, len(cells)+1)}
 	addSize(&row, bytes.Bytes)
 	for _, p := range t.parts {
-		addSize(&row, p.of(bytes))
+		addSize(&row, *p.in(&bytes))
 	}
 	t.Rows = append(t.Rows, row)
 	return &t.Rows[len(t.Rows)-1]
@@ -58,7 +58,7 @@ func pathTable(r inspect.Retained, paths []inspect.Path) doc.Block {
 		row := t.add(p.Blocks, p.Parts, pathName(p), doc.Cut(describe.Type(p.Type), typeColumns))
 		if row.Tips[0], row.Tips[1] = p.Path, p.Type; shares {
 			if addSize(row, p.Shared+p.Elsewhere); p.SharedWith != nil {
-				row.Tips[len(row.Tips)-1] += ", with " + shortList(p.SharedWith)
+				row.Tips[len(row.Tips)-1] += ", with " + pathList(p.SharedWith)
 			}
 		}
 	}

@@ -18,12 +18,13 @@ func document(r inspect.Retained) doc.Doc {
 	record(&d, r)
 	if r.Bytes == 0 {
 		d.Say("None: all that it reaches is on the stack or in static data.")
-		sayOpaque(&d, r)
+		sayUncounted(&d, r)
 		return d
 	}
 	d.Say("%s in %s, of which %s is in use.", doc.ShortSize(r.Bytes), doc.Count(r.Blocks, "block"), doc.ShortSize(r.Used))
 	d.Add(doc.Block{Scene: treemap(r)})
 	sayLosses(&d, r)
+	sayUncounted(&d, r)
 	pathTables(&d, r)
 	sayShared(&d, r)
 	sayOpaque(&d, r)
@@ -33,10 +34,8 @@ func document(r inspect.Retained) doc.Doc {
 
 // pathList names a few paths, none at great length.
 func pathList(paths []string) string {
-	return shortList(xslices.Map(paths, func(path string) string { return shortPath(path, 40) }))
+	return doc.ShortList(xslices.Map(paths, func(path string) string { return shortPath(path, 60) }), mostRemarks)
 }
-
-func shortList(items []string) string { return doc.ShortList(items, mostRemarks) }
 
 // sayShared tells of the paths whose shared blocks are a twentieth of the whole, or more.
 func sayShared(d *doc.Doc, r inspect.Retained) {
@@ -50,14 +49,34 @@ var opaque = map[footprint.Opaque]string{
 	footprint.Closure: "a closure", footprint.Channel: "a channel", footprint.Unsafe: "an unsafe.Pointer", footprint.Library: "a library's own fields",
 }
 
-func sayOpaque(d *doc.Doc, r inspect.Retained) {
-	if counted := xslices.Filter(r.Paths, func(p inspect.Path) bool { return p.Opaque != "" && p.Bytes > 0 }); len(counted) > 0 {
-		d.Say("Counted but not entered, so all taken as used: %s.", shortList(xslices.Map(counted, func(p inspect.Path) string {
-			return fmt.Sprintf("%s (%s, %s)", p.Path, opaque[p.Opaque], doc.ShortSize(p.Bytes))
-		})))
+func sayUncounted(d *doc.Doc, r inspect.Retained) {
+	var opaque, offHeap []string
+	for _, p := range r.Paths {
+		if p.Uncounted && p.Opaque != "" {
+			opaque = append(opaque, p.Path)
+		} else if p.Uncounted {
+			offHeap = append(offHeap, p.Path)
+		}
 	}
-	if missed := xslices.Filter(r.Paths, func(p inspect.Path) bool { return p.Uncounted }); len(missed) > 0 {
-		d.Alert("Not counted: whatever is behind %s. That is on the stack, and has no type to follow.", shortList(xslices.Map(missed, func(p inspect.Path) string { return p.Path })))
+	if opaque != nil {
+		d.Alert("Not counted: whatever is behind %s. That is on the stack, and has no type to follow.", pathList(opaque))
+	}
+	if offHeap != nil {
+		d.Say("Not counted: any elements that were cut off the front of %s. Go does not record where an array "+
+			"on the stack or in static data starts. Such elements keep their memory alive: "+
+			"to free it, call clear(q[:n]) before q = q[n:].", pathList(offHeap))
+	}
+}
+
+func sayOpaque(d *doc.Doc, r inspect.Retained) {
+	var counted []string
+	for _, p := range r.Paths {
+		if p.Opaque != "" && p.Bytes > 0 {
+			counted = append(counted, fmt.Sprintf("%s (%s, %s)", p.Path, opaque[p.Opaque], doc.ShortSize(p.Bytes)))
+		}
+	}
+	if counted != nil {
+		d.Say("Counted but not entered, so all taken as used: %s.", doc.ShortList(counted, mostRemarks))
 	}
 	if slices.ContainsFunc(r.Paths, func(p inspect.Path) bool { return p.Merged }) {
 		d.Say("There are more than %s paths. Those marked \"and below\" also hold the bytes of the paths that go on from them.", doc.Number(footprint.MaxPaths))

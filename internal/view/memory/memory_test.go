@@ -43,6 +43,18 @@ func TestAPieceLooksLikeWhatItKeeps(t *testing.T) {
 		HasFacts(`"block":{"place":"heap","bytes":73728,"class":0,"offset":100,`)
 }
 
+func TestAMapIsSaidNotToBeRead(t *testing.T) {
+	m := map[string][]int{"a": {1}}
+	show(t, inspect.Named("m", m)).Says("in a map were not read", "Maps are not read")
+	show(t, inspect.Named("s", m["a"]), inspect.Named("m", &m), inspect.Named("t", m["a"])).Says("s: len 1", "t: len 1", "Maps are not read")
+	show(t, inspect.Named("r", &struct{ m map[string][]int }{m})).Says("Maps are not read")
+	viewtest.Ask(t, Picture(), testenv.Must(inspect.Of(map[int]int(nil)))).Says("Maps are not read")
+	_, err := inspect.Memory(inspect.Named("m", m), inspect.Named("n", new(int)))
+	testenv.WantError(t, err, "not a slice")
+	_, err = inspect.Overlaps(inspect.Named("m", m), inspect.Named("m", m))
+	testenv.WantError(t, err, "not a slice")
+}
+
 func TestBytesBesideAStringAreInHexToo(t *testing.T) {
 	show(t, inspect.Named("text", "go"), inspect.Named("bytes", []byte("go"))).Says("array A: [67 6f]", "array B: [67 6f")
 }

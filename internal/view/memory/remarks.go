@@ -113,6 +113,9 @@ func sayWhatIsNotDrawn(d *doc.Doc, s Result) {
 		where := xslices.Map(s.Unread, func(where string) string { return unread[where] })
 		d.Alert("Slices and strings %s were not read, so nothing here speaks for them.", cmp.Or(doc.List(where), "in some places"))
 	}
+	if slices.Contains(s.Unread, live.InMap) {
+		d.Say("Maps are not read. Pass the slices themselves, as in Memory(m[a], m[b]), or call Footprint(m) for the whole map.")
+	}
 	if s.StringValues > 0 {
 		d.Say("Strings within elements are shown by value. In static data, or within 16 B, Go cannot tell whether they were cut from one text: to see that, give Memory the text too.")
 	}

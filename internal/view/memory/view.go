@@ -15,8 +15,11 @@ func document(s Result) doc.Doc {
 		return editDocument(s)
 	}
 	d := doc.Doc{Title: "Who shares what", Label: describe.Label(s.Source, s.Target)}
+	if recordHeaders(&d, s); len(s.Headers) == 0 {
+		sayWhatIsNotDrawn(&d, s)
+		return d
+	}
 	d.Add(doc.Block{Scene: diagram.Memory(s.Contents, s.Overwrites, diagram.LayoutFor(s.Contents))})
-	recordHeaders(&d, s)
 	if s.Single {
 		h := s.Headers[0]
 		d.Title = fmt.Sprintf("A %s of len %s", describe.Type(h.Type), doc.Number(h.Len))
