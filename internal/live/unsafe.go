@@ -127,7 +127,6 @@ func (r *Reader) pointer(addr uintptr) unsafe.Pointer {
 
 // Word reads the number at an address, or 0 if the stack has moved.
 //
-//go:noinline
 //go:nosplit
 //go:nocheckptr
 //go:norace

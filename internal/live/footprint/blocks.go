@@ -144,13 +144,11 @@ func (all *blocks) markValues(b block, s *shape, from, to uintptr) {
 	}
 }
 
-// each yields the blocks that have been claimed.
-func (all *blocks) each(yield func(block, *claims) bool) {
-	for _, s := range all.inOrder {
-		for i, c := range s.claims {
-			if c != nil && !c.isEmpty() && !yield(block{s, uintptr(i)}, c) {
-				return
-			}
+// each visits the blocks that have been claimed.
+func (s *span) each(visit func(block, *claims)) {
+	for i, c := range s.claims {
+		if c != nil && !c.isEmpty() {
+			visit(block{s, uintptr(i)}, c)
 		}
 	}
 }

@@ -11,12 +11,13 @@ import (
 // Usage counts the blocks. It may be called once.
 func (g *Graph) Usage() Usage {
 	var distinct, sights []*claims
-	for b, c := range g.each {
-		if b.place != live.OnHeap {
-			continue
-		}
-		if c.blocks++; c.blocks == 1 {
-			distinct = append(distinct, c)
+	for _, s := range g.inOrder {
+		if s.place == live.OnHeap {
+			s.each(func(_ block, c *claims) {
+				if c.blocks++; c.blocks == 1 {
+					distinct = append(distinct, c)
+				}
+			})
 		}
 	}
 	var u Usage

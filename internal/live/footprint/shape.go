@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"sort"
 	"strings"
 	"unsafe"
 
@@ -50,7 +51,8 @@ var unnamed = slot{typ: reflect.TypeFor[unsafe.Pointer](), opaque: Unsafe}
 
 // slotAt returns the index of the slot at an offset, or len(s.slots) if there is none.
 func (s *shape) slotAt(offset uintptr) int {
-	if i, _ := slices.BinarySearch(s.ends, offset+1); i < len(s.slots) && s.slots[i].offset <= offset {
+	i := sort.Search(len(s.ends), func(i int) bool { return offset < s.ends[i] })
+	if i < len(s.slots) && s.slots[i].offset <= offset {
 		return i
 	}
 	return len(s.slots)

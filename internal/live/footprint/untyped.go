@@ -64,7 +64,7 @@ func (w *walker) sweepUnseen(b block, c *claims) {
 }
 
 func (w *walker) hasUnread(b block) bool {
-	for offset := uintptr(0); b.Pointers && offset < b.Size; offset += word {
+	for offset := uintptr(0); offset < b.Size; offset += word {
 		if *b.state(offset) == unread && w.memory.Word(b.start()+offset) != 0 {
 			return true
 		}

@@ -63,8 +63,10 @@ func Walk(memory *live.Reader, name string, t reflect.Type, addr uintptr) (*Grap
 		w.enqueue(root, b, from, 1, 1)
 	}
 	w.drain()
-	for b, c := range w.each {
-		w.sweepUnseen(b, c)
+	for _, s := range w.inOrder {
+		if s.Pointers {
+			s.each(w.sweepUnseen)
+		}
 	}
 	w.drain()
 	return g, nil
@@ -166,8 +168,11 @@ func (w *walker) locate(heldIn string, ref live.Ref) (block, uintptr) {
 // enqueue cuts a reference down to the whole values that fit in its block. A torn header can claim more.
 func (w *walker) enqueue(r *route, b block, from, length, capacity uintptr) {
 	size := r.target.stride
-	fit := (b.Size - from) / max(size, 1)
-	s := sight{r, from, from + min(length, fit)*size, from + min(max(length, capacity), fit)*size}
+	room := b.Size - from
+	if capacity = min(max(length, capacity), room); uint64(capacity)*uint64(size) > uint64(room) {
+		capacity = room / size
+	}
+	s := sight{r, from, from + min(length, capacity)*size, from + capacity*size}
 	if b.place != live.OnHeap {
 		b = w.arrayIn(b.span, s.end)
 	}
