@@ -65,6 +65,9 @@ func Answer(ctx context.Context, g view.Gallery, env view.Env, given any) (view.
 	if err != nil {
 		return answer, err
 	}
+	if result, isOwnRequest := answer.Result.(Request); isOwnRequest {
+		given = result // measurements cannot be made again, but can be drawn again
+	}
 	value := reflect.Indirect(reflect.ValueOf(given))
 	copied := reflect.New(value.Type())
 	request, hasControls := copied.Interface().(Request)
