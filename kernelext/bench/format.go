@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/slicelab/slicelab/internal/plumbing/number"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
@@ -53,7 +55,7 @@ func (r Result) GoFormat() []byte {
 // names the case, be it the package, the processor or GOMAXPROCS.
 func Read(in io.Reader) (r Result, err error) {
 	var names [][]string
-	lines := benchfmt.NewReader(in, "")
+	lines := benchfmt.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), "")
 	for lines.Scan() {
 		switch line := lines.Result().(type) {
 		case *benchfmt.SyntaxError:

@@ -38,7 +38,7 @@ func TestNamesGiveCasesAndSizes(t *testing.T) {
 		"X/10 1 1 ns/op\npkg: b\nBenchmarkX/10":   "[a 10 b 10] 1",
 		"X/1 1 1 ns/op\ncpu: new\nBenchmarkX/y/1": "[old 1 new/y 1] 1",
 	} {
-		file := "pkg: a\r\ncpu: old\r\n"
+		file := "\uFEFFpkg: a\r\ncpu: old\r\n"
 		for name := range strings.SplitSeq(lines, "|") {
 			file += "Benchmark" + name + " \t 100\t  12.5 ns/op\r\n"
 		}

@@ -94,10 +94,10 @@ func (r *run) prepare(step float64) {
 	var first *timer
 	var want any
 	for _, t := range r.cases {
-		// A call cannot be stopped, so it is better not to start one that would overrun.
+		// A call cannot be stopped, so it is better not to start one that may overrun.
 		// Its time may grow as much as it did at the last step, up to the square of n.
 		last := float64(t.perCall())
-		if t.earlier > 0 && last*min(last/t.earlier, step*step) > float64(r.share) {
+		if t.earlier > 0 && last*min(last/t.earlier, step*step) > float64(r.share/4) {
 			r.stop(t, TooSlow, "going by the smaller sizes, it was not tried")
 		}
 		t.earlier, t.left, t.calls, t.spent, t.samples = last, r.share, 0, 0, nil
