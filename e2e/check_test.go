@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/testenv"
@@ -33,4 +34,30 @@ kernelext.Inspect([]uintptr{uintptr(unsafe.Pointer(&heap[0])), uintptr(unsafe.Po
 	}
 	contains(t, read(path), "gonb-err-location")
 	contains(t, shared.expect(t, 0, "check", path), "ok ", " values in ", "1 cell tagged skip-execution", "cell 6 (never())")
+}
+
+func TestCheckVerifiesWhatABenchConcluded(t *testing.T) {
+	t.Parallel()
+	const quick, slowed = "wait(n)", "wait(400 * n)"
+	path := writeNotebook(t, filepath.Join(t.TempDir(), "post.ipynb"), importHelpers+`
+func wait(n int) (x int) {
+	for i := range 1000 * n {
+		x = x*31 ^ i
+	}
+	return min(x, 0) * max(x, 0)
+}`, `%%
+r := kernelext.Bench([]int{1}, kernelext.Case("a", func(n int) int { return wait(n) }),
+	kernelext.Case("b", func(n int) int { return wait(20 * n) }))
+kernelext.Chart(r.Rows, "Case", "Ns")
+kernelext.Claim(fmt.Sprint("a takes ", r.Row("a", 1).Ns, " ns."), true)`)
+	shared.expect(t, 0, "run", path, "-o", path)
+	contains(t, read(path), "times as fast as b at n = 1", "✓ a takes")
+	contains(t, shared.expect(t, 0, "check", path), "ok ", "after 2 runs", "post.ipynb, run 2: [1/2]")
+
+	edited := strings.Replace(read(path), "return "+quick, "return "+slowed, 1)
+	testenv.WriteFile(t, path, edited)
+	contains(t, shared.expect(t, 1, "check", path), `times as fast as b at n = 1" became untrue: it is now 0.`)
+
+	claims := writeNotebook(t, path, importHelpers+"\n%%\nkernelext.Claim(`One is two.`, 1 == 2)")
+	contains(t, shared.expect(t, 1, "check", claims), `the claim "One is two." does not hold`)
 }

@@ -23,6 +23,7 @@ func (a app) check() *cobra.Command {
 		Long: "Execute notebooks again and compare their results with what is saved in them.\n\n" +
 			"A cell that differs is run several more times, and a value is set aside where those runs disagree among themselves.\n" +
 			"So are addresses in views, the time of the run and a benchmark's timings. B/op may move by 1%.\n" +
+			"A Bench is compared by what it concluded, and a Claim that no longer holds fails its cell.\n" +
 			"The notebooks, and the files that they saved before, are not changed.",
 		Example: "  slicelab check notebooks/*.ipynb",
 		Args:    cobra.MinimumNArgs(1),
@@ -82,15 +83,29 @@ func printReport(out io.Writer, path string, r compare.Report) {
 	}
 }
 
+const (
+	clearLine = "\r\x1b[K"
+	// progressInLog is the time between lines of progress where they cannot replace each other, as in CI or a cell.
+	progressInLog = 5 * time.Second
+)
+
 func (l lab) runner(cmd *cobra.Command, path string) compare.Runner {
 	return func(nb *notebook.Notebook, attempt int) (*notebook.Notebook, []time.Duration, error) {
 		watch := stopwatch{took: make([]time.Duration, len(nb.Cells))}
-		status := statusLine(cmd.ErrOrStderr())
+		out, shown := cmd.ErrOrStderr(), time.Time{}
 		executed, err := l.executeAs(cmd, nb, path, jupyter.Run{Env: checkEnv(attempt), OnCell: func(i int) {
 			watch.start(i)
-			fmt.Fprintf(status, "\r\x1b[Krun %d, cell %d of %d\r", attempt+1, i+1, len(nb.Cells))
+			line := fmt.Sprintf("%s, run %d: [%d/%d] %s", path, attempt+1, i+1, len(nb.Cells), nb.Cells[i].FirstLine())
+			if isTerminal(out) {
+				fmt.Fprint(out, clearLine, doc.Cut(line, 79), "\r")
+			} else if attempt > 0 && time.Since(shown) > progressInLog {
+				shown = time.Now()
+				fmt.Fprintln(out, line)
+			}
 		}})
-		fmt.Fprint(status, "\x1b[K")
+		if isTerminal(out) {
+			fmt.Fprint(out, clearLine)
+		}
 		if err != nil {
 			return nil, nil, err
 		}
@@ -106,14 +121,6 @@ func checkEnv(attempt int) []string {
 		env = append(env, fmt.Sprintf("SLICELAB_LINK_AT=%#x", attempt*0x11110000+0x1000))
 	}
 	return env
-}
-
-// statusLine returns out if it is a terminal, where a line can be written over.
-func statusLine(out io.Writer) io.Writer {
-	if isTerminal(out) {
-		return out
-	}
-	return io.Discard
 }
 
 // stopwatch times cells, each until the next one starts.

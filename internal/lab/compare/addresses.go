@@ -16,8 +16,7 @@ func (c *comparer) sameSharing(saved string, fresh []string) *change {
 	if !address.MatchString(saved) && !address.MatchString(fresh[0]) {
 		return nil
 	}
-	t := c.apart().textComparer()
-	return t.lines(named(saved), xslices.Map(fresh, named))
+	return c.apart().textComparer().lines(named(saved), xslices.Map(fresh, named))
 }
 
 func named(text string) string {

@@ -69,7 +69,7 @@ func Check(saved *notebook.Notebook, run Runner) (Report, error) {
 	for err == nil && c.runs < wholeRuns && len(c.differing()) > 0 {
 		err = c.rerun(1)
 	}
-	if err == nil && len(c.differing()) > 0 {
+	if err == nil && slices.ContainsFunc(c.differing(), func(cell *cell) bool { return !cell.change.certain }) {
 		_ = c.rerun(c.repeats())
 	}
 	return c.report(), nil
@@ -154,7 +154,7 @@ func (c *checking) add(cell *cell, runs []results) {
 }
 
 func (c *checking) comparer(then sim.Target) *comparer {
-	return &comparer{then: then, now: c.host, clock: clock{c.began, time.Now()}}
+	return &comparer{then: then, now: c.host, clock: clock{c.began, time.Now()}, words: tokenPattern}
 }
 
 func (c *checking) origin(cell *cell) sim.Target {
@@ -170,7 +170,8 @@ func (c *checking) report() Report {
 	}
 	for _, cell := range c.cells {
 		if cell.change != nil {
-			r.Changes = append(r.Changes, fmt.Sprintf("%s, saved with %s: %s", c.saved.Name(cell.index), nameOf(c.origin(cell)), cell.change))
+			r.Changes = append(r.Changes,
+				fmt.Sprintf("%s, saved with %s: %s", c.saved.Name(cell.index), nameOf(c.origin(cell)), cell.change))
 		} else if cell.aside > 0 {
 			r.Values, r.Cells = r.Values+cell.aside, r.Cells+1
 		}

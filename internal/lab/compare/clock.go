@@ -3,7 +3,6 @@ package compare
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -23,50 +22,30 @@ const (
 	dayFirstTime = `\d\d?[- ]` + monthName + `[- ]\d{2,4}(?: ` + timeOfDay + `(?: ` + zoneName + `)?)?`
 	unixDateTime = dayName + ` ` + monthName + ` +\d\d? ` + timeOfDay + `(?: ` + zoneName + `)? \d{4}`
 	stampTime    = monthName + ` +\d\d?\b(?:, \d{4})?(?: ` + timeOfDay + `)?`
-	unixSeconds  = `\b[12]\d{9}(?:\d{3}){0,3}\b`
 
-	timePattern = unixDateTime + `|(?:` + dayName + `,? )?(?:` + logTime + `|` + isoTime + `|` + dayFirstTime + `|` + stampTime + `)|` + timeOfDay + `|` + unixSeconds
+	timePattern = unixDateTime + `|(?:` + dayName + `,? )?(?:` + logTime + `|` + isoTime + `|` + dayFirstTime + `|` + stampTime + `)|` + timeOfDay
 )
 
 var (
-	zoneOffset = regexp.MustCompile(`:\d\d(?:\.\d+)? ?([-+]\d\d):?(\d\d)`)
 	hourMinute = regexp.MustCompile(`(\d\d?:\d\d)(?::\d\d)? ?([AP]M)?`)
 	year       = regexp.MustCompile(`(?:^| )(\d{4})\b`)
 )
 
-// shows reports whether a timestamp is of a minute during the runs.
+// shows reports whether a timestamp is of a minute during the runs, here or in UTC. That sets
+// aside a date or a minute, which fresh runs agree on. One with seconds differs between them anyway.
 func (c clock) shows(text string) bool {
-	if _, err := strconv.ParseUint(text, 10, 64); err == nil {
-		seconds, _ := strconv.ParseInt(text[:10], 10, 64)
-		return c.from.Unix() <= seconds && seconds <= c.to.Unix()
-	}
-	for _, zone := range zonesOf(text) {
-		for moment := c.from.Truncate(time.Minute); !moment.After(c.to); moment = moment.Add(time.Minute) {
-			if isMoment(text, moment.In(zone)) {
-				return true
-			}
+	for moment := c.from.Truncate(time.Minute); !moment.After(c.to); moment = moment.Add(time.Minute) {
+		if isMoment(text, moment) || isMoment(text, moment.UTC()) {
+			return true
 		}
 	}
 	return false
 }
 
-func zonesOf(text string) []*time.Location {
-	if match := zoneOffset.FindStringSubmatch(text); match != nil {
-		if zoned, err := time.Parse("-0700", match[1]+match[2]); err == nil {
-			_, offset := zoned.Zone()
-			return []*time.Location{time.FixedZone("", offset)}
-		}
-	}
-	return []*time.Location{time.Local, time.UTC}
-}
-
 // isMoment reports whether each part that the text has, a time of day, a date or a year, is the moment's.
 func isMoment(text string, moment time.Time) bool {
-	written := func(matches func(string) bool, layouts ...string) bool {
-		return slices.ContainsFunc(layouts, func(layout string) bool { return matches(moment.Format(layout)) })
-	}
 	if hour := hourMinute.FindStringSubmatch(text); hour != nil {
-		if !written(func(s string) bool { return s == hour[1]+hour[2] }, "15:04", "3:04PM", "03:04PM") {
+		if !slices.Contains(strings.Fields(moment.Format("15:04 3:04PM 03:04PM")), hour[1]+hour[2]) {
 			return false
 		}
 		if strings.HasPrefix(text, hour[0]) {
@@ -76,6 +55,12 @@ func isMoment(text string, moment time.Time) bool {
 	if match := year.FindStringSubmatch(text); match != nil && match[1] != moment.Format("2006") {
 		return false
 	}
-	return written(func(s string) bool { return strings.Contains(" "+text+" ", s) },
-		"2006-01-02", "2006/01/02", "02 Jan ", " 2 Jan ", " 2 January ", "02-Jan-06", "Jan _2 ", "Jan 2 ", "Jan 02 ", "Jan 2,", "January 2,", "January 2 ")
+	return slices.ContainsFunc(dateLayouts, func(layout string) bool {
+		return strings.Contains(" "+text+" ", moment.Format(layout))
+	})
+}
+
+var dateLayouts = []string{
+	"2006-01-02", "2006/01/02", "02 Jan ", " 2 Jan ", " 2 January ", "02-Jan-06",
+	"Jan _2 ", "Jan 2 ", "Jan 02 ", "Jan 2,", "January 2,", "January 2 ",
 }

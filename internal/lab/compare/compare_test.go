@@ -108,9 +108,10 @@ func TestTimeOfTheRun(t *testing.T) {
 		const log = "2006/01/02 15:04:05 "
 		wantChange(t, check(printed("%s", past.Format(log)+was), func() []object { return printed("%s", time.Now().Format(log)+is) }), was+" became "+is)
 	}
-	tokyo := time.FixedZone("", 9*3600)
+	tokyo, later := time.FixedZone("", 9*3600), time.Now()
 	wantChange(t, check(printed("%s %d", past.Format(time.RFC3339), past.Unix()), func() []object {
-		return printed("%s %d", time.Now().In(tokyo).Format(time.RFC3339), time.Now().Unix())
+		later = later.Add(time.Second) // as a real run takes
+		return printed("%s %d", later.In(tokyo).Format(time.RFC3339), later.Unix())
 	}), "")
 }
 

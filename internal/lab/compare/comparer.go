@@ -2,8 +2,11 @@ package compare
 
 import (
 	"fmt"
+	"regexp"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/lab/notebook"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -12,7 +15,8 @@ import (
 type comparer struct {
 	then, now sim.Target
 	clock     clock
-	aside     int // how many values differed and were set aside
+	words     *regexp.Regexp // splits a line into tokens
+	aside     int            // how many values differed and were set aside
 }
 
 // apart returns a comparer whose count is not added to this one's.
@@ -29,15 +33,16 @@ type change struct {
 	was, is      string
 	path         string // within a view's data
 	saved, fresh string // the lines that hold the values
+	certain      bool   // more runs than a few would add nothing
 }
 
 func (ch *change) String() string {
-	text := fmt.Sprintf("%.100s became %.100s", notebook.Printable(ch.was), notebook.Printable(ch.is))
+	lines := []string{fmt.Sprintf("%.200s became %.200s", ch.was, ch.is)}
 	if ch.path != "" {
-		text += " at " + notebook.Printable(ch.path)
+		lines[0] += " at " + ch.path
 	}
 	if ch.saved != ch.fresh && (ch.saved != ch.was || ch.fresh != ch.is) {
-		text += fmt.Sprintf("\n  saved: %.300s\n  now:   %.300s", notebook.Printable(ch.saved), notebook.Printable(ch.fresh))
+		lines = append(lines, fmt.Sprintf("  saved: %.300s", ch.saved), fmt.Sprintf("  now:   %.300s", ch.fresh))
 	}
-	return text
+	return strings.Join(xslices.Map(lines, notebook.Printable), "\n")
 }

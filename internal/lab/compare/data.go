@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -10,44 +11,32 @@ import (
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
-func (c *comparer) data(path string, saved any, fresh []any) *change {
-	if isPerRun(saved) || slices.ContainsFunc(fresh, isPerRun) || !agree(fresh, reflect.TypeOf) {
-		if !reflect.DeepEqual(saved, fresh[0]) {
-			c.aside++
-		}
+// data compares trees. A place whose type varies between fresh runs is set aside.
+func (c *comparer) data(path string, saved any, fresh []any) (ch *change) {
+	if saved == perRun || slices.Contains(fresh, perRun) || !agree(fresh, reflect.TypeOf) {
 		return nil
 	}
-	ch := c.sameType(path, saved, fresh)
-	if ch != nil && ch.path == "" {
-		ch.path = path
+	if reflect.TypeOf(saved) != reflect.TypeOf(fresh[0]) {
+		return &change{was: show(saved), is: show(fresh[0]), path: path}
+	}
+	switch saved := saved.(type) {
+	case string:
+		ch = c.text(saved, as[string](fresh))
+	case []any:
+		ch = c.list(path, saved, as[[]any](fresh))
+	case map[string]any:
+		ch = c.object(path, saved, as[map[string]any](fresh))
+	}
+	if ch != nil {
+		ch.path = cmp.Or(ch.path, path)
 	}
 	return ch
 }
 
-func (c *comparer) sameType(path string, saved any, fresh []any) *change {
-	if reflect.TypeOf(saved) != reflect.TypeOf(fresh[0]) {
-		return &change{was: show(saved), is: show(fresh[0])}
-	}
-	switch saved := saved.(type) {
-	case leaf:
-		return c.leaf(saved, as[leaf](fresh))
-	case []any:
-		return c.list(path, saved, as[[]any](fresh))
-	case map[string]any:
-		return c.object(path, saved, as[map[string]any](fresh))
-	}
-	return nil
-}
-
-func (c *comparer) leaf(saved leaf, fresh []leaf) *change {
-	if saved.key == fresh[0].key && saved.text != fresh[0].text {
-		c.aside++
-	}
-	return c.text(saved.key, xslices.Map(fresh, func(l leaf) string { return l.key }))
-}
-
 func (c *comparer) list(path string, saved []any, fresh [][]any) *change {
-	return sequence[any]{key: keyOf, show: show, facts: func(item any, all tally) { c.dataFacts("", item, all) },
+	return sequence[any]{
+		key: keyOf, show: show,
+		facts: func(item any, all tally) { c.dataFacts("", item, all) },
 		compare: func(i int, saved any, fresh []any) *change {
 			if path == "" { // the cell's outputs
 				return c.data("", saved, fresh)
@@ -72,11 +61,9 @@ func (c *comparer) object(path string, saved map[string]any, fresh []map[string]
 // dataFacts counts each value under its keys, and each object as a whole.
 func (c *comparer) dataFacts(setting string, v any, all tally) {
 	switch v := v.(type) {
-	case leaf:
-		if v.key != perRun {
-			for _, line := range linesOf(v.key) {
-				c.lineFacts(setting, line, all)
-			}
+	case string:
+		for _, line := range linesOf(strings.TrimPrefix(v, perRun)) {
+			c.lineFacts(setting, line, all)
 		}
 	case []any:
 		for _, item := range v {
@@ -86,7 +73,7 @@ func (c *comparer) dataFacts(setting string, v any, all tally) {
 		own := tally{}
 		for key, field := range v {
 			c.dataFacts(setting+"."+key, field, all)
-			if _, isLeaf := field.(leaf); isLeaf {
+			if _, isLeaf := field.(string); isLeaf {
 				c.dataFacts(key, field, own)
 			}
 		}
@@ -94,14 +81,7 @@ func (c *comparer) dataFacts(setting string, v any, all tally) {
 	}
 }
 
-func isPerRun(v any) bool {
-	l, _ := v.(leaf)
-	return l.key == perRun
-}
-
 func as[T any](values []any) []T { return xslices.Map(values, func(v any) T { return v.(T) }) }
-
-func (l leaf) String() string { return l.key }
 
 func keyOf(v any) string { return fmt.Sprintf("%q", v) }
 

@@ -1,11 +1,8 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // Where the order of a list varies, its items cannot be compared place by place.
@@ -13,15 +10,14 @@ import (
 
 // fact is a value, or values that belong together.
 type fact struct {
-	kind           factKind
+	kind           int
 	setting, value string
 }
 
-type factKind int
-
+// The kinds of fact.
 const (
-	oneValue factKind = iota
-	together          // in one line, field or object
+	oneValue = iota
+	together // in one line, field or object
 	factKinds
 )
 
@@ -89,23 +85,20 @@ func groupFacts(setting string, words []string, all tally) {
 
 // lostFact finds a fact that each fresh run has equally often, and saved less often.
 func lostFact(saved tally, fresh []tally) *change {
-	lost := lacking(saved, fresh)
-	for kind, facts := range lost {
-		if len(facts) == 0 || len(fresh) >= fewestRepeats && len(facts) <= lostByChance(fresh, factKind(kind)) {
+	for kind, facts := range lacking(saved, fresh) {
+		if len(facts) == 0 || len(fresh) >= fewestRepeats && len(facts) <= lostByChance(fresh, kind) {
 			continue
 		}
-		least := slices.MinFunc(facts, func(a, b fact) int {
-			return cmp.Or(len(a.value)-len(b.value), cmp.Compare(a.value, b.value), cmp.Compare(a.setting, b.setting))
-		})
-		return &change{was: "a value in a list whose order varies", is: least.value}
+		return &change{was: "a value in a list whose order varies", is: slices.Min(facts)}
 	}
 	return nil
 }
 
-func lacking(run tally, others []tally) (lost [factKinds][]fact) {
+// lacking returns the values of the facts that the others agree on, and that run has less often.
+func lacking(run tally, others []tally) (lost [factKinds][]string) {
 	for f, n := range others[0] {
 		if run[f] < n && agree(others, func(t tally) int { return t[f] }) {
-			lost[f.kind] = append(lost[f.kind], f)
+			lost[f.kind] = append(lost[f.kind], f.value)
 		}
 	}
 	return lost
@@ -113,26 +106,11 @@ func lacking(run tally, others []tally) (lost [factKinds][]fact) {
 
 // lostByChance judges each fresh run as if it were the saved one, and returns how many
 // facts at least two of them lack. The last item of a list lacks its "or" in every run.
-func lostByChance(fresh []tally, kind factKind) int {
+func lostByChance(fresh []tally, kind int) int {
 	counts := make([]int, len(fresh))
 	for i, run := range fresh {
 		counts[i] = len(lacking(run, slices.Delete(slices.Clone(fresh), i, i+1))[kind])
 	}
 	slices.Sort(counts)
 	return counts[len(counts)-2]
-}
-
-func (s sequence[T]) lostFact(saved []T, fresh [][]T) *change {
-	if s.facts == nil {
-		return nil
-	}
-	return lostFact(s.tally(saved), xslices.Map(fresh, s.tally))
-}
-
-func (s sequence[T]) tally(items []T) tally {
-	t := tally{}
-	for _, item := range items {
-		s.facts(item, t)
-	}
-	return t
 }

@@ -2,68 +2,47 @@ package compare
 
 import (
 	"cmp"
-	"slices"
 
-	"github.com/slicelab/slicelab/internal/doc/outputmeta"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // outputs compares a cell's rich outputs: by their data where both sides have it.
 func (c *comparer) outputs(saved []output, fresh [][]output) *change {
-	if slices.ContainsFunc(fresh[0], hasResult) && !slices.ContainsFunc(saved, hasResult) && len(saved) == len(fresh[0]) {
-		return c.byText(saved, fresh)
+	trees := func(outputs, otherSide []output) []any {
+		return xslices.Map(outputs, func(o output) any { return c.read(o, otherSide).tree })
 	}
-	was, are := c.trees(saved, fresh[0]), xslices.Map(fresh, func(outputs []output) []any { return c.trees(outputs, saved) })
-	var edited *change
-	for i := range min(len(saved), len(fresh[0])) {
-		if !hasResult(saved[i]) || !hasResult(fresh[0][i]) {
-			continue
-		}
-		switch sameData := c.apart().data("", was[i], are[0][i:i+1]) == nil; {
-		case sameData && edited == nil && !variesIn(was[i], are[0][i]) && c.showsSteadily(fresh, i):
-			edited = c.shownChange(saved[i], fresh[0][i])
-		case !sameData && c.then != c.now && c.shownOf(saved[i]).String() == c.shownOf(fresh[0][i]).String():
-			was[i] = are[0][i] // the data describes the release too, beyond what the view says
-			c.aside++
+	was := trees(saved, fresh[0])
+	are := xslices.Map(fresh, func(outputs []output) []any { return trees(outputs, saved) })
+	var inView *change
+	if len(saved) == len(fresh[0]) {
+		paired := xslices.Filter(fresh, func(outputs []output) bool { return len(outputs) == len(saved) })
+		for i, o := range saved {
+			ch, byData := c.view(o, column(paired, i))
+			if inView = cmp.Or(inView, ch); !byData {
+				was[i] = are[0][i]
+			}
 		}
 	}
-	return cmp.Or(c.list("", was, are), edited)
+	return cmp.Or(c.apart().list("", was, are), inView)
 }
 
-// showsSteadily reports whether an output has the same text in all fresh runs.
-func (c *comparer) showsSteadily(fresh [][]output, i int) bool {
-	return every(fresh, func(outputs []output) bool { return i < len(outputs) }) &&
-		agree(column(fresh, i), func(o output) string { return c.shownOf(o).String() })
-}
-
-func hasResult(o output) bool { return o.result != nil }
-
-func (c *comparer) trees(outputs, otherSide []output) []any {
-	others := map[string]*outputmeta.Result{}
-	for _, o := range otherSide {
-		if hasResult(o) {
-			others[o.result.Picture] = o.result
-		}
+// view compares what the data of an output leaves out, and reports whether its data is to be compared too.
+func (c *comparer) view(saved output, fresh []output) (ch *change, byData bool) {
+	if saved.result == nil && fresh[0].result != nil {
+		return c.viewByText(c.shownOf(saved), xslices.Map(fresh, c.shownOf), c.valuesIn(fresh)), false
 	}
-	return xslices.Map(outputs, func(o output) any {
-		switch {
-		case hasResult(o):
-			return c.tree(o.result, others[o.result.Picture])
-		case o.image != "":
-			return map[string]any{"image": leaf{o.image, perRun}}
-		}
-		return leaf{o.text, o.text}
-	})
-}
-
-// variesIn reports whether two trees differ in a value that belongs to one run.
-func variesIn(a, b any) bool { return !slices.Equal(perRunValues(a), perRunValues(b)) }
-
-func perRunValues(v any) (all []string) {
-	for _, l := range leaves(v) {
-		if l.key == perRun {
-			all = append(all, l.text)
-		}
+	was, is := c.read(saved, fresh), c.read(fresh[0], []output{saved})
+	varied := len(xslices.Without(was.ofRun, is.ofRun))
+	c.aside += varied + len(xslices.Without(was.values, is.values))
+	switch {
+	case saved.result == nil:
+	case saved.picture() == "bench":
+		return conclusions(timingsOf(saved), xslices.Map(fresh, timingsOf)), true
+	case c.apart().data("", was.tree, []any{is.tree}) != nil:
+		// On another machine the data may differ beyond what the view says, as it describes the release too.
+		return nil, c.then == c.now || c.shownOf(saved).String() != c.shownOf(fresh[0]).String()
+	case varied == 0:
+		return c.apart().shownChange(c.shownOf(saved), xslices.Map(fresh, c.shownOf)), true
 	}
-	return slices.Sorted(slices.Values(all))
+	return nil, true
 }

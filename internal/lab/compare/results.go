@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
@@ -29,6 +30,13 @@ type output struct {
 	text   string
 	result *outputmeta.Result // if a view stored one
 	image  string             // a digest, if an image is all that it has
+}
+
+func (o output) picture() string {
+	if o.result == nil {
+		return ""
+	}
+	return o.result.Picture
 }
 
 // outline is what a run that broke off would not share with one that did not.
@@ -85,29 +93,24 @@ func (r *results) cut(noise *regexp.Regexp, text string) string {
 
 // asShown applies carriage returns and backspaces, as JupyterLab does before it saves.
 func asShown(text string) string {
-	if !strings.ContainsAny(text, "\r\b") {
-		return text
-	}
-	return strings.Join(xslices.Map(strings.Split(text, "\n"), func(line string) string {
+	return redrawn.ReplaceAllStringFunc(text, func(line string) string {
 		var shown []rune
 		col := 0
 		for _, r := range line {
 			switch {
 			case r == '\r':
 				col = 0
-			case r == '\b' && col > 0:
-				col--
-				shown = append(shown[:col], shown[col+1:]...)
-			case r == '\b':
-			case col < len(shown):
-				shown[col], col = r, col+1
-			default:
-				shown, col = append(shown, r), col+1
+			case r != '\b':
+				shown, col = slices.Replace(shown, col, min(col+1, len(shown)), r), col+1
+			case col > 0:
+				shown, col = slices.Delete(shown, col-1, col), col-1
 			}
 		}
 		return string(shown)
-	}), "\n")
+	})
 }
+
+var redrawn = regexp.MustCompile(`.*[\r\x08].*`)
 
 var (
 	programEnded = regexp.MustCompile(`^(?:exit status|signal:) `)
@@ -135,17 +138,14 @@ func (c *comparer) results(saved results, fresh []results) *change {
 	if saved.omitted != fresh[0].omitted {
 		c.aside++
 	}
-	for _, part := range []func(results) string{
-		func(r results) string { return r.stdout }, func(r results) string { return r.stderr }, func(r results) string { return r.failure },
-	} {
-		if ch := c.text(part(saved), xslices.Map(fresh, part)); ch != nil {
-			return ch
-		}
+	part := func(of func(results) string) (string, []string) { return of(saved), xslices.Map(fresh, of) }
+	ch := cmp.Or(
+		c.text(part(func(r results) string { return r.stdout })),
+		c.text(part(func(r results) string { return r.stderr })),
+		c.text(part(func(r results) string { return r.failure })),
+	)
+	if saved.stdout != "" && saved.stderr != "" {
+		ch = cmp.Or(ch, c.sameSharing(part(func(r results) string { return r.stdout + "\n" + r.stderr })))
 	}
-	if both := func(r results) string { return r.stdout + "\n" + r.stderr }; saved.stdout != "" && saved.stderr != "" {
-		if ch := c.sameSharing(both(saved), xslices.Map(fresh, both)); ch != nil {
-			return ch
-		}
-	}
-	return c.outputs(saved.outputs, xslices.Map(fresh, func(r results) []output { return r.outputs }))
+	return cmp.Or(ch, c.outputs(saved.outputs, xslices.Map(fresh, func(r results) []output { return r.outputs })))
 }

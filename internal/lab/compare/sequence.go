@@ -18,73 +18,55 @@ type sequence[T any] struct {
 // only at the two ends. What varies may be the order alone, so the items that the
 // fresh runs disagree on must still hold the same facts.
 func (s sequence[T]) change(c *comparer, saved []T, fresh [][]T) *change {
-	if !agree(fresh, func(items []T) int { return len(items) }) {
-		return s.changeAtEnds(c, saved, fresh)
+	lengths := xslices.Map(fresh, func(items []T) int { return len(items) })
+	shortest := slices.Min(lengths)
+	sameLength := shortest == slices.Max(lengths)
+	// The first head and the last tail items have a place. The others are compared only by their facts.
+	head, tail := 0, 0
+	for head < shortest && (sameLength || agree(column(fresh, head), s.key)) {
+		head++
 	}
-	var savedLoose []T
-	freshLoose := make([][]T, len(fresh))
-	for i := range min(len(saved), len(fresh[0])) {
-		items := column(fresh, i)
-		if ch := s.compare(i, saved[i], items); ch != nil {
+	for head+tail < shortest && agree(column(fresh, -1-tail), s.key) {
+		tail++
+	}
+	var loose []int
+	for i := range head + tail {
+		if i >= len(saved) {
+			return &change{was: nothing, is: s.show(fresh[0][i])}
+		}
+		place := i
+		if i >= head {
+			place = head - 1 - i
+		}
+		items, index := column(fresh, place), (place+len(saved))%len(saved)
+		if ch := s.compare(index, saved[index], items); ch != nil {
 			return ch
 		}
-		if s.facts != nil && !agree(items, s.key) {
-			savedLoose = append(savedLoose, saved[i])
-			for run, item := range items {
-				freshLoose[run] = append(freshLoose[run], item)
-			}
+		if !agree(items, s.key) {
+			loose = append(loose, i)
 		}
 	}
-	if i := min(len(saved), len(fresh[0])); len(saved) != len(fresh[0]) {
-		return &change{was: s.showAt(saved, i), is: s.showAt(fresh[0], i)}
+	if !sameLength {
+		c.aside += max(1, len(saved)-head-tail)
+	} else if len(saved) > head {
+		return &change{was: s.show(saved[head]), is: nothing}
 	}
-	return s.lostFact(savedLoose, freshLoose)
-}
-
-func (s sequence[T]) changeAtEnds(c *comparer, saved []T, fresh [][]T) *change {
-	fresh = slices.Clone(fresh)
-	for _, fromEnd := range []bool{false, true} {
-		for index := 0; every(fresh, func(items []T) bool { return len(items) > 0 }); index++ {
-			items, rests := make([]T, len(fresh)), make([][]T, len(fresh))
-			for run := range fresh {
-				items[run], rests[run] = take(fresh[run], fromEnd)
-			}
-			if !agree(items, s.key) {
-				break
-			}
-			if len(saved) == 0 {
-				return &change{was: nothing, is: s.show(items[0])}
-			}
-			var item T
-			if item, saved = take(saved, fromEnd); fromEnd {
-				index = len(saved)
-			}
-			if ch := s.compare(index, item, items); ch != nil {
-				return ch
-			}
-			fresh = rests
+	if s.facts == nil {
+		return nil
+	}
+	factsOf := func(items []T) tally {
+		all := tally{}
+		for _, item := range append(xslices.Map(loose, func(i int) T { return items[i] }), items[head:len(items)-tail]...) {
+			s.facts(item, all)
 		}
+		return all
 	}
-	c.aside += max(1, len(saved))
-	return s.lostFact(saved, fresh)
+	return lostFact(factsOf(saved), xslices.Map(fresh, factsOf))
 }
 
-func take[T any](items []T, fromEnd bool) (item T, rest []T) {
-	if fromEnd {
-		return items[len(items)-1], items[:len(items)-1]
-	}
-	return items[0], items[1:]
-}
-
-func (s sequence[T]) showAt(items []T, i int) string {
-	if i < len(items) {
-		return s.show(items[i])
-	}
-	return nothing
-}
-
+// column returns item i of each row. A negative i counts from the row's end.
 func column[T any](rows [][]T, i int) []T {
-	return xslices.Map(rows, func(row []T) T { return row[i] })
+	return xslices.Map(rows, func(row []T) T { return row[(i+len(row))%len(row)] })
 }
 
 func every[T any](items []T, holds func(T) bool) bool {
@@ -92,9 +74,5 @@ func every[T any](items []T, holds func(T) bool) bool {
 }
 
 func agree[T any, K comparable](items []T, key func(T) K) bool {
-	if len(items) < 2 {
-		return true
-	}
-	first := key(items[0])
-	return every(items[1:], func(item T) bool { return key(item) == first })
+	return len(slices.Compact(xslices.Map(items, key))) < 2
 }

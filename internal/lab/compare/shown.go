@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -27,12 +28,10 @@ var (
 func (c *comparer) shownOf(o output) shown {
 	text, printed, _ := strings.Cut(o.text, "\nOutput\n")
 	s := shown{lines: map[string]string{}, printed: strings.Trim(printed, "\n")}
-	for i, line := range linesOf(c.relabelled(withoutAddresses(text))) {
+	relabel := strings.NewReplacer(c.then.String(), c.now.String(), "Go "+c.then.Go.String(), "Go "+c.now.Go.String())
+	for i, line := range linesOf(relabel.Replace(withoutAddresses(text))) {
 		line = spaces.ReplaceAllStringFunc(strings.TrimSpace(line), func(match string) string {
-			if strings.TrimSpace(match) == "" {
-				return " "
-			}
-			return match
+			return cmp.Or(strings.TrimSpace(match), " ")
 		})
 		if line == "" {
 			continue
@@ -49,52 +48,34 @@ func (c *comparer) shownOf(o output) shown {
 	return s
 }
 
-var label = regexp.MustCompile(`Go 1\.\d+\b|\b[a-z0-9]+\b`)
-
-// relabelled puts this machine's release and architecture for those of the saved output.
-func (c *comparer) relabelled(text string) string {
-	return label.ReplaceAllStringFunc(text, func(word string) string {
-		switch word {
-		case "Go " + c.then.Go.String():
-			return "Go " + c.now.Go.String()
-		case c.then.Arch:
-			return c.now.Arch
-		}
-		return word
-	})
-}
-
 func (s shown) String() string {
 	return strings.Join(xslices.Map(s.shapes, func(shape string) string { return s.lines[shape] }), "") + s.printed
 }
 
+func linesIn(views []shown, shape string) []string {
+	return xslices.Map(views, func(s shown) string { return s.lines[shape] })
+}
+
 // shownChange finds a line that has kept its words and changed a value.
-func (c *comparer) shownChange(saved, fresh output) *change {
-	was, is := c.shownOf(saved), c.shownOf(fresh)
-	for _, shape := range was.shapes {
-		if strings.Count(was.lines[shape], "\n") == strings.Count(is.lines[shape], "\n") {
-			if ch := c.apart().shownLines(was.lines[shape], []string{is.lines[shape]}); ch != nil {
-				return ch
-			}
+func (c *comparer) shownChange(saved shown, fresh []shown) (ch *change) {
+	for _, shape := range saved.shapes {
+		if strings.Count(saved.lines[shape], "\n") == strings.Count(fresh[0].lines[shape], "\n") {
+			ch = cmp.Or(ch, c.shownLines(saved.lines[shape], linesIn(fresh, shape)))
 		}
 	}
-	if was.printed == "" || is.printed == "" {
-		return nil
+	if saved.printed == "" || fresh[0].printed == "" {
+		return ch
 	}
-	return c.apart().text(was.printed, []string{is.printed})
+	return cmp.Or(ch, c.printed(saved, fresh))
+}
+
+func (c *comparer) printed(saved shown, fresh []shown) *change {
+	return c.text(saved.printed, xslices.Map(fresh, func(s shown) string { return s.printed }))
 }
 
 // shownLines compares lines in which 1,024 is one number.
 func (c *comparer) shownLines(saved string, fresh []string) *change {
-	ch := c.text(saved, fresh)
-	if ch != nil && ch.saved != ch.fresh {
-		was, is := shownValue.FindAllString(ch.saved, -1), shownValue.FindAllString(ch.fresh, -1)
-		for i := range min(len(was), len(is)) {
-			if was[i] != is[i] && strings.Contains(was[i]+is[i], ",") {
-				ch.was, ch.is = was[i], is[i]
-				break
-			}
-		}
-	}
-	return ch
+	view := c.apart()
+	view.words = viewPattern
+	return view.text(saved, fresh)
 }

@@ -25,23 +25,14 @@ func linesOf(text string) []string {
 // textComparer compares the lines of one text.
 type textComparer struct {
 	*comparer
-	moved   map[move]bool // the columns that a value of another width has moved
-	spacing []spacing
+	resized  []string  // the saved lines in which a value that was set aside has another width
+	respaced []*change // the lines whose spaces changed, perhaps only because a column moved
 	// twins has the saved value of each place that varies, by its values in all fresh runs.
 	twins map[string]string
 }
 
 func (c *comparer) textComparer() *textComparer {
-	return &textComparer{comparer: c, moved: map[move]bool{}, twins: map[string]string{}}
-}
-
-// move is where a token starts, as saved and in the first fresh run.
-type move struct{ from, to int }
-
-// spacing is a change of spaces, which may be no more than a column that moved.
-type spacing struct {
-	move
-	*change
+	return &textComparer{comparer: c, twins: map[string]string{}}
 }
 
 func (c *comparer) text(saved string, fresh []string) *change {
@@ -52,61 +43,60 @@ func (c *comparer) text(saved string, fresh []string) *change {
 	if ch := t.lines(saved, fresh); ch != nil {
 		return ch
 	}
-	for _, s := range t.spacing {
-		if !t.moved[s.move] {
-			return s.change
+	for _, ch := range t.respaced {
+		if every(t.resized, func(line string) bool { return line == ch.saved }) {
+			return ch
 		}
 	}
 	return c.sameSharing(saved, fresh)
 }
 
-// lines compares all but the spacing, which it only notes.
+// lines compares all but the spaces between columns, which it only notes.
 func (t *textComparer) lines(saved string, fresh []string) *change {
-	lines := sequence[string]{key: itself, show: showLine, compare: t.line, facts: func(line string, all tally) { t.lineFacts("", line, all) }}
-	return lines.change(t.comparer, linesOf(saved), xslices.Map(fresh, linesOf))
+	return sequence[string]{
+		key: itself, show: showLine, compare: t.line,
+		facts: func(line string, all tally) { t.lineFacts("", line, all) },
+	}.change(t.comparer, linesOf(saved), xslices.Map(fresh, linesOf))
 }
 
 func showLine(line string) string { return cmp.Or(strings.TrimSpace(line), "an empty line") }
 
-func showToken(t token) string { return cmp.Or(t.text, nothing) }
+func (t token) String() string { return cmp.Or(t.text, nothing) }
 
 func (t *textComparer) line(_ int, saved string, fresh []string) *change {
 	if saved == fresh[0] && agree(fresh, itself) {
 		return nil
 	}
 	was, are := t.tokens(saved), xslices.Map(fresh, t.tokens)
-	tokens := sequence[token]{key: func(t token) string { return t.key }, show: showToken, compare: t.token}
+	tokens := sequence[token]{key: func(t token) string { return t.key }, show: token.String, compare: t.token}
 	if ch := tokens.change(t.comparer, was, are); ch != nil {
 		ch.saved, ch.fresh = saved, fresh[0]
 		return ch
 	}
 	if every(are, func(tokens []token) bool { return len(tokens) == len(was) }) {
-		t.noteSpacing(was, are, &change{was: "the spacing", is: "different", saved: saved, fresh: fresh[0]})
+		return t.spacing(was, are, &change{was: "the spacing", is: "different", saved: saved, fresh: fresh[0]})
 	}
 	return nil
 }
 
-// noteSpacing follows the spaces of a line whose tokens have passed. Spaces count,
-// as an empty string in a slice is only that, unless they pad a value that was set aside.
-func (t *textComparer) noteSpacing(saved []token, fresh [][]token, ch *change) {
+// spacing compares the spaces of a line whose tokens have passed. Spaces count, as
+// an empty string in a slice is only that, unless they pad a value that was set aside.
+func (t *textComparer) spacing(saved []token, fresh [][]token, ch *change) *change {
 	resized := func(i int) bool { return i >= 0 && len(saved[i].text) != len(fresh[0][i].text) }
-	shifted := false
 	for i, was := range saved {
-		is := fresh[0][i]
-		if shifted = shifted || was.text != is.text; shifted {
-			t.moved[move{was.col, is.col}] = true
-		}
-		padding := resized(i) || resized(i-1) || was.kind == machine || was.kind == perOp
-		if was.space == is.space || padding || !agree(column(fresh, i), func(t token) string { return t.space }) {
-			continue
-		}
+		isPadding := was.kind == machine || was.kind == perOp || resized(i-1)
 		switch {
-		case was.depth == 0 && !shifted: // another line may show that the column moved
-			t.spacing = append(t.spacing, spacing{move{was.col, is.col}, ch})
-		case was.depth > 0 || was.col != is.col:
-			t.spacing = append(t.spacing, spacing{move{-1, -1}, ch})
+		case resized(i):
+			t.resized = append(t.resized, ch.saved)
+		case was.space == fresh[0][i].space || isPadding:
+		case !agree(column(fresh, i), func(t token) string { return t.space }):
+		case was.depth > 0:
+			return ch
+		default:
+			t.respaced = append(t.respaced, ch)
 		}
 	}
+	return nil
 }
 
 func (t *textComparer) token(_ int, saved token, fresh []token) *change {
@@ -119,33 +109,29 @@ func (t *textComparer) token(_ int, saved token, fresh []token) *change {
 		t.aside++
 		return nil
 	}
-	return &change{was: showToken(saved), is: showToken(fresh[0])}
+	return &change{was: saved.String(), is: fresh[0].String()}
 }
 
 // twinOf returns the saved value at the first place that has varied just as this one.
 func (t *textComparer) twinOf(saved token, fresh []token) string {
-	text := func(t token) string { return t.text }
-	if saved.kind != plain || !saved.isWord() || agree(fresh, text) || hasMajority(fresh) {
+	texts := xslices.Map(fresh, token.String)
+	values, changes := strings.Join(texts, " "), len(slices.Compact(texts))-1
+	// A place that seldom changes may share its few exceptions with another by chance.
+	if saved.kind != plain || !saved.isWord() || 4*changes < len(fresh) {
 		return saved.text
 	}
-	values := strings.Join(xslices.Map(fresh, text), " ")
 	t.twins[values] = cmp.Or(t.twins[values], saved.text)
 	return t.twins[values]
 }
 
-// hasMajority is true of a place that mostly has one value, and may share its few exceptions with another by chance.
-func hasMajority(fresh []token) bool {
-	seen := map[string]int{}
-	return slices.ContainsFunc(fresh, func(t token) bool { seen[t.text]++; return 4*seen[t.text] > 3*len(fresh) })
-}
-
 func (c *comparer) explained(saved token, fresh []token) bool {
-	is, varies := fresh[0], !agree(fresh, func(t token) string { return t.text })
+	is, varies := fresh[0], !agree(fresh, token.String)
 	switch {
 	case saved.text == "" || is.text == "":
 		return false
 	case saved.kind == perOp && every(fresh, func(t token) bool { return t.key == saved.key }):
-		return withinTolerance(saved, fresh)
+		tolerance := map[string]float64{" B/op": bytesTolerance}[saved.key]
+		return within(saved.number(), xslices.Map(fresh, token.number), tolerance)
 	case saved.key != is.key:
 		return varies || c.then.Arch == "" && is.text == c.now.Arch && isArch(saved.text)
 	case saved.kind == timestamp:
@@ -154,17 +140,15 @@ func (c *comparer) explained(saved token, fresh []token) bool {
 	return true
 }
 
-// withinTolerance allows the range of the fresh runs, as much again on each side, and the tolerance.
-func withinTolerance(saved token, fresh []token) bool {
-	number := func(t token) float64 {
-		n, _ := strconv.ParseFloat(strings.TrimSuffix(t.text, t.key), 64) // zero if it has two points
-		return n
-	}
-	numbers := xslices.Map(fresh, number)
-	low, high := slices.Min(numbers), slices.Max(numbers)
-	margin := high - low
-	if saved.key == " B/op" {
-		margin += high * bytesTolerance
-	}
-	return low-margin <= number(saved) && number(saved) <= high+margin
+// number returns the value of a perOp token. It is zero if the text has two points.
+func (t token) number() float64 {
+	n, _ := strconv.ParseFloat(strings.TrimSuffix(t.text, t.key), 64)
+	return n
+}
+
+// within allows the range of the fresh values, as much again on each side, and a share of the largest.
+func within(saved float64, fresh []float64, tolerance float64) bool {
+	low, high := slices.Min(fresh), slices.Max(fresh)
+	margin := high - low + high*tolerance
+	return low-margin <= saved && saved <= high+margin
 }

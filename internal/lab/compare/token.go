@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/slicelab/slicelab/sim"
 )
@@ -15,8 +14,7 @@ type token struct {
 	key   string // is equal for tokens that are known to mean the same
 	kind  kind
 	space string // what comes before it
-	col   int
-	depth int // how many brackets and quotes are open before it
+	depth int    // how many brackets and quotes are open before it
 }
 
 func (t token) isMark(marks string) bool { return len(t.text) == 1 && strings.Contains(marks, t.text) }
@@ -42,21 +40,24 @@ const (
 )
 
 // The groups are in the order of the kinds.
-var tokenPattern = regexp.MustCompile(`(` + benchmarkPattern + `|` + gonbPattern + `)|(Go 1\.\d+\b|go1\.\d+(?:\.\d+|rc\d+)?\b)|(` +
-	timePattern + `)|([\d.]+ (?:B|allocs)/op)|` + wordPattern + `|\S`)
+var tokenPattern = regexp.MustCompile(`(` + benchmarkPattern + `|` + gonbPattern +
+	`)|(Go 1\.\d+\b|go1\.\d+(?:\.\d+|rc\d+)?\b)|(` + timePattern + `)|([\d.]+ (?:B|allocs)/op)|` + wordPattern + `|\S`)
+
+// viewPattern also knows the commas that a view puts between thousands.
+var viewPattern = regexp.MustCompile(`\d+(?:,\d{3})+|` + tokenPattern.String())
 
 // tokens splits a line. The last token is its end, which holds any space there.
 func (c *comparer) tokens(line string) (all []token) {
-	var end, col, brackets, quotes int
-	for _, match := range tokenPattern.FindAllStringSubmatchIndex(line, -1) {
+	var end, brackets, quotes int
+	for _, match := range c.words.FindAllStringSubmatchIndex(line, -1) {
 		t := token{text: line[match[0]:match[1]], space: line[end:match[0]], depth: brackets + quotes}
 		for k := machine; k <= perOp; k++ {
 			if match[2*k] >= 0 {
 				t.kind = k
 			}
 		}
-		t.key, t.col = c.keyOf(t), col+utf8.RuneCountInString(t.space)
-		end, col, all = match[1], t.col+utf8.RuneCountInString(t.text), append(all, t)
+		t.key = c.keyOf(t)
+		end, all = match[1], append(all, t)
 		switch t.text {
 		case "[", "{":
 			brackets++
@@ -66,7 +67,7 @@ func (c *comparer) tokens(line string) (all []token) {
 			quotes = 1 - quotes
 		}
 	}
-	return append(all, token{space: line[end:], col: col + utf8.RuneCountInString(line[end:])})
+	return append(all, token{space: line[end:]})
 }
 
 func (c *comparer) keyOf(t token) string {

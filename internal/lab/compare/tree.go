@@ -11,43 +11,58 @@ import (
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
-// Data is compared as a tree of map[string]any, []any and leaf. An absent value is nil.
-
-// leaf is a value in a view's data.
-type leaf struct {
-	text string
-	key  string // the text, less what the view knows to be no result
-}
-
-// perRun is the key of a value that belongs wholly to one run.
+// perRun stands in a tree for a value that belongs wholly to one run.
 const perRun = "(of one run)"
 
-// reading is how to make a tree of one view's data.
+// reading is an output as a tree of map[string]any, []any and string. An absent value is nil.
 type reading struct {
 	*comparer
 	outputmeta.Noise
 	unshared []string // the fields that only one of the two versions has
+
+	tree   any
+	values []string // of the tree's leaves, with their addresses
+	ofRun  []string // the values that perRun stands for
 }
 
-// tree returns a result's data. other is a result of the same picture from the other side, or nil.
-func (c *comparer) tree(result, other *outputmeta.Result) any {
-	r := reading{comparer: c, Noise: result.Noise}
-	if other != nil {
-		r.Addresses, r.Varies, r.Wording = slices.Concat(r.Addresses, other.Addresses), slices.Concat(r.Varies, other.Varies), slices.Concat(r.Wording, other.Wording)
-		r.unshared = slices.DeleteFunc(slices.Concat(result.Fields, other.Fields), func(field string) bool {
-			return slices.Contains(result.Fields, field) && slices.Contains(other.Fields, field)
-		})
+// read makes the tree of an output. What a result of the same picture on the other side calls noise is noise here too.
+func (c *comparer) read(o output, otherSide []output) *reading {
+	r := &reading{comparer: c}
+	if o.image != "" {
+		r.tree = map[string]any{"image": r.setAside(o.image)}
+		return r
 	}
+	if o.result == nil {
+		r.tree = r.value("", o.text, false)
+		return r
+	}
+	other := o.result
+	for _, candidate := range otherSide {
+		if candidate.picture() == o.picture() {
+			other = candidate.result
+		}
+	}
+	r.Addresses = slices.Concat(o.result.Addresses, other.Addresses)
+	r.Varies = slices.Concat(o.result.Varies, other.Varies)
+	r.Wording = slices.Concat(o.result.Wording, other.Wording)
+	r.unshared = append(xslices.Without(o.result.Fields, other.Fields), xslices.Without(other.Fields, o.result.Fields)...)
 	var data any
-	exact := json.NewDecoder(bytes.NewReader(result.Data))
+	exact := json.NewDecoder(bytes.NewReader(o.result.Data))
 	exact.UseNumber()
 	_ = exact.Decode(&data) // packed.Decode has parsed it
-	return map[string]any{result.Picture: r.value("", data, false)}
+	r.tree = map[string]any{o.picture(): r.value("", data, false)}
+	return r
 }
 
-func (r reading) value(name string, v any, addresses bool) any {
+func (r *reading) setAside(v any) string {
+	r.ofRun = append(r.ofRun, fmt.Sprint(v))
+	return perRun
+}
+
+// value returns the tree of v, which is stored under the key name.
+func (r *reading) value(name string, v any, addresses bool) any {
 	if slices.Contains(r.Varies, name) {
-		return leaf{fmt.Sprint(v), perRun}
+		return r.setAside(v)
 	}
 	addresses = addresses || slices.Contains(r.Addresses, name)
 	switch v := v.(type) {
@@ -58,22 +73,24 @@ func (r reading) value(name string, v any, addresses bool) any {
 	case map[string]any:
 		fields := map[string]any{}
 		for key, field := range v {
+			isUnshared := slices.Contains(r.unshared, key) || slices.Contains(r.unshared, name+"."+key)
 			if slices.Contains(r.Varies, name+"."+key) {
-				fields[key] = leaf{fmt.Sprint(field), perRun}
-			} else if !slices.Contains(r.Wording, key) && !slices.Contains(r.unshared, key) && !slices.Contains(r.unshared, name+"."+key) {
+				fields[key] = r.setAside(field)
+			} else if !isUnshared && !slices.Contains(r.Wording, key) {
 				fields[key] = r.value(key, field, addresses)
 			}
 		}
 		return fields
 	}
 	text := fmt.Sprint(v)
+	r.values = append(r.values, text)
 	switch {
 	case addresses:
-		return leaf{text, withoutAddresses(text)}
+		return withoutAddresses(text)
 	case name == "go" && r.isOwnRelease(text):
-		return leaf{text, "(release)"}
+		return "(release)"
 	}
-	return leaf{text, text}
+	return text
 }
 
 var quotedOrAddress = regexp.MustCompile(`"(?:[^"\\…]|\\.)*["…]|0x[0-9a-f]*…?`) // a view cuts a long value short
@@ -85,20 +102,4 @@ func withoutAddresses(text string) string {
 		}
 		return "0x…"
 	})
-}
-
-func leaves(v any) (all []leaf) {
-	switch v := v.(type) {
-	case leaf:
-		return []leaf{v}
-	case []any:
-		for _, item := range v {
-			all = append(all, leaves(item)...)
-		}
-	case map[string]any:
-		for _, field := range v {
-			all = append(all, leaves(field)...)
-		}
-	}
-	return all
 }
