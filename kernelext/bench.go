@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/kernelext/bench"
@@ -22,16 +23,13 @@ func Bench(sizes []int, options ...Option) bench.Result {
 	var cases []bench.Case
 	var limit view.Limit
 	var cell display
-	call, shown := newCall(), time.Now()
+	var shown time.Time
+	call := newCall()
 	configure("Bench", options, &call, &call.Look, &cases, &limit)
 	progress := func(line string) {
-		if time.Since(shown) < time.Second {
-			return
-		}
-		if shown = time.Now(); inNotebook() {
-			cell.progress("Bench: " + line)
-		} else {
-			fmt.Fprintln(os.Stderr, "Bench:", line)
+		if time.Since(shown) > time.Second {
+			shown = time.Now()
+			cell.progress("Bench: " + doc.OneLine(line))
 		}
 	}
 	result, err := bench.Run(context.Background(), sizes, cases, bench.Options{TimeLimit: limit.TimeLimit, Progress: progress})

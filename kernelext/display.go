@@ -20,6 +20,10 @@ type display struct {
 }
 
 func (d *display) progress(line string) {
+	if !inNotebook() {
+		fmt.Fprintln(os.Stderr, line)
+		return
+	}
 	if d.id == "" {
 		d.id = fmt.Sprintf("slicelab-%d-%d", os.Getpid(), time.Now().UnixNano())
 	}

@@ -22,7 +22,7 @@ import (
 type Options struct {
 	// TimeLimit bounds the whole run, and is shared among the sizes and cases. The default is a minute.
 	TimeLimit time.Duration
-	// Progress, if set, is called before each round.
+	// Progress, if set, is called before each sample.
 	Progress func(line string)
 }
 
@@ -50,7 +50,7 @@ func Run(ctx context.Context, sizes []int, cases []Case, options Options) (Resul
 	case options.TimeLimit < 0:
 		return Result{}, errors.New("the time limit is negative")
 	}
-	r := run{ctx: ctx, progress: options.Progress, cases: xslices.Map(cases, func(c Case) *timer { return &timer{Case: c} })}
+	r := run{ctx: ctx, Options: options, cases: xslices.Map(cases, func(c Case) *timer { return &timer{Case: c} })}
 	r.Machine = Machine{runtime.Version(), runtime.GOOS, runtime.GOARCH, processor(), runtime.GOMAXPROCS(0)}
 	r.Warnings = buildWarnings(debug.ReadBuildInfo())
 	end := time.Now().Add(cmp.Or(options.TimeLimit, time.Minute))

@@ -152,7 +152,6 @@ func (r *Result) conclude() error {
 		return errTooMany
 	}
 	slices.SortStableFunc(r.Rows, func(a, b Row) int { return cmp.Compare(a.N, b.N) })
-	r.Verdicts = []Verdict{}
 	for _, rows := range r.BySize() {
 		for _, a := range rows {
 			for _, b := range rows {

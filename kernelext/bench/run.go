@@ -27,11 +27,11 @@ var abandoned atomic.Int32
 // run is a [Run] under way.
 type run struct {
 	Result
-	ctx      context.Context
-	progress func(line string)
-	cases    []*timer // those that have not been stopped by a problem
-	n        int
-	share    time.Duration // of the time limit, for each case at this size
+	Options
+	ctx   context.Context
+	cases []*timer // those that have not been stopped by a problem
+	n     int
+	share time.Duration // of the time limit, for each case at this size
 }
 
 // timer is a case, and what is known of it at the current size.
@@ -63,9 +63,6 @@ func (r *run) timeSize(n int, usual, allowed time.Duration) {
 		}
 	}
 	for round := 0; round < fewestRounds || round < mostRounds && r.hasTime(time.Since(start), usual); round++ {
-		if r.progress != nil {
-			r.progress(fmt.Sprintf("n = %d, round %d", n, round+1))
-		}
 		for _, i := range rand.Perm(len(r.cases)) {
 			r.cases[i].samples = append(r.cases[i].samples, r.sample(r.cases[i]))
 		}
@@ -80,11 +77,18 @@ func (r *run) timeSize(n int, usual, allowed time.Duration) {
 // hasTime decides on another round. It looks at the noise alone: to go on until
 // two cases differ would find differences that are not there.
 func (r *run) hasTime(spent, usual time.Duration) bool {
-	isNoisy := func(t *timer) bool {
+	isNoisy := false
+	for _, t := range r.cases {
+		if t.stopped {
+			continue
+		}
+		if t.left < r.share/2 {
+			return false
+		}
 		row := rowOf(t.samples)
-		return !t.stopped && row.High > wideInterval*row.Low
+		isNoisy = isNoisy || row.High > wideInterval*row.Low
 	}
-	return spent < min(noisyTimes*usual, r.share/2) && (spent < usual || slices.ContainsFunc(r.cases, isNoisy))
+	return spent < usual || isNoisy && spent < noisyTimes*usual
 }
 
 func (r *run) sampleTime() time.Duration { return min(sampleTime, r.share/(4*fewestCalls)) }
@@ -131,7 +135,8 @@ func (r *run) sample(t *timer) Sample {
 	if t.perCall()*fewestCalls > r.share {
 		r.stop(t, TooSlow, fmt.Sprint("a call takes ", t.perCall().Round(time.Microsecond)))
 	}
-	s := Sample{t.name, r.n, calls, max(float64(c.took)/float64(calls), 0.1), c.bytes / int64(calls), c.allocs / int64(calls)}
+	ns := max(float64(c.took)/float64(calls), 0.1) // less the clock's cost, it may be negative
+	s := Sample{t.name, r.n, calls, ns, c.bytes / int64(calls), c.allocs / int64(calls)}
 	if disturbed {
 		s.Bytes, s.Allocs = -1, -1
 		r.Warnings = append(r.Warnings, "A call that overran its time could not be stopped. "+
@@ -144,6 +149,9 @@ func (r *run) sample(t *timer) Sample {
 func (r *run) attempt(t *timer, work func()) bool {
 	if t.stopped = t.stopped || r.ctx.Err() != nil; t.stopped {
 		return false
+	}
+	if r.Progress != nil {
+		r.Progress(fmt.Sprintf("%s at n = %d, sample %d", t.name, r.n, len(t.samples)+1))
 	}
 	start, late, ended := time.Now(), time.After(t.left), make(chan any, 1)
 	go func() {

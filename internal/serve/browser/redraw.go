@@ -25,6 +25,7 @@ import (
 	"github.com/slicelab/slicelab/internal/view/rows"
 	"github.com/slicelab/slicelab/internal/view/sandbox"
 	"github.com/slicelab/slicelab/internal/view/strategies"
+	"github.com/slicelab/slicelab/internal/view/timings"
 )
 
 // Gallery is the pictures that have controls.
@@ -37,6 +38,7 @@ var Gallery = view.Gallery{
 	rows.Picture(),
 	sandbox.Picture(),
 	strategies.Picture(),
+	timings.Picture(),
 }
 
 // Change is the state of an output, and the values that a reader has changed, by field.

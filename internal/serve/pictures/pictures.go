@@ -6,6 +6,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/blame"
+	"github.com/slicelab/slicelab/internal/view/claim"
 	"github.com/slicelab/slicelab/internal/view/classes"
 	"github.com/slicelab/slicelab/internal/view/compiled"
 	"github.com/slicelab/slicelab/internal/view/conversions"
@@ -26,6 +27,7 @@ import (
 	"github.com/slicelab/slicelab/internal/view/sandbox"
 	"github.com/slicelab/slicelab/internal/view/slicefuncs"
 	"github.com/slicelab/slicelab/internal/view/strategies"
+	"github.com/slicelab/slicelab/internal/view/timings"
 	"github.com/slicelab/slicelab/internal/view/trace"
 	"github.com/slicelab/slicelab/internal/view/verify"
 	"github.com/slicelab/slicelab/internal/view/waste"
@@ -36,6 +38,7 @@ import (
 // All is what a cell, another program and the command can draw.
 var All = view.Gallery{
 	blame.Picture(),
+	claim.Picture(),
 	classes.Picture(),
 	compiled.Picture(),
 	conversions.Picture(),
@@ -55,6 +58,7 @@ var All = view.Gallery{
 	rows.Picture(),
 	sandbox.Picture(),
 	strategies.Picture(),
+	timings.Picture(),
 	trace.Picture(),
 	verify.Picture(),
 	waste.Picture(),

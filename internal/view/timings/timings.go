@@ -16,9 +16,15 @@ type Result struct{ bench.Result }
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	p := view.New("bench", draw, view.AsIs[Result](), view.Result(func(r bench.Result) Result { return Result{r} }))
+	p := view.New("bench", draw, view.AsIs[Result](), view.Result(complete))
 	p.Noise.Varies = []string{""} // the whole result: check compares its conclusions instead
 	return p
+}
+
+// complete restores the empty list that gob drops, so that JSON has [] and not null.
+func complete(r bench.Result) Result {
+	r.Verdicts = append([]bench.Verdict{}, r.Verdicts...)
+	return Result{r}
 }
 
 func draw(results []Result, look view.Look) (doc.Doc, error) {

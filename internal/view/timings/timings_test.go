@@ -32,10 +32,10 @@ func built(sizes ...int) bench.Result {
 func TestTimings(t *testing.T) {
 	shown := viewtest.Ask(t, timings.Picture(), built(0, 10, 1000, 100_000)).Golden("times").
 		Says("Timings of nil, make and index", "measured · Go 1.26.8 amd64 · linux · Some CPU · GOMAXPROCS 2",
-			"times as fast as nil at n = 1,000.", "No difference was seen between make and index at n = 10 (").
+			"times as fast as nil at n = 1,000.", "No difference was seen between index and make at n = 10 (").
 		HasFacts(`"rows":[{"case":"nil","n":0,"ns":`, `"verdicts":[{"n":0,"faster":"make","slower":"nil","low":`)
 	for plot, want := range map[view.Metric]string{
-		"time": "[27 55 2.7e+03 2.7e+05]", "time per element": "[5.5 2.7 2.7]", "bytes": "[0 2.4e+02 2.4e+04 2.4e+06]",
+		"time": "[27 54 2.7e+03 2.7e+05]", "time per element": "[5.4 2.7 2.7]", "bytes": "[0 2.4e+02 2.4e+04 2.4e+06]",
 		"allocations": "[3 3 3 3]", "ratio to make": "[2.5 2.5 2.5 2.5]", "ratio to nil": "[1 1 1 1]",
 	} {
 		var ys []float64
