@@ -47,3 +47,20 @@ func TestParseBudget(t *testing.T) {
 		}
 	}
 }
+
+func TestReportsOfEarlierReleasesAreABase(t *testing.T) {
+	t.Parallel()
+	for _, saved := range []string{"f53afac-till.json", "783cdd5-till.json"} {
+		base := filepath.Join("report", "testdata", saved)
+		old := testenv.Must(report.Read(base))
+		c := run(t, profile.Options{Dir: "../../notebooks/15-profile", Args: []string{"-bench", "Day", "-benchtime", "1x"}, Base: base}).Comparison
+		if c.Before != old.Total || saved == "783cdd5-till.json" && (len(c.Changes) > 0 || c.OtherWork != nil) {
+			t.Errorf("since %s: %+v", saved, c)
+		}
+		for _, change := range c.Changes {
+			if change.Before.Bytes == 0 || change.After.Bytes == 0 {
+				t.Errorf("since %s, a site is not matched: %+v", saved, change)
+			}
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package profile_test
 
 import (
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -13,12 +15,12 @@ func TestPatchKeepsWhatTheCodeDoes(t *testing.T) {
 	t.Parallel()
 	dir := module(t, "patches")
 	r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: -1})
-	for _, function := range []string{"Log.AddAll", "Intersperse", "Join", "Fill"} {
-		if a := siteOf(t, r, function).Advice; a.Action != report.Reserve || a.Trial.Verdict != report.Proven {
+	for function, want := range map[string]report.Risk{"Log.AddAll": report.Reachable, "Intersperse": report.AddsFewer, "Fill": ""} {
+		if a := siteOf(t, r, function).Advice; a.Action != report.Reserve || a.Risk != want || (a.Trial.Verdict == report.Proven) != (want == "") {
 			t.Errorf("%s has %+v and %+v", function, a, a.Trial)
 		}
 	}
-	if p := r.Proof; len(p.Tested) != 3 || p.Tests != 5 {
+	if p := r.Proof; len(p.Tested) != 1 || p.Tests != 3 {
 		t.Errorf("%d tests ran in %q", p.Tests, p.Tested)
 	}
 	testenv.Golden(t, "patches.patch", []byte(r.Proof.Diff))
@@ -37,20 +39,40 @@ func TestChangeToWhatAProgramPrintsIsDropped(t *testing.T) {
 	}
 }
 
-func TestGuessesAreTriedOnOtherBenchmarks(t *testing.T) {
+func TestWhatIsFittedToTheInputStaysAdvice(t *testing.T) {
 	long(t)
 	r := run(t, profile.Options{Dir: module(t, "fitted"), Patch: true, Rounds: -1, Args: []string{"-bench", "Large", "-benchtime", "3x"}})
-	if a := siteOf(t, r, "Parser.Add").Advice; a.Action != report.StartAt || a.Trial.Verdict != report.CostsElsewhere ||
-		a.Trial.Failed != "example.com/fitted BenchmarkSmall" || strings.Contains(r.Proof.Diff, "p.keys = make(") {
-		t.Errorf("got %+v and %+v", a, a.Trial)
-	}
-	if a := siteOf(t, r, "Long").Advice; a.Action != report.Reserve || a.Past == 0 || a.Trial.Failed != "example.com/fitted BenchmarkSmall" {
-		t.Errorf("a reserve that costs short slices should wait, but has %+v and %+v", a, a.Trial)
+	for function, want := range map[string]report.Risk{"Parser.Add": report.OneInput, "Long": report.AddsFewer, "Path.Step": report.OneInput} {
+		if a := siteOf(t, r, function).Advice; a.Risk != want || a.Trial.Verdict != report.Risky || len(a.Code) == 0 {
+			t.Errorf("%s has %+v and %+v", function, a, a.Trial)
+		}
 	}
 	if a := siteOf(t, r, "Path.Step").Advice; a.Action != report.StartAt || a.Past != 1 || a.Cap < 100 {
 		t.Errorf("the long paths should skip ahead, but have %+v", a)
 	}
-	for _, function := range []string{"Text", "Long", "Path.Step"} {
-		wantPredicted(t, siteOf(t, r, function))
+	if wantPredicted(t, siteOf(t, r, "Text")); r.Proof.Changes != 1 {
+		t.Errorf("the patch is\n%s", r.Proof.Diff)
+	}
+}
+
+// Each app prints, as its last number, the KiB that it takes on other input than the tests'.
+func TestPatchCostsNoOtherInputOverTwice(t *testing.T) {
+	t.Parallel()
+	for name, args := range map[string][]string{"tokenizer": {"-bench", "Field"}, "filter": nil} {
+		dir := module(t, "harmful")
+		taken := func() (kib int) {
+			numbers := regexp.MustCompile(`\d+`).FindAllString(command(t, dir, "go", "run", "./"+name+"/app"), -1)
+			return testenv.Must(strconv.Atoi(numbers[len(numbers)-1]))
+		}
+		before, r := taken(), run(t, profile.Options{Dir: dir, Packages: []string{"./" + name}, Patch: true, Rounds: -1, Args: args})
+		if r.Sites[0].Advice.Action == report.Leave || strings.Contains(r.Proof.Diff, "len(all)") || strings.Contains(r.Proof.Diff, "len(src)") {
+			t.Errorf("%s has the advice %+v, and the patch\n%s", name, r.Sites[0].Advice, r.Proof.Diff)
+		}
+		if r.Proof.Changes > 0 {
+			apply(t, dir, r.Proof.Diff)
+		}
+		if after := taken(); after > 2*before {
+			t.Errorf("%s went from %d KiB to %d", name, before, after)
+		}
 	}
 }

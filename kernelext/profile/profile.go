@@ -72,7 +72,7 @@ func Run(ctx context.Context, o Options) (report.Report, error) {
 	if o.Timeout < 0 {
 		return report.Report{}, fmt.Errorf("the time limit must be positive, not %v", o.Timeout)
 	}
-	p := &profiler{Options: o, trade: advice.Trade(o.Trade)}
+	p := &profiler{Options: o, trade: advice.Trade(o.Trade), probes: count.New()}
 	earlier, err := readBase(o)
 	if err != nil {
 		return report.Report{}, err
@@ -86,12 +86,13 @@ func Run(ctx context.Context, o Options) (report.Report, error) {
 	if err := p.load(ctx); err != nil {
 		return report.Report{}, err
 	}
-	defer p.work.Clean()
 	r, err := p.run(ctx, saved, earlier)
 	if err != nil {
 		return report.Report{}, cmp.Or(context.Cause(ctx), err)
 	}
-	r.Reached = p.work.Reached()
+	if p.work != nil {
+		r.Reached = p.work.Reached
+	}
 	return r, nil
 }
 
@@ -132,7 +133,7 @@ type profiler struct {
 	plans    []*advice.Plan
 	module   *load.Module
 	profile  *heap.Profile // the one that is reported on
-	probes   count.Probes
+	probes   *count.Probes
 	losses   *losses.Account
 }
 
@@ -188,7 +189,7 @@ func (p *profiler) plan(profile *heap.Profile, trust sites.Trust) *sites.Reading
 	reading := sites.Read(profile, p.index, p.Target, trust)
 	p.Rate, p.Target, p.Total, p.Notices = profile.Rate, reading.Target, reading.Total, reading.Notices
 	p.profile, p.Kinds, p.InUse = profile, reading.Kinds, profile.InUse()
-	p.plans, p.losses = advice.Plans(reading, &p.probes), losses.New(reading, &p.probes)
+	p.plans, p.losses = advice.Plans(reading, p.probes), losses.New(reading, p.probes)
 	return reading
 }
 
@@ -199,7 +200,7 @@ func (p *profiler) count(ctx context.Context) error {
 		return nil
 	}
 	p.doing("counting lengths")
-	if err := p.work.Count(ctx, &p.probes); err != nil && ctx.Err() == nil {
+	if err := p.work.Count(ctx, p.probes); err != nil && ctx.Err() == nil {
 		p.Notices = append(p.Notices, report.Notice{Kind: report.Uncounted, Error: err.Error()})
 	}
 	return context.Cause(ctx)

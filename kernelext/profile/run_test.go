@@ -3,6 +3,7 @@ package profile_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -53,8 +54,14 @@ func TestIdioms(t *testing.T) {
 		}
 	})
 	t.Run("counted lengths", func(t *testing.T) {
+		for function, want := range map[string][]int{"Dear": {81, 108, 135, 162, 189, 216, 243}, "Log.Record": {10_000}, "Digits": {250},
+			"Receipt": {540, 720, 900, 1080, 1260, 1440, 1620}, "ByPrice": {30}} {
+			if lengths := slices.Compact(siteOf(t, r, function).Lengths()); !slices.Equal(lengths, want) {
+				t.Errorf("%s has the lengths %v", function, lengths)
+			}
+		}
 		if lengths := siteOf(t, r, "Dear").Lengths(); len(lengths) != 200 {
-			t.Errorf("got %d lengths from the ladder", len(lengths))
+			t.Errorf("got %d lengths", len(lengths))
 		}
 		if lengths := slices.Compact(siteOf(t, r, "Prices").Lengths()); !slices.Equal(lengths, []int{90, 120, 150, 180, 210, 240, 270}) {
 			t.Errorf("got %v", lengths)
@@ -73,6 +80,10 @@ func TestIdioms(t *testing.T) {
 func checkAdvice(t *testing.T, r report.Report, file, source string) {
 	for i, line := range strings.Split(source, "\n") {
 		_, want, _ := strings.Cut(line, " // ")
+		want, risk, _ := strings.Cut(want, ": ")
+		if want == string(report.StartAt) {
+			risk = string(report.OneInput)
+		}
 		s, err := r.Site(report.Place{File: file, Line: i + 1}.String())
 		switch got := string(s.Advice.Action) + string(s.Advice.Reason); {
 		case strings.HasPrefix(strings.TrimSpace(line), "//"):
@@ -82,8 +93,12 @@ func checkAdvice(t *testing.T, r report.Report, file, source string) {
 		case err != nil:
 			t.Error(err)
 		case want == "joined":
-		case strings.TrimPrefix(got, "leave") != want:
-			t.Errorf("line %d: the advice is %q, want %q", i+1, got, want)
+		case strings.TrimPrefix(got, "leave") != want || string(s.Advice.Risk) != risk:
+			t.Errorf("line %d: the advice is %q with the risk %q, want %q and %q", i+1, got, s.Advice.Risk, want, risk)
+		case risk != "":
+			if s.Advice.Trial.Verdict != report.Risky {
+				t.Errorf("line %d: a risky change has the trial %+v", i+1, s.Advice.Trial)
+			}
 		case s.Advice.Action != report.Leave:
 			wantPredicted(t, s)
 		}
@@ -105,8 +120,8 @@ func TestProgramWithOldGoLineAndCRLF(t *testing.T) {
 	r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: 2})
 	wantPredicted(t, siteOf(t, r, "row"))
 	wantPredicted(t, siteOf(t, r, "visit"))
-	if a := siteOf(t, r, "path.add").Advice; a.Action != report.StartAt || a.Trial.Verdict != report.Fitted {
-		t.Errorf("with no benchmark to try it on, a start has %+v and %+v", a, a.Trial)
+	if a := siteOf(t, r, "path.add").Advice; a.Action != report.StartAt || a.Trial.Verdict != report.Risky {
+		t.Errorf("a start has %+v and %+v", a, a.Trial)
 	}
 	if r.Workload.Kind != report.Program || len(r.Proof.Timings) != 1 || r.Proof.Timings[0].After.Median <= 0 {
 		t.Errorf("the workload is %+v, with the timings %+v", r.Workload, r.Proof.Timings)
@@ -146,7 +161,7 @@ func TestChangeThatWakesASharingBugIsDropped(t *testing.T) {
 		t.Errorf("the trial gave %+v", trial)
 	}
 	wantPredicted(t, siteOf(t, r, "Words"))
-	if p := r.Proof; p.Changes != 1 || strings.Contains(p.Diff, "path = make") || !strings.HasPrefix(p.Timings[0].Name, "Both") {
+	if p := r.Proof; p.Changes != 1 || strings.Contains(p.Diff, "cap(path)") || !strings.HasPrefix(p.Timings[0].Name, "Both") {
 		t.Errorf("the proof is %+v", p)
 	}
 	if !slices.Contains(r.Workload.Args, "-benchtime=100x") {
@@ -157,7 +172,7 @@ func TestChangeThatWakesASharingBugIsDropped(t *testing.T) {
 func TestWorkThatCannotRun(t *testing.T) {
 	t.Parallel()
 	for cause, o := range map[string]profile.Options{
-		"TestSiblings fails":            {Dir: module(t, "sharing", "left[2] ==", "left[2] !=")},
+		"TestSiblings fails":            {Dir: module(t, "sharing", "left[n] ==", "left[n] !=")},
 		"sharing.go:10: undefined: pth": {Dir: module(t, "sharing", "return path", "return pth")},
 		"has no tests, no benchmarks":   {Dir: module(t, "idioms"), Packages: []string{"./stack"}},
 		"no benchmark in":               {Dir: module(t, "sharing"), Args: []string{"-bench=Nothing"}},
@@ -189,5 +204,43 @@ func TestRunOfCodeUnderALineDirective(t *testing.T) {
 	t.Parallel()
 	if s := siteOf(t, run(t, profile.Options{Dir: module(t, "program", "func visit", "//line gen/trail.y:70\nfunc visit")}), "visit"); s.String() != "main.go:25" {
 		t.Errorf("the site is at %v", s.Place)
+	}
+}
+
+func TestTestsHaveADeadline(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "sharing", "n := 0", "n := 0\n\tif _, has := t.Deadline(); !has {\n\t\tt.Fatal()\n\t}")
+	if s := siteOf(t, run(t, profile.Options{Dir: dir}), "Path"); s.Counted == nil {
+		t.Errorf("the counting run gave %+v", s)
+	}
+}
+
+func TestBufferBehindAWriterIsNamed(t *testing.T) {
+	t.Parallel()
+	var got []string
+	for _, s := range run(t, profile.Options{Dir: module(t, "writers")}).Sites {
+		if s.Via == report.Buffer {
+			got = append(got, fmt.Sprint(s.Function, " ", s.Variable, " ", len(s.Lines), " ", s.Advice.Reason == report.OwnerUnknown))
+		}
+	}
+	slices.Sort(got)
+	if want := []string{"Page page 2 false", "Wrapped text 1 false", "paragraphs (owner unknown) 2 true"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestCountingBuildsForEveryKindOfWrite(t *testing.T) {
+	t.Parallel()
+	r := run(t, profile.Options{Dir: module(t, "writes"), ByAllocations: true})
+	for function, want := range map[string]int{"Nested": 200, "Named": 100, "Shadowed": 100, "Pooled": 300, "Pointer": 100, "Text": 300} {
+		if s := siteOf(t, r, function); len(r.Notices) > 0 || slices.Max(append(s.Lengths(), 0)) < want || s.Ladder.Unread != "" {
+			t.Errorf("%s has %+v, with the notices %+v", function, s.Ladder, r.Notices)
+		}
+	}
+	if s := siteOf(t, r, "Pooled"); s.Ladder.Slices != 1 || s.Counted != nil {
+		t.Errorf("a slice that is filled again has %+v and %+v", s.Ladder, s.Counted)
+	}
+	if !slices.IsSortedFunc(r.Sites, func(a, b report.Site) int { return int(b.Allocations - a.Allocations) }) {
+		t.Error("the sites are not ranked by allocations")
 	}
 }

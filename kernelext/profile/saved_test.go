@@ -2,6 +2,7 @@ package profile_test
 
 import (
 	"bytes"
+	"compress/gzip"
 	"os"
 	"path/filepath"
 	"slices"
@@ -105,13 +106,32 @@ func TestSavedProfile(t *testing.T) {
 	t.Run("files that are no heap profile", func(t *testing.T) {
 		whole := string(testenv.Must(os.ReadFile(exact)))
 		cpu := &pprof.Profile{SampleType: []*pprof.ValueType{{Type: "samples"}, {Type: "cpu"}}}
-		for content, cause := range map[string]string{"": "is empty", whole[:len(whole)/2]: "is cut short", "<html>": "not a pprof profile",
+		var bomb bytes.Buffer
+		zipper := testenv.Must(gzip.NewWriterLevel(&bomb, gzip.BestSpeed))
+		for range 129 {
+			testenv.Must(zipper.Write(make([]byte, 1<<20)))
+		}
+		zipper.Close()
+		for content, cause := range map[string]string{bomb.String(): "holds over 128 MiB", "": "is empty", whole[:len(whole)/2]: "is cut short", "<html>": "not a pprof profile",
 			text("", save(t, cpu)): "is a CPU profile"} {
 			file := filepath.Join(t.TempDir(), "heap.pprof")
 			testenv.WriteFile(t, file, content)
 			_, err := profile.Run(t.Context(), profile.Options{Dir: dir, From: file})
 			testenv.WantError(t, err, cause)
+			_, err = profile.Run(t.Context(), profile.Options{Dir: dir, Base: file})
+			testenv.WantError(t, err, cause)
 		}
+	})
+	t.Run("a huge file", func(t *testing.T) {
+		file := filepath.Join(t.TempDir(), "huge.json")
+		testenv.WriteFile(t, file, "{")
+		if err := os.Truncate(file, 1<<34); err != nil {
+			t.Fatal(err)
+		}
+		_, reading := report.Read(file)
+		_, asBase := profile.Run(t.Context(), profile.Options{Dir: dir, Base: file})
+		testenv.WantError(t, reading, "holds over 128 MiB")
+		testenv.WantError(t, asBase, "holds over 128 MiB")
 	})
 }
 

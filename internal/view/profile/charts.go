@@ -2,6 +2,7 @@ package profile
 
 import (
 	"fmt"
+	"math"
 	"path"
 
 	"github.com/slicelab/slicelab/internal/doc"
@@ -60,7 +61,12 @@ func unitFor(most int64) (name string, of func(bytes int64) float64) {
 			name, bytes = larger, 1024*bytes
 		}
 	}
-	return name, func(n int64) float64 { return rounded(float64(n)/bytes, 3) }
+	return name, func(n int64) float64 {
+		if exact := float64(n) / bytes; exact < 100 {
+			return rounded(exact, 2)
+		}
+		return math.Round(float64(n) / bytes)
+	}
 }
 
 // barNames returns a short name for each site, which no other has. A bar opens the fold of its name.

@@ -2,7 +2,9 @@ package profile
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,28 +24,75 @@ func till() report.Report { return testenv.Must(report.Read("testdata/till.json"
 
 func TestPicture(t *testing.T) {
 	shown := viewtest.Ask(t, Picture(), till()).Golden("sites").
-		Says("the timed part of the benchmarks", "threw away 4.2 MiB of it", "not slices", "double it", "reserve len(b.Items)", "start at cap 37",
-			"leave it: costs bytes", "98% never used", "518,848 B    518,848 B", "Passed with it: 1 test in 1 package", "BenchmarkLunch of till allocates more",
-			"median of 6 rounds", "+++ b/till.go").
+		Says("the timed part of the benchmarks", "threw away 4.2 MiB of it", "double it", "reserve len(b.Items)", "start at cap 37",
+			"leave it: costs bytes", "98% never used", "518,848    518,848", "Passed with it: 1 test in 1 package",
+			"a slice of len 1 would take 888 B", "median of 6 rounds", "+++ b/till.go").
 		HasFacts(`{"file":"till.go","line":14,"allocations":6100,"bytes":1819200,`)
-	if page := shown.Output().HTML; !strings.Contains(page, `title="1,819,200 B"`) || !strings.Contains(page, "The option Trade(bytes)") || strings.Contains(page, "--trade") {
+	if page := shown.Output().HTML; !strings.Contains(page, `title="1,819,200 B"`) || !strings.Contains(page, "The option Trade(bytes)") || strings.Contains(page, "--trade") ||
+		!strings.Contains(page, "not slices") {
 		t.Error("the page lacks exact bytes as a tooltip, or advises a flag in place of an option")
 	}
 }
 
-// That report was saved before there were other sites than those that grow a slice.
-func TestEarlierReportIsShownWhole(t *testing.T) {
-	viewtest.Ask(t, Picture(), testenv.Must(report.Read("testdata/growers-only.json"))).
-		Says("threw away 4.3 MiB", "double it", "reserve len(b.Items)", "start at cap 37", "> 14      b.Items = append(b.Items, it)", "Passed with it: the tests in 1 package").
-		HasFacts(`{"file":"till.go","line":14,"allocations":6100,"bytes":1819200,`)
+func TestReportsOfEarlierReleasesAreShownWhole(t *testing.T) {
+	for file, says := range map[string][]string{
+		"f53afac-till":  {"threw away 4.3 MiB", "double it", "reserve len(b.Items)", "start at cap 37", "14      b.Items = append(b.Items, it)", "Passed with it: the tests in 1 package"},
+		"783cdd5-till":  {"till BenchmarkLunch allocates more", "another benchmark gets worse", "98% never used", "median of 2 rounds"},
+		"783cdd5-kinds": {"could stay on the stack", "called from", "read it at its size"},
+		"783cdd5-leaky": {"within the noise", "stays in use", "With 95% confidence"},
+	} {
+		saved := testenv.Must(report.Read("../../../kernelext/profile/report/testdata/" + file + ".json"))
+		page := viewtest.Ask(t, Picture(), saved).HasFacts(fmt.Sprintf(`"bytes":%d,`, saved.Sites[0].Bytes)).Output().HTML
+		for _, want := range says {
+			if !strings.Contains(page, want) {
+				t.Errorf("%s lacks %q", file, want)
+			}
+		}
+	}
+}
+
+func TestWhatCostsMostIsOpenedAndNothingElse(t *testing.T) {
+	r := till()
+	r.Proof = nil
+	r.Sites[3].Bytes, r.Sites[4].Allocations, r.Sites[1].InUse.Bytes = 5<<20, 1<<20, 1<<20
+	for want, rank := range map[string]func(*report.Report){
+		"At till.go:36 in": func(*report.Report) {},
+		"At till.go:18 in": func(r *report.Report) { r.ByAllocations = true },
+		"At till.go:24 in": func(r *report.Report) { r.Live = true },
+	} {
+		ranked := r
+		rank(&ranked)
+		if text := viewtest.Ask(t, Picture(), ranked).Says(want).Output().Text; strings.Count(text, "That took") != 1 || len(strings.Fields(text)) > 400 {
+			t.Errorf("the text is\n%s", text)
+		}
+	}
+	r.Comparison = &report.Comparison{File: "main.json"}
+	if text := viewtest.Ask(t, Picture(), r).Says("Since main.json").Output().Text; strings.Contains(text, "till.go") {
+		t.Errorf("a comparison folds nothing:\n%s", text)
+	}
+}
+
+func TestPrintedCommandAppliesThePatch(t *testing.T) {
+	lesson := testenv.Must(filepath.Abs("../../../notebooks/15-profile"))
+	t.Chdir(t.TempDir())
+	if err := os.CopyFS("the till", os.DirFS(lesson)); err != nil {
+		t.Fatal(err)
+	}
+	q := request.Profile{Tests: view.Tests{Dir: "the till", TestFlags: []string{"-bench=Day", "-benchtime=1x"}}, Patch: "it's.patch", Rounds: -1}
+	blocks := viewtest.Ask(t, Picture(), q).Says("run this in a cell").Doc().Blocks
+	command, inCell := strings.CutPrefix(blocks[len(blocks)-1].Code, "!")
+	out, err := exec.Command("sh", "-c", command).CombinedOutput()
+	if patched := testenv.Must(os.ReadFile("the till/till.go")); err != nil || !inCell || !strings.Contains(string(patched), "slices.Grow") {
+		t.Errorf("%s: %v, %s", command, err, out)
+	}
 }
 
 func TestFiguresOfASite(t *testing.T) {
 	r := till()
 	r.Sites = []report.Site{testenv.Must(r.Site("till.go:14"))}
 	shown := viewtest.Ask(t, Picture(), r)
-	shown.As(view.Look{Metric: Ladder}).Golden("ladder").Says("Where 1,000 slices ended")
-	shown.As(view.Look{Metric: Starts}).Golden("starts").Says("simulated", "1,075,200 B")
+	shown.As(view.Look{Metric: Ladder}).Golden("ladder").Says("1,000 slices kept")
+	shown.As(view.Look{Metric: Starts}).Golden("starts").Says("simulated", "1,075,200")
 	_, err := shown.Answer.Doc(view.Look{Metric: "cap"})
 	testenv.WantError(t, err, "use sites, ladder or starts")
 }
@@ -93,18 +142,18 @@ func TestNoChangeIsSaidOnlyOfWhatWasRead(t *testing.T) {
 	r := till()
 	r.Sites, r.Growth.Avoidable, r.Proof = r.Sites[4:], report.Cost{}, nil
 	r.Sites[0].Share = 0.5
-	viewtest.Ask(t, Picture(), r).Says("No change is worth making")
-	r.Sites[0].Ladder.Unread, r.Growth.Unread = report.Slides, 1
-	viewtest.Ask(t, Picture(), r).Says("threw away at least", "one by hand may help: start at till.go:18")
+	viewtest.Ask(t, Picture(), r).Says("leave it: costs bytes")
+	r.Sites[0].Ladder.Unread, r.Sites[0].Advice.Reason, r.Growth.Unread = report.Slides, report.LadderUnread, 1
+	viewtest.Ask(t, Picture(), r).Says("threw away at least", "At till.go:18", "it is not known how long these slices get")
 	r = till()
 	r.Proof = nil
-	viewtest.Ask(t, Picture(), r).Says(`The option Patch("FILE") builds, tests and measures it`)
+	viewtest.Ask(t, Picture(), r).Says(`The option Patch("FILE") builds, tests and measures the advice`)
 }
 
 func TestWhatIsAliveComesFirst(t *testing.T) {
 	r := till()
-	r.MuchAlive, r.InUse.Bytes, r.Sites[3].InUse.Bytes = true, 8<<20, 7<<20
-	shown := viewtest.Ask(t, Picture(), r).Says("Footprint can show what keeps it", "At till.go:36")
+	r.MuchAlive, r.InUse.Bytes, r.Sites[3].InUse.Bytes, r.Proof = true, 8<<20, 7<<20, nil
+	shown := viewtest.Ask(t, Picture(), r).Says("Footprint can show that", "At till.go:36")
 	if first := shown.Doc().Blocks[0].Text; !strings.HasPrefix(first, "8 MiB was still in use") {
 		t.Errorf("it starts with %q", first)
 	}
@@ -118,8 +167,11 @@ func TestWhatIsUncertainIsSaid(t *testing.T) {
 	s.Advice.Trial = &report.Trial{Verdict: report.BreaksTest, Failed: "till TestSiblings"}
 	r.Notices = []report.Notice{{Kind: report.OtherSource, File: "till.go", Functions: []string{"Scan"}},
 		{Kind: report.OtherTarget, Assumed: &sim.Target{Go: 21, Arch: "386"}, Likely: &r.Target}}
-	viewtest.Ask(t, Picture(), r).Says("sampled every 512 KiB", "1,000 B to 8.8 KiB", "does not tell where these slices ended", "dropped: it breaks a test",
-		"makes TestSiblings of till fail", "does not match the source of till.go", "not look like one from Go 1.21 386")
+	page := viewtest.Ask(t, Picture(), r).Says("a sample every 512 KiB", "dropped: it breaks a test",
+		"makes till TestSiblings fail", "does not match the source of till.go", "not look like one from Go 1.21 386").Output().HTML
+	if !strings.Contains(page, "1,000 B to 8.8 KiB") || !strings.Contains(page, "does not tell where these slices ended") {
+		t.Error("the site does not say what is uncertain")
+	}
 }
 
 func TestSizesThatRoundAlikeAreToldApart(t *testing.T) {
@@ -132,9 +184,9 @@ func TestSizesThatRoundAlikeAreToldApart(t *testing.T) {
 func TestSecondChoiceAndSavedProfileAreExplained(t *testing.T) {
 	r := till()
 	r.Workload.Kind, r.Kinds[0].Via = report.Saved, report.Untold
-	r.Sites[1].Advice.Past, r.Sites[1].Advice.Trial.Failed = 2, "till BenchmarkTea"
-	viewtest.Ask(t, Picture(), r).Says("inside libraries, slices or not", "does not say what a block from inside a library holds", "bytes before     measured  allocations before  measured",
-		"waits until a slice outgrows cap 2", "With the best, BenchmarkTea of till allocates more")
+	r.Sites[1].Advice.Trial.Failed = "till BenchmarkTea"
+	viewtest.Ask(t, Picture(), r).Says("does not say what a block from inside a library holds",
+		"bytes before   measured  allocations before  measured", "till BenchmarkTea allocates more")
 }
 
 func TestNoSites(t *testing.T) {
@@ -156,7 +208,7 @@ func TestOnlyPackedCountsMayVary(t *testing.T) {
 		t.Errorf("got %q, and with packed blocks %q", exact, packed)
 	}
 	for _, key := range exact {
-		if key != "other" && key != "comparison" && !strings.Contains(string(testenv.Must(json.Marshal(r))), `"`+key+`":`) {
+		if key != "other" && key != "comparison" && key != "apply" && !strings.Contains(string(testenv.Must(json.Marshal(r))), `"`+key+`":`) {
 			t.Errorf("there is no key %q", key)
 		}
 	}

@@ -98,8 +98,8 @@ func Plans(r *sites.Reading, probes *count.Probes) (plans []*Plan) {
 // Advise fills in the advice of each site, from what has been counted.
 func Advise(plans []*Plan, trade Trade) {
 	for _, p := range plans {
-		if tally := p.counts.Of(p.Op.Var); p.Regrows() {
-			p.Count(tally.BySize[p.Elem.Size], tally.Rounded)
+		if p.Regrows() {
+			p.Count(p.counts.Of(p.Op.Var, p.Elem.Size))
 		}
 	}
 	for _, p := range plans {

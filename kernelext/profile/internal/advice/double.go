@@ -1,12 +1,11 @@
 package advice
 
 import (
+	"cmp"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -17,55 +16,36 @@ const (
 	longBuilder = 4096
 )
 
-// double has long slices double. Which way to write that overshoots less depends on the lengths.
+// double has long slices double, at each write that grew one.
 func (p *Plan) double() []change {
 	long, _ := p.Read.Target.Doubling()
+	policy := sim.Policy{Name: "c++"} // a vector takes just twice its capacity, as the edit's make does
 	if p.Via == report.Builder {
-		return p.doubling(room.OfBuilder, longBuilder, func(r ladder.Replay) sim.Policy {
-			return sim.NewPolicy("Builder.Grow", func(oldCap, _ int64) int64 { return 2*oldCap + r.Batch })
-		})
+		batch := p.replay(ladder.Middle).Batch
+		long, policy = longBuilder, sim.NewPolicy("Grow", func(oldCap, _ int64) int64 { return 2*oldCap + batch })
 	}
-	growByLen := func(r ladder.Replay) sim.Policy {
-		return sim.NewPolicy("slices.Grow", func(oldCap, _ int64) int64 { return r.Grow(oldCap, oldCap).Guess })
-	}
-	// A vector of C++ takes just twice its capacity, as the make does.
-	makeTwice := func(ladder.Replay) sim.Policy { return sim.Policy{Name: "c++"} }
-	return append(p.doubling(room.ByGrow, long, growByLen), p.doubling(room.ByMake, long, makeTwice)...)
-}
-
-func (p *Plan) doubling(double room.Double, long int64, policy func(ladder.Replay) sim.Policy) []change {
-	var edits []edit.Edit
-	writes := p.longWrites(long)
-	for _, w := range writes {
-		more, ok := double(w, long)
-		if edits = append(edits, more...); !ok {
+	c := change{Advice: report.Advice{Action: report.Double}}
+	for _, w := range p.Op.Var.Writes {
+		if sizes := p.ByOp[w].Sizes(); len(sizes) == 0 || slices.Max(sizes) <= long*p.Elem.Size {
+			continue
+		}
+		e, risk, ok := room.Double(w, long)
+		if c.edits, c.Risk = append(c.edits, e), cmp.Or(c.Risk, risk); !ok || len(c.edits) > mostDoubled {
 			return nil
 		}
 	}
-	if len(writes) == 0 || len(writes) > mostDoubled {
+	c.price = func(each *Plan, r ladder.Replay) (report.Cost, bool) {
+		first := slices.IndexFunc(r.Rungs, func(rung report.Rung) bool { return rung.Cap >= long })
+		switch {
+		case first < 0:
+			return each.Cost, true
+		case r.Start >= long:
+			return r.Switching(r.Start, policy), r.Straight
+		}
+		return r.Switching(r.Rungs[first].Cap, policy), true
+	}
+	if c.edits == nil || p.Via == report.Buffer {
 		return nil
 	}
-	price := func(each *Plan, r ladder.Replay) (report.Cost, bool) {
-		first := slices.IndexFunc(r.Rungs, func(rung report.Rung) bool { return rung.Cap >= long })
-		if first < 0 {
-			return each.Cost, true
-		}
-		from := r.Rungs[first].Cap
-		if r.Start >= long {
-			from = r.Start
-		}
-		return r.Switching(from, policy(r)), r.Straight || r.Start < long
-	}
-	return []change{{report.Advice{Action: report.Double}, edits, price}}
-}
-
-// longWrites returns those that met a long slice or, if that was not counted, that grew one.
-func (p *Plan) longWrites(long int64) (writes []*sliceindex.Op) {
-	for i, w := range p.Op.Var.Writes {
-		grewOne := slices.ContainsFunc(p.ByOp[w].Sizes(), func(block int64) bool { return block > 2*long*p.Elem.Size })
-		if grewOne || p.counts.Of(w.Var).WasLong(i) {
-			writes = append(writes, w)
-		}
-	}
-	return writes
+	return []change{c}
 }

@@ -17,19 +17,19 @@ func (p *Plan) reserve() []change {
 		return nil
 	}
 	price := func(each *Plan, r ladder.Replay) (report.Cost, bool) {
-		counted := p.counts.Of(loop).BySize
 		switch {
 		case r.Counted == nil:
 			return r.Exactly(), loop.Whole && r.Straight && r.Start <= r.OnStack() && len(p.Op.Var.Caps) == 0
 		case loop.Own:
-			return r.Reserving(counted[each.Elem.Size], byMake), len(counted) > 0
+			counted := p.counts.Of(loop, each.Elem.Size)
+			return r.Reserving(counted, byMake), len(counted) > 0
 		}
 		// The slice could not be read before the loop, so each run of the loop must have had a new one.
-		var runs int64
-		for _, record := range counted[0] {
+		counted, runs := p.counts.Of(loop, 0), int64(0)
+		for _, record := range counted {
 			runs += record.Times
 		}
-		return r.Reserving(counted[0], byMake), runs == r.Slices && r.Straight && r.Start == 0
+		return r.Reserving(counted, byMake), runs == r.Slices && r.Straight && r.Start == 0
 	}
 	return []change{{report.Advice{Action: report.Reserve, Length: loop.Length, Risk: loop.Risk}, []edit.Edit{e}, price}}
 }

@@ -11,7 +11,7 @@ import (
 
 // The stored report has only the sites that grow a slice, so other sites are not new.
 func TestEarlierReportIsABase(t *testing.T) {
-	old := testenv.Must(report.Read("../../../../internal/view/profile/testdata/growers-only.json"))
+	old := testenv.Must(report.Read("../../report/testdata/f53afac-till.json"))
 	now := old
 	now.Kinds = []report.Kind{{Via: report.Make}}
 	now.Sites = append(slices.Clone(old.Sites), report.Site{Via: report.Make, Variable: "label", Cost: report.Cost{Allocations: 1, Bytes: 1 << 20}})

@@ -29,42 +29,36 @@ var Source []byte
 type Probes struct {
 	Edits   []edit.Edit
 	ids     map[any]int
-	tallies map[int]Tally
+	records map[key][]ladder.Record
 }
 
-// Tally is what was counted of one subject.
-type Tally struct {
-	BySize  map[int64][]ladder.Record // by the size of the element
-	Rounded bool                      // there were too many lengths to keep each
-	long    uint64
+type key struct {
+	id   int
+	size int64 // of the element
 }
 
-// WasLong reports whether the nth write to a variable met a long slice.
-func (t Tally) WasLong(n int) bool { return t.long>>n&1 != 0 }
+// New returns probes that count nothing yet.
+func New() *Probes { return &Probes{ids: map[any]int{}, records: map[key][]ladder.Record{}} }
 
 // id returns the number of a new counter, unless the subject has one or none is left.
 func (p *Probes) id(subject any) (id int, isNew bool) {
-	if _, has := p.ids[subject]; has || len(p.ids) == counter.Counters {
-		return 0, false
+	isNew = p.ids[subject] == 0 && len(p.ids)+1 < counter.Counters
+	if isNew {
+		id = len(p.ids) + 1
+		p.ids[subject] = id
 	}
-	if p.ids == nil {
-		p.ids = map[any]int{}
-	}
-	id = len(p.ids)
-	p.ids[subject] = id
-	return id, true
+	return id, isNew
 }
 
-func call(function string, id int, rest string) string {
-	return fmt.Sprintf("%s.%s(%d, %s", Package, function, id, rest)
-}
+// call returns the start of a call to a function of package counter.
+func call(function string, id int) string { return fmt.Sprintf("%s.%s(%d, ", Package, function, id) }
 
 // Variable counts the writes to a variable. It reports whether each one can be counted.
 func (p *Probes) Variable(v *sliceindex.Variable) (whole bool) {
 	id, isNew := p.id(v)
 	whole = true
-	for i, w := range v.Writes {
-		e, ok := probe(w, id, i)
+	for _, w := range v.Writes {
+		e, ok := probe(w, id)
 		if whole = whole && ok; isNew && e.File != nil {
 			p.Edits = append(p.Edits, e)
 		}
@@ -72,31 +66,31 @@ func (p *Probes) Variable(v *sliceindex.Variable) (whole bool) {
 	return whole
 }
 
-func probe(w *sliceindex.Op, id, n int) (_ edit.Edit, ok bool) {
+func probe(w *sliceindex.Op, id int) (_ edit.Edit, ok bool) {
 	f := w.File
 	if w.Via.IsWriter() {
-		return probeWriter(w, id, n)
+		return probeWriter(w, id)
 	}
 	switch before := w.Operand(); {
 	case before == nil: // it is inside another write, which counts for both
 		return edit.Edit{}, true
 	case w.Copies || !f.IsSlice(before):
-		return f.Edit.Wrap(w.Expr, call("Made", id, ""), ")"), true
+		return f.Edit.Wrap(w.Expr, call("Made", id), ")"), true
 	case f.Repeatable(before):
-		return f.Edit.Wrap(w.Expr, call("Grew", id, fmt.Sprint(n, ", ")), ", "+f.Text(before)+")"), true
+		return f.Edit.Wrap(w.Expr, call("Grew", id), ", "+f.Text(before)+")"), true
 	}
 	return edit.Edit{}, false
 }
 
-func probeWriter(w *sliceindex.Op, id, n int) (_ edit.Edit, ok bool) {
+func probeWriter(w *sliceindex.Op, id int) (_ edit.Edit, ok bool) {
 	// A function that is given a pointer may expect nil.
 	isReceiver := syntax.Within(w.Call().Fun, w.Target.Pos())
 	mayBeNil := syntax.Is[*types.Pointer](w.File.Underlying(w.Target)) && !isReceiver && !w.File.Prints(w.Expr)
-	if w.Statement() == nil || mayBeNil || !w.IsPlainWriter() {
+	if w.Statement() == nil || mayBeNil {
 		return edit.Edit{}, false
 	}
 	state := fmt.Sprintf("(%s).Len(), (%[1]s).Cap()", w.File.Text(w.Target))
-	after := call("Wrote", id, fmt.Sprintf("%d, 1, slicelabLen, slicelabCap, %s)", n, state))
+	after := call("Wrote", id) + "1, slicelabLen, slicelabCap, " + state + ")"
 	return w.File.Edit.Wrap(w.Statement(), "{ slicelabLen, slicelabCap := "+state+"; ", "; "+after+" }"), true
 }
 
@@ -107,48 +101,33 @@ func (p *Probes) Making(op *sliceindex.Op) {
 		function = "Text"
 	}
 	if id, isNew := p.id(op); isNew && !op.File.IsWritten(op.Expr) {
-		p.Edits = append(p.Edits, op.File.Edit.Wrap(op.Expr, call(function, id, ""), ")"))
+		p.Edits = append(p.Edits, op.File.Edit.Wrap(op.Expr, call(function, id), ")"))
 	}
 }
 
 // Loop counts how many elements a loop is about to add. The slice is read only if nothing else reaches it.
 func (p *Probes) Loop(l *room.Loop) {
 	x, state := l.File.Text(l.Target), "0, 0, 0"
-	switch {
-	case l.Own && l.Via.IsWriter():
-		state = fmt.Sprintf("1, %s.Len(), %[1]s.Cap()", x)
-	case l.Own:
+	if l.Own {
 		state = fmt.Sprintf("%s.Size(%s), len(%[2]s), cap(%[2]s)", Package, x)
 	}
 	if id, isNew := p.id(l); isNew {
-		p.Edits = append(p.Edits, l.File.Edit.LinesBefore(l.Stmt.Pos(), call("Loop", id, state+", "+l.Length+")")))
+		p.Edits = append(p.Edits, l.File.Edit.LinesBefore(l.Stmt.Pos(), call("Loop", id)+state+", "+l.Length+")"))
 	}
 }
 
 // Read takes what a run has counted: a line for each record, as the hook of package workload prints it.
 func (p *Probes) Read(printed string) {
-	p.tallies = map[int]Tally{}
 	for _, line := range slices.Sorted(strings.Lines(printed)) { // the same counts give the same report
-		var id, rounded int
-		var long uint64
-		var size int64
+		var k key
 		var r ladder.Record
-		if _, err := fmt.Sscan(line, &id, &long, &rounded, &size, &r.Len, &r.Cap, &r.Need, &r.NewCap, &r.Times); err != nil {
-			continue
+		if _, err := fmt.Sscan(line, &k.id, &k.size, &r.Len, &r.Cap, &r.Need, &r.NewCap, &r.Times); err == nil {
+			p.records[k] = append(p.records[k], r)
 		}
-		t := p.tallies[id]
-		if t.BySize == nil {
-			t.BySize = map[int64][]ladder.Record{}
-		}
-		t.BySize[size], t.Rounded, t.long = append(t.BySize[size], r), t.Rounded || rounded > 0, t.long|long
-		p.tallies[id] = t
 	}
 }
 
-// Of returns what was counted of a subject, which may be nothing.
-func (p *Probes) Of(subject any) Tally {
-	if id, counted := p.ids[subject]; counted {
-		return p.tallies[id]
-	}
-	return Tally{}
+// Of returns what was counted of a subject for elements of some size, which may be nothing.
+func (p *Probes) Of(subject any, size int64) []ladder.Record {
+	return p.records[key{p.ids[subject], size}]
 }

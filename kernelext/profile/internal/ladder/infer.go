@@ -3,6 +3,7 @@ package ladder
 import (
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -30,41 +31,45 @@ func (l Ladder) Infer(caps []int64) Ladder {
 
 // from reads the ladder that starts with one growth, if all but a twentieth of the bytes lie on it.
 func (l Ladder) from(start, first int64) (_ Ladder, ok bool) {
-	l.Rungs, l.Unread, l.Start = l.climb(start, first, l.blocks), "", start
-	reached := append(l.reached(), 0)
+	l.Rungs, l.Unread, l.Start = xslices.Map(l.climb(first, slices.Max(l.blocks.Sizes())), l.rung), "", start
+	reached, bytes := l.reached(), l.blocks.Total().Bytes
 	var explained int64
 	for i, r := range l.Rungs {
-		took := min(r.Allocations, reached[i])
+		took := reached[i]
 		if r.Packed {
 			took = r.Allocations
 		}
-		if explained += took * r.Block; l.rate > 1 {
-			explained, took = explained+(r.Allocations-took)*r.Block, reached[i]
-			l.Rungs[i].Sampled = Blocks{r.Block: l.blocks[r.Block]}.Sampled(l.rate)
+		if explained += took * r.Block; l.rate > 1 { // samples cannot show that some slices came from elsewhere
+			explained += (r.Allocations - took) * r.Block
 		}
-		l.Rungs[i].Ended = reached[i] - reached[i+1]
+		l.Rungs[i].From, l.Rungs[i].Ended = start, reached[i]-reached[i+1]
 		l.ThrownAway += max(took-l.Rungs[i].Ended, 0) * r.Block
-		l.growths = append(l.growths, Record{r.From, r.From, r.From + 1, r.Cap, took})
+		l.growths = append(l.growths, Record{start, start, start + 1, r.Cap, took})
+		start = r.Cap
 	}
-	bytes := l.blocks.Total().Bytes
 	l.Slices, l.ThrownAway = reached[0], min(l.ThrownAway, bytes)
 	return l, 20*explained >= 19*bytes
 }
 
-// reached returns how many slices came to each rung from the start.
-func (l Ladder) reached() (reached []int64) {
-	if l.rate > 1 {
-		return pooled(l.Rungs, l.rate)
-	}
-	for i, r := range l.Rungs {
-		n := r.Allocations
+// reached returns how many slices came to each rung from the start, and then 0.
+func (l Ladder) reached() []int64 {
+	// One sample of a small block stands for thousands of slices, so a rung with few goes by the one above.
+	const steady = 8
+	reached := make([]int64, len(l.Rungs)+1)
+	for i, r := range slices.Backward(l.Rungs) {
 		switch {
-		case i > 0:
-			n = min(n, reached[i-1])
-		case r.Packed && n > 0: // a slice takes half a block for its first array, and one for its second
-			n = max(n*2/3, 1, l.blocks[l.Grow(r.Cap, 1).Bytes].Allocations)
+		case r.Sampled != nil && r.Sampled.Samples < steady && reached[i+1] > 0:
+			reached[i] = reached[i+1]
+		case r.Packed: // a slice takes half a block for its first array, and one for its second
+			reached[i] = max((2*r.Allocations+2)/3, min(reached[i+1], r.Allocations))
+		case r.Sampled != nil:
+			reached[i] = max(r.Allocations, reached[i+1])
+		default:
+			reached[i] = r.Allocations
 		}
-		reached = append(reached, n)
+	}
+	for i := range l.Rungs { // any more than on the rung below came from elsewhere
+		reached[i+1] = min(reached[i+1], reached[i])
 	}
 	return reached
 }

@@ -5,6 +5,7 @@
 package ladder
 
 import (
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
@@ -36,12 +37,13 @@ type Record struct {
 // List returns a ladder that has only the blocks, for some reason or until more is known.
 func (r Rules) List(b Blocks, rate int64, why report.Unread) Ladder {
 	l := Ladder{Rules: r, blocks: b, rate: rate}
-	l.Unread = why
-	for _, block := range b.Sizes() {
-		l.Rungs = append(l.Rungs, report.Rung{Block: block, Cap: r.Cap(block), Allocations: b[block].Allocations,
-			Packed: r.isPacked(block), Sampled: Blocks{block: b[block]}.Sampled(rate)})
-	}
+	l.Unread, l.Rungs = why, xslices.Map(b.Sizes(), l.rung)
 	return l
+}
+
+func (l Ladder) rung(block int64) report.Rung {
+	return report.Rung{Block: block, Cap: l.Cap(block), Allocations: l.blocks[block].Allocations,
+		Packed: block == PackedBlock && l.Grow(0, 1).Tiny, Sampled: Blocks{block: l.blocks[block]}.Sampled(l.rate)}
 }
 
 // Once returns the ladder of slices that each take one block.

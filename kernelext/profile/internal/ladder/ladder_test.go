@@ -12,6 +12,12 @@ import (
 
 var target = sim.Target{Go: 26, Arch: "amd64"}
 
+func blocks(n, size int64) report.Cost { return report.Cost{Allocations: n, Bytes: n * size} }
+
+func (r Rules) infer(b Blocks, rate int64) Ladder {
+	return r.List(b, rate, report.ManyStarts).Infer(nil)
+}
+
 // grown returns the blocks that slices of these lengths take from a capacity, and the caps that they end at.
 func grown(r Rules, start int64, lengths map[int64]int64) (b Blocks, ended map[int64]int64) {
 	b, ended = Blocks{}, map[int64]int64{}
@@ -35,13 +41,13 @@ func TestReadingAndPricesAgreeWithGrowingEachSlice(t *testing.T) {
 			lengths[1+random.Int64N(1<<random.IntN(13))] += 10 + random.Int64N(100)
 		}
 		b, ended := grown(r, 0, lengths)
-		l := r.Read(b, Known{Rate: 1})
+		l := r.infer(b, 1)
 		if !l.Straight || l.Unread != "" {
 			t.Fatalf("%+v, %v: got %+v", r, lengths, l)
 		}
 		for _, rung := range l.Rungs {
 			later, _ := grown(r, rung.Cap, lengths)
-			if want := later.Total().Plus(blocks(l.Slices, rung.Block)); rung.Ended != ended[rung.Cap] || l.StartingAt(rung.Cap, l.Slices) != want {
+			if want := later.Total().Plus(blocks(l.Slices, rung.Block)); rung.Ended != ended[rung.Cap] || l.Replay(Middle, false).Skipping(0, rung.Cap) != want {
 				t.Fatalf("%+v, %v: %+v, but %d ended there, and a start there costs %+v", r, lengths, rung, ended[rung.Cap], want)
 			}
 		}
@@ -57,18 +63,53 @@ func TestLaddersThatDoNotTell(t *testing.T) {
 		}
 		return b
 	}
-	for want, l := range map[report.Unread]Ladder{
-		report.ManyStarts: r.Read(of(16, 32, 96, 160), Known{}),
-		report.Skips:      r.Read(of(16, 32, 96), Known{Spread: true}),
-		report.OtherSizes: r.Read(of(24, 48), Known{}),
-		report.FewSamples: r.Read(of(16, 32), Known{Rate: 512 << 10}),
+	later := of(16, 32, 64, 128)
+	later.Add(64, blocks(100, 64)).Add(128, blocks(100, 128))
+	for name, l := range map[string]Ladder{
+		"other steps":     r.infer(of(16, 32, 96, 160), 1),
+		"skips":           r.infer(of(16, 32, 96), 1),
+		"other sizes":     r.infer(of(24, 40), 1),
+		"some join later": r.infer(later, 1),
+		"few samples":     r.infer(of(16, 32), 512<<10),
 	} {
-		if l.Unread != want || l.Slices != 0 || l.ThrownAway(1000) != 0 {
-			t.Errorf("want %s, got %+v", want, l)
+		if l.Unread == "" || l.Slices != 0 || l.ThrownAway != 0 {
+			t.Errorf("%s: got %+v", name, l)
 		}
 	}
-	if l := r.Read(of(16, 32, 64), Known{Made: map[int64]int64{1: 50}}); l.Unread != report.ManyStarts {
-		t.Errorf("with slices made at cap 1, got %+v", l)
+}
+
+// record returns what a counter would hold after slices of these lengths have grown from nil.
+func record(r Rules, lengths map[int64]int64) (records []Record) {
+	for length, n := range lengths {
+		g := testenv.Must(r.Target.Growth(r.Elem, sim.Workload{N: length}))
+		for _, s := range g.Steps {
+			records = append(records, Record{s.OldLen, s.OldCap, s.Need, s.Cap, n})
+		}
+		records = append(records, Record{Times: -n}, Record{Len: length, Cap: g.Cap, Times: n})
+	}
+	return records
+}
+
+func TestCountsGiveExactPrices(t *testing.T) {
+	r, lengths := Rules{Target: target, Elem: sim.Elem{Size: 24, Pointers: true}, Via: report.Append}, map[int64]int64{3: 7, 40: 5, 41: 2, 5000: 1}
+	b, _ := grown(r, 0, lengths)
+	l, ok := r.List(b, 1, report.ManyStarts).Count(record(r, lengths))
+	if inferred := r.infer(b, 1); !ok || !l.Exact || !l.Straight || l.Slices != 15 || len(l.Counted) != 4 || l.ThrownAway != inferred.ThrownAway {
+		t.Fatalf("got %+v, and from the blocks %+v", l, inferred)
+	}
+	var reserves []Record
+	var exact report.Cost
+	for length, n := range lengths {
+		reserves = append(reserves, Record{Need: length, Times: n})
+		exact = exact.Plus(blocks(n, testenv.Must(target.Make(r.Elem, 0, length)).Bytes))
+	}
+	replay := l.Replay(Middle, false)
+	if replay.Reserving(reserves, true) != exact || replay.Exactly() != exact || replay.Switching(16, sim.Policy{}) != b.Total() {
+		t.Errorf("a reserve costs %+v, want %+v; no change costs %+v, want %+v",
+			replay.Reserving(reserves, true), exact, replay.Switching(16, sim.Policy{}), b.Total())
+	}
+	if _, ok := r.List(b, 1, report.ManyStarts).Count(record(r, map[int64]int64{40: 5})); ok {
+		t.Error("the counts of other work were believed")
 	}
 }
 
@@ -76,24 +117,24 @@ func TestOneStrayBesideOneSliceIsNoRung(t *testing.T) {
 	r := Rules{Target: target, Elem: sim.Elem{Size: 16, Pointers: true}, Via: report.Append}
 	b, _ := grown(r, 0, map[int64]int64{100: 1})
 	b.Add(112, blocks(1, 112))
-	if l := r.Read(b, Known{}); l.Unread != "" || l.Slices != 1 {
+	if l := r.infer(b, 1); l.Unread != "" || l.Slices != 1 {
 		t.Errorf("got %+v", l)
 	}
 }
 
 func TestCollectorsBlocksAreNoRung(t *testing.T) {
 	for _, size := range []int64{16, 24, 56} { // a waiter's block is off the ladder, impossible, or on it
-		for _, waiter := range waiterBlocks {
+		for _, waiter := range []int64{64, 96, 112} {
 			r := Rules{Target: target, Elem: sim.Elem{Size: size, Pointers: true}, Via: report.Append}
 			b, _ := grown(r, 0, map[int64]int64{50_000: 30})
-			if r.First(waiter, Known{}) {
+			if b[waiter].Allocations > 0 {
 				continue // there they pass for slices that ended at once
 			}
 			b.Add(waiter, blocks(20, waiter))
-			if r.Cap(workerBlock) == 0 {
-				b.Add(workerBlock, blocks(64, workerBlock))
+			if r.Cap(16) == 0 {
+				b.Add(16, blocks(64, 16))
 			}
-			if l := r.Read(b, Known{}); l.Unread != "" || l.Slices != 30 {
+			if l := r.infer(b, 1); l.Unread != "" || l.Slices != 30 {
 				t.Errorf("%d B elements and waiters of %d B: got %+v", size, waiter, l.Ladder)
 			}
 		}
@@ -123,20 +164,20 @@ func TestIntervalsHoldTheTruth(t *testing.T) {
 	const rate, trials = 512 << 10, 200
 	r, random := Rules{Target: target, Elem: sim.Elem{Size: 24, Pointers: true}, Via: report.Append}, rand.New(rand.NewPCG(2, 2))
 	lengths := map[int64]int64{30: 140_000, 60: 55_000, 100: 5000}
-	saving := func(l Ladder) int64 { return l.Above(0).Bytes - l.StartingAt(37, l.Climbers()).Bytes }
-	var bytesHeld, savingHeld int
+	start := func(l Ladder) int64 { return l.Replay(Middle, false).Skipping(0, 37).Bytes }
+	var bytesHeld, startHeld int
 	for range trials {
 		b, _ := grown(r, 0, lengths)
-		bytes, saves := b.Total().Bytes, saving(r.Read(b, Known{}))
+		bytes, cost := b.Total().Bytes, start(r.infer(b, 1))
 		sampled := sample(random, b, rate)
 		if i := sampled.Sampled(rate).Bytes; i.Low <= bytes && bytes <= i.High {
 			bytesHeld++
 		}
-		if i := r.Read(sampled, Known{Rate: rate}).Spread(saving); i.Low <= saves {
-			savingHeld++
+		if got := start(r.infer(sampled, rate)); got >= cost*85/100 {
+			startHeld++
 		}
 	}
-	if min(bytesHeld, savingHeld) < trials*9/10 {
-		t.Errorf("of %d intervals, %d held the bytes and %d did not overstate the saving", trials, bytesHeld, savingHeld)
+	if min(bytesHeld, startHeld) < trials*9/10 {
+		t.Errorf("of %d samplings, %d held the bytes and %d did not overstate the saving", trials, bytesHeld, startHeld)
 	}
 }

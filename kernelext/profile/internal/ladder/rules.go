@@ -2,6 +2,7 @@ package ladder
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/slicelab/slicelab/kernelext/profile/report"
@@ -78,24 +79,17 @@ func (r Rules) Making(arrays, n int64) report.Cost {
 
 // Climbed returns how many of the sizes lie on the ladder that starts at the smallest.
 func (r Rules) Climbed(b Blocks) (n int) {
-	for _, rung := range r.climb(0, r.Cap(b.Sizes()[0]), b) {
-		n += int(min(rung.Allocations, 1))
+	sizes := b.Sizes()
+	for _, step := range r.climb(r.Cap(sizes[0]), slices.Max(sizes)) {
+		n += int(min(b[step].Allocations, 1))
 	}
 	return n
 }
 
-// climb returns the rungs of a slice that grew from one capacity to another, and then by one
-// element at a time, as far as the largest of the blocks.
-func (r Rules) climb(from, capacity int64, b Blocks) (rungs []report.Rung) {
-	sizes := b.Sizes()
-	for ; capacity > 0 && r.BlockOf(capacity) <= sizes[len(sizes)-1]; capacity = r.Grow(capacity, 1).Cap {
-		if step := r.Holding(capacity); step.Bytes >= PackedBlock || !step.Tiny {
-			rungs = append(rungs, report.Rung{Block: step.Bytes, Cap: capacity, From: from,
-				Allocations: b[step.Bytes].Allocations, Packed: r.isPacked(step.Bytes)})
-			from = capacity
-		}
+// climb returns the blocks that a slice takes from a capacity on, up to some size, as it grows by one element at a time.
+func (r Rules) climb(capacity, largest int64) (blocks []int64) {
+	for ; capacity > 0 && r.BlockOf(capacity) <= largest; capacity = r.Grow(capacity, 1).Cap {
+		blocks = append(blocks, r.BlockOf(capacity))
 	}
-	return rungs
+	return slices.Compact(blocks)
 }
-
-func (r Rules) isPacked(block int64) bool { return block == PackedBlock && r.Grow(0, 1).Tiny }

@@ -86,7 +86,7 @@ func (a *Account) unused(s *sites.Site) report.Loss {
 		made, capacity, length = made+r.Times, capacity+r.Times*r.Cap, length+r.Times*r.Len
 	}
 	if made > 0 && a.filled[s] {
-		for _, r := range a.counts.Of(v).BySize[s.Elem.Size] {
+		for _, r := range a.counts.Of(v, s.Elem.Size) {
 			if r.Need == 0 { // where slices ended, less where they began
 				length += r.Times * r.Len
 			}
@@ -107,7 +107,7 @@ func (a *Account) unused(s *sites.Site) report.Loss {
 
 // made returns the Len and the Cap of each slice or string that the site was counted to make.
 func (a *Account) made(s *sites.Site) (made []ladder.Record) {
-	for _, r := range a.counts.Of(s.Op).BySize[s.Elem.Size] {
+	for _, r := range a.counts.Of(s.Op, s.Elem.Size) {
 		if r.Need == 0 && r.Times > 0 {
 			made = append(made, r)
 		}

@@ -41,7 +41,7 @@ type prover struct {
 	saved      bool
 	before     sites.Lines
 	kept       []*advice.Plan
-	dependents []string
+	dependents map[string]string
 	outputs    []string // of the program without the patch
 	// The tests run unpatched only once a failure has made that matter.
 	testedUnpatched bool
@@ -73,7 +73,7 @@ func Prove(ctx context.Context, s Subject) (*report.Proof, error) {
 		return v.proof, nil
 	}
 	var err error
-	if v.dependents, err = v.Work.Dependents(ctx, xslices.Map(edits(plans), func(e edit.Edit) string { return e.File.Path })); err != nil {
+	if v.dependents, err = v.Work.Dependents(ctx, files(plans)); err != nil {
 		return nil, err
 	}
 	if err := v.admit(ctx, plans); err != nil || len(v.kept) == 0 {
@@ -88,13 +88,16 @@ func Prove(ctx context.Context, s Subject) (*report.Proof, error) {
 }
 
 func (v *prover) writeDiff() {
-	all := edits(v.kept)
 	root := v.Work.Module.Root
 	if f := v.kept[0].Op.File; f.Rel != f.Name { // it is of a dependency, or of the standard library
 		root = filepath.Clean(strings.TrimSuffix(f.Path, filepath.FromSlash(f.Rel)))
 	}
-	v.proof.Root = edit.Root(root, xslices.Map(all, func(e edit.Edit) *load.File { return e.File })...)
-	v.proof.Changes, v.proof.Diff = len(v.kept), edit.Diff(v.proof.Root, all...)
+	v.proof.Root = edit.Root(root, files(v.kept)...)
+	v.proof.Changes, v.proof.Diff = len(v.kept), edit.Diff(v.proof.Root, edits(v.kept)...)
+}
+
+func files(plans []*advice.Plan) []*load.File {
+	return xslices.Map(edits(plans), func(e edit.Edit) *load.File { return e.File })
 }
 
 func edits(plans []*advice.Plan) []edit.Edit {
@@ -115,15 +118,9 @@ func (v *prover) reached(plans []*advice.Plan) []*advice.Plan {
 // admit adds to the kept changes as many of these as pass with them, halving
 // the set until the ones to blame stand alone.
 func (v *prover) admit(ctx context.Context, plans []*advice.Plan) error {
-	if len(plans) == 0 {
-		return nil
-	}
-	useless, err := v.try(ctx, plans)
-	var failed *fault
-	switch {
-	case err == nil && len(useless) > 0:
-		return v.admit(ctx, xslices.Without(plans, useless))
-	case !errors.As(err, &failed):
+	err := v.try(ctx, plans)
+	switch failed, isFault := errors.AsType[*fault](err); {
+	case !isFault:
 		return err
 	case len(plans) == 1:
 		plans[0].Advice.Trial.Verdict, plans[0].Advice.Trial.Failed = failed.verdict, failed.test

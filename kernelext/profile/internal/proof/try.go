@@ -14,41 +14,31 @@ import (
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-// try keeps the changes if, with those kept so far, each helps and nothing gets
-// worse. Otherwise it returns those that do not help, or a [*fault].
-func (v *prover) try(ctx context.Context, plans []*advice.Plan) (useless []*advice.Plan, err error) {
+// try keeps the changes if, with those kept so far, each helps and nothing gets worse. Otherwise it returns a [*fault].
+func (v *prover) try(ctx context.Context, plans []*advice.Plan) error {
 	all := slices.Concat(v.kept, plans)
 	v.Doing("measuring the patch")
 	run, err := v.Work.Profile(ctx, edits(all))
 	if err != nil {
-		return nil, asFault(err)
+		return asFault(err)
 	}
-	written := edit.Written(edits(all)...)
-	if run.Failure != nil {
-		_, err := v.test(ctx, written)
-		return nil, cmp.Or(err, error(&fault{verdict: report.BreaksTest}))
+	if run.Failure == nil && !v.helps(plans, run) {
+		return &fault{verdict: report.NoHelp}
 	}
-	if useless = v.judge(plans, sites.Charge(run.Profile, v.Index)); len(useless) > 0 {
-		return useless, nil
-	}
-	noise := v.proof.After.Bytes/1000 + 4096 // the runtime's and the testing package's own allocations vary
-	if v.Trade.Weigh(run.Total()) > min(v.Trade.Weigh(v.proof.After), v.Trade.Weigh(v.proof.Before))+noise {
-		return nil, &fault{verdict: report.NoHelp}
+	checked, err := v.test(ctx, edit.Written(edits(all)...))
+	if err != nil || run.Failure != nil {
+		return cmp.Or(err, error(&fault{verdict: report.BreaksTest}))
 	}
 	output, err := v.sameOutput(ctx, run.Output)
 	if err != nil {
-		return nil, err
-	}
-	checked, err := v.test(ctx, written)
-	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, p := range plans {
 		p.Advice.Trial.Verdict = report.Proven
 	}
 	v.kept, v.proof.After, v.proof.Output = all, run.Total(), output
 	v.proof.Tested, v.proof.Tests = append([]string{}, checked.Packages...), checked.Tests
-	return nil, nil
+	return nil
 }
 
 func asFault(err error) error {
@@ -58,16 +48,15 @@ func asFault(err error) error {
 	return err
 }
 
-// judge notes what each site costs when patched. Whatever else its lines
-// allocate is the same in both runs.
-func (v *prover) judge(plans []*advice.Plan, after sites.Lines) (useless []*advice.Plan) {
+// helps notes what each site costs when patched, and reports whether that is less, and the whole no more.
+func (v *prover) helps(plans []*advice.Plan, run workload.Run) bool {
+	noise := v.proof.After.Bytes/1000 + 4096 // the runtime's and the testing package's own allocations vary
+	after, all := sites.Charge(run.Profile, v.Index), v.Trade.Weigh(run.Total().Minus(v.proof.After)) <= noise
 	for _, p := range plans {
-		saving, trial := v.before.Sum(p.Touched).Minus(after.Sum(p.Touched)), p.Advice.Trial
-		if trial.After = trial.Before.Minus(saving); !v.Trade.Helps(saving) {
-			trial.Verdict, useless = report.NoHelp, append(useless, p)
-		}
+		saving := v.before.Sum(p.Touched).Minus(after.Sum(p.Touched))
+		p.Advice.Trial.After, all = p.Advice.Trial.Before.Minus(saving), all && v.Trade.Helps(saving)
 	}
-	return useless
+	return all
 }
 
 // test runs the tests on the very text that the diff gives.

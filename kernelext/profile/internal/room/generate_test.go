@@ -63,6 +63,10 @@ func generate(random *rand.Rand, functions int) string {
 		if i%12 == 0 {
 			code = pick(sums)
 		}
+		if i%3 == 2 { // near enough to what may be reserved for that one piece decides
+			h = homes[random.IntN(10)]
+			code = strings.ReplaceAll(pick(loops), "BODY", "_ = x; "+pick(around)+"; S = append(S, "+pick(values)+")")
+		}
 		code = strings.Join([]string{h.birth, pick(outside), code, pick(outside), h.end}, "\n")
 		if i%8 == 1 {
 			h.results, code = "[]int", generateWriter(pick)

@@ -33,34 +33,37 @@ type Loop struct {
 func LoopAround(w *sliceindex.Op) *Loop {
 	f := w.File
 	stmt, _ := f.LoopAround(w.Expr).(ast.Stmt)
-	if stmt == nil || !mayEdit(w) || f.UsesObject(w.Target, func(o types.Object) bool { return syntax.Within(stmt, o.Pos()) }) {
+	if stmt == nil || w.Via != report.Append || !mayEdit(w) {
 		return nil
 	}
 	l := &Loop{Op: w, Stmt: stmt}
 	n, body := roundsOf(f, stmt)
-	each, known := l.added(body)
-	if n.text == "" || !known || each.most == 0 || len(l.writesIn(stmt)) > len(l.writesIn(body)) || !f.Repeatable(n.of) {
+	writes := l.writesIn(stmt)
+	isIrregular := func(other *sliceindex.Op) bool {
+		return other.Count < 0 || other.Statement() == nil || f.LoopAround(other.Expr) != stmt || !f.Same(other.Target, w.Target)
+	}
+	least, each := l.adds(body)
+	dependsOnLoop := f.UsesObject(w.Target, func(o types.Object) bool { return syntax.Within(stmt, o.Pos()) })
+	if n.text == "" || each <= 0 || slices.ContainsFunc(writes, isIrregular) || dependsOnLoop || !f.Repeatable(n.of) ||
+		f.UsesObject(n.of, func(o types.Object) bool { return o == f.Named(w.Target) }) {
 		return nil
 	}
-	if l.Length, l.signed = n.text, n.signed; each.most > 1 {
-		l.Length = fmt.Sprint(each.most, "*", n.text)
-	}
-	if f.UsesObject(n.of, func(o types.Object) bool { return o == f.Named(w.Target) }) {
-		return nil
+	if l.Length, l.signed = n.text, n.signed; each > 1 {
+		l.Length = fmt.Sprint(each, "*", n.text)
 	}
 	for syntax.Is[*ast.LabeledStmt](f.Parent(l.Stmt)) {
 		l.Stmt = f.Parent(l.Stmt).(ast.Stmt)
 	}
 	l.Own = isOwn(w, stmt.End()) && f.LoopAround(stmt) == f.LoopAround(f.Declaration(w.Var.Local))
 	switch {
-	case each.least < each.most || n.fewer || syntax.Contains(body, l.leavesEarly):
+	case least < each || n.fewer || syntax.Contains(body, l.leavesEarly):
 		l.Risk = report.AddsFewer
 	case !l.Own:
 		l.Risk = report.Reachable
 	case n.unbounded && syntax.Contains(body, l.mayFail):
 		l.Risk = report.Untrusted
 	}
-	l.Whole = l.Risk != report.AddsFewer && len(l.writesIn(stmt)) == len(w.Var.Writes)
+	l.Whole = l.Risk != report.AddsFewer && len(writes) == len(w.Var.Writes)
 	return l
 }
 
@@ -68,61 +71,27 @@ func (l *Loop) writesIn(n ast.Node) []*sliceindex.Op {
 	return xslices.Filter(l.Var.Writes, func(w *sliceindex.Op) bool { return syntax.Within(n, w.Expr.Pos()) })
 }
 
-// span is the fewest and the most elements that a statement adds, if it comes to its end.
-type span struct{ least, most int64 }
-
-// added returns what a statement adds, if that is a constant on every path.
-func (l *Loop) added(s ast.Stmt) (n span, known bool) {
-	writes := l.writesIn(s)
-	if len(writes) == 0 {
-		return n, true
-	}
-	switch s := s.(type) {
-	case *ast.BlockStmt:
-		return l.inTurn(s.List)
-	case *ast.CaseClause:
-		return l.inTurn(s.Body)
-	case *ast.IfStmt:
-		return l.oneOf(s.Body, s.Else)
-	case *ast.SwitchStmt:
-		return l.cases(s.Body.List)
-	case *ast.TypeSwitchStmt:
-		return l.cases(s.Body.List)
-	}
-	w := writes[0]
-	return span{w.Count, w.Count}, len(writes) == 1 && w.Statement() == s && w.Count >= 0 && l.File.Same(w.Target, l.Target)
-}
-
-func (l *Loop) inTurn(list []ast.Stmt) (sum span, known bool) {
+// adds returns the fewest and the most elements that some statements add, if they come to their end.
+func (l *Loop) adds(list ...ast.Stmt) (least, most int64) {
 	for _, s := range list {
-		n, known := l.added(s)
-		if !known {
-			return sum, false
+		var fewest, largest int64
+		switch s := s.(type) {
+		case *ast.BlockStmt:
+			fewest, largest = l.adds(s.List...)
+		case *ast.IfStmt:
+			a, b := l.adds(s.Body)
+			c, d := l.adds(s.Else)
+			fewest, largest = min(a, c), max(b, d)
+		default:
+			for _, w := range l.writesIn(s) {
+				if largest += w.Count; w.Statement() == s {
+					fewest = largest
+				}
+			}
 		}
-		sum = span{sum.least + n.least, sum.most + n.most}
+		least, most = least+fewest, most+largest
 	}
-	return sum, true
-}
-
-func (l *Loop) cases(clauses []ast.Stmt) (span, bool) {
-	if !slices.ContainsFunc(clauses, func(c ast.Stmt) bool { return c.(*ast.CaseClause).List == nil }) {
-		clauses = append(slices.Clip(clauses), nil)
-	}
-	return l.oneOf(clauses...)
-}
-
-func (l *Loop) oneOf(branches ...ast.Stmt) (either span, known bool) {
-	for i, branch := range branches {
-		n, known := l.added(branch)
-		if !known {
-			return n, false
-		}
-		if i == 0 {
-			either = n
-		}
-		either = span{min(either.least, n.least), max(either.most, n.most)}
-	}
-	return either, true
+	return least, most
 }
 
 // leavesEarly reports whether a statement may pass over a write, other than by returning an error without the slice.
@@ -130,10 +99,7 @@ func (l *Loop) leavesEarly(n ast.Node) bool {
 	f := l.File
 	switch n := n.(type) {
 	case *ast.BranchStmt:
-		target := f.Enclosing(n, func(outer ast.Node) bool {
-			return syntax.IsLoop(outer) || n.Tok == token.BREAK && syntax.Is[*ast.CaseClause](outer)
-		})
-		return n.Label != nil || n.Tok == token.FALLTHROUGH || len(l.writesIn(target)) > 0
+		return n.Label != nil || f.LoopAround(n) == f.LoopAround(l.Expr)
 	case *ast.ReturnStmt:
 		keeps := f.UsesObject(n, func(o types.Object) bool { return o == f.RootVar(l.Target) })
 		return f.FuncAt(n) == f.FuncAt(l.Stmt) && (keeps || !returnsError(f, n))
@@ -148,19 +114,16 @@ func returnsError(f *sliceindex.File, s *ast.ReturnStmt) bool {
 		types.Identical(results.At(last).Type(), types.Universe.Lookup("error").Type())
 }
 
-// mayFail reports whether a node may panic, return or wait.
+// mayFail reports whether a node may panic, return or wait: all may, but for plain arithmetic and literals.
 func (l *Loop) mayFail(n ast.Node) bool {
 	switch n := n.(type) {
 	case *ast.CallExpr:
-		return !l.File.Calls(n, "append", "len", "min", "max", syntax.Conversion) && len(l.writesIn(n)) == 0
+		return !l.File.Calls(n, "append", "len", syntax.Conversion)
 	case *ast.BinaryExpr:
-		return (n.Op == token.QUO || n.Op == token.REM) && l.File.Info.Types[n.Y].Value == nil
+		return n.Op == token.QUO || n.Op == token.REM
 	case *ast.UnaryExpr:
 		return n.Op == token.ARROW
-	case *ast.SelectorExpr:
-		return l.File.Info.Selections[n] != nil && l.File.Info.Selections[n].Indirect()
-	case *ast.Ident, *ast.BasicLit, *ast.ParenExpr, *ast.CompositeLit, *ast.KeyValueExpr, *ast.ArrayType,
-		*ast.AssignStmt, *ast.IncDecStmt, *ast.ExprStmt, *ast.IfStmt, *ast.BlockStmt:
+	case *ast.Ident, *ast.BasicLit, *ast.ParenExpr, *ast.CompositeLit, *ast.KeyValueExpr, *ast.AssignStmt, *ast.BlockStmt:
 		return false
 	}
 	return true
@@ -173,27 +136,15 @@ func (l *Loop) Reserve() (e edit.Edit, byMake, ok bool) {
 	typ := f.Spell(f.Info.TypeOf(l.Target), l.Stmt.Pos())
 	making := fmt.Sprintf("make(%s, 0, %s)", typ, l.Length)
 	born := f.ValueOf(f.Declaration(l.Var.Local))
-	isEmpty := l.Own && typ != "" && !l.Via.IsWriter() && syntax.Within(l.Stmt, l.Var.Writes[0].Expr.Pos()) &&
-		(born == nil || f.IsEmpty(born))
-	var line string
-	var imports []string
-	switch prefix, hasSlices := f.Edit.Qualifier("slices", l.Stmt.Pos()); {
-	case l.Via.IsWriter():
-		line = fmt.Sprintf("%s.Grow(%s)", x, l.Length)
-	case isEmpty && born != nil && !l.signed && l.followsBirth(born):
+	isEmpty := l.Own && typ != "" && syntax.Within(l.Stmt, l.Var.Writes[0].Expr.Pos()) && (born == nil || f.IsEmpty(born))
+	prefix, hasSlices := f.Edit.Qualifier("slices", l.Stmt.Pos())
+	switch {
+	case isEmpty && !l.signed && l.followsBirth(born):
 		return f.Edit.Replace(born.Pos(), born.End(), making), true, true
-	case isEmpty && (l.signed || !hasSlices):
-		return above(f, l.Stmt, When(l.Length+" > 0", x+" = "+making)...), true, true
-	case hasSlices:
-		line, imports = fmt.Sprintf("%s = %sGrow(%[1]s, %[3]s)", x, prefix, l.Length), []string{"slices"}
-	default:
-		return e, false, false
+	case hasSlices && !l.signed:
+		return above(f, l.Stmt, fmt.Sprintf("%s = %sGrow(%[1]s, %[3]s)", x, prefix, l.Length)).Importing("slices"), false, true
 	}
-	lines := []string{line}
-	if l.signed {
-		lines = When(l.Length+" > 0", line)
-	}
-	return above(f, l.Stmt, lines...).Importing(imports...), false, true
+	return above(f, l.Stmt, When(l.Length+" > 0", x+" = "+making)...), true, isEmpty
 }
 
 // followsBirth reports whether the statement before the loop does nothing but give the slice a value.

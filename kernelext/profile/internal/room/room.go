@@ -18,6 +18,7 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
 // When returns an if statement.
@@ -43,7 +44,7 @@ func above(f *sliceindex.File, s ast.Stmt, lines ...string) edit.Edit {
 // mayEdit reports whether a patch may touch a write's file, and call the built-in functions there.
 func mayEdit(w *sliceindex.Op) bool {
 	shadowed := func(name string) bool { return w.File.LookUp(name, w.Expr.Pos()) != types.Universe.Lookup(name) }
-	return w.File.Editable() && w.Statement() != nil && (!w.Via.IsWriter() || w.IsPlainWriter()) &&
+	return w.File.Editable() && w.Statement() != nil &&
 		!slices.ContainsFunc([]string{"append", "cap", "len", "make"}, shadowed)
 }
 
@@ -65,43 +66,23 @@ func isOwn(w *sliceindex.Op, until token.Pos) bool {
 		case *ast.Ident:
 			return f.Info.Uses[n] == v && n.Pos() < until && (f.FuncAt(n) != fn || !isHarmless(w, n))
 		}
-		pointsInto := f.Addressed(n) != nil && f.RootVar(f.Addressed(n)) == v
-		return pointsInto && n.Pos() < until && !w.Via.IsWriter()
+		return f.Addressed(n) != nil && f.RootVar(f.Addressed(n)) == v && n.Pos() < until
 	})
 }
 
 // isNew reports whether a declared value, which may be nil, has an array that nothing else holds.
 func isNew(f *sliceindex.File, value ast.Expr) bool {
-	if address := f.Addressed(value); address != nil {
-		value = address
-	}
-	return value == nil || f.Info.Types[value].IsNil() || syntax.Is[*ast.CompositeLit](value) ||
-		f.Calls(value, "make") || f.Calls(value, "new") && f.Info.Types[value.(*ast.CallExpr).Args[0]].IsType()
+	return value == nil || f.Info.Types[value].IsNil() || syntax.Is[*ast.CompositeLit](value) || f.Calls(value, "make")
 }
 
-// isHarmless reports whether a mention is s = append(s, …), len(s), s[i], range s or return s,
-// or one of the methods of a writer that cannot tell its capacity.
+// isHarmless reports whether a mention is in s = append(s, …), len(s), s[i], range s or return s.
 func isHarmless(w *sliceindex.Op, use ast.Expr) bool {
-	f := w.File
-	isWrite := func(n ast.Node) bool {
-		return slices.ContainsFunc(w.Var.Writes, func(other *sliceindex.Op) bool {
-			return other.Via == w.Via && other.Statement() != nil && (n == other.Statement() || n == other.Expr)
-		})
-	}
-	switch user := f.Parent(use).(type) {
-	case *ast.CallExpr:
-		return f.Calls(user, "len") || isWrite(user) && user.Args[0] == use && (f.Calls(user, "append") || f.Prints(user))
-	case *ast.UnaryExpr:
-		return f.Prints(f.Parent(user)) && w.Via.IsWriter()
-	case *ast.AssignStmt:
-		return isWrite(user)
-	case *ast.RangeStmt:
-		return user.X == use
-	case *ast.SelectorExpr:
-		methods := []string{"Write", "WriteString", "WriteByte", "WriteRune", "String", "Len"}
-		return w.Via.IsWriter() && syntax.Is[*ast.CallExpr](f.Parent(user)) && slices.Contains(methods, user.Sel.Name)
-	case *ast.IndexExpr, *ast.ReturnStmt:
-		return true
-	}
-	return false
+	user := w.File.Parent(use)
+	loop, _ := user.(*ast.RangeStmt)
+	isAppended := slices.ContainsFunc(w.Var.Writes, func(other *sliceindex.Op) bool {
+		s := other.Statement()
+		return other.Via == report.Append && s != nil && (user == s || use == other.Call().Args[0])
+	})
+	return isAppended || w.File.Calls(user, "len") || loop != nil && loop.X == use ||
+		syntax.Is[*ast.IndexExpr](user) || syntax.Is[*ast.ReturnStmt](user)
 }

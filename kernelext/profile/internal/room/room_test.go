@@ -19,6 +19,7 @@ import (
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
 var seed = flag.Uint64("seed", 1, "of the generated functions")
@@ -26,39 +27,18 @@ var seed = flag.Uint64("seed", 1, "of the generated functions")
 const functions = 400
 
 // forms holds each way to edit the writes to one variable, whether or not it would save anything.
-var forms = map[string]func(writes []*sliceindex.Write) ([]edit.Edit, bool){
-	"early": func(writes []*sliceindex.Write) ([]edit.Edit, bool) {
-		if r := room.Find(writes, 8); r != nil && r.Amount != nil {
-			e, _, ok := r.Early(r.Size())
-			return []edit.Edit{e}, ok
+var forms = map[string]func(w *sliceindex.Op) (edit.Edit, bool){
+	"reserve": func(w *sliceindex.Op) (edit.Edit, bool) {
+		loop := room.LoopAround(w)
+		if loop == nil || loop.Risk != "" {
+			return edit.Edit{}, false
 		}
-		return nil, false
+		e, _, ok := loop.Reserve()
+		return e, ok
 	},
-	"inside": func(writes []*sliceindex.Write) ([]edit.Edit, bool) {
-		if r := room.Find(writes, 8); r != nil && r.Amount != nil {
-			return r.AtAppends(r.First(), r.Cap)
-		}
-		return nil, false
-	},
-	"later": func(writes []*sliceindex.Write) ([]edit.Edit, bool) {
-		if r := room.Find(writes, 8); r != nil && r.Amount != nil && r.Own && r.Cap == 0 {
-			return r.AtAppends(r.First(), 4)
-		}
-		return room.Start(writes[0], 4, "37")
-	},
-	"fixed": func(writes []*sliceindex.Write) ([]edit.Edit, bool) {
-		if r := room.Find(writes, 8); r != nil {
-			e, _, ok := r.Early(r.Fixed(37))
-			return []edit.Edit{e}, ok
-		}
-		return nil, false
-	},
-	"start": func(writes []*sliceindex.Write) ([]edit.Edit, bool) {
-		w := writes[len(writes)-1]
-		if w.Writer() {
-			return room.BeforeWrite(w, "b.Grow(9)")
-		}
-		return room.Start(w, 0, "37")
+	"double": func(w *sliceindex.Op) (edit.Edit, bool) {
+		e, risk, ok := room.Double(w, 4)
+		return e, ok && risk == "" && w.Via != report.Buffer
 	},
 }
 
@@ -75,8 +55,11 @@ func TestEditsLeaveTheSameProgram(t *testing.T) {
 		var all []edit.Edit
 		edited := 0
 		for _, writes := range byFunction(f) {
-			if edits, ok := form(writes); ok {
-				all, edited = append(all, edits...), edited+1
+			for _, w := range writes {
+				if e, ok := form(w); ok {
+					all, edited = append(all, e), edited+1
+					break
+				}
 			}
 		}
 		if t.Logf("%s: %d functions", name, edited); edited < functions/12 {
@@ -91,10 +74,10 @@ func TestEditsLeaveTheSameProgram(t *testing.T) {
 	}
 }
 
-func byFunction(f *sliceindex.File) [][]*sliceindex.Write {
-	var writes []*sliceindex.Write
+func byFunction(f *sliceindex.File) [][]*sliceindex.Op {
+	var writes []*sliceindex.Op
 	for _, line := range slices.Sorted(maps.Keys(f.Writes)) {
 		writes = append(writes, f.Writes[line]...)
 	}
-	return xslices.GroupBy(writes, func(w *sliceindex.Write) string { return f.FullName(w.Call) })
+	return xslices.GroupBy(writes, func(w *sliceindex.Op) string { return f.FullName(w.Expr) })
 }

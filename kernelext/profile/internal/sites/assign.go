@@ -24,7 +24,8 @@ func (c *charger) assign(t sim.Target) {
 		free := slices.Clone(l.Ops(l.number))
 		take := func(s *spot, fits func(*sliceindex.Op) bool) {
 			if i := slices.IndexFunc(free, fits); i >= 0 && s.op == nil {
-				s.op, free = free[i], slices.Delete(free, i, i+1)
+				s.op = free[i]
+				free = slices.Delete(free, i, i+1)
 			}
 		}
 		for _, fits := range []func(*spot, *sliceindex.Op) bool{l.isPlainly, l.mayBe} {

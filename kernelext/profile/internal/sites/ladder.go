@@ -54,7 +54,7 @@ func (s *Site) take(l ladder.Ladder) {
 }
 
 // Count reads the ladder from what a run has counted of the site's variable, if that accounts for its blocks.
-func (s *Site) Count(records []ladder.Record, rounded bool) {
+func (s *Site) Count(records []ladder.Record) {
 	listed := s.Read.List(s.Blocks, s.rate, s.doubt())
 	counted, ok := listed.Count(records)
 	// A slice that is cut from the front, or is a caller's, may outgrow an array without being seen to.
@@ -64,7 +64,7 @@ func (s *Site) Count(records []ladder.Record, rounded bool) {
 	case leaves && !counted.Straight:
 		s.take(listed)
 	default:
-		if s.take(counted); counted.Exact && !rounded {
+		if s.take(counted); counted.Exact {
 			s.Counted = counted.Counted
 		}
 	}

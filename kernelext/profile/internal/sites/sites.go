@@ -70,7 +70,7 @@ func Read(p *heap.Profile, x *sliceindex.Index, t sim.Target, trust Trust) *Read
 	} else {
 		c.rejectMoved()
 		r.Notices = append(r.Notices, c.notices()...)
-		if likely := c.likeliest(named(p, t)); likely != t {
+		if likely := c.likeliest(t); likely != t {
 			r.Notices = append(r.Notices, report.Notice{Kind: report.OtherTarget, Assumed: &t, Likely: &likely})
 			if trust == Assumed {
 				r.Target = likely

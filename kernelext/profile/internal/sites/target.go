@@ -1,11 +1,9 @@
 package sites
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
@@ -13,31 +11,6 @@ import (
 
 // enough is the fewest sizes of block that show a ladder.
 const enough = 4
-
-var (
-	releaseInPath = regexp.MustCompile(`\bgo(1\.\d+)[^/]*/(?:go/)?src/`)
-	archInPath    = regexp.MustCompile(`(?:_|toolchain@[^/]*-)([a-z0-9]+)(?:\.s$|\.go$|/src/)`)
-)
-
-// named returns the target as far as the paths of the runtime's files give it away.
-func named(p *heap.Profile, t sim.Target) sim.Target {
-	seen := map[string]bool{}
-	for _, f := range p.Frames {
-		if seen[f.File] || f.Package() != "runtime" && f.Package() != "testing" && f.Package() != "syscall" {
-			continue
-		}
-		seen[f.File] = true
-		if m := releaseInPath.FindStringSubmatch(f.File); m != nil {
-			if release, err := sim.ParseRelease(m[1]); err == nil {
-				t.Go = release
-			}
-		}
-		if m := archInPath.FindStringSubmatch(f.File); m != nil && slices.Contains(sim.Architectures(), m[1]) {
-			t.Arch = m[1]
-		}
-	}
-	return t
-}
 
 // likeliest returns the target whose ladders the profile shows, which is the
 // assumed one unless another explains all that it does, and more.

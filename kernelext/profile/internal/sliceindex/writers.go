@@ -107,6 +107,3 @@ func (op *Op) Ownerless(via report.Via) *Op {
 	write.Var, write.Behind = op.File.index.variable(string(via)), true
 	return write
 }
-
-// IsPlainWriter reports whether the target is itself a Builder or a Buffer, and does not just embed one.
-func (op *Op) IsPlainWriter() bool { return writerOf(op.File.Info.TypeOf(op.Target)) != "" }

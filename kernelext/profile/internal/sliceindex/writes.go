@@ -31,7 +31,8 @@ func (op *Op) Statement() ast.Stmt {
 	assign, _ := s.(*ast.AssignStmt)
 	assignsBack := assign != nil && len(assign.Lhs) == 1 && assign.Tok == token.ASSIGN && !op.Via.IsWriter() &&
 		f.Same(assign.Lhs[0], op.Call().Args[0])
-	if assignsBack || op.Via.IsWriter() && syntax.Is[*ast.ExprStmt](s) {
+	// A type that embeds a writer may have methods of its own.
+	if assignsBack || writerOf(f.Info.TypeOf(op.Target)) != "" && syntax.Is[*ast.ExprStmt](s) {
 		return s
 	}
 	return nil

@@ -1,8 +1,9 @@
 package workload
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"maps"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -12,41 +13,35 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/run"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
-// Dependents returns the packages with tests that can see a change in these
-// files: of the whole module if it is the user's own, else of the workload.
-func (w *Workload) Dependents(ctx context.Context, changed []string) ([]string, error) {
-	o, err := w.Module.Overlay(nil)
+// Dependents returns the folder of each package with tests that can see a change
+// in these files: of the whole module if it is the user's own, else of the workload.
+func (w *Workload) Dependents(ctx context.Context, changed []*load.File) (map[string]string, error) {
+	b, err := w.open(nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	defer o.Close()
+	defer b.close()
 	patterns, touched := slices.Clone(w.Packages), map[string]bool{}
-	for _, f := range w.Module.Files {
-		if !slices.Contains(changed, f.Path) {
-			continue
-		}
+	for _, f := range changed {
 		touched[f.Package.PkgPath], patterns = true, append(patterns, f.Package.PkgPath)
 		if m := f.Package.Module; m != nil && m.Main {
 			patterns = append(patterns, filepath.Join(m.Dir, "..."))
 		}
 	}
-	patterns = slices.DeleteFunc(patterns, func(p string) bool { return p == load.LooseFiles })
-	out, err := o.Command(ctx, "list", append([]string{"-e", "-test", "-f={{.ImportPath}}{{range .Deps}},{{.}}{{end}}\t{{.Dir}}"}, patterns...)...).Output()
-	var dependents []string
-	w.Clean() // the next copy takes in their folders
-	w.folders = map[string]string{}
+	flags := []string{"-e", "-test", "-f={{.Dir}}\t{{.ImportPath}}{{range .Deps}} {{.}}{{end}}"}
+	out, err := b.Command(ctx, "list", append(flags, xslices.Without(patterns, []string{load.LooseFiles})...)...).Output()
+	folders := map[string]string{}
 	for line := range strings.Lines(string(out)) {
-		line, dir, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		deps := strings.Split(line, ",")
-		path, isTest := strings.CutSuffix(deps[0], ".test")
-		if isTest && slices.ContainsFunc(deps, func(dep string) bool { dep, _, _ = strings.Cut(dep, " "); return touched[dep] }) {
-			dependents, w.folders[path] = append(dependents, path), dir
+		dir, packages, _ := strings.Cut(line, "\t")
+		deps := strings.Fields(packages)
+		if path, isTest := strings.CutSuffix(deps[0], ".test"); isTest && slices.ContainsFunc(deps, func(dep string) bool { return touched[dep] }) {
+			folders[path] = dir
 		}
 	}
-	slices.Sort(dependents)
-	return dependents, errors.Join(context.Cause(ctx), err)
+	return folders, cmp.Or(context.Cause(ctx), err)
 }
 
 // Checked is how the tests of some packages went.
@@ -57,16 +52,34 @@ type Checked struct {
 	Failing []string
 }
 
-// Check runs all tests of some packages on a version of the module, whatever
-// -run chose for the profile.
-func (w *Workload) Check(ctx context.Context, files map[string][]byte, packages []string) (c Checked, err error) {
+// Check runs all tests of some [Workload.Dependents] on a version of the module.
+// They get the user's flags, but for the ones that choose or repeat the work.
+func (w *Workload) Check(ctx context.Context, files map[string][]byte, folders map[string]string) (c Checked, err error) {
+	b, err := w.open(files, slices.Sorted(maps.Values(folders)))
+	if err != nil {
+		return c, err
+	}
+	defer b.close()
+	packages := slices.Sorted(maps.Keys(folders))
+	binaries, err := b.BuildTests(ctx, packages...)
+	if err != nil {
+		return c, err
+	}
+	args := w.flags.Without("run", "bench", "benchtime", "benchmem", "count", "failfast", "list").Without(writesFile...).Binary
 	transcripts := make([]*run.Transcript, len(packages))
-	err = w.inEach(ctx, files, packages, func(ctx context.Context, i int, p run.Program) (err error) {
-		transcripts[i], err = p.Test(ctx)
-		return err
-	})
-	for i := 0; err == nil && i < len(packages); i++ {
-		t := transcripts[i]
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range packages {
+		group.Go(func() (err error) {
+			p := run.Program{Binary: binaries[path], Args: args, Dir: folders[path], Copy: b.in, Limits: run.Limits{Time: w.Timeout}}
+			transcripts[i], err = p.Test(ctx)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return c, err
+	}
+	for i, t := range transcripts {
 		if passed := len(t.Tests(func(e run.Ending) bool { return e == run.Passed })); passed > 0 {
 			c.Tests, c.Packages = c.Tests+passed, append(c.Packages, packages[i])
 		}
@@ -76,30 +89,5 @@ func (w *Workload) Check(ctx context.Context, files map[string][]byte, packages 
 			}
 		}
 	}
-	slices.Sort(c.Failing)
-	return c, err
-}
-
-// inEach builds the tests of some [Workload.Dependents], and hands out their binaries.
-// Those have the user's flags, but for the ones that choose or repeat the work.
-func (w *Workload) inEach(ctx context.Context, files map[string][]byte, packages []string, use func(context.Context, int, run.Program) error) error {
-	if len(packages) == 0 {
-		return nil
-	}
-	b, err := w.version(files, true)
-	if err == nil {
-		err = b.buildTests(ctx, packages)
-	}
-	if err != nil {
-		return err
-	}
-	args := w.flags.Without("run", "bench", "benchtime", "benchmem", "count", "failfast", "list").Without(writesFile...).Binary
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range packages {
-		group.Go(func() error {
-			return use(ctx, i, run.Program{Binary: b.binaries[path], Args: slices.Clip(args), Dir: w.folders[path], Copy: w.copy, Limits: run.Limits{Time: w.Timeout}})
-		})
-	}
-	return group.Wait()
+	return c, nil
 }

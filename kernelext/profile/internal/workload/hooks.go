@@ -120,8 +120,8 @@ func saveCounts() {
 		return
 	}
 	var list strings.Builder
-	counter.Each(func(id int, c *counter.Counter, r counter.Record, times int64) {
-		fmt.Fprintln(&list, id, c.Long, c.Rounded, r.Size, r.Len, r.Cap, r.Need, r.NewCap, times)
+	counter.Each(func(id int, r counter.Record, times int64) {
+		fmt.Fprintln(&list, id, r.Size, r.Len, r.Cap, r.Need, r.NewCap, times)
 	})
 	os.WriteFile(countsFile, []byte(list.String()), 0600)
 }
@@ -136,6 +136,12 @@ import (
 func TestMain(m *slicelabtesting.M) { slicelabheap.Save(m.Run()) }
 `
 )
+
+var hooksOf = map[report.Work][]string{
+	report.Program:    {collectorLister, saverOfPrograms},
+	report.Tests:      {collectorLister, saverOfTests},
+	report.Benchmarks: {collectorLister, saverOfTests, timerHook},
+}
 
 // profiling returns a version of the module with some edits, which calls the hook
 // as it ends: when main or TestMain returns, or the module calls os.Exit.
@@ -159,17 +165,11 @@ func (w *Workload) profiling(edits []edit.Edit) map[string][]byte {
 	counterPath, counterDir := w.Module.NewPackage(count.Package)
 	edited[filepath.Join(counterDir, "counter.go")] = count.Source
 	edited[filepath.Join(dir, "counts.go")] = fmt.Appendf(nil, countSaver, counterPath)
-	edited[filepath.Join(dir, "collector.go")] = []byte(collectorLister)
-	if w.Kind == report.Program {
-		edited[filepath.Join(dir, "save.go")] = []byte(saverOfPrograms)
-		return edited
-	}
-	edited[filepath.Join(dir, "save.go")] = []byte(saverOfTests)
-	if w.Kind == report.Benchmarks {
-		edited[filepath.Join(dir, "timers.go")] = []byte(timerHook)
+	for i, source := range hooksOf[w.Kind] {
+		edited[filepath.Join(dir, fmt.Sprint("hook", i, ".go"))] = []byte(source)
 	}
 	for _, p := range w.packages {
-		if !w.mayHaveTestMain(p) {
+		if w.Kind != report.Program && !w.mayHaveTestMain(p) {
 			edited[filepath.Join(p.Dir, "slicelab_main_test.go")] = fmt.Appendf(nil, testMain, p.Name, path)
 		}
 	}

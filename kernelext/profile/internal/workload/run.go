@@ -34,10 +34,10 @@ func (w *Workload) Profile(ctx context.Context, edits []edit.Edit) (Run, error) 
 	if err != nil {
 		return Run{}, err
 	}
+	defer b.close()
 	all, ran := Run{Profile: &heap.Profile{Rate: 1}}, false
 	for i, p := range w.packages {
 		saved, collector := filepath.Join(b.Dir, fmt.Sprint("heap", i)), filepath.Join(b.Dir, fmt.Sprint("collector", i))
-		_, _ = os.Remove(saved), os.Remove(collector) // those of an earlier run, if any
 		w.Step(p.PkgPath)
 		out, err := b.runHooked(ctx, p, []string{"-test.memprofile=" + saved}, profileEnv+"="+saved, collectorEnv+"="+collector, w.rate())
 		if ctx.Err() != nil {
@@ -92,6 +92,7 @@ func (w *Workload) Count(ctx context.Context, probes *count.Probes) error {
 	if err != nil {
 		return err
 	}
+	defer b.close()
 	var all []byte
 	for i, p := range w.packages {
 		w.Step(p.PkgPath)
@@ -120,23 +121,22 @@ func (b *built) runHooked(ctx context.Context, p *packages.Package, testFlags []
 	return b.run(ctx, p, testFlags, env...)
 }
 
-var benchmarked = regexp.MustCompile(`(?m)^(Benchmark|pkg: )`)
+// idle matches what a test binary prints if it has run no test, and benchmarked if it has run a benchmark.
+var idle, benchmarked = regexp.MustCompile("testing: warning: no tests to run"), regexp.MustCompile(`(?m)^(Benchmark|pkg: )`)
 
 func (w *Workload) didWork(out string) bool {
-	if w.Kind == report.Benchmarks {
-		return benchmarked.MatchString(out)
-	}
-	return w.Kind == report.Program || !strings.Contains(out, "testing: warning: no tests to run")
+	return benchmarked.MatchString(out) || w.Kind != report.Benchmarks && !idle.MatchString(out)
 }
 
 func (w *Workload) nothingRan() error {
-	switch {
-	case w.Kind == report.Benchmarks:
-		return fmt.Errorf("no benchmark in %s matches -bench=%s", strings.TrimSuffix(names(w.packages), ","), w.flags.Value("bench"))
-	case w.flags.Value("run") != "":
-		return fmt.Errorf("no test in %s matches -run=%s", strings.TrimSuffix(names(w.packages), ","), w.flags.Value("run"))
+	flag, what := "run", "test"
+	if w.Kind == report.Benchmarks {
+		flag, what = "bench", "benchmark"
 	}
-	return fmt.Errorf("%s has no tests: give go test the flag -bench=. to run its benchmarks", names(w.packages))
+	if w.flags.Value(flag) == "" {
+		return fmt.Errorf("%s has no tests: give go test the flag -bench=. to run its benchmarks", names(w.packages))
+	}
+	return fmt.Errorf("no %s in %s matches -%s=%s", what, names(w.packages), flag, w.flags.Value(flag))
 }
 
 // writesFile are the flags that have a test binary write a file of the user's choice.
@@ -152,28 +152,28 @@ func (w *Workload) folder(p *packages.Package) string {
 
 // run returns what a test binary printed, or a program's standard output.
 func (b *built) run(ctx context.Context, p *packages.Package, testFlags []string, env ...string) (string, error) {
-	program := run.Program{Binary: b.binaries[programKey], Args: b.Args, Dir: b.folder(p), Copy: b.in, Env: env, Input: b.Input, Limits: run.Limits{Time: b.Timeout}}
+	program := run.Program{Binary: b.binaries[p.PkgPath], Args: b.Args, Dir: b.folder(p), Copy: b.in, Env: env, Input: b.Input, Limits: run.Limits{Time: b.Timeout}}
 	if flags := b.flags; b.Kind != report.Program {
 		if b.in != nil {
 			flags = flags.Without(writesFile...)
 		}
-		program.Binary, program.Args = b.binaries[p.PkgPath], slices.Concat(program.TestDefaults(ctx), flags.Binary, testFlags, flags.Custom)
+		program.Args = slices.Concat(program.TestDefaults(ctx), flags.Binary, testFlags, flags.Custom)
 	}
 	r, err := program.Run(ctx)
 	out := b.in.Original(r.Stdout)
 	if b.Kind != report.Program {
 		out += b.in.Original(r.Stderr)
 	}
-	switch ended := fmt.Sprint("exit status ", r.Exit); {
+	switch failed := failedTest.FindStringSubmatch(out); {
 	case r.Stopped == run.OverTime:
 		err = fmt.Errorf("%s ran for longer than the time limit of %v: raise it, or give it less to do", p.PkgPath, b.Timeout)
 	case r.Stopped == run.OverInput:
 		err = fmt.Errorf("%s read more than the limit of %d MiB of piped input: give it a file", p.PkgPath, MaxInput>>20)
 	case err != nil || r.Exit == 0:
-	case b.Kind == report.Program:
-		err = fmt.Errorf("%s failed with %s%s", p.PkgPath, ended, lastWords(r.Stderr))
+	case failed != nil:
+		err = fmt.Errorf("%s: %s fails: fix it, or leave it out with go test's flag -skip=%[2]s", p.PkgPath, failed[1])
 	default:
-		err = fmt.Errorf("%s: %s", p.PkgPath, firstFailure(out, ended))
+		err = fmt.Errorf("%s failed with exit status %d%s", p.PkgPath, r.Exit, lastWords(cmp.Or(r.Stderr, r.Stdout)))
 	}
 	return out, err
 }
@@ -185,13 +185,6 @@ var (
 	failedTest = regexp.MustCompile(`(?m)^\s*--- FAIL: (\S+)`)
 	panicked   = regexp.MustCompile(`(?m)^(?:panic|fatal error|flag provided but not defined|invalid value|testing):? .*`)
 )
-
-func firstFailure(out, ended string) string {
-	if m := failedTest.FindStringSubmatch(out); m != nil {
-		return m[1] + " fails: fix it, or leave it out with go test's flag -skip=" + m[1]
-	}
-	return "the tests failed with " + ended + lastWords(out)
-}
 
 func lastWords(out string) string {
 	out = strings.TrimSpace(out)

@@ -32,12 +32,10 @@ type Workload struct {
 	Input *run.Input
 	// Timeout limits each run, unless it is 0.
 	Timeout time.Duration
+	// Reached are the user's files that changed while altered code ran in a copy.
+	Reached []string
 
-	copy       *run.Copy         // of the user's tree, once altered code has had to run
-	folders    map[string]string // of the packages that [Workload.Dependents] found
-	versions   []*built          // the last used last
 	rehearsals map[string][]byte // by package
-	reached    []string          // in earlier copies
 }
 
 // Tests returns the tests of the module's packages, or its one program if there
@@ -81,7 +79,7 @@ func paths(all []*packages.Package) []string {
 
 func names(all []*packages.Package) string {
 	if len(all) > 1 {
-		return fmt.Sprintf("%s, with %d more packages,", all[0].PkgPath, len(all)-1)
+		return fmt.Sprintf("%s (with %d more packages)", all[0].PkgPath, len(all)-1)
 	}
 	return all[0].PkgPath
 }

@@ -9,7 +9,6 @@
 package counter
 
 import (
-	"math/bits"
 	"sync"
 	"unsafe"
 )
@@ -17,27 +16,21 @@ import (
 // The bounds on the memory that counting takes.
 const (
 	Counters    = 1 << 12
-	MostRecords = 1 << 15 // of each counter
+	MostRecords = 1 << 15 // a counter that would have more gives up
 )
-
-// Long is the capacity from which append adds less than it has.
-const Long = 256
 
 // Record is the len and cap of a slice whose element has some size. If Need is set, it needed that much room there.
 type Record struct{ Size, Len, Cap, Need, NewCap int }
 
-// Counter counts for one variable, expression or loop.
-type Counter struct {
+// counter counts for one variable, expression or loop.
+type counter struct {
 	mu    sync.Mutex
 	times map[Record]int64
 	last  Record // where the last write left its slice; not yet in times
-	// Long has a bit for each of the variable's first writes that has met a long slice.
-	Long uint64
-	// Rounded is how often the records have been made coarser, to keep them few.
-	Rounded int
+	full  bool
 }
 
-var all [Counters]Counter
+var all [Counters]counter
 
 // Paused is set while a benchmark's timer is off.
 var Paused bool
@@ -46,22 +39,22 @@ var Paused bool
 func Size[S ~[]E, E any](s S) int { return int(unsafe.Sizeof(s[0])) }
 
 // Grew counts a write to a slice, and returns its result.
-func Grew[S ~[]E, T ~[]E, E any](id, write int, after S, before T) S {
-	Wrote(id, write, Size(after), len(before), cap(before), len(after), cap(after))
+func Grew[S ~[]E, T ~[]E, E any](id int, after S, before T) S {
+	Wrote(id, Size(after), len(before), cap(before), len(after), cap(after))
 	return after
 }
 
 // Made counts a new slice, and returns it.
-func Made[S ~[]E, E any](id int, s S) S { return Grew(id, 0, s, S(nil)) }
+func Made[S ~[]E, E any](id int, s S) S { return Grew(id, s, S(nil)) }
 
 // Text counts a new string, and returns it.
 func Text[S ~string](id int, s S) S {
-	Wrote(id, 0, 1, 0, 0, len(s), len(s))
+	Wrote(id, 1, 0, 0, len(s), len(s))
 	return s
 }
 
 // Wrote counts a write.
-func Wrote(id, write, size, oldLen, oldCap, newLen, newCap int) {
+func Wrote(id, size, oldLen, oldCap, newLen, newCap int) {
 	if Paused {
 		return
 	}
@@ -74,9 +67,7 @@ func Wrote(id, write, size, oldLen, oldCap, newLen, newCap int) {
 		c.add(c.last, 1)
 		c.add(before, -1)
 	}
-	if c.last = (Record{Size: size, Len: newLen, Cap: newCap}); newCap >= Long {
-		c.Long |= 1 << write
-	}
+	c.last = Record{Size: size, Len: newLen, Cap: newCap}
 	c.mu.Unlock()
 }
 
@@ -89,50 +80,30 @@ func Loop(id, size, length, capacity, n int) {
 	}
 }
 
-func (c *Counter) add(r Record, times int64) {
-	if r == (Record{}) {
+func (c *counter) add(r Record, times int64) {
+	if c.full || r == (Record{}) {
 		return
 	}
 	if c.times == nil {
 		c.times = map[Record]int64{}
 	}
-	r = r.rounded(c.Rounded)
 	if c.times[r] += times; c.times[r] == 0 {
 		delete(c.times, r)
 	}
 	if len(c.times) > MostRecords {
-		finer := c.times
-		c.times, c.Rounded = nil, c.Rounded+1
-		for r, times := range finer {
-			c.add(r, times)
-		}
+		c.times, c.full = nil, true
 	}
-}
-
-// rounded drops one more bit of the lengths at each level, and in the end those of the capacities.
-func (r Record) rounded(level int) Record {
-	if level == 0 {
-		return r
-	}
-	up := func(n, digits int) int {
-		dropped := max(bits.Len(uint(n))-max(digits-level, 1), 0)
-		return (n + 1<<dropped - 1) >> dropped << dropped
-	}
-	const ofLengths, ofCaps = 14, 26
-	r.Cap, r.NewCap = up(r.Cap, ofCaps), up(r.NewCap, ofCaps)
-	r.Len, r.Need = min(up(r.Len, ofLengths), r.Cap), up(r.Need, ofLengths)
-	return r
 }
 
 // Each visits the records of every counter.
-func Each(visit func(id int, c *Counter, r Record, times int64)) {
+func Each(visit func(id int, r Record, times int64)) {
 	for id := range all {
 		c := &all[id]
 		c.mu.Lock()
 		c.add(c.last, 1)
 		c.last = Record{}
 		for r, times := range c.times {
-			visit(id, c, r, times)
+			visit(id, r, times)
 		}
 		c.mu.Unlock()
 	}
