@@ -11,6 +11,7 @@ type View struct {
 	// A thorough [Finder] says whether it is within an element of another, and
 	// whether that element is far from both ends.
 	Element, Middle bool
+	First           bool // of the views of one value
 }
 
 // ViewOf reads a slice, a string or an addressable array.
@@ -79,12 +80,8 @@ func BareKind(t reflect.Type) string {
 	return ""
 }
 
-// BareOf copies a struct that has a [BareKind].
-func BareOf(v reflect.Value) Bare {
-	return Bare{uintptr(v.Field(0).Uint()), int(v.Field(1).Int()), int(v.Field(v.NumField() - 1).Int())}
-}
-
-// View returns the words as those of a header of type t.
-func (b Bare) View(name string, t reflect.Type) View {
-	return View{Name: name, Type: t, Addr: b.Data, Len: b.Len, Cap: b.Cap}
+// BareView reads a struct that has a [BareKind].
+func BareView(name string, v reflect.Value) View {
+	length, capacity := v.Field(1).Int(), v.Field(v.NumField()-1).Int()
+	return View{Name: name, Type: v.Type(), Addr: uintptr(v.Field(0).Uint()), Len: int(length), Cap: int(capacity)}
 }

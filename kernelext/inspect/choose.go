@@ -25,30 +25,19 @@ const (
 	surprisesDrawn  = 4 // arrays
 )
 
-// choose takes the index of each value's first view.
-func (s *survey) choose(r *live.Reader, firsts []int) {
+func (s *survey) choose(r *live.Reader) {
 	s.roles = make([]role, len(s.views))
 	s.leaveStringsAsValues(r)
-	room := drawnInAll
-	for n, first := range firsts {
-		end := len(s.views)
-		if n+1 < len(firsts) {
-			end = firsts[n+1]
+	inAll, ofValue := 0, 0
+	for i, v := range s.views {
+		switch hasRoom := inAll < drawnInAll && ofValue < drawnOfOneValue; {
+		case v.First:
+			s.roles[i], ofValue = drawn, 0
+		case hasRoom && s.roles[i] == omitted && !v.Middle:
+			s.roles[i], inAll, ofValue = drawn, inAll+1, ofValue+1
 		}
-		s.roles[first] = drawn
-		room -= s.drawEnds(first+1, end, min(room, drawnOfOneValue))
 	}
 	s.drawSurprises()
-}
-
-func (s *survey) drawEnds(from, to, most int) (count int) {
-	for i := from; i < to && count < most; i++ {
-		if s.roles[i] == omitted && !s.views[i].Middle {
-			s.roles[i] = drawn
-			count++
-		}
-	}
-	return count
 }
 
 func isStringElement(v live.View) bool { return v.Element && v.Type.Kind() == reflect.String }

@@ -87,17 +87,16 @@ func MemoryOf[T any](names []string, values ...T) (s Snapshot, err error) {
 	}
 	live.RetryIfStackMoves(func(r *live.Reader) {
 		found := live.Finder{Reader: r, Rows: live.RowsShown, Strings: true, Once: true, Thorough: true}
-		var firsts []int
 		for i := range values {
 			first := len(found.Views)
 			if err = find(&found, labelOf(names, i, len(values)), live.Hide(&values[i])); err != nil {
 				return
 			}
 			if first < len(found.Views) {
-				firsts = append(firsts, first)
+				found.Views[first].First = true
 			}
 		}
-		s = newSurvey(r, found.Views, firsts).snapshot(r)
+		s = snapshotOf(r, found.Views)
 		s.Source, s.Target, s.Partial, s.Unread = sim.Measured, sim.Host(), found.Unread != nil, found.Unread
 		s.Omitted += found.Omitted
 	})

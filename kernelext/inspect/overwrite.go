@@ -28,7 +28,7 @@ func nextAppend(v live.View) span { return span{v.At(v.Len), v.At(min(v.Len, v.C
 
 // countVictims notes, for each view, how many others its next append would change.
 func (s *survey) countVictims() {
-	all := newSpanSet(len(s.views), func(i int) span { return s.lengths[i] })
+	all := newSpanSet(len(s.views), s.withinLen)
 	s.victims = make([]int, len(s.views))
 	for i, v := range s.views {
 		s.victims[i] = all.meeting(nextAppend(v))
@@ -39,7 +39,7 @@ func (s *survey) countVictims() {
 func (s *survey) overwriteBy(appender int) Overwrite {
 	o, target := Overwrite{Appender: appender, More: s.victims[appender]}, nextAppend(s.views[appender])
 	for i := 0; o.More > 0 && len(o.Victims) < victimsListed; i++ {
-		if within := s.lengths[i]; within.meets(target) {
+		if within := s.withinLen(i); within.meets(target) {
 			index := (max(target.from, within.from) - within.from) / s.views[i].Elem().Size()
 			o.Victims, o.More = append(o.Victims, Victim{i, int64(index)}), o.More-1
 		}

@@ -123,7 +123,12 @@ type (
 	}
 	wrapped struct{ inner any }
 	printer struct{ inner fmt.Stringer }
-	mixed   struct {
+	odd     struct {
+		bytes [8]byte
+		_     uintptr
+		p, q  *int
+	}
+	mixed struct {
 		rows    [2][]string
 		numbers [6]uintptr
 	}
@@ -146,7 +151,8 @@ func anyValue(random *rand.Rand) any {
 		nil, 1, n, "text", &counted{n, new(counted)}, counted{n, new(counted)}, wrapped{n}, &wrapped{"text"}, printer{wrapped{n}},
 		[3]uintptr{n, n, n}, &mixed{numbers: [6]uintptr{n, n, n, n, n, n}}, [40]any{n}, [][]string{{"a"}}, &globalRows,
 		map[int]any{1: n}, make(chan *int, 1), func() { _ = n }, bytes.NewBufferString("text"), []uintptr{n, n, n, n},
-	}[random.IntN(19)]
+		&(&odd{p: new(int), q: new(int)}).bytes[3],
+	}[random.IntN(20)]
 }
 
 // A write of two or three words can be seen half done. Here the halves stay.

@@ -13,22 +13,19 @@ type survey struct {
 	regions []live.Region
 	hasText bool // a string is drawn, so all bytes are in hexadecimal
 	// By view:
-	lengths []span // the memory within its len
-	victims []int  // how many views its next append would change
+	victims []int // how many views its next append would change
 	roles   []role
 }
 
-func newSurvey(r *live.Reader, views []live.View, firsts []int) *survey {
-	s := &survey{views: views, regions: r.Regions(views), lengths: make([]span, len(views))}
-	for i, v := range views {
-		s.lengths[i] = span{v.Addr, v.At(v.Len)}
-	}
-	s.countVictims()
-	s.choose(r, firsts)
-	return s
+// withinLen is the memory that a view can read.
+func (s *survey) withinLen(view int) span {
+	return span{s.views[view].Addr, s.views[view].At(s.views[view].Len)}
 }
 
-func (s *survey) snapshot(r *live.Reader) Snapshot {
+func snapshotOf(r *live.Reader, views []live.View) Snapshot {
+	s := &survey{views: views, regions: r.Regions(views)}
+	s.countVictims()
+	s.choose(r)
 	out := Snapshot{Contents: Contents{Headers: []Header{}, Arrays: []Array{}}}
 	listed := map[int]int{}
 	var pointedAt []uintptr
@@ -90,7 +87,7 @@ func (s *survey) claimCells(a Array, rows []int) {
 		}
 	}
 	claim(live.WithinCap, func(i int) span { return span{s.views[i].Addr, s.views[i].End()} })
-	claim(live.WithinLen, func(i int) span { return s.lengths[i] })
+	claim(live.WithinLen, s.withinLen)
 	claim(live.Overwrites, func(i int) span {
 		if s.victims[i] == 0 {
 			return span{}

@@ -18,7 +18,7 @@ type Value struct {
 	name  string
 	typ   reflect.Type
 	words live.Words
-	bare  live.Bare
+	bare  live.View
 }
 
 // Named labels a slice, a string, a pointer to an array or to a struct that
@@ -27,7 +27,7 @@ type Value struct {
 func Named[T any](name string, v T) Value {
 	named := Value{name: name, typ: reflect.TypeFor[T](), words: live.WordsOf(v)}
 	if live.BareKind(reflect.TypeFor[T]()) != "" {
-		named.bare = live.BareOf(reflect.ValueOf(live.Hide(&v)).Elem())
+		named.bare = live.BareView(strings.Clone(name), reflect.ValueOf(live.Hide(&v)).Elem())
 	}
 	return named
 }
@@ -77,8 +77,8 @@ func (v *Value) find(into *live.Finder) error {
 	switch {
 	case v.typ == nil:
 		return errors.New("a Value must come from Named")
-	case live.BareKind(v.typ) != "":
-		into.Views = append(into.Views, v.bare.View(strings.Clone(v.name), v.typ))
+	case v.bare.Type != nil:
+		into.Views = append(into.Views, v.bare)
 		return nil
 	case isReference(v.typ):
 		return findIn(into, named(v.name), v.words.As(v.typ))
@@ -103,7 +103,7 @@ func findIn(into *live.Finder, as label, v reflect.Value) error {
 	case target.Kind() == reflect.Map && into.Thorough:
 		into.Note(live.InMap)
 	case live.BareKind(target.Type()) != "":
-		into.Views = append(into.Views, live.BareOf(target).View(as.name, target.Type()))
+		into.Views = append(into.Views, live.BareView(as.name, target))
 	case as.addressOf && v.Kind() == reflect.Pointer:
 		into.FindInPlace(as.name, target)
 	case isReference(v.Type()):

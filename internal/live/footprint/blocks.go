@@ -2,6 +2,7 @@ package footprint
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/slicelab/slicelab/internal/live"
@@ -16,12 +17,20 @@ type block struct {
 // span is a run of equal blocks of the heap. The stack, and each segment of globals, is a span of one block.
 type span struct {
 	live.Cut
-	place     string // such as [live.OnHeap]
+	place     place
 	id, base  uintptr
 	words     []state // by word, if the blocks have pointers
 	claims    []*claims
 	unclaimed *claims
 }
+
+type place uint8
+
+const (
+	onHeap place = iota
+	onStack
+	static
+)
 
 // state is what the walk knows of one word.
 type state uint8
@@ -40,7 +49,7 @@ func (b block) claimed() *claims { return b.claims[b.index] }
 func (b block) state(offset uintptr) *state { return &b.words[(b.index*b.Size+offset)/word] }
 
 func (b block) isUnread(offset uintptr) bool {
-	return b.Pointers && offset < b.Size && *b.state(offset) == unread
+	return b.Pointers && offset < b.Size && offset%word == 0 && *b.state(offset) == unread
 }
 
 // blocks finds a block by its span and its index there, which is quicker than by its address.
@@ -84,33 +93,28 @@ func (s *span) grow(blocks uintptr) {
 func (all *blocks) spanOf(ref live.Ref) *span {
 	if all.spans[ref.Span] == nil {
 		cut := all.heap.Cut(ref)
-		all.add(ref.Span, span{Cut: cut, place: live.OnHeap, id: ref.Span, base: uintptr(ref.Start) - ref.Index*cut.Size})
-		all.alive = append(all.alive, ref.Start)
+		if all.unclaimed[cut] == nil {
+			all.unclaimed[cut] = &claims{Cut: &cut}
+		}
+		s := &span{Cut: cut, id: ref.Span, base: uintptr(ref.Start) - ref.Index*cut.Size, unclaimed: all.unclaimed[cut]}
+		all.spans[s.id], all.inOrder, all.alive = s, append(all.inOrder, s), append(all.alive, ref.Start)
 	}
 	return all.spans[ref.Span]
 }
 
-func (all *blocks) add(key uintptr, s span) {
-	if all.unclaimed[s.Cut] == nil {
-		all.unclaimed[s.Cut] = &claims{Cut: &s.Cut}
-	}
-	s.unclaimed = all.unclaimed[s.Cut]
-	all.spans[key], all.inOrder = &s, append(all.inOrder, &s)
-}
-
 // arrayIn returns a block for an array off the heap. Nothing records the bounds
 // of such arrays, so they are told apart by where their capacity ends.
-func (all *blocks) arrayIn(region *span, end uintptr) block {
+func (all *blocks) arrayIn(region span, end uintptr) block {
 	key := region.base + end
 	if all.spans[key] == nil {
-		all.add(key, *region)
-		all.spans[key].claims = []*claims{all.spans[key].unclaimed}
+		region.claims = []*claims{{}}
+		all.spans[key], all.inOrder = &region, append(all.inOrder, &region)
 	}
 	return block{span: all.spans[key]}
 }
 
 // newRegion returns the span of the stack, or of a segment of globals.
-func newRegion(place string, id, base, size uintptr) *span {
+func newRegion(place place, id, base, size uintptr) *span {
 	s := &span{Cut: live.Cut{Size: size, Pointers: true}, place: place, id: id, base: base}
 	s.grow(1)
 	return s
@@ -156,7 +160,7 @@ func (s *span) each(visit func(block, *claims)) {
 // appendDoubling copies less than append, which grows a long slice by a quarter.
 func appendDoubling[T any](s []T, v T) []T {
 	if len(s) == cap(s) {
-		s = append(make([]T, 0, 2*len(s)+4), s...)
+		s = slices.Grow(s, len(s)+1)
 	}
 	return append(s, v)
 }

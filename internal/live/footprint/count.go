@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-
-	"github.com/slicelab/slicelab/internal/live"
 )
 
 // Usage counts the blocks. It may be called once.
 func (g *Graph) Usage() Usage {
 	var distinct, sights []*claims
 	for _, s := range g.inOrder {
-		if s.place == live.OnHeap {
+		if s.place == onHeap {
 			s.each(func(_ block, c *claims) {
 				if c.blocks++; c.blocks == 1 {
 					distinct = append(distinct, c)
@@ -27,8 +25,8 @@ func (g *Graph) Usage() Usage {
 		sights, owner = c.list(sights)
 		n, class := int64(c.blocks), &classes[c.Class]
 		parts := g.count(sights, owner, n)
-		class.Add(parts.times(n))
-		u.Add(parts.times(n))
+		class.addTimes(parts, n)
+		u.addTimes(parts, n)
 		u.Blocks, class.Blocks, class.Class, class.Size = u.Blocks+n, class.Blocks+n, c.Class, int64(c.Size)
 		share(sights, owner, n)
 		losses.note(g.heap.Heap, sights, owner, parts, n)
@@ -49,10 +47,6 @@ func (g *Graph) Usage() Usage {
 	return u
 }
 
-func (p Parts) times(n int64) Parts {
-	return Parts{p.Bytes * n, p.Used * n, p.Spare * n, p.Rounding * n, p.Padding * n, p.Unseen * n, p.Stale * n}
-}
-
 // count adds n blocks to their paths, and says what each byte of one is.
 // Each path gets the bytes that it is the first to use, and the owner all the rest.
 func (g *Graph) count(sights []*claims, owner *claims, n int64) Parts {
@@ -63,7 +57,7 @@ func (g *Graph) count(sights []*claims, owner *claims, n int64) Parts {
 			value := s.route.target
 			padding := bytes / value.size * (value.size - value.data)
 			own := Parts{Bytes: int64(bytes), Used: int64(bytes - padding), Padding: int64(padding)}
-			s.route.Add(own.times(n))
+			s.route.addTimes(own, n)
 			p.Add(own)
 		}
 		reachable += s.end - min(max(s.from, end), s.end)
@@ -84,7 +78,7 @@ func (g *Graph) count(sights []*claims, owner *claims, n int64) Parts {
 		}
 		rest.Unseen = rest.Bytes - rest.Spare - rest.Rounding
 	}
-	r.Add(rest.times(n))
+	r.addTimes(rest, n)
 	r.Blocks += n
 	p.Add(rest)
 	return p

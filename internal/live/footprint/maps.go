@@ -68,23 +68,26 @@ func (w *walker) followMap(header reference) {
 		}
 	}
 	readGroups := func(b block, from uintptr) {
-		switch {
-		case b.span == nil:
-		case b.place == live.OnHeap:
-			count := (b.Size - from) / group.stride
-			claim(b, min(left, count*groupSlots))
-			w.sweep(r, b, from, from+count*group.stride)
-		case b.place == live.OnStack:
-			w.markValues(b, group, from, from+group.stride)
-			w.sweep(r, b, from, from+group.stride)
+		if b.span == nil {
+			return
 		}
+		count := (b.Size - from) / group.stride
+		if b.place == onHeap {
+			claim(b, min(left, count*groupSlots))
+		} else {
+			count = min(count, 1)
+		}
+		w.sweep(r, b, from, from+count*group.stride)
 	}
-	if isDirectory := first.place == live.OnHeap && first.isUnread(from); !isDirectory {
+	if first.place == onStack {
+		w.markValues(first, group, from, from+group.stride)
+	}
+	if isDirectory := first.place == onHeap && first.isUnread(from); !isDirectory {
 		readGroups(first, from)
 		return
 	}
 	for claim(first, 0); from < first.Size; from += word {
-		if table, _ := w.take(first, from); table.span != nil && table.place == live.OnHeap {
+		if table, _ := w.take(first, from); table.span != nil && table.place == onHeap {
 			claim(table, 0)
 			readGroups(w.take(table, live.MapLink))
 		}

@@ -44,9 +44,11 @@ type Parts struct {
 func (p Parts) Unused() int64 { return p.Bytes - p.Used }
 
 // Add adds other to p.
-func (p *Parts) Add(other Parts) {
-	*p = Parts{p.Bytes + other.Bytes, p.Used + other.Used, p.Spare + other.Spare, p.Rounding + other.Rounding,
-		p.Padding + other.Padding, p.Unseen + other.Unseen, p.Stale + other.Stale}
+func (p *Parts) Add(other Parts) { p.addTimes(other, 1) }
+
+func (p *Parts) addTimes(q Parts, n int64) {
+	*p = Parts{p.Bytes + n*q.Bytes, p.Used + n*q.Used, p.Spare + n*q.Spare, p.Rounding + n*q.Rounding,
+		p.Padding + n*q.Padding, p.Unseen + n*q.Unseen, p.Stale + n*q.Stale}
 }
 
 // Path is the blocks that one expression, such as users[*].name, reaches first.

@@ -3,17 +3,15 @@ package footprint
 import (
 	"cmp"
 	"slices"
-
-	"github.com/slicelab/slicelab/internal/live"
 )
 
 // This file follows pointers as the collector does, knowing nothing of what they point at.
 
 func (w *walker) enqueueUntyped(r *route, b block) {
 	switch {
-	case b.place == live.OnHeap && !w.isScheduler(b):
-		w.schedule(reference{b, sight{route: r}})
-	case b.place == live.OnStack && r.walk == untyped:
+	case b.place == onHeap && !w.isScheduler(b):
+		w.schedule(b, sight{route: r})
+	case b.place == onStack && r.walk == untyped:
 		r.Uncounted = true
 	default:
 		return
@@ -42,7 +40,7 @@ func (w *walker) isGoroutine(b block) bool {
 
 // sweepUnseen queues the pointers of a block that are within no len.
 func (w *walker) sweepUnseen(b block, c *claims) {
-	if b.place == live.OnHeap && !w.hasUnread(b) {
+	if b.place == onHeap && !w.hasUnread(b) {
 		return
 	}
 	all, owner := c.list(nil)
@@ -52,7 +50,7 @@ func (w *walker) sweepUnseen(b block, c *claims) {
 	if r := last.route; last.used < last.end && !tailIsUsed {
 		w.sweep(w.route(r, slot{step: "[len:cap]", typ: r.typ, kind: pastLen}), b, last.used, last.end)
 	}
-	if b.place == live.OnHeap && w.hasUnread(b) {
+	if b.place == onHeap && w.hasUnread(b) {
 		r := w.route(owner.route, slot{step: "[unseen]", typ: owner.route.typ, kind: outside})
 		for _, s := range all {
 			if !slices.Contains(r.holders, s.route) {

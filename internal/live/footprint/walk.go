@@ -48,9 +48,9 @@ func Walk(memory *live.Reader, name string, t reflect.Type, addr uintptr) (*Grap
 	g.blocks = blocks{heap: heap, shapes: shapes{}, spans: map[uintptr]*span{}, unclaimed: map[live.Cut]*claims{}}
 	// The walker holds the reader, which is on the stack, so it must stay there too.
 	w := live.Hide(&walker{Graph: g, memory: memory, routes: map[routeKey]*route{}, swept: map[uintptr]uintptr{}})
-	w.regions = []*span{newRegion(live.OnStack, stack.Span, stack.Addr, heap.Cut(stack).Size)}
+	w.regions = []*span{newRegion(onStack, stack.Span, stack.Addr, heap.Cut(stack).Size)}
 	for _, globals := range heap.Globals {
-		b := block{span: newRegion(live.Static, 0, globals.Start, globals.Size)}
+		b := block{span: newRegion(static, 0, globals.Start, globals.Size)}
 		for offset := uintptr(0); offset < b.Size; offset += word {
 			if globals.IsPointer(b.base + offset) {
 				*b.state(offset) = unread
@@ -59,7 +59,7 @@ func Walk(memory *live.Reader, name string, t reflect.Type, addr uintptr) (*Grap
 		w.regions = append(w.regions, b.span)
 	}
 	root := w.route(new(route), slot{step: name, typ: t, kind: inPlace, access: own})
-	if b, from := w.locate(live.OnStack, memory.Ref(addr)); b.span != nil {
+	if b, from := w.locate(onStack, memory.Ref(addr)); b.span != nil {
 		w.enqueue(root, b, from, 1, 1)
 	}
 	w.drain()
@@ -125,18 +125,18 @@ func (w *walker) read(r *route, in block, offset uintptr) {
 		w.enqueueUntyped(r, b)
 		return
 	}
-	at, length, capacity := in.start()+offset, uintptr(1), uintptr(0)
+	at, length, capacity := in.start()+offset, uintptr(1), uintptr(1)
 	switch r.kind {
 	case reflect.String:
-		length = w.memory.Word(at + word)
-	case reflect.Slice:
+		length, capacity = w.memory.Word(at+word), 0
+	case reflect.Slice, buffer:
 		length, capacity = w.memory.Word(at+word), w.memory.Word(at+2*word)
-	case buffer: // the bytes that have been read are gone for good
-		length, capacity = w.memory.Word(at+word), w.memory.Word(at+2*word)
+	case reflect.Map:
+		length = 0
+	}
+	if r.kind == buffer { // the next field counts the bytes that have been read, which are gone for good
 		read := min(w.memory.Word(at+3*word), length, b.Size-from)
 		from, length, capacity = from+read, length-read, capacity-read
-	case reflect.Map:
-		length, capacity = 0, 1
 	}
 	w.enqueue(r, b, from, length, capacity)
 }
@@ -152,13 +152,13 @@ func (w *walker) take(in block, offset uintptr) (block, uintptr) {
 
 // locate finds what a pointer points into. The caller's frames are the only stack that is
 // read, and only from within: any other pointer into a stack may outlive its frame.
-func (w *walker) locate(heldIn string, ref live.Ref) (block, uintptr) {
+func (w *walker) locate(heldIn place, ref live.Ref) (block, uintptr) {
 	if ref.Start != nil {
 		return w.at(ref), ref.Addr - uintptr(ref.Start)
 	}
 	for _, region := range w.regions {
 		isInside := ref.Span == region.id && ref.Addr-region.base < region.Size
-		if isInside && (region.place == live.Static || heldIn == live.OnStack) {
+		if isInside && (region.place == static || heldIn == onStack) {
 			return block{span: region}, ref.Addr - region.base
 		}
 	}
@@ -173,19 +173,19 @@ func (w *walker) enqueue(r *route, b block, from, length, capacity uintptr) {
 		capacity = room / size
 	}
 	s := sight{r, from, from + min(length, capacity)*size, from + capacity*size}
-	if b.place != live.OnHeap {
-		b = w.arrayIn(b.span, s.end)
+	if b.place != onHeap {
+		b = w.arrayIn(*b.span, s.end)
 	}
-	w.schedule(reference{b, s})
+	w.schedule(b, s)
 }
 
-func (w *walker) schedule(ref reference) {
-	r := ref.route
-	if !ref.Pointers { // it leads nowhere, so it need not wait its turn
-		w.see(ref.block, ref.sight)
+func (w *walker) schedule(b block, s sight) {
+	r := s.route
+	if !b.Pointers { // it leads nowhere, so it need not wait its turn
+		w.see(b, s)
 		return
 	}
-	if r.queue = appendDoubling(r.queue, ref); !r.queued {
+	if r.queue = appendDoubling(r.queue, reference{b, s}); !r.queued {
 		r.queued, w.agenda = true, append(w.agenda, r)
 	}
 }
@@ -198,7 +198,7 @@ func (w *walker) follow(ref reference) {
 		}
 		return
 	}
-	if b.place == live.OnStack { // no other goroutine writes here, so the types are right
+	if b.place == onStack { // no other goroutine writes here, so the types are right
 		w.markValues(b, r.target, ref.from, ref.end)
 	}
 	if r.kind == reflect.Map {
@@ -206,7 +206,7 @@ func (w *walker) follow(ref reference) {
 		return
 	}
 	if r.target.slots != nil {
-		r.Uncounted = r.Uncounted || b.place != live.OnHeap && r.kind == reflect.Slice && r.access == own
+		r.Uncounted = r.Uncounted || b.place != onHeap && r.kind == reflect.Slice && r.access == own
 		w.sweep(r, b, ref.from, ref.used)
 	}
 }

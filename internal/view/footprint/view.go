@@ -63,8 +63,8 @@ func sayUncounted(d *doc.Doc, r inspect.Retained) {
 	}
 	if offHeap != nil {
 		d.Say("Not counted: any elements that were cut off the front of %s. Go does not record where an array "+
-			"on the stack or in static data starts. Such elements keep their memory alive: "+
-			"to free it, call clear(q[:n]) before q = q[n:].", pathList(offHeap))
+			"on the stack or in static data starts. Such elements keep their memory alive. "+
+			"To free it, call clear(q[:n]) before q = q[n:], or move a local slice with slices.Clone.", pathList(offHeap))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/internal/view/internal/diagram"
 	"github.com/slicelab/slicelab/kernelext/inspect"
@@ -61,29 +62,29 @@ func headerWords(d *doc.Doc, h inspect.Header, word int64) {
 		return
 	}
 	t := d.Table("byte", "word", "value", "meaning")
-	if h.IsBare() {
-		bareWords(t, h, word)
-		return
+	meanings := []string{
+		"points at " + diagram.PointsAt(h),
+		fmt.Sprintf("%s of %s: %s", doc.Count(h.Len, "element"), doc.Size(h.ElemSize), doc.Size(h.Len*h.ElemSize)),
+		fmt.Sprintf("room for %s more before append must move it", doc.Number(h.Cap-h.Len)),
 	}
-	t.AddRow("0", "Data", h.Data.String(), "points at "+diagram.PointsAt(h))
-	t.AddRow(doc.Number(word), "Len", doc.Number(h.Len), fmt.Sprintf("%s of %s: %s", doc.Count(h.Len, "element"), doc.Size(h.ElemSize), doc.Size(h.Len*h.ElemSize)))
-	if h.Kind == "string" {
+	switch h.Kind {
+	case live.SliceHeader:
+		meanings = []string{bareData, "the elements in use, of a type that the header does not record", "the elements that there is room for"}
+	case live.StringHeader:
+		meanings = []string{bareData, "the bytes of the string"}
+	case "string":
 		d.Say("A string header is %s, and a slice header %s. A string never grows, so it has no Cap.", doc.Size(2*word), doc.Size(3*word))
-		return
+	default:
+		d.Say("The header is %s, whatever the length.", doc.Size(3*word))
 	}
-	t.AddRow(doc.Number(2*word), "Cap", doc.Number(h.Cap), fmt.Sprintf("room for %s more before append must move it", doc.Number(h.Cap-h.Len)))
-	d.Say("The header is %s, whatever the length.", doc.Size(3*word))
+	t.AddRow("0", "Data", h.Data.String(), meanings[0])
+	t.AddRow(doc.Number(word), "Len", doc.Number(h.Len), meanings[1])
+	if h.HasCap() {
+		t.AddRow(doc.Number(2*word), "Cap", doc.Number(h.Cap), meanings[2])
+	}
 }
 
-func bareWords(t *doc.Table, h inspect.Header, word int64) {
-	t.AddRow("0", "Data", h.Data.String(), "an address, kept as a uintptr")
-	if !h.HasCap() {
-		t.AddRow(doc.Number(word), "Len", doc.Number(h.Len), "the bytes of the string")
-		return
-	}
-	t.AddRow(doc.Number(word), "Len", doc.Number(h.Len), "the elements in use, of a type that the header does not record")
-	t.AddRow(doc.Number(2*word), "Cap", doc.Number(h.Cap), "the elements that there is room for")
-}
+const bareData = "an address, kept as a uintptr"
 
 func headerTable(d *doc.Doc, s Result) {
 	t := d.Table("name", "type", "header", "Data", "points at", "Len", "Cap", "element")
