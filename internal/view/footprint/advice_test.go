@@ -22,9 +22,13 @@ const mebibyte = 1 << 20
 type (
 	job    struct{ body [16 << 10]byte }
 	padded struct {
-		_ bool
-		_ int32
-		_ bool
+		First bool
+		Count int32
+		Last  bool
+	}
+	reordered struct {
+		Count       int32
+		First, Last bool
 	}
 	// state has a field for each way to lose memory.
 	state struct {
@@ -36,7 +40,7 @@ type (
 		numbers, same    map[int64]int64
 		large            map[int64][200]byte
 		flags            []padded
-		packed           [][2]int32
+		packed           []reordered
 		anything         any
 	}
 )
@@ -162,8 +166,8 @@ func TestAdviceFreesWhatItSaysIfFollowedAsWorded(t *testing.T) {
 		},
 		"padding": {
 			func(s *state) { s.flags = make([]padded, 1<<18) },
-			[]string{"which take 12 B each and could take 8 B"},
-			func(s *state) { s.flags, s.packed = nil, make([][2]int32, len(s.flags)) },
+			[]string{"which take 12 B each and could take 8 B", "reorder the fields: Count, First, Last"},
+			func(s *state) { s.flags, s.packed = nil, make([]reordered, len(s.flags)) },
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
