@@ -19,7 +19,8 @@ const (
 // given addresses, at a cost that does not depend on its length.
 func (r *Reader) Read(name string, g Region, focus ...uintptr) Array {
 	size := g.cellSize()
-	a := Array{Name: name, Data: Address(g.Start), Elem: g.cellType(size), CellSize: int64(size), Len: int64((g.End - g.Start) / size)}
+	a := Array{Name: name, Data: Address(g.Start), Elem: g.cellType(size), CellSize: int64(size),
+		Len: int64((g.End - g.Start) / size)}
 	isString := slices.ContainsFunc(g.Views, func(v View) bool { return v.Type.Kind() == reflect.String })
 	a.Hex = isString || g.Hex && a.Elem == "uint8"
 	limit := maxCells

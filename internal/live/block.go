@@ -52,7 +52,8 @@ func (r *Reader) BlockOf(g Region) *Block {
 	if offset < cut.Header || end > cut.Size { // a header that unsafe code has made up
 		return nil
 	}
-	b := &Block{Place: OnHeap, Bytes: int64(cut.Size), Class: cut.Class, Offset: int64(offset), Header: int64(cut.Header)}
+	b := &Block{Place: OnHeap, Bytes: int64(cut.Size), Class: cut.Class, Offset: int64(offset),
+		Header: int64(cut.Header)}
 	if b.Tiny = cut.Tiny() && g.End-g.Start < cut.Size; !b.Tiny {
 		b.Rounding = int64(heap.Rounding(cut, end))
 		b.Unseen = b.Bytes - b.Header - b.Rounding - int64(g.End-g.Start-g.gaps)

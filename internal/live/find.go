@@ -176,7 +176,8 @@ func (f *Finder) walkRows(name string, v reflect.Value, p path) {
 	if p.inElement, p.pointedAt = true, false; !f.holds(v.Type().Elem()) {
 		return
 	}
-	if f.Once && v.Kind() == reflect.Slice && !f.enters(place{v.Type(), f.Reader.address(v.UnsafePointer()), v.Len()}, p) {
+	if f.Once && v.Kind() == reflect.Slice &&
+		!f.enters(place{v.Type(), f.Reader.address(v.UnsafePointer()), v.Len()}, p) {
 		return
 	}
 	n, row := v.Len(), p

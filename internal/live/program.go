@@ -119,5 +119,6 @@ func (m *PointerMaps) knowsMaps() bool {
 	defer runtime.KeepAlive(sample)
 	table := tryPeek(tryPeek(sample.Pointer() + MapLink))
 	const empty = 0x80
-	return byte(tryPeek(tryPeek(table+MapLink))) == empty && m.compiledType(peek(recordOf(sample.Type())+groupAt)) != nil
+	return byte(tryPeek(tryPeek(table+MapLink))) == empty &&
+		m.compiledType(peek(recordOf(sample.Type())+groupAt)) != nil
 }

@@ -15,13 +15,15 @@ func TestOnlyRealTypesAreTakenForTypes(t *testing.T) {
 			continue
 		}
 		found[typ] = true
-		isSound := typ.Kind() > reflect.Invalid && typ.Kind() <= reflect.UnsafePointer && typ.Size()%uintptr(typ.Align()) == 0
+		isSound := typ.Kind() > reflect.Invalid && typ.Kind() <= reflect.UnsafePointer &&
+			typ.Size()%uintptr(typ.Align()) == 0
 		if !isSound || typ.String() == "" || !strings.Contains(typ.String(), typ.Name()) {
 			t.Errorf("%#x is taken for a %v", addr, typ.Kind())
 		}
 	}
 	for _, v := range []any{1, "", t, *m, struct{}{}, [0]func(){}, map[string][]int{}, struct {
-		aFieldWhoseLongNameMakesTheNameOfTheTypeNeedTwoBytesForItsLength, anotherFieldWhoseNameIsLongEnoughToHelpWithThat, andAThirdOne int
+		aFieldWhoseLongNameMakesTheNameOfTheTypeNeedTwoBytesForItsLength,
+		anotherFieldWhoseNameIsLongEnoughToHelpWithThat, andAThirdOne int
 	}{}} {
 		if !found[reflect.TypeOf(v)] {
 			t.Errorf("%T is not taken for a type", v)

@@ -92,7 +92,9 @@ func (g Region) finestView(addr uintptr) (finest View) {
 			finest = v
 		}
 	}
-	before, _ := slices.BinarySearchFunc(g.Backing, addr+1, func(v View, addr uintptr) int { return cmp.Compare(v.Addr, addr) })
+	before, _ := slices.BinarySearchFunc(g.Backing, addr+1, func(v View, addr uintptr) int {
+		return cmp.Compare(v.Addr, addr)
+	})
 	for i := before - 1; i >= 0 && finest.Type == nil; i-- {
 		if addr < g.Backing[i].End() {
 			finest = g.Backing[i]

@@ -103,7 +103,9 @@ func findHeap() *Heap {
 	}
 	h := &Heap{classes: growthSizes()}
 	var sized, classed bool
-	h.sizeAt, sized = search(samples, word, spanBytes, func(s sample, at uintptr) bool { return peek(s.Span+at) == s.size })
+	h.sizeAt, sized = search(samples, word, spanBytes, func(s sample, at uintptr) bool {
+		return peek(s.Span+at) == s.size
+	})
 	h.classAt, classed = search(samples, 1, spanBytes, func(s sample, at uintptr) bool {
 		class, pointers := splitClass(peekByte(s.Span + at))
 		return pointers == s.pointers && class == h.ClassOf(s.size)
@@ -150,7 +152,8 @@ type Cut struct {
 // Cut describes the block of a pointer into the heap.
 func (h *Heap) Cut(r Ref) Cut {
 	c := Cut{Size: peek(r.Span + h.sizeAt)}
-	if c.Class, c.Pointers = splitClass(peekByte(r.Span + h.classAt)); c.Pointers && c.Class > 0 && c.Size > bitmapUpTo {
+	c.Class, c.Pointers = splitClass(peekByte(r.Span + h.classAt))
+	if c.Pointers && c.Class > 0 && c.Size > bitmapUpTo {
 		c.Header = headerLen
 	}
 	return c

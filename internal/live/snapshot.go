@@ -27,9 +27,10 @@ type Memory struct {
 
 // Header is a slice, a string or an array variable.
 type Header struct {
-	Name     string  `json:"name"`
-	Type     string  `json:"type"`
-	Kind     string  `json:"kind"`            // "slice", "string", "array", a bare header's or, in a trace, "ptr" to an element
+	Name string `json:"name"`
+	Type string `json:"type"`
+	// "slice", "string", "array", a bare header's or, in a trace, "ptr" to an element
+	Kind     string  `json:"kind"`
 	Scope    string  `json:"scope,omitempty"` // in a trace, the function that holds it
 	Data     Address `json:"data"`
 	Len      int64   `json:"len"`

@@ -23,7 +23,8 @@ const (
 // and the like, which only their own package may read safely.
 func IsLibraryDetail(pkgPath string) bool {
 	first, _, _ := strings.Cut(pkgPath, "/")
-	return slices.Contains([]string{"context", "crypto", "database", "internal", "io", "log", "net", "os", "reflect", "regexp", "runtime", "sync", "testing", "time"}, first)
+	return slices.Contains([]string{"context", "crypto", "database", "internal", "io", "log", "net", "os", "reflect",
+		"regexp", "runtime", "sync", "testing", "time"}, first)
 }
 
 // IsSelfPointer reports whether a field is the one in which a strings.Builder keeps its own address.

@@ -48,7 +48,9 @@ func hidesBytes(b *Block) bool { return b != nil && b.Unseen > 0 }
 // []string, unless the string is part of something, or there is a text that it
 // might have been part of.
 func (s *survey) leaveStringsAsValues(r *live.Reader) {
-	hasText := slices.ContainsFunc(s.views, func(v live.View) bool { return !v.Element && v.Type.Kind() == reflect.String })
+	hasText := slices.ContainsFunc(s.views, func(v live.View) bool {
+		return !v.Element && v.Type.Kind() == reflect.String
+	})
 	for i, v := range s.views {
 		if isStringElement(v) && !hasText {
 			s.roles[i] = asValue
@@ -85,7 +87,8 @@ func (s *survey) drawSurprises() {
 
 func (s *survey) unseenOverwrite(g live.Region) []int {
 	harmful := slices.IndexFunc(g.Members, func(i int) bool { return s.victims[i] > 0 })
-	if harmful < 0 || slices.ContainsFunc(g.Members, func(i int) bool { return s.victims[i] > 0 && s.roles[i] == drawn }) {
+	isShown := slices.ContainsFunc(g.Members, func(i int) bool { return s.victims[i] > 0 && s.roles[i] == drawn })
+	if harmful < 0 || isShown {
 		return nil
 	}
 	o := s.overwriteBy(g.Members[harmful])

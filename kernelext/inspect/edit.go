@@ -96,7 +96,8 @@ func checkEdit(known Overlap, move, length, capacity int64) error {
 	cells := max(s.Offset/s.ElemSize+s.Cap, whole.Offset/s.ElemSize+whole.Cap)
 	// Data itself must stay inside: one past the end belongs to the next object.
 	if first := s.Offset/s.ElemSize + move/s.ElemSize; first < 0 || first >= cells || capacity > cells-first {
-		return fmt.Errorf("edit refused: cap %d from element %d would leave the known array, which has %d elements", capacity, first, cells)
+		return fmt.Errorf("edit refused: cap %d from element %d would leave the known array, which has %d elements",
+			capacity, first, cells)
 	}
 	return nil
 }

@@ -69,7 +69,8 @@ func (v *Value) outerView(r *live.Reader) (live.View, error) {
 	}
 	switch first := found.Views[0]; {
 	case first.Header().IsBare():
-		return live.View{}, fmt.Errorf("%q is a %v, which does not say how large its elements are: name the slice or string itself", first.Name, first.Type)
+		return live.View{}, fmt.Errorf("%q is a %v, which does not say how large its elements are: "+
+			"name the slice or string itself", first.Name, first.Type)
 	case v.typ.Kind() == reflect.Pointer && v.typ.Elem().Kind() == reflect.Struct:
 		return live.View{}, fmt.Errorf("%q is a struct: name one of its fields", strings.Clone(v.name))
 	default:

@@ -141,14 +141,16 @@ func (p printer) String() string  { return "" }
 // misleading returns a number that looks like the address of a type, of a heap block, or of nothing.
 func misleading(random *rand.Rand) uintptr {
 	var typed any = mixed{}
-	bases := [...]uintptr{*(*uintptr)(unsafe.Pointer(&typed)), live.AddressOf(onHeap(new(mixed))), uintptr(random.Uint64())}
+	bases := [...]uintptr{*(*uintptr)(unsafe.Pointer(&typed)), live.AddressOf(onHeap(new(mixed))),
+		uintptr(random.Uint64())}
 	return bases[random.IntN(len(bases))] + 8*uintptr(random.IntN(1<<random.IntN(20)))
 }
 
 func anyValue(random *rand.Rand) any {
 	n := misleading(random)
 	return []any{
-		nil, 1, n, "text", &counted{n, new(counted)}, counted{n, new(counted)}, wrapped{n}, &wrapped{"text"}, printer{wrapped{n}},
+		nil, 1, n, "text", &counted{n, new(counted)}, counted{n, new(counted)}, wrapped{n}, &wrapped{"text"},
+		printer{wrapped{n}},
 		[3]uintptr{n, n, n}, &mixed{numbers: [6]uintptr{n, n, n, n, n, n}}, [40]any{n}, [][]string{{"a"}}, &globalRows,
 		map[int]any{1: n}, make(chan *int, 1), func() { _ = n }, bytes.NewBufferString("text"), []uintptr{n, n, n, n},
 		&(&odd{p: new(int), q: new(int)}).bytes[3],
@@ -220,11 +222,13 @@ func TestAFootprintSurvivesWriters(t *testing.T) {
 		},
 		func(_ *rand.Rand, i int) {
 			b.text = strings.Repeat("t", i%3000)
-			b.rows = [][][]string{append(b.rows, []string{b.text}), new(mixed).rows[:], make([][]string, 500), {}}[i%50%4]
+			b.rows = [][][]string{append(b.rows, []string{b.text}), new(mixed).rows[:], make([][]string, 500),
+				{}}[i%50%4]
 		},
 		func(random *rand.Rand, _ int) {
 			values := [...]any{anyValue(random), anyValue(random), anyValue(random)}
-			printers := [...]fmt.Stringer{&counted{misleading(random), new(counted)}, wrapped{values[0]}, printer{wrapped{}}}
+			printers := [...]fmt.Stringer{&counted{misleading(random), new(counted)}, wrapped{values[0]},
+				printer{wrapped{}}}
 			for i := range 1000 {
 				b.value, b.printer = values[i%3], printers[i%3]
 			}

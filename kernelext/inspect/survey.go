@@ -59,7 +59,8 @@ func snapshotOf(r *live.Reader, views []live.View) Snapshot {
 // read returns the cells near the boundaries of the drawn views, and near those
 // of the addresses that lie in the region.
 func (s *survey) read(r *live.Reader, name string, whole live.Region, addresses []uintptr) Array {
-	g := live.Region{Start: whole.Start, End: whole.End, Hex: s.hasText, Backing: make([]live.View, 0, len(whole.Views))}
+	g := live.Region{Start: whole.Start, End: whole.End, Hex: s.hasText,
+		Backing: make([]live.View, 0, len(whole.Views))}
 	others := make([]int, 0, len(whole.Views))
 	for _, i := range whole.Members {
 		if s.roles[i] == drawn {

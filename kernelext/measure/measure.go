@@ -64,7 +64,8 @@ func withBlock(e sim.Elem, appendReally Append) grower {
 
 func checkSize(e sim.Elem, n int64) error {
 	if n > MaxBytes/max(e.Size, 1) {
-		return fmt.Errorf("%d elements of %d bytes are too many to measure: the limit is %d MiB", n, e.Size, MaxBytes>>20)
+		return fmt.Errorf("%d elements of %d bytes are too many to measure: the limit is %d MiB", n, e.Size,
+			MaxBytes>>20)
 	}
 	return nil
 }
@@ -77,7 +78,8 @@ func Growth(e sim.Elem, w sim.Workload, appendReally Append) (sim.Growth, error)
 		return sim.Growth{}, fmt.Errorf("only growth on the heap can be measured, not %q", w.Place)
 	}
 	if w.Conversion != "" {
-		return sim.Growth{}, errors.New("growth from a converted string cannot be measured: use Inspect on the slice itself")
+		return sim.Growth{}, errors.New("growth from a converted string cannot be measured: " +
+			"use Inspect on the slice itself")
 	}
 	if !w.Policy.IsGo() {
 		return sim.Growth{}, fmt.Errorf("only Go's own growth can be measured, not the policy %q", w.Policy)
@@ -89,7 +91,8 @@ func Growth(e sim.Elem, w sim.Workload, appendReally Append) (sim.Growth, error)
 	if err != nil {
 		return sim.Growth{}, err
 	}
-	g := sim.Growth{Source: sim.Measured, Target: model.Target, Elem: e, Workload: model.Workload, Steps: []sim.Step{}, Cap: w.Cap}
+	g := sim.Growth{Source: sim.Measured, Target: model.Target, Elem: e, Workload: model.Workload, Steps: []sim.Step{},
+		Cap: w.Cap}
 	g.StartBytes = grownOf(appendedLike(e, 0, int(w.Cap), 0), int(w.Cap)).block.Bytes
 	grow := withBlock(e, appendReally)
 	if w.Via != sim.ViaAppend {

@@ -47,7 +47,8 @@ func Slices[T any](length, capacity, n int) (Library, error) {
 	record := func(name string, result []T, likeLen, likeCap, likeAdd int64) {
 		call := Call{Call: name, Len: int64(len(result)), Cap: int64(cap(onHeap(result)))}
 		call.Shares = e.Size > 0 && c > 0 && call.Cap > 0 && &s[:1][0] == &result[:1][0]
-		if like, err := host.Append(e, likeLen, likeCap, likeAdd); err == nil && like.Cap == call.Cap && like.Bytes > 0 {
+		like, err := host.Append(e, likeLen, likeCap, likeAdd)
+		if err == nil && like.Cap == call.Cap && like.Bytes > 0 {
 			call.Like = &like.Step
 		}
 		lib.Calls = append(lib.Calls, call)

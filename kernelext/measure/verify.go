@@ -48,7 +48,8 @@ func (v Verdict) Err() error {
 	if v.Differ == 0 {
 		return nil
 	}
-	return fmt.Errorf("%d of %d real appends and writes on %v differ from the rules of %v", v.Differ, v.Cases+v.Writes, v.Target, v.Rules)
+	return fmt.Errorf("%d of %d real appends and writes on %v differ from the rules of %v", v.Differ, v.Cases+v.Writes,
+		v.Target, v.Rules)
 }
 
 // Verify compares the rules of a target, normally [sim.Host], with thousands of
@@ -71,7 +72,8 @@ func Verify(rules sim.Target) (Verdict, error) {
 			return Verdict{}, err
 		}
 	}
-	err = errors.Join(v.compareWriter(sim.ViaBuffer), v.compareWriter(sim.ViaNewBuffer), v.compareWriter(sim.ViaBuilder))
+	err = errors.Join(v.compareWriter(sim.ViaBuffer), v.compareWriter(sim.ViaNewBuffer),
+		v.compareWriter(sim.ViaBuilder))
 	return v, err
 }
 
@@ -101,7 +103,8 @@ func (v *Verdict) compare(e sim.Elem, grow grower) error {
 			return err
 		}
 		v.Cases++
-		v.note(Mismatch{Type: e.Name, Len: length, Cap: capacity, Add: add}, grow(int(length), int(capacity), int(add)), model.Step)
+		v.note(Mismatch{Type: e.Name, Len: length, Cap: capacity, Add: add}, grow(int(length), int(capacity), int(add)),
+			model.Step)
 	}
 	return nil
 }

@@ -50,7 +50,8 @@ func writerFor(w sim.Workload) (writer, error) {
 	start.Grow(int(w.Cap))
 	write(start, w.Len)
 	if int64(start.Cap()) != w.Cap {
-		return nil, fmt.Errorf("a strings.Builder of cap %d cannot be made to measure: Grow gives it cap %d", w.Cap, start.Cap())
+		return nil, fmt.Errorf("a strings.Builder of cap %d cannot be made to measure: Grow gives it cap %d", w.Cap,
+			start.Cap())
 	}
 	return start, nil
 }
@@ -64,7 +65,8 @@ func startWriter(g *sim.Growth) (grower, error) {
 		return nil, err
 	}
 	if w.Grow(int(load.Grow)); int64(w.Cap()) != g.Cap {
-		g.Reserved = grownBy(w).record(g, sim.Step{OldLen: load.Len, OldCap: load.Cap, Add: load.Grow, Need: load.Len + load.Grow})
+		g.Reserved = grownBy(w).record(g, sim.Step{OldLen: load.Len, OldCap: load.Cap, Add: load.Grow,
+			Need: load.Len + load.Grow})
 	}
 	return func(length, _, add int) grown {
 		write(w, int64(length-w.Len()))

@@ -34,5 +34,6 @@ var ownModules = sync.OnceValue(func() []string {
 // isOwn reports whether the user can edit a package.
 func isOwn(pkg string) bool {
 	pkg = strings.TrimSuffix(pkg, "_test")
-	return pkg != "" && slices.ContainsFunc(ownModules(), func(m string) bool { return strings.HasPrefix(pkg+"/", m+"/") })
+	isIn := func(module string) bool { return strings.HasPrefix(pkg+"/", module+"/") }
+	return pkg != "" && slices.ContainsFunc(ownModules(), isIn)
 }

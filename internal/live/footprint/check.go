@@ -24,7 +24,8 @@ func (u Usage) Check() error {
 		switch sum.Add(p.Parts); {
 		case !listed[p.Parent] || p.Parent == p.Path || !strings.HasPrefix(p.Path, p.Parent):
 			return fmt.Errorf("the path %q does not continue its parent", p.Path)
-		case min(p.Used, p.Spare, p.Rounding, p.Padding, p.Unseen, p.Stale) < 0 || p.Used+p.Spare+p.Rounding+p.Padding+p.Unseen+p.Stale != p.Bytes:
+		case min(p.Used, p.Spare, p.Rounding, p.Padding, p.Unseen, p.Stale) < 0 ||
+			p.Used+p.Spare+p.Rounding+p.Padding+p.Unseen+p.Stale != p.Bytes:
 			return fmt.Errorf("the parts of %q do not add up to its bytes", p.Path)
 		}
 	}

@@ -96,7 +96,8 @@ func share(sights []*claims, owner *claims, n int64) {
 		isNeighbour := owner.Tiny() && (s.from != owner.from || s.route.walk != typed)
 		if other != first && !isNeighbour && !slices.Contains(others, other) {
 			others, other.Elsewhere = append(others, other), other.Elsewhere+bytes
-			first.SharedWith, other.SharedWith = insert(first.SharedWith, other.Path.Path), insert(other.SharedWith, first.Path.Path)
+			first.SharedWith = insert(first.SharedWith, other.Path.Path)
+			other.SharedWith = insert(other.SharedWith, first.Path.Path)
 		}
 	}
 	if others != nil {

@@ -91,11 +91,11 @@ func (all losses) note(heap *live.Heap, sights []*claims, owner *claims, p Parts
 	case p.Spare > 0:
 		all.add(Roomy, sights, r, each, n)
 	}
-	if r.bestFields != nil && r.bestSize < r.target.size && p.Unseen == 0 {
-		values := (owner.end - owner.from) / r.target.size
-		if each.Frees = p.Bytes - int64(heap.RoundUp(values*r.bestSize, owner.Pointers)); each.Frees > 0 {
+	if size := r.target.size; r.bestFields != nil && r.bestSize < size && p.Unseen == 0 {
+		reordered := heap.RoundUp((owner.end-owner.from)/size*r.bestSize, owner.Pointers)
+		if each.Frees = p.Bytes - int64(reordered); each.Frees > 0 {
 			l := all.add(Padded, nil, r, each, n)
-			l.Type, l.Fields, l.Size, l.BestSize = typeName(r.target.typ), r.bestFields, int64(r.target.size), int64(r.bestSize)
+			l.Type, l.Fields, l.Size, l.BestSize = typeName(r.target.typ), r.bestFields, int64(size), int64(r.bestSize)
 		}
 	}
 }
@@ -110,16 +110,16 @@ func (all losses) large(total int64) []Loss {
 			continue
 		}
 		for _, r := range holders {
-			if len(holders) > 1 {
-				holder := r.describe(Piece)
-				if holder.Used = l.holders[r]; r.kind == reflect.Map {
-					holder.Kind, holder.Used = SparseMap, l.Used
-				}
-				l.Holders = append(l.Holders, holder)
-				if holder.Path != l.Path {
-					l.With = insert(l.With, holder.Path)
-				}
+			holder := r.describe(Piece)
+			if holder.Used = l.holders[r]; r.kind == reflect.Map {
+				holder.Kind, holder.Used = SparseMap, l.Used
 			}
+			if l.Holders = append(l.Holders, holder); holder.Path != l.Path {
+				l.With = insert(l.With, holder.Path)
+			}
+		}
+		if len(holders) < 2 {
+			l.Holders = nil
 		}
 		large = append(large, l.Loss)
 	}

@@ -29,21 +29,26 @@ type sparseMap struct {
 	Loss
 }
 
-// ofGroup returns the shape of eight entries of a map. After its control word, a
-// group has an array of pairs, or else an array of keys and one of values.
+// ofGroup returns the shape of eight entries of a map. A group is one of
+//
+//	struct{ ctrl uint64; slots [8]struct{ key K; elem V } }
+//	struct{ ctrl uint64; keys [8]K; elems [8]V }
 func (all shapes) ofGroup(mapType reflect.Type) *shape {
 	group := live.GroupOf(mapType)
+	s, hasPairs := &shape{typ: mapType, stride: group.Size()}, group.NumField() == 2
 	var parts []slot
 	for n, step := range []string{"[key]", "[*]"} {
-		array, part := group.Field(1+n*(group.NumField()-2)), slot{step: step}
-		if part.typ = array.Type.Elem(); group.NumField() == 2 {
-			part.offset, part.typ = part.typ.Field(n).Offset, part.typ.Field(n).Type
+		array := group.Field(min(1+n, group.NumField()-1))
+		part := reflect.StructField{Type: array.Type.Elem()}
+		if hasPairs {
+			part = part.Type.Field(n)
 		}
-		for part.offset += array.Offset; len(parts) < (n+1)*groupSlots; part.offset += array.Type.Elem().Size() {
-			parts = append(parts, part)
+		s.size += part.Type.Size()
+		for i := range uintptr(groupSlots) {
+			offset := array.Offset + i*array.Type.Elem().Size() + part.Offset
+			parts = append(parts, slot{offset: offset, step: step, typ: part.Type})
 		}
 	}
-	s := &shape{typ: mapType, stride: group.Size(), size: parts[0].typ.Size() + parts[groupSlots].typ.Size()}
 	slices.SortFunc(parts, func(a, b slot) int { return cmp.Compare(a.offset, b.offset) })
 	for _, part := range parts {
 		all.add(s, part)

@@ -133,7 +133,8 @@ func (all shapes) addFields(s *shape, at slot) {
 func bestOrder(t reflect.Type) (names []string, size uintptr) {
 	// Empty fields go first, since an empty last field is padded.
 	fields := slices.SortedStableFunc(t.Fields(), func(a, b reflect.StructField) int {
-		return cmp.Or(cmp.Compare(min(a.Type.Size(), 1), min(b.Type.Size(), 1)), b.Type.FieldAlign()-a.Type.FieldAlign())
+		return cmp.Or(cmp.Compare(min(a.Type.Size(), 1), min(b.Type.Size(), 1)),
+			b.Type.FieldAlign()-a.Type.FieldAlign())
 	})
 	for _, field := range fields {
 		names, size = append(names, field.Name), size+field.Type.Size()

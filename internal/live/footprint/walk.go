@@ -206,7 +206,8 @@ func (w *walker) follow(ref reference) {
 		return
 	}
 	if r.target.slots != nil {
-		r.Uncounted = r.Uncounted || b.place != onHeap && r.kind == reflect.Slice && r.access == own
+		hasUnknownStart := b.place != onHeap && r.kind == reflect.Slice
+		r.Uncounted = r.Uncounted || hasUnknownStart && r.access == own
 		w.sweep(r, b, ref.from, ref.used)
 	}
 }

@@ -128,10 +128,13 @@ func TestAdviceFreesWhatItSaysIfFollowedAsWorded(t *testing.T) {
 		"six holders": {
 			func(s *state) {
 				line := strings.Repeat("x", mebibyte)
-				s.a, s.b, s.c, s.d, s.e, s.anything = line[:1], line[1:3], line[3:6], line[6:10], line[10:15], line[15:21]
+				s.a, s.b, s.c, s.d, s.e, s.anything = line[:1], line[1:3], line[3:6], line[6:10], line[10:15],
+					line[15:21]
 			},
-			[]string{"6 paths hold the same blocks, of 1 MiB in all, and use 21 B", "s.a 1 B clone the piece with strings.Clone",
-				"s.b 2 B", "s.c 3 B", "s.d 4 B", "s.e 5 B", "s.anything.(string) 6 B clone the piece with strings.Clone"},
+			[]string{"6 paths hold the same blocks, of 1 MiB in all, and use 21 B",
+				"s.a 1 B clone the piece with strings.Clone",
+				"s.b 2 B", "s.c 3 B", "s.d 4 B", "s.e 5 B",
+				"s.anything.(string) 6 B clone the piece with strings.Clone"},
 			func(s *state) {
 				for _, piece := range []*string{&s.a, &s.b, &s.c, &s.d, &s.e} {
 					*piece = strings.Clone(*piece)
@@ -141,7 +144,8 @@ func TestAdviceFreesWhatItSaysIfFollowedAsWorded(t *testing.T) {
 		},
 		"a Buffer that has been read": {
 			func(s *state) { s.buffer = bytes.NewBuffer(make([]byte, mebibyte)); s.buffer.Next(mebibyte - 10) },
-			[]string{"s.buffer has 10 B unread, in 1 MiB", "replace the Buffer b with bytes.NewBuffer(bytes.Clone(b.Bytes()))"},
+			[]string{"s.buffer has 10 B unread, in 1 MiB",
+				"replace the Buffer b with bytes.NewBuffer(bytes.Clone(b.Bytes()))"},
 			func(s *state) { s.buffer = bytes.NewBuffer(bytes.Clone(s.buffer.Bytes())) },
 		},
 		"a Buffer that has been reset": {
@@ -210,7 +214,8 @@ func TestMapsCloneFreesNothing(t *testing.T) {
 
 func TestNoAdviceThatTheUserCannotFollow(t *testing.T) {
 	body, line := make([]byte, mebibyte), strings.Repeat("x", mebibyte)
-	timer, builder, reader := time.AfterFunc(time.Hour, func() { clear(body) }), new(strings.Builder), strings.NewReader(line[:5])
+	timer, builder, reader := time.AfterFunc(time.Hour, func() { clear(body) }), new(strings.Builder),
+		strings.NewReader(line[:5])
 	defer timer.Stop()
 	builder.Grow(mebibyte)
 	type guarded struct {
@@ -240,7 +245,8 @@ func TestTheFrontOfAnArrayOffTheHeapIsOwnedUpTo(t *testing.T) {
 	var array [100]*job
 	copy(array[:], newJobs(len(array)))
 	r := testenv.Must(inspect.FootprintNamed("queue", array[99:]))
-	shown := viewtest.Ask(t, Picture(), r).Says("any elements that were cut off the front of queue", "clear(q[:n]) before q = q[n:]")
+	shown := viewtest.Ask(t, Picture(), r).Says("any elements that were cut off the front of queue",
+		"clear(q[:n]) before q = q[n:]")
 	if strings.Contains(shown.Output().Text, "no change") {
 		t.Error(shown.Output().Text)
 	}

@@ -51,7 +51,8 @@ func sayLoss(d *doc.Doc, l inspect.Loss) {
 func explain(l inspect.Loss) (path, what, change string) {
 	used, bytes := doc.ShortSize(l.Used), doc.ShortSize(l.Bytes)
 	if l.Holder == "bytes.Buffer" {
-		return strings.TrimSuffix(l.Path, ".buf"), fmt.Sprintf("has %s unread, in %s that Reset would keep", used, bytes),
+		return strings.TrimSuffix(l.Path, ".buf"),
+			fmt.Sprintf("has %s unread, in %s that Reset would keep", used, bytes),
 			"replace the Buffer b with bytes.NewBuffer(bytes.Clone(b.Bytes()))"
 	}
 	change = "clone the piece with slices.Clone"

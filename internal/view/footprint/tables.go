@@ -80,7 +80,8 @@ func pathTables(d *doc.Doc, r inspect.Retained) {
 	if len(paths) <= pathsShown {
 		return
 	}
-	more := &doc.Fold{Summary: doc.Count(int64(len(paths)-pathsShown), "more path"), PageOnly: len(paths) > 3*pathsShown}
+	more := &doc.Fold{Summary: doc.Count(int64(len(paths)-pathsShown), "more path"),
+		PageOnly: len(paths) > 3*pathsShown}
 	more.Blocks = []doc.Block{pathTable(r.Parts, paths[pathsShown:min(len(paths), pathsFolded)])}
 	if d.Add(doc.Block{Fold: more}); more.PageOnly {
 		d.Say("There are %s. The JSON and the CSV have them all.", doc.Count(int64(len(paths)), "path"))

@@ -74,5 +74,6 @@ func (b *branch) tiles() []*branch {
 		return b.below
 	}
 	rest := slices.Clone(b.below[small:])
-	return append(b.below[:small:small], join(doc.Count(int64(len(rest)), "smaller path"), "and all that they lead to", rest))
+	return append(b.below[:small:small],
+		join(doc.Count(int64(len(rest)), "smaller path"), "and all that they lead to", rest))
 }

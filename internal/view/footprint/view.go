@@ -14,14 +14,16 @@ import (
 const mostRemarks = 3 // of one kind
 
 func document(r inspect.Retained) doc.Doc {
-	d := doc.Doc{Title: "The heap that " + r.Name + " keeps alive", Label: describe.Label(r.Source, r.Target), Profile: profile(r)}
+	d := doc.Doc{Title: "The heap that " + r.Name + " keeps alive", Label: describe.Label(r.Source, r.Target),
+		Profile: profile(r)}
 	record(&d, r)
 	if r.Bytes == 0 {
 		d.Say("None: all that it reaches is on the stack or in static data.")
 		sayUncounted(&d, r)
 		return d
 	}
-	d.Say("%s in %s, of which %s is in use.", doc.ShortSize(r.Bytes), doc.Count(r.Blocks, "block"), doc.ShortSize(r.Used))
+	d.Say("%s in %s, of which %s is in use.", doc.ShortSize(r.Bytes), doc.Count(r.Blocks, "block"),
+		doc.ShortSize(r.Used))
 	d.Add(doc.Block{Scene: treemap(r)})
 	sayLosses(&d, r)
 	sayUncounted(&d, r)
@@ -41,12 +43,14 @@ func pathList(paths []string) string {
 func sayShared(d *doc.Doc, r inspect.Retained) {
 	shared := xslices.Filter(r.Paths, func(p inspect.Path) bool { return 20*p.Shared >= r.Bytes })
 	for _, p := range shared[:min(len(shared), mostRemarks)] {
-		d.Say("%s of %s is shared: %s can reach it too. It is counted once.", doc.ShortSize(p.Shared), p.Path, pathList(p.SharedWith))
+		d.Say("%s of %s is shared: %s can reach it too. It is counted once.", doc.ShortSize(p.Shared), p.Path,
+			pathList(p.SharedWith))
 	}
 }
 
 var opaque = map[footprint.Opaque]string{
-	footprint.Closure: "a closure", footprint.Channel: "a channel", footprint.Unsafe: "an unsafe.Pointer", footprint.Library: "a library's own fields",
+	footprint.Closure: "a closure", footprint.Channel: "a channel", footprint.Unsafe: "an unsafe.Pointer",
+	footprint.Library: "a library's own fields",
 }
 
 func sayUncounted(d *doc.Doc, r inspect.Retained) {
@@ -59,12 +63,14 @@ func sayUncounted(d *doc.Doc, r inspect.Retained) {
 		}
 	}
 	if opaque != nil {
-		d.Alert("Not counted: whatever is behind %s. That is on the stack, and has no type to follow.", pathList(opaque))
+		d.Alert("Not counted: whatever is behind %s. That is on the stack, and has no type to follow.",
+			pathList(opaque))
 	}
 	if offHeap != nil {
 		d.Say("Not counted: any elements that were cut off the front of %s. Go does not record where an array "+
 			"on the stack or in static data starts. Such elements keep their memory alive. "+
-			"To free it, call clear(q[:n]) before q = q[n:], or move a local slice with slices.Clone.", pathList(offHeap))
+			"To free it, call clear(q[:n]) before q = q[n:], or move a local slice with slices.Clone.",
+			pathList(offHeap))
 	}
 }
 
@@ -79,20 +85,24 @@ func sayOpaque(d *doc.Doc, r inspect.Retained) {
 		d.Say("Counted but not entered, so all taken as used: %s.", doc.ShortList(counted, mostRemarks))
 	}
 	if slices.ContainsFunc(r.Paths, func(p inspect.Path) bool { return p.Merged }) {
-		d.Say("There are more than %s paths. Those marked \"and below\" also hold the bytes of the paths that go on from them.", doc.Number(footprint.MaxPaths))
+		d.Say("There are more than %s paths. Those marked \"and below\" also hold the bytes of the paths that "+
+			"go on from them.", doc.Number(footprint.MaxPaths))
 	}
 }
 
 func record(d *doc.Doc, r inspect.Retained) {
-	d.Record("source", "go", "arch", "path", "type", "blocks", "bytes", "used", "spare", "unseen", "stale", "padding", "rounding", "shared", "elsewhere")
+	d.Record("source", "go", "arch", "path", "type", "blocks", "bytes", "used", "spare", "unseen", "stale", "padding",
+		"rounding", "shared", "elsewhere")
 	for _, p := range r.Paths {
-		d.Record(r.Source, r.Target.Go, r.Target.Arch, p.Path, p.Type, p.Blocks, p.Bytes, p.Used, p.Spare, p.Unseen, p.Stale, p.Padding, p.Rounding, p.Shared, p.Elsewhere)
+		d.Record(r.Source, r.Target.Go, r.Target.Arch, p.Path, p.Type, p.Blocks, p.Bytes, p.Used, p.Spare, p.Unseen,
+			p.Stale, p.Padding, p.Rounding, p.Shared, p.Elsewhere)
 	}
 }
 
 // profile has each path under those that it continues, as a call is under its callers.
 func profile(r inspect.Retained) *doc.Profile {
-	out := &doc.Profile{Measures: []doc.Measure{{Name: "inuse_space", Unit: "bytes"}, {Name: "inuse_objects", Unit: "count"}, {Name: "unused_space", Unit: "bytes"}}}
+	out := &doc.Profile{Measures: []doc.Measure{{Name: "inuse_space", Unit: "bytes"},
+		{Name: "inuse_objects", Unit: "count"}, {Name: "unused_space", Unit: "bytes"}}}
 	parents := map[string]string{}
 	for _, p := range r.Paths {
 		parents[p.Path] = p.Parent

@@ -43,7 +43,8 @@ type CutRune struct {
 func Picture() *view.Picture {
 	p := view.New("memory", view.Each(document), view.Result(complete), view.Result(completeEdit))
 	p.NoiseOf = func(result any) outputmeta.Noise {
-		noise := outputmeta.Noise{Addresses: []string{"data", "value", "full"}, Varies: []string{"touching", "neighbours"}}
+		noise := outputmeta.Noise{Addresses: []string{"data", "value", "full"},
+			Varies: []string{"touching", "neighbours"}}
 		if r, one := result.(Result); !one || slices.ContainsFunc(r.Arrays, isTiny) {
 			noise.Varies = append(noise.Varies, "block.offset")
 		}
@@ -53,7 +54,8 @@ func Picture() *view.Picture {
 }
 
 func complete(s inspect.Snapshot) Result {
-	r := Result{Snapshot: s, WordSize: s.Target.WordSize(), Touching: touching(s.Arrays), Neighbours: neighbours(s.Arrays)}
+	r := Result{Snapshot: s, WordSize: s.Target.WordSize(), Touching: touching(s.Arrays),
+		Neighbours: neighbours(s.Arrays)}
 	arrays := map[string]inspect.Array{}
 	for _, a := range s.Arrays {
 		arrays[a.Name] = a
@@ -112,8 +114,8 @@ func cutRunes(h inspect.Header, a inspect.Array) (cuts []CutRune) {
 func isTiny(a inspect.Array) bool { return a.Block != nil && a.Block.Tiny }
 
 func neighbours(arrays []inspect.Array) (groups [][]string) {
-	tiny := slices.DeleteFunc(slices.Clone(arrays), func(a inspect.Array) bool { return !isTiny(a) })
-	for _, same := range xslices.GroupBy(tiny, func(a inspect.Array) string { return (a.Data - inspect.Address(a.Block.Offset)).String() }) {
+	blockStart := func(a inspect.Array) string { return (a.Data - inspect.Address(a.Block.Offset)).String() }
+	for _, same := range xslices.GroupBy(xslices.Filter(arrays, isTiny), blockStart) {
 		if len(same) > 1 {
 			groups = append(groups, xslices.Map(same, func(a inspect.Array) string { return a.Name }))
 		}
@@ -123,7 +125,7 @@ func neighbours(arrays []inspect.Array) (groups [][]string) {
 
 // touching leaves out arrays on the heap, whose blocks tell more.
 func touching(arrays []inspect.Array) (pairs [][2]string) {
-	arrays = slices.DeleteFunc(slices.Clone(arrays), func(a inspect.Array) bool { return a.Block != nil && a.Block.Place == live.OnHeap })
+	arrays = xslices.Filter(arrays, func(a inspect.Array) bool { return a.Block == nil || a.Block.Place != live.OnHeap })
 	ends := map[inspect.Address]string{}
 	for _, a := range arrays {
 		ends[a.Data+inspect.Address(a.Len*a.CellSize)] = a.Name

@@ -22,7 +22,9 @@ func shortList(items []string) string { return doc.ShortList(items, mostListed) 
 func sayOverwrites(d *doc.Doc, s Result) {
 	var all doc.Doc
 	for _, o := range s.Overwrites {
-		victims := xslices.Map(o.Victims, func(v inspect.Victim) string { return element(s.Headers[v.Header], v.Index) })
+		victims := xslices.Map(o.Victims, func(v inspect.Victim) string {
+			return element(s.Headers[v.Header], v.Index)
+		})
 		if o.More > 0 {
 			victims = append(victims, fmt.Sprintf("an element of %s more", doc.Number(int64(o.More))))
 		}
@@ -46,8 +48,10 @@ func sayBareHeaders(d *doc.Doc, s Result) {
 		}
 		d.Say("The Data of %s is %s.", bare.Name, place)
 	}
-	if slices.ContainsFunc(s.Headers, func(h inspect.Header) bool { return h.IsBare() && h.Array == "" && h.Data != 0 }) {
-		d.Say("A Data that is a uintptr is never followed: in a copy of a header it keeps nothing alive, and it goes stale if a stack moves. " +
+	pointsElsewhere := func(h inspect.Header) bool { return h.IsBare() && h.Array == "" && h.Data != 0 }
+	if slices.ContainsFunc(s.Headers, pointsElsewhere) {
+		d.Say("A Data that is a uintptr is never followed: " +
+			"in a copy of a header it keeps nothing alive, and it goes stale if a stack moves. " +
 			"To see where it points, give Memory the slice or string too.")
 	}
 }
@@ -59,7 +63,8 @@ func sayEdgeCases(d *doc.Doc, c Result) {
 		switch {
 		case len(empty) == 0 || empty[0].Data == 0:
 		case empty[0].Array != "":
-			d.Say("The Data of %s is the address of %s, but reaches none of it. An empty %s that was cut from an array keeps its Data inside; "+
+			d.Say("The Data of %s is the address of %s, but reaches none of it. "+
+				"An empty %s that was cut from an array keeps its Data inside; "+
 				"any other is there by chance.", names, diagram.PointsAt(empty[0]), empty[0].Kind)
 		case len(empty) > 1:
 			d.Say("%s have one address but share no memory: none of them holds a byte.", names)
@@ -69,18 +74,23 @@ func sayEdgeCases(d *doc.Doc, c Result) {
 		d.Alert("%s %ss in the middle of the rune %s.", cut.Header, cut.Edge, cut.Rune)
 	}
 	if c.Touching != nil {
-		touching := xslices.Map(c.Touching, func(pair [2]string) string { return pair[1] + " starts where " + pair[0] + " ends" })
-		d.Add(doc.Block{Aside: shortList(touching) + ". They do not overlap. Off the heap, nothing tells neighbours from parts of one array."})
+		touching := xslices.Map(c.Touching, func(pair [2]string) string {
+			return pair[1] + " starts where " + pair[0] + " ends"
+		})
+		d.Add(doc.Block{Aside: shortList(touching) + ". They do not overlap. " +
+			"Off the heap, nothing tells neighbours from parts of one array."})
 	}
 	for _, names := range c.Neighbours {
-		d.Add(doc.Block{Aside: "arrays " + shortList(names) + " share one heap block of 16 B, which stays alive while any of them does."})
+		d.Add(doc.Block{Aside: "arrays " + shortList(names) + " share one heap block of 16 B, which stays alive " +
+			"while any of them does."})
 	}
 }
 
 var unread = map[string]string{
 	live.InMap: "in a map", live.InClosure: "that a function value has captured", live.InChannel: "in a channel",
 	live.InLibrary: "inside the standard library's own types", live.Untyped: "behind an unsafe.Pointer",
-	live.TooDeep: fmt.Sprintf("more than %d levels deep", live.MaxDepth), live.TooMany: "past the first " + doc.Number(inspect.MaxHeaders),
+	live.TooDeep: fmt.Sprintf("more than %d levels deep", live.MaxDepth),
+	live.TooMany: "past the first " + doc.Number(inspect.MaxHeaders),
 }
 
 // sayBlocks tells of the arrays that are the lesser part of their block.
@@ -89,11 +99,13 @@ func sayBlocks(d *doc.Doc, s Result) {
 	for _, a := range s.Arrays {
 		if b := a.Block; b != nil && b.Unseen > b.Seen() && said < mostListed {
 			said++
-			d.Say("The headers here see %s of array %s's block, and keep all %s of it alive.", doc.ShortSize(b.Seen()), a.Name, doc.ShortSize(b.Bytes))
+			d.Say("The headers here see %s of array %s's block, and keep all %s of it alive.", doc.ShortSize(b.Seen()),
+				a.Name, doc.ShortSize(b.Bytes))
 		}
 	}
 	if said > 0 {
-		d.Say("The collector frees a whole block or none of it. If nothing else needs the rest, keep a copy: strings.Clone or slices.Clone.")
+		d.Say("The collector frees a whole block or none of it. If nothing else needs the rest, keep a copy: " +
+			"strings.Clone or slices.Clone.")
 	}
 }
 
@@ -111,12 +123,16 @@ func sayWhatIsNotDrawn(d *doc.Doc, s Result) {
 	}
 	if s.Partial {
 		where := xslices.Map(s.Unread, func(where string) string { return unread[where] })
-		d.Alert("Slices and strings %s were not read, so nothing here speaks for them.", cmp.Or(doc.List(where), "in some places"))
+		d.Alert("Slices and strings %s were not read, so nothing here speaks for them.",
+			cmp.Or(doc.List(where), "in some places"))
 	}
 	if slices.Contains(s.Unread, live.InMap) {
-		d.Say("Maps are not read. Pass the slices themselves, as in Memory(m[a], m[b]), or call Footprint(m) for the whole map.")
+		d.Say("Maps are not read. Pass the slices themselves, as in Memory(m[a], m[b]), or call Footprint(m) " +
+			"for the whole map.")
 	}
 	if s.StringValues > 0 {
-		d.Say("Strings within elements are shown by value. In static data, or within 16 B, Go cannot tell whether they were cut from one text: to see that, give Memory the text too.")
+		d.Say("Strings within elements are shown by value. " +
+			"In static data, or within 16 B, Go cannot tell whether they were cut from one text: " +
+			"to see that, give Memory the text too.")
 	}
 }

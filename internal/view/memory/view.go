@@ -40,7 +40,8 @@ func document(s Result) doc.Doc {
 }
 
 func recordHeaders(d *doc.Doc, s Result) {
-	d.Record("source", "go", "arch", "name", "type", "data", "array", "offset", "len", "cap", "elemSize", "place", "blockBytes", "blockClass", "blockOffset")
+	d.Record("source", "go", "arch", "name", "type", "data", "array", "offset", "len", "cap", "elemSize", "place",
+		"blockBytes", "blockClass", "blockOffset")
 	blocks := map[string][]any{}
 	for _, a := range s.Arrays {
 		if b := a.Block; b != nil {
@@ -52,7 +53,8 @@ func recordHeaders(d *doc.Doc, s Result) {
 		if !known {
 			block = []any{"", "", "", ""}
 		}
-		d.Record(append([]any{s.Source, s.Target.Go, s.Target.Arch, h.Name, h.Type, h.Data, h.Array, h.Offset, h.Len, h.Cap, h.ElemSize}, block...)...)
+		d.Record(append([]any{s.Source, s.Target.Go, s.Target.Arch, h.Name, h.Type, h.Data, h.Array, h.Offset, h.Len,
+			h.Cap, h.ElemSize}, block...)...)
 	}
 }
 
@@ -69,11 +71,13 @@ func headerWords(d *doc.Doc, h inspect.Header, word int64) {
 	}
 	switch h.Kind {
 	case live.SliceHeader:
-		meanings = []string{bareData, "the elements in use, of a type that the header does not record", "the elements that there is room for"}
+		meanings = []string{bareData, "the elements in use, of a type that the header does not record",
+			"the elements that there is room for"}
 	case live.StringHeader:
 		meanings = []string{bareData, "the bytes of the string"}
 	case "string":
-		d.Say("A string header is %s, and a slice header %s. A string never grows, so it has no Cap.", doc.Size(2*word), doc.Size(3*word))
+		d.Say("A string header is %s, and a slice header %s. A string never grows, so it has no Cap.", doc.Size(2*word),
+			doc.Size(3*word))
 	default:
 		d.Say("The header is %s, whatever the length.", doc.Size(3*word))
 	}
@@ -99,17 +103,21 @@ func headerTable(d *doc.Doc, s Result) {
 		if h.IsBare() {
 			element = "–"
 		}
-		t.AddRow(doc.Cut(h.Name, 200), describe.Type(h.Type), doc.Size(diagram.HeaderBytes(h, s.WordSize)), h.Data.String(), diagram.PointsAt(h), doc.Number(h.Len), capacity, element)
+		t.AddRow(doc.Cut(h.Name, 200), describe.Type(h.Type), doc.Size(diagram.HeaderBytes(h, s.WordSize)),
+			h.Data.String(), diagram.PointsAt(h), doc.Number(h.Len), capacity, element)
 	}
 }
 
 func editDocument(e Result) doc.Doc {
-	before, after := e.Headers[0], e.Headers[slices.IndexFunc(e.Headers, func(h inspect.Header) bool { return h.Name == "after" })]
-	d := doc.Doc{Title: "Editing the header of a " + describe.Type(before.Type), Label: describe.Label(e.Source, e.Target)}
+	isAfter := func(h inspect.Header) bool { return h.Name == "after" }
+	before, after := e.Headers[0], e.Headers[slices.IndexFunc(e.Headers, isAfter)]
+	d := doc.Doc{Title: "Editing the header of a " + describe.Type(before.Type),
+		Label: describe.Label(e.Source, e.Target)}
 	recordHeaders(&d, e)
 	d.Add(doc.Block{Scene: diagram.Memory(e.Contents, nil, diagram.LayoutFor(e.Contents))})
 	t := d.Table("word", "before", "after")
-	t.AddMarked(before.Data != after.Data, "Data", fmt.Sprintf("%v (%s)", before.Data, diagram.PointsAt(before)), fmt.Sprintf("%v (%s)", after.Data, diagram.PointsAt(after)))
+	t.AddMarked(before.Data != after.Data, "Data", fmt.Sprintf("%v (%s)", before.Data, diagram.PointsAt(before)),
+		fmt.Sprintf("%v (%s)", after.Data, diagram.PointsAt(after)))
 	t.AddMarked(before.Len != after.Len, "Len", doc.Number(before.Len), doc.Number(after.Len))
 	t.AddMarked(before.Cap != after.Cap, "Cap", doc.Number(before.Cap), doc.Number(after.Cap))
 	d.Say("No element was copied or changed: only the header was.")
