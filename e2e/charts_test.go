@@ -38,7 +38,7 @@ func stackedBars() doc.Block {
 }
 
 func ratios() doc.Block {
-	return doc.Block{Chart: &doc.Chart{X: "old cap", Y: "factor", Alt: "Ratios.", Ratio: true, MarksY: []float64{1.25}, Series: []doc.Series{
+	return doc.Block{Chart: &doc.Chart{X: "old cap", Y: "factor", Alt: "Ratios.", MarksY: []float64{1.25}, Series: []doc.Series{
 		{Name: "factor", Style: doc.Line, Points: []doc.Point{{X: 1, Y: 2}, {X: 256, Y: 2}, {X: 512, Y: 1.65625}, {X: 1792, Y: 1.43}}}}}}
 }
 

@@ -62,11 +62,11 @@ func TestRowsOnAPage(t *testing.T) {
 	b.until(chartsLive + " == 2")
 	contains(t, b.hoverFor("N 1,000 "), "append", "Time 30 µs", "the median of 3 rows, from 24 µs to 36 µs", hostile)
 	contains(t, b.value(`all(".slicelab-area")[0].textContent`), "1 µs", "1 ms")
-	b.expectValue("bands", `all(".slicelab-area")[0].querySelectorAll("polygon").length`, "3")
+	b.expectValue("bands", `all(".slicelab-area")[0].querySelectorAll("[fill-opacity='0.22']").length`, "3")
 
 	classes := `all(".slicelab").at(-1)`
 	for _, c := range []struct{ output, head, want string }{
-		{rowsTable, "Time", "16 ns to 2 µs"}, {rowsTable, "Time", "37.8 ms to 240 µs"}, {rowsTable, "Drift", "-3e-05 to 0"},
+		{rowsTable, "Time", "16 ns to 2.4 µs"}, {rowsTable, "Time", "35.4 ms to 200 µs"}, {rowsTable, "Drift", "-3e-05 to -1e-05"},
 		{classes, "bytes", "8 to 32,768"}, {classes, "bytes", "32,768 to 8"}, {classes, "span", "8K to 80K"},
 	} {
 		if got := b.sortBy(c.output, c.head); got != c.want {
@@ -74,7 +74,7 @@ func TestRowsOnAPage(t *testing.T) {
 		}
 	}
 	for filter, want := range map[string]string{
-		"MAKE": "18", "make n >= 1,000": "9", "Time<1us Way=append": "6", "Time > 3.5 ms": "5", "drift<0": "24", "100000": "9", "N>": "20", "x<y": "0",
+		"MAKE": "18", "make n >= 1,000": "9", "Time<1us Way=append": "6", "Time > 3.5 ms": "5", "drift<-1e-5": "12", "100000": "9", "N>": "20", "x<y": "0",
 	} {
 		b.value(fmt.Sprintf(`Object.assign(%s.querySelector("input"), {value: %q}).dispatchEvent(new Event("input"))`, rowsTable, filter))
 		b.expectValue("rows for "+filter, rowsTable+`.querySelectorAll("tbody tr").length`, want)

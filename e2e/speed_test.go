@@ -21,6 +21,13 @@ func median(times []time.Duration) float64 {
 
 const growthCell = "kernelext.Growth[int](2000 + s[2]%2)"
 
+const chartCell = `type row struct{ Size, N, Bytes int }
+var rows []row
+for i := range 1000 {
+	rows = append(rows, row{8 << (i % 5), i / 5, i * (8 << (i % 5)) + s[2]%2})
+}
+kernelext.Chart(rows, "N", "Bytes", kernelext.By("Size"))`
+
 // timed runs code in a cell whose source was never built before.
 func timed(k kernel, imports, code string) time.Duration {
 	start := time.Now()
@@ -51,6 +58,7 @@ func BenchmarkCells(b *testing.B) {
 	cells := map[string]string{
 		"Growth":      growthCell,
 		"SizeClasses": "kernelext.SizeClasses(kernelext.Bytes(8 + s[2]%2))",
+		"Chart":       chartCell,
 		"Inspect":     "kernelext.Inspect(s)",
 		"Memory":      `kernelext.Memory(kernelext.Named("s", s), kernelext.Named("t", s[1:2]))`,
 	}

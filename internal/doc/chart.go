@@ -6,14 +6,13 @@ import (
 	"slices"
 )
 
-// Chart is a plot of series, bars or a heat map, for any plotting library.
+// Chart is a plot of series, bars or a heat map, for any plotting library. Its values are finite.
 type Chart struct {
 	X, Y   string
 	Unit   string // follows each length of a bar, or else each y, such as " MiB" or [Nanoseconds]
 	XUnit  string // follows each x of a series
 	Alt    string
 	Log    bool      // an axis that has negative values stays linear
-	Ratio  bool      // y is a ratio, so it has ticks between whole numbers too
 	MarksY []float64 // values that y reaches, and has a tick at
 	Series []Series
 	Bars   []Bar

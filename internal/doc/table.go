@@ -62,3 +62,27 @@ func (t *Table) Numeric(column int) bool {
 	}
 	return true
 }
+
+// Lines lays the table out in a font of one width.
+func (t *Table) Lines() []string {
+	rows := append([]Row{{Cells: t.Head}}, t.Rows...)
+	lines := make([]string, len(rows))
+	for column := range t.Head {
+		widest, numeric := 0, t.Numeric(column)
+		for _, row := range rows {
+			widest = max(widest, Columns(OneLine(row.Cells[column])))
+		}
+		for i, row := range rows {
+			cell := OneLine(row.Cells[column])
+			if pad := strings.Repeat(" ", widest-Columns(cell)); numeric {
+				lines[i] += pad + cell + "  "
+			} else {
+				lines[i] += cell + pad + "  "
+			}
+		}
+	}
+	for i, row := range rows {
+		lines[i] = strings.TrimRight(lines[i]+row.Link, " ")
+	}
+	return lines
+}

@@ -12,6 +12,9 @@ import (
 // Visible writes control characters and invalid UTF-8 as Go escapes, and keeps
 // newlines and tabs.
 func Visible(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return s
+	}
 	var b strings.Builder
 	for len(s) > 0 {
 		r, n := utf8.DecodeRuneInString(s)

@@ -107,13 +107,14 @@ func Draw(title string, still *plot.Plot, live *charts.RectChart) (Figure, error
 	}
 	s, f := render.Fitted(still), Figure{Alt: title}
 	warn(s.FontAdvice())
-	var errs [5]error
-	f.SVG, errs[0] = s.Encode("svg", 0)
-	f.PDF, errs[1] = s.Encode("pdf", 0)
-	f.PNG, errs[2] = s.Encode("png", render.ScreenDPI)
-	f.PrintPNG, errs[3] = s.Encode("png", render.PrintDPI)
+	var errs [4]error
+	f.SVG, errs[0] = s.Encode("svg")
+	f.PDF, errs[1] = s.Encode("pdf")
+	if f.PrintPNG, errs[2] = s.Encode("png"); errs[2] == nil {
+		f.PNG = s.ScreenPNG()
+	}
 	if live != nil {
-		f.Option, errs[4] = interactive.Option(live)
+		f.Option, errs[3] = interactive.Option(live)
 	}
 	return f, cmp.Or(errs[:]...)
 }

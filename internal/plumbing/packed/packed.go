@@ -16,7 +16,7 @@ const maxUnpacked = 256 << 20
 // Encode returns data as compressed text.
 func Encode(data any) (string, error) {
 	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
+	w, _ := gzip.NewWriterLevel(&packed, 4) // the default takes twice as long, to save a few percent
 	if err := json.NewEncoder(w).Encode(data); err != nil {
 		return "", err
 	}

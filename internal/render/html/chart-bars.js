@@ -27,10 +27,10 @@ function chartOfBars({ series: all, xAxis: [x], yAxis: [y] }, { width, hidden })
   };
   const pixels = width - grid.left - grid.right;
   const ticks = axisTicks(axisLinear, [least, longest], { pixels, room: axisRoomAcross, whole: !!x.minInterval, unit });
-  // A series of its own draws each bar's value, clear of its whisker, and the whiskers.
+  // A series of its own draws the whiskers and the values. At a whisker's end, a value would be read as that of the end.
   const notes = {
     type: "scatter", symbolSize: 0, itemStyle: { opacity: 1 }, silent: true, tooltip: { show: false },
-    data: totals.map((total, i) => [Math.min(Math.max(total, 0, ...ranges[i]), longest), i]),
+    data: totals.map((total, i) => [ranges[i].length ? longest : Math.min(Math.max(total, 0), longest), i]),
     label: { show: true, position: "right", color: "currentColor", formatter: (/** @type {Hovered} */ { dataIndex }) => values[dataIndex] },
     markLine: {
       data: ranges.flatMap((range, i) => (range.length ? [range.map((end) => ({ coord: [end, i] }))] : [])),

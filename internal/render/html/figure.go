@@ -9,13 +9,13 @@ import (
 
 var chartScripts = []string{"chart-text.js", "chart-axis.js", "chart-lines.js", "chart-bars.js", "chart.js"}
 
-func stillURL(f *doc.Figure) template.URL {
-	if f.PagePNG != nil {
-		return dataURL("image/png", f.PagePNG)
-	} else if f.ShowsPNG() {
-		return dataURL("image/png", f.PNG)
+// stillSource returns a whole attribute, since a template would write each + of the base64 as five bytes.
+func stillSource(f *doc.Figure) template.HTMLAttr {
+	address := dataURL("image/png", f.PagePNG)
+	if !f.ShowsPNG() {
+		address = dataURL("image/svg+xml", f.SVG)
 	}
-	return dataURL("image/svg+xml", f.SVG)
+	return template.HTMLAttr(`src="` + address + `"`)
 }
 
 // chartData is the ChartData of chart.js.

@@ -24,7 +24,7 @@ var templates = template.New("")
 
 func init() {
 	template.Must(templates.Funcs(template.FuncMap{
-		"text": doc.Visible, "diffLines": doc.DiffLines, "panels": panels, "sorts": sorts, "pack": pack, "script": script, "still": stillURL,
+		"text": doc.Visible, "diffLines": doc.DiffLines, "panels": panels, "sorts": sorts, "pack": pack, "script": script, "still": stillSource,
 		"diagram": diagramURL, "frames": frames, "chartData": chartData, "levels": levels,
 		"legible": func(width int) int { return width * 3 / 4 }, // how far a diagram may shrink before it scrolls
 		"spaced":  func(cell string) bool { return strings.Contains(cell, " ") },

@@ -36,7 +36,7 @@ function tableSorted(rows, order, cellOf) {
  */
 function tableHeads(root, sort) {
   const heads = [...root.querySelectorAll("th")].map((th) => {
-    const arrow = element("span", "font-size:10px;margin-left:3px");
+    const arrow = element("span", "font-size:9px;margin-left:3px");
     const look = "font:inherit;color:inherit;background:none;border:0;padding:0;cursor:pointer;text-align:inherit;display:inline!important";
     const press = Object.assign(element("button", look, ...th.childNodes), { title: "Sort by this column" });
     th.append(element("span", "white-space:nowrap", ownKeys(press), arrow));
@@ -46,8 +46,8 @@ function tableHeads(root, sort) {
   const mark = (column, direction) => heads.forEach(({ th, arrow }) => {
     th.ariaSort = th.cellIndex === column ? direction : null;
     arrow.className = th.ariaSort ? "" : "slicelab-screen";
-    arrow.style.opacity = th.ariaSort ? "" : "0.35";
-    arrow.textContent = { ascending: "▲", descending: "▼" }[th.ariaSort ?? ""] ?? "↕";
+    arrow.style.opacity = th.ariaSort ? "" : "0.45";
+    arrow.textContent = { ascending: "▲", descending: "▼" }[th.ariaSort ?? ""] ?? "△";
   });
   mark(0, null);
   for (const { th } of heads) {

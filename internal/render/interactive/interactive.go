@@ -26,7 +26,7 @@ func Chart(c *doc.Chart) *charts.RectChart {
 	if doc.AreWhole(xs) {
 		x.MinInterval = 1
 	}
-	if doc.AreWhole(ys) && !c.Ratio {
+	if doc.AreWhole(ys) {
 		y.MinInterval = 1
 	}
 	trigger := "item"

@@ -58,10 +58,11 @@ func (bars barPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 			}
 			start += part
 		}
-		low, high := bar.Around(bar.Value)
-		if low < high {
+		end := max(bar.Value, 0)
+		if low, high := bar.Around(bar.Value); low < high {
 			c.StrokeLine2(p.X.LineStyle, x(low), middle, x(high), middle)
+			end = p.X.Max // at the whisker's end, the value would be read as that of the end
 		}
-		c.FillText(valueStyle, vg.Point{X: x(max(high, 0)) + valueGap, Y: middle}, doc.Quantity(bar.Value, bars.Unit))
+		c.FillText(valueStyle, vg.Point{X: x(end) + valueGap, Y: middle}, doc.Quantity(bar.Value, bars.Unit))
 	}
 }

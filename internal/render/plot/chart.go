@@ -28,7 +28,7 @@ type canvasChart struct {
 	legend vg.Length // its height
 }
 
-func chartPlot(chart *doc.Chart, spell speller) (Sized, error) {
+func chartPlot(chart *doc.Chart, spell speller) Sized {
 	c := &canvasChart{chart, Sized{inAnyScript(plot.New()), ChartWidth, ChartHeight}, spell, 0}
 	p := c.Plot
 	p.X.Label.Text, p.Y.Label.Text = spell(chart.X), spell(chart.Y)
@@ -36,31 +36,29 @@ func chartPlot(chart *doc.Chart, spell speller) (Sized, error) {
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font, axis.Label.Padding = sans(11), sans(9), 4
 	}
-	var err error
 	switch {
 	case c.Heat != nil:
 		c.addHeat()
 	case c.Bars != nil:
 		c.addBars()
 	default:
-		err = c.addLines()
+		c.addLines()
 	}
-	return c.Sized, err
+	return c.Sized
 }
 
-func (c *canvasChart) addLines() error {
+func (c *canvasChart) addLines() {
 	p := c.Plot
 	xs, ys := c.Values()
 	x := ticker{whole: doc.AreWhole(xs), unit: c.XUnit, columns: tickColumns}
-	y := ticker{whole: doc.AreWhole(ys) && !c.Ratio, unit: c.Unit, marks: c.MarksY}
+	y := ticker{whole: doc.AreWhole(ys), unit: c.Unit, marks: c.MarksY}
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{232}, color.Gray{232}
-	p.Add(grid, bands(c.Series))
+	p.Add(grid)
 	for i, s := range c.Series {
 		line := c.line(s)
-		if err := c.addSeries(s, line, i); err != nil {
-			return err
-		}
+		c.addBand(s, i)
+		c.addSeries(s, line, i)
 		for _, point := range line {
 			xs, ys = append(xs, point.X), append(ys, point.Y)
 		}
@@ -68,7 +66,6 @@ func (c *canvasChart) addLines() error {
 	x.apply(&p.X, xs, c.Log)
 	y.apply(&p.Y, ys, c.Log)
 	p.Add(axisBreaks{x.log, y.log})
-	return nil
 }
 
 // extent returns the ends of an axis. A lone value lies midway from zero.
@@ -96,14 +93,11 @@ func (c *canvasChart) line(s doc.Series) (xys plotter.XYs) {
 	return xys
 }
 
-func (c *canvasChart) addSeries(s doc.Series, points plotter.XYs, i int) error {
+func (c *canvasChart) addSeries(s doc.Series, points plotter.XYs, i int) {
 	if len(points) == 0 {
-		return nil
+		return
 	}
-	line, dots, err := plotter.NewLinePoints(points)
-	if err != nil {
-		return err
-	}
+	line, dots := &plotter.Line{XYs: points}, &plotter.Scatter{XYs: points}
 	line.Color, line.Width, line.Dashes = rgb(style.Color(i)), 1.6, dashes[style.Dash(i)]
 	dots.Color, dots.Radius, dots.Shape = color.Black, 3.5, draw.RingGlyph{}
 	switch {
@@ -115,7 +109,7 @@ func (c *canvasChart) addSeries(s doc.Series, points plotter.XYs, i int) error {
 	case s.Style == doc.Dots || len(points) == 1:
 		c.Add(dots)
 		c.addLegend(s.Name, dots)
-		return nil
+		return
 	case s.Style == doc.Guide:
 		line.Color, line.Width, line.Dashes = rgb(style.GuideColor), 1, dashes["dotted"]
 	case s.Style == doc.Steps:
@@ -123,31 +117,26 @@ func (c *canvasChart) addSeries(s doc.Series, points plotter.XYs, i int) error {
 	}
 	c.Add(line)
 	c.addLegend(s.Name, line)
-	return nil
 }
 
-// bands shades the range around each series that has one.
-type bands []doc.Series
-
-func (all bands) Plot(c draw.Canvas, p *plot.Plot) {
-	x, y := p.Transforms(&c)
-	for i, s := range all {
-		var lows, highs []vg.Point
-		for _, point := range s.Points {
-			low, high := point.Around(point.Y)
-			lows, highs = append(lows, vg.Point{X: x(point.X), Y: y(low)}), append(highs, vg.Point{X: x(point.X), Y: y(high)})
-		}
-		if slices.Equal(lows, highs) {
-			continue
-		}
-		pale := color.NRGBA(rgb(style.Color(i)))
-		pale.A = 56
-		slices.Reverse(highs)
-		c.FillPolygon(pale, c.ClipPolygonXY(append(lows, highs...)))
-		if len(lows) == 1 { // a band of one point has no area
-			c.StrokeLines(draw.LineStyle{Color: pale, Width: 8}, append(lows, highs...))
-		}
+// addBand shades the range around a series, if it has one.
+func (c *canvasChart) addBand(s doc.Series, i int) {
+	var lows, highs plotter.XYs
+	for _, point := range s.Points {
+		low, high := point.Around(point.Y)
+		lows, highs = append(lows, plotter.XY{X: point.X, Y: low}), append(highs, plotter.XY{X: point.X, Y: high})
 	}
+	if slices.Equal(lows, highs) {
+		return
+	}
+	pale := color.NRGBA(rgb(style.Color(i)))
+	pale.A = 56
+	slices.Reverse(highs)
+	band := &plotter.Polygon{XYs: []plotter.XYs{append(lows, highs...)}, Color: pale}
+	if len(lows) == 1 { // it has no area
+		band.LineStyle = draw.LineStyle{Color: pale, Width: 8}
+	}
+	c.Add(band)
 }
 
 // addLegend adds an entry above the data, and makes the chart that much taller.

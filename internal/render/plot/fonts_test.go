@@ -27,7 +27,7 @@ func titledPNG(title string) []byte {
 	p := plot.New()
 	p.Title.Text = title
 	p.HideAxes()
-	return testenv.Must(Sized{inAnyScript(p), 120, 60}.Encode("png", PrintDPI))
+	return testenv.Must(Sized{inAnyScript(p), 120, 60}.Encode("png"))
 }
 
 func TestARuneThatNoFontHasIsEscapedWithAdvice(t *testing.T) {

@@ -3,12 +3,10 @@ package plot
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"image"
 	"image/color"
-	"io"
 	"strconv"
 	"strings"
 
@@ -32,8 +30,8 @@ const (
 
 // Dots per inch of a PNG.
 const (
-	ScreenDPI = 96
-	PrintDPI  = 192
+	screenDPI = 96
+	printDPI  = 192
 )
 
 const (
@@ -69,7 +67,7 @@ func spelled(d doc.Doc, spell speller) (Sized, error) {
 	case b.Figure != nil:
 		return Sized{}, errors.New("a figure is drawn already: restyle the plot that it was made from")
 	case b.Chart != nil:
-		return titled(b.Chart, d, spell)
+		return titled(b.Chart, d, spell), nil
 	case b.Stepper != nil:
 		f := b.Stepper.Highlight()
 		b.Scene, d.Title = f.Still, f.Caption
@@ -77,72 +75,76 @@ func spelled(d doc.Doc, spell speller) (Sized, error) {
 	return scenePlot(b.Scene.Respelled(spell).Footnoted(spell).Titled(spell(d.Title), spell(d.Label))), nil
 }
 
-func titled(c *doc.Chart, d doc.Doc, spell speller) (Sized, error) {
-	s, err := chartPlot(c, spell)
+func titled(c *doc.Chart, d doc.Doc, spell speller) Sized {
+	s := chartPlot(c, spell)
 	lines := append(doc.Lines(spell(d.Title), 100), doc.Lines(spell(strings.ReplaceAll(d.Label, " · ", "; ")), 100)...)
 	if d.Title != "" {
 		s.Title.Text, s.Title.TextStyle.Font, s.Title.Padding = strings.Join(lines, "\n"), sans(10), 6
 		s.Height += vg.Length(10 + 10*len(lines))
 	}
-	return s, err
+	return s
 }
 
 // Figure draws a chart of the document in every form that a notebook takes.
 // Only the PNG, which may be shown alone, repeats the title.
 func Figure(c *doc.Chart, d doc.Doc) (doc.Figure, error) {
-	raster, rasterErr := titled(c, d, spellerFor("png"))
-	vector, vectorErr := chartPlot(c, spellerFor("svg"))
-	if err := cmp.Or(rasterErr, vectorErr); err != nil {
+	option, err := interactive.Option(interactive.Chart(c))
+	if err != nil { // a value is NaN or infinite
 		return doc.Figure{}, err
 	}
+	raster, vector := titled(c, d, spellerFor("png")), chartPlot(c, spellerFor("svg"))
 	raster.BackgroundColor = nil // white on white is a tenth of the work
-	f := doc.Figure{Alt: c.Alt}
-	var errs [3]error
-	f.PNG, errs[0] = raster.Encode("png", ScreenDPI)
-	f.SVG, errs[1] = vector.Encode("svg", 0)
-	f.Option, errs[2] = interactive.Option(interactive.Chart(c))
-	err := cmp.Or(errs[:]...)
-	if title := raster.Title; err == nil && f.ShowsPNG() && title.Text != "" {
-		f.PagePNG, err = withoutTop(f.PNG, int((topMargin + title.TextStyle.Height(title.Text) + title.Padding).Dots(ScreenDPI)))
+	pixels := paletted(raster.pixels(screenDPI))
+	f := doc.Figure{Alt: c.Alt, SVG: vector.svg(), PNG: pngOf(pixels), Option: option}
+	if f.ShowsPNG() { // cutting the title off is far quicker than drawing again
+		below := pixels.Rect
+		below.Min.Y = int((topMargin + raster.Title.TextStyle.Height(raster.Title.Text) + raster.Title.Padding).Dots(screenDPI))
+		f.PagePNG = pngOf(pixels.SubImage(below))
 	}
-	return f, err
+	return f, nil
 }
 
-// Encode draws the plot as "svg", "png" or "pdf".
-func (s Sized) Encode(format string, dpi int) ([]byte, error) {
-	var canvas interface {
-		vg.CanvasSizer
-		io.WriterTo
-	}
-	switch format {
-	case "svg":
-		canvas = vgsvg.New(s.Width, s.Height)
-	case "png":
-		if pixels := s.Width.Dots(float64(dpi)) * s.Height.Dots(float64(dpi)); pixels > maxPixels {
-			return nil, fmt.Errorf("a PNG of %.0f million pixels is over the limit of %.0f million: use svg or pdf", pixels/1e6, maxPixels/1e6)
-		}
-		canvas = pngCanvas{vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(s.Width, s.Height), vgimg.UseDPI(dpi))}}
-	case "pdf":
-		canvas = pdfCanvas{vgpdf.New(s.Width, s.Height)}
-	default:
-		return nil, fmt.Errorf("unknown picture format %q: use svg, png or pdf", format)
-	}
-	page := draw.New(canvas)
-	if format != "png" { // which is white already
-		page.SetColor(color.White)
-		page.Fill(page.Path())
-	}
-	s.Draw(draw.Crop(page, 6, -12, 6, -topMargin))
-	if raster, ok := canvas.(pngCanvas); ok && dpi == ScreenDPI {
-		return smallPNG(raster.Image().(*image.RGBA))
-	}
-	var out bytes.Buffer
-	if _, err := canvas.WriteTo(&out); err != nil || format != "svg" {
+// Encode draws the plot as "svg", "png" or "pdf". A PNG is for print.
+func (s Sized) Encode(format string) ([]byte, error) {
+	switch pixels := s.Width.Dots(printDPI) * s.Height.Dots(printDPI); {
+	case format == "svg":
+		return s.svg(), nil
+	case format == "pdf":
+		var out bytes.Buffer
+		canvas := pdfCanvas{vgpdf.New(s.Width, s.Height)}
+		s.drawOn(canvas)
+		_, err := canvas.WriteTo(&out)
 		return out.Bytes(), err
+	case pixels > maxPixels:
+		return nil, fmt.Errorf("a PNG of %.0f million pixels is over the limit of %.0f million: use svg or pdf", pixels/1e6, maxPixels/1e6)
 	}
+	return pngOf(s.pixels(printDPI)), nil
+}
+
+// ScreenPNG draws the plot as a small PNG, for a notebook.
+func (s Sized) ScreenPNG() []byte { return pngOf(paletted(s.pixels(screenDPI))) }
+
+func (s Sized) drawOn(canvas vg.CanvasSizer) {
+	s.Draw(draw.Crop(draw.New(canvas), 6, -12, 6, -topMargin))
+}
+
+func (s Sized) pixels(dpi int) *image.RGBA {
+	canvas := pngCanvas{vgimg.NewWith(vgimg.UseWH(s.Width, s.Height), vgimg.UseDPI(dpi))}
+	s.drawOn(canvas)
+	return canvas.Image().(*image.RGBA)
+}
+
+func (s Sized) svg() []byte {
+	var out bytes.Buffer
+	canvas := vgsvg.New(s.Width, s.Height)
+	page := draw.New(canvas)
+	page.SetColor(color.White) // for a dark page
+	page.Fill(page.Path())
+	s.drawOn(canvas)
+	_, _ = canvas.WriteTo(&out) // a buffer takes all
 	// Few readers have the Liberation fonts; these have the same widths.
 	svg := bytes.ReplaceAll(out.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,sans-serif"))
-	return bytes.ReplaceAll(svg, []byte("font-family:Liberation Mono"), []byte("font-family:Liberation Mono,monospace")), nil
+	return bytes.ReplaceAll(svg, []byte("font-family:Liberation Mono"), []byte("font-family:Liberation Mono,monospace;white-space:pre"))
 }
 
 var mono = font.Font{Typeface: "Liberation", Variant: "Mono"}
@@ -166,5 +168,5 @@ func File(d doc.Doc, format string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.Encode(format, PrintDPI)
+	return s.Encode(format)
 }

@@ -77,10 +77,10 @@ func write(c vg.Canvas, face font.Face, at vg.Point, line string) {
 }
 
 // pngCanvas also shapes the text of a user's own plotters.
-type pngCanvas struct{ vgimg.PngCanvas }
+type pngCanvas struct{ *vgimg.Canvas }
 
 func (c pngCanvas) FillString(face font.Face, at vg.Point, line string) {
-	write(c.PngCanvas, face, at, line)
+	write(c.Canvas, face, at, line)
 }
 
 // pdfCanvas gives vgpdf its text in the one-byte encoding that its fonts use, and draws other text as shapes.

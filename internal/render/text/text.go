@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // Render returns the document as plain text.
@@ -42,7 +41,7 @@ func writeBlocks(b *strings.Builder, blocks []doc.Block, colours map[string]stri
 		case block.Aside != "":
 			text = doc.AsidePrefix + block.Aside
 		case block.Table != nil:
-			text = table(block.Table)
+			text = strings.Join(block.Table.Lines(), "\n")
 		case block.Scene != nil:
 			text = block.Scene.Plain
 		case block.Stepper != nil:
@@ -54,29 +53,6 @@ func writeBlocks(b *strings.Builder, blocks []doc.Block, colours map[string]stri
 			fmt.Fprintf(b, "\n%s\n", doc.Visible(strings.TrimRight(text, "\n")))
 		}
 	}
-}
-
-func table(t *doc.Table) string {
-	rows := append([]doc.Row{{Cells: t.Head}}, t.Rows...)
-	lines := make([]string, len(rows))
-	for column := range t.Head {
-		cells := xslices.Map(rows, func(r doc.Row) string { return doc.OneLine(r.Cells[column]) })
-		widest, numeric := 0, t.Numeric(column)
-		for _, cell := range cells {
-			widest = max(widest, doc.Columns(cell))
-		}
-		for i, cell := range cells {
-			if pad := strings.Repeat(" ", widest-doc.Columns(cell)); numeric {
-				lines[i] += pad + cell + "  "
-			} else {
-				lines[i] += cell + pad + "  "
-			}
-		}
-	}
-	for i, row := range rows {
-		lines[i] += row.Link
-	}
-	return strings.Join(xslices.Map(lines, func(line string) string { return strings.TrimRight(line, " ") }), "\n")
 }
 
 // stepper gives each step with the lines of its picture that are new.

@@ -38,7 +38,7 @@ func chartOf(all []Result, look view.Look) *doc.Chart {
 	case Capacity:
 		chart.Series = append(chart.Series, diagonal(all))
 	case Factor:
-		chart.Ratio, chart.MarksY = true, []float64{1.25, 2}
+		chart.MarksY = []float64{1.25, 2}
 	}
 	return chart
 }

@@ -13,4 +13,7 @@ func Picture() *view.Picture {
 	return p
 }
 
-func document(f doc.Figure) doc.Doc { return doc.Doc{Title: f.Alt, Blocks: []doc.Block{{Figure: &f}}} }
+func document(f doc.Figure) doc.Doc {
+	f.PagePNG = f.PNG
+	return doc.Doc{Title: f.Alt, Blocks: []doc.Block{{Figure: &f}}}
+}

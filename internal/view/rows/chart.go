@@ -87,13 +87,12 @@ func (d drawing) draw(isHeatMap bool) {
 
 // series returns the names of the series, and the groups of those that are drawn.
 func (d drawing) series(spread string) (names []string, groups []group) {
-	if names = d.by.labels(60); d.by.Name == "" {
+	if names = d.by.labels(maxSeries, 60); d.by.Name == "" {
 		names[0] = ""
 	}
-	if len(names) > maxSeries {
+	if d.by.places() > maxSeries {
 		d.Alert("Not drawn: all but the first %d of the %s of %s. HeatMap has room for more.",
-			maxSeries, count(len(names), "value"), d.by.Name)
-		names = names[:maxSeries]
+			maxSeries, count(d.by.places(), "value"), d.by.Name)
 	}
 	groups = xslices.Filter(groupsOf(d.x, d.by, d.values), func(g group) bool { return g.second < maxSeries })
 	d.sayMedians(groups, "with the same "+d.x.Name, ", with a "+spread+" from the least to the greatest")
@@ -155,9 +154,8 @@ func (d drawing) bars() {
 		d.Alert("Not drawn: all but the first %d of the %s.", maxBars, count(len(groups), "bar"))
 		groups = groups[:maxBars]
 	}
-	labels := d.x.labels(80)
 	for _, g := range groups {
-		bar := doc.Bar{Name: labels[g.first], Value: g.median, Range: g.Range, FirstPart: g.second, Tip: g.tip(d.chart.Unit)}
+		bar := doc.Bar{Name: d.x.label(g.first, true), Value: g.median, Range: g.Range, FirstPart: g.second, Tip: g.tip(d.chart.Unit)}
 		if d.by.Name != "" {
 			bar.Name, d.chart.Stack = bar.Name+" · "+names[g.second], names
 		}

@@ -17,7 +17,10 @@ func (d *Data) Form(_ sim.Target, look *view.Look) form.Form {
 	all, numbers := d.names(false), d.names(true)
 	x := form.Pick("x", "x", &look.X, all...)
 	if look.Value != "" {
-		return form.Form{Fields: []form.Field{x, form.Pick("y", "y", &look.Y, all...), form.Pick("value", "shade", &look.Value, numbers...)}}
+		scale := form.Axes(&look.Log) // a heat map has no button for it
+		scale.Label, scale.Hidden, scale.Choices = "scale", false, []string{"linear", "log"}
+		y, value := form.Pick("y", "y", &look.Y, all...), form.Pick("value", "shade", &look.Value, numbers...)
+		return form.Form{Fields: []form.Field{x, y, value, scale.Folded()}}
 	}
 	by := form.Choice("by", "series", &look.By, append([]string{"(none)"}, all...)...)
 	return form.Form{Fields: []form.Field{x, form.Pick("y", "y", &look.Y, numbers...), by, form.Axes(&look.Log)}}

@@ -1,13 +1,14 @@
 package rows
 
 import (
-	"cmp"
 	"encoding"
 	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/view/form"
@@ -41,7 +42,7 @@ func Of(slice any) (d Data, err error) {
 	fields := fieldsOf(row, []reflect.Type{row}, field{})
 	switch d.Total = list.Len(); {
 	case len(fields) == 0 || len(fields) > maxColumns:
-		return d, fmt.Errorf("a %v has %d fields to show: a row needs 1 to %d", row, len(fields), maxColumns)
+		return d, fmt.Errorf("a %v has %d exported fields: a row needs 1 to %d", row, len(fields), maxColumns)
 	case d.Total > min(maxRows, maxCells/len(fields)):
 		return d, fmt.Errorf("%s are too many: the limit for %s is %s; keep fewer, or sum them up in a loop",
 			count(d.Total, "row"), count(len(fields), "column"), count(min(maxRows, maxCells/len(fields)), "row"))
@@ -75,9 +76,12 @@ type field struct {
 // fieldsOf lists the fields of a struct, with those of nested structs in their place.
 // outer is the types from the row down to t, and parent the way there.
 func fieldsOf(t reflect.Type, outer []reflect.Type, parent field) (all []field) {
+	// Unexported fields are shown only of the caller's own types. A library would export its row type.
+	row := outer[0]
+	isPrivateRow := strings.IndexFunc(row.Name(), unicode.IsUpper) != 0
 	for declared := range t.Fields() {
 		typ := pointee(declared.Type)
-		isOwn := t == outer[0] || declared.PkgPath == cmp.Or(outer[0].PkgPath(), "main")
+		isOwn := declared.PkgPath == "main" || isPrivateRow && (t == row || declared.PkgPath == row.PkgPath())
 		isVisible := declared.IsExported() || declared.Anonymous || isOwn
 		isData := typ.Kind() != reflect.Func && typ.Kind() != reflect.Chan && !slices.Contains(outer, typ)
 		isWanted := declared.Name != "_" && declared.Tag.Get("json") != "-"

@@ -40,15 +40,21 @@ func (l *levels) placeOfRows() []int {
 	return xslices.Map(l.Cells, func(cell string) int { return place[cell] })
 }
 
-// labels names each place, by its first and last value if it has several.
-func (l *levels) labels(columns int) (all []string) {
-	name := func(cell string) string { return cmp.Or(doc.Cut(l.shown(cell), columns), "(empty)") }
-	for cells := range slices.Chunk(l.distinct, l.per) {
-		label := name(cells[0])
-		if len(cells) > 1 {
-			label += " to " + name(cells[len(cells)-1])
-		}
-		all = append(all, label)
+// label names a place by its first value, or by the range of all that it has.
+func (l *levels) label(place int, asRange bool) string {
+	name := func(cell string) string { return cmp.Or(doc.Cut(l.shown(cell), 60), "(empty)") }
+	first, last := place*l.per, min((place+1)*l.per, len(l.distinct))-1
+	if asRange && first < last {
+		return name(l.distinct[first]) + " to " + name(l.distinct[last])
+	}
+	return name(l.distinct[first])
+}
+
+// labels names the first places, each in a few columns.
+func (l *levels) labels(most, columns int) []string {
+	all := make([]string, min(l.places(), most))
+	for place := range all {
+		all[place] = doc.Cut(l.label(place, false), columns)
 	}
 	return all
 }

@@ -24,7 +24,7 @@ func (d drawing) heatMap() {
 	}
 	for _, axis := range []*levels{x, y} {
 		if axis.per > 1 {
-			d.Say("%s has %s, so each square takes in %d of them.", axis.Name, count(len(axis.distinct), "value"), axis.per)
+			d.Say("%s has %s, so each square takes in %d, and is labelled with the first.", axis.Name, count(len(axis.distinct), "value"), axis.per)
 		}
 	}
 	groups := groupsOf(x, y, d.values)
@@ -40,12 +40,12 @@ func (d drawing) heatMap() {
 	}
 	low := scaled(slices.Min(medians))
 	span := scaled(slices.Max(medians)) - low
-	heat := &doc.Heat{Columns: x.labels(20), Rows: y.labels(20)}
+	heat := &doc.Heat{Columns: x.labels(maxSide, 20), Rows: y.labels(maxSide, 20)}
 	for i := range keyShades {
 		heat.Key = append(heat.Key, doc.Quantity(unscaled(low+span*(1-float64(i)/(keyShades-1))), unit))
 	}
 	for _, g := range groups {
-		tip := fmt.Sprintf("%s %s · %s %s\n%s %s\n%s", x.Name, heat.Columns[g.first], y.Name, heat.Rows[g.second],
+		tip := fmt.Sprintf("%s %s · %s %s\n%s %s\n%s", x.Name, x.label(g.first, true), y.Name, y.label(g.second, true),
 			d.measure.Name, doc.Quantity(g.median, unit), g.tip(unit))
 		shade := (scaled(g.median) - low) / cmp.Or(span, 1)
 		heat.Cells = append(heat.Cells, doc.HeatCell{Column: g.first, Row: g.second, Shade: shade, Tip: strings.TrimSpace(tip)})

@@ -99,7 +99,8 @@ func TestWhatIsNotRowsIsRefused(t *testing.T) {
 		"a <nil>: give a slice of structs":  nil,
 		"a []int: give a slice of structs":  []int{1},
 		"a rows.point: give a slice":        point{},
-		"has 0 fields":                      []struct{}{{}},
+		"a time.Time has 0 exported fields": []time.Time{{}},
+		"has 0 exported":                    []struct{}{{}},
 		"the limit for 1 column is 1,000,0": make([]struct{ N byte }, maxRows+1),
 	} {
 		_, err := Of(given)
@@ -193,7 +194,7 @@ func TestManyRowsGiveASmallPageAndWholeFiles(t *testing.T) {
 	rows := timings(100_000)
 	rows[54_321].Share = 77
 	for says, columns := range map[string]view.Columns{
-		"of the 100,000 rows: the first":  table,
+		"rows of the 100,000: the first":  table,
 		"Of 100,000 points":               {X: "N", Y: "Share", By: "Policy"},
 		"first 12 of the 20,000 values":   {X: "Policy", Y: "Time", By: "N"},
 		"N has 20,000 values, so each sq": {X: "N", Y: "Bytes", Value: "Share"},

@@ -9,6 +9,8 @@ import (
 	"github.com/slicelab/slicelab/internal/view"
 )
 
+const saveWhole = "Save writes the rows whole, as CSV or JSON."
+
 // document labels nothing as measured or simulated, since it cannot know where the numbers came from.
 func document(results []Result, look view.Look) (d doc.Doc, err error) {
 	data := results[0].data
@@ -27,39 +29,31 @@ func document(results []Result, look view.Look) (d doc.Doc, err error) {
 			return d, err
 		}
 	}
-	t := page.table()
-	if look.Format != "text" || hasChart {
+	t, listing := page.table(), doc.Doc{}
+	if showsAll := look.Format == "text" && !hasChart; !showsAll && len(t.Rows) > stillRows {
 		t.Shorten(stillRows)
+		t.Rows[stillRows/2].Cells[0] = "… " + doc.Number(int64(data.Total-stillRows)) + " more"
 	}
-	blocks := []doc.Block{{Table: t}}
-	if note := page.leftOut(); note != "" {
-		blocks = slices.Insert(blocks, 0, doc.Block{Text: note})
+	held := count(page.len(), "row")
+	if page.len() < data.Total {
+		held += " of the " + doc.Number(int64(data.Total))
+		listing.Say("This page holds %s: the first, the last and an even spread of the rest. %s", held, saveWhole)
 	}
+	if page.Cut {
+		listing.Say("Long text is cut short. %s", saveWhole)
+	}
+	listing.Add(doc.Block{Table: t})
 	switch {
 	case data.Total == 0:
 		d.Say("There are no rows. The columns are %s.", doc.List(t.Head))
 	case hasChart:
-		d.Add(doc.Block{Fold: &doc.Fold{Summary: "The rows, to sort, filter or download", Blocks: blocks}})
+		d.Add(doc.Block{Fold: &doc.Fold{Summary: "Sort, filter or download " + held, Blocks: listing.Blocks}})
 	case slices.Contains([]string{"svg", "png", "pdf"}, look.Format):
 		d.Add(doc.Block{Scene: drawn(t)})
 	default:
-		d.Add(blocks...)
+		d.Add(listing.Blocks...)
 	}
 	return d, nil
-}
-
-func (d Data) leftOut() (note string) {
-	if d.len() < d.Total {
-		note = "This page holds " + doc.Number(int64(d.len())) + " of the " + count(d.Total, "row") +
-			": the first, the last and an even spread of the rest. "
-	}
-	if d.Cut {
-		note += "Long text is cut short. "
-	}
-	if note != "" {
-		note += "Save the rows as CSV or JSON to get them whole."
-	}
-	return note
 }
 
 func (d Data) records() [][]any {
@@ -87,20 +81,9 @@ func (d Data) table() *doc.Table {
 
 // drawn returns a table as a picture.
 func drawn(t *doc.Table) *doc.Scene {
-	const lineHeight, gap = 18, 16
-	scene, lines := new(doc.Scene), append([]doc.Row{{Cells: t.Head, Marked: true}}, t.Rows...)
-	left := doc.Margin
-	for column, isNumeric := range t.Numbers {
-		widths := xslices.Map(lines, func(r doc.Row) int { return doc.TextWidth(r.Cells[column], doc.FontSize) })
-		widest := slices.Max(widths)
-		for i, r := range lines {
-			label := doc.Label{X: left, Y: (i + 1) * lineHeight, Text: r.Cells[column], Bold: r.Marked}
-			if isNumeric {
-				label.X += widest - widths[i]
-			}
-			scene.AddLabel(label)
-		}
-		left += widest + gap
+	scene := new(doc.Scene)
+	for _, line := range t.Lines() {
+		scene.AddLabel(doc.Label{X: doc.Margin, Y: scene.Height + 8, Text: line})
 	}
 	return scene
 }
