@@ -20,7 +20,7 @@ import (
 const mebibyte = 1 << 20
 
 type (
-	job    struct{ body [16 << 10]byte }
+	job    struct{ _ [16 << 10]byte }
 	padded struct {
 		First bool
 		Count int32
@@ -32,16 +32,16 @@ type (
 	}
 	// state has a field for each way to lose memory.
 	state struct {
-		a, b, c, d, e, f string
-		raw              []byte
-		jobs, others     []*job
-		one              *job
-		buffer           *bytes.Buffer
-		numbers, same    map[int64]int64
-		large            map[int64][200]byte
-		flags            []padded
-		packed           []reordered
-		anything         any
+		a, b, c, d, e string
+		raw           []byte
+		jobs, others  []*job
+		one           *job
+		buffer        *bytes.Buffer
+		numbers, same map[int64]int64
+		large         map[int64][200]byte
+		flags         []padded
+		packed        []reordered
+		anything      any
 	}
 )
 
@@ -55,8 +55,8 @@ func liveHeap() int64 {
 	return int64(stats.HeapAlloc)
 }
 
-func newJobs(n int) []*job {
-	jobs := make([]*job, n)
+func hundredJobs() []*job {
+	jobs := make([]*job, 100)
 	for i := range jobs {
 		jobs[i] = new(job)
 	}
@@ -106,22 +106,22 @@ func TestAdviceFreesWhatItSaysIfFollowedAsWorded(t *testing.T) {
 			func(s *state) { s.raw = slices.Clone(s.raw) },
 		},
 		"past len": {
-			func(s *state) { s.jobs = newJobs(100)[:1] },
+			func(s *state) { s.jobs = hundredJobs()[:1] },
 			[]string{"s.jobs has pointers past its len", "clear(s[len(s):cap(s)])"},
 			func(s *state) { clear(s.jobs[len(s.jobs):cap(s.jobs)]) },
 		},
 		"cut off": {
-			func(s *state) { s.jobs = newJobs(100)[99:] },
+			func(s *state) { s.jobs = hundredJobs()[99:] },
 			[]string{"s.jobs is part of a block whose other pointers", "or clone the piece with slices.Clone"},
 			func(s *state) { s.jobs = slices.Clone(s.jobs) },
 		},
 		"a tail that another slice uses": {
-			func(s *state) { s.jobs = newJobs(100); s.jobs, s.others = s.jobs[:1], s.jobs[98:] },
+			func(s *state) { s.jobs = hundredJobs(); s.jobs, s.others = s.jobs[:1], s.jobs[98:] },
 			[]string{"s.jobs 0 B clone the piece with slices.Clone", "s.others 0 B clone the piece with slices.Clone"},
 			func(s *state) { s.jobs, s.others = slices.Clone(s.jobs), slices.Clone(s.others) },
 		},
 		"two stale holders": {
-			func(s *state) { s.jobs = newJobs(100); s.jobs, s.others = s.jobs[:0], slices.Clone(s.jobs)[99:] },
+			func(s *state) { s.jobs = hundredJobs(); s.jobs, s.others = s.jobs[:0], slices.Clone(s.jobs)[99:] },
 			[]string{"s.jobs 0 B clear the tail", "s.others 0 B clone the piece with slices.Clone"},
 			func(s *state) { clear(s.jobs[:cap(s.jobs)]); s.others = slices.Clone(s.others) },
 		},
@@ -243,7 +243,7 @@ func TestNoAdviceThatTheUserCannotFollow(t *testing.T) {
 
 func TestTheFrontOfAnArrayOffTheHeapIsOwnedUpTo(t *testing.T) {
 	var array [100]*job
-	copy(array[:], newJobs(len(array)))
+	copy(array[:], hundredJobs())
 	r := testenv.Must(inspect.FootprintNamed("queue", array[99:]))
 	shown := viewtest.Ask(t, Picture(), r).Says("any elements that were cut off the front of queue",
 		"clear(q[:n]) before q = q[n:]")
