@@ -17,13 +17,17 @@ func profileCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "profile [PACKAGES] [-- go test flags]",
 		Short: "Show what a module's slices and strings cost, what to change, and prove it",
-		Long: "Run a module's tests, benchmarks or main program with every allocation counted, or read a saved heap profile.\n" +
-			"Show each line that allocates a slice or a string, what it loses, and what to do about it. --patch builds, tests and\n" +
-			"measures the advice that is safe on every input, as a diff. No source is edited. The code runs with your rights.\n" +
-			"PACKAGES is ./... unless given. Benchmarks run 100 times each, unless -benchtime gives another count.\n" +
-			"The exit status is 3 if the program has grown by more than --budget since --base.",
-		Example: "  slicelab profile\n  slicelab profile ./parser --patch appends.patch -- -run '^$' -bench Parse -benchtime 20x\n" +
-			"  slicelab profile ./cmd/report --main -- input.csv\n  slicelab profile --from heap.pprof --live\n  slicelab profile --base main.json --budget 5% --format markdown",
+		Long: `Run a module's tests, benchmarks or main program with every allocation counted, or read a saved
+heap profile. Show each line that allocates a slice or a string, what it loses, and what to do about it.
+--patch builds, tests and measures the advice that is safe on every input, and writes it as a diff.
+No source is edited. The code runs with your rights.
+PACKAGES is ./... unless given. Benchmarks run 100 times each, unless -benchtime gives another count.
+The exit status is 3 if the program has grown by more than --budget since --base.`,
+		Example: `  slicelab profile
+  slicelab profile ./parser --patch appends.patch -- -run '^$' -bench Parse -benchtime 20x
+  slicelab profile ./cmd/report --main -- input.csv
+  slicelab profile --from heap.pprof --live
+  slicelab profile --base main.json --budget 5% --format markdown`,
 	}
 	q := request.Profile{Terminal: true}
 	flags := cmd.Flags()

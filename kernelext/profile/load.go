@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -86,7 +85,7 @@ func loadModule(ctx context.Context, c load.Config) (*load.Module, error) {
 			family = p.Module.Path
 		}
 		for path := range p.Imports {
-			if (p.Module == nil || !p.Module.Main) && strings.HasPrefix(path+"/", family+"/") && !slices.Contains(c.Dependencies, family) {
+			if (p.Module == nil || !p.Module.Main) && strings.HasPrefix(path+"/", family+"/") {
 				c.Dependencies = append(c.Dependencies, family)
 			}
 		}
@@ -102,7 +101,8 @@ func standardLibrary(ctx context.Context, patterns []string) string {
 	root, err := gotool.Output(ctx, os.TempDir(), nil, "env", "GOROOT")
 	src := filepath.Join(strings.TrimSpace(string(root)), "src")
 	for _, pattern := range patterns {
-		if _, missing := os.Stat(filepath.Join(src, strings.TrimSuffix(pattern, "/..."))); err != nil || missing != nil || strings.HasPrefix(pattern, ".") {
+		_, missing := os.Stat(filepath.Join(src, strings.TrimSuffix(pattern, "/...")))
+		if err != nil || missing != nil || strings.HasPrefix(pattern, ".") {
 			return ""
 		}
 	}

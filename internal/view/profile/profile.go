@@ -45,7 +45,8 @@ func noise(result any) outputmeta.Noise {
 
 // unsteady reports whether a site's counts depend on what else is packed into its blocks, or on a library's pools.
 func unsteady(s report.Site) bool {
-	return s.Via == report.Call || !s.Elem.Pointers && len(s.Ladder.Rungs) > 0 && s.Ladder.Rungs[0].Block == 16 && s.Elem.Size < 16
+	mayBePacked := !s.Elem.Pointers && s.Elem.Size < 16
+	return s.Via == report.Call || mayBePacked && len(s.Ladder.Rungs) > 0 && s.Ladder.Rungs[0].Block <= 16
 }
 
 // complete gives back the empty lists, which become nil on the way from a cell.

@@ -40,7 +40,7 @@ type Risk string
 const (
 	OneInput  Risk = "one-input"  // the capacity is fitted to the input that was profiled
 	AddsFewer Risk = "adds-fewer" // the loop filters, or may end early and keep the slice
-	Reachable Risk = "reachable"  // other code can reach the slice, or tell whether it is nil, before the loop has ended
+	Reachable Risk = "reachable"  // other code can reach the slice, or tell whether it is nil, meanwhile
 	Untrusted Risk = "untrusted"  // the count may come from the input, and the loop may fail long before it gets there
 )
 

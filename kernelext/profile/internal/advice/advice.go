@@ -227,7 +227,7 @@ func (p *Plan) refusal(c change, trade Trade) report.Reason {
 		return report.SavesLittle
 	case !trade.Helps(c.Saves):
 		return report.CostsBytes
-	case p.Sampled != nil && (!trade.Helps(worst) || c.Action == report.StartAt && p.samplesUpTo(c.Cap) < ladder.MinSamples):
+	case p.Sampled != nil && (!trade.Helps(worst) || c.Cap > 0 && p.samplesUpTo(c.Cap) < ladder.MinSamples):
 		return report.Uncertain
 	case !trade.Helps(worst):
 		return report.CostsBytes

@@ -82,7 +82,8 @@ func (c *comparer) matchSites() {
 	// A report from before there were other sites has only those that grow a slice.
 	growersOnly := c.sides[0].Kinds == nil
 	for i, side := range c.sides {
-		for _, s := range slices.SortedStableFunc(slices.Values(side.Sites), func(a, b report.Site) int { return cmp.Compare(a.Bytes, b.Bytes) }) {
+		fewestFirst := func(a, b report.Site) int { return cmp.Compare(a.Bytes, b.Bytes) }
+		for _, s := range slices.SortedStableFunc(slices.Values(side.Sites), fewestFirst) {
 			if s.Via.Grows() || !growersOnly {
 				c.add(key{sites.Function{Folder: path.Dir(s.File), Name: s.Function}, s.Variable}, i, s.Place, c.pick(s.Cost, s.InUse))
 			}
@@ -122,7 +123,8 @@ func (c *comparer) fallBackOnFunctions() {
 		restBefore, restAfter := whole.Before, whole.After
 		for _, k := range keys {
 			part := c.changes[k]
-			if restBefore, restAfter = restBefore.Minus(part.Before), restAfter.Minus(part.After); 10*part.After.Bytes >= 9*whole.After.Bytes && part.After.Bytes > 0 {
+			restBefore, restAfter = restBefore.Minus(part.Before), restAfter.Minus(part.After)
+			if 10*part.After.Bytes >= 9*whole.After.Bytes && part.After.Bytes > 0 {
 				whole.Place, whole.Variable = part.Place, part.Variable
 			}
 		}

@@ -86,7 +86,7 @@ func (r Rules) Climbed(b Blocks) (n int) {
 	return n
 }
 
-// climb returns the blocks that a slice takes from a capacity on, up to some size, as it grows by one element at a time.
+// climb returns the blocks that a slice takes from a capacity on, up to some size, by one element at a time.
 func (r Rules) climb(capacity, largest int64) (blocks []int64) {
 	for ; capacity > 0 && r.BlockOf(capacity) <= largest; capacity = r.Grow(capacity, 1).Cap {
 		blocks = append(blocks, r.BlockOf(capacity))

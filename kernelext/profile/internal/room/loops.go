@@ -32,8 +32,8 @@ func roundsOf(f *sliceindex.File, loop ast.Stmt) (rounds, *ast.BlockStmt) {
 	case *types.Slice, *types.Array:
 	case *types.Map: // entries may be deleted on the way
 		n.fewer = f.CallsOwn(s.Body) || syntax.Contains(s.Body, func(n ast.Node) bool {
-			call, ok := n.(*ast.CallExpr)
-			return ok && slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return syntax.Is[*types.Map](f.Underlying(e)) })
+			argument, ok := n.(ast.Expr)
+			return ok && syntax.Is[*types.Map](f.Underlying(argument)) && syntax.Is[*ast.CallExpr](f.Parent(n))
 		})
 	default:
 		if n.fewer = true; !f.IsString(s.X) {
@@ -53,12 +53,17 @@ func counted(f *sliceindex.File, s *ast.ForStmt) rounds {
 	}
 	startsAtZero := init.Tok == token.DEFINE && len(init.Lhs) == 1 && f.IsZero(init.Rhs[0])
 	countsUp := cond.Op == token.LSS && post.Tok == token.INC && f.Same(init.Lhs[0], cond.X) && f.Same(cond.X, post.X)
-	if !startsAtZero || !countsUp || f.UsesObject(cond.Y, func(o types.Object) bool { return syntax.Within(s, o.Pos()) }) {
+	if !startsAtZero || !countsUp || usesOwn(f, cond.Y, s) {
 		return rounds{}
 	}
 	n := number(f, cond.Y)
 	n.fewer = f.UsesObject(cond, func(o types.Object) bool { return mayChange(f, o, s.Body) })
 	return n
+}
+
+// usesOwn reports whether e uses a name that a loop declares.
+func usesOwn(f *sliceindex.File, e ast.Expr, loop ast.Stmt) bool {
+	return f.UsesObject(e, func(o types.Object) bool { return syntax.Within(loop, o.Pos()) })
 }
 
 func number(f *sliceindex.File, e ast.Expr) rounds {

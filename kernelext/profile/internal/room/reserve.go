@@ -43,8 +43,7 @@ func LoopAround(w *sliceindex.Op) *Loop {
 		return other.Count < 0 || other.Statement() == nil || f.LoopAround(other.Expr) != stmt || !f.Same(other.Target, w.Target)
 	}
 	least, each := l.adds(body)
-	dependsOnLoop := f.UsesObject(w.Target, func(o types.Object) bool { return syntax.Within(stmt, o.Pos()) })
-	if n.text == "" || each <= 0 || slices.ContainsFunc(writes, isIrregular) || dependsOnLoop || !f.Repeatable(n.of) ||
+	if n.text == "" || each <= 0 || slices.ContainsFunc(writes, isIrregular) || usesOwn(f, w.Target, stmt) || !f.Repeatable(n.of) ||
 		f.UsesObject(n.of, func(o types.Object) bool { return o == f.Named(w.Target) }) {
 		return nil
 	}
@@ -150,5 +149,5 @@ func (l *Loop) Reserve() (e edit.Edit, byMake, ok bool) {
 // followsBirth reports whether the statement before the loop does nothing but give the slice a value.
 func (l *Loop) followsBirth(value ast.Expr) bool {
 	birth, _ := l.File.Previous(l.Stmt).(*ast.AssignStmt)
-	return birth != nil && len(birth.Rhs) == 1 && birth.Rhs[0] == value && l.File.Line(value.Pos()) == l.File.Line(value.End())
+	return birth != nil && len(birth.Rhs) == 1 && birth.Rhs[0] == value && l.File.Line(birth.Pos()) == l.File.Line(birth.End())
 }

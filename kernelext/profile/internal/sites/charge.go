@@ -41,7 +41,7 @@ type spot struct {
 type spotKey struct {
 	frame *heap.Frame
 	via   report.Via
-	owner *sliceindex.Op
+	op    *sliceindex.Op
 	elem  string
 }
 
@@ -75,22 +75,19 @@ func (c *charger) add(s heap.Sample) {
 		c.atNoSite[via] = c.atNoSite[via].count(s)
 		return
 	}
-	found := spot{frame: stack[i], via: via}
-	key := spotKey{frame: stack[i], via: via}
+	found, key := spot{frame: stack[i], via: via}, spotKey{frame: stack[i], via: via}
 	if generic := c.files[found.frame.File].GenericElem(found.frame.Line); generic != nil {
 		found.elem = c.instantiate(generic, stack[i:])
 		key.elem = fmt.Sprint(found.elem)
 	}
-	if i > 0 && via.IsWriter() {
-		key.owner = c.libraryOp(stack[i-1:], via)
+	if i > 0 {
+		key.op = c.libraryOp(stack[i-1:], via)
+		found.called, found.op = stack[i-1], key.op
 	}
 	at := c.byKey[key]
 	if at == nil {
-		at = new(found)
-		if at.callers = map[*heap.Frame]usage{}; i > 0 {
-			at.called, at.op = stack[i-1], c.libraryOp(stack[i-1:], via)
-		}
-		c.byKey[key], c.spots = at, append(c.spots, at)
+		at, found.callers = new(spot), map[*heap.Frame]usage{}
+		*at, c.byKey[key], c.spots = found, at, append(c.spots, at)
 	}
 	caller := c.caller(stack[i:])
 	at.usage, at.callers[caller] = at.count(s), at.callers[caller].count(s)
@@ -177,8 +174,10 @@ func Charge(p *heap.Profile, x *sliceindex.Index) Lines {
 
 // Sum returns the cost of some lines, each counted once.
 func (l Lines) Sum(places []report.Place) (sum report.Cost) {
-	for _, place := range slices.Compact(slices.SortedFunc(slices.Values(places), comparePlaces)) {
-		sum = sum.Plus(l[place])
+	for place, cost := range l {
+		if slices.Contains(places, place) {
+			sum = sum.Plus(cost)
+		}
 	}
 	return sum
 }

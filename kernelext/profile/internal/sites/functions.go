@@ -2,7 +2,6 @@ package sites
 
 import (
 	"cmp"
-	"go/ast"
 	"path"
 	"regexp"
 	"slices"
@@ -57,8 +56,8 @@ func declaration(frame *heap.Frame, f *sliceindex.File) (name string, line int) 
 	written := closureSuffix.ReplaceAllString(strings.NewReplacer("(*", "", ")", "").Replace(frame.Name()), "")
 	for _, d := range f.Syntax.Decls {
 		// A closure of an inlined function has its caller's name before its own.
-		if fn, ok := d.(*ast.FuncDecl); ok && strings.HasSuffix("."+written, "."+f.FullName(fn)) && len(f.FullName(fn)) > len(name) {
-			name, line = f.FullName(fn), f.Line(fn.Pos())
+		if declared := f.FullName(d); strings.HasSuffix("."+written, "."+declared) && len(declared) > len(name) {
+			name, line = declared, f.Line(d.Pos())
 		}
 	}
 	return cmp.Or(name, written), line

@@ -2,9 +2,11 @@ package sites
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
@@ -76,24 +78,19 @@ func (s *Site) splitByCaller() {
 	if len(s.callers) < 2 {
 		return
 	}
-	for from, u := range s.callers {
-		s.Callers = append(s.Callers, report.Caller{Place: from.Place, Function: from.function, Cost: u.Blocks.Total(), InUse: u.inUse})
-	}
-	slices.SortFunc(s.Callers, func(a, b report.Caller) int {
-		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), comparePlaces(a.Place, b.Place))
-	})
-	s.Callers = s.Callers[:min(len(s.Callers), mostCallers)]
-	for _, c := range s.Callers {
-		s.ByCaller = append(s.ByCaller, s.infer(s.callers[caller{c.Place, c.Function}].Blocks))
-	}
+	callers := slices.SortedFunc(maps.Values(s.callers), func(a, b caller) int {
+		return cmp.Or(cmp.Compare(b.Blocks.Total().Bytes, a.Blocks.Total().Bytes), comparePlaces(a.Place, b.Place))
+	})[:min(len(s.callers), mostCallers)]
+	s.ByCaller = xslices.Map(callers, func(c caller) ladder.Ladder { return s.infer(c.Blocks) })
 	// Slices that grow under one caller and then under another would seem to end twice.
-	crosses := slices.ContainsFunc(s.ByCaller, func(l ladder.Ladder) bool {
-		return s.Regrows() && l.Unread != report.FewSamples && (!l.Straight || l.Start != s.Read.Start)
+	crosses := s.Regrows() && slices.ContainsFunc(s.ByCaller, func(l ladder.Ladder) bool {
+		return l.Unread != report.FewSamples && (!l.Straight || l.Start != s.Read.Start)
 	})
-	for i, l := range s.ByCaller {
+	for i, c := range callers {
 		if crosses {
-			l = l.List(s.callers[caller{s.Callers[i].Place, s.Callers[i].Function}].Blocks, s.rate, report.ManyStarts)
+			s.ByCaller[i] = s.Read.List(c.Blocks, s.rate, report.ManyStarts)
 		}
-		s.ByCaller[i], s.Callers[i].Ladder, s.Callers[i].ThrownAway = l, l.Ladder, l.ThrownAway
+		s.Callers = append(s.Callers, report.Caller{Place: c.Place, Function: c.function, Cost: c.Blocks.Total(),
+			InUse: c.inUse, Ladder: s.ByCaller[i].Ladder, ThrownAway: s.ByCaller[i].ThrownAway})
 	}
 }

@@ -53,7 +53,8 @@ func match(p *heap.Profile, x *sliceindex.Index) *matcher {
 func rootOf(frame *heap.Frame, f *sliceindex.File) (string, bool) {
 	root, ok := strings.CutSuffix(frame.File, f.Rel)
 	samePackage := frame.Package() == f.Package.PkgPath || frame.Package() == "main" && f.Package.Name == "main"
-	return root, frame.File == f.Path || ok && (root == "" || strings.HasSuffix(root, "/")) && samePackage && !isClosure(frame.Name())
+	endsAlike := ok && (root == "" || strings.HasSuffix(root, "/"))
+	return root, frame.File == f.Path || endsAlike && samePackage && !isClosure(frame.Name())
 }
 
 func isClosure(name string) bool {
@@ -64,7 +65,7 @@ func isClosure(name string) bool {
 func fits(frame *heap.Frame, f *sliceindex.File) bool {
 	name := frame.Name()
 	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(".-(*)", r) })
-	if len(parts) == 0 || frame.Line == 0 || slices.Contains(parts, "init") || parts[0] == "glob" || strings.HasPrefix(parts[0], "slicelab") {
+	if len(parts) == 0 || frame.Line == 0 || slices.Contains(parts, "init") || parts[0] == "glob" {
 		return true // the compiler gathers these from many files under one name
 	}
 	fn := f.Function(frame.Line)

@@ -40,12 +40,13 @@ type Site struct {
 
 	rate    int64
 	lines   map[report.Place]report.Line
-	callers map[caller]usage
+	callers map[report.Place]caller
 }
 
 type caller struct {
 	report.Place
 	function string
+	usage
 }
 
 // Trust says how far the target that a profile is read by may be doubted.
@@ -108,7 +109,7 @@ func (r *Reading) gather(c *charger, rate int64) {
 		}
 		if found[k] == nil {
 			found[k] = &Site{Site: report.Site{Elem: elem}, ElemType: at.elemOf(at.op), rate: rate,
-				ByOp: map[*sliceindex.Op]ladder.Blocks{}, lines: map[report.Place]report.Line{}, callers: map[caller]usage{}}
+				ByOp: map[*sliceindex.Op]ladder.Blocks{}, lines: map[report.Place]report.Line{}, callers: map[report.Place]caller{}}
 			r.Sites = append(r.Sites, found[k])
 		}
 		found[k].Elem.Name = min(found[k].Elem.Name, elem.Name) // whatever order the samples are in
@@ -132,8 +133,8 @@ func (s *Site) add(at *spot, c *charger) {
 		Code: c.files[at.frame.File].Code(place.Line)}
 	for frame, u := range at.callers {
 		if frame != nil {
-			from := caller{c.place(frame), c.files[frame.File].FunctionName(frame.Line)}
-			s.callers[from] = s.callers[from].join(u)
+			from := c.place(frame)
+			s.callers[from] = caller{from, c.files[frame.File].FunctionName(frame.Line), s.callers[from].join(u)}
 		}
 	}
 	if at.op.Via == report.Call {

@@ -34,9 +34,10 @@ func (c *charger) likeliest(assumed sim.Target) sim.Target {
 // explained returns the spots whose blocks, of which there are several, all lie on the ladder of an append.
 func (c *charger) explained(t sim.Target) []*spot {
 	return xslices.Filter(c.spots, func(s *spot) bool {
-		return len(s.Blocks) >= enough && slices.ContainsFunc(c.files[s.frame.File].Writes[s.frame.Line], func(w *sliceindex.Op) bool {
-			return w.Via == report.Append && w.Count > 0 && !w.Copies && s.rules(w, t).Climbed(s.Blocks) == len(s.Blocks)
-		})
+		climbs := func(w *sliceindex.Op) bool {
+			return w.Via == report.Append && w.Count > 0 && s.rules(w, t).Climbed(s.Blocks) == len(s.Blocks)
+		}
+		return len(s.Blocks) >= enough && slices.ContainsFunc(c.files[s.frame.File].Writes[s.frame.Line], climbs)
 	})
 }
 

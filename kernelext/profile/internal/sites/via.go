@@ -1,6 +1,7 @@
 package sites
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,8 @@ import (
 // append is the business of whoever collects.
 func pastIterator(stack []*heap.Frame) []*heap.Frame {
 	if leaf := stack[0]; strings.HasSuffix(leaf.File, "slices/iter.go") && strings.Contains(leaf.Function, "-range") {
-		if i := slices.IndexFunc(stack[1:], func(f *heap.Frame) bool { return f.File == leaf.File && f.Name() == "AppendSeq" }); i >= 0 {
+		collects := func(f *heap.Frame) bool { return f.File == leaf.File && f.Name() == "AppendSeq" }
+		if i := slices.IndexFunc(stack[1:], collects); i >= 0 {
 			return stack[1+i:]
 		}
 	}
@@ -24,8 +26,9 @@ func (c *charger) viaOf(stack []*heap.Frame, own int) report.Via {
 	if own >= 0 {
 		return c.via(stack[:own])
 	}
+	isTesting := func(f *heap.Frame) bool { return strings.HasPrefix(f.Function, "testing.") }
 	switch via := c.via(stack); {
-	case via != report.NotSlices && slices.ContainsFunc(stack, func(f *heap.Frame) bool { return strings.HasPrefix(f.Function, "testing.") }):
+	case via != report.NotSlices && slices.ContainsFunc(stack, isTesting):
 		return report.Testing
 	case !via.HasSites():
 		return via
@@ -69,32 +72,26 @@ func classify(leaf, second, called *heap.Frame) report.Via {
 	return inLibrary(leaf)
 }
 
-// madeBy returns what a function of the runtime allocates for, or "" if it may be
-// anything: a slice literal is allocated as a struct is.
+// makers has, by the start of its name, what a function of the runtime allocates for.
+// It is "" if that may be anything: a slice literal is allocated as a struct is.
+var makers = map[string]report.Via{
+	"growslice": report.Append, "makeslice": report.Make, "concat": report.Concat, "moveSlice": report.Moved,
+	"slicebytetostring": report.Conversion, "slicerunetostring": report.Conversion,
+	"stringtoslice": report.Conversion, "intstring": report.Conversion, "newobject": "", "mallocgc": "",
+}
+
 func madeBy(maker string) report.Via {
-	is := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(maker, prefix) })
-	}
-	switch {
-	case is("growslice"):
-		return report.Append
-	case is("makeslice"):
-		return report.Make
-	case is("concat"):
-		return report.Concat
-	case is("slicebytetostring", "slicerunetostring", "stringtoslice", "intstring"):
-		return report.Conversion
-	case is("moveSlice"):
-		return report.Moved
-	case maker == "" || is("newobject", "mallocgc"):
-		return ""
+	for prefix, via := range makers {
+		if strings.HasPrefix(cmp.Or(maker, "mallocgc"), prefix) {
+			return via
+		}
 	}
 	return report.NotSlices
 }
 
 // textPackages allocate slices and strings, and next to nothing else but in their constructors.
-var textPackages = strings.Fields(`bufio bytes encoding/base32 encoding/base64 encoding/hex fmt internal/strconv internal/stringslite
-	io path path/filepath slices strconv strings unicode/utf16 unicode/utf8`)
+var textPackages = strings.Fields(`bufio bytes encoding/base32 encoding/base64 encoding/hex fmt
+	internal/strconv internal/stringslite io path path/filepath slices strconv strings unicode/utf16 unicode/utf8`)
 
 // inLibrary tells what a library's innermost frame allocates. For a saved profile it goes by the package.
 func inLibrary(leaf *heap.Frame) report.Via {

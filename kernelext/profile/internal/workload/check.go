@@ -37,7 +37,8 @@ func (w *Workload) Dependents(ctx context.Context, changed []*load.File) (map[st
 	for line := range strings.Lines(string(out)) {
 		dir, packages, _ := strings.Cut(line, "\t")
 		deps := strings.Fields(packages)
-		if path, isTest := strings.CutSuffix(deps[0], ".test"); isTest && slices.ContainsFunc(deps, func(dep string) bool { return touched[dep] }) {
+		path, isTest := strings.CutSuffix(deps[0], ".test")
+		if isTest && slices.ContainsFunc(deps, func(dep string) bool { return touched[dep] }) {
 			folders[path] = dir
 		}
 	}

@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	profileEnv   = "SLICELAB_HEAP_PROFILE"
-	collectorEnv = "SLICELAB_COLLECTOR_LIST"
-	countsEnv    = "SLICELAB_COUNTS"
+	profileEnv  = "SLICELAB_HEAP_PROFILE"
+	countingEnv = "SLICELAB_COUNTING"
+	notesSuffix = ".notes" // after the profile's name, for the counts or else the collector's list
 )
 
 // The hook's package. What a test links imports no more than package testing does, or there could be a cycle.
@@ -26,8 +26,7 @@ const (
 	saverOfTests = `package slicelabheap
 
 func Save(code int) int {
-	saveCounts()
-	listCollector()
+	saveNotes()
 	return code
 }
 `
@@ -40,7 +39,6 @@ import (
 )
 
 func Save(code int) int {
-	saveCounts()
 	runtime.MemProfileRate = 0
 	runtime.GC()
 	runtime.MemProfileRate = 1
@@ -48,7 +46,7 @@ func Save(code int) int {
 		pprof.Lookup("allocs").WriteTo(f, 0)
 		f.Close()
 	}
-	listCollector()
+	saveNotes()
 	return code
 }
 `
@@ -70,60 +68,61 @@ func init() {
 	}
 }
 
-func listCollector() {
-	runtime.MemProfileRate = 0
+func isRuntime(function string) bool {
+	return strings.HasPrefix(function, "runtime.") || strings.HasPrefix(function, "internal/runtime/")
+}
+
+func listCollector(list *strings.Builder) {
 	var records []runtime.MemProfileRecord
 	n, fits := runtime.MemProfile(nil, true)
 	for ; !fits; n, fits = runtime.MemProfile(records, true) {
 		records = make([]runtime.MemProfileRecord, n+100)
 	}
-	var list strings.Builder
 	listed := map[uintptr]bool{}
 	for _, r := range records[:n] {
 		frames, collecting, maker := runtime.CallersFrames(r.Stack()), false, ""
 		f, _ := frames.Next()
-		for ; strings.HasPrefix(f.Function, "runtime.") || strings.HasPrefix(f.Function, "internal/runtime/"); f, _ = frames.Next() {
+		for ; isRuntime(f.Function); f, _ = frames.Next() {
 			collecting, maker = collecting || strings.HasPrefix(f.Function, "runtime.gc"), f.Function
 		}
 		if collecting && f.PC != 0 {
-			fmt.Fprint(&list, "gc ", r.AllocObjects, r.AllocBytes, f.PC)
+			fmt.Fprint(list, "gc ", r.AllocObjects, r.AllocBytes, f.PC)
 			for n := 0; n < 16 && f.PC != 0 && !strings.HasPrefix(f.Function, "runtime."); f, _ = frames.Next() {
-				fmt.Fprint(&list, " ", f.Line)
+				fmt.Fprint(list, " ", f.Line)
 				n++
 			}
-			fmt.Fprintln(&list)
+			fmt.Fprintln(list)
 		} else if !listed[f.PC] && maker != "" {
 			listed[f.PC] = true
-			fmt.Fprintln(&list, f.PC, maker)
+			fmt.Fprintln(list, f.PC, maker)
 		}
 	}
-	os.WriteFile(os.Getenv("` + collectorEnv + `"), []byte(list.String()), 0600)
 }
 `
-	// Package count reads these lines.
+	// Package count reads the counts, and package heap the rest.
 	countSaver = `package slicelabheap
 
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 
 	counter %q
 )
 
-var countsFile = os.Getenv("` + countsEnv + `")
+var counting = os.Getenv("` + countingEnv + `") != ""
 
 func pauseCounts(paused bool) { counter.Paused = paused }
 
-func saveCounts() {
-	if countsFile == "" {
-		return
-	}
-	var list strings.Builder
+func saveNotes() {
+	runtime.MemProfileRate = 0
+	list := new(strings.Builder)
 	counter.Each(func(id int, r counter.Record, times int64) {
-		fmt.Fprintln(&list, id, r.Size, r.Len, r.Cap, r.Need, r.NewCap, times)
+		fmt.Fprintln(list, id, r.Size, r.Len, r.Cap, r.Need, r.NewCap, times)
 	})
-	os.WriteFile(countsFile, []byte(list.String()), 0600)
+	listCollector(list)
+	os.WriteFile(os.Getenv("` + profileEnv + `")+"` + notesSuffix + `", []byte(list.String()), 0600)
 }
 `
 	testMain = `package %s_test
@@ -190,9 +189,10 @@ func withoutLineDirectives(f *load.File) (edits []edit.Edit) {
 
 // mayHaveTestMain reports whether the name is taken in a package's tests, or some of them could not be read.
 func (w *Workload) mayHaveTestMain(p *packages.Package) bool {
-	return slices.ContainsFunc(w.Module.Unread, load.IsTestFile) || slices.ContainsFunc(w.Module.Files, func(f *load.File) bool {
+	declaresIt := func(f *load.File) bool {
 		return f.IsTest() && f.Package.Dir == p.Dir && f.Types.Scope().Lookup("TestMain") != nil
-	})
+	}
+	return slices.ContainsFunc(w.Module.Unread, load.IsTestFile) || slices.ContainsFunc(w.Module.Files, declaresIt)
 }
 
 func exits(f *load.File) (edits []edit.Edit) {

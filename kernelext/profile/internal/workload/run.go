@@ -25,38 +25,62 @@ type Run struct {
 	Output string // what a program printed
 	// Failure is set if a test or the program failed. The profile may be partial.
 	Failure error
+
+	notes string // what the hook wrote besides the profile
 }
 
 // Profile runs the module with some edits, and counts every allocation. With nil
 // it runs in the user's tree, and with any other list in a copy.
 func (w *Workload) Profile(ctx context.Context, edits []edit.Edit) (Run, error) {
+	// A program or tests count from their start, with their packages' initialisers,
+	// and benchmarks not until the hook says.
+	if w.Kind == report.Benchmarks {
+		return w.hooked(ctx, edits, "0")
+	}
+	return w.hooked(ctx, edits, "1")
+}
+
+// Count runs the module with some probes in a copy, with the profiler off, and has them read the counts.
+// A test may fail only because counting allocates, so that is no error.
+func (w *Workload) Count(ctx context.Context, probes *count.Probes) error {
+	path, _ := w.Module.NewPackage(count.Package)
+	edits := slices.Concat(probes.Edits, edit.ImportsFor(probes.Edits, count.Package, path))
+	for _, f := range edit.Files(probes.Edits) {
+		edits = append(edits, f.AllowGenerics()...)
+	}
+	run, err := w.hooked(ctx, edits, "0", countingEnv+"=1")
+	probes.Read(run.notes)
+	return err
+}
+
+func (w *Workload) hooked(ctx context.Context, edits []edit.Edit, rate string, env ...string) (Run, error) {
 	b, err := w.build(ctx, w.profiling(edits), edits != nil)
 	if err != nil {
 		return Run{}, err
 	}
 	defer b.close()
 	all, ran := Run{Profile: &heap.Profile{Rate: 1}}, false
+	env = append(env, "GODEBUG="+os.Getenv("GODEBUG")+",memprofilerate="+rate)
 	for i, p := range w.packages {
-		saved, collector := filepath.Join(b.Dir, fmt.Sprint("heap", i)), filepath.Join(b.Dir, fmt.Sprint("collector", i))
 		w.Step(p.PkgPath)
-		out, err := b.runHooked(ctx, p, []string{"-test.memprofile=" + saved}, profileEnv+"="+saved, collectorEnv+"="+collector, w.rate())
+		saved := filepath.Join(b.Dir, fmt.Sprint("heap", i))
+		out, err := b.rehearsed(ctx, p, []string{"-test.memprofile=" + saved}, append(env, profileEnv+"="+saved))
 		if ctx.Err() != nil {
 			return Run{}, context.Cause(ctx)
 		}
-		ran = ran || w.didWork(out)
+		notes, _ := os.ReadFile(saved + notesSuffix) // there are none if a library ends the tests
 		part, unread := heap.Read(saved)
 		if unread != nil {
-			err = cmp.Or(err, fmt.Errorf("%s ended without writing a heap profile", p.PkgPath))
-		} else {
-			list, _ := os.ReadFile(collector) // there is none if a library ends the tests
-			for _, frame := range part.Frames {
-				frame.File = b.in.Original(frame.File)
-			}
-			part.Annotate(string(list))
-			part.Samples = slices.DeleteFunc(part.Samples, w.isNoWork)
-			all.Add(part)
+			part, err = &heap.Profile{}, cmp.Or(err, fmt.Errorf("%s ended without writing a heap profile", p.PkgPath))
 		}
-		all.Output, all.Failure = out, cmp.Or(all.Failure, err)
+		for _, frame := range part.Frames {
+			frame.File = b.in.Original(frame.File)
+		}
+		part.Annotate(string(notes))
+		part.Samples = slices.DeleteFunc(part.Samples, w.isNoWork)
+		all.Add(part)
+		all.Output, all.Failure, all.notes = out, cmp.Or(all.Failure, err), all.notes+string(notes)
+		ran = ran || w.didWork(out)
 	}
 	if !ran {
 		all.Failure = cmp.Or(all.Failure, w.nothingRan())
@@ -66,47 +90,13 @@ func (w *Workload) Profile(ctx context.Context, edits []edit.Edit) (Run, error) 
 
 // isNoWork tells the hook's own allocations, and any that a benchmark's program sampled as it started.
 func (w *Workload) isNoWork(s heap.Sample) bool {
+	isInit := func(f *heap.Frame) bool { return f.Function == "runtime.doInit" }
 	return strings.HasSuffix(s.Stack[0].Package(), "slicelabheap") ||
-		w.Kind == report.Benchmarks && slices.ContainsFunc(s.Stack, func(f *heap.Frame) bool { return f.Function == "runtime.doInit" })
+		w.Kind == report.Benchmarks && slices.ContainsFunc(s.Stack, isInit)
 }
 
-// rate has a program or tests count from their start, with their packages'
-// initialisers, and benchmarks not until the hook says.
-func (w *Workload) rate() string {
-	setting := "GODEBUG=" + os.Getenv("GODEBUG") + ",memprofilerate="
-	if w.Kind == report.Benchmarks {
-		return setting + "0"
-	}
-	return setting + "1"
-}
-
-// Count runs the module with some probes in a copy, without the profiler, and has them read the counts.
-// A test may fail only because counting allocates, so it goes on.
-func (w *Workload) Count(ctx context.Context, probes *count.Probes) error {
-	path, _ := w.Module.NewPackage(count.Package)
-	edits := slices.Concat(probes.Edits, edit.ImportsFor(probes.Edits, count.Package, path))
-	for _, f := range edit.Files(probes.Edits) {
-		edits = append(edits, f.AllowGenerics()...)
-	}
-	b, err := w.build(ctx, w.profiling(edits), true)
-	if err != nil {
-		return err
-	}
-	defer b.close()
-	var all []byte
-	for i, p := range w.packages {
-		w.Step(p.PkgPath)
-		file := filepath.Join(b.Dir, fmt.Sprint("counts", i))
-		_, _ = b.runHooked(ctx, p, nil, countsEnv+"="+file)
-		counts, _ := os.ReadFile(file) // there is none if a library ends the tests
-		all = append(all, counts...)
-	}
-	probes.Read(string(all))
-	return nil
-}
-
-// runHooked first rehearses a package's benchmarks for the [timerHook], unless an earlier run has.
-func (b *built) runHooked(ctx context.Context, p *packages.Package, testFlags []string, env ...string) (string, error) {
+// rehearsed runs a package after a rehearsal of its benchmarks for the [timerHook], unless it has had one.
+func (b *built) rehearsed(ctx context.Context, p *packages.Package, testFlags, env []string) (string, error) {
 	if b.Kind != report.Benchmarks {
 		return b.run(ctx, p, testFlags, env...)
 	}
@@ -121,11 +111,10 @@ func (b *built) runHooked(ctx context.Context, p *packages.Package, testFlags []
 	return b.run(ctx, p, testFlags, env...)
 }
 
-// idle matches what a test binary prints if it has run no test, and benchmarked if it has run a benchmark.
-var idle, benchmarked = regexp.MustCompile("testing: warning: no tests to run"), regexp.MustCompile(`(?m)^(Benchmark|pkg: )`)
+var benchmarked = regexp.MustCompile(`(?m)^(Benchmark|pkg: )`)
 
 func (w *Workload) didWork(out string) bool {
-	return benchmarked.MatchString(out) || w.Kind != report.Benchmarks && !idle.MatchString(out)
+	return benchmarked.MatchString(out) || w.Kind != report.Benchmarks && !strings.Contains(out, "warning: no tests to run")
 }
 
 func (w *Workload) nothingRan() error {
@@ -183,7 +172,7 @@ const MaxInput = 1 << 30
 
 var (
 	failedTest = regexp.MustCompile(`(?m)^\s*--- FAIL: (\S+)`)
-	panicked   = regexp.MustCompile(`(?m)^(?:panic|fatal error|flag provided but not defined|invalid value|testing):? .*`)
+	panicked   = regexp.MustCompile(`(?m)^(?:panic|fatal error|flag provided|invalid value|testing):? .*`)
 )
 
 func lastWords(out string) string {

@@ -71,7 +71,7 @@ func begin() {
 func update() {
 	was := on
 	on = armed && timing
-	if pauseCounts(!on); countsFile != "" {
+	if pauseCounts(!on); counting {
 		return
 	}
 	if on {
@@ -161,16 +161,7 @@ func timers(file *load.File) (edits []edit.Edit) {
 	for n := range ast.Preorder(f.Syntax) {
 		switch n := n.(type) {
 		case *ast.FuncDecl:
-			if params := n.Type.Params.List; f.IsTest() && n.Recv == nil && n.Body != nil && strings.HasPrefix(n.Name.Name, "Benchmark") &&
-				n.Type.Params.NumFields() == 1 && isB(f.Info.TypeOf(params[0].Type)) {
-				name := "slicelabB"
-				if names := params[0].Names; len(names) == 1 && names[0].Name != "_" {
-					name = names[0].Name
-				} else {
-					edits = append(edits, f.Replace(params[0].Pos(), params[0].End(), name+" "+f.Text(params[0].Type)))
-				}
-				edits = append(edits, f.Insert(n.Body.Lbrace+1, fmt.Sprintf(" slicelabheap.Enter(%s); defer slicelabheap.Leave(%[1]s);", name)))
-			}
+			edits = append(edits, entering(f, n)...)
 		case *ast.ForStmt: // the compiler treats this loop apart, so its condition must stay as it is
 			if call, ok := n.Cond.(*ast.CallExpr); ok && methodOfB(file, call.Fun) == "Loop" {
 				edits = append(edits, f.Insert(n.Body.Lbrace+1, " slicelabheap.Looping();"), f.Insert(n.End(), "; slicelabheap.Looped()"))
@@ -188,6 +179,22 @@ func timers(file *load.File) (edits []edit.Edit) {
 	return edits
 }
 
+// entering returns the edits that tell the hook when a function begins and ends, if it is a benchmark.
+func entering(f edit.File, fn *ast.FuncDecl) (edits []edit.Edit) {
+	isNamedSo := f.IsTest() && fn.Recv == nil && fn.Body != nil && strings.HasPrefix(fn.Name.Name, "Benchmark")
+	if !isNamedSo || fn.Type.Params.NumFields() != 1 || !isB(f.Info.TypeOf(fn.Type.Params.List[0].Type)) {
+		return nil
+	}
+	b, name := fn.Type.Params.List[0], "slicelabB"
+	if b.Names != nil && b.Names[0].Name != "_" {
+		name = b.Names[0].Name
+	} else {
+		edits = append(edits, f.Replace(b.Pos(), b.End(), name+" "+f.Text(b.Type)))
+	}
+	calls := fmt.Sprintf(" slicelabheap.Enter(%s); defer slicelabheap.Leave(%[1]s);", name)
+	return append(edits, f.Insert(fn.Body.Lbrace+1, calls))
+}
+
 func isB(t types.Type) bool { return t != nil && types.Unalias(t).String() == "*testing.B" }
 
 // methodOfB returns the name of the method of a *testing.B that e selects, or "".
@@ -197,7 +204,8 @@ func methodOfB(f *load.File, e ast.Expr) string {
 	if s == nil || s.Kind() != types.MethodVal || !isB(s.Obj().(*types.Func).Signature().Recv().Type()) {
 		return ""
 	}
-	if field, _, _ := types.LookupFieldOrMethod(s.Recv(), true, f.Types, "B"); !isB(s.Recv()) && (field == nil || !isB(field.Type())) {
+	field, _, _ := types.LookupFieldOrMethod(s.Recv(), true, f.Types, "B")
+	if !isB(s.Recv()) && (field == nil || !isB(field.Type())) {
 		return ""
 	}
 	return selector.Sel.Name
