@@ -57,7 +57,8 @@ func (p *profiler) side(b base) (compare.Side, error) {
 	}
 	sites.Realign(b.heap, p.index)
 	reading := sites.Read(b.heap, p.index, p.Target, sites.Certain)
-	r := report.Report{Workload: report.Workload{Kind: report.Saved}, Target: p.Target, Rate: b.heap.Rate, Total: reading.Total, InUse: b.heap.InUse(), Kinds: reading.Kinds}
+	r := report.Report{Workload: report.Workload{Kind: report.Saved}, Target: p.Target, Rate: b.heap.Rate,
+		Total: reading.Total, InUse: b.heap.InUse(), Kinds: reading.Kinds}
 	for _, s := range reading.Sites {
 		r.Sites = append(r.Sites, s.Site)
 	}

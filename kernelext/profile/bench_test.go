@@ -85,21 +85,25 @@ func benchProfile(b *testing.B, samples int) string {
 	p := &pprof.Profile{Period: 1, PeriodType: &pprof.ValueType{Type: "space", Unit: "bytes"},
 		SampleType: []*pprof.ValueType{{Type: "alloc_objects", Unit: "count"}, {Type: "alloc_space", Unit: "bytes"}}}
 	for i := range int64(benchFunctions) {
-		f := &pprof.Function{ID: uint64(i + 1), Name: fmt.Sprint("example.com/big.F", i), Filename: "example.com/big/big.go", StartLine: 2 + 4*i}
+		f := &pprof.Function{ID: uint64(i + 1), Name: fmt.Sprint("example.com/big.F", i),
+			Filename: "example.com/big/big.go", StartLine: 2 + 4*i}
 		p.Function = append(p.Function, f)
 		for _, line := range []int64{f.StartLine + 1, f.StartLine + 2} {
-			p.Location = append(p.Location, &pprof.Location{ID: uint64(line), Address: uint64(line), Line: []pprof.Line{{Function: f, Line: line}}})
+			p.Location = append(p.Location,
+				&pprof.Location{ID: uint64(line), Address: uint64(line), Line: []pprof.Line{{Function: f, Line: line}}})
 		}
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	rungs := testenv.Must(sim.Host().Growth(sim.Elem{Size: 2 * sim.Host().WordSize(), Pointers: true}, sim.Workload{N: 2000})).Steps[:10]
+	rungs := testenv.Must(sim.Host().Growth(sim.Elem{Size: 2 * sim.Host().WordSize(), Pointers: true},
+		sim.Workload{N: 2000})).Steps[:10]
 	for i := 0; len(p.Sample) < samples; i++ {
 		stack := []*pprof.Location{p.Location[2*(i%benchFunctions)]}
 		for range benchDepth - 1 {
 			stack = append(stack, p.Location[2*random.IntN(benchFunctions)+1])
 		}
 		for _, s := range rungs {
-			p.Sample = append(p.Sample, &pprof.Sample{Location: stack, Value: []int64{5, 5 * s.Bytes}, NumLabel: map[string][]int64{"bytes": {s.Bytes}}})
+			p.Sample = append(p.Sample, &pprof.Sample{Location: stack, Value: []int64{5, 5 * s.Bytes},
+				NumLabel: map[string][]int64{"bytes": {s.Bytes}}})
 		}
 	}
 	file := testenv.Must(os.Create(filepath.Join(b.TempDir(), "heap.pprof")))

@@ -14,7 +14,8 @@ type Budget struct {
 	Percent float64
 }
 
-var budgetUnits = map[string]float64{"": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30}
+var budgetUnits = map[string]float64{"": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "kib": 1 << 10, "mib": 1 << 20,
+	"gib": 1 << 30}
 
 // ParseBudget reads one such as "5%", "4096" or "1.5 MiB".
 func ParseBudget(text string) (*Budget, error) {

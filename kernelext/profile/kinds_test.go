@@ -33,13 +33,15 @@ func TestEveryKindOfSite(t *testing.T) {
 			63: {Kind: report.Rounding, Bytes: 100 * 63, Has: 576, Needs: 513},
 		} {
 			if want.Source = sim.Simulated; testenv.Must(r.Site(fmt.Sprint("kinds.go:", line))).Losses[0] != want {
-				t.Errorf("line %d: want %+v in %+v", line, want, testenv.Must(r.Site(fmt.Sprint("kinds.go:", line))).Losses)
+				t.Errorf("line %d: want %+v in %+v", line, want,
+					testenv.Must(r.Site(fmt.Sprint("kinds.go:", line))).Losses)
 			}
 		}
 	})
 	t.Run("initialisers are counted", func(t *testing.T) {
 		i := slices.IndexFunc(r.Sites, func(s report.Site) bool { return s.Function == "init" && s.Via == report.Make })
-		if want := (report.Cost{Allocations: 300, Bytes: 300 << 10}); i < 0 || r.Sites[i].Cost != want || r.Sites[i].InUse != want {
+		if want := (report.Cost{Allocations: 300, Bytes: 300 << 10}); i < 0 || r.Sites[i].Cost != want ||
+			r.Sites[i].InUse != want {
 			t.Errorf("there is no such site of %+v", want)
 		}
 	})
@@ -56,12 +58,14 @@ func TestEveryKindOfSite(t *testing.T) {
 	t.Run("benchmarks count what -benchmem counts", func(t *testing.T) {
 		const times = 20
 		var want int64
-		for _, m := range regexp.MustCompile(`(\d+) B/op`).FindAllStringSubmatch(command(t, dir, binary, "-test.run=^$", "-test.bench=.", "-test.benchmem", "-test.benchtime=20x"), -1) {
+		for _, m := range regexp.MustCompile(`(\d+) B/op`).FindAllStringSubmatch(command(t, dir, binary, "-test.run=^$",
+			"-test.bench=.", "-test.benchmem", "-test.benchtime=20x"), -1) {
 			want += times * testenv.Must(strconv.ParseInt(m[1], 10, 64))
 		}
 		// The runtime may allocate a thread's few KiB at any time. One fixture would be 1 MiB.
 		got := run(t, profile.Options{Dir: dir, Args: []string{"-bench=.", "-benchtime=20x"}})
-		if max(got.Total.Bytes-want, want-got.Total.Bytes) > 32<<10 || got.Kinds[0].Via != report.Make || got.Kinds[0].Cost != (report.Cost{Allocations: 4 * times, Bytes: times * (4096 + 2*1536 + 5376)}) {
+		if max(got.Total.Bytes-want, want-got.Total.Bytes) > 32<<10 || got.Kinds[0].Via != report.Make ||
+			got.Kinds[0].Cost != (report.Cost{Allocations: 4 * times, Bytes: times * (4096 + 2*1536 + 5376)}) {
 			t.Errorf("got %+v, where -benchmem has %d B", got.Kinds, want)
 		}
 	})
@@ -102,7 +106,8 @@ func TestLeaksLeadAServicesProfile(t *testing.T) {
 	for _, s := range r.Sites[:4] {
 		names, alive = append(names, s.Variable), alive+s.InUse.Bytes
 	}
-	if slices.Sort(names); !slices.Equal(names, []string{"buf", "ev", "payload", "string(b)"}) || !r.MuchAlive || 100*alive < 95*r.InUse.Bytes {
+	if slices.Sort(names); !slices.Equal(names, []string{"buf", "ev", "payload", "string(b)"}) || !r.MuchAlive ||
+		100*alive < 95*r.InUse.Bytes {
 		t.Errorf("%q come first, with %d of %d B", names, alive, r.InUse.Bytes)
 	}
 	ev := r.Sites[slices.IndexFunc(r.Sites, func(s report.Site) bool { return s.Variable == "ev" })]
@@ -122,7 +127,8 @@ func TestWhatHasNoSiteIsToldApart(t *testing.T) {
 	}
 	const library, output = 1 << 20, 32 << 10
 	r := run(t, profile.Options{Dir: dir})
-	if bytesOf(r, report.Call) < library || bytesOf(r, report.Untold) > 0 || bytesOf(r, report.Testing) < output || bytesOf(r, report.Outside) >= output {
+	if bytesOf(r, report.Call) < library || bytesOf(r, report.Untold) > 0 || bytesOf(r, report.Testing) < output ||
+		bytesOf(r, report.Outside) >= output {
 		t.Errorf("a run has %+v", r.Kinds)
 	}
 	command(t, dir, "go", "test", "-vet=off", "-memprofilerate=1", "-memprofile=heap.pprof")

@@ -81,7 +81,8 @@ func wantPredicted(t *testing.T, s report.Site) {
 	t.Helper()
 	near := func(a, b int64) bool { return 100*max(a-b, b-a) <= b }
 	predicted, trial := s.Advice.Predicted, s.Advice.Trial
-	if trial == nil || trial.Verdict != report.Proven || !near(predicted.Bytes, trial.After.Bytes) || !near(predicted.Allocations, trial.After.Allocations) {
+	if trial == nil || trial.Verdict != report.Proven || !near(predicted.Bytes, trial.After.Bytes) ||
+		!near(predicted.Allocations, trial.After.Allocations) {
 		t.Errorf("%v: predicted %+v, and the trial gave %+v", s.Place, predicted, trial)
 	}
 }

@@ -15,8 +15,10 @@ func TestPatchKeepsWhatTheCodeDoes(t *testing.T) {
 	t.Parallel()
 	dir := module(t, "patches")
 	r := run(t, profile.Options{Dir: dir, Patch: true, Rounds: -1})
-	for function, want := range map[string]report.Risk{"Log.AddAll": report.Reachable, "Intersperse": report.AddsFewer, "Fill": ""} {
-		if a := siteOf(t, r, function).Advice; a.Action != report.Reserve || a.Risk != want || (a.Trial.Verdict == report.Proven) != (want == "") {
+	for function, want := range map[string]report.Risk{"Log.AddAll": report.Reachable, "Intersperse": report.AddsFewer,
+		"Fill": ""} {
+		if a := siteOf(t, r, function).Advice; a.Action != report.Reserve || a.Risk != want ||
+			(a.Trial.Verdict == report.Proven) != (want == "") {
 			t.Errorf("%s has %+v and %+v", function, a, a.Trial)
 		}
 	}
@@ -33,16 +35,20 @@ func TestPatchKeepsWhatTheCodeDoes(t *testing.T) {
 
 func TestChangeToWhatAProgramPrintsIsDropped(t *testing.T) {
 	long(t)
-	r := run(t, profile.Options{Dir: module(t, "program", "len(kept),", "os.Getpid(), cap(kept),"), Patch: true, Rounds: -1})
-	if trial := siteOf(t, r, "row").Advice.Trial; trial.Verdict != report.ChangesOutput || r.Proof.Changes != 1 || r.Proof.Output.Varying != 1 {
+	r := run(t,
+		profile.Options{Dir: module(t, "program", "len(kept),", "os.Getpid(), cap(kept),"), Patch: true, Rounds: -1})
+	if trial := siteOf(t, r, "row").Advice.Trial; trial.Verdict != report.ChangesOutput || r.Proof.Changes != 1 ||
+		r.Proof.Output.Varying != 1 {
 		t.Errorf("the trial gave %+v and %+v, and the patch is\n%s", trial, r.Proof.Output, r.Proof.Diff)
 	}
 }
 
 func TestWhatIsFittedToTheInputStaysAdvice(t *testing.T) {
 	long(t)
-	r := run(t, profile.Options{Dir: module(t, "fitted"), Patch: true, Rounds: -1, Args: []string{"-bench", "Large", "-benchtime", "3x"}})
-	for function, want := range map[string]report.Risk{"Parser.Add": report.OneInput, "Long": report.AddsFewer, "Path.Step": report.OneInput} {
+	r := run(t, profile.Options{Dir: module(t, "fitted"), Patch: true, Rounds: -1,
+		Args: []string{"-bench", "Large", "-benchtime", "3x"}})
+	for function, want := range map[string]report.Risk{"Parser.Add": report.OneInput, "Long": report.AddsFewer,
+		"Path.Step": report.OneInput} {
 		if a := siteOf(t, r, function).Advice; a.Risk != want || a.Trial.Verdict != report.Risky || len(a.Code) == 0 {
 			t.Errorf("%s has %+v and %+v", function, a, a.Trial)
 		}
@@ -64,8 +70,10 @@ func TestPatchCostsNoOtherInputOverTwice(t *testing.T) {
 			numbers := regexp.MustCompile(`\d+`).FindAllString(command(t, dir, "go", "run", "./"+name+"/app"), -1)
 			return testenv.Must(strconv.Atoi(numbers[len(numbers)-1]))
 		}
-		before, r := taken(), run(t, profile.Options{Dir: dir, Packages: []string{"./" + name}, Patch: true, Rounds: -1, Args: args})
-		if r.Sites[0].Advice.Action == report.Leave || strings.Contains(r.Proof.Diff, "len(all)") || strings.Contains(r.Proof.Diff, "len(src)") {
+		before, r := taken(),
+			run(t, profile.Options{Dir: dir, Packages: []string{"./" + name}, Patch: true, Rounds: -1, Args: args})
+		if r.Sites[0].Advice.Action == report.Leave || strings.Contains(r.Proof.Diff, "len(all)") ||
+			strings.Contains(r.Proof.Diff, "len(src)") {
 			t.Errorf("%s has the advice %+v, and the patch\n%s", name, r.Sites[0].Advice, r.Proof.Diff)
 		}
 		if r.Proof.Changes > 0 {

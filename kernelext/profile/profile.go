@@ -173,7 +173,8 @@ func (p *profiler) foreign(file string) error {
 
 func (p *profiler) measure(ctx context.Context) error {
 	if p.Go != 0 || p.Arch != "" {
-		return errors.New("a release or an architecture can be given only for a saved profile: a run is the toolchain's")
+		return errors.New("a release or an architecture can be given only for a saved profile: " +
+			"a run is the toolchain's")
 	}
 	p.doing("profiling")
 	run, err := p.work.Profile(ctx, nil)

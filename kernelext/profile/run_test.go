@@ -24,14 +24,17 @@ func TestIdioms(t *testing.T) {
 	}
 	t.Run("advice", func(t *testing.T) { checkAdvice(t, r, "idioms.go", source) })
 	t.Run("the most to be saved comes first", func(t *testing.T) {
-		if !slices.IsSortedFunc(r.Sites, func(a, b report.Site) int { return int(b.Advice.Saves.Bytes - a.Advice.Saves.Bytes) }) {
+		if !slices.IsSortedFunc(r.Sites, func(a, b report.Site) int {
+			return int(b.Advice.Saves.Bytes - a.Advice.Saves.Bytes)
+		}) {
 			t.Error("the sites are in another order")
 		}
 	})
 	t.Run("two lines grow one field", func(t *testing.T) {
 		s := siteOf(t, r, "Order.Add")
 		last := s.Ladder.Rungs[len(s.Ladder.Rungs)-2:]
-		if len(s.Lines) != 2 || s.Ladder.Slices != 200 || last[0].Cap != 37 || last[0].Ended != 180 || last[1].Ended != 20 ||
+		if len(s.Lines) != 2 || s.Ladder.Slices != 200 || last[0].Cap != 37 || last[0].Ended != 180 ||
+			last[1].Ended != 20 ||
 			s.ThrownAway != 200*(24+48+96+192+384)+20*896 {
 			t.Errorf("got %+v", s)
 		}
@@ -54,7 +57,8 @@ func TestIdioms(t *testing.T) {
 		}
 	})
 	t.Run("counted lengths", func(t *testing.T) {
-		for function, want := range map[string][]int{"Dear": {81, 108, 135, 162, 189, 216, 243}, "Log.Record": {10_000}, "Digits": {250},
+		for function, want := range map[string][]int{"Dear": {81, 108, 135, 162, 189, 216, 243}, "Log.Record": {10_000},
+			"Digits":  {250},
 			"Receipt": {540, 720, 900, 1080, 1260, 1440, 1620}, "ByPrice": {30}} {
 			if lengths := slices.Compact(siteOf(t, r, function).Lengths()); !slices.Equal(lengths, want) {
 				t.Errorf("%s has the lengths %v", function, lengths)
@@ -63,14 +67,16 @@ func TestIdioms(t *testing.T) {
 		if lengths := siteOf(t, r, "Dear").Lengths(); len(lengths) != 200 {
 			t.Errorf("got %d lengths", len(lengths))
 		}
-		if lengths := slices.Compact(siteOf(t, r, "Prices").Lengths()); !slices.Equal(lengths, []int{90, 120, 150, 180, 210, 240, 270}) {
+		if lengths := slices.Compact(siteOf(t, r, "Prices").Lengths()); !slices.Equal(lengths,
+			[]int{90, 120, 150, 180, 210, 240, 270}) {
 			t.Errorf("got %v", lengths)
 		}
 	})
 	t.Run("patch", func(t *testing.T) {
 		testenv.Golden(t, "idioms.patch", []byte(r.Proof.Diff))
 		apply(t, dir, r.Proof.Diff)
-		if unformatted := command(t, dir, "gofmt", "-l", "."); unformatted != "" || r.Proof.After.Bytes >= r.Proof.Before.Bytes {
+		if unformatted := command(t, dir, "gofmt", "-l", "."); unformatted != "" ||
+			r.Proof.After.Bytes >= r.Proof.Before.Bytes {
 			t.Errorf("gofmt lists %q, and %+v became %+v", unformatted, r.Proof.Before, r.Proof.After)
 		}
 	})
@@ -142,7 +148,8 @@ func TestProgramWithOldGoLineAndCRLF(t *testing.T) {
 func TestCollectorsBlocksAreNotCounted(t *testing.T) {
 	long(t)
 	dir := module(t, "collector")
-	for _, o := range []profile.Options{{Program: true, Packages: []string{"."}}, {Packages: []string{".", "./own"}}, {Packages: []string{"./named"}}} {
+	for _, o := range []profile.Options{{Program: true, Packages: []string{"."}}, {Packages: []string{".", "./own"}},
+		{Packages: []string{"./named"}}} {
 		o.Dir = dir
 		n := 50 * int64(len(o.Packages))
 		s := siteOf(t, run(t, o), "Fill")
@@ -156,12 +163,15 @@ func TestCollectorsBlocksAreNotCounted(t *testing.T) {
 
 func TestChangeThatWakesASharingBugIsDropped(t *testing.T) {
 	long(t)
-	r := run(t, profile.Options{Dir: module(t, "sharing"), Patch: true, Rounds: 1, Args: []string{"-run", "^$", "-bench", "."}})
-	if trial := siteOf(t, r, "Path").Advice.Trial; trial.Verdict != report.BreaksTest || !strings.HasSuffix(trial.Failed, " TestSiblings") {
+	r := run(t,
+		profile.Options{Dir: module(t, "sharing"), Patch: true, Rounds: 1, Args: []string{"-run", "^$", "-bench", "."}})
+	if trial := siteOf(t, r, "Path").Advice.Trial; trial.Verdict != report.BreaksTest ||
+		!strings.HasSuffix(trial.Failed, " TestSiblings") {
 		t.Errorf("the trial gave %+v", trial)
 	}
 	wantPredicted(t, siteOf(t, r, "Words"))
-	if p := r.Proof; p.Changes != 1 || strings.Contains(p.Diff, "cap(path)") || !strings.HasPrefix(p.Timings[0].Name, "Both") {
+	if p := r.Proof; p.Changes != 1 || strings.Contains(p.Diff, "cap(path)") ||
+		!strings.HasPrefix(p.Timings[0].Name, "Both") {
 		t.Errorf("the proof is %+v", p)
 	}
 	if !slices.Contains(r.Workload.Args, "-benchtime=100x") {
@@ -190,11 +200,12 @@ func TestStopsWhenCancelled(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	o := profile.Options{Dir: module(t, "program", "i < 300", "i >= 0", "visit(p)\n", "_ = p\n"), Progress: func(step string) {
-		if strings.HasPrefix(step, "profiling: ") {
-			go cancel()
-		}
-	}}
+	o := profile.Options{Dir: module(t, "program", "i < 300", "i >= 0", "visit(p)\n", "_ = p\n"),
+		Progress: func(step string) {
+			if strings.HasPrefix(step, "profiling: ") {
+				go cancel()
+			}
+		}}
 	if _, err := profile.Run(ctx, o); !errors.Is(err, context.Canceled) {
 		t.Errorf("error = %v", err)
 	}
@@ -202,7 +213,8 @@ func TestStopsWhenCancelled(t *testing.T) {
 
 func TestRunOfCodeUnderALineDirective(t *testing.T) {
 	t.Parallel()
-	if s := siteOf(t, run(t, profile.Options{Dir: module(t, "program", "func visit", "//line gen/trail.y:70\nfunc visit")}), "visit"); s.String() != "main.go:25" {
+	if s := siteOf(t, run(t, profile.Options{Dir: module(t, "program", "func visit",
+		"//line gen/trail.y:70\nfunc visit")}), "visit"); s.String() != "main.go:25" {
 		t.Errorf("the site is at %v", s.Place)
 	}
 }
@@ -220,11 +232,13 @@ func TestBufferBehindAWriterIsNamed(t *testing.T) {
 	var got []string
 	for _, s := range run(t, profile.Options{Dir: module(t, "writers")}).Sites {
 		if s.Via == report.Buffer {
-			got = append(got, fmt.Sprint(s.Function, " ", s.Variable, " ", len(s.Lines), " ", s.Advice.Reason == report.OwnerUnknown))
+			got = append(got,
+				fmt.Sprint(s.Function, " ", s.Variable, " ", len(s.Lines), " ", s.Advice.Reason == report.OwnerUnknown))
 		}
 	}
 	slices.Sort(got)
-	if want := []string{"Page page 2 false", "Wrapped text 1 false", "paragraphs (owner unknown) 2 true"}; !slices.Equal(got, want) {
+	if want := []string{"Page page 2 false", "Wrapped text 1 false",
+		"paragraphs (owner unknown) 2 true"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -232,8 +246,10 @@ func TestBufferBehindAWriterIsNamed(t *testing.T) {
 func TestCountingBuildsForEveryKindOfWrite(t *testing.T) {
 	t.Parallel()
 	r := run(t, profile.Options{Dir: module(t, "writes"), ByAllocations: true})
-	for function, want := range map[string]int{"Nested": 200, "Named": 100, "Shadowed": 100, "Pooled": 300, "Pointer": 100, "Text": 300} {
-		if s := siteOf(t, r, function); len(r.Notices) > 0 || slices.Max(append(s.Lengths(), 0)) < want || s.Ladder.Unread != "" {
+	for function, want := range map[string]int{"Nested": 200, "Named": 100, "Shadowed": 100, "Pooled": 300,
+		"Pointer": 100, "Text": 300} {
+		if s := siteOf(t, r, function); len(r.Notices) > 0 || slices.Max(append(s.Lengths(), 0)) < want ||
+			s.Ladder.Unread != "" {
 			t.Errorf("%s has %+v, with the notices %+v", function, s.Ladder, r.Notices)
 		}
 	}

@@ -55,7 +55,8 @@ func TestSavedProfile(t *testing.T) {
 	})
 	t.Run("lengths that it lacks give bounds", func(t *testing.T) {
 		const measured = 618_624
-		if a := siteOf(t, r, "Answer").Advice; a.Action != report.Reserve || a.Bytes == nil || a.Bytes.Low > measured || a.Bytes.High < measured {
+		if a := siteOf(t, r, "Answer").Advice; a.Action != report.Reserve || a.Bytes == nil || a.Bytes.Low > measured ||
+			a.Bytes.High < measured {
 			t.Errorf("got %+v", a)
 		}
 	})
@@ -64,22 +65,27 @@ func TestSavedProfile(t *testing.T) {
 		for _, f := range trimmed.Function {
 			f.Filename = strings.Replace(f.Filename, dir, "example.com/idioms", 1)
 		}
-		if got := run(t, profile.Options{Dir: dir, From: save(t, trimmed)}); got.Growth != r.Growth || len(got.Notices) > 0 {
+		if got := run(t, profile.Options{Dir: dir, From: save(t, trimmed)}); got.Growth != r.Growth ||
+			len(got.Notices) > 0 {
 			t.Errorf("got %+v and %+v, want %+v", got.Growth, got.Notices, r.Growth)
 		}
 	})
 	t.Run("a trade", func(t *testing.T) {
 		traded := run(t, profile.Options{Dir: dir, From: exact, Trade: 100})
-		if a := siteOf(t, traded, "Order.Note").Advice; a.Cap != 2 || a.Saves != (report.Cost{Allocations: 80, Bytes: -640}) {
+		if a := siteOf(t, traded, "Order.Note").Advice; a.Cap != 2 ||
+			a.Saves != (report.Cost{Allocations: 80, Bytes: -640}) {
 			t.Errorf("got %+v", a)
 		}
 	})
 	t.Run("a line was added since", func(t *testing.T) {
-		got := run(t, profile.Options{Dir: module(t, "idioms", "func Flatten", "// Flatten joins rows.\nfunc Flatten"), From: exact})
-		if len(got.Notices) != 1 || got.Notices[0].File != "idioms.go" || !slices.Contains(got.Notices[0].Functions, "Flatten") {
+		got := run(t, profile.Options{Dir: module(t, "idioms", "func Flatten", "// Flatten joins rows.\nfunc Flatten"),
+			From: exact})
+		if len(got.Notices) != 1 || got.Notices[0].File != "idioms.go" ||
+			!slices.Contains(got.Notices[0].Functions, "Flatten") {
 			t.Errorf("the notices are %+v", got.Notices)
 		}
-		if siteOf(t, got, "Names").Cost != siteOf(t, r, "Names").Cost || slices.ContainsFunc(got.Sites, func(s report.Site) bool { return s.File == "idioms.go" && s.Line > 52 }) {
+		if siteOf(t, got, "Names").Cost != siteOf(t, r, "Names").Cost ||
+			slices.ContainsFunc(got.Sites, func(s report.Site) bool { return s.File == "idioms.go" && s.Line > 52 }) {
 			t.Error("the sites above the line should stay, and those below it go")
 		}
 	})
@@ -99,7 +105,8 @@ func TestSavedProfile(t *testing.T) {
 	t.Run("many samples", func(t *testing.T) {
 		sampled := filepath.Join(t.TempDir(), "sampled.pprof")
 		command(t, dir, binary, "-test.memprofilerate=4096", "-test.memprofile", sampled)
-		if a := siteOf(t, run(t, profile.Options{Dir: dir, From: sampled}), "Answer").Advice; a.Predicted.Allocations < 50 || a.Predicted.Allocations > 600 {
+		if a := siteOf(t, run(t, profile.Options{Dir: dir, From: sampled}),
+			"Answer").Advice; a.Predicted.Allocations < 50 || a.Predicted.Allocations > 600 {
 			t.Errorf("200 slices are predicted to take %+v", a.Predicted)
 		}
 	})
@@ -112,7 +119,8 @@ func TestSavedProfile(t *testing.T) {
 			testenv.Must(zipper.Write(make([]byte, 1<<20)))
 		}
 		zipper.Close()
-		for content, cause := range map[string]string{bomb.String(): "holds over 128 MiB", "": "is empty", whole[:len(whole)/2]: "is cut short", "<html>": "not a pprof profile",
+		for content, cause := range map[string]string{bomb.String(): "holds over 128 MiB", "": "is empty",
+			whole[:len(whole)/2]: "is cut short", "<html>": "not a pprof profile",
 			text("", save(t, cpu)): "is a CPU profile"} {
 			file := filepath.Join(t.TempDir(), "heap.pprof")
 			testenv.WriteFile(t, file, content)
@@ -159,10 +167,13 @@ func save(t testing.TB, p *pprof.Profile) string {
 func climb(t sim.Target) *pprof.Profile {
 	visit := &pprof.Function{ID: 1, Name: "main.visit", Filename: "/build/main.go", StartLine: 23}
 	at := &pprof.Location{ID: 1, Line: []pprof.Line{{Function: visit, Line: 24}}}
-	p := &pprof.Profile{Period: 1, PeriodType: &pprof.ValueType{}, Function: []*pprof.Function{visit}, Location: []*pprof.Location{at},
+	p := &pprof.Profile{Period: 1, PeriodType: &pprof.ValueType{}, Function: []*pprof.Function{visit},
+		Location:   []*pprof.Location{at},
 		SampleType: []*pprof.ValueType{{Type: "alloc_objects"}, {Type: "alloc_space"}}}
-	for _, s := range testenv.Must(t.Growth(sim.Elem{Size: 3 * t.WordSize(), Pointers: true}, sim.Workload{N: 30_000})).Steps {
-		p.Sample = append(p.Sample, &pprof.Sample{Location: p.Location, Value: []int64{1, s.Bytes}, NumLabel: map[string][]int64{"bytes": {s.Bytes}}})
+	for _, s := range testenv.Must(t.Growth(sim.Elem{Size: 3 * t.WordSize(), Pointers: true},
+		sim.Workload{N: 30_000})).Steps {
+		p.Sample = append(p.Sample, &pprof.Sample{Location: p.Location, Value: []int64{1, s.Bytes},
+			NumLabel: map[string][]int64{"bytes": {s.Bytes}}})
 	}
 	return p
 }
@@ -171,7 +182,8 @@ func TestSavedProfileOfCodeUnderALineDirective(t *testing.T) {
 	t.Parallel()
 	p := climb(sim.Host())
 	p.Function[0].Filename, p.Function[0].StartLine, p.Location[0].Line[0].Line = "/build/gen/trail.y", 70, 71
-	r := run(t, profile.Options{Dir: module(t, "program", "func visit", "//line gen/trail.y:70\nfunc visit"), From: save(t, p)})
+	r := run(t,
+		profile.Options{Dir: module(t, "program", "func visit", "//line gen/trail.y:70\nfunc visit"), From: save(t, p)})
 	if s := siteOf(t, r, "visit"); s.String() != "main.go:25" || len(r.Notices) > 0 {
 		t.Errorf("the site is at %v, with the notices %+v", s.Place, r.Notices)
 	}
@@ -181,14 +193,17 @@ func TestOtherTargetIsNoticed(t *testing.T) {
 	t.Parallel()
 	dir, host := module(t, "program"), sim.Host()
 	otherWord := map[int64]string{8: "386", 4: "amd64"}[host.WordSize()]
-	for _, made := range []sim.Target{host, {Go: 17, Arch: host.Arch}, {Go: 21, Arch: host.Arch}, {Go: host.Go, Arch: otherWord}} {
+	for _, made := range []sim.Target{host, {Go: 17, Arch: host.Arch}, {Go: 21, Arch: host.Arch},
+		{Go: host.Go, Arch: otherWord}} {
 		r := run(t, profile.Options{Dir: dir, From: save(t, climb(made))})
 		if r.Target != made || (len(r.Notices) == 0) != (made == host) || r.Sites[0].Ladder.Slices != 1 {
-			t.Errorf("a profile of %v was read as %v, with the notices %+v and %+v", made, r.Target, r.Notices, r.Sites[0].Ladder)
+			t.Errorf("a profile of %v was read as %v, with the notices %+v and %+v", made, r.Target, r.Notices,
+				r.Sites[0].Ladder)
 		}
 	}
 	r := run(t, profile.Options{Dir: dir, From: save(t, climb(host)), Go: 17})
 	if r.Target.Go != 17 || len(r.Notices) != 1 || r.Sites[0].Advice.Action != report.Leave {
-		t.Errorf("told a wrong release, it read %v with the notices %+v and the advice %+v", r.Target, r.Notices, r.Sites[0].Advice)
+		t.Errorf("told a wrong release, it read %v with the notices %+v and the advice %+v", r.Target, r.Notices,
+			r.Sites[0].Advice)
 	}
 }

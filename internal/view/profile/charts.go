@@ -30,7 +30,8 @@ func (r Result) siteFigure(m view.Metric) (d doc.Doc, err error) {
 	case !s.Via.Grows():
 		return d, fmt.Errorf("%v grows no slice, so it has no such picture: choose a site that appends", s.Place)
 	case s.Ladder.Unread != "":
-		return d, fmt.Errorf("the profile does not tell where the slices of %v ended: %s", s.Place, unread[s.Ladder.Unread])
+		return d, fmt.Errorf("the profile does not tell where the slices of %v ended: %s",
+			s.Place, unread[s.Ladder.Unread])
 	case m == Ladder:
 		d = doc.Doc{Title: "How " + name(s) + " grew", Label: r.label()}
 		ladder(&d, s, true)
@@ -40,9 +41,11 @@ func (r Result) siteFigure(m view.Metric) (d doc.Doc, err error) {
 		}
 		return d, nil
 	case len(s.Starts) == 0:
-		return d, fmt.Errorf("the slices of %v do not all start alike, so no starting capacity can be simulated", s.Place)
+		return d, fmt.Errorf("the slices of %v do not all start alike, so no starting capacity can be simulated",
+			s.Place)
 	}
-	d = doc.Doc{Title: "Cost against starting capacity at " + name(s), Label: describe.Label(sim.Simulated, r.Target, describe.Elem(s.Elem))}
+	d = doc.Doc{Title: "Cost against starting capacity at " + name(s),
+		Label: describe.Label(sim.Simulated, r.Target, describe.Elem(s.Elem))}
 	d.Record("source", "cap", "allocations", "bytes")
 	t := table{{"starting cap", "allocations", "bytes"}}
 	for _, start := range s.Starts {
@@ -82,7 +85,8 @@ func barNames(sites []report.Site) (names []string) {
 
 func (r Result) bars(shown []int, names []string) *doc.Chart {
 	unit, of := unitFor(r.weight(shown[0]))
-	c := &doc.Chart{X: choose(r.ranking().Live, "in use", "allocated"), Unit: unit, Alt: "Bar chart of what each site costs."}
+	c := &doc.Chart{X: choose(r.ranking().Live, "in use", "allocated"), Unit: unit,
+		Alt: "Bar chart of what each site costs."}
 	if r.ByAllocations {
 		c.X, c.Unit, of = "allocations", "", func(n int64) float64 { return float64(n) }
 	} else if !r.ranking().Live {
@@ -91,7 +95,8 @@ func (r Result) bars(shown []int, names []string) *doc.Chart {
 	for _, i := range shown {
 		s := r.Sites[i]
 		parts := []float64{of(s.Bytes - s.ThrownAway), of(s.ThrownAway)}
-		tip := fmt.Sprintf("%s\n%s in %s\n%s\nClick to open it.", name(s), doc.Size(s.Bytes), doc.Count(s.Allocations, "allocation"), action(s))
+		tip := fmt.Sprintf("%s\n%s in %s\n%s\nClick to open it.", name(s), doc.Size(s.Bytes),
+			doc.Count(s.Allocations, "allocation"), action(s))
 		c.Bars = append(c.Bars, doc.Bar{Name: names[i], Value: of(r.weight(i)), Parts: parts[:len(c.Stack)], Tip: tip})
 	}
 	return c
@@ -99,10 +104,12 @@ func (r Result) bars(shown []int, names []string) *doc.Chart {
 
 // ladderChart is the chart of cap against len, with a dot on each rung where slices ended.
 func ladderChart(s report.Site) *doc.Chart {
-	steps, ends := doc.Series{Name: "cap", Style: doc.Steps}, doc.Series{Name: "slices ended at this cap", Style: doc.Dots}
+	steps := doc.Series{Name: "cap", Style: doc.Steps}
+	ends := doc.Series{Name: "slices ended at this cap", Style: doc.Dots}
 	end := doc.Point{}
 	for _, r := range s.Ladder.Rungs {
-		tip := fmt.Sprintf("cap %s, %s\n%s ended here", doc.Number(r.Cap), doc.Size(r.Block), doc.Count(r.Ended, "slice"))
+		tip := fmt.Sprintf("cap %s, %s\n%s ended here", doc.Number(r.Cap), doc.Size(r.Block),
+			doc.Count(r.Ended, "slice"))
 		steps.Points = append(steps.Points, doc.Point{X: max(end.X, float64(r.From)) + 1, Y: float64(r.Cap), Tip: tip})
 		if end = (doc.Point{X: float64(r.Cap), Y: float64(r.Cap), Tip: tip}); r.Ended > 0 {
 			ends.Points = append(ends.Points, end)
@@ -120,7 +127,8 @@ func startChart(s report.Site) *doc.Chart {
 	line, advised := doc.Series{Name: "starting there", Style: doc.Line}, doc.Series{Name: "advised", Style: doc.Dots}
 	asItIs := doc.Series{Name: "as it is", Style: doc.Guide}
 	for _, start := range s.Starts {
-		p := doc.Point{X: float64(start.Cap), Y: of(start.Bytes), Tip: fmt.Sprintf("start at cap %d\n%s", start.Cap, cost(start.Cost))}
+		p := doc.Point{X: float64(start.Cap), Y: of(start.Bytes),
+			Tip: fmt.Sprintf("start at cap %d\n%s", start.Cap, cost(start.Cost))}
 		line.Points, asItIs.Points = append(line.Points, p), []doc.Point{{Y: of(now)}, {X: p.X, Y: of(now)}}
 		if start.Cap > 0 && start.Cap == s.Advice.Cap {
 			advised.Points = append(advised.Points, p)
@@ -129,6 +137,7 @@ func startChart(s report.Site) *doc.Chart {
 			break
 		}
 	}
-	return &doc.Chart{X: "starting cap", Y: "allocated", Unit: unit, Series: []doc.Series{line, asItIs, advised}[:2+len(advised.Points)],
-		Alt: "Chart of the bytes that " + name(s) + " would allocate against the capacity that its slices start at."}
+	return &doc.Chart{X: "starting cap", Y: "allocated", Unit: unit,
+		Series: []doc.Series{line, asItIs, advised}[:2+len(advised.Points)],
+		Alt:    "Chart of the bytes that " + name(s) + " would allocate against the capacity that its slices start at."}
 }

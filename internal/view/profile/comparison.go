@@ -20,7 +20,8 @@ func (r Result) comparison(d *doc.Doc) {
 	grown := c.After.Bytes - c.Before.Bytes
 	text := fmt.Sprintf("Since %s, the bytes %s went from %v to %v%s.", c.File, choose(r.Live, "in use", "allocated"),
 		size(c.Before.Bytes), size(c.After.Bytes), choose(max(grown, -grown) <= c.Noise,
-			fmt.Sprint(", which is within the noise of ", size(c.Noise)), ": "+difference(c.Before.Bytes, c.After.Bytes)))
+			fmt.Sprint(", which is within the noise of ", size(c.Noise)),
+			": "+difference(c.Before.Bytes, c.After.Bytes)))
 	switch {
 	case c.OverBudget:
 		d.Alert("%s That is over the budget, which allows %v more.", text, size(*c.Budget))
@@ -37,7 +38,8 @@ func (r Result) comparison(d *doc.Doc) {
 	for _, change := range c.Changes {
 		before, after := size(change.Before.Bytes), size(change.After.Bytes)
 		t.add(change.Place, change.Function, cmp.Or(change.Variable, "(the whole function)"), before, after,
-			fmt.Sprint(choose(after > before, "+", ""), after-before), change.Before.Allocations, change.After.Allocations)
+			fmt.Sprint(choose(after > before, "+", ""), after-before), change.Before.Allocations,
+			change.After.Allocations)
 	}
 	d.Add(t.block(changesListed))
 }

@@ -36,9 +36,11 @@ func Picture() *view.Picture {
 // noise names what differs between two runs of the same code. The runtime and
 // the testing package always allocate a little more or less.
 func noise(result any) outputmeta.Noise {
-	varies := []string{"timings", "total", "totalBefore", "totalAfter", "share", "other", "kinds", "inUse", "comparison", "apply"}
+	varies := []string{"timings", "total", "totalBefore", "totalAfter", "share", "other", "kinds", "inUse",
+		"comparison", "apply"}
 	if r, ok := result.(Result); !ok || r.Workload.Kind != report.Saved && slices.ContainsFunc(r.Sites, unsteady) {
-		varies = append(varies, "allocations", "bytes", "kept", "thrownAway", "ended", "slices", "bytesInterval", "losses", "rungs")
+		varies = append(varies, "allocations", "bytes", "kept", "thrownAway", "ended", "slices", "bytesInterval",
+			"losses", "rungs")
 	}
 	return outputmeta.Noise{Varies: varies}
 }
@@ -90,7 +92,9 @@ func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, err
 		if err != nil {
 			return nil, err
 		}
-		r.Chosen = slices.IndexFunc(r.Sites, func(s report.Site) bool { return s.Place == site.Place && s.Via == site.Via })
+		r.Chosen = slices.IndexFunc(r.Sites, func(s report.Site) bool {
+			return s.Place == site.Place && s.Via == site.Via
+		})
 	}
 	return []Result{r}, nil
 }

@@ -24,11 +24,13 @@ func till() report.Report { return testenv.Must(report.Read("testdata/till.json"
 
 func TestPicture(t *testing.T) {
 	shown := viewtest.Ask(t, Picture(), till()).Golden("sites").
-		Says("the timed part of the benchmarks", "threw away 4.2 MiB of it", "double it", "reserve len(b.Items)", "start at cap 37",
+		Says("the timed part of the benchmarks", "threw away 4.2 MiB of it", "double it", "reserve len(b.Items)",
+			"start at cap 37",
 			"leave it: costs bytes", "98% never used", "518,848    518,848", "Passed with it: 1 test in 1 package",
 			"a slice of len 1 would take 888 B", "median of 6 rounds", "+++ b/till.go").
 		HasFacts(`{"file":"till.go","line":14,"allocations":6100,"bytes":1819200,`)
-	if page := shown.Output().HTML; !strings.Contains(page, `title="1,819,200 B"`) || !strings.Contains(page, "The option Trade(bytes)") || strings.Contains(page, "--trade") ||
+	if page := shown.Output().HTML; !strings.Contains(page, `title="1,819,200 B"`) ||
+		!strings.Contains(page, "The option Trade(bytes)") || strings.Contains(page, "--trade") ||
 		!strings.Contains(page, "not slices") {
 		t.Error("the page lacks exact bytes as a tooltip, or advises a flag in place of an option")
 	}
@@ -36,13 +38,16 @@ func TestPicture(t *testing.T) {
 
 func TestReportsOfEarlierReleasesAreShownWhole(t *testing.T) {
 	for file, says := range map[string][]string{
-		"f53afac-till":  {"threw away 4.3 MiB", "double it", "reserve len(b.Items)", "start at cap 37", "14      b.Items = append(b.Items, it)", "Passed with it: the tests in 1 package"},
-		"783cdd5-till":  {"till BenchmarkLunch allocates more", "another benchmark gets worse", "98% never used", "median of 2 rounds"},
+		"f53afac-till": {"threw away 4.3 MiB", "double it", "reserve len(b.Items)", "start at cap 37",
+			"14      b.Items = append(b.Items, it)", "Passed with it: the tests in 1 package"},
+		"783cdd5-till": {"till BenchmarkLunch allocates more", "another benchmark gets worse", "98% never used",
+			"median of 2 rounds"},
 		"783cdd5-kinds": {"could stay on the stack", "called from", "read it at its size"},
 		"783cdd5-leaky": {"within the noise", "stays in use", "With 95% confidence"},
 	} {
 		saved := testenv.Must(report.Read("../../../kernelext/profile/report/testdata/" + file + ".json"))
-		page := viewtest.Ask(t, Picture(), saved).HasFacts(fmt.Sprintf(`"bytes":%d,`, saved.Sites[0].Bytes)).Output().HTML
+		page := viewtest.Ask(t, Picture(),
+			saved).HasFacts(fmt.Sprintf(`"bytes":%d,`, saved.Sites[0].Bytes)).Output().HTML
 		for _, want := range says {
 			if !strings.Contains(page, want) {
 				t.Errorf("%s lacks %q", file, want)
@@ -62,7 +67,8 @@ func TestWhatCostsMostIsOpenedAndNothingElse(t *testing.T) {
 	} {
 		ranked := r
 		rank(&ranked)
-		if text := viewtest.Ask(t, Picture(), ranked).Says(want).Output().Text; strings.Count(text, "That took") != 1 || len(strings.Fields(text)) > 400 {
+		if text := viewtest.Ask(t, Picture(), ranked).Says(want).Output().Text; strings.Count(text, "That took") != 1 ||
+			len(strings.Fields(text)) > 400 {
 			t.Errorf("the text is\n%s", text)
 		}
 	}
@@ -78,11 +84,13 @@ func TestPrintedCommandAppliesThePatch(t *testing.T) {
 	if err := os.CopyFS("the till", os.DirFS(lesson)); err != nil {
 		t.Fatal(err)
 	}
-	q := request.Profile{Tests: view.Tests{Dir: "the till", TestFlags: []string{"-bench=Day", "-benchtime=1x"}}, Patch: "it's.patch", Rounds: -1}
+	q := request.Profile{Tests: view.Tests{Dir: "the till", TestFlags: []string{"-bench=Day", "-benchtime=1x"}},
+		Patch: "it's.patch", Rounds: -1}
 	blocks := viewtest.Ask(t, Picture(), q).Says("run this in a cell").Doc().Blocks
 	command, inCell := strings.CutPrefix(blocks[len(blocks)-1].Code, "!")
 	out, err := exec.Command("sh", "-c", command).CombinedOutput()
-	if patched := testenv.Must(os.ReadFile("the till/till.go")); err != nil || !inCell || !strings.Contains(string(patched), "slices.Grow") {
+	if patched := testenv.Must(os.ReadFile("the till/till.go")); err != nil || !inCell ||
+		!strings.Contains(string(patched), "slices.Grow") {
 		t.Errorf("%s: %v, %s", command, err, out)
 	}
 }
@@ -100,7 +108,8 @@ func TestFiguresOfASite(t *testing.T) {
 func TestAxesWriteSizesWithTheirUnit(t *testing.T) {
 	shown := viewtest.Ask(t, Picture(), till())
 	chart := testenv.Must(shown.Doc().Picture()).Chart
-	if option := string(testenv.Must(interactive.Option(interactive.Chart(chart)))); !strings.Contains(option, `"formatter":"{value} MiB"`) {
+	if option := string(testenv.Must(interactive.Option(interactive.Chart(chart)))); !strings.Contains(option,
+		`"formatter":"{value} MiB"`) {
 		t.Errorf("the live chart has no unit: %s", option)
 	}
 	if svg := string(shown.SVG()); !strings.Contains(svg, ">2 MiB<") || !strings.Contains(svg, ">3.7 MiB<") {
@@ -111,7 +120,8 @@ func TestAxesWriteSizesWithTheirUnit(t *testing.T) {
 func TestCSVHasARowForEachSite(t *testing.T) {
 	data := viewtest.Ask(t, Picture(), till()).Doc().Data
 	head, row := data[0], data[2]
-	for column, want := range map[string]any{"line": 24, "slices": int64(1000), "via": report.Append, "verdict": report.Proven, "patchedBytes": int64(518848)} {
+	for column, want := range map[string]any{"line": 24, "slices": int64(1000), "via": report.Append,
+		"verdict": report.Proven, "patchedBytes": int64(518848)} {
 		if got := row[slices.Index(head, any(column))]; got != want || len(data) != 6 {
 			t.Errorf("%s = %v, want %v, in %d rows", column, got, want, len(data))
 		}
@@ -128,7 +138,8 @@ func TestEverySiteCanBeOpenedAndSmallOnesAreFolded(t *testing.T) {
 	shown := viewtest.Ask(t, Picture(), r)
 	d, page := shown.Doc(), shown.Output().HTML
 	bars := testenv.Must(d.Picture()).Chart.Bars
-	if len(bars) != 5 || !strings.Contains(page, ">20 more sites</summary>") || !strings.Contains(page, ">till.go:119 b.Coupons: ") {
+	if len(bars) != 5 || !strings.Contains(page, ">20 more sites</summary>") ||
+		!strings.Contains(page, ">till.go:119 b.Coupons: ") {
 		t.Errorf("there are %d bars, and the page lacks a fold", len(bars))
 	}
 	for _, bar := range bars {
@@ -144,7 +155,8 @@ func TestNoChangeIsSaidOnlyOfWhatWasRead(t *testing.T) {
 	r.Sites[0].Share = 0.5
 	viewtest.Ask(t, Picture(), r).Says("leave it: costs bytes")
 	r.Sites[0].Ladder.Unread, r.Sites[0].Advice.Reason, r.Growth.Unread = report.Slides, report.LadderUnread, 1
-	viewtest.Ask(t, Picture(), r).Says("threw away at least", "At till.go:18", "it is not known how long these slices get")
+	viewtest.Ask(t, Picture(), r).Says("threw away at least", "At till.go:18",
+		"it is not known how long these slices get")
 	r = till()
 	r.Proof = nil
 	viewtest.Ask(t, Picture(), r).Says(`The option Patch("FILE") builds, tests and measures the advice`)
@@ -168,15 +180,18 @@ func TestWhatIsUncertainIsSaid(t *testing.T) {
 	r.Notices = []report.Notice{{Kind: report.OtherSource, File: "till.go", Functions: []string{"Scan"}},
 		{Kind: report.OtherTarget, Assumed: &sim.Target{Go: 21, Arch: "386"}, Likely: &r.Target}}
 	page := viewtest.Ask(t, Picture(), r).Says("a sample every 512 KiB", "dropped: it breaks a test",
-		"makes till TestSiblings fail", "does not match the source of till.go", "not look like one from Go 1.21 386").Output().HTML
-	if !strings.Contains(page, "1,000 B to 8.8 KiB") || !strings.Contains(page, "does not tell where these slices ended") {
+		"makes till TestSiblings fail", "does not match the source of till.go",
+		"not look like one from Go 1.21 386").Output().HTML
+	if !strings.Contains(page, "1,000 B to 8.8 KiB") ||
+		!strings.Contains(page, "does not tell where these slices ended") {
 		t.Error("the site does not say what is uncertain")
 	}
 }
 
 func TestSizesThatRoundAlikeAreToldApart(t *testing.T) {
 	r := till()
-	r.Comparison = &report.Comparison{File: "main.json", Before: report.Cost{Bytes: 12 << 20}, After: report.Cost{Bytes: 12<<20 + 300<<10}}
+	r.Comparison = &report.Comparison{File: "main.json", Before: report.Cost{Bytes: 12 << 20},
+		After: report.Cost{Bytes: 12<<20 + 300<<10}}
 	r.Proof.Before, r.Proof.After = r.Comparison.After, r.Comparison.Before
 	viewtest.Ask(t, Picture(), r).Says("from 12 MiB to 12 MiB: 300 KiB more (2.4%)", "That is 300 KiB less (2.4%)")
 }
@@ -190,7 +205,8 @@ func TestSecondChoiceAndSavedProfileAreExplained(t *testing.T) {
 }
 
 func TestNoSites(t *testing.T) {
-	viewtest.Ask(t, Picture(), report.Report{Source: sim.Measured, Target: viewtest.Host, Module: "m", Workload: report.Workload{Kind: report.Tests}}).
+	viewtest.Ask(t, Picture(), report.Report{Source: sim.Measured, Target: viewtest.Host, Module: "m",
+		Workload: report.Workload{Kind: report.Tests}}).
 		Says("No line of these packages allocated").HasFacts(`"sites":[]`)
 }
 
@@ -208,7 +224,8 @@ func TestOnlyPackedCountsMayVary(t *testing.T) {
 		t.Errorf("got %q, and with packed blocks %q", exact, packed)
 	}
 	for _, key := range exact {
-		if key != "other" && key != "comparison" && key != "apply" && !strings.Contains(string(testenv.Must(json.Marshal(r))), `"`+key+`":`) {
+		if key != "other" && key != "comparison" && key != "apply" &&
+			!strings.Contains(string(testenv.Must(json.Marshal(r))), `"`+key+`":`) {
 			t.Errorf("there is no key %q", key)
 		}
 	}

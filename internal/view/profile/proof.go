@@ -35,7 +35,8 @@ func (r Result) proof(d *doc.Doc) {
 }
 
 func (r Result) trials(d *doc.Doc) {
-	t := table{{"site", "bytes before", "predicted", "measured", "allocations before", "predicted", "measured", "verdict"}}
+	t := table{{"site", "bytes before", "predicted", "measured", "allocations before", "predicted", "measured",
+		"verdict"}}
 	// The predictions for a saved profile are not for the work that was measured here.
 	predicts, small := r.Workload.Kind != report.Saved, int64(0)
 	for _, s := range r.Sites {
@@ -47,8 +48,9 @@ func (r Result) trials(d *doc.Doc) {
 		case trial.Verdict == report.Risky:
 			d.Say("Left out: %s at %v. %s", action(s), s.Place, worstCase(s))
 		default:
-			t.add(s.Place, trial.Before.Bytes, only(predicts, a.Predicted.Bytes), only(isMeasured(trial), trial.After.Bytes),
-				trial.Before.Allocations, only(predicts, a.Predicted.Allocations), only(isMeasured(trial), trial.After.Allocations),
+			before, predicted, after, measured := trial.Before, a.Predicted, trial.After, isMeasured(trial)
+			t.add(s.Place, before.Bytes, only(predicts, predicted.Bytes), only(measured, after.Bytes),
+				before.Allocations, only(predicts, predicted.Allocations), only(measured, after.Allocations),
 				verdicts[trial.Verdict])
 			if trial.Verdict == report.BreaksTest {
 				d.Alert("More capacity at %v makes %s fail. Slices may share an array there: %s can say.",
@@ -71,7 +73,8 @@ func checked(d *doc.Doc, p *report.Proof) {
 	if len(p.Tested) == 0 {
 		d.Alert("No test has checked the patch: none that depends on the changed packages ran and passed.")
 	} else { // the earliest reports did not count them
-		d.Say("Passed with it: %s in %s.", choose(p.Tests > 0, doc.Count(int64(p.Tests), "test"), "the tests"), doc.Count(int64(len(p.Tested)), "package"))
+		d.Say("Passed with it: %s in %s.", choose(p.Tests > 0, doc.Count(int64(p.Tests), "test"), "the tests"),
+			doc.Count(int64(len(p.Tested)), "package"))
 	}
 	if n := len(p.AlreadyFailing); n > 0 {
 		d.Alert("%s failed with or without it, such as %s.", doc.Count(int64(n), "test"), p.AlreadyFailing[0])
@@ -82,10 +85,12 @@ func checked(d *doc.Doc, p *report.Proof) {
 	switch o := p.Output; {
 	case o == nil:
 	case o.Uncompared:
-		d.Alert("The program's output was not compared in full: even without the patch, its number of lines differs from run to run.")
+		d.Alert("The program's output was not compared in full: even without the patch, " +
+			"its number of lines differs from run to run.")
 	default:
 		d.Say("The program's standard output (%s) is the same%s.", doc.Count(int64(o.Lines), "line"),
-			only(o.Varying > 0, ", but for the words in "+doc.Count(int64(o.Varying), "line")+" that differ from run to run anyway"))
+			only(o.Varying > 0,
+				", but for the words in "+doc.Count(int64(o.Varying), "line")+" that differ from run to run anyway"))
 	}
 }
 
@@ -95,7 +100,8 @@ func timings(d *doc.Doc, all []report.Timing) {
 	}
 	t := table{{"time", "before", "after", "change"}}
 	for _, timing := range all {
-		change := choose(timing.Differs, fmt.Sprintf("%+.0f%%", 100*(timing.After.Median/timing.Before.Median-1)), "within noise")
+		change := choose(timing.Differs, fmt.Sprintf("%+.0f%%", 100*(timing.After.Median/timing.Before.Median-1)),
+			"within noise")
 		t.add(timing.Name, spread(timing.Before), spread(timing.After), fmt.Sprintf("%s (p=%.3f)", change, timing.P))
 	}
 	d.Add(t.block(2 * ranked))

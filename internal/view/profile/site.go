@@ -17,13 +17,16 @@ const rowsListed = 14
 func (r Result) site(s report.Site, charts bool) []doc.Block {
 	var d doc.Doc
 	what := strings.NewReplacer("SLICE", describe.Slice(s.Elem), "CALLEE", s.Callee).Replace(vias[s.Via].does)
-	d.Say("At %v in %s, %s. That took %s, and %v was still in use.", s.Place, s.Function, what, cost(s.Cost), size(s.InUse.Bytes))
+	d.Say("At %v in %s, %s. That took %s, and %v was still in use.", s.Place, s.Function, what, cost(s.Cost),
+		size(s.InUse.Bytes))
 	if s.Sampled != nil {
-		d.Say("That is estimated from %s. With 95%% confidence it is %s.", doc.Count(s.Sampled.Samples, "sample"), sizes(s.Sampled.Bytes))
+		d.Say("That is estimated from %s. With 95%% confidence it is %s.", doc.Count(s.Sampled.Samples, "sample"),
+			sizes(s.Sampled.Bytes))
 	}
 	d.Add(doc.Block{Code: excerpt(s)})
 	if staysInUse(s) {
-		d.Say("A profile tells where memory was allocated, and not what keeps it. Footprint can show that. %s", keeper(s.Via))
+		d.Say("A profile tells where memory was allocated, and not what keeps it. Footprint can show that. %s",
+			keeper(s.Via))
 	}
 	r.advise(&d, s)
 	for _, l := range s.Losses {
@@ -31,7 +34,8 @@ func (r Result) site(s report.Site, charts bool) []doc.Block {
 			d.Say("Simulated, %s%v (%s) %s", bounds[l.Bound], size(l.Bytes), share(l.Bytes, s.Bytes), lossReason(s, l))
 		}
 	}
-	details := &doc.Fold{Summary: "Its blocks, lines and callers", Open: r.asked, PageOnly: !r.asked, Blocks: details(s, charts)}
+	details := &doc.Fold{Summary: "Its blocks, lines and callers", Open: r.asked, PageOnly: !r.asked,
+		Blocks: details(s, charts)}
 	return append(d.Blocks, doc.Block{Fold: details})
 }
 
@@ -40,7 +44,8 @@ func excerpt(s report.Site) string {
 	width := len(fmt.Sprint(s.Excerpt.First + len(lines)))
 	for i, line := range lines {
 		n := s.Excerpt.First + i
-		lines[i] = strings.TrimRight(fmt.Sprintf("%s %*d  %s", choose(n == s.Line, ">", " "), width, n, doc.Cut(line, 140)), " ")
+		lines[i] = strings.TrimRight(fmt.Sprintf("%s %*d  %s", choose(n == s.Line, ">", " "), width, n,
+			doc.Cut(line, 140)), " ")
 	}
 	return strings.Join(lines, "\n")
 }
@@ -50,9 +55,11 @@ func (r Result) advise(d *doc.Doc, s report.Site) {
 	switch {
 	case s.Via == report.ReadAll:
 		d.Say("io.ReadAll cannot know the size, so it fills one array after another. " +
-			"If you know it, make a slice of that size and use io.ReadFull. If you only decode the data, give the reader to the decoder.")
+			"If you know it, make a slice of that size and use io.ReadFull. If you only decode the data, " +
+			"give the reader to the decoder.")
 	case a.Reason == report.CostsBytes:
-		d.Say("%s %s says how many bytes an allocation is worth to you.", reasons[a.Reason].long, r.spell("--trade BYTES", "Trade(bytes)"))
+		d.Say("%s %s says how many bytes an allocation is worth to you.", reasons[a.Reason].long,
+			r.spell("--trade BYTES", "Trade(bytes)"))
 	case a.Action == report.Leave:
 		d.Say("%s", reasons[a.Reason].long)
 	default:
@@ -60,7 +67,8 @@ func (r Result) advise(d *doc.Doc, s report.Site) {
 		if a.Bytes != nil {
 			predicted += " (" + sizes(*a.Bytes) + ")"
 		}
-		d.Say("Advice: %s. %s Simulated, it would take %s, in place of %s. At %v:", action(s), why[a.Action], predicted, cost(a.Before), *a.At)
+		d.Say("Advice: %s. %s Simulated, it would take %s, in place of %s. At %v:", action(s), why[a.Action], predicted,
+			cost(a.Before), *a.At)
 		d.Add(doc.Block{Code: strings.Join(doc.SourceLines(strings.Join(a.Code, "\n")), "\n")})
 		if a.Risk != "" {
 			d.Say("This stays out of a patch. %s", worstCase(s))
@@ -94,7 +102,8 @@ func details(s report.Site, charts bool) []doc.Block {
 func ladder(d *doc.Doc, s report.Site, chart bool) {
 	read := s.Via.Grows() && s.Ladder.Unread == ""
 	if read {
-		d.Say("A growing slice takes one block after another, and keeps only the last. Here %s kept %v, and threw away %v.",
+		d.Say("A growing slice takes one block after another, and keeps only the last. Here %s kept %v, "+
+			"and threw away %v.",
 			doc.Count(s.Ladder.Slices, "slice"), size(s.Kept), size(s.ThrownAway))
 	} else if s.Via.Grows() {
 		d.Say("The profile does not tell where these slices ended: %s.", unread[s.Ladder.Unread])

@@ -55,10 +55,12 @@ func (t table) block(rows int) doc.Block {
 }
 
 func (r Result) sitesTable(listed []int) doc.Block {
-	t := table{{"site", "what", "by", "allocations", "bytes", "in use", "share", "thrown away", "advice", "saves (simulated)"}}
+	t := table{{"site", "what", "by", "allocations", "bytes", "in use", "share", "thrown away", "advice",
+		"saves (simulated)"}}
 	for _, i := range listed {
 		s := r.Sites[i]
-		t.add(s.Place, s.Variable, vias[s.Via].short, s.Allocations, size(s.Bytes), only(r.Kinds != nil, size(s.InUse.Bytes)),
+		t.add(s.Place, s.Variable, vias[s.Via].short, s.Allocations, size(s.Bytes),
+			only(r.Kinds != nil, size(s.InUse.Bytes)),
 			share(r.weight(i), r.whole()), only(s.Via.Grows() && s.Ladder.Unread == "", size(s.ThrownAway)),
 			action(s), only(s.Advice.Action != report.Leave, size(s.Advice.Saves.Bytes)))
 	}
@@ -84,8 +86,8 @@ func (r Result) record(d *doc.Doc) {
 			bytes = s.Sampled.Bytes
 		}
 		trial := cmp.Or(a.Trial, &report.Trial{})
-		d.Record(r.Source, r.Target.Go, r.Target.Arch, s.File, s.Line, s.Function, s.Variable, s.Via, s.Elem.Name, s.Elem.Size,
-			s.Allocations, s.Bytes, bytes.Low, bytes.High, s.Share,
+		d.Record(r.Source, r.Target.Go, r.Target.Arch, s.File, s.Line, s.Function, s.Variable, s.Via,
+			s.Elem.Name, s.Elem.Size, s.Allocations, s.Bytes, bytes.Low, bytes.High, s.Share,
 			s.Ladder.Unread, only(read, s.Ladder.Slices), only(read, s.Kept), only(read, s.ThrownAway),
 			a.Action, a.Reason, a.Cap, a.Length, a.Predicted.Allocations, a.Predicted.Bytes,
 			trial.Verdict, only(isMeasured(trial), trial.After.Allocations), only(isMeasured(trial), trial.After.Bytes),

@@ -46,7 +46,8 @@ func document(r Result) doc.Doc {
 	}
 	if r.Comparison != nil {
 		r.comparison(&d)
-		d.Add(doc.Block{Fold: &doc.Fold{Summary: "This profile", Blocks: body.Blocks, Open: r.asked, PageOnly: !r.asked}})
+		d.Add(doc.Block{Fold: &doc.Fold{Summary: "This profile", Blocks: body.Blocks, Open: r.asked,
+			PageOnly: !r.asked}})
 	} else {
 		d.Add(body.Blocks...)
 	}
@@ -139,7 +140,8 @@ func (r Result) sites(d *doc.Doc) {
 			share(r.ranking().Weight(r.Kinds[i].Cost, r.Kinds[i].InUse), r.whole()))
 	}
 	if r.Kinds != nil {
-		d.Add(doc.Block{Fold: &doc.Fold{Summary: "The whole program, by kind", PageOnly: true, Blocks: []doc.Block{r.kindsTable()}}})
+		d.Add(doc.Block{Fold: &doc.Fold{Summary: "The whole program, by kind", PageOnly: true,
+			Blocks: []doc.Block{r.kindsTable()}}})
 	}
 }
 
@@ -154,9 +156,11 @@ func (r Result) notice(d *doc.Doc, n report.Notice) {
 		d.Alert("The profile does not match the source of %s: it has %s on other lines, so their sites are left out. "+
 			"Check out the version that was profiled.", n.File, doc.ShortList(n.Functions, 3))
 	case report.OtherTarget:
-		d.Alert("The profile does not look like one from %v, but from %v or a target that grows slices alike. It was read as %s.",
+		d.Alert("The profile does not look like one from %v, but from %v or a target that grows slices alike. "+
+			"It was read as %s.",
 			*n.Assumed, *n.Likely, choose(r.Target == *n.Likely, "that", "you asked, so its capacities may be wrong"))
 	default:
-		d.Alert("Lengths are inferred from the sizes of blocks, because the run that counts them did not build: %s", n.Error)
+		d.Alert("Lengths are inferred from the sizes of blocks, because the run that counts them did not build: %s",
+			n.Error)
 	}
 }

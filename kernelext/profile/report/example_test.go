@@ -7,7 +7,8 @@ import (
 )
 
 func ExampleSite_Lengths() {
-	site := report.Site{Ladder: report.Ladder{Rungs: []report.Rung{{From: 4, Cap: 8, Ended: 4}, {From: 8, Cap: 16, Ended: 2}}}}
+	site := report.Site{Ladder: report.Ladder{Rungs: []report.Rung{{From: 4, Cap: 8, Ended: 4},
+		{From: 8, Cap: 16, Ended: 2}}}}
 	fmt.Println(site.Lengths())
 
 	site.Ladder.Unread = report.Skips

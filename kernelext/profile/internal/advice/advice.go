@@ -240,7 +240,8 @@ func (p *Plan) adopt(c *change) {
 	if c.edits == nil {
 		return
 	}
-	p.Touched = slices.Concat(xslices.Map(c.edits, p.placeOf), p.Op.Var.Returns, xslices.Map(p.Op.Var.Writes, (*sliceindex.Op).Place))
+	p.Touched = slices.Concat(xslices.Map(c.edits, p.placeOf), p.Op.Var.Returns,
+		xslices.Map(p.Op.Var.Writes, (*sliceindex.Op).Place))
 	const mostShown = 16 // lines of the source
 	at := p.Touched[0]
 	_, code := edit.Lines(xslices.Filter(c.edits, func(e edit.Edit) bool {

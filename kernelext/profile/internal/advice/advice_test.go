@@ -22,7 +22,8 @@ var cases = []struct {
 	body, want string
 }{
 	{100, "var s []string; for _, x := range xs { s = append(s, x) }; p.s = s", "reserve len(xs)"},
-	{100, "var s []string; for _, x := range xs { s = append(s, x); s = append(s, f()) }; p.s = s", "reserve 2*len(xs)"},
+	{100, "var s []string; for _, x := range xs { s = append(s, x); s = append(s, f()) }; p.s = s",
+		"reserve 2*len(xs)"},
 	{100, "var s []string; for i := 0; i < len(xs); i++ { s = append(s, xs[i]) }; p.s = s", "reserve len(xs)"},
 	{100, "var s []string; for _, x := range xs { if x == f() { return p.err }; s = append(s, x) }", "reserve len(xs)"},
 	{100, "var s []string; for range n { s = append(s, \"\") }; p.s = s", "reserve n"},
@@ -48,14 +49,17 @@ func TestAdviceFollowsFromTheCodeAndTheLengths(t *testing.T) {
 	const header, slices = "package main\nfunc main() {}\n", 1000
 	source, target, elem := header, sim.Target{Go: 26, Arch: "amd64"}, sim.Elem{Size: 16, Pointers: true}
 	for i, c := range cases {
-		source += fmt.Sprintf("func F%d(xs []string, n int, p *struct{ s []string; at *[]string; err error }, f func() string) error { %s; return nil }\n", i, c.body)
+		source += fmt.Sprintf("func F%d(xs []string, n int, p *struct{ s []string; at *[]string; err error }, "+
+			"f func() string) error { %s; return nil }\n", i, c.body)
 	}
 	m := testenv.Must(load.Program(t.Context(), load.Config{Dir: t.TempDir()}, []byte(source)))
 	for i, c := range cases {
-		frame := &heap.Frame{Function: fmt.Sprint("main.F", i), File: m.Files[0].Path, Line: strings.Count(header, "\n") + 1 + i}
+		frame := &heap.Frame{Function: fmt.Sprint("main.F", i), File: m.Files[0].Path,
+			Line: strings.Count(header, "\n") + 1 + i}
 		p := &heap.Profile{Rate: 1, Frames: []*heap.Frame{frame}}
 		for _, step := range testenv.Must(target.Growth(elem, sim.Workload{N: c.length})).Steps {
-			p.Samples = append(p.Samples, heap.Sample{Stack: p.Frames, Block: step.Bytes, Cost: report.Cost{Allocations: slices, Bytes: slices * step.Bytes}})
+			p.Samples = append(p.Samples, heap.Sample{Stack: p.Frames, Block: step.Bytes,
+				Cost: report.Cost{Allocations: slices, Bytes: slices * step.Bytes}})
 		}
 		plans := advice.Plans(sites.Read(p, sliceindex.New(m.Files), target, sites.Certain), count.New())
 		advice.Advise(plans, 0)

@@ -31,5 +31,6 @@ func (p *Plan) reserve() []change {
 		}
 		return r.Reserving(counted, byMake), runs == r.Slices && r.Straight && r.Start == 0
 	}
-	return []change{{report.Advice{Action: report.Reserve, Length: loop.Length, Risk: loop.Risk}, []edit.Edit{e}, price}}
+	advice := report.Advice{Action: report.Reserve, Length: loop.Length, Risk: loop.Risk}
+	return []change{{advice, []edit.Edit{e}, price}}
 }

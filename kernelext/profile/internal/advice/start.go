@@ -82,8 +82,8 @@ func (p *Plan) priceStarts() {
 		}
 		best := slices.MinFunc(starts, func(a, b report.Start) int { return cmp.Compare(a.Bytes, b.Bytes) })
 		if best.Bytes < c.Bytes*9/10 {
-			p.Callers[i].Advice = &report.Advice{Source: sim.Simulated, Action: report.StartAt, Cap: best.Cap, Risk: report.OneInput,
-				Before: c.Cost, Predicted: best.Cost, Saves: c.Minus(best.Cost)}
+			p.Callers[i].Advice = &report.Advice{Source: sim.Simulated, Action: report.StartAt, Cap: best.Cap,
+				Risk: report.OneInput, Before: c.Cost, Predicted: best.Cost, Saves: c.Minus(best.Cost)}
 		}
 	}
 }

@@ -32,7 +32,8 @@ type comparer struct {
 // Compare returns what changed, in what was allocated or in what was in use.
 func Compare(before, after Side, live bool) *report.Comparison {
 	c := comparer{sides: [2]Side{before, after}, live: live, changes: map[key]*report.Change{}}
-	result := &report.Comparison{Before: c.pick(before.Total, before.InUse), After: c.pick(after.Total, after.InUse), Changes: []report.Change{}}
+	result := &report.Comparison{Before: c.pick(before.Total, before.InUse), After: c.pick(after.Total, after.InUse),
+		Changes: []report.Change{}}
 	result.Noise = c.noise(result.Before, result.After, programNoise)
 	c.matchSites()
 	if before.Wholes != nil {
@@ -44,7 +45,8 @@ func Compare(before, after Side, live bool) *report.Comparison {
 		}
 	}
 	slices.SortFunc(result.Changes, func(a, b report.Change) int {
-		return cmp.Or(cmp.Compare(b.After.Bytes-b.Before.Bytes, a.After.Bytes-a.Before.Bytes), cmp.Compare(a.String(), b.String()), cmp.Compare(a.Variable, b.Variable))
+		return cmp.Or(cmp.Compare(b.After.Bytes-b.Before.Bytes, a.After.Bytes-a.Before.Bytes),
+			cmp.Compare(a.String(), b.String()), cmp.Compare(a.Variable, b.Variable))
 	})
 	if a, b := before.Workload, after.Workload; a.Kind != report.Saved && b.Kind != report.Saved &&
 		(a.Kind != b.Kind || !slices.Equal(a.Args, b.Args) || !slices.Equal(a.Packages, b.Packages)) {
@@ -85,7 +87,8 @@ func (c *comparer) matchSites() {
 		fewestFirst := func(a, b report.Site) int { return cmp.Compare(a.Bytes, b.Bytes) }
 		for _, s := range slices.SortedStableFunc(slices.Values(side.Sites), fewestFirst) {
 			if s.Via.Grows() || !growersOnly {
-				c.add(key{sites.Function{Folder: path.Dir(s.File), Name: s.Function}, s.Variable}, i, s.Place, c.pick(s.Cost, s.InUse))
+				c.add(key{sites.Function{Folder: path.Dir(s.File), Name: s.Function}, s.Variable}, i, s.Place,
+					c.pick(s.Cost, s.InUse))
 			}
 		}
 	}
@@ -119,7 +122,8 @@ func (c *comparer) fallBackOnFunctions() {
 	}
 	for fn, keys := range parts {
 		was, is := c.sides[0].Wholes[fn], c.sides[1].Wholes[fn]
-		whole := report.Change{Place: cmp.Or(is.Place, was.Place), Function: fn.Name, Before: c.pick(was.Cost, was.InUse), After: c.pick(is.Cost, is.InUse)}
+		whole := report.Change{Place: cmp.Or(is.Place, was.Place), Function: fn.Name,
+			Before: c.pick(was.Cost, was.InUse), After: c.pick(is.Cost, is.InUse)}
 		restBefore, restAfter := whole.Before, whole.After
 		for _, k := range keys {
 			part := c.changes[k]

@@ -14,9 +14,11 @@ func TestEarlierReportIsABase(t *testing.T) {
 	old := testenv.Must(report.Read("../../report/testdata/f53afac-till.json"))
 	now := old
 	now.Kinds = []report.Kind{{Via: report.Make}}
-	now.Sites = append(slices.Clone(old.Sites), report.Site{Via: report.Make, Variable: "label", Cost: report.Cost{Allocations: 1, Bytes: 1 << 20}})
+	now.Sites = append(slices.Clone(old.Sites),
+		report.Site{Via: report.Make, Variable: "label", Cost: report.Cost{Allocations: 1, Bytes: 1 << 20}})
 	now.Sites[0].Line, now.Sites[0].Bytes = 99, 2*old.Sites[0].Bytes
-	if c := Compare(Side{Report: old}, Side{Report: now}, false).Changes; len(c) != 1 || c[0].Line != 99 || c[0].Before != old.Sites[0].Cost {
+	if c := Compare(Side{Report: old}, Side{Report: now}, false).Changes; len(c) != 1 || c[0].Line != 99 ||
+		c[0].Before != old.Sites[0].Cost {
 		t.Errorf("got %+v", c)
 	}
 }

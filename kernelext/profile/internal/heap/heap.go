@@ -105,7 +105,8 @@ func convert(p *profile.Profile, objects, space int) *Profile {
 		if len(stack) == 0 {
 			stack = append(stack, &Frame{})
 		}
-		sample := Sample{Stack: slices.Clone(stack), Cost: report.Cost{Allocations: s.Value[objects], Bytes: s.Value[space]}}
+		sample := Sample{Stack: slices.Clone(stack),
+			Cost: report.Cost{Allocations: s.Value[objects], Bytes: s.Value[space]}}
 		if live >= 0 && liveSpace >= 0 {
 			sample.InUse = report.Cost{Allocations: s.Value[live], Bytes: s.Value[liveSpace]}
 		}

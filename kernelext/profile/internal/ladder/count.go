@@ -87,7 +87,9 @@ func (l *Ladder) rungOf(capacity int64) *report.Rung {
 	if block <= sim.StackBuffer && l.blocks[block].Allocations == 0 {
 		block, capacity = 0, max(capacity, l.OnStack())
 	}
-	i, found := slices.BinarySearchFunc(l.Rungs, block, func(r report.Rung, b int64) int { return cmp.Compare(r.Block, b) })
+	i, found := slices.BinarySearchFunc(l.Rungs, block, func(r report.Rung, b int64) int {
+		return cmp.Compare(r.Block, b)
+	})
 	if !found {
 		l.Rungs = slices.Insert(l.Rungs, i, report.Rung{Block: block, Cap: capacity})
 	}

@@ -47,8 +47,10 @@ func TestReadingAndPricesAgreeWithGrowingEachSlice(t *testing.T) {
 		}
 		for _, rung := range l.Rungs {
 			later, _ := grown(r, rung.Cap, lengths)
-			if want := later.Total().Plus(blocks(l.Slices, rung.Block)); rung.Ended != ended[rung.Cap] || l.Replay(Middle, false).Skipping(0, rung.Cap) != want {
-				t.Fatalf("%+v, %v: %+v, but %d ended there, and a start there costs %+v", r, lengths, rung, ended[rung.Cap], want)
+			if want := later.Total().Plus(blocks(l.Slices, rung.Block)); rung.Ended != ended[rung.Cap] ||
+				l.Replay(Middle, false).Skipping(0, rung.Cap) != want {
+				t.Fatalf("%+v, %v: %+v, but %d ended there, and a start there costs %+v", r, lengths, rung,
+					ended[rung.Cap], want)
 			}
 		}
 	}
@@ -91,10 +93,12 @@ func record(r Rules, lengths map[int64]int64) (records []Record) {
 }
 
 func TestCountsGiveExactPrices(t *testing.T) {
-	r, lengths := Rules{Target: target, Elem: sim.Elem{Size: 24, Pointers: true}, Via: report.Append}, map[int64]int64{3: 7, 40: 5, 41: 2, 5000: 1}
+	r, lengths := Rules{Target: target, Elem: sim.Elem{Size: 24, Pointers: true}, Via: report.Append},
+		map[int64]int64{3: 7, 40: 5, 41: 2, 5000: 1}
 	b, _ := grown(r, 0, lengths)
 	l, ok := r.List(b, 1, report.ManyStarts).Count(record(r, lengths))
-	if inferred := r.infer(b, 1); !ok || !l.Exact || !l.Straight || l.Slices != 15 || len(l.Counted) != 4 || l.ThrownAway != inferred.ThrownAway {
+	if inferred := r.infer(b, 1); !ok || !l.Exact || !l.Straight || l.Slices != 15 || len(l.Counted) != 4 ||
+		l.ThrownAway != inferred.ThrownAway {
 		t.Fatalf("got %+v, and from the blocks %+v", l, inferred)
 	}
 	var reserves []Record
@@ -104,7 +108,8 @@ func TestCountsGiveExactPrices(t *testing.T) {
 		exact = exact.Plus(blocks(n, testenv.Must(target.Make(r.Elem, 0, length)).Bytes))
 	}
 	replay := l.Replay(Middle, false)
-	if replay.Reserving(reserves, true) != exact || replay.Exactly() != exact || replay.Switching(16, sim.Policy{}) != b.Total() {
+	if replay.Reserving(reserves, true) != exact || replay.Exactly() != exact ||
+		replay.Switching(16, sim.Policy{}) != b.Total() {
 		t.Errorf("a reserve costs %+v, want %+v; no change costs %+v, want %+v",
 			replay.Reserving(reserves, true), exact, replay.Switching(16, sim.Policy{}), b.Total())
 	}
@@ -162,7 +167,8 @@ func sample(random *rand.Rand, b Blocks, rate int64) Blocks {
 
 func TestIntervalsHoldTheTruth(t *testing.T) {
 	const rate, trials = 512 << 10, 200
-	r, random := Rules{Target: target, Elem: sim.Elem{Size: 24, Pointers: true}, Via: report.Append}, rand.New(rand.NewPCG(2, 2))
+	r, random := Rules{Target: target, Elem: sim.Elem{Size: 24, Pointers: true}, Via: report.Append},
+		rand.New(rand.NewPCG(2, 2))
 	lengths := map[int64]int64{30: 140_000, 60: 55_000, 100: 5000}
 	start := func(l Ladder) int64 { return l.Replay(Middle, false).Skipping(0, 37).Bytes }
 	var bytesHeld, startHeld int

@@ -96,7 +96,9 @@ func (a *Account) unused(s *sites.Site) report.Loss {
 	} else {
 		return loss
 	}
-	outgrown := slices.ContainsFunc(a.Sites, func(other *sites.Site) bool { return other.Op.Var == v && other.Via.Grows() })
+	outgrown := slices.ContainsFunc(a.Sites, func(other *sites.Site) bool {
+		return other.Op.Var == v && other.Via.Grows()
+	})
 	if v.Origins > 1 || outgrown {
 		loss.Bound = report.AtLeast // some of the appends went to other arrays
 	}

@@ -42,7 +42,8 @@ func (a *Account) AskCompiler(ctx context.Context, m *load.Module) {
 	for _, s := range candidates {
 		f := s.Op.File
 		at := f.Fset.Position(s.Op.Call().Lparen)
-		a.local[s] = local[fmt.Sprintf("%s %s:%d:%d", f.Package.PkgPath, filepath.Base(at.Filename), at.Line, at.Column)]
+		a.local[s] = local[fmt.Sprintf("%s %s:%d:%d", f.Package.PkgPath, filepath.Base(at.Filename), at.Line,
+			at.Column)]
 	}
 }
 

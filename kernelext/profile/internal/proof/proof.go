@@ -41,7 +41,7 @@ type prover struct {
 	saved      bool
 	before     sites.Lines
 	kept       []*advice.Plan
-	dependents map[string]string
+	dependents workload.Folders
 	outputs    []string // of the program without the patch
 	// The tests run unpatched only once a failure has made that matter.
 	testedUnpatched bool
@@ -57,7 +57,8 @@ func (f *fault) Error() string { return string(f.verdict) }
 
 // Prove returns the patch, and notes in each plan's advice what became of it.
 func Prove(ctx context.Context, s Subject) (*report.Proof, error) {
-	v := prover{Subject: s, saved: s.Baseline == nil, proof: &report.Proof{Source: sim.Measured, Workload: s.Work.Workload, Tested: []string{}}}
+	v := prover{Subject: s, saved: s.Baseline == nil,
+		proof: &report.Proof{Source: sim.Measured, Workload: s.Work.Workload, Tested: []string{}}}
 	plans := worthy(s.Plans, s.Total)
 	if len(plans) > 0 && v.saved {
 		v.Doing("profiling")
@@ -67,7 +68,8 @@ func Prove(ctx context.Context, s Subject) (*report.Proof, error) {
 		}
 	}
 	if v.Baseline != nil {
-		v.before, v.proof.Before, v.proof.After = sites.Charge(v.Baseline.Profile, v.Index), v.Baseline.Total(), v.Baseline.Total()
+		v.before = sites.Charge(v.Baseline.Profile, v.Index)
+		v.proof.Before, v.proof.After = v.Baseline.Total(), v.Baseline.Total()
 	}
 	if plans = v.reached(plans); len(plans) == 0 {
 		return v.proof, nil

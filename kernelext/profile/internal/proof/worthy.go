@@ -13,7 +13,8 @@ const alone, together = 0.005, 0.05
 // worthy returns the changes to try, and marks the others.
 func worthy(all []*advice.Plan, total report.Cost) (plans []*advice.Plan) {
 	share := func(c report.Cost) float64 {
-		return max(float64(c.Bytes)/float64(max(total.Bytes, 1)), float64(c.Allocations)/float64(max(total.Allocations, 1)))
+		return max(float64(c.Bytes)/float64(max(total.Bytes, 1)),
+			float64(c.Allocations)/float64(max(total.Allocations, 1)))
 	}
 	var small report.Cost
 	for _, p := range all {

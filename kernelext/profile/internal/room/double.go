@@ -12,27 +12,28 @@ import (
 )
 
 // Double returns the edit that doubles a slice or a strings.Builder before a write, from some capacity on.
-func Double(w *sliceindex.Op, from int64) (_ edit.Edit, _ report.Risk, ok bool) {
+func Double(w *sliceindex.Op, from int64) (e edit.Edit, risk report.Risk, ok bool) {
 	f, x, added := w.File, w.File.Text(w.Target), fmt.Sprint(w.Count)
-	if w.Spread != nil && f.Repeatable(w.Spread) {
-		added = "len(" + f.Text(w.Spread) + ")"
-	} else if w.Count <= 0 {
-		return edit.Edit{}, "", false
+	isSpread := w.Spread != nil && f.Repeatable(w.Spread)
+	if !mayEdit(w) || !isSpread && w.Count <= 0 {
+		return e, "", false
 	}
-	if !mayEdit(w) {
-		return edit.Edit{}, "", false
+	if isSpread {
+		added = "len(" + f.Text(w.Spread) + ")"
 	}
 	if w.Via == report.Builder {
-		return above(f, w.Statement(), When(fmt.Sprintf("%s.Cap() >= %d", x, from),
-			"// Grow doubles a full Builder, where a write adds only about a quarter.", x+".Grow("+added+")")...), "", true
+		lines := When(fmt.Sprintf("%s.Cap() >= %d", x, from),
+			"// Grow doubles a full Builder, where a write adds only about a quarter.", x+".Grow("+added+")")
+		return above(f, w.Statement(), lines...), "", true
 	}
 	full, typ := fmt.Sprintf("len(%s) == cap(%[1]s)", x), f.Spell(f.Info.TypeOf(w.Expr), w.Expr.Pos())
 	if w.Count != 1 {
 		full = fmt.Sprintf("len(%s)+%s > cap(%[1]s)", x, added)
 	}
-	return above(f, w.Statement(), When(fmt.Sprintf("%s && cap(%s) >= %d", full, x, from),
+	lines := When(fmt.Sprintf("%s && cap(%s) >= %d", full, x, from),
 		"// Double it: append adds only about a quarter to a long slice.",
-		fmt.Sprintf("%s = append(make(%s, 0, 2*cap(%[1]s)), %[1]s...)", x, typ))...), riskOfMoving(w), typ != ""
+		fmt.Sprintf("%s = append(make(%s, 0, 2*cap(%[1]s)), %[1]s...)", x, typ))
+	return above(f, w.Statement(), lines...), riskOfMoving(w), typ != ""
 }
 
 // riskOfMoving is that of giving a slice another array before what is appended has been evaluated.

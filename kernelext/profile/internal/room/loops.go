@@ -87,7 +87,9 @@ func mayChange(f *sliceindex.File, o types.Object, body ast.Node) bool {
 		return false
 	}
 	isShared := v.IsField() || v.Kind() == types.PackageVar || syntax.Is[*types.Map](v.Type().Underlying())
-	callsOut := syntax.Contains(body, func(n ast.Node) bool { return syntax.IsFuncCall(f.Info, n) || f.Calls(n, "delete", "clear") })
+	callsOut := syntax.Contains(body, func(n ast.Node) bool {
+		return syntax.IsFuncCall(f.Info, n) || f.Calls(n, "delete", "clear")
+	})
 	return isShared && callsOut || slices.ContainsFunc(f.Mentions(v), func(use ast.Expr) bool {
 		isCaptured := !isShared && f.FuncAt(use) != f.FuncAt(body)
 		return isCaptured || f.Addressed(f.Parent(use)) == use || f.IsWritten(use) && syntax.Within(body, use.Pos())

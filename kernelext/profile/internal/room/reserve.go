@@ -40,11 +40,15 @@ func LoopAround(w *sliceindex.Op) *Loop {
 	n, body := roundsOf(f, stmt)
 	writes := l.writesIn(stmt)
 	isIrregular := func(other *sliceindex.Op) bool {
-		return other.Count < 0 || other.Statement() == nil || f.LoopAround(other.Expr) != stmt || !f.Same(other.Target, w.Target)
+		return other.Count < 0 || other.Statement() == nil || f.LoopAround(other.Expr) != stmt ||
+			!f.Same(other.Target, w.Target)
 	}
 	least, each := l.adds(body)
-	if n.text == "" || each <= 0 || slices.ContainsFunc(writes, isIrregular) || usesOwn(f, w.Target, stmt) || !f.Repeatable(n.of) ||
-		f.UsesObject(n.of, func(o types.Object) bool { return o == f.Named(w.Target) }) {
+	if n.text == "" || each <= 0 || slices.ContainsFunc(writes, isIrregular) {
+		return nil
+	}
+	countsItself := f.UsesObject(n.of, func(o types.Object) bool { return o == f.Named(w.Target) })
+	if countsItself || usesOwn(f, w.Target, stmt) || !f.Repeatable(n.of) {
 		return nil
 	}
 	if l.Length, l.signed = n.text, n.signed; each > 1 {
@@ -122,7 +126,8 @@ func (l *Loop) mayFail(n ast.Node) bool {
 		return n.Op == token.QUO || n.Op == token.REM
 	case *ast.UnaryExpr:
 		return n.Op == token.ARROW
-	case *ast.Ident, *ast.BasicLit, *ast.ParenExpr, *ast.CompositeLit, *ast.KeyValueExpr, *ast.AssignStmt, *ast.BlockStmt:
+	case *ast.Ident, *ast.BasicLit, *ast.ParenExpr, *ast.CompositeLit, *ast.KeyValueExpr, *ast.AssignStmt,
+		*ast.BlockStmt:
 		return false
 	}
 	return true
@@ -135,13 +140,15 @@ func (l *Loop) Reserve() (e edit.Edit, byMake, ok bool) {
 	typ := f.Spell(f.Info.TypeOf(l.Target), l.Stmt.Pos())
 	making := fmt.Sprintf("make(%s, 0, %s)", typ, l.Length)
 	born := f.ValueOf(f.Declaration(l.Var.Local))
-	isEmpty := l.Own && typ != "" && syntax.Within(l.Stmt, l.Var.Writes[0].Expr.Pos()) && (born == nil || f.IsEmpty(born))
+	isEmpty := l.Own && typ != "" && syntax.Within(l.Stmt, l.Var.Writes[0].Expr.Pos()) &&
+		(born == nil || f.IsEmpty(born))
 	prefix, hasSlices := f.Edit.Qualifier("slices", l.Stmt.Pos())
 	switch {
 	case isEmpty && !l.signed && l.followsBirth(born):
 		return f.Edit.Replace(born.Pos(), born.End(), making), true, true
 	case hasSlices && !l.signed:
-		return above(f, l.Stmt, fmt.Sprintf("%s = %sGrow(%[1]s, %[3]s)", x, prefix, l.Length)).Importing("slices"), false, true
+		grow := fmt.Sprintf("%s = %sGrow(%[1]s, %[3]s)", x, prefix, l.Length)
+		return above(f, l.Stmt, grow).Importing("slices"), false, true
 	}
 	return above(f, l.Stmt, When(l.Length+" > 0", x+" = "+making)...), true, isEmpty
 }
@@ -149,5 +156,6 @@ func (l *Loop) Reserve() (e edit.Edit, byMake, ok bool) {
 // followsBirth reports whether the statement before the loop does nothing but give the slice a value.
 func (l *Loop) followsBirth(value ast.Expr) bool {
 	birth, _ := l.File.Previous(l.Stmt).(*ast.AssignStmt)
-	return birth != nil && len(birth.Rhs) == 1 && birth.Rhs[0] == value && l.File.Line(birth.Pos()) == l.File.Line(birth.End())
+	return birth != nil && len(birth.Rhs) == 1 && birth.Rhs[0] == value &&
+		l.File.Line(birth.Pos()) == l.File.Line(birth.End())
 }

@@ -90,7 +90,8 @@ func (m *matcher) isStale(f *heap.Frame) bool { return m.stale[m.files[f.File]][
 
 func (m *matcher) notices() (notices []report.Notice) {
 	for f, functions := range m.stale {
-		notices = append(notices, report.Notice{Kind: report.OtherSource, File: f.Rel, Functions: slices.Sorted(maps.Keys(functions))})
+		notices = append(notices,
+			report.Notice{Kind: report.OtherSource, File: f.Rel, Functions: slices.Sorted(maps.Keys(functions))})
 	}
 	slices.SortFunc(notices, func(a, b report.Notice) int { return strings.Compare(a.File, b.File) })
 	return notices

@@ -109,7 +109,8 @@ func (r *Reading) gather(c *charger, rate int64) {
 		}
 		if found[k] == nil {
 			found[k] = &Site{Site: report.Site{Elem: elem}, ElemType: at.elemOf(at.op), rate: rate,
-				ByOp: map[*sliceindex.Op]ladder.Blocks{}, lines: map[report.Place]report.Line{}, callers: map[report.Place]caller{}}
+				ByOp: map[*sliceindex.Op]ladder.Blocks{}, lines: map[report.Place]report.Line{},
+				callers: map[report.Place]caller{}}
 			r.Sites = append(r.Sites, found[k])
 		}
 		found[k].Elem.Name = min(found[k].Elem.Name, elem.Name) // whatever order the samples are in
@@ -147,7 +148,8 @@ const linesAround = 4
 
 func (s *Site) describe(r *Reading, others Lines) {
 	s.Op = slices.MinFunc(slices.Collect(maps.Keys(s.ByOp)), func(a, b *sliceindex.Op) int {
-		return cmp.Or(cmp.Compare(s.ByOp[b].Total().Bytes, s.ByOp[a].Total().Bytes), comparePlaces(a.Place(), b.Place()))
+		return cmp.Or(cmp.Compare(s.ByOp[b].Total().Bytes, s.ByOp[a].Total().Bytes),
+			comparePlaces(a.Place(), b.Place()))
 	})
 	f := s.Op.File
 	s.Place, s.Function, s.Variable, s.Via = s.Op.Place(), f.FunctionName(s.Op.Line), s.Op.Name(), s.Op.Via
@@ -184,6 +186,8 @@ func (r *Reading) split(c *charger, p *heap.Profile) {
 		r.Kinds = append(r.Kinds, report.Kind{Via: via, Cost: u.Blocks.Total(), InUse: u.inUse})
 		rest.Cost, rest.InUse = rest.Minus(u.Blocks.Total()), rest.InUse.Minus(u.inUse)
 	}
-	slices.SortFunc(r.Kinds, func(a, b report.Kind) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Via, b.Via)) })
+	slices.SortFunc(r.Kinds, func(a, b report.Kind) int {
+		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Via, b.Via))
+	})
 	r.Kinds = append(r.Kinds, rest)
 }

@@ -71,9 +71,10 @@ func TestBlocksGoToTheirSites(t *testing.T) {
 	const buffer = "bytes.growSlice bytes.(*Buffer).grow bytes.(*Buffer).Write"
 	for samples, want := range map[string]string{
 		// The element is no part of the growth, whether or not the runtime tells.
-		"48: 16/1\n16 32 64: 16/2":                       "16 ts append *T 112",
-		"48: 16/1/newobject\n48: 16/2/growslice":         "16 ts append *T 48",
-		"16: 18/1\n32 64 128: 18/2":                      "18 names append string 224; 18 names[0] + \"?\" concat byte 16",
+		"48: 16/1\n16 32 64: 16/2":               "16 ts append *T 112",
+		"48: 16/1/newobject\n48: 16/2/growslice": "16 ts append *T 48",
+		"16: 18/1\n32 64 128: 18/2": "18 names append string 224; " +
+			"18 names[0] + \"?\" concat byte 16",
 		"16: 18/1/concatstring2":                         "18 names[0] + \"?\" concat byte 16",
 		"16: 17/2/growslice\n32: 18/2/growslice":         "18 names append string 48",
 		"16: strings.Repeat strings.ToUpper 17":          "17 strings.ToUpper(…) call byte 16",

@@ -60,7 +60,8 @@ func classify(leaf, second, called *heap.Frame) report.Via {
 	case strings.HasPrefix(leaf.Function, builder), strings.HasPrefix(second.Function, builder),
 		leaf.Function == "unicode/utf8.appendRuneNonASCII" && strings.HasPrefix(called.Function, builder):
 		return report.Builder
-	case leaf.Function == "bytes.growSlice", leaf.Function == "bytes.makeSlice", leaf.Function == "bytes.(*Buffer).grow":
+	case leaf.Function == "bytes.growSlice", leaf.Function == "bytes.makeSlice",
+		leaf.Function == "bytes.(*Buffer).grow":
 		return report.Buffer
 	case called.Package() == "slices" && leaf.Package() == "slices":
 		return report.Slices
@@ -107,4 +108,5 @@ func inLibrary(leaf *heap.Frame) report.Via {
 	return report.NotSlices
 }
 
-var arrayMakers = []string{"internal/bytealg.MakeNoZero", "reflect.unsafe_NewArray", "reflect.growslice", "os.readFileContents", "os.ReadFile"}
+var arrayMakers = []string{"internal/bytealg.MakeNoZero", "reflect.unsafe_NewArray", "reflect.growslice",
+	"os.readFileContents", "os.ReadFile"}

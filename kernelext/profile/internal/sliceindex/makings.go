@@ -125,7 +125,8 @@ func (f *File) Unwritten(line int, via report.Via) *Op {
 	key := -line // apart from those that are written
 	i := slices.IndexFunc(f.ops[key], func(op *Op) bool { return op.Via == via })
 	if i < 0 {
-		i, f.ops[key] = len(f.ops[key]), append(f.ops[key], &Op{File: f, Line: line, Via: via, Elem: byteType, Count: -1})
+		i = len(f.ops[key])
+		f.ops[key] = append(f.ops[key], &Op{File: f, Line: line, Via: via, Elem: byteType, Count: -1})
 	}
 	return f.ops[key][i]
 }

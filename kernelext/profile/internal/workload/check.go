@@ -16,9 +16,12 @@ import (
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
-// Dependents returns the folder of each package with tests that can see a change
+// Folders has that of each of some packages.
+type Folders map[string]string
+
+// Dependents returns the packages with tests that can see a change
 // in these files: of the whole module if it is the user's own, else of the workload.
-func (w *Workload) Dependents(ctx context.Context, changed []*load.File) (map[string]string, error) {
+func (w *Workload) Dependents(ctx context.Context, changed []*load.File) (Folders, error) {
 	b, err := w.open(nil, nil)
 	if err != nil {
 		return nil, err
@@ -32,8 +35,9 @@ func (w *Workload) Dependents(ctx context.Context, changed []*load.File) (map[st
 		}
 	}
 	flags := []string{"-e", "-test", "-f={{.Dir}}\t{{.ImportPath}}{{range .Deps}} {{.}}{{end}}"}
-	out, err := b.Command(ctx, "list", append(flags, xslices.Without(patterns, []string{load.LooseFiles})...)...).Output()
-	folders := map[string]string{}
+	out, err := b.Command(ctx, "list",
+		append(flags, xslices.Without(patterns, []string{load.LooseFiles})...)...).Output()
+	folders := Folders{}
 	for line := range strings.Lines(string(out)) {
 		dir, packages, _ := strings.Cut(line, "\t")
 		deps := strings.Fields(packages)
@@ -55,7 +59,7 @@ type Checked struct {
 
 // Check runs all tests of some [Workload.Dependents] on a version of the module.
 // They get the user's flags, but for the ones that choose or repeat the work.
-func (w *Workload) Check(ctx context.Context, files map[string][]byte, folders map[string]string) (c Checked, err error) {
+func (w *Workload) Check(ctx context.Context, files map[string][]byte, folders Folders) (c Checked, err error) {
 	b, err := w.open(files, slices.Sorted(maps.Values(folders)))
 	if err != nil {
 		return c, err
@@ -66,13 +70,15 @@ func (w *Workload) Check(ctx context.Context, files map[string][]byte, folders m
 	if err != nil {
 		return c, err
 	}
-	args := w.flags.Without("run", "bench", "benchtime", "benchmem", "count", "failfast", "list").Without(writesFile...).Binary
+	args := w.flags.Without("run", "bench", "benchtime", "benchmem", "count", "failfast", "list").
+		Without(writesFile...).Binary
 	transcripts := make([]*run.Transcript, len(packages))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range packages {
 		group.Go(func() (err error) {
-			p := run.Program{Binary: binaries[path], Args: args, Dir: folders[path], Copy: b.in, Limits: run.Limits{Time: w.Timeout}}
+			p := run.Program{Binary: binaries[path], Args: args, Dir: folders[path], Copy: b.in,
+				Limits: run.Limits{Time: w.Timeout}}
 			transcripts[i], err = p.Test(ctx)
 			return err
 		})

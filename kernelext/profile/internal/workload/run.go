@@ -114,7 +114,8 @@ func (b *built) rehearsed(ctx context.Context, p *packages.Package, testFlags, e
 var benchmarked = regexp.MustCompile(`(?m)^(Benchmark|pkg: )`)
 
 func (w *Workload) didWork(out string) bool {
-	return benchmarked.MatchString(out) || w.Kind != report.Benchmarks && !strings.Contains(out, "warning: no tests to run")
+	return benchmarked.MatchString(out) ||
+		w.Kind != report.Benchmarks && !strings.Contains(out, "warning: no tests to run")
 }
 
 func (w *Workload) nothingRan() error {
@@ -141,7 +142,8 @@ func (w *Workload) folder(p *packages.Package) string {
 
 // run returns what a test binary printed, or a program's standard output.
 func (b *built) run(ctx context.Context, p *packages.Package, testFlags []string, env ...string) (string, error) {
-	program := run.Program{Binary: b.binaries[p.PkgPath], Args: b.Args, Dir: b.folder(p), Copy: b.in, Env: env, Input: b.Input, Limits: run.Limits{Time: b.Timeout}}
+	program := run.Program{Binary: b.binaries[p.PkgPath], Args: b.Args, Dir: b.folder(p), Copy: b.in, Env: env,
+		Input: b.Input, Limits: run.Limits{Time: b.Timeout}}
 	if flags := b.flags; b.Kind != report.Program {
 		if b.in != nil {
 			flags = flags.Without(writesFile...)
@@ -155,9 +157,11 @@ func (b *built) run(ctx context.Context, p *packages.Package, testFlags []string
 	}
 	switch failed := failedTest.FindStringSubmatch(out); {
 	case r.Stopped == run.OverTime:
-		err = fmt.Errorf("%s ran for longer than the time limit of %v: raise it, or give it less to do", p.PkgPath, b.Timeout)
+		err = fmt.Errorf("%s ran for longer than the time limit of %v: raise it, or give it less to do", p.PkgPath,
+			b.Timeout)
 	case r.Stopped == run.OverInput:
-		err = fmt.Errorf("%s read more than the limit of %d MiB of piped input: give it a file", p.PkgPath, MaxInput>>20)
+		err = fmt.Errorf("%s read more than the limit of %d MiB of piped input: give it a file", p.PkgPath,
+			MaxInput>>20)
 	case err != nil || r.Exit == 0:
 	case failed != nil:
 		err = fmt.Errorf("%s: %s fails: fix it, or leave it out with go test's flag -skip=%[2]s", p.PkgPath, failed[1])

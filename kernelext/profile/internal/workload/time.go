@@ -20,8 +20,10 @@ type times map[string][]float64
 
 // Time runs the module with and without a patch, unprofiled. They take turns, so
 // that a machine which gets busy slows both.
-func (w *Workload) Time(ctx context.Context, patched map[string][]byte, rounds int) (timings []report.Timing, err error) {
+func (w *Workload) Time(ctx context.Context, patched map[string][]byte, rounds int) ([]report.Timing, error) {
 	var versions [2]*built
+	var timings []report.Timing
+	var err error
 	for i, files := range []map[string][]byte{nil, patched} {
 		if versions[i], err = w.build(ctx, files, true); err != nil {
 			return nil, err

@@ -164,7 +164,8 @@ func timers(file *load.File) (edits []edit.Edit) {
 			edits = append(edits, entering(f, n)...)
 		case *ast.ForStmt: // the compiler treats this loop apart, so its condition must stay as it is
 			if call, ok := n.Cond.(*ast.CallExpr); ok && methodOfB(file, call.Fun) == "Loop" {
-				edits = append(edits, f.Insert(n.Body.Lbrace+1, " slicelabheap.Looping();"), f.Insert(n.End(), "; slicelabheap.Looped()"))
+				edits = append(edits, f.Insert(n.Body.Lbrace+1, " slicelabheap.Looping();"),
+					f.Insert(n.End(), "; slicelabheap.Looped()"))
 			}
 		case *ast.SelectorExpr:
 			if slices.Contains([]string{"StartTimer", "StopTimer", "ResetTimer", "Run"}, methodOfB(file, n)) {

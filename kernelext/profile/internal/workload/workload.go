@@ -69,8 +69,8 @@ func Program(m *load.Module, args []string) (*Workload, error) {
 	if len(mains) != 1 {
 		return nil, fmt.Errorf("%s has %d main programs: name one", names(m.Packages), len(mains))
 	}
-	return &Workload{Workload: report.Workload{Kind: report.Program, Packages: paths(mains), Args: args}, Module: m, packages: mains,
-		flags: m.WithGOFLAGS(load.TestFlags{})}, nil
+	return &Workload{Workload: report.Workload{Kind: report.Program, Packages: paths(mains), Args: args},
+		Module: m, packages: mains, flags: m.WithGOFLAGS(load.TestFlags{})}, nil
 }
 
 func paths(all []*packages.Package) []string {
