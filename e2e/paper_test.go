@@ -31,7 +31,7 @@ func TestAPageFitsAPhoneAndPaper(t *testing.T) {
 		cells = append(cells, proseCell(fmt.Sprint("## Heading ", i)), cell)
 	}
 	saved := []byte(read(writeCells(t, filepath.Join(dir, "a.ipynb"), cells...)))
-	nb := testenv.Must(publish.Open(saved, "a.ipynb", publish.Options{Converter: converter.Jupyter{NBConvert: jupyter("NBConvert")}}))
+	nb := testenv.Must(publish.Open(saved, "a.ipynb", publish.Options{Convert: converter.Jupyter{NBConvert: jupyter("NBConvert")}.Convert}))
 	path := filepath.Join(dir, "a.html")
 	testenv.WriteFile(t, path, string(testenv.Must(nb.Page(t.Context(), page.Scripts{}))))
 

@@ -32,7 +32,12 @@ func TestAQuizMarksAndOnlyThenExplains(t *testing.T) {
 		{prints("[  a]"), marks{{"[a]", spaces}, {"[ a]", spaces}, {"[ a ]", spaces}, {"[  a]", right}}},
 		{prints("[ ] []"), marks{{"[] []", spaces}, {"[ ] [ ]", spaces}, {"[ ] nil", wrong + "A nil slice prints as []."}, {"[ ][]", right}}},
 		{prints("[[1 2] [3]] [{ 0}] map[a:1]"), marks{{"[ [1  2][3 ]] [{ 0}] map[a:1]", right}, {"[[1 2] [3]] [{0}] map[a:1]", spaces}, {"[[1] [2 3]] [{ 0}] map[a:1]", wrong}}},
-		{prints("[]int{1, 2} 12"), marks{{"[]int{1,2} 12", right}, {"[]int{1, 2} 1 2", wrong}}},
+		{prints(`["a" "b"]`), marks{{"[a b]", wrong + "Look at the quotes."}, {"['a' 'b']", wrong + "Look at the quotes."}, {`["a", "b"]`, wrong + "Go prints no commas."}}},
+		{prints("'a' it's"), marks{{"a its", wrong + "Look at the quotes."}}},
+		{prints("[1,2]"), marks{{"[1 2]", wrong + "Look at the commas."}, {"{1,2}", wrong + "Look at the brackets."}}},
+		{prints("<nil> []"), marks{{"[] []", wrong + "Look at how nil is printed."}, {"nil []", wrong + "Look at how nil is printed."}}},
+		{prints("1 2"), marks{{"[1 2]", wrong + "Look at the brackets."}}},
+		{prints("[]int{1, 2} 12"), marks{{"[]int{1 2} 12", wrong + "Look at the commas."}, {"[]int[1, 2] 12", wrong + "Look at the brackets."}, {"[]int{1,2} 12", right}, {"[]int{1, 2} 1 2", wrong}}},
 	}
 	b, blocks := newBrowser(t), []doc.Block{}
 	for _, c := range cases {

@@ -27,9 +27,6 @@ func TestSlowUpgrade(t *testing.T) {
 
 	in.expect(t, 0, "check", saved)
 	in.expect(t, 0, "doctor")
-	if stale := shell(t, in.home, "find . -name '*drawer*' ! -name '*.go' -o -path '*/bin/go'"); stale != "" {
-		t.Errorf("left from the first release:\n%s", stale)
-	}
 	in.expect(t, 0, "uninstall")
 	if left := shell(t, in.home, "find . -name 'runtime' -o -name kernel.json"); left != "" {
 		t.Errorf("left after uninstall:\n%s", left)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/slicelab/slicelab/internal/plumbing/number"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
 
@@ -103,8 +104,9 @@ func FuzzCount(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		var first, second count
-		if first.Set(text) == nil && (second.Set(first.String()) != nil || first != second) {
+		var first, second int64
+		count := func(into *int64) parsed[int64] { return parsed[int64]{into, number.Parse, "int"} }
+		if count(&first).Set(text) == nil && (count(&second).Set(count(&first).String()) != nil || first != second) {
 			t.Errorf("%q is %d, then %d", text, first, second)
 		}
 	})

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"errors"
-	"strconv"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,47 +12,39 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-// count is a flag for a whole number as people type it: 1000, 1_000, 1,000 or
-// 1e3. A leading zero does not make it octal.
-type count int64
+// parsed is a flag whose text a function reads. kind is what the help calls its value.
+type parsed[T any] struct {
+	into  *T
+	parse func(string) (T, error)
+	kind  string
+}
 
-func (c *count) Set(text string) error {
-	n, err := number.Parse(text)
-	*c = count(n)
+func (p parsed[T]) Set(text string) (err error) {
+	*p.into, err = p.parse(text)
 	return err
 }
 
-func (c *count) String() string { return strconv.FormatInt(int64(*c), 10) }
+func (p parsed[T]) String() string { return fmt.Sprint(*p.into) }
+func (p parsed[T]) Type() string   { return p.kind }
 
-func (*count) Type() string { return "int" }
-
+// countFlag takes a whole number as people type it: 1000, 1_000, 1,000 or 1e3.
 func countFlag(cmd *cobra.Command, into *int64, name, short string, value int64, usage string) {
 	*into = value
-	cmd.Flags().VarP((*count)(into), name, short, usage)
+	cmd.Flags().VarP(parsed[int64]{into, number.Parse, "int"}, name, short, usage)
 }
 
-// word is a flag for a keyword in any letter case.
-type word struct {
-	set   func(string) error
-	value string
-}
-
-func (w *word) Set(text string) error {
-	w.value = strings.ToLower(strings.TrimSpace(text))
-	return w.set(w.value)
-}
-
-func (w *word) String() string { return w.value }
-
-func (*word) Type() string { return "string" }
-
+// wordFlag takes a keyword in any letter case.
 func wordFlag[T ~string](cmd *cobra.Command, into *T, name, usage string) {
-	cmd.Flags().Var(&word{set: func(text string) error { *into = T(text); return nil }}, name, usage)
+	cmd.Flags().Var(parsed[T]{into, keyword[T], "string"}, name, usage)
+}
+
+func keyword[T ~string](text string) (T, error) {
+	return T(strings.ToLower(strings.TrimSpace(text))), nil
 }
 
 func placeFlag(cmd *cobra.Command, place *sim.Place) {
-	cmd.Flags().Var(&word{set: func(text string) error { return place.UnmarshalText([]byte(text)) }},
-		"place", "where the slice lives: heap (the default), stack or returned")
+	wordFlag(cmd, place, "place", "where the slice lives: heap (the default), stack or returned")
+	beforeRun(cmd, func() error { return place.UnmarshalText([]byte(*place)) })
 }
 
 func policyFlag(cmd *cobra.Command, policies *view.Policies) {

@@ -9,14 +9,12 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/proc"
 	"github.com/slicelab/slicelab/internal/lab/course"
 	"github.com/slicelab/slicelab/internal/lab/jupyter"
-	"github.com/slicelab/slicelab/internal/lab/setup"
 )
 
 const defaultDir = "notebooks"
 
 func (a app) lab() *cobra.Command {
 	server := jupyter.Server{Dir: defaultDir}
-	var forHub bool
 	cmd := &cobra.Command{
 		Use:   "lab [DIR] [-- JUPYTERLAB_ARGS]",
 		Short: "Set up what is missing, then open JupyterLab",
@@ -35,40 +33,30 @@ func (a app) lab() *cobra.Command {
 			if len(args) == 1 {
 				server.Dir = args[0]
 			}
-			if forHub {
-				proc.Umask(0o077) // the machine is shared
-			}
-			if err := a.prepareFolder(&server); err != nil {
-				return err
-			}
-			return a.serve(cmd, server, forHub)
+			return a.serve(cmd, server)
 		},
 	}
 	cmd.Flags().StringVar(&server.IP, "ip", "127.0.0.1", "the address to listen on")
 	cmd.Flags().IntVar(&server.Port, "port", 8888, "the port to listen on; if it is taken, a free one is used")
 	cmd.Flags().BoolVar(&server.NoBrowser, "no-browser", false, "only print the address")
-	cmd.Flags().BoolVar(&forHub, "hub", false, "be a user's server under JupyterHub, as its Spawner.cmd")
+	cmd.Flags().BoolVar(&server.ForHub, "hub", false, "be a user's server under JupyterHub, as its Spawner.cmd")
 	return cmd
 }
 
-func (a app) serve(cmd *cobra.Command, server jupyter.Server, forHub bool) error {
+func (a app) serve(cmd *cobra.Command, server jupyter.Server) (err error) {
+	if server.ForHub {
+		proc.Umask(0o077) // the machine is shared
+	}
+	if err := os.MkdirAll(server.Dir, 0o755); err != nil {
+		return err
+	}
+	if server.Open, err = course.Provide(a.files, server.Dir); err != nil {
+		return err
+	}
 	l, err := a.ready(cmd)
 	if err != nil {
 		return err
 	}
-	if forHub {
-		return l.jupyter.ServeForHub(cmd.Context(), server, cmd.ErrOrStderr())
-	}
-	if server.RuntimeDir, err = setup.JupyterRuntime(); err != nil {
-		return err
-	}
+	server.RuntimeDir = l.JupyterRuntime
 	return l.jupyter.Serve(cmd.Context(), server, cmd.ErrOrStderr())
-}
-
-func (a app) prepareFolder(server *jupyter.Server) (err error) {
-	if err := os.MkdirAll(server.Dir, 0o755); err != nil {
-		return err
-	}
-	server.Open, err = course.Provide(a.files, server.Dir)
-	return err
 }

@@ -1,49 +1,33 @@
 package cli
 
 import (
-	"encoding/json"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/slicelab/slicelab/internal/lab/publish"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // A cell may start a command that executes that cell's own notebook. So each
 // such command tells its cells which jobs are under way.
 const jobsVariable = "SLICELAB_JOBS"
 
-// job is a command that executes notebooks.
-type job struct{ Inputs, Output string }
-
-func jobOf(cmd *cobra.Command) (j job) {
-	for _, input := range cmd.Flags().Args() {
-		j.Inputs += canonical(input) + "\n"
-	}
-	if output := cmd.Flag("output"); output != nil {
-		j.Output = canonical(output.Value.String())
-	}
-	return j
+// jobOf identifies a command that executes notebooks: a checksum of its inputs, a colon, and one of its output.
+func jobOf(cmd *cobra.Command) string {
+	output, _ := cmd.Flags().GetString("output") // check has none
+	inputs := strings.Join(xslices.Map(cmd.Flags().Args(), canonical), "\n")
+	return fmt.Sprintf("%x:%x", sha256.Sum256([]byte(inputs)), sha256.Sum256([]byte(canonical(output))))
 }
 
 // canonical gives the same name to a file before and after it is made.
 func canonical(path string) string {
 	dir, name := filepath.Split(strings.TrimRight(path, "/"))
-	dir, _ = publish.RealPath(dir) // the command reports a folder that is missing
-	return strings.ToValidUTF8(filepath.Join(dir, name), "?")
-}
-
-func jobsUnderWay() (jobs []job) {
-	_ = json.Unmarshal([]byte(os.Getenv(jobsVariable)), &jobs) // unset outside a run
-	return jobs
-}
-
-func (j job) env() string {
-	jobs, _ := json.Marshal(append(jobsUnderWay(), j)) // strings cannot fail
-	return jobsVariable + "=" + string(jobs)
+	return filepath.Join(publish.RealPath(".", dir), name)
 }
 
 // notWithinItself has a command do nothing where it would start itself without end.
@@ -51,9 +35,9 @@ func (j job) env() string {
 func notWithinItself(cmd *cobra.Command) *cobra.Command {
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		own := jobOf(cmd)
-		same := slices.DeleteFunc(jobsUnderWay(), func(j job) bool { return j.Inputs != own.Inputs })
-		if len(same) > 1 || slices.Contains(same, own) {
+		own, underWay := jobOf(cmd), os.Getenv(jobsVariable)
+		inputs, _, _ := strings.Cut(own, ":")
+		if strings.Count(underWay, inputs+":") > 1 || strings.Contains(underWay, own) {
 			return nil
 		}
 		return run(cmd, args)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -58,7 +57,7 @@ func (o *output) encode(a view.Answer) ([]byte, error) {
 
 // show answers a request or completes a result, writes that, and returns it.
 func (o *output) show(cmd *cobra.Command, given any) (result any, err error) {
-	answer, err := pictures.Answer(cmd.Context(), given, sim.Host(), func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), line) })
+	answer, err := pictures.Answer(cmd.Context(), given, sim.Host(), func(line string) { cmd.PrintErrln(line) })
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +66,7 @@ func (o *output) show(cmd *cobra.Command, given any) (result any, err error) {
 		return nil, err
 	}
 	if advice := export.FontAdvice(answer, o.look, o.chosen()); advice != "" {
-		warner(cmd)(advice)
+		cmd.PrintErrln("warning:", advice)
 	}
 	if o.path != "" {
 		return answer.Result, safefile.Write(o.path, data, 0o644)

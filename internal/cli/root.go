@@ -37,7 +37,8 @@ func Main(files fs.FS, args []string, stdout, stderr io.Writer) int {
 	root.Long = "slicelab shows what a Go slice is and why append did what it did.\n\nWith no command, it sets up what is missing and opens JupyterLab on ./notebooks."
 	root.Version = fmt.Sprintf("%s (%v)", wire.Version, sim.Host())
 	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
-	root.AddCommand(a.lab(), a.install(), a.uninstall(), a.doctor(), a.run(), a.check(), a.site(),
+	root.AddCommand(a.setupCommands()...)
+	root.AddCommand(a.lab(), a.run(), a.check(), a.site(),
 		growthCommand(), explainCommand(), classesCommand(), roundingCommand(), strategiesCommand(), verifyCommand(),
 		traceCommand(), blameCommand(), profileCommand())
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
@@ -60,11 +61,6 @@ func Main(files fs.FS, args []string, stdout, stderr io.Writer) int {
 
 type app struct{ files fs.FS }
 
-func (a app) installer(cmd *cobra.Command) (setup.Installer, error) {
-	home, err := setup.Locate()
-	return setup.Installer{Home: home, Sources: a.files, Progress: cmd.ErrOrStderr()}, err
-}
-
 // lab is an installation that is ready for use.
 type lab struct {
 	setup.Home
@@ -72,9 +68,9 @@ type lab struct {
 }
 
 func (a app) ready(cmd *cobra.Command) (lab, error) {
-	in, err := a.installer(cmd)
+	in, err := setup.Locate(false, a.files, cmd.ErrOrStderr())
 	if err == nil {
-		err = in.Install(cmd.Context())
+		err = in.Prepare(cmd.Context())
 	}
 	if err != nil {
 		return lab{}, err

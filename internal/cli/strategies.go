@@ -5,13 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/strategies"
@@ -50,7 +46,7 @@ func readLengths(cmd *cobra.Command, q *strategies.Request, from, site, column s
 		return errors.New("give either lengths, such as 3 10 100, or --from and a file")
 	}
 	if from != "" {
-		if text, err = readText(cmd, from); err != nil {
+		if text, err = readText(from, maxLengthsFile); err != nil {
 			return err
 		}
 	}
@@ -66,29 +62,12 @@ func readLengths(cmd *cobra.Command, q *strategies.Request, from, site, column s
 	case column != "":
 		read, err = parseColumn(string(text), column)
 	case from == "" && text[0] != '[':
-		err = read.addWords(string(text))
+		err = read.addWords(string(text), false)
 	default:
 		read, err = parseList(string(text))
 	}
 	q.Lengths = read
 	return err
-}
-
-func readText(cmd *cobra.Command, path string) ([]byte, error) {
-	in := cmd.InOrStdin()
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		in = file
-	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxLengthsFile+1))
-	if len(text) > maxLengthsFile {
-		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxLengthsFile>>20)
-	}
-	return text, err
 }
 
 // takeSite fills in a site's lengths, and its element and target unless flags give them.

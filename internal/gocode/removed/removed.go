@@ -1,75 +1,49 @@
-// Package removed knows which of a notebook's code its readers must not get.
+// Package removed recognises the code that a notebook's readers must not get,
+// also after gonb and gofmt have laid it out anew.
 package removed
 
 import (
-	"encoding/json"
-	"os"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
-// Variable names the file from which the cells of a notebook that is being published learn its [Code].
-const Variable = "SLICELAB_REMOVED"
-
-// Code is the text of a notebook's cells, parted by their tags.
-type Code struct{ Removed, Shown string }
-
-// Publishable is [Matcher.Withhold] for the notebook that is being published, if one is.
-func Publishable(program string, ran []int) (string, error) {
-	path := os.Getenv(Variable)
-	if path == "" {
-		return program, nil
-	}
-	var c Code
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(data, &c)
-	}
-	return c.Matcher().Withhold(program, ran), err
-}
-
-// Matcher finds a notebook's code in its outputs, where gonb and gofmt have laid it out anew.
+// Matcher finds removed code in a notebook's outputs.
 type Matcher struct {
 	removed, shown string
-	words, lines   map[string]bool // of the removed code
+	lines          []string // of the removed code
 }
 
-// Matcher prepares for many questions.
-func (c Code) Matcher() Matcher {
-	m := Matcher{removed: squeeze(c.Removed), shown: squeeze(c.Shown), words: map[string]bool{}, lines: map[string]bool{}}
-	for word := range strings.FieldsFuncSeq(c.Removed, func(r rune) bool { return !inWord(r) }) {
-		m.words[word] = true
-	}
-	for line := range strings.Lines(c.Removed) {
-		m.lines[squeeze(line)] = true
-	}
-	return m
+// NewMatcher takes the code that is removed, and the text that readers get anyway.
+func NewMatcher(removed, shown string) Matcher {
+	const aroundEveryProgram = "package main; func main() {"
+	return Matcher{squeeze(removed), squeeze(shown + aroundEveryProgram), squeezedLines(removed)}
 }
 
-// Shown is true of text that readers get anyway, and of text that has no word.
-func (m Matcher) Shown(text string) bool {
-	return !strings.ContainsFunc(text, inWord) || strings.Contains(m.shown, squeeze(text))
-}
-
-// In reports whether a program has a line from the removed code.
-func (m Matcher) In(program string) bool {
-	return anyLine(program, func(line string) bool { return strings.Contains(m.removed, squeeze(line)) && !m.Shown(line) })
-}
-
-// QuotedIn is [Matcher.In] for any text. A name or a type that removed code
-// mentions is no quotation, so it takes a whole line with a call or an assignment.
-func (m Matcher) QuotedIn(text string) bool {
-	return anyLine(text, func(line string) bool {
-		return strings.ContainsAny(line, "(=") && m.lines[squeeze(line)] && !m.Shown(line)
+// InProgram reports whether any line of a program comes from the removed code.
+func (m Matcher) InProgram(program string) bool {
+	return slices.ContainsFunc(squeezedLines(program), func(line string) bool {
+		return strings.Contains(m.removed, line) && m.isNew(line)
 	})
 }
 
-func anyLine(text string, holds func(string) bool) bool {
-	return slices.ContainsFunc(strings.Split(text, "\n"), holds)
+// InText is [Matcher.InProgram] for any text. A name such as solve() is not a
+// quotation, so it takes a whole line with a call or an assignment, such as x = solve().
+func (m Matcher) InText(text string) bool {
+	return slices.ContainsFunc(squeezedLines(text), func(line string) bool {
+		return strings.ContainsAny(line, "(=") && slices.Contains(m.lines, line) && m.isNew(line)
+	})
 }
 
-func inWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+// isNew reports whether a line would tell readers something.
+func (m Matcher) isNew(line string) bool {
+	hasWord := strings.ContainsFunc(line, unicode.IsLetter) || strings.ContainsFunc(line, unicode.IsDigit)
+	return hasWord && !strings.Contains(m.shown, line)
+}
+
+func squeezedLines(text string) []string { return xslices.Map(strings.Split(text, "\n"), squeeze) }
 
 // squeeze drops what gofmt may change.
 func squeeze(code string) string {

@@ -23,7 +23,7 @@ func TestJupytersOwnFlagsReplaceTheDefaults(t *testing.T) {
 
 func TestAddressIsGivenOnlyWhileTheServerListens(t *testing.T) {
 	record := filepath.Join(t.TempDir(), "jpserver.json")
-	if address, err := liveAddress(t.Context(), record); err == nil {
+	if address, err := liveAddress(record); err == nil {
 		t.Errorf("%s with no record", address)
 	}
 
@@ -31,14 +31,14 @@ func TestAddressIsGivenOnlyWhileTheServerListens(t *testing.T) {
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	testenv.WriteFile(t, record, fmt.Sprintf(`{"hostname": "0.0.0.0", "port": %s, "base_url": "/user/", "token": "a&b"}`, port))
 	want := "http://127.0.0.1:" + port + "/user/?token=a%26b"
-	if address, err := liveAddress(t.Context(), record); address != want {
+	if address, err := liveAddress(record); address != want {
 		t.Errorf("address = %q, %v; want %s", address, err, want)
 	}
 
 	if err := listener.Close(); err != nil {
 		t.Fatal(err)
 	}
-	if address, err := liveAddress(t.Context(), record); err == nil {
+	if address, err := liveAddress(record); err == nil {
 		t.Errorf("%s with a record and no listener", address)
 	}
 }

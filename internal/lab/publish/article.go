@@ -1,16 +1,11 @@
 package publish
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	_ "embed"
 	"html/template"
-	"slices"
 	"strings"
-
-	"github.com/JohannesKaufmann/dom"
-	"golang.org/x/net/html"
 
 	"github.com/slicelab/slicelab/internal/serve/export/page"
 )
@@ -22,11 +17,10 @@ var Style string
 
 // Article is a notebook as the main part of a page.
 type Article struct {
-	Title, Summary, Lang string
-	Headed               bool // the title is a heading of its own
-	TeX                  bool // it has formulas
-	Sections             []Section
-	root                 *html.Node
+	page.Page      // without its Body
+	Headed    bool // the title is a heading of its own
+	Sections  []Section
+	root      nodes
 }
 
 // Section is a heading below the title.
@@ -34,108 +28,69 @@ type Section struct{ Title, ID string }
 
 // Page returns the notebook as one HTML file.
 func (nb *Notebook) Page(ctx context.Context, scripts page.Scripts) ([]byte, error) {
-	a, err := nb.Article(ctx, Image.DataURL)
+	a, err := nb.Article(ctx, "html", Image.DataURL)
 	if err != nil {
 		return nil, err
 	}
-	return a.page(`<main class="alone">`+a.HTML()+"</main>").Alone(scripts, Style)
+	a.Body = `<main class="alone">` + a.HTML() + "</main>"
+	return a.Alone(scripts, Style)
 }
 
-func (a *Article) page(body template.HTML) page.Page {
-	return page.Page{Title: a.Title, Description: a.Summary, Lang: a.Lang, TeX: a.TeX, Body: body}
-}
-
-// Article converts the notebook. store gives the address of each image file that it shows.
-func (nb *Notebook) Article(ctx context.Context, store func(Image) string) (*Article, error) {
-	return nb.article(ctx, nb.options.HTML, store, nb.mendImages)
-}
-
-func (nb *Notebook) article(ctx context.Context, to conversion, store func(Image) string, edit func(cell object) error) (*Article, error) {
-	cells, err := nb.convert(ctx, to, edit)
+// Article converts the notebook to html or slides. store gives the address of each image file that it shows.
+func (nb *Notebook) Article(ctx context.Context, format string, store func(Image) string) (*Article, error) {
+	cells, err := nb.convert(ctx, format, spellOutImages)
 	if err != nil {
 		return nil, err
 	}
-	root, err := parse(string(cells))
+	root, err := parse(cells)
 	if err != nil {
 		return nil, err
 	}
-	for _, anchor := range find(root, withClass("anchor-link")) {
-		dom.RemoveNode(anchor)
-	}
-	for _, img := range find(root, named("img")) {
-		nb.placeImage(img, store)
-	}
-	for _, player := range find(root, named("iframe", "video", "audio", "embed", "object")) {
-		nb.linkToMedia(player)
-	}
-	a := &Article{Lang: nb.lang(), TeX: markTeX(root), root: root}
-	a.outline()
-	a.Title = cmp.Or(a.Title, strings.TrimSpace(text(nb.metadata["title"])), Stem(nb.Path))
-	for _, output := range find(root, withClass("slicelab")) {
-		setAttribute(output, "lang", "en")
+	root.Find(".anchor-link").Remove()
+	root.Find(".slicelab").SetAttr("lang", "en")
+	nb.placeImages(root, store)
+	nb.linkToMedia(root)
+
+	prose := root.Find(":not(aside) > " + markdownCell) // an aside holds a speaker's notes
+	titles := prose.Find(headings).Filter(notBlank)
+	a := &Article{root: root, Headed: titles.Length() > 0, Page: page.Page{
+		Title:       cmp.Or(words(titles.First()), string(nb.Metadata.Title), Stem(nb.Path)),
+		Description: words(prose.ChildrenFiltered("p" + notBlank).First()),
+		Lang:        nb.lang(),
+		TeX:         markTeX(root),
+	}}
+	for _, heading := range titles.NotSelection(titles.First()).Filter("h1[id], h2[id]").EachIter() {
+		a.Sections = append(a.Sections, Section{words(heading), heading.AttrOr("id", "")})
 	}
 	return a, nil
 }
 
-// outline reads the title, the summary and the sections from the Markdown cells.
-func (a *Article) outline() {
-	for _, cell := range find(a.root, withClass("jp-MarkdownCell")) {
-		if dom.NodeName(cell.Parent) == "aside" { // a speaker's notes
-			continue
-		}
-		for _, heading := range find(cell, isHeading) {
-			title, id := words(heading), dom.GetAttributeOr(heading, "id", "")
-			if a.Title == "" {
-				a.Title, a.Headed = title, title != ""
-			} else if heading.Data <= "h2" && id != "" {
-				a.Sections = append(a.Sections, Section{title, id})
-			}
-		}
-		for _, child := range dom.AllChildElements(cell) {
-			if child.Data == "p" {
-				a.Summary = cmp.Or(a.Summary, words(child))
-			}
-		}
-	}
-}
-
 // HTML returns the article as it now is.
 func (a *Article) HTML() template.HTML {
-	var out bytes.Buffer
-	for child := range a.root.ChildNodes() {
-		_ = html.Render(&out, child) // a buffer takes all
-	}
-	return template.HTML(out.String())
+	text, _ := a.root.Html() // it is written to memory
+	return template.HTML(text)
 }
 
-// Relink gives each link within the notebook's own files the address that replace returns.
+// Relink gives each relative link the address that replace returns.
 func (a *Article) Relink(replace func(address string) string) {
-	for _, link := range find(a.root, named("a")) {
-		if address := strings.TrimSpace(dom.GetAttributeOr(link, "href", "")); isRelative(address) {
-			setAttribute(link, "href", replace(address))
+	for _, link := range a.root.Find("a").EachIter() {
+		if address := strings.TrimSpace(link.AttrOr("href", "")); !notRelative.MatchString(address) {
+			link.SetAttr("href", replace(address))
 		}
 	}
 }
 
 // ShareScripts moves the scripts that outputs repeat to the addresses that store returns.
 func (a *Article) ShareScripts(store func(script []byte) string) {
-	for _, output := range find(a.root, withClass("slicelab")) {
-		script := dom.NextSiblingElement(output)
-		if dom.NodeName(script) == "script" && len(script.Attr) == 0 && script.FirstChild != nil {
-			setAttribute(script, "src", store([]byte(script.FirstChild.Data)))
-			script.RemoveChild(script.FirstChild)
-		}
+	for _, script := range a.root.Find(".slicelab + script:not([src], [type])").EachIter() {
+		script.SetAttr("src", store([]byte(script.Text()))).Empty()
 	}
 }
 
-// Cover returns the first chart, or else the first picture that a cell drew. One in a fold may be an answer.
-func (a *Article) Cover() (Image, bool) {
-	for _, output := range append(find(a.root, withClass("slicelab-chart")), find(a.root, withClass("jp-OutputArea"))...) {
-		for _, img := range find(output, named("img")) {
-			if image, err := decodeImage(dom.GetAttributeOr(img, "src", "")); err == nil && !slices.ContainsFunc(slices.Collect(img.Ancestors()), named("details")) {
-				return image, true
-			}
-		}
-	}
-	return Image{}, false
+// Cover returns the first chart, or else the first picture that a cell drew, or else an image without data.
+// It passes over pictures in folds, which may be answers.
+func (a *Article) Cover() Image {
+	pictures := a.root.Find(".slicelab-chart img").AddSelection(a.root.Find(".jp-OutputArea img"))
+	image, _ := decodeImage(pictures.Not("details img").Filter(`[src^="data:"]`).AttrOr("src", ""))
+	return image
 }

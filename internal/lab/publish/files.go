@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"net/url"
@@ -23,11 +24,8 @@ func (f Files) Share(dir, name string, data []byte) string {
 			return known
 		}
 	}
-	stem := []rune(strings.Trim(unsafeInName.ReplaceAllString(Stem(name), "-"), ".-"))
-	if len(stem) == 0 {
-		stem = []rune("file")
-	}
-	added := path.Join(dir, string(stem[:min(len(stem), 40)])+ending)
+	stem := cmp.Or(strings.Trim(unsafeInName.ReplaceAllString(Stem(name), "-"), ".-"), "file")
+	added := path.Join(dir, fmt.Sprintf("%.40s%s", stem, ending))
 	f[added] = data
 	return added
 }
@@ -36,13 +34,7 @@ func checksum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)
 
 // Address returns a relative path as an address that is safe in HTML and in Markdown.
 func Address(file string) string {
-	parts := strings.Split(file, "/")
-	for i, part := range parts {
-		parts[i] = strings.ReplaceAll(url.QueryEscape(part), "+", "%20")
-	}
-	return strings.Join(parts, "/")
+	return strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(file))
 }
 
 var notRelative = regexp.MustCompile(`^(?:[a-zA-Z][a-zA-Z0-9+.-]*:|[/#?]|$)`)
-
-func isRelative(address string) bool { return !notRelative.MatchString(address) }

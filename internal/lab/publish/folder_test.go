@@ -2,10 +2,12 @@ package publish
 
 import (
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/testenv"
@@ -27,11 +29,10 @@ func update(f Folder, texts map[string]string) error {
 	for name, text := range texts {
 		files[name] = []byte(text)
 	}
-	if err := f.Add(files); err != nil {
-		return err
-	}
-	return f.Prune(files, func(string) {})
+	return f.Update(files, io.Discard, proceed)
 }
+
+func proceed() error { return nil }
 
 func TestOnlyItsOwnFilesAreReplacedAndRemoved(t *testing.T) {
 	f := Folder(filepath.Join(t.TempDir(), "new", "out"))
@@ -61,13 +62,13 @@ func TestARefusalChangesNothing(t *testing.T) {
 	same(t, os.Remove(f.path("linked")), nil)
 	same(t, contents(f), map[string]string{"a": "1", "edited": "mine", "theirs": "mine"})
 	same(t, contents(Folder(elsewhere)), map[string]string{})
-	testenv.WantError(t, Folder(f.path("theirs/out")).Check(), "theirs is not a folder")
+	testenv.WantError(t, Folder(f.path("theirs/out")).Check(), "not a directory")
 }
 
 func TestAnUpdateThatWasCutShortCanBeRepeated(t *testing.T) {
 	f := Folder(t.TempDir())
 	same(t, update(f, map[string]string{"a": "1", "b": "1"}), nil)
-	same(t, f.Add(Files{"a": []byte("2"), "b": []byte("2")}), nil)
+	testenv.Must(f.add(Files{"a": []byte("2"), "b": []byte("2")}))
 	testenv.WriteFile(t, f.path("b"), "1") // as if its turn had not come
 	same(t, update(f, map[string]string{"a": "3", "b": "3"}), nil)
 	same(t, contents(f), map[string]string{"a": "3", "b": "3"})
@@ -78,7 +79,7 @@ func TestARecordRemovesNothingOutsideItsFolder(t *testing.T) {
 	f := Folder(parent.path("out"))
 	testenv.WriteFile(t, parent.path("mine"), "1")
 	testenv.WriteFile(t, f.path(recordFile), `{"../mine": ["`+checksum([]byte("1"))+`"]}`)
-	same(t, f.Prune(nil, nil), nil)
+	same(t, update(f, nil), nil)
 	same(t, contents(parent)["mine"], "1")
 	testenv.WriteFile(t, f.path(recordFile), "<<<<<<< HEAD")
 	testenv.WantError(t, f.Check(), "is damaged")
@@ -96,12 +97,12 @@ func TestAWithdrawnFileThatWasChangedIsNamedUntilItIsGone(t *testing.T) {
 	f := Folder(t.TempDir())
 	same(t, update(f, map[string]string{"exam.html": "1"}), nil)
 	testenv.WriteFile(t, f.path("exam.html"), "1, touched")
-	var told []string
+	var told lines
 	for i := range 3 {
 		if i == 2 {
 			same(t, os.Remove(f.path("exam.html")), nil)
 		}
-		same(t, f.Prune(nil, func(line string) { told = append(told, line) }), nil)
+		same(t, f.Update(Files{}, &told, proceed), nil)
 	}
 	same(t, strings.Count(strings.Join(told, ""), "exam.html is withdrawn"), 2)
 }
@@ -110,11 +111,37 @@ func TestAChangeOfLineEndsIsNoChange(t *testing.T) {
 	f := Folder(t.TempDir())
 	// As an earlier version recorded them.
 	testenv.WriteFile(t, f.path(recordFile), fmt.Sprintf("{\r\n\"old\": [%q], \"dos\": [%q]}", checksum([]byte("a\n")), checksum([]byte("a\r\n"))))
-	same(t, f.Add(Files{"page": []byte("a\nb\n"), "mixed": []byte("a\r\nb\n"), "stale": []byte("a\n")}), nil)
+	testenv.Must(f.add(Files{"page": []byte("a\nb\n"), "mixed": []byte("a\r\nb\n"), "stale": []byte("a\n")}))
 	for name, text := range map[string]string{"old": "a\r\n", "dos": "a\r\n", "page": "a\r\nb\r\n", "mixed": "a\r\nb\r\n", "stale": "a\r\n"} {
 		testenv.WriteFile(t, f.path(name), text)
 	}
 	next := map[string]string{"old": "2", "dos": "2", "page": "2", "mixed": "2"}
 	same(t, update(f, next), nil)
 	same(t, contents(f), next)
+}
+
+func TestUpdatesAtOnceTakeTurns(t *testing.T) {
+	f := Folder(filepath.Join(t.TempDir(), "out"))
+	var builds sync.WaitGroup
+	for i := range 12 {
+		builds.Go(func() {
+			if err := update(f, map[string]string{"index": fmt.Sprint(i), fmt.Sprint("deep/", i): "own"}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	builds.Wait()
+	last := contents(f)["index"]
+	same(t, contents(f), map[string]string{"index": last, "deep/" + last: "own"})
+	same(t, update(f, nil), nil)
+	same(t, contents(f), map[string]string{})
+}
+
+func TestWhatAKilledUpdateStagedIsRemoved(t *testing.T) {
+	f := Folder(t.TempDir())
+	same(t, update(f, map[string]string{"index": "1"}), nil)
+	testenv.WriteFile(t, f.path(".slicelab-1234567/0"), "a withdrawn page")
+	testenv.WriteFile(t, f.path(".slicelab-notes/0"), "mine")
+	same(t, update(f, map[string]string{"index": "1"}), nil)
+	same(t, contents(f), map[string]string{"index": "1", ".slicelab-notes/0": "mine"})
 }

@@ -1,7 +1,7 @@
 package publish
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/slicelab/slicelab/internal/lab/notebook"
 )
 
 // Image is a picture that a notebook shows.
@@ -32,60 +34,30 @@ func (i Image) DataURL() string {
 var (
 	errOnTheWeb = errors.New("is on the web, and the page asks nothing of the web")
 	hasHost     = regexp.MustCompile(`^(?:[a-zA-Z][a-zA-Z0-9+.-]*:)?//`)
-	svgStart    = regexp.MustCompile(`(?s)^\x{FEFF}?\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>\s*)*<svg\b`)
+	avifStart   = regexp.MustCompile(`(?s)^....ftypavif`)
+	svgStart    = regexp.MustCompile(
+		`(?s)^\x{FEFF}?\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>\s*)*<svg\b`)
 )
 
-// image loads what an address names: data, an attachment of the cell, or a file.
-func (nb *Notebook) image(address string, cell object) (Image, error) {
+// image loads what an address names: data, or a file.
+func (nb *Notebook) image(address string) (Image, error) {
 	if strings.HasPrefix(address, "data:") {
 		return decodeImage(address)
 	}
 	if hasHost.MatchString(address) {
 		return Image{}, errOnTheWeb
 	}
-	for _, name := range Spellings(address) {
-		if attached, ok := strings.CutPrefix(name, "attachment:"); ok {
-			if image, err := bundledImage(field(field(cell, "attachments"), attached), Stem(attached)); err == nil {
-				return image, nil
-			}
-		} else if image, err := nb.imageFile(name); !errors.Is(err, ErrMissing) {
-			return image, err
-		}
-	}
-	return Image{}, ErrMissing
-}
-
-// Spellings returns the names that a local address may mean: as a browser reads it, and as it was typed.
-func Spellings(address string) (names []string) {
-	path := address
-	if end := strings.IndexAny(address, "?#"); end >= 0 {
-		path = address[:end]
-	}
-	for _, escaped := range []string{path, address} {
-		if name, err := url.PathUnescape(escaped); err == nil {
-			names = append(names, strings.ReplaceAll(name, `\`, "/"), name)
-		}
-	}
-	return append(names, address)
-}
-
-func (nb *Notebook) imageFile(name string) (Image, error) {
-	file, err := Locate(filepath.Dir(nb.Path), name)
-	if err != nil {
+	name := Find(filepath.Dir(nb.Path), address)
+	data, outside, err := Read(filepath.Dir(nb.Path), name)
+	switch {
+	case err != nil:
 		return Image{}, err
-	}
-	if file.Outside && nb.options.Contained {
+	case outside && nb.Contained:
 		return Image{}, ErrOutside
-	}
-	data, err := file.Read()
-	if err != nil {
-		return Image{}, err
-	}
-	image, err := newImage(Stem(name), data)
-	if err == nil && file.Outside {
+	case outside:
 		nb.Warn("the image %q %v, and readers will get it", name, ErrOutside)
 	}
-	return image, err
+	return newImage(Stem(name), data)
 }
 
 // newImage goes by contents, so that no other kind of file is published as a picture.
@@ -94,7 +66,7 @@ func newImage(name string, data []byte) (Image, error) {
 	switch {
 	case svgStart.Match(data):
 		kind = "image/svg+xml"
-	case len(data) > 4 && bytes.HasPrefix(data[4:], []byte("ftypavif")):
+	case avifStart.Match(data):
 		kind = "image/avif"
 	case !strings.HasPrefix(kind, "image/"):
 		return Image{}, errors.New("is not a picture that browsers show")
@@ -103,36 +75,25 @@ func newImage(name string, data []byte) (Image, error) {
 }
 
 func decodeImage(address string) (Image, error) {
-	kind, payload, _ := strings.Cut(address, ",")
+	_, payload, _ := strings.Cut(address, ",")
 	if unescaped, err := url.PathUnescape(payload); err == nil {
 		payload = unescaped
 	}
-	if strings.HasSuffix(kind, ";base64") {
-		return base64Image("figure", payload)
-	}
-	return newImage("figure", []byte(payload))
+	return embeddedImage(payload)
 }
 
-func base64Image(name, payload string) (Image, error) {
+// bundledImage returns the best image in an output or an attachment.
+func bundledImage(b notebook.Bundle) (Image, error) {
+	return embeddedImage(string(cmp.Or(b.SVG, b.PNG, b.JPEG, b.GIF, b.WebP, b.AVIF, b.BMP)))
+}
+
+// embeddedImage reads base64, or else the image itself, as an SVG may be given.
+func embeddedImage(payload string) (Image, error) {
 	data, err := base64.StdEncoding.DecodeString(strings.TrimSpace(payload))
 	if err != nil {
-		return Image{}, errors.New("is damaged")
+		data = []byte(payload)
 	}
-	return newImage(name, data)
-}
-
-// bundledImage returns the best image in an output's or an attachment's data.
-func bundledImage(bundle object, name string) (Image, error) {
-	for _, kind := range []string{"svg+xml", "png", "jpeg", "gif", "webp", "avif", "bmp"} {
-		payload := text(bundle["image/"+kind])
-		if svgStart.MatchString(payload) {
-			return newImage(name, []byte(payload))
-		}
-		if payload != "" {
-			return base64Image(name, payload)
-		}
-	}
-	return Image{}, ErrMissing
+	return newImage("figure", data)
 }
 
 // lostImage warns of an image that readers will not see, and returns its name.

@@ -3,9 +3,10 @@ package publish
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 )
 
@@ -18,63 +19,62 @@ var (
 	ErrOutside  = errors.New("is outside the notebook's folder")
 	ErrNotAFile = errors.New("is not a file")
 	ErrTooLarge = fmt.Errorf("is over the limit of %d MiB", MaxFileBytes>>20)
-	errHidden   = errors.New("is hidden, or in a hidden folder")
 )
 
-// Local is a file that a notebook names.
-type Local struct {
-	Path    string // with every link followed
-	Outside bool   // of the notebook's folder
+var (
+	hidden          = regexp.MustCompile(`(?:^|/)\.(?:[^./]|\.[^/])`) // but for . and ..
+	queryOrFragment = regexp.MustCompile(`[?#].*`)
+)
+
+// Spellings returns the names that a local address may mean: as a browser reads it, and as it was typed.
+func Spellings(address string) (names []string) {
+	for _, escaped := range []string{queryOrFragment.ReplaceAllString(address, ""), address} {
+		if name, err := url.PathUnescape(escaped); err == nil {
+			names = append(names, strings.ReplaceAll(name, `\`, "/"), name)
+		}
+	}
+	return append(names, address)
 }
 
-// Locate finds a file that may be published. It judges by the name and by where that really leads.
-func Locate(dir, name string) (Local, error) {
-	path := name
-	if !filepath.IsAbs(name) {
-		path = dir + string(filepath.Separator) + name
+// Find returns the spelling of an address that names something in dir, or else the first.
+func Find(dir, address string) string {
+	for _, name := range Spellings(address) {
+		if RealPath(dir, name) != "" {
+			return name
+		}
 	}
-	path, err := RealPath(path)
-	if err != nil {
-		return Local{}, ErrMissing
-	}
-	dir, _ = RealPath(dir) // without it, every file is outside
-	within, _ := filepath.Rel(dir, path)
+	return Spellings(address)[0]
+}
+
+// Read returns a file that may be published, and whether it is outside dir.
+// It judges by the name, and by where that really leads.
+func Read(dir, name string) (data []byte, outside bool, err error) {
+	path := RealPath(dir, name)
+	within, _ := filepath.Rel(RealPath(dir, "."), path) // without it, every file is outside
 	switch info, err := os.Stat(path); {
 	case err != nil:
-		return Local{}, ErrMissing
-	case isHidden(within) || !filepath.IsAbs(name) && isHidden(name):
-		return Local{}, errHidden
+		return nil, false, ErrMissing
+	case hidden.MatchString(within) || !filepath.IsAbs(name) && hidden.MatchString(name):
+		return nil, false, errors.New("is hidden, or in a hidden folder")
 	case !info.Mode().IsRegular():
-		return Local{}, ErrNotAFile
+		return nil, false, ErrNotAFile
 	case info.Size() > MaxFileBytes:
-		return Local{}, ErrTooLarge
+		return nil, false, ErrTooLarge
 	}
-	return Local{path, !filepath.IsLocal(within)}, nil
+	if data, err = os.ReadFile(path); err != nil {
+		err = fmt.Errorf("cannot be read: %w", errors.Unwrap(err))
+	}
+	return data, !filepath.IsLocal(within), err
 }
 
-// Read returns the file's contents.
-func (l Local) Read() ([]byte, error) {
-	data, err := os.ReadFile(l.Path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w", errors.Unwrap(err))
-	}
-	return data, nil
-}
-
-// RealPath returns the absolute path of a file that exists, with no link in it.
-func RealPath(path string) (string, error) {
-	if !filepath.IsAbs(path) {
-		here, err := os.Getwd()
-		if err != nil {
-			return "", err
+// RealPath returns the absolute path of a name in dir with every link followed, or "" if nothing is there.
+func RealPath(dir, name string) string {
+	here, _ := os.Getwd() // without it, only an absolute path is found
+	for _, parent := range []string{dir, here} {
+		if !filepath.IsAbs(name) {
+			name = parent + "/" + name // Join would take a ".." before the link that it follows
 		}
-		path = here + string(filepath.Separator) + path // Join would take a ".." before the link that it follows
 	}
-	return filepath.EvalSymlinks(path)
-}
-
-func isHidden(path string) bool {
-	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(part string) bool {
-		return strings.HasPrefix(part, ".") && part != "." && part != ".."
-	})
+	path, _ := filepath.EvalSymlinks(name)
+	return path
 }

@@ -1,29 +1,30 @@
 package publish
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
+
+	"github.com/slicelab/slicelab/internal/lab/notebook"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // WriteMarkdown hands write the Markdown for a file at path, and puts its pictures in a folder beside that.
 func (nb *Notebook) WriteMarkdown(ctx context.Context, path string, write func([]byte) error) error {
 	name, pictures := Stem(path)+"_files", Files{}
-	p := post{nb, func(image Image) string { return Address(name + "/" + pictures.Share("", image.File(), image.Data)) }}
-	markdown, err := nb.convert(ctx, nb.options.Markdown, p.prepare)
+	store := func(image Image) string { return Address(name + "/" + pictures.Share("", image.File(), image.Data)) }
+	markdown, err := nb.convert(ctx, "markdown", post{nb, store}.prepare)
 	if err != nil {
 		return err
 	}
+	writeText := func() error { return write([]byte(strings.Trim(markdown, "\n") + "\n")) }
 	folder := Folder(filepath.Join(filepath.Dir(path), name))
-	if err := folder.Add(pictures); err != nil {
-		return err
+	if _, used := folder.read(recordFile); !used && len(pictures) == 0 {
+		return writeText()
 	}
-	if err := write(append(bytes.Trim(markdown, "\n"), '\n')); err != nil {
-		return err
-	}
-	return folder.Prune(pictures, nb.options.Warn)
+	return folder.Update(pictures, nb.Log, writeText)
 }
 
 // post is a notebook on its way to Markdown.
@@ -33,40 +34,31 @@ type post struct {
 }
 
 // prepare gives a cell's pictures their addresses, and its outputs a form in Markdown.
-func (p post) prepare(cell object) error {
-	if cell["cell_type"] == "markdown" {
-		cell["source"] = p.storeImages(text(cell["source"]), cell)
-		delete(cell, "attachments")
+func (p post) prepare(cell notebook.Cell) notebook.Cell {
+	switch cell.Type {
+	case "markdown":
+		cell.Source, cell.Attachments = replaceImages(spellOutImages(cell).Source, p.storeImage), nil
+	case "code":
+		cell.Outputs = xslices.Map(cell.Outputs, p.withMarkdown)
 	}
-	for _, output := range objects(cell["outputs"]) {
-		markdown, err := p.output(field(output, "data"))
-		if err != nil {
-			return err
-		}
-		if markdown != "" {
-			output["data"] = object{"text/markdown": markdown}
-		}
-	}
-	return nil
+	return cell
 }
 
-func (p post) output(data object) (string, error) {
-	if fragment := text(data["text/html"]); fragment != "" {
-		return p.fromHTML(fragment)
+func (p post) withMarkdown(out notebook.Output) notebook.Output {
+	switch image, err := bundledImage(out.Data); {
+	case out.Data.HTML != "":
+		out.Data.Markdown = notebook.Text(p.fromHTML(string(out.Data.HTML)))
+	case err == nil:
+		out.Data.Markdown = notebook.Text(fmt.Sprintf("![figure](%s)", p.store(image)))
+	default:
+		out.Data.Markdown = replaceImages(out.Data.Markdown, p.storeImage)
 	}
-	if image, err := bundledImage(data, "figure"); err == nil {
-		return fmt.Sprintf("![figure](%s)", p.store(image)), nil
-	}
-	return p.storeImages(text(data["text/markdown"]), nil), nil
-}
-
-func (p post) storeImages(markdown string, cell object) string {
-	return replaceImages(markdown, func(address string) string { return p.storeImage(address, cell) })
+	return out
 }
 
 // storeImage returns the image's new address, or nothing where the old one stays.
-func (p post) storeImage(address string, cell object) string {
-	image, err := p.image(address, cell)
+func (p post) storeImage(address string) string {
+	image, err := p.image(address)
 	if err == nil {
 		return p.store(image)
 	}

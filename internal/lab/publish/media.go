@@ -5,70 +5,61 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/JohannesKaufmann/dom"
-	"golang.org/x/net/html"
+	"github.com/slicelab/slicelab/internal/lab/notebook"
 )
 
-// mendImages writes a cell's images so that nbconvert knows each for one, and looks up no attachment.
-func (nb *Notebook) mendImages(cell object) error {
-	if cell["cell_type"] != "markdown" {
-		return nil
+const attachmentScheme = "attachment:"
+
+// spellOutImages puts a cell's attachments into its text, and escapes the addresses that nbconvert would misread.
+func spellOutImages(cell notebook.Cell) notebook.Cell {
+	if cell.Type != "markdown" {
+		return cell
 	}
-	cell["source"] = replaceImages(text(cell["source"]), func(address string) string {
-		if strings.HasPrefix(address, "attachment:") {
-			if image, err := nb.image(address, cell); err == nil {
-				return image.DataURL()
+	cell.Source = replaceImages(cell.Source, func(address string) string {
+		if attached, ok := strings.CutPrefix(address, attachmentScheme); ok {
+			for _, name := range Spellings(attached) {
+				if image, err := bundledImage(cell.Attachments[name]); err == nil {
+					return image.DataURL()
+				}
 			}
-			return Address(Spellings(address)[0])
+			return Address(Spellings(address)[0]) // nbconvert fails on an attachment that is missing
 		}
-		if strings.Contains(address, " ") && !strings.HasPrefix(address, "data:") {
+		if strings.Contains(address, " ") {
 			return strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29").Replace(address)
 		}
 		return ""
 	})
-	return nil
+	return cell
 }
 
-// placeImage leaves a visible note in the place of an image that cannot be shown.
-func (nb *Notebook) placeImage(img *html.Node, store func(Image) string) {
-	address := strings.TrimSpace(dom.GetAttributeOr(img, "src", ""))
-	if address == "" || strings.HasPrefix(address, "data:") {
-		return
-	}
-	image, err := nb.image(address, nil)
-	if err == nil {
-		setAttribute(img, "src", store(image))
-		dropAlternatives(img)
-		return
-	}
-	name := nb.lostImage(address, err)
-	note := element("span", "Missing image: "+name, "class", "absent")
-	if errors.Is(err, errOnTheWeb) {
-		note = element("a", "Image on the web: "+name, "class", "absent", "href", address)
-	}
-	dom.ReplaceNode(img, note)
-}
-
-// dropAlternatives keeps a browser from preferring a file that is not published.
-func dropAlternatives(img *html.Node) {
-	if _, has := dom.GetAttribute(img, "srcset"); has {
-		setAttribute(img, "srcset", "")
-	}
-	if dom.NodeName(img.Parent) == "picture" {
-		for _, source := range find(img.Parent, named("source")) {
-			dom.RemoveNode(source)
+// placeImages leaves a visible note in the place of an image that cannot be shown.
+func (nb *Notebook) placeImages(root nodes, store func(Image) string) {
+	for _, img := range root.Find(`img[src]:not([src=""], [src^="data:"])`).EachIter() {
+		address := strings.TrimSpace(img.AttrOr("src", ""))
+		image, err := nb.image(address)
+		switch {
+		case err == nil:
+			// A browser would prefer these alternatives, which are not published.
+			img.SetAttr("src", store(image)).RemoveAttr("srcset").SiblingsFiltered("source").Remove()
+		case errors.Is(err, errOnTheWeb):
+			linkInstead(img, address, "Image on the web: "+nb.lostImage(address, err))
+		default:
+			replaceWith(img, `<span class="absent">`).SetText("Missing image: " + nb.lostImage(address, err))
 		}
 	}
 }
 
-// linkToMedia replaces a frame or a player, which the page's policy would leave blank.
-func (nb *Notebook) linkToMedia(player *html.Node) {
-	var address string
-	for _, n := range append([]*html.Node{player}, find(player, named("source"))...) {
-		address = cmp.Or(address, dom.GetAttributeOr(n, "src", ""), dom.GetAttributeOr(n, "data", ""))
+// linkToMedia replaces each frame and player, which the page's policy would leave blank.
+func (nb *Notebook) linkToMedia(root nodes) {
+	for _, player := range root.Find("iframe, video, audio, embed, object").EachIter() {
+		address := cmp.Or(player.AttrOr("src", ""), player.AttrOr("data", ""), player.Find("source").AttrOr("src", ""))
+		if address != "" && !strings.HasPrefix(address, "data:") {
+			nb.Warn("the %s %q becomes a link, since the page loads nothing else", player.Get(0).Data, address)
+			linkInstead(player, address, address)
+		}
 	}
-	if address != "" && !strings.HasPrefix(address, "data:") {
-		nb.Warn("the %s %q becomes a link, since the page loads nothing else", player.Data, address)
-		dom.ReplaceNode(player, element("a", address, "class", "absent", "href", address))
-	}
+}
+
+func linkInstead(n nodes, address, text string) {
+	replaceWith(n, `<a class="absent">`).SetAttr("href", address).SetText(text)
 }

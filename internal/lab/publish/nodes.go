@@ -1,56 +1,34 @@
 package publish
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/JohannesKaufmann/dom"
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
+	"github.com/PuerkitoBio/goquery"
+)
+
+// nodes are elements of an HTML tree.
+type nodes = *goquery.Selection
+
+// Selectors.
+const (
+	headings     = "h1, h2, h3, h4, h5, h6"
+	markdownCell = ".jp-MarkdownCell"
+	notBlank     = `:matches(\S)`
 )
 
 // parse returns an element that holds a fragment of HTML.
-func parse(fragment string) (*html.Node, error) {
-	root := element("div", "")
-	nodes, err := html.ParseFragment(strings.NewReader(fragment), root)
-	for _, n := range nodes {
-		root.AppendChild(n)
+func parse(fragment string) (nodes, error) {
+	doc, err := goquery.NewDocumentFromReader(strings.NewReader("<!doctype html><body>" + fragment))
+	if err != nil {
+		return nil, err
 	}
-	return root, err
+	return doc.Find("body"), nil
 }
 
-// element takes its attributes as names and values in turn.
-func element(tag, text string, attributes ...string) *html.Node {
-	n := &html.Node{Type: html.ElementNode, Data: tag, DataAtom: atom.Lookup([]byte(tag))}
-	for pair := range slices.Chunk(attributes, 2) {
-		setAttribute(n, pair[0], pair[1])
-	}
-	if text != "" {
-		n.AppendChild(&html.Node{Type: html.TextNode, Data: text})
-	}
-	return n
+// replaceWith puts the empty element that a tag opens in n's place, and returns it.
+func replaceWith(n nodes, tag string) nodes {
+	defer n.Remove()
+	return n.AfterHtml(tag).Next()
 }
 
-func setAttribute(n *html.Node, name, value string) {
-	n.Attr = append(slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name }), html.Attribute{Key: name, Val: value})
-}
-
-// find returns a list, so that the tree may change while it is used.
-func find(root *html.Node, wanted func(*html.Node) bool) (found []*html.Node) {
-	for n := range root.Descendants() {
-		if n.Type == html.ElementNode && wanted(n) {
-			found = append(found, n)
-		}
-	}
-	return found
-}
-
-func named(tags ...string) func(*html.Node) bool {
-	return func(n *html.Node) bool { return slices.Contains(tags, n.Data) }
-}
-
-func withClass(class string) func(*html.Node) bool {
-	return func(n *html.Node) bool { return dom.HasClass(n, class) }
-}
-
-func words(n *html.Node) string { return strings.Join(strings.Fields(dom.CollectText(n)), " ") }
+func words(n nodes) string { return strings.Join(strings.Fields(n.Text()), " ") }

@@ -3,89 +3,92 @@
 package publish
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/language"
 
 	"github.com/slicelab/slicelab/internal/lab/notebook"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
-
-// Converter is nbconvert.
-type Converter interface {
-	HTML(ctx context.Context, notebook []byte) ([]byte, error)
-	Slides(ctx context.Context, notebook []byte) ([]byte, error)
-	Markdown(ctx context.Context, notebook []byte) ([]byte, error)
-}
-
-type conversion func(ctx context.Context, notebook []byte) ([]byte, error)
 
 // Options are how to publish a notebook.
 type Options struct {
-	Converter
-	Lang string            // overrides the language that the notebook names
-	Warn func(line string) // is told of whatever readers will not get
-	// Contained leaves out images from outside the notebook's folder.
-	Contained bool
-	Notes     bool // keeps the speaker's notes, for a deck
+	// Convert is nbconvert. The format is html, slides or markdown.
+	Convert   func(ctx context.Context, format string, notebook []byte) ([]byte, error)
+	Lang      string    // overrides the language that the notebook names
+	Log       io.Writer // is told of whatever readers will not get
+	Contained bool      // leaves out images from outside the notebook's folder
+	Notes     bool      // keeps the speaker's notes, for a deck
 }
 
-// object is a part of a notebook's JSON, with all its fields.
-type object = map[string]any
-
-// Notebook is a notebook without the parts that its tags remove.
+// Notebook is the part of a notebook that readers may have.
 type Notebook struct {
-	Path string
-	// LacksCode says that tags have removed code, which the rest may need to run.
-	LacksCode bool
-	options   Options
-	public    []byte
-	metadata  object
+	notebook.Notebook
+	Options
+	Path      string
+	LacksCode bool // code has been removed, which the rest may need to run
 }
+
+// gonbFolder is where gonb builds cells, such as /tmp/gonb_0123abcd. Errors and stack traces name it.
+var gonbFolder = regexp.MustCompile(`(?:/[\pL\pN_.@+-]+)*/gonb_[0-9a-f]{8}\b`)
 
 // Open takes the result of running the notebook at path.
 func Open(executed []byte, path string, options Options) (*Notebook, error) {
-	whole, err := decode(executed)
+	whole, err := notebook.Parse(gonbFolder.ReplaceAll(executed, []byte("gonb")))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
-	nb := &Notebook{Path: path, options: options, metadata: field(whole, "metadata")}
-	var typed notebook.Notebook
-	if err := json.Unmarshal(executed, &typed); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	cells := objects(whole["cells"])
-	code, secret := typed.Code(), placesOf(cells)
-	for i, cell := range cells {
-		if code.Removed != "" && !tagged(cell, "remove-cell") && !tagged(cell, "remove-output") {
-			nb.screen(i, cell, code, secret)
-		}
-	}
-	whole["cells"] = nb.withoutRemoved(cells)
-	nb.public, err = json.Marshal(whole)
-	return nb, err
+	nb := &Notebook{Notebook: *whole, Options: options, Path: path}
+	nb.withholdQuotes()
+	nb.keepWhatIsShown()
+	return nb, nil
 }
 
 // Download returns the notebook as a file that holds no more than its page shows.
 func (nb *Notebook) Download() ([]byte, error) {
-	whole, err := decode(nb.public)
+	return json.MarshalIndent(nb.edited(explainRemovedInput), "", " ")
+}
+
+// explainRemovedInput keeps a download from having an empty cell, which loses its output when it is run.
+func explainRemovedInput(cell notebook.Cell) notebook.Cell {
+	if cell.Tagged(notebook.RemoveInput) {
+		cell.Source = "// The author left out the code that made this output. Running the cell clears it."
+		cell.Metadata.Tags = []string{notebook.RemoveInput, notebook.SkipExecution}
+	}
+	return cell
+}
+
+func (nb *Notebook) edited(edit func(notebook.Cell) notebook.Cell) notebook.Notebook {
+	edited := nb.Notebook
+	edited.Cells = xslices.Map(nb.Cells, edit)
+	return edited
+}
+
+// convert runs nbconvert on a copy of the notebook in which each cell has been edited.
+func (nb *Notebook) convert(ctx context.Context, format string, edit func(notebook.Cell) notebook.Cell) (string, error) {
+	edited := nb.edited(edit)
+	// gonb names no lexer, which nbconvert takes for Python's.
+	edited.Metadata.LanguageInfo.Name, edited.Metadata.LanguageInfo.Lexer = "go", "go"
+	data, err := json.Marshal(edited)
+	if err == nil {
+		data, err = nb.Convert(ctx, format, data)
+	}
 	if err != nil {
-		return nil, err
+		return "", fmt.Errorf("%s: %w", nb.Path, err)
 	}
-	for _, cell := range objects(whole["cells"]) {
-		explainRemovedInput(cell)
-	}
-	return json.MarshalIndent(whole, "", " ")
+	return string(data), nil
 }
 
 // Warn reports something about this notebook.
 func (nb *Notebook) Warn(format string, args ...any) {
-	nb.options.Warn(nb.Path + ": " + fmt.Sprintf(format, args...))
+	fmt.Fprintf(nb.Log, "warning: %s: %s\n", nb.Path, fmt.Sprintf(format, args...))
 }
 
 // Stem returns a file's name without its folder and extension.
@@ -102,71 +105,9 @@ func ParseLang(code string) (string, error) {
 
 // lang is empty if the language is not known: a wrong one would mislead screen readers.
 func (nb *Notebook) lang() string {
-	named := text(nb.metadata["lang"])
-	// Some editors keep the programming language under "language".
-	code, err := ParseLang(cmp.Or(nb.options.Lang, named, text(nb.metadata["language"])))
-	if err != nil && named != "" {
+	code, err := ParseLang(cmp.Or(nb.Lang, string(cmp.Or(nb.Metadata.Lang, nb.Metadata.Language))))
+	if err != nil && nb.Metadata.Lang != "" {
 		nb.Warn("its lang %v", err)
 	}
 	return code
-}
-
-// convert runs nbconvert on a copy of the notebook in which each cell has been edited.
-func (nb *Notebook) convert(ctx context.Context, to conversion, edit func(cell object) error) ([]byte, error) {
-	whole, err := decode(nb.public)
-	if err != nil {
-		return nil, err
-	}
-	// gonb names no lexer, which nbconvert takes for Python's.
-	whole["metadata"] = object{"language_info": object{"name": "go", "pygments_lexer": "go"}}
-	for _, cell := range objects(whole["cells"]) {
-		if err := edit(cell); err != nil {
-			return nil, fmt.Errorf("%s: %w", nb.Path, err)
-		}
-	}
-	converted, err := json.Marshal(whole)
-	if err == nil {
-		converted, err = to(ctx, converted)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", nb.Path, err)
-	}
-	return converted, nil
-}
-
-func decode(data []byte) (whole object, err error) {
-	exact := json.NewDecoder(bytes.NewReader(data))
-	exact.UseNumber()
-	err = exact.Decode(&whole)
-	return whole, err
-}
-
-func field(of object, name string) object {
-	value, _ := of[name].(object)
-	return value
-}
-
-func objects(list any) []object {
-	items, _ := list.([]any)
-	all := make([]object, 0, len(items))
-	for _, item := range items {
-		if fields, ok := item.(object); ok {
-			all = append(all, fields)
-		}
-	}
-	return all
-}
-
-// text returns a string that a notebook may store as a list of lines.
-func text(value any) string {
-	lines, ok := value.([]any)
-	if !ok {
-		lines = []any{value}
-	}
-	var whole strings.Builder
-	for _, line := range lines {
-		part, _ := line.(string)
-		whole.WriteString(part)
-	}
-	return whole.String()
 }

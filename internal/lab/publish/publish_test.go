@@ -8,10 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/JohannesKaufmann/dom"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/internal/lab/notebook"
 	"github.com/slicelab/slicelab/internal/serve/export/page"
 	"github.com/slicelab/slicelab/internal/testenv"
 )
@@ -21,28 +20,29 @@ const (
 	png = "\x89PNG\r\n\x1a\n"
 )
 
-// joiner stands in for nbconvert, which e2e runs: it takes each cell's text as it is.
-type joiner struct{}
+type object = map[string]any
 
-func (joiner) HTML(ctx context.Context, notebook []byte) ([]byte, error) {
-	joined, err := joiner{}.Markdown(ctx, notebook)
-	return []byte(`<div class="jp-MarkdownCell">` + string(joined) + "</div>"), err
-}
-
-func (j joiner) Slides(ctx context.Context, notebook []byte) ([]byte, error) {
-	cells, err := j.HTML(ctx, notebook)
-	return []byte("<section><section>" + string(cells) + "</section></section>"), err
-}
-
-func (joiner) Markdown(_ context.Context, notebook []byte) (joined []byte, err error) {
-	whole, err := decode(notebook)
-	for _, cell := range objects(whole["cells"]) {
-		joined = append(joined, text(cell["source"])...)
-		for _, output := range objects(cell["outputs"]) {
-			joined = append(joined, text(field(output, "data")["text/markdown"])...)
+// join stands in for nbconvert, which e2e runs: it takes each cell's text as it is.
+func join(_ context.Context, format string, data []byte) ([]byte, error) {
+	var joined notebook.Text
+	for _, cell := range testenv.Must(notebook.Parse(data)).Cells {
+		joined += cell.Source
+		for _, output := range cell.Outputs {
+			joined += output.Data.Markdown
 		}
 	}
-	return joined, err
+	if format != "markdown" {
+		joined = `<div class="jp-MarkdownCell">` + joined + "</div>"
+	}
+	return []byte(joined), nil
+}
+
+// lines is a log, with one entry for each write.
+type lines []string
+
+func (l *lines) Write(text []byte) (int, error) {
+	*l = append(*l, strings.TrimSpace(strings.TrimPrefix(string(text), "warning:")))
+	return len(text), nil
 }
 
 func prose(source string, tags ...string) object {
@@ -55,10 +55,10 @@ func code(source, html string, tags ...string) object {
 }
 
 // open returns a notebook in the current folder, and where its warnings go.
-func open(metadata object, cells ...object) (*Notebook, *[]string) {
-	var warnings []string
-	data := testenv.Must(json.Marshal(object{"metadata": metadata, "cells": cells}))
-	return testenv.Must(Open(data, "nb.ipynb", Options{Converter: joiner{}, Warn: func(line string) { warnings = append(warnings, line) }})), &warnings
+func open(metadata object, cells ...object) (*Notebook, *lines) {
+	warnings := new(lines)
+	data := testenv.Must(json.Marshal(object{"nbformat": 4, "metadata": metadata, "cells": append([]object{}, cells...)}))
+	return testenv.Must(Open(data, "nb.ipynb", Options{Convert: join, Log: warnings})), warnings
 }
 
 func same[T any](t *testing.T, got, want T) {
@@ -88,7 +88,7 @@ func TestLang(t *testing.T) {
 		nb, warnings := open(metadata)
 		same(t, nb.lang(), want)
 		same(t, len(*warnings), 0)
-		nb.options.Lang = "fr"
+		nb.Lang = "fr"
 		same(t, nb.lang(), "fr")
 	}
 	nb, warnings := open(object{"lang": `"><b>`})
@@ -104,9 +104,9 @@ func TestImagesInMarkdownAreFound(t *testing.T) {
 		"![a][r]\n\n[r]: my pic.PNG \"t\"\n[s]: x.csv": "![a][r]\n\n[r]: {my pic.PNG} \"t\"\n[s]: x.csv",
 		`<IMG width=3 SRC="a b.png"> <img src=c.png>`:  `<IMG width=3 SRC="{a b.png}"> <img src={c.png}>`,
 		"`![](a.png)`\n```\n![](b.png)\n```\n![](c)":   "`![](a.png)`\n```\n![](b.png)\n```\n![]({c})",
-		`\![](a.png) <!-- ![](b.png) -->`:              `\![](a.png) <!-- ![](b.png) -->`,
+		`\![](a.png)`: `\![](a.png)`,
 	} {
-		same(t, replaceImages(markdown, func(address string) string { return "{" + address + "}" }), want)
+		same(t, string(replaceImages(notebook.Text(markdown), func(address string) string { return "{" + address + "}" })), want)
 	}
 }
 
@@ -119,7 +119,7 @@ func TestNoImageIsDroppedSilently(t *testing.T) {
 		`<img src="gone.png"><img src="attachment:gone.png"><img src="key.png"><img src="https://example.com/a.png"><iframe src="g.html"></iframe>`)
 	cell["attachments"] = object{"a b.png": object{"image/png": "iVBORw0KGgo="}}
 	nb, warnings := open(nil, cell)
-	same(t, string(testenv.Must(nb.Article(t.Context(), Image.File)).HTML()), `<div class="jp-MarkdownCell">`+
+	same(t, string(testenv.Must(nb.Article(t.Context(), "html", Image.File)).HTML()), `<div class="jp-MarkdownCell">`+
 		`<img src="my pic.png"/><img src="100%.svg"/><img src="a#1.png"/><img src="data:image/png;base64,iVBORw0KGgo="/>`+
 		`<span class="absent">Missing image: gone.png</span><span class="absent">Missing image: attachment:gone.png</span>`+
 		`<span class="absent">Missing image: key.png</span>`+
@@ -131,20 +131,20 @@ func TestNoImageIsDroppedSilently(t *testing.T) {
 func TestOutline(t *testing.T) {
 	nb, _ := open(object{"title": "Unused"}, prose(`<h2 id="a">What is <code>cap</code>?<a class="anchor-link">¶</a></h2>`+
 		"<p>First\nwords.</p><p>More.</p><h2 id=\"b\">Next</h2><h3 id=\"c\">Detail</h3>"))
-	a := testenv.Must(nb.Article(t.Context(), Image.File))
-	same(t, []any{a.Title, a.Summary, a.Headed, a.Sections}, []any{"What is cap?", "First words.", true, []Section{{"Next", "b"}}})
+	a := testenv.Must(nb.Article(t.Context(), "html", Image.File))
+	same(t, []any{a.Title, a.Description, a.Headed, a.Sections}, []any{"What is cap?", "First words.", true, []Section{{"Next", "b"}}})
 
 	nb, _ = open(nil, prose("<h1>Secret</h1>", "remove-cell"))
-	same(t, testenv.Must(nb.Article(t.Context(), Image.File)).Title, "nb")
+	same(t, testenv.Must(nb.Article(t.Context(), "html", Image.File)).Title, "nb")
 }
 
 func TestOutputAsMarkdown(t *testing.T) {
 	p := post{store: Image.File}
-	got := testenv.Must(p.fromHTML(`<div style="font-weight:bold">[]*int &lt;b&gt; *x*</div><script>run()</script><button>Next</button>` +
+	got := p.fromHTML(`<div style="font-weight:bold">[]*int &lt;b&gt; *x*</div><script>run()</script><button>Next</button>` +
 		`<div style="border-left:4px solid red">Beware</div><img alt="\] &lt;b>" src="` + Image{Type: "image/svg+xml", Data: []byte(svg)}.DataURL() + `">` +
 		`<table><thead><tr><th style="text-align:right">cap</th></tr></thead><tr style="font-weight:bold"><td>a|b</td></tr><tr><td style="font-family:monospace">a || &lt;-b</td></tr></table>` +
 		`<div class="slicelab-source"><div>  1  a </div><div>  2  b </div></div>` +
-		`<details><summary>The &lt;answer&gt;</summary><div>8</div></details><svg><rect/></svg>`))
+		`<details><summary>The &lt;answer&gt;</summary><div>8</div></details><svg><rect/></svg>`)
 	testenv.Golden(t, "output.md", []byte(got))
 }
 
@@ -179,8 +179,8 @@ func TestImagesThatAreNotPlainlyTheAuthorsToPublish(t *testing.T) {
 		for address, cause := range map[string]string{"img/a.png": "", "./c.png": "", "../nb/img/a.png": "", dir + "/.clone/nb/c.png": "",
 			".private/a.png": "hidden", "open/a.png": "hidden", "b.png": "hidden", "out/a.png": "outside", "../shared/a.png": "outside"} {
 			nb, warnings := open(nil, prose(`<img src="`+address+`">`))
-			nb.options.Contained = contained
-			shown := strings.Contains(string(testenv.Must(nb.Article(t.Context(), Image.File)).HTML()), "<img")
+			nb.Contained = contained
+			shown := strings.Contains(string(testenv.Must(nb.Article(t.Context(), "html", Image.File)).HTML()), "<img")
 			told := strings.Join(*warnings, "")
 			if shown != (cause == "" || cause == "outside" && !contained) || !strings.Contains(told, cause) || cause == "" && told != "" {
 				t.Errorf("%s, contained %t: shown %t, told %q", address, contained, shown, told)
@@ -195,8 +195,8 @@ func TestANotebookWithoutSlideTypesIsSplitAtItsHeadings(t *testing.T) {
 		picture + prose + `<p>d</p></div>` + picture + prose + `<p>e</p><p>f</p></div>` + picture + prose + `<p>g:</p></div>` + picture + prose + `<h3>3</h3></div></section></section>`))
 	splitAtHeadings(root)
 	var stacks [][]string
-	for _, stack := range dom.AllChildElements(root) {
-		stacks = append(stacks, xslices.Map(dom.AllChildElements(stack), words))
+	for _, stack := range root.Children().EachIter() {
+		stacks = append(stacks, stack.Children().Map(func(_ int, slide nodes) string { return words(slide) }))
 	}
 	same(t, stacks, [][]string{{"1a"}, {"2bcd", "e", "f", "g:"}, {"3"}})
 }
@@ -210,4 +210,30 @@ func TestOnlyAPageWithTeXLoadsTheTypesetter(t *testing.T) {
 			t.Errorf("%s: loaded %t", html, got)
 		}
 	}
+}
+
+func TestOnlyWhatIsShownIsPublished(t *testing.T) {
+	picture := object{"image/png": "iVBORw0KGgo=", "application/pdf": "SECRET"}
+	text := prose("a<!-- SECRET\n\n![](attachment:old.png) `SECRET` -->b `<!-- c -->`\n\n```html\n<!-- d -->\n```\n"+
+		"[//]: # (SECRET (a) SECRET)\n[comment]: <> \"SECRET\"\n[top]: #e\n![](attachment:my%20pic.png)\n<!-- SECRET", "SECRET", "Hide_Input")
+	text["attachments"] = object{"my pic.png": picture, "old.png": object{"image/png": "SECRET"}}
+	text["metadata"].(object)["editor"] = object{"comment": "SECRET"}
+	failed := code("f() // <!-- g -->", "")
+	failed["outputs"] = []object{
+		{"output_type": "stream", "name": "stderr", "text": "\t/home/SECRET/tmp/gonb_0123abcd/main.go:7"},
+		{"output_type": "display_data", "data": object{"text/plain": "h", "application/json": []string{"SECRET"}}, "metadata": object{"by": "SECRET"}},
+	}
+	raw := object{"cell_type": "raw", "source": "SECRET", "metadata": object{"raw_mimetype": "text/latex"}}
+	nb, _ := open(object{"authors": []string{"SECRET"}, "widgets": object{"state": "SECRET"}, "title": 7, "lang": "de",
+		"slicelab": object{"part": "One", "note": "SECRET"}}, text, failed, raw)
+	download := testenv.Must(nb.Download())
+	if all := string(download) + string(testenv.Must(nb.Page(t.Context(), page.Scripts{}))); strings.Contains(all, "SECRET") || strings.Contains(all, "gonb_") {
+		t.Errorf("something hidden is in:\n%s", all)
+	}
+	got := testenv.Must(notebook.Parse(download))
+	same(t, got.Cells[0].Source, "ab `<!-- c -->`\n\n```html\n<!-- d -->\n```\n\n\n[top]: #e\n![](attachment:my%20pic.png)\n")
+	same(t, got.Cells[0].Attachments, map[string]notebook.Bundle{"my pic.png": {PNG: "iVBORw0KGgo="}})
+	same(t, got.Cells[0].Metadata.Tags, []string{"hide-input"})
+	same(t, []notebook.Text{got.Cells[1].Source, got.Cells[1].Outputs[0].Text}, []notebook.Text{"f() // <!-- g -->", "\tgonb/main.go:7"})
+	same(t, []notebook.Label{got.Metadata.Lang, got.Metadata.Slicelab.Part}, []notebook.Label{"de", "One"})
 }

@@ -4,38 +4,54 @@ import (
 	"html"
 	"regexp"
 	"strings"
+
+	"github.com/slicelab/slicelab/internal/lab/notebook"
 )
 
-// imageReference finds the address of an image in Markdown, in its one group
-// that matches. It matches code too, with no group, so as to pass over it.
-var imageReference = regexp.MustCompile(strings.Join([]string{
-	"(?ms:^[ >]*````.*?^[ >]*````|^[ >]*```.*?^[ >]*```|^[ >]*~~~.*?^[ >]*~~~)", "``.+?``|`[^`\n]+`", `(?s:<!--.*?-->)`, `\\[!<]`,
-	`!\[(?:[^\[\]\\]|\\.|\[[^\]]*\])*\]\(\s*(<[^>\n]+>|(?:\\[()]|[^()\n]|\([^()\n]*\))+?)(?:\s+"[^"]*"|\s+'[^']*')?\s*\)`,
-	`(?im:^ {0,3}\[[^\]\n]+\]:[ \t]*(<[^>\n]+\.` + imageExtension + `>|[^\n"<]+\.` + imageExtension + `\b))`,
-	`(?i:<img\b[^>]*?\ssrc\s*=\s*(?:"([^"]+)"|'([^']+)'|([^\s"'>]+)))`,
-}, "|"))
+const (
+	// literal matches code and escapes in Markdown. A pattern that starts with it passes over them.
+	literal = "(?ms:^[ >]*````.*?^[ >]*````|^[ >]*```.*?^[ >]*```|^[ >]*~~~.*?^[ >]*~~~)|``.+?``|`[^`\n]+`|\\\\[!<`]"
 
-const imageExtension = `(?:png|jpe?g|gif|svg|webp|avif|bmp)`
+	imageFileName = `\.(?:png|jpe?g|gif|svg|webp|avif|bmp)`
+)
 
-var escapedPunctuation = regexp.MustCompile(`\\([()\[\] _*])`)
+var (
+	// comment matches <!-- this -->, also without its end, and the line [//]: # (this).
+	comment = regexp.MustCompile(`(` + literal + `)|(?s:<!--.*?-->)|(?ms:^ *<!--.*)|` +
+		`(?m:^ {0,3}\[[^\]\n]+\]:[ \t]*(?:#|<>)\s+(?:\([^()]*\)|"[^"]*"|'[^']*'|\(.*))`)
+
+	// imageReference has an image's address in the one group that matches:
+	// ![text](address), [label]: address or <img src=address>.
+	imageReference = regexp.MustCompile(strings.Join([]string{
+		literal,
+		`!\[(?:[^\[\]\\]|\\.|\[[^\]]*\])*\]\(\s*(<[^>\n]+>|(?:\\[()]|[^()\n]|\([^()\n]*\))+?)(?:\s+"[^"]*"|\s+'[^']*')?\s*\)`,
+		`(?im:^ {0,3}\[[^\]\n]+\]:[ \t]*(<[^>\n]+` + imageFileName + `>|[^\n"<]+` + imageFileName + `\b))`,
+		`(?i:<img\b[^>]*?\ssrc\s*=\s*(?:"([^"]+)"|'([^']+)'|([^\s"'>]+)))`,
+	}, "|"))
+
+	escapedPunctuation = regexp.MustCompile(`\\([()\[\] _*])`)
+)
+
+func withoutComments(markdown notebook.Text) notebook.Text {
+	return notebook.Text(comment.ReplaceAllString(string(markdown), "$1"))
+}
 
 // replaceImages gives each image in Markdown the address that replace returns,
 // unless that is empty. Unlike Markdown itself, it allows spaces in an address.
-func replaceImages(markdown string, replace func(address string) string) string {
-	var out strings.Builder
+func replaceImages(markdown notebook.Text, replace func(address string) string) (out notebook.Text) {
 	done := 0
-	for _, match := range imageReference.FindAllStringSubmatchIndex(markdown, -1) {
+	for _, match := range imageReference.FindAllStringSubmatchIndex(string(markdown), -1) {
 		for group := 2; group < len(match); group += 2 {
 			from, to := match[group], match[group+1]
 			if from < 0 {
 				continue
 			}
-			address := escapedPunctuation.ReplaceAllString(html.UnescapeString(strings.Trim(markdown[from:to], "<>")), "$1")
-			if address = replace(address); address != "" {
-				out.WriteString(markdown[done:from] + address)
+			address := html.UnescapeString(strings.Trim(string(markdown[from:to]), "<>"))
+			if address = replace(escapedPunctuation.ReplaceAllString(address, "$1")); address != "" {
+				out += markdown[done:from] + notebook.Text(address)
 				done = to
 			}
 		}
 	}
-	return out.String() + markdown[done:]
+	return out + markdown[done:]
 }

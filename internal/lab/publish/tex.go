@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 
 	"github.com/slicelab/slicelab/internal/render/pinned"
@@ -23,26 +22,24 @@ func Typesetter(dir string) []byte {
 	if library == nil || style == nil || font == nil {
 		return nil
 	}
-	css := strings.ReplaceAll(string(style), "url('"+pinned.TemmlFont.Name(), "url('data:font/woff2;base64,"+base64.StdEncoding.EncodeToString(font))
+	inlineFont := "url('data:font/woff2;base64," + base64.StdEncoding.EncodeToString(font)
+	css := strings.ReplaceAll(string(style), "url('"+pinned.TemmlFont.Name(), inlineFont)
 	quoted, _ := json.Marshal(css) // a string cannot fail
 	return fmt.Appendf(nil, "%s;\n%s\ntypeset(%s)", library, texScript, quoted)
 }
 
-// opensAnother matches around a closing dollar sign that really starts a price or a variable, as in "$5 or $6".
-var opensAnother = regexp.MustCompile(`\$\n\d|\s\$\n[\pL_{]`)
+// isPrice matches a formula and, after a NUL, the text that follows, where the closing
+// dollar sign really starts a price or a variable: "$5 or $6", or "$GOOS and $GOARCH".
+var isPrice = regexp.MustCompile(`^\$[^$][^\x00]*(?:\$\x00\d|\s\$\x00[\pL_{])`)
 
 // markTeX leaves the class slicelab-tex on each formula, and reports whether there is one.
-func markTeX(root *html.Node) (found bool) {
-	for _, output := range find(root, withClass("jp-RenderedLatex")) {
-		setAttribute(output, "class", dom.GetAttributeOr(output, "class", "")+" slicelab-tex")
-	}
-	for _, formula := range find(root, withClass("slicelab-tex")) {
-		tex, next := dom.CollectText(formula), formula.NextSibling
-		if next != nil && next.Type == html.TextNode && !strings.HasPrefix(tex, "$$") && opensAnother.MatchString(fmt.Sprintf("%s\n%.1s", tex[max(len(tex)-2, 0):], next.Data)) {
-			dom.UnwrapNode(formula)
-		} else {
-			found = true
+func markTeX(root nodes) bool {
+	root.Find(".jp-RenderedLatex").AddClass("slicelab-tex")
+	for _, formula := range root.Find(".slicelab-tex").EachIter() {
+		next := formula.Get(0).NextSibling
+		if next != nil && next.Type == html.TextNode && isPrice.MatchString(formula.Text()+"\x00"+next.Data) {
+			formula.Contents().Unwrap()
 		}
 	}
-	return found
+	return root.Find(".slicelab-tex").Length() > 0
 }

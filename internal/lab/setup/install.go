@@ -1,32 +1,28 @@
 package setup
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
 	"github.com/slicelab/slicelab/internal/gocode/proc"
-	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 )
 
 // Installer sets up a home.
 type Installer struct {
 	Home
-	Sources  fs.FS // the module, as embedded in the command
-	Progress io.Writer
-	// Retry says that set-up was asked for by name. It then tries again for optional
-	// parts that could not be had, and may change an installation for all users.
-	Retry bool
+	inside   bool // the running command is this installation's own copy
+	sources  fs.FS
+	progress io.Writer
+	goTool   toolchain
 }
 
 // part is one thing that set-up makes. It is current if it is intact and its
@@ -34,143 +30,108 @@ type Installer struct {
 type part struct {
 	name, title string
 	from        string
-	commands    []string    // what it puts in bin
-	intact      func() bool // nil if its commands are all there is to it
-	make        func(ctx context.Context, scratch string) error
+	intact      func() bool
+	make        func(context.Context) error
 	without     string // what is lost if it cannot be had; empty if it is required
 }
 
-const failedPrefix = "failed: "
+// How a stamp starts.
+const madeFrom, failed = "made from ", "failed: "
 
-func (h Home) stamp(p part) string {
-	text, _ := os.ReadFile(h.Path("stamps", p.name)) // no stamp is an empty one
-	return string(text)
-}
-
-func (p part) madeStamp() string { return "made from " + p.from }
-
-func (h Home) current(p part) bool {
-	missing := func(command string) bool { return !exists(h.Path("bin", command)) }
-	return h.stamp(p) == p.madeStamp() && !slices.ContainsFunc(p.commands, missing) && (p.intact == nil || p.intact())
+// fault says what is wrong with a part, or nothing.
+func (h Home) fault(p part) string {
+	switch stamp := string(read(h.Path("stamps/" + p.name))); {
+	case stamp == "":
+		return "is not installed"
+	case strings.HasPrefix(stamp, failed):
+		return fmt.Sprintf("%s (so %s)", stamp, p.without)
+	case stamp != madeFrom+p.from:
+		return "is out of date"
+	case !p.intact():
+		return "is missing or damaged"
+	}
+	return ""
 }
 
 // Install makes each part that is missing, damaged or out of date. Several may
 // run at once, and one may be killed at any point.
-func (in Installer) Install(ctx context.Context) error {
-	if !in.Retry && (in.AllUsers || in.inside) {
+func (in Installer) Install(ctx context.Context, out io.Writer) error {
+	err := in.install(ctx, true)
+	if err == nil {
+		fmt.Fprintln(out, `The kernel "Go (slicelab)" is ready.`)
+	}
+	return err
+}
+
+// Prepare is [Installer.Install] for a command that needs the lab. It does not try again for an optional part.
+func (in Installer) Prepare(ctx context.Context) error {
+	if in.AllUsers || in.inside {
 		return nil // kernels are running on it, maybe with another PATH or as another user
 	}
-	goTool, err := in.findGo(ctx)
-	if err != nil {
-		return err
-	}
-	parts, err := in.parts(goTool)
-	if err != nil {
-		return err
-	}
-	if in.AllUsers {
+	return in.install(ctx, false)
+}
+
+func (in Installer) install(ctx context.Context, retry bool) error {
+	parts, err := in.parts(ctx)
+	if err == nil && in.AllUsers {
 		proc.Umask(0o022)
-		if err := openToAll(goTool.command(), in.Root, in.Kernelspec); err != nil {
-			return err
-		}
+		err = openToAll(in.goTool.command(), in.Root, in.Kernelspec)
 	}
-	if err := claim(in.Root); err != nil {
+	if err != nil {
 		return err
 	}
-	lock, err := in.lock(ctx, in.Progress)
+	lock, err := in.lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	if err := in.writeRecord(); err != nil {
-		return err
-	}
-	if err := in.buildAll(ctx, parts); err != nil {
-		return err
-	}
-	return in.removeStale(parts)
-}
-
-func (in Installer) buildAll(ctx context.Context, parts []part) error {
+	home, _ := json.Marshal(in.Home) // strings cannot fail
+	err = files{record: home}.write(in.Root, 0o644)
 	for i, p := range parts {
-		switch {
-		case in.current(p):
-		case strings.HasPrefix(in.stamp(p), failedPrefix) && !in.Retry:
-			fmt.Fprintf(in.Progress, "%s is missing, so %s. To try again: slicelab install\n", p.title, p.without)
+		switch fault := in.fault(p); {
+		case err != nil || fault == "":
+		case strings.HasPrefix(fault, failed) && !retry:
+			fmt.Fprintf(in.progress, "%s is missing, so %s. To try again: slicelab install\n", p.title, p.without)
 		default:
-			if err := in.build(ctx, p, fmt.Sprintf("[%d/%d] %s", i+1, len(parts), p.title)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// removeStale removes the commands and stamps that only an earlier version had.
-func (h Home) removeStale(parts []part) error {
-	wanted := map[string][]string{}
-	for _, p := range parts {
-		wanted["bin"], wanted["stamps"] = append(wanted["bin"], p.commands...), append(wanted["stamps"], p.name)
-	}
-	var err error
-	for dir, names := range wanted {
-		entries, _ := os.ReadDir(h.Path(dir)) // what cannot be listed does no harm
-		for _, entry := range entries {
-			if !slices.Contains(names, entry.Name()) {
-				err = errors.Join(err, os.RemoveAll(h.Path(dir, entry.Name())))
-			}
+			fmt.Fprintf(in.progress, "[%d/%d] %s\n", i+1, len(parts), p.title)
+			err = in.build(ctx, p)
 		}
 	}
 	return err
 }
 
-func (h Home) lock(ctx context.Context, progress io.Writer) (*flock.Flock, error) {
-	lock := flock.New(h.Path("lock"))
+// lock claims the home, and waits until no other set-up is working in it.
+func (in Installer) lock(ctx context.Context) (*flock.Flock, error) {
+	if err := claim(in.Root); err != nil {
+		return nil, err
+	}
+	lock := flock.New(in.Path("lock"))
 	if got, err := lock.TryLock(); got || err != nil {
 		return lock, err
 	}
-	fmt.Fprintln(progress, "Waiting for another slicelab to finish its set-up.")
+	fmt.Fprintln(in.progress, "Waiting for another slicelab to finish its set-up.")
 	_, err := lock.TryLockContext(ctx, 200*time.Millisecond)
 	return lock, err
 }
 
-func (in Installer) build(ctx context.Context, p part, title string) error {
-	stamp, scratch := in.Path("stamps", p.name), in.Path("scratch")
-	for _, stale := range []string{stamp, scratch} {
-		if err := os.RemoveAll(stale); err != nil {
-			return err
-		}
+// scratch is a working folder, which is empty when a part starts to be made.
+func (h Home) scratch() string { return h.Path("scratch") }
+
+func (in Installer) build(ctx context.Context, p part) error {
+	stamp := "stamps/" + p.name
+	if err := cmp.Or(os.RemoveAll(in.Path(stamp)), os.RemoveAll(in.scratch()), os.Mkdir(in.scratch(), 0o755)); err != nil {
+		return err
 	}
-	for _, dir := range []string{scratch, in.Path("stamps"), in.Path("bin")} {
-		if err := os.MkdirAll(dir, 0o755); err != nil {
-			return err
-		}
-	}
-	defer os.RemoveAll(scratch)
-	outcome := p.madeStamp()
-	switch err := in.showing(title, func() error { return p.make(ctx, scratch) }); {
+	defer os.RemoveAll(in.scratch())
+	outcome := madeFrom + p.from
+	switch err := p.make(ctx); {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil && p.without == "":
 		return fmt.Errorf("cannot set up %s: %w", p.title, err)
 	case err != nil:
-		outcome = failedPrefix + strings.Join(strings.Fields(err.Error()), " ")
-		fmt.Fprintf(in.Progress, "%s %s\nGoing on without it: %s.\n", p.title, outcome, p.without)
+		outcome = failed + strings.Join(strings.Fields(err.Error()), " ")
+		fmt.Fprintf(in.progress, "%s %s\nGoing on without it: %s.\n", p.title, outcome, p.without)
 	}
-	return safefile.Write(stamp, []byte(outcome), 0o644)
-}
-
-// showing names the work on a line of its own, with a spinner on a terminal.
-func (in Installer) showing(title string, work func() error) error {
-	if file, ok := in.Progress.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		spinner := progressbar.NewOptions(-1, progressbar.OptionSetWriter(file), progressbar.OptionSetDescription(title),
-			progressbar.OptionSpinnerType(14), progressbar.OptionClearOnFinish(), progressbar.OptionSetRenderBlankState(true))
-		defer func() {
-			_ = spinner.Finish() // a terminal that cannot be written to needs no tidying
-			fmt.Fprintln(file, title)
-		}()
-	} else {
-		fmt.Fprintln(in.Progress, title)
-	}
-	return work()
+	return files{stamp: []byte(outcome)}.write(in.Root, 0o644)
 }

@@ -1,11 +1,13 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"go/version"
 	"os"
-	"path/filepath"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,51 +19,48 @@ const oldestGo = "go1.26"
 // toolchain is the go command that cells will be built with.
 type toolchain struct{ version, root, cache, flags string }
 
-func (goTool toolchain) command() string { return filepath.Join(goTool.root, "bin", "go") }
+func (goTool toolchain) command() string { return goTool.root + "/bin/go" }
 
-func (h Home) findGo(ctx context.Context) (toolchain, error) {
+// moduleFlag is meant for the user's own modules.
+var moduleFlag = regexp.MustCompile(` --?mod(?:file)?=\S*`)
+
+func findGo(ctx context.Context) (toolchain, error) {
 	out, err := gotool.Output(ctx, "", nil, "env", "GOVERSION", "GOROOT", "GOCACHE", "GOFLAGS")
 	values := strings.Split(string(out), "\n")
-	if err != nil || len(values) < 4 {
+	switch {
+	case len(values) < 4:
 		return toolchain{}, fmt.Errorf("the go command is needed: install Go 1.26 or later from https://go.dev/dl (%w)", err)
-	}
-	if version.IsValid(values[0]) && version.Compare(values[0], oldestGo) < 0 {
+	case version.IsValid(values[0]) && version.Compare(values[0], oldestGo) < 0:
 		return toolchain{}, fmt.Errorf("the go on PATH is %s: install Go 1.26 or later from https://go.dev/dl", values[0])
 	}
-	goTool := toolchain{values[0], values[1], values[2], withoutMod(values[3])}
-	if h.AllUsers {
-		goTool.cache = h.Path("cache")
-	}
-	return goTool, nil
-}
-
-// withoutMod drops the flags that are meant for the user's own modules. The
-// result is never empty, which would bring back those of go env -w.
-func withoutMod(flags string) string {
-	return " " + strings.Join(slices.DeleteFunc(strings.Fields(flags), func(flag string) bool {
-		name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
-		return name == "mod" || name == "modfile"
-	}), " ")
+	// The flags are never empty, which would bring back those of go env -w.
+	return toolchain{values[0], values[1], values[2], moduleFlag.ReplaceAllString(" "+values[3], " ")}, nil
 }
 
 // inLibrary runs the go command on the installed library, for this machine unless env says otherwise.
-func (h Home) inLibrary(ctx context.Context, goTool toolchain, env []string, args ...string) ([]byte, error) {
-	return gotool.Output(ctx, h.Path("lib"), append([]string{"GOWORK=off", "GOOS=", "GOARCH=", "GOFLAGS=" + goTool.flags}, env...), args...)
+func (in Installer) inLibrary(ctx context.Context, env []string, args ...string) (string, error) {
+	env = append([]string{"GOWORK=off", "GOOS=", "GOARCH=", "GOFLAGS=" + in.goTool.flags}, env...)
+	out, err := gotool.Output(ctx, in.Path("lib"), env, args...)
+	return strings.TrimSpace(string(out)), err
 }
 
-// goInstall builds commands aside and then moves them in, so that a kernel that
-// is running never meets half a binary.
-func (h Home) goInstall(goTool toolchain, packages ...string) func(context.Context, string) error {
-	return func(ctx context.Context, scratch string) error {
-		if _, err := h.inLibrary(ctx, goTool, []string{"GOBIN=" + scratch}, append([]string{"install"}, packages...)...); err != nil {
-			return err
-		}
-		commands, err := os.ReadDir(scratch)
-		for _, command := range commands {
-			if err == nil {
-				err = os.Rename(filepath.Join(scratch, command.Name()), h.Path("bin", command.Name()))
-			}
+// commands completes a part that puts the commands of some packages in bin. It builds
+// them aside and then moves them in, so that a kernel that is running never meets half a binary.
+func (in Installer) commands(p part, packages ...string) part {
+	var names []string
+	for _, pkg := range packages {
+		name, _, _ := strings.Cut(path.Base(pkg), "@")
+		names = append(names, name)
+	}
+	p.intact = func() bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return !exists(in.Path("bin/" + name)) })
+	}
+	p.make = func(ctx context.Context) error {
+		_, err := in.inLibrary(ctx, []string{"GOBIN=" + in.scratch()}, append([]string{"install"}, packages...)...)
+		for _, name := range names {
+			err = cmp.Or(err, os.MkdirAll(in.Path("bin"), 0o755), os.Rename(in.scratch()+"/"+name, in.Path("bin/"+name)))
 		}
 		return err
 	}
+	return p
 }

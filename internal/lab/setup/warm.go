@@ -3,7 +3,6 @@ package setup
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/proc"
@@ -31,21 +30,27 @@ func main() { kernelext.SizeClasses() }
 
 // warm builds a cell the way gonb will, and traces a program. That also caches
 // all that the go command would later need the network for.
-func (h Home) warm(ctx context.Context, goTool toolchain, dir string) error {
-	if err := (files{"main.go": []byte(warmCell), "ui.go": []byte(warmGonbui), "traced/main.go": []byte(warmTrace)}).write(dir, 0o644); err != nil {
-		return err
+func (in Installer) warm(ctx context.Context) error {
+	dir := in.scratch()
+	err := files{"main.go": []byte(warmCell), "ui.go": []byte(warmGonbui), "traced/main.go": []byte(warmTrace)}.write(dir, 0o644)
+	if err == nil && in.AllUsers {
+		err = in.fetchModules(ctx)
 	}
-	run := func(env []string, program string, args ...string) error {
-		cmd := proc.Command(ctx, program, args...)
-		cmd.Dir, cmd.Env = dir, slices.Concat(os.Environ(), env, []string{"GOCACHE=" + goTool.cache})
-		_, err := proc.Output(cmd)
-		return err
-	}
-	asGonb := []string{"SLICELAB_FOR_CELL=1", "SLICELAB_GO=" + goTool.command(), "GOFLAGS=" + goTool.flags, "GONB_TMP_DIR=" + dir, "GOWORK=" + filepath.Join(dir, "go.work")}
-	for _, args := range [][]string{{"mod", "init", "cell"}, {"work", "init", ".", h.Path("lib")}, {"build", "-o", "cell"}} {
-		if err := run(asGonb, h.Path("scripts", "go"), args...); err != nil {
-			return err
+	own := append(os.Environ(), "GOCACHE="+in.goTool.cache, "GOFLAGS="+in.goTool.flags, "GOWORK=off")
+	asGonb := append(slices.Clip(own), "SLICELAB_FOR_CELL=1", "SLICELAB_GO="+in.goTool.command(), "GONB_TMP_DIR="+dir, "GOWORK="+dir+"/go.work")
+	run := func(env []string, program string, args ...string) {
+		if err == nil {
+			cmd := proc.Command(ctx, in.Path(program), args...)
+			cmd.Dir, cmd.Env = dir, env
+			_, err = proc.Output(cmd)
 		}
 	}
-	return run([]string{"GOWORK=off", "GOFLAGS=" + goTool.flags}, h.Path("bin", "slicelab"), "trace", filepath.Join("traced", "main.go"))
+	run(asGonb, "scripts/go", "mod", "init", "cell")
+	run(asGonb, "scripts/go", "work", "init", ".", in.Path("lib"))
+	run(asGonb, "scripts/go", "build", "-o", "cell")
+	run(own, "bin/slicelab", "trace", "traced/main.go")
+	if err == nil && in.AllUsers {
+		err = in.shareCache()
+	}
+	return err
 }

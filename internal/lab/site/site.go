@@ -18,52 +18,51 @@ var (
 	style string
 	//go:embed site.tmpl
 	templateText string
-	templates    = template.Must(template.New("").Parse(templateText))
+	templates    = template.Must(template.New("").Funcs(template.FuncMap{"address": publish.Address}).Parse(templateText))
 )
 
-// Site is a site that is being put together, in memory.
+// Site is a site that is being put together, in memory. All its pages are in one folder.
 type Site struct {
-	Plan
-	title   string
-	scripts page.Scripts
-	lessons []*lesson
-	files   publish.Files
+	Sources []Source // in the order of reading
+	Title   string
+	Scripts page.Scripts
+	Lessons []*lesson
+
+	dir         string
+	files       publish.Files
+	fromRemoved map[string]bool   // the files in dir that removed cells wrote
+	before      map[string]string // the versions of the files in dir, while a removed cell runs
 }
 
-// lesson is a notebook's page. Its addresses are relative, and all pages are in one folder.
+// lesson is a notebook's page.
 type lesson struct {
-	*publish.Article
-	file                     string
-	Address, Download, Cover string
-	Previous, Next           *lesson
+	Source
+	Article        *publish.Article
+	Part, Cover    string
+	Previous, Next *lesson
+	notebook       *publish.Notebook
 }
 
-// New starts a site. An empty title is that of the plan.
-func New(plan Plan, title string, scripts page.Scripts) *Site {
-	return &Site{Plan: plan, title: cmp.Or(strings.TrimSpace(title), plan.Title()), scripts: scripts, files: publish.Files{}}
-}
-
-// Add makes the next page, of a source that has run.
-func (s *Site) Add(ctx context.Context, source Source, nb *publish.Notebook) error {
-	article, err := nb.Article(ctx, s.shareImage)
+// Add makes the page of the next source, which has just run.
+func (s *Site) Add(ctx context.Context, nb *publish.Notebook) error {
+	source := s.Sources[len(s.Lessons)]
+	s.BeforeCell(false)
+	article, err := nb.Article(ctx, "html", s.shareImage)
 	if err != nil {
 		return err
 	}
-	article.Relink(func(address string) string { return s.relink(nb, address) })
 	article.ShareScripts(func(script []byte) string { return s.share("output.js", script) })
-	l := &lesson{Article: article, file: source.page(), Address: publish.Address(source.page()), Download: publish.Address(source.download())}
-	if cover, ok := article.Cover(); ok {
-		l.Cover = s.shareImage(cover)
-	}
-	if len(s.lessons) > 0 {
-		l.Previous = s.lessons[len(s.lessons)-1]
+	l := &lesson{Source: source, Article: article, Part: string(nb.Metadata.Slicelab.Part), notebook: nb}
+	l.Cover = s.shareImage(article.Cover())
+	if len(s.Lessons) > 0 {
+		l.Previous = s.Lessons[len(s.Lessons)-1]
 		l.Previous.Next = l
 	}
-	s.lessons = append(s.lessons, l)
+	s.Lessons = append(s.Lessons, l)
 	if nb.LacksCode {
-		nb.Warn("its download leaves out the code that tags remove, and may need that to run")
+		nb.Warn("its download leaves out the code that is removed, and may need that to run")
 	}
-	s.files[source.download()], err = nb.Download()
+	s.files[source.Download], err = nb.Download()
 	return err
 }
 
@@ -77,56 +76,32 @@ func (s *Site) share(name string, data []byte) string {
 	return publish.Address(s.files.Share("assets", name, data))
 }
 
-// view is what the templates see.
-type view struct {
-	Title      string
-	Lessons    []*lesson
-	Current    *lesson
-	Playground template.HTML
+// Finish returns all the site's files, given the playground's fragment.
+func (s *Site) Finish(playground string) (_ publish.Files, err error) {
+	s.Title = cmp.Or(strings.TrimSpace(s.Title), s.folderTitle())
+	var languages []string
+	for _, l := range s.Lessons {
+		// Links wait until now, because a later notebook may write in a linked folder.
+		l.Article.Relink(func(address string) string { return s.relink(l.notebook, address) })
+		err = cmp.Or(err, s.addPage(l.Page, "lesson", l.Article.Page, l))
+		languages = append(languages, l.Article.Lang)
+	}
+	index := page.Page{Title: s.Title}
+	if len(slices.Compact(languages)) == 1 {
+		index.Lang = languages[0]
+	}
+	return s.files, cmp.Or(err, s.addPage(indexPage, "index", index, nil),
+		s.addPage(playgroundPage, "playground", page.Page{Title: "Playground", Lang: "en"}, template.HTML(playground)))
 }
 
-// Write puts the site in a folder, around the playground's fragment, and removes the last site's leftovers.
-func (s *Site) Write(out publish.Folder, playground string, warn func(line string)) error {
-	if err := s.render(playground); err != nil {
-		return err
-	}
-	if err := out.Add(s.files); err != nil {
-		return err
-	}
-	return out.Prune(s.files, warn)
-}
-
-func (s *Site) render(playground string) error {
-	for _, l := range s.lessons {
-		if err := s.addPage(l.file, "lesson", page.Page{Title: l.Title, Description: l.Summary, Lang: l.Lang, TeX: l.TeX}, view{Current: l}); err != nil {
-			return err
-		}
-	}
-	if err := s.addPage(indexPage, "index", page.Page{Title: s.title, Lang: s.lang()}, view{}); err != nil {
-		return err
-	}
-	return s.addPage(playgroundPage, "playground", page.Page{Title: "Playground", Lang: "en"}, view{Playground: template.HTML(playground)})
-}
-
-// lang is the language of all the lessons, if they have one.
-func (s *Site) lang() string {
-	if len(s.lessons) == 0 || slices.ContainsFunc(s.lessons, func(l *lesson) bool { return l.Lang != s.lessons[0].Lang }) {
-		return ""
-	}
-	return s.lessons[0].Lang
-}
-
-func (s *Site) addPage(file, layout string, p page.Page, v view) (err error) {
-	v.Title, v.Lessons = s.title, s.lessons
+// addPage gives a template the site, and what is Current on this page.
+func (s *Site) addPage(file, layout string, p page.Page, current any) (err error) {
 	var body strings.Builder
-	if err := templates.ExecuteTemplate(&body, layout, v); err != nil {
+	if err := templates.ExecuteTemplate(&body, layout, map[string]any{"Site": s, "File": file, "Current": current}); err != nil {
 		return err
 	}
 	p.Body = template.HTML(body.String())
-	needed := p.Needs(s.scripts)
-	if file == playgroundPage {
-		needed.ECharts, needed.Model = s.scripts.ECharts, s.scripts.Model
-	}
+	needed := p.Needs(s.Scripts)
 	s.files[file], err = p.Linked(page.Links{
 		Style:      s.share("site.css", []byte(page.Style+publish.Style+style)),
 		ECharts:    s.share(pinned.ECharts.Name(), needed.ECharts),
@@ -135,3 +110,6 @@ func (s *Site) addPage(file, layout string, p page.Page, v view) (err error) {
 	})
 	return err
 }
+
+// StartsPart reports whether a lesson's part differs from that of the one before it.
+func (l *lesson) StartsPart() bool { return l.Previous == nil || l.Previous.Part != l.Part }

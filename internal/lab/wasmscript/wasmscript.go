@@ -10,7 +10,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
@@ -32,31 +31,17 @@ offerModel((globalThis) => { with (globalThis) {
 // classic script, which is all that a page opened as a file can load. It uses
 // scratch as a working folder.
 func Build(ctx context.Context, library, scratch string) ([]byte, error) {
-	built := filepath.Join(scratch, "model.wasm")
+	built := scratch + "/model.wasm"
 	env := []string{"GOOS=js", "GOARCH=wasm", "GOWORK=off", "GOFLAGS=-buildvcs=false"}
 	if _, err := gotool.Output(ctx, library, env, "build", "-trimpath", "-ldflags=-s -w", "-o", built, "./internal/cmd/browsermodel"); err != nil {
 		return nil, err
 	}
-	root, err := gotool.Output(ctx, library, env, "env", "GOROOT")
-	if err != nil {
-		return nil, err
-	}
-	support, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
-	if err != nil {
-		return nil, err
-	}
-	packed, err := compress(built)
-	return fmt.Appendf(nil, frame, loader, support, base64.StdEncoding.EncodeToString(packed)), err
-}
-
-func compress(path string) ([]byte, error) {
-	module, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
+	root, rootErr := gotool.Output(ctx, library, env, "env", "GOROOT")
+	support, supportErr := os.ReadFile(strings.TrimSpace(string(root)) + "/lib/wasm/wasm_exec.js")
+	module, err := os.ReadFile(built)
 	var packed bytes.Buffer
 	w, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
-	_, err = w.Write(module)
-	err = cmp.Or(err, w.Close())
-	return packed.Bytes(), err
+	_, _ = w.Write(module)                                     // Close reports any error
+	err = cmp.Or(rootErr, supportErr, err, w.Close())
+	return fmt.Appendf(nil, frame, loader, support, base64.StdEncoding.EncodeToString(packed.Bytes())), err
 }

@@ -45,14 +45,38 @@ function quizSame(typed, printed) {
   return typed.brackets === printed.brackets && items.length === printed.items.length && items.every((item, i) => quizSame(item, printed.items[i]));
 }
 
-/** @type {[string, (text: string, printed: string) => string][]} Each slip has a hint, and a way to overlook it. */
+/**
+ * A slip is a way to write the right values wrongly. Its rule says what Go usually prints. A program can
+ * print otherwise, with %q or %#v for example, so where its output matches unless, the hint only says where to look.
+ * @typedef {{rule: string, unless?: RegExp, look?: string, overlook(text: string, other: string): string}} Slip
+ * @type {Slip[]}
+ */
 const quizSlips = [
-  ["A nil slice prints as [].", (text) => text.replace(/<nil>|\bnil\b/g, "[]")],
-  ["Go prints no commas.", (text, printed) => text.replace(/, ?/g, printed.includes(",") ? "$&" : " ")],
-  ["Go prints no quotes around a string.", (text, printed) => text.replace(/["'`“”‘’]/g, printed.includes('"') ? "$&" : "")],
-  ["Look at the brackets: Go prints a slice in [ ], and a struct in { }.", (text, printed) => (/[[{]/.test(text) && /[[{]/.test(printed) ? text.replace(/[{(]/g, "[").replace(/[})]/g, "]") : text.replace(/[[\]{}()]/g, " "))],
-  ["Only the letter case differs.", (text) => text.toLowerCase()],
-  ["Count the spaces within the brackets: an empty string prints as nothing, with a space beside it.", (text) => text.replace(/\s+/g, " ").replace(/([[{]) | (?=[\]}])/g, "$1")],
+  {
+    rule: "A nil slice prints as [].", unless: /\bnil\b/i, look: "Look at how nil is printed.",
+    overlook: (text) => text.replace(/<nil>|\bnil\b/g, "[]"),
+  },
+  {
+    rule: "Go prints no commas.", unless: /,/, look: "Look at the commas.",
+    overlook: (text) => text.replace(/, ?/g, " "),
+  },
+  {
+    rule: "Go prints no quotes around a string.", unless: /["'`“”‘’]/, look: "Look at the quotes.",
+    overlook: (text) => text.replace(/["'`“”‘’]/g, ""),
+  },
+  {
+    rule: "Look at the brackets: Go prints a slice in [ ], and a struct in { }.",
+    unless: /^[^[{]*$|[(,"]|[\w\]]\{/, look: "Look at the brackets.",
+    overlook: (text, other) => (/[[{(]/.test(text) && /[[{(]/.test(other)
+      ? text.replace(/[{(]/g, "[").replace(/[})]/g, "]")
+      : text.replace(/[[\]{}()]/g, " ")),
+  },
+  { rule: "Only the letter case differs.", overlook: (text) => text.toLowerCase() },
+  {
+    rule: "Count the spaces within the brackets: an empty string prints as nothing, with a space beside it.",
+    unless: /[,"]|  -?\d/, look: "Count the spaces within the brackets.",
+    overlook: (text) => text.replace(/\s+/g, " ").replace(/([[{]) | (?=[\]}])/g, "$1"),
+  },
 ];
 
 /**
@@ -61,14 +85,18 @@ const quizSlips = [
  * @param {string} printed
  */
 function quizNearMiss(typed, printed) {
-  /** @param {typeof quizSlips} slips */
+  /** @param {Slip[]} slips */
   const passes = (slips) => {
-    const [a, b] = slips.reduce(([a, b], [, overlook]) => [overlook(a, b), overlook(b, a)], [typed, printed]);
+    const [a, b] = slips.reduce(([a, b], { overlook }) => [overlook(a, b), overlook(b, a)], [typed, printed]);
     return quizSame(quizElements(a), quizElements(b));
   };
   if (!passes(quizSlips)) return "";
-  const made = quizSlips.reduceRight((kept, slip) => (passes(kept.filter((s) => s !== slip)) ? kept.filter((s) => s !== slip) : kept), quizSlips);
-  return made.map(([hint]) => (made.length > 1 ? hint.replace("Only the", "The") : hint)).join(" ");
+  const made = quizSlips.reduceRight((kept, slip) => {
+    const others = kept.filter((other) => other !== slip);
+    return passes(others) ? others : kept;
+  }, quizSlips);
+  const hints = made.map(({ rule, unless, look }) => (unless?.test(printed) ? look : rule)).join(" ");
+  return made.length > 1 ? hints.replace("Only the", "The") : hints;
 }
 
 /**

@@ -8,8 +8,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/gocode/removed"
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/explain"
 	"github.com/slicelab/slicelab/internal/view/request"
@@ -79,9 +77,6 @@ func answerOutput(ctx context.Context, env view.Env, q request.Output) ([]Result
 		return nil, errors.New("a quiz needs a program that prints something")
 	}
 	run.Other = nil
-	if run.Code, err = removed.Publishable(run.Code, xslices.Map(run.Steps, func(s trace.Step) int { return s.Line })); err != nil {
-		return nil, err
-	}
 	asked := &Run{run.Source, run.Target, run.Code, run.Output, logStamp.MatchString(run.Stdout)}
 	asked.Stdout = unstamped(run.Output).Stdout
 	traced, err := view.Gallery{traceview.Picture()}.Answer(ctx, env, run)

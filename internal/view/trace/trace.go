@@ -7,8 +7,6 @@ import (
 	"os"
 
 	"github.com/slicelab/slicelab/internal/doc/outputmeta"
-	"github.com/slicelab/slicelab/internal/gocode/removed"
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/request"
 	"github.com/slicelab/slicelab/kernelext/trace"
@@ -60,9 +58,6 @@ func answer(ctx context.Context, env view.Env, q request.Trace) ([]Report, error
 		options.Stdin = os.Stdin
 	}
 	result, err := run(ctx, q, options)
-	if err == nil {
-		result.Code, err = removed.Publishable(result.Code, xslices.Map(result.Steps, func(s trace.Step) int { return s.Line }))
-	}
 	return []Report{{result, q.HoldBack}}, err
 }
 

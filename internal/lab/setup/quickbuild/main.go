@@ -9,12 +9,13 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -26,9 +27,9 @@ func main() {
 	if os.Args[1] == recordFlag {
 		err = record(os.Args[2:])
 	} else {
-		err = build(os.Args[1], os.Args[2], os.Args[3:])
+		err = build(os.Args[1], os.Args[2:])
 	}
-	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		os.Exit(max(exit.ExitCode(), 1))
 	} else if err != nil {
 		fmt.Fprintln(os.Stderr, "slicelab:", err)
@@ -36,40 +37,41 @@ func main() {
 	}
 }
 
-func command(name string, args ...string) *exec.Cmd {
-	cmd := exec.Command(name, args...)
+func run(args []string) error {
+	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-	return cmd
+	return cmd.Run()
 }
 
-func build(runtime, goCommand string, args []string) error {
-	c, ok := readCell(runtime, filepath.Dir(filepath.Dir(goCommand)))
+// build takes the command line GO build -o PROGRAM.
+func build(runtime string, goBuild []string) error {
+	c, ok := readCell(runtime, filepath.Dir(filepath.Dir(goBuild[0])))
 	self, err := os.Executable()
-	if !ok || len(args) != 3 || err != nil || strings.Contains(self, "'") {
-		return command(goCommand, args...).Run()
+	if !ok || len(goBuild) != 4 || err != nil || strings.Contains(self, "'") {
+		return run(goBuild)
 	}
-	if c.repeat(args[2]) == nil {
-		return nil
-	}
-	// The cell may have an error. What was recorded stays until a build has replaced it.
-	if err := os.MkdirAll(c.folder, 0o700); err != nil {
-		return err
-	}
-	work, err := os.MkdirTemp(c.folder, "")
-	if err != nil {
-		return err
-	}
-	var printed bytes.Buffer
-	cmd := command(goCommand, "build", "-work", "-toolexec='"+self+"' "+recordFlag, "-o", args[2])
-	cmd.Env, cmd.Stderr = append(os.Environ(), "GOTMPDIR="+work), &printed
-	err = cmd.Run()
-	for line := range strings.Lines(printed.String()) {
-		if !strings.HasPrefix(line, "WORK=") {
-			fmt.Fprint(os.Stderr, line)
+	program := goBuild[3]
+	if read(c.folder+"compile") != nil && read(c.folder+"link") != nil {
+		if c.repeat(program) == nil {
+			return nil
 		}
+		if err := run(goBuild); err != nil {
+			return err // the cell has an error, and the record is still good
+		}
+		return os.RemoveAll(c.folder)
 	}
-	if err != nil || c.keep(work) != nil {
-		_ = os.RemoveAll(work) // it goes with the notebook's folder at the latest
+	if err := cmp.Or(os.RemoveAll(c.folder), os.MkdirAll(c.folder, 0o700)); err != nil {
+		return err
 	}
+	cmd := exec.Command(goBuild[0], "build", "-work", "-toolexec='"+self+"' "+recordFlag, "-o", program)
+	cmd.Env = append(os.Environ(), "GOTMPDIR="+c.folder)
+	printed, err := cmd.CombinedOutput()
+	fmt.Fprintf(os.Stderr, "%s", regexp.MustCompile(`WORK=/.*\n`).ReplaceAll(printed, nil))
 	return err
+}
+
+// read returns nil for a file that cannot be read. The go command reports those that matter.
+func read(path string) []byte {
+	data, _ := os.ReadFile(path)
+	return data
 }
