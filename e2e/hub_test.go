@@ -32,7 +32,7 @@ type class struct {
 	dir, installed, url, token string
 }
 
-// newClass follows docs/classroom.md, with users in a temporary folder who have no
+// newClass follows docs/teaching.md, with users in a temporary folder who have no
 // network. The installation is kept between runs, beside the hub.
 func newClass(t testing.TB) class {
 	tools := os.Getenv("SLICELAB_HUB")
@@ -44,7 +44,7 @@ func newClass(t testing.TB) class {
 	goRoot := strings.TrimSpace(string(testenv.Must(exec.Command("go", "env", "GOROOT").Output())))
 	c.sh(`chmod 755 .; umask 077; PATH="$1/bin:$PATH" SLICELAB_HOME="$3" JUPYTER_DATA_DIR="$3/jupyter" "$2" install --all-users`, tools, shared.binary, c.installed)
 
-	recipe := regexp.MustCompile("(?s)```python\n(.*?)```").FindStringSubmatch(read("../docs/classroom.md"))[1]
+	recipe := regexp.MustCompile("(?s)```python\n(.*?)```").FindStringSubmatch(read("../docs/teaching.md"))[1]
 	c.url = "http://" + freeAddress()
 	testenv.WriteFile(t, filepath.Join(c.dir, "hub", "jupyterhub_config.py"), strings.ReplaceAll(recipe, "/opt/slicelab", c.installed)+fmt.Sprintf(`
 c.JupyterHub.bind_url, c.JupyterHub.hub_bind_url, c.ConfigurableHTTPProxy.api_url = %q, "http://%s", "http://%s"
