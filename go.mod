@@ -19,6 +19,7 @@ require (
 	github.com/janpfeifer/gonb v0.11.4
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
+	github.com/yuin/goldmark v1.8.2
 	golang.org/x/image v0.46.0
 	golang.org/x/mod v0.44.0
 	golang.org/x/net v0.65.0

@@ -27,14 +27,8 @@ func (a app) check() *cobra.Command {
 			"The notebooks, and the files that they saved before, are not changed.",
 		Example: "  slicelab check notebooks/*.ipynb",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, paths []string) (err error) {
-			saved := make([]*notebook.Notebook, len(paths))
-			for i, path := range paths {
-				if saved[i], err = readNotebook(path); err != nil {
-					return err
-				}
-			}
-			l, err := a.ready(cmd)
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			saved, l, err := a.readyFor(cmd, paths...)
 			if err != nil {
 				return err
 			}

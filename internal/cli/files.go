@@ -29,24 +29,16 @@ func readText(path string, limit int) (_ []byte, err error) {
 	return text, err
 }
 
-func readNotebook(path string) (*notebook.Notebook, error) {
-	data, err := readText(path, notebook.MaxBytes)
-	if err != nil {
-		return nil, err
-	}
-	nb, err := notebook.Parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return nb, nil
-}
-
 // readyFor reads notebooks, and only then sets up the lab to run them.
 func (a app) readyFor(cmd *cobra.Command, paths ...string) (saved []*notebook.Notebook, l lab, err error) {
 	for _, path := range paths {
-		nb, err := readNotebook(path)
+		data, err := readText(path, notebook.MaxBytes)
 		if err != nil {
 			return nil, l, err
+		}
+		nb, err := notebook.Parse(data)
+		if err != nil {
+			return nil, l, fmt.Errorf("%s: %w", path, err)
 		}
 		saved = append(saved, nb)
 	}

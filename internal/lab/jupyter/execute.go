@@ -25,25 +25,16 @@ type Run struct {
 
 // Execute runs a notebook on the slicelab kernel and returns it with its new
 // outputs. It stops at the first cell that fails. Cells have no input to read.
-func (j Jupyter) Execute(ctx context.Context, nb *notebook.Notebook, run Run) (executed []byte, err error) {
-	err = withScratch(func(scratch string) error {
-		executed, err = j.execute(ctx, nb, run, scratch)
-		return err
-	})
-	return executed, err
-}
-
-func (j Jupyter) execute(ctx context.Context, nb *notebook.Notebook, run Run, scratch string) ([]byte, error) {
-	input, err := nb.ForKernel()
-	if err != nil {
-		return nil, err
-	}
+func (j Jupyter) Execute(ctx context.Context, nb *notebook.Notebook, run Run) ([]byte, error) {
+	scratch, scratchErr := makeScratch()
+	defer os.RemoveAll(scratch)
+	input, inputErr := nb.ForKernel()
 	awaited, goAhead, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
 	defer awaited.Close()
 	defer goAhead.Close()
+	if err := cmp.Or(scratchErr, inputErr, err); err != nil {
+		return nil, err
+	}
 	limited, stop := context.WithCancel(ctx)
 	defer stop()
 	limit := time.AfterFunc(math.MaxInt64, stop)

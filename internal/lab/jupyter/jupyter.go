@@ -46,33 +46,30 @@ var config embed.FS
 // Any user of the machine may listen to a kernel's outputs on a TCP port, but not on a socket file.
 const overSockets = "--KernelManager.transport=ipc"
 
-// withScratch gives work a private folder with a copy of config in it. Sockets go there
-// too, and their paths must be short, so it cannot be in a home or in TMPDIR.
-func withScratch(work func(scratch string) error) error {
+// makeScratch returns a private folder with a copy of config in it, for the caller to remove.
+// Sockets go there too, and their paths must be short, so it cannot be in a home or in TMPDIR.
+func makeScratch() (string, error) {
 	scratch, err := os.MkdirTemp("/tmp", "slicelab-")
-	if err != nil {
-		return err
+	if err == nil {
+		err = os.CopyFS(scratch, config)
 	}
-	defer os.RemoveAll(scratch)
-	if err := os.CopyFS(scratch, config); err != nil {
-		return err
-	}
-	return work(scratch)
+	return scratch, err
 }
 
 // Convert returns a notebook's cells in a format: html, a fragment of a page; slides, the same in the
 // sections of reveal.js; or markdown, which takes of each output the Markdown, or else the text.
-func (j Jupyter) Convert(ctx context.Context, format string, notebook []byte) (converted []byte, err error) {
+func (j Jupyter) Convert(ctx context.Context, format string, notebook []byte) ([]byte, error) {
+	scratch, err := makeScratch()
+	defer os.RemoveAll(scratch)
+	if err != nil {
+		return nil, err
+	}
 	args := []string{"--template-file=export.html.j2", "--no-prompt", "--config=export.py"}
 	if format == "markdown" {
 		args = []string{"--template-file=export.md.j2", "--ExtractOutputPreprocessor.enabled=False",
 			`--NbConvertBase.display_data_priority=["text/markdown","text/latex","text/plain"]`}
 	}
 	cmd := j.nbconvert(ctx, notebook, append(args, "--to="+format, "--CoalesceStreamsPreprocessor.enabled=True")...)
-	err = withScratch(func(scratch string) error {
-		cmd.Dir = scratch + "/config"
-		converted, err = proc.Output(cmd)
-		return err
-	})
-	return converted, err
+	cmd.Dir = scratch + "/config"
+	return proc.Output(cmd)
 }

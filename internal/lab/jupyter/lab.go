@@ -39,32 +39,35 @@ func (j Jupyter) Serve(ctx context.Context, s Server, log io.Writer) error {
 			return errors.New("--hub is for JupyterHub to give, with jupyterhub-singleuser on PATH: see docs/teaching.md")
 		}
 	}
-	return withScratch(func(scratch string) error {
-		// The token goes in a file, where ps does not show it. It is always set, so
-		// that a user's own configuration cannot turn it off.
-		token, _ := json.Marshal(cmp.Or(os.Getenv("JUPYTER_TOKEN"), rand.Text())) // a string cannot fail
-		settings := fmt.Appendf(nil, `{"IdentityProvider": {"token": %s}}`, token)
-		if err := os.WriteFile(scratch+"/token.json", settings, 0o600); err != nil {
-			return err
-		}
-		if s.ForHub {
-			s.RuntimeDir = scratch // for the kernels' sockets
-		}
-		cmd := j.command(ctx, j.Lab, s.args(scratch)...)
-		cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = s.Dir, log, log, append(cmd.Env, "JUPYTER_RUNTIME_DIR="+s.RuntimeDir)
-		if err := cmd.Start(); err != nil {
-			return err
-		}
-		running, stopped := context.WithCancel(ctx)
-		defer stopped()
-		if !s.ForHub {
-			go announce(running, fmt.Sprintf("%s/jpserver-%d.json", s.RuntimeDir, cmd.Process.Pid), log)
-		}
-		if err := cmd.Wait(); err != nil && ctx.Err() == nil {
-			return fmt.Errorf("JupyterLab failed: %w", err)
-		}
-		return nil
-	})
+	scratch, err := makeScratch()
+	defer os.RemoveAll(scratch)
+	if err != nil {
+		return err
+	}
+	// The token goes in a file, where ps does not show it. It is always set, so
+	// that a user's own configuration cannot turn it off.
+	token, _ := json.Marshal(cmp.Or(os.Getenv("JUPYTER_TOKEN"), rand.Text())) // a string cannot fail
+	settings := fmt.Appendf(nil, `{"IdentityProvider": {"token": %s}}`, token)
+	if err := os.WriteFile(scratch+"/token.json", settings, 0o600); err != nil {
+		return err
+	}
+	if s.ForHub {
+		s.RuntimeDir = scratch // for the kernels' sockets
+	}
+	cmd := j.command(ctx, j.Lab, s.args(scratch)...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = s.Dir, log, log, append(cmd.Env, "JUPYTER_RUNTIME_DIR="+s.RuntimeDir)
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	running, stopped := context.WithCancel(ctx)
+	defer stopped()
+	if !s.ForHub {
+		go announce(running, fmt.Sprintf("%s/jpserver-%d.json", s.RuntimeDir, cmd.Process.Pid), log)
+	}
+	if err := cmd.Wait(); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("JupyterLab failed: %w", err)
+	}
+	return nil
 }
 
 var aroundName = regexp.MustCompile(`^--(?:ServerApp\.)?|=.*`)

@@ -89,8 +89,8 @@ func (nb *Notebook) ForKernel() ([]byte, error) {
 
 // Repeating returns a notebook with each cell as many times in a row as times
 // says. It ends where times does. A cell that is repeated may fail.
-func (nb *Notebook) Repeating(times []int) (*Notebook, error) {
-	repeated := Notebook{version: version{4, 4}, Cells: []Cell{}} // in format 4.4, a cell has no id
+func (nb *Notebook) Repeating(times []int) (repeated *Notebook, err error) {
+	repeated = &Notebook{version: version{4, 4}, Cells: []Cell{}} // in format 4.4, a cell has no id
 	for i, cell := range nb.Cells[:min(len(times), len(nb.Cells))] {
 		cell.ID, cell.Outputs = "", cell.Outputs[:0]
 		if times[i] > 1 {
@@ -100,11 +100,8 @@ func (nb *Notebook) Repeating(times []int) (*Notebook, error) {
 			repeated.Cells = append(repeated.Cells, cell)
 		}
 	}
-	data, err := json.Marshal(repeated)
-	if err != nil {
-		return nil, err
-	}
-	return Parse(data)
+	repeated.file, err = json.Marshal(repeated)
+	return repeated, err
 }
 
 // Origin returns the release and architecture that the saved outputs came from.

@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"net/url"
@@ -13,19 +12,10 @@ import (
 // Files are the contents of files, by their paths within a folder. Paths have slashes.
 type Files map[string][]byte
 
-var unsafeInName = regexp.MustCompile(`[^\pL\pN.-]+`)
-
-// Share adds a file to dir unless its contents are there already, and returns
-// its path. The name holds a checksum, so that no cache serves an old version.
+// Share adds a file to dir, and returns its path. The name gets a checksum, so
+// that equal files are stored once and no cache serves an old version.
 func (f Files) Share(dir, name string, data []byte) string {
-	ending := "-" + checksum(data)[:12] + path.Ext(name)
-	for known := range f {
-		if strings.HasSuffix(known, ending) && path.Dir(known) == path.Clean(dir) {
-			return known
-		}
-	}
-	stem := cmp.Or(strings.Trim(unsafeInName.ReplaceAllString(Stem(name), "-"), ".-"), "file")
-	added := path.Join(dir, fmt.Sprintf("%.40s%s", stem, ending))
+	added := path.Join(dir, Stem(name)+"-"+checksum(data)[:12]+path.Ext(name))
 	f[added] = data
 	return added
 }

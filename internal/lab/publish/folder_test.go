@@ -87,10 +87,11 @@ func TestARecordRemovesNothingOutsideItsFolder(t *testing.T) {
 
 func TestEqualFilesAreStoredOnce(t *testing.T) {
 	files := Files{}
-	first := files.Share("assets", "my (1) 图.png", []byte("a"))
-	same(t, first, "assets/my-1-图-ca978112ca1b.png")
-	same(t, files.Share("assets", "other.png", []byte("a")), first)
-	same(t, files.Share("assets", "_.png", []byte("b")), "assets/file-3e23e8160039.png")
+	first := files.Share("assets", "figure.png", []byte("a"))
+	same(t, first, "assets/figure-ca978112ca1b.png")
+	same(t, files.Share("assets", "figure.png", []byte("a")), first)
+	same(t, files.Share("assets", "figure.png", []byte("b")), "assets/figure-3e23e8160039.png")
+	same(t, len(files), 2)
 }
 
 func TestAWithdrawnFileThatWasChangedIsNamedUntilItIsGone(t *testing.T) {

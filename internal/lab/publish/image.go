@@ -16,14 +16,13 @@ import (
 
 // Image is a picture that a notebook shows.
 type Image struct {
-	Name string // without an extension
 	Type string // "image/png"
 	Data []byte
 }
 
 // File returns the name under which to store the image.
 func (i Image) File() string {
-	return i.Name + "." + strings.NewReplacer("image/", "", "+xml", "", "x-icon", "ico", "jpeg", "jpg").Replace(i.Type)
+	return "figure." + strings.NewReplacer("image/", "", "+xml", "", "x-icon", "ico", "jpeg", "jpg").Replace(i.Type)
 }
 
 // DataURL returns an address that holds the image itself.
@@ -57,11 +56,11 @@ func (nb *Notebook) image(address string) (Image, error) {
 	case outside:
 		nb.Warn("the image %q %v, and readers will get it", name, ErrOutside)
 	}
-	return newImage(Stem(name), data)
+	return newImage(data)
 }
 
 // newImage goes by contents, so that no other kind of file is published as a picture.
-func newImage(name string, data []byte) (Image, error) {
+func newImage(data []byte) (Image, error) {
 	kind := http.DetectContentType(data)
 	switch {
 	case svgStart.Match(data):
@@ -71,7 +70,7 @@ func newImage(name string, data []byte) (Image, error) {
 	case !strings.HasPrefix(kind, "image/"):
 		return Image{}, errors.New("is not a picture that browsers show")
 	}
-	return Image{name, kind, data}, nil
+	return Image{kind, data}, nil
 }
 
 func decodeImage(address string) (Image, error) {
@@ -93,7 +92,7 @@ func embeddedImage(payload string) (Image, error) {
 	if err != nil {
 		data = []byte(payload)
 	}
-	return newImage("figure", data)
+	return newImage(data)
 }
 
 // lostImage warns of an image that readers will not see, and returns its name.

@@ -120,7 +120,7 @@ func TestNoImageIsDroppedSilently(t *testing.T) {
 	cell["attachments"] = object{"a b.png": object{"image/png": "iVBORw0KGgo="}}
 	nb, warnings := open(nil, cell)
 	same(t, string(testenv.Must(nb.Article(t.Context(), "html", Image.File)).HTML()), `<div class="jp-MarkdownCell">`+
-		`<img src="my pic.png"/><img src="100%.svg"/><img src="a#1.png"/><img src="data:image/png;base64,iVBORw0KGgo="/>`+
+		`<img src="figure.png"/><img src="figure.svg"/><img src="figure.png"/><img src="data:image/png;base64,iVBORw0KGgo="/>`+
 		`<span class="absent">Missing image: gone.png</span><span class="absent">Missing image: attachment:gone.png</span>`+
 		`<span class="absent">Missing image: key.png</span>`+
 		`<a class="absent" href="https://example.com/a.png">Image on the web: https://example.com/a.png</a><a class="absent" href="g.html">g.html</a></div>`)
@@ -236,4 +236,17 @@ func TestOnlyWhatIsShownIsPublished(t *testing.T) {
 	same(t, got.Cells[0].Metadata.Tags, []string{"hide-input"})
 	same(t, []notebook.Text{got.Cells[1].Source, got.Cells[1].Outputs[0].Text}, []notebook.Text{"f() // <!-- g -->", "\tgonb/main.go:7"})
 	same(t, []notebook.Label{got.Metadata.Lang, got.Metadata.Slicelab.Part}, []notebook.Label{"de", "One"})
+}
+
+func TestCommentsAreToldFromCode(t *testing.T) {
+	for _, markdown := range []notebook.Text{
+		"- ```\n  <!-- kept -->\n  ```\n<!-- gone -->\n```\nx\n```",
+		"```a```\n<!-- gone -->\n\n```\n<!-- kept -->\n```",
+		"`a\nb` <!-- gone --> `<!-- kept -->`",
+		"\ttab\n\t<!-- kept -->\n\n\\<!-- kept -->\n\n> <!-- gone -->",
+		"<details>\n<!-- gone -->\n</details>",
+	} {
+		same(t, string(withoutComments(markdown)), strings.ReplaceAll(string(markdown), "<!-- gone -->", ""))
+	}
+	same(t, withoutComments("a\n\n <!--\n```\n\n-->b"), "a\n\nb")
 }

@@ -41,7 +41,7 @@ func (p post) storePictures(root nodes) {
 	}
 	for _, svg := range root.Find("svg").Not("svg svg").EachIter() {
 		text, _ := goquery.OuterHtml(svg.SetAttr("xmlns", "http://www.w3.org/2000/svg")) // it is written to memory
-		replaceWith(svg, `<img alt="figure">`).SetAttr("src", p.store(Image{"figure", "image/svg+xml", []byte(text)}))
+		replaceWith(svg, `<img alt="figure">`).SetAttr("src", p.store(Image{"image/svg+xml", []byte(text)}))
 	}
 }
 

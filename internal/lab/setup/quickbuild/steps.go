@@ -15,12 +15,12 @@ import (
 // step is how the go command ran a tool.
 type step struct{ Args, Env []string }
 
-// record runs a tool. If it compiles main.go alone, or links, it notes how in the go command's temporary folder.
+// record runs a tool. If it compiles main.go, or links, it notes how in the go command's temporary folder.
 func record(args []string) error {
 	tool := filepath.Base(args[0])
 	mainFile, _ := filepath.Abs("main.go")
-	sources := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !strings.HasSuffix(arg, ".go") })
-	if tool == "compile" && slices.Equal(sources, []string{mainFile}) || tool == "link" && slices.Contains(args, "-o") {
+	compilesCell := tool == "compile" && args[len(args)-1] == mainFile
+	if compilesCell || tool == "link" && slices.Contains(args, "-o") {
 		env := slices.DeleteFunc(os.Environ(), func(v string) bool { return !strings.HasPrefix(v, "GO") })
 		text, _ := json.Marshal(step{args, env}) // strings cannot fail
 		if err := os.WriteFile(os.Getenv("GOTMPDIR")+tool, text, 0o600); err != nil {
