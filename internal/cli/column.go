@@ -21,6 +21,9 @@ func readRow(table *csv.Reader) (cells []string, err error) {
 		cells, err = table.Read()
 		cells = xslices.Map(cells, strings.TrimSpace)
 	}
+	if last := len(cells) - 1; table.Comma == ' ' && last > 0 && cells[last] == "" { // the line ends in a space
+		cells = cells[:last]
+	}
 	return cells, err
 }
 
@@ -68,7 +71,7 @@ func parseColumn(text, column string) (l lengths, err error) {
 				err = fmt.Errorf("two columns are called %q: give its number", column)
 			}
 		case len(cells) <= index || len(cells) != width && cmp.Or(cells[min(width, len(cells)-1):]...) != "":
-			err = fmt.Errorf("there are %d columns, and the first row has %d", len(cells), width)
+			err = fmt.Errorf("the first row has %d columns, and this one has %d", width, len(cells))
 		case first && nameLike.MatchString(cells[index]):
 		default:
 			err = l.add(cells[index])

@@ -25,7 +25,7 @@ func TestLengthsAsPeopleSaveThem(t *testing.T) {
 			"Orders of 2024\n\nid,length\n1,3\n2,10\n3,1000", "Length\nby \"order\"; all\nid,length\n1,3\n2,10\n3,1000",
 			"# columns: id, length, note\nlength,id\n3,1\n10,2\n1000,3", "Report;;\n;;\n#;length;x\n#1;3;\n#2;10;\n#3;1000;",
 			"sep=;\r\nid;length\r\n1;3\r\n2;10\r\n3;1000", "note,length\n\"a;b\",3\n\"c\td\",10\n\"e\nf\",1000",
-			"\"a;b\",length\nx,3\ny,10\nz,1000", "# the length of each\nlength\n3\n10\n1,000", "id  length\n 1  3\n 2  10\n 3  1000"},
+			"\"a;b\",length\nx,3\ny,10\nz,1000", "# the length of each\nlength\n3\n10\n1,000", " length \n3\n10\n1000", "id  length \n 1  3\n 2  10\n 3  1000"},
 		"2": {"      7 3\n     12 10\n      1 1000\n", "1,3\n2,10\n3,1000", "id,length\n1,3\n2,10\n3,1000", "a,3\nb,10\nc,1000",
 			"sep=;\na;3\nb;10\nc;1000", "a\t3\nb\t10\nc\t1,000", "a,3\n\"b;c\",10\nd;e,1000"},
 	} {
@@ -55,7 +55,7 @@ func TestAmbiguousLengthsNameTheirLine(t *testing.T) {
 		{"a,b\n1,2", "c", `there is no column "c" in the table that starts "a,b`},
 		{"a,b\n1,2", "3", `there is no column "3"`},
 		{"a,A\n1,2", "a", "two columns"},
-		{"a,b\n1,2\n2,1,000", "b", "line 3: there are 3 columns, and the first row has 2"},
+		{"a,b\n1,2\n2,1,000", "b", "line 3: the first row has 2 columns, and this one has 3"},
 		{"Title\n\na,b\n1,n/a\n2,3", "b", `line 4: "n/a" as a length`},
 		{"a,b\n1,n/a\n2,3", "2", `line 2: "n/a" as a length`},
 		{"b,a\n1,\"x\n2,y\n", "b", "line 2"},
