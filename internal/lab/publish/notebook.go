@@ -37,7 +37,7 @@ type Notebook struct {
 }
 
 // gonbFolder is where gonb builds cells, such as /tmp/gonb_0123abcd. Errors and stack traces name it.
-var gonbFolder = regexp.MustCompile(`(?:/[\pL\pN_.@+-]+)*/gonb_[0-9a-f]{8}\b`)
+var gonbFolder = regexp.MustCompile(`(?:/[\pL\pN_.@+-]+)*/?gonb_[0-9a-f]{8}\b`)
 
 // Open takes the result of running the notebook at path.
 func Open(executed []byte, path string, options Options) (*Notebook, error) {
