@@ -32,7 +32,8 @@ func Bench(sizes []int, options ...Option) bench.Result {
 			cell.progress("Bench: " + doc.OneLine(line))
 		}
 	}
-	result, err := bench.Run(context.Background(), sizes, cases, bench.Options{TimeLimit: limit.TimeLimit, Progress: progress})
+	settings := bench.Options{TimeLimit: limit.TimeLimit, Progress: progress}
+	result, err := bench.Run(context.Background(), sizes, cases, settings)
 	check(err)
 	cell.send(call, result)
 	return result

@@ -39,13 +39,14 @@ func With[I, T any](name string, setUp func(n int) I, f func(I) T) Case {
 	return Case{name, func(n int) (any, func(int) cost) {
 		return f(setUp(n)), func(calls int) cost {
 			var took time.Duration
+			start := time.Now()
 			for range calls {
 				took += timeOne(f, setUp(n)) - clockCost()
 			}
 			// Reading the counters stops the world, which is too slow to do around every call.
-			input := setUp(n)
+			spent, input := time.Since(start), setUp(n)
 			one := measure(func() { repeat(1, f, input) })
-			return cost{took, one.bytes * int64(calls), one.allocs * int64(calls)}
+			return cost{took, spent, one.bytes * int64(calls), one.allocs * int64(calls)}
 		}
 	}}
 }
@@ -70,7 +71,7 @@ func timeOne[I, T any](f func(I) T, input I) time.Duration {
 
 // cost is what some calls took together.
 type cost struct {
-	took          time.Duration
+	took, spent   time.Duration // without and with their set-up
 	bytes, allocs int64
 }
 
@@ -82,5 +83,5 @@ func measure(work func()) cost {
 	work()
 	took := time.Since(start)
 	runtime.ReadMemStats(&after)
-	return cost{took, int64(after.TotalAlloc - before.TotalAlloc), int64(after.Mallocs - before.Mallocs)}
+	return cost{took, took, int64(after.TotalAlloc - before.TotalAlloc), int64(after.Mallocs - before.Mallocs)}
 }

@@ -147,7 +147,8 @@ func geometricMean(values []float64, confidence float64) Interval {
 
 // conclude works out the rows and the verdicts from the samples.
 func (r *Result) conclude() error {
-	r.Rows = xslices.Map(xslices.GroupBy(r.Samples, func(s Sample) string { return fmt.Sprint(s.N, " ", s.Case) }), rowOf)
+	byRow := xslices.GroupBy(r.Samples, func(s Sample) string { return fmt.Sprint(s.N, " ", s.Case) })
+	r.Rows = xslices.Map(byRow, rowOf)
 	if len(r.Rows) > MaxRows {
 		return errTooMany
 	}

@@ -109,6 +109,9 @@ func (r *run) prepare(step float64) {
 		if n := r.n; !r.attempt(t, func() { got, t.run = t.at(n) }) {
 			continue
 		}
+		if t.left < r.share/2 { // a second call might overrun
+			r.stop(t, TooSlow, fmt.Sprint("its first call took ", (r.share-t.left).Round(time.Millisecond)))
+		}
 		if first == nil {
 			first, want = t, got
 		} else if !t.differs && !sameResult(got, want) {
@@ -125,13 +128,13 @@ func sameResult(a, b any) bool { return reflect.DeepEqual(a, b) || fmt.Sprint(a)
 // would meet the same number of collections, and all would share one error.
 func (r *run) sample(t *timer) Sample {
 	fill := float64(r.sampleTime()) / float64(t.perCall()+1)
-	calls := max(1, min(int(fill*(0.5+rand.Float64())), 10*t.calls))
-	disturbed, start := abandoned.Load() > 0, time.Now()
+	calls := max(1, int(min(fill*(0.5+rand.Float64()), 10*float64(t.calls))))
+	disturbed := abandoned.Load() > 0
 	var c cost
 	if !r.attempt(t, func() { c = t.run(calls) }) {
 		return Sample{}
 	}
-	t.calls, t.spent = t.calls+calls, t.spent+time.Since(start)
+	t.calls, t.spent = t.calls+calls, t.spent+c.spent
 	if t.perCall()*fewestCalls > r.share {
 		r.stop(t, TooSlow, fmt.Sprint("a call takes ", t.perCall().Round(time.Microsecond)))
 	}

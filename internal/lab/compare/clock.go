@@ -12,18 +12,21 @@ type clock struct{ from, to time.Time }
 
 const (
 	dayName   = `(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?`
-	monthName = `(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?)`
+	monthName = `(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|` +
+		`Aug(?:ust)?|Sep(?:tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?)`
 	timeOfDay = `(?:\d\d?:[0-5]\d(?::\d\d)? ?[AP]M|[0-2]\d:[0-5]\d(?::\d\d(?:\.\d+)?|\b))`
 	zoneName  = `(?:UTC|[A-Z]{1,3}T|[-+]\d\d(?:\d\d)?)\b`
 
 	// A zone or a year is taken only where a layout has one: after log's time, GET and 2048 are results.
-	logTime      = `\d{4}/\d\d/\d\d(?: ` + timeOfDay + `)?`
-	isoTime      = `\d{4}-\d\d-\d\d(?:[ T]` + timeOfDay + `(?:Z|[-+]\d\d:?\d\d| [-+]\d{4}\b(?: ` + zoneName + `)?| UTC)?)?`
+	logTime = `\d{4}/\d\d/\d\d(?: ` + timeOfDay + `)?`
+	isoTime = `\d{4}-\d\d-\d\d(?:[ T]` + timeOfDay +
+		`(?:Z|[-+]\d\d:?\d\d| [-+]\d{4}\b(?: ` + zoneName + `)?| UTC)?)?`
 	dayFirstTime = `\d\d?[- ]` + monthName + `[- ]\d{2,4}(?: ` + timeOfDay + `(?: ` + zoneName + `)?)?`
 	unixDateTime = dayName + ` ` + monthName + ` +\d\d? ` + timeOfDay + `(?: ` + zoneName + `)? \d{4}`
 	stampTime    = monthName + ` +\d\d?\b(?:, \d{4})?(?: ` + timeOfDay + `)?`
 
-	timePattern = unixDateTime + `|(?:` + dayName + `,? )?(?:` + logTime + `|` + isoTime + `|` + dayFirstTime + `|` + stampTime + `)|` + timeOfDay
+	timePattern = unixDateTime + `|(?:` + dayName + `,? )?(?:` + logTime + `|` + isoTime + `|` +
+		dayFirstTime + `|` + stampTime + `)|` + timeOfDay
 )
 
 var (

@@ -81,7 +81,7 @@ func lostValue(lines string, fresh []shown, data []string) *change {
 }
 
 func valuesOf(line string) []string {
-	return slices.DeleteFunc(shownValue.FindAllString(line, -1), func(v string) bool { return v == "no" || v == "0x…" })
+	return xslices.Without(shownValue.FindAllString(line, -1), []string{"no", "0x…"})
 }
 
 // inOrder returns how many of the values, from the first on, the row has in that order.

@@ -56,7 +56,8 @@ func (s sequence[T]) change(c *comparer, saved []T, fresh [][]T) *change {
 	}
 	factsOf := func(items []T) tally {
 		all := tally{}
-		for _, item := range append(xslices.Map(loose, func(i int) T { return items[i] }), items[head:len(items)-tail]...) {
+		varying := xslices.Map(loose, func(i int) T { return items[i] })
+		for _, item := range append(varying, items[head:len(items)-tail]...) {
 			s.facts(item, all)
 		}
 		return all

@@ -20,9 +20,10 @@ type shown struct {
 }
 
 var (
-	shownValue = regexp.MustCompile(`\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]|"(?:[^"\\]|\\.)*"|0x…|\d+(?:[,.]\d+)*|\bno\b`)
-	spaces     = regexp.MustCompile(`\[.*\]|".*"|\s+`)
-	plural     = regexp.MustCompile(`(# \pL+)s\b`)
+	shownValue = regexp.MustCompile(
+		`\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]|"(?:[^"\\]|\\.)*"|0x…|\d+(?:[,.]\d+)*|\bno\b`)
+	spaces = regexp.MustCompile(`\[.*\]|".*"|\s+`)
+	plural = regexp.MustCompile(`(# \pL+)s\b`)
 )
 
 func (c *comparer) shownOf(o output) shown {

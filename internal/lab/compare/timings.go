@@ -31,7 +31,8 @@ func timingsOf(o output) (r bench.Result) {
 func conclusions(saved bench.Result, fresh []bench.Result) *change {
 	for _, v := range saved.Verdicts {
 		if every(fresh, func(r bench.Result) bool { return refutation(v, r) != "" }) {
-			was := fmt.Sprintf(`"%s is %.2f to %.2f times as fast as %s at n = %d"`, v.Faster, v.Low, v.High, v.Slower, v.N)
+			was := fmt.Sprintf(`"%s is %.2f to %.2f times as fast as %s at n = %d"`,
+				v.Faster, v.Low, v.High, v.Slower, v.N)
 			return &change{was: was, is: refutation(v, fresh[0]), certain: true}
 		}
 	}

@@ -41,7 +41,8 @@ const (
 
 // The groups are in the order of the kinds.
 var tokenPattern = regexp.MustCompile(`(` + benchmarkPattern + `|` + gonbPattern +
-	`)|(Go 1\.\d+\b|go1\.\d+(?:\.\d+|rc\d+)?\b)|(` + timePattern + `)|([\d.]+ (?:B|allocs)/op)|` + wordPattern + `|\S`)
+	`)|(Go 1\.\d+\b|go1\.\d+(?:\.\d+|rc\d+)?\b)|(` + timePattern +
+	`)|([\d.]+ (?:B|allocs)/op)|` + wordPattern + `|\S`)
 
 // viewPattern also knows the commas that a view puts between thousands.
 var viewPattern = regexp.MustCompile(`\d+(?:,\d{3})+|` + tokenPattern.String())

@@ -45,7 +45,8 @@ func (c *comparer) read(o output, otherSide []output) *reading {
 	r.Addresses = slices.Concat(o.result.Addresses, other.Addresses)
 	r.Varies = slices.Concat(o.result.Varies, other.Varies)
 	r.Wording = slices.Concat(o.result.Wording, other.Wording)
-	r.unshared = append(xslices.Without(o.result.Fields, other.Fields), xslices.Without(other.Fields, o.result.Fields)...)
+	r.unshared = append(xslices.Without(o.result.Fields, other.Fields),
+		xslices.Without(other.Fields, o.result.Fields)...)
 	var data any
 	exact := json.NewDecoder(bytes.NewReader(o.result.Data))
 	exact.UseNumber()

@@ -32,7 +32,7 @@ func (r Result) chart(plot string) *doc.Chart {
 		for _, row := range rows {
 			y := r.value(plot, row)
 			if isKnown := y.Mid >= 0 && y.High < math.Inf(1); isKnown {
-				tip := fmt.Sprint(row.Case, ": ", quantity(y.Mid, lines.Unit))
+				tip := fmt.Sprint(row.Case, ": ", doc.Quantity(y.Mid, lines.Unit))
 				band := doc.Range{Low: y.Low, High: y.High}
 				series.Points = append(series.Points, doc.Point{X: float64(row.N), Y: y.Mid, Tip: tip, Range: band})
 				bars.Bars = append(bars.Bars, doc.Bar{Name: row.Case, Value: y.Mid, Tip: tip, Range: band})
@@ -66,10 +66,11 @@ func (r Result) value(plot string, row bench.Row) bench.Interval {
 			return bench.Interval{Mid: -1}
 		}
 		ratio := r.Speedup(base, row.Case, row.N)
+		ratio.Mid = rounded(ratio.Mid)
 		if ratio.Low == 0 { // a single sample has no interval
-			return bench.Interval{Mid: ratio.Mid}
+			ratio.High = 0
 		}
 		return ratio
 	}
-	return bench.Interval{Low: row.Low / elements, Mid: row.Ns / elements, High: row.High / elements}
+	return bench.Interval{Low: row.Low / elements, Mid: rounded(row.Ns / elements), High: row.High / elements}
 }

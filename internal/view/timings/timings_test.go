@@ -35,7 +35,7 @@ func TestTimings(t *testing.T) {
 			"times as fast as nil at n = 1,000.", "No difference was seen between index and make at n = 10 (").
 		HasFacts(`"rows":[{"case":"nil","n":0,"ns":`, `"verdicts":[{"n":0,"faster":"make","slower":"nil","low":`)
 	for plot, want := range map[view.Metric]string{
-		"time": "[27 54 2.7e+03 2.7e+05]", "time per element": "[5.4 2.7 2.7]", "bytes": "[0 2.4e+02 2.4e+04 2.4e+06]",
+		"time": "[27 54 2.8e+03 2.7e+05]", "time per element": "[5.4 2.8 2.7]", "bytes": "[0 2.4e+02 2.4e+04 2.4e+06]",
 		"allocations": "[3 3 3 3]", "ratio to make": "[2.5 2.5 2.5 2.5]", "ratio to nil": "[1 1 1 1]",
 	} {
 		var ys []float64

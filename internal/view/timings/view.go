@@ -45,8 +45,8 @@ func (r Result) document(look view.Look) (doc.Doc, error) {
 	t.Numbers = []bool{true, false, true, true, true, true}
 	for _, row := range r.Rows {
 		d.Record(row.Case, row.N, row.Ns, row.Low, row.High, row.Bytes, row.Allocs)
-		t.AddRow(count(int64(row.N)), row.Case, quantity(row.Ns, doc.Nanoseconds),
-			quantity(row.Low, doc.Nanoseconds)+" to "+quantity(row.High, doc.Nanoseconds), count(row.Bytes), count(row.Allocs))
+		t.AddRow(count(int64(row.N)), row.Case, duration(row.Ns),
+			duration(row.Low)+" to "+duration(row.High), count(row.Bytes), count(row.Allocs))
 	}
 	r.sayVerdicts(&d)
 	return d, nil
@@ -66,7 +66,9 @@ func (r Result) sayVerdicts(d *doc.Doc) {
 	for _, rows := range r.BySize() {
 		slices.SortStableFunc(rows, func(a, b bench.Row) int { return cmp.Compare(a.Ns, b.Ns) })
 		for i, faster := range rows {
-			sentences := xslices.Map(rows[i+1:], func(slower bench.Row) string { return r.verdict(faster.Case, slower.Case, faster.N) })
+			sentences := xslices.Map(rows[i+1:], func(slower bench.Row) string {
+				return r.verdict(faster.Case, slower.Case, faster.N)
+			})
 			switch block := (doc.Block{Text: strings.Join(sentences, " ")}); {
 			case len(sentences) == 0:
 			case i == 0:
@@ -83,7 +85,7 @@ func (r Result) sayVerdicts(d *doc.Doc) {
 
 func (r Result) verdict(a, b string, n int) string {
 	speedup := r.Speedup(a, b, n)
-	low, high := quantity(speedup.Low, ""), quantity(speedup.High, "")
+	low, high := doc.Decimal(speedup.Low, 3), doc.Decimal(speedup.High, 3)
 	switch {
 	case speedup.Differs():
 		return fmt.Sprintf("%s is %s to %s times as fast as %s%s.", a, low, high, b, r.at(n))
@@ -101,11 +103,13 @@ func (r Result) at(n int) string {
 	return " at n = " + doc.Number(int64(n))
 }
 
-// quantity rounds to three digits, as timings have no more.
-func quantity(x float64, unit string) string {
-	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.3g", x), 64)
-	return doc.Quantity(rounded, unit)
+// rounded keeps three digits, as timings have no more.
+func rounded(x float64) float64 {
+	x, _ = strconv.ParseFloat(fmt.Sprintf("%.3g", x), 64)
+	return x
 }
+
+func duration(ns float64) string { return doc.Quantity(rounded(ns), doc.Nanoseconds) }
 
 func count(n int64) string {
 	if n < 0 {
