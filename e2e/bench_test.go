@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -22,4 +24,22 @@ func TestAReaderSwitchesTheChartOfTimings(t *testing.T) {
 	b.set(0, map[string]string{"plot": "ratio to A"})
 	b.until(`all(".slicelab-changed .slicelab-chart svg").some((e) => e.textContent.includes("ratio to A"))`)
 	b.checkNothingLeftTheMachine()
+}
+
+func TestABenchShowsProgressAndCanBeInterrupted(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	s := shared.serve(t, dir)
+	k := s.startKernel(t, "slicelab")
+	id := k.start(importHelpers + `
+%%
+kernelext.Bench([]int{7}, kernelext.TimeLimit(time.Hour), kernelext.Case("endless", func(int) int {
+	for os.WriteFile("started", nil, 0o644); ; time.Sleep(time.Second) {
+	}
+}))`)
+	eventually(t, "the case starts", func() bool { return os.Remove(filepath.Join(dir, "started")) == nil })
+	testenv.Must(http.Post(s.url+"api/kernels/"+k.id+"/interrupt?token="+s.token, "", nil)).Body.Close()
+	if r := k.await(id); r.status != "error" || !strings.Contains(r.text, "Bench: endless at n = 7") {
+		t.Errorf("after an interrupt: %+v", r)
+	}
 }
