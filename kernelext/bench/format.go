@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -12,8 +13,6 @@ import (
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/slicelab/slicelab/internal/plumbing/number"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
@@ -55,7 +54,11 @@ func (r Result) GoFormat() []byte {
 // names the case, be it the package, the processor or GOMAXPROCS.
 func Read(in io.Reader) (r Result, err error) {
 	var names [][]string
-	lines := benchfmt.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), "")
+	text := bufio.NewReader(in)
+	if first, _, _ := text.ReadRune(); first != '\uFEFF' {
+		_ = text.UnreadRune() // it fails only if there is nothing to read
+	}
+	lines := benchfmt.NewReader(text, "")
 	for lines.Scan() {
 		switch line := lines.Result().(type) {
 		case *benchfmt.SyntaxError:
@@ -70,7 +73,8 @@ func Read(in io.Reader) (r Result, err error) {
 		}
 	}
 	if lines.Err() != nil || names == nil {
-		return Result{}, cmp.Or(lines.Err(), errors.New("it has no line of go test -bench with a time in ns/op"))
+		return Result{}, cmp.Or(lines.Err(),
+			errors.New("it has no line of go test -bench with a time in ns/op, in UTF-8"))
 	}
 	r.nameCases(names)
 	return r, r.conclude()
