@@ -134,7 +134,8 @@ func readSiteOnAPhone(b *browser, base string) {
 	b.arrivesAt("Playground")
 
 	b.do(chromedp.Navigate(base+secondLesson+".html"), dark.WithMedia("print"))
-	b.until(`!(` + lightText + `) && !all("button, input, select, nav").some((e) => e.checkVisibility())`)
+	// A heading that sorts its column is a button, and prints as plain text.
+	b.until(`!(` + lightText + `) && !all("button:not(th *), input, select, nav").some((e) => e.checkVisibility())`)
 	b.checkNothingLeftTheMachine()
 }
 

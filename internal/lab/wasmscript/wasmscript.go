@@ -33,7 +33,13 @@ offerModel((globalThis) => { with (globalThis) {
 func Build(ctx context.Context, library, scratch string) ([]byte, error) {
 	built := scratch + "/model.wasm"
 	env := []string{"GOOS=js", "GOARCH=wasm", "GOWORK=off", "GOFLAGS=-buildvcs=false"}
-	if _, err := gotool.Output(ctx, library, env, "build", "-trimpath", "-ldflags=-s -w", "-o", built, "./internal/cmd/browsermodel"); err != nil {
+	build := []string{
+		"build", "-trimpath", "-ldflags=-s -w", "-o", built,
+		// Inlining makes the download larger. Only the standard library and the sandbox's machine gain much by it.
+		"-gcflags=golang.org/...=-l", "-gcflags=github.com/...=-l", "-gcflags=./internal/sandbox=",
+		"./internal/cmd/browsermodel",
+	}
+	if _, err := gotool.Output(ctx, library, env, build...); err != nil {
 		return nil, err
 	}
 	root, rootErr := gotool.Output(ctx, library, env, "env", "GOROOT")
