@@ -21,7 +21,7 @@ func (a app) check() *cobra.Command {
 		Use:   "check NB.ipynb...",
 		Short: "Execute notebooks again and compare with their saved results",
 		Long: "Execute notebooks again and compare their results with what is saved in them.\n\n" +
-			"A cell that differs is run several more times, and a value is set aside where those runs disagree among themselves.\n" +
+			"A cell that differs is run several more times, and a value is set aside where those runs disagree.\n" +
 			"So are addresses in views, the time of the run and a benchmark's timings. B/op may move by 1%.\n" +
 			"A Bench is compared by what it concluded, and a Claim that no longer holds fails its cell.\n" +
 			"The notebooks, and the files that they saved before, are not changed.",
@@ -70,10 +70,12 @@ func printReport(out io.Writer, path string, r compare.Report) {
 		fmt.Fprintln(out, "ok  ", path)
 	}
 	if r.Values > 0 {
-		fmt.Fprintf(out, "     set aside: %s in %s, after %s\n", count(r.Values, "value"), count(r.Cells, "cell"), count(r.Runs, "run"))
+		fmt.Fprintf(out, "     set aside: %s in %s, after %s\n",
+			count(r.Values, "value"), count(r.Cells, "cell"), count(r.Runs, "run"))
 	}
 	if r.Skipped != nil {
-		fmt.Fprintf(out, "     set aside: %s tagged skip-execution, not run or compared: %s\n", count(len(r.Skipped), "cell"), strings.Join(r.Skipped, ", "))
+		fmt.Fprintf(out, "     set aside: %s tagged skip-execution, not run or compared: %s\n",
+			count(len(r.Skipped), "cell"), strings.Join(r.Skipped, ", "))
 	}
 }
 
