@@ -11,13 +11,11 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/load"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/count"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
 const (
 	profileEnv  = "SLICELAB_HEAP_PROFILE"
-	countingEnv = "SLICELAB_COUNTING"
 	notesSuffix = ".notes" // after the profile's name, for the counts or else the collector's list
 )
 
@@ -68,6 +66,19 @@ func init() {
 	}
 }
 
+// A counting run sets these, before the timers' hook starts.
+var (
+	pauseCounts func(bool)
+	listNotes   = listCollector
+)
+
+func saveNotes() {
+	runtime.MemProfileRate = 0
+	var list strings.Builder
+	listNotes(&list)
+	os.WriteFile(os.Getenv("` + profileEnv + `")+"` + notesSuffix + `", []byte(list.String()), 0600)
+}
+
 func isRuntime(function string) bool {
 	return strings.HasPrefix(function, "runtime.") || strings.HasPrefix(function, "internal/runtime/")
 }
@@ -99,30 +110,23 @@ func listCollector(list *strings.Builder) {
 	}
 }
 `
-	// Package count reads the counts, and package heap the rest.
-	countSaver = `package slicelabheap
+	// Package count reads these lines.
+	countLister = `package slicelabheap
 
 import (
 	"fmt"
-	"os"
-	"runtime"
 	"strings"
 
 	counter %q
 )
 
-var counting = os.Getenv("` + countingEnv + `") != ""
-
-func pauseCounts(paused bool) { counter.Paused = paused }
-
-func saveNotes() {
-	runtime.MemProfileRate = 0
-	list := new(strings.Builder)
-	counter.Each(func(id int, r counter.Record, times int64) {
-		fmt.Fprintln(list, id, r.Size, r.Len, r.Cap, r.Need, r.NewCap, times)
-	})
-	listCollector(list)
-	os.WriteFile(os.Getenv("` + profileEnv + `")+"` + notesSuffix + `", []byte(list.String()), 0600)
+func init() {
+	pauseCounts = func(paused bool) { counter.Paused = paused }
+	listNotes = func(list *strings.Builder) {
+		counter.Each(func(id int, r counter.Record, times int64) {
+			fmt.Fprintln(list, id, r.Size, r.Len, r.Cap, r.Need, r.NewCap, times)
+		})
+	}
 }
 `
 	testMain = `package %s_test
@@ -161,9 +165,6 @@ func (w *Workload) profiling(edits []edit.Edit) map[string][]byte {
 		}
 	}
 	edited := edit.InPlace(edits...)
-	counterPath, counterDir := w.Module.NewPackage(count.Package)
-	edited[filepath.Join(counterDir, "counter.go")] = count.Source
-	edited[filepath.Join(dir, "counts.go")] = fmt.Appendf(nil, countSaver, counterPath)
 	for i, source := range hooksOf[w.Kind] {
 		edited[filepath.Join(dir, fmt.Sprint("hook", i, ".go"))] = []byte(source)
 	}

@@ -34,37 +34,41 @@ type Run struct {
 func (w *Workload) Profile(ctx context.Context, edits []edit.Edit) (Run, error) {
 	// A program or tests count from their start, with their packages' initialisers,
 	// and benchmarks not until the hook says.
+	rate := "1"
 	if w.Kind == report.Benchmarks {
-		return w.hooked(ctx, edits, "0")
+		rate = "0"
 	}
-	return w.hooked(ctx, edits, "1")
+	return w.hooked(ctx, w.profiling(edits), edits != nil, rate)
 }
 
 // Count runs the module with some probes in a copy, with the profiler off, and has them read the counts.
 // A test may fail only because counting allocates, so that is no error.
 func (w *Workload) Count(ctx context.Context, probes *count.Probes) error {
-	path, _ := w.Module.NewPackage(count.Package)
+	path, dir := w.Module.NewPackage(count.Package)
 	edits := slices.Concat(probes.Edits, edit.ImportsFor(probes.Edits, count.Package, path))
 	for _, f := range edit.Files(probes.Edits) {
 		edits = append(edits, f.AllowGenerics()...)
 	}
-	run, err := w.hooked(ctx, edits, "0", countingEnv+"=1")
+	files := w.profiling(edits)
+	files[filepath.Join(dir, "counter.go")] = count.Source
+	files[filepath.Join(dir, "..", "slicelabheap", "counts.go")] = fmt.Appendf(nil, countLister, path)
+	run, err := w.hooked(ctx, files, true, "0")
 	probes.Read(run.notes)
 	return err
 }
 
-func (w *Workload) hooked(ctx context.Context, edits []edit.Edit, rate string, env ...string) (Run, error) {
-	b, err := w.build(ctx, w.profiling(edits), edits != nil)
+func (w *Workload) hooked(ctx context.Context, files map[string][]byte, inCopy bool, rate string) (Run, error) {
+	b, err := w.build(ctx, files, inCopy)
 	if err != nil {
 		return Run{}, err
 	}
 	defer b.close()
 	all, ran := Run{Profile: &heap.Profile{Rate: 1}}, false
-	env = append(env, "GODEBUG="+os.Getenv("GODEBUG")+",memprofilerate="+rate)
 	for i, p := range w.packages {
 		w.Step(p.PkgPath)
 		saved := filepath.Join(b.Dir, fmt.Sprint("heap", i))
-		out, err := b.rehearsed(ctx, p, []string{"-test.memprofile=" + saved}, append(env, profileEnv+"="+saved))
+		env := []string{profileEnv + "=" + saved, "GODEBUG=" + os.Getenv("GODEBUG") + ",memprofilerate=" + rate}
+		out, err := b.rehearsed(ctx, p, []string{"-test.memprofile=" + saved}, env)
 		if ctx.Err() != nil {
 			return Run{}, context.Cause(ctx)
 		}

@@ -41,7 +41,7 @@ func init() {
 			note(rehearsed, name)
 		}
 	}
-	pauseCounts(true)
+	update()
 	stopCounting()
 }
 
@@ -70,11 +70,9 @@ func begin() {
 
 func update() {
 	was := on
-	on = armed && timing
-	if pauseCounts(!on); counting {
-		return
-	}
-	if on {
+	if on = armed && timing; pauseCounts != nil {
+		pauseCounts(!on)
+	} else if on {
 		runtime.MemProfileRate = 1
 	} else if was {
 		stopCounting()
