@@ -104,7 +104,7 @@ func worstCase(s report.Site) string {
 
 var why = map[report.Action]string{
 	report.Reserve: "The code knows the length, or a bound on it, before the loop, so one array is enough.",
-	report.StartAt: "That skips the smaller arrays, and saves more than it wastes on the slices that stay short.",
+	report.StartAt: "That skips the smaller arrays, at the cost of more room for the slices that stay short.",
 	report.Double: "Past a few hundred elements append adds only about a quarter, " +
 		"so a long slice is copied many times.",
 }
