@@ -43,3 +43,30 @@ func TestBlamesPatchAppliesAsPrintedAndLeavesCallersAlone(t *testing.T) {
 		t.Errorf("with the patch, the program prints %s", got)
 	}
 }
+
+func TestBlamesTraceCommandRunsAsPrinted(t *testing.T) {
+	t.Chdir(testenv.Unpack(t, txtar.Parse([]byte(`-- my module/go.mod --
+module m
+go 1.22
+-- my module/list/list.go --
+package list
+func Add(xs []int, x int) { xs = append(xs, x) }
+-- my module/list/list_test.go --
+//go:build extra
+package list
+import "testing"
+func TestAdd(t *testing.T) {
+	xs := []int{1}
+	if Add(xs, 2); len(xs) != 2 { t.Error(xs) }
+}
+func TestAddTwice(t *testing.T) {}
+`))))
+	stdout, stderr, _ := slicelab("blame -C 'my module' -- -tags extra -run Add -short")
+	command := regexp.MustCompile(`(?m)^slicelab (trace .*)`).FindStringSubmatch(stdout)
+	if command == nil {
+		t.Fatalf("no command in:\n%s%s", stdout, stderr)
+	}
+	if stdout, stderr, status := slicelab(command[1]); status != 0 || !strings.Contains(stdout, "lost-append") {
+		t.Errorf("%s: status %d:\n%s%s", command[0], status, stdout, stderr)
+	}
+}

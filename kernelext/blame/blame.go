@@ -8,13 +8,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"golang.org/x/tools/go/packages"
-
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -73,89 +70,90 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, errTimeLimit)
 	defer cancel()
-	progress := &progress{tell: o.Progress}
-	runner, chosen, err := prepare(ctx, o, progress)
-	if errors.Is(err, errTimeLimit) {
+	s := &session{options: o}
+	s.ctx, s.fail = context.WithCancelCause(ctx)
+	if err := s.prepare(); errors.Is(err, errTimeLimit) {
 		return Result{}, fmt.Errorf("the time limit of %v ran out before the tests were built", o.Timeout)
 	} else if err != nil {
 		return Result{}, err
 	}
-	defer runner.Close()
-	progress.runs = &runner.Runs
-	m := runner.Module
+	defer s.Close()
+	m := s.Module
 	r := Result{
 		Source: sim.Measured, Target: m.Target, Module: m.Path, Root: m.Root, Packages: len(m.Packages), Tested: len(m.Tested),
-		Findings: []Finding{}, Unexplained: []Unexplained{}, Since: chosen.since,
+		Findings: []Finding{}, Unexplained: []Unexplained{}, Since: s.since,
 	}
-	suites := xslices.Map(chosen.packages, func(p *packages.Package) *suite {
-		return &suite{runner: runner, progress: progress, pkg: p, scope: chosen, patience: runner.Flags.Patience(o.Timeout)}
-	})
-	found, err := examine(ctx, &r, runner, progress, suites)
-	if err == nil && o.Patch {
-		r.Patch, err = patch(ctx, m.Root, suites, found)
+	s.takeSurveys()
+	s.count(&r)
+	found := s.examine(&r)
+	if o.Patch {
+		r.Patch = s.patch(found.proven())
 	}
-	if err == nil {
-		err = found.takePictures(ctx)
-	}
-	if errors.Is(err, errTimeLimit) {
+	found.takePictures()
+	if err := s.err(); errors.Is(err, errTimeLimit) {
 		r.StoppedAfter = o.Timeout.Seconds()
 	} else if err != nil {
 		return Result{}, err
 	}
 	found.report(&r)
-	r.Sites, r.LeftAlone = len(xslices.Filter(runner.Sites, chosen.holds)), runner.LeftAlone
-	r.Runs, r.Reached = int(runner.Runs.Load()), runner.Reached()
+	r.Runs, r.Reached, r.LeftAlone = int(s.Runs.Load()), s.Reached(), s.LeftAlone
 	return r, nil
 }
 
-// prepare loads the module and builds its tests as written.
-func prepare(ctx context.Context, o Options, progress *progress) (*trial.Runner, scope, error) {
-	flags, err := trial.ReadFlags(o.TestFlags)
-	if err != nil {
-		return nil, scope{}, err
-	}
-	progress.report(Progress{Stage: Loading})
-	m, chosen, err := loadScope(ctx, o, flags.Build)
-	if err != nil {
-		return nil, scope{}, err
-	}
-	progress.report(Progress{Stage: Building})
-	runner, err := trial.Start(ctx, m, flags, chosen.packages)
-	return runner, chosen, err
+// session is one search of a module. Its first error ends its context, and nothing runs after that.
+// What has been found by then stands.
+type session struct {
+	*trial.Runner
+	scope
+	options Options
+	suites  []*suite
+	ctx     context.Context
+	fail    context.CancelCauseFunc
+	telling sync.Mutex
 }
 
-// examine runs every suite, and then looks into each suspect while nothing else runs.
-// What it has found by the time of an error stands.
-func examine(ctx context.Context, r *Result, runner *trial.Runner, progress *progress, suites []*suite) (found findings, err error) {
-	surveys := xslices.Map(suites, func(s *suite) *survey { return &survey{suite: s} })
-	err = takeSurveys(ctx, runner, progress, surveys)
-	count(r, surveys)
-	for _, t := range suspects(surveys) {
-		verdict := Unfinished
-		if err == nil {
-			verdict, err = t.investigate(ctx, found.groups())
-		}
-		if found.add(t); verdict != blamed && t.harm == nil {
+func (s *session) err() error { return context.Cause(s.ctx) }
+
+// prepare loads the module and builds its tests as written.
+func (s *session) prepare() error {
+	flags, err := trial.ReadFlags(s.options.TestFlags)
+	if err != nil {
+		return err
+	}
+	s.tell(Progress{Stage: Loading})
+	m, err := s.scope.load(s.ctx, s.options, flags.Build)
+	if err != nil {
+		return err
+	}
+	for _, p := range s.packages {
+		s.suites = append(s.suites, &suite{session: s, pkg: p, brokenBy: map[string][]string{}})
+	}
+	s.tell(Progress{Stage: Building})
+	s.Runner, err = trial.Start(s.ctx, m, flags, s.packages)
+	return err
+}
+
+// examine looks into each suspect, while nothing else runs.
+func (s *session) examine(r *Result) (found findings) {
+	for _, t := range s.suspects() {
+		verdict := t.investigate(found)
+		switch found.add(t); {
+		case t.harm != nil && len(t.proofs) == 0:
+			r.Notes = append(r.Notes, t.note()...)
+		case verdict != blamed && t.harm == nil && !slices.ContainsFunc(r.Unexplained, t.isTest):
 			r.Unexplained = append(r.Unexplained, t.unexplained(verdict))
 		}
 	}
-	return found, err
+	return found
 }
 
-// progress tells of one step at a time.
-type progress struct {
-	mu   sync.Mutex
-	tell func(Progress)
-	runs *atomic.Int64
-}
-
-func (p *progress) report(step Progress) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.runs != nil {
-		step.Runs = int(p.runs.Load())
+func (s *session) tell(step Progress) {
+	s.telling.Lock()
+	defer s.telling.Unlock()
+	if s.Runner != nil {
+		step.Runs = int(s.Runs.Load())
 	}
-	if p.tell != nil {
-		p.tell(step)
+	if s.options.Progress != nil {
+		s.options.Progress(step)
 	}
 }

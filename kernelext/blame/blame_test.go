@@ -87,12 +87,15 @@ var facts = map[string]func(blame.Result) (got, want any){
 		f := r.Findings[1]
 		written := f.Array.Cells[slices.IndexFunc(f.Array.Cells, func(c blame.Cell) bool { return c.Index == f.Array.Cell })]
 		return []any{f.Entry, f.Tests, f.Array.Slices[1].Name, written, r.Failed},
-			[]any{"Parse", []blame.Test{{Package: "example.com/unasserted/lines", Name: "TestLast", Ended: "passed"}}, "source", blame.Cell{Index: 7, Value: `'\n'`, Before: "'#'"}, 0}
+			[]any{"Parse", []blame.Test{{Package: "example.com/unasserted/lines", Name: "TestLast", Ended: "passed"}}, "source", blame.Cell{Index: 7, Value: `'\n'`, Before: "?"}, 0}
 	},
 	"elusive": func(r blame.Result) (got, want any) {
 		f := r.Findings[0]
 		return []any{f.Failures, f.Odds, f.Rounds > f.Failures, r.Patch.Cures, r.Patch.Passed, r.Patch.Outdated, strings.Count(r.Patch.Diff, "--- a/")},
 			[]any{14, 16384, true, 6, 5, []string{"ExamplePath_Child"}, 1}
+	},
+	"unwatched": func(r blame.Result) (got, want any) {
+		return []any{r.Findings[2].Array.Slices[0].Name, r.Untested}, []any{"result.Entries[2].Trail", []blame.Place(nil)}
 	},
 	"vendored": func(r blame.Result) (got, want any) { return r.Findings[0].Tests[0].Output, "app_test.go:12: [1 3]" },
 }

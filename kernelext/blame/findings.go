@@ -2,8 +2,7 @@ package blame
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -12,127 +11,114 @@ import (
 	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
-	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom/caller"
-	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
 )
 
-// findings gathers the proofs, by site.
+// findings gathers the proofs, by line.
 type findings []*finding
 
 // finding is a [Finding] in the making, with the first proof that led to it.
 type finding struct {
-	facts Finding
-	site  *cure.Site
+	Finding
+	sites []*cure.Site // on its line
 	proof proof
 	test  *suspect
 }
 
-func (fs findings) sites() []*cure.Site {
-	return xslices.Map(fs, func(f *finding) *cure.Site { return f.site })
+func (fs findings) sites() (all []*cure.Site) {
+	for _, f := range fs {
+		all = append(all, f.sites...)
+	}
+	return all
 }
 
 // proven leaves out the notes.
 func (fs findings) proven() findings {
-	return xslices.Filter(fs, func(f *finding) bool { return f.proof.excuse == "" })
-}
-
-// groups returns the sites of each proof.
-func (fs findings) groups() [][]*cure.Site {
-	return xslices.Map(fs, func(f *finding) []*cure.Site { return f.proof.sites })
+	return xslices.Filter(fs, func(f *finding) bool { return f.Excuse == "" })
 }
 
 func (fs *findings) add(t *suspect) {
 	for _, p := range t.proofs {
 		for _, site := range p.sites {
-			i := slices.Index(fs.sites(), site)
+			i := slices.IndexFunc(*fs, func(f *finding) bool { return onLineOf(site)(f.sites[0]) && f.Excuse == p.excuse })
 			if i < 0 {
 				i, *fs = len(*fs), append(*fs, newFinding(site, p, t))
 			}
-			if f := (*fs)[i]; f.test.latent == t.latent && f.proof.stress.freedom == p.stress.freedom { // other evidence would need other words
-				f.facts.Tests = xslices.Union(f.facts.Tests, []Test{t.describe(p.test)})
-				f.facts.With = xslices.Union(f.facts.With, places(xslices.Without(p.sites, []*cure.Site{site})))
+			f := (*fs)[i]
+			if f.addSite(site); f.Latent == t.latent && f.Freedom == freedomOf(p.stress) { // other evidence would need other words
+				f.Tests = xslices.Union(f.Tests, []Test{t.describe(p.test)})
+				f.With = xslices.Union(f.With, places(slices.DeleteFunc(slices.Clone(p.sites), onLineOf(site))))
 			}
 		}
 	}
 }
 
+// addSite takes in another fix on the finding's line. A piece that is cloned needs no clip.
+func (f *finding) addSite(site *cure.Site) {
+	i := slices.IndexFunc(f.sites, func(s *cure.Site) bool { return s.Slice() == site.Slice() && s.Expr == site.Expr })
+	if i < 0 {
+		f.sites = append(f.sites, site)
+	} else if f.sites[i].Kind == cure.Piece {
+		f.sites[i] = site
+	}
+}
+
 func newFinding(site *cure.Site, p proof, t *suspect) *finding {
-	f := Finding{Site: describe(site), Latent: t.latent, Rounds: p.rounds, Outdated: p.outdated, Excuse: p.excuse}
+	f := Finding{Latent: t.latent, Rounds: p.rounds, Outdated: p.outdated, Excuse: p.excuse}
 	for _, other := range p.also {
 		f.Also = append(f.Also, describe(other))
 	}
 	if t.repeats > 0 && p.excuse == "" {
 		f.Failures, f.Odds = p.failures, 1<<enoughFailures
 	}
-	if p.stress.freedom != nil {
-		f.Freedom, f.Entry = p.stress.freedom.Name, cmp.Or(declaredName(p.seen.Entry), t.suite.runner.Doors.All[p.seen.Door].Func)
-		f.Array = readArray(p.seen.Picture)
+	if e := p.event; e != nil {
+		point := t.Points.All[e.Point]
+		if f.Freedom, f.Entry = e.Freedom, point.File.FullName(point.Node); !syntax.IsFunc(point.Node) {
+			f.Entry = cmp.Or(decoration.ReplaceAllString(e.Entry, ""), f.Entry)
+		}
+		f.Array = readArray(e.Picture, p.stress)
 	} else if t.latent {
 		f.Spare = places(p.stress.Switches.Spare)
 	}
-	return &finding{f, site, p, t}
+	return &finding{f, []*cure.Site{site}, p, t}
 }
 
+// decoration is what the runtime adds to "T.M" in "example.com/a.(*T).M.func1".
 var decoration = regexp.MustCompile(`^(.*/)?[^.]*\.|\[\.\.\.\]|[(*)]|(\.(func|deferwrap|gowrap)?\d+|-range\d+|-fm)+$`)
 
-// declaredName turns the runtime's "example.com/a.(*T).M.func1" into "T.M".
-func declaredName(function string) string { return decoration.ReplaceAllString(function, "") }
-
-func readArray(picture json.RawMessage) (a *Array) {
-	_ = json.Unmarshal(picture, &a) // there may be none
-	return a
-}
-
-// takePictures runs the test of each finding that has no picture yet, with its site tracked.
-func (fs findings) takePictures(ctx context.Context) error {
-	wanted := findings(xslices.Filter(fs.proven(), func(f *finding) bool { return f.facts.Array == nil }))
-	for _, f := range wanted {
-		t, l := f.test, f.proof.stress.Launch
-		t.suite.report(Drawing, t.name)
-		l.Level, l.Tracked, l.Caller.Track = trial.Watched, wanted.sites(), f.site
-		l.Switches.Cured = xslices.Without(f.proof.sites, []*cure.Site{f.site}) // or the test might not get this far
-		for i := 0; i < 2+t.repeats && f.facts.Array == nil; i++ {
-			for _, seen := range t.run(ctx, l).Seen {
-				if seen.Freedom == caller.Witness {
-					f.facts.Array = readArray(seen.Picture)
-				}
-			}
-			l.Switches.Spare = t.suite.runner.Sites // a slice that is watched gets no stack buffer, and so has less room
-		}
-		if t.err != nil && !trial.IsUnbuilt(t.err) { // a finding stands without its picture
-			return t.err
-		}
-	}
-	return nil
-}
-
-// report puts first the bugs that fail a test as written.
+// report puts first the bugs that fail a test as written. A line gets one finding, or else one note.
 func (fs findings) report(r *Result) {
 	root := fs.root(r.Root)
 	if up, err := filepath.Rel(r.Root, root); err == nil && up != "." {
 		r.DiffDir = filepath.ToSlash(up)
 	}
-	latent := map[bool]int{true: 1}
-	slices.SortStableFunc(fs, func(a, b *finding) int {
-		return cmp.Or(latent[a.facts.Latent]-latent[b.facts.Latent], strings.Compare(a.facts.File, b.facts.File), a.facts.Line-b.facts.Line)
-	})
+	var all []Finding
 	for _, f := range fs {
-		if f.facts.Diff = edit.Diff(root, f.site.Edit()); f.facts.Excuse == "" {
-			r.Findings = append(r.Findings, f.facts)
+		f.Site, f.Diff = describe(f.sites[0], f.sites[1:]...), edit.Diff(root, cure.Edits(f.sites...)...)
+		all = append(all, f.Finding)
+	}
+	all, r.Notes = append(all, r.Notes...), nil
+	later := map[bool]int{true: 1}
+	slices.SortStableFunc(all, func(a, b Finding) int {
+		return cmp.Or(later[a.Excuse != ""]-later[b.Excuse != ""], later[a.Latent]-later[b.Latent], strings.Compare(a.File, b.File), a.Line-b.Line)
+	})
+	for _, onLine := range xslices.GroupBy(all, func(f Finding) string { return fmt.Sprint(f.Line, f.File) }) {
+		if f := onLine[0]; f.Excuse == "" {
+			r.Findings = append(r.Findings, f)
 		} else {
-			r.Notes = append(r.Notes, f.facts)
+			r.Notes = append(r.Notes, f)
 		}
 	}
 }
 
 // root is the folder in which all the diffs apply.
 func (fs findings) root(module string) string {
-	return edit.Root(module, xslices.Map(fs, func(f *finding) *load.File { return f.site.File })...)
+	return edit.Root(module, xslices.Map(fs.sites(), func(s *cure.Site) *load.File { return s.File })...)
 }
 
-func describe(site *cure.Site) Site {
-	written, cured := site.Lines()
+func describe(site *cure.Site, onItsLine ...*cure.Site) Site {
+	written, cured := site.Lines(onItsLine...)
 	return Site{Place{site.File.Name, site.Line, site.Func, written}, string(site.Kind), site.Slice(), cured}
 }
 

@@ -1,7 +1,6 @@
 package blame
 
 import (
-	"context"
 	"math"
 	"time"
 
@@ -18,25 +17,25 @@ const (
 // investigateFlaky looks into a test that both passed and failed. If goroutines
 // race for one cell, making them meet takes the luck out of it. Otherwise each
 // trial is repeated, as often as the test's rate of failure calls for.
-func (t *suspect) investigateFlaky(ctx context.Context) Verdict {
-	runner, sawItFail := t.suite.runner, !t.latent
-	if t.inCompany = false; len(runner.Doors.All) > 0 {
-		t.stress = withFreedom(caller.Meeting, runner, runner.Doors.All...)
-		if seen, ok := t.sighting(t.run(ctx, t.stress.Launch)); ok {
-			if t.watchFor(seen); t.investigateHarm(ctx) == blamed && len(t.proofs) > 0 {
+func (t *suspect) investigateFlaky() Verdict {
+	sawItFail := !t.latent
+	if t.inCompany = false; len(t.Points.All) > 0 {
+		t.stress = t.withFreedom(caller.Meeting)
+		if e := t.eventIn(t.run(t.stress)); e != nil {
+			t.watchFor(*e)
+			if t.investigateHarm(); len(t.proofs) > 0 {
 				return blamed
 			}
-			t.harm = nil
 		}
 	}
-	t.stress, t.latent = asWritten(), false
-	investigate, rate := t.investigateFailing, t.failureRate(ctx, t.stress.Launch)
+	t.stress, t.latent, t.harm = trial.Launch{}, false, nil
+	investigate, rate := t.investigateFailing, t.failureRate()
 	if rate == 0 && !sawItFail {
-		t.stress, t.latent = withSpare(runner.Sites), true
-		investigate, rate = t.investigateLucky, t.failureRate(ctx, t.stress.Launch)
+		t.stress, t.latent = withSpare(t.Sites), true
+		investigate, rate = t.investigateStressed, t.failureRate()
 	}
 	if rate > 0 {
-		if t.repeats = max(2, int(math.Log(missedChance)/math.Log(1-rate))); investigate(ctx) == blamed {
+		if t.repeats = max(2, int(math.Log(missedChance)/math.Log(1-rate))); investigate() == blamed {
 			return blamed
 		}
 	}
@@ -44,10 +43,10 @@ func (t *suspect) investigateFlaky(ctx context.Context) Verdict {
 }
 
 // failureRate errs on the low side. It is 0 for a test that fails too seldom to be searched.
-func (t *suspect) failureRate(ctx context.Context, l trial.Launch) float64 {
+func (t *suspect) failureRate() float64 {
 	var runs, failures float64
 	for start := time.Now(); runs < samples && time.Since(start) < sampleTime; runs++ {
-		if !t.passes(ctx, l) {
+		if !t.passes(t.stress) {
 			failures++
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/kernelext/blame"
 )
@@ -163,5 +164,33 @@ func TestBadInput(t *testing.T) {
 		o.Dir = dir
 		_, err := blame.Run(t.Context(), o)
 		testenv.WantError(t, err, cause)
+	}
+}
+
+func TestNoiseNeverEndsInSilenceOrWrongAdvice(t *testing.T) {
+	t.Parallel()
+	dir, files := unpack(t, testenv.Must(txtar.ParseFile("testdata/courier.txtar")))
+	got := conclusions(testenv.Must(blame.Run(t.Context(), blame.Options{Dir: dir})))
+	if allowed := append(marked(files), "TestWrite failed flaky"); len(got) == 0 || len(xslices.Without(got, allowed)) > 0 {
+		t.Errorf("got %q, want some of %q", got, allowed)
+	}
+}
+
+func TestALineGetsOneFindingAndWhatNoTestReachesIsListed(t *testing.T) {
+	t.Parallel()
+	r := testenv.Must(blame.Run(t.Context(), blame.Options{Dir: module(t, `-- m.go --
+package m
+
+func Thirds(b []int) (_, _, _ []int) {
+	return b[:1], b[1:2], b[2:]
+}
+
+func Unused(b []int) []int { return append(b, 1) }
+-- m_test.go --
+package m
+import "testing"
+func TestThirds(t *testing.T) { Thirds([]int{1, 2, 3}) }`)}))
+	if len(r.Findings) != 1 || r.Findings[0].Cured != "return b[:1:1], b[1:2:2], b[2:]" || len(r.Untested) != 1 || r.Untested[0].Func != "Unused" {
+		t.Errorf("findings %+v, untested %v", r.Findings, r.Untested)
 	}
 }

@@ -2,85 +2,74 @@ package blame
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/run"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom/caller"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
 )
 
-// patch tests all the cures together, in every package. If that fails, it takes them in one at a time.
-func patch(ctx context.Context, root string, suites []*suite, found findings) (*Patch, error) {
-	wanted := findings(xslices.Filter(found.proven(), func(f *finding) bool { return f.unfitForPatch() == "" }))
-	kept := wanted
-	p, err := tryTogether(ctx, suites, kept)
+// patch tests all the fixes together, in every package. If that fails, it takes them in one at a time.
+func (s *session) patch(proven findings) *Patch {
+	wanted := findings(xslices.Filter(proven, func(f *finding) bool { return f.unfitForPatch() == "" }))
+	kept, p := wanted, s.tryTogether(wanted)
 	if p == nil {
 		kept, p = nil, &Patch{}
 		for _, group := range xslices.GroupBy(wanted, func(f *finding) string { return trial.Key(f.proof.sites) }) {
-			var larger *Patch
-			if err == nil {
-				larger, err = tryTogether(ctx, suites, slices.Concat(kept, group))
-			}
-			if larger != nil {
-				kept, p = slices.Concat(kept, group), larger
+			if larger := s.tryTogether(slices.Concat(kept, group)); larger != nil {
+				kept, p = append(kept, group...), larger
 			}
 		}
 	}
-	if err != nil {
-		return nil, err
+	if s.err() != nil {
+		return nil
 	}
-	p.Diff = edit.Diff(found.root(root), cure.Edits(kept.sites()...)...)
-	p.Cures = len(kept)
-	for _, f := range xslices.Without(found.proven(), kept) {
-		p.LeftOut = append(p.LeftOut, LeftOut{f.facts.Place, cmp.Or(f.unfitForPatch(), "conflict")})
+	p.Cures, p.Diff = len(kept), edit.Diff(proven.root(s.Module.Root), cure.Edits(kept.sites()...)...)
+	for _, f := range xslices.Without(proven, kept) {
+		p.LeftOut = append(p.LeftOut, LeftOut{describe(f.sites[0]).Place, cmp.Or(f.unfitForPatch(), "conflict")})
 	}
-	return p, nil
+	return p
 }
 
 // unfitForPatch returns the [LeftOut.Reason] that no test can overrule, if there is one.
 func (f *finding) unfitForPatch() string {
-	kind := f.site.Kind
-	hidesWrite := kind == cure.InPlace || kind == cure.Written || kind == cure.Passed ||
-		f.facts.Freedom == "argument" && kind != cure.Stored
+	hidesWrite := f.Freedom == caller.Argument && !f.proof.event.Later || slices.ContainsFunc(f.sites, func(s *cure.Site) bool {
+		return s.Kind == cure.InPlace || s.Kind == cure.Written || s.Kind == cure.Passed
+	})
 	switch {
-	case edit.IsDownloaded(f.site.File):
+	case edit.IsDownloaded(f.sites[0].File):
 		return "downloaded"
-	case hidesWrite && f.facts.Latent:
+	case hidesWrite && f.Latent:
 		return "hides-write"
 	}
 	return ""
 }
 
-// tryTogether returns nil if some cures break a test, or leave one failing that they cured alone.
-func tryTogether(ctx context.Context, suites []*suite, some findings) (*Patch, error) {
+// tryTogether returns nil if some fixes break a test, or leave one failing that they fixed alone.
+func (s *session) tryTogether(some findings) *Patch {
 	p, diffs := &Patch{}, some.sites()
-	for i := 0; i < len(suites) && len(some) > 0; i++ {
-		s := suites[i]
-		s.report(Patching, "")
-		broken, err := s.broken(ctx, diffs)
-		if err != nil {
-			return nil, err
-		}
-		var cured []string
+	for i := 0; i < len(s.suites) && len(some) > 0; i++ {
+		v := s.suites[i]
+		v.report(Patching, "")
+		var fixed []string
 		for _, f := range some {
-			broken, p.Outdated = xslices.Without(broken, f.proof.outdated), xslices.Union(p.Outdated, f.proof.outdated)
-			for _, test := range f.facts.Tests {
-				if !f.facts.Latent && test.Package == s.pkg.PkgPath && len(xslices.Without(f.facts.With, places(diffs))) == 0 {
-					cured = xslices.Union(cured, []string{test.Name})
+			p.Outdated = xslices.Union(p.Outdated, f.Outdated)
+			for _, test := range f.Tests {
+				if !f.Latent && test.Package == v.pkg.PkgPath && len(xslices.Without(f.With, places(diffs))) == 0 {
+					fixed = append(fixed, test.Name)
 				}
 			}
 		}
-		tests := xslices.Union(xslices.Map(cured, run.TopLevel), s.passing)
-		err = s.sweep(ctx, trial.Launch{Version: trial.Version{Diffs: diffs}}, tests, func(o *trial.Outcome) {
-			cured = slices.DeleteFunc(cured, func(name string) bool { return o.Endings[name] == run.Passed })
-			p.Passed += len(o.Tests(func(e run.Ending) bool { return e == run.Passed }))
-		})
-		if err != nil || len(broken)+len(cured) > 0 {
-			return nil, err
+		outcomes := v.rerun(withDiffs(diffs), append(xslices.Map(fixed, run.TopLevel), v.passing...))
+		for _, o := range outcomes {
+			fixed = slices.DeleteFunc(fixed, func(name string) bool { return o.Endings[name] == run.Passed })
+		}
+		if p.Passed += len(testsThat(passed, outcomes)); len(fixed)+len(xslices.Without(v.broken(diffs), p.Outdated)) > 0 {
+			return nil
 		}
 	}
-	return p, nil
+	return p
 }

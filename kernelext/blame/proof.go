@@ -1,8 +1,6 @@
 package blame
 
 import (
-	"cmp"
-	"context"
 	"math/bits"
 	"slices"
 
@@ -25,34 +23,33 @@ const (
 	maxRounds      = 300
 )
 
-// proof is the evidence that curing some sites puts a test right.
+// proof is the evidence that fixing some sites puts a test right.
 type proof struct {
 	sites, also      []*cure.Site
 	test             string
-	stress           stress
-	seen             freedom.Sighting // if a freedom was used
+	stress           trial.Launch
+	event            *freedom.Event // if a freedom was used
 	rounds, failures int
 	outdated         []string
 	excuse           string // if set, nothing was proven
 }
 
 // prove builds the tests with the diff itself, and no switch in its place.
-func (t *suspect) prove(ctx context.Context, found []*cure.Site, base *trial.Outcome) (p proof, verdict Verdict) {
-	t.suite.report(Proving, t.name)
-	p = proof{sites: found, test: t.name, stress: t.stress}
-	p.seen, _ = t.sighting(base)
+func (t *suspect) prove(found []*cure.Site, base *trial.Outcome) (p proof, verdict Verdict) {
+	t.report(Proving, t.name)
+	p = proof{sites: found, test: t.name, stress: t.stress, event: t.eventIn(base)}
 	sham := t.curing(nil)
-	if sham.Switches.Sham = found; t.passes(ctx, sham) {
-		return p, NoCure // the test counts the cure's allocation, or is flaky
+	if sham.Switches.Sham = found; t.passes(sham) {
+		return p, NoCure // the test counts the fix's allocation, or is flaky
 	}
 	if p.excuse = t.excuse(p); p.excuse != "" {
 		return p, blamed
 	}
-	if verdict := t.alternate(ctx, &p); verdict != blamed || t.err != nil {
-		return p, cmp.Or(verdict, NoCure)
+	if verdict := t.alternate(&p); verdict != blamed {
+		return p, verdict
 	}
-	p.outdated, t.err = t.suite.broken(ctx, found)
-	if t.err != nil || slices.ContainsFunc(p.outdated, func(test string) bool { return !t.mayOutdate(test, found) }) {
+	p.outdated = t.broken(found)
+	if t.err() != nil || slices.ContainsFunc(p.outdated, func(test string) bool { return !t.mayOutdate(test, found) }) {
 		return p, NoCure
 	}
 	return p, blamed
@@ -60,18 +57,18 @@ func (t *suspect) prove(ctx context.Context, found []*cure.Site, base *trial.Out
 
 // alternate runs the test with and without the diff in the Thue–Morse order, which has
 // no period that a test's own state, such as a counter in a file, could fall in with.
-func (t *suspect) alternate(ctx context.Context, p *proof) Verdict {
+func (t *suspect) alternate(p *proof) Verdict {
 	needed := rounds
 	if t.repeats > 0 {
 		needed = enoughFailures
 	}
-	for i := 0; (p.failures < needed || i%2 == 1) && t.err == nil; i++ {
+	for i := 0; p.failures < needed || i%2 == 1; i++ {
 		cured := bits.OnesCount(uint(i))%2 == 0
-		l := t.stress.Launch
+		l := t.stress
 		if cured {
 			l.Diffs = p.sites
 		}
-		_, passes := t.once(ctx, l)
+		_, passes := t.once(l)
 		switch p.rounds = i/2 + 1; {
 		case cured && !passes && i == 0: // perhaps the diff does not do what its switch did
 			return NoCure
@@ -84,21 +81,24 @@ func (t *suspect) alternate(ctx context.Context, p *proof) Verdict {
 	return blamed
 }
 
-// excuse returns why a comment answers for the sharing, if one does. A function's
-// comment cannot answer for a test that fails, only for a caller who has not read it.
+// excuse returns why the sharing seems to be meant, if it does. Only a comment on the line can answer for a
+// test that fails, or for a race or a loop. The others answer for a caller who could have known.
 func (t *suspect) excuse(p proof) string {
-	if !slices.ContainsFunc(p.sites, func(s *cure.Site) bool { return !s.Accepted }) {
+	switch {
+	case !slices.ContainsFunc(p.sites, func(s *cure.Site) bool { return !s.Accepted }):
 		return "accepted"
-	}
-	if p.stress.freedom == nil || p.stress.freedom == caller.Meeting {
+	case p.event == nil || p.event.Freedom == caller.Meeting || p.event.Freedom == caller.Range:
 		return ""
 	}
-	comments := append(xslices.Map(p.sites, func(s *cure.Site) string { return s.Doc }), t.suite.runner.Doors.All[p.seen.Door].Doc)
-	for _, comment := range comments {
-		admits := intent.AdmitsSharing.In(comment) || p.stress.freedom == caller.Argument && intent.ChangesArgument.In(comment)
+	point := t.Points.All[p.event.Point]
+	for _, comment := range append(xslices.Map(p.sites, func(s *cure.Site) string { return s.Doc }), point.File.DocAround(point.Node)) {
+		admits := intent.AdmitsSharing.In(comment) || p.event.Freedom == caller.Argument && intent.ChangesArgument.In(comment)
 		if admits && !intent.PromisesCopy.In(comment) {
 			return "documented"
 		}
+	}
+	if p.event.Freedom == caller.Piece && p.sites[0].ReturnsPartOfArgument() {
+		return "returned"
 	}
 	return ""
 }

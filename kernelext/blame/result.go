@@ -9,7 +9,7 @@ type Result struct {
 	Module   string     `json:"module"`
 	Root     string     `json:"-"` // the module's folder
 	Findings []Finding  `json:"findings"`
-	// Notes would be findings, but for a comment that says that the sharing is meant. Their cures are not proven.
+	// Notes would be findings, but the sharing seems to be meant. Their fixes, if they have any, are not proven.
 	Notes []Finding `json:"notes,omitempty"`
 	// Unexplained are the tests that failed at some point and led to no finding.
 	Unexplained []Unexplained `json:"unexplained"`
@@ -20,8 +20,10 @@ type Result struct {
 	Failed   int `json:"failed"`
 	Sites    int `json:"sites"` // where a cure or spare capacity can be tried
 	Grown    int `json:"grown"` // appends that passing tests made grow, and that got spare capacity
-	Doors    int `json:"doors"` // exported functions and other places where a caller's freedoms were ready to be tried
+	Doors    int `json:"doors"` // exported functions and other places where slices were watched
 	Runs     int `json:"runs"`  // of a test binary
+	// Untested is the first site of each function in which no passing test reached any.
+	Untested []Place `json:"untested,omitempty"`
 	// LeftAlone are the files whose sites could not be tried, such as those that use cgo.
 	LeftAlone []string `json:"leftAlone,omitempty"`
 	// Reached are the user's files that changed while altered code ran in a copy of
@@ -93,14 +95,15 @@ type Finding struct {
 	Latent bool    `json:"latent"`
 	Spare  []Place `json:"spare,omitempty"`
 	// Freedom is what a caller did that the tests do not: "room", "argument", "reuse",
-	// "pool", "piece", "child" or "meeting". Entry is the function that it called.
+	// "pool", "piece", "child", "meeting", "result", "stored" or "range". Entry is the function that it called.
 	Freedom string `json:"freedom,omitempty"`
 	Entry   string `json:"entry,omitempty"`
 	Array   *Array `json:"array,omitempty"` // at the moment of harm
 	Tests   []Test `json:"tests"`
 	// Outdated are the examples whose expected output has the bug in it.
 	Outdated []string `json:"outdated,omitempty"`
-	// Excuse is why a note is no finding: "documented" or "accepted".
+	// Excuse is why a note is no finding: "documented", "accepted", "returned", "filled",
+	// "stretched", "refilled", "view", "purpose", "relied-on" or "unproven".
 	Excuse string `json:"excuse,omitempty"`
 	// Rounds is how often each test ran without the diff, and passed with it.
 	// Without it, it failed each time, or only as often as Failures says. The chance
@@ -120,6 +123,8 @@ type Array struct {
 	Cell   int64   `json:"cell"` // the one that was written, or that an append would write
 	Slices []Slice `json:"slices"`
 	Cells  []Cell  `json:"cells"`
+	// Cropped is set if the capacities were cut to end with the last cell in use, since blame may have added room.
+	Cropped bool `json:"cropped,omitempty"`
 }
 
 // Slice is one of those that share an [Array]. Its numbers count elements.
@@ -150,7 +155,8 @@ type Test struct {
 type Unexplained struct {
 	Test
 	Verdict Verdict `json:"verdict"`
-	Tried   int     `json:"tried,omitempty"` // the sites whose cures were tried
+	Tried   int     `json:"tried,omitempty"`   // the sites whose cures were tried
+	Command string  `json:"command,omitempty"` // that traces it, from the current folder
 }
 
 // Verdict is why a test led to no finding.

@@ -2,12 +2,12 @@ package blame
 
 import (
 	"context"
+	"go/ast"
 	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/since"
@@ -21,15 +21,13 @@ type scope struct {
 	since     *Since
 }
 
-func (s scope) holds(site *cure.Site) bool {
-	return s.changes == nil || s.changes.Hold(site.File, site.Expr)
-}
+func (s *scope) holds(f *load.File, n ast.Node) bool { return s.changes == nil || s.changes.Hold(f, n) }
 
-func loadScope(ctx context.Context, o Options, buildFlags []string) (m *load.Module, s scope, err error) {
+func (s *scope) load(ctx context.Context, o Options, buildFlags []string) (m *load.Module, err error) {
 	var base since.Base
 	if o.Since != "" {
 		if base, err = since.Find(ctx, o.Dir, o.Since); err != nil {
-			return nil, s, err
+			return nil, err
 		}
 	}
 	if len(o.Packages) == 0 {
@@ -40,10 +38,10 @@ func loadScope(ctx context.Context, o Options, buildFlags []string) (m *load.Mod
 		Dependencies: o.Dependencies, Changed: slices.Collect(maps.Keys(base)),
 	})
 	if err != nil {
-		return nil, s, err
+		return nil, err
 	}
 	if s.packages = m.Tested; o.Since == "" {
-		return m, s, nil
+		return m, nil
 	}
 	s.changes = base.Compare(m.Files)
 	reaching, unreached := s.changes.Tests(m.Files)
@@ -52,5 +50,5 @@ func loadScope(ctx context.Context, o Options, buildFlags []string) (m *load.Mod
 	for _, p := range s.packages {
 		s.since.Tests += len(reaching[p.Dir])
 	}
-	return m, s, nil
+	return m, nil
 }

@@ -1,7 +1,7 @@
 package blame
 
 import (
-	"context"
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -26,9 +26,8 @@ const (
 type search struct {
 	test     *suspect
 	bisect   bisect.Search[*cure.Site]
-	base     *trial.Outcome // with no cure
-	coarse   bool
-	reached  []*cure.Site // in any trial: a cure can let a test get further
+	base     *trial.Outcome // with no fix
+	reached  []*cure.Site   // in any trial: a cure can let a test get further
 	rejected []*cure.Site
 	trials   map[string]attempt
 }
@@ -38,27 +37,30 @@ type attempt struct {
 	passes  bool
 }
 
-// search looks for a cure and proves it, given a run that went wrong with none.
-func (t *suspect) search(ctx context.Context, base *trial.Outcome) Verdict {
+// search looks for a fix and proves it.
+func (t *suspect) search() Verdict {
+	base, passes := t.attempt(t.curing(nil))
+	if passes {
+		return Disturbed
+	}
 	s := &search{test: t, base: base, reached: base.Curable, trials: map[string]attempt{}}
-	s.coarse = t.first != nil && base.Signature(t.name, false) != t.first.Signature(t.name, false)
-	s.bisect.Try = func(sites []*cure.Site) bisect.Effect { return s.try(ctx, sites) }
-	verdict := s.findAndProve(ctx)
+	s.bisect.Try = s.try
+	verdict := s.findAndProve()
 	if t.tried = len(s.candidates()) + len(s.rejected); verdict == NoCure && !t.latent && t.harm == nil && t.repeats == 0 {
-		s.followSubtests(ctx)
+		s.followSubtests()
 	}
 	return verdict
 }
 
-func (s *search) findAndProve(ctx context.Context) Verdict {
+func (s *search) findAndProve() Verdict {
 	for range maxRejections {
 		found := s.find()
 		if found == nil {
 			break
 		}
-		p, verdict := s.test.prove(ctx, found, s.base)
+		p, verdict := s.test.prove(found, s.base)
 		if verdict == blamed {
-			if p.excuse == "" && !slices.ContainsFunc(s.test.known, func(known []*cure.Site) bool { return slices.Contains(known, found[0]) }) {
+			if p.excuse == "" && !slices.Contains(s.test.known.sites(), found[0]) {
 				p.also = s.alternatives(found)
 			}
 			s.test.proofs = append(s.test.proofs, p)
@@ -74,21 +76,21 @@ func (s *search) findAndProve(ctx context.Context) Verdict {
 	return NoCure
 }
 
-func (s *search) try(ctx context.Context, sites []*cure.Site) bisect.Effect {
+func (s *search) try(sites []*cure.Site) bisect.Effect {
 	t := s.test
 	a, done := s.trials[trial.Key(sites)]
 	if !done {
-		if t.err != nil || len(s.trials) >= maxTrials {
+		if t.err() != nil || len(s.trials) >= maxTrials {
 			return bisect.Same
 		}
-		t.suite.report(Searching, t.name)
-		a.outcome, a.passes = t.attempt(ctx, t.curing(sites))
+		t.report(Searching, t.name)
+		a.outcome, a.passes = t.attempt(t.curing(sites))
 		s.trials[trial.Key(sites)], s.reached = a, xslices.Union(s.reached, a.outcome.Curable)
 	}
 	switch {
 	case a.passes:
 		return bisect.Passes
-	case a.outcome.Signature(t.name, s.coarse) == s.base.Signature(t.name, s.coarse):
+	case a.outcome.FailsLike(t.name, s.base, cmp.Or(t.first, s.base)):
 		return bisect.Same
 	}
 	return bisect.Differs
@@ -96,7 +98,7 @@ func (s *search) try(ctx context.Context, sites []*cure.Site) bisect.Effect {
 
 // candidates are the sites worth trying, those that a reviewer would fix first.
 func (s *search) candidates() []*cure.Site {
-	return bySuspicion(s.test.blamable(xslices.Without(s.reached, s.rejected)))
+	return s.test.blamable(xslices.Without(s.reached, s.rejected))
 }
 
 func bySuspicion(sites []*cure.Site) []*cure.Site {
@@ -104,12 +106,14 @@ func bySuspicion(sites []*cure.Site) []*cure.Site {
 }
 
 func (t *suspect) blamable(sites []*cure.Site) []*cure.Site {
-	return xslices.Filter(sites, t.mayBlame)
+	return bySuspicion(xslices.Filter(sites, t.mayBlame))
 }
 
 func (t *suspect) mayBlame(site *cure.Site) bool {
 	switch {
-	case !t.suite.scope.holds(site), t.expectsBug && site.Kind != cure.Append, t.stress.freedom == caller.Argument && site.IsPurpose():
+	case !site.Curable, !t.holds(site.File, site.Expr), t.expectsBug && site.Kind != cure.Append:
+		return false
+	case freedomOf(t.stress) == caller.Argument && site.IsPurpose():
 		return false
 	case !site.File.IsTest():
 		return true
@@ -121,19 +125,19 @@ func (t *suspect) mayBlame(site *cure.Site) bool {
 }
 
 func (s *search) find() []*cure.Site {
-	for _, known := range s.test.known { // one bug often fails many tests
-		if len(xslices.Without(known, s.candidates())) == 0 && s.bisect.Try(known) == bisect.Passes {
+	for _, f := range s.test.known { // one bug often fails many tests
+		if known := f.proof.sites; len(xslices.Without(known, s.candidates())) == 0 && s.try(known) == bisect.Passes {
 			return s.bisect.Shrink(known)
 		}
 	}
-	parts := []func(*cure.Site) bool{func(site *cure.Site) bool { return !site.File.IsTest() }, func(site *cure.Site) bool { return site.File.IsTest() }}
-	if f := s.test.stress.freedom; f != nil && f.Cures != nil {
-		parts = xslices.Map(f.Cures, func(kind string) func(*cure.Site) bool {
-			return func(site *cure.Site) bool { return string(site.Kind) == kind }
-		})
+	kinds := freedoms[freedomOf(s.test.stress)]
+	for _, kind := range kinds {
+		if found := s.findAmong(func(site *cure.Site) bool { return site.Kind == kind }); found != nil {
+			return found
+		}
 	}
-	for _, part := range parts {
-		if found := s.findAmong(part); found != nil {
+	for _, inTest := range []bool{false, true} {
+		if found := s.findAmong(func(site *cure.Site) bool { return kinds == nil && site.File.IsTest() == inTest }); found != nil {
 			return found
 		}
 	}
@@ -168,7 +172,7 @@ func (s *search) alternatives(found []*cure.Site) (others []*cure.Site) {
 		return !onLineOf(found[0])(site) && site.Kind != cure.Passed && site.File.IsTest() == found[0].File.IsTest()
 	})
 	for _, rank := range byRank(rest) {
-		if len(others) < maxAlternatives && s.bisect.Try(rank) == bisect.Passes {
+		if len(others) < maxAlternatives && s.try(rank) == bisect.Passes {
 			if other := s.bisect.Shrink(rank); len(other) == 1 && !slices.ContainsFunc(others, onLineOf(other[0])) {
 				others = append(others, other...)
 			}
@@ -182,7 +186,7 @@ func onLineOf(a *cure.Site) func(*cure.Site) bool {
 }
 
 // followSubtests follows up those that some trial made pass, in a test that also fails for another reason.
-func (s *search) followSubtests(ctx context.Context) {
+func (s *search) followSubtests() {
 	t, whole := s.test, s.test.name
 	for _, name := range s.base.Family(whole) {
 		cured := slices.ContainsFunc(slices.Collect(maps.Values(s.trials)), func(a attempt) bool { return a.outcome.Endings[name] == run.Passed })
@@ -192,7 +196,7 @@ func (s *search) followSubtests(ctx context.Context) {
 				s.trials[key] = attempt{a.outcome, a.outcome.Endings[name] == run.Passed}
 			}
 			t.name = name
-			s.findAndProve(ctx)
+			s.findAndProve()
 		}
 	}
 	t.name = whole

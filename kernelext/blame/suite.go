@@ -1,85 +1,104 @@
 package blame
 
 import (
-	"context"
 	"go/ast"
 	"regexp"
-	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/run"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
 )
 
 // suite is the tests of one package.
 type suite struct {
-	runner   *trial.Runner
-	progress *progress
-	pkg      *packages.Package
-	scope    scope
-	patience time.Duration // with a test as written
+	*session
+	pkg *packages.Package
 
-	// What a run as written has shown.
+	// What the survey has shown.
 	tests, passing []string
-	limits         run.Limits
+	limits         run.Limits // that a run as written stays well within
+	suspects       []*suspect
+	ran, grown     []*cure.Site
+	seen           []freedom.Event
 
 	brokenBy map[string][]string // see broken
 }
 
 func (s *suite) report(stage Stage, test string) {
-	s.progress.report(Progress{Stage: stage, Package: s.pkg.PkgPath, Test: test})
+	s.tell(Progress{Stage: stage, Package: s.pkg.PkgPath, Test: test})
 }
 
-// allBut returns the tests to leave out, so that only these run.
-func (s *suite) allBut(tests ...string) []string {
-	return slices.Concat(s.scope.unreached[s.pkg.Dir], xslices.Without(s.tests, tests))
+// launch runs the tests once. After an error it returns an outcome in which nothing ran.
+func (s *suite) launch(l trial.Launch) *trial.Outcome {
+	l.Except = xslices.Union(l.Except, s.unreached[s.pkg.Dir])
+	if s.err() == nil {
+		o, err := s.Run(s.ctx, s.pkg, l)
+		if err == nil {
+			return o
+		}
+		s.fail(err)
+	}
+	return &trial.Outcome{Transcript: &run.Transcript{}}
 }
 
-// sweep runs some of the tests, each to its end.
-func (s *suite) sweep(ctx context.Context, l trial.Launch, tests []string, each func(*trial.Outcome)) error {
+// sweep runs all the tests of a launch. A test that takes the process down is no reason to leave out those after it.
+func (s *suite) sweep(l trial.Launch) (outcomes []*trial.Outcome) {
+	for {
+		o := s.launch(l)
+		outcomes = append(outcomes, o)
+		ended := xslices.Without(o.Tests(func(e run.Ending) bool { return e != run.Running }), l.Except)
+		if o.Complete || o.Endings[run.OutsideTests] != run.Running || len(ended) == 0 {
+			return outcomes
+		}
+		l.Except = append(ended, l.Except...)
+	}
+}
+
+// rerun is a sweep of some of the tests that have run as written.
+func (s *suite) rerun(l trial.Launch, tests []string) []*trial.Outcome {
 	if len(tests) == 0 {
 		return nil
 	}
-	l.Except, l.Limits = s.allBut(tests...), s.limits
-	return s.runner.Sweep(ctx, s.pkg, l, each)
+	l.Except, l.Limits = xslices.Without(s.tests, tests), s.limits
+	return s.sweep(l)
+}
+
+// testsThat returns those whose ending in some runs is wanted.
+func testsThat(wanted func(run.Ending) bool, outcomes []*trial.Outcome) (names []string) {
+	for _, o := range outcomes {
+		names = xslices.Union(names, o.Tests(wanted))
+	}
+	return names
+}
+
+func passed(e run.Ending) bool { return e == run.Passed }
+
+func withDiffs(sites []*cure.Site) (l trial.Launch) {
+	l.Diffs = sites
+	return l
 }
 
 // broken returns the tests that pass as written, and fail with some diffs.
-// Such a cure ends sharing that a test relies on.
-func (s *suite) broken(ctx context.Context, diffs []*cure.Site) (names []string, err error) {
-	if known, ok := s.brokenBy[trial.Key(diffs)]; ok {
-		return known, nil
+// Such a fix ends sharing that a test relies on.
+func (s *suite) broken(diffs []*cure.Site) []string {
+	key, fixed := trial.Key(diffs), withDiffs(diffs)
+	if _, known := s.brokenBy[key]; !known {
+		s.brokenBy[key] = xslices.Filter(testsThat(run.Ending.Bad, s.rerun(fixed, s.passing)), func(name string) bool {
+			return name != run.OutsideTests && !s.countsAllocations(name) && s.suspect(name).dependsOn(fixed, trial.Launch{})
+		})
 	}
-	cured := trial.Launch{Version: trial.Version{Diffs: diffs}}
-	var failed []string
-	if err := s.sweep(ctx, cured, s.passing, func(o *trial.Outcome) { failed = append(failed, o.Tests(run.Ending.Bad)...) }); err != nil {
-		return nil, err
-	}
-	for _, name := range failed {
-		t := s.suspect(name, nil)
-		if name != run.OutsideTests && !s.countsAllocations(name) && t.isSteady(ctx, cured, false, rounds/2) && t.isSteady(ctx, trial.Launch{}, true, rounds/2) {
-			names = append(names, name)
-		}
-		if t.err != nil {
-			return nil, t.err
-		}
-	}
-	if s.brokenBy == nil {
-		s.brokenBy = map[string][]string{}
-	}
-	s.brokenBy[trial.Key(diffs)] = names
-	return names, nil
+	return s.brokenBy[key]
 }
 
 // countsAllocations reports whether a test, or a helper that it calls, would notice the one that a cure may well add.
 func (s *suite) countsAllocations(test string) bool {
 	texts := map[string]string{}
-	for _, f := range s.runner.Module.Files {
+	for _, f := range s.Module.Files {
 		for _, decl := range f.Syntax.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok && f.IsTest() && f.Package.Dir == s.pkg.Dir {
 				texts[fn.Name.Name] += f.Text(fn)

@@ -1,8 +1,10 @@
 package blame
 
 import (
-	"context"
+	"cmp"
+	"maps"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/go/packages"
@@ -15,139 +17,135 @@ import (
 	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
 )
 
-// survey is what three runs of a suite show: as written, with spare capacity, and
-// with a caller who uses every freedom. If it shows nothing, no more runs.
-type survey struct {
-	suite                   *suite
-	failing, lucky, spoiled []*suspect
-	grown                   []*cure.Site
-	seen                    []freedom.Sighting
-}
-
-// takeSurveys alters only the packages in which a test ran as written. With
-// go test's -run, most have none.
-func takeSurveys(ctx context.Context, runner *trial.Runner, progress *progress, surveys []*survey) error {
-	sideBySide := func(step func(*survey, context.Context) error) error {
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(runner.Flags.SideBySide())
-		for _, v := range surveys {
-			group.Go(func() error { return step(v, ctx) })
-		}
-		return group.Wait()
-	}
-	if err := sideBySide((*survey).runAsWritten); err != nil {
-		return err
-	}
+// takeSurveys runs each suite three times: as written, with spare capacity, and with a caller who uses every freedom.
+// It alters only the packages in which a test ran as written. With go test's -run, most have none.
+func (s *session) takeSurveys() {
+	s.sideBySide((*suite).runAsWritten)
 	var ran []*packages.Package
-	for _, v := range surveys {
-		if len(v.suite.passing)+len(v.failing) > 0 {
-			ran = append(ran, v.suite.pkg)
+	for _, v := range s.suites {
+		if len(v.passing)+len(v.suspects) > 0 {
+			ran = append(ran, v.pkg)
 		}
 	}
-	progress.report(Progress{Stage: Building})
-	if err := runner.BuildAltered(ctx, ran); err != nil {
-		return err
+	s.tell(Progress{Stage: Building})
+	if err := s.BuildAltered(s.ctx, ran); err != nil {
+		s.fail(err)
 	}
-	return sideBySide((*survey).runStressed)
+	s.sideBySide((*suite).runStressed)
 }
 
-func (v *survey) runAsWritten(ctx context.Context) error {
-	s := v.suite
+func (s *session) sideBySide(step func(*suite)) {
+	var group errgroup.Group
+	group.SetLimit(s.Flags.SideBySide())
+	for _, v := range s.suites {
+		group.Go(func() error { step(v); return nil })
+	}
+	_ = group.Wait() // an error goes to s.fail
+}
+
+func (s *suite) runAsWritten() {
 	s.report(Testing, "")
-	return s.runner.Sweep(ctx, s.pkg, trial.Launch{Except: s.scope.unreached[s.pkg.Dir], Limits: run.Limits{Silence: s.patience}}, func(o *trial.Outcome) {
-		s.tests = xslices.Union(s.tests, o.Tests(func(run.Ending) bool { return true }))
-		s.passing = append(s.passing, o.Tests(func(e run.Ending) bool { return e == run.Passed })...)
+	outcomes := s.sweep(trial.Launch{Limits: run.Limits{Silence: s.patience()}})
+	s.tests, s.passing = testsThat(func(run.Ending) bool { return true }, outcomes), testsThat(passed, outcomes)
+	for _, o := range outcomes {
 		s.limits = o.Widen(s.limits)
-		v.failing = append(v.failing, v.newSuspects(o, asWritten())...)
-	})
+	}
+	s.addSuspects(trial.Launch{}, outcomes)
 }
 
-func (v *survey) runStressed(ctx context.Context) error {
-	s := v.suite
-	if len(s.passing) == 0 {
-		return nil
-	}
+// patience is how long a test as written may be silent.
+func (s *session) patience() time.Duration { return s.Flags.Patience(s.options.Timeout) }
+
+func (s *suite) runStressed() {
 	s.report(Stressing, "")
-	stress := withSpare(s.runner.Sites)
-	err := s.sweep(ctx, stress.Launch, s.passing, func(o *trial.Outcome) {
-		v.grown = xslices.Union(v.grown, o.Grown)
-		v.lucky = append(v.lucky, v.newSuspects(o, stress)...)
-	})
-	if err != nil || len(s.runner.Doors.All) == 0 {
-		return err
+	spare := withSpare(s.Sites)
+	outcomes := s.rerun(spare, s.passing)
+	for _, o := range outcomes {
+		s.ran, s.grown = append(s.ran, o.Ran...), append(s.grown, o.Grown...)
 	}
-	return v.useFreedoms(ctx)
+	if s.addSuspects(spare, outcomes); len(s.Points.All) > 0 {
+		s.useFreedoms()
+	}
 }
 
 // useFreedoms tries all at once. A test that then fails may only mind being watched,
-// so it runs again with each freedom that has spoilt something, alone.
-func (v *survey) useFreedoms(ctx context.Context) error {
-	s := v.suite
+// so it runs again with each freedom that has overwritten something, alone.
+func (s *suite) useFreedoms() {
 	s.report(Calling, "")
-	all := withFreedom(caller.Room, s.runner, s.runner.Doors.All...)
-	all.Caller.Freedoms, all.Switches.Spare = caller.All, s.runner.Sites
-	var failed []string
-	err := s.sweep(ctx, all.Launch, s.passing, func(o *trial.Outcome) {
-		v.seen, failed = append(v.seen, o.Seen...), append(failed, o.Tests(run.Ending.Bad)...)
-	})
-	for _, f := range caller.All {
-		if err == nil && f.Spoils && slices.ContainsFunc(v.seen, func(seen freedom.Sighting) bool { return seen.Freedom == f.Name }) {
-			stress := withFreedom(f, s.runner, s.runner.Doors.All...)
-			err = s.sweep(ctx, stress.Launch, xslices.Filter(failed, func(name string) bool { return !s.countsAllocations(name) }), func(o *trial.Outcome) {
-				v.spoiled = append(v.spoiled, v.newSuspects(o, stress)...)
-			})
+	all := withSpare(s.Sites)
+	all.Level, all.Caller.Freedoms = trial.Watched, slices.Collect(maps.Keys(freedoms))
+	outcomes := s.rerun(all, s.passing)
+	for _, o := range outcomes {
+		s.ran, s.seen = append(s.ran, o.Ran...), append(s.seen, o.Seen...)
+	}
+	failed := slices.DeleteFunc(testsThat(run.Ending.Bad, outcomes), s.countsAllocations)
+	for _, name := range []string{caller.Reuse, caller.Pool} {
+		if slices.ContainsFunc(s.seen, func(e freedom.Event) bool { return e.Freedom == name }) {
+			// On one processor a goroutine runs on until it waits, so one that reads a buffer too late always does.
+			alone := s.withFreedom(name)
+			alone.Env = []string{"GOMAXPROCS=1"}
+			s.addSuspects(alone, s.rerun(alone, failed))
 		}
 	}
-	return err
 }
 
-func (v *survey) newSuspects(o *trial.Outcome, under stress) (all []*suspect) {
-	for _, name := range o.Tests(run.Ending.Bad) {
-		if !slices.ContainsFunc(v.failing, func(t *suspect) bool { return t.name == name }) {
-			t := v.suite.suspect(name, o)
-			t.stress, t.latent = under, under.Level != trial.Plain
-			all = append(all, t)
+func (s *suite) addSuspects(stress trial.Launch, outcomes []*trial.Outcome) {
+	for _, o := range outcomes {
+		for _, name := range o.Tests(run.Ending.Bad) {
+			t := s.suspect(name)
+			t.first, t.stress, t.latent = o, stress, stress.Level != trial.Plain
+			if !slices.ContainsFunc(s.suspects, func(other *suspect) bool { return other.name == name && !other.latent }) {
+				s.suspects = append(s.suspects, t)
+			}
 		}
 	}
-	return all
 }
 
-func count(r *Result, surveys []*survey) {
+func (s *session) count(r *Result) {
 	var grown []*cure.Site
-	for _, v := range surveys {
+	reached := map[[2]string]bool{}
+	function := func(site *cure.Site) [2]string { return [2]string{site.File.Name, site.Func} }
+	for _, v := range s.suites {
+		r.Passed += len(v.passing)
+		r.Failed += len(xslices.Filter(v.suspects, func(t *suspect) bool { return !t.latent }))
 		grown = xslices.Union(grown, v.grown)
-		r.Passed += len(v.suite.passing)
-		r.Failed += len(v.failing)
-		r.Doors = len(v.suite.runner.Doors.All)
+		for _, site := range v.ran {
+			reached[function(site)] = true
+		}
 	}
-	r.Grown = len(grown)
+	r.Grown, r.Doors = len(grown), len(s.Points.All)
+	for _, site := range s.Sites {
+		if !s.holds(site.File, site.Expr) {
+			continue
+		}
+		if r.Sites++; !reached[function(site)] && !site.File.IsTest() && site.Func != "" && s.err() == nil {
+			r.Untested, reached[function(site)] = append(r.Untested, describe(site).Place), true
+		}
+	}
 }
 
-// suspects puts the plainest evidence first, since a site is reported for the first that leads to it.
-func suspects(surveys []*survey) []*suspect {
-	var failing, lucky, spoiled []*suspect
-	for _, v := range surveys {
-		failing, lucky, spoiled = append(failing, v.failing...), append(lucky, v.lucky...), append(spoiled, v.spoiled...)
-	}
-	return slices.Concat(failing, lucky, spoiled, harmed(surveys))
-}
-
-// harmed returns a suspect for each harm that was seen, unless some call showed that it is meant.
-func harmed(surveys []*survey) (all []*suspect) {
-	first, meant := map[freedom.Harm]*suspect{}, map[freedom.Harm]bool{}
-	for _, v := range surveys {
-		for _, seen := range v.seen {
-			if meant[seen.Harm] = meant[seen.Harm] || seen.Meant; seen.Picture == nil || !slices.Contains(v.suite.passing, seen.Test) {
+// suspects puts the plainest evidence first, since a line is reported for the first that leads to it.
+// The last are one for each harm that was seen while a test passed.
+func (s *session) suspects() (all []*suspect) {
+	var harmed []*suspect
+	byHarm, excuses := map[freedom.Harm]*suspect{}, map[freedom.Harm]string{}
+	for _, v := range s.suites {
+		all = append(all, v.suspects...)
+		for _, e := range v.seen {
+			if excuses[e.Harm] = cmp.Or(excuses[e.Harm], e.Excuse); e.Picture == nil || !slices.Contains(v.passing, e.Test) {
 				continue
 			}
-			t := v.suite.suspect(seen.Test, nil)
-			t.latent = true
-			if t.watchFor(seen); first[seen.Harm] == nil {
-				first[seen.Harm], all = t, append(all, t)
-			} else if seen.Test != first[seen.Harm].name || v.suite != first[seen.Harm].suite {
-				first[seen.Harm].alike = append(first[seen.Harm].alike, t)
+			if byHarm[e.Harm] == nil {
+				t := v.suspect(e.Test)
+				t.watchFor(e)
+				t.latent, byHarm[e.Harm], harmed = true, t, append(harmed, t)
 			}
+			byHarm[e.Harm].witnesses[v] = append(byHarm[e.Harm].witnesses[v], e.Test)
 		}
 	}
-	return slices.DeleteFunc(all, func(t *suspect) bool { return meant[*t.harm] })
+	for _, t := range harmed {
+		t.harm.Excuse = excuses[t.harm.Harm]
+	}
+	slices.SortStableFunc(all, func(a, b *suspect) int { return int(a.stress.Level - b.stress.Level) })
+	return append(all, harmed...)
 }

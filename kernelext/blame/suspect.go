@@ -1,7 +1,6 @@
 package blame
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"time"
@@ -14,177 +13,155 @@ import (
 	"github.com/slicelab/slicelab/kernelext/blame/internal/trial"
 )
 
-// stress is what makes a bug show.
-type stress struct {
-	trial.Launch
-	freedom *caller.Freedom // if one is used
-}
-
-func asWritten() stress { return stress{} }
-
-func withSpare(appends []*cure.Site) stress {
-	return stress{Launch: trial.Launch{Version: trial.Version{Level: trial.Switched}, Switches: cure.Setting{Spare: appends}}}
-}
-
-func withFreedom(f *caller.Freedom, r *trial.Runner, doors ...*freedom.Door) stress {
-	s := stress{freedom: f}
-	s.Level, s.Caller = trial.Watched, freedom.Setting{Freedoms: []*caller.Freedom{f}, Doors: doors, Apart: f == caller.Argument}
-	if f.NeedsRoom {
-		s.Switches.Spare = r.Sites
-	}
-	return s
-}
-
 // suspect is a test that goes wrong under some stress, and the means to run it again.
 type suspect struct {
-	suite  *suite
+	*suite
 	name   string
 	first  *trial.Outcome // the run in which it failed, if it did
-	stress stress
+	stress trial.Launch
 	latent bool // it passes as written
 
 	// What counts as going wrong, beside failing.
-	harm       *freedom.Harm // this is seen
-	alike      []*suspect    // the other tests in which it was
-	expectsBug bool          // an example's output is wrong as it stands, so only its changing with capacity counts
-	repeats    int           // it fails only now and then, so it must pass this many more times
+	harm       *freedom.Event      // this is seen
+	witnesses  map[*suite][]string // all the tests in which it was
+	expectsBug bool                // an example's output is wrong as it stands, so only its changing with capacity counts
+	repeats    int                 // it fails only now and then, so it must pass this many more times
 
 	inCompany bool // it fails only after other tests, so they run too
 	limits    run.Limits
-	err       error // once set, nothing more runs
 
-	known  [][]*cure.Site // the cures of other tests
+	known  findings // of other tests
 	proofs []proof
 	tried  int
 }
 
-func (s *suite) suspect(name string, first *trial.Outcome) *suspect {
-	return &suspect{suite: s, name: name, first: first, limits: s.limits}
+func (s *suite) suspect(name string) *suspect {
+	return &suspect{suite: s, name: name, limits: s.limits, witnesses: map[*suite][]string{}}
 }
 
 // watchFor makes the test a witness of one harm.
-func (t *suspect) watchFor(seen freedom.Sighting) {
-	f := caller.All[slices.IndexFunc(caller.All, func(f *caller.Freedom) bool { return f.Name == seen.Freedom })]
-	t.harm, t.stress = &seen.Harm, withFreedom(f, t.suite.runner, t.suite.runner.Doors.All[seen.Door])
-	if f == caller.Room || f == caller.Argument { // a slice that was kept may be written in a call to any function
-		t.stress.Caller.Others = true
-	}
-}
+func (t *suspect) watchFor(e freedom.Event) { t.harm, t.stress = &e, t.withFreedom(e.Freedom, e.Point) }
 
 // curing returns the launch with the test's stress, and with the switches of some sites on.
 func (t *suspect) curing(sites []*cure.Site) trial.Launch {
-	l := t.stress.Launch
+	l := t.stress
 	l.Level, l.Switches.Cured = max(l.Level, trial.Switched), sites
-	if t.latent && t.stress.freedom == nil { // a clip could satisfy a test that only reads a capacity
-		l.Switches.Moved = xslices.Filter(sites, func(s *cure.Site) bool { return s.Kind == cure.Piece })
+	if t.latent && freedomOf(l) == "" { // a clip could satisfy a test that only reads a capacity
+		l.Switches.Moved = ofKind(cure.Piece, sites)
 		l.Switches.Cured = xslices.Without(sites, l.Switches.Moved)
 	}
 	return l
 }
 
 // attempt runs the test until it goes wrong, or has passed often enough.
-func (t *suspect) attempt(ctx context.Context, l trial.Launch) (o *trial.Outcome, passes bool) {
-	o, passes = t.once(ctx, l)
+func (t *suspect) attempt(l trial.Launch) (o *trial.Outcome, passes bool) {
+	o, passes = t.once(l)
 	for i := 0; i < t.repeats && passes; i++ {
-		o, passes = t.once(ctx, l)
+		o, passes = t.once(l)
 	}
 	return o, passes
 }
 
-func (t *suspect) passes(ctx context.Context, l trial.Launch) bool {
-	_, passes := t.attempt(ctx, l)
+func (t *suspect) passes(l trial.Launch) bool {
+	_, passes := t.attempt(l)
 	return passes
 }
 
-func (t *suspect) once(ctx context.Context, l trial.Launch) (o *trial.Outcome, passes bool) {
-	o = t.run(ctx, l)
+func (t *suspect) once(l trial.Launch) (o *trial.Outcome, passes bool) {
+	o = t.run(l)
 	ending := o.Endings[t.name]
 	switch {
 	case t.expectsBug:
 		l.Switches.Spare = nil
-		return o, (ending == run.Passed || ending == run.Failed) && t.run(ctx, l).Signature(t.name, false) == o.Signature(t.name, false)
+		return o, (ending == run.Passed || ending == run.Failed) && o.FailsLike(t.name, t.run(l))
 	case t.harm != nil:
-		_, harmed := t.sighting(o)
-		return o, !harmed && (ending == run.Passed || ending == run.Failed && t.mayOutdate(t.name, l.Switches.Cured, l.Diffs))
+		return o, t.eventIn(o) == nil && (ending == run.Passed || ending == run.Failed && t.mayOutdate(t.name, l.Switches.Cured, l.Diffs))
 	}
 	return o, ending == run.Passed
 }
 
-// sighting returns what a run showed of the test's freedom.
-func (t *suspect) sighting(o *trial.Outcome) (best freedom.Sighting, ok bool) {
-	for _, seen := range o.Seen {
-		wanted := t.stress.freedom != nil && seen.Freedom == t.stress.freedom.Name && !seen.Meant && (t.harm == nil || seen.Harm == *t.harm)
-		if wanted && (!ok || best.Empty) {
-			best, ok = seen, true
+// eventIn returns the last that a run showed of the test's freedom, or nil.
+func (t *suspect) eventIn(o *trial.Outcome) (last *freedom.Event) {
+	for _, e := range o.Seen {
+		if e.Freedom == freedomOf(t.stress) && e.Excuse == "" && (t.harm == nil || e.Harm == t.harm.Harm) {
+			last = &e
 		}
 	}
-	return best, ok
+	return last
 }
 
-// mayOutdate reports whether a test that some cures fail only shows that it expects the bug.
+// mayOutdate reports whether a test that some fixes fail only shows that it expects the bug.
 // A clipped append changes what an example prints only if two slices wrote over each other.
-func (t *suspect) mayOutdate(test string, cures ...[]*cure.Site) bool {
-	sites := slices.Concat(cures...)
-	return isExample(test) && t.stress.freedom != caller.Argument && len(sites) > 0 && !slices.ContainsFunc(sites, func(s *cure.Site) bool { return s.Kind != cure.Append })
+func (t *suspect) mayOutdate(test string, fixes ...[]*cure.Site) bool {
+	sites := slices.Concat(fixes...)
+	onlyClips := len(sites) > 0 && len(ofKind(cure.Append, sites)) == len(sites)
+	return isExample(test) && freedomOf(t.stress) != caller.Argument && onlyClips
 }
 
-// run returns, after an error, an outcome in which nothing ran.
-func (t *suspect) run(ctx context.Context, l trial.Launch) *trial.Outcome {
-	s, test := t.suite, run.TopLevel(t.name)
+func ofKind(kind cure.Kind, sites []*cure.Site) []*cure.Site {
+	return xslices.Filter(sites, func(s *cure.Site) bool { return s.Kind == kind })
+}
+
+func (t *suspect) run(l trial.Launch) *trial.Outcome {
+	test := []string{run.TopLevel(t.name)}
 	switch l.Limits = t.limits; {
 	case t.inCompany:
-		l.Except = s.allBut(append([]string{test}, s.passing...)...)
-	case strings.Contains(s.runner.Flags.Value("run"), "/"): // the user's choice of subtests must stand
-		l.Except = s.allBut(test)
+		l.Except = xslices.Without(t.tests, append(test, t.passing...))
+	case strings.Contains(t.Flags.Value("run"), "/"): // the user's choice of subtests must stand
+		l.Except = xslices.Without(t.tests, test)
 	default:
-		l.Only = []string{test}
+		l.Only = test
 	}
-	if t.err == nil {
-		var o *trial.Outcome
-		if o, t.err = s.runner.Run(ctx, s.pkg, l); t.err == nil {
-			return o
-		}
-	}
-	return &trial.Outcome{Transcript: &run.Transcript{}}
+	return t.launch(l)
 }
 
 // reproduces returns a run in which the test goes wrong again: alone, or else in company.
-func (t *suspect) reproduces(ctx context.Context) (*trial.Outcome, bool) {
+func (t *suspect) reproduces() (*trial.Outcome, bool) {
 	t.inCompany = t.name == run.OutsideTests
-	o, passes := t.attempt(ctx, t.stress.Launch)
-	if passes && len(t.suite.tests) > 1 {
+	o, passes := t.attempt(t.stress)
+	if passes && len(t.tests) > 1 {
 		t.inCompany = true
-		o, passes = t.attempt(ctx, t.stress.Launch)
+		o, passes = t.attempt(t.stress)
 	}
 	return o, !passes
 }
 
 // isSteady repeats a run, for as long as that is cheap, and reports whether it always ends one way.
-func (t *suspect) isSteady(ctx context.Context, l trial.Launch, passes bool, times int) bool {
+func (t *suspect) isSteady(l trial.Launch, passes bool, times int) bool {
 	const enough = 3 * time.Second
 	for i, start := 0, time.Now(); i < times && time.Since(start) < enough; i++ {
-		if t.passes(ctx, l) != passes {
+		if t.passes(l) != passes {
 			return false
 		}
 	}
 	return true
 }
 
+// dependsOn reports whether the test always fails in one launch, and never in another.
+func (t *suspect) dependsOn(failing, passing trial.Launch) bool {
+	return t.isSteady(failing, false, rounds/2) && t.isSteady(passing, true, samples)
+}
+
 func (t *suspect) describe(name string) Test {
 	if t.first == nil {
-		return Test{Package: t.suite.pkg.PkgPath, Name: name, Ended: string(run.Passed)}
+		return Test{Package: t.pkg.PkgPath, Name: name, Ended: string(run.Passed)}
 	}
 	ended := t.first.Endings[name]
 	if slices.ContainsFunc(t.first.Family(name), func(name string) bool { return t.first.Endings[name] == run.Crashed }) {
 		ended = run.Crashed
 	}
-	return Test{t.suite.pkg.PkgPath, name, string(ended), t.first.Excerpt(name, t.suite.runner.Module.Root)}
+	return Test{t.pkg.PkgPath, name, string(ended), t.first.Excerpt(name, t.Module.Root)}
 }
+
+func (t *suspect) isTest(u Unexplained) bool { return u.Package == t.pkg.PkgPath && u.Name == t.name }
 
 func (t *suspect) unexplained(verdict Verdict) Unexplained {
 	u := Unexplained{Test: t.describe(t.name), Verdict: verdict}
 	if verdict == NoCure {
 		u.Tried = t.tried
+	}
+	if verdict == NoCure && t.name != run.OutsideTests {
+		u.Command = t.Flags.TraceCommand(t.pkg.Dir, t.name)
 	}
 	return u
 }

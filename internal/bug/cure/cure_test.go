@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
@@ -53,5 +54,26 @@ func TestSwitchOnAnOldGoLine(t *testing.T) {
 	}
 	if _, cured := sites[1].Lines(); cured != "b := append(base[:len(base):len(base)], 2)" {
 		t.Errorf("cured line = %q", cured)
+	}
+}
+
+func TestAFixIsWhatAReviewerWouldWrite(t *testing.T) {
+	const source = `package old
+
+import "bytes"
+
+func  Untidy(b []byte, i int, buffer *bytes.Buffer) ([]byte, []byte) {
+	return b[i:i+1], nil
+	return buffer.Bytes(), nil
+}
+`
+	dir := t.TempDir()
+	testenv.WriteFile(t, filepath.Join(dir, "go.mod"), "module old\ngo 1.20\n")
+	testenv.WriteFile(t, filepath.Join(dir, "old.go"), source)
+	m := testenv.Must(load.Packages(t.Context(), load.Config{Dir: dir}))
+	sites := slices.DeleteFunc(cure.Find(m.Files...), func(s *cure.Site) bool { return s.Kind == cure.Returned })
+	want := strings.NewReplacer("b[i:i+1]", "b[i : i+1 : i+1]", "buffer.Bytes()", "append([]byte(nil), buffer.Bytes()...)").Replace(source)
+	if got := string(cure.Cured(sites...)[m.Files[0].Path]); got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }

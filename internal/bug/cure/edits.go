@@ -28,10 +28,11 @@ func (s *Site) Edit() edit.Edit {
 	return s.beside(s.Slice() + " = " + clone.Before + s.Slice() + clone.After).Importing(clone.Imports...)
 }
 
-// Lines returns the site's line as written and as cured, without indentation. A
-// cure that adds a statement has two lines.
-func (s *Site) Lines() (written, cured string) {
-	return edit.Lines(edit.In(s.File).Insert(s.File.Fset.File(s.Expr.Pos()).LineStart(s.Line), ""), s.Edit())
+// Lines returns the site's line as written, and with its fix and those of others on it.
+// They have no indentation. A fix that adds a statement has two lines.
+func (s *Site) Lines(others ...*Site) (written, cured string) {
+	start := edit.In(s.File).Insert(s.File.Fset.File(s.Expr.Pos()).LineStart(s.Line), "")
+	return edit.Lines(append(Edits(others...), start, s.Edit())...)
 }
 
 func (s *Site) clip() edit.Edit {
@@ -49,7 +50,7 @@ func (s *Site) clip() edit.Edit {
 	return s.clone()
 }
 
-// clone copies the slice. Each form leaves nil as nil, and empty as empty.
+// clone copies the slice. Nil stays nil. So does empty stay empty, but for the result of a call before Go 1.21.
 func (s *Site) clone() edit.Edit {
 	f, e := edit.In(s.File), s.Expr
 	if prefix, ok := f.Qualifier("slices", e.Pos()); ok {
@@ -72,7 +73,7 @@ func (s *Site) clone() edit.Edit {
 		prefix, _ := f.Qualifier(p.Path(), e.Pos())
 		return prefix[:max(len(prefix)-1, 0)]
 	})
-	return f.Wrap(e, fmt.Sprintf("func(s %s) %[1]s { return append(s[:0:0], s...) }(", typ), ")").Importing(imports...)
+	return f.Wrap(e, "append("+typ+"(nil), ", "...)").Importing(imports...)
 }
 
 // operand returns the parentheses that e needs before an index.

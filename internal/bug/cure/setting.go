@@ -5,8 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/cure/hook"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // Setting says which switches are on in a run.
@@ -30,24 +32,25 @@ func (s Setting) Env(sites int) []string {
 	return []string{hook.ModesVariable + "=" + string(modes), hook.ReachedVariable + "=" + s.Log}
 }
 
-// Reached reads the log of a run. It returns the sites whose cure would have
-// changed something, and the appends that grew. No other switch can matter.
-func Reached(log string, sites []*Site) (curable, grown []*Site, err error) {
+// Reach is the sites that a run came to.
+type Reach struct {
+	Ran     []*Site
+	Curable []*Site // their fix would have changed something
+	Grown   []*Site // the appends that grew. No other switch can matter
+}
+
+// Reached reads the log of a run.
+func Reached(log string, sites []*Site) (r Reach, err error) {
 	records, err := os.ReadFile(log)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, err
-	}
 	modes := map[int]byte{}
-	for ; len(records) >= 4; records = records[4:] {
-		modes[int(records[0])|int(records[1])<<8|int(records[2])<<16] |= records[3]
+	for record := range slices.Chunk(records[:len(records)&^3], 4) {
+		modes[int(record[0])|int(record[1])<<8|int(record[2])<<16] |= record[3]
 	}
-	for _, site := range sites {
-		if modes[site.ID]&hook.Cure != 0 && site.Curable {
-			curable = append(curable, site)
-		}
-		if modes[site.ID]&hook.Spare != 0 {
-			grown = append(grown, site)
-		}
+	with := func(mode byte) []*Site {
+		return xslices.Filter(sites, func(s *Site) bool { return modes[s.ID]&mode != 0 })
 	}
-	return curable, grown, nil
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return Reach{with(hook.Ran | hook.Spare), with(hook.Cure), with(hook.Spare)}, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // Kind says what the code does at a site.
@@ -91,6 +92,14 @@ func (s *Site) IsPurpose() bool {
 	}
 	v := f.RootVar(s.Expr)
 	return syntax.IsParam(v) && !slices.ContainsFunc(f.Mentions(v), func(e ast.Expr) bool { return e.Pos() >= at.End() }) && (s.before != nil || syntax.Discards(at))
+}
+
+// ReturnsPartOfArgument reports whether the site is the only slice that its function
+// returns, and is cut from a parameter, as the result of bytes.TrimSpace is.
+func (s *Site) ReturnsPartOfArgument() bool {
+	f := s.syntax()
+	statement, returned := f.Parent(s.Expr).(*ast.ReturnStmt)
+	return returned && syntax.IsParam(f.Named(f.Origin(s.Expr))) && len(xslices.Filter(statement.Results, f.IsSlice)) == 1
 }
 
 // Find returns the sites in some files, in the order of the source.

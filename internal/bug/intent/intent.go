@@ -44,7 +44,7 @@ const (
 		"is|are not|never modified|changed|overwritten, does not modify|change|retain|keep|alias|share, never modifies|changes|retains|keeps|aliases|shares"
 	// AdmitsSharing warns that it shares, so that its caller is at fault.
 	AdmitsSharing Hint = "only|being|longer valid, valid only|until, overwritten by, in place, aliases|shares|ownership, must|should|do not modify|retain|keep, " +
-		"must|should not be modified|changed|retained|reused, alias|aliased|share|shared|sharing|retains|owns|subslice|subslices, sub slice|slices, slice|slices of the original, " +
+		"must|should not be modified|changed|retained|reused, alias|aliased|share|shared|sharing|retains|owns|subslice|subslices, sub slice|slices, is|are a part|view|window of|into, slice|slices of the original, " +
 		"same|underlying array|storage|memory|buffer|data|bytes, not a copy, not copied|copies, without copying, no copy, points|point into, " +
 		"may|will|can be overwritten|reused|invalidated, may change on|after, may change the contents, until the next"
 )

@@ -63,25 +63,35 @@ func header(name string) string {
 // Command returns the shell command that applies a patch file, for a user who is in
 // the folder from. The file's path is taken as that user gave it.
 func Command(from, root, patch string) string {
+	if patch = ShellWord(unlikeFlag(patch)); ShellPath(from, root) == "." {
+		return "git apply " + patch
+	}
+	return "git -C " + ShellPath(from, root) + " apply < " + patch
+}
+
+// ShellPath writes a path for a shell that is in the folder from.
+func ShellPath(from, path string) string {
 	if resolved, err := filepath.EvalSymlinks(from); err == nil {
 		from = resolved
 	}
-	if from == root {
-		return "git apply " + shellWord(patch)
+	return ShellWord(unlikeFlag(relative(from, path)))
+}
+
+func unlikeFlag(path string) string {
+	if strings.HasPrefix(path, "-") {
+		return "./" + path
 	}
-	return "git -C " + shellWord(relative(from, root)) + " apply < " + shellWord(patch)
+	return path
 }
 
 var plainWord = regexp.MustCompile(`^[\w./@+=:,-]+$`)
 
-func shellWord(path string) string {
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
+// ShellWord quotes a word for a shell, if it needs that.
+func ShellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
 	}
-	if plainWord.MatchString(path) {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 func relative(dir, path string) string {

@@ -58,7 +58,8 @@ func written(edits []Edit) []byte {
 }
 
 // formatLike applies gofmt to edited code if it would leave the original as it is,
-// but for line ends that are all CRLF. So a diff holds the edits and nothing else.
+// but for line ends that are all CRLF. Otherwise it formats only the edited lines.
+// So a diff holds the edits and nothing else.
 func formatLike(original, edited []byte) []byte {
 	lineEnd := []byte("\n")
 	if bytes.Contains(original, []byte("\r\n")) {
@@ -74,7 +75,23 @@ func formatLike(original, edited []byte) []byte {
 	if bytes.Equal(gofmt(original), original) {
 		return gofmt(edited)
 	}
-	return edited
+	return respace(original, edited, gofmt(edited))
+}
+
+// respace gives each line that is not in the original the spaces that gofmt would put inside it.
+func respace(original, edited, formatted []byte) (out []byte) {
+	squeezed := func(line []byte) string { return string(bytes.Join(bytes.Fields(line), nil)) }
+	spaced := map[string][]byte{}
+	for line := range bytes.Lines(formatted) {
+		spaced[squeezed(line)] = bytes.TrimSpace(line)
+	}
+	for line := range bytes.Lines(edited) {
+		if code := bytes.TrimSpace(line); !bytes.Contains(original, code) && spaced[squeezed(line)] != nil {
+			line = bytes.Replace(line, code, spaced[squeezed(line)], 1)
+		}
+		out = append(out, line...)
+	}
+	return out
 }
 
 // Lines returns the lines of one file that edits touch, before and after, without

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"golang.org/x/tools/go/ast/edge"
 )
 
 // StorageOf returns the variable whose own memory e is a part of, or nil if e
@@ -112,4 +114,16 @@ func (f *File) Follows(mention, n ast.Node, v *types.Var) bool {
 func (f *File) LookUp(name string, pos token.Pos) types.Object {
 	_, found := f.Info.Scopes[f.At(pos).Syntax].Innermost(pos).LookupParent(name, pos)
 	return found
+}
+
+// IsStored reports whether a value goes into a field, an element or a channel, where it may outlive its function.
+func (f *File) IsStored(e ast.Expr) bool {
+	switch role, index := f.Cursor(e).ParentEdge(); role {
+	case edge.CompositeLit_Elts, edge.KeyValueExpr_Value, edge.SendStmt_Value:
+		return true
+	case edge.CallExpr_Args:
+		call := f.Parent(e).(*ast.CallExpr)
+		return f.Calls(call, "append") && index > 0 && !call.Ellipsis.IsValid()
+	}
+	return f.AssignedTo(e) != nil && !Is[*ast.Ident](f.AssignedTo(e))
 }

@@ -21,6 +21,8 @@ func clean() blame.Result {
 func TestACleanVerdictSaysWhatWasChecked(t *testing.T) {
 	r := clean()
 	viewtest.Ask(t, Picture(), r).Says("no finding in m", "3 tests passed and 0 failed", "2 appends took a new array", "and still passed").HasFacts(`"findings":[]`)
+	r.Untested = []blame.Place{{File: "a.go", Line: 4, Func: "Unused"}}
+	viewtest.Ask(t, Picture(), r).Says("No passing test reached the sites in 1 function", "a.go:4 Unused")
 	r.Passed = 0
 	viewtest.Ask(t, Picture(), r).Says("Nothing was checked: no test ran")
 	r.StoppedAfter = 90
@@ -65,7 +67,7 @@ func unasserted() blame.Result {
 		Latent: true, Freedom: "room", Entry: "Digest", Tests: []blame.Test{{Package: "m", Name: "TestDigest", Ended: "passed"}}, Rounds: 6,
 		Array: &blame.Array{
 			Elem: "string", Size: 16, Len: 3, Cell: 1, Slices: []blame.Slice{{Name: "the caller's", Len: 3, Cap: 3}, {Name: "words", Len: 1, Cap: 3}},
-			Cells: []blame.Cell{{Index: 0, Value: `"a"`}, {Index: 1, Value: `"<b>"`, Before: `"#"`}, {Index: 2, Value: `"#"`}},
+			Cells: []blame.Cell{{Index: 0, Value: `"a"`}, {Index: 1, Value: `"<b>"`, Before: "?"}, {Index: 2, Value: `"c"`}},
 		},
 	}}
 	r.Notes = []blame.Finding{{Site: blame.Site{Place: blame.Place{File: "b.go", Line: 1}, Kind: "in-place", Slice: "xs"}, Excuse: "documented"}}
@@ -76,7 +78,7 @@ func unasserted() blame.Result {
 
 func TestAHarmIsDrawn(t *testing.T) {
 	shown := viewtest.Ask(t, Picture(), unasserted()).Golden("room").Says("TestDigest passed. But a caller may give Digest the first part", "words: len 1, cap 3",
-		`cell 1 from "#" to "<b>"`, "the harm was gone 6 times in 6", "a doc comment says so", "x.patch holds 1 cure", "git apply x.patch",
+		`wrote "<b>" to cell 1`, "the harm was gone 6 times in 6", "a doc comment says so", "x.patch holds 1 cure", "git apply x.patch",
 		"leaves out the fix at c.go:3. It hides a write", "copies all of m[{k}] every time")
 	if page := shown.Output().HTML; !strings.Contains(page, `0.28)">&#43;g(s)</span>`+"\n\n</pre>") || strings.Contains(page, `0.28)">--- a`) {
 		t.Errorf("the diff is not coloured, or would be copied without its last line end:\n%s", page)
@@ -84,7 +86,7 @@ func TestAHarmIsDrawn(t *testing.T) {
 }
 
 func TestEveryFreedomHasItsWords(t *testing.T) {
-	for _, name := range strings.Fields("room argument reuse pool piece child meeting") {
+	for _, name := range strings.Fields("room argument reuse pool piece child meeting result stored range") {
 		if strings.Count(freedoms[name], "%s") != 1 {
 			t.Errorf("%s has no sentence that names its function", name)
 		}

@@ -57,6 +57,9 @@ var freedoms = map[string]string{
 	"pool":     "But once %s is done with a buffer, its pool or reader may use it again. That was tried, by filling it with #",
 	"piece":    "But a caller may append to a slice that it got from %s, and that would write over another",
 	"child":    "But a caller may call %s twice on one parent. The first child lies in the parent's room, where the second would go too",
+	"result":   "But a caller may keep the slice that it got from %s, and a later call wrote over it",
+	"stored":   "But a slice that was stored has been overwritten through another, and is still in use after %s",
+	"range":    "But in %s the loop went on after its slice had been shortened. Unless only the last element goes, it skips one and reads a stale one",
 	"meeting":  "But its goroutines may run %s at the same moment. One was paused after its append, and another wrote the same cell",
 }
 

@@ -1,8 +1,8 @@
 package blame
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
@@ -30,16 +30,29 @@ func picture(d *doc.Doc, f blame.Finding) {
 	}
 	d.Add(doc.Block{Scene: diagram.Memory(c, doomed, diagram.LayoutFor(c))})
 	d.Say("%s", caption(f))
+	if a.Cropped && f.Freedom != "argument" {
+		d.Say("Blame may have added room, so each cap is counted only to the last cell in use.")
+	}
 }
 
 func caption(f blame.Finding) string {
 	a := f.Array
 	changed := xslices.Filter(a.Cells, func(c blame.Cell) bool { return c.Before != "" })
-	if i := slices.IndexFunc(a.Cells, func(c blame.Cell) bool { return c.Index == a.Cell }); len(changed) == 0 && i >= 0 && len(a.Slices) > 1 {
-		return fmt.Sprintf("An append to %s would write over cell %d, which holds %s for %s.", a.Slices[0].Name, a.Cell, a.Cells[i].Value, a.Slices[1].Name)
-	}
-	if f.Freedom == "child" && len(a.Slices) > 1 {
-		return fmt.Sprintf("Cell %d belongs to %s, and the next append to %s writes it again.", a.Cell, a.Slices[1].Name, a.Slices[0].Name)
+	harmed := cmp.Or(xslices.Filter(a.Cells, func(c blame.Cell) bool { return c.Index == a.Cell })...)
+	first, last := a.Slices[0], a.Slices[len(a.Slices)-1]
+	switch {
+	case f.Freedom == "room":
+		return fmt.Sprintf("That wrote %s to cell %d, where a longer slice holds other data.", harmed.Value, a.Cell)
+	case f.Freedom == "reuse" || f.Freedom == "pool":
+		return "Each ? is a cell that the buffer's next user has overwritten."
+	case f.Freedom == "child":
+		return fmt.Sprintf("Cell %d belongs to %s, and the next append to %s writes it again.", a.Cell, last.Name, first.Name)
+	case f.Freedom == "range":
+		return fmt.Sprintf("The loop still runs over %s, but %s now has %d.", count(int(first.Len), "cell"), last.Name, last.Len)
+	case len(changed) == 0 && f.Freedom == "argument":
+		return "The test's data was in order already. Any other data would have moved."
+	case len(changed) == 0:
+		return fmt.Sprintf("An append to %s would write over cell %d, which holds %s for %s.", first.Name, a.Cell, harmed.Value, last.Name)
 	}
 	changes := xslices.Map(changed, func(c blame.Cell) string {
 		if c.Before == c.Value { // they differ in what is not shown, such as an address

@@ -20,6 +20,9 @@ func unexplained(d *doc.Doc, r blame.Result) {
 		if u.Output != "" {
 			d.Add(output(u.Test))
 		}
+		if u.Command != "" {
+			d.Add(doc.Block{Text: "Trace looks for other slice bugs, such as a lost append:"}, doc.Block{Code: u.Command})
+		}
 	}
 	if slices.ContainsFunc(r.Unexplained, func(u blame.Unexplained) bool { return u.Verdict == blame.NoCure }) {
 		d.Say("A cure only ends the sharing of an array, and is tried in a dependency only when asked.")
@@ -38,7 +41,7 @@ func verdict(u blame.Unexplained) string {
 			"it depends on a capacity or a count of allocations, which is no finding.", u.Ended)
 	case blame.Reused:
 		return fmt.Sprintf("passes as written, and %s once a buffer was filled with # as soon as it was free for other use. "+
-			"Something reads it too late, and no copy cures that: look for a use after Put.", u.Ended)
+			"Something still reads it after that, and no copy was shown to fix it.", u.Ended)
 	case blame.Disturbed:
 		return "could not be judged: the switches that try the cures change its result, as they can a count of allocations."
 	case blame.Unfinished:

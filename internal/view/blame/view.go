@@ -90,6 +90,11 @@ func stress(d *doc.Doc, r blame.Result) {
 		text += ". The tests also ran as a less careful caller, who leaves room behind its slices, uses its buffers again and appends to what it is given"
 	}
 	d.Say("%s. Code that no test reaches was not checked.", text)
+	if len(r.Untested) > 0 {
+		list := xslices.Map(r.Untested, func(p blame.Place) string { return where(p) + " " + p.Func })
+		d.Say("No passing test reached the sites in %s.", count(len(list), "function"))
+		d.Add(doc.Block{Fold: &doc.Fold{Summary: "Functions that were not checked", Blocks: []doc.Block{{Code: strings.Join(list, "\n")}}}})
+	}
 }
 
 func patch(d *doc.Doc, r blame.Result) {
@@ -122,19 +127,28 @@ var leftOutBecause = map[string]string{
 	"conflict":   "Together with the others, it fails a test.",
 }
 
-var excuses = map[string]string{"documented": "a doc comment says so", "accepted": "its comment accepts that"}
+// excuses says what a function does with a slice, and why that is only a note.
+var excuses = map[string]string{
+	"documented": "shares the array of %s, and a doc comment says so",
+	"accepted":   "shares the array of %s, and its comment accepts that",
+	"returned":   "uses the array of %s and returns a slice of it, as append does. A caller must go on with the result",
+	"filled":     "writes to %s, which a test passed empty or all zero, to be filled",
+	"stretched":  "stretches %s to its capacity, and may write to all of it",
+	"refilled":   "returns the front of a buffer that it fills for each call, so %s has room that is not the caller's",
+	"view":       "keeps the array of %s, which a later call changed",
+	"purpose":    "writes to %s and returns nothing else, so that seems to be its purpose",
+	"relied-on":  "writes to %s, and a test fails without that write",
+	"unproven":   "shares the array of %s in a way that could harm a caller, but no fix was proven",
+}
 
 func notes(d *doc.Doc, r blame.Result) {
 	if len(r.Notes) == 0 {
 		return
 	}
-	d.Add(doc.Block{Heading: "Notes: sharing that is meant"})
-	for _, n := range r.Notes[:min(len(r.Notes), testsShown)] {
-		d.Say("%s shares the array of %s, and %s.", heading(n), sliceName(n), excuses[n.Excuse])
-	}
-	if more := len(r.Notes) - testsShown; more > 0 {
-		d.Say("The JSON lists %s.", count(more, "more note"))
-	}
+	d.Add(doc.Block{Heading: count(len(r.Notes), "note") + ": sharing that may be meant"})
+	d.AddFirst(xslices.Map(r.Notes, func(n blame.Finding) doc.Block {
+		return doc.Block{Text: fmt.Sprintf("%s: %s "+excuses[n.Excuse]+".", where(n.Place), cmp.Or(n.Func, "this line"), sliceName(n))}
+	}), testsShown, "more note")
 }
 
 const listed = 5

@@ -21,9 +21,10 @@ const (
 // The modes of a site.
 const (
 	Cure  = 1 << iota
-	Spare // an append that grows leaves more capacity
-	Move  // a piece is moved, where Cure would clip it
-	Sham  // the work of a cure is done, and thrown away
+	Spare          // an append that grows leaves more capacity
+	Move           // a piece is moved, where Cure would clip it
+	Sham           // the work of a cure is done, and thrown away
+	Ran   = 1 << 6 // is only logged, for each site that runs
 )
 
 // copyBudget bounds the bytes that one site copies, because curing the append in
@@ -75,6 +76,7 @@ func afford(site int, bytes uintptr) bool {
 
 // Shares reports whether a slice is to be moved.
 func Shares[S ~[]E, E any](site int, s S) bool {
+	on(site, Ran)
 	return cap(s) > 0 && (on(site, Cure) || sham(site, s)) && afford(site, uintptr(cap(s))*unsafe.Sizeof(s[0]))
 }
 
@@ -112,7 +114,7 @@ func Clone[S ~[]E, E any](site int, s S) S {
 
 // Clip stands for the third index of a slice expression.
 func Clip[S ~[]E, E any](site int, s S) S {
-	switch {
+	switch on(site, Ran); {
 	case len(s) == cap(s):
 		return s
 	case on(site, Cure):

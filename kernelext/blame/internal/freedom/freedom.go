@@ -1,11 +1,12 @@
-// Package freedom puts package caller into a module's tests: it finds the doors,
-// writes the code at each, and reads what was seen there.
+// Package freedom puts package caller into a module's tests: it finds the points
+// at which to call it, writes the code for each, and reads what was seen there.
 package freedom
 
 import (
 	"context"
 	"embed"
 	"fmt"
+	"go/ast"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -22,56 +23,56 @@ var source embed.FS
 // What the user's files call package caller, and its folder in their module.
 const packageName, packageDir = "_slicelabCaller", "slicelabcaller"
 
-// Door is a place where a caller's freedom comes into play.
-type Door struct {
-	ID   int
-	Func string // the declared function that it is in, as "Name" or "Type.Name"
-	Doc  string // that function's comment
+// Point is a place where package caller is called.
+type Point struct {
+	File *syntax.File
+	Node ast.Node
 }
 
-// Doors are those of a module, with the edits that make them.
-type Doors struct {
-	All   []*Door
-	files []*syntax.File
-	edits []edit.Edit
+// Points are those of a module, with the edits that make them.
+type Points struct {
+	All    []Point
+	edits  []edit.Edit
+	naming []edit.Edit // only for a picture: see caller.Name
 }
 
-// Usable returns the files that can have doors.
+// Usable returns the files that can import package caller.
 func Usable(ctx context.Context, m *load.Module) ([]*load.File, error) {
-	return cure.Above(ctx, m, "reflect", "time", "syscall")
+	return cure.Above(ctx, m, "reflect", "slices", "time", "syscall")
 }
 
-// Find returns the doors in some files, given the sites of the module.
-func Find(files []*load.File, sites []*cure.Site) *Doors {
-	d := &Doors{}
-	for _, f := range files {
-		d.files = append(d.files, syntax.New(f))
+// Find returns the points in some files.
+func Find(files []*load.File) *Points {
+	p := &Points{}
+	var finders []finder
+	uses := uses{map[string]string{}, map[string]bool{}}
+	for _, file := range files {
+		f := finder{syntax.New(file), edit.In(file), p, uses}
+		f.readUses()
+		finders = append(finders, f)
 	}
-	uses := readUses(d.files)
-	for _, f := range d.files {
-		finder := finder{File: f, edit: edit.In(f.File), doors: d, uses: uses}
-		finder.find()
-		for _, site := range sites {
-			if site.File == f.File && !f.IsTest() {
-				finder.meeting(site)
-			}
-		}
+	for _, f := range finders {
+		f.find()
 	}
-	return d
+	return p
 }
 
-// Edits returns those that make the doors. With sites to track, they also let
+// Edits returns those that make the points. With sites to track, they also let
 // package caller see every slice that gets a name.
-func (d *Doors) Edits(m *load.Module, sites, tracked []*cure.Site) []edit.Edit {
-	edits := slices.Clone(d.edits)
+func (p *Points) Edits(m *load.Module, tracked []*cure.Site) []edit.Edit {
+	edits := slices.Clone(p.edits)
 	if len(tracked) > 0 {
-		for _, f := range d.files {
-			edits = append(edits, watchSlices(f, sites, tracked)...)
-		}
+		edits = append(edits, p.naming...)
+	}
+	for _, site := range tracked {
+		edits = append(edits, site.Through(call("Name", "%q, %q, ", Tracking(site), label(site.Slice(), site.Func))))
 	}
 	path, _ := m.NewPackage(packageDir)
 	return append(edits, edit.ImportsFor(edits, packageName, path)...)
 }
+
+// Tracking returns the word that, among the freedoms, has the picture of a tracked site taken.
+func Tracking(site *cure.Site) string { return fmt.Sprint("site", site.ID) }
 
 // AddSource adds package caller to the files of an overlay.
 func AddSource(m *load.Module, files map[string][]byte) {

@@ -7,68 +7,57 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"strconv"
+	"strings"
 
-	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom/caller"
 )
 
 // Setting says what the caller does in a run.
 type Setting struct {
-	Freedoms []*caller.Freedom
-	Doors    []*Door
-	Others   bool       // the other doors are open too, only to look at what these have lent
-	Apart    bool       // see [caller.ApartVariable]
-	Track    *cure.Site // the site whose picture is taken
+	Freedoms []string // as package caller names them
+	Points   []int    // where they apply; nil for everywhere
 }
 
 // Env returns what to add to the environment of a run that logs to a file.
-func (d *Doors) Env(s Setting, log string) []string {
-	open, names := bytes.Repeat([]byte{'0'}, len(d.All)), ""
-	if s.Others {
-		open = bytes.Repeat([]byte{'?'}, len(d.All))
+func (p *Points) Env(s Setting, log string) []string {
+	open := bytes.Repeat([]byte{'0'}, len(p.All))
+	if s.Points == nil {
+		open = bytes.Repeat([]byte{'1'}, len(p.All))
 	}
-	for _, door := range s.Doors {
-		open[door.ID] = '1'
+	for _, point := range s.Points {
+		open[point] = '1'
 	}
-	for _, f := range s.Freedoms {
-		names += f.Name + " "
+	return []string{
+		caller.PointsVariable + "=" + string(open), caller.LogVariable + "=" + log,
+		caller.FreedomsVariable + "=" + strings.Join(s.Freedoms, " ") + " ",
 	}
-	env := []string{caller.DoorsVariable + "=" + string(open), caller.FreedomsVariable + "=" + names, caller.LogVariable + "=" + log}
-	if s.Apart {
-		env = append(env, caller.ApartVariable+"=1")
-	}
-	if s.Track != nil {
-		env = append(env, caller.TrackVariable+"="+strconv.Itoa(s.Track.ID))
-	}
-	return env
 }
 
-// Harm is what a freedom may bring about at a door.
+// Harm is what a freedom may bring about at a point.
 type Harm struct {
 	Freedom string
-	Door    int
-	Slice   string // the parameter, if it concerns one
+	Point   int
+	Slice   string // its name, if it concerns one
 }
 
-// Sighting is a harm that a run showed, or a buffer that it spoilt.
-type Sighting struct {
+// Event is a harm that a run showed, or a buffer that it overwrote.
+type Event struct {
 	Harm
-	Meant   bool // the call showed that the function means it
-	Empty   bool // its picture has an empty parent
+	Excuse  string // why the function seems to mean it
+	Later   bool   // an argument was written to in a later call
 	Test    string
-	Entry   string // the function that the test called, as the runtime names it, if that is not the door's
+	Entry   string // the function that the test had called, as the runtime names it
 	Picture json.RawMessage
 }
 
-// ReadLog returns the sightings of a run.
-func ReadLog(log string) (all []Sighting, err error) {
+// ReadLog returns the events of a run.
+func ReadLog(log string) (all []Event, err error) {
 	text, err := os.ReadFile(log)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	for line := range bytes.Lines(text) {
-		var s Sighting
+		var s Event
 		if bytes.HasSuffix(line, []byte("\n")) { // a run may be killed as it writes
 			err = cmp.Or(err, json.Unmarshal(line, &s))
 			all = append(all, s)

@@ -3,42 +3,81 @@ package freedom
 import (
 	"fmt"
 	"go/ast"
-	"slices"
+	"go/token"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/bug/cure"
-	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
-// watchSlices returns the edits that show package caller each slice that a file
-// assigns, appends or hands on, so that a picture can name who holds an array.
-func watchSlices(f *syntax.File, sites, tracked []*cure.Site) (edits []edit.Edit) {
-	label := func(text string, at ast.Node) string {
-		if text = fmt.Sprintf("%.40s", strings.Join(strings.Fields(text), " ")); f.FullName(at) == "" {
-			return text
-		}
-		return text + " (" + f.FullName(at) + ")"
+// label names a slice in a picture.
+func label(text, function string) string {
+	return strings.TrimSuffix(fmt.Sprintf("%.40s (%s)", strings.Join(strings.Fields(text), " "), function), " ()")
+}
+
+// label names a value after the place that it goes to, if it has one.
+func (f finder) label(value ast.Expr) string {
+	text := f.Text(value)
+	if target := f.AssignedTo(value); target != nil && !syntax.IsBlank(target) {
+		text = f.Text(target)
 	}
-	for n := range ast.Preorder(f.Syntax) {
-		value, ok := n.(ast.Expr)
-		if !ok || !f.IsSlice(value) {
-			continue
-		}
-		if target := f.AssignedTo(value); target != nil && !syntax.IsBlank(target) {
-			edits = append(edits, edit.In(f.File).Wrap(value, call("See", "%q, ", label(f.Text(target), n)), ")"))
-		} else if f.Appends(value) {
-			edits = append(edits, edit.In(f.File).Wrap(value, call("See", "%q, ", label("append("+f.Text(value.(*ast.CallExpr).Args[0])+", …)", n)), ")"))
+	return label(text, f.FullName(value))
+}
+
+// nameSlice lets a picture name who holds an array.
+func (f finder) nameSlice(e ast.Expr) {
+	if f.AssignedTo(e) != nil || f.Appends(e) || f.IsStored(e) {
+		f.points.naming = append(f.points.naming, f.edit.Wrap(e, call("Name", `"none", %q, `, f.label(e)), ")"))
+	}
+}
+
+// watchSlice shows package caller what becomes of a slice.
+func (f finder) watchSlice(e ast.Expr) {
+	if f.Calls(f.Parent(e), "sort.Reverse") || f.Does(f.Parent(e), syntax.Reorders) {
+		f.wrap(e, "Sort", "")
+	}
+	if f.IsFresh(e) && !f.Calls(e, syntax.Conversion) {
+		return
+	}
+	if loop, ok := f.Parent(e).(*ast.RangeStmt); ok && loop.X == e && loop.Value != nil {
+		f.watchLoop(loop)
+	}
+	if f.IsStored(e) {
+		f.wrap(e, "Store", "%q, ", f.label(e))
+	}
+	var base ast.Expr
+	if f.Appends(e) {
+		base = e.(*ast.CallExpr).Args[0]
+	}
+	if v := f.Named(base); v != nil && v == f.Receives(e) { // as in "walk(child, append(path, name))"
+		f.prologue(f.FuncOf(f.Declaration(v)).Body, v.Name()+" = "+call("Root", "%s);", v.Name()))
+	}
+	grows := base != nil && f.FeedsItself(e, base)
+	if assign, ok := f.Parent(e).(*ast.AssignStmt); ok && assign.Tok == token.ASSIGN && !grows {
+		f.watchResize(e, f.AssignedTo(e), false)
+	}
+	f.watchResize(e, base, !grows)
+}
+
+// watchResize shows package caller a slice beside an older one, from which it may have been made in place.
+func (f finder) watchResize(now, old ast.Expr, meets bool) {
+	if f.IsSlice(old) && f.Repeatable(old) && !syntax.IsBlank(old) {
+		f.change(f.edit.Wrap(now, call("Resize", "%d, %q, %t, ", f.add(now), f.label(now), meets), ", "+f.Text(old)+")"))
+	}
+}
+
+// watchLoop tells package caller each time that a loop goes on, if its body could delete from a slice.
+func (f finder) watchLoop(loop *ast.RangeStmt) {
+	cuts := syntax.Contains(loop.Body, func(n ast.Node) bool { return syntax.Is[*ast.SliceExpr](n) || f.Resizes(n) })
+	if !cuts && !f.CallsOwn(loop.Body) {
+		return
+	}
+	name := fmt.Sprint("_slicelabLoop", loop.Pos()-f.Syntax.FileStart)
+	f.prologue(f.FuncOf(loop).Body, "var "+name+" "+packageName+".Loop;")
+	f.wrap(loop.X, "Over", "&%s, %q, ", name, "range "+f.label(loop.X))
+	f.change(f.edit.Insert(loop.Body.Rbrace, ";"+name+".Continue()"))
+	for n := range ast.Preorder(loop.Body) {
+		if jump, ok := n.(*ast.BranchStmt); ok && f.Text(jump) == "continue" && f.LoopAround(n) == loop {
+			f.change(f.edit.Insert(n.Pos(), name+".Continue();"))
 		}
 	}
-	for _, site := range sites {
-		switch {
-		case site.File != f.File:
-		case slices.Contains(tracked, site):
-			edits = append(edits, site.Through(call("Track", "%d, %q, ", site.ID, label(site.Slice(), site.Expr))))
-		case site.Call == nil && f.AssignedTo(site.Expr) == nil:
-			edits = append(edits, site.Through(call("See", "%q, ", label(site.Slice(), site.Expr))))
-		}
-	}
-	return edits
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/packages"
@@ -22,11 +24,11 @@ type Runner struct {
 	Module    *load.Module
 	Flags     Flags
 	Sites     []*cure.Site
-	Doors     *freedom.Doors
+	Points    *freedom.Points
 	LeftAlone []string // the files that have no switches
 	Runs      atomic.Int64
 
-	switchable, withDoors []*load.File
+	switchable, watchable []*load.File
 
 	copy     *run.Copy
 	binaries map[string]string // by version and import path
@@ -47,23 +49,23 @@ type Level int
 const (
 	Plain    Level = iota
 	Switched       // every site is behind a switch
-	Watched        // and there is a door for each freedom of a caller
+	Watched        // and package caller is called at each point
 )
 
-// Start finds the sites and the doors, and builds the tests of some packages as written.
+// Start finds the sites and the points, and builds the tests of some packages as written.
 func Start(ctx context.Context, m *load.Module, flags Flags, tested []*packages.Package) (r *Runner, err error) {
 	flags.TestFlags = m.WithGOFLAGS(flags.TestFlags)
 	r = &Runner{Module: m, Flags: flags, binaries: map[string]string{}}
 	if r.switchable, err = cure.Switchable(ctx, m); err != nil {
 		return nil, err
 	}
-	if r.withDoors, err = freedom.Usable(ctx, m); err != nil {
+	if r.watchable, err = freedom.Usable(ctx, m); err != nil {
 		return nil, err
 	}
 	if r.copy, err = run.NewCopy(m.Root, xslices.Map(tested, func(p *packages.Package) string { return p.Dir }), run.ForTests); err != nil {
 		return nil, err
 	}
-	if err := r.build(ctx, Version{}, tested...); err != nil {
+	if err := r.Build(ctx, Version{}, tested...); err != nil {
 		r.Close()
 		return nil, err
 	}
@@ -75,7 +77,7 @@ func (r *Runner) findSites() {
 	alone := xslices.Without(r.Module.Files, r.switchable)
 	r.LeftAlone = slices.Concat(r.Module.Unread, xslices.Map(alone, func(f *load.File) string { return f.Name }))
 	r.Sites = cure.Find(r.switchable...)
-	r.Doors = freedom.Find(xslices.Without(r.withDoors, alone), r.Sites)
+	r.Points = freedom.Find(xslices.Without(r.watchable, alone))
 }
 
 // Close removes the binaries and the copy.
@@ -89,15 +91,15 @@ func (r *Runner) Close() {
 // Reached returns the user's files that the runs have changed.
 func (r *Runner) Reached() []string { return r.copy.Reached(r.Module.Root) }
 
-// BuildAltered builds the tests of some packages with switches, and with doors too.
+// BuildAltered builds the tests of some packages with switches, and with points too.
 //
 // A file that does not compile once it is altered is left alone, as may happen to code
-// for a newer Go than this program knows. The Sites and the Doors are then found anew.
+// for a newer Go than this program knows. The Sites and the Points are then found anew.
 func (r *Runner) BuildAltered(ctx context.Context, tested []*packages.Package) error {
 	for {
-		err := r.build(ctx, Version{Level: Switched}, tested...)
-		if err == nil && len(r.Doors.All) > 0 {
-			err = r.build(ctx, Version{Level: Watched}, tested...)
+		err := r.Build(ctx, Version{Level: Switched}, tested...)
+		if err == nil && len(r.Points.All) > 0 {
+			err = r.Build(ctx, Version{Level: Watched}, tested...)
 		}
 		failure, ok := errors.AsType[*load.BuildError](err)
 		if !ok {
@@ -109,13 +111,15 @@ func (r *Runner) BuildAltered(ctx context.Context, tested []*packages.Package) e
 		}
 		r.switchable = slices.Delete(r.switchable, i, i+1)
 		r.findSites()
+		maps.DeleteFunc(r.binaries, func(key, _ string) bool { return !strings.HasPrefix(key, fmt.Sprint(Plain)) })
 	}
 }
 
-// IsUnbuilt reports whether an error is that of a version that does not compile.
-func IsUnbuilt(err error) bool { return errors.As(err, new(*load.BuildError)) }
-
-func (r *Runner) build(ctx context.Context, v Version, tested ...*packages.Package) error {
+// Build builds a version of the tests of some packages, unless that has been done.
+func (r *Runner) Build(ctx context.Context, v Version, tested ...*packages.Package) error {
+	if len(tested) == 1 && r.binaries[v.key(tested[0].PkgPath)] != "" {
+		return nil
+	}
 	files, err := r.files(v)
 	if err != nil {
 		return err
@@ -141,8 +145,8 @@ func (r *Runner) files(v Version) (map[string][]byte, error) {
 		sites = xslices.Filter(sites, func(s *cure.Site) bool { return s.Call != nil })
 	}
 	edits := append(cure.Switches(r.Module, sites), cure.Edits(v.Diffs...)...)
-	if v.Level == Watched { // the first edit is the outer, and a door must see what a cure has done
-		edits = append(r.Doors.Edits(r.Module, r.Sites, v.Tracked), edits...)
+	if v.Level == Watched { // the first edit is the outer, and a point must see what a fix has done
+		edits = append(r.Points.Edits(r.Module, v.Tracked), edits...)
 	}
 	files, err := cure.Overlay(r.Module, edits)
 	if err == nil && v.Level == Watched {
@@ -151,20 +155,8 @@ func (r *Runner) files(v Version) (map[string][]byte, error) {
 	return files, err
 }
 
-// binary builds a version the first time that it is asked for.
-func (r *Runner) binary(ctx context.Context, v Version, p *packages.Package) (string, error) {
-	if r.binaries[v.key(p.PkgPath)] == "" {
-		if err := r.build(ctx, v, p); IsUnbuilt(err) && len(v.Diffs) > 0 {
-			return "", fmt.Errorf("slicelab wrote a cure for %s:%d that does not compile, which is its own fault: %w", v.Diffs[0].File.Name, v.Diffs[0].Line, err)
-		} else if err != nil {
-			return "", err
-		}
-	}
-	return r.binaries[v.key(p.PkgPath)], nil
-}
-
 func (v Version) key(path string) string {
-	return fmt.Sprint(path, v.Level, Key(v.Diffs), Key(v.Tracked))
+	return fmt.Sprint(v.Level, path, Key(v.Diffs), Key(v.Tracked))
 }
 
 // Key is the same for the same sites in any order.

@@ -4,15 +4,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
+
+	"github.com/slicelab/slicelab/internal/gocode/noise"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
-var (
-	stack    = regexp.MustCompile(`(?s)\n\s*goroutine \d+ .*`)
-	varying  = regexp.MustCompile(`0x[0-9a-f]{6,}|\b\d+(\.\d+)?[nµm]?s\b|\d\d:\d\d:\d\d(\.\d+)?|\d{7,}`)
-	location = regexp.MustCompile(`(?m)^\s+\S+\.go:\d+:|^panic:`)
-)
+var stack = regexp.MustCompile(`(?s)\n\s*goroutine \d+ .*`)
 
 // failure returns what a test and its failing subtests printed, without any stack.
 func (o *Outcome) failure(test string) string {
@@ -25,15 +23,10 @@ func (o *Outcome) failure(test string) string {
 	return text.String()
 }
 
-// Signature tells one way of failing from another. A coarse one holds only where
-// the test complained, for a test whose words differ from run to run.
-func (o *Outcome) Signature(test string, coarse bool) string {
-	parts := strings.Split(varying.ReplaceAllString(o.failure(test), "#"), "\n")
-	if coarse {
-		parts = location.FindAllString(o.failure(test), -1)
-	}
-	slices.Sort(parts) // parallel subtests print in any order
-	return fmt.Sprint(o.Endings[test], slices.Compact(parts))
+// FailsLike reports whether a test ended as in some other runs, and printed what it printed in all of them.
+func (o *Outcome) FailsLike(test string, others ...*Outcome) bool {
+	text := func(o *Outcome) string { return fmt.Sprintln(o.Endings[test]) + o.failure(test) }
+	return !noise.Departs(xslices.Map(others, text), []string{text(o)}, true) // parallel subtests print in any order
 }
 
 const (

@@ -3,12 +3,15 @@ package trial
 import (
 	"fmt"
 	"math"
+	"os"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
@@ -70,6 +73,13 @@ func (f Flags) arguments(only, except []string) []string {
 		args = append(args, "-test.skip="+strings.TrimSuffix(exactly(except)+"|"+f.Value("skip"), "|"))
 	}
 	return append(args, f.Custom...)
+}
+
+// TraceCommand returns the shell command that traces one test of the package in a folder.
+func (f Flags) TraceCommand(dir, test string) string {
+	here, _ := os.Getwd() // without it, the command names the whole path
+	flags := slices.Concat(f.Build, Flags{f.Without("run", "count")}.arguments(nil, nil), []string{"-run=^" + test + "$"}, f.Custom)
+	return "slicelab trace " + edit.ShellPath(here, dir) + " -- " + strings.Join(xslices.Map(flags, edit.ShellWord), " ")
 }
 
 func exactly(tests []string) string { return "^(" + strings.Join(tests, "|") + ")$" }

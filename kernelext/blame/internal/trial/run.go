@@ -3,15 +3,18 @@ package trial
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/run"
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom"
 )
 
@@ -20,21 +23,23 @@ type Launch struct {
 	Version
 	Switches     cure.Setting
 	Caller       freedom.Setting
-	Only, Except []string   // tests, not subtests
+	Only, Except []string // tests, not subtests
+	Env          []string
 	Limits       run.Limits // a switch can send a test into an endless loop
 }
 
 // Outcome is what a run showed.
 type Outcome struct {
 	*run.Transcript
-	Curable, Grown []*cure.Site // see [cure.Reached]
-	Seen           []freedom.Sighting
+	cure.Reach
+	Seen []freedom.Event
 }
 
 // Run runs the tests of a package once.
 func (r *Runner) Run(ctx context.Context, p *packages.Package, l Launch) (*Outcome, error) {
-	binary, err := r.binary(ctx, l.Version, p)
-	if err != nil {
+	if err := r.Build(ctx, l.Version, p); errors.As(err, new(*load.BuildError)) && len(l.Diffs) > 0 {
+		return nil, fmt.Errorf("slicelab wrote a fix for %s:%d that does not compile, which is its own fault: %w", l.Diffs[0].File.Name, l.Diffs[0].Line, err)
+	} else if err != nil {
 		return nil, err
 	}
 	dir, err := os.MkdirTemp(r.overlays[0].Dir, "")
@@ -47,33 +52,16 @@ func (r *Runner) Run(ctx context.Context, p *packages.Package, l Launch) (*Outco
 	r.Runs.Add(1)
 	o := &Outcome{}
 	o.Transcript, err = run.Program{
-		Binary: binary, Args: r.Flags.arguments(l.Only, l.Except), Dir: p.Dir, Copy: r.copy, Limits: l.Limits,
-		Env: append(l.Switches.Env(len(r.Sites)), r.Doors.Env(l.Caller, seen)...),
+		Binary: r.binaries[l.key(p.PkgPath)], Args: r.Flags.arguments(l.Only, l.Except), Dir: p.Dir, Copy: r.copy, Limits: l.Limits,
+		Env: slices.Concat(l.Switches.Env(len(r.Sites)), r.Points.Env(l.Caller, seen), l.Env),
 	}.Test(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var unread error
 	o.Seen, unread = freedom.ReadLog(seen)
-	o.Curable, o.Grown, err = cure.Reached(l.Switches.Log, r.Sites)
+	o.Reach, err = cure.Reached(l.Switches.Log, r.Sites)
 	return o, cmp.Or(err, unread)
-}
-
-// Sweep runs all the tests of a launch. A test that takes the process down is no
-// reason to leave out those after it.
-func (r *Runner) Sweep(ctx context.Context, p *packages.Package, l Launch, each func(*Outcome)) error {
-	for {
-		o, err := r.Run(ctx, p, l)
-		if err != nil {
-			return err
-		}
-		each(o)
-		ended := o.Tests(func(e run.Ending) bool { return e != run.Running })
-		if o.Complete || o.Endings[run.OutsideTests] != run.Running || len(xslices.Without(ended, l.Except)) == 0 {
-			return nil
-		}
-		l.Except = xslices.Union(l.Except, ended)
-	}
 }
 
 // Widen returns limits that a run like this one stays well within, apart from a test that hung.

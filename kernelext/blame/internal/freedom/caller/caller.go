@@ -1,10 +1,10 @@
 //go:build go1.21
 
-// Package caller is compiled into the user's tests, where it plays a caller who uses
-// all the freedom that the language and the library's documents give.
+// Package caller is compiled into the user's tests. It watches the module's slices, and plays a
+// caller who uses all the freedom that the language and the library's documents give.
 //
-// It gets in at doors: the start of each exported function, and the few calls that
-// give a buffer back. What it sees there goes to a log, one line of JSON each.
+// It is called at numbered points: the start of each exported function, the calls that give a buffer back,
+// and where a slice is stored, resized or ranged over. What it sees goes to a log, one line of JSON each.
 package caller
 
 import (
@@ -15,43 +15,39 @@ import (
 	"syscall"
 )
 
-// Freedom is one thing that a caller may do.
-type Freedom struct {
-	Name string
-	// Spoils is set if it changes data, so that its harm shows as a test that fails.
-	// The others only watch.
-	Spoils bool
-	// NeedsRoom is set if it shows most where appends have left spare capacity.
-	NeedsRoom bool
-	// Cures are the kinds of site that can be at fault, the likeliest first. None means any.
-	Cures []string
+// The freedoms: what a caller may do, or rely on.
+const (
+	Room     = "room"     // pass the first part of a longer slice
+	Argument = "argument" // go on using a slice that it has passed
+	Piece    = "piece"    // append to a slice that it was given
+	Child    = "child"    // derive a second child from one parent
+	Meeting  = "meeting"  // call from two goroutines at once
+	Result   = "result"   // keep a result while it makes more calls
+	Stored   = "stored"   // read any slice that the module has stored
+	Range    = "range"    // have a loop delete any element, not only the one that the test chose
+	Reuse    = "reuse"    // refill a buffer once Write or the like has returned
+	Pool     = "pool"     // be the next user of a buffer that was given back
+)
 
-	// after looks at a call that has returned.
-	after func(f *Freedom, c *Call)
-}
-
-// All lists the freedoms. Those that watch come before the one that spoils what they watch.
-var All = []*Freedom{Room, Argument, Piece, Child, Meeting, Reuse, Pool}
+// Apart, beside [Argument], keeps what a function writes to its argument from the test's own slice.
+const Apart = "apart"
 
 // The environment variables that steer a run.
 const (
-	DoorsVariable    = "SLICELAB_DOORS"    // a character for each door: 1 if it is open, ? if it only looks at what others lent, or 0
+	PointsVariable   = "SLICELAB_POINTS"   // a character for each point: 1 if the freedoms apply there, or 0
 	FreedomsVariable = "SLICELAB_FREEDOMS" // names, each followed by a space
 	LogVariable      = "SLICELAB_SEEN"     // the file for what is seen
-	ApartVariable    = "SLICELAB_APART"    // if set, what is written to a lent slice does not reach the test's own
-	TrackVariable    = "SLICELAB_TRACK"    // the site that [Track] follows
 )
 
-// What one door may cost in one test: calls that are watched, and calls from
-// within the module, which are only told from those.
+// What one point may cost in one test: visits that are watched, and those that only get a quick look.
 const (
 	maxWatched = 300
-	maxPassed  = 2000
+	maxLooks   = 2000
 )
 
 var (
-	doors, freedoms = getenv(DoorsVariable), getenv(FreedomsVariable)
-	watched, passed = make([]atomic.Int32, len(doors)), make([]atomic.Int32, len(doors))
+	points, freedoms = getenv(PointsVariable), getenv(FreedomsVariable)
+	watched, looks   = make([]atomic.Int32, len(points)), make([]atomic.Int32, len(points))
 
 	mu sync.Mutex // guards all else, and is never held while the user's code runs
 )
@@ -61,73 +57,77 @@ func getenv(name string) string {
 	return value
 }
 
-func (f *Freedom) isOn(door int) bool {
-	return door < len(doors) && doors[door] == '1' && f.isUsed()
+func isUsed(freedom string) bool { return contains(freedoms, freedom+" ") }
+
+func isOn(freedom string, point int) bool { return points[point] == '1' && isUsed(freedom) }
+
+// spend counts a visit to a point, and reports whether it is within the limit.
+// A test may start its own binary again without the variables, and then no visit is.
+func spend(visits []atomic.Int32, point int, limit int32) bool {
+	return point < len(visits) && visits[point].Load() < limit && visits[point].Add(1) > 0
 }
 
-func (f *Freedom) isUsed() bool { return contains(freedoms, f.Name+" ") }
-
-// Call is one call through a door.
+// Call is one call of an exported function.
 type Call struct {
-	door     int
-	contract bool // see [Contracts]
-	loans    []*loan
-	roots    []root
-	held     []held
-	results  []root
-	derives  bool // see [Roomy]
+	point   int
+	passed  []span // the slices among its arguments
+	left    bool
+	roots   []root     // see [Call.Hold]
+	held    []snapshot // the slices in their fields, as the call began
+	derives bool       // see [Roomy]
 }
 
-// Enter starts a call, or returns nil if it is not to be watched. A function that
-// a library calls for the test, as fmt does Write, is watched whoever calls it.
-func Enter(door int, contract, whoever bool) *Call {
-	if door >= len(doors) || doors[door] == '0' || watched[door].Load() >= maxWatched || passed[door].Load() >= maxPassed {
+// Enter starts a call, or returns nil if it is not to be watched. Only the test's own calls are,
+// unless whoever is set, for a function that a library calls for the test, as fmt does Write.
+func Enter(point int, whoever bool) *Call {
+	if !spend(looks, point, maxLooks) || !whoever && !isCalledByTest() || !spend(watched, point, maxWatched) {
 		return nil
 	}
-	if !whoever && !isCalledByTest() {
-		passed[door].Add(1)
-		return nil
-	}
-	watched[door].Add(1)
-	safely(func() {
-		for _, l := range kept {
-			l.settle() // what has changed since the last call is the test's doing
+	safely(func() { // what has changed since the last call is the test's doing
+		for _, a := range kept {
+			a.settle()
+		}
+		for _, w := range watches[Result] {
+			w.renew()
 		}
 	})
-	return &Call{door: door, contract: contract}
+	return &Call{point: point}
 }
 
 // Leave ends a call, with its results.
-func (c *Call) Leave(results ...any) {
-	for i, result := range results {
+func (c *Call) Leave(values ...any) {
+	var results []root
+	for i, value := range values {
 		name := "result"
-		if len(results) > 1 {
+		if len(values) > 1 {
 			name += " " + strconv.Itoa(i+1)
 		}
-		c.results = append(c.results, rootOf(name, result))
+		results = append(results, rootOf(name, value))
 	}
 	safely(func() {
-		c.noteReturned()
-		for _, f := range All {
-			if f.after != nil && f.isUsed() {
-				f.after(f, c)
-			}
-		}
-		c.endLoans()
+		reachable := sync.OnceValue(func() []span { return walk{}.spans(append(results, c.roots...)) })
+		c.checkChildren(reachable)
+		c.checkStored(reachable)
+		c.checkResults(results)
+		c.checkArguments(results)
 	})
 }
 
 // Test starts a test, and returns what ends it.
 func Test(name string) func() {
-	safely(func() { current, tests[name], kept, given = name, true, nil, nil })
-	for door := range watched {
-		watched[door].Store(0)
-		passed[door].Store(0)
+	safely(func() {
+		current, tests[name], kept = name, true, nil
+		watches[Result], watches[Stored] = nil, nil
+		clear(logged)
+	})
+	for point := range watched {
+		watched[point].Store(0)
+		looks[point].Store(0)
 	}
 	return func() {
 		safely(func() {
-			checkRoom(Room, &Call{})
-			checkTracks(nil)
+			new(Call).checkArguments(nil)
+			checkTracked(span{})
 		})
 	}
 }
@@ -145,7 +145,7 @@ var testCode sync.Map // whether a return address is in a test file
 
 func isCalledByTest() bool {
 	var pc [1]uintptr
-	runtime.Callers(4, pc[:]) // above Callers, this function, Enter and the door
+	runtime.Callers(4, pc[:]) // above Callers, this function, Enter and the exported function
 	known, ok := testCode.Load(pc[0])
 	if !ok {
 		frame, _ := runtime.CallersFrames([]uintptr{pc[0]}).Next()

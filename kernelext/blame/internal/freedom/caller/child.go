@@ -2,37 +2,45 @@
 
 package caller
 
-// Child derives a second child from one parent. If the first was made in the
-// parent's room, so will the second be.
-var Child = &Freedom{Name: "child", NeedsRoom: true, Cures: []string{"shared-append", "in-place", "shallow-copy"}, after: checkChildren}
+import "slices"
+
+// Hold names a value that outlives the call: its receiver, a struct that it is
+// given, or a variable of the package.
+func (c *Call) Hold(name string, value any) {
+	r := rootOf(name, value)
+	c.roots = append(c.roots, r)
+	if isOn(Child, c.point) || isOn(Piece, c.point) {
+		safely(func() {
+			for _, s := range (walk{only: fieldsOnly, steps: maxSteps - 100}).spans([]root{r}) {
+				c.held = append(c.held, snapshotOf(s, min(s.len+1, s.cap, largeBytes/s.size())))
+			}
+		})
+	}
+}
 
 // Roomy gives room to a full field of a parent, in a function that returns another
 // of its type. A test may make no more than one generation.
 func Roomy[S ~[]E, E any](c *Call, field S) S {
-	if c.derives = true; len(field) < cap(field) || !Child.isOn(c.door) {
+	if c.derives = true; len(field) < cap(field) || !isOn(Child, c.point) {
 		return field
 	}
 	return append(make(S, 0, len(field)+minRoom), field...)
 }
 
-func checkChildren(f *Freedom, c *Call) {
+// checkChildren reports a child that was made in the room of a parent, which has not
+// grown to hold it. A second child would go to the same cell.
+func (c *Call) checkChildren(reachable func() []span) {
 	for _, parent := range c.held {
-		if !parent.lentItsRoom() || parent.len == 0 && !c.derives {
+		roomWasUsed := parent.changed(parent.len, parent.cap) >= 0 && (parent.len > 0 || c.derives)
+		if !roomWasUsed || !slices.ContainsFunc(walk{only: fieldsOnly}.spans(c.roots), parent.equals) {
 			continue
 		}
-		for _, child := range (walk{enters: anyKind}).spans(append(c.results[:len(c.results):len(c.results)], c.roots...)...) {
+		for _, child := range reachable() {
 			// A child that is clipped shows that no parent has room, but for that of Roomy.
 			if child.sharesWith(parent.span) && child.holds(parent.end()) && child.len < child.cap {
-				f.report(sighting{door: c.door, empty: parent.len == 0}, parent.room, parent.end(), parent.span, child)
+				event{freedom: Child, point: c.point}.report(parent, parent.end(), parent.span, child)
+				break
 			}
 		}
 	}
-}
-
-// lentItsRoom reports whether the cell after the slice was written, and the slice has not grown to hold it.
-func (h held) lentItsRoom() bool {
-	if h.len == h.cap {
-		return false
-	}
-	return h.place.UnsafePointer() == h.data && h.place.Len() == h.len && h.place.Cap() == h.cap && h.room.changed(0, 1) >= 0
 }

@@ -8,53 +8,44 @@ import (
 	"syscall"
 )
 
-// sighting is what a freedom saw at a door.
-type sighting struct {
-	door    int
-	slice   string // the parameter, if it concerns one
-	meant   bool   // the call showed that the function means to do it
-	empty   bool   // the parent is, so a later call may give a better picture
-	byStack bool   // the door is not in an exported function, which the stack must tell
+// event is what was seen at a point.
+type event struct {
+	freedom string
+	point   int
+	slice   string // its name, if it concerns one
+	excuse  string // why the function seems to mean it
+	later   bool   // it came about in a later call
 }
+
+// An event is logged this often in a test. The second picture is often the fuller one.
+const maxLogged = 2
 
 var (
 	current string // the test that began last
 	tests   = map[string]bool{}
-	logged  = map[string]bool{}
+	logged  = map[event]int{} // in that test
 )
 
 // report logs harm: some slices of one array, and the cell that is or would be written.
-func (f *Freedom) report(s sighting, before snapshot, cell uintptr, slices ...span) {
-	if f.isOn(s.door) && !logged[f.key(s)] {
-		f.log(s, picture(before, cell, slices))
+func (e event) report(before snapshot, cell uintptr, slices ...span) {
+	if isOn(e.freedom, e.point) && logged[e] < maxLogged {
+		e.log(picture(before, cell, slices))
 	}
 }
 
-func (f *Freedom) excuse(door int, slice string) {
-	f.log(sighting{door: door, slice: slice, meant: true}, "")
-}
-
-func (f *Freedom) key(s sighting) string {
-	return `"freedom":"` + f.Name + `","door":` + strconv.Itoa(s.door) + `,"slice":` + quote(s.slice) +
-		`,"empty":` + strconv.FormatBool(s.empty) + `,"meant":` + strconv.FormatBool(s.meant) + `,"during":"` + current + `"`
-}
-
-// log writes each sighting once in a test, and at once, since the test may crash.
-func (f *Freedom) log(s sighting, picture string) {
-	line := f.key(s)
-	if logged[line] {
+// log writes at once, since the test may crash.
+func (e event) log(picture string) {
+	if logged[e]++; logged[e] > maxLogged {
 		return
 	}
-	logged[line] = true
 	test, entry := readStack()
-	if line += `,"test":"` + test + `"`; s.byStack {
-		line += `,"entry":` + quote(entry)
-	}
+	line := text("freedom", e.freedom) + number("point", e.point) + text("slice", e.slice) + text("excuse", e.excuse) +
+		text("test", test) + text("entry", entry) + `,"later":` + strconv.FormatBool(e.later)
 	if picture != "" {
 		line += `,"picture":` + picture
 	}
 	if file, err := syscall.Open(getenv(LogVariable), syscall.O_WRONLY|syscall.O_APPEND|syscall.O_CREAT|syscall.O_CLOEXEC, 0o600); err == nil {
-		_, _ = syscall.Write(file, []byte("{"+line+"}\n"))
+		_, _ = syscall.Write(file, []byte(object(line)+"\n"))
 		_ = syscall.Close(file)
 	}
 }
@@ -98,7 +89,7 @@ func isTestGoroutine() bool {
 
 func isTestFile(name string) bool { return contains(name+"\x00", "_test.go\x00") }
 
-// contains saves importing strings, whose own tests could then have no doors.
+// contains saves importing strings, whose own tests could then not be watched.
 func contains(text, part string) bool {
 	for i := 0; i+len(part) <= len(text); i++ {
 		if text[i:i+len(part)] == part {
@@ -108,14 +99,18 @@ func contains(text, part string) bool {
 	return false
 }
 
-// quote writes text as JSON does.
-func quote(text string) string {
-	quoted := []rune{'"'}
-	for _, r := range text {
+// object takes JSON fields, each with a comma before it, as number and text write them.
+func object(fields string) string { return "{" + fields[1:] + "}" }
+
+func number(name string, n int) string { return `,"` + name + `":` + strconv.Itoa(n) }
+
+func text(name, value string) string {
+	var quoted []rune
+	for _, r := range value {
 		if r == '"' || r == '\\' {
 			quoted = append(quoted, '\\')
 		}
 		quoted = append(quoted, max(r, ' '))
 	}
-	return string(append(quoted, '"'))
+	return `,"` + name + `":"` + string(quoted) + `"`
 }

@@ -4,8 +4,8 @@ package caller
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
-	"unsafe"
 )
 
 const (
@@ -15,63 +15,30 @@ const (
 )
 
 // picture writes slices of one array as JSON, with the cells that matter.
-func picture(before snapshot, harmed uintptr, slices []span) string {
-	array := slices[0]
-	limit := array.limit()
-	for _, s := range slices {
-		if limit = max(limit, s.limit()); s.start() < array.start() {
-			array = s
-		}
-	}
-	index := func(address uintptr) int { return int(address-array.start()) / array.size() }
-	length, marks := index(limit), []int{0, index(harmed)}
-	var headers, cells []string
-	for _, s := range slices {
-		marks = append(marks, index(s.start()), index(s.end())-1)
-		headers = append(headers, `{"name":`+quote(s.name)+number("offset", index(s.start()))+number("len", s.len)+number("cap", s.cap)+"}")
+func picture(before snapshot, harmed uintptr, spans []span) string {
+	array := slices.MinFunc(spans, func(a, b span) int { return b.index(a.start()) })
+	length, marks := 0, []int{0, array.index(harmed)}
+	var headers, cells string
+	for _, s := range spans {
+		offset := array.index(s.start())
+		length, marks = max(length, offset+s.cap), append(marks, offset, offset+s.len-1)
+		headers += "," + object(text("name", s.name)+number("offset", offset)+number("len", s.len)+number("cap", s.cap))
 	}
 	for i := 0; i < length; i++ {
-		if length > shortArray && i < length-1 && !isNear(i, marks) {
+		isNear := func(mark int) bool { return mark-nearby <= i && i <= mark+nearby }
+		if length > shortArray && i < length-1 && !slices.ContainsFunc(marks, isNear) {
 			continue
 		}
-		cell := `{"value":` + quote(format(array.cell(i), 0)) + number("index", i)
-		if was, changed := before.valueAt(unsafe.Add(array.data, i*array.size())); changed {
-			cell += `,"before":` + quote(format(was, 0))
+		cell := number("index", i) + text("value", format(array.cell(i), 0))
+		if before.data != nil {
+			if j := before.index(array.at(i)); before.changed(j, j+1) >= 0 {
+				cell += text("before", format(before.was.cell(j), 0))
+			}
 		}
-		cells = append(cells, cell+"}")
+		cells += "," + object(cell)
 	}
-	return `{"elem":` + quote(array.typ.Elem().String()) + number("size", array.size()) + number("len", length) +
-		number("cell", index(harmed)) + `,"slices":[` + join(headers, ",") + `],"cells":[` + join(cells, ",") + "]}"
-}
-
-// valueAt returns what a cell held, if it holds something else now.
-func (s snapshot) valueAt(cell unsafe.Pointer) (was reflect.Value, changed bool) {
-	if s.of.data == nil || uintptr(cell) < s.of.start() || uintptr(cell) >= s.of.at(s.was.len) {
-		return was, false
-	}
-	i := int(uintptr(cell)-s.of.start()) / s.of.size()
-	return s.was.cell(i), s.differs(i)
-}
-
-func isNear(i int, marks []int) bool {
-	for _, mark := range marks {
-		if mark-nearby <= i && i <= mark+nearby {
-			return true
-		}
-	}
-	return false
-}
-
-func number(name string, n int) string { return `,"` + name + `":` + strconv.Itoa(n) }
-
-func join(items []string, separator string) (text string) {
-	for i, item := range items {
-		if i > 0 {
-			text += separator
-		}
-		text += item
-	}
-	return text
+	return object(text("elem", array.typ.Elem().String()) + number("size", array.size()) + number("len", length) +
+		number("cell", array.index(harmed)) + `,"slices":[` + headers[1:] + `],"cells":[` + cells[1:] + "]")
 }
 
 // format writes a value briefly, with no address, and calls none of its methods.
@@ -108,13 +75,12 @@ func format(v reflect.Value, depth int) string {
 	return "…"
 }
 
-func formatSome(n int, part func(int) reflect.Value, depth int) string {
-	var parts []string
+func formatSome(n int, part func(int) reflect.Value, depth int) (parts string) {
 	for i := 0; i < min(n, 3); i++ {
-		parts = append(parts, format(part(i), depth+1))
+		parts += " " + format(part(i), depth+1)
 	}
-	if n > len(parts) {
-		parts = append(parts, "…")
+	if n > 3 {
+		parts += " …"
 	}
-	return join(parts, " ")
+	return parts[min(n, 1):]
 }

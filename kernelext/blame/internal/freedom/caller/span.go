@@ -34,9 +34,22 @@ func (s span) limit() uintptr { return s.at(s.cap) }
 
 func (s span) holds(address uintptr) bool { return s.start() <= address && address < s.end() }
 
+// index returns the element that lies at an address. It may be outside the slice.
+func (s span) index(address uintptr) int { return int(address-s.start()) / s.size() }
+
+func (s span) equals(other span) bool { return s.data == other.data && s.len == other.len }
+
 func (s span) sharesWith(other span) bool {
 	return s.start() < other.limit() && other.start() < s.limit() && s.typ.Elem() == other.typ.Elem()
 }
+
+// isFollowedBy reports whether other starts in the room of s.
+func (s span) isFollowedBy(other span) bool {
+	return other.len > 0 && s.sharesWith(other) && s.end() <= other.start()
+}
+
+// isBlank reports whether the first n elements are all zero.
+func (s span) isBlank(n int) bool { return s.bytes(0, n) == string(make([]byte, n*s.size())) }
 
 func (s span) cell(i int) reflect.Value {
 	return reflect.NewAt(s.typ.Elem(), unsafe.Add(s.data, i*s.size())).Elem()
@@ -62,56 +75,45 @@ func (s span) copied(n, room int) span {
 	return span{to.UnsafePointer(), n, n + room, s.typ, s.name}
 }
 
-// spoil writes what stands for somebody else's data to a range of cells.
-func (s span) spoil(from, to int) {
-	switch kind := s.typ.Elem().Kind(); {
-	case from == to:
-	case kind == reflect.Uint8:
-		bytes := unsafe.Slice((*byte)(s.data), to)
-		for i := from; i < to; i++ {
-			bytes[i] = '#'
-		}
-	case reflect.Int <= kind && kind <= reflect.Float64:
-		s.fill(from, to, reflect.ValueOf(99).Convert(s.typ.Elem()))
-	case kind == reflect.String:
-		s.fill(from, to, reflect.ValueOf("#").Convert(s.typ.Elem()))
-	default:
-		s.fill(from, to, reflect.Zero(s.typ.Elem()))
+// spoil writes what stands for somebody else's data, from one cell to the end of the room.
+func (s span) spoil(from int) {
+	rest, mark := s.first(s.cap).Slice(from, s.cap), reflect.ValueOf('#')
+	if rest.Clear(); mark.CanConvert(s.typ.Elem()) {
+		rest.Index(0).Set(mark.Convert(s.typ.Elem()))
+	}
+	for n := 1; n < rest.Len(); n *= 2 {
+		reflect.Copy(rest.Slice(n, rest.Len()), rest.Slice(0, n))
 	}
 }
 
-func (s span) fill(from, to int, value reflect.Value) {
-	for i := from; i < to; i++ {
-		s.cell(i).Set(value)
-	}
+// snapshot is a slice, and what some of its first cells held at one moment.
+type snapshot struct {
+	span
+	was span
 }
-
-// snapshot is what some cells of an array held at one moment.
-type snapshot struct{ of, was span }
 
 func snapshotOf(s span, cells int) snapshot { return snapshot{s, s.copied(cells, 0)} }
 
 // changed returns the first cell in a range that holds something else now, or -1.
+// Equal text at another address is the same.
 func (s snapshot) changed(from, to int) int {
-	if to = min(to, s.was.len); from >= to || s.of.bytes(from, to) == s.was.bytes(from, to) {
+	if from, to = max(from, 0), min(to, s.was.len); from >= to || s.bytes(from, to) == s.was.bytes(from, to) {
 		return -1
 	}
+	isText := s.typ.Elem().Kind() == reflect.String
 	for i := from; i < to; i++ {
-		if s.differs(i) {
+		if s.bytes(i, i+1) != s.was.bytes(i, i+1) && !(isText && s.cell(i).Equal(s.was.cell(i))) {
 			return i
 		}
 	}
 	return -1
 }
 
-// differs takes equal text at another address for the same.
-func (s snapshot) differs(i int) bool {
-	if s.typ().Kind() == reflect.String {
-		return s.of.cell(i).String() != s.was.cell(i).String()
+// copyChanges writes each element that has changed to another slice of the same length.
+func (s snapshot) copyChanges(to span) {
+	for i := s.changed(0, s.len); i >= 0; i = s.changed(i+1, s.len) {
+		to.cell(i).Set(s.cell(i))
 	}
-	return s.of.bytes(i, i+1) != s.was.bytes(i, i+1)
 }
 
-func (s snapshot) typ() reflect.Type { return s.of.typ.Elem() }
-
-func (s snapshot) renew() { reflect.Copy(s.was.first(s.was.len), s.of.first(s.was.len)) }
+func (s snapshot) renew() { reflect.Copy(s.was.first(s.was.len), s.first(s.was.len)) }

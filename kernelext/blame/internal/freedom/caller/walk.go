@@ -4,6 +4,7 @@ package caller
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 )
 
@@ -15,14 +16,13 @@ type root struct {
 
 func rootOf(name string, v any) root { return root{name, reflect.ValueOf(v)} }
 
-// walk finds the slices in values, at a bounded cost.
+// walk finds the slices in values, at a bounded cost. It finds each header once.
 type walk struct {
-	// enters says whether to look inside a value of some kind.
-	enters func(reflect.Kind) bool
-	// exported is set to see only what another package can.
-	exported bool
-	found    func(s span, v reflect.Value)
+	only     []reflect.Kind // if set, it looks only inside values of these kinds
+	exported bool           // it sees only what another package can
 	steps    int
+	visited  map[uintptr]bool
+	found    []span
 }
 
 const (
@@ -31,26 +31,33 @@ const (
 	maxElements = 64
 )
 
-func anyKind(reflect.Kind) bool { return true }
-
-// fieldsOnly follows what stays in its place, and is safe to read beside other goroutines.
-func fieldsOnly(k reflect.Kind) bool { return k == reflect.Struct || k == reflect.Pointer }
+var (
+	// fieldsOnly follows what stays in its place, and is safe to read beside other goroutines.
+	fieldsOnly = []reflect.Kind{reflect.Struct, reflect.Pointer}
+	slicesOnly = []reflect.Kind{reflect.Slice, reflect.Interface}
+)
 
 // spans returns the slices that the walk finds from some roots.
-func (w walk) spans(roots ...root) (all []span) {
-	w.found = func(s span, _ reflect.Value) { all = append(all, s) }
+func (w walk) spans(roots []root) []span {
+	w.visited = map[uintptr]bool{}
+	first := w.steps
 	for _, r := range roots {
-		w.steps = 0
+		w.steps = first
 		w.from(r.name, r.value, 0)
 	}
-	return all
+	return w.found
+}
+
+func (w *walk) isFirstVisit(address uintptr) bool {
+	defer func() { w.visited[address] = true }()
+	return !w.visited[address]
 }
 
 func (w *walk) from(name string, v reflect.Value, depth int) {
-	if s, ok := spanOf(name, v); ok {
-		w.found(s, v)
+	if s, ok := spanOf(name, v); ok && (!v.CanAddr() || w.isFirstVisit(v.UnsafeAddr())) {
+		w.found = append(w.found, s)
 	}
-	if w.steps++; depth == maxDepth || w.steps > maxSteps || !w.enters(v.Kind()) {
+	if w.steps++; depth == maxDepth || w.steps > maxSteps || w.only != nil && !slices.Contains(w.only, v.Kind()) {
 		return
 	}
 	switch v.Kind() {
@@ -58,46 +65,23 @@ func (w *walk) from(name string, v reflect.Value, depth int) {
 		w.from(name, v.Elem(), depth+1)
 	case reflect.Struct:
 		for i := 0; i < v.NumField(); i++ {
-			if mayHoldSlices(v.Field(i).Kind()) && (!w.exported || v.Field(i).CanInterface()) {
-				w.from(name+"."+v.Type().Field(i).Name, v.Field(i), depth+1)
+			if field := v.Field(i); mayHoldSlices(field.Type()) && (!w.exported || field.CanInterface()) {
+				w.from(name+"."+v.Type().Field(i).Name, field, depth+1)
 			}
 		}
 	case reflect.Slice, reflect.Array:
-		for i := max(0, v.Len()-maxElements); i < v.Len() && mayHoldSlices(v.Type().Elem().Kind()); i++ {
+		for i := max(0, v.Len()-maxElements); i < v.Len() && mayHoldSlices(v.Type().Elem()); i++ {
 			w.from(name+"["+strconv.Itoa(i)+"]", v.Index(i), depth+1)
 		}
 	case reflect.Map:
-		for i, entries := 0, v.MapRange(); i < maxElements && mayHoldSlices(v.Type().Elem().Kind()) && entries.Next(); i++ {
+		wanted := mayHoldSlices(v.Type().Elem()) && w.isFirstVisit(v.Pointer())
+		for i, entries := 0, v.MapRange(); wanted && i < maxElements && entries.Next(); i++ {
 			w.from(name+"["+format(entries.Key(), 0)+"]", entries.Value(), depth+1)
 		}
 	}
 }
 
-func mayHoldSlices(k reflect.Kind) bool {
-	return k == reflect.Array || k == reflect.Interface || k == reflect.Map || k == reflect.Slice || fieldsOnly(k)
-}
-
-// held is a slice that the module held when a call began.
-type held struct {
-	span
-	place reflect.Value // where its header is
-	head  snapshot      // of its first cells
-	room  snapshot      // of the cell after its last, if it has one
-}
-
-// Hold names a value that outlives the call: its receiver, a struct that it is
-// given, or a variable of the package.
-func (c *Call) Hold(name string, v any) {
-	if !Child.isOn(c.door) && !Piece.isOn(c.door) {
-		return
-	}
-	c.roots = append(c.roots, rootOf(name, v))
-	w := walk{enters: fieldsOnly, steps: maxSteps - 100, found: func(s span, place reflect.Value) {
-		h := held{span: s, place: place, head: snapshotOf(s, min(s.len, 8))}
-		if s.len < s.cap {
-			h.room = snapshotOf(span{s.cell(s.len).Addr().UnsafePointer(), 0, 1, s.typ, name}, 1)
-		}
-		c.held = append(c.held, h)
-	}}
-	safely(func() { w.from(name, reflect.ValueOf(v), 2) })
+// mayHoldSlices relies on the order of the kinds: those from Array on are no numbers.
+func mayHoldSlices(t reflect.Type) bool {
+	return t.Kind() >= reflect.Array && t.Kind() != reflect.String
 }
