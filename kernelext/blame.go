@@ -8,7 +8,7 @@ import (
 )
 
 // Blame looks for slice bugs in the packages in and below a folder of a module.
-// For a failing test it names the line whose cure makes it pass. It runs passing
+// For a failing test it names the line whose fix makes it pass. It runs passing
 // tests again as a less careful caller would, to find the bugs that none asserts.
 // It edits no file. The tests run many times, with the caller's rights.
 func Blame(dir string, options ...Option) {

@@ -26,18 +26,18 @@ func blameCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "blame [PACKAGES] [-- go test flags]",
 		Short: "Name the slice bug that fails a test, and those that no test asserts",
-		Long: "Run a module's tests, and try a cure at each place where slices may share an array. For a failing test, name\n" +
-			"the line whose cure makes it pass. Run passing tests again with spare capacity, and as a caller who reuses its\n" +
+		Long: "Run a module's tests, and try a fix at each place where slices may share an array. For a failing test, name\n" +
+			"the line whose fix makes it pass. Run passing tests again with spare capacity, and as a caller who reuses its\n" +
 			"buffers and appends to what it is given, to find the bugs that no test asserts.\n" +
 			"No file is edited. The tests run many times, with your rights. PACKAGES is ./... unless given.\n" +
 			"The exit status is 0 with no finding, 3 with one, and 1 on an error or if time ran out before any.",
-		Example: "  slicelab blame\n  slicelab blame ./store -- -run TestSnapshot -tags integration\n  slicelab blame --patch cures.patch\n  slicelab blame --since origin/main -o blame.sarif",
+		Example: "  slicelab blame\n  slicelab blame ./store -- -run TestSnapshot -tags integration\n  slicelab blame --patch fixes.patch\n  slicelab blame --since origin/main -o blame.sarif",
 	}
 	var q request.Blame
 	cmd.Flags().StringVarP(&q.Dir, "dir", "C", "", "work in this folder")
 	cmd.Flags().StringSliceVar(&q.Dependencies, "dependency", nil, "also try the sites in this import path and below it")
 	cmd.Flags().StringVar(&q.Since, "since", "", "try only the functions changed since this git `commit`, and the tests that reach them")
-	cmd.Flags().StringVar((*string)(&q.Patch), "patch", "", "write every cure, tested together, to this `file`, for git apply")
+	cmd.Flags().StringVar((*string)(&q.Patch), "patch", "", "write every fix, tested together, to this `file`, for git apply")
 	cmd.Flags().DurationVar(&q.TimeLimit, "timeout", blame.DefaultTimeout, "time limit on the whole search")
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown {

@@ -1,4 +1,4 @@
-// Package blame finds slice bugs in a module by trying their cures on its tests.
+// Package blame finds slice bugs in a module by trying their fixes on its tests.
 // It builds through an overlay and edits no file. The tests run many times, with
 // the caller's rights, in a copy of the module.
 package blame
@@ -29,7 +29,7 @@ type Options struct {
 	// Since is a commit in git. If it is set, only the functions that have changed
 	// since then are tried, and only the tests that can reach them run.
 	Since string
-	// Patch asks for all the cures as one diff, tested together.
+	// Patch asks for all the fixes as one diff, tested together.
 	Patch bool
 	// Progress, if set, is called before each step, by one goroutine at a time.
 	Progress func(Progress)

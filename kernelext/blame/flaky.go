@@ -11,7 +11,7 @@ import (
 const (
 	samples      = 20 // runs that measure how often a test fails
 	sampleTime   = 20 * time.Second
-	missedChance = 0.01 // that a trial passes though its cure does nothing
+	missedChance = 0.01 // that a trial passes though its fix does nothing
 )
 
 // investigateFlaky looks into a test that both passed and failed. If goroutines

@@ -2,7 +2,7 @@ package blame
 
 import "github.com/slicelab/slicelab/sim"
 
-// Result is what trying the cures in a module showed.
+// Result is what trying the fixes in a module showed.
 type Result struct {
 	Source   sim.Source `json:"source"`
 	Target   sim.Target `json:"target"`
@@ -18,7 +18,7 @@ type Result struct {
 	Tested   int `json:"tested"`   // of those, the ones with test files
 	Passed   int `json:"passed"`   // tests and examples, as written; subtests do not count
 	Failed   int `json:"failed"`
-	Sites    int `json:"sites"` // where a cure or spare capacity can be tried
+	Sites    int `json:"sites"` // where a fix or spare capacity can be tried
 	Grown    int `json:"grown"` // appends that passing tests made grow, and that got spare capacity
 	Doors    int `json:"doors"` // exported functions and other places where slices were watched
 	Runs     int `json:"runs"`  // of a test binary
@@ -45,7 +45,7 @@ type Since struct {
 	Tests     int    `json:"tests"`     // that can reach a change
 }
 
-// Patch is the cures of all findings, which were built and tested together.
+// Patch is the fixes of all findings, which were built and tested together.
 type Patch struct {
 	Diff   string `json:"diff"`
 	Cures  int    `json:"cures"`
@@ -75,21 +75,21 @@ type Place struct {
 	Code string `json:"code"` // the line as written
 }
 
-// Site is a place with its cure.
+// Site is a place with its fix.
 type Site struct {
 	Place
 	// Kind is "shared-append", "reused-buffer", "in-place", "written-through",
 	// "stored-slice", "returned-slice", "changed-in-loop", "shallow-copy",
 	// "unclipped-piece" or "passed-slice".
 	Kind  string `json:"kind"`
-	Slice string `json:"slice"` // the expression that the cure clips or clones
-	Cured string `json:"cured"` // the line as cured; two lines, if the cure is a statement
+	Slice string `json:"slice"` // the expression that the fix clips or clones
+	Cured string `json:"cured"` // the line as fixed; two lines, if the fix is a statement
 }
 
-// Finding is a site whose cure makes tests pass, or ends a harm that a run showed.
+// Finding is a site whose fix makes tests pass, or ends a harm that a run showed.
 type Finding struct {
 	Site
-	Diff string `json:"diff"` // the cure as a patch, with any import that it needs
+	Diff string `json:"diff"` // the fix as a patch, with any import that it needs
 	// Latent is set if the tests pass as written. The bug then shows under a Freedom,
 	// or once the appends in Spare leave more capacity, as the language allows them to.
 	Latent bool    `json:"latent"`
@@ -111,8 +111,8 @@ type Finding struct {
 	Rounds   int     `json:"rounds"`
 	Failures int     `json:"failures,omitempty"`
 	Odds     int     `json:"odds,omitempty"`
-	With     []Place `json:"with,omitempty"` // findings that must be cured too, for a test to pass
-	Also     []Site  `json:"also,omitempty"` // other sites whose cure would do instead
+	With     []Place `json:"with,omitempty"` // findings that must be fixed too, for a test to pass
+	Also     []Site  `json:"also,omitempty"` // other sites whose fix would do instead
 }
 
 // Array is some slices that share one, with the cells that matter.
@@ -155,7 +155,7 @@ type Test struct {
 type Unexplained struct {
 	Test
 	Verdict Verdict `json:"verdict"`
-	Tried   int     `json:"tried,omitempty"`   // the sites whose cures were tried
+	Tried   int     `json:"tried,omitempty"`   // the sites whose fixes were tried
 	Command string  `json:"command,omitempty"` // that traces it, from the current folder
 }
 
@@ -164,10 +164,10 @@ type Verdict string
 
 // The verdicts.
 const (
-	NoCure     Verdict = "no-cure"    // it fails, and no cure makes it pass without breaking another test
+	NoCure     Verdict = "no-cure"    // it fails, and no fix makes it pass without breaking another test
 	Flaky      Verdict = "flaky"      // the same code both passed and failed
 	Capacity   Verdict = "capacity"   // it fails with spare capacity, but not through sharing in the code that it tests
-	Reused     Verdict = "reused"     // it fails once a buffer is used again, as it may be, and no copy cures that
+	Reused     Verdict = "reused"     // it fails once a buffer is used again, as it may be, and no copy fixes that
 	Disturbed  Verdict = "disturbed"  // the switches alone change its result, as they can a count of allocations
 	Unfinished Verdict = "unfinished" // the search met a limit
 )

@@ -17,22 +17,22 @@ import (
 
 const (
 	maxTrials       = 500 // for one test
-	maxRejections   = 3   // of cures that pass the test and then fail their proof
+	maxRejections   = 3   // of fixes that pass the test and then fail their proof
 	maxAlternatives = 2
 	siftGroups      = 32
 )
 
-// search tries cures on one test.
+// search tries fixes on one test.
 type search struct {
-	test     *suspect
+	*suspect
 	bisect   bisect.Search[*cure.Site]
 	base     *trial.Outcome // with no fix
-	reached  []*cure.Site   // in any trial: a cure can let a test get further
+	reached  []*cure.Site   // in any trial: a fix can let a test get further
 	rejected []*cure.Site
-	trials   map[string]attempt
+	trials   map[string]result
 }
 
-type attempt struct {
+type result struct {
 	outcome *trial.Outcome
 	passes  bool
 }
@@ -43,7 +43,7 @@ func (t *suspect) search() Verdict {
 	if passes {
 		return Disturbed
 	}
-	s := &search{test: t, base: base, reached: base.Curable, trials: map[string]attempt{}}
+	s := &search{suspect: t, base: base, reached: base.Curable, trials: map[string]result{}}
 	s.bisect.Try = s.try
 	verdict := s.findAndProve()
 	if t.tried = len(s.candidates()) + len(s.rejected); verdict == NoCure && !t.latent && t.harm == nil && t.repeats == 0 {
@@ -58,12 +58,12 @@ func (s *search) findAndProve() Verdict {
 		if found == nil {
 			break
 		}
-		p, verdict := s.test.prove(found, s.base)
+		p, verdict := s.prove(found, s.base)
 		if verdict == blamed {
-			if p.excuse == "" && !slices.Contains(s.test.known.sites(), found[0]) {
+			if p.excuse == "" && !slices.Contains(s.known.sites(), found[0]) {
 				p.also = s.alternatives(found)
 			}
-			s.test.proofs = append(s.test.proofs, p)
+			s.proofs = append(s.proofs, p)
 		}
 		if verdict != NoCure {
 			return verdict
@@ -77,20 +77,19 @@ func (s *search) findAndProve() Verdict {
 }
 
 func (s *search) try(sites []*cure.Site) bisect.Effect {
-	t := s.test
 	a, done := s.trials[trial.Key(sites)]
 	if !done {
-		if t.err() != nil || len(s.trials) >= maxTrials {
+		if s.err() != nil || len(s.trials) >= maxTrials {
 			return bisect.Same
 		}
-		t.report(Searching, t.name)
-		a.outcome, a.passes = t.attempt(t.curing(sites))
+		s.report(Searching, s.name)
+		a.outcome, a.passes = s.attempt(s.curing(sites))
 		s.trials[trial.Key(sites)], s.reached = a, xslices.Union(s.reached, a.outcome.Curable)
 	}
 	switch {
 	case a.passes:
 		return bisect.Passes
-	case a.outcome.FailsLike(t.name, s.base, cmp.Or(t.first, s.base)):
+	case a.outcome.FailsLike(s.name, s.base, cmp.Or(s.first, s.base)):
 		return bisect.Same
 	}
 	return bisect.Differs
@@ -98,7 +97,7 @@ func (s *search) try(sites []*cure.Site) bisect.Effect {
 
 // candidates are the sites worth trying, those that a reviewer would fix first.
 func (s *search) candidates() []*cure.Site {
-	return s.test.blamable(xslices.Without(s.reached, s.rejected))
+	return s.blamable(xslices.Without(s.reached, s.rejected))
 }
 
 func bySuspicion(sites []*cure.Site) []*cure.Site {
@@ -118,19 +117,19 @@ func (t *suspect) mayBlame(site *cure.Site) bool {
 	case !site.File.IsTest():
 		return true
 	}
-	// A test may misuse its own slices. To cure what it does with those of the
+	// A test may misuse its own slices. To fix what it does with those of the
 	// code under test would only blunt it. One that passes has no bug to answer for.
 	ownMistake := !site.Received && (site.Kind == cure.Append || site.Kind == cure.InPlace)
 	return !t.latent && (ownMistake || site.Kind == cure.Borrowed)
 }
 
 func (s *search) find() []*cure.Site {
-	for _, f := range s.test.known { // one bug often fails many tests
+	for _, f := range s.known { // one bug often fails many tests
 		if known := f.proof.sites; len(xslices.Without(known, s.candidates())) == 0 && s.try(known) == bisect.Passes {
 			return s.bisect.Shrink(known)
 		}
 	}
-	kinds := freedoms[freedomOf(s.test.stress)]
+	kinds := freedoms[freedomOf(s.stress)]
 	for _, kind := range kinds {
 		if found := s.findAmong(func(site *cure.Site) bool { return site.Kind == kind }); found != nil {
 			return found
@@ -145,7 +144,7 @@ func (s *search) find() []*cure.Site {
 }
 
 // findAmong goes through the ranks in turn, so that the best site is found, and
-// the cures that often break code do not hide those that seldom do.
+// the fixes that often break code do not hide those that seldom do.
 func (s *search) findAmong(wanted func(*cure.Site) bool) []*cure.Site {
 	among := func() []*cure.Site { return xslices.Filter(s.candidates(), wanted) }
 	for _, rank := range byRank(among()) {
@@ -153,7 +152,7 @@ func (s *search) findAmong(wanted func(*cure.Site) bool) []*cure.Site {
 			return found
 		}
 	}
-	if found := s.bisect.Together(among()); found != nil || s.test.harm != nil { // no message hides a harm
+	if found := s.bisect.Together(among()); found != nil || s.harm != nil { // no message hides a harm
 		return found
 	}
 	return s.bisect.Sift(xslices.Filter(among(), func(site *cure.Site) bool { return site.Kind != cure.Append }), siftGroups)
@@ -165,7 +164,7 @@ func byRank(sorted []*cure.Site) [][]*cure.Site {
 
 // alternatives finds other single sites that would do, as far as plain bisection can.
 func (s *search) alternatives(found []*cure.Site) (others []*cure.Site) {
-	if len(found) > 1 || s.base.Endings[s.test.name] == run.Hung || s.test.repeats > 0 {
+	if len(found) > 1 || s.base.Endings[s.name] == run.Hung || s.repeats > 0 {
 		return nil
 	}
 	rest := xslices.Filter(s.candidates(), func(site *cure.Site) bool {
@@ -187,17 +186,17 @@ func onLineOf(a *cure.Site) func(*cure.Site) bool {
 
 // followSubtests follows up those that some trial made pass, in a test that also fails for another reason.
 func (s *search) followSubtests() {
-	t, whole := s.test, s.test.name
+	whole := s.name
 	for _, name := range s.base.Family(whole) {
-		cured := slices.ContainsFunc(slices.Collect(maps.Values(s.trials)), func(a attempt) bool { return a.outcome.Endings[name] == run.Passed })
-		explained := slices.ContainsFunc(t.proofs, func(p proof) bool { return strings.HasPrefix(name+"/", p.test+"/") })
-		if name != whole && cured && !explained && s.base.Endings[name].Bad() && t.first.Endings[name].Bad() {
+		cured := slices.ContainsFunc(slices.Collect(maps.Values(s.trials)), func(a result) bool { return a.outcome.Endings[name] == run.Passed })
+		explained := slices.ContainsFunc(s.proofs, func(p proof) bool { return strings.HasPrefix(name+"/", p.test+"/") })
+		if name != whole && cured && !explained && s.base.Endings[name].Bad() && s.first.Endings[name].Bad() {
 			for key, a := range s.trials {
-				s.trials[key] = attempt{a.outcome, a.outcome.Endings[name] == run.Passed}
+				s.trials[key] = result{a.outcome, a.outcome.Endings[name] == run.Passed}
 			}
-			t.name = name
+			s.name = name
 			s.findAndProve()
 		}
 	}
-	t.name = whole
+	s.name = whole
 }

@@ -95,7 +95,7 @@ func (s *suite) broken(diffs []*cure.Site) []string {
 	return s.brokenBy[key]
 }
 
-// countsAllocations reports whether a test, or a helper that it calls, would notice the one that a cure may well add.
+// countsAllocations reports whether a test, or a helper that it calls, would notice the one that a fix may well add.
 func (s *suite) countsAllocations(test string) bool {
 	texts := map[string]string{}
 	for _, f := range s.Module.Files {

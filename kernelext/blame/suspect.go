@@ -42,7 +42,7 @@ func (s *suite) suspect(name string) *suspect {
 // watchFor makes the test a witness of one harm.
 func (t *suspect) watchFor(e freedom.Event) { t.harm, t.stress = &e, t.withFreedom(e.Freedom, e.Point) }
 
-// curing returns the launch with the test's stress, and with the switches of some sites on.
+// fixing returns the launch with the test's stress, and with the switches of some sites on.
 func (t *suspect) curing(sites []*cure.Site) trial.Launch {
 	l := t.stress
 	l.Level, l.Switches.Cured = max(l.Level, trial.Switched), sites

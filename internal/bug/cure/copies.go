@@ -1,6 +1,7 @@
 package cure
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 
@@ -29,13 +30,11 @@ func (f *finder) structCopy(assign *ast.AssignStmt) {
 
 // structParameter adds the sites before the first use of a struct that a function
 // was given, if it goes on to keep or return it.
-func (f *finder) structParameter(v *local) {
-	if v.body == nil || !v.handedOn && v.firstWrite == nil {
-		return
-	}
-	if statement := f.statementAround(v, v.firstUse); statement != nil {
-		for _, field := range f.sliceFields(f.Info.TypeOf(v.name)) {
-			site := f.add(statement, Copied, v.name)
+func (f *finder) structParameter(v *types.Var) {
+	statement := f.statementAround(v, cmp.Or(f.Mentions(v)...))
+	for _, field := range f.sliceFields(v.Type()) {
+		if statement != nil && (f.hasUse(v, f.handsOn) || f.hasUse(v, f.writes)) {
+			site := f.add(statement, Copied, f.Declaration(v))
 			site.before, site.field = statement, field
 		}
 	}

@@ -53,7 +53,7 @@ func TestSwitchOnAnOldGoLine(t *testing.T) {
 		}
 	}
 	if _, cured := sites[1].Lines(); cured != "b := append(base[:len(base):len(base)], 2)" {
-		t.Errorf("cured line = %q", cured)
+		t.Errorf("fixed line = %q", cured)
 	}
 }
 

@@ -10,13 +10,13 @@ import (
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
-// Edits returns the cures of some sites.
+// Edits returns the fixes of some sites.
 func Edits(sites ...*Site) []edit.Edit { return xslices.Map(sites, (*Site).Edit) }
 
-// Cured returns the files of an overlay in which these sites are cured.
+// Cured returns the files of an overlay in which these sites are fixed.
 func Cured(sites ...*Site) map[string][]byte { return edit.Written(Edits(sites...)...) }
 
-// Edit returns the cure as a reviewer would write it, for the go line of its module.
+// Edit returns the fix as a reviewer would write it, for the go line of its module.
 func (s *Site) Edit() edit.Edit {
 	if s.Kind == Append || s.Kind == Piece {
 		return s.clip()

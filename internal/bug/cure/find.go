@@ -8,20 +8,30 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // finder collects the sites of one file.
 type finder struct {
 	*syntax.File
-	locals   map[*types.Var]*local
+	given    []*types.Var       // its parameters, and the variables of its range loops
 	writers  map[parameter]bool // shared by all files
 	accepted map[int]bool       // by line
 	sites    []*Site
 }
 
+func newFinder(file *load.File, writers map[parameter]bool) *finder {
+	f := &finder{File: syntax.New(file), writers: writers, accepted: map[int]bool{}}
+	for n := range f.Nodes() {
+		if name, ok := n.(*ast.Ident); ok && f.Info.Defs[name] != nil && f.scopeOf(f.local(name)) != nil {
+			f.given = append(f.given, f.local(name))
+		}
+	}
+	return f
+}
+
 func (f *finder) find() []*Site {
-	f.accepted = map[int]bool{}
 	for _, group := range f.Syntax.Comments {
 		for _, comment := range group.List {
 			if strings.Contains(comment.Text, AcceptMark) {
@@ -42,7 +52,7 @@ func (f *finder) find() []*Site {
 			f.valueSites(e)
 		}
 	}
-	for _, v := range f.locals {
+	for _, v := range f.given {
 		f.writtenParameter(v)
 		f.structParameter(v)
 	}
@@ -68,8 +78,8 @@ func (f *finder) appendSite(call *ast.CallExpr) {
 	s := call.Args[0]
 	site := f.add(call, Append, s)
 	site.Call = call
-	site.Reassigns = f.goesTo(call, s)
-	site.Curable = !f.isNew(s) && !f.IsClipped(s) && (!site.Reassigns || !f.isOwn(s))
+	growsOwn := f.FeedsItself(call, s) && f.isOwn(s)
+	site.Curable = !f.isNew(call) && !growsOwn
 }
 
 // canSpread rules out what no hook can take: append(b, x...) where x is a string
@@ -83,7 +93,7 @@ func (f *finder) valueSites(e ast.Expr) {
 	if syntax.Is[*ast.ParenExpr](e) || f.isNew(e) {
 		return
 	}
-	kind := f.fate(e)
+	kind := f.kindAt(e)
 	if cut, ok := e.(*ast.SliceExpr); ok && cut.High != nil && !cut.Slice3 && f.outlivesCut(cut, kind) {
 		f.add(e, Piece, e)
 	}
@@ -93,8 +103,8 @@ func (f *finder) valueSites(e ast.Expr) {
 		f.add(e, Borrowed, e)
 	case kind == InPlace && syntax.Is[*ast.ExprStmt](f.Parent(f.Parent(f.outermost(e)))):
 		f.reorderSite(e)
-	case kind == "" || isCall && !f.mayShare(call, kind) || f.putsBack(e):
-	case kind == Returned && f.isOwn(e) && !f.local(f.origin(e)).kept:
+	case kind == "" || isCall && !f.mayShare(call, kind) || e != f.Origin(e) && f.FeedsItself(e, f.Origin(e)):
+	case kind == Returned && f.isOwn(e) && !f.hasUse(f.source(e), f.keeps):
 	case kind == Append && f.IsClipped(e):
 	default:
 		f.add(e, kind, e)

@@ -1,156 +1,136 @@
 package cure
 
 import (
-	"cmp"
 	"go/ast"
-	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
-	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
-// local is what a function does with one of its variables. It only prunes
-// and names sites: whether one matters is decided by running it.
-type local struct {
-	name                 *ast.Ident
-	owner                ast.Node       // the function that declares it
-	body                 *ast.BlockStmt // its scope, if it is a parameter or the value of a range loop
-	result               bool           // it is a named result
-	foreign              bool           // it may hold an array that the function did not make
-	read                 bool           // its elements are read
-	handedOn             bool           // it is appended to, kept, passed or returned
-	kept                 bool           // it is put in a field, an element or a global
-	emptied              bool           // it starts as s[:0]
-	captured             bool           // a function literal uses it
-	firstUse, firstWrite *ast.Ident
-	source               ast.Expr // what it was first assigned, or ranges over
-}
+// This file tells what a function does with its variables. That only prunes
+// and orders the sites: whether one matters is decided by running it.
 
-func (f *finder) local(e ast.Expr) *local {
-	name, _ := ast.Unparen(e).(*ast.Ident)
-	v, _ := f.Info.ObjectOf(name).(*types.Var)
-	return f.locals[v]
-}
-
-func (f *finder) readLocals() {
-	f.locals = map[*types.Var]*local{}
-	for c := range f.Cursor(f.Syntax).Preorder((*ast.Ident)(nil)) {
-		name := c.Node().(*ast.Ident)
-		owner := f.FuncAt(name)
-		if v, ok := f.Info.Defs[name].(*types.Var); ok && owner != nil && !v.IsField() && !syntax.IsBlank(name) {
-			f.locals[v] = &local{name: name, owner: owner, result: v.Kind() == types.ResultVar, foreign: syntax.IsParam(v)}
-			if syntax.IsParam(v) {
-				f.locals[v].body = f.FuncOf(owner).Body
-			}
-		}
-		if l := f.local(name); l != nil {
-			l.captured = l.captured || owner != l.owner
-			if f.readUse(name, l); name != l.name {
-				l.firstUse = cmp.Or(l.firstUse, name)
-			}
-		}
+// local returns the variable of a function that e names, or nil.
+func (f *finder) local(e ast.Expr) *types.Var {
+	if v := f.Named(e); f.FuncAt(f.Declaration(v)) != nil && !v.IsField() {
+		return v
 	}
+	return nil
 }
 
-func (f *finder) readUse(name *ast.Ident, l *local) {
-	switch f.Cursor(name).ParentEdgeKind() {
-	case edge.AssignStmt_Lhs, edge.ValueSpec_Names:
-		f.readAssignment(name, l)
-	case edge.RangeStmt_Key, edge.RangeStmt_Value:
-		loop := f.Parent(name).(*ast.RangeStmt)
-		if l.foreign = true; name == l.name {
-			l.body, l.source = loop.Body, loop.X
-		}
-	case edge.UnaryExpr_X: // whoever has its address can do anything
-		l.foreign, l.read, l.firstWrite = true, true, cmp.Or(l.firstWrite, name)
-	case edge.Field_Names:
-	default:
-		writes, reads := f.access(name)
-		if writes {
-			l.firstWrite = cmp.Or(l.firstWrite, name)
-		}
-		l.read = l.read || reads
-		l.handedOn = l.handedOn || f.handsOn(name)
-		l.kept = l.kept || f.keeps(name)
+// source returns the local variable that e is, or is cut or grown from, or nil.
+func (f *finder) source(e ast.Expr) *types.Var { return f.local(f.Origin(e)) }
+
+// firstUse returns the first mention of a variable that is wanted, or nil.
+func (f *finder) firstUse(v *types.Var, wanted func(ast.Expr) bool) ast.Expr {
+	if i := slices.IndexFunc(f.Mentions(v), wanted); i >= 0 {
+		return f.Mentions(v)[i]
 	}
+	return nil
 }
 
-func (f *finder) readAssignment(name *ast.Ident, l *local) {
-	value := f.ValueOf(name)
-	l.source = cmp.Or(l.source, value)
-	switch {
-	case value == nil:
-	case f.AssignedTo(value) == nil: // it has several results
-		l.foreign = true
-	default:
-		origin := f.origin(value)
-		l.emptied = l.emptied || f.Emptied(value)
-		l.foreign = l.foreign || !f.isNew(origin) && f.local(origin) != l
+func (f *finder) hasUse(v *types.Var, wanted func(ast.Expr) bool) bool {
+	return f.firstUse(v, wanted) != nil
+}
+
+// scopeOf returns the body in which a parameter, or the variable of a range loop, has its value. For any other it returns nil.
+func (f *finder) scopeOf(v *types.Var) *ast.BlockStmt {
+	if syntax.IsParam(v) {
+		return f.FuncOf(f.Declaration(v)).Body
 	}
+	if loop, ok := f.Parent(f.Declaration(v)).(*ast.RangeStmt); ok {
+		return loop.Body
+	}
+	return nil
+}
+
+// isCaptured reports whether a function literal uses a variable from around it.
+func (f *finder) isCaptured(v *types.Var) bool {
+	return f.hasUse(v, func(use ast.Expr) bool { return f.FuncAt(use) != f.FuncAt(f.Declaration(v)) })
+}
+
+// isForeign reports whether a variable may hold an array that its function did not make.
+func (f *finder) isForeign(v *types.Var) bool {
+	fromElsewhere := func(value ast.Expr) bool {
+		return f.AssignedTo(value) == nil || !f.isNew(value) && f.source(value) != v
+	}
+	return f.scopeOf(v) != nil || f.hasUse(v, f.isAddressed) || slices.ContainsFunc(f.Values(v), fromElsewhere)
+}
+
+// isOwn reports whether e is, or is cut from, a variable that only ever holds arrays that its own function made.
+func (f *finder) isOwn(e ast.Expr) bool {
+	v := f.source(e)
+	return v != nil && syntax.SliceOf(v.Type()) != nil && !f.isForeign(v) && !f.isCaptured(v)
+}
+
+func (f *finder) isAddressed(use ast.Expr) bool { return syntax.Is[*ast.UnaryExpr](f.Parent(use)) }
+
+func (f *finder) writes(use ast.Expr) bool {
+	writes, _ := f.access(use)
+	return writes
+}
+
+func (f *finder) reads(use ast.Expr) bool {
+	_, reads := f.access(use)
+	return reads
 }
 
 // access reports whether a use of a slice writes its elements, and whether it reads them.
 func (f *finder) access(use ast.Expr) (writes, reads bool) {
-	c := f.Cursor(f.outermost(use))
-	switch role, index := c.ParentEdge(); role {
+	use = f.outermost(use)
+	user, _ := f.Parent(use).(ast.Expr)
+	switch role, index := f.Cursor(use).ParentEdge(); role {
 	case edge.SliceExpr_X:
-		return f.access(c.Parent().Node().(ast.Expr))
+		return f.access(user)
 	case edge.IndexExpr_X:
-		return elementAccess(c.Parent())
+		element, _ := f.Selected(user)
+		return f.IsWritten(element), !f.IsTarget(element)
 	case edge.CallExpr_Args:
-		call := c.Parent().Node().(*ast.CallExpr)
-		switch name := f.Callee(call); {
-		case name == "len" || name == "cap":
-			return false, false
-		case index == 0 && (name == "copy" || name == "clear"):
-			return true, false
-		}
-		return index == 0 && f.worksInPlace(call) || f.writesArgument(call, index), true
+		fills := index == 0 && f.Calls(user, "copy", "clear")
+		writes = fills || index == 0 && f.worksInPlace(user) || f.writesArgument(user, index)
+		return writes, !fills && !f.Calls(user, "len", "cap")
 	case edge.SelectorExpr_X:
-		call, ok := c.Parent().Parent().Node().(*ast.CallExpr)
-		return ok && call.Fun == c.Parent().Node() && f.writesArgument(call, receiver), true
+		return f.Cursor(user).ParentEdgeKind() == edge.CallExpr_Fun && f.writesArgument(f.Parent(user), receiver), true
 	}
-	return false, true
+	return f.isAddressed(use), !f.IsTarget(use) // whoever has its address can do anything
 }
 
-func elementAccess(c inspector.Cursor) (writes, reads bool) {
-	for c.ParentEdgeKind() == edge.SelectorExpr_X {
-		c = c.Parent()
-	}
-	switch c.ParentEdgeKind() {
-	case edge.AssignStmt_Lhs:
-		return true, c.Parent().Node().(*ast.AssignStmt).Tok != token.ASSIGN
-	case edge.IncDecStmt_X:
-		return true, true
-	}
-	return false, true
-}
-
+// handsOn reports whether a use of a slice appends to it, keeps it, passes it or returns it.
 func (f *finder) handsOn(use ast.Expr) bool {
-	switch c := f.Cursor(f.outermost(use)); c.ParentEdgeKind() {
-	case edge.CallExpr_Args:
-		call := c.Parent().Node().(*ast.CallExpr)
-		return f.Calls(call, "append") || f.mayKeep(call) || f.worksInPlace(call)
-	case edge.AssignStmt_Rhs, edge.ValueSpec_Values, edge.CompositeLit_Elts, edge.KeyValueExpr_Value, edge.SendStmt_Value, edge.ReturnStmt_Results:
-		return true
-	}
-	return false
+	use = f.outermost(use)
+	return f.AssignedTo(use) != nil || f.Calls(f.Parent(use), "append") || f.kindAt(use) != ""
 }
 
+// keeps reports whether a use of a slice may let it outlive its function, other than as a result.
 func (f *finder) keeps(use ast.Expr) bool {
-	if target := f.AssignedTo(use); target != nil {
-		return f.local(target) == nil
-	}
-	role, index := f.Cursor(use).ParentEdge()
-	return role != edge.ReturnStmt_Results && f.handsOn(use) && (role != edge.CallExpr_Args || index > 0 || f.mayKeep(f.Parent(use).(*ast.CallExpr)))
+	return f.local(f.AssignedTo(use)) == nil && (f.kindAt(use) == Stored || f.kindAt(use) == Passed)
 }
 
-// isOwn reports whether e is, or is cut from, a variable that only ever holds
-// arrays that its own function made.
-func (f *finder) isOwn(e ast.Expr) bool {
-	l := f.local(f.origin(e))
-	return l != nil && !l.foreign && !l.captured && f.IsSlice(l.name)
+// parameter names one of a function's parameters across packages.
+type parameter struct {
+	function string
+	index    int
+}
+
+const (
+	receiver  = -1 // the index of anything that is not among the parameters
+	callDepth = 3  // how many calls deep a write to a parameter is seen
+)
+
+// noteWriters finds the parameters that are written to, also by handing them to a function that is known to write.
+func (f *finder) noteWriters() {
+	for _, v := range f.given {
+		fn, ok := f.FuncOf(f.Declaration(v)).Object.(*types.Func)
+		if ok && syntax.IsParam(v) && syntax.SliceOf(v.Type()) != nil && f.hasUse(v, f.writes) {
+			f.writers[parameter{fn.FullName(), slices.Index(slices.Collect(fn.Signature().Params().Variables()), v)}] = true
+		}
+	}
+}
+
+func (f *finder) writesArgument(call ast.Node, index int) bool {
+	fn := f.FuncCalled(call)
+	return fn != nil && f.writers[parameter{fn.Origin().FullName(), index}]
 }

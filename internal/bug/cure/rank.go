@@ -6,13 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/ast/edge"
-
 	"github.com/slicelab/slicelab/internal/bug/intent"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
-// rank says where a reviewer would mend a bug that several sites can cure.
+// rank says where a reviewer would fix a bug that several sites can fix.
 type rank int
 
 const (
@@ -29,7 +27,7 @@ const (
 	inTest               // is added to the rank of a site in a test
 )
 
-// Compare orders sites by how likely a reviewer is to fix each, if the cure of
+// Compare orders sites by how likely a reviewer is to fix each, if the fix of
 // either would do.
 func Compare(a, b *Site) int { return cmp.Or(a.Rank()-b.Rank(), int(a.byCode-b.byCode), a.ID-b.ID) }
 
@@ -72,7 +70,7 @@ func (f *finder) rankByCode(at ast.Node, s *Site) rank {
 		return relays
 	case s.Kind == Stored:
 		return f.rankStored(at, s.Expr)
-	case s.Kind == Copied && !isDereference(at) && (f.local(s.Expr) == nil || !f.local(s.Expr).kept):
+	case s.Kind == Copied && !isDereference(at) && !f.hasUse(f.local(s.Expr), f.keeps):
 		return relays
 	case s.Kind == Returned || s.Kind == Copied:
 		return exposes
@@ -86,27 +84,28 @@ func (f *finder) rankByCode(at ast.Node, s *Site) rank {
 
 // rankAppend is given the built-in append to s, or s itself if a library appends.
 func (f *finder) rankAppend(at, s ast.Expr) rank {
-	v := f.local(f.origin(s))
-	goesBack := v != nil && f.goesTo(at, v.source) // as in "v := m[k]; m[k] = append(v, x)"
+	v := f.source(s)
+	// As in "v := buf[:0]", or "v := m[k]; m[k] = append(v, x)".
+	isReused := func(value ast.Expr) bool { return f.Emptied(value) || f.FeedsItself(at, value) }
 	switch {
-	case f.Emptied(s) && !f.isGiven(s), v != nil && v.emptied, goesBack:
+	case f.Emptied(s) && !f.isGiven(s), slices.ContainsFunc(f.Values(v), isReused):
 		return reuses
-	case !f.isPutBack(s), f.isFieldOfCopy(f.origin(s)):
+	case !f.isPutBack(s), f.isFieldOfCopy(f.Origin(s)):
 		return takes
-	case v == nil || !v.foreign || v.captured:
+	case v == nil || !f.isForeign(v) || f.isCaptured(v):
 		return reuses
-	case v.body == nil && f.LoopAround(at) != nil:
+	case f.scopeOf(v) == nil && f.LoopAround(at) != nil:
 		return relays
 	}
 	return takes
 }
 
 func (f *finder) rankStored(at ast.Node, e ast.Expr) rank {
-	v := f.local(f.origin(e))
-	if target := f.AssignedTo(e); syntax.Is[*ast.AssignStmt](at) || target != nil && f.local(target) != nil && (v == nil || v.firstWrite == nil) {
+	v := f.source(e)
+	switch {
+	case syntax.Is[*ast.AssignStmt](at), f.local(f.AssignedTo(e)) != nil && !f.hasUse(v, f.writes):
 		return relays
-	}
-	if f.Cursor(e).ParentEdgeKind() == edge.CallExpr_Args && v != nil && (v.captured || v.body != nil && v.handedOn && f.recurses(e)) {
+	case f.Calls(f.Parent(e), "append") && (f.isCaptured(v) || f.isGiven(e) && f.recurses(e)):
 		return collects
 	}
 	return exposes
@@ -115,30 +114,25 @@ func (f *finder) rankStored(at ast.Node, e ast.Expr) rank {
 // isPutBack reports whether s is the argument of a call that is assigned back to it.
 func (f *finder) isPutBack(s ast.Expr) bool {
 	call, _ := f.Parent(s).(ast.Expr)
-	return f.goesTo(call, f.origin(s))
+	return f.FeedsItself(call, f.Origin(s))
 }
 
 // isGiven reports whether e is, or is cut from, a parameter.
 func (f *finder) isGiven(e ast.Expr) bool {
-	v := f.local(f.origin(e))
-	return v != nil && v.body != nil && f.IsSlice(v.name)
+	return f.scopeOf(f.source(e)) != nil && f.IsSlice(f.Origin(e))
 }
 
 // isFieldOfCopy reports whether e is a field of a local struct that was copied from another.
 func (f *finder) isFieldOfCopy(e ast.Expr) bool {
-	field, ok := e.(*ast.SelectorExpr)
-	if !ok {
-		return false
-	}
-	v, selection := f.local(field.X), f.Info.Selections[field]
-	return v != nil && v.foreign && selection != nil && !selection.Indirect()
+	v := f.local(f.Declaration(f.StorageOf(e)))
+	return v != nil && syntax.Is[*ast.SelectorExpr](e) && f.isForeign(v)
 }
 
 // writesForCaller reports whether a function without results writes to its
 // parameter, which is then likely to be its purpose.
 func (f *finder) writesForCaller(at ast.Node, e ast.Expr) bool {
 	decl, ok := f.FuncAt(at).(*ast.FuncDecl)
-	return ok && decl.Type.Results == nil && f.isGiven(e) && !f.local(f.origin(e)).kept
+	return ok && decl.Type.Results == nil && f.isGiven(e) && !f.hasUse(f.source(e), f.keeps)
 }
 
 // recurses reports whether the function around n may call itself.

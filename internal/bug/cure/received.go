@@ -1,6 +1,7 @@
 package cure
 
 import (
+	"cmp"
 	"go/ast"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -12,7 +13,7 @@ import (
 // isReceived reports whether e, in a test, leads back to a call of code that is
 // not the test's, or to the parameter of a callback.
 func (f *finder) isReceived(e ast.Expr) bool {
-	switch e := f.origin(e).(type) {
+	switch e := f.Origin(e).(type) {
 	case *ast.SelectorExpr:
 		return f.isReceived(e.X)
 	case *ast.IndexExpr:
@@ -22,15 +23,14 @@ func (f *finder) isReceived(e ast.Expr) bool {
 	case *ast.CallExpr:
 		fn := typeutil.Callee(f.Info, e)
 		return !f.isNew(e) && (fn == nil || !load.IsTestFile(f.Fset.Position(fn.Pos()).Filename))
-	case *ast.Ident:
-		v := f.local(e)
-		if v == nil {
-			return false
-		}
-		if v.source != nil {
-			return v.source.End() <= e.Pos() && f.isReceived(v.source)
-		}
-		return syntax.Is[*ast.FuncLit](v.owner) && v.body != nil
 	}
-	return false
+	v := f.source(e)
+	first := cmp.Or(f.Values(v)...)
+	if loop, ok := f.Parent(f.Declaration(v)).(*ast.RangeStmt); ok {
+		first = loop.X
+	}
+	if first != nil {
+		return first.End() <= e.Pos() && f.isReceived(first)
+	}
+	return syntax.IsParam(v) && syntax.Is[*ast.FuncLit](f.FuncAt(f.Declaration(v)))
 }

@@ -25,7 +25,7 @@ type importerFunc func(path string) (*types.Package, error)
 func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }
 
 // Whatever others wrote still has the right types with every switch, and with
-// every cure in its new and its old wording.
+// every fix in its new and its old wording.
 func TestRewrittenCodeHasTheRightTypes(t *testing.T) {
 	m := testenv.Must(load.Packages(t.Context(), load.Config{Patterns: strings.Fields(*corpus)}))
 	sites := cure.Find(m.Files...)
@@ -34,7 +34,7 @@ func TestRewrittenCodeHasTheRightTypes(t *testing.T) {
 	for _, f := range m.Files {
 		f.Go = "go1.15"
 	}
-	versions["cured for Go 1.15"] = cure.Cured(sites...)
+	versions["fixed for Go 1.15"] = cure.Cured(sites...)
 
 	hookPath, hookDir := m.NewPackage("slicelabhook")
 	fset, others := token.NewFileSet(), importer.Default()
@@ -59,7 +59,7 @@ func TestRewrittenCodeHasTheRightTypes(t *testing.T) {
 	}
 	for _, site := range sites {
 		if written, cured := site.Lines(); written == cured {
-			t.Errorf("%s:%d: the cure changes nothing", site.File.Name, site.Line)
+			t.Errorf("%s:%d: the fix changes nothing", site.File.Name, site.Line)
 		}
 	}
 	if t.Logf("%d sites in %d files", len(sites), len(m.Files)); len(sites) < 100 {

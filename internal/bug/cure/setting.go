@@ -16,7 +16,7 @@ type Setting struct {
 	Cured []*Site // their sharing ends. Only a Piece changes a capacity too
 	Spare []*Site // these appends leave room for as much again, and 16 more, when they grow
 	Moved []*Site // these Pieces get a new array and keep their capacity
-	Sham  []*Site // these allocate as if cured, and go on sharing
+	Sham  []*Site // these allocate as if fixed, and go on sharing
 	// Log names a file that does not exist yet, for [Reached]. It may be "".
 	Log string
 }

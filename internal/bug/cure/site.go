@@ -32,7 +32,7 @@ const (
 // AcceptMark in a comment says that what its line shares is meant.
 const AcceptMark = "slicelab:accept"
 
-// Site is a place where a cure applies, or an append that can be given spare capacity.
+// Site is a place where a fix applies, or an append that can be given spare capacity.
 type Site struct {
 	ID   int // its index in what Find returned
 	Kind Kind
@@ -40,20 +40,18 @@ type Site struct {
 	Line int
 	Func string   // the enclosing function, as "Name" or "Type.Name"; "" outside any
 	Doc  string   // its comment
-	Expr ast.Expr // the slice that the cure clips or clones
+	Expr ast.Expr // the slice that the fix clips or clones
 	// Call is the append, if it is the built-in one.
 	Call *ast.CallExpr
 	// Curable is false for an append to a slice that only this function can have
 	// made. It is a site only for the sake of spare capacity.
 	Curable bool
-	// Reassigns marks s = append(s, …), the usual way to grow one's own slice.
-	Reassigns bool
 	// Received marks a slice in a test file that came from the code under test.
 	Received bool
 	// Accepted is set if the line has the comment [AcceptMark].
 	Accepted bool
 
-	// With one of these, the cure is the statement "Expr = clone(Expr)" beside it.
+	// With one of these, the fix is the statement "Expr = clone(Expr)" beside it.
 	before, after ast.Stmt
 	field         string // for Copied, where Expr is the struct: ".name"
 	rank, byCode  rank   // with and without what its function's comment says
@@ -67,10 +65,10 @@ func (s *Site) syntax() *syntax.File {
 	return s.indexed
 }
 
-// Slice returns the source of the slice that the cure clips or clones.
+// Slice returns the source of the slice that the fix clips or clones.
 func (s *Site) Slice() string { return s.File.Text(s.Expr) + s.field }
 
-// IsPurpose reports whether a function is there for the write that the cure would
+// IsPurpose reports whether a function is there for the write that the fix would
 // keep from its caller: it returns no value, and does nothing with the slice afterwards.
 func (s *Site) IsPurpose() bool {
 	f := s.syntax()
@@ -104,7 +102,12 @@ func (s *Site) ReturnsPartOfArgument() bool {
 
 // Find returns the sites in some files, in the order of the source.
 func Find(files ...*load.File) (sites []*Site) {
-	for _, f := range newFinders(files) {
+	writers := map[parameter]bool{}
+	finders := xslices.Map(files, func(file *load.File) *finder { return newFinder(file, writers) })
+	for _, f := range slices.Repeat(finders, callDepth) {
+		f.noteWriters()
+	}
+	for _, f := range finders {
 		sites = append(sites, f.find()...)
 	}
 	for i, site := range sites {

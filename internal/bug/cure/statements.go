@@ -2,12 +2,13 @@ package cure
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
-// This file finds the sites whose cure is a statement of its own.
+// This file finds the sites whose fix is a statement of its own.
 
 // reorderSite is for the argument of a call like sort.Ints(s), which has no result:
 // cloning the argument would only undo the call.
@@ -15,7 +16,7 @@ func (f *finder) reorderSite(argument ast.Expr) {
 	if syntax.Is[*ast.CallExpr](argument) {
 		return
 	}
-	statement, e := f.StatementOf(argument).(ast.Stmt), f.origin(argument)
+	statement, e := f.StatementOf(argument).(ast.Stmt), f.Origin(argument)
 	if f.InList(statement) && f.Repeatable(e) && f.IsSlice(e) && f.Info.Types[e].Assignable() && !f.isOwn(e) {
 		f.add(statement, InPlace, e).before = statement
 	}
@@ -49,26 +50,21 @@ func (f *finder) lookedUp(assign *ast.AssignStmt) {
 
 // writtenParameter adds a site ahead of the first write to a parameter that is
 // also read. One that is only written is there to be filled.
-func (f *finder) writtenParameter(v *local) {
-	if v.body == nil || !v.read || !f.IsSlice(v.name) {
-		return
-	}
-	if statement := f.statementAround(v, v.firstWrite); statement != nil && !f.hasSiteBefore(statement, v.name) {
-		f.add(statement, Written, v.name).before = statement
+func (f *finder) writtenParameter(v *types.Var) {
+	statement := f.statementAround(v, f.firstUse(v, f.writes))
+	isThere := func(s *Site) bool { return s.before == statement && s.Slice() == v.Name() }
+	if statement != nil && syntax.SliceOf(v.Type()) != nil && f.hasUse(v, f.reads) && !slices.ContainsFunc(f.sites, isThere) {
+		f.add(statement, Written, f.Declaration(v)).before = statement
 	}
 }
 
 // statementAround returns the outermost statement around a use of a parameter. It is
 // nil if there is no use, or if the name means something else ahead of that statement.
-func (f *finder) statementAround(v *local, use *ast.Ident) ast.Stmt {
-	for _, statement := range v.body.List {
-		if use != nil && syntax.Within(statement, use.Pos()) && f.LookUp(v.name.Name, statement.Pos()) == f.Info.Defs[v.name] {
+func (f *finder) statementAround(v *types.Var, use ast.Expr) ast.Stmt {
+	for _, statement := range f.scopeOf(v).List {
+		if use != nil && syntax.Within(statement, use.Pos()) && f.LookUp(v.Name(), statement.Pos()) == v {
 			return statement
 		}
 	}
 	return nil
-}
-
-func (f *finder) hasSiteBefore(statement ast.Stmt, name *ast.Ident) bool {
-	return slices.ContainsFunc(f.sites, func(s *Site) bool { return s.before == statement && s.Slice() == name.Name })
 }

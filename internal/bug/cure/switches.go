@@ -53,7 +53,7 @@ func Overlay(m *load.Module, edits []edit.Edit) (map[string][]byte, error) {
 
 func checkToolchain(m *load.Module) error {
 	if version.Compare("go"+m.Target.Go.String(), "go1.21") < 0 {
-		return fmt.Errorf("trying a cure needs Go 1.21 or later on PATH, not Go %v", m.Target.Go)
+		return fmt.Errorf("trying a fix needs Go 1.21 or later on PATH, not Go %v", m.Target.Go)
 	}
 	return nil
 }
@@ -98,7 +98,7 @@ func (s *Site) Through(call string) edit.Edit {
 	return edit.In(s.File).Wrap(s.Expr, call, ")")
 }
 
-// isStatement reports whether the cure is a statement beside the site, and not a call around its slice.
+// isStatement reports whether the fix is a statement beside the site, and not a call around its slice.
 func (s *Site) isStatement() bool { return s.before != nil || s.after != nil }
 
 func (s *Site) beside(statement string) edit.Edit {

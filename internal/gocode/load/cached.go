@@ -2,13 +2,15 @@ package load
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/go/packages"
+
+	"github.com/slicelab/slicelab/internal/gocode/gotool"
 )
 
 // leaveModuleCache works round the go command's refusal to overlay a file in the
@@ -56,31 +58,13 @@ func copyModule(dir string, mod *packages.Module) error {
 
 // replacing returns go.work or go.mod with modules replaced by folders.
 func (m *Module) replacing(folders map[string]string) (path string, text []byte, err error) {
-	path = m.env.GOMOD
+	path, args := m.env.GOMOD, []string{"mod", "edit", "-print"}
 	if m.inWorkspace() {
-		path = m.env.GOWORK
-	}
-	if text, err = os.ReadFile(path); err != nil {
-		return "", nil, err
-	}
-	var addReplace func(oldPath, oldVersion, newPath, newVersion string) error
-	var syntax *modfile.FileSyntax
-	if m.inWorkspace() {
-		work, err := modfile.ParseWork(path, text, nil)
-		if err != nil {
-			return "", nil, err
-		}
-		addReplace, syntax = work.AddReplace, work.Syntax
-	} else {
-		mod, err := modfile.Parse(path, text, nil)
-		if err != nil {
-			return "", nil, err
-		}
-		addReplace, syntax = mod.AddReplace, mod.Syntax
+		path, args[0] = m.env.GOWORK, "work"
 	}
 	for module, dir := range folders {
-		err = cmp.Or(err, addReplace(module, "", dir, ""))
+		args = append(args, "-replace="+module+"="+dir)
 	}
-	syntax.Cleanup()
-	return path, modfile.Format(syntax), err
+	text, err = gotool.Output(context.Background(), m.Dir, m.Env, append(args, path)...)
+	return path, text, err
 }

@@ -141,7 +141,7 @@ func (f *File) Values(v *types.Var) (values []ast.Expr) {
 	for _, target := range append([]ast.Expr{f.declared[v]}, f.mentions[v]...) {
 		if value := f.ValueOf(target); value != nil {
 			values = append(values, value)
-		} else if pair, ok := f.Parent(target).(*ast.KeyValueExpr); ok && v.IsField() && pair.Key == target {
+		} else if pair, ok := f.Parent(target).(*ast.KeyValueExpr); ok && pair.Key == target && v.IsField() {
 			values = append(values, pair.Value)
 		}
 	}

@@ -53,7 +53,7 @@ func TestAFindingShowsItsEvidence(t *testing.T) {
 	r.Unexplained = []blame.Unexplained{{Test: test, Verdict: blame.Flaky}, {Test: test, Verdict: blame.NoCure, Tried: 5}}
 	shown := viewtest.Ask(t, Picture(), r).Says("a.go:7: shared-append, latent (func F)", "When base has room", "sub.TestX passed by luck",
 		"the append at b.go:2", "and the one at c.go:3", "6 times in 6", "+the diff", "d.go:4 would also do: s = clone(s)\n",
-		"sub.TestX is flaky", "no cure makes it pass: it reaches 5 sites")
+		"sub.TestX is flaky", "no fix makes it pass: it reaches 5 sites")
 	if strings.Contains(shown.Output().HTML, `<b>"`) {
 		t.Error("a test's output became markup")
 	}
@@ -78,7 +78,7 @@ func unasserted() blame.Result {
 
 func TestAHarmIsDrawn(t *testing.T) {
 	shown := viewtest.Ask(t, Picture(), unasserted()).Golden("room").Says("TestDigest passed. But a caller may give Digest the first part", "words: len 1, cap 3",
-		`wrote "<b>" to cell 1`, "the harm was gone 6 times in 6", "a doc comment says so", "x.patch holds 1 cure", "git apply x.patch",
+		`wrote "<b>" to cell 1`, "the harm was gone 6 times in 6", "a doc comment says so", "x.patch holds 1 fix", "git apply x.patch",
 		"leaves out the fix at c.go:3. It hides a write", "copies all of m[{k}] every time")
 	if page := shown.Output().HTML; !strings.Contains(page, `0.28)">&#43;g(s)</span>`+"\n\n</pre>") || strings.Contains(page, `0.28)">--- a`) {
 		t.Errorf("the diff is not coloured, or would be copied without its last line end:\n%s", page)

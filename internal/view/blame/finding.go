@@ -29,10 +29,10 @@ func finding(d *doc.Doc, r blame.Result, f blame.Finding) {
 		d.Say("%s", costOfClip(f))
 	}
 	if len(f.Outdated) > 0 {
-		d.Say("The expected output of %s has this bug in it, and must change with the cure.", some(f.Outdated))
+		d.Say("The expected output of %s has this bug in it, and must change with the fix.", some(f.Outdated))
 	}
 	for _, other := range f.Also {
-		d.Say("A cure at %s would also do: %s", where(other.Place), firstChange(other))
+		d.Say("A fix at %s would also do: %s", where(other.Place), firstChange(other))
 	}
 }
 
@@ -58,8 +58,8 @@ var freedoms = map[string]string{
 	"piece":    "But a caller may append to a slice that it got from %s, and that would write over another",
 	"child":    "But a caller may call %s twice on one parent. The first child lies in the parent's room, where the second would go too",
 	"result":   "But a caller may keep the slice that it got from %s, and a later call wrote over it",
-	"stored":   "But a slice that was stored has been overwritten through another, and is still in use after %s",
-	"range":    "But in %s the loop went on after its slice had been shortened. Unless only the last element goes, it skips one and reads a stale one",
+	"stored":   "But a slice that was stored was then overwritten through another. It can still be read after %s returns",
+	"range":    "But in %s an element was deleted while the loop went on. Unless it is the last one, the loop then skips an element and reads a stale one",
 	"meeting":  "But its goroutines may run %s at the same moment. One was paused after its append, and another wrote the same cell",
 }
 
@@ -75,49 +75,37 @@ func heading(f blame.Finding) string {
 }
 
 func symptom(r blame.Result, f blame.Finding) string {
-	tests, verb := some(names(r, f.Tests)), f.Tests[0].Ended
-	if f.Freedom != "" {
-		text := fmt.Sprintf("As written, %s %s. "+freedoms[f.Freedom], tests, map[bool]string{true: passed, false: "fails now and then"}[f.Latent], cmp.Or(f.Entry, "this code"))
-		if verb == passed {
-			return text + "."
-		} else if !f.Latent {
-			return strings.Replace(text, "But its", "Its", 1) + ". The failure was:"
+	tests, ended := some(names(r, f.Tests)), f.Tests[0].Ended
+	shown := name(r, f.Tests[0]) + " " + ended + ":" // its output follows
+	switch {
+	case f.Freedom != "":
+		text := fmt.Sprintf(freedoms[f.Freedom]+".", cmp.Or(f.Entry, "this code"))
+		if !f.Latent {
+			return fmt.Sprintf("As written, %s fails now and then. %s Before that, %s", tests, strings.Replace(text, "But its", "Its", 1), shown)
+		} else if ended != passed {
+			text += " Then " + shown
 		}
-		return fmt.Sprintf("%s. Then %s %s:", text, name(r, f.Tests[0]), verb)
+		return fmt.Sprintf("As written, %s passed. %s", tests, text)
+	case slices.Contains(f.Outdated, f.Tests[0].Name):
+		return fmt.Sprintf("%s passes only because it expects the bug. Once %s left more room, it printed something else:", tests, appends(f.Spare))
+	case f.Latent:
+		return fmt.Sprintf("%s passed by luck. Go does not promise a capacity after an append, and once %s left more room, %s",
+			tests, appends(f.Spare), shown)
+	case len(f.Tests) > 1:
+		return fmt.Sprintf("It fails %s. As written, %s", tests, shown)
 	}
-	if slices.Contains(f.Outdated, f.Tests[0].Name) {
-		return fmt.Sprintf("%s passes only because it expects the bug. Once %s left more room, it printed something else:", name(r, f.Tests[0]), appends(f.Spare))
-	}
-	if f.Latent {
-		return fmt.Sprintf("%s passed by luck. Go does not promise a capacity after an append, and once %s left more room, %s %s:",
-			tests, appends(f.Spare), subject(r, f), verb)
-	}
-	if len(f.Tests) > 1 {
-		return fmt.Sprintf("It fails %s. As written, %s %s:", tests, subject(r, f), verb)
-	}
-	return fmt.Sprintf("As written, %s %s:", tests, verb)
-}
-
-// subject names the test whose output is shown.
-func subject(r blame.Result, f blame.Finding) string {
-	if len(f.Tests) == 1 {
-		return "it"
-	}
-	return name(r, f.Tests[0])
+	return "As written, " + shown
 }
 
 func appends(places []blame.Place) string {
-	switch len(places) {
-	case 0:
-		return "the appends"
-	case 1:
+	if len(places) == 1 {
 		return "the append at " + where(places[0])
 	}
-	return "the appends at " + some(xslices.Map(places, where))
+	return strings.TrimSuffix("the appends at "+some(xslices.Map(places, where)), " at ")
 }
 
 func proof(f blame.Finding) string {
-	change, test := "this change", "it"
+	change, outcome := "this change", f.Tests[0].Name+" passed"
 	if len(f.With) > 0 {
 		change += " and the one at " + some(xslices.Map(f.With, where))
 	}
@@ -126,24 +114,19 @@ func proof(f blame.Finding) string {
 	} else if f.Latent {
 		change = "the same room and " + change
 	}
-	if len(f.Tests) > 1 {
-		test = "each"
-	} else if f.Array != nil {
-		test = f.Tests[0].Name
-	}
 	switch {
 	case f.Odds > 0:
-		return fmt.Sprintf("With %s, %s passed %d times in %[3]d; without the change, it failed %d times in %[3]d. Luck does that less than once in %[5]s tries:",
-			change, test, f.Rounds, f.Failures, doc.Number(int64(f.Odds)))
+		return fmt.Sprintf("With %s, %s %d times in %[3]d; without the change, it failed %d times in %[3]d. Luck does that less than once in %[5]s tries:",
+			change, outcome, f.Rounds, f.Failures, doc.Number(int64(f.Odds)))
 	case f.Tests[0].Ended == passed || f.Freedom == "meeting":
-		return fmt.Sprintf("With %s, the harm was gone %d times in %[2]d; without the change, never:", change, f.Rounds)
+		outcome = "the harm was gone"
 	case slices.Contains(f.Outdated, f.Tests[0].Name):
-		return fmt.Sprintf("With %s, %s printed what it prints without the room %d times in %[3]d; without the change, never:", change, f.Tests[0].Name, f.Rounds)
+		outcome = f.Tests[0].Name + " printed what it prints without the room"
 	}
-	return fmt.Sprintf("With %s, %s passed %d times in %[3]d; without the change, never:", change, test, f.Rounds)
+	return fmt.Sprintf("With %s, %s %d times in %[3]d; without the change, never:", change, outcome, f.Rounds)
 }
 
-// firstChange returns the line that a cure adds or changes.
+// firstChange returns the line that a fix adds or changes.
 func firstChange(s blame.Site) string {
 	for line := range strings.SplitSeq(s.Cured, "\n") {
 		if !strings.Contains("\n"+s.Code+"\n", "\n"+line+"\n") {

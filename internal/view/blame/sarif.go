@@ -17,7 +17,7 @@ import (
 
 type object = map[string]any
 
-// SARIF returns a result as SARIF 2.1.0, with each cure as a fix. Notes are left out.
+// SARIF returns a result as SARIF 2.1.0, with each fix as a fix. Notes are left out.
 func SARIF(r blame.Result, version string) ([]byte, error) {
 	var kinds []string
 	rules, results := []object{}, []object{}
@@ -78,41 +78,20 @@ func artifact(r blame.Result, file string) object {
 	return object{"uri": (&url.URL{Path: filepath.ToSlash(file)}).String(), "uriBaseId": "%SRCROOT%"}
 }
 
-// replacements turns each run of changed lines in a diff into one.
+// replacements turns each hunk of a diff into one. A region of whole lines does not hold its last line end.
 func replacements(diff string) (all []object) {
-	var line, first int // in the file as written: the next line, and the first of the run
-	var added string
-	end := func() {
-		if first > 0 {
-			region := object{"startLine": first, "startColumn": 1, "endLine": line, "endColumn": 1}
-			all = append(all, object{"deletedRegion": region, "insertedContent": object{"text": added}})
-		}
-		first, added = 0, ""
-	}
-	lines := doc.DiffLines(diff)
-	for i, l := range lines {
-		if l.Change != "" && first == 0 {
-			first = line
-		}
-		switch {
-		case l.Change == "+":
-			added += l.Text[1:] + "\n"
-		case l.Change == "-":
-			line++
-		case strings.HasPrefix(l.Text, `\`): // the line before has no line end, so there is no next one to stop at
-			if lines[i-1].Change == "+" {
-				added = strings.TrimSuffix(added, "\n")
-				end()
-				all[len(all)-1]["deletedRegion"] = object{"startLine": all[len(all)-1]["deletedRegion"].(object)["startLine"], "endLine": line - 1}
+	for _, hunk := range strings.Split("\n"+diff, "\n@@ -")[1:] {
+		first, lines, text := 0, 1, ""
+		_, _ = fmt.Sscanf(hunk, "%d,%d", &first, &lines) // a hunk of one line gives no count
+		for line := range strings.Lines(hunk) {
+			if line[0] == ' ' || line[0] == '+' {
+				text += strings.TrimSuffix(line[1:], "\n") + "\n"
 			}
-		case strings.HasPrefix(l.Text, "@@"):
-			end()
-			_, _ = fmt.Sscanf(l.Text, "@@ -%d", &line)
-		default:
-			end()
-			line++
 		}
+		all = append(all, object{
+			"deletedRegion":   object{"startLine": first, "endLine": first + lines - 1},
+			"insertedContent": object{"text": strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")},
+		})
 	}
-	end()
 	return all
 }

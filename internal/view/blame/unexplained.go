@@ -25,7 +25,7 @@ func unexplained(d *doc.Doc, r blame.Result) {
 		}
 	}
 	if slices.ContainsFunc(r.Unexplained, func(u blame.Unexplained) bool { return u.Verdict == blame.NoCure }) {
-		d.Say("A cure only ends the sharing of an array, and is tried in a dependency only when asked.")
+		d.Say("A fix only ends the sharing of an array, and is tried in a dependency only when asked.")
 	}
 	if more := len(r.Unexplained) - testsShown; more > 0 {
 		d.Say("The JSON lists %s.", count(more, "more test"))
@@ -35,25 +35,25 @@ func unexplained(d *doc.Doc, r blame.Result) {
 func verdict(u blame.Unexplained) string {
 	switch u.Verdict {
 	case blame.Flaky:
-		return "is flaky: the same code both passed and failed, and no cure was shown to end that."
+		return "is flaky: the same code both passed and failed, and no fix was shown to end that."
 	case blame.Capacity:
-		return fmt.Sprintf("passes as written, and %s once appends left more room. No cure in the code under test changes that: "+
+		return fmt.Sprintf("passes as written, and %s once appends left more room. No fix in the code under test changes that: "+
 			"it depends on a capacity or a count of allocations, which is no finding.", u.Ended)
 	case blame.Reused:
 		return fmt.Sprintf("passes as written, and %s once a buffer was filled with # as soon as it was free for other use. "+
 			"Something still reads it after that, and no copy was shown to fix it.", u.Ended)
 	case blame.Disturbed:
-		return "could not be judged: the switches that try the cures change its result, as they can a count of allocations."
+		return "could not be judged: the switches that try the fixes change its result, as they can a count of allocations."
 	case blame.Unfinished:
-		return u.Ended + ", and the search for its cure met a limit."
+		return u.Ended + ", and the search for its fix met a limit."
 	}
 	return u.Ended + noCure(u)
 }
 
 func noCure(u blame.Unexplained) string {
-	text := fmt.Sprintf(", and no cure makes it pass: it reaches %s where one applies.", count(u.Tried, "site"))
+	text := fmt.Sprintf(", and no fix makes it pass: it reaches %s where one applies.", count(u.Tried, "site"))
 	if u.Tried == 0 {
-		text = ", and no cure makes it pass: it reaches no site where one applies."
+		text = ", and no fix makes it pass: it reaches no site where one applies."
 	}
 	if u.Ended == "hung" {
 		text += " If it is only slow, give go test's -timeout."

@@ -57,7 +57,7 @@ func headline(r blame.Result) string {
 func summary(d *doc.Doc, r blame.Result) {
 	switch {
 	case r.Tested == 0:
-		d.Alert("Nothing was checked: there are no test files in %s. A cure is judged by tests.", count(r.Packages, "package"))
+		d.Alert("Nothing was checked: there are no test files in %s. A fix is judged by tests.", count(r.Packages, "package"))
 		return
 	case r.Since != nil && r.Since.Tests == 0:
 		d.Alert("Nothing was checked: %s changed since %s, and no test reaches a change.", count(r.Since.Functions, "function"), doc.OneLine(r.Since.Ref))
@@ -106,7 +106,7 @@ func patch(d *doc.Doc, r blame.Result) {
 	if name := cmp.Or(p.File, "The patch"); p.Cures == 0 {
 		d.Say("%s is empty: there is no fix that is safe to put in it.", name)
 	} else {
-		d.Say("%s holds %s. With all of it applied, %s passed.", name, count(p.Cures, "cure"), count(p.Passed, "test"))
+		d.Say("%s holds %s. With all of it applied, %s passed.", name, count(p.Cures, "fix"), count(p.Passed, "test"))
 	}
 	if len(p.Outdated) > 0 {
 		d.Say("The expected output of %s must then be brought up to date.", some(p.Outdated))

@@ -3,8 +3,8 @@
 // Package hook is compiled into the user's program, where each site calls it.
 // It imports only syscall, so that nearly any package can import it.
 //
-// A switched-on cure moves a slice to a new array of the same capacity. That ends
-// the sharing and changes nothing else, so no test of a capacity is cured by luck.
+// A switched-on fix moves a slice to a new array of the same capacity. That ends
+// the sharing and changes nothing else, so no test of a capacity is fixed by luck.
 package hook
 
 import (
@@ -23,11 +23,11 @@ const (
 	Cure  = 1 << iota
 	Spare          // an append that grows leaves more capacity
 	Move           // a piece is moved, where Cure would clip it
-	Sham           // the work of a cure is done, and thrown away
+	Sham           // the work of a fix is done, and thrown away
 	Ran   = 1 << 6 // is only logged, for each site that runs
 )
 
-// copyBudget bounds the bytes that one site copies, because curing the append in
+// copyBudget bounds the bytes that one site copies, because fixing the append in
 // a long loop takes quadratic time.
 const copyBudget = 64 << 20
 

@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/edit"
@@ -27,6 +29,19 @@ const packageName, packageDir = "_slicelabCaller", "slicelabcaller"
 type Point struct {
 	File *syntax.File
 	Node ast.Node
+}
+
+// Docs returns the comment of the function at the point. Those of the functions in its file
+// that it refers to come next, as for "RawToken is like Token".
+func (p Point) Docs() []string {
+	docs := []string{p.File.DocAround(p.Node)}
+	words := strings.FieldsFunc(docs[0], func(r rune) bool { return !unicode.IsLetter(r) })
+	for _, decl := range p.File.Syntax.Decls {
+		if fn := p.File.FuncOf(decl); ast.IsExported(fn.Name) && slices.Contains(words, fn.Name) {
+			docs = append(docs, fn.Doc)
+		}
+	}
+	return docs
 }
 
 // Points are those of a module, with the edits that make them.

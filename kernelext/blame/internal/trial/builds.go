@@ -38,7 +38,7 @@ type Runner struct {
 // Version is a way to build the tests. The zero value is the code as written.
 type Version struct {
 	Level   Level
-	Diffs   []*cure.Site // these are cured for good, by the very diffs that a finding shows
+	Diffs   []*cure.Site // these are fixed for good, by the very diffs that a finding shows
 	Tracked []*cure.Site // with Watched: a picture can be taken at these
 }
 

@@ -69,5 +69,5 @@ func (o *Outcome) Widen(l run.Limits) run.Limits {
 	return run.Limits{Silence: max(l.Silence, 10*o.LongestWait+Grace), Memory: max(l.Memory, 4*o.Memory+1<<30)}
 }
 
-// Grace is what any run may take on top, and all that a test that hung is given to pass with a cure.
+// Grace is what any run may take on top, and all that a test that hung is given to pass with a fix.
 const Grace = 5 * time.Second

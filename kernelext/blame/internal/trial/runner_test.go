@@ -30,5 +30,5 @@ func TestNothing(*testing.T) {}
 	number := m.Files[0].Syntax.Decls[0].(*ast.GenDecl).Specs[0].(*ast.ValueSpec).Values[0]
 	clonesANumber := &cure.Site{Kind: cure.Stored, File: m.Files[0], Line: 2, Expr: number, Curable: true}
 	_, err := r.Run(t.Context(), m.Tested[0], trial.Launch{Version: trial.Version{Diffs: []*cure.Site{clonesANumber}}})
-	testenv.WantError(t, err, "a cure for m.go:2 that does not compile, which is its own fault")
+	testenv.WantError(t, err, "a fix for m.go:2 that does not compile, which is its own fault")
 }
