@@ -81,9 +81,7 @@ func (s *suite) useFreedoms() {
 	failed := slices.DeleteFunc(testsThat(run.Ending.Bad, outcomes), s.countsAllocations)
 	for _, name := range []string{caller.Reuse, caller.Pool} {
 		if slices.ContainsFunc(s.seen, func(e freedom.Event) bool { return e.Freedom == name }) {
-			// On one processor a goroutine runs on until it waits, so one that reads a buffer too late always does.
 			alone := s.withFreedom(name)
-			alone.Env = []string{"GOMAXPROCS=1"}
 			s.addSuspects(alone, s.rerun(alone, failed))
 		}
 	}

@@ -1,4 +1,4 @@
-// Package shop is the module that lesson 11 searches. Its tests pass, and it has bugs.
+// Package shop is the module that lesson 16 searches. Its tests pass, and it has bugs.
 package shop
 
 import "slices"

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"golang.org/x/tools/go/packages"
@@ -23,8 +22,7 @@ type Launch struct {
 	Version
 	Switches     cure.Setting
 	Caller       freedom.Setting
-	Only, Except []string // tests, not subtests
-	Env          []string
+	Only, Except []string   // tests, not subtests
 	Limits       run.Limits // a switch can send a test into an endless loop
 }
 
@@ -53,7 +51,7 @@ func (r *Runner) Run(ctx context.Context, p *packages.Package, l Launch) (*Outco
 	o := &Outcome{}
 	o.Transcript, err = run.Program{
 		Binary: r.binaries[l.key(p.PkgPath)], Args: r.Flags.arguments(l.Only, l.Except), Dir: p.Dir, Copy: r.copy, Limits: l.Limits,
-		Env: slices.Concat(l.Switches.Env(len(r.Sites)), r.Points.Env(l.Caller, seen), l.Env),
+		Env: append(l.Switches.Env(len(r.Sites)), r.Points.Env(l.Caller, seen)...),
 	}.Test(ctx)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ package caller
 
 import (
 	"reflect"
+	"runtime"
 	"slices"
 )
 
@@ -37,7 +38,7 @@ const (
 	largeBytes = 64 << 10
 )
 
-// kept are the latest arguments of calls that have returned. The module may have kept them.
+// kept are the latest arguments. The module may keep one, and write to it in a later call.
 var kept []*argument
 
 // Pass returns what the function gets in place of an argument.
@@ -56,6 +57,9 @@ func (c *Call) pass(name string, mode Mode, v reflect.Value) {
 	}
 	c.passed = append(c.passed, own)
 	reused := mode == MustCopy && isOn(Reuse, c.point)
+	if reused { // a goroutine that it is sent to then waits its turn, and always reads it too late
+		runtime.GOMAXPROCS(1)
+	}
 	switch e := (event{freedom: Room, point: c.point, slice: name}); {
 	case mode == Stretched:
 		e.excuse = "stretched"
@@ -91,22 +95,23 @@ func Sort[S any](point int, slice S) S {
 	return slice
 }
 
-// checkArguments looks at those of the call, and at the earlier ones.
+// checkArguments looks at those of the call, which has returned, and at the earlier ones.
 func (c *Call) checkArguments(results []root) {
 	c.left = true
 	weight := 0
 	for i := len(kept) - 1; i >= 0; i-- {
 		a := kept[i]
+		if !a.call.left { // its own call will
+			continue
+		}
 		if a.call == c && a.isReturned(results) {
 			a.excuse = "returned"
 		}
 		a.check(a.call != c)
-		a.settle()
-		isDone := a.call == c && a.reused
-		if isDone {
+		if a.settle(); a.reused {
 			event{freedom: Reuse, point: c.point}.overwrite(a.callers(a.len))
 		}
-		if isDone || a.call.left && weight >= maxKept {
+		if a.reused || weight >= maxKept {
 			kept = slices.Delete(kept, i, i+1)
 		}
 		weight += a.weight()
@@ -136,9 +141,12 @@ func (a *argument) check(later bool) {
 	}
 }
 
-// settle passes on what was written to either slice.
+// settle passes on what was written to either slice, once the call has returned.
 func (a *argument) settle() {
-	if !isUsed(Apart) {
+	if !a.call.left {
+		return
+	}
+	if a.sorted = false; !isUsed(Apart) {
 		a.copyChanges(a.own.span)
 		a.own.copyChanges(a.span)
 	}

@@ -70,8 +70,8 @@ func spend(visits []atomic.Int32, point int, limit int32) bool {
 // Call is one call of an exported function.
 type Call struct {
 	point   int
-	passed  []span // the slices among its arguments
-	left    bool
+	passed  []span     // the slices among its arguments
+	left    bool       // it has returned
 	roots   []root     // see [Call.Hold]
 	held    []snapshot // the slices in their fields, as the call began
 	derives bool       // see [Roomy]
@@ -124,7 +124,9 @@ func Test(name string) func() {
 		watched[point].Store(0)
 		looks[point].Store(0)
 	}
+	processors := runtime.GOMAXPROCS(0)
 	return func() {
+		runtime.GOMAXPROCS(processors)
 		safely(func() {
 			new(Call).checkArguments(nil)
 			checkTracked(span{})
