@@ -15,7 +15,7 @@ import (
 
 // local returns the variable of a function that e names, or nil.
 func (f *finder) local(e ast.Expr) *types.Var {
-	if v := f.Named(e); f.FuncAt(f.Declaration(v)) != nil && !v.IsField() {
+	if v := f.Named(e); f.FuncAt(f.Declaration(v)) != nil && !v.IsField() && v.Name() != "_" {
 		return v
 	}
 	return nil
