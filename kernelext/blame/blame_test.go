@@ -95,7 +95,8 @@ var facts = map[string]func(blame.Result) (got, want any){
 			[]any{14, 16384, true, 6, 5, []string{"ExamplePath_Child"}, 1}
 	},
 	"unwatched": func(r blame.Result) (got, want any) {
-		return []any{r.Findings[2].Array.Slices[0].Name, r.Untested}, []any{"result.Entries[2].Trail", []blame.Place(nil)}
+		return []any{r.Findings[2].Array.Slices[0].Name, r.Untested, r.Patch.Cures, r.Patch.LeftOut[0].Reason, r.Patch.LeftOut[1].Reason},
+			[]any{"result.Entries[2].Trail", []blame.Place(nil), 5, "hides-write", "uses-index"}
 	},
 	"vendored": func(r blame.Result) (got, want any) { return r.Findings[0].Tests[0].Output, "app_test.go:12: [1 3]" },
 }
@@ -114,7 +115,7 @@ func TestModules(t *testing.T) {
 				rename(t, dir)
 			}
 			r, err := blame.Run(t.Context(), blame.Options{
-				Dir: dir, TestFlags: strings.Fields(files["flags"]), Dependencies: strings.Fields(files["dependencies"]), Patch: name == "elusive",
+				Dir: dir, TestFlags: strings.Fields(files["flags"]), Dependencies: strings.Fields(files["dependencies"]), Patch: name == "elusive" || name == "unwatched",
 			})
 			if err != nil {
 				t.Fatal(err)

@@ -44,6 +44,8 @@ func (f *finding) unfitForPatch() string {
 		return "downloaded"
 	case hidesWrite && f.Latent:
 		return "hides-write"
+	case f.Freedom == caller.Range && f.test.Points.All[f.proof.event.Point].UsesIndex():
+		return "uses-index"
 	}
 	return ""
 }

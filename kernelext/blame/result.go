@@ -62,8 +62,9 @@ type Patch struct {
 // LeftOut is a finding whose fix stays out of a patch.
 type LeftOut struct {
 	Place
-	// Reason is "hides-write" if a caller that no test covers may rely on the write, "downloaded" for a file
-	// in the module cache, or "conflict" if the fix fails a test together with the others.
+	// Reason is "hides-write" if a caller that no test covers may rely on the write, "uses-index" for a loop
+	// that may delete by its index, "downloaded" for a file in the module cache, or "conflict" if the fix
+	// fails a test together with the others.
 	Reason string `json:"reason"`
 }
 

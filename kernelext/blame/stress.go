@@ -18,7 +18,7 @@ var freedoms = map[string][]cure.Kind{
 	caller.Piece:   {cure.Piece, cure.Returned, cure.Stored},
 	caller.Child:   {cure.Append, cure.InPlace, cure.Copied},
 	caller.Meeting: {cure.Append},
-	caller.Result:  {cure.Borrowed, cure.Returned, cure.Append},
+	caller.Result:  {cure.Borrowed, cure.Returned, cure.Stored, cure.Append},
 	caller.Range:   {cure.Ranged, cure.Stored},
 }
 

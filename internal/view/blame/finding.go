@@ -27,6 +27,8 @@ func finding(d *doc.Doc, r blame.Result, f blame.Finding) {
 	d.Add(doc.Block{Code: strings.ReplaceAll(f.Diff, "\r\n", "\n"), IsDiff: true})
 	if f.Kind == string(cure.Append) {
 		d.Say("%s", costOfClip(f))
+	} else if f.Freedom == "range" {
+		d.Say(byIndex)
 	}
 	if len(f.Outdated) > 0 {
 		d.Say("The expected output of %s has this bug in it, and must change with the fix.", some(f.Outdated))
@@ -35,6 +37,8 @@ func finding(d *doc.Doc, r blame.Result, f blame.Finding) {
 		d.Say("A fix at %s would also do: %s", where(other.Place), firstChange(other))
 	}
 }
+
+const byIndex = "If the loop deletes by its index, a clone is not enough: use slices.DeleteFunc."
 
 func costOfClip(f blame.Finding) string {
 	return fmt.Sprintf("With the clip, this append copies all of %s every time. "+

@@ -123,6 +123,7 @@ func patch(d *doc.Doc, r blame.Result) {
 var leftOutBecause = map[string]string{
 	"hides-write": "It hides a write from the caller, and no test fails without it. " +
 		"A caller that no test covers may rely on that write: check the callers, and apply its diff by hand.",
+	"uses-index": byIndex,
 	"downloaded": "Its file is in the module cache.",
 	"conflict":   "Together with the others, it fails a test.",
 }

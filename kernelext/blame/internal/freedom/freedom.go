@@ -44,6 +44,12 @@ func (p Point) Docs() []string {
 	return docs
 }
 
+// UsesIndex reports whether the point is in the head of a range loop that names its index.
+func (p Point) UsesIndex() bool {
+	loop, ok := p.File.Parent(p.Node).(*ast.RangeStmt)
+	return ok && !syntax.IsBlank(loop.Key)
+}
+
 // Points are those of a module, with the edits that make them.
 type Points struct {
 	All    []Point

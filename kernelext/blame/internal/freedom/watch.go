@@ -25,7 +25,7 @@ func (f finder) label(value ast.Expr) string {
 
 // nameSlice lets a picture name who holds an array.
 func (f finder) nameSlice(e ast.Expr) {
-	if f.AssignedTo(e) != nil || f.Appends(e) || f.IsStored(e) {
+	if f.AssignedTo(e) != nil || f.Appends(e) || f.IsStored(e) && !f.IsFresh(e) {
 		f.points.naming = append(f.points.naming, f.edit.Wrap(e, call("Name", `"none", %q, `, f.label(e)), ")"))
 	}
 }
@@ -38,7 +38,7 @@ func (f finder) watchSlice(e ast.Expr) {
 	if f.IsFresh(e) && !f.Calls(e, syntax.Conversion) {
 		return
 	}
-	if loop, ok := f.Parent(e).(*ast.RangeStmt); ok && loop.X == e && loop.Value != nil {
+	if loop, ok := f.Parent(e).(*ast.RangeStmt); ok && loop.X == e {
 		f.watchLoop(loop)
 	}
 	if f.IsStored(e) {

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/packages"
@@ -111,7 +109,7 @@ func (r *Runner) BuildAltered(ctx context.Context, tested []*packages.Package) e
 		}
 		r.switchable = slices.Delete(r.switchable, i, i+1)
 		r.findSites()
-		maps.DeleteFunc(r.binaries, func(key, _ string) bool { return !strings.HasPrefix(key, fmt.Sprint(Plain)) })
+		clear(r.binaries)
 	}
 }
 

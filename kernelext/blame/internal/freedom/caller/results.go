@@ -26,17 +26,16 @@ func (c *Call) checkResults(results []root) {
 	}
 }
 
-// checkEarlier reports a result that this call has overwritten. A slice in a
-// struct does not count: the struct's methods may be there to change it.
+// checkEarlier reports a result that this call has overwritten, unless the call was given it.
 func (c *Call) checkEarlier(w *watch, pieces []span) {
-	cell := w.changed(0, w.len)
-	if cell < 0 || contains(w.name, ".") || slices.ContainsFunc(c.passed, w.sharesWith) {
+	cell, isField := w.changed(0, w.len), contains(w.name, ".")
+	if cell < 0 || slices.ContainsFunc(c.passed, w.sharesWith) || isField && slices.ContainsFunc(walk{}.spans(c.roots), w.equals) {
 		return
 	}
 	e := event{freedom: Result, point: w.point}
 	if i := slices.IndexFunc(pieces, func(s span) bool { return s.holds(w.at(cell)) }); i >= 0 {
 		e.report(w.snapshot, w.at(cell), w.span, pieces[i])
-	} else { // as after "all := s.Items(); s.Set(0, x)"
+	} else if !isField { // as after "all := s.Items(); s.Set(0, x)"
 		e.slice, e.excuse = "its result", "view"
 		e.report(w.snapshot, w.at(cell), w.span)
 	}
