@@ -2,7 +2,6 @@ package footprint
 
 import (
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/slicelab/slicelab/internal/live"
@@ -160,7 +159,7 @@ func (s *span) each(visit func(block, *claims)) {
 // appendDoubling copies less than append, which grows a long slice by a quarter.
 func appendDoubling[T any](s []T, v T) []T {
 	if len(s) == cap(s) {
-		s = slices.Grow(s, len(s)+1)
+		s = append(make([]T, 0, 2*len(s)+4), s...)
 	}
 	return append(s, v)
 }
