@@ -44,7 +44,9 @@ func (m *PointerMaps) findGlobals() bool {
 	_, p := findfunc(pc)
 	for i := range p.rest {
 		pair := (*[2]bitmap)(unsafe.Pointer(&p.rest[i]))
-		data, bss := Segment{p.data, p.dataEnd - p.data, pair[0].bits}, Segment{p.bss, p.bssEnd - p.bss, pair[1].bits}
+		// A segment can end within a word, which is then no pointer.
+		data := Segment{p.data, (p.dataEnd - p.data) &^ (word - 1), pair[0].bits}
+		bss := Segment{p.bss, (p.bssEnd - p.bss) &^ (word - 1), pair[1].bits}
 		if uintptr(pair[0].words) == data.Size/word && uintptr(pair[1].words) == bss.Size/word {
 			m.program, m.Globals = p, [2]Segment{data, bss}
 			return true

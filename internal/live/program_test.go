@@ -35,3 +35,11 @@ func TestOnlyRealTypesAreTakenForTypes(t *testing.T) {
 		}
 	}
 }
+
+func TestGlobalsAreWholeWords(t *testing.T) {
+	for _, s := range ThePointerMaps().Globals {
+		if s.Start%word != 0 || s.Size%word != 0 || s.Size == 0 {
+			t.Errorf("%+v", s)
+		}
+	}
+}
