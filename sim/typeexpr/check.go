@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/decls"
+	"github.com/slicelab/slicelab/sim/typeexpr/internal/syntax"
 )
 
 // The installed Go may be newer than the go/types in this program, and its library
@@ -63,16 +64,12 @@ func (l *loader) parse(path string) (*ast.File, error) {
 	return file, nil
 }
 
-type importerFunc func(path string) (*types.Package, error)
-
-func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }
-
 // check needs the imports that matter to have been checked.
 func (l *loader) check(path string, files []*ast.File, vendored map[string]string) (_ *types.Package, fault error) {
 	config := types.Config{
 		IgnoreFuncBodies: true,
 		Sizes:            types.SizesFor("gc", l.arch),
-		Importer: importerFunc(func(path string) (*types.Package, error) {
+		Importer: syntax.Importer(func(path string) (*types.Package, error) {
 			if pkg := l.checked[cmp.Or(vendored[path], path)]; pkg != nil {
 				return pkg, nil
 			}

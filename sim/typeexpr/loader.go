@@ -47,6 +47,9 @@ type listed struct {
 }
 
 func (l *loader) lookup(qualifier, name string) (types.Object, error) {
+	if qualifier == "" {
+		return l.declared(name)
+	}
 	pkg, err := l.qualifiedBy(qualifier)
 	switch {
 	case err != nil:

@@ -4,7 +4,6 @@ package typeexpr
 
 import (
 	"context"
-	"go/types"
 
 	"github.com/slicelab/slicelab/internal/gocode/decls"
 	"github.com/slicelab/slicelab/sim"
@@ -32,13 +31,6 @@ func ParseInNotebook(ctx context.Context, expr string, t sim.Target) (layout.Typ
 // ParseIn is [Parse] with the types and constants of a Go file in scope. An
 // empty file name adds none.
 func ParseIn(ctx context.Context, file, expr string, t sim.Target) (layout.Type, error) {
-	return syntax.LayOut(expr, t, func(e syntax.Expr, t sim.Target) (layout.Shape, error) {
-		typ, err := scope{types.NewPackage("main", "main"), newLoader(ctx, t.Arch, file), e}.check()
-		if err != nil {
-			return layout.Shape{}, err
-		}
-		var d describer
-		shape := d.shape(typ)
-		return shape, d.err
-	})
+	arch, _ := sim.ParseArch(t.Arch) // LayOut checks it
+	return syntax.LayOut(expr, t, newLoader(ctx, arch, file).lookup, nil)
 }

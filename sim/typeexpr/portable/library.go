@@ -4,20 +4,23 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"path"
 	"slices"
-	"sync"
+
+	"github.com/slicelab/slicelab/sim/typeexpr/internal/syntax"
 )
 
 // outlines holds the fields of common standard types, which is all that a layout
-// needs: what they only point at is left undeclared. A test compares each
+// needs: what they only point at is left empty. A test compares each
 // exported one with the installed Go's.
 var outlines = map[string]string{
 	"bytes": `type readOp int8
 		type Buffer struct { buf []byte; off int; lastRead readOp }
 		type Reader struct { s []byte; i int64; prevRune int }`,
 	"context": `type Context interface{}; type CancelFunc func()`,
-	"database/sql": `type RawBytes []byte
+	"database/sql": `import "time"
+		type RawBytes []byte
 		type Null[T any] struct { V T; Valid bool }
 		type NullBool struct { Bool, Valid bool }
 		type NullByte struct { Byte byte; Valid bool }
@@ -37,7 +40,8 @@ var outlines = map[string]string{
 		type Rat struct { a, b Int }`,
 	"net":      `type ( IP []byte; IPMask []byte; IPNet struct { IP IP; Mask IPMask }; Conn interface{} )`,
 	"net/http": `type Header map[string][]string; type Handler interface{}`,
-	"net/netip": `type uint128 struct { hi, lo uint64 }
+	"net/netip": `import "unique"
+		type uint128 struct { hi, lo uint64 }
 		type Addr struct { addr uint128; z unique.Handle[struct{}] }
 		type AddrPort struct { ip Addr; port uint16 }
 		type Prefix struct { ip Addr; bitsPlusOne uint8 }`,
@@ -47,17 +51,20 @@ var outlines = map[string]string{
 			Scheme, Opaque string; User *Userinfo
 			Host, Path, Fragment, RawQuery, RawPath, RawFragment string; ForceQuery, OmitHost bool
 		}`,
-	"reflect": `type ( Kind uint; Type interface{}; flag uintptr )
-		type Value struct { typ_ *abi.Type; ptr unsafe.Pointer; flag }
+	"reflect": `import "unsafe"
+		type ( Kind uint; Type interface{}; flag uintptr )
+		type Value struct { typ_ *struct{}; ptr unsafe.Pointer; flag }
 		type SliceHeader struct { Data uintptr; Len, Cap int }
 		type StringHeader struct { Data uintptr; Len int }`,
 	"strings": `type Builder struct { addr *Builder; buf []byte }
 		type Reader struct { s string; i int64; prevRune int }`,
-	"sync": `type Mutex struct { _ struct{}; mu struct { state int32; sema uint32 } }
+	"sync": `import "sync/atomic"
+		type Mutex struct { _ struct{}; mu struct { state int32; sema uint32 } }
 		type RWMutex struct { w Mutex; writerSem, readerSem uint32; readerCount, readerWait atomic.Int32 }
 		type Once struct { _ struct{}; done atomic.Bool; m Mutex }
 		type WaitGroup struct { noCopy struct{}; state atomic.Uint64; sema uint32 }`,
-	"sync/atomic": `type align64 struct{}
+	"sync/atomic": `import "unsafe"
+		type align64 struct{}
 		type Bool struct { v uint32 }
 		type Int32 struct { v int32 }
 		type Uint32 struct { v uint32 }
@@ -66,46 +73,45 @@ var outlines = map[string]string{
 		type Uintptr struct { v uintptr }
 		type Pointer[T any] struct { v unsafe.Pointer }
 		type Value struct { v any }`,
-	"time": `type ( Duration int64; Month int; Weekday int )
+	"time": `type ( Duration int64; Month int; Weekday int; zone struct{}; zoneTrans struct{} )
 		type Time struct { wall uint64; ext int64; loc *Location }
 		type Location struct { name string; zone []zone; tx []zoneTrans; extend string; cacheStart, cacheEnd int64; cacheZone *zone }`,
-	"unsafe": `type Pointer *byte`,
 	"unique": `type Handle[T comparable] struct { value *T }`,
 }
 
-// A declaration is one type of the outlines.
-type declaration struct {
-	spec *ast.TypeSpec
-	path string
-	text string // that spec was parsed from
+// outlined holds the packages that have been checked, by path.
+type outlined map[string]*types.Package
+
+// load takes a package's path or its name, and returns nil for one that has no outline.
+func (o outlined) load(name string) (pkg *types.Package, err error) {
+	if name == "unsafe" {
+		return types.Unsafe, nil
+	}
+	for p, outline := range outlines {
+		if p != name && path.Base(p) != name {
+			continue
+		}
+		if o[p] == nil {
+			files := token.NewFileSet()
+			file, _ := parser.ParseFile(files, p, "package "+path.Base(p)+";"+outline, 0) // a test reads them all
+			o[p], err = (&types.Config{Importer: syntax.Importer(o.load)}).Check(p, files, []*ast.File{file}, nil)
+		}
+		return o[p], err
+	}
+	return nil, nil
 }
 
-// declarations holds the outlines by "net/netip.Addr" and by "netip.Addr".
-var declarations = sync.OnceValue(func() map[string]declaration {
-	all := map[string]declaration{}
-	for p, outline := range outlines {
-		text := "package p; " + outline
-		file, err := parser.ParseFile(token.NewFileSet(), p, text, parser.SkipObjectResolution)
-		if err != nil {
-			panic(err) // a mistake in the outlines
-		}
-		for n := range ast.Preorder(file) {
-			if spec, ok := n.(*ast.TypeSpec); ok {
-				d := declaration{spec, p, text}
-				all[p+"."+spec.Name.Name], all[path.Base(p)+"."+spec.Name.Name] = d, d
+// Known lists the standard types that [Parse] knows, as "net/netip.Addr".
+func Known() []string {
+	names, all := []string{"unsafe.Pointer"}, outlined{}
+	for p := range outlines {
+		pkg, _ := all.load(p)
+		for _, name := range pkg.Scope().Names() {
+			if token.IsExported(name) {
+				names = append(names, p+"."+name)
 			}
 		}
 	}
-	return all
-})
-
-// Known lists the standard types that [Parse] knows, as "net/netip.Addr".
-func Known() (names []string) {
-	for _, d := range declarations() {
-		if d.spec.Name.IsExported() {
-			names = append(names, d.path+"."+d.spec.Name.Name)
-		}
-	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }

@@ -1,12 +1,15 @@
-// Package portable lays out a type expression with neither the go command nor
-// go/types, so that it is small enough for a browser. It refuses whatever it
-// cannot be sure of; package typeexpr knows the whole language.
+// Package portable lays out a type expression with no go command, as in a browser.
+// It takes any expression, but knows few named types.
 package portable
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/sim"
@@ -20,109 +23,52 @@ func Parse(_ context.Context, expr string, t sim.Target) (layout.Type, error) {
 	return ParseAmong(nil, expr, t)
 }
 
+var (
+	namePattern = regexp.MustCompile(`[\pL\pN_./]+`)
+	generic     = regexp.MustCompile(`^[\pL\pN_.]+\[.*\]$`)
+	// asOneName turns Pair[K,V] into an identifier, with letters that look like the punctuation.
+	asOneName = strings.NewReplacer("[", "ᐸ", "]", "ᐳ", ",", "ˏ", ".", "ᐧ", "*", "ᕯ", " ", "")
+)
+
 // ParseAmong is [Parse] that also knows some types by how they are written. A name
 // that is only a part of those, as T is of *T, is known where its layout plays no part.
 func ParseAmong(known map[string]layout.Shape, expr string, t sim.Target) (layout.Type, error) {
-	return syntax.LayOut(expr, t, func(e syntax.Expr, t sim.Target) (shape layout.Shape, err error) {
-		shape = evaluator{Expr: e, target: t, fault: &err, known: known}.typeOf(e.Node).Shape
-		return shape, err
-	})
-}
-
-// typ is a shape, with what decides where the type may be used.
-type typ struct {
-	layout.Shape
-	incomparable bool
-	members      int
-}
-
-// evaluator keeps its first error and carries on, with zero values.
-type evaluator struct {
-	syntax.Expr
-	target sim.Target
-	fault  *error
-	known  map[string]layout.Shape
-	behind bool // a pointer, or the like
-	// Within an outline: its package, and the argument of its type parameter T.
-	outline  string
-	argument typ
-}
-
-func (e evaluator) fail(format string, args ...any) typ {
-	if *e.fault == nil {
-		*e.fault = fmt.Errorf(format, args...)
-	}
-	return typ{}
-}
-
-func (e evaluator) source(n ast.Node) string {
-	return strings.Join(strings.Fields(e.Text[n.Pos()-1:n.End()-1]), " ")
-}
-
-func (e evaluator) unsure(n ast.Node) typ {
-	return e.fail("%s is not a type, or is more than can be read here: write it more simply, or use the slicelab command", e.source(n))
-}
-
-func (e evaluator) typeOf(n ast.Expr) typ {
-	t, known := e.given(ast.Unparen(n))
-	if !known {
-		t = e.unnamed(ast.Unparen(n))
-	}
-	t.Name = e.source(n)
-	if t.members++; t.members > syntax.MaxMembers {
-		return e.fail("%w", syntax.ErrMembers)
-	}
-	return t
-}
-
-func of(kind layout.Kind, incomparable bool) typ {
-	return typ{Shape: layout.Shape{Kind: kind}, incomparable: incomparable}
-}
-
-func (e evaluator) unnamed(n ast.Expr) typ {
-	switch n := n.(type) {
-	case *ast.Ident, *ast.SelectorExpr:
-		return e.named(n, nil)
-	case *ast.IndexExpr:
-		return e.named(n.X, new(e.typeOf(n.Index)))
-	case *ast.StarExpr:
-		e.pointedAt(n.X)
-		return of(layout.Pointer, false)
-	case *ast.ChanType:
-		e.pointedAt(n.Value)
-		return of(layout.Pointer, false)
-	case *ast.MapType:
-		if e.pointedAt(n.Value); e.pointedAt(n.Key).incomparable {
-			return e.fail("invalid map key type %s", e.source(n.Key))
+	text, shapes := expr, map[string]layout.Shape{}
+	for written, shape := range known {
+		if generic.MatchString(written) && !strings.HasPrefix(written, "map[") {
+			spaced := regexp.MustCompile(strings.ReplaceAll(regexp.QuoteMeta(written), ",", `,\s*`))
+			written = asOneName.Replace(written)
+			text = spaced.ReplaceAllString(text, written)
 		}
-		return of(layout.Pointer, true)
-	case *ast.FuncType:
-		return e.signature(n)
-	case *ast.InterfaceType:
-		return e.methods(n)
-	case *ast.ArrayType:
-		return e.array(n)
-	case *ast.StructType:
-		return e.structure(n)
+		shape.Name = cmp.Or(shape.Name, written)
+		shapes[written] = shape
 	}
-	return e.unsure(n)
+	given, library := map[types.Type]layout.Shape{}, outlined{}
+	laid, err := syntax.LayOut(text, t, func(qualifier, name string) (types.Object, error) {
+		if pkg, _ := library.load(qualifier); pkg != nil && token.IsExported(name) && pkg.Scope().Lookup(name) != nil {
+			return pkg.Scope().Lookup(name), nil
+		}
+		full := strings.TrimPrefix(qualifier+"."+name, ".")
+		for written := range shapes {
+			if slices.Contains(namePattern.FindAllString(written, -1), full) {
+				named := standIn(name, shapes[full], t)
+				given[named] = shapes[full]
+				return named.Obj(), nil
+			}
+		}
+		if qualifier == "" {
+			return nil, nil
+		}
+		return nil, fmt.Errorf("%s is not among the common standard types known here: write out its fields, or use the slicelab command", full)
+	}, given)
+	laid.Name = strings.Join(strings.Fields(strings.TrimPrefix(expr, "\uFEFF")), " ")
+	return laid, err
 }
 
-// pointedAt checks a type that plays no part in the layout.
-func (e evaluator) pointedAt(n ast.Expr) typ {
-	if e.outline != "" {
-		return typ{}
-	}
-	e.behind = true
-	return e.typeOf(n)
-}
-
-func (e evaluator) array(n *ast.ArrayType) typ {
-	if n.Len == nil {
-		e.pointedAt(n.Elt)
-		return of(layout.Slice, true)
-	}
-	t := e.typeOf(n.Elt)
-	t.Shape = layout.Shape{Kind: layout.Array, Len: e.length(n.Len), Members: []layout.Member{{Shape: t.Shape}}}
-	return t
+// standIn has a shape's size and alignment, for unsafe.Sizeof.
+func standIn(name string, shape layout.Shape, t sim.Target) *types.Named {
+	laid, _ := shape.On(t) // if it is too large, so is any type that holds it
+	unit := map[int64]types.BasicKind{0: types.Int8, 1: types.Int8, 2: types.Int16, 4: types.Int32, 8: types.Int64}[laid.Align]
+	array := types.NewArray(types.Typ[unit], laid.Size/max(laid.Align, 1))
+	return types.NewNamed(types.NewTypeName(token.NoPos, types.NewPackage("main", "main"), name, nil), array, nil)
 }

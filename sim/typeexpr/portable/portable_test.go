@@ -17,6 +17,7 @@ func TestParseNeedsNoGoCommand(t *testing.T) {
 	for expr, size := range map[string]int64{
 		"struct{a byte; b atomic.Int64}": 16, "netip.Addr": 20, "net/netip.Addr": 20, "error": 8, "sql.Null[time.Time]": 24,
 		"[64/unsafe.Sizeof(0)]unsafe.Pointer": 64, "map[string]*big.Int": 4,
+		`[len("abc") << (2.0 * 1)]byte`: 12, "interface{ error; M() }": 8, "[max(1, 2)]sql.Null[int8]": 4,
 	} {
 		if got, err := portable.Parse(t.Context(), expr, arm); err != nil || got.Size != size {
 			t.Errorf("%s: %d B, %v; want %d B", expr, got.Size, err, size)
@@ -24,7 +25,7 @@ func TestParseNeedsNoGoCommand(t *testing.T) {
 	}
 	for expr, cause := range map[string]string{
 		"http.Request": "http.Request is not among", "./orders.Order": "not among", "abi.Type": "not among", "time.zone": "not among",
-		"Order": "undefined: Order", "sql.Null": "needs a type argument", "unsafe.Sizeof": "not among",
+		"Order": "undefined: Order", "sql.Null": "without instantiation", "unsafe.Sizeof": "not a type",
 	} {
 		_, err := portable.Parse(t.Context(), expr, arm)
 		testenv.WantError(t, err, cause)
@@ -35,7 +36,7 @@ func TestItSuitsABrowser(t *testing.T) {
 	list := exec.Command("go", "list", "-deps", ".")
 	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	for path := range strings.FieldsSeq(string(testenv.Must(list.Output()))) {
-		if path == "os/exec" || path == "go/types" || path == "math/big" || strings.HasPrefix(path, "golang.org/") {
+		if path == "os/exec" || strings.HasPrefix(path, "golang.org/") {
 			t.Errorf("it imports %s", path)
 		}
 	}

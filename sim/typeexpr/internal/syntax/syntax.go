@@ -1,14 +1,9 @@
-// Package syntax reads a type expression, for either way of evaluating it.
+// Package syntax reads and checks a type expression, wherever its names come from.
 package syntax
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/scanner"
-	"go/token"
+	"go/types"
 	"strings"
 
 	"github.com/slicelab/slicelab/sim"
@@ -18,25 +13,12 @@ import (
 // The bounds of an expression: its bytes, and its fields, which multiply as they nest.
 const (
 	MaxLength  = 16 << 10
-	MaxMembers = 100_000
+	maxMembers = 100_000
 )
 
-// ErrMembers is the error for a type with more than MaxMembers fields.
-var ErrMembers = fmt.Errorf("it has more than %d fields", MaxMembers)
-
-// Expr is a parsed expression.
-type Expr struct {
-	Node  ast.Expr
-	Files *token.FileSet
-	Text  string // what Node was parsed from
-	paths paths
-}
-
-// Qualifier returns the package's name, import path or folder that was written for id.
-func (e Expr) Qualifier(id *ast.Ident) string { return cmp.Or(e.paths[id.Name], id.Name) }
-
-// LayOut lays out the shape that evaluate makes of the text.
-func LayOut(text string, t sim.Target, evaluate func(Expr, sim.Target) (layout.Shape, error)) (layout.Type, error) {
+// LayOut lays out the type that the text stands for. lookup may add to given the types that are known only by
+// their shapes. A shape with no name is not known, so its type can only be pointed at.
+func LayOut(text string, t sim.Target, lookup Lookup, given map[types.Type]layout.Shape) (layout.Type, error) {
 	if len(text) > MaxLength {
 		return layout.Type{}, fmt.Errorf("the type expression is %d bytes long: the limit is %d", len(text), MaxLength)
 	}
@@ -46,9 +28,11 @@ func LayOut(text string, t sim.Target, evaluate func(Expr, sim.Target) (layout.S
 	}
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF"))
 	var shape layout.Shape
-	expr, err := parse(text)
+	typ, err := scope{types.NewPackage("main", "main"), lookup, paths{}}.check(text, t.Arch)
 	if err == nil {
-		shape, err = evaluate(expr, t)
+		d := describer{given: given}
+		shape = d.shape(typ)
+		err = d.err
 	}
 	if err != nil {
 		return layout.Type{}, fmt.Errorf("type %q: %w", text, err)
@@ -57,12 +41,8 @@ func LayOut(text string, t sim.Target, evaluate func(Expr, sim.Target) (layout.S
 	return shape.On(t)
 }
 
-func parse(text string) (e Expr, err error) {
-	e = Expr{Files: token.NewFileSet(), paths: paths{}}
-	e.Text = e.paths.replace(text)
-	e.Node, err = parser.ParseExprFrom(e.Files, "", e.Text, parser.SkipObjectResolution)
-	if list := (scanner.ErrorList{}); errors.As(err, &list) {
-		err = errors.New(list[0].Msg)
-	}
-	return e, err
-}
+// Importer is a function that imports a package.
+type Importer func(path string) (*types.Package, error)
+
+// Import calls f.
+func (f Importer) Import(path string) (*types.Package, error) { return f(path) }

@@ -1,22 +1,27 @@
-package typeexpr
+package syntax
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/parser"
+	"go/scanner"
 	"go/token"
 	"go/types"
 	"regexp"
 	"strings"
-
-	"github.com/slicelab/slicelab/sim/typeexpr/internal/syntax"
 )
+
+// Lookup finds a name. The qualifier is the package's name, import path or folder that was written
+// before it, or "". A bare name that is not declared gives nil and no error.
+type Lookup func(qualifier, name string) (types.Object, error)
 
 // scope is the package in which an expression is checked.
 type scope struct {
 	pkg    *types.Package
-	loader *loader
-	expr   syntax.Expr
+	lookup Lookup
+	paths  paths
 }
 
 // numbering is what keeps apart two packages of one name.
@@ -47,7 +52,7 @@ func (s scope) declareBare(name string) error {
 	if _, known := s.pkg.Scope().LookupParent(name, token.NoPos); known != nil {
 		return nil
 	}
-	found, err := s.loader.declared(name)
+	found, err := s.lookup("", name)
 	if found != nil {
 		s.pkg.Scope().Insert(found)
 	}
@@ -61,7 +66,7 @@ func (s scope) declareQualified(sel *ast.SelectorExpr) error {
 	if !ok {
 		return s.declareAll(sel.X)
 	}
-	found, err := s.loader.lookup(s.expr.Qualifier(id), sel.Sel.Name)
+	found, err := s.lookup(cmp.Or(s.paths[id.Name], id.Name), sel.Sel.Name)
 	if err != nil {
 		return err
 	}
@@ -87,8 +92,12 @@ func exported(obj types.Object, pkg *types.Package) types.Object {
 	return obj
 }
 
-func (s scope) check() (types.Type, error) {
-	node := s.expr.Node
+func (s scope) check(text, arch string) (types.Type, error) {
+	files := token.NewFileSet()
+	node, err := parser.ParseExprFrom(files, "", s.paths.replace(text), parser.SkipObjectResolution)
+	if list := (scanner.ErrorList{}); errors.As(err, &list) {
+		return nil, errors.New(list[0].Msg)
+	}
 	if err := s.declareAll(node); err != nil {
 		return nil, err
 	}
@@ -98,7 +107,7 @@ func (s scope) check() (types.Type, error) {
 		Tok: token.VAR, Specs: []ast.Spec{&ast.ValueSpec{Names: []*ast.Ident{ast.NewIdent("_")}, Type: slice}},
 	}}}
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
-	err := types.NewChecker(&types.Config{Sizes: types.SizesFor("gc", s.loader.arch)}, s.expr.Files, s.pkg, info).Files([]*ast.File{file})
+	err = types.NewChecker(&types.Config{Sizes: types.SizesFor("gc", arch)}, files, s.pkg, info).Files([]*ast.File{file})
 	if typeErr := (types.Error{}); errors.As(err, &typeErr) {
 		message, _, _ := strings.Cut(typeErr.Msg, "\n")
 		return nil, errors.New(numbering.ReplaceAllString(message, ""))

@@ -1,22 +1,29 @@
-package typeexpr
+package syntax
 
 import (
 	"errors"
+	"fmt"
 	"go/types"
 
 	"github.com/slicelab/slicelab/sim/layout"
-	"github.com/slicelab/slicelab/sim/typeexpr/internal/syntax"
 )
 
 // describer turns a type into a shape, and stops at its first error.
 type describer struct {
+	given   map[types.Type]layout.Shape
 	members int
 	err     error
 }
 
 func (d *describer) shape(t types.Type) (s layout.Shape) {
-	if d.members++; d.members > syntax.MaxMembers {
-		d.err = syntax.ErrMembers
+	if d.members++; d.members > maxMembers {
+		d.err = fmt.Errorf("it has more than %d fields", maxMembers)
+	}
+	if shape, ok := d.given[t]; ok {
+		if shape.Name == "" {
+			d.err = fmt.Errorf("undefined: %s", t.(*types.Named).Obj().Name())
+		}
+		return shape
 	}
 	if t.Underlying() == types.Typ[types.Invalid] {
 		d.err = errors.New("its declaration has an error")
