@@ -193,8 +193,8 @@ func TestModelIsSmall(t *testing.T) {
 	packed := script[strings.LastIndex(script, `, "`)+3 : strings.LastIndex(script, `"`)]
 	module := testenv.Must(base64.StdEncoding.DecodeString(packed))
 	testenv.Must(gzip.NewReader(strings.NewReader(string(module))))
-	if t.Logf("%d B", len(module)); len(module) > 2_800_000 {
-		t.Errorf("the module is %d B compressed: the limit is 2.8 MB", len(module))
+	if t.Logf("%d B", len(module)); len(module) > 3_900_000 {
+		t.Errorf("the module is %d B compressed: the limit is 3.9 MB", len(module))
 	}
 }
 

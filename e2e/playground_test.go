@@ -89,7 +89,8 @@ func TestPlayground(t *testing.T) {
 	b.retype("n", "300")
 	b.untilTabSays("kernelext.LogAxes()")
 	b.click(openTab + ".slicelab-changed .slicelab-chart button")
-	b.until(`location.hash.endsWith("axes=linear") && !document.body.innerText.includes("kernelext.LogAxes()")`)
+	b.until(`location.hash.includes("axes=linear") && !document.body.innerText.includes("kernelext.LogAxes()")`)
+	b.pressButton("More…")
 	b.retype("batch", "0")
 	b.untilTabSays("per append: it must be at least 1")
 

@@ -33,6 +33,7 @@ type Scene struct {
 	Labels        []Label
 	Alt           string
 	Plain         string  // what stands for it in a terminal
+	Narrow        *Scene  // the same for a phone, if it can be laid out so
 	Levels        []Level // if it can be clicked into; the first is the scene itself
 }
 

@@ -19,34 +19,44 @@ type buffer struct {
 
 // placeOf returns where an append grows, given that the result would fit in a buffer.
 func (m *machine) placeOf(site *ssa.Call, oldLen int64) sim.Place {
-	if !m.target.Buffers(sim.Stack) || !isListed(site) || !m.frame.code.own {
+	if !m.target.Buffers(sim.Stack) || !isListed(site) {
 		return sim.Heap
 	}
-	f, in := m.frame, m.instanceOf(m.frame)
-	variable := loaded(site.Call.Args[0])
-	plan := m.planFor(in, variable)
+	in := m.instanceOf(m.frame)
+	variable := located{in, loaded(site.Call.Args[0])}.variable()
+	plan := m.planFor(variable)
 	if plan.readsCap && slices.Contains(plan.appends, site) {
 		return sim.Returned
 	}
 	mayUseBuffer := func(call *ssa.Call) bool {
-		return isListed(call) && (slices.Contains(plan.appends, call) || m.staysLocal(in, call))
+		if !isListed(call) || slices.Contains(plan.appends, call) {
+			return isListed(call)
+		}
+		return m.staysLocal(in, call, variable.Value)
 	}
 	// Of the appends to one variable, only the first in the source has a buffer.
-	isEarlier := func(call *ssa.Call) bool { return call.Pos() < site.Pos() && mayUseBuffer(call) }
-	if oldLen > 0 || !mayUseBuffer(site) || slices.ContainsFunc(appendsTo(variable), isEarlier) {
+	isEarlier := func(use ssa.Instruction) bool {
+		call, _ := use.(*ssa.Call)
+		return isCallOf(use, "append") && use.Pos() < site.Pos() && isVariable(loaded(call.Call.Args[0]), variable) && mayUseBuffer(call)
+	}
+	if oldLen > 0 || !mayUseBuffer(site) || slices.ContainsFunc(readersOf(variable.Value), isEarlier) {
 		return sim.Heap
 	}
-	for m.instanceOf(f).inlined && f.caller != nil {
+	f := m.stackFrame()
+	if slices.Contains(f.usedBuffers, buffer{variable.in, site}) {
+		return sim.Heap
+	}
+	f.usedBuffers = append(f.usedBuffers, buffer{variable.in, site})
+	return sim.Stack
+}
+
+// stackFrame returns the running call, or the one that it is inlined in.
+func (m *machine) stackFrame() *frame {
+	f := m.frame
+	for m.instanceOf(f).inlined {
 		f = f.caller
 	}
-	if f.usedBuffers[buffer{in, site}] {
-		return sim.Heap
-	}
-	if f.usedBuffers == nil {
-		f.usedBuffers = map[buffer]bool{}
-	}
-	f.usedBuffers[buffer{in, site}] = true
-	return sim.Stack
+	return f
 }
 
 // isListed reports whether an append lists its elements, and does not spread a slice.
@@ -55,60 +65,71 @@ func isListed(call *ssa.Call) bool {
 	return ok && isAlloc(added.X, "varargs")
 }
 
-// appendsTo returns the appends whose first argument is a whole variable.
-func appendsTo(variable ssa.Value) (appends []*ssa.Call) {
-	if variable == nil || variable != rootOf(variable) || variable.Referrers() == nil {
+// usesOf returns the instructions that use a variable's address, in closures too.
+func usesOf(variable ssa.Value) (uses []ssa.Instruction) {
+	if !isVariable(variable, variable) {
 		return nil
 	}
 	for _, use := range *variable.Referrers() {
-		if loaded(use) == nil {
-			continue
-		}
-		for _, user := range *use.(ssa.Value).Referrers() {
-			if isCallOf(user, "append") && user.(*ssa.Call).Call.Args[0] == use.(ssa.Value) {
-				appends = append(appends, user.(*ssa.Call))
-			}
+		if literal, ok := use.(*ssa.MakeClosure); ok {
+			uses = append(uses, usesOf(literal.Fn.(*ssa.Function).FreeVars[slices.Index(literal.Bindings, variable)])...)
+		} else {
+			uses = append(uses, use)
 		}
 	}
-	return appends
+	return uses
+}
+
+// readersOf returns the instructions that use a variable's value.
+func readersOf(variable ssa.Value) (readers []ssa.Instruction) {
+	for _, use := range usesOf(variable) {
+		if loaded(use) != nil {
+			readers = append(readers, *use.(ssa.Value).Referrers()...)
+		}
+	}
+	return readers
+}
+
+// isVariable reports whether an address is that of the whole of a local variable, which a closure may have captured.
+func isVariable(address, variable ssa.Value) bool {
+	switch address.(type) {
+	case *ssa.Alloc, *ssa.FreeVar:
+		return address.Pos() == variable.Pos()
+	}
+	return false
 }
 
 // staysLocal reports whether an append does not escape, and is not one that updates a header in memory.
 // That is s = append(s, x), where s cannot be kept in registers.
-func (m *machine) staysLocal(in *instance, call *ssa.Call) bool {
-	storage, variable := in.storage[call], rootOf(loaded(call.Call.Args[0]))
+func (m *machine) staysLocal(in *instance, call *ssa.Call, variable ssa.Value) bool {
+	local, isLocal := rootOf(variable).(*ssa.Alloc)
 	isUpdate := slices.ContainsFunc(*call.Referrers(), func(use ssa.Instruction) bool {
 		store, ok := use.(*ssa.Store)
-		return ok && rootOf(store.Addr) == variable
+		return ok && rootOf(store.Addr) == rootOf(loaded(call.Call.Args[0]))
 	})
-	local, isLocal := located{in, variable}.variable().Value.(*ssa.Alloc)
-	switch {
-	case storage.toHeap:
-		return false
-	case isUpdate && isLocal && isOnlyCaptured(local): // inlining may leave no closure
-		return in.inlined != m.otherwise(Capture, local.Comment)
-	case isUpdate:
-		return !storage.escapes && isLocal && !local.Heap && m.fitsRegisters(elemOf(local.Type()))
+	switch storage := in.storage[call]; {
+	case storage == nil: // it is in a closure, or this is
+		return m.losesClosures(local)
+	case storage.escapes || !isUpdate:
+		return !storage.escapes
 	}
-	return !storage.escapes
+	return isLocal && m.fitsRegisters(elemOf(local.Type())) && (!local.Heap || m.losesClosures(local))
 }
 
-// isOnlyCaptured reports whether closures use a variable, and nothing else takes its address.
-func isOnlyCaptured(variable *ssa.Alloc) (captured bool) {
-	for _, use := range *variable.Referrers() {
-		switch use := use.(type) {
-		case *ssa.MakeClosure:
-			captured = true
-		case *ssa.UnOp, *ssa.FieldAddr:
-		case *ssa.Store:
-			if use.Val == variable {
-				return false
-			}
-		default:
-			return false
-		}
+// losesClosures reports whether only closures take a variable's address, and inlining leaves none of them.
+// That is likely if each is called where it is made or is the body of a loop, and always a doubt.
+func (m *machine) losesClosures(variable *ssa.Alloc) bool {
+	if !isOnlyAccessed(variable, usesOf(variable)) {
+		return false
 	}
-	return captured
+	isPassedOn := func(use ssa.Instruction) bool {
+		literal, ok := use.(*ssa.MakeClosure)
+		return ok && slices.ContainsFunc(*literal.Referrers(), func(user ssa.Instruction) bool {
+			call, isCall := user.(*ssa.Call)
+			return !isCall || call.Call.Value != literal && literal.Fn.(*ssa.Function).Synthetic == ""
+		})
+	}
+	return slices.ContainsFunc(*variable.Referrers(), isPassedOn) == m.otherwise(Capture, variable.Comment)
 }
 
 func (m *machine) fitsRegisters(t types.Type) bool {
@@ -127,15 +148,16 @@ type plan struct {
 }
 
 // planFor returns the zero plan for a variable that is not treated so.
-func (m *machine) planFor(in *instance, address ssa.Value) (p plan) {
-	variable, isLocal := address.(*ssa.Alloc)
+func (m *machine) planFor(variable located) (p plan) {
+	local, isLocal := variable.Value.(*ssa.Alloc)
 	if !isLocal || !m.target.Buffers(sim.Returned) {
 		return plan{}
 	}
-	depth, weight := m.depthAt(in, variable.Pos()), 0
-	for _, use := range *variable.Referrers() {
-		if store, ok := use.(*ssa.Store); ok && store.Addr == variable {
-			p.assigned(located{in, store.Val}, variable)
+	in := variable.in
+	depth, weight := m.depthAt(in, local.Pos()), 0
+	for _, use := range usesOf(local) {
+		if store, ok := use.(*ssa.Store); ok && isVariable(store.Addr, local) {
+			p.assigned(located{in, store.Val}, local)
 			_, isNil := store.Val.(*ssa.Const)
 			p.rejected = p.rejected || isNil && m.assignedCall[store.Pos()] // []T(nil) does not count as nil
 		} else if loaded(use) == nil {
@@ -143,17 +165,16 @@ func (m *machine) planFor(in *instance, address ssa.Value) (p plan) {
 		}
 	}
 	for _, call := range p.appends {
-		weight += 1 + m.depthAt(in, call.Pos()) - depth
+		if weight += 1 + m.depthAt(in, call.Pos()) - depth; call.Parent() != in.fn {
+			weight++ // its closure may be called again
+		}
 	}
-	if p.rejected || weight < 2 {
-		return plan{}
-	}
-	for _, use := range *variable.Referrers() {
-		if loaded(use) != nil {
+	for _, use := range usesOf(local) {
+		if loaded(use) != nil && !p.rejected && weight >= 2 {
 			m.planRead(&p, in, use.(*ssa.UnOp))
 		}
 	}
-	if p.rejected || len(p.shares) != 1 || m.depthAt(in, p.shares[0].Pos()) > depth {
+	if p.rejected || len(p.shares) != 1 || m.depthAt(in, p.shares[0].Pos()) > depth || local.Heap && !m.losesClosures(local) {
 		return plan{}
 	}
 	return p
@@ -169,12 +190,12 @@ func (p *plan) assigned(l located, variable ssa.Value) {
 		}
 	case *ssa.Slice:
 		p.readsCap = true
-		p.rejected = p.rejected || !isLiteral(v.X) && (loaded(v.X) != variable || v.Max != nil)
+		p.rejected = p.rejected || !isLiteral(v.X) && (!isVariable(loaded(v.X), variable) || v.Max != nil)
 	case *ssa.Convert: // the runes of a constant are a literal
 		_, isConstant := v.X.(*ssa.Const)
 		p.readsCap, p.rejected = true, p.rejected || !isConstant || is(elemOf(v.Type()), types.IsUnsigned)
 	default:
-		if isCallOf(v, "append") && loaded(v.(*ssa.Call).Call.Args[0]) == variable {
+		if isCallOf(v, "append") && isVariable(loaded(v.(*ssa.Call).Call.Args[0]), variable) {
 			p.appends = append(p.appends, v.(*ssa.Call))
 		} else if isLiteral(loaded(v)) {
 			p.readsCap = true
@@ -197,7 +218,7 @@ func (m *machine) planRead(p *plan, in *instance, load *ssa.UnOp) {
 		accepted, shares := false, false
 		switch use := use.(type) {
 		case *ssa.IndexAddr:
-			accepted = isOnlyAccessed(use)
+			accepted = isOnlyAccessed(use, *use.Referrers())
 		case *ssa.Slice:
 			accepted = isStoredBack(use)
 		case *ssa.Return:
@@ -216,7 +237,7 @@ func (m *machine) planRead(p *plan, in *instance, load *ssa.UnOp) {
 			case isCallOf(use, "append"):
 				accepted = use.Call.Args[0] == load && isStoredBack(use)
 			case callee == nil:
-			case callee.inlined || !m.isUsers(callee.fn.Pos()) && m.inlines(callee.fn):
+			case callee.inlined || !m.isUsers(callee.fn.Pos()) && m.otherwise(Inlining, functionName(callee.fn)):
 				accepted, shares = true, true // it is assigned to the parameter
 			default:
 				param := callee.fn.Params[len(callee.fn.Params)-len(use.Call.Args)+slices.Index(use.Call.Args, ssa.Value(load))]
@@ -234,13 +255,16 @@ func isStoreTo(instruction ssa.Instruction, address ssa.Value) bool {
 	return ok && store.Addr == address
 }
 
-// isOnlyAccessed reports whether an element is read or written, and its address is not kept.
-func isOnlyAccessed(element ssa.Value) bool {
-	return !slices.ContainsFunc(*element.Referrers(), func(use ssa.Instruction) bool {
-		if isPartAddress(use) {
-			return !isOnlyAccessed(use.(ssa.Value))
+// isOnlyAccessed reports whether the uses of an address read or write there, and none keeps it.
+func isOnlyAccessed(address ssa.Value, uses []ssa.Instruction) bool {
+	return !slices.ContainsFunc(uses, func(use ssa.Instruction) bool {
+		if store, ok := use.(*ssa.Store); ok {
+			return store.Val == address
 		}
-		return loaded(use) == nil && !isStoreTo(use, element)
+		if isPartAddress(use) {
+			return !isOnlyAccessed(use.(ssa.Value), *use.(ssa.Value).Referrers())
+		}
+		return loaded(use) == nil
 	})
 }
 
@@ -248,10 +272,10 @@ func isOnlyAccessed(element ssa.Value) bool {
 func (m *machine) loadOrMove(load *ssa.UnOp, p pointer) value {
 	v := m.load(p)
 	h, _ := v.(header)
-	if h.array == nil || h.array.stack != m.frame {
+	if h.array == nil || h.array.stack == nil || h.array.stack != m.stackFrame() {
 		return v
 	}
-	plan := m.planFor(m.instanceOf(m.frame), load.X)
+	plan := m.planFor(located{m.instanceOf(m.frame), load.X})
 	if plan.shares == nil || plan.shares[0] != load {
 		return v
 	}

@@ -134,12 +134,12 @@ func (m *machine) grow(site *ssa.Call, h header, add int64) header {
 			c.from = h.array
 		}
 	}
-	if grown.Rule == sim.RuleInBuffer && h.cap > 0 && h.array.stack == m.frame && h.offset == 0 {
+	if grown.Rule == sim.RuleInBuffer && h.cap > 0 && h.array.stack == m.stackFrame() && h.offset == 0 {
 		h.cap, h.array.len = grown.Cap, grown.Cap // it takes more of the same buffer
 		return h
 	}
 	if h = m.relocate(h, elem, grown.Cap); onStack {
-		h.array.stack = m.frame
+		h.array.stack = m.stackFrame()
 	}
 	return h
 }
@@ -164,7 +164,7 @@ func (m *machine) fromString(v *ssa.Convert, s text) header {
 	m.modelled(err)
 	h := allocate(elem, converted.Len, converted.Cap)
 	if h.array.fromString = true; converted.Array == sim.FromBuffer {
-		h.array.stack = m.frame
+		h.array.stack = m.stackFrame()
 	}
 	m.copy(h, values)
 	m.record(&Call{Func: types.TypeString(v.Type(), noMain), Converted: &converted, OnStack: h.array.stack != nil}, h)

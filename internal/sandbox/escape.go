@@ -23,7 +23,6 @@ type node struct {
 	sources []edge
 
 	escapes, written bool // of storage
-	toHeap           bool // it escapes wherever the compiler inlines
 	leaks            bool // what it holds flows out of its function, or is written through
 }
 
@@ -240,7 +239,7 @@ func (m *machine) addCall(in *instance, site ssa.CallInstruction) {
 	if callee == nil { // or else the call is recursive
 		depth := m.depthAt(in, site.Pos())
 		callee = newInstance(fn, in, in.frameDepth()+callDepth)
-		if callee.inlined = site.Value() != nil && m.isUsers(fn.Pos()) && m.inlines(fn); callee.inlined {
+		if callee.inlined = site.Value() != nil && m.inlines(fn); callee.inlined {
 			callee.depth = depth
 			for i, arg := range args {
 				callee.outer[fn.Params[i]] = arg
@@ -298,6 +297,9 @@ func (l located) variable() located {
 func (l located) origin() located {
 	if arg := l.in.outer[l.Value]; arg.in != nil {
 		return arg.origin()
+	}
+	if renamed, ok := l.Value.(*ssa.ChangeType); ok {
+		return located{l.in, renamed.X}.origin()
 	}
 	if site, _ := l.Value.(ssa.Instruction); l.in.calls[site] != nil && l.in.calls[site].inlined {
 		if body := l.in.calls[site].fn.Blocks; len(body) == 1 && len(l.in.calls[site].results) == 1 {
@@ -357,7 +359,7 @@ func (m *machine) solve() {
 				return
 			}
 			if derefs < 0 && outlived {
-				n.escapes, n.toHeap, n.depth, todo = true, root == m.heap, 0, append(todo, n)
+				n.escapes, n.depth, todo = true, 0, append(todo, n)
 			}
 			derefs = max(derefs, 0)
 			if before, seen := fewest[n]; seen && before <= derefs {

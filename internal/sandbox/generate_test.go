@@ -101,13 +101,21 @@ var userGrammar = map[string][]string{
 		"{ p := &s; *p = append(*p, $lit) }", "{ m := map[int][]$T{}; m[1] = append(m[1], $lit); n += cap(m[1]) }",
 		"{ w := fmt.Sprint(n); y := []byte(w); $bytes; n += cap(y) }",
 	},
-	"bytes": {"", "", "y[0] = 1", "y = append(y, 1)", "fmt.Println(y)", "fmt.Println(string(y))", "n += bytes.IndexByte(y, 1)", "n += len(bytes.TrimSpace(y))"},
-	"acts":  {"$act", "$act\n$act", "$act\n$act\n$act", "$add\n$add\n$act"},
+	"bytes":  {"", "", "y[0] = 1", "y = append(y, 1)", "fmt.Println(y)", "fmt.Println(string(y))", "n += bytes.IndexByte(y, 1)", "n += len(bytes.TrimSpace(y))"},
+	"runes":  {"", "z[0] = 1", "z = append(z, 1)", "fmt.Println(string(z))", "fmt.Println(z)"},
+	"suffix": {"", "", "[1:]", " + w"},
+	"acts":   {"$act", "$act\n$act", "$act\n$act\n$act", "$add\n$add\n$act"},
 	"call": {
 		"$act", "$act", "$add", "$add", "s = build($d)", "t = build(n)", "$x = extend($x, $d)", "t = extend(nil, 2)", "inspect($x, n)", "inspect(nil, 1)", "t = named($d)",
 		"for i := 0; i < 2; i++ { t = build(i + 1); $look }", "for i := 0; i < 2; i++ { inspect(nil, i) }", "s = recursive(s, 2)", "t = generic(s, $lit)",
 		"func() { $add }()", "{ f := func(s []$T) int { $one; return cap(s) }; n += f(s) + f(nil) }", "n += count($x...)", "n += count($lit, $lit)",
 		"{ var z sizer = list(s); n += z.size() }", "n += list($x).size()", "defer func() { $look }()",
+		"for e := range slices.Values(t) { s = append(s, e) }", "s = slices.Collect(slices.Values(t))", "s, t = both($d)", "t = wrapped($d).items",
+		"{ add := func() { $add }; add(); $act; add() }", "t = gather($d)", "{ var l list; l.add($lit); n += cap(l) }", "n += cap(append(s, $lit))",
+		"{ g := make([][]$T, 2); g[0] = append(g[0], $lit); n += cap(g[0]) }", "{ var g [][]$T; g = append(g, s); n += cap(g) }",
+		"{ var a [2][]$T; a[0] = append(a[0], $lit); n += cap(a[0]) }", "{ b := &box{}; b.items = append(b.items, $lit); n += cap(b.items) }",
+		"switch n { case 1: $add; case 2: $add; default: $act }", "s, t = append(s, $lit), append(t, $lit)", "s, t = t, s", "t = append(s[:0], $lit)",
+		"{ w := fmt.Sprint(n); z := []rune(w); $runes; n += cap(z) }", "{ w := \"ab\"; y := []byte(w$suffix); $bytes; n += cap(y) }",
 		"slices.Reverse($x)", "t = slices.Clone(s)", "s = slices.Insert(s, 0, $lit)", "n += slices.Index($x, $lit)", "s = slices.Clip(s)", "s = slices.Grow(s, 1)",
 		"s = slices.Delete(s, 0, len(s)/2)", "slices.Sort($x)", "s = slices.Compact(s)", "sort.Slice(s, func(i, j int) bool { return s[i] < s[j] })",
 	},
@@ -115,14 +123,18 @@ var userGrammar = map[string][]string{
 }
 
 var userDeclarations = map[string]string{
-	"kept":      "var kept []$T",
-	"box":       "type box struct{ items []$T }\nfunc (b *box) push(e $T) { b.items = append(b.items, e) }",
-	"list":      "type list []$T\ntype sizer interface{ size() int }\nfunc (s list) size() int { $one; return cap(s) }",
+	"kept": "var kept []$T",
+	"box":  "type box struct{ items []$T }\nfunc (b *box) push(e $T) { b.items = append(b.items, e) }",
+	"list": "type list []$T\ntype sizer interface{ size() int }\nfunc (s list) size() int { $one; return cap(s) }\n" +
+		"func (s *list) add(e $T) { *s = append(*s, e) }",
 	"build":     "func build(n int) []$T {\n$start\nvar t []$T\n$acts\n_ = len(t)\nreturn s\n}",
 	"named":     "func named(n int) (s []$T) {\nvar t []$T\n$acts\n_ = len(t)\nreturn\n}",
 	"extend":    "func extend(s []$T, n int) []$T {\nvar t []$T\n$acts\n_ = len(t)\nreturn s\n}",
 	"inspect":   "func inspect(s []$T, n int) {\nvar t []$T\n$acts\n_ = len(t)\n$look\n}",
 	"recursive": "func recursive(s []$T, n int) []$T {\nif n == 0 { return s }\n$one\nreturn recursive(s, n-1)\n}",
+	"both":      "func both(n int) ([]$T, []$T) {\n$start\nvar t []$T\n$acts\nreturn s, t\n}",
+	"wrapped":   "func wrapped(n int) box {\n$start\nvar t []$T\n$acts\n_ = len(t)\nreturn box{s}\n}",
+	"gather":    "func gather(n int) []$T {\n$start\nadd := func() { s = append(s, $lit) }\nfor i := 0; i < n; i++ { add() }\nreturn s\n}",
 	"generic":   "func generic[E any](s []E, e E) []E { return append(s, e) }",
 	"count":     "func count(s ...$T) int { $one; return cap(s) }",
 }
@@ -133,7 +145,7 @@ func init() { maps.Copy(grammar, userGrammar) }
 func (g generator) userProgram() string {
 	code := g.write("func main() {\n$start\nvar t []$T\nn := $d\n" + strings.Repeat("$call\n", 1+g.Intn(4)) +
 		"fmt.Println(len(s), cap(s), len(t), cap(t), n)\n}\n")
-	for _, name := range []string{"build", "named", "extend", "inspect", "recursive", "generic", "count", "list", "box", "kept"} {
+	for _, name := range []string{"both", "wrapped", "gather", "build", "named", "extend", "inspect", "recursive", "generic", "count", "list", "box", "kept"} {
 		if strings.Contains(code, name) {
 			code += g.write(userDeclarations[name]) + "\n"
 		}

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"go/ast"
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -25,10 +26,10 @@ func (m *machine) inlines(fn *ssa.Function) bool {
 	if fn.Syntax() == nil { // a wrapper
 		return true
 	}
-	c, least, most := cost{0, 2 * inlineBudget}, inlineBudget, inlineBudget
-	if m.isUsers(fn.Pos()) {
-		c = m.costOf(fn.Syntax(), map[ast.Node]bool{})
+	if !m.isUsers(fn.Pos()) { // the library's iterators are; for the rest, it seldom matters
+		return fn.Parent() != nil || strings.Contains(fn.Signature.String(), "iter.Seq")
 	}
+	c, least, most := m.costOf(fn.Syntax(), map[ast.Node]bool{}), inlineBudget, inlineBudget
 	if fn.Parent() != nil {
 		least, most = closureBudget, onceBudget
 	}

@@ -45,7 +45,7 @@ type frame struct {
 	crash     *crash // while deferred calls may still recover
 
 	instance    *instance
-	usedBuffers map[buffer]bool
+	usedBuffers []buffer
 	firstCall   int // of the running statement, in the recorder's list
 }
 

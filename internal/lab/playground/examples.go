@@ -16,6 +16,18 @@ fmt.Println(s, t)`},
 bin := append(base, "bin")
 lib := append(base, "lib")
 fmt.Println(bin, lib)`},
+	{Name: "In a function", Value: `func add(s []int, x int) {
+	s = append(s, x)
+}
+
+s := make([]int, 0, 4)
+add(s, 1)
+fmt.Println(s, s[:1])`},
+	{Name: "On the stack", Value: `var a []int
+a = append(a, 1)
+b := append(a, 2)
+c := append(a, 3)
+fmt.Println(b[1], c[1])`},
 	{Name: "Growing", Value: `var s []int
 for i := 0; i < 9; i++ {
 	s = append(s, i)
@@ -35,4 +47,13 @@ end := word[3:]
 b := []byte(word)
 b[0] = 'j'
 fmt.Println(word, end, string(b))`},
+	{Name: "An exercise", Value: `// Fix without, so that it leaves s alone.
+func without(s []int, i int) []int {
+	return append(s[:i], s[i+1:]...)
+}
+
+s := []int{1, 2, 3}
+t := without(s, 0)
+fmt.Println(s, t)
+// Output: [1 2 3] [2 3]`},
 }

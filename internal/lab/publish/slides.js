@@ -61,10 +61,15 @@ addEventListener("DOMContentLoaded", async () => {
   }, true);
 
   // Outputs change their size as they come alive. Once the speaker has touched one,
-  // its sheet only shrinks, so that nothing jumps about under the pointer.
-  let scale = sheetRoom.most, settling = 0;
+  // its sheet shrinks at once but grows back only after a pause, so that nothing jumps about under the pointer.
+  let scale = sheetRoom.most, settled = scale, settling = 0, pause = 0;
   const sheet = () => /** @type {HTMLElement} */ (Reveal.getCurrentSlide().querySelector(".sheet"));
-  const refit = () => (scale = settling-- > 0 ? sheetArrange(sheet()) : sheetFit(sheet(), Math.max(scale, sheetRoom.least)));
+  const fitWithin = (/** @type {number} */ most) => (scale = sheetFit(sheet(), Math.max(most, sheetRoom.least)));
+  const refit = () => {
+    clearTimeout(pause);
+    if (settling-- > 0) return void (settled = scale = sheetArrange(sheet()));
+    if (fitWithin(scale) < settled) pause = window.setTimeout(fitWithin, 700, settled);
+  };
   const watcher = new ResizeObserver(() => requestAnimationFrame(refit));
   const enter = () => {
     deckBlur();

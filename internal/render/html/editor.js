@@ -10,7 +10,9 @@
  * @param {Example[]} examples
  */
 function editor(label, examples) {
-  const text = "font:13px/19px Menlo,Consolas,'DejaVu Sans Mono',monospace;white-space:pre;tab-size:4;box-sizing:border-box;margin:0";
+  // A phone zooms in on a field whose text is under 16 px. No page may change the font of just one layer.
+  const size = matchMedia("(pointer: coarse)").matches ? "16px/22px" : "13px/19px";
+  const text = `font:${size} Menlo,Consolas,'DejaVu Sans Mono',monospace!important;text-size-adjust:none;white-space:pre;tab-size:4;box-sizing:border-box;margin:0`;
   const input = element("textarea", `${text};position:absolute;inset:0;width:100%;height:100%;padding:4px 0 4px 5ch;color:inherit;background:none;border:0;resize:none;overflow:hidden;outline-offset:-2px`);
   Object.assign(input, { spellcheck: false, autocapitalize: "off", autocomplete: "off", wrap: "off", ariaLabel: label });
   const lines = Object.assign(element("div", `${text};padding:4px 0;min-height:65px`), { className: "slicelab-lines", ariaHidden: "true" });
@@ -70,8 +72,25 @@ function editor(label, examples) {
   return { input, box, follow };
 }
 
+/**
+ * Keeps what the reader writes in the browser's storage, under the saved program, until they reset it.
+ * @param {HTMLElement} inner
+ * @param {HTMLTextAreaElement} input
+ */
+function keepDraft(inner, input) {
+  const saved = input.value, key = `slicelab sandbox\n${saved}`, draft = localStorage.getItem(key);
+  inner.parentElement?.addEventListener("input", () => (input.value === saved ? localStorage.removeItem(key) : localStorage.setItem(key, input.value)));
+  if (draft === null) return;
+  input.value = draft;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 // An editor takes the place of the stepper's listing. Steppers start only once their data is unpacked, so after this.
 if (modelHost.slicelabModel || modelAddress()) {
   document.querySelectorAll(".slicelab-edits + .slicelab").forEach((picture) => picture.setAttribute("data-shows-source", ""));
 }
-activate(".slicelab-edits > .slicelab-format-2", (inner, /** @type {Controls} */ controls) => startControls(inner, controls, editor));
+activate(".slicelab-edits > .slicelab-format-2", (inner, /** @type {Controls} */ controls) => {
+  startControls(inner, controls, editor);
+  const input = inner.querySelector("textarea");
+  if (input && !inner.closest("[data-tab]")) keepDraft(inner, input); // the playground keeps it in its address
+});

@@ -27,6 +27,7 @@ func init() {
 		"text": doc.Visible, "diffLines": doc.DiffLines, "panels": panels, "sorts": sorts, "pack": pack, "script": script, "still": stillURL,
 		"diagram": diagramURL, "frames": frames, "chartData": chartData, "levels": levels,
 		"legible": func(width int) int { return width * 3 / 4 }, // how far a diagram may shrink before it scrolls
+		"srcset":  func(address template.URL) template.Srcset { return template.Srcset(address) },
 		"spaced":  func(cell string) bool { return strings.Contains(cell, " ") },
 		"inc":     func(i int) int { return i + 1 },
 	}).ParseFS(assets, "*.tmpl"))

@@ -2,13 +2,7 @@
 // Set-up downloads them, and a file is used only if it has its checksum.
 package pinned
 
-import (
-	"crypto/sha512"
-	"encoding/base64"
-	"os"
-	"path"
-	"path/filepath"
-)
+import "path"
 
 // File is a file in the dist folder of an npm package.
 type File struct {
@@ -40,18 +34,3 @@ func (f File) Name() string { return path.Base(f.Path) }
 
 // URL is the file's address at a host that is laid out as [CDN] is.
 func (f File) URL(host string) string { return host + "/" + f.Package + "/dist/" + f.Path }
-
-// Intact reports whether data is the pinned build.
-func (f File) Intact(data []byte) bool {
-	sum := sha512.Sum384(data)
-	return "sha384-"+base64.StdEncoding.EncodeToString(sum[:]) == f.Integrity
-}
-
-// Read returns the file as set-up has left it in dir, or nil if it is missing or damaged.
-func (f File) Read(dir string) []byte {
-	data, err := os.ReadFile(filepath.Join(dir, f.Name()))
-	if err != nil || !f.Intact(data) {
-		return nil
-	}
-	return data
-}

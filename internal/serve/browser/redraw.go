@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
@@ -25,6 +26,7 @@ import (
 	"github.com/slicelab/slicelab/internal/view/rows"
 	"github.com/slicelab/slicelab/internal/view/sandbox"
 	"github.com/slicelab/slicelab/internal/view/strategies"
+	"github.com/slicelab/slicelab/sim"
 )
 
 // Gallery is the pictures that have controls.
@@ -132,18 +134,31 @@ func (c Change) causeOf(fault error, fields []form.Field) string {
 	return ""
 }
 
-// summary is a document's title, its remarks or else its headings and alerts, and its first sentence.
+const spokenOutput = 300 // columns
+
+// summary is a document's title, headings, alerts, output and remarks, and its first sentence.
+// If a heading starts another answer, the sentence is left out: it is about one answer alone.
 func summary(d doc.Doc) string {
-	parts, sentence := []string{d.Title}, ""
+	parts, sentence, hasOtherAnswer := []string{d.Title}, "", false
 	for _, b := range d.Blocks {
-		if sentence = cmp.Or(sentence, b.Text); b.Heading+b.Alert != "" && d.Remarks == nil {
-			parts = append(parts, strings.TrimSuffix(b.Heading+b.Alert, "."))
+		sentence = cmp.Or(sentence, b.Text)
+		hasOtherAnswer = hasOtherAnswer || strings.Contains(b.Heading, string(sim.Simulated))
+		if said := b.Heading + b.Alert; said != "" {
+			parts = append(parts, strings.TrimSuffix(said, "."))
+		}
+		if b.Code != "" && strings.HasSuffix(strings.ToLower(parts[len(parts)-1]), "output") {
+			parts = append(parts, doc.Cut(strings.Join(strings.Fields(b.Code), " "), spokenOutput))
 		}
 	}
 	for _, r := range d.Remarks {
-		parts = append(parts, fmt.Sprintf("Line %d: %s", r.Line, strings.TrimSuffix(r.Text, ".")))
+		if said := fmt.Sprintf("Line %d: %s", r.Line, strings.TrimSuffix(r.Text, ".")); !slices.Contains(parts, said) {
+			parts = append(parts, said)
+		}
 	}
-	return strings.Join(append(parts, sentence), ". ")
+	if !hasOtherAnswer {
+		parts = append(parts, sentence)
+	}
+	return strings.Join(parts, ". ")
 }
 
 func restore(s form.State) (form.Request, error) {

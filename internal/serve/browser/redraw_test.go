@@ -169,3 +169,25 @@ func TestEveryPictureWithControlsIsInTheGallery(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAScreenReaderHears(t *testing.T) {
+	says := change(t, request.Sandbox{Code: "s := 1"}, values{"code": "fmt.Println(6 * 7)\n// Output: 41"}).Says
+	if !strings.Contains(says, "Output. 42") || !strings.Contains(says, "Not yet") {
+		t.Errorf("of an exercise: %s", says)
+	}
+	says = change(t, oneMore, values{"type": "*int", "go": "all"}).Says
+	if !strings.Contains(says, "cap 128") || !strings.Contains(says, "cap 143") || strings.Contains(says, "same answer") {
+		t.Errorf("of two answers: %s", says)
+	}
+}
+
+func TestASandboxSavedInFormat3IsStillDrawn(t *testing.T) {
+	var c Change
+	if err := json.Unmarshal(testenv.Must(os.ReadFile("testdata/sandbox-format-3.json")), &c); err != nil {
+		t.Fatal(err)
+	}
+	c.Values = values{"go": "1.21"}
+	if got := Redraw(c); !strings.Contains(got.Says, "[1 2 3 9] [1]") || !strings.Contains(got.Says, "wrote over s[3]") {
+		t.Errorf("error %q, says %s", got.Error, got.Says)
+	}
+}

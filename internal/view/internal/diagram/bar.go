@@ -28,10 +28,15 @@ func Elements(n int64, e sim.Elem, look doc.Box, name string) Segment {
 	return Segment{n * e.Size, look, name, doc.Count(n, "element")}
 }
 
-const barWidth = 620
-
 // Bar draws segments to scale, but none too narrow for its words.
 func Bar(title string, segments []Segment) *doc.Scene {
+	s := bar(title, segments, 620, 930)
+	s.Narrow = bar(title, segments, 200, 360)
+	return s
+}
+
+// bar gives all the bytes barWidth pixels, and starts a new row at wrap.
+func bar(title string, segments []Segment, barWidth float64, wrap int) *doc.Scene {
 	s := &doc.Scene{Alt: title + ":"}
 	s.AddLabel(doc.Label{X: doc.Margin, Y: 20, Text: title, Bold: true})
 	var total int64
@@ -46,7 +51,7 @@ func Bar(title string, segments []Segment) *doc.Scene {
 		name := doc.Cut(doc.OneLine(seg.Name), 24)
 		scaled := int(float64(seg.Bytes) / float64(total) * barWidth)
 		w := max(scaled, doc.TextWidth(name, doc.FontSize)+12, doc.TextWidth(seg.Detail, doc.SmallFont)+8, doc.TextWidth(doc.Size(seg.Bytes), doc.SmallFont)+8)
-		if stretched = stretched || w > scaled; x > doc.Margin && x+w > barWidth*3/2 {
+		if stretched = stretched || w > scaled; x > doc.Margin && x+w > wrap {
 			x, y = doc.Margin, y+74
 		}
 		seg.Look.X, seg.Look.Y, seg.Look.W, seg.Look.H = x, y, w, 32
