@@ -117,7 +117,7 @@ func (m *machine) staysLocal(in *instance, call *ssa.Call, variable ssa.Value) b
 }
 
 // losesClosures reports whether only closures take a variable's address, and inlining leaves none of them.
-// That is likely if each is called where it is made or is the body of a loop, and always a doubt.
+// That is likely if each is only called, or is the body of a loop, and always a doubt.
 func (m *machine) losesClosures(variable *ssa.Alloc) bool {
 	if !isOnlyAccessed(variable, usesOf(variable)) {
 		return false
@@ -125,11 +125,14 @@ func (m *machine) losesClosures(variable *ssa.Alloc) bool {
 	isPassedOn := func(use ssa.Instruction) bool {
 		literal, ok := use.(*ssa.MakeClosure)
 		return ok && slices.ContainsFunc(*literal.Referrers(), func(user ssa.Instruction) bool {
+			if store, ok := user.(*ssa.Store); ok {
+				return isShared(store.Addr)
+			}
 			call, isCall := user.(*ssa.Call)
 			return !isCall || call.Call.Value != literal && literal.Fn.(*ssa.Function).Synthetic == ""
 		})
 	}
-	return slices.ContainsFunc(*variable.Referrers(), isPassedOn) == m.otherwise(Capture, variable.Comment)
+	return slices.ContainsFunc(*variable.Referrers(), isPassedOn) == m.otherwise(Doubt{Kind: Capture, Name: variable.Comment, pos: variable.Pos()})
 }
 
 func (m *machine) fitsRegisters(t types.Type) bool {
@@ -237,7 +240,7 @@ func (m *machine) planRead(p *plan, in *instance, load *ssa.UnOp) {
 			case isCallOf(use, "append"):
 				accepted = use.Call.Args[0] == load && isStoredBack(use)
 			case callee == nil:
-			case callee.inlined || !m.isUsers(callee.fn.Pos()) && m.otherwise(Inlining, functionName(callee.fn)):
+			case callee.inlined || !m.isUsers(callee.fn.Pos()) && m.otherwise(inliningOf(callee.fn)):
 				accepted, shares = true, true // it is assigned to the parameter
 			default:
 				param := callee.fn.Params[len(callee.fn.Params)-len(use.Call.Args)+slices.Index(use.Call.Args, ssa.Value(load))]

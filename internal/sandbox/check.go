@@ -45,6 +45,10 @@ func compile(source string, t sim.Target) *program {
 		compiled: map[*ssa.Function]*code{}, globals: map[*ssa.Global]pointer{}, assignedCall: map[token.Pos]bool{},
 	}
 	p.file = p.parse(source)
+	if sizes := (expansion{}); sizes.of(p.file) > maxExpansion {
+		p.problem = &Problem{Line: 1, Kind: TooMuchWork}
+		return p
+	}
 	added, _ := parser.ParseFile(p.Fset, "", "package main; func "+stepName+"(); func "+stopName+"() int", 0)
 	p.files = []*ast.File{p.file, added}
 	p.addImports()
@@ -74,8 +78,7 @@ func compile(source string, t sim.Target) *program {
 func (p *program) addImports() {
 	imports, seen := &ast.GenDecl{Tok: token.IMPORT, TokPos: p.file.Package, Rparen: p.file.Package}, map[string]bool{}
 	for _, spec := range p.file.Imports {
-		name := strings.Trim(spec.Path.Value, "\"`")
-		seen[name[strings.LastIndex(name, "/")+1:]] = spec.Name == nil
+		seen[packageName(strings.Trim(spec.Path.Value, "\"`"))] = spec.Name == nil
 		seen[spec.Name.String()] = true
 	}
 	for _, name := range p.file.Unresolved { //nolint:staticcheck // the types are not known yet

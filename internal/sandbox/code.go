@@ -206,12 +206,14 @@ func isPartAddress(instruction ssa.Instruction) bool {
 }
 
 func readsSharedMemory(instruction ssa.Instruction) bool {
-	if address := loaded(instruction); address != nil {
-		local, isLocal := rootOf(address).(*ssa.Alloc)
-		return !isLocal || local.Heap
-	}
 	_, isLookup := instruction.(*ssa.Lookup)
-	return isLookup
+	return isLookup || loaded(instruction) != nil && isShared(loaded(instruction))
+}
+
+// isShared reports whether another function could reach an address.
+func isShared(address ssa.Value) bool {
+	local, isLocal := rootOf(address).(*ssa.Alloc)
+	return !isLocal || local.Heap
 }
 
 // loaded returns the address that an instruction or a value loads from, or nil.

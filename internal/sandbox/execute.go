@@ -16,7 +16,7 @@ func (m *machine) execute(b *ssa.BasicBlock) value {
 	for {
 		current, ready := b, &f.code.blocks[b.Index]
 		ops := ready.ops
-		if ready.asWritten != nil && m.otherwise(ReadOrder, "") {
+		if ready.asWritten != nil && m.otherwise(Doubt{Kind: ReadOrder}) {
 			ops = ready.asWritten
 		}
 		m.spend(int64(len(ops)))

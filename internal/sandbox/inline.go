@@ -39,7 +39,7 @@ func (m *machine) inlines(fn *ssa.Function) bool {
 	if c.estimate+c.margin <= least || c.estimate-c.margin > most {
 		return c.estimate <= least
 	}
-	return (c.estimate <= most) != m.otherwise(Inlining, functionName(fn))
+	return (c.estimate <= most) != m.otherwise(inliningOf(fn))
 }
 
 func (m *machine) costOf(function ast.Node, callers map[ast.Node]bool) (total cost) {
@@ -123,4 +123,8 @@ func (m *machine) costOfCall(call *ast.CallExpr, callers map[ast.Node]bool) cost
 func forbidsInlining(function ast.Node) bool {
 	d, ok := function.(*ast.FuncDecl)
 	return ok && d.Doc != nil && d.Doc.List[len(d.Doc.List)-1].Text == "//go:noinline"
+}
+
+func inliningOf(fn *ssa.Function) Doubt {
+	return Doubt{Kind: Inlining, Name: functionName(fn), pos: fn.Pos()}
 }

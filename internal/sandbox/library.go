@@ -37,6 +37,8 @@ func standardPath(name string) string {
 	return ""
 }
 
+func packageName(importPath string) string { return path.Base(strings.TrimSuffix(importPath, "/v2")) }
+
 // library is the packages that have been imported for a target. Building them takes longer than a program's run.
 type library struct {
 	*ssa.Program
@@ -71,7 +73,7 @@ func (l *library) Import(importPath string) (*types.Package, error) {
 	if pkg := l.packages[importPath]; pkg != nil {
 		return pkg, nil
 	}
-	name := path.Base(importPath)
+	name := packageName(importPath)
 	source, _ := sources.ReadFile("library/" + name + ".go.txt")
 	if standardPath(name) != importPath || source == nil {
 		source = []byte("package p")

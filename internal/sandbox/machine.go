@@ -75,7 +75,7 @@ func (p *program) run(given []bool) *machine {
 		}
 	})
 	m.work = min(m.work, MaxWork)
-	m.finish()
+	m.attempt(m.finish)
 	m.Stdout, m.Stderr = m.stdout.String(), m.stderr.String()
 	return m
 }
@@ -122,7 +122,7 @@ func (m *machine) stop(kind ProblemKind, detail string) {
 }
 
 func (m *machine) spend(work int64) {
-	if m.work += min(work, MaxWork+1); m.work > MaxWork && !m.describing {
+	if m.work += min(work, MaxWork+1); m.work > MaxWork && !m.describing || work > MaxWork {
 		m.stop(TooMuchWork, "")
 	}
 }

@@ -1,6 +1,8 @@
 package sandbox
 
 import (
+	"go/token"
+
 	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/internal/plumbing/expected"
 	"github.com/slicelab/slicelab/sim"
@@ -45,6 +47,8 @@ type Doubt struct {
 	Kind  DoubtKind `json:"kind"`
 	Name  string    `json:"name,omitempty"`
 	Panic string    `json:"panic,omitempty"` // that the other output ends with
+
+	pos token.Pos
 }
 
 // DoubtKind also says what a doubt's Name is.

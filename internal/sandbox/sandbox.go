@@ -9,6 +9,7 @@
 package sandbox
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,6 +38,9 @@ func Run(code string, t sim.Target) (Result, error) {
 		return Result{}, fmt.Errorf("the program is %d bytes long: the limit is %d", len(code), MaxSource)
 	}
 	code = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\uFEFF", "").Replace(code)
+	if _, _, depth := split(code); depth > MaxDepth { // a browser's stack is small
+		return Result{}, errors.New("the program nests too deeply, or has too long an expression")
+	}
 	libraryInUse.Lock()
 	defer libraryInUse.Unlock()
 	p := compile(code, t)
@@ -76,8 +80,7 @@ func (r *Result) addOtherOutputs(first *machine) {
 }
 
 // otherwise reports whether this run takes the less likely answer to a doubt.
-func (m *machine) otherwise(kind DoubtKind, name string) bool {
-	doubt := Doubt{Kind: kind, Name: name}
+func (m *machine) otherwise(doubt Doubt) bool {
 	i := slices.Index(m.doubts, doubt)
 	if i < 0 {
 		i, m.doubts = len(m.doubts), append(m.doubts, doubt)

@@ -1,10 +1,16 @@
 package sandbox
 
 import (
+	"encoding/json"
+	"fmt"
 	"go/importer"
 	"math/rand"
+	"os"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
 
 	"github.com/slicelab/slicelab/internal/testenv"
 	"github.com/slicelab/slicelab/sim"
@@ -73,6 +79,10 @@ func TestAPastedProgramRuns(t *testing.T) {
 	}
 	_, err := Run(strings.Repeat(" ", MaxSource+1), amd64)
 	testenv.WantError(t, err, "the limit is")
+	for _, deep := range []string{"(", "x+", "[]", "{;"} {
+		_, err = Run(strings.Repeat(deep, 5000), amd64)
+		testenv.WantError(t, err, "nests too deeply")
+	}
 }
 
 func TestWhatSurroundsAPastedProgramPlaysNoPart(t *testing.T) {
@@ -113,5 +123,71 @@ func TestHalfTypedProgramsAreAnswered(t *testing.T) {
 		if r := testenv.Must(Run(code, amd64)); len(r.Steps) == 0 || r.Problem != nil && r.Problem.Line != 2 {
 			t.Errorf("%+v after %d steps, in:\n%s", r.Problem, len(r.Steps), code)
 		}
+	}
+}
+
+func TestWhatDoublesWithEachLineIsRefused(t *testing.T) {
+	for first, line := range map[string]string{"type t0 int": "type t%d struct{ a, b t%d }", `const c0 = "ab"`: "const c%d = c%d + c%[2]d"} {
+		code := first
+		for i := range 60 {
+			code += "\n" + fmt.Sprintf(line, i+1, i)
+		}
+		if r := testenv.Must(Run(code, amd64)); r.Problem == nil || r.Problem.Kind != TooMuchWork {
+			t.Errorf("%s: %+v", line, r.Problem)
+		}
+	}
+}
+
+func TestFunctionsMayStandBesideStatements(t *testing.T) {
+	for _, code := range []string{
+		"var n int\nfunc add() { n++ }\nadd()\nfmt.Println(n)",
+		"s := one{1}\ntype one []int\nfunc (o one) first() int { return o[0] }\nfmt.Println(s.first())",
+		"import \"fmt\"\nconst k = 1\nfunc f() int { return k }\n%%\nvar sort = f()\nfmt.Println(sort)",
+		"func() { fmt.Println(1) }()",
+		"//go:build ignore\n\npackage other\nimport f \"fmt\"\nfunc init() { f.Println(1) }\nfunc main() {}",
+	} {
+		if r := testenv.Must(Run(code, amd64)); r.Stdout != "1\n" || r.Problem != nil {
+			t.Errorf("%q gives %q, %+v", code, r.Stdout, r.Problem)
+		}
+	}
+}
+
+func TestEveryPackageOfTheLibraryCompiles(t *testing.T) {
+	for _, release := range []sim.Release{sim.Oldest, sim.Newest} {
+		l := libraryFor(sim.Target{Go: release, Arch: "386"})
+		for path := range strings.FieldsSeq(paths) {
+			if _, err := l.Import(path); err != nil {
+				t.Error(err)
+			}
+		}
+	}
+}
+
+// Whole programs are cut short, or lose a few bytes.
+func TestHalfTypedFunctionsAreAnswered(t *testing.T) {
+	random := rand.New(rand.NewSource(1))
+	for _, file := range testenv.Must(txtar.ParseFile("testdata/programs.txtar")).Files {
+		for range map[bool]int{false: 40, true: 600}[*all] {
+			code := string(file.Data)
+			at := random.Intn(len(code))
+			code = code[:at] + code[min(at+[]int{1, 5, len(code)}[random.Intn(3)], len(code)):]
+			if r := testenv.Must(Run(code, amd64)); r.Problem != nil && r.Problem.Line > strings.Count(code, "\n")+1 {
+				t.Errorf("%+v, in:\n%s", r.Problem, code)
+			}
+		}
+	}
+}
+
+func TestAResultSavedInFormat3StillHolds(t *testing.T) {
+	var saved Result
+	if err := json.Unmarshal(testenv.Must(os.ReadFile("testdata/format-3.json")), &saved); err != nil {
+		t.Fatal(err)
+	}
+	asJSON := func(r Result) (tree any) {
+		_ = json.Unmarshal(testenv.Must(json.Marshal(r)), &tree)
+		return tree
+	}
+	if diff := cmp.Diff(asJSON(saved), asJSON(testenv.Must(Run(saved.Code, saved.Target)))); diff != "" {
+		t.Errorf("-saved +now:\n%s", diff)
 	}
 }

@@ -30,16 +30,20 @@ var brackets = map[token.Token]int{
 	token.LPAREN: 1, token.LBRACK: 1, token.LBRACE: 1, token.RPAREN: -1, token.RBRACK: -1, token.RBRACE: -1,
 }
 
-// split also returns the number of brackets that are left open.
-func split(code string) (parts []part, open int) {
+// split also returns the number of brackets that are left open, and a bound on the depth of the syntax.
+func split(code string) (parts []part, open, deepest int) {
 	var s scanner.Scanner
 	file := token.NewFileSet().AddFile("", -1, len(code))
 	s.Init(file, []byte(code), nil, 0)
-	for ended := true; ; {
+	for ended, chain := true, 0; ; {
 		pos, tok, _ := s.Scan()
 		if tok == token.EOF {
-			return parts, open
+			return parts, open, deepest
 		}
+		if chain++; tok == token.SEMICOLON || tok == token.COMMA { // in a + b + c, each operand is deeper
+			chain = 0
+		}
+		deepest = max(deepest, chain+4*open)
 		if ended {
 			parts = append(parts, part{start: file.Offset(pos)})
 		}
@@ -73,7 +77,7 @@ var (
 func blank(text string) string { return notNewline.ReplaceAllString(text, "") }
 
 func asFile(code string) string {
-	parts, _ := split(code)
+	parts, _, _ := split(code)
 	hasMain := slices.ContainsFunc(parts, func(p part) bool { return startOfMain.MatchString(code[p.start:]) })
 	hasFuncs := slices.ContainsFunc(parts, part.declaresFunc)
 	var declarations, statements string
@@ -122,7 +126,7 @@ func (p *program) parse(code string) *ast.File {
 		p.problem = cmp.Or(p.problem, &Problem{Line: line, Kind: Syntax, Detail: faults[0].Msg})
 		lines = lines[:max(min(line, len(lines))-1, 0)]
 		code = strings.Join(lines, "")
-		if _, open := split(code); open > 0 {
+		if _, open, _ := split(code); open > 0 {
 			code += "panic(" + stopName + "())" + strings.Repeat("}", open)
 		}
 		code += strings.Repeat("\n", p.lines-1-len(lines))
@@ -136,4 +140,34 @@ func (p *program) lineOf(pos token.Pos) int {
 		line -= secondCopy
 	}
 	return max(min(line, p.lastLine), 1)
+}
+
+// maxExpansion keeps out types and constants that double with each line, which would hang the type checker.
+const maxExpansion = 1e6
+
+// expansion has the size of each type and constant, if the names in it were written out.
+type expansion map[ast.Node]float64
+
+func (e expansion) of(root ast.Node) (size float64) {
+	if size, known := e[root]; known {
+		return size
+	}
+	e[root] = 0 // for a type that points at itself
+	ast.Inspect(root, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Field:
+			size += float64(max(len(n.Names), 1)) * e.of(n.Type)
+		case *ast.IndexExpr:
+			size += e.of(n.X) * e.of(n.Index)
+		case *ast.Ident:
+			if size++; n.Obj != nil && (n.Obj.Kind == ast.Typ || n.Obj.Kind == ast.Con) { //nolint:staticcheck // the types are not known yet
+				size += e.of(n.Obj.Decl.(ast.Node))
+			}
+		default:
+			return true
+		}
+		return false
+	})
+	e[root] = size
+	return size
 }

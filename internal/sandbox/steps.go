@@ -12,8 +12,9 @@ import (
 
 const (
 	maxSteps         = 100
-	stepsInLoops     = 30 // after this many, a statement has a step only when it first runs
-	roundsShown      = 4  // a statement has a step this many times, and then only if it does more than fill room
+	stepsInLoops     = 30  // after this many, a statement has a step only when it first runs
+	headersInLoops   = 300 // or after this many headers, which take most of a redraw
+	roundsShown      = 4   // a statement has a step this many times, and then only if it does more than fill room
 	overwritesListed = 4
 )
 
@@ -25,6 +26,7 @@ type recorder struct {
 	shownCalls int
 	watched    *Call // the call that is running
 	times      map[token.Pos]int
+	headers    int // in all the steps
 	folded     int64
 	changed    []pointer      // since the last step
 	names      map[*block]int // of the arrays that have been shown, from 1
@@ -163,7 +165,8 @@ func (m *machine) isDue(statement token.Pos) bool {
 	m.times[statement]++
 	times := m.times[statement]
 	notable := slices.ContainsFunc(m.calls[m.shownCalls:], func(c *Call) bool { return c.Grown != nil || len(c.Overwrites) > 0 })
-	return len(m.Steps) < stepsInLoops && (times <= roundsShown || notable) || times == 1 && len(m.Steps) < maxSteps
+	hasRoom := len(m.Steps) < stepsInLoops && m.headers < headersInLoops
+	return hasRoom && (times <= roundsShown || notable) || times == 1 && len(m.Steps) < maxSteps
 }
 
 // afterStatement gives a loop or an if a step at its end, only if it did anything after its last one.
@@ -206,6 +209,7 @@ func (m *machine) step(line int, entered string) {
 	s := Step{Line: line, Entered: entered, Folded: m.folded, Stdout: int64(m.stdout.Len())}
 	s.Calls = slices.Clone(m.calls[m.shownCalls:])
 	s.Memory = m.snapshot(s.Calls)
+	m.headers += len(s.Headers)
 	for _, c := range s.Calls {
 		c.From, c.To = m.nameOf(c.from), m.nameOf(c.to)
 	}

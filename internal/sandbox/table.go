@@ -113,7 +113,7 @@ func (m *machine) iterate(over value) iterator {
 	}
 	entries := over.(*table).inOrder()
 	m.spend(int64(len(entries)))
-	if len(entries) > 1 && m.otherwise(MapOrder, "") {
+	if len(entries) > 1 && m.otherwise(Doubt{Kind: MapOrder}) {
 		slices.Reverse(entries)
 	}
 	return func() tuple {

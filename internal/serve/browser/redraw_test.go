@@ -193,3 +193,18 @@ func TestASandboxSavedInFormat3IsStillDrawn(t *testing.T) {
 		t.Errorf("error %q, says %s", got.Error, got.Says)
 	}
 }
+
+// BenchmarkSandbox redraws a program of 40 lines, with recursion and many slices.
+func BenchmarkSandbox(b *testing.B) {
+	var c Change
+	if err := json.Unmarshal(testenv.Must(os.ReadFile("testdata/sandbox-format-3.json")), &c); err != nil {
+		b.Fatal(err)
+	}
+	_, code, _ := strings.Cut(string(testenv.Must(os.ReadFile("../../sandbox/testdata/programs.txtar"))), "-- recursion --")
+	code, _, _ = strings.Cut(code, "\n-- ")
+	for c.Values = (values{"code": code}); b.Loop(); {
+		if got := Redraw(c); got.Error != "" {
+			b.Fatal(got.Error)
+		}
+	}
+}
