@@ -29,21 +29,26 @@ type sparseMap struct {
 	Loss
 }
 
-// ofGroup returns the shape of eight entries of a map. After its control word, a
-// group has an array of pairs, or else an array of keys and one of values.
+// ofGroup returns the shape of eight entries of a map. A group is one of
+//
+//	struct{ ctrl uint64; slots [8]struct{ key K; elem V } }
+//	struct{ ctrl uint64; keys [8]K; elems [8]V }
 func (all shapes) ofGroup(mapType reflect.Type) *shape {
 	group := live.GroupOf(mapType)
+	s, hasPairs := &shape{typ: mapType, stride: group.Size()}, group.NumField() == 2
 	var parts []slot
 	for n, step := range []string{"[key]", "[*]"} {
-		array, part := group.Field(1+n*(group.NumField()-2)), slot{step: step}
-		if part.typ = array.Type.Elem(); group.NumField() == 2 {
-			part.offset, part.typ = part.typ.Field(n).Offset, part.typ.Field(n).Type
+		array := group.Field(min(1+n, group.NumField()-1))
+		part := reflect.StructField{Type: array.Type.Elem()}
+		if hasPairs {
+			part = part.Type.Field(n)
 		}
-		for part.offset += array.Offset; len(parts) < (n+1)*groupSlots; part.offset += array.Type.Elem().Size() {
-			parts = append(parts, part)
+		s.size += part.Type.Size()
+		for i := range uintptr(groupSlots) {
+			offset := array.Offset + i*array.Type.Elem().Size() + part.Offset
+			parts = append(parts, slot{offset: offset, step: step, typ: part.Type})
 		}
 	}
-	s := &shape{typ: mapType, stride: group.Size(), size: parts[0].typ.Size() + parts[groupSlots].typ.Size()}
 	slices.SortFunc(parts, func(a, b slot) int { return cmp.Compare(a.offset, b.offset) })
 	for _, part := range parts {
 		all.add(s, part)
@@ -68,23 +73,26 @@ func (w *walker) followMap(header reference) {
 		}
 	}
 	readGroups := func(b block, from uintptr) {
-		switch {
-		case b.span == nil:
-		case b.place == live.OnHeap:
-			count := (b.Size - from) / group.stride
-			claim(b, min(left, count*groupSlots))
-			w.sweep(r, b, from, from+count*group.stride)
-		case b.place == live.OnStack:
-			w.markValues(b, group, from, from+group.stride)
-			w.sweep(r, b, from, from+group.stride)
+		if b.span == nil {
+			return
 		}
+		count := (b.Size - from) / group.stride
+		if b.place == onHeap {
+			claim(b, min(left, count*groupSlots))
+		} else {
+			count = min(count, 1)
+		}
+		w.sweep(r, b, from, from+count*group.stride)
 	}
-	if isDirectory := first.place == live.OnHeap && first.isUnread(from); !isDirectory {
+	if first.place == onStack {
+		w.markValues(first, group, from, from+group.stride)
+	}
+	if isDirectory := first.place == onHeap && first.isUnread(from); !isDirectory {
 		readGroups(first, from)
 		return
 	}
 	for claim(first, 0); from < first.Size; from += word {
-		if table, _ := w.take(first, from); table.span != nil && table.place == live.OnHeap {
+		if table, _ := w.take(first, from); table.span != nil && table.place == onHeap {
 			claim(table, 0)
 			readGroups(w.take(table, live.MapLink))
 		}

@@ -20,24 +20,28 @@ import (
 const mebibyte = 1 << 20
 
 type (
-	job    struct{ body [16 << 10]byte }
+	job    struct{ _ [16 << 10]byte }
 	padded struct {
-		_ bool
-		_ int32
-		_ bool
+		First bool
+		Count int32
+		Last  bool
+	}
+	reordered struct {
+		Count       int32
+		First, Last bool
 	}
 	// state has a field for each way to lose memory.
 	state struct {
-		a, b, c, d, e, f string
-		raw              []byte
-		jobs, others     []*job
-		one              *job
-		buffer           *bytes.Buffer
-		numbers, same    map[int64]int64
-		large            map[int64][200]byte
-		flags            []padded
-		packed           [][2]int32
-		anything         any
+		a, b, c, d, e string
+		raw           []byte
+		jobs, others  []*job
+		one           *job
+		buffer        *bytes.Buffer
+		numbers, same map[int64]int64
+		large         map[int64][200]byte
+		flags         []padded
+		packed        []reordered
+		anything      any
 	}
 )
 
@@ -51,8 +55,8 @@ func liveHeap() int64 {
 	return int64(stats.HeapAlloc)
 }
 
-func newJobs(n int) []*job {
-	jobs := make([]*job, n)
+func hundredJobs() []*job {
+	jobs := make([]*job, 100)
 	for i := range jobs {
 		jobs[i] = new(job)
 	}
@@ -102,32 +106,35 @@ func TestAdviceFreesWhatItSaysIfFollowedAsWorded(t *testing.T) {
 			func(s *state) { s.raw = slices.Clone(s.raw) },
 		},
 		"past len": {
-			func(s *state) { s.jobs = newJobs(100)[:1] },
+			func(s *state) { s.jobs = hundredJobs()[:1] },
 			[]string{"s.jobs has pointers past its len", "clear(s[len(s):cap(s)])"},
 			func(s *state) { clear(s.jobs[len(s.jobs):cap(s.jobs)]) },
 		},
 		"cut off": {
-			func(s *state) { s.jobs = newJobs(100)[99:] },
+			func(s *state) { s.jobs = hundredJobs()[99:] },
 			[]string{"s.jobs is part of a block whose other pointers", "or clone the piece with slices.Clone"},
 			func(s *state) { s.jobs = slices.Clone(s.jobs) },
 		},
 		"a tail that another slice uses": {
-			func(s *state) { s.jobs = newJobs(100); s.jobs, s.others = s.jobs[:1], s.jobs[98:] },
+			func(s *state) { s.jobs = hundredJobs(); s.jobs, s.others = s.jobs[:1], s.jobs[98:] },
 			[]string{"s.jobs 0 B clone the piece with slices.Clone", "s.others 0 B clone the piece with slices.Clone"},
 			func(s *state) { s.jobs, s.others = slices.Clone(s.jobs), slices.Clone(s.others) },
 		},
 		"two stale holders": {
-			func(s *state) { s.jobs = newJobs(100); s.jobs, s.others = s.jobs[:0], slices.Clone(s.jobs)[99:] },
+			func(s *state) { s.jobs = hundredJobs(); s.jobs, s.others = s.jobs[:0], slices.Clone(s.jobs)[99:] },
 			[]string{"s.jobs 0 B clear the tail", "s.others 0 B clone the piece with slices.Clone"},
 			func(s *state) { clear(s.jobs[:cap(s.jobs)]); s.others = slices.Clone(s.others) },
 		},
 		"six holders": {
 			func(s *state) {
 				line := strings.Repeat("x", mebibyte)
-				s.a, s.b, s.c, s.d, s.e, s.anything = line[:1], line[1:3], line[3:6], line[6:10], line[10:15], line[15:21]
+				s.a, s.b, s.c, s.d, s.e, s.anything = line[:1], line[1:3], line[3:6], line[6:10], line[10:15],
+					line[15:21]
 			},
-			[]string{"6 paths hold the same blocks, of 1 MiB in all, and use 21 B", "s.a 1 B clone the piece with strings.Clone",
-				"s.b 2 B", "s.c 3 B", "s.d 4 B", "s.e 5 B", "s.anything.(string) 6 B clone the piece with strings.Clone"},
+			[]string{"6 paths hold the same blocks, of 1 MiB in all, and use 21 B",
+				"s.a 1 B clone the piece with strings.Clone",
+				"s.b 2 B", "s.c 3 B", "s.d 4 B", "s.e 5 B",
+				"s.anything.(string) 6 B clone the piece with strings.Clone"},
 			func(s *state) {
 				for _, piece := range []*string{&s.a, &s.b, &s.c, &s.d, &s.e} {
 					*piece = strings.Clone(*piece)
@@ -137,7 +144,8 @@ func TestAdviceFreesWhatItSaysIfFollowedAsWorded(t *testing.T) {
 		},
 		"a Buffer that has been read": {
 			func(s *state) { s.buffer = bytes.NewBuffer(make([]byte, mebibyte)); s.buffer.Next(mebibyte - 10) },
-			[]string{"s.buffer has 10 B unread, in 1 MiB", "replace the Buffer b with bytes.NewBuffer(bytes.Clone(b.Bytes()))"},
+			[]string{"s.buffer has 10 B unread, in 1 MiB",
+				"replace the Buffer b with bytes.NewBuffer(bytes.Clone(b.Bytes()))"},
 			func(s *state) { s.buffer = bytes.NewBuffer(bytes.Clone(s.buffer.Bytes())) },
 		},
 		"a Buffer that has been reset": {
@@ -162,8 +170,8 @@ func TestAdviceFreesWhatItSaysIfFollowedAsWorded(t *testing.T) {
 		},
 		"padding": {
 			func(s *state) { s.flags = make([]padded, 1<<18) },
-			[]string{"which take 12 B each and could take 8 B"},
-			func(s *state) { s.flags, s.packed = nil, make([][2]int32, len(s.flags)) },
+			[]string{"which take 12 B each and could take 8 B", "reorder the fields: Count, First, Last"},
+			func(s *state) { s.flags, s.packed = nil, make([]reordered, len(s.flags)) },
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -206,7 +214,8 @@ func TestMapsCloneFreesNothing(t *testing.T) {
 
 func TestNoAdviceThatTheUserCannotFollow(t *testing.T) {
 	body, line := make([]byte, mebibyte), strings.Repeat("x", mebibyte)
-	timer, builder, reader := time.AfterFunc(time.Hour, func() { clear(body) }), new(strings.Builder), strings.NewReader(line[:5])
+	timer, builder, reader := time.AfterFunc(time.Hour, func() { clear(body) }), new(strings.Builder),
+		strings.NewReader(line[:5])
 	defer timer.Stop()
 	builder.Grow(mebibyte)
 	type guarded struct {
@@ -234,9 +243,10 @@ func TestNoAdviceThatTheUserCannotFollow(t *testing.T) {
 
 func TestTheFrontOfAnArrayOffTheHeapIsOwnedUpTo(t *testing.T) {
 	var array [100]*job
-	copy(array[:], newJobs(len(array)))
+	copy(array[:], hundredJobs())
 	r := testenv.Must(inspect.FootprintNamed("queue", array[99:]))
-	shown := viewtest.Ask(t, Picture(), r).Says("any elements that were cut off the front of queue", "clear(q[:n]) before q = q[n:]")
+	shown := viewtest.Ask(t, Picture(), r).Says("any elements that were cut off the front of queue",
+		"clear(q[:n]) before q = q[n:]")
 	if strings.Contains(shown.Output().Text, "no change") {
 		t.Error(shown.Output().Text)
 	}
