@@ -67,6 +67,13 @@ func TestAnExerciseOnAPhone(t *testing.T) {
 	b.writeCode("", "func f(n int) int { defer func() {}(); return f(n+1) }\nf(0)")
 	b.until(`document.body.innerText.includes("calls are 400 deep")`)
 	b.checkNothingLeftTheMachine()
+	b.do(chromedp.EmulateViewport(1000, 900))
+	b.do(chromedp.Reload())
+	b.writeCode("", "type stack struct{ items []int }\nvar log = []string{\"a\"}\nfunc (s *stack) push(p *int, v []int) {\n\ts.items = append(s.items, v...)\n}\nvar a []int\na = append(a, 1)\nb := append(a, 2)\nst := stack{a}\nst.push(&b[1], []int{7})\nfor k := range map[int]int{1: 1, 2: 2} { fmt.Println(k, b[1]) }")
+	b.until(`document.body.innerText.includes("Or this output")`)
+	b.value("document.activeElement.blur()")
+	b.value(`(all("textarea")[0].dispatchEvent(new Event("click")))`)
+	b.shot("desk")
 }
 
 func TestASandboxOnASlideGrowsBack(t *testing.T) {

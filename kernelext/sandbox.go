@@ -8,9 +8,10 @@ import (
 	"github.com/slicelab/slicelab/internal/view/request"
 )
 
-// Sandbox shows what statements about slices do, step by step, in a box that the
-// reader can edit with no kernel. It is simulated, for any one release, and takes
-// a small part of Go. [Trace] takes the whole language.
+// Sandbox shows what a program does to its slices, step by step, in a box that the
+// reader can edit with no kernel. A last comment "// Output:" makes it an exercise.
+// It is simulated, for any one release, and has no goroutines and few packages.
+// [Trace] runs any Go.
 func Sandbox(src string, options ...Option) {
 	q := request.Sandbox{Code: trimLines(src)}
 	if q.Code == "" {

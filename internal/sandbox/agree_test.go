@@ -22,6 +22,8 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
+var arch = flag.String("arch", runtime.GOARCH, "that programs are compared on")
+
 var seed = flag.Int64("seed", 0, "of the generated programs")
 
 var all = flag.Bool("all", false, "compare thousands of programs, and some on each toolchain of SLICELAB_TOOLCHAINS")
@@ -100,7 +102,7 @@ func runReally(t *testing.T, toolchain testenv.Toolchain, programs []watched) st
 	}
 	file := filepath.Join(t.TempDir(), "main.go")
 	testenv.WriteFile(t, file, harness+functions.String()+"var programs = []func(){"+names.String()+"}\n")
-	return toolchain.Run(t, runtime.GOARCH, file)
+	return toolchain.Run(t, *arch, file)
 }
 
 func disagreement(p watched, r Result, actual outcome) string {

@@ -42,6 +42,16 @@ func (m *machine) placeOf(site *ssa.Call, oldLen int64) sim.Place {
 	if oldLen > 0 || !mayUseBuffer(site) || slices.ContainsFunc(readersOf(variable.Value), isEarlier) {
 		return sim.Heap
 	}
+	for other, called := range variable.in.calls { // a closure may be inlined more than once
+		if in.inlined && called.fn == in.fn && other.Pos() < m.frame.site.Pos() {
+			return sim.Heap
+		}
+	}
+	if i := slices.Index(m.onTemporary, site.Pos()); i > 0 || i == 0 && (in.inlined || len(m.onTemporary) > 1) {
+		if (i > 0) != m.otherwise(Doubt{Kind: Temporary, which: i}) {
+			return sim.Heap
+		}
+	}
 	f := m.stackFrame()
 	if slices.Contains(f.usedBuffers, buffer{variable.in, site}) {
 		return sim.Heap
@@ -103,14 +113,10 @@ func isVariable(address, variable ssa.Value) bool {
 // That is s = append(s, x), where s cannot be kept in registers.
 func (m *machine) staysLocal(in *instance, call *ssa.Call, variable ssa.Value) bool {
 	local, isLocal := rootOf(variable).(*ssa.Alloc)
-	isUpdate := slices.ContainsFunc(*call.Referrers(), func(use ssa.Instruction) bool {
-		store, ok := use.(*ssa.Store)
-		return ok && rootOf(store.Addr) == rootOf(loaded(call.Call.Args[0]))
-	})
 	switch storage := in.storage[call]; {
 	case storage == nil: // it is in a closure, or this is
 		return m.losesClosures(local)
-	case storage.escapes || !isUpdate:
+	case storage.escapes || !m.updates[call.Pos()]:
 		return !storage.escapes
 	}
 	return isLocal && m.fitsRegisters(elemOf(local.Type())) && (!local.Heap || m.losesClosures(local))
@@ -132,7 +138,7 @@ func (m *machine) losesClosures(variable *ssa.Alloc) bool {
 			return !isCall || call.Call.Value != literal && literal.Fn.(*ssa.Function).Synthetic == ""
 		})
 	}
-	return slices.ContainsFunc(*variable.Referrers(), isPassedOn) == m.otherwise(Doubt{Kind: Capture, Name: variable.Comment, pos: variable.Pos()})
+	return slices.ContainsFunc(*variable.Referrers(), isPassedOn) == m.otherwise(Doubt{Kind: Capture, Name: variable.Comment, which: int(variable.Pos())})
 }
 
 func (m *machine) fitsRegisters(t types.Type) bool {
@@ -168,8 +174,9 @@ func (m *machine) planFor(variable located) (p plan) {
 		}
 	}
 	for _, call := range p.appends {
-		if weight += 1 + m.depthAt(in, call.Pos()) - depth; call.Parent() != in.fn {
-			weight++ // its closure may be called again
+		weight += 1 + m.depthAt(in, call.Pos()) - depth
+		if call.Parent() != in.fn && m.otherwise(Doubt{Kind: Capture, Name: local.Comment}) {
+			weight++ // its closure is inlined more than once, or in a loop
 		}
 	}
 	for _, use := range usesOf(local) {

@@ -25,6 +25,7 @@ const (
 // program is code that has been checked. If it has a problem, it is the part that can run all the same.
 type program struct {
 	*library
+	spelling
 	file            *ast.File
 	files           []*ast.File // it, and the added functions
 	info            *types.Info
@@ -33,8 +34,6 @@ type program struct {
 	lines, lastLine int
 	marks           map[token.Pos]ast.Stmt // what each call of the step function follows
 	variables       map[token.Pos]*types.Var
-	assignedCall    map[token.Pos]bool // the variables that are assigned a call or a conversion
-	loops           []ast.Stmt
 	compiled        map[*ssa.Function]*code
 	globals         map[*ssa.Global]pointer
 }
@@ -42,7 +41,7 @@ type program struct {
 func compile(source string, t sim.Target) *program {
 	p := &program{
 		library: libraryFor(t), marks: map[token.Pos]ast.Stmt{}, variables: map[token.Pos]*types.Var{},
-		compiled: map[*ssa.Function]*code{}, globals: map[*ssa.Global]pointer{}, assignedCall: map[token.Pos]bool{},
+		compiled: map[*ssa.Function]*code{}, globals: map[*ssa.Global]pointer{},
 	}
 	p.file = p.parse(source)
 	if sizes := (expansion{}); sizes.of(p.file) > maxExpansion {
@@ -51,6 +50,7 @@ func compile(source string, t sim.Target) *program {
 	}
 	added, _ := parser.ParseFile(p.Fset, "", "package main; func "+stepName+"(); func "+stopName+"() int", 0)
 	p.files = []*ast.File{p.file, added}
+	p.spelling = spellingOf(p.file)
 	p.addImports()
 	p.addSteps()
 	for attempts := 20; attempts > 0; attempts-- {
@@ -112,16 +112,8 @@ func (p *program) addSteps() {
 		if fn, ok := n.(*ast.FuncDecl); ok && fn.Name.Name == "main" && fn.Recv == nil {
 			mainBody = fn.Body
 		}
-		switch n := n.(type) {
-		case *ast.ForStmt:
-			p.loops = append(p.loops, n)
-			if n.Body.List == nil { // an endless loop must stop on its own line
-				n.Body.List = []ast.Stmt{&ast.ExprStmt{X: callAt(n.Body.Lbrace, stepName)}}
-			}
-		case *ast.AssignStmt:
-			_, p.assignedCall[n.Pos()] = n.Rhs[0].(*ast.CallExpr)
-		case *ast.RangeStmt:
-			p.loops = append(p.loops, n)
+		if loop, ok := n.(*ast.ForStmt); ok && loop.Body.List == nil { // an endless loop must stop on its own line
+			loop.Body.List = []ast.Stmt{&ast.ExprStmt{X: callAt(loop.Body.Lbrace, stepName)}}
 		}
 		if list := statements(n); list != nil {
 			var marked []ast.Stmt

@@ -105,7 +105,7 @@ func (m *machine) newRoot(depth int) *node {
 func (m *machine) depthAt(in *instance, pos token.Pos) int {
 	depth := in.depth
 	for _, loop := range m.loops {
-		if in.fn.Pos() < loop.Pos() && loop.Pos() < pos && pos < loop.End() {
+		if body := bodyOf(loop); in.fn.Pos() < loop.Pos() && body.Pos() < pos && pos < body.End() {
 			depth++
 		}
 	}
@@ -157,9 +157,8 @@ func (m *machine) addFlows(in *instance, instruction ssa.Instruction) {
 		root := located{in, rootOf(v.Addr)}.variable()
 		if variable := root.in.storage[root.Value]; variable != nil {
 			m.flow(variable, in, v.Val, 0)
-		} else {
+		} else if m.flow(m.writes, in, v.Addr, 0); !staysInPlace(v) {
 			m.flow(m.heap, in, v.Val, 0)
-			m.flow(m.writes, in, v.Addr, 0)
 		}
 	case *ssa.Return:
 		for i, result := range v.Results {
@@ -180,6 +179,16 @@ func (m *machine) addFlows(in *instance, instruction ssa.Instruction) {
 	case ssa.Value:
 		m.addValue(in, v, instruction.Operands(nil))
 	}
+}
+
+// staysInPlace reports whether a store is like p.items = p.items[1:], which lets nothing out.
+func staysInPlace(store *ssa.Store) bool {
+	source := store.Val
+	if part, ok := source.(*ssa.Slice); ok {
+		source = part.X
+	}
+	base := loaded(rootOf(store.Addr))
+	return base != nil && base == loaded(rootOf(loaded(source)))
 }
 
 // addValue adds a value that holds no address but those in its operands.

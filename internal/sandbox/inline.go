@@ -126,5 +126,5 @@ func forbidsInlining(function ast.Node) bool {
 }
 
 func inliningOf(fn *ssa.Function) Doubt {
-	return Doubt{Kind: Inlining, Name: functionName(fn), pos: fn.Pos()}
+	return Doubt{Kind: Inlining, Name: functionName(fn), which: int(fn.Pos())}
 }

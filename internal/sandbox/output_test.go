@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -33,7 +32,7 @@ func eachToolchain(t *testing.T, test func(t *testing.T, toolchain testenv.Toolc
 			count = 300
 		}
 		t.Run(toolchain.Release.String(), func(t *testing.T) {
-			test(t, toolchain, sim.Target{Go: toolchain.Release, Arch: runtime.GOARCH}, count)
+			test(t, toolchain, sim.Target{Go: toolchain.Release, Arch: *arch}, count)
 		})
 	}
 }
@@ -127,7 +126,7 @@ func compareOutputs(t *testing.T, toolchain testenv.Toolchain, results []Result)
 	file := filepath.Join(t.TempDir(), "main.go")
 	testenv.WriteFile(t, file, "package main\n"+imports.String()+source)
 	doubtful, second := 0, 0
-	for i, actual := range strings.Split(toolchain.Run(t, runtime.GOARCH, file), "\x01\x02")[:len(results)] {
+	for i, actual := range strings.Split(toolchain.Run(t, *arch, file), "\x01\x02")[:len(results)] {
 		r := results[i]
 		outputs := []string{numberAddresses(r.Stdout + r.Panic)}
 		for j, other := range r.OtherOutputs {
@@ -140,7 +139,7 @@ func compareOutputs(t *testing.T, toolchain testenv.Toolchain, results []Result)
 		doubtful, second = doubtful+min(len(r.OtherOutputs), 1), second+min(max(at, 0), 1)
 	}
 	t.Logf("%d of %d programs have several outputs, and for %d the real one is not the first", doubtful, len(results), second)
-	if doubtful > len(results)/10 {
+	if doubtful > len(results)/6 {
 		t.Errorf("%d of %d programs have several outputs", doubtful, len(results))
 	}
 }

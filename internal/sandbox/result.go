@@ -1,8 +1,6 @@
 package sandbox
 
 import (
-	"go/token"
-
 	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/internal/plumbing/expected"
 	"github.com/slicelab/slicelab/sim"
@@ -48,7 +46,7 @@ type Doubt struct {
 	Name  string    `json:"name,omitempty"`
 	Panic string    `json:"panic,omitempty"` // that the other output ends with
 
-	pos token.Pos
+	which int // of those with one kind and name
 }
 
 // DoubtKind also says what a doubt's Name is.
@@ -58,6 +56,7 @@ type DoubtKind string
 const (
 	Inlining  DoubtKind = "inlining"  // of the named function
 	Capture   DoubtKind = "capture"   // whether the named variable, which a closure uses, gets a stack buffer
+	Temporary DoubtKind = "temporary" // whether append(s[:0], x) has a stack buffer, or another such append took it
 	ReadOrder DoubtKind = "order"     // of a read and a call in one statement
 	MapOrder  DoubtKind = "map order" // in a range loop
 )

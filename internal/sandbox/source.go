@@ -99,9 +99,9 @@ func asFile(code string) string {
 		}
 	}
 	if hasMain {
-		return "package main;" + code + declarations
+		return "package main\n" + code + declarations
 	}
-	return "package main;" + code + declarations + "\nfunc main() {\n" + code + statements + "\n}"
+	return "package main\n" + code + declarations + "\nfunc main() {\n" + code + statements + "\n}"
 }
 
 func (p part) endsDeclarations() bool { return p.declaresFunc() || p.startsWith(gonbMain...) }
@@ -135,7 +135,7 @@ func (p *program) parse(code string) *ast.File {
 
 // lineOf gives the same line for both copies of the code.
 func (p *program) lineOf(pos token.Pos) int {
-	line := p.Fset.PositionFor(pos, false).Line
+	line := p.Fset.PositionFor(pos, false).Line - 1
 	if secondCopy := p.lines + 1; line > secondCopy {
 		line -= secondCopy
 	}

@@ -132,24 +132,11 @@ func (m *machine) afterStore(store *ssa.Store) {
 	if params := f.code.Params; len(params) == 0 || store.Val != params[len(params)-1] || m.times[f.code.Pos()] >= roundsShown {
 		return
 	}
-	f.pos = f.code.Syntax().End() - 1
-	if body := bodyOf(f.code.Syntax()); body != nil {
-		f.pos = body.Lbrace
-	}
+	f.pos = bodyOf(f.code.Syntax()).Lbrace
 	isOwn := func(h holder) bool { return h.frame == f }
 	if slices.ContainsFunc(m.holders(0), isOwn) && m.isDue(f.code.Pos()) {
 		m.step(m.lineOf(f.pos), functionName(f.code.Function))
 	}
-}
-
-func bodyOf(function ast.Node) *ast.BlockStmt {
-	switch function := function.(type) {
-	case *ast.FuncDecl:
-		return function.Body
-	case *ast.FuncLit:
-		return function.Body
-	}
-	return function.(*ast.RangeStmt).Body
 }
 
 func functionName(fn *ssa.Function) string {

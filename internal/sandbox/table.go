@@ -100,7 +100,7 @@ func (m *machine) identity(v value, refusal string) any {
 // iterator returns ok, the key and the value of a range loop's next round.
 type iterator func() tuple
 
-var finished = tuple{false, nil, nil}
+const smallMap = 8 // entries
 
 func (m *machine) iterate(over value) iterator {
 	if s, ok := over.(text); ok {
@@ -113,8 +113,9 @@ func (m *machine) iterate(over value) iterator {
 	}
 	entries := over.(*table).inOrder()
 	m.spend(int64(len(entries)))
-	if len(entries) > 1 && m.otherwise(Doubt{Kind: MapOrder}) {
-		slices.Reverse(entries)
+	// The runtime starts a small map at any entry, and goes round.
+	for start := 1; start < min(len(entries), smallMap) && m.otherwise(Doubt{Kind: MapOrder, which: start}); start++ {
+		entries = append(entries[1:], entries[0])
 	}
 	return func() tuple {
 		for len(entries) > 0 {
@@ -123,6 +124,6 @@ func (m *machine) iterate(over value) iterator {
 				return tuple{true, e.key, m.load(e.cell)}
 			}
 		}
-		return finished
+		return tuple{false, nil, nil}
 	}
 }

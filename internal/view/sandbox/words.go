@@ -96,6 +96,8 @@ func why(d sandbox.Doubt) string {
 		return "It depends on whether the compiler inlines " + d.Name + ", which decides what can stay on the stack."
 	case sandbox.Capture:
 		return "A func uses " + d.Name + ". If the compiler inlines that func, " + d.Name + " may get a buffer on the stack."
+	case sandbox.Temporary:
+		return "Of several appends such as append(s[:0], x), the compiler may give only the first a buffer on the stack."
 	case sandbox.ReadOrder:
 		return "Go does not say whether a statement reads a variable before or after a call that changes it. " +
 			"The compiler usually reads it after, as above."
