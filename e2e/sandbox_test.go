@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -31,12 +30,6 @@ func (b *browser) writeCode(within, code string) {
 	b.do(input.InsertText(code))
 }
 
-func (b *browser) shot(name string) {
-	var png []byte
-	b.do(chromedp.FullScreenshot(&png, 100))
-	os.WriteFile("/tmp/sb/"+name+".png", png, 0o644)
-}
-
 func TestAnExerciseOnAPhone(t *testing.T) {
 	t.Parallel()
 	b := exportedPage(t, "%%\nkernelext.Sandbox(`"+exercise+"`)\n"+
@@ -44,7 +37,6 @@ func TestAnExerciseOnAPhone(t *testing.T) {
 	b.usePhone()
 	b.do(chromedp.Reload())
 	b.until(`all("textarea").length == 1 && document.body.innerText.includes("line 1 of the output is “[]”, and should be “[1]”")`)
-	b.shot("phone")
 	b.expectValue("the fonts of the code and of its remarks", `new Set(all("textarea, .slicelab-lines").map((e) => getComputedStyle(e).font)).size`, "1")
 	b.expectValue("the size of the code", `getComputedStyle(all("textarea")[0]).fontSize`, "16px")
 	b.expectValue("code that its box hides", `all("textarea").some((e) => e.scrollWidth > e.clientWidth)`, "false")
@@ -58,7 +50,6 @@ func TestAnExerciseOnAPhone(t *testing.T) {
 	b.until(`all("[role=status]").some((e) => e.textContent.includes("Output. [1]") && e.textContent.includes("Solved"))`)
 	b.do(chromedp.Reload())
 	b.until(`all("textarea")[0].value.includes("add(&s") && document.body.innerText.includes("Solved")`)
-	b.shot("phone2")
 	b.value(`all("button").find((e) => e.textContent == "Reset").click()`)
 	b.do(chromedp.Reload())
 	b.until(`all("textarea")[0].value.includes("add(s, 1)")`)
@@ -67,13 +58,6 @@ func TestAnExerciseOnAPhone(t *testing.T) {
 	b.writeCode("", "func f(n int) int { defer func() {}(); return f(n+1) }\nf(0)")
 	b.until(`document.body.innerText.includes("calls are 400 deep")`)
 	b.checkNothingLeftTheMachine()
-	b.do(chromedp.EmulateViewport(1000, 900))
-	b.do(chromedp.Reload())
-	b.writeCode("", "type stack struct{ items []int }\nvar log = []string{\"a\"}\nfunc (s *stack) push(p *int, v []int) {\n\ts.items = append(s.items, v...)\n}\nvar a []int\na = append(a, 1)\nb := append(a, 2)\nst := stack{a}\nst.push(&b[1], []int{7})\nfor k := range map[int]int{1: 1, 2: 2} { fmt.Println(k, b[1]) }")
-	b.until(`document.body.innerText.includes("Or this output")`)
-	b.value("document.activeElement.blur()")
-	b.value(`(all("textarea")[0].dispatchEvent(new Event("click")))`)
-	b.shot("desk")
 }
 
 func TestASandboxOnASlideGrowsBack(t *testing.T) {
