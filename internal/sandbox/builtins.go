@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
 	"strings"
@@ -67,7 +68,7 @@ func (m *machine) printToStderr(b *ssa.Builtin, args []value) {
 		t := b.Type().(*types.Signature).Params().At(i).Type()
 		switch h, isSlice := v.(header); {
 		case isSlice:
-			words = append(words, m.sprintf("[%d/%d]%p", []value{boxed{intType, h.len}, boxed{intType, h.cap}, boxed{t, h}}))
+			words = append(words, fmt.Sprintf("[%d/%d]%#x", h.len, h.cap, m.address(h.pointer(0))))
 		case is(t, types.IsInteger|types.IsString|types.IsBoolean):
 			words = append(words, m.sprint([]value{boxed{t.Underlying(), v}}, false))
 		default:
@@ -81,13 +82,10 @@ func (m *machine) printToStderr(b *ssa.Builtin, args []value) {
 	}
 }
 
-var intType = types.Typ[types.Int]
-
 func (m *machine) elem(t types.Type) sim.Elem {
 	e, known := m.elems[t]
 	if !known {
-		e.Size = m.sizes.Sizeof(t)
-		e.Pointers = e.Size > 0 && m.hasPointers(t)
+		e = sim.Elem{Size: m.sizes.Sizeof(t), Pointers: m.hasPointers(t)}
 		m.elems[t] = e
 	}
 	return e
@@ -96,11 +94,15 @@ func (m *machine) elem(t types.Type) sim.Elem {
 func (m *machine) hasPointers(t types.Type) bool {
 	switch u := t.Underlying().(type) {
 	case *types.Array:
-		return m.elem(u.Elem()).Pointers
+		return u.Len() > 0 && m.hasPointers(u.Elem())
 	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return m.elem(f.Type()).Pointers })
+		return anyField(u, m.hasPointers)
 	}
 	return !is(t, types.IsNumeric|types.IsBoolean)
+}
+
+func anyField(s *types.Struct, holds func(types.Type) bool) bool {
+	return slices.ContainsFunc(slices.Collect(s.Fields()), func(f *types.Var) bool { return holds(f.Type()) })
 }
 
 func (m *machine) make(elem types.Type, length, capacity value) header {

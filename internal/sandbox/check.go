@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"cmp"
+	"errors"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -81,10 +82,11 @@ func (p *program) addImports() {
 		seen[packageName(strings.Trim(spec.Path.Value, "\"`"))] = spec.Name == nil
 		seen[spec.Name.String()] = true
 	}
-	for _, name := range p.file.Unresolved { //nolint:staticcheck // the types are not known yet
+	for _, name := range p.file.Unresolved {
 		if path := standardPath(name.Name); path != "" && !seen[name.Name] {
 			seen[name.Name] = true
-			imports.Specs = append(imports.Specs, &ast.ImportSpec{Path: &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(path)}})
+			quoted := &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(path)}
+			imports.Specs = append(imports.Specs, &ast.ImportSpec{Path: quoted})
 		}
 	}
 	p.file.Decls = slices.Insert(p.file.Decls, 0, ast.Decl(imports))
@@ -157,7 +159,11 @@ func (p *program) check() (pkg *types.Package, faults []fault) {
 	var errs []types.Error
 	config := &types.Config{
 		GoVersion: "go" + min(p.target.Go, sim.Host().Go).String(), Sizes: p.sizes, Importer: p.library,
-		Error: func(err error) { errs = append(errs, err.(types.Error)) },
+		Error: func(err error) {
+			if e := (types.Error{}); errors.As(err, &e) {
+				errs = append(errs, e)
+			}
+		},
 	}
 	_ = types.NewChecker(config, p.Fset, pkg, p.info).Files(p.files) // Error has seen them all
 	for n := range ast.Preorder(p.file) {
@@ -205,14 +211,12 @@ func (p *program) refusal(n ast.Node) (kind ProblemKind, detail string) {
 func (p *program) remove(pos token.Pos) {
 	p.file.Decls = slices.DeleteFunc(p.file.Decls, func(d ast.Decl) bool {
 		fn, isFunc := d.(*ast.FuncDecl)
-		if pos < d.Pos() || pos > d.End() || !isFunc || fn.Body == nil || pos < fn.Body.Pos() {
-			return d.Pos() <= pos && pos <= d.End()
+		isWithin := d.Pos() <= pos && pos <= d.End()
+		if inBody := isWithin && isFunc && fn.Body != nil && fn.Body.Pos() <= pos; !inBody {
+			return isWithin
 		}
-		list := fn.Body.List
-		if i := slices.IndexFunc(list, func(s ast.Stmt) bool { return s.End() > pos }); i >= 0 {
-			list = list[:i]
-		}
-		fn.Body.List = append(list, &ast.ExprStmt{X: callAt(pos, "panic", callAt(pos, stopName))})
+		fn.Body.List = slices.DeleteFunc(fn.Body.List, func(s ast.Stmt) bool { return s.End() > pos })
+		fn.Body.List = append(fn.Body.List, &ast.ExprStmt{X: callAt(pos, "panic", callAt(pos, stopName))})
 		return false
 	})
 }

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/live"
 )
@@ -55,7 +56,7 @@ func (m *machine) holders(rows int64) []holder {
 			globals = append(globals, holder{name: global.Name(), typ: cell.typ(), cell: cell})
 		}
 	}
-	slices.SortFunc(globals, func(a, b holder) int { return m.compare(newText(a.name), newText(b.name)) })
+	slices.SortFunc(globals, func(a, b holder) int { return strings.Compare(a.name, b.name) })
 	s := search{machine: m, rows: rows, seen: map[pointer]bool{}}
 	for _, h := range append(globals, roots...) {
 		if h.frame != nil && m.frame.caller != nil {
@@ -127,7 +128,7 @@ func (s *search) visit(h holder) {
 // holdsSlices reports whether a type is a slice, or a struct with one.
 func holdsSlices(t types.Type) bool {
 	if u, ok := t.Underlying().(*types.Struct); ok {
-		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return holdsSlices(f.Type()) })
+		return anyField(u, holdsSlices)
 	}
 	_, isSlice := t.Underlying().(*types.Slice)
 	return isSlice

@@ -24,9 +24,9 @@ import (
 var sources embed.FS
 
 // paths are those of the packages that need no import. Most that have no source are here to be refused by name.
-const paths = `bufio bytes cmp container/heap container/list context encoding/binary encoding/json errors fmt io iter log
-	maps math math/bits math/rand os reflect regexp runtime slices sort strconv strings sync sync/atomic testing time
-	unicode unicode/utf8 unsafe`
+const paths = `bufio bytes cmp container/heap container/list context encoding/binary encoding/json errors fmt io
+	iter log maps math math/bits math/rand os reflect regexp runtime slices sort strconv strings sync
+	sync/atomic testing time unicode unicode/utf8 unsafe`
 
 func standardPath(name string) string {
 	for p := range strings.FieldsSeq(paths) {
@@ -61,7 +61,8 @@ func libraryFor(t sim.Target) *library {
 	if lastLibrary == nil || lastLibrary.target != t || lastLibrary.programs == programsPerLibrary {
 		lastLibrary = &library{
 			Program: ssa.NewProgram(token.NewFileSet(), ssa.NaiveForm|ssa.InstantiateGenerics), target: t,
-			sizes: types.SizesFor("gc", t.Arch), packages: map[string]*types.Package{}, since: map[types.Object]sim.Release{},
+			sizes: types.SizesFor("gc", t.Arch), packages: map[string]*types.Package{},
+			since: map[types.Object]sim.Release{},
 		}
 	}
 	lastLibrary.programs++
@@ -106,8 +107,12 @@ func (l *library) Import(importPath string) (*types.Package, error) {
 
 func newInfo() *types.Info {
 	return &types.Info{
-		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-		Implicits: map[ast.Node]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
-		Instances: map[*ast.Ident]types.Instance{}, Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
+		Types:        map[ast.Expr]types.TypeAndValue{},
+		Defs:         map[*ast.Ident]types.Object{},
+		Uses:         map[*ast.Ident]types.Object{},
+		Implicits:    map[ast.Node]types.Object{},
+		Selections:   map[*ast.SelectorExpr]*types.Selection{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		FileVersions: map[*ast.File]string{},
 	}
 }

@@ -23,8 +23,9 @@ var linked = map[string]any{
 
 	"strings.Compare": strings.Compare, "strings.ContainsAny": strings.ContainsAny, "strings.Count": strings.Count,
 	"strings.EqualFold": strings.EqualFold, "strings.Index": strings.Index, "strings.IndexAny": strings.IndexAny,
-	"strings.IndexByte": strings.IndexByte, "strings.IndexRune": strings.IndexRune, "strings.LastIndex": strings.LastIndex,
-	"strings.LastIndexByte": strings.LastIndexByte, "strings.ToLower": strings.ToLower, "strings.ToUpper": strings.ToUpper,
+	"strings.IndexByte": strings.IndexByte, "strings.IndexRune": strings.IndexRune,
+	"strings.LastIndex": strings.LastIndex, "strings.LastIndexByte": strings.LastIndexByte,
+	"strings.ToLower": strings.ToLower, "strings.ToUpper": strings.ToUpper,
 
 	"unicode.IsDigit": unicode.IsDigit, "unicode.IsLetter": unicode.IsLetter, "unicode.IsLower": unicode.IsLower,
 	"unicode.IsNumber": unicode.IsNumber, "unicode.IsPunct": unicode.IsPunct, "unicode.IsSpace": unicode.IsSpace,

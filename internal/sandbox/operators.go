@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/token"
 	"go/types"
+	"math"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -66,10 +67,14 @@ func (m *machine) binary(op token.Token, x, y value, t types.Type) value {
 			return op == token.NEQ
 		}
 		return (m.identity(x, uncomparable) == m.identity(y, uncomparable)) == (op == token.EQL)
-	case token.LSS, token.LEQ, token.GTR, token.GEQ:
-		order, neitherNaN := m.compare(x, y), x == x && y == y //nolint:staticcheck // NaN differs from itself
-		holds := [...]bool{op == token.LSS || op == token.LEQ, op == token.LEQ || op == token.GEQ, op == token.GTR || op == token.GEQ}
-		return neitherNaN && holds[order+1]
+	case token.LSS:
+		return !isNaN(x) && m.compare(x, y) < 0 // compare puts a NaN first
+	case token.LEQ:
+		return !isNaN(x) && m.compare(x, y) <= 0
+	case token.GTR:
+		return m.binary(token.LSS, y, x, t)
+	case token.GEQ:
+		return m.binary(token.LEQ, y, x, t)
 	}
 	switch x := x.(type) {
 	case text:
@@ -80,6 +85,11 @@ func (m *machine) binary(op token.Token, x, y value, t types.Type) value {
 		return m.fit(integer(m, op, x, y), t)
 	}
 	return m.fit(arithmetic(op, x.(float64), y.(float64)), t)
+}
+
+func isNaN(v value) bool {
+	f, _ := v.(float64)
+	return math.IsNaN(f)
 }
 
 // compare returns -1, 0 or 1. It also orders the keys of a map, for printing.

@@ -78,7 +78,7 @@ func numbered(code string, number int) string {
 	file := testenv.Must(parser.ParseFile(files, "", start+code, 0))
 	var ends []int
 	for n := range ast.Preorder(file) {
-		if id, ok := n.(*ast.Ident); ok && id.Name != "main" && id.Obj != nil && file.Scope.Lookup(id.Name) == id.Obj { //nolint:staticcheck // it needs no types
+		if id, ok := n.(*ast.Ident); ok && id.Name != "main" && id.Obj != nil && file.Scope.Lookup(id.Name) == id.Obj {
 			ends = append(ends, files.Position(id.End()).Offset-len(start))
 		}
 	}

@@ -3,9 +3,7 @@ package sandbox
 import (
 	"fmt"
 	"go/types"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -16,70 +14,6 @@ type printer struct {
 	verb        string
 	inACell     bool // of a picture, where strings are quoted, nil is told from empty, and no method is called
 	out         []byte
-}
-
-const cellBytes = 60
-
-// brief writes a value for a picture.
-func (m *machine) brief(v value, t types.Type) string {
-	p := printer{machine: m, verb: "v", inACell: true}
-	if p.value(v, t, 0, false); len(p.out) > cellBytes {
-		return strings.ToValidUTF8(string(p.out[:cellBytes]), "") + "…"
-	}
-	return string(p.out)
-}
-
-func (m *machine) sprint(args []value, asLine bool) string {
-	p := printer{machine: m, verb: "v"}
-	for i, arg := range args {
-		if i > 0 && (asLine || !is(arg.(boxed).typ, types.IsString) && !is(args[i-1].(boxed).typ, types.IsString)) {
-			p.add(" ")
-		}
-		p.argument(arg.(boxed))
-	}
-	if asLine {
-		p.add("\n")
-	}
-	return string(p.out)
-}
-
-// directive has the flags, the width and the precision, the number of an argument, and the verb.
-var directive = regexp.MustCompile(`%([-+# 0]*)((?:\d+|\*)?(?:\.(?:\d+|\*)?)?)(?:\[(\d+)\])?((?s).?)`)
-
-func (m *machine) sprintf(format string, args []value) string {
-	next, numbered := 0, false
-	out := directive.ReplaceAllStringFunc(format, func(written string) string {
-		parts := directive.FindStringSubmatch(written)
-		p := printer{machine: m, flags: parts[1], size: parts[2], verb: parts[4]}
-		for ; strings.Contains(p.size, "*") && next < len(args); next++ {
-			p.size = strings.Replace(p.size, "*", m.sprint(args[next:next+1], false), 1)
-		}
-		if n, err := strconv.Atoi(parts[3]); err == nil {
-			if next, numbered = n-1, true; n < 1 || n > len(args) {
-				next = len(args)
-				return "%!" + p.verb + "(BADINDEX)"
-			}
-		}
-		switch {
-		case p.verb == "%":
-			return "%"
-		case p.verb == "":
-			return "%!(NOVERB)"
-		case next >= len(args):
-			return "%!" + p.verb + "(MISSING)"
-		}
-		p.argument(args[next].(boxed))
-		next++
-		return string(p.out)
-	})
-	if numbered || next == len(args) {
-		return out
-	}
-	var extra []string
-	for _, arg := range args[next:] {
-		extra = append(extra, strings.TrimPrefix(m.sprintf("%T=%[1]v", []value{arg}), "<nil>="))
-	}
-	return out + "%!(EXTRA " + strings.Join(extra, ", ") + ")"
 }
 
 func (p *printer) add(texts ...string) {
@@ -147,7 +81,7 @@ func (p *printer) reference(v value, t types.Type) {
 		p.leaf("s", "<nil>")
 	case p.verb == "v" || p.verb == "p":
 		p.leaf("s", hex)
-	case strings.Contains("bodxX", p.verb):
+	case strings.ContainsAny(p.verb, "bodxX"):
 		p.leaf(p.verb, address)
 	default:
 		p.badVerb(v, t)
@@ -162,7 +96,7 @@ func (p *printer) byMethod(v value, t types.Type) bool {
 	}
 	for _, name := range names {
 		method := p.method(t, nil, name)
-		if method == nil || !strings.Contains("vsxXq", p.verb) || !returnsString(method.fn.Signature) {
+		if method == nil || !strings.ContainsAny(p.verb, "vsxXq") || !returnsString(method.fn.Signature) {
 			continue
 		}
 		crashed := p.catch(func() { p.leaf(strings.ReplaceAll(p.verb, "v", "s"), p.read(p.call(method, nil, v))) })
@@ -191,35 +125,34 @@ func (p *printer) value(v value, t types.Type, depth int, exported bool) {
 	if depth > MaxDepth {
 		p.stop(TooDeep, "")
 	}
-	isNil := v == boxed{} || v == header{} || v == (*table)(nil) || v == pointer{} || v == (*closure)(nil)
-	if isNil && p.inACell {
+	isNil := v == boxed{} || v == header{} || v == (*table)(nil)
+	target, isPointer := v.(pointer)
+	_, isFunc := v.(*closure)
+	switch {
+	case p.inACell && (isNil || v == pointer{}):
 		p.add("nil")
-		return
-	}
-	switch u := t.Underlying().(type) {
-	case *types.Basic:
+	case isNil && p.has("#"):
+		p.add(nameAt(depth, t), "(nil)")
+	case v == boxed{}:
+		p.add("<nil>")
+	case is(t, types.IsConstType):
 		p.basic(v, t)
-	case *types.Pointer:
-		_, toComposite := u.Elem().Underlying().(interface{ Elem() types.Type })
-		_, toPointer := u.Elem().Underlying().(*types.Pointer)
-		_, toStruct := u.Elem().Underlying().(*types.Struct)
-		if isFollowed := depth == 0 && (toComposite && !toPointer || toStruct); !isNil && (isFollowed || p.inACell) {
-			p.add("&")
-			p.value(v.(pointer).peek(), u.Elem(), depth+1, exported)
-		} else {
-			p.reference(v, t)
-		}
-	case *types.Signature:
+	case target.block != nil && (p.inACell || depth == 0 && isComposite(target.peek())):
+		p.add("&")
+		p.value(target.peek(), elemOf(t), depth+1, exported)
+	case isPointer || isFunc:
 		p.reference(v, t)
 	default:
-		if isNil && p.has("#") {
-			p.add(nameAt(depth, t), "(nil)")
-		} else if v == (boxed{}) {
-			p.add("<nil>")
-		} else {
-			p.composite(v, t, depth, exported)
-		}
+		p.composite(v, t, depth, exported)
 	}
+}
+
+func isComposite(v value) bool {
+	switch v.(type) {
+	case header, aggregate, *table:
+		return true
+	}
+	return false
 }
 
 func (p *printer) basic(v value, t types.Type) {
@@ -259,7 +192,7 @@ func (p *printer) composite(v value, t types.Type, depth int, exported bool) {
 		}
 	default:
 		h := p.container(v)
-		if types.Identical(elemOf(t).Underlying(), byteType) && strings.Contains("sqxX", p.verb) {
+		if types.Identical(elemOf(t).Underlying(), byteType) && strings.ContainsAny(p.verb, "sqxX") {
 			p.leaf(p.verb, p.asString(h))
 			return
 		}
@@ -288,26 +221,3 @@ func nameAt(depth int, t types.Type) string {
 	}
 	return "[]byte"
 }
-
-var (
-	spelledOtherwise = regexp.MustCompile(`\b(byte|rune|any|struct|interface)\b(\{\}|\{)?|\}`)
-	runtimeSpelling  = map[string]string{
-		"byte": "uint8", "rune": "int32", "any": "interface {}", "}": " }",
-		"struct{}": "struct {}", "struct{": "struct { ", "interface{}": "interface {}", "interface{": "interface { ",
-	}
-)
-
-// typeName writes a type as the runtime does.
-func typeName(t types.Type) string {
-	if t == nil {
-		return "nil"
-	}
-	name := types.TypeString(types.Unalias(t), (*types.Package).Name)
-	if !strings.Contains(name, "func(") {
-		name = strings.ReplaceAll(name, ", ", ",")
-	}
-	return spelledOtherwise.ReplaceAllStringFunc(name, func(s string) string { return runtimeSpelling[s] })
-}
-
-// noMain qualifies a name as the program's source does.
-func noMain(pkg *types.Package) string { return strings.TrimPrefix(pkg.Name(), "main") }

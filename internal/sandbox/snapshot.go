@@ -64,7 +64,10 @@ func (m *machine) snapshot(calls []*Call) live.Memory {
 func (b *block) isText() bool { return b.text != "" || b.fromString && is(b.elem, types.IsUnsigned) }
 
 func (m *machine) shown(h holder) live.Header {
-	shown := live.Header{Name: h.name, Scope: h.scope, Type: types.TypeString(h.typ, noMain), Kind: h.kind, Len: h.len, Cap: h.cap, ElemSize: 1}
+	shown := live.Header{
+		Name: h.name, Scope: h.scope, Type: types.TypeString(h.typ, noMain), Kind: h.kind,
+		Len: h.len, Cap: h.cap, ElemSize: 1,
+	}
 	if h.kind != "string" {
 		shown.ElemSize = m.elem(elemOf(h.typ)).Size
 	}

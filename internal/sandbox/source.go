@@ -87,7 +87,8 @@ func asFile(code string) string {
 		// Functions can use every type and constant, and the variables that come first.
 		isShared := p.startsWith(token.TYPE) || p.startsWith(token.CONST)
 		if p.startsWith(token.VAR) {
-			isShared = !slices.ContainsFunc(parts[:i], part.isStatement) && slices.ContainsFunc(parts[i:], part.endsDeclarations)
+			comesFirst := !slices.ContainsFunc(parts[:i], part.isStatement)
+			isShared = comesFirst && slices.ContainsFunc(parts[i:], part.endsDeclarations)
 		}
 		switch {
 		case p.startsWith(token.PACKAGE) || p.startsWith(gonbMain...):
@@ -143,7 +144,7 @@ func (p *program) lineOf(pos token.Pos) int {
 }
 
 // maxExpansion keeps out types and constants that double with each line, which would hang the type checker.
-const maxExpansion = 1e6
+const maxExpansion = 2e5
 
 // expansion has the size of each type and constant, if the names in it were written out.
 type expansion map[ast.Node]float64
@@ -160,7 +161,7 @@ func (e expansion) of(root ast.Node) (size float64) {
 		case *ast.IndexExpr:
 			size += e.of(n.X) * e.of(n.Index)
 		case *ast.Ident:
-			if size++; n.Obj != nil && (n.Obj.Kind == ast.Typ || n.Obj.Kind == ast.Con) { //nolint:staticcheck // the types are not known yet
+			if size++; n.Obj != nil && (n.Obj.Kind == ast.Typ || n.Obj.Kind == ast.Con) {
 				size += e.of(n.Obj.Decl.(ast.Node))
 			}
 		default:

@@ -21,7 +21,8 @@ func spellingOf(file *ast.File) spelling {
 		case *ast.ForStmt, *ast.RangeStmt:
 			s.loops = append(s.loops, n.(ast.Stmt))
 		case *ast.CallExpr:
-			if types.ExprString(n.Fun) == "append" && len(n.Args) > 1 && !n.Ellipsis.IsValid() && needsTemporary(n.Args[0]) {
+			listsElements := len(n.Args) > 1 && !n.Ellipsis.IsValid()
+			if types.ExprString(n.Fun) == "append" && listsElements && needsTemporary(n.Args[0]) {
 				s.onTemporary = append(s.onTemporary, n.Lparen)
 			}
 		case *ast.ValueSpec:

@@ -33,103 +33,11 @@ type recorder struct {
 	lastFrame  *frame
 }
 
-// appending are the functions of package slices whose calls are reported as an append is.
-var appending = strings.Fields("Clone Compact CompactFunc Concat Delete DeleteFunc Grow Insert Replace")
-
-// watch makes a call. If it is the user's append or the like, it records what that did.
-func (m *machine) watch(site *ssa.Call, callee value, args []value) value {
-	name := ""
-	if c, ok := callee.(*closure); ok && c != nil && c.fn.Name() == stepName {
-		m.afterStatement(m.marks[site.Pos()])
-		return nil
-	} else if !m.recording || !m.frame.code.own {
-		return m.call(callee, site, args...)
-	} else if isCallOf(site, "append") {
-		name = "append"
-	} else if ok && c != nil && c.fn.Origin() != nil && !m.isUsers(c.fn.Pos()) {
-		if origin := c.fn.Origin(); origin.Pkg.Pkg.Name() == "slices" && slices.Contains(appending, origin.Name()) {
-			name = origin.String()
-		}
-	}
-	outer := m.watched
-	if m.watched = nil; name != "" {
-		m.watched = &Call{Func: name}
-	}
-	result := m.call(callee, site, args...)
-	if name != "" {
-		m.record(m.watched, result.(header))
-	}
-	m.watched = outer
-	return result
-}
-
-func (m *machine) record(c *Call, result header) {
-	if !m.recording || !m.frame.code.own {
-		return
-	}
-	if c.Line, c.Len, c.Cap = m.line(), result.len, result.cap; result.cap > 0 {
-		if c.to = result.array; c.Grown == nil && c.Converted == nil && c.from == nil {
-			c.from = c.to
-		}
-	}
-	if len(c.replaced) > 0 && len(m.Steps) < maxSteps {
-		m.findOverwrites(c)
-	}
-	m.calls = append(m.calls, c)
-}
-
-// noteStore is told of each store before it is made.
-func (m *machine) noteStore(p pointer, v value) {
-	if h, ok := v.(header); ok {
-		if h.array != nil {
-			h.array.reached = max(h.array.reached, h.offset+h.len)
-		}
-		m.dropOverwrites(func(o Overwrite) bool { return o.holder == p })
-	}
-	if c := m.watched; c != nil && p.index < p.block.reached && p.block.fields == nil && c.replaced[p] == nil {
-		if c.replaced == nil {
-			c.replaced = map[pointer]value{}
-		}
-		c.replaced[p] = m.load(p)
-	}
-	for ; p.block != nil && len(m.changed) < 4*cellsShown; p = p.block.within {
-		if m.names[p.block] > 0 && p.peek() != v && !slices.Contains(m.changed, p) {
-			m.changed = append(m.changed, p)
-		}
-	}
-}
-
-// dropOverwrites forgets some of the running statement's, as of a slice that it goes on to assign.
-func (m *machine) dropOverwrites(drop func(Overwrite) bool) {
-	for _, c := range m.calls[min(m.frame.firstCall, len(m.calls)):] {
-		c.Overwrites = slices.DeleteFunc(c.Overwrites, drop)
-	}
-}
-
-func (m *machine) findOverwrites(c *Call) {
-	m.describing = true
-	for _, h := range m.holders(maxRows) {
-		var found []Overwrite
-		for p, old := range c.replaced {
-			if i := p.index - h.offset; p.block == h.array && i >= 0 && i < h.len && h.kind != "ptr" {
-				found = append(found, Overwrite{h.name, h.scope, i, m.spell(p.block, old), m.spell(p.block, p.peek()), h.cell, h.frame})
-			}
-		}
-		slices.SortFunc(found, func(a, b Overwrite) int { return int(a.Index - b.Index) })
-		for _, o := range found {
-			if o.frame == m.frame {
-				o.Scope = ""
-			}
-			c.Overwrites = append(c.Overwrites, o)
-		}
-	}
-	m.describing, c.replaced = false, nil
-}
-
 // afterStore gives a function a step once its last parameter is in place, if any of them holds a header.
 func (m *machine) afterStore(store *ssa.Store) {
 	f := m.frame
-	if params := f.code.Params; len(params) == 0 || store.Val != params[len(params)-1] || m.times[f.code.Pos()] >= roundsShown {
+	params := f.code.Params
+	if len(params) == 0 || store.Val != params[len(params)-1] || m.times[f.code.Pos()] >= roundsShown {
 		return
 	}
 	f.pos = bodyOf(f.code.Syntax()).Lbrace
@@ -151,7 +59,8 @@ func functionName(fn *ssa.Function) string {
 func (m *machine) isDue(statement token.Pos) bool {
 	m.times[statement]++
 	times := m.times[statement]
-	notable := slices.ContainsFunc(m.calls[m.shownCalls:], func(c *Call) bool { return c.Grown != nil || len(c.Overwrites) > 0 })
+	isNotable := func(c *Call) bool { return c.Grown != nil || len(c.Overwrites) > 0 }
+	notable := slices.ContainsFunc(m.calls[m.shownCalls:], isNotable)
 	hasRoom := len(m.Steps) < stepsInLoops && m.headers < headersInLoops
 	return hasRoom && (times <= roundsShown || notable) || times == 1 && len(m.Steps) < maxSteps
 }

@@ -92,7 +92,8 @@ func (m *machine) identity(v value, refusal string) any {
 		case 1:
 			return m.identity(h.at(0), refusal)
 		}
-		return [2]any{m.identity(aggregate(h.cut(0, half, 0)), refusal), m.identity(aggregate(h.cut(half, h.len, 0)), refusal)}
+		left, right := aggregate(h.cut(0, half, 0)), aggregate(h.cut(half, h.len, 0))
+		return [2]any{m.identity(left, refusal), m.identity(right, refusal)}
 	}
 	return v
 }

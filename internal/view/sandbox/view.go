@@ -96,7 +96,8 @@ func frame(s sandbox.Step, r Result) doc.Frame {
 		f.Caption = "at the start of " + s.Entered
 	}
 	if len(s.Scalars) > 0 {
-		f.Caption += ", with " + doc.Cut(strings.Join(xslices.Map(s.Scalars, func(v sandbox.Scalar) string { return v.Name + " = " + v.Value }), ", "), 60)
+		values := xslices.Map(s.Scalars, func(v sandbox.Scalar) string { return v.Name + " = " + v.Value })
+		f.Caption += ", with " + doc.Cut(strings.Join(values, ", "), 60)
 	}
 	if s.Folded > 0 {
 		f.Notes = append(f.Notes, doc.Count(s.Folded, "step")+" folded before this one.")

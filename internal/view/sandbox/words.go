@@ -12,24 +12,26 @@ import (
 )
 
 func outcome(c *sandbox.Call, rules sim.Rules) string {
-	capacity := doc.Number(c.Cap)
+	to := fmt.Sprintf("%s, with cap %s", c.To, doc.Number(c.Cap))
 	switch {
 	case c.To == "":
 		return c.Func + " had no element to keep, so it took no array."
 	case c.Func == sandbox.Move:
-		return fmt.Sprintf("The slice is now shared, so it moved from array %s on the stack to array %s on the heap, with cap %s.",
-			c.From, c.To, capacity)
+		return fmt.Sprintf("The slice is now shared, so it moved from the stack to the heap: to array %s.", to)
 	case c.Converted != nil:
-		return fmt.Sprintf("%s copied the string to array %s, with cap %s (%s).", c.Func, c.To, capacity, describe.WhyArray(*c.Converted))
+		return fmt.Sprintf("%s copied the string to array %s (%s).", c.Func, to, describe.WhyArray(*c.Converted))
 	case c.Grown == nil:
-		return fmt.Sprintf("%s had room, and stayed in array %s: len %s, cap %s.", c.Func, c.To, doc.Number(c.Len), capacity)
-	case c.From == c.To:
-		return fmt.Sprintf("%s took more of array %s, for cap %s: %s.", c.Func, c.To, capacity, describe.WhyCap(rules, *c.Grown))
-	case c.From == "":
-		return fmt.Sprintf("%s took a new array, %s, with cap %s: %s.", c.Func, c.To, capacity, describe.WhyCap(rules, *c.Grown))
+		return fmt.Sprintf("%s had room, and stayed in array %s: len %s, cap %s.",
+			c.Func, c.To, doc.Number(c.Len), doc.Number(c.Cap))
 	}
-	return fmt.Sprintf("%s outgrew cap %s in array %s, and copied to a new array, %s, with cap %s: %s.",
-		c.Func, doc.Number(c.Grown.OldCap), c.From, c.To, capacity, describe.WhyCap(rules, *c.Grown))
+	did := fmt.Sprintf("outgrew cap %s in array %s, and copied to a new array,", doc.Number(c.Grown.OldCap), c.From)
+	switch c.From {
+	case "":
+		did = "took a new array,"
+	case c.To:
+		did = "is still on the stack, and took more of array"
+	}
+	return fmt.Sprintf("%s %s %s: %s.", c.Func, did, to, describe.WhyCap(rules, *c.Grown))
 }
 
 // changed returns the listed overwrites that left another value.
@@ -95,9 +97,9 @@ func why(d sandbox.Doubt) string {
 	case sandbox.Inlining:
 		return "It depends on whether the compiler inlines " + d.Name + ", which decides what can stay on the stack."
 	case sandbox.Capture:
-		return "A func uses " + d.Name + ". If the compiler inlines that func, " + d.Name + " may get a buffer on the stack."
+		return "A func uses " + d.Name + ", which may get a buffer on the stack if the compiler inlines that func."
 	case sandbox.Temporary:
-		return "Of several appends such as append(s[:0], x), the compiler may give only the first a buffer on the stack."
+		return "Of several appends such as append(s[:0], x), only the first may get a buffer on the stack."
 	case sandbox.ReadOrder:
 		return "Go does not say whether a statement reads a variable before or after a call that changes it. " +
 			"The compiler usually reads it after, as above."

@@ -75,7 +75,9 @@ var outlines = map[string]string{
 		type Value struct { v any }`,
 	"time": `type ( Duration int64; Month int; Weekday int; zone struct{}; zoneTrans struct{} )
 		type Time struct { wall uint64; ext int64; loc *Location }
-		type Location struct { name string; zone []zone; tx []zoneTrans; extend string; cacheStart, cacheEnd int64; cacheZone *zone }`,
+		type Location struct {
+			name string; zone []zone; tx []zoneTrans; extend string; cacheStart, cacheEnd int64; cacheZone *zone
+		}`,
 	"unique": `type Handle[T comparable] struct { value *T }`,
 }
 

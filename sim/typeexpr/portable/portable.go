@@ -59,7 +59,8 @@ func ParseAmong(known map[string]layout.Shape, expr string, t sim.Target) (layou
 		if qualifier == "" {
 			return nil, nil
 		}
-		return nil, fmt.Errorf("%s is not among the common standard types known here: write out its fields, or use the slicelab command", full)
+		return nil, fmt.Errorf("%s is not among the common standard types known here: "+
+			"write out its fields, or use the slicelab command", full)
 	}, given)
 	laid.Name = strings.Join(strings.Fields(strings.TrimPrefix(expr, "\uFEFF")), " ")
 	return laid, err
@@ -68,7 +69,7 @@ func ParseAmong(known map[string]layout.Shape, expr string, t sim.Target) (layou
 // standIn has a shape's size and alignment, for unsafe.Sizeof.
 func standIn(name string, shape layout.Shape, t sim.Target) *types.Named {
 	laid, _ := shape.On(t) // if it is too large, so is any type that holds it
-	unit := map[int64]types.BasicKind{0: types.Int8, 1: types.Int8, 2: types.Int16, 4: types.Int32, 8: types.Int64}[laid.Align]
+	unit := cmp.Or(map[int64]types.BasicKind{2: types.Int16, 4: types.Int32, 8: types.Int64}[laid.Align], types.Int8)
 	array := types.NewArray(types.Typ[unit], laid.Size/max(laid.Align, 1))
 	return types.NewNamed(types.NewTypeName(token.NoPos, types.NewPackage("main", "main"), name, nil), array, nil)
 }
