@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"cmp"
+	"errors"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -25,6 +26,7 @@ const (
 // program is code that has been checked. If it has a problem, it is the part that can run all the same.
 type program struct {
 	*library
+	spelling
 	file            *ast.File
 	files           []*ast.File // it, and the added functions
 	info            *types.Info
@@ -33,8 +35,6 @@ type program struct {
 	lines, lastLine int
 	marks           map[token.Pos]ast.Stmt // what each call of the step function follows
 	variables       map[token.Pos]*types.Var
-	assignedCall    map[token.Pos]bool // the variables that are assigned a call or a conversion
-	loops           []ast.Stmt
 	compiled        map[*ssa.Function]*code
 	globals         map[*ssa.Global]pointer
 }
@@ -42,11 +42,16 @@ type program struct {
 func compile(source string, t sim.Target) *program {
 	p := &program{
 		library: libraryFor(t), marks: map[token.Pos]ast.Stmt{}, variables: map[token.Pos]*types.Var{},
-		compiled: map[*ssa.Function]*code{}, globals: map[*ssa.Global]pointer{}, assignedCall: map[token.Pos]bool{},
+		compiled: map[*ssa.Function]*code{}, globals: map[*ssa.Global]pointer{},
 	}
 	p.file = p.parse(source)
+	if sizes := (expansion{}); sizes.of(p.file) > maxExpansion {
+		p.problem = &Problem{Line: 1, Kind: TooMuchWork}
+		return p
+	}
 	added, _ := parser.ParseFile(p.Fset, "", "package main; func "+stepName+"(); func "+stopName+"() int", 0)
 	p.files = []*ast.File{p.file, added}
+	p.spelling = spellingOf(p.file)
 	p.addImports()
 	p.addSteps()
 	for attempts := 20; attempts > 0; attempts-- {
@@ -74,14 +79,14 @@ func compile(source string, t sim.Target) *program {
 func (p *program) addImports() {
 	imports, seen := &ast.GenDecl{Tok: token.IMPORT, TokPos: p.file.Package, Rparen: p.file.Package}, map[string]bool{}
 	for _, spec := range p.file.Imports {
-		name := strings.Trim(spec.Path.Value, "\"`")
-		seen[name[strings.LastIndex(name, "/")+1:]] = spec.Name == nil
+		seen[packageName(strings.Trim(spec.Path.Value, "\"`"))] = spec.Name == nil
 		seen[spec.Name.String()] = true
 	}
-	for _, name := range p.file.Unresolved { //nolint:staticcheck // the types are not known yet
+	for _, name := range p.file.Unresolved {
 		if path := standardPath(name.Name); path != "" && !seen[name.Name] {
 			seen[name.Name] = true
-			imports.Specs = append(imports.Specs, &ast.ImportSpec{Path: &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(path)}})
+			quoted := &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(path)}
+			imports.Specs = append(imports.Specs, &ast.ImportSpec{Path: quoted})
 		}
 	}
 	p.file.Decls = slices.Insert(p.file.Decls, 0, ast.Decl(imports))
@@ -109,16 +114,8 @@ func (p *program) addSteps() {
 		if fn, ok := n.(*ast.FuncDecl); ok && fn.Name.Name == "main" && fn.Recv == nil {
 			mainBody = fn.Body
 		}
-		switch n := n.(type) {
-		case *ast.ForStmt:
-			p.loops = append(p.loops, n)
-			if n.Body.List == nil { // an endless loop must stop on its own line
-				n.Body.List = []ast.Stmt{&ast.ExprStmt{X: callAt(n.Body.Lbrace, stepName)}}
-			}
-		case *ast.AssignStmt:
-			_, p.assignedCall[n.Pos()] = n.Rhs[0].(*ast.CallExpr)
-		case *ast.RangeStmt:
-			p.loops = append(p.loops, n)
+		if loop, ok := n.(*ast.ForStmt); ok && loop.Body.List == nil { // an endless loop must stop on its own line
+			loop.Body.List = []ast.Stmt{&ast.ExprStmt{X: callAt(loop.Body.Lbrace, stepName)}}
 		}
 		if list := statements(n); list != nil {
 			var marked []ast.Stmt
@@ -162,7 +159,11 @@ func (p *program) check() (pkg *types.Package, faults []fault) {
 	var errs []types.Error
 	config := &types.Config{
 		GoVersion: "go" + min(p.target.Go, sim.Host().Go).String(), Sizes: p.sizes, Importer: p.library,
-		Error: func(err error) { errs = append(errs, err.(types.Error)) },
+		Error: func(err error) {
+			if e := (types.Error{}); errors.As(err, &e) {
+				errs = append(errs, e)
+			}
+		},
 	}
 	_ = types.NewChecker(config, p.Fset, pkg, p.info).Files(p.files) // Error has seen them all
 	for n := range ast.Preorder(p.file) {
@@ -210,14 +211,12 @@ func (p *program) refusal(n ast.Node) (kind ProblemKind, detail string) {
 func (p *program) remove(pos token.Pos) {
 	p.file.Decls = slices.DeleteFunc(p.file.Decls, func(d ast.Decl) bool {
 		fn, isFunc := d.(*ast.FuncDecl)
-		if pos < d.Pos() || pos > d.End() || !isFunc || fn.Body == nil || pos < fn.Body.Pos() {
-			return d.Pos() <= pos && pos <= d.End()
+		isWithin := d.Pos() <= pos && pos <= d.End()
+		if inBody := isWithin && isFunc && fn.Body != nil && fn.Body.Pos() <= pos; !inBody {
+			return isWithin
 		}
-		list := fn.Body.List
-		if i := slices.IndexFunc(list, func(s ast.Stmt) bool { return s.End() > pos }); i >= 0 {
-			list = list[:i]
-		}
-		fn.Body.List = append(list, &ast.ExprStmt{X: callAt(pos, "panic", callAt(pos, stopName))})
+		fn.Body.List = slices.DeleteFunc(fn.Body.List, func(s ast.Stmt) bool { return s.End() > pos })
+		fn.Body.List = append(fn.Body.List, &ast.ExprStmt{X: callAt(pos, "panic", callAt(pos, stopName))})
 		return false
 	})
 }
