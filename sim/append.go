@@ -78,7 +78,7 @@ func (t Target) AppendTo(e Elem, w Workload, add int64) (Appended, error) {
 	return Appended{Source: Simulated, Target: t.renamed(), Elem: e, Place: w.Place, Conversion: w.Conversion, Via: w.Via, Policy: w.Policy, Step: step}, nil
 }
 
-// prepare checks the slice that a workload starts from, and fills in what the model decides of it.
+// prepare checks the slice that a workload starts from. It sets the Cap of a converted string, and the policy's name.
 func (t Target) prepare(e Elem, w Workload, add int64) (_ Workload, err error) {
 	if w.Cap, err = t.startingCap(e, w); err != nil {
 		return w, err
@@ -86,7 +86,7 @@ func (t Target) prepare(e Elem, w Workload, add int64) (_ Workload, err error) {
 	if w.Policy, err = w.Policy.canonical(); err != nil {
 		return w, err
 	}
-	return w, cmp.Or(t.checkSlice(e, w.Len, w.Cap), t.checkCount("add", add), w.Place.check(), w.checkVia(e), w.checkPolicy())
+	return w, cmp.Or(t.checkSlice(e, w.Len, w.Cap), t.checkCount("add", add), w.Place.check(), w.checkVia(e), w.checkPolicy(e))
 }
 
 // step is one append under the conditions of a workload. All growth is stepped here.
@@ -115,13 +115,20 @@ func (t Target) step(e Elem, w Workload, oldLen, oldCap, add int64) (Step, error
 	return s, nil
 }
 
-func (t Target) grow(e Elem, p Policy, s Step) (_ Step, err error) {
+func (t Target) grow(e Elem, p Policy, s Step) (Step, error) {
 	if p.IsGo() {
 		s.Rule, s.Guess = t.guess(s)
-	} else if s, err = p.grow(e, s); err != nil {
+		return t.allocate(e, p, s, t.rules().growPanic)
+	}
+	s, err := p.grow(e, s)
+	if err != nil {
 		return Step{}, err
 	}
-	return t.allocate(e, p, s, t.rules().growPanic)
+	grown, err := t.allocate(e, p, s, t.rules().growPanic)
+	if err != nil {
+		err = fmt.Errorf("the policy %q asks for cap %d, which is too large: %w", p, s.Guess, err)
+	}
+	return grown, err
 }
 
 // allocate completes a step that has its guess.

@@ -27,10 +27,12 @@ const (
 	ErrGrowLen  Panic = "growslice: len out of range"
 	ErrGrowCap  Panic = "growslice: cap out of range" // ErrGrowLen's wording up to Go 1.19
 	ErrTooLarge Panic = "bytes.Buffer: too large"
+
+	errNegativeGrow Panic = "cannot be negative" // of slices.Grow
 )
 
 func (p Panic) Error() string {
-	if p == ErrTooLarge {
+	if p == ErrTooLarge || p == errNegativeGrow { // a library panics with these, not the runtime
 		return string(p)
 	}
 	return "runtime error: " + string(p)

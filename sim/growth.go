@@ -43,11 +43,13 @@ type Growth struct {
 	AtReturn int64 `json:"atReturn,omitempty"`
 }
 
-// MaxSteps is the most reallocations that one slice may take. Only a policy that grows very slowly reaches it.
+// MaxSteps is the most reallocations that one slice may take under a policy other than Go's.
+// Go's own takes more only past 1 GiB of bytes on a 32-bit target, where it adds a page at a time.
 const MaxSteps = 10_000
 
 func tooManySteps(p Policy, n int64) error {
-	return fmt.Errorf("the policy %q does not grow enough: it takes over %d reallocations to reach len %d", p, MaxSteps, n)
+	return fmt.Errorf("the policy %q does not grow enough: it takes over %d reallocations to reach len %d",
+		p, MaxSteps, n)
 }
 
 // Growth models a workload in time proportional to its reallocations. An append
@@ -75,7 +77,7 @@ func (t Target) Growth(e Elem, w Workload) (Growth, error) {
 		g.count(g.Reserved.Bytes, g.Reserved.Copied)
 	}
 	for g.Cap < w.N {
-		if len(g.Steps) == MaxSteps {
+		if len(g.Steps) == MaxSteps && !w.Policy.IsGo() {
 			return Growth{}, tooManySteps(w.Policy, w.N)
 		}
 		length, add := w.Overflowing(g.Cap)

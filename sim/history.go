@@ -1,5 +1,7 @@
 package sim
 
+import "errors"
+
 // MaxPeriods bounds the History of a [Slice].
 const MaxPeriods = 512
 
@@ -30,6 +32,9 @@ func (p *Period) include(next *Period) {
 // record adds an operation to the history. When that is full, neighbours are
 // joined in pairs, so memory is bounded and no peak is lost.
 func (s *Slice) record() {
+	if s.Allocated < 0 {
+		panic(errors.New("the slice has allocated more bytes than an int64 can count"))
+	}
 	s.Operations++
 	now := Period{s.Operations, s.Operations, Range{s.Len, s.Len}, Range{s.Cap, s.Cap}, Range{s.Alive, s.Alive}}
 	periods := len(s.History)

@@ -21,7 +21,7 @@ type Policy struct {
 	guess *func(oldCap, need int64) int64
 }
 
-// RuleFunc is the rule of a step that a function chose. That of any other policy is its name.
+// RuleFunc is the Rule of a step under [NewPolicy]. A factor or a library gives its name as the Rule.
 const RuleFunc Rule = "your function"
 
 // MaxFactor is the largest factor that a policy may have.
@@ -56,7 +56,7 @@ func ParsePolicy(text string) (Policy, error) {
 	return Policy{}, fmt.Errorf("the policy %q does not grow a slice: the factor must be over 1, such as 1.5x", text)
 }
 
-// canonical is the policy as a result holds it, for one whose Name was typed.
+// canonical checks a policy whose Name the caller may have set, and spells that as [ParsePolicy] does.
 func (p Policy) canonical() (Policy, error) {
 	if !p.IsFunc {
 		return ParsePolicy(p.Name)
@@ -87,7 +87,7 @@ func (p Policy) String() string { return cmp.Or(p.Name, "go") }
 // MarshalText writes the name.
 func (p Policy) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
 
-// UnmarshalText reads a name. Unless [ParsePolicy] knows it, it is that of a function, which was not saved.
+// UnmarshalText reads a name. One that [ParsePolicy] does not know gives a function's policy, without the function.
 func (p *Policy) UnmarshalText(text []byte) (err error) {
 	if *p, err = ParsePolicy(string(text)); err != nil {
 		*p = Policy{Name: string(text), IsFunc: true}
@@ -95,13 +95,16 @@ func (p *Policy) UnmarshalText(text []byte) (err error) {
 	return nil
 }
 
-func (w Workload) checkPolicy() error {
+func (w Workload) checkPolicy(e Elem) error {
 	switch {
 	case w.Policy.IsGo():
 	case w.Via != ViaAppend:
 		return fmt.Errorf("a %s has its own rule of growth: a policy goes only with append", w.Via.Name())
-	case w.Policy.Library() != "" && (w.Place != Heap || w.Conversion != ""):
+	case w.Policy.Library() == "":
+	case w.Place != Heap || w.Conversion != "":
 		return errors.New("a library's policy has no stack buffer and no string conversion: those are Go's")
+	case e.Size == 0:
+		return fmt.Errorf("the policy %q is not modelled for zero-size elements", w.Policy)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package sim_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -126,4 +127,30 @@ func TestGrowthStrategiesAndSliceAgree(t *testing.T) {
 			t.Fatalf("%+v and %+v", guessed, s.Cost)
 		}
 	})
+}
+
+func TestOnlyOtherPoliciesHaveALimitOfSteps(t *testing.T) {
+	g, err := sim.Target{Go: 26, Arch: "386"}.Growth(sim.Byte, sim.Workload{N: 1.4e9})
+	if err != nil || len(g.Steps) <= sim.MaxSteps {
+		t.Errorf("%d steps: %v", len(g.Steps), err)
+	}
+}
+
+func TestAGuessThatIsTooLargeIsBlamedOnThePolicy(t *testing.T) {
+	_, err := go126.Growth(word, sim.Workload{N: 1e13, Policy: policy("1000x")})
+	if !errors.Is(err, sim.ErrGrowLen) || !strings.Contains(err.Error(), `the policy "1000x" asks for cap`) {
+		t.Error(err)
+	}
+}
+
+// A Rust Vec of them has the largest cap from the start, and the other languages have none.
+func TestLibrariesRefuseZeroSizeElements(t *testing.T) {
+	_, err := go126.Growth(sim.Elem{}, sim.Workload{N: 9, Policy: policy("rust")})
+	s := go126.NewSlice(sim.Elem{})
+	s.Policy = policy("rust")
+	for _, text := range []string{fmt.Sprint(err), panicOf(func() { s.Append(1) })} {
+		if !strings.Contains(text, "not modelled for zero-size elements") {
+			t.Error(text)
+		}
+	}
 }

@@ -4,7 +4,7 @@ import "fmt"
 
 // Slice is a simulated slice on the heap, for a loop to drive. Each method stands for
 // an assignment such as s = append(s, …), and panics with a [Panic] where Go would.
-// Only Policy is for the caller to set.
+// Get one from [Target.NewSlice]. Only Policy is for the caller to set.
 type Slice struct {
 	Source Source `json:"source"`
 	Target Target `json:"target"`
@@ -18,6 +18,8 @@ type Slice struct {
 	Operations int64 `json:"operations"`
 	// History covers all operations in at most [MaxPeriods] periods of equal length.
 	History []Period `json:"history"`
+
+	checked Policy // the last value of Policy that was checked, which is too slow to do for each operation
 }
 
 // NewSlice returns a nil slice. It panics if the target or the element cannot be modelled.
@@ -28,8 +30,10 @@ func (t Target) NewSlice(e Elem) *Slice {
 
 // Make is s = make([]T, length, capacity).
 func (s *Slice) Make(length, capacity int64) {
-	_, err := s.Target.Make(s.Elem, length, capacity)
-	must(err)
+	if s.Target.checkSlice(s.Elem, length, capacity) != nil { // Target.Make is slower, but finds Go's message
+		_, err := s.Target.Make(s.Elem, length, capacity)
+		must(err)
+	}
 	s.Len, s.Cap, s.Alive = length, capacity, s.Target.made(s.Elem, s.workload(), capacity)
 	s.add(1, s.Alive, 0)
 	s.record()
@@ -45,7 +49,7 @@ func (s *Slice) Append(n int64) {
 // Grow is s = slices.Grow(s, n).
 func (s *Slice) Grow(n int64) {
 	if n < 0 {
-		panic(Panic("slices.Grow: n cannot be negative"))
+		panic(errNegativeGrow)
 	}
 	s.makeRoom(s.Cap, s.Cap, max(0, n-(s.Cap-s.Len))) // it appends to s[:cap(s)]
 	s.record()
@@ -98,12 +102,13 @@ func (s *Slice) makeRoom(length, capacity, add int64) {
 	s.add(1, step.Bytes, step.Copied)
 }
 
-func (s *Slice) workload() (w Workload) {
-	var err error
-	w.Policy, err = s.Policy.canonical()
-	must(err)
-	s.Policy = w.Policy
-	return w
+func (s *Slice) workload() Workload {
+	if s.Policy != s.checked {
+		w, err := s.Target.prepare(s.Elem, Workload{Policy: s.Policy}, 0)
+		must(err)
+		s.Policy, s.checked = w.Policy, w.Policy
+	}
+	return Workload{Policy: s.Policy}
 }
 
 func must(err error) {

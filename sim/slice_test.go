@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/slicelab/slicelab/sim"
@@ -84,6 +85,33 @@ func TestACutKeepsTheBlockAliveAndACloneLetsGo(t *testing.T) {
 	}
 	if s.Clone(); s.Alive != 8 || s.Cost != (sim.Cost{Allocations: 2, Allocated: 8200, Copied: 8}) {
 		t.Errorf("%+v", s)
+	}
+}
+
+func TestANegativeGrowPanicsAsGoDoes(t *testing.T) {
+	want := panicOf(func() { escaped = slices.Grow([]int{}, -1) })
+	if got := panicOf(func() { go126.NewSlice(word).Grow(-1) }); got != want {
+		t.Errorf("%q, and Go's is %q", got, want)
+	}
+}
+
+func TestTotalsDoNotWrapAround(t *testing.T) {
+	s := go126.NewSlice(word)
+	text := panicOf(func() {
+		for range 40_000 {
+			s.Make(0, 1<<45)
+		}
+	})
+	if !strings.Contains(text, "more bytes than an int64 can count") {
+		t.Errorf("%q, with %d B", text, s.Allocated)
+	}
+}
+
+func TestOperationsAllocateNothing(t *testing.T) {
+	s := go126.NewSlice(word)
+	s.Policy = policy("1.5x")
+	if n := testing.AllocsPerRun(1000, func() { s.Make(1, 1); s.Append(1); s.Clone() }); n > 0 {
+		t.Errorf("%v allocations", n)
 	}
 }
 

@@ -27,12 +27,15 @@ func (all *Policies) Add(names ...string) error {
 }
 
 // EachPolicy joins the answers for each policy. All of them must have one.
-func EachPolicy[R any](policies Policies, t Targets, answer func(sim.Policy, Targets) ([]R, error)) (all []R, err error) {
+func EachPolicy[R any](env Env, policies Policies, t Targets, answer func(sim.Policy, Targets) ([]R, error)) (all []R, err error) {
 	if len(policies) > maxPolicies {
 		return nil, fmt.Errorf("%d policies: the limit is %d", len(policies), maxPolicies)
 	}
 	if len(policies) == 0 {
 		return answer(sim.Policy{}, t)
+	}
+	if _, err := t.List(env.Host); err != nil {
+		return nil, err
 	}
 	for _, p := range policies {
 		targets := t

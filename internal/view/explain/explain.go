@@ -46,7 +46,7 @@ func Picture() *view.Picture {
 }
 
 func gist(r Result) describe.Gist {
-	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Via, r.Policy, r.Place, r.OldLen, r.OldCap, r.Add, r.Grow, r.Cap)}
+	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Via, describe.Policy(r.Policy), r.Place, r.OldLen, r.OldCap, r.Add, r.Grow, r.Cap)}
 }
 
 // Answer returns an append for each way to add, policy and target.
@@ -55,7 +55,7 @@ func Answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
 		return nil, errors.New("a call of Grow adds no bytes: leave add 0")
 	}
 	return view.EachVia(q.Writer, func(via sim.Via) ([]Result, error) {
-		return view.EachPolicy(q.Policies, q.Targets, func(p sim.Policy, targets view.Targets) ([]Result, error) {
+		return view.EachPolicy(env, q.Policies, q.Targets, func(p sim.Policy, targets view.Targets) ([]Result, error) {
 			return view.ForEach(ctx, env, targets, q.Element, func(t layout.Type) (Result, error) {
 				appended, err := q.model(t, via, p)
 				if err != nil {

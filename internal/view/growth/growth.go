@@ -73,7 +73,7 @@ func (q Request) MeasureWith(e sim.Elem, appendReally measure.Append) ([]sim.Gro
 
 func (q Request) simulate(ctx context.Context, env view.Env) ([]Result, error) {
 	return view.EachVia(q.Writer, func(via sim.Via) ([]Result, error) {
-		return view.EachPolicy(q.Policies, q.Targets, func(p sim.Policy, targets view.Targets) ([]Result, error) {
+		return view.EachPolicy(env, q.Policies, q.Targets, func(p sim.Policy, targets view.Targets) ([]Result, error) {
 			return view.ForEach(ctx, env, targets, q.Element, func(t layout.Type) (r Result, err error) {
 				e, w, err := q.workload(t.Elem, via)
 				if w.Policy = p; err == nil {

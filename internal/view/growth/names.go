@@ -13,6 +13,8 @@ import (
 
 func holder(g Result) string { return describe.Holder(g.Elem, g.Workload.Via) }
 
+func elemSize(g Result) string { return doc.Size(g.Elem.Size) }
+
 func targetsOf(all []Result) []sim.Target {
 	return xslices.Map(all, func(g Result) sim.Target { return g.Target })
 }
@@ -43,14 +45,14 @@ func describeWorkload(g Result) string {
 }
 
 // under names the policies of some growths, each with its targets.
-func under(some []Result, name func(sim.Policy, []sim.Target) string) string {
+func under(some []Result, name func(sim.Policy, []Result) string) string {
 	policies := xslices.GroupBy(some, func(g Result) string { return describe.Policy(g.Workload.Policy) })
-	return strings.Join(xslices.Map(policies, func(same []Result) string { return name(same[0].Workload.Policy, targetsOf(same)) }), "; ")
+	return strings.Join(xslices.Map(policies, func(same []Result) string { return name(same[0].Workload.Policy, same) }), "; ")
 }
 
 func label(all []Result) string {
 	parts := xslices.Map(xslices.GroupBy(all, func(g Result) string { return string(g.Source) }), func(same []Result) string {
-		return string(same[0].Source) + " · " + under(same, func(p sim.Policy, t []sim.Target) string { return describe.Under(p, describe.Targets(t)) })
+		return string(same[0].Source) + " · " + under(same, func(p sim.Policy, some []Result) string { return describe.Under(p, describe.Targets(targetsOf(some))) })
 	})
 	parts = append(parts, describeAll(all, func(g Result) string { return describe.Place(g.Workload.Place) })...)
 	return strings.Join(append(parts, describeAll(all, func(g Result) string { return describe.Elem(g.Elem) })...), " · ")
@@ -75,11 +77,14 @@ func namer(all []Result) func([]Result) string {
 	}
 	oneTarget := len(describeAll(all, func(g Result) string { return g.Target.String() })) == 1
 	targets := func(same []Result) string {
-		return under(same, func(p sim.Policy, t []sim.Target) string {
-			if oneTarget && !p.IsGo() {
+		return under(same, func(p sim.Policy, some []Result) string {
+			switch {
+			case oneTarget && !p.IsGo():
 				return describe.Policy(p)
+			case p.Library() != "" && len(describeAll(all, elemSize)) > 1: // it has no target to tell them apart
+				return p.Library() + ", " + doc.List(describeAll(some, elemSize)) + " elements"
 			}
-			return describe.Under(p, describe.TargetsInBrief(t))
+			return describe.Under(p, describe.TargetsInBrief(targetsOf(some)))
 		})
 	}
 	return func(some []Result) string {

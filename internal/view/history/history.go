@@ -22,14 +22,14 @@ func document(s sim.Slice) doc.Doc {
 	var most int64
 	for _, p := range s.History {
 		most = max(most, p.Alive.Max)
-		d.Record(s.Source, describe.Release(s.Target, s.Policy), s.Target.Arch, s.Policy, p.First, p.Last,
+		d.Record(s.Source, describe.Release(s.Target, s.Policy), s.Target.Arch, s.Policy.String(), p.First, p.Last,
 			p.Len.Min, p.Len.Max, p.Cap.Min, p.Cap.Max, p.Alive.Min, p.Alive.Max)
 	}
 	d.Add(doc.Block{Chart: chart(s)})
 	d.Say("%s, %s allocated and %s copied.", doc.Count(s.Allocations, "allocation"), doc.Size(s.Allocated), doc.Size(s.Copied))
 	d.Say("It ends at len %s and cap %s, and keeps %s alive. The most that it kept alive was %s.",
 		doc.Number(s.Len), doc.Number(s.Cap), doc.Size(s.Alive), doc.Size(most))
-	if s.Alive-s.Cap*s.Elem.Size > s.Alive/2 {
+	if fresh, err := s.Target.Make(s.Elem, 0, s.Cap); err == nil && s.Alive > 2*fresh.Bytes {
 		d.Say("That is far more than its cap: a cut or a clip frees no part of the backing array. Clone would.")
 	}
 	if s.Operations > sim.MaxPeriods {

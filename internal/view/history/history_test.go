@@ -1,6 +1,7 @@
 package history
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/slicelab/slicelab/internal/view/viewtest"
@@ -32,4 +33,15 @@ func TestEveryHistoryIsDrawnAndSmall(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	viewtest.Ask(t, Picture(), queue(sim.Elem{Size: 8, Name: viewtest.Markup}, 3)).KeepsMarkupAsText()
+}
+
+func TestRoundingIsNotBlamedOnACut(t *testing.T) {
+	s := viewtest.Host.NewSlice(sim.Byte)
+	s.Make(1, 1)
+	if shown := viewtest.Ask(t, Picture(), s).Output().Text; strings.Contains(shown, "Clone would") {
+		t.Error(shown)
+	}
+	s.Make(1, 1000)
+	s.Clip()
+	viewtest.Ask(t, Picture(), s).Says("Clone would")
 }

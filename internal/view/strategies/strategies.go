@@ -43,12 +43,12 @@ func Picture() *view.Picture {
 }
 
 func gist(r Result) describe.Gist {
-	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Policy, r.Place, r.Slices, r.Shortest, r.Median, r.Longest, r.Strategies, r.Elsewhere)}
+	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(describe.Policy(r.Policy), r.Place, r.Slices, r.Shortest, r.Median, r.Longest, r.Strategies, r.Elsewhere)}
 }
 
 // Answer returns a comparison for each policy and target.
 func Answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
-	return view.EachPolicy(q.Policies, q.Targets, func(p sim.Policy, targets view.Targets) ([]Result, error) {
+	return view.EachPolicy(env, q.Policies, q.Targets, func(p sim.Policy, targets view.Targets) ([]Result, error) {
 		q.Policy = p
 		return view.ForEach(ctx, env, targets, q.Element, func(t layout.Type) (Result, error) {
 			c, err := t.Target.Compare(t.Elem, q.Lengths, q.Tactics)

@@ -27,7 +27,7 @@ func document(c Result) doc.Doc {
 	d.Add(doc.Block{Chart: chart})
 	t := d.Table("strategy", "allocations", "allocated", "copied")
 	for _, s := range c.Strategies {
-		d.Record(c.Source, describe.Release(c.Target, c.Policy), c.Target.Arch, c.Elem.Name, s.Name, s.Allocations, s.Allocated, s.Copied, c.Place, c.Policy)
+		d.Record(c.Source, describe.Release(c.Target, c.Policy), c.Target.Arch, c.Elem.Name, s.Name, s.Allocations, s.Allocated, s.Copied, c.Place, c.Policy.String())
 		t.AddRow(s.Name, doc.Number(s.Allocations), doc.Size(s.Allocated), doc.Size(s.Copied))
 		chart.Bars = append(chart.Bars, doc.Bar{Name: s.Name, Value: float64(s.Allocated), Tip: fmt.Sprintf("%s\n%s in %s", s.Name, doc.Size(s.Allocated), doc.Count(s.Allocations, "allocation"))})
 	}

@@ -66,7 +66,7 @@ func Release(t sim.Target, p sim.Policy) string {
 func PolicyColumnIfUsed[R any](draw view.Draw[R]) view.Draw[R] {
 	return func(results []R, look view.Look) (doc.Doc, error) {
 		d, err := draw(results, look)
-		hasPolicy := func(row []any) bool { return row[len(row)-1] != sim.Policy{} }
+		hasPolicy := func(row []any) bool { return row[len(row)-1] != "go" }
 		if err == nil && !slices.ContainsFunc(d.Data[1:], hasPolicy) {
 			d.Data = xslices.Map(d.Data, func(row []any) []any { return row[:len(row)-1] })
 		}
