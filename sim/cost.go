@@ -7,7 +7,7 @@ type Cost struct {
 	Copied      int64 `json:"copied"`    // bytes
 }
 
-// add counts a block that is taken a number of times. An array on the stack has no bytes, and costs nothing.
+// add counts an allocation that is made a number of times. One of 0 bytes, as on the stack, does not count.
 func (c *Cost) add(times, allocated, copied int64) {
 	if allocated > 0 {
 		c.include(Cost{times, times * allocated, times * copied})

@@ -86,7 +86,7 @@ func (t Target) Growth(e Elem, w Workload) (Growth, error) {
 			return Growth{}, fmt.Errorf("append fails at len %d on %v: %w", length, t, err)
 		}
 		if s.Rule == RuleInBuffer && len(g.Steps) == 0 {
-			g.Copied += s.OldLen * e.Size // into the buffer; a step alone cannot know that it is the first
+			g.Copied += s.OldLen * e.Size // only the first such step copies: into the buffer
 		}
 		g.Steps, g.Cap = append(g.Steps, s), s.Cap
 		g.count(s.Bytes, s.Copied)

@@ -18,7 +18,7 @@ type pricer struct {
 	elem     Elem
 	Workload // its Place and Policy
 	sorted   []int64
-	// growing holds the result of grown for the capacities that append gives, which many starts lead to.
+	// growing remembers grown for each capacity that an append gave, since many starts lead to the same ones.
 	growing map[int64]Cost
 	err     *error // the first failure, which only a policy can cause
 }
@@ -47,7 +47,7 @@ func (p pricer) fromCap(capacity int64) (c Cost) {
 	return c
 }
 
-// grown follows one growth for all slices: each takes the steps below its length.
+// grown prices the reallocations from a capacity on. Each is paid by every slice that is longer than its old cap.
 func (p pricer) grown(capacity int64, steps int) (c Cost) {
 	longer := above(p.sorted, capacity)
 	if len(longer) == 0 || *p.err != nil {

@@ -71,11 +71,10 @@ func (t Target) Write(via Via, length, capacity, n int64) (Appended, error) {
 // Grow models Grow(n) on a Buffer or a Builder. In the result, Need is the room
 // that was asked for: the length stays OldLen.
 func (t Target) Grow(via Via, length, capacity, n int64) (Appended, error) {
-	w := Workload{Len: length, Cap: capacity, Via: via}
 	if via == ViaAppend {
 		return Appended{}, errGrowsNothing
 	}
-	if _, err := t.prepare(Byte, w, n); err != nil {
+	if _, err := t.prepare(Byte, Workload{Len: length, Cap: capacity, Via: via}, n); err != nil {
 		return Appended{}, err
 	}
 	step, err := t.reserve(via, length, capacity, n)

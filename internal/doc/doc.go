@@ -72,11 +72,11 @@ func (d *Doc) AddFirst(blocks []Block, first int, noun string) {
 	d.Add(blocks...)
 }
 
-// Say appends a sentence.
-func (d *Doc) Say(format string, args ...any) { d.Add(Block{Text: fmt.Sprintf(format, args...)}) }
+// Say appends a sentence, by [Sprintf].
+func (d *Doc) Say(format string, args ...any) { d.Add(Block{Text: Sprintf(format, args...)}) }
 
 // Alert appends a sentence that stands out.
-func (d *Doc) Alert(format string, args ...any) { d.Add(Block{Alert: fmt.Sprintf(format, args...)}) }
+func (d *Doc) Alert(format string, args ...any) { d.Add(Block{Alert: Sprintf(format, args...)}) }
 
 // Record appends a row to Data.
 func (d *Doc) Record(values ...any) { d.Data = append(d.Data, values) }

@@ -26,22 +26,16 @@ func (w Writer) NotNil() Writer {
 	return w
 }
 
-// EachVia joins the answers for each way to add. All of them must have one.
-func EachVia[R any](w Writer, answer func(sim.Via) ([]R, error)) (all []R, err error) {
-	var done []sim.Via
+// Ways returns each way to add, once.
+func (w Writer) Ways() (all []sim.Via, err error) {
 	for _, name := range w.names() {
 		via, err := sim.ParseVia(name)
 		if err != nil {
 			return nil, err
 		}
-		if slices.Contains(done, via) {
-			continue
+		if !slices.Contains(all, via) {
+			all = append(all, via)
 		}
-		results, err := answer(via)
-		if err != nil {
-			return nil, err
-		}
-		all, done = append(all, results...), append(done, via)
 	}
 	return all, nil
 }

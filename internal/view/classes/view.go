@@ -13,7 +13,6 @@ func document(c Result) doc.Doc {
 	d := doc.Doc{Title: fmt.Sprintf("The %d size classes", len(c.Classes)), Label: describe.Label(c.Source, c.Target)}
 	t := &doc.Table{Head: []string{"class", "bytes", "span", "objects", "tail", "worst"}, Panels: 2}
 	d.Record("source", "go", "arch", "class", "bytes", "span", "objects", "tailWaste", "worstWaste")
-	describe.LeftOut(&d, c.LeftOut)
 	hasElem := c.Elem != nil && c.Elem.Size > 0
 	if c.Elem != nil {
 		d.Title, d.Label = d.Title+", for a "+describe.Slice(*c.Elem), describe.Label(c.Source, c.Target, describe.Elem(*c.Elem))
@@ -31,22 +30,24 @@ func document(c Result) doc.Doc {
 		t.AddMarked(class.Landed, cells...)
 		d.Record(values...)
 	}
-	d.Say("The allocator rounds each request up to the next of these sizes, and cuts objects of one size from a span of whole pages. " +
-		"Tail is the bytes left over in a span; worst is the share of it lost if every request is as small as the class allows.")
+	d.Say("The allocator rounds each request up to the next of these sizes, " +
+		"and cuts objects of one size from a span of whole pages. Tail is the bytes left over in a span; " +
+		"worst is the share of it lost if every request is as small as the class allows.")
 	if hasElem {
 		header := ""
 		if above := c.Rules.HeaderAbove; c.Elem.Pointers && above > 0 {
-			header = fmt.Sprintf(", less an 8 B malloc header above %s", doc.Size(above))
+			header = doc.Sprintf(", less an 8 B malloc header above %d B", above)
 		}
-		d.Say("Fits is the elements that a class holds%s; waste is the bytes then left, too few for another. ▸ marks the classes that one-by-one appends land on, on the heap.", header)
+		d.Say("Fits is the elements that a class holds%s; waste is the bytes then left, too few for another. "+
+			"▸ marks the classes that one-by-one appends land on, on the heap.", header)
 	} else if c.Elem != nil {
 		d.Say("Zero-size elements use no class at all.")
 	}
 	d.Add(doc.Block{Table: t})
-	pages := fmt.Sprintf("Above %s there are no classes: a request is rounded up to whole pages of %s.", doc.Size(c.Classes[len(c.Classes)-1].Bytes), doc.Size(sim.PageSize))
+	pages := doc.Sprintf("Above %d B there are no classes: a request is rounded up to whole pages of %s.", c.Classes[len(c.Classes)-1].Bytes, doc.Size(sim.PageSize))
 	if len(c.Large) > 0 {
 		pages += " The growth goes on to " + doc.List(xslices.Map(c.Large, func(s sim.Step) string {
-			return fmt.Sprintf("%s (cap %s)", describe.BlockName(s.Block), doc.Number(s.Cap))
+			return doc.Sprintf("%s (cap %d)", describe.BlockName(s.Block), s.Cap)
 		})) + "."
 	}
 	d.Add(doc.Block{Text: pages})

@@ -11,7 +11,8 @@ import (
 
 func assembly(c trace.Compilation) *doc.Fold {
 	var d doc.Doc
-	d.Say("The instructions are in the order in which they lie in memory, so a line can appear more than once. A jump names a label, such as L1.")
+	d.Say("The instructions are in the order in which they lie in memory, so a line can appear more than once. " +
+		"A jump names a label, such as L1.")
 	for _, f := range c.Functions {
 		d.Add(doc.Block{Heading: f.Name}, doc.Block{Code: functionText(f, c.Lines)})
 	}

@@ -17,7 +17,8 @@ func Picture() *view.Picture {
 
 func answer(ctx context.Context, env view.Env, q request.Compiled) (all []trace.Compilation, err error) {
 	if q.Targets.Go != nil {
-		return nil, errors.New("Compiled does not take the option Go: it asks the go command that is on PATH") //nolint:staticcheck // the helper's name
+		//nolint:staticcheck // it starts with the helper's name
+		return nil, errors.New("Compiled does not take the option Go: it asks the go command that is on PATH")
 	}
 	targets, err := q.Targets.List(env.Host)
 	if err != nil {

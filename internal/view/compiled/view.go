@@ -18,7 +18,8 @@ func document(c trace.Compilation) doc.Doc {
 		d.Record(l.Line, l.Code, verdicts, calls, c.Target.Arch)
 		t.AddMarked(calls != "", doc.Number(int64(l.Line)), code, verdicts, calls)
 	}
-	d.Say("A call is listed if it is in the line's code. It may not run: append calls growslice only when the slice is full.")
+	d.Say("A call is listed if it is in the line's code. " +
+		"It may not run: append calls growslice only when the slice is full.")
 	d.Add(doc.Block{Fold: assembly(c)})
 	return d
 }

@@ -17,9 +17,12 @@ var describeUse = map[sim.Use]string{
 	sim.Literal:  "comes from a constant",
 }
 
+func targets(all []sim.Converted) string {
+	return describe.Targets(xslices.Map(all, func(c sim.Converted) sim.Target { return c.Target }))
+}
+
 func document(all []sim.Converted, _ view.Look) (doc.Doc, error) {
-	targets := xslices.Map(all, func(c sim.Converted) sim.Target { return c.Target })
-	d := doc.Doc{Title: "The capacity of a converted string", Label: string(sim.Simulated) + " · " + describe.Targets(targets)}
+	d := doc.Doc{Title: "The capacity of a converted string", Label: "simulated · " + targets(all)}
 	d.Record("source", "go", "arch", "type", "use", "len", "cap", "array", "bytes")
 	for _, c := range all {
 		d.Record(c.Source, c.Target.Go, c.Target.Arch, c.Elem.Name, c.Use, c.Len, c.Cap, c.Array, c.Bytes)
@@ -28,8 +31,8 @@ func document(all []sim.Converted, _ view.Look) (doc.Doc, error) {
 	for _, sameCase := range xslices.GroupBy(all, func(c sim.Converted) string { return fmt.Sprint(c.Elem, c.Use, c.Len) }) {
 		for _, same := range xslices.GroupBy(sameCase, func(c sim.Converted) string { return fmt.Sprint(c.Cap, c.Array, c.Block) }) {
 			c := same[0]
-			t.AddRow(describe.Slice(c.Elem)+"(s)", describeUse[c.Use], doc.Number(c.Len), doc.Number(c.Cap), describe.WhyArray(c),
-				describe.Targets(xslices.Map(same, func(c sim.Converted) sim.Target { return c.Target })))
+			t.AddRowf("%s(s) | %s | %d | %d | %s | %s",
+				describe.Slice(c.Elem), describeUse[c.Use], c.Len, c.Cap, describe.WhyArray(c), targets(same))
 		}
 	}
 	return d, nil

@@ -54,30 +54,23 @@ func Answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
 	if q.Grow != 0 && q.Add != 0 {
 		return nil, errors.New("a call of Grow adds no bytes: leave add 0")
 	}
-	return view.EachVia(q.Writer, func(via sim.Via) ([]Result, error) {
-		return view.EachPolicy(env, q.Policies, q.Targets, func(p sim.Policy, targets view.Targets) ([]Result, error) {
-			return view.ForEach(ctx, env, targets, q.Element, func(t layout.Type) (Result, error) {
-				appended, err := q.model(t, via, p)
-				if err != nil {
-					return Result{}, err
-				}
-				return complete(appended), nil
-			})
-		})
-	})
+	return view.ForEachWay(ctx, env, q.Targets, q.Element, q.Writer, q.Policies, q.simulate)
 }
 
-func (q Request) model(t layout.Type, via sim.Via, p sim.Policy) (sim.Appended, error) {
+func (q Request) simulate(t layout.Type, via sim.Via, p sim.Policy) (Result, error) {
 	e, w, err := q.Workload(t.Elem)
 	if err != nil {
-		return sim.Appended{}, err
+		return Result{}, err
 	}
 	w.Via, w.Policy = via, p
 	appended, err := t.Target.AppendTo(e, w, q.Add) // it also checks what Grow starts from
-	if err != nil || q.Grow == 0 {
-		return appended, err
+	if err == nil && q.Grow != 0 {
+		appended, err = t.Target.Grow(via, w.Len, w.Cap, q.Grow)
 	}
-	return t.Target.Grow(via, w.Len, w.Cap, q.Grow)
+	if err != nil {
+		return Result{}, err
+	}
+	return complete(appended), nil
 }
 
 func complete(a sim.Appended) Result {

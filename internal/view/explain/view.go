@@ -12,19 +12,18 @@ import (
 
 func document(a Result) doc.Doc {
 	d := doc.Doc{
-		Title: fmt.Sprintf("%s a %s of len %s, cap %s: cap %s", action(a), describe.Holder(a.Elem, a.Via), doc.Number(a.OldLen), doc.Number(a.OldCap), doc.Number(a.Cap)),
+		Title: doc.Sprintf("%s a %s of len %d, cap %d: cap %d", action(a), describe.Holder(a.Elem, a.Via), a.OldLen, a.OldCap, a.Cap),
 		Label: describe.PolicyLabel(a.Source, a.Target, a.Policy, describe.Place(a.Place), describe.Elem(a.Elem)),
 		Data:  [][]any{describe.StepHead},
 	}
 	describe.RecordStep(&d, a.Appended)
-	describe.LeftOut(&d, a.LeftOut)
 	steps(d.Table("step", "value", "why"), a)
 	if a.Cap*a.Elem.Size > 0 {
 		d.Add(doc.Block{Scene: bar(a)})
 	}
 	if a.Elsewhere != nil {
-		others := xslices.Map(a.Elsewhere, func(e Elsewhere) string { return describe.SliceIn[e.Place] + " gets cap " + doc.Number(e.Cap) })
-		d.Say("You may see another number. Cap %s is for the heap; with the %s of Go %v, %s.", doc.Number(a.Cap), describe.Buffer(a.Conversion), a.Target.Go, doc.List(others))
+		others := xslices.Map(a.Elsewhere, func(e Elsewhere) string { return doc.Sprintf("%s gets cap %d", describe.SliceIn[e.Place], e.Cap) })
+		d.Say("You may see another number. Cap %d is for the heap; with the %s of Go %v, %s.", a.Cap, describe.Buffer(a.Conversion), a.Target.Go, doc.List(others))
 	}
 	describe.LibraryBytes(&d, a.Policy)
 	if a.Runtime != (sim.Walk{}) {
@@ -40,31 +39,31 @@ func action(a Result) string {
 	case a.Via != sim.ViaAppend:
 		return "Write " + doc.Count(a.Add, "byte") + " to"
 	}
-	return "Append " + doc.Number(a.Add) + " to"
+	return doc.Sprintf("Append %d to", a.Add)
 }
 
 func steps(t *doc.Table, a Result) {
 	if a.Start != nil {
-		t.AddRow("old cap", doc.Number(a.OldCap), describe.WhyStart(a.Conversion, *a.Start))
+		t.AddRowf("old cap | %d | %s", a.OldCap, describe.WhyStart(a.Conversion, *a.Start))
 	}
-	t.AddRow("length needed", doc.Number(a.Need), fmt.Sprintf("%s + %s", doc.Number(a.OldLen), doc.Number(a.Add)))
+	t.AddRowf("length needed | %d | %d + %d", a.Need, a.OldLen, a.Add)
 	if a.Bytes == 0 {
 		t.AddMarked(true, "cap", doc.Number(a.Cap), describe.WhyGuess(a.Rules, a.Step))
 		return
 	}
-	t.AddRow("first guess", doc.Number(a.Guess), describe.WhyGuess(a.Rules, a.Step))
+	t.AddRowf("first guess | %d | %s", a.Guess, describe.WhyGuess(a.Rules, a.Step))
 	describe.BlockRows(t, a.Rules, a.Elem, a.Guess, a.Block)
-	why, waste := fmt.Sprintf("what fits: %s / %s", doc.Size(a.Bytes-a.Header), doc.Size(a.Elem.Size)), "too small for one"
+	why, waste := doc.Sprintf("what fits: %d B / %d B", a.Bytes-a.Header, a.Elem.Size), "too small for one"
 	if a.Exact {
 		why, waste = "the guess itself: it is not rounded up", "past cap"
 	}
 	t.AddMarked(true, "cap", doc.Number(a.Cap), why)
-	t.AddRow("copied", doc.Size(a.Copied), doc.Count(a.OldLen, "old element"))
+	t.AddRowf("copied | %d B | %s", a.Copied, doc.Count(a.OldLen, "old element"))
 	unused := doc.Count(a.Cap-a.Need, "spare element")
 	if a.Waste > 0 {
-		unused += fmt.Sprintf(", and %s %s", doc.Size(a.Waste), waste)
+		unused += doc.Sprintf(", and %d B %s", a.Waste, waste)
 	}
-	t.AddRow("unused", doc.Size(a.Unused), unused)
+	t.AddRowf("unused | %d B | %s", a.Unused, unused)
 }
 
 func bar(a Result) *doc.Scene {

@@ -13,21 +13,21 @@ func follow(a Result) doc.Block {
 	var w describe.Walk
 	r := a.Runtime
 	if r.Library.Name != "" {
-		w.In(r.Library, "%s: asks for %s", describe.WhyGuess(a.Rules, a.Step), doc.Size(a.Asked))
+		w.In(r.Library, "%s: asks for %d B", describe.WhyGuess(a.Rules, a.Step), a.Asked)
 	}
 	switch {
 	case a.Rule == sim.RuleZeroSize:
-		w.In(r.Entry, "the elements take no memory, so it returns cap %s at once", doc.Number(a.Cap))
+		w.In(r.Entry, "the elements take no memory, so it returns cap %d at once", a.Cap)
 	case a.Rule == sim.RuleInBuffer:
-		w.In(r.Entry, "len %s fits in the stack buffer, so it guesses no more than that", doc.Number(a.Need))
+		w.In(r.Entry, "len %d fits in the stack buffer, so it guesses no more than that", a.Need)
 		w.Lookup(r.Lookup, a.Block)
-		w.In(r.Entry, "cap %s is what that class holds; the array stays on the stack", doc.Number(a.Cap))
+		w.In(r.Entry, "cap %d is what that class holds; the array stays on the stack", a.Cap)
 	case r.Branch != "":
 		followGrowslice(&w, a)
 	default:
-		w.In(r.Entry, "checks that %s can be allocated", doc.Size(a.Asked))
+		w.In(r.Entry, "checks that %d B can be allocated", a.Asked)
 		w.Lookup(r.Lookup, a.Block)
-		w.In(r.Malloc, "hands out %s; cap is %s", doc.Size(a.Bytes), doc.Number(a.Cap))
+		w.In(r.Malloc, "hands out %d B; cap is %d", a.Bytes, a.Cap)
 	}
 	return w.Fold(a.Target)
 }
@@ -36,20 +36,20 @@ func followGrowslice(w *describe.Walk, a Result) {
 	r := a.Runtime
 	if a.Via.IsBuffer() {
 		w.In(r.Entry, "is called for an append of %s to nil", doc.Count(a.Guess, "byte"))
-		w.In(r.Guesser, "from nil, the guess is the length needed: %s", doc.Number(a.Guess))
+		w.In(r.Guesser, "from nil, the guess is the length needed: %d", a.Guess)
 	} else {
-		w.In(r.Entry, "is called because len %s does not fit in cap %s", doc.Number(a.Need), doc.Number(a.OldCap))
-		w.In(r.Guesser, "%s: %s", describe.WhyGuess(a.Rules, a.Step), doc.Number(a.Guess))
+		w.In(r.Entry, "is called because len %d does not fit in cap %d", a.Need, a.OldCap)
+		w.In(r.Guesser, "%s: %d", describe.WhyGuess(a.Rules, a.Step), a.Guess)
 	}
 	branch, times, over := arithmetic(a)
-	w.In(r.Entry, "takes its branch for %s: %s%s = %s", branch, doc.Number(a.Guess), times, doc.Size(a.Asked))
+	w.In(r.Entry, "takes its branch for %s: %d%s = %d B", branch, a.Guess, times, a.Asked)
 	w.Lookup(r.Lookup, a.Block)
 	w.Returns(r.Lookup, a.Block)
-	w.In(r.Entry, "turns that into elements: %s%s = cap %s", doc.Size(a.Bytes-a.Header), over, doc.Number(a.Cap))
+	w.In(r.Entry, "turns that into elements: %d B%s = cap %d", a.Bytes-a.Header, over, a.Cap)
 	if a.Tiny {
-		w.In(r.Malloc, "hands out %s; a request under 16 B with no pointers shares a block with others", doc.Size(a.Bytes))
+		w.In(r.Malloc, "hands out %d B; a request under 16 B with no pointers shares a block with others", a.Bytes)
 	} else {
-		w.In(r.Malloc, "hands out the block of %s", doc.Size(a.Bytes))
+		w.In(r.Malloc, "hands out the block of %d B", a.Bytes)
 	}
 }
 

@@ -2,7 +2,6 @@ package footprint
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
@@ -40,7 +39,7 @@ func ownBlocks(path inspect.Path) *branch {
 	return join(path.Path, path.Type, xslices.Map(partsIn(path.Parts), func(p part) *branch {
 		bytes := *p.in(&path.Parts)
 		b := &branch{name: path.Path, lines: []string{doc.ShortSize(bytes) + " " + p.name, p.meaning}}
-		b.tip = fmt.Sprintf("%s of %s is %s: %s", doc.Size(bytes), path.Path, p.name, p.meaning)
+		b.tip = doc.Sprintf("%d B of %s is %s: %s", bytes, path.Path, p.name, p.meaning)
 		b.Bytes, *p.in(&b.Parts) = bytes, bytes
 		return b
 	}))

@@ -27,7 +27,7 @@ func plotted(all []Result, m view.Metric) ([]Result, error) {
 }
 
 func chartOf(all []Result, look view.Look) *doc.Chart {
-	metric, name := metrics[look.Metric], namer(all)
+	metric, name := metrics[look.Metric], namerOf(all)
 	chart := &doc.Chart{X: metric.x, Y: metric.y, Log: look.Log, Alt: fmt.Sprintf("Chart of %s against %s. %s.", metric.y, metric.x, title(all))}
 	for _, same := range xslices.GroupBy(all, func(g Result) string { return fmt.Sprint(g.Source, metric.curves(g)) }) {
 		for _, c := range metric.curves(same[0]) {
@@ -47,7 +47,7 @@ func chartOf(all []Result, look view.Look) *doc.Chart {
 const maxTips = 300
 
 // seriesOf draws a curve that several growths share.
-func seriesOf(c curve, same []Result, name func([]Result) string) doc.Series {
+func seriesOf(c curve, same []Result, name namer) doc.Series {
 	series := doc.Series{Name: c.name + name(same), Style: c.style}
 	if isMeasured(same[0]) {
 		series.Style = doc.Dots
@@ -73,19 +73,19 @@ func diagonal(all []Result) doc.Series {
 
 // stepTip gives the reason for a reallocation. Targets that share a line can
 // still differ in their reasons, and then each is named.
-func stepTip(same []Result, i int, name func([]Result) string) string {
+func stepTip(same []Result, i int, name namer) string {
 	reason := func(g Result) string {
 		s := g.Steps[i]
-		head := fmt.Sprintf("cap %s → %s", doc.Number(s.OldCap), doc.Number(s.Cap))
+		head := doc.Sprintf("cap %d → %d", s.OldCap, s.Cap)
 		switch {
 		case lacksBytes(g):
 			return head
 		case isMeasured(g):
-			return fmt.Sprintf("%s\n%s, %s\nwaste %s", head, describe.BlockName(s.Block), doc.Size(s.Bytes), doc.Size(s.Waste))
+			return doc.Sprintf("%s\n%s, %d B\nwaste %d B", head, describe.BlockName(s.Block), s.Bytes, s.Waste)
 		case s.Bytes == 0:
 			return head + "\n" + describe.WhyGuess(g.Rules, s)
 		}
-		return fmt.Sprintf("%s\nguess %s: %s\n%s\nwaste %s, copied %s", head, doc.Number(s.Guess), describe.WhyGuess(g.Rules, s), describe.WhyBlock(s.Block), doc.Size(s.Waste), doc.Size(s.Copied))
+		return doc.Sprintf("%s\nguess %d: %s\n%s\nwaste %d B, copied %d B", head, s.Guess, describe.WhyGuess(g.Rules, s), describe.WhyBlock(s.Block), s.Waste, s.Copied)
 	}
 	groups := xslices.GroupBy(same, reason)
 	if len(groups) == 1 {

@@ -26,13 +26,12 @@ var metrics = map[view.Metric]struct {
 	Cost:     {"len", "bytes so far", costCurves, true},
 }
 
-// curve is one line that a metric draws for a growth. For each point, step says
-// which reallocation it stands for. Where that is -1, the point has its tip.
+// curve is one line that a metric draws for a growth.
 type curve struct {
 	name   string
 	style  doc.Style
 	points []doc.Point
-	step   []int
+	step   []int // for each point, the index of its reallocation, or -1 if it is none and already has its tip
 }
 
 func (c *curve) reallocation(x int64, y float64, step int) {

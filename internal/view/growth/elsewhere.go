@@ -13,8 +13,8 @@ import (
 
 func listCaps(caps []int64) string { return fmt.Sprint(xslices.Map(caps, doc.Number)) }
 
-func (r Result) capsIn(place sim.Place) string {
-	i := slices.IndexFunc(r.Elsewhere, func(e Elsewhere) bool { return e.Place == place })
+func (r Result) capsIn(p sim.Place) string {
+	i := slices.IndexFunc(r.Elsewhere, func(e Elsewhere) bool { return e.Place == p })
 	if i < 0 {
 		return "the same"
 	}
@@ -26,13 +26,14 @@ func (r Result) capsIn(place sim.Place) string {
 }
 
 // stackNote says where a slice that stays off the heap would grow otherwise.
-func stackNote(d *doc.Doc, models []Result, name func([]Result) string) {
-	differing := slices.DeleteFunc(slices.Clone(models), func(g Result) bool { return g.Elsewhere == nil })
+func stackNote(d *doc.Doc, models []Result, name namer) {
+	differing := xslices.Filter(models, func(g Result) bool { return g.Elsewhere != nil })
 	if len(differing) == 0 {
 		return
 	}
 	var note doc.Doc
-	note.Say("A slice that stays off the heap can start in a %s.", strings.Join(describeAll(differing, func(g Result) string { return describe.Buffer(g.Workload.Conversion) }), " or a "))
+	buffers := describeAll(differing, func(g Result) string { return describe.Buffer(g.Workload.Conversion) })
+	note.Say("A slice that stays off the heap can start in a %s.", strings.Join(buffers, " or a "))
 	t := note.Table("first caps", describe.Place(sim.Heap), describe.Place(sim.Stack), describe.Place(sim.Returned))
 	for _, same := range xslices.GroupBy(differing, func(g Result) string { return fmt.Sprint(firstCaps(g.Growth), g.Elsewhere) }) {
 		t.AddRow(name(same), listCaps(firstCaps(same[0].Growth)), same[0].capsIn(sim.Stack), same[0].capsIn(sim.Returned))

@@ -34,7 +34,7 @@ type Result struct {
 	Start *sim.Converted `json:"start,omitempty"` // the string conversion that it starts from
 	// Elsewhere is where a slice that stays off the heap would get other caps.
 	Elsewhere []Elsewhere `json:"elsewhere,omitempty"`
-	// AgreesWithModel is set on a measured growth that has its simulated twin beside it.
+	// AgreesWithModel is set on a measured growth if the same one is simulated too.
 	AgreesWithModel *bool `json:"agreesWithModel,omitempty"`
 	// MeanUnused is [sim.Growth.MeanUnused]. It is set where policies are compared.
 	MeanUnused float64 `json:"meanUnused,omitempty"`
@@ -61,33 +61,31 @@ func (q Request) workload(e sim.Elem, via sim.Via) (sim.Elem, sim.Workload, erro
 
 // MeasureWith makes the real appends of the request, on this machine.
 func (q Request) MeasureWith(e sim.Elem, appendReally measure.Append) ([]sim.Growth, error) {
-	return view.EachVia(q.Writer, func(via sim.Via) ([]sim.Growth, error) {
+	ways, err := q.Ways()
+	all := make([]sim.Growth, len(ways))
+	for i, via := range ways {
 		e, w, err := q.workload(e, via)
+		if err == nil {
+			all[i], err = measure.Growth(e, w, appendReally)
+		}
 		if err != nil {
 			return nil, err
 		}
-		measured, err := measure.Growth(e, w, appendReally)
-		return []sim.Growth{measured}, err
-	})
+	}
+	return all, err
 }
 
-func (q Request) simulate(ctx context.Context, env view.Env) ([]Result, error) {
-	return view.EachVia(q.Writer, func(via sim.Via) ([]Result, error) {
-		return view.EachPolicy(env, q.Policies, q.Targets, func(p sim.Policy, targets view.Targets) ([]Result, error) {
-			return view.ForEach(ctx, env, targets, q.Element, func(t layout.Type) (r Result, err error) {
-				e, w, err := q.workload(t.Elem, via)
-				if w.Policy = p; err == nil {
-					r.Growth, err = t.Target.Growth(e, w)
-				}
-				return r, err
-			})
-		})
-	})
+func (q Request) simulate(t layout.Type, via sim.Via, p sim.Policy) (r Result, err error) {
+	e, w, err := q.workload(t.Elem, via)
+	if w.Policy = p; err == nil {
+		r.Growth, err = t.Target.Growth(e, w)
+	}
+	return r, err
 }
 
 // Answer returns a growth for each way to add, policy and target.
 func Answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
-	all, err := q.simulate(ctx, env)
+	all, err := view.ForEachWay(ctx, env, q.Targets, q.Element, q.Writer, q.Policies, q.simulate)
 	if err != nil {
 		return nil, err
 	}
@@ -155,12 +153,9 @@ func elsewhere(g sim.Growth) (all []Elsewhere) {
 	return all
 }
 
-// capsSeen includes the starting cap where the user did not choose it.
+// capsSeen is the cap after each reallocation, and before those the cap of a converted string.
 func capsSeen(g sim.Growth) []int64 {
-	caps := xslices.Map(g.Steps, func(s sim.Step) int64 { return s.Cap })
-	if g.Reserved.Cap > 0 {
-		return append([]int64{g.Reserved.Cap}, caps...)
-	}
+	caps := xslices.Map(reallocations(Result{Growth: g}), func(s sim.Step) int64 { return s.Cap })
 	if g.Workload.Conversion != "" {
 		return append([]int64{g.Workload.Cap}, caps...)
 	}

@@ -13,6 +13,10 @@ import (
 
 func holder(g Result) string { return describe.Holder(g.Elem, g.Workload.Via) }
 
+func source(g Result) string { return string(g.Source) }
+
+func place(g Result) string { return describe.Place(g.Workload.Place) }
+
 func elemSize(g Result) string { return doc.Size(g.Elem.Size) }
 
 func targetsOf(all []Result) []sim.Target {
@@ -31,12 +35,12 @@ func title(all []Result) string {
 func describeWorkload(g Result) string {
 	w, text := g.Workload, ""
 	if w.Conversion != "" {
-		text = fmt.Sprintf("from a string %s, at len %s, ", w.Conversion, doc.Number(w.Len))
+		text = doc.Sprintf("from a string %s, at len %d, ", w.Conversion, w.Len)
 	} else if w.Cap > 0 {
-		text = fmt.Sprintf("from len %s, cap %s ", doc.Number(w.Len), doc.Number(w.Cap))
+		text = doc.Sprintf("from len %d, cap %d ", w.Len, w.Cap)
 	}
 	if text += "to " + doc.Count(w.N, "element"); w.Batch > 1 {
-		text += fmt.Sprintf(", %s at a time", doc.Number(w.Batch))
+		text += doc.Sprintf(", %d at a time", w.Batch)
 	}
 	if w.Grow > 0 {
 		text += fmt.Sprintf(", after Grow(%d)", w.Grow)
@@ -44,32 +48,34 @@ func describeWorkload(g Result) string {
 	return text
 }
 
-// under names the policies of some growths, each with its targets.
+// under joins a name for each policy among some growths.
 func under(some []Result, name func(sim.Policy, []Result) string) string {
 	policies := xslices.GroupBy(some, func(g Result) string { return describe.Policy(g.Workload.Policy) })
 	return strings.Join(xslices.Map(policies, func(same []Result) string { return name(same[0].Workload.Policy, same) }), "; ")
 }
 
 func label(all []Result) string {
-	parts := xslices.Map(xslices.GroupBy(all, func(g Result) string { return string(g.Source) }), func(same []Result) string {
-		return string(same[0].Source) + " · " + under(same, func(p sim.Policy, some []Result) string { return describe.Under(p, describe.Targets(targetsOf(some))) })
+	parts := xslices.Map(xslices.GroupBy(all, source), func(same []Result) string {
+		return source(same[0]) + " · " + under(same, func(p sim.Policy, some []Result) string { return describe.Under(p, describe.Targets(targetsOf(some))) })
 	})
-	parts = append(parts, describeAll(all, func(g Result) string { return describe.Place(g.Workload.Place) })...)
+	parts = append(parts, describeAll(all, place)...)
 	return strings.Join(append(parts, describeAll(all, func(g Result) string { return describe.Elem(g.Elem) })...), " · ")
 }
 
-// namer returns a function that names some of the growths by their targets and
-// by whatever else tells them from the rest.
-func namer(all []Result) func([]Result) string {
+// namer names some of a picture's growths, for a legend or a row: "measured, Go 1.26 amd64".
+type namer func(some []Result) string
+
+// namerOf names growths by their policies and targets, after any trait in which they are not all alike.
+func namerOf(all []Result) namer {
 	traits := slices.DeleteFunc([]func(Result) string{
-		func(g Result) string { return string(g.Source) },
+		source,
 		func(g Result) string {
 			if g.Elem.Name == "" && g.Workload.Via == sim.ViaAppend {
 				return describe.Elem(g.Elem)
 			}
 			return holder(g)
 		},
-		func(g Result) string { return describe.Place(g.Workload.Place) },
+		place,
 		describeWorkload,
 	}, func(trait func(Result) string) bool { return len(describeAll(all, trait)) == 1 })
 	prefix := func(g Result) string {

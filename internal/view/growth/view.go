@@ -31,7 +31,7 @@ func document(all []Result, look view.Look) (doc.Doc, error) {
 		}
 	}
 	describe.LeftOut(&d, left)
-	name := namer(all)
+	name := namerOf(all)
 	models := slices.DeleteFunc(slices.Clone(all), isMeasured)
 	sayStarts(&d, models, name)
 	totals(&d, models, name)
@@ -56,7 +56,7 @@ func isMeasured(g Result) bool { return g.Source == sim.Measured }
 // lacksBytes reports whether a growth was measured on a runtime that does not tell its blocks.
 func lacksBytes(g Result) bool { return g.Reallocations > 0 && g.Allocated == 0 }
 
-// reallocations includes that of a call of Grow.
+// reallocations is the steps, after the call of Grow if that allocates.
 func reallocations(g Result) []sim.Step {
 	if g.Reserved.Cap > 0 {
 		return append([]sim.Step{g.Reserved}, g.Steps...)
@@ -64,7 +64,7 @@ func reallocations(g Result) []sim.Step {
 	return g.Steps
 }
 
-func sayStarts(d *doc.Doc, models []Result, name func([]Result) string) {
+func sayStarts(d *doc.Doc, models []Result, name namer) {
 	why := func(g Result) string {
 		if g.Start == nil {
 			return ""
@@ -82,7 +82,7 @@ func sayStarts(d *doc.Doc, models []Result, name func([]Result) string) {
 	}
 }
 
-func totals(d *doc.Doc, models []Result, name func([]Result) string) {
+func totals(d *doc.Doc, models []Result, name namer) {
 	if hasPolicy(models) {
 		comparePolicies(d, models, name)
 		return
@@ -97,11 +97,11 @@ func totals(d *doc.Doc, models []Result, name func([]Result) string) {
 	t := d.Table("on", "reallocations", "allocated", "copied", "last cap", "one make instead")
 	for _, same := range groups {
 		g := same[0]
-		t.AddRow(name(same), doc.Number(g.Reallocations), doc.Size(g.allocatedInAll()), doc.Size(g.Copied), doc.Number(g.Cap), doc.Size(g.OneMake))
+		t.AddRowf("%s | %d | %d B | %d B | %d | %d B", name(same), g.Reallocations, g.allocatedInAll(), g.Copied, g.Cap, g.OneMake)
 	}
 }
 
-func comparePolicies(d *doc.Doc, models []Result, name func([]Result) string) {
+func comparePolicies(d *doc.Doc, models []Result, name namer) {
 	cells := func(g Result) []string {
 		allocations := g.Reallocations + min(g.StartBytes, 1)
 		return []string{doc.Number(allocations), doc.Size(g.allocatedInAll()), doc.Size(g.Copied), fmt.Sprintf("%.1f%%", 100*g.MeanUnused), doc.Number(g.Cap)}
@@ -118,14 +118,14 @@ func (r Result) allocatedInAll() int64 { return r.StartBytes + r.Allocated }
 
 func describeTotals(g Result) string {
 	if g.Elem.Size == 0 {
-		return fmt.Sprintf("Zero-size elements allocate nothing: cap follows len, and ends at %s.", doc.Number(g.Cap))
+		return doc.Sprintf("Zero-size elements allocate nothing: cap follows len, and ends at %d.", g.Cap)
 	}
-	text := fmt.Sprintf("%s, %s allocated and %s copied, ending at cap %s.", doc.Count(g.Reallocations, "reallocation"), doc.Size(g.allocatedInAll()), doc.Size(g.Copied), doc.Number(g.Cap))
+	text := doc.Sprintf("%s, %d B allocated and %d B copied, ending at cap %d.", doc.Count(g.Reallocations, "reallocation"), g.allocatedInAll(), g.Copied, g.Cap)
 	if g.AtReturn > 0 {
 		text += " The block is taken at the return, where the slice leaves its stack buffer."
 	}
 	if g.OneMake > 0 {
-		text += fmt.Sprintf(" One make of %s takes %s and copies nothing.", doc.Number(g.Workload.N), doc.Size(g.OneMake))
+		text += doc.Sprintf(" One make of %d takes %d B and copies nothing.", g.Workload.N, g.OneMake)
 	}
 	return text
 }
@@ -137,17 +137,17 @@ func agreement(d *doc.Doc, measured Result) {
 	}
 	switch {
 	case measured.AgreesWithModel == nil:
-		d.Say("Real %s on %v ended at cap %s.", calls, measured.Target, doc.Number(measured.Cap))
+		d.Say("Real %s on %v ended at cap %d.", calls, measured.Target, measured.Cap)
 	case *measured.AgreesWithModel && lacksBytes(measured):
 		d.Say("Real %s on %v gave the same capacities as the model.", calls, measured.Target)
 	case *measured.AgreesWithModel:
-		d.Say("Real %s on %v gave the same capacities as the model, in the same blocks: %s in all.", calls, measured.Target, doc.Size(measured.allocatedInAll()))
+		d.Say("Real %s on %v gave the same capacities as the model, in the same blocks: %d B in all.", calls, measured.Target, measured.allocatedInAll())
 	default:
 		d.Alert("Real %s on %v gave other capacities or blocks than the model. The measured ones are right.", calls, measured.Target)
 	}
 }
 
-func stepTables(all []Result, name func([]Result) string) *doc.Fold {
+func stepTables(all []Result, name namer) *doc.Fold {
 	var d doc.Doc
 	groups := xslices.GroupBy(all, func(g Result) string { return fmt.Sprint(g.Source, reallocations(g)) })
 	for _, same := range groups {
@@ -160,7 +160,7 @@ func stepTables(all []Result, name func([]Result) string) *doc.Fold {
 			if i == 0 && same[0].Reserved.Cap > 0 {
 				length = "Grow"
 			}
-			t.AddRow(length, doc.Number(s.Cap), string(s.Rule), doc.Number(s.Guess), doc.Size(s.Asked), doc.Size(s.Header), describe.BlockName(s.Block), doc.Size(s.Bytes), doc.Size(s.Waste))
+			t.AddRowf("%s | %d | %s | %d | %d B | %d B | %s | %d B | %d B", length, s.Cap, s.Rule, s.Guess, s.Asked, s.Header, describe.BlockName(s.Block), s.Bytes, s.Waste)
 		}
 		if isMeasured(same[0]) {
 			measured := func(cells []string) []string { // without the guess

@@ -26,14 +26,13 @@ func document(s sim.Slice) doc.Doc {
 			p.Len.Min, p.Len.Max, p.Cap.Min, p.Cap.Max, p.Alive.Min, p.Alive.Max)
 	}
 	d.Add(doc.Block{Chart: chart(s)})
-	d.Say("%s, %s allocated and %s copied.", doc.Count(s.Allocations, "allocation"), doc.Size(s.Allocated), doc.Size(s.Copied))
-	d.Say("It ends at len %s and cap %s, and keeps %s alive. The most that it kept alive was %s.",
-		doc.Number(s.Len), doc.Number(s.Cap), doc.Size(s.Alive), doc.Size(most))
+	d.Say("%s, %d B allocated and %d B copied.", doc.Count(s.Allocations, "allocation"), s.Allocated, s.Copied)
+	d.Say("It ends at len %d and cap %d, and keeps %d B alive. The most that it kept alive was %d B.", s.Len, s.Cap, s.Alive, most)
 	if fresh, err := s.Target.Make(s.Elem, 0, s.Cap); err == nil && s.Alive > 2*fresh.Bytes {
 		d.Say("That is far more than its cap: a cut or a clip frees no part of the backing array. Clone would.")
 	}
 	if s.Operations > sim.MaxPeriods {
-		d.Say("Each point stands for %s operations, and is their greatest value. A band goes down to their least.", doc.Number(s.History[0].Last))
+		d.Say("Each point stands for %d operations, and is their greatest value. A band goes down to their least.", s.History[0].Last)
 	}
 	describe.LibraryBytes(&d, s.Policy)
 	return d

@@ -13,7 +13,6 @@ const fieldsShown = 60
 func document(t Result) doc.Doc {
 	d := doc.Doc{Title: "The layout of " + describe.Type(t.Name), Label: describe.Label(t.Source, t.Target, describe.Elem(t.Elem))}
 	d.Record("source", "go", "arch", "field", "type", "offset", "size", "padding", "pointerWords")
-	describe.LeftOut(&d, t.LeftOut)
 	table := &doc.Table{Head: []string{"offset", "size", "field", "type", "pointer words"}}
 	var segments []diagram.Segment
 	for _, f := range t.Fields {
@@ -25,7 +24,7 @@ func document(t Result) doc.Doc {
 			seg.Look, seg.Detail = diagram.Overhead, seg.Detail+", "+doc.Count(f.PointerWords, "pointer")
 		}
 		segments = append(segments, seg)
-		table.AddRow(doc.Number(f.Offset), doc.Size(f.Size), f.Name, describe.Type(f.Type), doc.Number(f.PointerWords))
+		table.AddRowf("%d | %d B | %s | %s | %d", f.Offset, f.Size, f.Name, describe.Type(f.Type), f.PointerWords)
 	}
 	if t.Size == 0 {
 		d.Say("It takes no memory, so a slice of it never allocates.")
@@ -36,9 +35,9 @@ func document(t Result) doc.Doc {
 	}
 	table.Shorten(fieldsShown)
 	d.Add(doc.Block{Table: table})
-	d.Say("%s, aligned to %s, with %s of padding and %s.", doc.Size(t.Size), doc.Size(t.Align), doc.Size(t.Padding), doc.Count(t.PointerWords, "pointer word"))
+	d.Say("%d B, aligned to %d B, with %d B of padding and %s.", t.Size, t.Align, t.Padding, doc.Count(t.PointerWords, "pointer word"))
 	if above := t.Rules.HeaderAbove; t.Pointers && above > 0 {
-		d.Say("Because it holds pointers, an array of it over %s gives 8 B of its size class to a malloc header.", doc.Size(above))
+		d.Say("Because it holds pointers, an array of it over %d B gives 8 B of its size class to a malloc header.", above)
 	}
 	return d
 }

@@ -16,7 +16,6 @@ func document(m Result) doc.Doc {
 	}
 	d.Record("source", "go", "arch", "type", "size", "len", "cap", "panic", "asked", "header", "class", "pages", "bytes", "waste", "fits")
 	d.Record(m.Source, m.Target.Go, m.Target.Arch, m.Elem.Name, m.Elem.Size, m.Len, m.Cap, string(m.Panic), m.Asked, m.Header, m.Class, m.Pages, m.Bytes, m.Waste, m.Fits)
-	describe.LeftOut(&d, m.LeftOut)
 	checks := d.Table("check, in order", "result")
 	for _, c := range m.Checks {
 		checks.AddMarked(!c.OK, c.Condition, map[bool]string{true: "passes", false: "fails"}[c.OK])
@@ -31,7 +30,8 @@ func document(m Result) doc.Doc {
 func outcome(d *doc.Doc, m Result) {
 	if m.Panic != "" {
 		d.Alert("panic: %v", m.Panic)
-		d.Say("The largest allocation on %s is %s. Where bad arguments are constants, the compiler may reject the call first.", m.Target.Arch, doc.Size(m.Rules.MaxAlloc))
+		d.Say("The largest allocation on %s is %d B. "+
+			"Where bad arguments are constants, the compiler may reject the call first.", m.Target.Arch, m.Rules.MaxAlloc)
 		return
 	}
 	if m.Bytes == 0 {
@@ -40,7 +40,7 @@ func outcome(d *doc.Doc, m Result) {
 	}
 	t := d.Table("step", "value", "why")
 	describe.BlockRows(t, m.Rules, m.Elem, m.Cap, m.Block)
-	t.AddMarked(true, "waste", doc.Size(m.Waste), fmt.Sprintf("make keeps cap at %s, where the block would hold %s", doc.Number(m.Cap), doc.Number(m.Fits)))
+	t.AddMarked(true, "waste", doc.Size(m.Waste), doc.Sprintf("make keeps cap at %d, where the block would hold %d", m.Cap, m.Fits))
 	d.Add(doc.Block{Scene: diagram.Bar("The block", []diagram.Segment{
 		{Bytes: m.Header, Look: diagram.Overhead, Name: "header"},
 		diagram.Elements(m.Len, m.Elem, diagram.Used, "len"),
@@ -56,9 +56,9 @@ func follow(m Result) doc.Block {
 	if r := m.Runtime; m.Panic != "" {
 		w.In(r.Entry, "panics at the check that %s", m.Checks[len(m.Checks)-1].Condition)
 	} else {
-		w.In(r.Entry, "asks for cap × size, with no rounding: %s × %s = %s", doc.Number(m.Cap), doc.Size(m.Elem.Size), doc.Size(m.Asked))
+		w.In(r.Entry, "asks for cap × size, with no rounding: %d × %d B = %d B", m.Cap, m.Elem.Size, m.Asked)
 		w.Lookup(r.Lookup, m.Block)
-		w.In(r.Malloc, "hands out that memory, zeroed; cap stays %s", doc.Number(m.Cap))
+		w.In(r.Malloc, "hands out that memory, zeroed; cap stays %d", m.Cap)
 	}
 	return w.Fold(m.Target)
 }

@@ -26,7 +26,7 @@ func sayOverwrites(d *doc.Doc, s Result) {
 			return element(s.Headers[v.Header], v.Index)
 		})
 		if o.More > 0 {
-			victims = append(victims, fmt.Sprintf("an element of %s more", doc.Number(int64(o.More))))
+			victims = append(victims, doc.Sprintf("an element of %d more", int64(o.More)))
 		}
 		all.Alert("The next append to %s would overwrite %s.", s.Headers[o.Appender].Name, doc.List(victims))
 	}
@@ -112,7 +112,7 @@ func sayBlocks(d *doc.Doc, s Result) {
 func sayWhatIsNotDrawn(d *doc.Doc, s Result) {
 	omitted := doc.Count(int64(s.Omitted), "more row") + " not shown"
 	if s.OmittedSharing > 0 {
-		omitted += fmt.Sprintf(", %s of them in an array with another header", doc.Number(int64(s.OmittedSharing)))
+		omitted += doc.Sprintf(", %d of them in an array with another header", int64(s.OmittedSharing))
 	}
 	switch {
 	case s.Omitted == 0:

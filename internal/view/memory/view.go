@@ -23,7 +23,7 @@ func document(s Result) doc.Doc {
 	d.Add(doc.Block{Scene: diagram.Memory(s.Contents, s.Overwrites, diagram.LayoutFor(s.Contents))})
 	if s.Single {
 		h := s.Headers[0]
-		d.Title = fmt.Sprintf("A %s of len %s", describe.Type(h.Type), doc.Number(h.Len))
+		d.Title = doc.Sprintf("A %s of len %d", describe.Type(h.Type), h.Len)
 		if h.HasCap() {
 			d.Title += ", cap " + doc.Number(h.Cap)
 		}
@@ -60,14 +60,14 @@ func recordHeaders(d *doc.Doc, s Result) {
 
 func headerWords(d *doc.Doc, h inspect.Header, word int64) {
 	if h.Kind == "array" {
-		d.Say("An array has no header: it is its %s of %s.", doc.Count(h.Len, "element"), doc.Size(h.ElemSize))
+		d.Say("An array has no header: it is its %s of %d B.", doc.Count(h.Len, "element"), h.ElemSize)
 		return
 	}
 	t := d.Table("byte", "word", "value", "meaning")
 	meanings := []string{
 		"points at " + diagram.PointsAt(h),
-		fmt.Sprintf("%s of %s: %s", doc.Count(h.Len, "element"), doc.Size(h.ElemSize), doc.Size(h.Len*h.ElemSize)),
-		fmt.Sprintf("room for %s more before append must move it", doc.Number(h.Cap-h.Len)),
+		doc.Sprintf("%s of %d B: %d B", doc.Count(h.Len, "element"), h.ElemSize, h.Len*h.ElemSize),
+		doc.Sprintf("room for %d more before append must move it", h.Cap-h.Len),
 	}
 	switch h.Kind {
 	case live.SliceHeader:
@@ -76,15 +76,14 @@ func headerWords(d *doc.Doc, h inspect.Header, word int64) {
 	case live.StringHeader:
 		meanings = []string{bareData, "the bytes of the string"}
 	case "string":
-		d.Say("A string header is %s, and a slice header %s. A string never grows, so it has no Cap.", doc.Size(2*word),
-			doc.Size(3*word))
+		d.Say("A string header is %d B, and a slice header %d B. A string never grows, so it has no Cap.", 2*word, 3*word)
 	default:
-		d.Say("The header is %s, whatever the length.", doc.Size(3*word))
+		d.Say("The header is %d B, whatever the length.", 3*word)
 	}
 	t.AddRow("0", "Data", h.Data.String(), meanings[0])
-	t.AddRow(doc.Number(word), "Len", doc.Number(h.Len), meanings[1])
+	t.AddRowf("%d | Len | %d | %s", word, h.Len, meanings[1])
 	if h.HasCap() {
-		t.AddRow(doc.Number(2*word), "Cap", doc.Number(h.Cap), meanings[2])
+		t.AddRowf("%d | Cap | %d | %s", 2*word, h.Cap, meanings[2])
 	}
 }
 
@@ -103,8 +102,7 @@ func headerTable(d *doc.Doc, s Result) {
 		if h.IsBare() {
 			element = "–"
 		}
-		t.AddRow(doc.Cut(h.Name, 200), describe.Type(h.Type), doc.Size(diagram.HeaderBytes(h, s.WordSize)),
-			h.Data.String(), diagram.PointsAt(h), doc.Number(h.Len), capacity, element)
+		t.AddRowf("%s | %s | %d B | %s | %s | %d | %s | %s", doc.Cut(h.Name, 200), describe.Type(h.Type), diagram.HeaderBytes(h, s.WordSize), h.Data.String(), diagram.PointsAt(h), h.Len, capacity, element)
 	}
 }
 

@@ -17,7 +17,9 @@ func document(o inspect.Overlap) doc.Doc {
 		if span.Bytes == 0 {
 			d.Say("Within their %s: nothing.", within)
 		} else {
-			d.Say("Within their %s: %s[%d:%d] is %s[%d:%d], %s.", within, o.A.Name, span.InA.From, span.InA.To, o.B.Name, span.InB.From, span.InB.To, doc.Size(span.Bytes))
+			inA := fmt.Sprintf("%s[%d:%d]", o.A.Name, span.InA.From, span.InA.To)
+			inB := fmt.Sprintf("%s[%d:%d]", o.B.Name, span.InB.From, span.InB.To)
+			d.Say("Within their %s: %s is %s, %d B.", within, inA, inB, span.Bytes)
 		}
 	}
 	return d

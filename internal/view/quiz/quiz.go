@@ -72,7 +72,9 @@ func answerOutput(ctx context.Context, env view.Env, q request.Output) ([]Result
 	case run.Stopped != "":
 		return nil, errors.New("a quiz needs a program that ends: this one was stopped at a limit")
 	case run.Other != nil && unstamped(*run.Other) != unstamped(run.Output):
-		return nil, errors.New("a quiz needs one right answer: this program printed something else when it ran again, as one does that prints an address, a time or a map's order")
+		return nil, errors.New("a quiz needs one right answer: " +
+			"this program printed something else when it ran again, " +
+			"as one does that prints an address, a time or a map's order")
 	case strings.TrimSpace(run.Stdout+run.Panic) == "":
 		return nil, errors.New("a quiz needs a program that prints something")
 	}

@@ -55,8 +55,7 @@ func paragraphs(text string) (blocks []doc.Block) {
 }
 
 func capQuestion(a explain.Result) string {
-	return fmt.Sprintf("Append %s to a %s of len %s, cap %s. What is its cap now?",
-		doc.Count(a.Add, "element"), describe.Slice(a.Elem), doc.Number(a.OldLen), doc.Number(a.OldCap))
+	return doc.Sprintf("Append %s to a %s of len %d, cap %d. What is its cap now?", doc.Count(a.Add, "element"), describe.Slice(a.Elem), a.OldLen, a.OldCap)
 }
 
 // capQuiz has a hint for each number that a reader reaches by stopping a step short.

@@ -1,8 +1,6 @@
 package rounding
 
 import (
-	"fmt"
-
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/internal/view/internal/diagram"
@@ -10,7 +8,7 @@ import (
 
 func document(r Result) doc.Doc {
 	d := doc.Doc{
-		Title: fmt.Sprintf("%s rounds up to %s", doc.Size(r.Asked), doc.Size(r.Usable)),
+		Title: doc.Sprintf("%d B rounds up to %d B", r.Asked, r.Usable),
 		Label: describe.Label(r.Source, r.Target, map[bool]string{true: "with pointers", false: "no pointers"}[r.Pointers]),
 	}
 	d.Record("source", "go", "arch", "pointers", "asked", "header", "class", "pages", "bytes", "usable", "waste")
@@ -26,7 +24,7 @@ func document(r Result) doc.Doc {
 	w.Returns(r.Lookup, r.Block)
 	d.Add(w.Blocks(r.Target)...)
 	if above := r.Rules.HeaderAbove; !r.Pointers && above > 0 && r.Asked > above && r.Class > 0 {
-		d.Say("Memory that holds pointers and is over %s also needs 8 B of its class for a malloc header.", doc.Size(above))
+		d.Say("Memory that holds pointers and is over %d B also needs 8 B of its class for a malloc header.", above)
 	}
 	return d
 }

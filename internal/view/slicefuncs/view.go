@@ -1,8 +1,6 @@
 package slicefuncs
 
 import (
-	"fmt"
-
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/sim"
@@ -10,7 +8,7 @@ import (
 
 func document(l Result) doc.Doc {
 	d := doc.Doc{
-		Title: fmt.Sprintf("Package slices, on a %s of len %s, cap %s", describe.Slice(l.Elem), doc.Number(l.Len), doc.Number(l.Cap)),
+		Title: doc.Sprintf("Package slices, on a %s of len %d, cap %d", describe.Slice(l.Elem), l.Len, l.Cap),
 		Label: describe.Label(l.Source, l.Target, describe.Place(sim.Heap), describe.Elem(l.Elem)),
 	}
 	d.Record("source", "go", "arch", "type", "call", "len", "cap", "shares")
@@ -27,7 +25,7 @@ func document(l Result) doc.Doc {
 		case c.Cap*l.Elem.Size > 0:
 			why = "a new array"
 		}
-		t.AddRow(c.Call, doc.Number(c.Len), doc.Number(c.Cap), why)
+		t.AddRowf("%s | %d | %d | %s", c.Call, c.Len, c.Cap, why)
 		d.Record(l.Source, l.Target.Go, l.Target.Arch, l.Elem.Name, c.Call, c.Len, c.Cap, c.Shares)
 	}
 	return d

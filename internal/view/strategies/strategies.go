@@ -48,11 +48,11 @@ func gist(r Result) describe.Gist {
 
 // Answer returns a comparison for each policy and target.
 func Answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {
-	return view.EachPolicy(env, q.Policies, q.Targets, func(p sim.Policy, targets view.Targets) ([]Result, error) {
-		q.Policy = p
-		return view.ForEach(ctx, env, targets, q.Element, func(t layout.Type) (Result, error) {
-			c, err := t.Target.Compare(t.Elem, q.Lengths, q.Tactics)
-			return Result{Comparison: c, Site: q.Site}, err
-		})
-	})
+	return view.ForEachWay(ctx, env, q.Targets, q.Element, view.Writer{}, q.Policies, q.compare)
+}
+
+func (q Request) compare(t layout.Type, _ sim.Via, p sim.Policy) (Result, error) {
+	q.Policy = p
+	c, err := t.Target.Compare(t.Elem, q.Lengths, q.Tactics)
+	return Result{Comparison: c, Site: q.Site}, err
 }

@@ -18,18 +18,17 @@ var sliceIn = map[sim.Place]string{
 
 func document(c Result) doc.Doc {
 	d := doc.Doc{
-		Title: fmt.Sprintf("Ways to build %s of %s, of len %s to %s (median %s)", doc.Count(c.Slices, "slice"), describe.Slice(c.Elem), doc.Number(c.Shortest), doc.Number(c.Longest), halves(c.Median)),
+		Title: doc.Sprintf("Ways to build %s of %s, of len %d to %d (median %s)", doc.Count(c.Slices, "slice"), describe.Slice(c.Elem), c.Shortest, c.Longest, halves(c.Median)),
 		Label: describe.PolicyLabel(c.Source, c.Target, c.Policy, places[c.Place], describe.Elem(c.Elem)),
 	}
 	d.Record("source", "go", "arch", "type", "strategy", "allocations", "allocated", "copied", "place", "policy")
-	describe.LeftOut(&d, c.LeftOut)
 	chart := &doc.Chart{X: "bytes allocated", Alt: "Bar chart of the bytes that each strategy allocates."}
 	d.Add(doc.Block{Chart: chart})
 	t := d.Table("strategy", "allocations", "allocated", "copied")
 	for _, s := range c.Strategies {
 		d.Record(c.Source, describe.Release(c.Target, c.Policy), c.Target.Arch, c.Elem.Name, s.Name, s.Allocations, s.Allocated, s.Copied, c.Place, c.Policy.String())
-		t.AddRow(s.Name, doc.Number(s.Allocations), doc.Size(s.Allocated), doc.Size(s.Copied))
-		chart.Bars = append(chart.Bars, doc.Bar{Name: s.Name, Value: float64(s.Allocated), Tip: fmt.Sprintf("%s\n%s in %s", s.Name, doc.Size(s.Allocated), doc.Count(s.Allocations, "allocation"))})
+		t.AddRowf("%s | %d | %d B | %d B", s.Name, s.Allocations, s.Allocated, s.Copied)
+		chart.Bars = append(chart.Bars, doc.Bar{Name: s.Name, Value: float64(s.Allocated), Tip: doc.Sprintf("%s\n%d B in %s", s.Name, s.Allocated, doc.Count(s.Allocations, "allocation"))})
 	}
 	advise(&d, c)
 	qualify(&d, c)
@@ -58,24 +57,23 @@ func advise(d *doc.Doc, c Result) {
 	if !c.Exhaustive {
 		among = "Of a sample of fixed starting capacities (there are too many to try all)"
 	}
-	fromNil := doc.Size(c.Strategy(sim.FromNil).Allocated)
+	fromNil := c.Strategy(sim.FromNil).Allocated
 	if c.BestCap == 0 {
-		d.Say("%s, none beats the %s of starting from nil.", among, fromNil)
+		d.Say("%s, none beats the %d B of starting from nil.", among, fromNil)
 		return
 	}
-	d.Say("%s, %s allocates the fewest bytes: %s, against %s from nil.", among, makeCall(c, c.BestCap), doc.Size(c.Strategy(sim.BestFixed).Allocated), fromNil)
+	d.Say("%s, %s allocates the fewest bytes: %d B, against %d B from nil.", among, makeCall(c, c.BestCap), c.Strategy(sim.BestFixed).Allocated, fromNil)
 }
 
-// qualify gives both numbers wherever the advice would lose.
+// qualify names each other place in which the advice would allocate more, with both numbers.
 func qualify(d *doc.Doc, c Result) {
 	for _, e := range c.Elsewhere {
 		fixed, fromNil := e.Fixed.Allocated, e.FromNil.Allocated
 		switch {
 		case c.BestCap > 0 && fixed > fromNil:
-			d.Alert("For %s, that make loses on Go %v: it allocates %s, and starting from nil only %s. %s",
-				sliceIn[e.Place], c.Target.Go, doc.Size(fixed), doc.Size(fromNil), whyItLoses(c.Place))
+			d.Alert("For %s, that make loses on Go %v: it allocates %d B, and starting from nil only %d B. %s", sliceIn[e.Place], c.Target.Go, fixed, fromNil, whyItLoses(c.Place))
 		case c.BestCap == 0 && fixed < fromNil:
-			d.Say("For %s, nil loses: it allocates %s, and %s only %s.", sliceIn[e.Place], doc.Size(fromNil), makeCall(c, e.Fixed.Cap), doc.Size(fixed))
+			d.Say("For %s, nil loses: it allocates %d B, and %s only %d B.", sliceIn[e.Place], fromNil, makeCall(c, e.Fixed.Cap), fixed)
 		}
 	}
 }
@@ -93,6 +91,7 @@ func sayOrigin(d *doc.Doc, site *Site) {
 	case site.Counted:
 		d.Say("The lengths were counted at %s.", site.Place)
 	default:
-		d.Say("The lengths are estimates: the profile tells between which capacities each slice at %s ended, and they are spread evenly there.", site.Place)
+		d.Say("The lengths are estimates: the profile tells between which capacities each slice at %s ended, "+
+			"and they are spread evenly there.", site.Place)
 	}
 }

@@ -24,10 +24,10 @@ func document(v measure.Verdict) doc.Doc {
 		}
 		return d
 	}
-	d.Alert("%s of %s appends and writes differ from the model. Here are the first, with the cap after each:", doc.Number(int64(v.Differ)), doc.Number(int64(v.Cases+v.Writes)))
+	d.Alert("%d of %d appends and writes differ from the model. Here are the first, with the cap after each:", int64(v.Differ), int64(v.Cases+v.Writes))
 	t := d.Table("element or call", "len", "cap", "add", "measured", "simulated")
 	for _, m := range v.Mismatches {
-		t.AddRow(describe.Type(m.Type), doc.Number(m.Len), doc.Number(m.Cap), doc.Number(m.Add), outcome(m.Measured, m.MeasuredBlock), outcome(m.Simulated, m.SimulatedBlock))
+		t.AddRowf("%s | %d | %d | %d | %s | %s", describe.Type(m.Type), m.Len, m.Cap, m.Add, outcome(m.Measured, m.MeasuredBlock), outcome(m.Simulated, m.SimulatedBlock))
 		d.Record(m.Type, m.Len, m.Cap, m.Add, m.Measured, m.Simulated)
 	}
 	return d
@@ -38,5 +38,5 @@ func outcome(capacity int64, b sim.Block) string {
 	if b.Bytes == 0 {
 		return doc.Number(capacity)
 	}
-	return fmt.Sprintf("%s in %s (%s, header %s)", doc.Number(capacity), doc.Size(b.Bytes), describe.BlockName(b), doc.Size(b.Header))
+	return doc.Sprintf("%d in %d B (%s, header %d B)", capacity, b.Bytes, describe.BlockName(b), b.Header)
 }

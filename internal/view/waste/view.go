@@ -1,8 +1,6 @@
 package waste
 
 import (
-	"fmt"
-
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
@@ -13,11 +11,16 @@ import (
 const darkestShare = 0.6
 
 func document(m Result) doc.Doc {
-	pointers := map[bool]string{true: "elements with pointers", false: "no pointers"}[m.Pointers]
-	d := doc.Doc{Title: "The unused share of a slice's block, after appending from nil", Label: describe.Label(m.Source, m.Target, describe.Place(sim.Heap), pointers)}
+	block, elements := "a slice's block", "no pointers"
+	if m.Pointers {
+		elements = "elements with pointers"
+	}
 	if m.Elem.Size > 0 {
-		d.Title = fmt.Sprintf("The unused share of the block of a %s, after appending from nil", describe.Slice(m.Elem))
-		d.Label = describe.Label(m.Source, m.Target, describe.Place(sim.Heap), describe.Elem(m.Elem))
+		block, elements = "the block of a "+describe.Slice(m.Elem), describe.Elem(m.Elem)
+	}
+	d := doc.Doc{
+		Title: "The unused share of " + block + ", after appending from nil",
+		Label: describe.Label(m.Source, m.Target, describe.Place(sim.Heap), elements),
 	}
 	describe.LeftOut(&d, m.LeftOut)
 	d.Record("source", "go", "arch", "pointers", "size", "len", "cap", "bytes", "unused", "share")
@@ -27,13 +30,11 @@ func document(m Result) doc.Doc {
 		d.Record(m.Source, m.Target.Go, m.Target.Arch, m.Pointers, c.Size, c.Len, c.Cap, c.Bytes, c.Unused, c.Share)
 		heat.Cells = append(heat.Cells, doc.HeatCell{
 			Column: i % len(m.Lengths), Row: i / len(m.Lengths), Shade: min(c.Share/darkestShare, 1),
-			Tip: fmt.Sprintf("%s of %s: cap %s\n%s of a block of %s unused: %.1f%%", doc.Count(c.Len, "element"),
-				doc.Size(c.Size), doc.Number(c.Cap), doc.Size(c.Unused), doc.Size(c.Bytes), 100*c.Share),
+			Tip: doc.Sprintf("%s of %d B: cap %d\n%d B of a block of %d B unused: %.1f%%", doc.Count(c.Len, "element"), c.Size, c.Cap, c.Unused, c.Bytes, 100*c.Share),
 		})
 	}
 	d.Add(doc.Block{Chart: &doc.Chart{X: "len", Y: "element size, bytes", Heat: heat,
 		Alt: "Heat map of the unused share of a block, by element size and length. Darker is more."}})
-	d.Say("Over these %s the mean is %.1f%%. The worst is %.1f%%: %s of %s in a block of %s.",
-		doc.Count(int64(len(m.Cells)), "case"), 100*m.MeanShare, 100*m.Worst.Share, doc.Count(m.Worst.Len, "element"), doc.Size(m.Worst.Size), doc.Size(m.Worst.Bytes))
+	d.Say("Over these %s the mean is %.1f%%. The worst is %.1f%%: %s of %d B in a block of %d B.", doc.Count(int64(len(m.Cells)), "case"), 100*m.MeanShare, 100*m.Worst.Share, doc.Count(m.Worst.Len, "element"), m.Worst.Size, m.Worst.Bytes)
 	return d
 }

@@ -19,25 +19,26 @@ type Gist struct {
 	Answer string // equal for results with the same question and the same answer, whatever their reasons
 }
 
-// EachAnswer is [view.Each] for the answers that differ. Targets that agree share
-// the document of the latest release among them. The data keeps a row for each.
+// EachAnswer is [view.Each] for the answers that differ. Targets that agree share the document of
+// the latest release among them, and the data keeps a row for each. It names the targets that are left out.
 func EachAnswer[R any](document func(R) doc.Doc, gist func(R) Gist) view.Draw[R] {
-	target := func(r R) sim.Target { return gist(r).Target }
 	shared := func(alike []R) doc.Doc {
-		latest := slices.MaxFunc(alike, func(a, b R) int { return int(target(a).Go - target(b).Go) })
-		d, shown := document(latest), target(latest)
-		if len(alike) == 1 || !strings.Contains(d.Label, shown.String()) { // another language's list has no target
-			return d
-		}
-		d.Label = strings.Replace(d.Label, shown.String(), Targets(xslices.Map(alike, target)), 1)
-		if slices.ContainsFunc(alike, func(r R) bool { return gist(r).Elem.Inferred }) && !gist(latest).Elem.Inferred {
-			d.Label += " (layout inferred for the other architectures)"
-		}
+		gists := xslices.Map(alike, gist)
+		latest := slices.MaxFunc(alike, func(a, b R) int { return int(gist(a).Target.Go - gist(b).Target.Go) })
+		d, shown := document(latest), gist(latest)
 		var above doc.Doc
-		if gist(latest).LeftOut == nil {
-			LeftOut(&above, gist(alike[0]).LeftOut)
+		if shown.LeftOut == nil {
+			LeftOut(&above, gists[0].LeftOut)
 		}
-		above.Say("All of these have the same answer. The details are those of %v.", shown)
+		before, after, hasTarget := strings.Cut(d.Label, shown.Target.String()) // another language's list has none
+		if len(alike) > 1 && hasTarget {
+			d.Label = before + Targets(xslices.Map(gists, func(g Gist) sim.Target { return g.Target })) + after
+			if !shown.Elem.Inferred && slices.ContainsFunc(gists, func(g Gist) bool { return g.Elem.Inferred }) {
+				d.Label += " (layout inferred for the other architectures)"
+			}
+			above.Say("All of these have the same answer. The details are those of %v.", shown.Target)
+		}
+		LeftOut(&above, shown.LeftOut)
 		d.Blocks = append(above.Blocks, d.Blocks...)
 		return d
 	}

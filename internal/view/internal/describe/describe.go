@@ -11,7 +11,7 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-// Type undoes reflect's spelling of the two aliases that people write.
+// Type writes "byte" and "any" where reflect has "uint8" and "interface {}", and shortens a long name.
 func Type(name string) string {
 	if rest, ok := strings.CutSuffix(name, "uint8"); ok && (rest == "" || strings.HasSuffix(rest, "]")) {
 		return rest + "byte"
@@ -49,7 +49,7 @@ func Elem(e sim.Elem) string {
 
 // Label says where numbers come from, and then whatever more is given.
 func Label(source sim.Source, target sim.Target, more ...string) string {
-	return strings.Join(append([]string{string(source), target.String()}, more...), " · ")
+	return PolicyLabel(source, target, sim.Policy{}, more...)
 }
 
 // Place says where a slice lives.

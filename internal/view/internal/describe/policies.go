@@ -19,7 +19,7 @@ func Policy(p sim.Policy) string {
 	return cmp.Or(p.Library(), "policy "+p.Name)
 }
 
-// Under names what gave a result's capacities: the targets, or a policy, which is no Go release.
+// Under names what gave a result's capacities: the targets under Go's policy, or else the policy.
 func Under(p sim.Policy, targets string) string {
 	switch {
 	case p.IsGo():

@@ -17,13 +17,13 @@ func WhyGuess(r sim.Rules, s sim.Step) string {
 	case sim.RuleZeroSize:
 		return "the elements take no memory, so cap is the length needed"
 	case sim.RuleNeed:
-		return fmt.Sprintf("twice the old cap %s is not enough, so take the length needed", doc.Number(s.OldCap))
+		return doc.Sprintf("twice the old cap %d is not enough, so take the length needed", s.OldCap)
 	case sim.RuleDouble:
-		return fmt.Sprintf("the old %s is under %s, so double the cap", of, doc.Number(below))
+		return doc.Sprintf("the old %s is under %d, so double the cap", of, below)
 	case sim.RuleQuarter:
-		return fmt.Sprintf("the old %s is %s or more, so add a quarter until it fits", of, doc.Number(below))
+		return doc.Sprintf("the old %s is %d or more, so add a quarter until it fits", of, below)
 	case sim.RuleSmooth:
-		return fmt.Sprintf("the old cap is %s or more, so add (cap + 768) / 4 until it fits", doc.Number(below))
+		return doc.Sprintf("the old cap is %d or more, so add (cap + 768) / 4 until it fits", below)
 	case sim.RuleOverflow:
 		return "growing further would overflow int, so take the length needed"
 	case sim.RuleSmallStart:
@@ -31,7 +31,7 @@ func WhyGuess(r sim.Rules, s sim.Step) string {
 	case sim.RuleAlwaysDouble:
 		return "a Buffer doubles its cap, however large it is"
 	case sim.RuleTwicePlus:
-		return fmt.Sprintf("twice the old cap %s, and the %s asked for on top", doc.Number(s.OldCap), doc.Number(s.Add))
+		return doc.Sprintf("twice the old cap %d, and the %d asked for on top", s.OldCap, s.Add)
 	case sim.RuleBuffer:
 		return fmt.Sprintf("the slice does not escape, so it gets a %d B buffer on the stack", sim.StackBuffer)
 	case sim.RuleInBuffer:
@@ -57,9 +57,9 @@ func BlockName(b sim.Block) string {
 func WhyBlock(b sim.Block) string {
 	asked := doc.Size(b.Asked)
 	if b.Header > 0 {
-		asked += " + " + doc.Size(b.Header) + " header"
+		asked += doc.Sprintf(" + %d B header", b.Header)
 	}
-	return fmt.Sprintf("%s → %s, %s", asked, BlockName(b), doc.Size(b.Bytes))
+	return doc.Sprintf("%s → %s, %d B", asked, BlockName(b), b.Bytes)
 }
 
 // WhyCap is the whole account of a capacity in one sentence, with no full stop.
@@ -67,16 +67,16 @@ func WhyCap(r sim.Rules, s sim.Step) string {
 	if s.Bytes == 0 {
 		return WhyGuess(r, s)
 	}
-	return fmt.Sprintf("%s (guess %s); %s holds %s", WhyGuess(r, s), doc.Number(s.Guess), WhyBlock(s.Block), doc.Number(s.Cap))
+	return doc.Sprintf("%s (guess %d); %s holds %d", WhyGuess(r, s), s.Guess, WhyBlock(s.Block), s.Cap)
 }
 
 // BlockRows adds the steps from the bytes asked to the block.
 func BlockRows(table *doc.Table, r sim.Rules, e sim.Elem, n int64, b sim.Block) {
-	table.AddRow("bytes asked", doc.Size(b.Asked), fmt.Sprintf("%s × %s", doc.Number(n), doc.Size(e.Size)))
+	table.AddRowf("bytes asked | %d B | %d × %d B", b.Asked, n, e.Size)
 	if b.Class == 0 && b.Pages == 0 { // it is not one of Go's blocks
 		return
 	}
-	why := fmt.Sprintf("it holds pointers and is over %s", doc.Size(r.HeaderAbove))
+	why := doc.Sprintf("it holds pointers and is over %d B", r.HeaderAbove)
 	switch {
 	case b.Header > 0:
 	case r.HeaderAbove == 0:
@@ -86,17 +86,17 @@ func BlockRows(table *doc.Table, r sim.Rules, e sim.Elem, n int64, b sim.Block) 
 	case b.Pages > 0:
 		why = "none: a large object keeps its type with its pages"
 	default:
-		why = fmt.Sprintf("none up to %s", doc.Size(r.HeaderAbove))
+		why = doc.Sprintf("none up to %d B", r.HeaderAbove)
 	}
-	table.AddRow("malloc header", doc.Size(b.Header), why)
-	why = fmt.Sprintf("%s is the smallest size class that holds %s", BlockName(b), doc.Size(b.Asked+b.Header))
+	table.AddRowf("malloc header | %d B | %s", b.Header, why)
+	why = doc.Sprintf("%s is the smallest size class that holds %d B", BlockName(b), b.Asked+b.Header)
 	if b.Pages > 0 {
 		why = fmt.Sprintf("too large for a size class, so %s of %s", BlockName(b), doc.Size(sim.PageSize))
 	}
 	if b.Tiny {
 		why += "; arrays this small are packed into shared 16 B blocks"
 	}
-	table.AddRow("block", doc.Size(b.Bytes), why)
+	table.AddRowf("block | %d B | %s", b.Bytes, why)
 }
 
 // SliceIn names a slice by its place off the heap.
@@ -123,5 +123,5 @@ func WhyArray(c sim.Converted) string {
 
 // WhyStart gives the reason for the cap that a converted string has before any append.
 func WhyStart(c sim.Conversion, start sim.Converted) string {
-	return fmt.Sprintf("%s(s) of a %s gives len %s, cap %s (%s)", Slice(start.Elem), c, doc.Number(start.Len), doc.Number(start.Cap), WhyArray(start))
+	return doc.Sprintf("%s(s) of a %s gives len %d, cap %d (%s)", Slice(start.Elem), c, start.Len, start.Cap, WhyArray(start))
 }

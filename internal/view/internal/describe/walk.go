@@ -1,8 +1,6 @@
 package describe
 
 import (
-	"fmt"
-
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/sim"
@@ -16,7 +14,7 @@ type Walk struct {
 
 // In adds what happens in a function or a table.
 func (w *Walk) In(s sim.Symbol, format string, args ...any) {
-	what := fmt.Sprintf(format, args...)
+	what := doc.Sprintf(format, args...)
 	if s.Formerly != "" {
 		what += " (older releases call this table " + s.Formerly + ")"
 	}
@@ -28,32 +26,32 @@ func (w *Walk) In(s sim.Symbol, format string, args ...any) {
 func (w *Walk) Lookup(l sim.Lookup, b sim.Block) {
 	asked := doc.Size(l.Bytes)
 	if b.Header > 0 {
-		asked = fmt.Sprintf("%s + %s of header = %s", doc.Size(b.Asked), doc.Size(b.Header), asked)
+		asked = doc.Sprintf("%d B + %d B of header = %s", b.Asked, b.Header, asked)
 	}
 	switch l.Way {
 	case sim.ByPacking:
-		w.In(l.In, "%s with no pointers is tiny: it is packed into a shared block of %s, with no lookup", asked, doc.Size(l.Size))
+		w.In(l.In, "%s with no pointers is tiny: it is packed into a shared block of %d B, with no lookup", asked, l.Size)
 	case sim.ByFunction:
-		w.In(l.In, "%s goes straight to a function made for class %d, of %s", asked, l.Class, doc.Size(l.Size))
+		w.In(l.In, "%s goes straight to a function made for class %d, of %d B", asked, l.Class, l.Size)
 	case sim.ByPages:
-		w.In(l.In, "%s is too large for the tables, so it is rounded to %s: %s", asked, doc.Count(l.Pages, "page"), doc.Size(l.Size))
+		w.In(l.In, "%s is too large for the tables, so it is rounded to %s: %d B", asked, doc.Count(l.Pages, "page"), l.Size)
 	case sim.ByTables:
 		w.In(l.In, "%s is looked up at %s / %d, rounded up: index %d", asked, dividend(l), l.Divisor, l.Index)
 		w.In(l.Classes, "index %d holds class %d", l.Index, l.Class)
-		w.In(l.Sizes, "class %d is %s", l.Class, doc.Size(l.Size))
+		w.In(l.Sizes, "class %d is %d B", l.Class, l.Size)
 	}
 }
 
-// Returns adds what roundupsize makes of a header.
+// Returns adds the step in which roundupsize takes a malloc header off again.
 func (w *Walk) Returns(l sim.Lookup, b sim.Block) {
 	if b.Header > 0 {
-		w.In(l.In, "takes the header off again, and returns %s", doc.Size(b.Bytes-b.Header))
+		w.In(l.In, "takes the header off again, and returns %d B", b.Bytes-b.Header)
 	}
 }
 
 func dividend(l sim.Lookup) string {
 	if l.Offset > 0 {
-		return fmt.Sprintf("(%s − %s)", doc.Number(l.Bytes), doc.Number(l.Offset))
+		return doc.Sprintf("(%d − %d)", l.Bytes, l.Offset)
 	}
 	return doc.Number(l.Bytes)
 }

@@ -1,7 +1,6 @@
 package diagram
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ func Where(b inspect.Block) string {
 	case b.Class == 0:
 		return "in a heap block of " + doc.ShortSize(b.Bytes) + " (whole pages)"
 	}
-	return fmt.Sprintf("in a heap block of %s (class %d)", doc.Size(b.Bytes), b.Class)
+	return doc.Sprintf("in a heap block of %d B (class %d)", b.Bytes, b.Class)
 }
 
 // blockParts returns the parts of an array's block in order, or nil if no more than the array is known.

@@ -147,7 +147,7 @@ func (p memoryPainter) headers(y int, headers []inspect.Header, beside func(h in
 
 func (p memoryPainter) array(a inspect.Array, headers []inspect.Header, top int) {
 	elem := describe.Type(a.Elem)
-	title := fmt.Sprintf("%s × %s", doc.Number(a.Len), doc.Cut(elem, typeColumns))
+	title := doc.Sprintf("%d × %s", a.Len, doc.Cut(elem, typeColumns))
 	if a.Elem == "" {
 		title = doc.Count(a.Len, "cell") + " of " + doc.Size(a.CellSize)
 	}
