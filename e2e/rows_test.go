@@ -48,16 +48,34 @@ const rowsTable = `all(".slicelab").find((e) => e.firstElementChild.textContent 
 // sortBy clicks a head in an output, and returns the first and the last cell of its column.
 func (b *browser) sortBy(output, head string) string {
 	b.Helper()
-	b.until(fmt.Sprintf(`([...%s.querySelectorAll("th button")].find((e) => e.textContent == %q).id = "head") != ""`, output, head))
+	b.until(
+		fmt.Sprintf(
+			`([...%s.querySelectorAll("th button")].find((e) => e.textContent == %q).id = "head") != ""`,
+			output,
+			head,
+		),
+	)
 	b.click("#head")
-	return b.value(fmt.Sprintf(`((th, rows) => [rows[0], rows.at(-1)].map((row) => row.cells[th.cellIndex].textContent).join(" to "))
-		(all("#head").map((e) => (e.id = "", e.closest("th")))[0], [...%s.querySelectorAll("tbody tr")])`, output))
+	return b.value(
+		fmt.Sprintf(
+			`((th, rows) => [rows[0], rows.at(-1)].map((row) => row.cells[th.cellIndex].textContent).join(" to "))
+		(all("#head").map((e) => (e.id = "", e.closest("th")))[0], [...%s.querySelectorAll("tbody tr")])`,
+			output,
+		),
+	)
 }
 
 func TestRowsOnAPage(t *testing.T) {
 	t.Parallel()
 	b, dir := newBrowser(t), t.TempDir()
-	shared.expect(t, 0, "run", writeNotebook(t, filepath.Join(dir, "in.ipynb"), rowCells...), "-o", filepath.Join(dir, "page.html"))
+	shared.expect(
+		t,
+		0,
+		"run",
+		writeNotebook(t, filepath.Join(dir, "in.ipynb"), rowCells...),
+		"-o",
+		filepath.Join(dir, "page.html"),
+	)
 	b.do(chromedp.Navigate("file://" + filepath.Join(dir, "page.html")))
 	b.until(chartsLive + " == 2")
 	contains(t, b.hoverFor("N 1,000 "), "append", "Time 30 µs", "the median of 3 rows, from 24 µs to 36 µs", hostile)
@@ -76,7 +94,13 @@ func TestRowsOnAPage(t *testing.T) {
 	for filter, want := range map[string]string{
 		"MAKE": "18", "make n >= 1,000": "9", "Time<1us Way=append": "6", "Time > 3.5 ms": "5", "drift<-1e-5": "12", "100000": "9", "N>": "20", "x<y": "0",
 	} {
-		b.value(fmt.Sprintf(`Object.assign(%s.querySelector("input"), {value: %q}).dispatchEvent(new Event("input"))`, rowsTable, filter))
+		b.value(
+			fmt.Sprintf(
+				`Object.assign(%s.querySelector("input"), {value: %q}).dispatchEvent(new Event("input"))`,
+				rowsTable,
+				filter,
+			),
+		)
 		b.expectValue("rows for "+filter, rowsTable+`.querySelectorAll("tbody tr").length`, want)
 	}
 
@@ -127,7 +151,9 @@ func TestRowsInJupyterLab(t *testing.T) {
 func TestControlsFoldAndPrintACellThatRuns(t *testing.T) {
 	t.Parallel()
 	b := exportedPage(t, controlCells...)
-	inView := `[...` + controlsOf(growthOutput) + `.querySelectorAll("[name]")].filter((e) => e.offsetWidth).map((e) => e.name)`
+	inView := `[...` + controlsOf(
+		growthOutput,
+	) + `.querySelectorAll("[name]")].filter((e) => e.offsetWidth).map((e) => e.name)`
 	b.until(inView + `.length > 0`)
 	b.expectValue("the main controls", inView, "type,n,plot")
 	b.value(controlsOf(growthOutput) + `.querySelector("[aria-expanded]").click()`)
@@ -145,4 +171,21 @@ func TestControlsFoldAndPrintACellThatRuns(t *testing.T) {
 			t.Errorf("%s gives:\n%s", cell, text)
 		}
 	}
+}
+
+func TestCheckComparesRowsThatAPageLeavesOut(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	path := writeNotebook(t, filepath.Join(dir, "in.ipynb"), importHelpers+`
+%%
+rows := make([]struct{ N, Bytes, Noise int }, 30_000)
+for i := range rows {
+	rows[i].N = i
+}
+rows[1].Noise, rows[15_001].Bytes = os.Getpid(), 41
+kernelext.Table(rows)`)
+	shared.expect(t, 0, "run", path, "-o", path)
+	shared.expect(t, 0, "check", path)
+	testenv.WriteFile(t, path, strings.Replace(read(path), "Getpid(), 41", "Getpid(), 42", 1))
+	contains(t, shared.expect(t, 1, "check", path), "Bytes")
 }

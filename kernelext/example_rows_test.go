@@ -67,7 +67,7 @@ func TestShowAndSaveTakeRows(t *testing.T) {
 	loop.Next = loop
 	for want, rows := range map[string]any{
 		"5 rows of sim.Step": g.Steps, "Growing": []sim.Growth{g}, "2 rows of sim.Growth": []*sim.Growth{&g, nil},
-		"1 row of kernelext_test.ring": []*ring{loop}, "There are no rows": []sim.Step{}, "1 row\n": &[1]struct{ n int }{},
+		"1 row of kernelext_test.ring": []*ring{loop}, "There are no rows": []sim.Step{}, "1 row\n": &[]struct{ n int }{{}},
 	} {
 		if got := printed(func() { kernelext.Show(rows) }); !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)

@@ -43,11 +43,13 @@ function element(tag, style, ...children) {
  * @param {() => void} onclick
  */
 function button(text, onclick) {
-  const style = "font:inherit;color:inherit;background:none;border:1px solid #8a929b;border-radius:3px;padding:1px 9px;cursor:pointer";
+  const style =
+    "font:inherit;color:inherit;background:none;border:1px solid #8a929b;border-radius:3px;padding:1px 9px;cursor:pointer";
   return screenOnly(Object.assign(element("button", style, text), { onclick }));
 }
 
-const controlLook = "font:inherit;color:inherit;background:none;border:1px solid #8a929b;border-radius:3px;" +
+const controlLook =
+  "font:inherit;color:inherit;background:none;border:1px solid #8a929b;border-radius:3px;" +
   "padding:0 4px;height:22px;max-width:100%;box-sizing:border-box";
 
 /**
@@ -92,7 +94,8 @@ function ownKeys(root) {
   root.addEventListener("keydown", (event) => {
     const runs = event.shiftKey && event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement); // the cell, which would lose the text
     const shortcut = event.ctrlKey || event.metaKey || event.key === "Escape" || runs;
-    if (event.target instanceof HTMLButtonElement ? [" ", "Enter"].includes(event.key) && !shortcut : !shortcut) event.stopPropagation();
+    if (event.target instanceof HTMLButtonElement ? [" ", "Enter"].includes(event.key) && !shortcut : !shortcut)
+      event.stopPropagation();
   });
   return ownLetters(root);
 }

@@ -8,7 +8,8 @@
 const axisLinear = { log: false, least: -Infinity, place: (value) => value, value: (place) => place };
 
 /** @param {number[]} values */
-const axisExtent = (values) => values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
+const axisExtent = (values) =>
+  values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
 
 /**
  * A log scale with a floor for zero, a little below its least value. With a negative value, it stays linear.
@@ -20,7 +21,12 @@ function axisLog(values) {
   const positive = values.filter((v) => v > 0);
   const [least, most] = positive.length ? axisExtent(positive) : [1, 1];
   const floor = Math.log10(least) - Math.max(Math.log10(most / least) / 10, 0.1);
-  return { log: true, least, place: (v) => (v > 0 ? Math.log10(v) : floor), value: (place) => (place > floor + 1e-9 ? 10 ** place : 0) };
+  return {
+    log: true,
+    least,
+    place: (v) => (v > 0 ? Math.log10(v) : floor),
+    value: (place) => (place > floor + 1e-9 ? 10 ** place : 0),
+  };
 }
 
 /**
@@ -34,13 +40,18 @@ function axisRound(low, high, sparseness, { log, whole }) {
   /** @type {(step: number, from: number, to: number) => number[]} */
   const multiples = (step, from, to) => {
     const first = Math.ceil(from / step - 1e-9);
-    return Array.from({ length: Math.floor(to / step + 1e-9) - first + 1 }, (_, i) => Number(((first + i) * step).toPrecision(15)));
+    return Array.from({ length: Math.floor(to / step + 1e-9) - first + 1 }, (_, i) =>
+      Number(((first + i) * step).toPrecision(15)),
+    );
   };
   if (!(high > low)) return [];
   if (log && high >= 8 * low) {
-    if (sparseness) return multiples(sparseness, Math.log10(low), Math.log10(high)).map((power) => Number(`1e${power}`));
+    if (sparseness)
+      return multiples(sparseness, Math.log10(low), Math.log10(high)).map((power) => Number(`1e${power}`));
     const decades = multiples(1, Math.log10(low) - 1, Math.log10(high));
-    return decades.flatMap((power) => [1, 2, 5].map((n) => Number(`${n}e${power}`))).filter((v) => v >= low && v <= high * (1 + 1e-9));
+    return decades
+      .flatMap((power) => [1, 2, 5].map((n) => Number(`${n}e${power}`)))
+      .filter((v) => v >= low && v <= high * (1 + 1e-9));
   }
   const power = Math.max(Math.floor(Math.log10((high - low) / 10)), whole && high - low >= 1 ? 0 : -300);
   return multiples([1, whole ? 2 : 2.5, 5][sparseness % 3] * 10 ** (power + Math.floor(sparseness / 3)), low, high);
@@ -68,11 +79,18 @@ function axisStyle(values, unit) {
  */
 function axisTicks(scale, [from, to], { pixels, room, whole, marks = [], unit = "" }) {
   /** @type {(a: number, b: number, label: (value: number) => string) => boolean} */
-  const touch = (a, b, label) => Math.abs(scale.place(a) - scale.place(b)) / (to - from) * pixels < (room(label(a)) + room(label(b))) / 2;
+  const touch = (a, b, label) =>
+    (Math.abs(scale.place(a) - scale.place(b)) / (to - from)) * pixels < (room(label(a)) + room(label(b))) / 2;
   /** @type {(values: number[]) => boolean} */
-  const crowded = (values) => values.length > 10 || values.slice(1).some((v, i) => touch(values[i], v, axisStyle(values, unit)));
-  let round, sparseness = 0;
-  do round = axisRound(Math.max(scale.value(from), scale.least), scale.value(to), sparseness++, { log: scale.log, whole });
+  const crowded = (values) =>
+    values.length > 10 || values.slice(1).some((v, i) => touch(values[i], v, axisStyle(values, unit)));
+  let round,
+    sparseness = 0;
+  do
+    round = axisRound(Math.max(scale.value(from), scale.least), scale.value(to), sparseness++, {
+      log: scale.log,
+      whole,
+    });
   while (crowded(round));
   const fixed = [...(scale.log ? [0] : []), ...marks].filter((v) => scale.place(v) >= from && scale.place(v) <= to);
   const label = axisStyle([...fixed, ...round], unit);
@@ -82,8 +100,17 @@ function axisTicks(scale, [from, to], { pixels, room, whole, marks = [], unit = 
   return {
     widest: Math.max(0, ...[...labels.values()].map(textWidth)),
     settings: {
-      type: "value", minInterval: 0, axisLine: { onZero: false }, axisTick: { customValues },
-      axisLabel: { customValues, hideOverlap: false, showMinLabel: true, showMaxLabel: true, formatter: (/** @type {number} */ place) => labels.get(place) ?? "" },
+      type: "value",
+      minInterval: 0,
+      axisLine: { onZero: false },
+      axisTick: { customValues },
+      axisLabel: {
+        customValues,
+        hideOverlap: false,
+        showMinLabel: true,
+        showMaxLabel: true,
+        formatter: (/** @type {number} */ place) => labels.get(place) ?? "",
+      },
     },
   };
 }

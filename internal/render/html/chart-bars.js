@@ -5,7 +5,8 @@
  * @type {Layout}
  */
 function chartOfBars({ series: all, xAxis: [x], yAxis: [y] }, { width, hidden }) {
-  const thickness = 16, lineHeight = 14;
+  const thickness = 16,
+    lineHeight = 14;
   const series = all.filter((s) => !hidden.has(s));
   /** @type {(s: Series, row: number) => number[]} its length, its row and any range; empty if it has no part there */
   const valueOf = (s, row) => [s.data[row]?.value ?? []].flat();
@@ -22,35 +23,63 @@ function chartOfBars({ series: all, xAxis: [x], yAxis: [y] }, { width, hidden })
   const longest = typeof x.max === "number" ? x.max : most > least ? most : 1;
   const values = totals.map((total) => chartNumber(total, unit));
   const grid = {
-    left: above ? 8 + (least && 24) : widest + 12, right: Math.max(20, ...values.map(textWidth)) + 12,
-    top: nameHeight / 2 + (y.name ? 28 : 4), bottom: 46,
+    left: above ? 8 + (least && 24) : widest + 12,
+    right: Math.max(20, ...values.map(textWidth)) + 12,
+    top: nameHeight / 2 + (y.name ? 28 : 4),
+    bottom: 46,
   };
   const pixels = width - grid.left - grid.right;
   const ticks = axisTicks(axisLinear, [least, longest], { pixels, room: axisRoomAcross, whole: !!x.minInterval, unit });
-  // A series of its own draws the whiskers and the values. At a whisker's end, a value would be read as that of the end.
+  // A series of its own draws the whiskers and the values. At a whisker's end, a value would be misread.
   const notes = {
-    type: "scatter", symbolSize: 0, itemStyle: { opacity: 1 }, silent: true, tooltip: { show: false },
+    type: "scatter",
+    symbolSize: 0,
+    itemStyle: { opacity: 1 },
+    silent: true,
+    tooltip: { show: false },
     data: totals.map((total, i) => [ranges[i].length ? longest : Math.min(Math.max(total, 0), longest), i]),
-    label: { show: true, position: "right", color: "currentColor", formatter: (/** @type {Hovered} */ { dataIndex }) => values[dataIndex] },
+    label: {
+      show: true,
+      position: "right",
+      color: "currentColor",
+      formatter: (/** @type {Hovered} */ { dataIndex }) => values[dataIndex],
+    },
     markLine: {
       data: ranges.flatMap((range, i) => (range.length ? [range.map((end) => ({ coord: [end, i] }))] : [])),
-      symbol: "none", silent: true, lineStyle: { color: "currentColor", type: "solid", width: 1.5 },
+      symbol: "none",
+      silent: true,
+      lineStyle: { color: "currentColor", type: "solid", width: 1.5 },
     },
   };
-  const overBar = { inside: true, align: "left", verticalAlign: "bottom", margin: 0, padding: [0, 0, thickness / 2 + 1, 2] };
+  const overBar = {
+    inside: true,
+    align: "left",
+    verticalAlign: "bottom",
+    margin: 0,
+    padding: [0, 0, thickness / 2 + 1, 2],
+  };
   return {
     height: grid.top + names.length * (nameHeight + thickness + 10) + grid.bottom,
     tip: ([{ dataIndex }]) => {
-      const row = rows[dataIndex], parts = series.filter((s) => valueOf(s, row).length), detail = parts[0].data[row].name;
+      const row = rows[dataIndex],
+        parts = series.filter((s) => valueOf(s, row).length),
+        detail = parts[0].data[row].name;
       const title = detail?.includes(names[dataIndex]) ? "" : names[dataIndex];
       return [
         chartTipRow("#8a929b", title, detail, `${x.name || "value"} ${values[dataIndex]}`),
-        ...parts.filter((s) => s.name && parts.length > 1)
-          .map((s) => chartTipRow(s.itemStyle?.color ?? "", "", `${s.name}: ${chartNumber(Number(valueOf(s, row)[0]), unit)}`)),
+        ...parts
+          .filter((s) => s.name && parts.length > 1)
+          .map((s) =>
+            chartTipRow(s.itemStyle?.color ?? "", "", `${s.name}: ${chartNumber(Number(valueOf(s, row)[0]), unit)}`),
+          ),
       ];
     },
     series: [
-      ...series.map((s) => ({ ...s, barWidth: thickness, data: rows.map((row) => ({ ...s.data[row], value: valueOf(s, row)[0] ?? null })) })),
+      ...series.map((s) => ({
+        ...s,
+        barWidth: thickness,
+        data: rows.map((row) => ({ ...s.data[row], value: valueOf(s, row)[0] ?? null })),
+      })),
       notes,
     ],
     settings: {
@@ -58,8 +87,17 @@ function chartOfBars({ series: all, xAxis: [x], yAxis: [y] }, { width, hidden })
       tooltip: { trigger: "axis", axisPointer: { type: "shadow", axis: "y" } },
       xAxis: { ...ticks.settings, min: least, max: longest },
       yAxis: {
-        data: names, z: 3, axisLine: { onZero: true }, axisTick: { show: false }, nameLocation: "start",
-        axisLabel: { interval: 0, lineHeight, formatter: (/** @type {string} */ _, /** @type {number} */ i) => wrapped[i].join("\n"), ...(above && overBar) },
+        data: names,
+        z: 3,
+        axisLine: { onZero: true },
+        axisTick: { show: false },
+        nameLocation: "start",
+        axisLabel: {
+          interval: 0,
+          lineHeight,
+          formatter: (/** @type {string} */ _, /** @type {number} */ i) => wrapped[i].join("\n"),
+          ...(above && overBar),
+        },
       },
     },
   };
@@ -84,11 +122,19 @@ function openFoldOfBar(chart, name) {
 function chartAsGiven({ series, visualMap, dataZoom }, { hidden }) {
   return {
     height: 380,
-    tip: (items) => items.map(({ color, seriesName, seriesIndex, data, value }) =>
-      chartTipRow(color, series[seriesIndex].name ? seriesName : "", data.name || "value " + [value].flat().at(-1))),
+    tip: (items) =>
+      items.map(({ color, seriesName, seriesIndex, data, value }) =>
+        chartTipRow(color, series[seriesIndex].name ? seriesName : "", data.name || "value " + [value].flat().at(-1)),
+      ),
     series: series.filter((s) => !hidden.has(s)).map((s) => ({ progressive: 0, ...s })),
     settings: {
-      grid: { top: 32, left: 12, right: visualMap ? Math.max(30, ...(visualMap[0].text ?? []).map(textWidth)) + 24 : 36, bottom: dataZoom ? 62 : 26, containLabel: true },
+      grid: {
+        top: 32,
+        left: 12,
+        right: visualMap ? Math.max(30, ...(visualMap[0].text ?? []).map(textWidth)) + 24 : 36,
+        bottom: dataZoom ? 62 : 26,
+        containLabel: true,
+      },
       xAxis: { axisTick: { alignWithLabel: true } },
       yAxis: { axisTick: { alignWithLabel: true } },
     },

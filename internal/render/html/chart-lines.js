@@ -11,7 +11,7 @@ function chartBent(line) {
   const reach = ([x0, y0], [x1, y1]) => {
     const x = Math.floor((x0 + x1) / 2);
     if (x <= x0 || x >= x1 || !(far(x0, x1) || far(y0, y1))) return [[x1, y1]];
-    const middle = [x, y0 + (y1 - y0) * (x - x0) / (x1 - x0)];
+    const middle = [x, y0 + ((y1 - y0) * (x - x0)) / (x1 - x0)];
     return [...reach([x0, y0], middle), ...reach(middle, [x1, y1])];
   };
   return line.flatMap((point, i) => (i ? reach(line[i - 1], point) : [point]));
@@ -43,7 +43,10 @@ function chartSpan(scale, places, { min, max }, margin) {
   const [low, high] = places.length ? axisExtent(places) : [scale.place(1), scale.place(1)];
   const room = high > low ? (high - low) * margin : scale.log ? 0.3 : Math.abs(high) || 1;
   const bottom = scale.log || low < 0 ? low - room : Math.max(low - room, 0);
-  return [typeof min === "number" ? scale.place(min) : bottom, typeof max === "number" ? scale.place(max) : high + room];
+  return [
+    typeof min === "number" ? scale.place(min) : bottom,
+    typeof max === "number" ? scale.place(max) : high + room,
+  ];
 }
 
 /**
@@ -51,8 +54,21 @@ function chartSpan(scale, places, { min, max }, margin) {
  * @param {Scale[]} scales
  */
 function chartBreaks(scales) {
-  const data = scales.flatMap((scale, i) => (scale.log ? [{ [i ? "yAxis" : "xAxis"]: (scale.place(0) + scale.place(scale.least)) / 2 }] : []));
-  return { type: "line", data: [], markLine: { data, silent: true, precision: 9, symbol: "none", label: { show: false }, lineStyle: { color: "#8a929b" } } };
+  const data = scales.flatMap((scale, i) =>
+    scale.log ? [{ [i ? "yAxis" : "xAxis"]: (scale.place(0) + scale.place(scale.least)) / 2 }] : [],
+  );
+  return {
+    type: "line",
+    data: [],
+    markLine: {
+      data,
+      silent: true,
+      precision: 9,
+      symbol: "none",
+      label: { show: false },
+      lineStyle: { color: "#8a929b" },
+    },
+  };
 }
 
 /**
@@ -72,10 +88,15 @@ function chartEdges({ data }) {
  */
 function chartBand({ itemStyle }, [lows, highs]) {
   if (!lows) return [];
-  const outline = [...lows, ...[...highs].reverse()], color = itemStyle?.color;
+  const outline = [...lows, ...[...highs].reverse()],
+    color = itemStyle?.color;
   const style = { fill: color, opacity: 0.22, ...(lows.length === 1 && { stroke: color, lineWidth: 10 }) };
   /** @type {(params: unknown, api: {coord: (point: number[]) => number[]}) => object} */
-  const renderItem = (_, api) => ({ type: "polygon", shape: { points: outline.map((point) => api.coord(point)) }, style });
+  const renderItem = (_, api) => ({
+    type: "polygon",
+    shape: { points: outline.map((point) => api.coord(point)) },
+    style,
+  });
   return [{ type: "custom", data: [lows[0]], renderItem, clip: true, silent: true, z: 1, tooltip: { show: false } }];
 }
 
@@ -95,24 +116,56 @@ function chartOfLines({ series: all, xAxis: [x], yAxis: [y] }, { width, log, zoo
   const lines = series.map((s) => (everyLine.get(s) ?? []).map(placed));
   const edges = series.map((s) => chartEdges(s).map((edge) => edge.map(placed)));
 
-  const [left, right] = chartSpan(scales[0], points.map((p) => placed(p)[0]), x, 0);
-  const across = zoom.map((percent) => left + (right - left) * percent / 100);
+  const [left, right] = chartSpan(
+    scales[0],
+    points.map((p) => placed(p)[0]),
+    x,
+    0,
+  );
+  const across = zoom.map((percent) => left + ((right - left) * percent) / 100);
   const whole = zoom[1] - zoom[0] === 100;
-  const heights = [...series.flatMap((s, i) => [lines[i], ...edges[i]].flatMap((line) => chartHeights(s, line, across))), ...(whole ? marks.map(scales[1].place) : [])];
+  const heights = [
+    ...series.flatMap((s, i) => [lines[i], ...edges[i]].flatMap((line) => chartHeights(s, line, across))),
+    ...(whole ? marks.map(scales[1].place) : []),
+  ];
   const up = chartSpan(scales[1], heights, whole ? y : {}, 0.04);
   const plotHeight = Math.min(290, Math.max(width * 0.6, 200));
-  const yTicks = axisTicks(scales[1], up, { pixels: plotHeight, room: () => 22, whole: !!y.minInterval, marks, unit: axisUnit(y) });
+  const yTicks = axisTicks(scales[1], up, {
+    pixels: plotHeight,
+    room: () => 22,
+    whole: !!y.minInterval,
+    marks,
+    unit: axisUnit(y),
+  });
   const grid = { left: Math.max(yTicks.widest + 14, 26), right: 36, top: 28, bottom: 80 };
-  const xTicks = axisTicks(scales[0], across, { pixels: width - grid.left - grid.right, room: axisRoomAcross, whole: !!x.minInterval, unit: axisUnit(x) });
+  const xTicks = axisTicks(scales[0], across, {
+    pixels: width - grid.left - grid.right,
+    room: axisRoomAcross,
+    whole: !!x.minInterval,
+    unit: axisUnit(x),
+  });
 
   // A series is drawn twice: the line, and over it the points that tooltips tell of.
   const drawn = series.map((s, i) => ({
-    ...s, data: lines[i], symbol: "none", tooltip: { show: false },
+    ...s,
+    data: lines[i],
+    symbol: "none",
+    tooltip: { show: false },
     ...(s.showSymbol === false && { lineStyle: { ...s.lineStyle, width: 1.3 } }),
   }));
   const told = series.filter((s) => s.symbol !== "none");
-  const dots = told.map((s) => ({ ...s, lineStyle: { opacity: 0 }, areaStyle: undefined, data: s.data.map((item) => ({ ...item, value: placed(item.value), plotted: item.value })) }));
-  const zoomed = { start: zoom[0], end: zoom[1], filterMode: "none", minValueSpan: log || !x.minInterval ? (right - left) / 1000 : Math.min(2, right - left) };
+  const dots = told.map((s) => ({
+    ...s,
+    lineStyle: { opacity: 0 },
+    areaStyle: undefined,
+    data: s.data.map((item) => ({ ...item, value: placed(item.value), plotted: item.value })),
+  }));
+  const zoomed = {
+    start: zoom[0],
+    end: zoom[1],
+    filterMode: "none",
+    minValueSpan: log || !x.minInterval ? (right - left) / 1000 : Math.min(2, right - left),
+  };
   return {
     height: grid.top + plotHeight + grid.bottom,
     controls: 36,
@@ -123,14 +176,29 @@ function chartOfLines({ series: all, xAxis: [x], yAxis: [y] }, { width, log, zoo
         return chartTipRow(color, told[seriesIndex - drawn.length]?.name ?? "", place.join(" · "), data.name);
       });
     },
-    series: [...drawn, ...dots, ...series.flatMap((s, i) => chartBand(s, edges[i])), ...(log ? [chartBreaks(scales)] : [])],
+    series: [
+      ...drawn,
+      ...dots,
+      ...series.flatMap((s, i) => chartBand(s, edges[i])),
+      ...(log ? [chartBreaks(scales)] : []),
+    ],
     settings: {
       grid,
       xAxis: { ...xTicks.settings, min: left, max: right },
       yAxis: { ...yTicks.settings, min: up[0], max: up[1], nameTextStyle: { padding: [0, 0, 0, 2 - grid.left] } },
       dataZoom: [
         { ...zoomed, type: "inside", preventDefaultMouseMove: false },
-        { ...zoomed, type: "slider", height: 24, bottom: 6, handleIcon: "roundRect", handleSize: "100%", showDetail: false, showDataShadow: false, brushSelect: false },
+        {
+          ...zoomed,
+          type: "slider",
+          height: 24,
+          bottom: 6,
+          handleIcon: "roundRect",
+          handleSize: "100%",
+          showDetail: false,
+          showDataShadow: false,
+          brushSelect: false,
+        },
       ],
     },
   };

@@ -1,6 +1,7 @@
 /**
  * The words around a chart. They are built from elements, so that no text is ever read as markup.
- * @typedef {{seriesName: string, seriesIndex: number, dataIndex: number, color: string, value: any, data: {name?: string}}} Hovered
+ * @typedef {{seriesName: string, seriesIndex: number, dataIndex: number, color: string, value: any,
+ *   data: {name?: string}}} Hovered
  */
 const chartFont = "12px sans-serif";
 const chartPen = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
@@ -50,8 +51,12 @@ function wrapText(text, width) {
  * @param {...(string | undefined)} lines
  */
 function chartTipRow(color, title, ...lines) {
-  return element("div", `border-left:4px solid ${color};padding-left:6px;margin:3px 0`,
-    element("b", "display:block", title), lines.filter(Boolean).join("\n"));
+  return element(
+    "div",
+    `border-left:4px solid ${color};padding-left:6px;margin:3px 0`,
+    element("b", "display:block", title),
+    lines.filter(Boolean).join("\n"),
+  );
 }
 
 /**
@@ -61,12 +66,14 @@ function chartTipRow(color, title, ...lines) {
  */
 function chartKey({ name = "", type, itemStyle, lineStyle }, onclick, hidden) {
   const dots = lineStyle?.opacity === 0;
-  const shape = dots ? "width:7px;height:7px;border:2px solid;rotate:45deg" : `width:22px;border-top:${type === "bar" ? "10px solid" : "2px " + (lineStyle?.type ?? "solid")}`;
+  const shape = dots
+    ? "width:7px;height:7px;border:2px solid;rotate:45deg"
+    : `width:22px;border-top:${type === "bar" ? "10px solid" : "2px " + (lineStyle?.type ?? "solid")}`;
   const swatch = element("span", "flex:none;" + shape);
   swatch.style.borderColor = itemStyle?.color ?? "";
   const style = "display:flex;gap:6px;align-items:center;padding:2px 0;cursor:pointer;overflow-wrap:anywhere";
   const key = element("span", style + (hidden ? ";opacity:0.45;text-decoration:line-through" : ""), swatch, name);
-  key.onkeydown = (event) => event.key === "Enter" || event.key === " " ? (onclick(), false) : true;
+  key.onkeydown = (event) => (event.key === "Enter" || event.key === " " ? (onclick(), false) : true);
   return Object.assign(key, { role: "checkbox", ariaChecked: String(!hidden), tabIndex: 0, onclick });
 }
 
@@ -79,14 +86,22 @@ function chartKey({ name = "", type, itemStyle, lineStyle }, onclick, hidden) {
 function chartLegend(all, hidden, changed) {
   /** @type {(series: Series) => HTMLElement} */
   const keyOf = (series) => {
-    const key = chartKey(series, () => {
-      if (!hidden.delete(series)) hidden.add(series);
-      const next = keyOf(series);
-      key.replaceWith(next);
-      next.focus({ preventScroll: true });
-      changed();
-    }, hidden.has(series));
+    const key = chartKey(
+      series,
+      () => {
+        if (!hidden.delete(series)) hidden.add(series);
+        const next = keyOf(series);
+        key.replaceWith(next);
+        next.focus({ preventScroll: true });
+        changed();
+      },
+      hidden.has(series),
+    );
     return key;
   };
-  return element("div", "display:flex;flex-wrap:wrap;gap:0 16px;font-size:12px", ...all.filter((series) => series.name).map(keyOf));
+  return element(
+    "div",
+    "display:flex;flex-wrap:wrap;gap:0 16px;font-size:12px",
+    ...all.filter((series) => series.name).map(keyOf),
+  );
 }

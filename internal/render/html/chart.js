@@ -1,15 +1,22 @@
 /**
  * @typedef {typeof import("echarts")} ECharts
  * @typedef {{name?: string, value: any}} Item
- * @typedef {{name?: string, type: string, step?: string, symbol?: string, showSymbol?: boolean, stack?: string, data: Item[], itemStyle?: {color?: string}, lineStyle?: {type?: string, opacity?: number}}} Series
- * @typedef {{type?: string, name?: string, data?: (string | number)[], minInterval?: number, axisLabel?: {formatter?: string}, min?: unknown, max?: unknown}} Axis
- * @typedef {{series: Series[], xAxis: Axis[], yAxis: Axis[], legend: {show?: boolean}, title?: {text?: string}, dataZoom?: object[], visualMap?: {text?: string[]}[]}} Option
+ * @typedef {{name?: string, type: string, step?: string, symbol?: string, showSymbol?: boolean,
+ *   stack?: string, data: Item[], itemStyle?: {color?: string}, lineStyle?: {type?: string, opacity?: number}}} Series
+ * @typedef {{type?: string, name?: string, data?: (string | number)[], minInterval?: number,
+ *   axisLabel?: {formatter?: string}, min?: unknown, max?: unknown}} Axis
+ * @typedef {{series: Series[], xAxis: Axis[], yAxis: Axis[], legend: {show?: boolean},
+ *   title?: {text?: string}, dataZoom?: object[], visualMap?: {text?: string[]}[]}} Option
  * @typedef {{alt: string, option: Option, library: {served: string, cdn: string, integrity: string}}} ChartData
- * @typedef {{width: number, log: boolean, zoom: number[], hidden: Set<Series>}} View what the reader has chosen; zoom is in percent
- * @typedef {{height: number, controls?: number, tip: (items: Hovered[]) => Node[], series: object[], settings: Record<string, object>}} Drawing
+ * @typedef {{width: number, log: boolean, zoom: number[],
+ *   hidden: Set<Series>}} View what the reader has chosen; zoom is in percent
+ * @typedef {{height: number, controls?: number, tip: (items: Hovered[]) => Node[], series: object[],
+ *   settings: Record<string, object>}} Drawing
  * @typedef {(option: Option, view: View) => Drawing} Layout
  */
-const chartPage = /** @type {{echarts?: ECharts, slicelabECharts?: Promise<ECharts>}} */ (/** @type {unknown} */ (window));
+const chartPage = /** @type {{echarts?: ECharts, slicelabECharts?: Promise<ECharts>}} */ (
+  /** @type {unknown} */ (window)
+);
 
 /**
  * Finds ECharts on the page, else at the Jupyter server, else at the CDN.
@@ -38,7 +45,9 @@ async function loadECharts({ served, cdn, integrity }) {
 function chartLayout({ series, dataZoom, xAxis, yAxis }) {
   if (xAxis.length + yAxis.length > 2) return chartAsGiven;
   if (dataZoom && series.every((s) => s.data.every((item) => [2, 4].includes(item.value?.length)))) return chartOfLines;
-  return yAxis[0].type === "category" && series.every((s) => s.type === "bar" && s.stack === series[0].stack) ? chartOfBars : chartAsGiven;
+  return yAxis[0].type === "category" && series.every((s) => s.type === "bar" && s.stack === series[0].stack)
+    ? chartOfBars
+    : chartAsGiven;
 }
 
 /**
@@ -62,15 +71,30 @@ function chartMerged(...layers) {
  */
 function chartOption(option, { tip, series, settings }, width) {
   const text = { color: "currentColor" };
-  const axis = { axisLabel: text, nameTextStyle: text, axisLine: { lineStyle: { color: "#8a929b" } }, splitLine: { lineStyle: { color: "#8884" } } };
+  const axis = {
+    axisLabel: text,
+    nameTextStyle: text,
+    axisLine: { lineStyle: { color: "#8a929b" } },
+    splitLine: { lineStyle: { color: "#8884" } },
+  };
   const tipStyle = `font-size:12px;line-height:1.3;color:#1f2328;white-space:pre-wrap;overflow-wrap:anywhere;width:max-content;max-width:${Math.min(width - 30, 460)}px`;
   const formatter = (/** @type {Hovered | Hovered[]} */ items) => element("div", tipStyle, ...tip([items].flat()));
-  const look = { textStyle: { fontFamily: "sans-serif" }, title: { padding: [8, 2], textStyle: text }, xAxis: axis, yAxis: chartMerged(axis, { nameTextStyle: { align: "left" } }) };
-  const merged = chartMerged(look, option, settings, { series, legend: { show: false }, tooltip: { confine: true, formatter } });
+  const look = {
+    textStyle: { fontFamily: "sans-serif" },
+    title: { padding: [8, 2], textStyle: text },
+    xAxis: axis,
+    yAxis: chartMerged(axis, { nameTextStyle: { align: "left" } }),
+  };
+  const merged = chartMerged(look, option, settings, {
+    series,
+    legend: { show: false },
+    tooltip: { confine: true, formatter },
+  });
   for (const name of /** @type {const} */ (["xAxis", "yAxis"])) {
     merged[name] = option[name].map((given) => chartMerged(look[name], given, settings[name] ?? {}));
   }
-  if (option.visualMap) merged.visualMap = option.visualMap.map((given) => chartMerged({ textStyle: text, hoverLink: false }, given));
+  if (option.visualMap)
+    merged.visualMap = option.visualMap.map((given) => chartMerged({ textStyle: text, hoverLink: false }, given));
   if (option.title?.text) merged.grid.top += 34;
   return merged;
 }
@@ -89,10 +113,22 @@ function chartControls(view, draw) {
     view.log = !view.log;
     scale.textContent = other();
     reset();
-    scale.dispatchEvent(new CustomEvent("slicelab-choice", { bubbles: true, detail: { axes: view.log ? "log" : "linear" } }));
+    scale.dispatchEvent(
+      new CustomEvent("slicelab-choice", { bubbles: true, detail: { axes: view.log ? "log" : "linear" } }),
+    );
   });
-  const hint = matchMedia("(pointer: coarse)").matches ? "Drag the slider's ends to zoom. Tap for details." : "Drag the slider's ends, or Ctrl-scroll, to zoom. Hover for details.";
-  return screenOnly(element("div", "font-size:12px;display:flex;flex-wrap:wrap;gap:4px 6px;align-items:center", scale, button("Reset zoom", reset), hint));
+  const hint = matchMedia("(pointer: coarse)").matches
+    ? "Drag the slider's ends to zoom. Tap for details."
+    : "Drag the slider's ends, or Ctrl-scroll, to zoom. Hover for details.";
+  return screenOnly(
+    element(
+      "div",
+      "font-size:12px;display:flex;flex-wrap:wrap;gap:4px 6px;align-items:center",
+      scale,
+      button("Reset zoom", reset),
+      hint,
+    ),
+  );
 }
 
 activate(".slicelab-chart > .slicelab-format-3", async (root, /** @type {ChartData} */ { alt, option, library }) => {
@@ -121,7 +157,8 @@ activate(".slicelab-chart > .slicelab-format-3", async (root, /** @type {ChartDa
 
   const draw = (afresh = true) => {
     const drawing = layout(option, view);
-    const { width } = view, height = Math.ceil(drawing.height);
+    const { width } = view,
+      height = Math.ceil(drawing.height);
     chart ??= create(height);
     area.style.cssText += `;height:${height}px;--width:${width}px;--shape:${width}/${height - (drawing.controls ?? 0)}`;
     if (chart.getWidth() !== width || chart.getHeight() !== height) chart.resize({ width, height });
@@ -131,7 +168,10 @@ activate(".slicelab-chart > .slicelab-format-3", async (root, /** @type {ChartDa
 
   // The wheel scrolls the page. With Ctrl, which a pinch on a touchpad also sends, it zooms.
   for (const type of ["wheel", "mousewheel"]) {
-    area.addEventListener(type, (event) => /** @type {WheelEvent} */ (event).ctrlKey || event.stopPropagation(), { capture: true, passive: true });
+    area.addEventListener(type, (event) => /** @type {WheelEvent} */ (event).ctrlKey || event.stopPropagation(), {
+      capture: true,
+      passive: true,
+    });
   }
   if (layout === chartOfBars) {
     area.addEventListener("click", ({ clientY }) => {

@@ -2,7 +2,9 @@
  * @typedef {{html?: string, call?: string, says?: string, remarks?: Remark[], field?: string, error?: string}} Redrawn
  * @typedef {(change: {state: unknown, values: Record<string, string>}) => Redrawn} Redraw
  */
-const modelHost = /** @type {{slicelabModel?: () => Promise<Redraw>, slicelabModelLoad?: Promise<unknown>}} */ (/** @type {unknown} */ (window));
+const modelHost = /** @type {{slicelabModel?: () => Promise<Redraw>, slicelabModelLoad?: Promise<unknown>}} */ (
+  /** @type {unknown} */ (window)
+);
 
 /**
  * Where the model's script is, if it is not on the page: a site says, and Jupyter serves it with the kernelspec.
@@ -10,15 +12,20 @@ const modelHost = /** @type {{slicelabModel?: () => Promise<Redraw>, slicelabMod
  */
 function modelAddress() {
   const config = document.getElementById("jupyter-config-data");
-  return document.querySelector("meta[name=slicelab-model]")?.getAttribute("content")
-    ?? (config && `${JSON.parse(config.textContent ?? "").baseUrl}kernelspecs/slicelab/slicelab-model.js?${performance.timeOrigin}`);
+  return (
+    document.querySelector("meta[name=slicelab-model]")?.getAttribute("content") ??
+    (config &&
+      `${JSON.parse(config.textContent ?? "").baseUrl}kernelspecs/slicelab/slicelab-model.js?${performance.timeOrigin}`)
+  );
 }
 
 async function loadModel() {
   if (!modelHost.slicelabModel) {
     // A script, because a page that is opened as a file cannot fetch.
     await (modelHost.slicelabModelLoad ??= new Promise((done) => {
-      document.head.append(Object.assign(document.createElement("script"), { src: modelAddress(), onload: done, onerror: done }));
+      document.head.append(
+        Object.assign(document.createElement("script"), { src: modelAddress(), onload: done, onerror: done }),
+      );
     }));
     modelHost.slicelabModelLoad = undefined;
   }

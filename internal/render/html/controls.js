@@ -1,18 +1,30 @@
 /**
- * @typedef {{name: string, label: string, value: string, choices?: string[], columns?: number, hidden?: boolean, more?: boolean, code?: boolean, examples?: Example[]}} Field
+ * @typedef {{name: string, label: string, value: string, choices?: string[], columns?: number,
+ *   hidden?: boolean, more?: boolean, code?: boolean, examples?: Example[]}} Field
  * @typedef {{fields: Field[], state: unknown, remarks?: Remark[]}} Controls
  */
 
 /** @param {string} color */
-const controlsBand = (color) => `font-size:12px;margin:4px 0;padding:3px 8px;border-left:4px solid ${color};background:${color}22;overflow-wrap:anywhere`;
+const controlsBand = (color) =>
+  `font-size:12px;margin:4px 0;padding:3px 8px;border-left:4px solid ${color};background:${color}22;overflow-wrap:anywhere`;
 
 /** @param {Field} field */
 function control({ label, choices, columns, hidden }) {
   const input = choices
-    ? element("select", controlLook, ...choices.map((choice) => element("option", "color:#1f2328;background:#fff", choice)))
-    : Object.assign(element("input", `${controlLook};font-family:monospace;width:${(columns ?? 0) + 2}ch`), { spellcheck: false, autocapitalize: "off", autocomplete: "off" });
+    ? element(
+        "select",
+        controlLook,
+        ...choices.map((choice) => element("option", "color:#1f2328;background:#fff", choice)),
+      )
+    : Object.assign(element("input", `${controlLook};font-family:monospace;width:${(columns ?? 0) + 2}ch`), {
+        spellcheck: false,
+        autocapitalize: "off",
+        autocomplete: "off",
+      });
   if (choices) input.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
-  const box = Object.assign(element("label", "max-width:100%", element("div", "opacity:0.8", label), input), { hidden });
+  const box = Object.assign(element("label", "max-width:100%", element("div", "opacity:0.8", label), input), {
+    hidden,
+  });
   return { input, box };
 }
 
@@ -22,10 +34,12 @@ function control({ label, choices, columns, hidden }) {
  * @param {typeof editor} [makeEditor] for a field of code; only outputs with one carry its script
  */
 function startControls(inner, { fields, state, remarks: savedRemarks }, makeEditor) {
-  const root = /** @type {HTMLElement} */ (inner.parentElement), original = /** @type {HTMLElement} */ (root.nextElementSibling);
+  const root = /** @type {HTMLElement} */ (inner.parentElement),
+    original = /** @type {HTMLElement} */ (root.nextElementSibling);
   const ready = () => root.dispatchEvent(new Event("slicelab-ready", { bubbles: true }));
   if (!modelHost.slicelabModel && !modelAddress()) return void ready();
-  const code = fields.find((field) => field.code), editing = code && makeEditor?.(code.label, code.examples ?? []);
+  const code = fields.find((field) => field.code),
+    editing = code && makeEditor?.(code.label, code.examples ?? []);
   const controls = fields.map((field) => {
     const { input, box } = field.code && editing ? editing : control(field);
     Object.assign(input, { name: field.name, value: field.value });
@@ -52,9 +66,18 @@ function startControls(inner, { fields, state, remarks: savedRemarks }, makeEdit
   const form = screenOnly(ownKeys(element("div", formStyle, ...boxes, reset, ...(folded.length ? [more] : []))));
   const fault = Object.assign(element("div", controlsBand("#d55e00")), { role: "alert", hidden: true });
   const loading = Object.assign(ownKeys(element("div", controlsBand("#8a929b"))), { role: "status", hidden: true });
-  const spoken = Object.assign(element("div", "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)"), { role: "status" });
-  const call = element("code", "display:block;overflow-wrap:anywhere;white-space:pre-wrap;user-select:all;background:none");
-  const notice = Object.assign(element("div", controlsBand("#2b8ccc"), "Changed here in your browser. In a cell, this is ", call), { hidden: true });
+  const spoken = Object.assign(
+    element("div", "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)"),
+    { role: "status" },
+  );
+  const call = element(
+    "code",
+    "display:block;overflow-wrap:anywhere;white-space:pre-wrap;user-select:all;background:none",
+  );
+  const notice = Object.assign(
+    element("div", controlsBand("#2b8ccc"), "Changed here in your browser. In a cell, this is ", call),
+    { hidden: true },
+  );
   const changed = Object.assign(element("div", ""), { className: "slicelab-changed" });
   inner.style.position = "relative";
   inner.append(form, fault, loading, spoken, notice, changed);
@@ -63,9 +86,17 @@ function startControls(inner, { fields, state, remarks: savedRemarks }, makeEdit
   editing?.follow(original, savedRemarks ?? []);
 
   const isChanged = () => controls.some(({ input, shown }) => input.value !== shown);
-  const question = () => ({ state, values: Object.fromEntries(controls.filter(({ input, saved }) => input.value !== saved).map(({ input }) => [input.name, input.value])) });
+  const question = () => ({
+    state,
+    values: Object.fromEntries(
+      controls.filter(({ input, saved }) => input.value !== saved).map(({ input }) => [input.name, input.value]),
+    ),
+  });
   /** @param {string} opacity of a picture that is of other values, and must not be taken for these */
-  const fade = (opacity) => [changed, original, call].forEach((picture) => Object.assign(picture.style, { opacity, visibility: opacity === "0" ? "hidden" : "" }));
+  const fade = (opacity) =>
+    [changed, original, call].forEach((picture) =>
+      Object.assign(picture.style, { opacity, visibility: opacity === "0" ? "hidden" : "" }),
+    );
   /** @param {...(string | Node)} words */
   const sayOfModel = (...words) => {
     loading.hidden = !words.length;
@@ -96,7 +127,10 @@ function startControls(inner, { fields, state, remarks: savedRemarks }, makeEdit
   const load = async () => {
     redraw = await loadModel().catch((error) => void console.info("slicelab:", error));
     if (redraw) return sayOfModel();
-    sayOfModel("The controls need slicelab's model, which could not be loaded. This is the saved output. ", button("Try again", () => (isChanged() ? update() : load())));
+    sayOfModel(
+      "The controls need slicelab's model, which could not be loaded. This is the saved output. ",
+      button("Try again", () => (isChanged() ? update() : load())),
+    );
     fade(isChanged() ? "0.35" : "");
   };
   const update = async () => {

@@ -2,7 +2,15 @@
 
 /** @type {Record<string, number>} */
 const tableUnits = {
-  K: 2 ** 10, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30, TiB: 2 ** 40, PiB: 2 ** 50, µs: 1e3, ms: 1e6, s: 1e9,
+  K: 2 ** 10,
+  KiB: 2 ** 10,
+  MiB: 2 ** 20,
+  GiB: 2 ** 30,
+  TiB: 2 ** 40,
+  PiB: 2 ** 50,
+  µs: 1e3,
+  ms: 1e6,
+  s: 1e9,
 };
 
 /**
@@ -23,9 +31,14 @@ function tableNumber(cell) {
  */
 function tableSorted(rows, order, cellOf) {
   if (!order) return rows;
-  const sign = order.descending ? -1 : 1, { compare } = new Intl.Collator("en", { numeric: true });
-  const keyed = rows.map((row) => cellOf(row, order.column)).map((text, i) => ({ row: rows[i], text, n: tableNumber(text) }));
-  keyed.sort((a, b) => (order.numeric ? +isNaN(a.n) - +isNaN(b.n) || sign * (a.n - b.n) || 0 : sign * compare(a.text, b.text)));
+  const sign = order.descending ? -1 : 1,
+    { compare } = new Intl.Collator("en", { numeric: true });
+  const keyed = rows
+    .map((row) => cellOf(row, order.column))
+    .map((text, i) => ({ row: rows[i], text, n: tableNumber(text) }));
+  keyed.sort((a, b) =>
+    order.numeric ? +isNaN(a.n) - +isNaN(b.n) || sign * (a.n - b.n) || 0 : sign * compare(a.text, b.text),
+  );
   return keyed.map(({ row }) => row);
 }
 
@@ -37,31 +50,39 @@ function tableSorted(rows, order, cellOf) {
 function tableHeads(root, sort) {
   const heads = [...root.querySelectorAll("th")].map((th) => {
     const arrow = element("span", "font-size:9px;margin-left:3px");
-    const look = "font:inherit;color:inherit;background:none;border:0;padding:0;cursor:pointer;text-align:inherit;display:inline!important";
+    const look =
+      "font:inherit;color:inherit;background:none;border:0;padding:0;cursor:pointer;" +
+      "text-align:inherit;display:inline!important";
     const press = Object.assign(element("button", look, ...th.childNodes), { title: "Sort by this column" });
     th.append(element("span", "white-space:nowrap", ownKeys(press), arrow));
     return { th, arrow };
   });
   /** @type {(column: number, direction: string | null) => void} */
-  const mark = (column, direction) => heads.forEach(({ th, arrow }) => {
-    th.ariaSort = th.cellIndex === column ? direction : null;
-    arrow.className = th.ariaSort ? "" : "slicelab-screen";
-    arrow.style.opacity = th.ariaSort ? "" : "0.45";
-    arrow.textContent = { ascending: "▲", descending: "▼" }[th.ariaSort ?? ""] ?? "△";
-  });
+  const mark = (column, direction) =>
+    heads.forEach(({ th, arrow }) => {
+      th.ariaSort = th.cellIndex === column ? direction : null;
+      arrow.className = th.ariaSort ? "" : "slicelab-screen";
+      arrow.style.opacity = th.ariaSort ? "" : "0.45";
+      arrow.textContent = { ascending: "▲", descending: "▼" }[th.ariaSort ?? ""] ?? "△";
+    });
   mark(0, null);
   for (const { th } of heads) {
     th.onclick = () => {
       const direction = { "": "ascending", ascending: "descending" }[th.ariaSort ?? ""] ?? null;
       mark(th.cellIndex, direction);
-      const order = { column: th.cellIndex, numeric: th.style.textAlign === "right", descending: direction === "descending" };
+      const order = {
+        column: th.cellIndex,
+        numeric: th.style.textAlign === "right",
+        descending: direction === "descending",
+      };
       sort(direction ? order : undefined);
     };
   }
 }
 
 activate(".slicelab-sorts", (root) => {
-  const bodies = [...root.querySelectorAll("tbody")], rows = bodies.flatMap((body) => [...body.rows]);
+  const bodies = [...root.querySelectorAll("tbody")],
+    rows = bodies.flatMap((body) => [...body.rows]);
   const perPanel = bodies[0].rows.length;
   tableHeads(root, (order) => {
     const sorted = tableSorted(rows, order, (row, column) => row.cells[column].textContent ?? "");

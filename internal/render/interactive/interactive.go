@@ -32,7 +32,13 @@ func Chart(c *doc.Chart) *charts.RectChart {
 	trigger := "item"
 	switch {
 	case c.Heat != nil:
-		x.Type, x.Data, y.Type, y.Data = "category", xslices.Map(c.Heat.Columns, doc.OneLine), "category", xslices.Map(c.Heat.Rows, doc.OneLine)
+		x.Type, x.Data, y.Type, y.Data = "category", xslices.Map(
+			c.Heat.Columns,
+			doc.OneLine,
+		), "category", xslices.Map(
+			c.Heat.Rows,
+			doc.OneLine,
+		)
 		addHeat(chart, c.Heat)
 	case c.Bars != nil:
 		x.AxisLabel, y.AxisLabel = labelled(c.Unit), nil
@@ -59,7 +65,11 @@ func Chart(c *doc.Chart) *charts.RectChart {
 }
 
 func labelled(unit string) *opts.AxisLabel {
-	return &opts.AxisLabel{Show: opts.Bool(true), HideOverlap: opts.Bool(true), Formatter: types.FuncStr("{value}" + unit)}
+	return &opts.AxisLabel{
+		Show:        opts.Bool(true),
+		HideOverlap: opts.Bool(true),
+		Formatter:   types.FuncStr("{value}" + unit),
+	}
 }
 
 func withRange(x, y float64, r doc.Range) []float64 {
@@ -87,7 +97,10 @@ func lineSeries(s doc.Series, i int) charts.SingleSeries {
 	case doc.Dots:
 		series.Symbol, series.SymbolSize, series.LineStyle.Opacity = "emptyDiamond", 11, opts.Float(0)
 	case doc.Guide:
-		series.Symbol, series.ItemStyle.Color, series.LineStyle = "none", style.GuideColor, &opts.LineStyle{Width: 1.5, Type: "dashed"}
+		series.Symbol, series.ItemStyle.Color, series.LineStyle = "none", style.GuideColor, &opts.LineStyle{
+			Width: 1.5,
+			Type:  "dashed",
+		}
 	}
 	return series
 }
@@ -109,7 +122,14 @@ func addBars(chart *charts.RectChart, c *doc.Chart) (names []string) {
 			}
 		}
 		chart.MultiSeries = append(chart.MultiSeries, charts.SingleSeries{
-			Name: doc.OneLine(part), Type: "bar", Stack: "all", Data: data, ItemStyle: &opts.ItemStyle{Color: style.Color(i)}})
+			Name: doc.OneLine(
+				part,
+			),
+			Type:      "bar",
+			Stack:     "all",
+			Data:      data,
+			ItemStyle: &opts.ItemStyle{Color: style.Color(i)},
+		})
 	}
 	return names
 }

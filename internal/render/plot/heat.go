@@ -49,7 +49,12 @@ func (h heatPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 	for _, cell := range h.Cells {
 		column, row := float64(cell.Column), float64(cell.Row)
 		c.SetColor(heatColor(cell.Shade))
-		c.Fill(vg.Rectangle{Min: vg.Point{X: x(column - 0.5), Y: y(row - 0.5)}, Max: vg.Point{X: x(column + 0.5), Y: y(row + 0.5)}}.Path())
+		c.Fill(
+			vg.Rectangle{
+				Min: vg.Point{X: x(column - 0.5), Y: y(row - 0.5)},
+				Max: vg.Point{X: x(column + 0.5), Y: y(row + 0.5)},
+			}.Path(),
+		)
 	}
 }
 

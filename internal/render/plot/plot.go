@@ -95,12 +95,17 @@ func Figure(c *doc.Chart, d doc.Doc) (doc.Figure, error) {
 	raster, vector := titled(c, d, spellerFor("png")), chartPlot(c, spellerFor("svg"))
 	raster.BackgroundColor = nil // white on white is a tenth of the work
 	pixels := paletted(raster.pixels(screenDPI))
-	f := doc.Figure{Alt: c.Alt, SVG: vector.svg(), PNG: pngOf(pixels), Option: option}
+	whole := make(chan []byte, 1)
+	go func() { whole <- pngOf(pixels) }()
+	f := doc.Figure{Alt: c.Alt, SVG: vector.svg(), Option: option}
 	if f.ShowsPNG() { // cutting the title off is far quicker than drawing again
 		below := pixels.Rect
-		below.Min.Y = int((topMargin + raster.Title.TextStyle.Height(raster.Title.Text) + raster.Title.Padding).Dots(screenDPI))
+		below.Min.Y = int(
+			(topMargin + raster.Title.TextStyle.Height(raster.Title.Text) + raster.Title.Padding).Dots(screenDPI),
+		)
 		f.PagePNG = pngOf(pixels.SubImage(below))
 	}
+	f.PNG = <-whole
 	return f, nil
 }
 
@@ -116,7 +121,11 @@ func (s Sized) Encode(format string) ([]byte, error) {
 		_, err := canvas.WriteTo(&out)
 		return out.Bytes(), err
 	case pixels > maxPixels:
-		return nil, fmt.Errorf("a PNG of %.0f million pixels is over the limit of %.0f million: use svg or pdf", pixels/1e6, maxPixels/1e6)
+		return nil, fmt.Errorf(
+			"a PNG of %.0f million pixels is over the limit of %.0f million: use svg or pdf",
+			pixels/1e6,
+			maxPixels/1e6,
+		)
 	}
 	return pngOf(s.pixels(printDPI)), nil
 }
@@ -143,8 +152,16 @@ func (s Sized) svg() []byte {
 	s.drawOn(canvas)
 	_, _ = canvas.WriteTo(&out) // a buffer takes all
 	// Few readers have the Liberation fonts; these have the same widths.
-	svg := bytes.ReplaceAll(out.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,sans-serif"))
-	return bytes.ReplaceAll(svg, []byte("font-family:Liberation Mono"), []byte("font-family:Liberation Mono,monospace;white-space:pre"))
+	svg := bytes.ReplaceAll(
+		out.Bytes(),
+		[]byte("font-family:Liberation Sans"),
+		[]byte("font-family:Liberation Sans,Arial,sans-serif"),
+	)
+	return bytes.ReplaceAll(
+		svg,
+		[]byte("font-family:Liberation Mono"),
+		[]byte("font-family:Liberation Mono,monospace;white-space:pre"),
+	)
 }
 
 var mono = font.Font{Typeface: "Liberation", Variant: "Mono"}

@@ -82,7 +82,14 @@ func TestBarsKeepTheirNames(t *testing.T) {
 	withoutFonts(t)
 	chart := &doc.Chart{Stack: []string{"kept", "丢"}}
 	for i := range 20 {
-		chart.Bars = append(chart.Bars, doc.Bar{Name: fmt.Sprintf("%snode.go:%d l.甲", strings.Repeat("internal/", i), i), Value: 3000, Parts: []float64{1000, 2000}})
+		chart.Bars = append(
+			chart.Bars,
+			doc.Bar{
+				Name:  fmt.Sprintf("%snode.go:%d l.甲", strings.Repeat("internal/", i), i),
+				Value: 3000,
+				Parts: []float64{1000, 2000},
+			},
+		)
 	}
 	if s := testenv.Must(Main(docOf(doc.Block{Chart: chart}))); Fitted(s.Plot).Height < s.Height*9/10 {
 		t.Errorf("restyled, the chart is %v high, and not %v", Fitted(s.Plot).Height, s.Height)

@@ -56,7 +56,8 @@ func isPlain(r rune) bool {
 		glyph, _ := font.DefaultCache.Lookup(f, 1).Face.GlyphIndex(nil, r)
 		return glyph != 0
 	}
-	return r <= unicode.MaxASCII || unicode.IsPrint(r) && !unicode.In(r, unicode.M, unicode.Hebrew) && has(sans(1)) && has(mono)
+	return r <= unicode.MaxASCII ||
+		unicode.IsPrint(r) && !unicode.In(r, unicode.M, unicode.Hebrew) && has(sans(1)) && has(mono)
 }
 
 func needsShaping(text string) bool {
@@ -93,5 +94,9 @@ func (s Sized) FontAdvice() string {
 	if runtime.GOOS == "linux" {
 		fonts += " (on Debian or Ubuntu: fonts-noto-cjk, fonts-noto-core or fonts-noto-color-emoji)"
 	}
-	return fmt.Sprintf("no font on this machine has %q, so a PNG or PDF shows Go escapes there: install %s, or save an SVG", string(lacking), fonts)
+	return fmt.Sprintf(
+		"no font on this machine has %q, so a PNG or PDF shows Go escapes there: install %s, or save an SVG",
+		string(lacking),
+		fonts,
+	)
 }

@@ -1,8 +1,10 @@
 package export
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
+	"sync"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/doc/outputmeta"
@@ -20,6 +22,20 @@ func Output(a view.Answer, look view.Look) (out wire.Output, err error) {
 	if err != nil {
 		return out, err
 	}
+	if long, ok := a.Result.(interface{ Abridged() any }); ok {
+		a.Result = long.Abridged()
+	}
+	stored := outputmeta.Result{
+		Picture: a.Picture.Name,
+		Fields:  jsonFields(reflect.TypeOf(a.Result)),
+		Noise:   a.Picture.Noise,
+	}
+	if stored.Data, err = json.Marshal(a.Result); err != nil {
+		return out, err
+	}
+	var packing sync.WaitGroup
+	var packErr error
+	packing.Go(func() { out.Result, packErr = packed.Encode(stored) })
 	out.Text = text.Render(d)
 	if main, _ := d.Picture(); main.Figure != nil {
 		out.PNG = main.Figure.PNG
@@ -31,16 +47,6 @@ func Output(a view.Answer, look view.Look) (out wire.Output, err error) {
 		}
 		return figure, err
 	})
-	if err != nil {
-		return out, err
-	}
-	if long, ok := a.Result.(interface{ Abridged() any }); ok {
-		a.Result = long.Abridged()
-	}
-	data, err := json.Marshal(a.Result)
-	if err != nil {
-		return out, err
-	}
-	out.Result, err = packed.Encode(outputmeta.Result{Picture: a.Picture.Name, Data: data, Fields: jsonFields(reflect.TypeOf(a.Result)), Noise: a.Picture.Noise})
-	return out, err
+	packing.Wait()
+	return out, cmp.Or(err, packErr)
 }

@@ -15,10 +15,13 @@ import (
 // Count is the field of a whole number.
 func Count(name, label string, n *int64) Field {
 	value := strconv.FormatInt(*n, 10)
-	return Field{doc.Field{Name: name, Label: label, Value: value, Columns: max(7, len(value))}, func(text string) (err error) {
-		*n, err = number.Parse(text)
-		return err
-	}}
+	return Field{
+		doc.Field{Name: name, Label: label, Value: value, Columns: max(7, len(value))},
+		func(text string) (err error) {
+			*n, err = number.Parse(text)
+			return err
+		},
+	}
 }
 
 // Optional is [Count] for a number whose zero value stands for a default. That is written as nothing, never as 0.
@@ -61,7 +64,9 @@ func Counts(name, label string, all *[]int64) Field {
 	}}
 }
 
-var errOneOrSeveral = errors.New("this may be one number or several: write plain digits, with a comma and a space between numbers")
+var errOneOrSeveral = errors.New(
+	"this may be one number or several: write plain digits, with a comma and a space between numbers",
+)
 
 // numbersIn reads a word that has no spaces.
 func numbersIn(word string) (all []int64, err error) {

@@ -115,7 +115,10 @@ func (d drawing) lines() {
 	for i, line := range lines {
 		s := doc.Series{Name: names[i], Style: doc.Joined}
 		for _, g := range thinned(line, maxPoints/len(lines)) {
-			s.Points = append(s.Points, doc.Point{X: parse(d.x.distinct[g.first]), Y: g.median, Range: g.Range, Tip: g.tip(d.chart.Unit)})
+			s.Points = append(
+				s.Points,
+				doc.Point{X: parse(d.x.distinct[g.first]), Y: g.median, Range: g.Range, Tip: g.tip(d.chart.Unit)},
+			)
 		}
 		d.chart.Series, drawn = append(d.chart.Series, s), drawn+len(s.Points)
 	}
@@ -155,7 +158,13 @@ func (d drawing) bars() {
 		groups = groups[:maxBars]
 	}
 	for _, g := range groups {
-		bar := doc.Bar{Name: d.x.label(g.first, true), Value: g.median, Range: g.Range, FirstPart: g.second, Tip: g.tip(d.chart.Unit)}
+		bar := doc.Bar{
+			Name:      d.x.label(g.first, true),
+			Value:     g.median,
+			Range:     g.Range,
+			FirstPart: g.second,
+			Tip:       g.tip(d.chart.Unit),
+		}
 		if d.by.Name != "" {
 			bar.Name, d.chart.Stack = bar.Name+" · "+names[g.second], names
 		}

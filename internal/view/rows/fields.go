@@ -20,10 +20,10 @@ const (
 	maxCells   = 20_000_000
 )
 
-// TypeOf returns the struct type of the rows in a slice or an array, or nil if the value is no such thing.
+// TypeOf returns the struct type of the rows in a slice, or nil if the value is no such thing.
 func TypeOf(slice any) reflect.Type {
 	list := reflect.Indirect(reflect.ValueOf(slice))
-	if list.Kind() != reflect.Slice && list.Kind() != reflect.Array {
+	if list.Kind() != reflect.Slice {
 		return nil
 	}
 	if row := pointee(list.Type().Elem()); row.Kind() == reflect.Struct {
@@ -50,15 +50,12 @@ func Of(slice any) (d Data, err error) {
 	if row.Name() != "" {
 		d.Type = form.AsInACell(row.String())
 	}
-	// A field's String method may need its address, which an array passed by value lacks.
-	copied := reflect.MakeSlice(reflect.SliceOf(list.Type().Elem()), d.Total, d.Total)
-	reflect.Copy(copied, list)
 	for i, f := range fields {
 		isNamesake := func(other field) bool { return other.name == f.name }
 		if slices.ContainsFunc(slices.Concat(fields[:i], fields[i+1:]), isNamesake) {
 			f.name = f.fullName
 		}
-		d.Columns = append(d.Columns, f.read(copied))
+		d.Columns = append(d.Columns, f.read(list))
 	}
 	return d, nil
 }

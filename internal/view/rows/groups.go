@@ -92,7 +92,10 @@ func groupsOf(first, second *levels, values []float64) (all []group) {
 			n++
 		}
 		median := (entries[(n-1)/2].value + entries[n/2].value) / 2
-		all = append(all, group{least.place[0], least.place[1], n, median, doc.Range{Low: least.value, High: entries[n-1].value}})
+		all = append(
+			all,
+			group{least.place[0], least.place[1], n, median, doc.Range{Low: least.value, High: entries[n-1].value}},
+		)
 		entries = entries[n:]
 	}
 	return all
@@ -103,5 +106,10 @@ func (g group) tip(unit string) string {
 	if g.rows == 1 {
 		return ""
 	}
-	return fmt.Sprintf("the median of %s, from %s to %s", count(g.rows, "row"), doc.Quantity(g.Low, unit), doc.Quantity(g.High, unit))
+	return fmt.Sprintf(
+		"the median of %s, from %s to %s",
+		count(g.rows, "row"),
+		doc.Quantity(g.Low, unit),
+		doc.Quantity(g.High, unit),
+	)
 }

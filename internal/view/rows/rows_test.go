@@ -75,9 +75,24 @@ func TestFieldsBecomeColumns(t *testing.T) {
 		Secret string `json:"-"`
 		mu     sync.Mutex
 	}
-	full := &node{inner: inner{1, 2}, other: &other{3, 4}, lower: 1500, At: time.Date(2020, 1, 2, 3, 4, 5, 0, time.UTC),
-		Addr: netip.IPv6Loopback(), Big: big.NewInt(7), Day: time.Monday, Err: errors.New("=bad"), Any: -2.5, Ptr: new(float32(0.1)),
-		Huge: math.MaxUint64, OK: true, Tags: []string{"a", "b"}, Steps: make([]sim.Step, 3), Elem: &sim.Elem{Size: 8}, Secret: "no"}
+	full := &node{
+		inner:  inner{1, 2},
+		other:  &other{3, 4},
+		lower:  1500,
+		At:     time.Date(2020, 1, 2, 3, 4, 5, 0, time.UTC),
+		Addr:   netip.IPv6Loopback(),
+		Big:    big.NewInt(7),
+		Day:    time.Monday,
+		Err:    errors.New("=bad"),
+		Any:    -2.5,
+		Ptr:    new(float32(0.1)),
+		Huge:   math.MaxUint64,
+		OK:     true,
+		Tags:   []string{"a", "b"},
+		Steps:  make([]sim.Step, 3),
+		Elem:   &sim.Elem{Size: 8},
+		Secret: "no",
+	}
 	full.Next = full
 	full.mu.Lock()
 	defer full.mu.Unlock()
@@ -111,7 +126,7 @@ func TestWhatIsNotRowsIsRefused(t *testing.T) {
 		`no column "Who": use one of Name, X, Y`:          {X: "X", Y: "Y", By: "Who"},
 		"Name does not hold numbers; those that do: X, Y": {X: "X", Y: "Name"},
 	} {
-		_, err := show(t, [1]point{}, columns).Answer.Doc(view.Look{Columns: columns})
+		_, err := show(t, []point{{}}, columns).Answer.Doc(view.Look{Columns: columns})
 		testenv.WantError(t, err, cause)
 	}
 }
@@ -135,7 +150,8 @@ func TestRowsThatShareAnXAreAMedianAndARange(t *testing.T) {
 		t.Errorf("bars: %+v", got)
 	}
 	grid := chartOf(s.As(view.Look{Columns: heat}).Golden("heat")).Heat
-	if fmt.Sprint(grid.Columns, grid.Rows, grid.Key) != "[-3 0.5 2] [b a] [4 2.625 1.25 -0.125 -1.5]" || len(grid.Cells) != 3 {
+	if fmt.Sprint(grid.Columns, grid.Rows, grid.Key) != "[-3 0.5 2] [b a] [4 2.625 1.25 -0.125 -1.5]" ||
+		len(grid.Cells) != 3 {
 		t.Errorf("heat map: %+v", grid)
 	}
 }
@@ -169,7 +185,12 @@ func TestAnyNumbersAreDrawnOrNamed(t *testing.T) {
 			}
 		}
 	}
-	show(t, []point{{"a", nan, 1}, {"a", 1, inf}}, line).Says("2 rows whose X or Y is NaN").HasFacts(`"X":"NaN"`, `"Y":"+Inf"`)
+	show(
+		t,
+		[]point{{"a", nan, 1}, {"a", 1, inf}},
+		line,
+	).Says("2 rows whose X or Y is NaN").
+		HasFacts(`"X":"NaN"`, `"Y":"+Inf"`)
 	show(t, []point{{viewtest.Markup, 1, 1}}, heat).KeepsMarkupAsText()
 }
 
@@ -243,7 +264,11 @@ func BenchmarkRows(b *testing.B) {
 		for name, columns := range map[string]view.Columns{
 			"Table": table, "Chart": {X: "N", Y: "Time", By: "Policy"}, "HeatMap": {X: "N", Y: "Policy", Value: "Share"},
 		} {
-			viewtest.Benchmark(b, fmt.Sprint(name, "/", n), func(tb testing.TB) viewtest.Shown { return show(tb, rows, columns) })
+			viewtest.Benchmark(
+				b,
+				fmt.Sprint(name, "/", n),
+				func(tb testing.TB) viewtest.Shown { return show(tb, rows, columns) },
+			)
 		}
 	}
 	tooMany := make([]timing, maxRows+1)

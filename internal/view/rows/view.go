@@ -47,7 +47,7 @@ func document(results []Result, look view.Look) (d doc.Doc, err error) {
 	case data.Total == 0:
 		d.Say("There are no rows. The columns are %s.", doc.List(t.Head))
 	case hasChart:
-		d.Add(doc.Block{Fold: &doc.Fold{Summary: "Sort, filter or download " + held, Blocks: listing.Blocks}})
+		d.Add(doc.Block{Fold: &doc.Fold{Summary: "The table: " + held, Blocks: listing.Blocks}})
 	case slices.Contains([]string{"svg", "png", "pdf"}, look.Format):
 		d.Add(doc.Block{Scene: drawn(t)})
 	default:
@@ -83,7 +83,7 @@ func (d Data) table() *doc.Table {
 func drawn(t *doc.Table) *doc.Scene {
 	scene := new(doc.Scene)
 	for _, line := range t.Lines() {
-		scene.AddLabel(doc.Label{X: doc.Margin, Y: scene.Height + 8, Text: line})
+		scene.AddLabel(doc.Label{X: doc.Margin, Y: max(scene.Height, doc.Margin) + 8, Text: line})
 	}
 	return scene
 }
