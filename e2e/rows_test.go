@@ -50,7 +50,7 @@ func (b *browser) sortBy(output, head string) string {
 	b.Helper()
 	b.until(
 		fmt.Sprintf(
-			`([...%s.querySelectorAll("th button")].find((e) => e.textContent == %q).id = "head") != ""`,
+			`([...%s.querySelectorAll("th button")].find((e) => e.ariaLabel == "Sort by " + %q).id = "head") != ""`,
 			output,
 			head,
 		),
@@ -188,4 +188,23 @@ kernelext.Table(rows)`)
 	shared.expect(t, 0, "check", path)
 	testenv.WriteFile(t, path, strings.Replace(read(path), "Getpid(), 41", "Getpid(), 42", 1))
 	contains(t, shared.expect(t, 1, "check", path), "Bytes")
+}
+
+func TestRowsOnSlides(t *testing.T) {
+	t.Parallel()
+	b, dir := newBrowser(t), t.TempDir()
+	deck := filepath.Join(dir, "talk.slides.html")
+	shared.expect(t, 0, "run", "-o", deck, writeCells(t, filepath.Join(dir, "talk.ipynb"),
+		onSlide("skip", codeCell(rowCells[0])),
+		onSlide("slide", codeCell("%%\nkernelext.Chart(trials(), `N`, `Time`)")),
+		onSlide("slide", codeCell("%%\nkernelext.Table(trials())"))))
+	b.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate("file://"+deck))
+	b.until(chartsLive + " == 1")
+	b.isOnSlide(1)
+	b.do(chromedp.KeyEvent(" "))
+	b.isOnSlide(2)
+	b.click(currentSlide + " input")
+	b.do(chromedp.KeyEvent("append N < 10")) // n, p and the space would turn the slide
+	b.until(rowsTable + `.innerText.includes("3 that match")`)
+	b.isOnSlide(2)
 }

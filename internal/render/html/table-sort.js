@@ -49,19 +49,16 @@ function tableSorted(rows, order, cellOf) {
  */
 function tableHeads(root, sort) {
   const heads = [...root.querySelectorAll("th")].map((th) => {
-    const arrow = element("span", "font-size:9px;margin-left:3px");
-    const look =
-      "font:inherit;color:inherit;background:none;border:0;padding:0;cursor:pointer;" +
-      "text-align:inherit;display:inline!important";
-    const press = Object.assign(element("button", look, ...th.childNodes), { title: "Sort by this column" });
-    th.append(element("span", "white-space:nowrap", ownKeys(press), arrow));
+    const look = "font-size:9px;color:inherit;background:none;border:0;padding:0 0 0 3px;cursor:inherit";
+    const arrow = Object.assign(element("button", look), { ariaLabel: `Sort by ${th.textContent}` });
+    th.append(ownKeys(screenOnly(arrow)));
+    Object.assign(th.style, { cursor: "pointer", whiteSpace: th.textContent?.includes(" ") ? "" : "nowrap" });
     return { th, arrow };
   });
   /** @type {(column: number, direction: string | null) => void} */
   const mark = (column, direction) =>
     heads.forEach(({ th, arrow }) => {
       th.ariaSort = th.cellIndex === column ? direction : null;
-      arrow.className = th.ariaSort ? "" : "slicelab-screen";
       arrow.style.opacity = th.ariaSort ? "" : "0.45";
       arrow.textContent = { ascending: "▲", descending: "▼" }[th.ariaSort ?? ""] ?? "△";
     });
