@@ -1,7 +1,7 @@
 package blame
 
 import (
-	"context"
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -17,51 +17,53 @@ import (
 
 const (
 	maxTrials       = 500 // for one test
-	maxRejections   = 3   // of cures that pass the test and then fail their proof
+	maxRejections   = 3   // of fixes that pass the test and then fail their proof
 	maxAlternatives = 2
 	siftGroups      = 32
 )
 
-// search tries cures on one test.
+// search tries fixes on one test.
 type search struct {
-	test     *suspect
+	*suspect
 	bisect   bisect.Search[*cure.Site]
-	base     *trial.Outcome // with no cure
-	coarse   bool
-	reached  []*cure.Site // in any trial: a cure can let a test get further
+	base     *trial.Outcome // with no fix
+	reached  []*cure.Site   // in any trial: a fix can let a test get further
 	rejected []*cure.Site
-	trials   map[string]attempt
+	trials   map[string]result
 }
 
-type attempt struct {
+type result struct {
 	outcome *trial.Outcome
 	passes  bool
 }
 
-// search looks for a cure and proves it, given a run that went wrong with none.
-func (t *suspect) search(ctx context.Context, base *trial.Outcome) Verdict {
-	s := &search{test: t, base: base, reached: base.Curable, trials: map[string]attempt{}}
-	s.coarse = t.first != nil && base.Signature(t.name, false) != t.first.Signature(t.name, false)
-	s.bisect.Try = func(sites []*cure.Site) bisect.Effect { return s.try(ctx, sites) }
-	verdict := s.findAndProve(ctx)
+// search looks for a fix and proves it.
+func (t *suspect) search() Verdict {
+	base, passes := t.attempt(t.curing(nil))
+	if passes {
+		return Disturbed
+	}
+	s := &search{suspect: t, base: base, reached: base.Curable, trials: map[string]result{}}
+	s.bisect.Try = s.try
+	verdict := s.findAndProve()
 	if t.tried = len(s.candidates()) + len(s.rejected); verdict == NoCure && !t.latent && t.harm == nil && t.repeats == 0 {
-		s.followSubtests(ctx)
+		s.followSubtests()
 	}
 	return verdict
 }
 
-func (s *search) findAndProve(ctx context.Context) Verdict {
+func (s *search) findAndProve() Verdict {
 	for range maxRejections {
 		found := s.find()
 		if found == nil {
 			break
 		}
-		p, verdict := s.test.prove(ctx, found, s.base)
+		p, verdict := s.prove(found, s.base)
 		if verdict == blamed {
-			if p.excuse == "" && !slices.ContainsFunc(s.test.known, func(known []*cure.Site) bool { return slices.Contains(known, found[0]) }) {
+			if p.excuse == "" && !slices.Contains(s.known.sites(), found[0]) {
 				p.also = s.alternatives(found)
 			}
-			s.test.proofs = append(s.test.proofs, p)
+			s.proofs = append(s.proofs, p)
 		}
 		if verdict != NoCure {
 			return verdict
@@ -74,21 +76,20 @@ func (s *search) findAndProve(ctx context.Context) Verdict {
 	return NoCure
 }
 
-func (s *search) try(ctx context.Context, sites []*cure.Site) bisect.Effect {
-	t := s.test
+func (s *search) try(sites []*cure.Site) bisect.Effect {
 	a, done := s.trials[trial.Key(sites)]
 	if !done {
-		if t.err != nil || len(s.trials) >= maxTrials {
+		if s.err() != nil || len(s.trials) >= maxTrials {
 			return bisect.Same
 		}
-		t.suite.report(Searching, t.name)
-		a.outcome, a.passes = t.attempt(ctx, t.curing(sites))
+		s.report(Searching, s.name)
+		a.outcome, a.passes = s.attempt(s.curing(sites))
 		s.trials[trial.Key(sites)], s.reached = a, xslices.Union(s.reached, a.outcome.Curable)
 	}
 	switch {
 	case a.passes:
 		return bisect.Passes
-	case a.outcome.Signature(t.name, s.coarse) == s.base.Signature(t.name, s.coarse):
+	case a.outcome.FailsLike(s.name, s.base, cmp.Or(s.first, s.base)):
 		return bisect.Same
 	}
 	return bisect.Differs
@@ -96,7 +97,7 @@ func (s *search) try(ctx context.Context, sites []*cure.Site) bisect.Effect {
 
 // candidates are the sites worth trying, those that a reviewer would fix first.
 func (s *search) candidates() []*cure.Site {
-	return bySuspicion(s.test.blamable(xslices.Without(s.reached, s.rejected)))
+	return s.blamable(xslices.Without(s.reached, s.rejected))
 }
 
 func bySuspicion(sites []*cure.Site) []*cure.Site {
@@ -104,36 +105,38 @@ func bySuspicion(sites []*cure.Site) []*cure.Site {
 }
 
 func (t *suspect) blamable(sites []*cure.Site) []*cure.Site {
-	return xslices.Filter(sites, t.mayBlame)
+	return bySuspicion(xslices.Filter(sites, t.mayBlame))
 }
 
 func (t *suspect) mayBlame(site *cure.Site) bool {
 	switch {
-	case !t.suite.scope.holds(site), t.expectsBug && site.Kind != cure.Append, t.stress.freedom == caller.Argument && site.IsPurpose():
+	case !site.Curable, !t.holds(site.File, site.Expr), t.expectsBug && site.Kind != cure.Append:
+		return false
+	case freedomOf(t.stress) == caller.Argument && site.IsPurpose():
 		return false
 	case !site.File.IsTest():
 		return true
 	}
-	// A test may misuse its own slices. To cure what it does with those of the
+	// A test may misuse its own slices. To fix what it does with those of the
 	// code under test would only blunt it. One that passes has no bug to answer for.
 	ownMistake := !site.Received && (site.Kind == cure.Append || site.Kind == cure.InPlace)
 	return !t.latent && (ownMistake || site.Kind == cure.Borrowed)
 }
 
 func (s *search) find() []*cure.Site {
-	for _, known := range s.test.known { // one bug often fails many tests
-		if len(xslices.Without(known, s.candidates())) == 0 && s.bisect.Try(known) == bisect.Passes {
+	for _, f := range s.known { // one bug often fails many tests
+		if known := f.proof.sites; len(xslices.Without(known, s.candidates())) == 0 && s.try(known) == bisect.Passes {
 			return s.bisect.Shrink(known)
 		}
 	}
-	parts := []func(*cure.Site) bool{func(site *cure.Site) bool { return !site.File.IsTest() }, func(site *cure.Site) bool { return site.File.IsTest() }}
-	if f := s.test.stress.freedom; f != nil && f.Cures != nil {
-		parts = xslices.Map(f.Cures, func(kind string) func(*cure.Site) bool {
-			return func(site *cure.Site) bool { return string(site.Kind) == kind }
-		})
+	kinds := freedoms[freedomOf(s.stress)]
+	for _, kind := range kinds {
+		if found := s.findAmong(func(site *cure.Site) bool { return site.Kind == kind }); found != nil {
+			return found
+		}
 	}
-	for _, part := range parts {
-		if found := s.findAmong(part); found != nil {
+	for _, inTest := range []bool{false, true} {
+		if found := s.findAmong(func(site *cure.Site) bool { return kinds == nil && site.File.IsTest() == inTest }); found != nil {
 			return found
 		}
 	}
@@ -141,7 +144,7 @@ func (s *search) find() []*cure.Site {
 }
 
 // findAmong goes through the ranks in turn, so that the best site is found, and
-// the cures that often break code do not hide those that seldom do.
+// the fixes that often break code do not hide those that seldom do.
 func (s *search) findAmong(wanted func(*cure.Site) bool) []*cure.Site {
 	among := func() []*cure.Site { return xslices.Filter(s.candidates(), wanted) }
 	for _, rank := range byRank(among()) {
@@ -149,7 +152,7 @@ func (s *search) findAmong(wanted func(*cure.Site) bool) []*cure.Site {
 			return found
 		}
 	}
-	if found := s.bisect.Together(among()); found != nil || s.test.harm != nil { // no message hides a harm
+	if found := s.bisect.Together(among()); found != nil || s.harm != nil { // no message hides a harm
 		return found
 	}
 	return s.bisect.Sift(xslices.Filter(among(), func(site *cure.Site) bool { return site.Kind != cure.Append }), siftGroups)
@@ -161,14 +164,14 @@ func byRank(sorted []*cure.Site) [][]*cure.Site {
 
 // alternatives finds other single sites that would do, as far as plain bisection can.
 func (s *search) alternatives(found []*cure.Site) (others []*cure.Site) {
-	if len(found) > 1 || s.base.Endings[s.test.name] == run.Hung || s.test.repeats > 0 {
+	if len(found) > 1 || s.base.Endings[s.name] == run.Hung || s.repeats > 0 {
 		return nil
 	}
 	rest := xslices.Filter(s.candidates(), func(site *cure.Site) bool {
 		return !onLineOf(found[0])(site) && site.Kind != cure.Passed && site.File.IsTest() == found[0].File.IsTest()
 	})
 	for _, rank := range byRank(rest) {
-		if len(others) < maxAlternatives && s.bisect.Try(rank) == bisect.Passes {
+		if len(others) < maxAlternatives && s.try(rank) == bisect.Passes {
 			if other := s.bisect.Shrink(rank); len(other) == 1 && !slices.ContainsFunc(others, onLineOf(other[0])) {
 				others = append(others, other...)
 			}
@@ -182,18 +185,18 @@ func onLineOf(a *cure.Site) func(*cure.Site) bool {
 }
 
 // followSubtests follows up those that some trial made pass, in a test that also fails for another reason.
-func (s *search) followSubtests(ctx context.Context) {
-	t, whole := s.test, s.test.name
+func (s *search) followSubtests() {
+	whole := s.name
 	for _, name := range s.base.Family(whole) {
-		cured := slices.ContainsFunc(slices.Collect(maps.Values(s.trials)), func(a attempt) bool { return a.outcome.Endings[name] == run.Passed })
-		explained := slices.ContainsFunc(t.proofs, func(p proof) bool { return strings.HasPrefix(name+"/", p.test+"/") })
-		if name != whole && cured && !explained && s.base.Endings[name].Bad() && t.first.Endings[name].Bad() {
+		cured := slices.ContainsFunc(slices.Collect(maps.Values(s.trials)), func(a result) bool { return a.outcome.Endings[name] == run.Passed })
+		explained := slices.ContainsFunc(s.proofs, func(p proof) bool { return strings.HasPrefix(name+"/", p.test+"/") })
+		if name != whole && cured && !explained && s.base.Endings[name].Bad() && s.first.Endings[name].Bad() {
 			for key, a := range s.trials {
-				s.trials[key] = attempt{a.outcome, a.outcome.Endings[name] == run.Passed}
+				s.trials[key] = result{a.outcome, a.outcome.Endings[name] == run.Passed}
 			}
-			t.name = name
-			s.findAndProve(ctx)
+			s.name = name
+			s.findAndProve()
 		}
 	}
-	t.name = whole
+	s.name = whole
 }

@@ -1,14 +1,17 @@
-// Package freedom puts package caller into a module's tests: it finds the doors,
-// writes the code at each, and reads what was seen there.
+// Package freedom puts package caller into a module's tests: it finds the points
+// at which to call it, writes the code for each, and reads what was seen there.
 package freedom
 
 import (
 	"context"
 	"embed"
 	"fmt"
+	"go/ast"
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/edit"
@@ -22,56 +25,75 @@ var source embed.FS
 // What the user's files call package caller, and its folder in their module.
 const packageName, packageDir = "_slicelabCaller", "slicelabcaller"
 
-// Door is a place where a caller's freedom comes into play.
-type Door struct {
-	ID   int
-	Func string // the declared function that it is in, as "Name" or "Type.Name"
-	Doc  string // that function's comment
+// Point is a place where package caller is called.
+type Point struct {
+	File *syntax.File
+	Node ast.Node
 }
 
-// Doors are those of a module, with the edits that make them.
-type Doors struct {
-	All   []*Door
-	files []*syntax.File
-	edits []edit.Edit
+// Docs returns the comment of the function at the point. Those of the functions in its file
+// that it refers to come next, as for "RawToken is like Token".
+func (p Point) Docs() []string {
+	docs := []string{p.File.DocAround(p.Node)}
+	words := strings.FieldsFunc(docs[0], func(r rune) bool { return !unicode.IsLetter(r) })
+	for _, decl := range p.File.Syntax.Decls {
+		if fn := p.File.FuncOf(decl); ast.IsExported(fn.Name) && slices.Contains(words, fn.Name) {
+			docs = append(docs, fn.Doc)
+		}
+	}
+	return docs
 }
 
-// Usable returns the files that can have doors.
+// UsesIndex reports whether the point is in the head of a range loop that names its index.
+func (p Point) UsesIndex() bool {
+	loop, ok := p.File.Parent(p.Node).(*ast.RangeStmt)
+	return ok && !syntax.IsBlank(loop.Key)
+}
+
+// Points are those of a module, with the edits that make them.
+type Points struct {
+	All    []Point
+	edits  []edit.Edit
+	naming []edit.Edit // only for a picture: see caller.Name
+}
+
+// Usable returns the files that can import package caller.
 func Usable(ctx context.Context, m *load.Module) ([]*load.File, error) {
-	return cure.Above(ctx, m, "reflect", "time", "syscall")
+	return cure.Above(ctx, m, "reflect", "slices", "time", "syscall")
 }
 
-// Find returns the doors in some files, given the sites of the module.
-func Find(files []*load.File, sites []*cure.Site) *Doors {
-	d := &Doors{}
-	for _, f := range files {
-		d.files = append(d.files, syntax.New(f))
+// Find returns the points in some files.
+func Find(files []*load.File) *Points {
+	p := &Points{}
+	var finders []finder
+	uses := uses{map[string]string{}, map[string]bool{}}
+	for _, file := range files {
+		f := finder{syntax.New(file), edit.In(file), p, uses}
+		f.readUses()
+		finders = append(finders, f)
 	}
-	uses := readUses(d.files)
-	for _, f := range d.files {
-		finder := finder{File: f, edit: edit.In(f.File), doors: d, uses: uses}
-		finder.find()
-		for _, site := range sites {
-			if site.File == f.File && !f.IsTest() {
-				finder.meeting(site)
-			}
-		}
+	for _, f := range finders {
+		f.find()
 	}
-	return d
+	return p
 }
 
-// Edits returns those that make the doors. With sites to track, they also let
+// Edits returns those that make the points. With sites to track, they also let
 // package caller see every slice that gets a name.
-func (d *Doors) Edits(m *load.Module, sites, tracked []*cure.Site) []edit.Edit {
-	edits := slices.Clone(d.edits)
+func (p *Points) Edits(m *load.Module, tracked []*cure.Site) []edit.Edit {
+	edits := slices.Clone(p.edits)
 	if len(tracked) > 0 {
-		for _, f := range d.files {
-			edits = append(edits, watchSlices(f, sites, tracked)...)
-		}
+		edits = append(edits, p.naming...)
+	}
+	for _, site := range tracked {
+		edits = append(edits, site.Through(call("Name", "%q, %q, ", Tracking(site), label(site.Slice(), site.Func))))
 	}
 	path, _ := m.NewPackage(packageDir)
 	return append(edits, edit.ImportsFor(edits, packageName, path)...)
 }
+
+// Tracking returns the word that, among the freedoms, has the picture of a tracked site taken.
+func Tracking(site *cure.Site) string { return fmt.Sprint("site", site.ID) }
 
 // AddSource adds package caller to the files of an overlay.
 func AddSource(m *load.Module, files map[string][]byte) {

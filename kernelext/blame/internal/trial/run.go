@@ -3,6 +3,8 @@ package trial
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -10,8 +12,8 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/run"
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom"
 )
 
@@ -27,14 +29,15 @@ type Launch struct {
 // Outcome is what a run showed.
 type Outcome struct {
 	*run.Transcript
-	Curable, Grown []*cure.Site // see [cure.Reached]
-	Seen           []freedom.Sighting
+	cure.Reach
+	Seen []freedom.Event
 }
 
 // Run runs the tests of a package once.
 func (r *Runner) Run(ctx context.Context, p *packages.Package, l Launch) (*Outcome, error) {
-	binary, err := r.binary(ctx, l.Version, p)
-	if err != nil {
+	if err := r.Build(ctx, l.Version, p); errors.As(err, new(*load.BuildError)) && len(l.Diffs) > 0 {
+		return nil, fmt.Errorf("slicelab wrote a fix for %s:%d that does not compile, which is its own fault: %w", l.Diffs[0].File.Name, l.Diffs[0].Line, err)
+	} else if err != nil {
 		return nil, err
 	}
 	dir, err := os.MkdirTemp(r.overlays[0].Dir, "")
@@ -47,33 +50,16 @@ func (r *Runner) Run(ctx context.Context, p *packages.Package, l Launch) (*Outco
 	r.Runs.Add(1)
 	o := &Outcome{}
 	o.Transcript, err = run.Program{
-		Binary: binary, Args: r.Flags.arguments(l.Only, l.Except), Dir: p.Dir, Copy: r.copy, Limits: l.Limits,
-		Env: append(l.Switches.Env(len(r.Sites)), r.Doors.Env(l.Caller, seen)...),
+		Binary: r.binaries[l.key(p.PkgPath)], Args: r.Flags.arguments(l.Only, l.Except), Dir: p.Dir, Copy: r.copy, Limits: l.Limits,
+		Env: append(l.Switches.Env(len(r.Sites)), r.Points.Env(l.Caller, seen)...),
 	}.Test(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var unread error
 	o.Seen, unread = freedom.ReadLog(seen)
-	o.Curable, o.Grown, err = cure.Reached(l.Switches.Log, r.Sites)
+	o.Reach, err = cure.Reached(l.Switches.Log, r.Sites)
 	return o, cmp.Or(err, unread)
-}
-
-// Sweep runs all the tests of a launch. A test that takes the process down is no
-// reason to leave out those after it.
-func (r *Runner) Sweep(ctx context.Context, p *packages.Package, l Launch, each func(*Outcome)) error {
-	for {
-		o, err := r.Run(ctx, p, l)
-		if err != nil {
-			return err
-		}
-		each(o)
-		ended := o.Tests(func(e run.Ending) bool { return e != run.Running })
-		if o.Complete || o.Endings[run.OutsideTests] != run.Running || len(xslices.Without(ended, l.Except)) == 0 {
-			return nil
-		}
-		l.Except = xslices.Union(l.Except, ended)
-	}
 }
 
 // Widen returns limits that a run like this one stays well within, apart from a test that hung.
@@ -81,5 +67,5 @@ func (o *Outcome) Widen(l run.Limits) run.Limits {
 	return run.Limits{Silence: max(l.Silence, 10*o.LongestWait+Grace), Memory: max(l.Memory, 4*o.Memory+1<<30)}
 }
 
-// Grace is what any run may take on top, and all that a test that hung is given to pass with a cure.
+// Grace is what any run may take on top, and all that a test that hung is given to pass with a fix.
 const Grace = 5 * time.Second

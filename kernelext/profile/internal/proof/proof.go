@@ -41,9 +41,8 @@ type prover struct {
 	saved      bool
 	before     sites.Lines
 	kept       []*advice.Plan
-	dependents []string
-	others     workload.BytesPerOp // of the benchmarks that were not profiled, without the patch
-	outputs    []string            // of the program without the patch
+	dependents workload.Folders
+	outputs    []string // of the program without the patch
 	// The tests run unpatched only once a failure has made that matter.
 	testedUnpatched bool
 }
@@ -58,7 +57,8 @@ func (f *fault) Error() string { return string(f.verdict) }
 
 // Prove returns the patch, and notes in each plan's advice what became of it.
 func Prove(ctx context.Context, s Subject) (*report.Proof, error) {
-	v := prover{Subject: s, saved: s.Baseline == nil, proof: &report.Proof{Source: sim.Measured, Workload: s.Work.Workload, Tested: []string{}}}
+	v := prover{Subject: s, saved: s.Baseline == nil,
+		proof: &report.Proof{Source: sim.Measured, Workload: s.Work.Workload, Tested: []string{}}}
 	plans := worthy(s.Plans, s.Total)
 	if len(plans) > 0 && v.saved {
 		v.Doing("profiling")
@@ -68,16 +68,14 @@ func Prove(ctx context.Context, s Subject) (*report.Proof, error) {
 		}
 	}
 	if v.Baseline != nil {
-		v.before, v.proof.Before, v.proof.After = sites.Charge(v.Baseline.Profile, v.Index), v.Baseline.Total(), v.Baseline.Total()
+		v.before = sites.Charge(v.Baseline.Profile, v.Index)
+		v.proof.Before, v.proof.After = v.Baseline.Total(), v.Baseline.Total()
 	}
 	if plans = v.reached(plans); len(plans) == 0 {
 		return v.proof, nil
 	}
 	var err error
 	if v.dependents, err = v.Work.Dependents(ctx, files(plans)); err != nil {
-		return nil, err
-	}
-	if plans, err = v.supported(ctx, plans); err != nil {
 		return nil, err
 	}
 	if err := v.admit(ctx, plans); err != nil || len(v.kept) == 0 {
@@ -92,25 +90,16 @@ func Prove(ctx context.Context, s Subject) (*report.Proof, error) {
 }
 
 func (v *prover) writeDiff() {
-	all := edits(v.kept)
 	root := v.Work.Module.Root
-	if f := v.kept[0].Seen[0].File; f.Rel != f.Name { // it is of a dependency, or of the standard library
+	if f := v.kept[0].Op.File; f.Rel != f.Name { // it is of a dependency, or of the standard library
 		root = filepath.Clean(strings.TrimSuffix(f.Path, filepath.FromSlash(f.Rel)))
 	}
-	v.proof.Root = edit.Root(root, xslices.Map(all, func(e edit.Edit) *load.File { return e.File })...)
-	v.proof.Changes, v.proof.Diff = len(v.kept), edit.Diff(v.proof.Root, all...)
+	v.proof.Root = edit.Root(root, files(v.kept)...)
+	v.proof.Changes, v.proof.Diff = len(v.kept), edit.Diff(v.proof.Root, edits(v.kept)...)
 }
 
-// files returns those that any change to the sites may edit.
-func files(plans []*advice.Plan) (paths []string) {
-	for _, p := range plans {
-		for _, w := range p.Var.Writes {
-			if w.File.Editable() {
-				paths = append(paths, w.File.Path)
-			}
-		}
-	}
-	return paths
+func files(plans []*advice.Plan) []*load.File {
+	return xslices.Map(edits(plans), func(e edit.Edit) *load.File { return e.File })
 }
 
 func edits(plans []*advice.Plan) []edit.Edit {
@@ -131,24 +120,13 @@ func (v *prover) reached(plans []*advice.Plan) []*advice.Plan {
 // admit adds to the kept changes as many of these as pass with them, halving
 // the set until the ones to blame stand alone.
 func (v *prover) admit(ctx context.Context, plans []*advice.Plan) error {
-	if len(plans) == 0 {
-		return nil
-	}
-	useless, err := v.try(ctx, plans)
-	var failed *fault
-	switch {
-	case err == nil && len(useless) > 0:
-		return v.admit(ctx, xslices.Without(plans, useless))
-	case !errors.As(err, &failed):
+	err := v.try(ctx, plans)
+	switch failed, isFault := errors.AsType[*fault](err); {
+	case !isFault:
 		return err
 	case len(plans) == 1:
-		p := plans[0]
-		if p.Advice.Trial.Verdict, p.Advice.Trial.Failed = failed.verdict, failed.test; failed.verdict != report.CostsElsewhere || !p.Retreat(v.Trade) {
-			return nil
-		}
-		next := v.reached([]*advice.Plan{p})
-		p.Advice.Trial.Failed = failed.test
-		return v.admit(ctx, next)
+		plans[0].Advice.Trial.Verdict, plans[0].Advice.Trial.Failed = failed.verdict, failed.test
+		return nil
 	}
 	if err := v.admit(ctx, plans[:len(plans)/2]); err != nil {
 		return err

@@ -3,7 +3,6 @@ package workload
 import (
 	"fmt"
 	"go/ast"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,26 +15,16 @@ import (
 )
 
 const (
-	profileEnv   = "SLICELAB_HEAP_PROFILE"
-	collectorEnv = "SLICELAB_COLLECTOR_LIST"
+	profileEnv  = "SLICELAB_HEAP_PROFILE"
+	notesSuffix = ".notes" // after the profile's name, for the counts or else the collector's list
 )
-
-// profilingEnv tells the hook where to save. It has a program or tests count from
-// their start, with their packages' initialisers, and benchmarks not until the hook says.
-func (w *Workload) profilingEnv(profile, collector string) []string {
-	rate := "1"
-	if w.Kind == report.Benchmarks {
-		rate = "0"
-	}
-	return []string{collectorEnv + "=" + collector, profileEnv + "=" + profile, "GODEBUG=" + os.Getenv("GODEBUG") + ",memprofilerate=" + rate}
-}
 
 // The hook's package. What a test links imports no more than package testing does, or there could be a cycle.
 const (
 	saverOfTests = `package slicelabheap
 
 func Save(code int) int {
-	listCollector()
+	saveNotes()
 	return code
 }
 `
@@ -55,7 +44,7 @@ func Save(code int) int {
 		pprof.Lookup("allocs").WriteTo(f, 0)
 		f.Close()
 	}
-	listCollector()
+	saveNotes()
 	return code
 }
 `
@@ -77,34 +66,67 @@ func init() {
 	}
 }
 
-func listCollector() {
+// A counting run sets these, before the timers' hook starts.
+var (
+	pauseCounts func(bool)
+	listNotes   = listCollector
+)
+
+func saveNotes() {
 	runtime.MemProfileRate = 0
+	var list strings.Builder
+	listNotes(&list)
+	os.WriteFile(os.Getenv("` + profileEnv + `")+"` + notesSuffix + `", []byte(list.String()), 0600)
+}
+
+func isRuntime(function string) bool {
+	return strings.HasPrefix(function, "runtime.") || strings.HasPrefix(function, "internal/runtime/")
+}
+
+func listCollector(list *strings.Builder) {
 	var records []runtime.MemProfileRecord
 	n, fits := runtime.MemProfile(nil, true)
 	for ; !fits; n, fits = runtime.MemProfile(records, true) {
 		records = make([]runtime.MemProfileRecord, n+100)
 	}
-	var list strings.Builder
 	listed := map[uintptr]bool{}
 	for _, r := range records[:n] {
 		frames, collecting, maker := runtime.CallersFrames(r.Stack()), false, ""
 		f, _ := frames.Next()
-		for ; strings.HasPrefix(f.Function, "runtime.") || strings.HasPrefix(f.Function, "internal/runtime/"); f, _ = frames.Next() {
+		for ; isRuntime(f.Function); f, _ = frames.Next() {
 			collecting, maker = collecting || strings.HasPrefix(f.Function, "runtime.gc"), f.Function
 		}
 		if collecting && f.PC != 0 {
-			fmt.Fprint(&list, "gc ", r.AllocObjects, r.AllocBytes, f.PC)
+			fmt.Fprint(list, "gc ", r.AllocObjects, r.AllocBytes, f.PC)
 			for n := 0; n < 16 && f.PC != 0 && !strings.HasPrefix(f.Function, "runtime."); f, _ = frames.Next() {
-				fmt.Fprint(&list, " ", f.Line)
+				fmt.Fprint(list, " ", f.Line)
 				n++
 			}
-			fmt.Fprintln(&list)
+			fmt.Fprintln(list)
 		} else if !listed[f.PC] && maker != "" {
 			listed[f.PC] = true
-			fmt.Fprintln(&list, f.PC, maker)
+			fmt.Fprintln(list, f.PC, maker)
 		}
 	}
-	os.WriteFile(os.Getenv("` + collectorEnv + `"), []byte(list.String()), 0600)
+}
+`
+	// Package count reads these lines.
+	countLister = `package slicelabheap
+
+import (
+	"fmt"
+	"strings"
+
+	counter %q
+)
+
+func init() {
+	pauseCounts = func(paused bool) { counter.Paused = paused }
+	listNotes = func(list *strings.Builder) {
+		counter.Each(func(id int, r counter.Record, times int64) {
+			fmt.Fprintln(list, id, r.Size, r.Len, r.Cap, r.Need, r.NewCap, times)
+		})
+	}
 }
 `
 	testMain = `package %s_test
@@ -117,6 +139,12 @@ import (
 func TestMain(m *slicelabtesting.M) { slicelabheap.Save(m.Run()) }
 `
 )
+
+var hooksOf = map[report.Work][]string{
+	report.Program:    {collectorLister, saverOfPrograms},
+	report.Tests:      {collectorLister, saverOfTests},
+	report.Benchmarks: {collectorLister, saverOfTests, timerHook},
+}
 
 // profiling returns a version of the module with some edits, which calls the hook
 // as it ends: when main or TestMain returns, or the module calls os.Exit.
@@ -137,17 +165,11 @@ func (w *Workload) profiling(edits []edit.Edit) map[string][]byte {
 		}
 	}
 	edited := edit.InPlace(edits...)
-	edited[filepath.Join(dir, "collector.go")] = []byte(collectorLister)
-	if w.Kind == report.Program {
-		edited[filepath.Join(dir, "save.go")] = []byte(saverOfPrograms)
-		return edited
-	}
-	edited[filepath.Join(dir, "save.go")] = []byte(saverOfTests)
-	if w.Kind == report.Benchmarks {
-		edited[filepath.Join(dir, "timers.go")] = []byte(timerHook)
+	for i, source := range hooksOf[w.Kind] {
+		edited[filepath.Join(dir, fmt.Sprint("hook", i, ".go"))] = []byte(source)
 	}
 	for _, p := range w.packages {
-		if !w.mayHaveTestMain(p) {
+		if w.Kind != report.Program && !w.mayHaveTestMain(p) {
 			edited[filepath.Join(p.Dir, "slicelab_main_test.go")] = fmt.Appendf(nil, testMain, p.Name, path)
 		}
 	}
@@ -168,9 +190,10 @@ func withoutLineDirectives(f *load.File) (edits []edit.Edit) {
 
 // mayHaveTestMain reports whether the name is taken in a package's tests, or some of them could not be read.
 func (w *Workload) mayHaveTestMain(p *packages.Package) bool {
-	return slices.ContainsFunc(w.Module.Unread, load.IsTestFile) || slices.ContainsFunc(w.Module.Files, func(f *load.File) bool {
+	declaresIt := func(f *load.File) bool {
 		return f.IsTest() && f.Package.Dir == p.Dir && f.Types.Scope().Lookup("TestMain") != nil
-	})
+	}
+	return slices.ContainsFunc(w.Module.Unread, load.IsTestFile) || slices.ContainsFunc(w.Module.Files, declaresIt)
 }
 
 func exits(f *load.File) (edits []edit.Edit) {
