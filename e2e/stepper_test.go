@@ -62,7 +62,7 @@ func TestStepperKeepsAStepOnOneScreen(t *testing.T) {
 			contains(t, b.value(`all("[aria-current]")[0].textContent`), fmt.Sprint("statement", 70-23*step, "("))
 		}
 	}
-	contains(t, b.value(`all(".slicelab-source")[0].innerText`), "◂ harm", "◂ mend")
+	contains(t, b.value(`all(".slicelab-source")[0].innerText`), "◂ harm", "◂ fix")
 	b.click(".slicelab-lanes > :nth-child(2)")
 	contains(t, b.value(`all(".slicelab-stepper")[0].innerText`), "Step 3 of 4")
 

@@ -17,8 +17,8 @@ fmt.Println(s, t)`)
 	// - t := append(s[:1], 9)
 	// + t := append(s[:1:1], 9)
 	// as written: [1 9 3] [1 9]
-	// as cured:   [1 2 3] [1 9]
-	// The program ran 3 times: plain, traced, and once to try cures.
+	// as fixed:   [1 2 3] [1 9]
+	// The program ran 3 times: plain, traced, and once to try fixes.
 	// 1. main, after line 1: s := []int32{1, 2, 3}
 	//      array A: [1 2 3]
 	//        A is in a heap block of 16 B that small values share

@@ -33,8 +33,8 @@ func wantShown(t *testing.T, show func(), parts ...string) {
 
 func TestTraceOptions(t *testing.T) {
 	file := filepath.Join(shop(t), "siblings", "main.go")
-	wantShown(t, func() { kernelext.TraceFile(file) }, "as written: [2] [2]", "as cured:   [1] [2]")
-	wantShown(t, func() { kernelext.TraceFile(file, kernelext.NoCures()) }, "[2] [2]", "!as cured")
+	wantShown(t, func() { kernelext.TraceFile(file) }, "as written: [2] [2]", "as fixed:   [1] [2]")
+	wantShown(t, func() { kernelext.TraceFile(file, kernelext.NoCures()) }, "[2] [2]", "!as fixed")
 	wantShown(t, func() { kernelext.Trace("for {}", kernelext.TimeLimit(300*time.Millisecond)) }, "300ms")
 }
 

@@ -34,7 +34,7 @@ type Kind struct {
 	// Watch returns the sensor that a node needs, or 0. Appends, makes and
 	// statements are watched without asking.
 	Watch func(*Pass, ast.Node) Sensor
-	// Judge reports the suspects among what was sighted.
+	// Judge reports the suspects among what was observed.
 	Judge func(*Pass)
 	// Explains, if set, reports whether a suspect of this kind is the cause of another, which is then dropped.
 	Explains func(own, other Suspect) bool

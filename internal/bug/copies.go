@@ -5,33 +5,51 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
+	"github.com/slicelab/slicelab/internal/bug/intent"
 	"github.com/slicelab/slicelab/internal/bug/probe"
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
-// This file is what lostAppend and lostWrite share: which variables are copies,
-// and what becomes of a change to one.
+// This file is what lostAppend and lostWrite share. A change to a copy is lost if the
+// changed value never leaves the copy. It is a finding if nothing reads it at all,
+// or if it is read only to report on it.
 
 // copyForm says of what a variable is a copy: "parameter", "receiver", "range", "element", or "" for none.
 func (p *Pass) copyForm(v *types.Var) string {
-	if v == nil {
+	switch name := p.Declaration(v); {
+	case name == nil:
 		return ""
-	}
-	name := p.Declaration(v)
-	loop, ranges := p.Parent(name).(*ast.RangeStmt)
-	switch value := p.ValueOf(name); {
 	case v.Kind() == types.ParamVar:
 		return "parameter"
 	case v.Kind() == types.RecvVar:
 		return "receiver"
-	case ranges && loop.Value == name && !p.IsString(loop.X):
+	case p.rangeOf(v) != nil:
 		return "range"
-	case v.Kind() == types.LocalVar && value != nil && p.isLookUp(value):
+	case v.Kind() == types.LocalVar && p.isLookUp(p.ValueOf(name)):
 		return "element"
 	}
 	return ""
+}
+
+// rangeOf returns the loop whose value v is, or nil.
+func (p *Pass) rangeOf(v *types.Var) *ast.RangeStmt {
+	if loop, ok := p.Parent(p.Declaration(v)).(*ast.RangeStmt); ok && loop.Value == p.Declaration(v) && !p.IsString(loop.X) {
+		return loop
+	}
+	return nil
+}
+
+// collectionOf returns the slice or map of which v copies an element, by a range or an index, or nil.
+func (p *Pass) collectionOf(v *types.Var) ast.Expr {
+	if loop := p.rangeOf(v); loop != nil {
+		return p.ranged(loop)
+	}
+	if element, ok := p.ValueOf(p.Declaration(v)).(*ast.IndexExpr); ok {
+		return element.X
+	}
+	return nil
 }
 
 // isLookUp reports whether e fetches a value that lives on somewhere else.
@@ -48,130 +66,139 @@ func (p *Pass) isLookUp(e ast.Expr) bool {
 	return false
 }
 
-// fate is the most that becomes of a change to a variable.
-type fate int
-
-const (
-	unused   fate = iota
-	lookedAt      // printed, measured or tested
-	used
-)
-
-// fateOf follows a change that a statement makes to target.
-func (p *Pass) fateOf(target ast.Expr, stmt ast.Node) (most fate) {
-	v, reads, recurses := p.StorageOf(target), p.readsAfter(target, stmt), false
-	for _, mention := range p.Mentions(v) {
-		e, _ := p.Selected(mention)
-		switch {
-		case p.Addressed(p.Parent(e)) == e && !syntax.Within(stmt, e.Pos()) && p.Receives(e) == nil, p.FuncAt(e) != p.FuncAt(stmt) && p.sortAround(e) == nil:
-			return used
-		case !slices.Contains(reads, e):
-		case p.Receives(e) == v && syntax.Discards(p.StatementOf(e)):
-			recurses = true
-		case p.onlyLooks(e, 0):
-			most = lookedAt
-		default:
-			return used
-		}
-	}
-	if recurses && slices.ContainsFunc(p.Mentions(v), func(e ast.Expr) bool { return e.Pos() < stmt.Pos() && p.Receives(e) != v || p.onlyLooks(e, 0) }) {
-		return used // a path that is passed down to be read, as in backtracking
-	}
-	return most
+// change is a statement that assigns to a copy, or to a part of one.
+type change struct {
+	*Pass
+	stmt   ast.Node
+	target ast.Expr
+	copy   *types.Var
+	reads  []ast.Expr // that can see the change
 }
 
-func (p *Pass) sortAround(e ast.Expr) ast.Node {
-	return p.Enclosing(e, func(n ast.Node) bool { return p.Does(n, syntax.Reorders) })
-}
-
-// onlyChanges reports whether a use does no more than change the copy further.
-func (p *Pass) onlyChanges(e ast.Expr) bool {
-	if element, ok := p.Parent(e).(*ast.IndexExpr); ok && element.X == e {
-		return p.IsWritten(element)
-	}
-	stmt, assigns := p.StatementOf(e).(*ast.AssignStmt)
-	ownLength := assigns && p.Calls(p.Parent(e), "len") && len(stmt.Lhs) == 1 && p.Same(stmt.Lhs[0], e)
-	return p.IsWritten(e) || p.isReassigned(e) || ownLength || p.sortAround(e) != nil || p.Calls(p.Parent(e), "copy") && p.fills(e)
-}
-
-// onlyLooks reports whether a use prints or measures a value, or tests it in a function that gives no answer.
-func (p *Pass) onlyLooks(e ast.Expr, depth int) bool {
-	if param := p.Receives(e); param != nil && depth < 2 && len(p.Mentions(param)) > 0 {
-		return !slices.ContainsFunc(p.Mentions(param), func(inner ast.Expr) bool { return !p.onlyLooks(inner, depth+1) })
-	}
-	switch user := p.Parent(e).(type) {
-	case *ast.IndexExpr, *ast.SliceExpr, *ast.SelectorExpr, *ast.BinaryExpr, *ast.UnaryExpr, *ast.ParenExpr:
-		return p.onlyLooks(user.(ast.Expr), depth)
-	case *ast.IfStmt:
-		return !p.answers(p.FuncOf(e))
-	case *ast.RangeStmt:
-		return !slices.ContainsFunc(user.Body.List, func(stmt ast.Stmt) bool {
-			call, ok := stmt.(*ast.ExprStmt)
-			return !ok || !p.Prints(call.X)
-		})
-	case *ast.CallExpr:
-		name := p.Callee(user)
-		formats := strings.HasPrefix(name, "fmt.Sprint") || p.Calls(user, "strings.Join", "slices.Contains", syntax.Conversion)
-		return p.Calls(user, "len", "cap") || p.Prints(user) && !user.Ellipsis.IsValid() && !strings.HasPrefix(name, "fmt.F") || formats && p.onlyLooks(user, depth)
-	}
-	return false
-}
-
-// readsAfter returns the uses that can see what a statement did to target.
-func (p *Pass) readsAfter(target ast.Expr, stmt ast.Node) (reads []ast.Expr) {
-	v := p.StorageOf(target)
+func (p *Pass) changeOf(target ast.Expr, stmt ast.Node) *change {
+	c := &change{Pass: p, stmt: stmt, target: target, copy: p.StorageOf(target)}
 	_, changed := p.Selected(syntax.Root(target))
 	last := p.Enclosing(stmt, func(n ast.Node) bool { return syntax.IsFunc(n) || endsItsFunction(n) })
-	for _, mention := range p.Mentions(v) {
-		if p.FuncAt(mention) == p.FuncAt(stmt) && !syntax.Within(last, mention.Pos()) {
-			continue
-		}
-		if e, path := p.Selected(mention); p.Follows(mention, stmt, v) && probe.Overlap(path, changed) && !p.onlyChanges(e) && !syntax.IsPadding(p.Parent(e)) {
-			reads = append(reads, e)
+	for _, mention := range p.Mentions(c.copy) {
+		e, path := p.Selected(mention)
+		e = p.wrapped(e)
+		mayFollow := p.Follows(e, stmt, c.copy) && (p.FuncAt(e) != p.FuncAt(stmt) || syntax.Within(last, e.Pos()))
+		isAddressed := p.Addressed(p.Parent(e)) == e && p.Receives(e) == nil && !syntax.Within(stmt, e.Pos())
+		if isAddressed || mayFollow && probe.Overlap(path, changed) && !p.onlyChanges(e) {
+			c.reads = append(c.reads, e)
 		}
 	}
-	return reads
+	return c
 }
 
 // endsItsFunction reports whether n is a block that can be left only by a return.
 func endsItsFunction(n ast.Node) bool {
 	block, ok := n.(*ast.BlockStmt)
-	return ok && len(block.List) > 0 && syntax.Is[*ast.ReturnStmt](block.List[len(block.List)-1]) && !syntax.Contains(block, func(n ast.Node) bool { return syntax.Is[*ast.BranchStmt](n) })
-}
-
-// writtenBack cures a change to a copy by making it reach the original, where that takes a line or two.
-func (p *Pass) writtenBack(v *types.Var, stmt ast.Node) *Cure {
-	name := p.Declaration(v)
-	switch p.copyForm(v) {
-	case "receiver":
-		if receiver := p.Parent(name).(*ast.Field).Type; syntax.Is[*types.Struct](p.Underlying(receiver)) {
-			return p.edited(receiver, p.wrap(receiver, "*", ""))
-		}
-	case "element":
-		if source := p.ValueOf(name); p.assignable(source) {
-			return p.edited(stmt, p.lineAfter(stmt, "%s = %s", p.Text(source), v.Name()))
-		}
-	case "range":
-		return p.writtenToElement(p.Parent(name).(*ast.RangeStmt), stmt)
+	if !ok || len(block.List) == 0 || !syntax.Is[*ast.ReturnStmt](block.List[len(block.List)-1]) {
+		return false
 	}
-	return nil
+	return !syntax.Contains(block, func(n ast.Node) bool { return syntax.Is[*ast.BranchStmt](n) })
 }
 
-func (p *Pass) writtenToElement(loop *ast.RangeStmt, stmt ast.Node) *Cure {
-	if !p.Repeatable(loop.X) || loop.Tok != token.DEFINE {
+// onlyChanges reports whether a use does no more than change the copy further, or spell it.
+func (p *Pass) onlyChanges(e ast.Expr) bool {
+	inSort := p.Enclosing(e, func(n ast.Node) bool { return p.Does(n, syntax.Reorders) }) != nil
+	return p.IsWritten(e) || p.fills(e) && !p.Does(p.Parent(e), syntax.Fills) || p.isReassigned(e) || inSort || syntax.IsPadding(p.Parent(e))
+}
+
+// allUses reports whether all that the program does with the changed value is wanted, wherever that is passed.
+func (c *change) allUses(wanted func(ast.Expr) bool) bool {
+	return !slices.ContainsFunc(c.reads, func(read ast.Expr) bool {
+		return c.reaches(read, func(use ast.Expr) bool {
+			isPassedOn := c.Receives(use) != nil || c.AssignedTo(use) != nil && !c.isStored(use)
+			return !isPassedOn && !c.onlyChanges(use) && !wanted(use)
+		})
+	})
+}
+
+func (p *Pass) measures(use ast.Expr) bool { return p.Calls(p.Parent(use), "len", "cap") }
+
+// looks reports whether a use measures or prints a value, or tests it in a function that gives no answer.
+func (p *Pass) looks(use ast.Expr) bool {
+	stmt := p.StatementOf(use)
+	if loop, ok := stmt.(*ast.RangeStmt); ok && len(loop.Body.List) == 1 {
+		stmt = loop.Body.List[0]
+	}
+	call, _ := stmt.(*ast.ExprStmt)
+	return p.measures(use) || call != nil && p.Prints(call.X) || syntax.Is[*ast.IfStmt](stmt) && !p.answers(p.FuncOf(use))
+}
+
+// staysHere reports whether a use only works something out from the copy, and hands it on to nothing.
+func (c *change) staysHere(use ast.Expr) bool {
+	user := c.Parent(use)
+	isCaptured := c.Named(use) == c.copy && c.FuncAt(use) != c.FuncAt(c.stmt)
+	isOutput := c.Does(user, syntax.Streams) || syntax.Discards(c.Parent(user)) && syntax.Is[*ast.CallExpr](user) && !c.Prints(user)
+	return !c.isStored(use) && !c.isReturned(use) && c.Addressed(user) != use && !isCaptured && !isOutput
+}
+
+// report makes the change a suspect: a finding if it was meant for the original, and else a note.
+func (c *change) report(cause Observation, wasForTheOriginal bool) {
+	fn := c.FuncOf(c.target)
+	s := Suspect{Form: c.copyForm(c.copy), Evidence: Seen, Name: c.Text(c.target), Func: fn.Name, Other: c.Declaration(c.copy), Cure: c.writtenBack()}
+	if !wasForTheOriginal || intent.Showing.In(fn.Name) && !c.allUses(c.measures) {
+		s.Evidence = MayBeMeant
+	}
+	c.Pass.report(cause, s)
+}
+
+// isUpdate reports whether a change to a copy of an element was for the slice: it is only
+// looked at, and the new value is never shown or the function has nothing else to give its caller.
+func (c *change) isUpdate() bool {
+	slice := c.collectionOf(c.copy)
+	isShown := !c.allUses(func(use ast.Expr) bool { return c.measures(use) || c.Enclosing(use, c.Prints) == nil })
+	isForCaller := syntax.IsParam(c.RootVar(slice)) && !c.answers(c.FuncOf(slice))
+	return slice != nil && c.allUses(c.looks) && (!isShown || isForCaller)
+}
+
+// originals returns the variables that the callers pass for the copy, and go on to read.
+func (c *change) originals() (read []*types.Var) {
+	fn := c.FuncOf(c.Declaration(c.copy))
+	for _, call := range c.CallsTo(fn) {
+		arg := c.passed(call, fn, c.copy)
+		if element, ok := arg.(*ast.IndexExpr); ok {
+			arg = element.X
+		}
+		original := c.Named(arg)
+		isReadLater := slices.ContainsFunc(c.Mentions(original), func(e ast.Expr) bool {
+			return c.Follows(e, call, original) && !syntax.Within(call, e.Pos()) && c.Receives(e) != c.copy && !c.IsTarget(e)
+		})
+		if isReadLater && original != c.copy && (call.Ellipsis.IsValid() || c.IsSlice(arg) || !c.IsSlice(c.Declaration(c.copy))) {
+			read = append(read, original)
+		}
+	}
+	return read
+}
+
+// writtenBack makes the change reach the original, where that takes a line or two.
+func (c *change) writtenBack() *Cure {
+	if field, ok := c.Parent(c.Declaration(c.copy)).(*ast.Field); ok {
+		if c.copy.Kind() == types.RecvVar && syntax.Is[*types.Struct](c.Underlying(field.Type)) {
+			return c.edited(field, c.wrap(field.Type, "*", ""))
+		}
 		return nil
 	}
-	c, element := p.byIndex(loop, stmt)
-	c.Edits = append(c.Edits, p.lineAfter(stmt, "%s = %s", element, p.Text(loop.Value)))
-	return c
+	return c.reachingOriginal(c.copy, c.stmt, func(original string) edit.Edit {
+		return c.lineAfter(c.stmt, "%s = %s", original, c.copy.Name())
+	})
 }
 
-// byIndex starts a cure that needs the element of a loop, as s[i], at a node.
-func (p *Pass) byIndex(loop *ast.RangeStmt, at ast.Node) (c *Cure, element string) {
-	c, key := p.edited(at), p.Text(loop.Key)
-	if key == "_" {
-		key = p.freeIndex(at.Pos())
-		c = p.edited(loop, p.replace(loop.Key.Pos(), loop.Key.End(), key))
+// reachingOriginal returns a cure at a node that needs to name what v is a copy of, such as s[i]. It is nil if that has no name.
+func (p *Pass) reachingOriginal(v *types.Var, at ast.Node, write func(original string) edit.Edit) *Cure {
+	if source := p.ValueOf(p.Declaration(v)); p.assignable(source) {
+		return p.edited(at, write(p.Text(source)))
 	}
-	return c, p.operand(loop.X) + "[" + key + "]"
+	loop := p.rangeOf(v)
+	if loop == nil || !p.Repeatable(p.ranged(loop)) || loop.Tok != token.DEFINE {
+		return nil
+	}
+	key := p.Text(loop.Key)
+	if key == "_" {
+		key, at = p.freeIndex(at.Pos()), loop
+	}
+	return p.edited(at, p.replace(loop.Key.Pos(), loop.Key.End(), key), write(p.operand(p.ranged(loop))+"["+key+"]"))
 }

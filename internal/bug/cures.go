@@ -18,6 +18,8 @@ type Cure struct {
 	Edits []edit.Edit
 	// Site is set for a clip or a clone, which can also be put behind a switch.
 	Site *cure.Site
+	// Clones is set for clones that take statements. It writes the Edits with another call in place of "slices.Clone(".
+	Clones func(call string) []edit.Edit
 	// Reorders is set if it may change the order in which lines are printed.
 	Reorders bool
 	// MayNotEnd is set if it makes a correct program run for ever.
@@ -64,8 +66,6 @@ func (p *Pass) lineBefore(stmt ast.Node, format string, args ...any) edit.Edit {
 func (p *Pass) lineAfter(stmt ast.Node, format string, args ...any) edit.Edit {
 	return edit.In(p.At(stmt.Pos())).LinesAfter(stmt, fmt.Sprintf(format, args...))
 }
-
-const cloning = "%[1]s = slices.Clone(%[1]s)"
 
 // assignable reports whether "e = …" can be written.
 func (p *Pass) assignable(e ast.Expr) bool { return p.Info.Types[e].Assignable() && p.Repeatable(e) }

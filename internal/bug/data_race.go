@@ -13,7 +13,7 @@ var dataRace = &Kind{
 			"Lock a mutex around both, or hand the value over on a channel."},
 	},
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.RaceReported) {
+		for s := range p.observed(probe.RaceReported) {
 			p.report(s, Suspect{Evidence: Seen, Other: s.OtherNode})
 		}
 	},

@@ -5,8 +5,10 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/bug/probe"
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -26,22 +28,19 @@ var deleteInRange = &Kind{
 		"changed-in-loop": "The loop goes on reading the array of %s while its body changes it.",
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
-		if LoopedOver(p.File, n) != nil {
+		if slice, _ := p.LoopedOver(n); slice != nil {
 			return Loop
 		}
 		return sensorIf(p.reshapes(n), Assign)
 	},
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.Skipped) {
-			if p.deletesAhead(s.Node, s.OtherNode.(ast.Expr)) {
-				continue
-			}
-			suspect := Suspect{Evidence: Seen, Other: s.Node, Node: s.OtherNode, Name: p.Text(LoopedOver(p.File, s.Node))}
-			if suspect.Cure = p.safeLoop(s.Node); suspect.Cure.Site == nil {
-				suspect.Cure.Reorders = true
-			}
+		for s := range p.observed(probe.Skipped) {
+			slice, index := p.LoopedOver(s.Node)
+			suspect := Suspect{Evidence: Seen, Other: s.Node, Node: s.OtherNode, Name: p.Text(slice), Cure: p.safeLoop(s.Node, s.OtherNode)}
 			if !syntax.Within(s.Node, s.OtherNode.Pos()) {
 				suspect.Form, suspect.Node, suspect.Other = "callee", s.Node, s.OtherNode
+			} else if syntax.Is[*ast.ForStmt](s.Node) && p.deletesAhead(s.OtherNode.(ast.Expr), index) {
+				continue
 			}
 			p.report(s, suspect)
 		}
@@ -50,19 +49,14 @@ var deleteInRange = &Kind{
 }
 
 // deletesAhead reports whether a counting loop deletes at some other index than its own. It then misses nothing.
-func (p *Pass) deletesAhead(n ast.Node, target ast.Expr) bool {
-	loop, counts := n.(*ast.ForStmt)
+func (p *Pass) deletesAhead(target, index ast.Expr) bool {
 	call, calls := p.ValueOf(target).(*ast.CallExpr)
-	if !counts || !calls || !syntax.Within(loop, call.Pos()) {
-		return false
-	}
-	i := loop.Post.(*ast.IncDecStmt).X
-	return !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+	return calls && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
 		if cut, ok := arg.(*ast.SliceExpr); ok && cut.High != nil {
 			arg = cut.High
 		}
 		element, isElement := arg.(*ast.IndexExpr)
-		return p.Same(arg, i) || isElement && p.Same(element.Index, i)
+		return p.Same(arg, index) || isElement && p.Same(element.Index, index)
 	})
 }
 
@@ -82,55 +76,57 @@ func (p *Pass) reshapes(n ast.Node) bool {
 		!slices.ContainsFunc(assign.Lhs, func(other ast.Expr) bool { return other != target && p.Named(other) == p.RootVar(target) })
 }
 
-// LoopedOver returns the slice that n goes through from front to back, or nil.
-func LoopedOver(f *syntax.File, n ast.Node) ast.Expr {
+// LoopedOver returns the slice that n goes through from front to back, and its index. They are nil for any other node.
+func (p *Pass) LoopedOver(n ast.Node) (slice, index ast.Expr) {
 	switch loop := n.(type) {
 	case *ast.RangeStmt:
-		if loop.Key != nil && f.IsSlice(loop.X) && !syntax.Is[*ast.CompositeLit](loop.X) {
-			return loop.X
+		if slice = p.ranged(loop); loop.Key != nil && p.IsSlice(slice) && !syntax.Is[*ast.CompositeLit](slice) && !p.Calls(loop.X, "slices.Backward") {
+			return slice, loop.Key
 		}
+	case *ast.ForStmt: // any loop with a condition such as i < n, in which something is indexed by i
+		cond, _ := loop.Cond.(*ast.BinaryExpr)
+		if cond == nil || !syntax.Is[*ast.Ident](cond.X) || cond.Op == token.GTR || cond.Op == token.GEQ {
+			break
+		}
+		for _, i := range p.Mentions(p.Named(cond.X)) {
+			element, ok := p.Parent(i).(*ast.IndexExpr)
+			if !ok || element.Index != i || !syntax.Within(loop.Body, i.Pos()) || !p.IsSlice(element.X) {
+				continue
+			}
+			isSafeToRead := syntax.Is[*ast.Ident](element.X) && p.Named(element.X).Pos() < loop.Pos() || strings.Contains(p.Text(cond.Y), "len("+p.Text(element.X)+")")
+			if isSafeToRead && p.Repeatable(element.X) {
+				return element.X, cond.X
+			}
+		}
+	}
+	return nil, nil
+}
+
+// ranged returns what a loop goes through: s also for "range len(s)" and "range slices.All(s)".
+func (p *Pass) ranged(loop *ast.RangeStmt) ast.Expr {
+	if p.Calls(loop.X, "len", "slices.All", "slices.Backward") {
+		return p.bare(loop.X.(*ast.CallExpr).Args[0])
+	}
+	return p.bare(loop.X)
+}
+
+// safeLoop goes over a copy if the loop has no index, and else backwards, or a step back after the deletion.
+func (p *Pass) safeLoop(n, deletion ast.Node) *Cure {
+	slice, index := p.LoopedOver(n)
+	var backwards edit.Edit
+	switch loop := n.(type) {
+	case *ast.RangeStmt:
+		if syntax.IsBlank(index) {
+			return p.cloned(slice)
+		}
+		backwards = p.replace(loop.X.Pos(), loop.X.End(), "slices.Backward("+p.Text(slice)+")").Importing("slices")
 	case *ast.ForStmt:
-		return countedOver(f, loop)
-	}
-	return nil
-}
-
-// countedOver is for "for i := a; i < b; i++", where only the loop changes i.
-func countedOver(f *syntax.File, loop *ast.ForStmt) (slice ast.Expr) {
-	init, _ := loop.Init.(*ast.AssignStmt)
-	cond, _ := loop.Cond.(*ast.BinaryExpr)
-	post, _ := loop.Post.(*ast.IncDecStmt)
-	if init == nil || cond == nil || post == nil || len(init.Lhs) != 1 || init.Tok != token.DEFINE || cond.Op != token.LSS || post.Tok != token.INC ||
-		!f.Same(init.Lhs[0], post.X) || !f.Same(cond.X, post.X) {
-		return nil
-	}
-	for _, i := range f.Mentions(f.Named(post.X)) {
-		if f.IsWritten(i) && i != post.X {
-			return nil
+		start, _ := loop.Init.(*ast.AssignStmt)
+		if start == nil || loop.Post == nil || len(start.Lhs) > 1 {
+			return p.edited(deletion, p.lineAfter(p.StatementOf(deletion), "%s--", p.Text(index)))
 		}
-		element, ok := f.Parent(i).(*ast.IndexExpr)
-		if ok && slice == nil && f.IsSlice(element.X) && isPlain(element.X) && f.RootVar(element.X) != nil && !syntax.Within(loop, f.RootVar(element.X).Pos()) &&
-			(f.Text(cond.Y) == "len("+f.Text(element.X)+")" || syntax.Is[*ast.Ident](element.X)) {
-			slice = element.X
-		}
+		header := fmt.Sprintf("len(%[2]s) - 1; %[1]s >= %[3]s; %[1]s--", p.Text(index), p.Text(slice), p.Text(start.Rhs[0]))
+		backwards = p.replace(start.Rhs[0].Pos(), loop.Post.End(), header)
 	}
-	return slice
-}
-
-func isPlain(e ast.Expr) bool {
-	return !syntax.Contains(e, func(n ast.Node) bool { return syntax.Is[*ast.CallExpr](n) || syntax.Is[*ast.IndexExpr](n) })
-}
-
-// safeLoop goes backwards if the loop deletes by index, and over a copy if not.
-func (p *Pass) safeLoop(n ast.Node) *Cure {
-	slice := LoopedOver(p.File, n)
-	if loop, ok := n.(*ast.ForStmt); ok {
-		init := loop.Init.(*ast.AssignStmt)
-		return p.edited(loop, p.replace(init.Pos(), loop.Post.End(),
-			fmt.Sprintf("%[1]s := len(%[2]s) - 1; %[1]s >= %[3]s; %[1]s--", p.Text(init.Lhs[0]), p.Text(slice), p.Text(init.Rhs[0]))))
-	}
-	if syntax.IsBlank(n.(*ast.RangeStmt).Key) {
-		return p.cloned(slice)
-	}
-	return p.edited(n, p.wrap(slice, "slices.Backward(", ")")).importing("slices")
+	return &Cure{Pos: n.Pos(), Edits: []edit.Edit{backwards}, Reorders: true}
 }

@@ -18,8 +18,8 @@ var droppedResult = &Kind{
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor { return sensorIf(p.dropOf(n).call != nil, Reach) },
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.Ran) {
-			if d := p.dropOf(s.Node); d.call != nil && !d.losesAppend(p) {
+		for s := range p.observed(probe.Ran) {
+			if d := p.dropOf(s.Node); d.call != nil && !p.Calls(d.change, "append") {
 				p.report(s, Suspect{Evidence: Seen, Name: p.Text(d.slice), Func: p.Text(d.call.Fun), Cure: p.assigned(d)})
 			}
 		}
@@ -34,8 +34,6 @@ type drop struct {
 	change ast.Expr
 }
 
-func (d drop) losesAppend(p *Pass) bool { return p.Calls(d.change, "append") }
-
 func (p *Pass) dropOf(n ast.Node) drop {
 	var call *ast.CallExpr
 	switch stmt := n.(type) {
@@ -47,14 +45,14 @@ func (p *Pass) dropOf(n ast.Node) drop {
 	if call == nil || !syntax.Discards(n) || !p.InList(n) {
 		return drop{}
 	}
-	if (p.Resizes(call) || p.Appends(call)) && p.assignable(call.Args[0]) {
-		return drop{call, call.Args[0], call}
+	if (p.Resizes(call) || p.Appends(call)) && p.assignable(p.bare(call.Args[0])) {
+		return drop{call, p.bare(call.Args[0]), call}
 	}
 	if fn, own := p.Called(call); own && fn.Signature.Results().Len() == 1 {
 		for _, result := range p.Returned(fn) {
 			v := p.StorageOf(p.Origin(result))
-			if change := p.resizing(result, fn); change != nil && syntax.IsParam(v) && syntax.Passed(call, fn, v) != nil && p.assignable(syntax.Passed(call, fn, v)) {
-				return drop{call, syntax.Passed(call, fn, v), change}
+			if change := p.resizing(result); change != nil && syntax.IsParam(v) && p.assignable(p.passed(call, fn, v)) {
+				return drop{call, p.passed(call, fn, v), change}
 			}
 		}
 	}
@@ -62,14 +60,13 @@ func (p *Pass) dropOf(n ast.Node) drop {
 }
 
 // resizing returns the append or cut by which a result differs from the parameter that it comes from, or nil.
-func (p *Pass) resizing(result ast.Expr, fn syntax.Func) ast.Expr {
+func (p *Pass) resizing(result ast.Expr) ast.Expr {
 	if p.Origin(result) != result {
 		return result
 	}
-	v := p.StorageOf(result)
-	for _, use := range p.Mentions(v) {
+	for _, use := range p.Mentions(p.StorageOf(result)) {
 		target, _ := p.Selected(use)
-		if value := p.ValueOf(target); value != nil && syntax.Within(fn.Body, use.Pos()) && p.IsSlice(target) && p.Origin(value) != value && p.Same(p.Origin(value), target) {
+		if value := p.ValueOf(target); value != nil && p.IsSlice(target) && p.Origin(value) != value && p.Same(p.Origin(value), target) {
 			return value
 		}
 	}

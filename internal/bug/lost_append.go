@@ -2,9 +2,9 @@ package bug
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
@@ -25,99 +25,136 @@ var lostAppend = &Kind{
 		"dropped":   {"The call on {other} drops the result of this append, so {name} keeps its old len.", "Assign the result."},
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
-		return sensorIf(p.appendToCopy(n) != nil || p.shadowIn(n) != nil || p.dropOf(n).call != nil, Reach)
+		return sensorIf(p.appendToCopy(n) != nil || p.shadowIn(n) != nil, Reach)
 	},
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.Ran) {
-			if d := p.dropOf(s.Node); d.call != nil && d.losesAppend(p) {
+		for s := range p.observed(probe.Ran) {
+			if d := p.dropOf(s.Node); p.Calls(d.change, "append") {
 				p.report(s, Suspect{Form: "dropped", Evidence: Seen, Node: d.change, Other: d.call, Name: p.Text(d.slice), Cure: p.assigned(d)})
 			} else if name := p.shadowIn(s.Node); name != nil {
 				p.report(s, Suspect{Form: "shadow", Evidence: Seen, Name: name.Name, Other: p.Declaration(p.shadowed(name)), Cure: p.unshadowed(name)})
 			} else if target := p.appendToCopy(s.Node); target != nil {
-				p.report(s, p.inVain(target, s.Node))
+				p.changeOf(target, s.Node).judgeAppend(s)
 			}
 		}
 	},
 }
 
-// appendToCopy returns the slice that a statement appends to in vain, or nil.
+// appendToCopy returns s for a statement "s = append(s, …)" where s is in a copy, or nil.
 func (p *Pass) appendToCopy(n ast.Node) ast.Expr {
-	target, call := p.selfAppend(n)
-	if call == nil || p.copyForm(p.StorageOf(target)) == "" || p.fateOf(target, n) == used && !p.wasForTheOriginal(target, n) {
-		return nil
-	}
-	if !p.Same(call.Args[0], target) && (p.Emptied(call.Args[0]) || p.writesThrough(call)) || p.isFilledInPlace(p.StorageOf(target)) {
-		return nil
-	}
-	return target
-}
-
-// isFilledInPlace reports whether a variable's appends refill the array that it was given.
-func (p *Pass) isFilledInPlace(v *types.Var) bool {
-	return p.rotates(v) || slices.ContainsFunc(p.Values(v), func(e ast.Expr) bool { return p.Emptied(e) })
-}
-
-// selfAppend takes apart "s = append(s, …)", also where s is cut first.
-func (p *Pass) selfAppend(n ast.Node) (target ast.Expr, call *ast.CallExpr) {
 	assign, ok := n.(*ast.AssignStmt)
-	if !ok || assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 || !p.InList(n) || !p.Appends(assign.Rhs[0]) {
-		return nil, nil
+	if !ok || !p.InList(n) {
+		return nil
 	}
-	target, call = assign.Lhs[0], assign.Rhs[0].(*ast.CallExpr)
-	if !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return p.Same(p.Origin(arg), target) }) {
-		return nil, nil
+	if target := p.appendedTo(assign.Rhs[0]); target == assign.Lhs[0] && p.copyForm(p.StorageOf(target)) != "" {
+		return target
 	}
-	return target, call
+	return nil
+}
+
+// appendedTo returns s for the call in "s = append(s, …)", also where s is cut first, or nil.
+func (p *Pass) appendedTo(e ast.Expr) ast.Expr {
+	call, _ := p.bare(e).(*ast.CallExpr)
+	target := p.AssignedTo(e)
+	if call != nil && target != nil && p.Appends(call) && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return p.Same(p.Origin(arg), target) }) {
+		return target
+	}
+	return nil
+}
+
+func (c *change) judgeAppend(cause Observation) {
+	call := c.ValueOf(c.target).(*ast.CallExpr)
+	recurses := slices.ContainsFunc(c.reads, func(read ast.Expr) bool { return c.Receives(read) == c.copy })
+	isWorkingCopy := c.IsClipped(call.Args[0]) || c.IsFresh(call)
+	switch {
+	case c.isFilledInPlace(c.copy) || !c.Same(call.Args[0], c.target) && c.writesThrough(call):
+	case c.reads == nil:
+		c.report(cause, true)
+	case isWorkingCopy || !c.allUses(c.staysHere):
+	case recurses: // a path that is passed down is read on the way, and an accumulator is not
+		if c.allUses(c.measures) && c.originals() != nil {
+			c.report(cause, true)
+		}
+	case c.IsSlice(c.collectionOf(c.copy)) || c.rangeOf(c.copy) != nil:
+		c.report(cause, c.isUpdate())
+	default:
+		c.report(cause, c.wasForTheOriginal(call))
+	}
+}
+
+// wasForTheOriginal reports whether an append, whose result is only read on the spot, was meant to last.
+func (c *change) wasForTheOriginal(call *ast.CallExpr) bool {
+	fn, originals := c.FuncOf(c.Declaration(c.copy)), c.originals()
+	addsInput := slices.ContainsFunc(call.Args[1:], func(e ast.Expr) bool { return c.Info.Types[e].Value == nil })
+	switch lookedUp := c.collectionOf(c.copy); {
+	case c.allUses(c.measures): // it only reports the new length
+		return !syntax.Is[*ast.Ident](c.ValueOf(c.Declaration(c.copy)))
+	case lookedUp != nil: // a map's value, in a map that nothing else fills
+		return c.isShownAsItIs() || addsInput && (!c.answers(fn) || !slices.ContainsFunc(c.Mentions(c.Named(lookedUp)), c.fills))
+	case !syntax.IsParam(c.copy):
+		return false
+	}
+	isKept := originals != nil || c.copy.Kind() == types.RecvVar
+	isFedInALoop := slices.ContainsFunc(c.CallsTo(fn), func(call *ast.CallExpr) bool {
+		loop, fed := c.LoopAround(call), c.Named(c.passed(call, fn, c.copy))
+		return loop != nil && fed != nil && !syntax.Within(loop, fed.Pos())
+	})
+	return originals != nil && c.isShownAsItIs() || slices.ContainsFunc(originals, c.staysEmpty) || addsInput && isKept && (!c.answers(fn) || isFedInALoop)
+}
+
+// isShownAsItIs reports whether the changed slice is only looked at, and no library makes anything of it.
+func (c *change) isShownAsItIs() bool {
+	return c.allUses(func(use ast.Expr) bool {
+		return c.looks(use) && (c.Prints(c.Parent(use)) || !strings.Contains(c.Callee(c.Parent(use)), "."))
+	})
 }
 
 // shadowIn returns the slice that a statement declares where it was meant to assign to one further out, or nil.
 func (p *Pass) shadowIn(n ast.Node) *ast.Ident {
-	assign, ok := n.(*ast.AssignStmt)
-	if !ok || assign.Tok != token.DEFINE || !p.InList(n) {
-		return nil
-	}
-	for _, target := range assign.Lhs {
-		name := target.(*ast.Ident)
+	for _, name := range p.declaredBy(n) {
 		outer := p.shadowed(name)
-		if outer == nil || !p.isReadOutside(outer, p.Info.Defs[name].Parent()) {
+		isReadOutside := slices.ContainsFunc(p.Mentions(outer), func(e ast.Expr) bool {
+			return !p.IsTarget(e) && (e.Pos() >= n.End() || outer.Kind() == types.PackageVar)
+		})
+		if outer == nil || !isReadOutside && outer.Kind() != types.ResultVar {
 			continue
 		}
-		if value := p.ValueOf(name); p.staysEmpty(outer) || p.Origin(value) != value && p.Named(p.Origin(value)) == outer && p.isInVain(name, outer) {
+		// A loop may print one base with each of several endings.
+		c, value, loop := p.changeOf(name, n), p.ValueOf(name), p.LoopAround(n)
+		isInVain := c.allUses(c.measures) || c.allUses(c.looks) && (loop == nil || syntax.Within(loop, outer.Pos()))
+		if p.staysEmpty(outer) || p.Origin(value) != value && p.Named(p.Origin(value)) == outer && isInVain {
 			return name
 		}
 	}
 	return nil
 }
 
-// isInVain allows for a loop that prints one base with each of several endings.
-func (p *Pass) isInVain(name *ast.Ident, outer *types.Var) bool {
-	f, loop := p.fateOf(name, p.Parent(name)), p.LoopAround(name)
-	return f == unused || f == lookedAt && (loop == nil || syntax.Within(loop, outer.Pos()))
+// declaredBy returns the variables that a statement declares with values.
+func (p *Pass) declaredBy(n ast.Node) (names []*ast.Ident) {
+	if !p.InList(n) || !syntax.Is[*ast.AssignStmt](n) && !syntax.Is[*ast.DeclStmt](n) {
+		return nil
+	}
+	for inner := range ast.Preorder(n) {
+		if name, ok := inner.(*ast.Ident); ok && p.declares(name) && p.StatementOf(name) == n && p.ValueOf(name) != nil {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (p *Pass) shadowed(name *ast.Ident) *types.Var {
-	inner, _ := p.Info.Defs[name].(*types.Var)
-	if inner == nil || inner.Parent() == nil || !p.IsSlice(name) {
-		return nil
-	}
-	_, found := inner.Parent().Parent().LookupParent(name.Name, name.Pos())
-	if outer, ok := found.(*types.Var); ok && p.Declaration(outer) != nil && types.Identical(outer.Type(), inner.Type()) {
+	outer, _ := p.LookUp(name.Name, name.Pos()).(*types.Var)
+	if p.IsSlice(name) && p.Declaration(outer) != nil && types.Identical(outer.Type(), p.Info.TypeOf(name)) {
 		return outer
 	}
 	return nil
 }
 
-func (p *Pass) isReadOutside(v *types.Var, scope *types.Scope) bool {
-	return v.Kind() == types.ResultVar || slices.ContainsFunc(p.Mentions(v), func(e ast.Expr) bool {
-		return !p.IsTarget(e) && (e.Pos() >= scope.End() || v.Kind() == types.PackageVar && e.Pos() < scope.Pos())
-	})
-}
-
 // staysEmpty reports whether a slice is never given an element.
 func (p *Pass) staysEmpty(v *types.Var) bool {
-	addressed := slices.ContainsFunc(p.Mentions(v), func(e ast.Expr) bool { return p.Addressed(p.Parent(e)) == e })
-	declaredPlainly := syntax.Is[*ast.ValueSpec](p.Parent(p.Declaration(v))) || syntax.Is[*ast.AssignStmt](p.Parent(p.Declaration(v)))
-	return declaredPlainly && !addressed && !slices.ContainsFunc(p.Values(v), func(e ast.Expr) bool { return !p.isEmpty(e) })
+	isAddressed := slices.ContainsFunc(p.Mentions(v), func(e ast.Expr) bool { return p.Addressed(p.Parent(e)) == e })
+	isGiven := syntax.Is[*ast.Field](p.Parent(p.Declaration(v))) || p.rangeOf(v) != nil
+	return !isGiven && !isAddressed && !slices.ContainsFunc(p.Values(v), func(e ast.Expr) bool { return !p.isEmpty(e) })
 }
 
 func (p *Pass) isEmpty(e ast.Expr) bool {
@@ -127,13 +164,16 @@ func (p *Pass) isEmpty(e ast.Expr) bool {
 	return p.Info.Types[e].IsNil() || p.Calls(e, "make") && p.IsSlice(e) && p.IsZero(e.(*ast.CallExpr).Args[1])
 }
 
-// unshadowed declares first whatever else the statement declares.
+// unshadowed assigns, and declares first whatever else the statement declares.
 func (p *Pass) unshadowed(name *ast.Ident) *Cure {
-	assign := p.Parent(name).(*ast.AssignStmt)
+	assign, ok := p.Parent(name).(*ast.AssignStmt)
+	if !ok {
+		return nil
+	}
 	c := p.edited(assign, p.replace(assign.TokPos, assign.TokPos+2, "="))
-	for _, target := range assign.Lhs {
-		if v := p.Info.Defs[target.(*ast.Ident)]; v != nil && target != name && !syntax.IsBlank(target) {
-			c.Edits = append(c.Edits, p.lineBefore(assign, "var %s %s", v.Name(), p.typeText(v.Type(), assign)))
+	for _, other := range p.declaredBy(assign) {
+		if other != name && !syntax.IsBlank(other) {
+			c.Edits = append(c.Edits, p.lineBefore(assign, "var %s %s", other.Name, p.typeText(p.Info.TypeOf(other), assign)))
 		}
 	}
 	return c

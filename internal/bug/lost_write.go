@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/probe"
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -26,56 +27,52 @@ var lostWrite = &Kind{
 		return sensorIf(p.writeToCopy(n) != nil || p.addressOfCopy(n) != nil, Reach)
 	},
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.Ran) {
+		for s := range p.observed(probe.Ran) {
 			if name := p.addressOfCopy(s.Node); name != nil {
-				p.report(s, Suspect{Form: "address", Name: p.Text(name), Cure: p.addressOfElement(name)})
-			} else if target := p.writeToCopy(s.Node); target != nil {
-				p.report(s, p.inVain(target, s.Node))
+				c := p.reachingOriginal(p.Named(name), name, func(original string) edit.Edit { return p.replace(name.Pos(), name.End(), original) })
+				p.report(s, Suspect{Form: "address", Name: p.Text(name), Cure: c})
+			} else if c := p.writeToCopy(s.Node); c != nil {
+				c.report(s, true)
 			}
 		}
 	},
 }
 
 // writeToCopy returns what a statement changes in vain, or nil.
-func (p *Pass) writeToCopy(n ast.Node) ast.Expr {
-	if _, appends := p.selfAppend(n); appends != nil || !p.InList(n) {
-		return nil
-	}
+func (p *Pass) writeToCopy(n ast.Node) *change {
 	for _, target := range p.changedBy(n) {
-		v := p.StorageOf(target)
-		if syntax.IsBlank(target) || !p.concernsSlices(target, v) {
+		if !p.InList(n) || p.appendToCopy(n) != nil || !p.concernsSlices(target) {
 			continue
 		}
-		if p.IsSlice(target) && p.isFilledInPlace(v) && len(p.Values(v)) > 1 {
-			continue
-		}
-		if f := p.fateOf(target, n); f == unused || f == lookedAt && (!p.IsSlice(target) && p.Named(target) != v || syntax.IsParam(v) && p.removes(target) && p.wasForTheOriginal(target, n)) {
-			return target
+		c := p.changeOf(target, n)
+		isPart := p.Named(target) != c.copy && !p.IsSlice(target)
+		isPop := syntax.IsParam(c.copy) && p.removes(target) && (c.allUses(c.measures) || c.isShownAsItIs() && c.originals() != nil)
+		if c.reads == nil || isPop || c.isUpdate() && (isPart || c.isAllThatItsLoopDoes()) {
+			return c
 		}
 	}
 	return nil
 }
 
-// addressOfCopy returns v for "return &v", where v is the value of a range over a slice.
+// isAllThatItsLoopDoes reports whether the loop around a change calls nothing and assigns to nothing else.
+func (c *change) isAllThatItsLoopDoes() bool {
+	return !c.answers(c.FuncOf(c.stmt)) && c.rangeOf(c.copy) != nil && !syntax.Contains(c.rangeOf(c.copy).Body, func(n ast.Node) bool {
+		e, _ := n.(ast.Expr)
+		return syntax.IsFuncCall(c.Info, n) || syntax.Is[*ast.SendStmt](n) || c.IsWritten(e) && c.StorageOf(e) != c.copy
+	})
+}
+
+// addressOfCopy returns v for "return &v", where v is a copy of an element of a slice.
 func (p *Pass) addressOfCopy(n ast.Node) ast.Expr {
 	ret, ok := n.(*ast.ReturnStmt)
-	if !ok || len(ret.Results) == 0 || !syntax.Is[*ast.UnaryExpr](ret.Results[0]) {
+	if !ok || len(ret.Results) == 0 {
 		return nil
 	}
 	name, _ := p.Addressed(ret.Results[0]).(*ast.Ident)
-	if name == nil || p.copyForm(p.Named(name)) != "range" {
-		return nil
+	if slice := p.collectionOf(p.Named(name)); name != nil && p.IsSlice(slice) && p.Repeatable(slice) && p.LoopAround(n) != nil {
+		return name
 	}
-	if loop := p.Parent(p.Declaration(p.Named(name))).(*ast.RangeStmt); !p.IsSlice(loop.X) || !p.Repeatable(loop.X) {
-		return nil
-	}
-	return name
-}
-
-func (p *Pass) addressOfElement(name ast.Expr) *Cure {
-	c, element := p.byIndex(p.Parent(p.Declaration(p.Named(name))).(*ast.RangeStmt), name)
-	c.Edits = append(c.Edits, p.replace(name.Pos(), name.End(), element))
-	return c
+	return nil
 }
 
 // changedBy returns what a statement assigns to, or hands to a function that does.
@@ -114,33 +111,33 @@ func (p *Pass) onlyAssigns(param *types.Var) (assigns bool) {
 }
 
 // concernsSlices leaves to other tools the dead stores that have nothing to do with slices.
-func (p *Pass) concernsSlices(target ast.Expr, v *types.Var) bool {
-	whole := p.Named(target) == v
-	switch p.copyForm(v) {
-	case "range":
+func (p *Pass) concernsSlices(target ast.Expr) bool {
+	v := p.StorageOf(target)
+	isWhole := p.Named(target) == v
+	switch form, source := p.copyForm(v), p.ValueOf(p.Declaration(v)); {
+	case form == "", syntax.IsBlank(target), p.IsSlice(target) && p.isFilledInPlace(v) && len(p.Values(v)) > 1:
+		return false
+	case form == "range":
 		return true
-	case "element":
-		source := p.ValueOf(p.Declaration(v))
-		return !whole && (syntax.Is[*ast.IndexExpr](source) || syntax.Is[*ast.CallExpr](source) || p.IsSlice(target)) ||
-			p.IsSlice(target) && !syntax.Is[*ast.Ident](source) && p.isOnlyCut(target, v)
-	case "parameter", "receiver":
-		return syntax.Is[*ast.IndexExpr](target) || p.IsSlice(target) && (!whole || p.isOnlyCut(target, v))
+	case p.IsSlice(target):
+		return !isWhole || !syntax.Is[*ast.Ident](source) && p.isOnlyCut(target, v)
+	case form == "element":
+		return !isWhole && (syntax.Is[*ast.IndexExpr](source) || syntax.Is[*ast.CallExpr](source))
 	}
-	return false
+	return syntax.Is[*ast.IndexExpr](target)
 }
 
 // isOnlyCut tells a pop from the last step of a parser, and from a nil that lets memory go.
 func (p *Pass) isOnlyCut(target ast.Expr, v *types.Var) bool {
 	value := p.ValueOf(target)
-	others := slices.DeleteFunc(slices.Clone(p.Mentions(v)), func(e ast.Expr) bool { return e == target })
-	return value != nil && !slices.ContainsFunc(others, func(e ast.Expr) bool { return p.IsTarget(e) || p.Info.Types[value].IsNil() })
+	return value != nil && !p.Info.Types[value].IsNil() && !slices.ContainsFunc(p.Mentions(v), func(e ast.Expr) bool { return e != target && p.IsTarget(e) })
 }
 
-// removes tells a cut that takes elements out of a slice from one that picks the part to look at.
+// removes tells s = s[:len(s)-1] and slices.Delete, which take elements out, from s = s[:3], which picks a part to look at.
 func (p *Pass) removes(target ast.Expr) bool {
 	cut, ok := p.ValueOf(target).(*ast.SliceExpr)
 	if !ok {
-		return true
+		return p.Resizes(p.ValueOf(target))
 	}
 	return p.Emptied(cut) || syntax.Contains(cut.High, func(n ast.Node) bool { return p.Calls(n, "len") }) || cut.High == nil && p.StorageOf(target).Kind() == types.RecvVar
 }

@@ -25,26 +25,29 @@ var overwrite = &Kind{
 		"unclipped-piece": "The capacity of %s reaches past its end, so an append to it overwrites what follows.",
 	},
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.Overwrote) {
+		for s := range p.observed(probe.Overwrote) {
 			call := s.Node.(*ast.CallExpr)
 			suspect := Suspect{Form: "append", Cure: p.clipped(call), Deletes: p.deletes(call)}
 			if start := p.filterStart(call); start != nil {
 				suspect.Form, suspect.Other, suspect.Cure = "filter", start, p.siteCure(cure.Piece, start, nil)
 			}
-			read, wasRead := p.sightingAt(call, probe.OverwroteRead)
+			read, wasRead := p.observationAt(call, probe.OverwroteRead)
 			if wasRead {
 				s, suspect.Name, suspect.Func = read, read.Name, read.Func
 			}
 			if wasRead && suspect.Form == "append" {
 				suspect.Evidence = Seen
 			}
-			if !p.writesThrough(call) && !p.changesOnlyItself(call) {
-				p.report(s, suspect)
+			if p.writesThrough(call) {
+				suspect.Evidence = Shares
 			}
+			p.report(s, suspect)
 		}
-		for s := range p.sighted(probe.Shared) {
-			if call := s.Node.(*ast.CallExpr); !p.IsFresh(call) && !p.deletes(call) && !p.isHandedBack(call) && p.reaches(call, p.writes) {
-				p.report(s, Suspect{Form: "shared", Name: p.Text(call.Args[0]), Cure: p.clipped(call)})
+		for _, s := range p.shares() {
+			if p.Appends(s.e) && p.tableOf(s.e) == nil {
+				call := s.e.(*ast.CallExpr)
+				isMeant := !s.isWritten || p.deletes(call) || p.isHandedBack(call) || p.FeedsItself(call, call.Args[0]) && !s.has(p.isReturned)
+				s.accuse(Suspect{Form: "shared", Name: p.Text(call.Args[0]), Cure: p.clipped(call)}, isMeant)
 			}
 		}
 	},
@@ -60,7 +63,7 @@ func (p *Pass) clipped(call *ast.CallExpr) *Cure {
 // isHandedBack reports whether an append is to a parameter that every caller replaces with the result.
 func (p *Pass) isHandedBack(call *ast.CallExpr) bool {
 	v := p.Named(p.Origin(call))
-	return syntax.IsParam(v) && p.FeedsItself(call, call.Args[0]) && p.isAlwaysAssignedBack(p.FuncOf(call), v)
+	return syntax.IsParam(v) && p.isAlwaysAssignedBack(p.FuncOf(call), v)
 }
 
 // deletes reports whether an append moves the rest of its own slice.

@@ -1,6 +1,7 @@
 package bug
 
 import (
+	"cmp"
 	"go/ast"
 	"iter"
 	"slices"
@@ -15,24 +16,23 @@ type Sensor int
 // The sensors, and what they go on.
 const (
 	Reach   Sensor = iota + 1 // a simple statement or a return
-	Keep                      // a slice or string, or a name that is given one
-	Fields                    // a struct, for the slices in it
-	Rows                      // a slice or map, for itself and the slices in its elements
+	Keep                      // a slice, or a variable for which [Pass.Beside] is not nil
+	Rows                      // as Keep, for the slices within a struct, a slice or a map too
 	Decode                    // an argument for which [DecodedSlices] is not nil
 	Cut                       // a cut for which [CutFrom] is not nil
-	Meet                      // a statement that appends to what other goroutines may reach
+	Meet                      // an append to what other goroutines may reach
 	Piece                     // a slice or string
 	Reserve                   // a make with a capacity
 	Reset                     // a statement for which [ResetBuffer] is not nil
 	Assign                    // the left side of an assignment
-	Loop                      // a loop for which [LoopedOver] is not nil
+	Loop                      // a loop for which [Pass.LoopedOver] is not nil
 	Copy                      // a call to copy
 	Census                    // a statement
 )
 
-// Sighting is what a sensor saw, at its node.
-type Sighting struct {
-	probe.Sighting
+// Observation is what a sensor saw, at its node.
+type Observation struct {
+	probe.Observation
 	Node, OtherNode ast.Node
 }
 
@@ -41,16 +41,17 @@ type Evidence int
 
 // The degrees of evidence.
 const (
-	NeedsCure  Evidence = iota // a finding only if the cure changes the outcome
-	Seen                       // a finding unless the cure is tried and changes nothing
-	Fallback                   // as Seen, unless a cure has proved a finding of its kind
-	MayBeMeant                 // never more than a note
+	Shares     Evidence = iota - 2 // a note if the cure changes the outcome
+	Excused                        // as Shares, where only a name or a comment keeps it from being a finding
+	NeedsCure                      // a finding only if the cure changes the outcome
+	Seen                           // a finding unless the cure is tried and changes nothing
+	MayBeMeant                     // never more than a note
 )
 
 // Suspect is a place that may be at fault.
 type Suspect struct {
 	Kind, Form  string
-	Cause       Sighting
+	Cause       Observation
 	Evidence    Evidence
 	Node, Other ast.Node
 	Name, Func  string
@@ -60,17 +61,20 @@ type Suspect struct {
 	Deletes bool
 }
 
-// Pass is one program, and once it has run, what was sighted.
+// Pass is one program, and once it has run, what was observed.
 type Pass struct {
 	*syntax.File
-	sightings []Sighting
-	suspects  []Suspect
-	kind      string
+	observations []Observation
+	suspects     []Suspect
+	unreported   []*share
+	kind         string
 }
 
+// NewPass returns a pass that can tell which sensors a program needs.
+func NewPass(f *syntax.File) *Pass { return &Pass{File: f} }
+
 // Sensors returns those that the kinds want on a node.
-func Sensors(f *syntax.File, n ast.Node) (sensors []Sensor) {
-	p := &Pass{File: f}
+func (p *Pass) Sensors(n ast.Node) (sensors []Sensor) {
 	for _, c := range Kinds {
 		if c.Watch == nil {
 			continue
@@ -83,8 +87,8 @@ func Sensors(f *syntax.File, n ast.Node) (sensors []Sensor) {
 }
 
 // Suspects returns what the kinds make of a run, the most telling first.
-func Suspects(f *syntax.File, sightings []Sighting) []Suspect {
-	p := &Pass{File: f, sightings: sightings}
+func Suspects(f *syntax.File, observations []Observation) []Suspect {
+	p := &Pass{File: f, observations: observations}
 	for _, c := range Kinds {
 		p.kind = c.Name
 		c.Judge(p)
@@ -96,9 +100,9 @@ func Suspects(f *syntax.File, sightings []Sighting) []Suspect {
 	})
 }
 
-func (p *Pass) sighted(kinds ...probe.What) iter.Seq[Sighting] {
-	return func(yield func(Sighting) bool) {
-		for _, s := range p.sightings {
+func (p *Pass) observed(kinds ...probe.What) iter.Seq[Observation] {
+	return func(yield func(Observation) bool) {
+		for _, s := range p.observations {
 			if slices.Contains(kinds, s.What) && !yield(s) {
 				return
 			}
@@ -106,30 +110,33 @@ func (p *Pass) sighted(kinds ...probe.What) iter.Seq[Sighting] {
 	}
 }
 
-func (p *Pass) sightingAt(n ast.Node, what probe.What) (Sighting, bool) {
-	for s := range p.sighted(what) {
+func (p *Pass) observationAt(n ast.Node, what probe.What) (Observation, bool) {
+	for s := range p.observed(what) {
 		if s.Node == n {
 			return s, true
 		}
 	}
-	return Sighting{}, false
+	return Observation{}, false
 }
 
 func (p *Pass) saw(n ast.Node, what probe.What) bool {
-	_, found := p.sightingAt(n, what)
+	_, found := p.observationAt(n, what)
 	return found
 }
 
-// report adds a suspect, at the step of a sighting, unless its node has one of this kind.
-func (p *Pass) report(cause Sighting, s Suspect) {
-	if s.Kind, s.Cause = p.kind, cause; s.Node == nil {
-		s.Node = cause.Node
-	}
+// report is [Pass.add], unless the node has a suspect of this kind with as much evidence.
+func (p *Pass) report(cause Observation, s Suspect) {
 	if !slices.ContainsFunc(p.suspects, func(other Suspect) bool {
-		return other.Kind == s.Kind && other.Node == s.Node && (other.Evidence != Fallback || s.Evidence == Fallback) && (other.Evidence != MayBeMeant || s.Evidence == MayBeMeant)
+		return other.Kind == p.kind && other.Node == cmp.Or(s.Node, cause.Node) && (other.Evidence != MayBeMeant || s.Evidence == MayBeMeant)
 	}) {
-		p.suspects = append(p.suspects, s)
+		p.add(cause, s)
 	}
+}
+
+// add adds a suspect, at the step of an observation.
+func (p *Pass) add(cause Observation, s Suspect) {
+	s.Kind, s.Cause, s.Node = p.kind, cause, cmp.Or(s.Node, cause.Node)
+	p.suspects = append(p.suspects, s)
 }
 
 func sensorIf(wanted bool, sensor Sensor) Sensor {

@@ -20,7 +20,7 @@ var quadraticGrowth = &Kind{
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor { return sensorIf(p.reshapes(n), Assign) },
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.Recopied) {
+		for s := range p.observed(probe.Recopied) {
 			suspect := Suspect{Evidence: Seen, Name: p.Text(s.Node), Len: s.Len, Count: s.Count}
 			if call, ok := p.ValueOf(s.Node.(ast.Expr)).(*ast.CallExpr); ok {
 				if fn, own := p.Called(call); own && len(p.Returned(fn)) == 1 { // that is where the copy is made

@@ -25,25 +25,31 @@ var racingAppend = &Kind{
 			"Hold the lock from reading the slice until the result is stored."},
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
-		target, call := p.selfAppend(n)
-		return sensorIf(call != nil && p.Info.Types[target].Addressable() && p.Repeatable(target) && p.mayBeShared(target), Meet)
+		call, _ := n.(*ast.CallExpr)
+		if !p.Appends(n) || !p.InList(p.StatementOf(n)) {
+			return 0
+		}
+		target := p.appendedTo(call)
+		return sensorIf(p.Info.Types[target].Addressable() && p.Repeatable(target) && p.mayBeShared(target), Meet)
 	},
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.Raced) {
-			suspect := Suspect{Evidence: Seen, Other: s.OtherNode, Name: p.Text(s.Node.(*ast.AssignStmt).Lhs[0]), Len: s.Len}
+		for s := range p.observed(probe.Raced) {
+			suspect := Suspect{Evidence: Seen, Other: s.OtherNode, Name: p.Text(p.AssignedTo(s.Node.(ast.Expr))), Len: s.Len}
 			if s.OtherNode == s.Node {
 				suspect.Form, suspect.Other = "same", nil
 			}
 			p.report(s, suspect)
 		}
-		for s := range p.sighted(probe.Forked) {
+		for s := range p.observed(probe.Forked) {
 			if call := s.Node.(*ast.CallExpr); p.updatesUnlocked(call) {
 				p.report(s, Suspect{Form: "unlocked", Evidence: Seen, Name: p.Text(call.Args[0]), Len: s.Len})
 			}
 		}
 	},
 	Explains: func(race, other Suspect) bool {
-		at := func(n ast.Node) bool { return n != nil && syntax.Within(race.Node, n.Pos()) }
+		at := func(n ast.Node) bool {
+			return n != nil && (syntax.Within(race.Node, n.Pos()) || syntax.Within(n, race.Node.Pos()))
+		}
 		return slices.Contains([]string{overwrite.Name, staleAlias.Name, dataRace.Name}, other.Kind) && (at(other.Node) || at(other.Other))
 	},
 }

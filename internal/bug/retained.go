@@ -43,30 +43,49 @@ var retained = &Kind{
 		return sensorIf(p.mayBePiece(e), Piece)
 	},
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.OnlyHolder) {
-			p.report(s, Suspect{Form: "piece", Evidence: Fallback, Name: s.Name, Func: s.Func, Len: s.Len, Count: s.Count})
-		}
-		large := len(slices.Collect(p.sighted(probe.LargeHeap))) > 0
-		if !large && !p.Uses(awaitsCollection) {
-			return
-		}
-		blocks := slices.SortedStableFunc(p.sighted(probe.Piece, probe.Reserved, probe.Emptied), func(a, b Sighting) int { return b.Cap - a.Cap })
-		groups := map[int]bool{} // of the sites that share blocks, the one with most stands for all
-		blocks = slices.DeleteFunc(blocks, func(s Sighting) bool {
-			drop := groups[s.Other] || large && s.Cap < probe.LeastFreed
-			groups[s.Other] = true
-			return drop
-		})
-		for _, s := range slices.AppendSeq(blocks, p.sighted(probe.LeftBehind)) {
-			if suspect := p.retainer(s); suspect.Cure != nil {
-				suspect.Cure.Frees = large
-				p.report(s, suspect)
+		p.judgeBlocks()
+		for s := range p.observed(probe.OnlyHolder) {
+			if p.isOnlyHolder(s.Node) {
+				p.report(s, Suspect{Form: "piece", Evidence: Seen, Name: s.Name, Func: s.Func, Len: s.Len, Count: s.Count})
 			}
 		}
 	},
 }
 
-func (p *Pass) retainer(s Sighting) Suspect {
+// judgeBlocks reports what a cure can be tried on: by the live heap if that is large, or by what the program says was collected.
+func (p *Pass) judgeBlocks() {
+	large := len(slices.Collect(p.observed(probe.LargeHeap))) > 0
+	if !large && !p.Uses(awaitsCollection) {
+		return
+	}
+	blocks := slices.SortedStableFunc(p.observed(probe.Piece, probe.Reserved, probe.Emptied), func(a, b Observation) int { return b.Cap - a.Cap })
+	groups := map[int]bool{} // of the sites that share blocks, the one with most stands for all
+	blocks = slices.DeleteFunc(blocks, func(s Observation) bool {
+		drop := groups[s.Other] || large && s.Cap < probe.LeastFreed
+		groups[s.Other] = true
+		return drop
+	})
+	for _, s := range slices.AppendSeq(blocks, p.observed(probe.LeftBehind)) {
+		if suspect := p.retainer(s); suspect.Cure != nil {
+			if suspect.Cure.Frees = large; p.isOnlyHolder(s.Node) {
+				suspect.Evidence = Seen
+			}
+			p.report(s, suspect)
+		}
+	}
+}
+
+// isOnlyHolder reports whether a piece was seen to be all that holds its array. That does not
+// count for a buffer that input was read into, or for one that a library may hold unseen.
+func (p *Pass) isOnlyHolder(piece ast.Node) bool {
+	if !p.saw(piece, probe.OnlyHolder) {
+		return false
+	}
+	whole := p.Named(p.Origin(piece.(ast.Expr)))
+	return !p.isBuffer(whole) && !slices.ContainsFunc(p.Mentions(whole), func(use ast.Expr) bool { return p.Does(p.user(use), syntax.Keeps) })
+}
+
+func (p *Pass) retainer(s Observation) Suspect {
 	suspect := Suspect{Name: p.Text(s.Node), Len: s.Len, Count: s.Count}
 	switch e, _ := s.Node.(ast.Expr); {
 	case s.What == probe.LeftBehind:
@@ -126,15 +145,15 @@ func ResetBuffer(f *syntax.File, n ast.Node) ast.Expr {
 // mayBePiece reports whether e may be a part of something larger, and outlives its statement.
 func (p *Pass) mayBePiece(e ast.Expr) bool {
 	fresh := p.IsFresh(e) || p.Appends(e) || syntax.Is[*ast.BinaryExpr](e) || p.Info.Types[e].Value != nil
-	if fresh && !p.isEmptyClone(e) {
+	if fresh && !p.isEmptyClone(e) || p.bare(e) != e {
 		return false
 	}
 	if key, ok := p.Parent(e).(*ast.IndexExpr); ok && key.Index == e {
 		return syntax.Is[*types.Map](p.Underlying(key.X)) && p.IsWritten(key)
 	}
-	cut := syntax.Is[*ast.SliceExpr](e) || syntax.Is[*ast.CallExpr](e) || syntax.Is[*ast.IndexExpr](e)
-	named := cut && p.AssignedTo(e) != nil && !p.Same(p.AssignedTo(e), p.Origin(e)) && p.Uses(collects)
-	return named || p.isStored(e) || syntax.Is[*ast.ReturnStmt](p.Parent(e))
+	mayBeCut := syntax.Is[*ast.SliceExpr](e) || (syntax.Is[*ast.CallExpr](e) || syntax.Is[*ast.IndexExpr](e)) && p.Uses(collects)
+	named := mayBeCut && p.AssignedTo(e) != nil && !p.Same(p.AssignedTo(e), p.Origin(e))
+	return named || p.isStored(e) || p.isReturned(e)
 }
 
 // isEmptyClone reports whether e is append(s[:0:0], …), which still points at s if nothing is added.

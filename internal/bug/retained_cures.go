@@ -9,9 +9,9 @@ import (
 )
 
 // copiedPieces copies at every site that holds the same blocks, since one alone would free nothing.
-func (p *Pass) copiedPieces(first Sighting) *Cure {
+func (p *Pass) copiedPieces(first Observation) *Cure {
 	all := p.copiedPiece(first.Node.(ast.Expr))
-	for s := range p.sighted(probe.Piece) {
+	for s := range p.observed(probe.Piece) {
 		if s.Other != first.Other || s.Site == first.Site || all == nil || p.At(s.Node.Pos()) != p.At(first.Node.Pos()) {
 			continue
 		}
@@ -51,7 +51,7 @@ func (p *Pass) cleared(target ast.Expr) *Cure {
 }
 
 // dropped replaces a buffer that has just been emptied, if it is large.
-func (p *Pass) dropped(s Sighting, buffer ast.Expr) *Cure {
+func (p *Pass) dropped(s Observation, buffer ast.Expr) *Cure {
 	stmt, t := p.StatementOf(buffer), p.Info.TypeOf(buffer)
 	limit := min(64<<10, 1<<bits.Len(uint(s.Count/8)))
 	switch pointer, byPointer := t.(*types.Pointer); {

@@ -1,7 +1,6 @@
 package bug
 
 import (
-	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -21,185 +20,115 @@ var shallowCopy = &Kind{
 	Forms: map[string]Wording{
 		"slice":  {"This copies the header of {name} and not its elements, so a later write shows in both.", cloneKept},
 		"struct": {"This copies {name} with the headers in it and not their elements, so a later write shows in both.", "Clone each slice in the struct too."},
+		"shared": {"{name} is not a copy: it shares its array with another slice, and what is written through one is read through the other.", cloneFirst},
 		"grid":   {"This copy of {name} has the same rows as the original, so a later write to a row shows in both.", "Clone each row too."},
 	},
 	Sites: map[string]string{
 		"shallow-copy":   "Copying the struct copies only the header of %s, so both structs share its array.",
 		"returned-slice": "This returns %s without copying it, so the caller and this code share one array.",
 	},
-	Watch: func(p *Pass, n ast.Node) Sensor {
-		e, _ := n.(ast.Expr)
-		return map[string]Sensor{"slice": Keep, "struct": Fields, "grid": Rows}[p.shallowForm(e)]
-	},
+	Watch: (*Pass).watchSharing,
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.Changed, probe.Refilled) {
-			e := s.Node.(ast.Expr)
-			form, fn := p.shallowForm(e), p.FuncOf(e)
-			if collected := form == "struct" && !p.isSecondName(e); form == "" || collected != (s.What == probe.Refilled) || collected && s.OtherNode != e {
+		for _, s := range p.shares() {
+			suspect, table := Suspect{Form: "slice", Evidence: unlessHinted(s.saysItShares())}, p.tableOf(s.e)
+			switch original := p.clonedTable(s.e); {
+			case table == s.e && original == nil: // the rows of a new table are watched where they come from
 				continue
+			case original != nil:
+				suspect.Form, suspect.Name = "grid", p.Text(original)
+			case table != nil:
+				suspect.Form = "grid"
+			case !s.isTakenForACopy():
+				s.accuse(Suspect{Form: "shared"}, true)
+				continue
+			case !p.IsSlice(s.e):
+				suspect.Form = "struct"
 			}
-			suspect := Suspect{Form: form, Name: p.Text(p.uncut(e)), Cure: p.deepened(form, e)}
-			copied := e
-			if call := p.gridCopy(e); call != nil {
-				copied = call
-			}
-			if v := p.Named(p.AssignedTo(copied)); v != nil && intent.Alias.In(v.Name()) || intent.Alias.In(fn.Name) || copied == e && intent.AdmitsSharing.In(fn.Doc) {
-				suspect.Evidence = MayBeMeant
-			}
-			p.report(s, suspect)
+			s.accuse(suspect, false)
 		}
 	},
 }
 
-// shallowForm says how the value of e is copied without its elements, or is "".
-func (p *Pass) shallowForm(e ast.Expr) string {
+// saysItShares reports whether a name or a comment says that the sharing is meant.
+func (s *share) saysItShares() bool {
+	fn := s.FuncOf(s.e)
+	return s.holder != nil && intent.Alias.In(s.holder.Name()) || intent.Alias.In(fn.Name) || s.tableOf(s.e) == nil && intent.AdmitsSharing.In(fn.Doc)
+}
+
+// isTakenForACopy reports whether the whole of a value gets a second name, and both are then used as values of their own.
+func (s *share) isTakenForACopy() bool {
+	original, container := s.bare(s.e), s.containerOf(s.e)
+	source := s.Named(original)
+	isField := source != nil && source.IsField()
 	switch {
-	case e == nil || !p.Info.Types[e].IsValue() || p.IsTarget(e):
-	case p.gridCopy(e) != nil:
-		return "grid"
-	case !p.assignable(p.uncut(e)):
-	case p.IsSlice(e) && (p.isSecondName(e) || p.isCopiedRow(e)):
-		if p.rowsOf(e) != nil {
-			return "grid"
-		}
-		return "slice"
-	case SlicesIn(p.File, e) != nil && p.standsAlone(e) && (p.isCollected(e) || p.isSecondName(e)):
-		return "struct"
-	}
-	return ""
-}
-
-// gridCopy returns the call that copies the outside of e, if the elements of e hold slices.
-func (p *Pass) gridCopy(e ast.Expr) *ast.CallExpr {
-	call, ok := p.Parent(e).(*ast.CallExpr)
-	if !ok || len(call.Args) == 0 || call.Args[len(call.Args)-1] != e || p.rowsOf(e) == nil {
-		return nil
-	}
-	copies := p.Calls(call, "copy", "maps.Copy") && !p.Same(p.Origin(call.Args[0]), p.Origin(e)) && p.Repeatable(call.Args[0]) && !syntax.Is[*ast.ReturnStmt](p.StatementOf(call))
-	spreads := p.Calls(call, "append") && call.Ellipsis.IsValid() && (p.IsFresh(call) || p.IsClipped(call.Args[0]))
-	if copies || spreads || p.Calls(call, "slices.Clone", "maps.Clone") {
-		return call
-	}
-	return nil
-}
-
-// rowsOf returns the paths from an element of a slice or map to the slices in it. That of a plain row is "".
-func (p *Pass) rowsOf(e ast.Expr) []string {
-	switch t := p.Underlying(e).(type) {
-	case *types.Slice:
-		return slicePaths(t.Elem(), p.At(e.Pos()).Types)
-	case *types.Map:
-		if syntax.SliceOf(t.Elem()) != nil { // a field of a map's value cannot be assigned
-			return []string{""}
-		}
-	}
-	return nil
-}
-
-// isCopiedRow reports whether a loop puts each row e of one grid at the same place in a new one.
-func (p *Pass) isCopiedRow(e ast.Expr) bool {
-	grid := p.Named(p.containerOf(e))
-	loop, _ := p.Parent(p.Parent(p.StatementOf(e))).(*ast.RangeStmt)
-	if grid == nil || loop == nil || loop.Key == nil || !slices.ContainsFunc(p.Values(grid), p.IsFresh) && grid.Kind() != types.LocalVar {
+	case s.isGivenHeader(s.e), syntax.Is[*ast.SliceExpr](original):
 		return false
-	}
-	if target, indexed := p.AssignedTo(e).(*ast.IndexExpr); indexed && !p.Same(target.Index, loop.Key) {
+	case container != nil: // a history beside the state, a struct that is filled again, or each row of a grid
+		return isField && s.RootVar(container) == s.RootVar(original) || s.isRefilled() || s.isCopiedRow(container)
+	case !isPlain(original) || s.RootVar(original) == nil:
 		return false
-	}
-	row, indexed := p.uncut(e).(*ast.IndexExpr)
-	return indexed && p.Same(row.Index, loop.Key) || loop.Value != nil && p.Same(p.uncut(e), loop.Value)
-}
-
-// standsAlone reports whether e can be evaluated ahead of its statement.
-func (p *Pass) standsAlone(e ast.Expr) bool {
-	stmt := p.StatementOf(e)
-	return p.InList(stmt) && (syntax.Is[*ast.AssignStmt](stmt) || syntax.Is[*ast.SendStmt](stmt)) && !p.CallsOwn(stmt)
-}
-
-// isCollected reports whether e outlives the rounds of a loop, and is appended or sent.
-func (p *Pass) isCollected(e ast.Expr) bool {
-	if v := p.RootVar(e); v == nil || syntax.Within(p.LoopAround(e), v.Pos()) {
+	case isField && s.goesIntoTwin():
+		return true
+	case s.isReturned(s.e): // a getter, unless its result is only there to be filled
+		return isField && (!s.isWritten || s.has(s.isShown) || !s.has(s.fillsInALoop))
+	case s.holder == nil || s.isCursor() || !s.has(s.reads):
 		return false
+	case s.holder.IsField():
+		return s.RootVar(s.AssignedTo(s.e)) == s.RootVar(original)
+	case s.holder.Kind() == types.PackageVar:
+		return source != nil && source.Kind() == types.PackageVar
 	}
-	send, sent := p.Parent(e).(*ast.SendStmt)
-	return sent && send.Value == e || p.Calls(p.Parent(e), "append") && p.containerOf(e) != nil
+	// A name that is written through may be a shorthand. It is none if the original is still in use beside it.
+	isShown := s.has(s.readsWhole) && (!syntax.IsParam(source) || !s.IsSlice(s.e))
+	return !s.isWritten || isShown || s.usesOriginalToo()
 }
 
-// SlicesIn returns the slice fields of a struct value, as ".rows" or ".state.cells".
-func SlicesIn(f *syntax.File, e ast.Expr) []string {
-	if !syntax.Is[*types.Struct](f.Underlying(e)) {
-		return nil
-	}
-	return slicePaths(f.Underlying(e), f.At(e.Pos()).Types)
+func (s *share) isShown(use ast.Expr) bool { return use != s.used(s.e) && s.readsWhole(use) }
+
+func (p *Pass) fillsInALoop(use ast.Expr) bool { return p.fills(use) && p.LoopAround(use) != nil }
+
+// isCursor reports whether the second name is cut down, as in rest = rest[n:], or swapped, as in from, to = to, from.
+func (s *share) isCursor() bool {
+	return slices.ContainsFunc(s.Mentions(s.holder), func(use ast.Expr) bool {
+		part, _ := s.Selected(use)
+		assign, ok := s.Parent(part).(*ast.AssignStmt)
+		return ok && s.IsTarget(part) && s.IsSlice(part) && slices.ContainsFunc(assign.Rhs, func(value ast.Expr) bool { return s.Same(s.Origin(value), part) })
+	})
 }
 
-// slicePaths returns the ways from a value to the slices in it that a package can name.
-func slicePaths(t types.Type, from *types.Package) (paths []string) {
-	switch t := t.Underlying().(type) {
-	case *types.Slice:
-		return []string{""}
-	case *types.Struct:
-		for field := range t.Fields() {
-			for _, path := range slicePaths(field.Type(), from) {
-				if field.Name() != "_" && (field.Exported() || field.Pkg() == from) {
-					paths = append(paths, "."+field.Name()+path)
-				}
-			}
+// usesOriginalToo reports whether the function goes on to read by the first name, or stores the second back.
+func (s *share) usesOriginalToo() bool {
+	original := s.bare(s.e)
+	return slices.ContainsFunc(s.Mentions(s.RootVar(original)), func(use ast.Expr) bool {
+		part, _ := s.Selected(use)
+		isOriginal := probe.Overlap(s.Text(part), s.Text(original)) || s.Same(part, original)
+		if use.Pos() < s.e.End() || s.FuncAt(use) != s.FuncAt(s.e) || !isOriginal {
+			return false
 		}
-	}
-	return paths
+		return s.IsTarget(part) && s.Named(s.ValueOf(part)) == s.holder || s.reaches(part, s.reads)
+	})
 }
 
-// deepened makes the copy of e a real one.
-func (p *Pass) deepened(form string, e ast.Expr) *Cure {
-	switch form {
-	case "grid":
-		return p.clonedRows(e).importing("slices")
-	case "struct":
-		return p.clonedFields(e).importing("slices")
+// goesIntoTwin reports whether a field is copied to the same field of another value, which the function returns.
+func (s *share) goesIntoTwin() bool {
+	field, fn := s.holder, s.FuncOf(s.e)
+	switch user := s.user(s.e).(type) {
+	case *ast.KeyValueExpr:
+		field = s.fieldOf(user)
+	case *ast.CompositeLit:
+		field = s.fieldOf(s.used(s.e))
 	}
-	return p.cloned(e)
+	return field == s.Named(s.e) && s.answers(fn) && types.Identical(fn.Signature.Results().At(0).Type(), s.RootVar(s.bare(s.e)).Type())
 }
 
-func (p *Pass) clonedRows(e ast.Expr) *Cure {
-	switch call := p.gridCopy(e); {
-	case call == nil:
-		c := p.withOwnRows(e)
-		c.Edits = append(c.Edits, p.wrap(e, "slices.Clone(", ")"))
-		return c
-	case p.Calls(call, "copy", "maps.Copy"):
-		return p.edited(e, p.lineAfter(p.Enclosing(e, p.InList), "%s", p.cloningRows(e, p.operand(call.Args[0]))))
-	default:
-		return p.withOwnRows(call)
-	}
+// isCopiedRow reports whether a loop puts every row of one grid into another, and not only those that it picks.
+func (s *share) isCopiedRow(grid ast.Expr) bool {
+	isRow := syntax.Is[*ast.IndexExpr](s.bare(s.e)) || s.IsSlice(s.collectionOf(s.Named(s.e)))
+	isEveryRound := syntax.IsLoop(s.Parent(s.Parent(s.StatementOf(s.e))))
+	return isRow && isEveryRound && s.IsSlice(s.e) && s.IsSlice(grid) && s.RootVar(grid) != s.RootVar(s.bare(s.e))
 }
 
-// withOwnRows clones each row of a new table.
-func (p *Pass) withOwnRows(table ast.Expr) *Cure {
-	if target, stmt := p.AssignedTo(table), p.StatementOf(table); target != nil && p.InList(stmt) && p.Repeatable(target) {
-		return p.edited(table, p.lineAfter(stmt, "%s", p.cloningRows(table, p.operand(target))))
-	}
-	return p.edited(table, p.wrap(table, fmt.Sprintf("func(rows %s) %[1]s { %s; return rows }(", p.typeText(p.Info.TypeOf(table), table), p.cloningRows(table, "rows")), ")"))
-}
-
-// cloningRows writes the loop for a table like e that has a name.
-func (p *Pass) cloningRows(e ast.Expr, name string) string {
-	i, body := p.freeIndex(e.Pos()), ""
-	for _, path := range p.rowsOf(e) {
-		body += "; " + fmt.Sprintf(cloning, name+"["+i+"]"+path)
-	}
-	return fmt.Sprintf("for %s := range %s { %s }", i, name, body[2:])
-}
-
-// clonedFields gives the copy arrays of its own or, if that has no name, the original.
-func (p *Pass) clonedFields(e ast.Expr) *Cure {
-	stmt, owner := p.StatementOf(e), e
-	if target := p.AssignedTo(e); p.Named(target) != nil {
-		owner = target
-	}
-	c := p.edited(stmt)
-	for _, path := range SlicesIn(p.File, e) {
-		c.Edits = append(c.Edits, p.lineAfter(stmt, cloning, p.operand(owner)+path))
-	}
-	return c
+// isPlain reports whether e has no call and no index in it.
+func isPlain(e ast.Expr) bool {
+	return !syntax.Contains(e, func(n ast.Node) bool { return syntax.Is[*ast.CallExpr](n) || syntax.Is[*ast.IndexExpr](n) })
 }

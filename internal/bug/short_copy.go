@@ -26,7 +26,7 @@ var shortCopy = &Kind{
 			!p.Same(p.Origin(call.Args[0]), p.Origin(call.Args[1])), Copy)
 	},
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.CopiedShort) {
+		for s := range p.observed(probe.CopiedShort) {
 			call := s.Node.(*ast.CallExpr)
 			dst, unchecked := call.Args[0], syntax.Discards(p.Parent(call))
 			suspect := Suspect{Evidence: MayBeMeant, Name: p.Text(dst), Len: s.Len, Count: s.Count, Cure: p.copiedByAppend(call)}
@@ -54,7 +54,7 @@ func (p *Pass) followsOtherData(call *ast.CallExpr) bool {
 
 // isSizedAmiss reports whether the destination was made with its room in the
 // capacity, or with the length of some slice, so that nobody chose to cut the copy short.
-func (p *Pass) isSizedAmiss(call *ast.CallExpr, s Sighting) bool {
+func (p *Pass) isSizedAmiss(call *ast.CallExpr, s Observation) bool {
 	return slices.ContainsFunc(p.Values(p.Named(p.Origin(call.Args[0]))), func(e ast.Expr) bool {
 		made, _ := e.(*ast.CallExpr)
 		if !p.Calls(e, "make") {

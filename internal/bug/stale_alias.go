@@ -23,10 +23,10 @@ var staleAlias = &Kind{
 			"Keep an index in place of a pointer, or make it a slice of pointers."},
 	},
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.Diverged) {
+		for s := range p.observed(probe.Diverged) {
 			suspect := Suspect{Form: "pointer", Evidence: Seen, Other: s.OtherNode, Name: s.Name, Func: s.Func}
-			if call := s.OtherNode.(*ast.CallExpr); !s.Pointer {
-				if suspect.Form = "slice"; p.Derives(call) && !p.setsOneElement(s.Node, call) || p.isScratch(call) || intent.Earlier.In(s.Name) {
+			if !s.Pointer {
+				if suspect.Form = "slice"; p.isSliceOfItsOwn(s.OtherNode.(*ast.CallExpr), s.Node) || intent.Earlier.In(s.Name) {
 					suspect.Evidence = MayBeMeant
 				}
 			}
@@ -35,14 +35,17 @@ var staleAlias = &Kind{
 	},
 }
 
-// isScratch reports whether a function extends its parameter in order to work with it.
-func (p *Pass) isScratch(call *ast.CallExpr) bool {
-	return syntax.IsParam(p.StorageOf(call.Args[0])) && p.FeedsItself(call, call.Args[0]) && p.fateOf(p.AssignedTo(call), p.Parent(call)) == used
-}
-
-// setsOneElement reports whether a statement, next to an append of a few elements,
-// assigns by index. To sort or shift the result is to treat it as a slice of its own.
-func (p *Pass) setsOneElement(stmt ast.Node, call *ast.CallExpr) bool {
-	return !call.Ellipsis.IsValid() && p.Calls(call, "append") && p.AssignedTo(call) != nil && !p.FeedsItself(call, call.Args[0]) &&
-		p.Parent(stmt) == p.Parent(p.StatementOf(call)) && slices.ContainsFunc(p.changedBy(stmt), p.InElement) && !syntax.IsParam(p.RootVar(call.Args[0]))
+// isSliceOfItsOwn reports whether the result of an append is meant to part from the old slice. It is if a function
+// extends its parameter to work with it, and if it gets another name, unless a write by index is all that follows.
+func (p *Pass) isSliceOfItsOwn(call *ast.CallExpr, write ast.Node) bool {
+	target, isParam := p.AssignedTo(call), syntax.IsParam(p.StorageOf(p.bare(call.Args[0])))
+	if p.FeedsItself(call, call.Args[0]) {
+		if !isParam {
+			return false
+		}
+		c := p.changeOf(target, p.StatementOf(target))
+		return !c.allUses(c.looks)
+	}
+	setsOneElement := slices.ContainsFunc(p.changedBy(write), p.InElement) && p.LoopAround(write) == p.LoopAround(call)
+	return target == nil || isParam || call.Ellipsis.IsValid() || !p.Calls(call, "append") || !setsOneElement
 }

@@ -30,10 +30,10 @@ var staleElements = &Kind{
 		return sensorIf(CutFrom(p.File, n) != nil, Cut)
 	},
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.Exposed) {
+		for s := range p.observed(probe.Exposed) {
 			p.judgeCut(s)
 		}
-		for s := range p.sighted(probe.DecodedOver) {
+		for s := range p.observed(probe.DecodedOver) {
 			p.judgeDecoding(s)
 		}
 	},
@@ -57,7 +57,7 @@ func CutFrom(f *syntax.File, n ast.Node) ast.Expr {
 
 // judgeCut leaves alone a cut that takes back what was only set aside. It is a bug if it asks
 // slices.Grow for new elements, if they are then set only in part, or if the slice was emptied for another round.
-func (p *Pass) judgeCut(s Sighting) {
+func (p *Pass) judgeCut(s Observation) {
 	cut, slice := s.Node.(*ast.SliceExpr), CutFrom(p.File, s.Node)
 	if target := p.AssignedTo(cut); target != nil && p.InList(p.Parent(cut)) && (slice != cut.X || p.setsPartsAfter(target)) {
 		c := p.edited(cut, p.lineBefore(p.Parent(cut), "clear(%s[len(%[2]s):cap(%[2]s)])", p.operand(slice), p.Text(slice)))
@@ -75,7 +75,7 @@ func (p *Pass) judgeCut(s Sighting) {
 }
 
 // judgeDecoding blames the cut that hid the old elements, if there is one.
-func (p *Pass) judgeDecoding(s Sighting) {
+func (p *Pass) judgeDecoding(s Observation) {
 	arg, stmt := s.Node.(ast.Expr), p.Enclosing(s.Node, p.InList)
 	c, decoded := p.edited(stmt), DecodedSlices(p.File, arg)
 	for _, slice := range decoded {

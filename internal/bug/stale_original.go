@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -17,18 +16,15 @@ var staleOriginal = &Kind{
 		"": {"{func} moves the elements within the array of {name}, which is still read as though it were unchanged.",
 			"Use only the result, or pass a clone."},
 	},
-	Watch: func(p *Pass, n ast.Node) Sensor { return sensorIf(p.resizeOf(n) != nil, Keep) },
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.Changed) {
-			call := p.resizeOf(s.Node)
-			if call == nil || p.writesThrough(call) || p.changesOnlyItself(call) {
-				continue
+		for _, s := range p.shares() {
+			if call := p.resizeOf(s.e); call != nil {
+				suspect := Suspect{Func: p.Callee(call), Cure: p.cloned(s.e), Deletes: true}
+				if p.isReadAfter(call) {
+					suspect.Evidence = Seen
+				}
+				s.accuse(suspect, p.writesThrough(call))
 			}
-			suspect := Suspect{Name: p.Text(s.Node), Func: p.Callee(call), Cure: p.cloned(call.Args[0]), Deletes: true}
-			if p.isReadAfter(call) {
-				suspect.Evidence = Seen
-			}
-			p.report(s, suspect)
 		}
 	},
 }
@@ -43,11 +39,11 @@ func (p *Pass) resizeOf(n ast.Node) *ast.CallExpr {
 }
 
 func (p *Pass) isReadAfter(call *ast.CallExpr) bool {
-	name, ok := call.Args[0].(*ast.Ident)
+	name, ok := p.bare(call.Args[0]).(*ast.Ident)
 	if !ok || p.FeedsItself(call, name) {
 		return false
 	}
 	mentions := p.Mentions(p.Named(name))
 	next := slices.IndexFunc(mentions, func(e ast.Expr) bool { return e.Pos() >= call.End() && !p.Calls(p.Parent(e), "len", "cap") })
-	return next >= 0 && !p.IsTarget(mentions[next]) && !syntax.Is[*ast.ReturnStmt](p.Parent(call))
+	return next >= 0 && !p.IsTarget(mentions[next]) && !p.isReturned(call)
 }

@@ -1,12 +1,12 @@
 package bug
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/bug/intent"
 	"github.com/slicelab/slicelab/internal/bug/probe"
@@ -23,85 +23,52 @@ var staleRange = &Kind{
 		"append": {"range took the length of {name} once, at the start, so it never reaches what {other} appends.", "Count with i < len(s), which is read again in each round."},
 		"array":  {"range copied the whole array {name} at the start, so its values do not show what {other} writes.", "Range over a slice of the array, or read the element by its index."},
 	},
-	Watch: func(p *Pass, n ast.Node) Sensor { return sensorIf(p.rangeThatMisses(n) != nil, Reach) },
+	Watch: func(p *Pass, n ast.Node) Sensor { return sensorIf(p.rangeOverCopy(n) != nil, Reach) },
 	Judge: func(p *Pass) {
-		for s := range p.sighted(probe.Ran) {
-			loop := p.rangeThatMisses(s.Node)
-			if loop == nil {
+		for s := range p.observed(probe.Ran) {
+			if loop := p.rangeOverCopy(s.Node); loop != nil {
+				p.reportRange(s, Suspect{Form: "array", Node: loop, Other: s.Node, Cure: p.edited(loop, p.wrap(loop.X, "", "[:]"))})
+			}
+		}
+		for s := range p.observed(probe.Outgrown) {
+			loop, call := s.Node.(*ast.RangeStmt), s.OtherNode.(*ast.CallExpr)
+			slice := p.ranged(loop)
+			growsIt := p.Named(slice) != nil && p.Named(p.appendedTo(call)) == p.Named(slice)
+			if !growsIt || loop.Tok != token.DEFINE || !p.assignable(slice) || p.wantsOneRound(loop, call) {
 				continue
 			}
-			ranged := p.ranged(loop)
-			suspect := Suspect{Form: "array", Node: loop, Other: s.Node, Name: p.Text(ranged), Cure: p.edited(loop, p.wrap(ranged, "", "[:]"))}
-			if p.IsSlice(ranged) {
-				suspect.Form, suspect.Cure = "append", p.counting(loop)
-			}
-			if intent.AsItWas.In(p.FuncOf(loop).Doc, p.commentAbove(loop)) || p.rangeCallingEach(ranged, s.Node) == loop && !p.isDroppedAfter(loop) {
+			suspect := Suspect{Form: "append", Node: loop, Other: call, Cure: p.counting(loop)}
+			// A handler that adds a handler may mean it for the next event.
+			if syntax.Is[*types.Signature](syntax.SliceOf(p.typeOf(slice)).Elem().Underlying()) && !p.isDroppedAfter(loop) {
 				suspect.Evidence = MayBeMeant
 			}
-			p.report(s, suspect)
+			p.reportRange(s, suspect)
 		}
 	},
 }
 
-// ranged returns what a loop goes through, also for "range len(s)".
-func (p *Pass) ranged(loop *ast.RangeStmt) ast.Expr {
-	if p.Calls(loop.X, "len") {
-		return loop.X.(*ast.CallExpr).Args[0]
+func (p *Pass) reportRange(cause Observation, s Suspect) {
+	if intent.AsItWas.In(p.FuncOf(s.Node).Doc, p.commentAbove(s.Node)) {
+		s.Evidence = MayBeMeant
 	}
-	return loop.X
+	s.Name = p.Text(p.ranged(s.Node.(*ast.RangeStmt)))
+	p.report(cause, s)
 }
 
-// rangeThatMisses returns a loop that cannot see the change which a statement makes within it, or nil.
-func (p *Pass) rangeThatMisses(stmt ast.Node) *ast.RangeStmt {
-	if !p.InList(stmt) {
-		return nil
-	}
-	if target, call := p.selfAppend(stmt); call != nil && p.Same(call.Args[0], target) {
-		return cmp.Or(p.rangeAround(stmt, target, 2, func(loop *ast.RangeStmt) bool { return !p.wantsOneRound(loop, stmt) }), p.rangeCallingEach(target, stmt))
-	}
+// rangeOverCopy returns a range around a statement that goes on to read, from its own copy of an array, what that writes.
+func (p *Pass) rangeOverCopy(stmt ast.Node) *ast.RangeStmt {
 	for _, target := range p.changedBy(stmt) {
-		for n := range ast.Preorder(target) {
-			if index, ok := n.(*ast.IndexExpr); ok && index.Pos() == target.Pos() && syntax.Is[*types.Array](p.Underlying(index.X)) && p.Named(index.X) != nil {
-				if loop := p.rangeAround(stmt, index.X, 2, func(loop *ast.RangeStmt) bool { return p.readsAhead(loop, index, target) }); loop != nil {
-					return loop
-				}
+		for around := p.LoopAround(stmt); around != nil && p.InList(stmt); around = p.LoopAround(around) {
+			loop, _ := around.(*ast.RangeStmt)
+			if loop == nil || loop.Value == nil || !syntax.Is[*types.Array](p.Underlying(loop.X)) || !p.assignable(loop.X) {
+				continue
 			}
-		}
-	}
-	return nil
-}
-
-// rangeAround returns a range over the variable or field e that is wanted, and that
-// runs n itself or through some calls.
-func (p *Pass) rangeAround(n ast.Node, e ast.Expr, calls int, wanted func(*ast.RangeStmt) bool) *ast.RangeStmt {
-	for around := p.LoopAround(n); around != nil; around = p.LoopAround(around) {
-		loop, ok := around.(*ast.RangeStmt)
-		if !ok || loop.Tok != token.DEFINE || p.Named(e) == nil || p.Named(p.ranged(loop)) != p.Named(e) || !p.assignable(p.ranged(loop)) {
-			continue
-		}
-		if (p.FuncAt(loop) != p.FuncAt(e) || p.Same(p.ranged(loop), e)) && wanted(loop) {
-			return loop
-		}
-	}
-	for _, call := range p.CallsTo(p.FuncOf(n)) {
-		if calls > 0 && !syntax.IsParam(p.Named(e)) {
-			if loop := p.rangeAround(call, e, calls-1, wanted); loop != nil {
+			// To move each value to a new place is to rely on the copy.
+			element, inArray := strings.CutPrefix(p.Text(target), p.Text(loop.X)+"[")
+			moves := p.IsTarget(target) && p.Named(p.ValueOf(target)) == p.Named(loop.Value)
+			if inArray && !strings.HasPrefix(element, p.Text(loop.Key)+"]") && !moves {
 				return loop
 			}
-		}
-	}
-	return nil
-}
-
-// rangeCallingEach returns a range over a field of functions, any of which may run a statement that adds another.
-func (p *Pass) rangeCallingEach(field ast.Expr, stmt ast.Node) *ast.RangeStmt {
-	if v := p.Named(field); v == nil || !v.IsField() || !p.IsSlice(field) || !syntax.Is[*types.Signature](syntax.SliceOf(v.Type()).Elem().Underlying()) {
-		return nil
-	}
-	for _, e := range p.Mentions(p.Named(field)) {
-		loop, ok := p.LoopAround(e).(*ast.RangeStmt)
-		if ok && p.ranged(loop) == e && loop.Tok == token.DEFINE && p.CallsOwn(loop.Body) && !p.wantsOneRound(loop, stmt) {
-			return loop
 		}
 	}
 	return nil
@@ -127,19 +94,13 @@ func (p *Pass) commentAbove(n ast.Node) string {
 
 // wantsOneRound reports whether a loop relies on its fixed length: it would never end
 // without, an outer loop takes up what it adds, or it starts the slice afresh.
-func (p *Pass) wantsOneRound(loop *ast.RangeStmt, stmt ast.Node) bool {
+func (p *Pass) wantsOneRound(loop *ast.RangeStmt, call *ast.CallExpr) bool {
 	v, outer := p.Named(p.ranged(loop)), p.LoopAround(loop)
-	always := p.Parent(stmt) == loop.Body && !p.ValueOf(stmt.(*ast.AssignStmt).Lhs[0]).(*ast.CallExpr).Ellipsis.IsValid() &&
+	always := p.Parent(p.StatementOf(call)) == loop.Body && !call.Ellipsis.IsValid() &&
 		!syntax.Contains(loop.Body, func(n ast.Node) bool { return syntax.Is[*ast.BranchStmt](n) || syntax.Is[*ast.ReturnStmt](n) })
 	return always || outer != nil && !syntax.Within(outer, v.Pos()) || slices.ContainsFunc(p.Values(v), func(e ast.Expr) bool {
 		return syntax.Within(loop.Body, e.Pos()) && (p.IsFresh(e) || p.Emptied(e))
 	})
-}
-
-// readsAhead reports whether a loop uses its values, and writes to another element than its own.
-// To move each value to a new place is to rely on the copy.
-func (p *Pass) readsAhead(loop *ast.RangeStmt, element *ast.IndexExpr, target ast.Expr) bool {
-	return loop.Value != nil && len(p.Mentions(p.Named(loop.Value))) > 0 && !p.Same(element.Index, loop.Key) && (!p.IsTarget(target) || !p.Same(p.ValueOf(target), loop.Value))
 }
 
 // counting turns a range into a loop that reads the length in each round.

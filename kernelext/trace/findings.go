@@ -27,13 +27,22 @@ func (r *Result) addVerdicts(p *program.Program, cases []*trial.Case) {
 			r.Skipped = cmp.Or(c.Skipped, "limit")
 		}
 	}
+	told := slices.Concat(places[trial.Finding], places[trial.Note])
 	without := func(v trial.Verdict) []Place {
-		return slices.DeleteFunc(places[v], func(at Place) bool { return slices.Contains(places[trial.Finding], at) })
+		return slices.DeleteFunc(places[v], func(at Place) bool { return slices.Contains(told, at) })
 	}
 	r.Cleared, r.ClearedAt = lines(without(trial.Cleared))
 	r.Untried, r.UntriedAt = lines(without(trial.Untried))
 	r.dropIdleSteps()
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.Step - b.Step })
+	order := func(f Finding) int {
+		if f.Proven {
+			return -1
+		}
+		return f.Step
+	}
+	for _, list := range [][]Finding{r.Findings, r.Notes} {
+		slices.SortStableFunc(list, func(a, b Finding) int { return order(a) - order(b) })
+	}
 }
 
 // lines puts places in order. It returns them too only if they name their files.
@@ -48,7 +57,7 @@ func lines(places []Place) (numbers []int, withFiles []Place) {
 
 func (r *Result) finding(p *program.Program, c *trial.Case) Finding {
 	at := p.PlaceOf(c.Node.Pos())
-	f := Finding{Kind: c.Kind, Form: c.Form, File: at.File, Line: at.Line, Step: c.Cause.Step, Name: c.Name, Func: c.Func, Len: c.Len, Count: c.Count}
+	f := Finding{Kind: c.Kind, Form: c.Form, File: at.File, Line: at.Line, Step: c.Cause.Step, Name: c.Name, Func: c.Func, Len: c.Len, Count: c.Count, Proven: c.Proves}
 	if f.AfterSteps = f.Step < 0 || len(r.Steps) == 0; f.AfterSteps || f.Step >= len(r.Steps) {
 		f.Step = max(0, len(r.Steps)-1)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +25,7 @@ var (
 const catalogue = "../../internal/bug/testdata"
 
 // In a test program, "// want: kind" marks each line that must get a finding. No other line may.
+// "// note: kind" marks a line that must get a note.
 func TestKinds(t *testing.T) {
 	for _, kind := range bug.Kinds {
 		if _, err := os.Stat(filepath.Join("../../notebooks", kind.Lesson+".ipynb")); err != nil || kind.Summary == "" {
@@ -38,7 +40,9 @@ func TestKinds(t *testing.T) {
 				recorded, known := recordings.of(code)
 				if !known || *all || *rerecord {
 					t.Parallel()
-					recorded = traceProgram(t, code, kind.Flag)
+					var r Result
+					recorded, r = traceProgram(t, code, kind.Flag)
+					checkThatTracingChangedNothing(t, code, r)
 					recordings.add(file.Name, recorded)
 				}
 				checkFindings(t, code, recorded.judge(t, code, nil))
@@ -51,7 +55,7 @@ func TestKinds(t *testing.T) {
 	}
 }
 
-func traceProgram(t *testing.T, code, goFlag string) recording {
+func traceProgram(t *testing.T, code, goFlag string) (recording, Result) {
 	var c program.Config
 	if goFlag != "" {
 		c.BuildFlags = []string{"-" + goFlag}
@@ -65,12 +69,17 @@ func traceProgram(t *testing.T, code, goFlag string) recording {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return record(p, code, seen, cases), r
+}
+
+func checkThatTracingChangedNothing(t *testing.T, code string, r Result) {
 	varies := r.Goroutines != nil || strings.Contains(code, "range map[")
 	if r.Other != nil && !varies || r.Stopped != "" || r.Affected != nil || r.Skipped == "build" {
 		t.Errorf("plain: %+v\ntraced: %+v\nstopped: %q, affected lines: %v, skipped: %q", r.Output, r.Other, r.Stopped, r.Affected, r.Skipped)
 	}
-	return record(p, code, seen, cases)
 }
+
+var placeholder = regexp.MustCompile(`\{(name|element|func|other|len|count)\}`)
 
 func named(findings []Finding) (names []string) {
 	for _, f := range findings {
@@ -85,9 +94,12 @@ func checkFindings(t *testing.T, code string, r Result) {
 		if _, kind, marked := strings.Cut(line, "// want: "); marked {
 			want = append(want, fmt.Sprint(i+1, " ", kind))
 		}
+		if _, kind, marked := strings.Cut(line, "// note: "); marked && !slices.Contains(named(r.Notes), fmt.Sprint(i+1, " ", kind)) {
+			t.Errorf("line %d has no note among %q", i+1, named(r.Notes))
+		}
 	}
-	for _, f := range r.Findings {
-		if f.Message == "" || f.Cure == "" || strings.Contains(f.Message, "{") {
+	for _, f := range slices.Concat(r.Findings, r.Notes) {
+		if f.Message == "" || f.Cure == "" || placeholder.MatchString(f.Message) {
 			t.Errorf("it is not put into words: %+v", f)
 		}
 	}

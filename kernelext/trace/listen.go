@@ -3,22 +3,31 @@ package trace
 import (
 	"context"
 	"encoding/json"
+	"go/ast"
 	"io"
 
 	"github.com/slicelab/slicelab/internal/bug"
 	"github.com/slicelab/slicelab/internal/bug/probe"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/hooks"
 	"github.com/slicelab/slicelab/sim"
 	"github.com/slicelab/slicelab/sim/typeexpr"
 )
 
-// listener turns the probe's events into steps and sightings, and answers its questions.
+// listener turns the probe's events into steps and observations, and answers its questions.
 type listener struct {
-	result    *Result
-	hooked    *hooks.Traced
-	sightings []bug.Sighting
-	elems     map[string]sim.Elem
-	known     map[probe.Key]int // the index of each sighting, by its key
+	result       *Result
+	hooked       *hooks.Traced
+	observations []bug.Observation
+	elems        map[string]sim.Elem
+	known        map[probe.Key]int // the index of each observation, by its key
+	rounds       map[ast.Node]int  // that have had a step, by the body of their loop
+	// loop is the step of the outermost loop that has had several rounds and has not been left, or 0.
+	loop int
+}
+
+func newListener(r *Result, hooked *hooks.Traced) *listener {
+	return &listener{result: r, hooked: hooked, elems: map[string]sim.Elem{}, known: map[probe.Key]int{}, rounds: map[ast.Node]int{}}
 }
 
 // listen returns when the program has ended, or been killed in mid-line.
@@ -53,8 +62,9 @@ func (l *listener) note(ctx context.Context, e probe.Event) {
 			step.Appends = append(step.Appends, l.explainAppend(ctx, a))
 		}
 		r.Steps = append(r.Steps, step)
-	case e.Sighting != nil:
-		l.sight(*e.Sighting)
+		l.followLoop(s.Site)
+	case e.Observation != nil:
+		l.report(*e.Observation)
 	case e.Goroutine != 0:
 		at := l.hooked.Places[e.Goroutine]
 		r.Goroutines = append(r.Goroutines, Goroutine{l.hooked.Plan.Sites[e.Goroutine].Func, at})
@@ -65,13 +75,25 @@ func (l *listener) note(ctx context.Context, e probe.Event) {
 	}
 }
 
-func (l *listener) sight(s probe.Sighting) {
+// followLoop keeps track of the loop that a program is in, in case it never ends.
+func (l *listener) followLoop(site int) {
+	const severalRounds = 3
+	n, sites := l.hooked.Nodes[site], l.hooked.Plan.Sites
+	isInside := syntax.Within(l.hooked.Nodes[l.loop], n.Pos())
+	if l.rounds[n]++; sites[site].Round && l.rounds[n] >= severalRounds && !isInside {
+		l.loop = site
+	} else if !isInside && sites[site].Func == sites[l.loop].Func {
+		l.loop = 0
+	}
+}
+
+func (l *listener) report(s probe.Observation) {
 	key, nodes := s.Key(), l.hooked.Nodes
 	if i, again := l.known[key]; again {
-		l.sightings[i].Len, l.sightings[i].Cap, l.sightings[i].Count = s.Len, s.Cap, s.Count
+		l.observations[i].Len, l.observations[i].Cap, l.observations[i].Count = s.Len, s.Cap, s.Count
 		return
 	}
-	l.known[key], l.sightings = len(l.sightings), append(l.sightings, bug.Sighting{Sighting: s, Node: nodes[s.Site], OtherNode: nodes[s.Other]})
+	l.known[key], l.observations = len(l.observations), append(l.observations, bug.Observation{Observation: s, Node: nodes[s.Site], OtherNode: nodes[s.Other]})
 }
 
 func (l *listener) model(ctx context.Context, g probe.Growth, place sim.Place) (sim.Appended, error) {

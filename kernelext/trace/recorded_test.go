@@ -29,14 +29,15 @@ import (
 	"github.com/slicelab/slicelab/kernelext/trace/internal/trial"
 )
 
-// recording is all that running a program adds to its source: what was sighted, and what
+// recording is all that running a program adds to its source: what was observed, and what
 // each cure did. In it, a site is the index of a node, which a renaming leaves as it is.
 type recording struct {
-	Program   string
-	Sum       uint32
-	Exit      int `json:",omitempty"`
-	Sightings []probe.Sighting
-	Trials    map[string]recordedTrial `json:",omitempty"` // by kind and node
+	Program      string
+	Sum          uint32
+	Exit         int    `json:",omitempty"`
+	Printed      uint32 `json:",omitempty"` // the sum of its output, unless that varies
+	Observations []probe.Observation
+	Trials       map[string]recordedTrial `json:",omitempty"` // by kind and node
 }
 
 type recordedTrial struct {
@@ -44,6 +45,7 @@ type recordedTrial struct {
 	Printed uint32
 	Exit    int   `json:",omitempty"`
 	Heap    *Heap `json:",omitempty"`
+	Removed bool  `json:",omitempty"`
 }
 
 func sum(text string) uint32 { return crc32.ChecksumIEEE([]byte(text)) }
@@ -55,21 +57,27 @@ func nodesOf(code *syntax.File) []ast.Node {
 }
 
 func keyOf(c *trial.Case, nodes []ast.Node) string {
+	if c.Cause.What == probe.Changed { // names may decide its kind, and not its cure
+		return fmt.Sprint(slices.Index(nodes, c.Cause.Node))
+	}
 	return fmt.Sprint(c.Kind, " ", slices.Index(nodes, c.Node))
 }
 
-func record(p *program.Program, code string, seen observation, cases []*trial.Case) recording {
+func record(p *program.Program, code string, seen twoRuns, cases []*trial.Case) recording {
 	r, nodes := recording{Sum: sum(code), Trials: map[string]recordedTrial{}}, nodesOf(p.Code)
+	if !trial.IsChancy(p.Code) {
+		r.Printed = sum(program.Masked(Output{Stdout: seen.plain.Stdout, Panic: seen.plain.Panic}))
+	}
 	if seen.plain.Failed() {
 		r.Exit = seen.plain.Exit
 	}
-	for _, s := range seen.sightings {
+	for _, s := range seen.observations {
 		s.Site, s.Other, s.Kept, s.Step = slices.Index(nodes, s.Node), slices.Index(nodes, s.OtherNode), nil, 0
-		r.Sightings = append(r.Sightings, s.Sighting)
+		r.Observations = append(r.Observations, s.Observation)
 	}
 	for _, c := range cases {
-		if c.Outcome != "" {
-			r.Trials[keyOf(c, nodes)] = recordedTrial{c.Outcome, sum(program.Masked(c.Run.Output)), c.Run.Exit, c.Heap}
+		if c.Outcome != "" || c.Removed {
+			r.Trials[keyOf(c, nodes)] = recordedTrial{c.Outcome, sum(program.Masked(c.Run.Output)), c.Run.Exit, c.Heap, c.Removed}
 		}
 	}
 	return r
@@ -77,11 +85,9 @@ func record(p *program.Program, code string, seen observation, cases []*trial.Ca
 
 // judge gives the verdicts on a program without building it, with other names if rename is set.
 func (r recording) judge(t *testing.T, code string, rename func(number int) string) (result Result) {
-	prepared := testenv.Must(snippet.Prepare(code, false))
-	file, err := typeCheck(prepared.Source)
+	prepared, file, err := prepare(code)
 	if err != nil {
-		prepared = testenv.Must(snippet.Prepare(code, true))
-		file = testenv.Must(typeCheck(prepared.Source))
+		t.Fatal(err)
 	}
 	p := &program.Program{Snippet: prepared, Code: syntax.New(file)}
 	if rename != nil {
@@ -91,25 +97,38 @@ func (r recording) judge(t *testing.T, code string, rename func(number int) stri
 			t.Errorf("names such as %s change what is watched", rename(1))
 		}
 	}
-	nodes, sightings := nodesOf(p.Code), []bug.Sighting{}
-	for _, s := range r.Sightings {
-		sightings = append(sightings, bug.Sighting{Sighting: s, Node: nodes[s.Site], OtherNode: nodes[s.Other]})
+	nodes, observations := nodesOf(p.Code), []bug.Observation{}
+	for _, s := range r.Observations {
+		observations = append(observations, bug.Observation{Observation: s, Node: nodes[s.Site], OtherNode: nodes[s.Other]})
 	}
-	cases := trial.Cases(p.Code, sightings)
+	cases := trial.Cases(p.Code, observations)
 	for _, c := range cases {
 		if tried, ok := r.Trials[keyOf(c, nodes)]; ok && c.Evidence != bug.MayBeMeant {
+			c.Removed = tried.Removed
 			c.Trial = trial.Trial{Outcome: tried.Outcome, Heap: tried.Heap, Run: program.Run{Output: Output{Stdout: fmt.Sprint(tried.Printed), Exit: tried.Exit}}}
 		}
 	}
-	trial.Decide(p.Code, cases, program.Run{Output: Output{Exit: r.Exit}})
+	trial.Decide(p.Code, cases, program.Run{Output: Output{Exit: r.Exit}}, false)
 	result.addVerdicts(p, cases)
 	result.word("")
 	return result
 }
 
+func prepare(code string) (prepared *snippet.Snippet, file *load.File, err error) {
+	for _, bySymbols := range []bool{false, true} {
+		if prepared, err = snippet.Prepare(code, bySymbols); err != nil {
+			break
+		}
+		if file, err = typeCheck(prepared.Source); err == nil {
+			break
+		}
+	}
+	return prepared, file, err
+}
+
 func sensorsOf(code *syntax.File) (text string) {
 	for i, n := range nodesOf(code)[1:] {
-		if sensors := bug.Sensors(code, n); sensors != nil {
+		if sensors := bug.NewPass(code).Sensors(n); sensors != nil {
 			text += fmt.Sprint(i, sensors)
 		}
 	}
@@ -165,6 +184,7 @@ func renamed(f *load.File, rename func(number int) string) string {
 type recordings struct {
 	sync.Mutex
 	byProgram map[string]recording
+	added     bool
 }
 
 func readRecordings(t *testing.T, kind string) *recordings {
@@ -182,7 +202,7 @@ func readRecordings(t *testing.T, kind string) *recordings {
 		for _, name := range slices.Sorted(maps.Keys(all.byProgram)) {
 			lines = append(append(lines, testenv.Must(json.Marshal(all.byProgram[name]))...), '\n')
 		}
-		if *rerecord {
+		if *rerecord && all.added {
 			testenv.WriteFile(t, path, string(lines))
 		}
 	})
@@ -204,5 +224,5 @@ func (all *recordings) add(name string, r recording) {
 	all.Lock()
 	defer all.Unlock()
 	r.Program = name
-	all.byProgram[name] = r
+	all.byProgram[name], all.added = r, true
 }

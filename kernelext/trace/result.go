@@ -3,6 +3,7 @@ package trace
 import (
 	"time"
 
+	"github.com/slicelab/slicelab/internal/plumbing/expected"
 	"github.com/slicelab/slicelab/kernelext/inspect"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/hooks"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/program"
@@ -39,10 +40,15 @@ type Result struct {
 	Output
 	// Other is set where the second run printed something else: it is the output
 	// of the traced run or, in a replay, of the untraced program on this machine.
-	Other    *Output   `json:"other,omitempty"`
+	Other *Output `json:"other,omitempty"`
+	// Expected is what a last comment "// Output:" says that the program prints. Difference is set if it printed something else.
+	Expected   *Expected   `json:"expected,omitempty"`
+	Difference *Difference `json:"difference,omitempty"`
+	// NoInput is set if the program reads standard input, and got none.
+	NoInput  bool      `json:"noInput,omitempty"`
 	Steps    []Step    `json:"steps"`
 	Findings []Finding `json:"findings"`
-	// Notes are like findings, for code that may be meant.
+	// Notes are like findings, for code that may be meant. Sharing that changes the output is one or the other.
 	Notes []Finding `json:"notes,omitempty"`
 	// Checked is the kinds of finding that were looked for.
 	Checked []string `json:"checked"`
@@ -67,6 +73,7 @@ type Result struct {
 	Limit      string        `json:"limit,omitempty"`
 	Stopped    string        `json:"stopped,omitempty"`
 	StoppedRun string        `json:"stoppedRun,omitempty"`
+	StoppedIn  Place         `json:"stoppedIn,omitzero"` // the loop that was running, if one was
 	Timeout    time.Duration `json:"timeout"`
 	// Gaps are why steps are missing: "stack" and "unreadable" end them, "goroutines", "depth",
 	// "rounds" and "steps" are limits, and "unreached" is a From that the program never got to.
@@ -84,6 +91,12 @@ func (r Result) Concurrent() bool { return len(r.Goroutines) > 1 || len(r.Gorout
 // Output is what a run printed, as Stdout and Stderr, and how it ended: with an Exit
 // status, and perhaps a Panic on PanicLine of PanicFile. Stderr is without the panic's report.
 type Output = program.Output
+
+// Expected is the Text that a program should print, perhaps in any order of lines.
+type Expected = expected.Output
+
+// Difference is the first Line that is not as expected, with what was wanted and what the program printed.
+type Difference = expected.Difference
 
 // Place is a Line of a File, which is named only if the trace follows a folder or several files.
 type Place = program.Place
@@ -170,6 +183,8 @@ type Finding struct {
 	// Message and Cure say it in words.
 	Message string `json:"message"`
 	Cure    string `json:"cure"`
+	// Proven is set if its cure gives the expected output, or makes a failing test pass.
+	Proven bool `json:"proven,omitempty"`
 	// Trials are the cures that were run. All have the same effect.
 	Trials []Trial `json:"trials,omitempty"`
 }

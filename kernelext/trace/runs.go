@@ -15,19 +15,20 @@ import (
 	"github.com/slicelab/slicelab/kernelext/inspect"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/hooks"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/program"
+	"github.com/slicelab/slicelab/kernelext/trace/internal/trial"
 	"github.com/slicelab/slicelab/sim"
 )
 
-// observation is the two runs that every trace has.
-type observation struct {
+// twoRuns is the two runs that every trace has.
+type twoRuns struct {
 	plainBinary   string
 	plain, traced program.Run
 	hooked        *hooks.Traced
-	sightings     []bug.Sighting
+	observations  []bug.Observation
 }
 
 // observe builds the two programs side by side. They run one after the other, since they may share files and ports.
-func observe(ctx context.Context, p *program.Program, x *program.Runner, r *Result) (o observation, err error) {
+func observe(ctx context.Context, p *program.Program, x *program.Runner, r *Result) (o twoRuns, err error) {
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
 		if o.plainBinary, _, err = p.BuildPlain(groupCtx); err == nil {
@@ -43,12 +44,41 @@ func observe(ctx context.Context, p *program.Program, x *program.Runner, r *Resu
 		return o, err
 	}
 	r.Affected, r.AffectedAt = lines(o.hooked.Affected)
-	l := listener{result: r, hooked: o.hooked, elems: map[string]sim.Elem{}, known: map[probe.Key]int{}}
-	if o.traced, err = follow(ctx, x, &l); err != nil {
+	l := newListener(r, o.hooked)
+	if o.traced, err = follow(ctx, x, l); err != nil {
 		return o, err
 	}
-	o.sightings = slices.Concat(l.sightings, o.reportedRaces(p, r.Steps))
+	if o.traced.Stopped != "" {
+		r.StoppedIn = o.hooked.Places[l.loop]
+	}
+	o.observations = slices.Concat(l.observations, o.reportedRaces(p, r.Steps))
 	return o, nil
+}
+
+// maxRetraces is the most cures with which a program is traced again.
+const maxRetraces = 2
+
+// removeEffects traces the program again with the cure of a finding, if there are other findings.
+// What is then no longer observed was an effect of that bug.
+func removeEffects(ctx context.Context, p *program.Program, x *program.Runner, r Result, cases []*trial.Case) {
+	for _, cause := range cases[:min(len(cases), maxRetraces)] {
+		isOther := func(c *trial.Case) bool { return c != cause && c.Verdict == trial.Finding && !c.Removed }
+		isProved := cause.Verdict == trial.Finding && !cause.Removed && cause.Outcome == trial.Changed
+		if !isProved || !slices.ContainsFunc(cases, isOther) || r.Concurrent() || x.Runs >= MaxRuns {
+			continue
+		}
+		hooked, err := hooks.Build(ctx, p, hooks.Config{Target: r.Target, From: r.From, Cure: cause.Cure.Edits})
+		if err != nil { // the cure may replace what a hook needs, and the findings then stand
+			continue
+		}
+		l := newListener(&Result{Target: r.Target}, hooked)
+		if cured, err := follow(ctx, x, l); err == nil && cured.Stopped == "" && !cured.Failed() {
+			for _, c := range cases {
+				_, recurs := l.known[c.Cause.Key()]
+				c.Removed = c.Removed || !recurs && c != cause && !slices.Contains(cause.Alike, c)
+			}
+		}
+	}
 }
 
 func follow(ctx context.Context, x *program.Runner, l *listener) (traced program.Run, err error) {
@@ -71,8 +101,8 @@ func follow(ctx context.Context, x *program.Runner, l *listener) (traced program
 	return traced, err
 }
 
-// reportedRaces turns what the race detector printed in the plain run into sightings.
-func (o *observation) reportedRaces(p *program.Program, steps []Step) (sightings []bug.Sighting) {
+// reportedRaces turns what the race detector printed in the plain run into observations.
+func (o *twoRuns) reportedRaces(p *program.Program, steps []Step) (observations []bug.Observation) {
 	statementAt := func(at Place) ast.Node {
 		for site, n := range o.hooked.Nodes {
 			if o.hooked.Places[site] == at && p.PlaceOf(n.Pos()) == at {
@@ -84,18 +114,18 @@ func (o *observation) reportedRaces(p *program.Program, steps []Step) (sightings
 	for _, race := range p.Races(o.plain) {
 		step := slices.IndexFunc(steps, func(s Step) bool { return s.Place() == race[0] && s.Kind != "paused" && s.Kind != "call" })
 		if n, other := statementAt(race[0]), statementAt(race[1]); n != nil {
-			sightings = append(sightings, bug.Sighting{Sighting: probe.Sighting{What: probe.RaceReported, Step: step}, Node: n, OtherNode: cmp.Or(other, n)})
+			observations = append(observations, bug.Observation{Observation: probe.Observation{What: probe.RaceReported, Step: step}, Node: n, OtherNode: cmp.Or(other, n)})
 		}
 	}
-	return sightings
+	return observations
 }
 
 // forcedARace reports whether the traced run had a schedule of slicelab's choosing.
-func (o *observation) forcedARace() bool {
-	return slices.ContainsFunc(o.sightings, func(s bug.Sighting) bool { return s.What == probe.Raced })
+func (o *twoRuns) forcedARace() bool {
+	return slices.ContainsFunc(o.observations, func(s bug.Observation) bool { return s.What == probe.Raced })
 }
 
-func (o *observation) conclude(r *Result, verbatim bool) {
+func (o *twoRuns) conclude(r *Result, verbatim bool) {
 	shown, other := o.plain, o.traced
 	if r.Source == sim.Simulated {
 		shown, other = o.traced, o.plain
@@ -123,7 +153,7 @@ func (o *observation) conclude(r *Result, verbatim bool) {
 
 // endWith makes the last step say how the program ended. Where the probe had no
 // chance to record one, it repeats the step before.
-func (o *observation) endWith(r *Result, kind string) {
+func (o *twoRuns) endWith(r *Result, kind string) {
 	last := Step{File: r.File, Line: 1, Func: "init", Contents: inspect.Contents{Headers: []inspect.Header{}, Arrays: []inspect.Array{}}}
 	// Other goroutines go on for a moment after one has panicked.
 	if i := slices.IndexFunc(r.Steps, func(s Step) bool { return s.Kind == kind }); i >= 0 && len(r.Steps)-i < 2*probe.MaxGoroutines {

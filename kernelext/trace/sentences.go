@@ -39,6 +39,7 @@ func notices(r *Result) (all []string) {
 	}
 	say(r.Source == sim.Simulated, "This is a replay on %v, in which the program's own appends grow by the rules of %v. "+
 		"All else, such as the size of an int, conversions and the standard library, is this machine's.", r.Toolchain, r.Target)
+	say(r.NoInput, "The program reads standard input, and got none. Pipe some to slicelab trace, or read from a strings.NewReader.")
 	say(r.BuildFlags != nil, "Built with %s.", strings.Join(r.BuildFlags, " "))
 	say(r.Fetched != nil, "The code is in no module, so the latest versions of its imports were fetched: %s.", strings.Join(r.Fetched, ", "))
 	for _, m := range r.Moves {

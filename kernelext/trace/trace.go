@@ -9,12 +9,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/slicelab/slicelab/internal/bug"
 	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/plumbing/expected"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/program"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/snippet"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/trial"
@@ -68,7 +72,7 @@ func (o Options) config() (program.Config, error) {
 	return c, err
 }
 
-// CompileError is the first error in code that does not compile: its Line, its Message, and that line's Code.
+// CompileError is an error in code that does not compile, and several come joined. It has its Line, its Message, and that line's Code.
 type CompileError = snippet.CompileError
 
 // Run traces a whole program, or bare statements and declarations, whose
@@ -103,11 +107,12 @@ func runLoaded(ctx context.Context, o Options, open func(context.Context) (*prog
 }
 
 // examine runs a program plain and traced, and then with the cure of each suspect.
-func examine(ctx context.Context, p *program.Program, o Options) (r Result, seen observation, cases []*trial.Case, err error) {
+func examine(ctx context.Context, p *program.Program, o Options) (r Result, seen twoRuns, cases []*trial.Case, err error) {
 	if r, err = describe(p, o); err != nil {
 		return Result{}, seen, nil, err
 	}
-	x, err := p.NewRunner(o.Stdin, o.Timeout, o.Verbatim)
+	input := &watchedReader{Reader: cmp.Or[io.Reader](o.Stdin, strings.NewReader(""))}
+	x, err := p.NewRunner(input, o.Timeout, o.Verbatim)
 	if err != nil {
 		return Result{}, seen, nil, err
 	}
@@ -116,20 +121,55 @@ func examine(ctx context.Context, p *program.Program, o Options) (r Result, seen
 		return Result{}, seen, nil, err
 	}
 	seen.conclude(&r, o.Verbatim)
-	cases = trial.Cases(p.Code, seen.sightings)
+	cases = trial.Cases(p.Code, seen.observations)
 	base := trial.Baseline{Program: p, Runner: x, Binary: seen.plainBinary, Plain: seen.plain, Varies: r.Other != nil || r.Varies, Obstacle: obstacle(r, o)}
+	base.Long, base.IsRight = slices.Contains(r.Gaps, string(probe.ManyRounds)), r.expect(seen.plain)
 	if base.Concurrent = r.Concurrent(); !base.Concurrent && seen.traced.Stopped == "" && r.Source == sim.Measured {
 		base.Others = []program.Run{seen.traced}
 	}
 	if err := trial.Try(ctx, base, cases); err != nil {
 		return Result{}, seen, nil, err
 	}
-	trial.Decide(p.Code, cases, seen.plain)
+	asExpected := r.Expected != nil && base.IsRight == nil
+	trial.Decide(p.Code, cases, seen.plain, asExpected)
+	removeEffects(ctx, p, x, r, cases)
+	trial.Decide(p.Code, cases, seen.plain, asExpected)
+	r.NoInput = p.Code.Uses(readsInput) && !input.gave.Load()
 	r.addVerdicts(p, cases)
 	r.addFiles(p)
 	r.Runs, r.Reached = x.Runs, x.Reached()
 	r.word(seen.traced.Panic)
 	return r, seen, cases, nil
+}
+
+// expect compares the plain run with what the user expects: the output in a last comment, or that a test passes.
+// If it falls short, expect returns the test of a run that does not.
+func (r *Result) expect(plain program.Run) (isRight func(program.Run) bool) {
+	if !r.Test {
+		r.Expected = expected.Find(r.Code)
+	}
+	isRight = func(run program.Run) bool { return !run.Failed() && (r.Test || r.Expected.Compare(run.Stdout) == nil) }
+	if r.Expected != nil {
+		r.Difference = r.Expected.Compare(r.Stdout)
+	}
+	if !r.Test && r.Expected == nil || isRight(plain) {
+		return nil
+	}
+	return isRight
+}
+
+var readsInput = regexp.MustCompile(`^(os\.Stdin|fmt\.Scan\w*)$`)
+
+// watchedReader knows whether it has given any bytes.
+type watchedReader struct {
+	io.Reader
+	gave atomic.Bool
+}
+
+func (r *watchedReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	r.gave.CompareAndSwap(false, n > 0)
+	return n, err
 }
 
 func describe(p *program.Program, o Options) (r Result, err error) {

@@ -30,7 +30,6 @@ type array struct {
 
 	clipped  bool
 	modelled bool // the probe made it, so its block is not the program's
-	retention
 }
 
 var arrays []*array // oldest first

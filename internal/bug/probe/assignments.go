@@ -33,45 +33,85 @@ func Assigned[S ~[]E, E any](site int, o Operand, s S) {
 // loop is a run of a loop over a slice.
 type loop struct {
 	live.View
-	held    []byte
-	deleter int // the site that has deleted from the slice, or 0
+	held  []byte
+	index int // of its round, if it counts by itself
+	// The sites that have deleted from the slice and appended to it, or 0.
+	deleter, appender int
+	step              int // that shows it
 }
 
 var loops = map[int]*loop{} // by site
 
-// Ranging notes the slice that a loop is about to go through.
+// Ranging notes the slice that a range is about to go through.
 //
 //go:noinline
 func Ranging[S ~[]E, E any](site int, s S) S {
-	if !Spent(site) {
-		lock()
-		defer mu.Unlock()
-		round(site)
-		loops[site] = &loop{View: headerOf(s).view(), held: bytes.Clone(headerOf(s).bytes(0, len(s)))}
-	}
+	Counting(site, s, 0, true)
 	return s
 }
 
-// NextRound notes that a loop goes on. It returns what it is given.
+// Counting is called at the condition of a loop that counts by itself. It returns that.
 //
 //go:noinline
-func NextRound[T any](site int, v T) T {
+func Counting[S ~[]E, E any](site int, s S, index int, goesOn bool) bool {
 	if !Spent(site) {
 		lock()
 		defer mu.Unlock()
-		round(site)
-		if l := loops[site]; l != nil && l.deleter != 0 {
-			sight(Sighting{What: Skipped, Site: site, Other: l.deleter})
+		if round(site); loops[site] != nil && index > loops[site].index {
+			loops[site].checkSkip(site)
+		}
+		if delete(loops, site); goesOn {
+			loops[site] = &loop{View: headerOf(s).view(), held: bytes.Clone(headerOf(s).bytes(0, len(s))), index: index}
 		}
 	}
-	return v
+	return goesOn
+}
+
+// Ranged is called at the start of each round of a range, and when it has ended.
+//
+//go:noinline
+func Ranged(site int, ended bool) {
+	if Spent(site) {
+		return
+	}
+	lock()
+	defer mu.Unlock()
+	round(site)
+	switch l := loops[site]; {
+	case l == nil:
+	case !ended:
+		l.checkSkip(site)
+	case l.appender != 0:
+		l.tell(Observation{What: Outgrown, Site: site, Other: l.appender})
+	}
+}
+
+func (l *loop) checkSkip(site int) {
+	if l.deleter != 0 {
+		l.tell(Observation{What: Skipped, Site: site, Other: l.deleter})
+	}
+}
+
+// tell reports an observation at the step in which the slice changed.
+func (l *loop) tell(o Observation) {
+	if o.Step = l.step; !observed[o.Key()] {
+		update(o)
+	}
+}
+
+func senseGrowth(site int, old live.View) {
+	for _, l := range loops {
+		if l.Addr == old.Addr && l.Len == old.Len && l.appender == 0 {
+			l.appender, l.step = site, stepFor(site)
+		}
+	}
 }
 
 func senseDeletion(site int, before header) {
 	old := before.view()
 	for _, l := range loops {
 		if l.Addr == old.Addr && l.Len == old.Len && (plan.Sites[site].Shifts || differ(l.held, before.bytes(0, old.Len)) || len(l.held) == sampledBytes) {
-			l.deleter = site
+			l.deleter, l.step, running.notable = site, stepFor(site), true
 		}
 	}
 }
@@ -95,6 +135,6 @@ func senseMove(site int, before, after header) {
 	delete(moves, old.Addr)
 	moves[now.Addr] = lineage{past.moves + 1, now.Len, now.Cap}
 	if past.moves+1 >= manyMoves {
-		tally(Sighting{What: Recopied, Site: site, Len: now.Len, Count: past.moves + 1})
+		tally(Observation{What: Recopied, Site: site, Len: now.Len, Count: past.moves + 1})
 	}
 }

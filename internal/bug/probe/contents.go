@@ -4,7 +4,7 @@ import "github.com/slicelab/slicelab/internal/live"
 
 // This file senses what an append writes over and what it writes after. It goes
 // by addresses and keeps nothing alive, so a reused address can give a false
-// sighting. Trying the cure tells.
+// observation. Trying the cure tells.
 
 // usage is how far an array has been within some length.
 type usage struct{ made, appended uintptr }
@@ -33,7 +33,7 @@ func Made[S ~[]E, E any](f *Frame, site int, s S) S {
 	if v := headerOf(s).view(); v.End() > v.Addr {
 		usages[v.End()], zeros[v.Addr] = usage{made: v.At(v.Len)}, zeroRun{site: site, n: v.Len}
 		if f.watching() || running.top == nil && following() && begun {
-			born(v).noteLength(v)
+			born(v)
 		}
 	}
 	return s
@@ -46,12 +46,13 @@ func senseAppend(site int, old live.View, spare []byte, result header) {
 	}
 	senseZeros(site, old, result)
 	senseFork(site, old)
+	senseGrowth(site, old)
 	if now.Cap != old.Cap {
 		usages[now.End()] = usage{appended: now.At(now.Len)}
 		return
 	}
-	if old.Len > 0 && plan.Sites[site].Derives {
-		sight(Sighting{What: Shared, Site: site})
+	if plan.Sites[site].Derives { // the result shares the old elements
+		running.top.startWatch(site, old, result.bytes(0, old.Len), watchesPerSite)
 	}
 	used, start, written := usages[now.End()], now.At(old.Len), result.bytes(old.Len, now.Len)
 	blank := isBlank(spare[:min(len(spare), len(written))])
@@ -60,7 +61,7 @@ func senseAppend(site int, old live.View, spare []byte, result header) {
 	}
 	inUse := !blank || start < max(used.made, used.appended)
 	if inUse && (differ(spare, written) || len(written) == sampledBytes || spare == nil) && !plan.Sites[site].Shifts {
-		sight(Sighting{What: Overwrote, Site: site})
+		report(Observation{What: Overwrote, Site: site})
 	}
 	used.appended = max(used.appended, now.At(now.Len))
 	usages[now.End()] = used
@@ -80,7 +81,7 @@ func senseFork(site int, old live.View) {
 	}
 	v := version{site, old.Len, old.Addr}
 	if first := appendedBy[v]; first != nil && first != running {
-		sight(Sighting{What: Forked, Site: site, Len: old.Len})
+		report(Observation{What: Forked, Site: site, Len: old.Len})
 	}
 	appendedBy[v] = running
 }
@@ -91,11 +92,11 @@ func senseZeros(site int, old live.View, result header) {
 	switch {
 	case run.n == 0 || old.Len < run.n || !run.appended && old.Len != run.n:
 	case !isBlank(result.bytes(0, run.n)):
-		sight(Sighting{What: ZerosFilled, Site: run.site})
+		report(Observation{What: ZerosFilled, Site: run.site})
 	default:
 		run.appended = true
 		zeros[now.Addr] = run
-		tally(Sighting{What: AfterZeros, Site: site, Other: run.site, Len: run.n, Count: now.Len - run.n})
+		tally(Observation{What: AfterZeros, Site: site, Other: run.site, Len: run.n, Count: now.Len - run.n})
 	}
 }
 
@@ -111,10 +112,10 @@ func Copying[D, S any](site int, dst D, src S) S {
 	round(site)
 	to, from := headerOf(dst).view(), headerOf(src).view()
 	if to.Len > 0 {
-		sight(Sighting{What: CopiedSome, Site: site})
+		report(Observation{What: CopiedSome, Site: site})
 	}
 	if sameArray := to.End() == from.End(); to.Len < from.Len && !sameArray {
-		sight(Sighting{What: CopiedShort, Site: site, Len: to.Len, Cap: to.Cap, Count: from.Len})
+		report(Observation{What: CopiedShort, Site: site, Len: to.Len, Cap: to.Cap, Count: from.Len})
 	}
 	return src
 }
@@ -132,7 +133,7 @@ func Cutting[S ~[]E, E any, I ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | 
 	lock()
 	defer mu.Unlock()
 	if round(site); !isBlank(headerOf(s).bytes(len(s), min(int(end), cap(s)))) {
-		tally(Sighting{What: Exposed, Site: site, Count: min(hits[site], 2)})
+		tally(Observation{What: Exposed, Site: site, Count: min(hits[site], 2)})
 	}
 	return end
 }
@@ -151,7 +152,7 @@ func Decoding[S ~[]E, E, A any](site int, s S, arg A) A {
 		old = 0
 	}
 	if !isBlank(headerOf(s).bytes(old, cap(s))) {
-		sight(Sighting{What: DecodedOver, Site: site})
+		report(Observation{What: DecodedOver, Site: site})
 	}
 	return arg
 }

@@ -18,7 +18,7 @@ type lane struct {
 	top    *Frame
 	shown  map[int]int // steps, by site
 	grown  []growth    // since its last step
-	// notable is set if its next step shows a sighting.
+	// notable is set if its next step shows an observation.
 	notable bool
 }
 

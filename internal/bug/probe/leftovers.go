@@ -16,7 +16,7 @@ func senseLeftovers(site int, before, after header) {
 	}
 	first := int((now.Addr - old.Addr) / old.Elem().Size())
 	if hasPointers(old.Elem()) && (!isBlank(before.bytes(0, first)) || !isBlank(before.bytes(first+now.Len, old.Len))) {
-		sight(Sighting{What: LeftBehind, Site: site, Count: old.Len - now.Len})
+		report(Observation{What: LeftBehind, Site: site, Count: old.Len - now.Len})
 	}
 }
 
@@ -53,7 +53,7 @@ func (f *Frame) Census(site int, collects bool) {
 	}
 	var stats runtime.MemStats
 	if runtime.ReadMemStats(&stats); stats.HeapAlloc >= LeastFreed {
-		update(Sighting{What: LargeHeap, Site: site})
+		update(Observation{What: LargeHeap, Site: site})
 		if len(blocks) > 0 {
 			runtime.GC()
 		}

@@ -87,7 +87,7 @@ func Meet[S ~[]E, E, V any](f *Frame, site int, p *S, v V) V {
 		awaitTurn()
 		*live.Hide(p) = read // as this goroutine saw it, before the other stored its own
 		f.holdTurn(site)
-		sight(Sighting{What: Raced, Site: site, Other: m.pair[0].site, Len: len(read)})
+		report(Observation{What: Raced, Site: site, Other: m.pair[0].site, Len: len(read)})
 		spend(site)
 		m.advance(over)
 	default:

@@ -34,7 +34,7 @@ type block struct {
 // keeper is what is known of one site.
 type keeper struct {
 	step, smallest int
-	example        Sighting
+	example        Observation
 	lost           int // the most at any census
 }
 
@@ -108,7 +108,7 @@ func noteBlock(site int, what What, h header, weight int) {
 		k.step = stepFor(site)
 	}
 	if size > k.example.Count {
-		k.example = Sighting{Site: site, Len: lenBytes(v), Count: size, ElemSize: int(v.Elem().Size())}
+		k.example = Observation{Site: site, Len: lenBytes(v), Count: size, ElemSize: int(v.Elem().Size())}
 	}
 }
 
@@ -143,7 +143,7 @@ func isFilled(start uintptr, size int) bool {
 	return false
 }
 
-// reportBlocks sights the sites whose blocks are alive. Those that share blocks name the first of them as Other.
+// reportBlocks reports the sites whose blocks are alive. Those that share blocks name the first of them as Other.
 func reportBlocks() {
 	type sum struct {
 		what                What

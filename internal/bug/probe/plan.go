@@ -6,7 +6,7 @@
 // which is sound only because each is grown once, and following stops before it
 // could move again or be freed.
 //
-// The sensors see one operation each, in any goroutine, and report sightings:
+// The sensors see one operation each, in any goroutine, and report observations:
 // what happened to memory, with no opinion on whether it was meant.
 package probe
 
@@ -25,7 +25,6 @@ type Var struct {
 	Owner   int  // the entry site of the function that declares it
 	LastUse int  // the Pos after which the program does not name it
 	Points  bool // it may hold pointers to elements of slices
-	Copied  bool // its last use is to copy it
 	// ByAddress is set if the hooks pass a pointer to it.
 	ByAddress bool
 }
@@ -36,12 +35,16 @@ type Site struct {
 	Func     string
 	Steps    bool   // it is a statement or the start of a block
 	Kind     string // of the step that it makes; empty if it makes none
+	Round    bool   // it starts a round of a loop
 	Scope    []int
 	// Uses are those of the statement or, for an append, of the rest of its statement.
 	Uses    []Use
 	Inlined bool // it is the entry of a function that the plain build inlines
-	Within  bool // no step follows it on its own line, so a sighting makes one
+	Within  bool // no step follows it on its own line, so an observation makes one
 	Shifts  bool // it moves elements within an array, as slices.Insert and slices.Delete do
+
+	// Until is set for a sensor whose slice goes into a local variable. It is the Pos of that variable's last use.
+	Until int
 
 	Blocks bool // it may wait for another goroutine
 	Sends  bool // it sends on a channel
@@ -50,7 +53,7 @@ type Site struct {
 
 	// The rest is for appends.
 	Listed  int  // the elements that it adds, unless they are spread
-	Derives bool // its result is a new slice, which nobody expects to stay shared
+	Derives bool // another header may still hold the slice that it appends to
 	Library bool // it is a function that appends
 	Stored  bool // its result goes back into a field or through a pointer
 	// Regrow asks for the capacity that the model gives in Place. The buffer of
@@ -73,23 +76,18 @@ type How int
 const (
 	Assigns How = 1 << iota // replaces its header
 	Reads                   // depends on its elements
-	Keeps                   // uses it other than to copy it
-	Hides                   // gives it to something that may hold it where the probe cannot see
-	Cuts                    // takes a part of it
 	Clips                   // limits its capacity, to force a copy
-	Reuses                  // empties or drains it, to use its array again
-	Fills                   // reads input into it
 	Extends                 // assigns it the result of an append to itself
 )
 
 // Event is one line that the probe sends. One field is set.
 type Event struct {
-	Step       *Step     `json:",omitempty"`
-	Sighting   *Sighting `json:",omitempty"`
-	Gap        Gap       `json:",omitempty"`
-	Goroutine  int       `json:",omitempty"` // the entry site of the next lane
-	Unfollowed int       `json:",omitempty"` // goroutines without one, so far
-	Ask        *Growth   `json:",omitempty"` // answered with an [Answer]
+	Step        *Step        `json:",omitempty"`
+	Observation *Observation `json:",omitempty"`
+	Gap         Gap          `json:",omitempty"`
+	Goroutine   int          `json:",omitempty"` // the entry site of the next lane
+	Unfollowed  int          `json:",omitempty"` // goroutines without one, so far
+	Ask         *Growth      `json:",omitempty"` // answered with an [Answer]
 }
 
 // Gap is a reason why the steps leave something out.

@@ -44,8 +44,8 @@ func noteSplit(site int, old, now live.View, from, to *array) {
 	splits = latest(splits, maxSplits)
 }
 
-// forgive takes what an append wrote as no attempt to share.
-func (s *split) forgive(a *array) {
+// accept takes the present contents of an array as known, so that they count as no write.
+func (s *split) accept(a *array) {
 	for i, side := range s.sides {
 		if side == a {
 			copy(s.seen[i], memory.Bytes(s.addrs[i], len(s.seen[i])))
@@ -59,12 +59,12 @@ func (s *split) check(site int) {
 		if at < 0 {
 			continue
 		}
-		s.forgive(s.sides[i])
+		s.accept(s.sides[i])
 		twin := s.addrs[1-i] + uintptr(at)
 		for _, h := range s.sides[1-i].holders {
 			if pointer := h.isPointer() || s.sides[i].isPointedAt(s.addrs[i]+uintptr(at)); h.covers(twin, twin+1) && (pointer || !s.forced) {
 				s.sides[i].writtenInVain = true
-				suspect(Sighting{What: Diverged, Site: site, Other: s.site, Pointer: pointer}, h, twin, s.addrs[i]+uintptr(at))
+				suspect(Observation{What: Diverged, Site: site, Other: s.site, Pointer: pointer}, h, twin, s.addrs[i]+uintptr(at))
 			}
 		}
 	}

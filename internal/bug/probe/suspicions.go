@@ -13,10 +13,10 @@ const (
 	maxSuspicions = 400
 )
 
-// suspicion becomes a sighting if the program goes on to read the header that it
+// suspicion becomes an observation if the program goes on to read the header that it
 // is about. A correct idiom replaces that header, or never looks at it again.
 type suspicion struct {
-	Sighting
+	Observation
 	about   holder
 	written uintptr // the address of the write
 }
@@ -24,8 +24,8 @@ type suspicion struct {
 var suspicions []suspicion
 
 // suspect names the element of a header at an address, or its first.
-func suspect(s Sighting, about holder, addr, written uintptr) {
-	if sighted[s.Key()] || len(suspicions) >= maxSuspicions {
+func suspect(s Observation, about holder, addr, written uintptr) {
+	if observed[s.Key()] || len(suspicions) >= maxSuspicions {
 		return
 	}
 	s.Name, s.Func = about.title()
@@ -71,8 +71,8 @@ func (f *Frame) confirm(uses []Use) {
 		}
 		for _, h := range f.holders(u) {
 			suspicions = slices.DeleteFunc(suspicions, func(s suspicion) bool {
-				if s.isAbout(h) && !sighted[s.Key()] {
-					update(s.Sighting)
+				if s.isAbout(h) && !observed[s.Key()] {
+					update(s.Observation)
 				}
 				return s.isAbout(h)
 			})
@@ -86,9 +86,8 @@ func noteUses(f *Frame, site int) {
 	f.confirm(uses)
 	for _, u := range uses {
 		for _, h := range f.holders(u) {
-			if a := arrayOf(h.View); a != nil {
-				a.clipped = a.clipped || h.path() == u.Path && u.How&Clips != 0
-				a.noteUse(site, u, h)
+			if a := arrayOf(h.View); a != nil && h.path() == u.Path && u.How&Clips != 0 {
+				a.clipped = true
 			}
 		}
 	}
@@ -107,14 +106,12 @@ func (f *Frame) checkStep(id int) {
 		}
 	}
 	for _, a := range arrays {
-		for _, h := range a.holders {
-			a.noteLength(h.View)
-		}
 		if site.Kind == "end" {
-			a.checkRetained(id, func(h holder) bool { return h.frame == nil })
+			a.checkRetained()
 		}
 	}
 	checkWatches()
+	f.endWatches(site)
 }
 
 func (s suspicion) stillHeld() bool {
@@ -135,15 +132,14 @@ func (f *Frame) checkAppend(id int, old, now live.View, from, to *array) {
 	case from != to && old.Len > 0:
 		noteSplit(id, old, now, from, to)
 	case from == to && !site.Shifts:
-		to.reused = true
 		for _, s := range splits {
-			s.forgive(to)
+			s.accept(to)
 		}
 		start, end := now.At(old.Len), now.At(now.Len)
 		for _, h := range to.holders {
 			isTarget := site.Stored && h.value.Kind() == reflect.Pointer && h.Addr == now.Addr && h.Len == now.Len
 			if h.covers(start, end) && !isTarget {
-				suspect(Sighting{What: OverwroteRead, Site: id}, h, start, start)
+				suspect(Observation{What: OverwroteRead, Site: id}, h, start, start)
 			}
 		}
 		f.confirm(site.Uses)

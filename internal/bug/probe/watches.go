@@ -3,14 +3,16 @@ package probe
 import (
 	"bytes"
 	"reflect"
+	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/live"
 )
 
 const (
 	watchesPerSite = 8
-	maxWatches     = 128
+	maxWatches     = 256
 	sameStack      = 64 << 10 // memory this far above the stack pointer may be in the same stack
 	rowsWatched    = 32       // of one grid
 )
@@ -19,37 +21,40 @@ const (
 type watch struct {
 	site int
 	live.View
-	held              []byte
-	pin               []byte // nil if its memory may move, and once it has changed
-	changed, repeated bool
+	held  []byte
+	pin   []byte // nil if its memory may move, and once it has changed
+	depth int    // of the rows that it is in, within what was kept
+	frame *Frame // the call in which it was kept, if a variable of that call is all that holds it
 }
 
 var watches []*watch
 
-// Kept notes a slice or string that is stored, lent or about to be changed.
+// Kept notes a slice whose header is copied.
 //
 //go:noinline
-func Kept[T any](site int, v T) T {
+func Kept[T any](f *Frame, site int, v T) T {
 	if !Spent(site) {
-		keep(site, headerOf(v))
+		f.keepSlice(site, headerOf(v))
 	}
 	return v
 }
 
-func keep(site int, h header) {
+func (f *Frame) keepSlice(site int, h header) {
 	lock()
 	defer mu.Unlock()
 	round(site)
-	v := h.view()
-	if v.Type.Kind() != reflect.Slice || lenBytes(v) == 0 {
-		return
-	}
 	checkWatches()
-	startWatch(site, v, h.bytes(0, v.Len), watchesPerSite)
+	f.startWatch(site, h.view(), h.bytes(0, h.view().Len), watchesPerSite)
 }
 
-func startWatch(site int, v live.View, memory []byte, perSite int) {
-	w := &watch{site: site, View: v, held: bytes.Clone(memory)}
+func (f *Frame) startWatch(site int, v live.View, memory []byte, perSite int) {
+	if len(memory) == 0 {
+		return
+	}
+	w := &watch{site: site, View: v, held: bytes.Clone(memory), depth: strings.Count(v.Name, "[")}
+	if w.Name = ""; plan.Sites[site].Until > 0 && f.watching() {
+		w.frame = f
+	}
 	for _, earlier := range watches {
 		earlier.meet(w)
 	}
@@ -61,31 +66,33 @@ func startWatch(site int, v live.View, memory []byte, perSite int) {
 	addWatch(w, perSite)
 }
 
-// KeptRows is [Kept] for a slice or map, and for the slices in its elements.
+// KeptRows is [Kept] for the slices within a struct, a slice or a map.
 //
 //go:noinline
-func KeptRows[T any](site int, v T) T {
+func KeptRows[T any](f *Frame, site int, v T) T {
 	if Spent(site) {
 		return v
 	}
 	lock()
 	defer mu.Unlock()
 	round(site)
-	checkWatches()
-	found := live.Finder{Maps: reflect.TypeFor[T]().Kind() == reflect.Map, Rows: rowsWatched, Partial: !following()}
-	if !found.Partial {
-		found.Find("", reflect.ValueOf(live.Hide(&v)).Elem())
-	}
-	for _, row := range found.Views {
-		if row.Type.Kind() == reflect.Slice && lenBytes(row) > 0 {
-			row.Name = ""
-			startWatch(site, row, memory.Bytes(row.Addr, min(lenBytes(row), sampledBytes)), 2*rowsWatched)
-		}
-	}
-	if found.Partial { // what cannot be watched is taken as changed
-		sight(Sighting{What: Changed, Site: site})
+	if checkWatches(); following() {
+		f.keepRows(site, reflect.ValueOf(live.Hide(&v)).Elem())
+	} else { // what cannot be watched is taken as changed
+		report(Observation{What: Changed, Site: site, Count: 1})
 	}
 	return v
+}
+
+func (f *Frame) keepRows(site int, v reflect.Value) {
+	defer giveUpOnFault(debug.SetPanicOnFault(true))
+	found := live.Finder{Maps: v.Kind() == reflect.Map, Rows: rowsWatched, Once: true}
+	found.Find("", v)
+	for _, row := range found.Views {
+		if row.Type.Kind() == reflect.Slice {
+			f.startWatch(site, row, memory.Bytes(row.Addr, min(lenBytes(row), sampledBytes)), 2*rowsWatched)
+		}
+	}
 }
 
 // addWatch keeps the first and the latest of each site.
@@ -106,13 +113,20 @@ func (w *watch) meet(later *watch) {
 	from, to := int(start-w.Addr), int(start-later.Addr)
 	switch {
 	case from >= len(w.held) || to >= len(later.held):
+	case w.depth == 0 && (w.frame != nil || later.frame != nil): // a variable that is given a value again collects nothing
 	case differ(w.held[from:], later.held[to:]):
-		sight(Sighting{What: Refilled, Site: w.site, Other: later.site})
+		report(Observation{What: Refilled, Site: w.site, Other: later.site})
 	case w.site == later.site && w.View == later.View:
-		if w.repeated = true; w.changed {
-			sight(Sighting{What: Repeated, Site: w.site})
-		}
+		report(Observation{What: Repeated, Site: w.site})
 	}
+}
+
+// endWatches lets go of the slices whose variables are done with, once a call has run a site.
+func (f *Frame) endWatches(site Site) {
+	watches = slices.DeleteFunc(watches, func(w *watch) bool {
+		isPastLastUse := w.frame == f && site.End > plan.Sites[w.site].Until
+		return w.frame != nil && (w.pin == nil || isPastLastUse || !w.frame.inUse())
+	})
 }
 
 func checkWatches() {
@@ -125,14 +139,11 @@ func checkWatches() {
 
 // unpin takes the slice as changed, whether it has or can no longer be watched.
 func (w *watch) unpin() {
-	w.pin, w.changed = nil, true
-	s := Sighting{What: Changed, Site: w.site, Blank: isBlank(w.held)}
-	if a := arrayOf(w.View); a != nil && !sighted[s.Key()] {
+	w.pin = nil
+	s := Observation{What: Changed, Site: w.site, Blank: isBlank(w.held), Count: w.depth}
+	if a := arrayOf(w.View); a != nil && !observed[s.Key()] {
 		header := w.Header()
 		s.Kept, a.kept = &header, append(a.kept, w.View)
 	}
-	sight(s)
-	if w.repeated {
-		sight(Sighting{What: Repeated, Site: w.site})
-	}
+	report(s)
 }

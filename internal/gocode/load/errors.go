@@ -16,7 +16,8 @@ var ErrNoModule = errors.New("not in a Go module: there is no go.mod in it or ab
 type BuildError struct {
 	File    string // relative to the module's root; "" if no line is at fault
 	Line    int
-	Message string // one line
+	Message string        // one line
+	More    []*BuildError // the further lines at fault, if this is the first
 }
 
 func (e *BuildError) Error() string {
@@ -34,10 +35,18 @@ var (
 // explain reduces what the go command printed to one line.
 func (m *Module) explain(output string) error {
 	output = chatter.ReplaceAllString(output, "")
-	match := located.FindStringSubmatch(output)
-	if match == nil {
+	var all []*BuildError
+	for _, match := range located.FindAllStringSubmatch(output, -1) {
+		all = append(all, m.errorAt(match))
+	}
+	if all == nil {
 		return &BuildError{Message: fmt.Sprintf("%.400s", oneLine(output))}
 	}
+	all[0].More = all[1:]
+	return all[0]
+}
+
+func (m *Module) errorAt(match []string) *BuildError {
 	path := match[1]
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(m.Dir, path)
@@ -48,7 +57,7 @@ func (m *Module) explain(output string) error {
 		}
 	}
 	line, _ := strconv.Atoi(match[2])
-	return &BuildError{m.name(path), line, oneLine(match[3])}
+	return &BuildError{File: m.name(path), Line: line, Message: oneLine(match[3])}
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -21,7 +21,7 @@ function stepperKeys(root, move) {
 }
 
 /**
- * Marks the line that ran and any that is to be mended, and scrolls to both if they fit, else to the first.
+ * Marks the line that ran and any that is to be fixed, and scrolls to both if they fit, else to the first.
  * @param {HTMLElement} source
  * @param {Frame} frame
  */
@@ -35,12 +35,12 @@ function stepperLine(source, { line, mend }) {
     if (each.matches(".slicelab-file")) Object.assign(each.style, { position: "sticky", top: "-4px" });
     else each.style.cssText = "padding-left:7ch;text-indent:-7ch" + (i + 1 === line ? marked("#2b8ccc") : i + 1 === mend ? marked("#d55e00") : "");
   });
-  const ran = lines[line - 1], toMend = lines[mend - 1] ?? ran;
+  const ran = lines[line - 1], toFix = lines[mend - 1] ?? ran;
   if (!ran) return;
   /** @param {string} text */
   const role = (text) => Object.assign(element("i", "font-weight:normal;white-space:nowrap", text), { className: "slicelab-role" });
-  if (toMend !== ran) ran.append(role("◂ harm")), toMend.append(role("◂ mend"));
-  let top = Math.min(ran.offsetTop, toMend.offsetTop), height = Math.abs(ran.offsetTop - toMend.offsetTop) + ran.offsetHeight;
+  if (toFix !== ran) ran.append(role("◂ harm")), toFix.append(role("◂ fix"));
+  let top = Math.min(ran.offsetTop, toFix.offsetTop), height = Math.abs(ran.offsetTop - toFix.offsetTop) + ran.offsetHeight;
   if (height > source.clientHeight - 40) [top, height] = [ran.offsetTop, ran.offsetHeight];
   source.scrollTop = top - Math.max(source.clientHeight - height, 0) / 2;
 }

@@ -21,10 +21,15 @@ const (
 // findings says what was found and on what evidence, or else what was looked for.
 func findings(r Report) []doc.Block {
 	var d doc.Doc
+	compareWithExpected(&d, r)
 	for _, f := range r.Findings {
-		d.Alert("%s, %s: %s %s", f.Kind, place(f), f.Message, f.Cure)
-		if f.Trials != nil {
-			d.Add(doc.Block{Code: evidence(r, f.Trials), IsDiff: true})
+		d.Alert("%s, %s: %s %s%s", f.Kind, place(f), f.Message, f.Cure, proof(r, f))
+		addEvidence(&d, r, f)
+	}
+	for _, note := range r.Notes {
+		d.Say("Note, %s: %s", place(note), asNote(note))
+		if len(note.Trials) > 0 && note.Trials[0].Outcome != "same" {
+			addEvidence(&d, r, note)
 		}
 	}
 	if r.Runs == 0 { // a result from before they were counted
@@ -39,9 +44,44 @@ func findings(r Report) []doc.Block {
 	} else {
 		d.Say("No finding. %s", runs(r))
 	}
+	if r.Notes != nil && r.Expected == nil && !r.Test {
+		d.Say("If the output is wrong, end the program with a comment \"// Output:\" and the right one. A fix that gives it is then a finding.")
+	}
 	sought := xslices.Map(r.Checked, func(kind string) string { return bug.Named(kind).Summary })
 	d.Add(doc.Block{Fold: &doc.Fold{Summary: "What was looked for", PageOnly: true, Blocks: []doc.Block{{Text: "In this one run: " + strings.Join(sought, "; ") + "."}}}})
 	return d.Blocks
+}
+
+// compareWithExpected says whether the program printed what its last comment expects, unless a fix has that to say.
+func compareWithExpected(d *doc.Doc, r Report) {
+	switch isProven := len(r.Findings) > 0 && r.Findings[0].Proven; {
+	case isProven:
+	case r.Difference != nil:
+		d.Alert("The program does not print what its Output comment expects, and no fix that was tried makes it. Line %d is the first that differs.", r.Difference.Line)
+		line := func(text string) string { return cmp.Or(text, "(nothing)") }
+		want, got := differingLines(line(r.Difference.Want), line(r.Difference.Got))
+		d.Add(doc.Block{Code: "expected: " + want[0] + "\nprinted:  " + got[0]})
+	case r.Expected != nil:
+		d.Say("The program prints what its Output comment expects.")
+	case r.Test && r.Exit > 0 && r.Runs > 2:
+		d.Say("No fix that was tried makes the test pass.")
+	}
+}
+
+func proof(r Report, f trace.Finding) string {
+	switch {
+	case !f.Proven:
+		return ""
+	case r.Test:
+		return " With this fix, the test passes."
+	}
+	return " With this fix, the program prints the expected output."
+}
+
+func addEvidence(d *doc.Doc, r Report, f trace.Finding) {
+	if f.Trials != nil {
+		d.Add(doc.Block{Code: evidence(r, f.Trials), IsDiff: true})
+	}
 }
 
 func evidence(r Report, trials []trace.Trial) string {
@@ -68,11 +108,11 @@ func evidence(r Report, trials []trace.Trial) string {
 	if heap := trials[0].Heap; heap != nil {
 		written, cured = []string{live(heap.Written)}, []string{live(heap.Cured)}
 		if heap.Freed > 0 {
-			cured[0] += ", so the cure frees " + doc.ShortSize(heap.Freed)
+			cured[0] += ", so the fix frees " + doc.ShortSize(heap.Freed)
 		}
 	}
 	const indent = "\n            "
-	return b.String() + "\nas written: " + strings.Join(written, indent) + "\nas cured:   " + strings.Join(cured, indent)
+	return b.String() + "\nas written: " + strings.Join(written, indent) + "\nas fixed:   " + strings.Join(cured, indent)
 }
 
 func live(mebibytes int) string {
@@ -116,22 +156,22 @@ func excerpt(lines []string, from int) []string {
 }
 
 var whyUntried = map[string]string{
-	"off": "cures are turned off", "silent": "the program prints nothing to compare", "stopped": "the program was stopped",
-	"replay": "the replay and this machine print different things", "limit": "a limit on cures was met",
-	"build": "slicelab wrote a cure that does not compile, which is its own fault",
+	"off": "fixes are turned off", "silent": "the program prints nothing to compare", "stopped": "the program was stopped",
+	"replay": "the replay and this machine print different things", "limit": "a limit on fixes was met",
+	"build": "slicelab wrote a fix that does not compile, which is its own fault",
 }
 
 func runs(r Report) string {
 	text := "The program ran twice: plain and traced."
 	if r.Runs > 2 {
 		more := cmp.Or(map[int]string{1: "once", 2: "twice"}[r.Runs-2], fmt.Sprint(r.Runs-2, " times"))
-		text = fmt.Sprintf("The program ran %d times: plain, traced, and %s to try cures.", r.Runs, more)
+		text = fmt.Sprintf("The program ran %d times: plain, traced, and %s to try fixes.", r.Runs, more)
 	}
 	if r.Cleared != nil {
-		text += fmt.Sprintf(" A cure mended nothing on %s.", lineList(r.Cleared, r.ClearedAt))
+		text += fmt.Sprintf(" A fix changed nothing on %s.", lineList(r.Cleared, r.ClearedAt))
 	}
 	if r.Untried != nil {
-		text += fmt.Sprintf(" Only a cure could judge %s, but %s.", lineList(r.Untried, r.UntriedAt), whyUntried[r.Skipped])
+		text += fmt.Sprintf(" Only a fix could judge %s, but %s.", lineList(r.Untried, r.UntriedAt), whyUntried[r.Skipped])
 	}
 	return text
 }

@@ -13,8 +13,8 @@ import (
 
 func placeOf(f trace.Finding) trace.Place { return trace.Place{File: f.File, Line: f.Line} }
 
-// toMend returns the line that the finding's cure changes.
-func toMend(f trace.Finding) trace.Place {
+// toFix returns the line that the finding's cure changes.
+func toFix(f trace.Finding) trace.Place {
 	if len(f.Trials) > 0 {
 		return trace.Place{File: f.Trials[0].File, Line: f.Trials[0].Line}
 	}
@@ -30,26 +30,26 @@ func place(f trace.Finding) string {
 
 // asNote words a finding that may be none.
 func asNote(f trace.Finding) string {
-	text := fmt.Sprintf("%s may be meant. %s", strings.Replace(trace.Where(placeOf(f)), "line ", "Line ", 1), f.Message)
-	switch {
-	case f.Trials == nil:
-	case f.Trials[0].Outcome == "same":
-		text += " Its cure was tried and changed nothing."
-	case f.Trials[0].Outcome == "broke":
-		text += " Its cure was tried and broke the program."
+	outcome := ""
+	if f.Trials != nil {
+		outcome = f.Trials[0].Outcome
 	}
-	return text
+	return f.Message + " That may be meant." + outcomes[outcome]
+}
+
+var outcomes = map[string]string{
+	"changed": " A fix changes the output.", "same": " A fix was tried and changed nothing.", "broke": " A fix was tried and broke the program.",
 }
 
 // alert words a finding in its step. Where its lines differ, it says which is which.
 func alert(r Report, f trace.Finding) string {
 	text := fmt.Sprintf("%s, %s: %s", f.Kind, trace.Where(placeOf(f)), f.Message)
-	harm, mend := r.Steps[f.Step].Place(), toMend(f)
-	if harm != mend && !f.AfterSteps {
-		text += fmt.Sprintf(" The harm is done at %s, `%s`.", trace.Where(harm), codeAt(r, harm))
+	harm, fix := r.Steps[f.Step].Place(), toFix(f)
+	if harm != fix && harm != placeOf(f) && !f.AfterSteps {
+		text += fmt.Sprintf(" The harm is done at %s: %s.", trace.Where(harm), codeAt(r, harm))
 	}
-	if harm != mend {
-		text += fmt.Sprintf(" The line to mend is %s, `%s`.", trace.Where(mend), codeAt(r, mend))
+	if harm != fix {
+		text += fmt.Sprintf(" The line to fix is %s: %s", trace.Where(fix), codeAt(r, fix))
 	}
 	return text
 }

@@ -19,6 +19,12 @@ func heading(r Report) string {
 	default:
 		text += ", " + doc.Count(int64(len(r.Findings)), "finding")
 	}
+	if r.Notes != nil && !r.HeldBack {
+		text += ", " + doc.Count(int64(len(r.Notes)), "note")
+	}
+	if r.Difference != nil {
+		cut = append(cut, "the output is not as expected")
+	}
 	return "Trace: " + strings.Join(append(cut, text), "; ")
 }
 

@@ -60,7 +60,7 @@ func placesShown(r Report) (places []trace.Place) {
 		places = append(places, step.Place())
 	}
 	for _, f := range r.Findings {
-		places = append(places, placeOf(f), toMend(f))
+		places = append(places, placeOf(f), toFix(f))
 	}
 	return places
 }

@@ -55,7 +55,7 @@ func stepper(r Report) *doc.Stepper {
 		}
 	}
 	for _, i := range keys[:min(len(keys), stillFrames)] {
-		s.Frames[i].Still = diagram.Memory(contents[i], nil, compact)
+		s.Frames[i].Still = diagram.Memory(contents[i], nil, compact.After(contents[:i]))
 	}
 	return s
 }
@@ -95,12 +95,13 @@ func frame(r Report, step trace.Step, scene *doc.Scene) doc.Frame {
 // mark puts each finding and note in its step, and returns the steps of the findings.
 func mark(s *doc.Stepper, r Report, rows map[trace.Place]int) (steps []int) {
 	for _, note := range r.Notes {
-		s.Frames[note.Step].Notes = append(s.Frames[note.Step].Notes, asNote(note))
+		f := &s.Frames[note.Step]
+		f.Notes = append(f.Notes, fmt.Sprintf("Note, %s: %s", trace.Where(placeOf(note)), asNote(note)))
 	}
 	for _, found := range r.Findings {
 		f := &s.Frames[found.Step]
 		if f.Alerts == nil {
-			f.Mend = rows[toMend(found)]
+			f.Mend = rows[toFix(found)]
 			aim(f, r.Steps[found.Step].Contents, found)
 		}
 		f.Alerts, steps = append(f.Alerts, alert(r, found)), append(steps, found.Step)

@@ -31,8 +31,8 @@ func TestGolden(t *testing.T) {
 
 func TestNoFindingSaysWhatWasLookedFor(t *testing.T) {
 	shown := ask(t, "header := make([]byte, 4)\nfmt.Println(append(header, 1))").
-		Says("Line 2 may be meant", "No finding. The program ran twice").HasFacts(`"findings":[]`)
-	fold := shown.Doc().Blocks[1].Fold
+		Says("0 findings, 1 note", "Note, line 2 (step 2): The make", "That may be meant", "No finding. The program ran twice").HasFacts(`"findings":[]`)
+	fold := shown.Doc().Blocks[3].Fold
 	for _, kind := range shown.Result.(Report).Checked {
 		if sought := bug.Named(kind).Summary; !strings.Contains(fold.Blocks[0].Text, sought) || strings.Contains(text.Render(shown.Doc()), sought) {
 			t.Errorf("%s is not in the fold, or is in the text form", kind)
@@ -60,7 +60,7 @@ done <- true
 }()
 <-done`).Doc())
 	if alert.Line != 4 || alert.Mend != 5 || !strings.Contains(alert.Scene.Plain, "buf: len 3, cap 3, at A") || !strings.Contains(alert.Scene.Plain, "buf (line 5): len 3, cap 3, at A") ||
-		!strings.Contains(alert.Alerts[0], "The harm is done at line 4, `copy(buf, word)`. The line to mend is line 5, `jobs <- buf`.") {
+		!strings.Contains(alert.Alerts[0], "The harm is done at line 4: copy(buf, word). The line to fix is line 5: jobs <- buf") {
 		t.Errorf("at line %d, to mend %d: %q\n%s", alert.Line, alert.Mend, alert.Alerts, alert.Scene.Plain)
 	}
 }
@@ -79,7 +79,7 @@ fmt.Println(a, b)`
 func TestFindingShowsItsEvidenceAndItsLine(t *testing.T) {
 	shown := ask(t, inAConstructor).
 		Says("overwrite, line 4", "main's a.items[1]", "- items: append(base, dish),", "+ items: append(slices.Clip(base), dish),",
-			"as written: {[fork pie]} {[fork pie]}", "as cured:   {[fork soup]} {[fork pie]}", "ran 3 times").
+			"as written: {[fork pie]} {[fork pie]}", "as fixed:   {[fork soup]} {[fork pie]}", "ran 3 times").
 		HasFacts(`"message":"This append had spare`, `"cure":"Make the append copy`)
 	alert := firstAlert(shown.Doc())
 	if alert.Line != 4 || alert.Named.Text != "a.items (main)" || alert.Caption != "newOrder, after the append on line 4" || alert.Focus.Fill != doc.Yellow || !strings.Contains(alert.Scene.Plain, `"pie"`) {
@@ -100,7 +100,7 @@ func TestFindingsCanBeHeldBack(t *testing.T) {
 
 func TestPanicAndDifferentOutputsAreToldFirst(t *testing.T) {
 	d := ask(t, "s := []int{os.Getpid()}\nfmt.Println(s)\ns[len(s)] = 1").Doc()
-	if !strings.Contains(d.Blocks[0].Alert, "line 3, in `s[len(s)] = 1`: panic: runtime error") || !strings.Contains(d.Blocks[1].Alert, "printed something other than") {
+	if !strings.Contains(d.Blocks[0].Alert, "line 3, in s[len(s)] = 1: panic: runtime error") || !strings.Contains(d.Blocks[1].Alert, "printed something other than") {
 		t.Error(text.Render(d))
 	}
 }

@@ -61,12 +61,15 @@ func record(d *doc.Doc, r Report) {
 // announce says first whatever kept the program from running plainly to its end.
 func announce(d *doc.Doc, r Report) {
 	if at := (trace.Place{File: r.PanicFile, Line: r.PanicLine}); r.Panic != "" && codeAt(r, at) != "" {
-		d.Alert("The program crashed on %s, in `%s`: %s", trace.Where(at), codeAt(r, at), doc.Cut(r.Panic, 4*lineColumns))
+		d.Alert("The program crashed on %s, in %s: %s", trace.Where(at), codeAt(r, at), doc.Cut(r.Panic, 4*lineColumns))
 	} else if r.Panic != "" {
 		d.Alert("The program crashed: %s", doc.Cut(r.Panic, 4*lineColumns))
 	}
 	if r.Stopped != "" {
 		d.Alert(stops[r.StoppedRun], r.Stopped)
+	}
+	if r.StoppedIn.Line > 0 {
+		d.Say("It was in the loop on %s: %s", trace.Where(r.StoppedIn), codeAt(r, r.StoppedIn))
 	}
 	if r.ForcedRace && !r.HeldBack {
 		d.Say("slicelab chose the schedule of these steps: it paused one goroutine at an append until another came. Go allows that schedule, though a run may seldom take it.")

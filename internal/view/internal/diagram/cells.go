@@ -49,6 +49,32 @@ func fit(value string, limit int) string {
 	return doc.Cut(value, limit)
 }
 
+// label fits a cell's value. Of a struct that has changed, it leaves out the first fields if that is what it takes to show the change.
+func (l Layout) label(a inspect.Array, c inspect.Cell, limit int) string {
+	value, before, same := cmp.Or(c.Full, c.Value), l.before(a.Name, c), 0
+	for same < min(len(value), len(before)) && value[same] == before[same] {
+		same++
+	}
+	field := strings.LastIndexByte(value[:same], ' ') + 1
+	if len(c.Value) <= limit && c.Full == "" || field == 0 || same < limit/2 {
+		return fit(c.Value, limit)
+	}
+	return doc.Cut(value[:1]+"…"+value[field:], max(limit, 2*evenColumns))
+}
+
+// before returns what a changed cell held in the step before, or "".
+func (l Layout) before(array string, c inspect.Cell) string {
+	if !c.Changed || len(l.earlier) == 0 {
+		return ""
+	}
+	for _, a := range l.earlier[len(l.earlier)-1].Arrays {
+		if i := slices.IndexFunc(a.Cells, func(old inspect.Cell) bool { return old.Index == c.Index }); i >= 0 && a.Name == array {
+			return cmp.Or(a.Cells[i].Full, a.Cells[i].Value)
+		}
+	}
+	return ""
+}
+
 // inFull writes out a cell that is cut short.
 func inFull(a inspect.Array, c inspect.Cell) string {
 	return fmt.Sprintf("%s[%d] = %s", a.Name, c.Index, cmp.Or(c.Full, c.Value))
@@ -73,9 +99,10 @@ func (p memoryPainter) cells(a inspect.Array, headers []inspect.Header, y int) s
 			index, color = index+"!", doc.Vermilion
 		}
 		p.looks[look] = true
-		look.X, look.Y, look.W, look.H = x, y, max(width, doc.TextWidth(fit(c.Value, limit), doc.FontSize)+10, doc.TextWidth(index, doc.SmallFont)+8), cellHeight
-		p.AddCell(look, fit(c.Value, limit))
-		if fit(c.Value, limit) != c.Value || c.Full != "" {
+		text := p.label(a, c, limit)
+		look.X, look.Y, look.W, look.H = x, y, max(width, doc.TextWidth(text, doc.FontSize)+10, doc.TextWidth(index, doc.SmallFont)+8), cellHeight
+		p.AddCell(look, text)
+		if text != c.Value || c.Full != "" {
 			p.Labels[len(p.Labels)-1].Full = inFull(a, c)
 		}
 		p.AddLabel(doc.Label{X: x + look.W/2, Y: y - 4, Size: doc.SmallFont, Text: index, Color: color, Centred: true, Bold: color != doc.Faint})

@@ -13,8 +13,15 @@ const sceneTop = 4
 // Layout is where the parts of a memory diagram go. The steps of a trace
 // share one, so that nothing moves between them.
 type Layout struct {
-	wordX [4]int          // the edges of Data, Len and Cap
-	bands map[string]band // by array; one that has none follows the one before
+	wordX   [4]int             // the edges of Data, Len and Cap
+	bands   map[string]band    // by array; one that has none follows the one before
+	earlier []inspect.Contents // the steps before the one that is drawn
+}
+
+// After returns the layout for a step that follows others, so that a changed cell can show what changed in it.
+func (l Layout) After(steps []inspect.Contents) Layout {
+	l.earlier = steps
+	return l
 }
 
 // band is the rows that are kept for an array.
@@ -81,8 +88,8 @@ func (l Layout) pinned(steps []inspect.Contents) Layout {
 func Pinned(steps []inspect.Contents, columns Layout) (scenes []*doc.Scene) {
 	l := columns.pinned(steps)
 	var gone []string
-	for _, c := range steps {
-		scene, lowest := Memory(c, nil, l), 0
+	for i, c := range steps {
+		scene, lowest := Memory(c, nil, l.After(steps[:i])), 0
 		for _, a := range c.Arrays {
 			gone = slices.DeleteFunc(gone, func(name string) bool { return l.bands[name].overlaps(l.bands[a.Name]) })
 			lowest = max(lowest, l.bands[a.Name].top)

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/bug/probe"
+	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/program"
 	"github.com/slicelab/slicelab/sim"
@@ -23,8 +24,9 @@ import (
 
 // Config says how to trace.
 type Config struct {
-	Target sim.Target // if it is not the toolchain's, the model grows every append
-	From   string     // the function or line at which the steps begin
+	Target sim.Target  // if it is not the toolchain's, the model grows every append
+	From   string      // the function or line at which the steps begin
+	Cure   []edit.Edit // is built in, and leaves the sites as they are
 }
 
 // Traced is the program with its hooks.
@@ -51,7 +53,7 @@ func Build(ctx context.Context, p *program.Program, c Config) (*Traced, error) {
 		return nil, err
 	}
 	in := newInstrumenter(findBuffers(findVariables(p, plain), c.Target), replay)
-	maps.Copy(files, in.sources(home+"/probe"))
+	maps.Copy(files, in.sources(home+"/probe", c.Cure))
 	if len(in.Plan.Sites) > probe.MaxSites {
 		return nil, fmt.Errorf("the program has %d places to watch, and the limit is %d: trace a package further down, through one of its tests", len(in.Plan.Sites), probe.MaxSites)
 	}

@@ -69,13 +69,13 @@ func isReceive(n ast.Node) bool {
 }
 
 // senseMeeting has an append wait where it is about to read its variable: after the last call or receive among its elements.
-func (in *instrumenter) senseMeeting(stmt *ast.AssignStmt, start token.Pos) {
-	target := stmt.Lhs[0]
+func (in *instrumenter) senseMeeting(appended *ast.CallExpr) {
+	target := in.kinds.AssignedTo(appended)
 	if v := in.StorageOf(target); !in.concurrent || v != nil && (in.tracked[v] == nil || !in.tracked[v].byAddress) {
 		return
 	}
 	var last ast.Node
-	for _, arg := range stmt.Rhs[0].(*ast.CallExpr).Args {
+	for _, arg := range appended.Args {
 		ast.Inspect(arg, func(n ast.Node) bool {
 			call, _ := n.(*ast.CallExpr)
 			effect := isReceive(n) || call != nil && in.Info.Types[call.Fun].IsValue() && !syntax.Is[*types.Tuple](in.Info.TypeOf(call)) && in.Info.Types[call].Value == nil
@@ -85,10 +85,10 @@ func (in *instrumenter) senseMeeting(stmt *ast.AssignStmt, start token.Pos) {
 			return !effect && !syntax.IsFunc(n)
 		})
 	}
-	if site := in.sensor(stmt); last != nil {
+	if site := in.sensor(appended); last != nil {
 		in.wrap(last, "_sl.Meet(_slf, %d, &%s, ", site, in.Text(target))
 	} else {
-		in.insert(start, "_sl.Meet(_slf, %d, &%s, 0); ", site, in.Text(target))
+		in.insert(in.StatementOf(appended).Pos(), "_sl.Meet(_slf, %d, &%s, 0); ", site, in.Text(target))
 	}
 }
 

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"math"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug"
 	"github.com/slicelab/slicelab/internal/bug/probe"
-	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
@@ -36,7 +36,7 @@ func (in *instrumenter) sense(n ast.Node) {
 	if !ok {
 		return
 	}
-	for _, sensor := range bug.Sensors(in.File, e) {
+	for _, sensor := range in.kinds.Sensors(e) {
 		in.senseValue(e, sensor)
 	}
 	switch call, _ := e.(*ast.CallExpr); {
@@ -52,15 +52,13 @@ func (in *instrumenter) senseValue(e ast.Expr, sensor bug.Sensor) {
 	case sensor == bug.Copy:
 		args := e.(*ast.CallExpr).Args
 		in.wrap(args[1], "_sl.Copying(%d, %s, ", in.sensor(e), in.Text(args[0]))
+	case sensor == bug.Meet:
+		in.senseMeeting(e.(*ast.CallExpr))
 	case sensor == bug.Decode:
 		for _, slice := range bug.DecodedSlices(in.File, e) {
 			in.wrap(e, "_sl.Decoding(%d, %s, ", in.sensor(e), slice.Text)
 		}
-	case sensor == bug.Fields:
-		for _, path := range bug.SlicesIn(in.File, e) {
-			in.before(in.StatementOf(e), "_sl.Kept(%d, (%s)%s); ", in.sensor(e), in.Text(e), path)
-		}
-	case in.isMoved(e), syntax.Is[*ast.Field](stmt):
+	case in.isMoved(e):
 	case sensor == bug.Cut:
 		end := e.(*ast.SliceExpr).High
 		if in.wrap(end, "_sl.Cutting(%d, %s, ", in.sensor(e), in.Text(bug.CutFrom(in.File, e))); in.Info.Types[end].Value != nil {
@@ -70,21 +68,53 @@ func (in *instrumenter) senseValue(e ast.Expr, sensor bug.Sensor) {
 		site := in.site(e, e.Pos(), probe.Site{Shifts: in.Appends(in.ValueOf(e)) || in.Resizes(in.ValueOf(e))})
 		in.before(stmt, "{ _slo%d := _sl.Before(%[1]d, %s); ", site, in.Text(e))
 		in.after(stmt, "; _sl.Assigned(%d, _slo%[1]d, %s) }", site, in.Text(e))
-	case in.IsTarget(e):
-		in.after(bug.StatementAfter(in.File, e), "; _sl.Kept(%d, %s)", in.sensor(e), in.Text(e))
-	case sensor == bug.Keep && in.staysInItsStruct(e):
-		in.before(stmt, "_sl.Kept(%d, %s); ", in.sensor(e), in.Text(e))
 	case sensor == bug.Keep:
-		in.wrap(e, "_sl.Kept(%d, ", in.sensor(e))
+		in.look(e, "_sl.Kept("+in.frameAt(e)+", %d, ", in.keeper(e))
 	case sensor == bug.Rows:
-		in.wrap(e, "_sl.KeptRows(%d, ", in.sensor(e))
-	case sensor == bug.Piece && in.staysInItsStruct(e):
-		in.before(stmt, "_sl.Holds(%d, _sl.Piece, %s); ", in.sensor(e), in.Text(e))
+		in.look(e, "_sl.KeptRows("+in.frameAt(e)+", %d, ", in.keeper(e))
 	case sensor == bug.Piece:
-		in.wrap(e, "_sl.Holds(%d, _sl.Piece, ", in.sensor(e))
+		in.look(e, "_sl.Holds(%d, _sl.Piece, ", in.sensor(e))
 	case sensor == bug.Reserve:
 		in.wrap(e, "_sl.Holds(%d, _sl.Reserved, ", in.sensor(e))
 	}
+}
+
+// look shows a hook the value of e, in a way that does not change when e is evaluated or where it escapes.
+func (in *instrumenter) look(e ast.Expr, hook string, site int) {
+	call, stmt := fmt.Sprintf(hook, site)+in.Text(e)+")", in.StatementOf(e)
+	switch beside, before := in.kinds.Beside(e); {
+	case before:
+		in.before(beside, "%s; ", call)
+	case beside != nil:
+		in.after(beside, "; %s", call)
+	case !in.staysInItsStruct(e) && !in.isReadLate(e):
+		in.wrap(e, hook, site)
+	case in.staysInItsStruct(e), syntax.Is[*ast.Ident](e) && in.InList(stmt) && !isCompound(stmt):
+		in.before(stmt, "%s; ", call)
+	}
+}
+
+// isReadLate reports whether the compiler may read e after a call to its right, as in "return s[i], pop(s)".
+// Within a call to a hook, it would be read first.
+func (in *instrumenter) isReadLate(e ast.Expr) bool {
+	stmt := in.StatementOf(e)
+	return in.Repeatable(e) && syntax.Contains(stmt, func(n ast.Node) bool {
+		mayChange := in.Calls(n, "") || in.Appends(n) || in.Resizes(n)
+		return mayChange && n.Pos() >= e.End() && in.StatementOf(n) == stmt
+	})
+}
+
+// keeper is the sensor for a copy of a header. If a local variable is all that holds it, the watch ends with that.
+func (in *instrumenter) keeper(e ast.Expr) int {
+	var s probe.Site
+	if v := in.tracked[in.kinds.HolderOf(e)]; v != nil && !v.byAddress && v.owner == in.FuncAt(e) && !in.isReturned(v) {
+		s.Until = int(v.lastUse % math.MaxInt32) // none for a variable that is never done with
+	}
+	return in.site(e, e.Pos(), s)
+}
+
+func (in *instrumenter) isReturned(v *variable) bool {
+	return slices.ContainsFunc(in.Returned(in.FuncOf(v.owner)), func(e ast.Expr) bool { return in.Named(in.Origin(e)) == v.Var })
 }
 
 // staysInItsStruct reports whether e is assigned as in "t.a = t.b", a form that the compiler knows to let nothing escape.
@@ -93,17 +123,8 @@ func (in *instrumenter) staysInItsStruct(e ast.Expr) bool {
 	return syntax.Is[*ast.SelectorExpr](e) && syntax.Is[*ast.SelectorExpr](target) && in.RootVar(target) == in.RootVar(e) && in.InList(in.Parent(e)) && in.Repeatable(e)
 }
 
-func (in *instrumenter) senseParameters(fn syntax.Func) {
-	for _, v := range in.near(fn.Node) {
-		name := in.Declaration(v.Var)
-		if syntax.IsParam(v.Var) && v.Parent() == in.scopeAt(fn.Node) && !in.isMoved(name) && slices.Contains(bug.Sensors(in.File, name), bug.Keep) {
-			in.insert(fn.Body.Lbrace+1, "_sl.Kept(%d, %s); ", in.sensor(name), v.Name())
-		}
-	}
-}
-
 func (in *instrumenter) senseStatement(stmt ast.Stmt, start token.Pos) {
-	for _, sensor := range bug.Sensors(in.File, stmt) {
+	for _, sensor := range in.kinds.Sensors(stmt) {
 		switch call, _ := stmt.(*ast.ExprStmt); sensor {
 		case bug.Reach:
 			if syntax.Is[*ast.ReturnStmt](stmt) {
@@ -111,8 +132,8 @@ func (in *instrumenter) senseStatement(stmt ast.Stmt, start token.Pos) {
 			} else {
 				in.after(stmt, "; _sl.Reach(%d)", in.sensor(stmt))
 			}
-		case bug.Meet:
-			in.senseMeeting(stmt.(*ast.AssignStmt), start)
+		case bug.Loop:
+			in.senseLoop(stmt, start)
 		case bug.Reset:
 			in.insert(start, "_sl.Holds(%d, _sl.Emptied, (%s).Bytes()); ", in.sensor(stmt), in.Text(bug.ResetBuffer(in.File, stmt)))
 		case bug.Census:
@@ -121,20 +142,22 @@ func (in *instrumenter) senseStatement(stmt ast.Stmt, start token.Pos) {
 	}
 }
 
-// senseRound watches a loop. A counting loop looks at its slice afresh in each round.
-func (in *instrumenter) senseRound(n ast.Node, body *ast.BlockStmt) {
-	if !slices.Contains(bug.Sensors(in.File, n), bug.Loop) || in.isMoved(bug.LoopedOver(in.File, n)) {
-		return
+// senseLoop watches the slice that a loop goes through.
+func (in *instrumenter) senseLoop(n ast.Stmt, start token.Pos) {
+	slice, index := in.kinds.LoopedOver(n)
+	site := in.sensor(n)
+	switch loop := n.(type) {
+	case *ast.ForStmt:
+		in.wrap(loop.Cond, "_sl.Counting(%d, %s, _sl.Index(%s), ", site, in.Text(slice), in.Text(index))
+	case *ast.RangeStmt:
+		if in.Repeatable(slice) {
+			in.insert(start, "_sl.Ranging(%d, %s); ", site, in.Text(slice))
+		} else {
+			in.wrap(slice, "_sl.Ranging(%d, ", site)
+		}
+		in.insert(loop.Body.Lbrace+1, "_sl.Ranged(%d, false); ", site)
+		in.after(loop, "; _sl.Ranged(%d, true)", site)
 	}
-	site, slice := in.sensor(n), bug.LoopedOver(in.File, n)
-	if loop, counts := n.(*ast.ForStmt); counts {
-		i := in.Text(loop.Post.(*ast.IncDecStmt).X)
-		in.insert(body.Lbrace+1, "_sl.Ranging(%d, %s); ", site, in.Text(slice))
-		in.edits = append(in.edits, edit.In(in.At(loop.Pos())).Replace(loop.Post.Pos(), loop.Post.End(), fmt.Sprintf("%s = _sl.NextRound(%d, %[1]s+1)", i, site)))
-		return
-	}
-	in.wrap(slice, "_sl.Ranging(%d, ", site)
-	in.insert(body.Lbrace+1, "_sl.NextRound(%d, 0); ", site)
 }
 
 func (in *instrumenter) regrows(call *ast.CallExpr) bool { return in.replay || in.modelled(call) }
@@ -162,7 +185,7 @@ func (in *instrumenter) senseAppend(call *ast.CallExpr) {
 
 func (in *instrumenter) appendSite(call *ast.CallExpr) probe.Site {
 	stmt, target := in.StatementOf(call), in.AssignedTo(call)
-	s := probe.Site{Derives: in.Derives(call), Stored: target != nil && !syntax.Is[*ast.Ident](target)}
+	s := probe.Site{Derives: !in.kinds.FeedsItself(call, call.Args[0]) || syntax.IsParam(in.StorageOf(call.Args[0])), Stored: target != nil && !syntax.Is[*ast.Ident](target)}
 	if s.Shifts = !in.Appends(call); in.Calls(call, "append") {
 		s.Regrow, s.Place = in.regrows(call), string(in.place(call))
 	} else {

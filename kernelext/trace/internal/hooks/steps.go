@@ -5,7 +5,9 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
+	"github.com/slicelab/slicelab/internal/bug"
 	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
@@ -18,19 +20,20 @@ import (
 type instrumenter struct {
 	*buffers
 	Traced
+	kinds   *bug.Pass
 	replay  bool
 	edits   []edit.Edit
 	entries map[ast.Node]int // the site of each function
 }
 
 func newInstrumenter(b *buffers, replay bool) *instrumenter {
-	in := &instrumenter{buffers: b, replay: replay, entries: map[ast.Node]int{}}
+	in := &instrumenter{buffers: b, kinds: bug.NewPass(b.File), replay: replay, entries: map[ast.Node]int{}}
 	in.Plan, in.Nodes, in.Places = probe.Plan{Sites: []probe.Site{{}}, Test: b.program.IsTest()}, []ast.Node{nil}, []program.Place{{}} // so that site 0 means none
 	return in
 }
 
 // sources returns the instrumented files. Of two edits around one node, the first made is the outer.
-func (in *instrumenter) sources(probePath string) map[string][]byte {
+func (in *instrumenter) sources(probePath string, cure []edit.Edit) map[string][]byte {
 	for _, f := range in.Files {
 		in.edits = append(append(in.edits, edit.In(f).AllowGenerics()...), edit.In(f).Import("_sl", probePath))
 	}
@@ -48,12 +51,12 @@ func (in *instrumenter) sources(probePath string) map[string][]byte {
 		}
 		in.insert(end, "; func init() { _sl.Spent(0); %s}", globals)
 	}
-	return edit.InPlace(append(in.twins(), in.edits...)...)
+	return edit.InPlace(slices.Concat(in.twins(), in.edits, cure)...)
 }
 
 func (in *instrumenter) describeVariables() (globals string) {
 	for _, v := range in.all {
-		in.Plan.Vars = append(in.Plan.Vars, probe.Var{Name: v.Name(), Owner: in.entries[v.owner], LastUse: int(v.lastUse), ByAddress: v.byAddress, Points: v.points, Copied: in.copiedLast(v)})
+		in.Plan.Vars = append(in.Plan.Vars, probe.Var{Name: v.Name(), Owner: in.entries[v.owner], LastUse: int(v.lastUse), ByAddress: v.byAddress, Points: v.points})
 		if v.Kind() == types.PackageVar && in.showsAllGlobals() {
 			globals += fmt.Sprintf("_sl.Pointer(nil, %d, &%s); ", v.id, v.Name())
 		}
@@ -114,14 +117,13 @@ func (in *instrumenter) visit(n ast.Node) {
 }
 
 func (in *instrumenter) branch(n ast.Node, line, start token.Pos) {
-	in.insert(start, " %s; ", in.step(in.site(n, line, probe.Site{Kind: "branch"}), n, start, in.Parent(n).Pos()))
+	in.insert(start, " %s; ", in.step(in.site(n, line, probe.Site{Kind: "branch", Round: syntax.IsLoop(in.Parent(n))}), n, start, in.Parent(n).Pos()))
 }
 
 func (in *instrumenter) block(body *ast.BlockStmt) {
 	switch owner := in.Parent(body); {
 	case syntax.IsLoop(owner) || syntax.Is[*ast.IfStmt](owner):
 		in.branch(body, body.Lbrace, body.Lbrace+1)
-		in.senseRound(owner, body)
 	case syntax.IsFunc(owner):
 		in.function(in.FuncOf(owner))
 	}
@@ -145,7 +147,6 @@ func (in *instrumenter) function(fn syntax.Func) {
 		in.insert(start, " var _slf *_sl.Frame; if !_sl.Idle(%d) { "+enter+" };", site)
 	}
 	in.insert(start, " %s; ", in.step(site, fn.Node, start, fn.Pos()))
-	in.senseParameters(fn)
 	if end := fn.Body.Rbrace; in.isMain(fn) {
 		in.insert(end, "; %s", in.step(in.site(fn.Body, end, probe.Site{Kind: "end"}), fn.Node, end, in.startOfLast(fn.Body)))
 	}

@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/program"
 )
@@ -210,17 +209,4 @@ func encloses(outer, inner *types.Scope) bool {
 		inner = inner.Parent()
 	}
 	return inner != nil
-}
-
-// usesIn returns the uses in a statement from a position on, without those in its blocks.
-func (vs *variables) usesIn(stmt ast.Node, from token.Pos) (uses []probe.Use) {
-	ast.Inspect(stmt, func(n ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && id.Pos() >= from {
-			if u, tracked := vs.use(id); tracked {
-				uses = append(uses, u)
-			}
-		}
-		return !syntax.Is[*ast.BlockStmt](n)
-	})
-	return uses
 }

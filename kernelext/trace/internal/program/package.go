@@ -19,7 +19,7 @@ func LoadPackage(ctx context.Context, c Config) (p *Program, err error) {
 	}
 	if err := p.openPackage(ctx); err != nil {
 		p.Close()
-		return nil, err
+		return nil, p.explain(err)
 	}
 	return p, nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/snippet"
 )
 
@@ -161,12 +162,18 @@ func (p *Program) openAlone(ctx context.Context, config load.Config) (err error)
 	return err
 }
 
-// explain puts an error in the user's code on the user's line.
+// explain lists the errors in the user's code, on the user's lines.
 func (p *Program) explain(err error) error {
-	if bad := (*load.BuildError)(nil); errors.As(err, &bad) && p.Snippet != nil && filepath.Base(bad.File) == snippet.FileName {
-		return p.Snippet.ErrorAt(bad.Line, bad.Message)
+	first, ok := errors.AsType[*load.BuildError](err)
+	if !ok {
+		return err
 	}
-	return err
+	return errors.Join(xslices.Map(append([]*load.BuildError{first}, first.More...), func(bad *load.BuildError) error {
+		if p.Snippet != nil && filepath.Base(bad.File) == snippet.FileName {
+			return p.Snippet.ErrorAt(bad.Line, bad.Message)
+		}
+		return bad
+	})...)
 }
 
 // Close removes all that was built.

@@ -145,7 +145,7 @@ func (p *Snippet) ErrorAt(line int, message string) error {
 	return &CompileError{line, message, strings.TrimSpace(lines[line-1])}
 }
 
-// CompileError is the first error in code that does not compile.
+// CompileError is an error in code that does not compile.
 type CompileError struct {
 	Line    int
 	Message string

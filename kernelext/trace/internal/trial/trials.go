@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -18,7 +19,7 @@ import (
 )
 
 const (
-	maxCures = 6 // that are built
+	maxCures = 8 // that are built
 	// More cures than this are first tried behind switches, in one build.
 	builtAtOnce = 2
 	// Of a program that varies, so many runs as written and as cured must agree. One
@@ -27,7 +28,7 @@ const (
 )
 
 // MaxRuns is the most times that a program runs.
-const MaxRuns = 30
+const MaxRuns = 60
 
 // Baseline is the program as written, and what is known of it.
 type Baseline struct {
@@ -40,6 +41,10 @@ type Baseline struct {
 	// Concurrent has all runs of a trial made on one processor. A goroutine then runs on until it
 	// waits, so a buffer that it reuses too early is spoilt every time, and not now and then.
 	Concurrent bool
+	// Long is set if a loop had many rounds. A clip in one takes quadratic time, unless it is behind a switch.
+	Long bool
+	// IsRight, if set, tells a run that does what the user expects. The plain run does not.
+	IsRight func(program.Run) bool
 	// Obstacle says why no cure may be tried, if that is so.
 	Obstacle string
 }
@@ -49,6 +54,10 @@ type trials struct {
 	Baseline
 	written *sample
 	spent   time.Duration
+	built   int // cures
+	// switched has each of sites behind a switch.
+	switched variant
+	sites    int
 }
 
 // sample is the runs so far of a program without a cure.
@@ -67,19 +76,25 @@ func Try(ctx context.Context, b Baseline, all []*Case) error {
 	}
 	var cases []*Case
 	for _, c := range all {
-		if c.Skipped = b.Obstacle; c.cured.files == nil || c.Skipped != "" {
-			continue
-		}
-		if b.Plain.Output == (program.Output{}) && !c.Cure.Frees {
+		switch c.Skipped = b.Obstacle; {
+		case c.Cure == nil || c.Skipped != "" || c.Evidence == bug.MayBeMeant && b.IsRight == nil:
+		case b.Plain.Output == (program.Output{}) && !c.Cure.Frees && b.IsRight == nil:
 			c.Skipped = "silent"
-		} else {
+		default:
 			cases = append(cases, c)
 		}
 	}
 	slices.SortStableFunc(cases, func(a, b *Case) int { return int(b.Evidence - a.Evidence) })
-	err := t.screen(ctx, cases)
-	if cases = slices.DeleteFunc(cases, func(c *Case) bool { return c.Outcome != "" }); err == nil {
-		err = t.tryEach(ctx, cases[:min(len(cases), maxCures)])
+	// What can only be a note gets the runs that are left.
+	notes := slices.IndexFunc(append(cases, nil), func(c *Case) bool { return c == nil || c.Evidence < bug.NeedsCure })
+	err := t.buildSwitched(ctx, cases)
+	for _, group := range [][]*Case{cases[:notes], cases[notes:]} {
+		if err == nil {
+			err = t.screen(ctx, group)
+		}
+		if err == nil {
+			err = t.tryEach(ctx, group)
+		}
 	}
 	if errors.Is(err, errLimit) {
 		return nil
@@ -87,41 +102,56 @@ func Try(ctx context.Context, b Baseline, all []*Case) error {
 	return err
 }
 
-// screen clears the clips and clones that make no difference. Behind a switch
-// they keep the capacity, so a program that only prints one is cleared too.
-func (t *trials) screen(ctx context.Context, all []*Case) error {
-	cases := slices.DeleteFunc(slices.Clone(all), func(c *Case) bool { return c.Cure.Site == nil })
-	if len(cases) == 0 || len(cases) <= builtAtOnce && !t.Program.Code.Uses(capCalls) {
+// buildSwitched puts every clip and clone behind a switch in one build, unless there are few.
+func (t *trials) buildSwitched(ctx context.Context, cases []*Case) (err error) {
+	if len(cases) <= builtAtOnce && !t.Long && !t.Program.Code.Uses(capCalls) {
 		return nil
 	}
-	sites := make([]*cure.Site, len(cases))
+	var sites []*cure.Site
+	clones := map[int]func(string) []edit.Edit{}
 	for i, c := range cases {
-		sites[i], c.Cure.Site.ID = c.Cure.Site, i
+		if c.site = c.Cure.Site; c.site != nil {
+			c.site.ID, sites = i, append(sites, c.site)
+		} else if c.Cure.Clones != nil {
+			c.site, clones[i] = &cure.Site{ID: i}, c.Cure.Clones
+		}
 	}
-	files, err := cure.Switched(t.Program.Module, sites)
-	if err != nil {
-		return err
+	edits := append(cure.Switches(t.Program.Module, sites), cure.SwitchedClones(t.Program.Module, clones)...)
+	if len(edits) == 0 {
+		return nil
 	}
-	switched := &variant{files: files}
-	// The likeliest cure is built beside it, since it will most often be needed.
-	if err := t.buildAll(ctx, switched, &all[0].cured); err != nil || switched.binary == "" {
-		return err
+	t.sites = len(cases)
+	t.switched.files, err = cure.Overlay(t.Program.Module, edits)
+	variants := []*variant{&t.switched}
+	if cases[0].Evidence >= bug.NeedsCure { // the likeliest cure is built beside it, since it will most often be needed
+		variants = append(variants, &cases[0].cured)
 	}
-	base := t.written
-	if t.Program.Code.Uses(capCalls) { // the switches may themselves change a capacity
-		base = &sample{job: program.Job{Binary: switched.binary}}
+	return cmp.Or(err, t.buildAll(ctx, variants...))
+}
+
+// screen clears the clips and clones that make no difference. Behind a switch
+// they keep the capacity, so a program that only prints one is cleared too.
+func (t *trials) screen(ctx context.Context, cases []*Case) error {
+	base, readsCaps := t.written, t.Program.Code.Uses(capCalls)
+	if readsCaps { // the switches may themselves change a capacity
+		base = &sample{job: program.Job{Binary: t.switched.binary}}
 	}
-	for i, c := range cases {
-		setting := cure.Setting{Cured: sites[i : i+1]}
-		if sites[i].Kind == cure.Piece {
+	for _, c := range cases {
+		if c.site == nil || t.switched.binary == "" {
+			continue
+		}
+		setting := cure.Setting{Cured: []*cure.Site{c.site}}
+		if c.site.Kind == cure.Piece {
 			setting = cure.Setting{Moved: setting.Cured}
 		}
-		tried, err := t.compare(ctx, base, program.Job{Binary: switched.binary, Env: setting.Env(len(sites))}, c.Cure)
+		tried, err := t.compare(ctx, base, program.Job{Binary: t.switched.binary, Env: setting.Env(t.sites)}, c.Cure)
 		if err != nil {
 			return err
 		}
 		// If the switches changed the output, they may have hidden the bug.
-		if hidden := !t.Varies && program.Masked(base.runs[0].Output) != program.Masked(t.Plain.Output); tried.Outcome != Changed && (!hidden || c.Evidence != bug.Seen) {
+		mayHide := c.Evidence == bug.Seen && !t.Varies && program.Masked(base.runs[0].Output) != program.Masked(t.Plain.Output)
+		isEnoughForANote := c.Evidence < bug.NeedsCure && !tried.Proves && !readsCaps
+		if tried.Outcome == Same && !mayHide || isEnoughForANote {
 			c.Trial = tried
 		}
 	}
@@ -152,6 +182,9 @@ func (t *trials) buildAll(ctx context.Context, variants ...*variant) error {
 
 // tryEach builds each cure just as it is shown, and runs it.
 func (t *trials) tryEach(ctx context.Context, cases []*Case) error {
+	cases = slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return c.Outcome != "" })
+	cases = cases[:min(len(cases), maxCures-t.built)]
+	t.built += len(cases)
 	metered, variants := &variant{binary: t.Binary}, []*variant{}
 	for _, c := range cases {
 		if variants = append(variants, &c.cured); censusFor(t.Program.Code, c.Cure) != nil {
@@ -194,6 +227,7 @@ func (t *trials) again(ctx context.Context, j program.Job) (program.Run, error) 
 // compare runs a cure until it is clear whether it changes the output.
 func (t *trials) compare(ctx context.Context, base *sample, j program.Job, c *bug.Cure) (Trial, error) {
 	var cured []program.Run
+	proves := t.IsRight != nil
 	for len(cured) == 0 || t.Varies && len(cured) < samples {
 		if len(base.runs) == len(cured) {
 			r, err := t.again(ctx, base.job)
@@ -208,11 +242,11 @@ func (t *trials) compare(ctx context.Context, base *sample, j program.Job, c *bu
 		if cured = append(cured, r); err != nil || r.Stopped != "" {
 			return Trial{}, err
 		}
-		if !differ(base.runs, cured, c.Reorders) {
+		if proves = proves && t.IsRight(r); !differ(base.runs, cured, c.Reorders && !proves) {
 			return Trial{Outcome: Same, Run: cured[0]}, nil
 		}
 	}
-	tried := Trial{Outcome: Changed, Run: cured[0]}
+	tried := Trial{Outcome: Changed, Run: cured[0], Proves: proves}
 	if cured[0].Failed() && !t.Plain.Failed() {
 		tried.Outcome = Broke
 	}

@@ -2,10 +2,10 @@ package probe
 
 import "github.com/slicelab/slicelab/internal/live"
 
-// What is a kind of sighting.
+// What is a kind of observation.
 type What string
 
-// What can be sighted, and the fields that it sets.
+// What can be observed, and the fields that it sets.
 const (
 	// Ran is a statement that has run.
 	Ran What = "Ran"
@@ -13,19 +13,17 @@ const (
 	Overwrote What = "Overwrote"
 	// OverwroteRead is an append that wrote over the element Name, of a slice that was then read.
 	OverwroteRead What = "OverwroteRead"
-	// Shared is an append that left its result in the array of a slice that had elements.
-	Shared What = "Shared"
 	// Diverged is a write that did not reach the element Name since the append Other, and that was then read.
 	Diverged What = "Diverged"
 	// AfterZeros is an append behind the Len zeros of the make Other. Count elements have followed them.
 	AfterZeros What = "AfterZeros"
 	// ZerosFilled is a make whose zeros were written after an append.
 	ZerosFilled What = "ZerosFilled"
-	// Changed is a kept slice whose elements changed later.
+	// Changed is a kept slice whose elements changed later. It lies Count levels of rows deep in what was kept.
 	Changed What = "Changed"
 	// Refilled is a kept slice whose memory was kept again by Other, with other contents.
 	Refilled What = "Refilled"
-	// Repeated is a slice that was kept more than once as it was, and then changed.
+	// Repeated is a slice that was kept more than once as it was.
 	Repeated What = "Repeated"
 	// Piece is a kept slice or string of Len bytes, in a heap block of Count bytes. The site's blocks
 	// that are alive have about Cap unused bytes. Other is the first site that holds any of them.
@@ -34,7 +32,7 @@ const (
 	Reserved What = "Reserved"
 	// Emptied is as Piece, for a buffer that was larger than its last use needed.
 	Emptied What = "Emptied"
-	// OnlyHolder is the cut that left Name, of Len bytes, as all that holds an array of Count bytes.
+	// OnlyHolder is a Piece that left Name, of Len bytes, as all that holds an array of Count bytes.
 	OnlyHolder What = "OnlyHolder"
 	// LeftBehind is an assignment that left Count elements with pointers outside a slice.
 	LeftBehind What = "LeftBehind"
@@ -42,6 +40,8 @@ const (
 	LargeHeap What = "LargeHeap"
 	// Skipped is a loop that went on after the assignment Other had deleted from its slice.
 	Skipped What = "Skipped"
+	// Outgrown is a range that ended after the append Other had extended its slice.
+	Outgrown What = "Outgrown"
 	// Recopied is an assignment that has moved a slice Count times, up to Len elements.
 	Recopied What = "Recopied"
 	// CopiedShort is a copy of Count elements into Len, with room for Cap.
@@ -60,8 +60,8 @@ const (
 	RaceReported What = "RaceReported"
 )
 
-// Sighting is something that a site did. A later one with the same key replaces its numbers.
-type Sighting struct {
+// Observation is something that a site did. A later one with the same key replaces its numbers.
+type Observation struct {
 	What            What
 	Site            int
 	Step            int          `json:",omitempty"` // -1 if it has none
@@ -74,25 +74,31 @@ type Sighting struct {
 	Pointer         bool         `json:",omitempty"` // one of the two that diverged is a pointer to the element
 }
 
-// Key is the same for sightings that tell of the same thing.
+// Key is the same for observations that tell of the same thing.
 type Key struct {
 	what        What
 	site, other int
 }
 
-// Key returns the sighting's.
-func (s Sighting) Key() Key {
-	if s.What == Refilled || s.What == AfterZeros {
+// Key returns the observation's.
+func (s Observation) Key() Key {
+	if s.What == AfterZeros { // all the appends behind one make count together
+		return Key{s.What, 0, s.Other}
+	}
+	if s.What == Refilled {
 		return Key{s.What, s.Site, s.Other}
+	}
+	if s.What == Changed {
+		return Key{s.What, s.Site, s.Count}
 	}
 	return Key{s.What, s.Site, 0}
 }
 
-var sighted = map[Key]bool{}
+var observed = map[Key]bool{}
 
-// sight reports a sighting, unless it has been reported.
-func sight(s Sighting) {
-	if !sighted[s.Key()] {
+// report sends an observation, unless it has been reported.
+func report(s Observation) {
+	if !observed[s.Key()] {
 		s.Step, running.notable = stepFor(s.Site), true
 		if turn.lane == nil && s.What != Ran && running.top.watching() {
 			takeTurn(running.top.site) // so that the next step is its own
@@ -101,17 +107,17 @@ func sight(s Sighting) {
 	}
 }
 
-// tally is [sight] for one whose numbers go on changing.
-func tally(s Sighting) {
-	if sighted[s.Key()] {
+// tally is [report] for one whose numbers go on changing.
+func tally(s Observation) {
+	if observed[s.Key()] {
 		update(s)
 	}
-	sight(s)
+	report(s)
 }
 
-func update(s Sighting) {
-	sighted[s.Key()] = true
-	send(Event{Sighting: &s})
+func update(s Observation) {
+	observed[s.Key()] = true
+	send(Event{Observation: &s})
 }
 
 // Reach notes that a statement has run.
@@ -122,6 +128,6 @@ func Reach(site int) {
 		lock()
 		defer mu.Unlock()
 		spend(site)
-		sight(Sighting{What: Ran, Site: site})
+		report(Observation{What: Ran, Site: site})
 	}
 }
