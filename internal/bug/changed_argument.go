@@ -119,7 +119,11 @@ func (s *share) accuseRewrite() {
 	write := own[i]
 	seemsPure := slices.ContainsFunc(own, s.isReturned) || s.Count == 0 && s.LoopAround(write) != nil && s.onlyTells(write, own)
 	isMeant := !seemsPure || s.isCalledForEffect(fn) || s.isAlwaysAssignedBack(fn, s.holder)
-	s.accuse(Suspect{Form: "rewritten", Node: write, Func: fn.Name, Deletes: true, Evidence: unlessHinted(s.saysInPlace(write, false))}, isMeant)
+	suspect := Suspect{Form: "rewritten", Node: write, Func: fn.Name, Deletes: true}
+	if suspect.Evidence = unlessHinted(s.saysInPlace(write, false)); isMeant {
+		suspect.Evidence = LikelyMeant
+	}
+	s.accuse(suspect, false)
 }
 
 // onlyTells reports whether a loop's write to a parameter is only a step towards telling something about it:

@@ -39,7 +39,7 @@ var overwrite = &Kind{
 				suspect.Evidence = Seen
 			}
 			if p.writesThrough(call) {
-				suspect.Evidence = Shares
+				suspect.Evidence = LikelyMeant
 			}
 			p.report(s, suspect)
 		}

@@ -41,11 +41,12 @@ type Evidence int
 
 // The degrees of evidence.
 const (
-	Shares     Evidence = iota - 2 // a note if the cure changes the outcome
-	Excused                        // as Shares, where only a name or a comment keeps it from being a finding
-	NeedsCure                      // a finding only if the cure changes the outcome
-	Seen                           // a finding unless the cure is tried and changes nothing
-	MayBeMeant                     // never more than a note
+	LikelyMeant Evidence = iota - 3 // as Shares, and told last
+	Shares                          // a note if the cure changes the outcome
+	Excused                         // as Shares, where only a name or a comment keeps it from being a finding
+	NeedsCure                       // a finding only if the cure changes the outcome
+	Seen                            // a finding unless the cure is tried and changes nothing
+	MayBeMeant                      // never more than a note
 )
 
 // Suspect is a place that may be at fault.

@@ -78,11 +78,9 @@ func (p *Pass) judgeBlocks() {
 // isOnlyHolder reports whether a piece was seen to be all that holds its array. That does not
 // count for a buffer that input was read into, or for one that a library may hold unseen.
 func (p *Pass) isOnlyHolder(piece ast.Node) bool {
-	if !p.saw(piece, probe.OnlyHolder) {
-		return false
-	}
-	whole := p.Named(p.Origin(piece.(ast.Expr)))
-	return !p.isBuffer(whole) && !slices.ContainsFunc(p.Mentions(whole), func(use ast.Expr) bool { return p.Does(p.user(use), syntax.Keeps) })
+	e, _ := piece.(ast.Expr)
+	whole := p.Named(p.Origin(e))
+	return p.saw(piece, probe.OnlyHolder) && !p.isBuffer(whole) && !slices.ContainsFunc(p.Mentions(whole), func(use ast.Expr) bool { return p.Does(p.user(use), syntax.Keeps) })
 }
 
 func (p *Pass) retainer(s Observation) Suspect {

@@ -23,7 +23,7 @@ func (p *Pass) writesThrough(call *ast.CallExpr) bool {
 		switch user := p.Parent(use); {
 		case p.Calls(user, "len"):
 			isMeasured = isMeasured || p.isLengthWanted(user.(ast.Expr))
-		case p.indexes(use) && (p.Named(use) == v && use.Pos() < call.Pos() || syntax.Within(p.LoopAround(call), use.Pos())):
+		case p.RootVar(use) == v && use.Pos() < call.End(), p.indexes(use) && syntax.Within(p.LoopAround(call), use.Pos()):
 		case p.isStored(use), p.isReturned(use):
 			return false
 		default:

@@ -21,7 +21,7 @@ func traceCommand() *cobra.Command {
 		Short: "Run Go code, list what its slices do, and name its slice bugs",
 		Long: "Run a Go program or bare statements, with your rights, and list what its slices do step by step.\n" +
 			"For a folder, follow its main package and the module's own packages, or with -- -run TestX that test.\n" +
-			"The code runs twice, then again for each cure that is tried. With --go or --arch, its appends grow by\n" +
+			"The code runs twice, then again for each fix that is tried. With --go or --arch, its appends grow by\n" +
 			"that target's rules. Findings, panics and limits are results, with exit status 0, or with --fail 3 for\n" +
 			"a finding. Code that does not compile is an error.",
 		Example: "  slicelab trace main.go --no-cures < input.txt\n  slicelab trace ./cmd/shop --from Cart.Add\n" +
@@ -58,7 +58,7 @@ func traceCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&fail, "fail", false, "exit with status 3 if there is a finding")
 	cmd.Flags().StringVar(&q.From, "from", "", "begin the steps at this function or line: Add, Store.Add, 12 or store.go:12")
 	targetFlags(cmd, &q.Targets)
-	cmd.Flags().BoolVar(&q.NoCures, "no-cures", false, "run the program just twice, and try no cure")
+	cmd.Flags().BoolVar(&q.NoCures, "no-cures", false, "run the program just twice, and try no fix")
 	cmd.Flags().DurationVar(&q.TimeLimit, "timeout", trace.DefaultTimeout, "time limit on each run")
 	return cmd
 }

@@ -40,9 +40,7 @@ func (r *Result) addVerdicts(p *program.Program, cases []*trial.Case) {
 		}
 		return f.Step
 	}
-	for _, list := range [][]Finding{r.Findings, r.Notes} {
-		slices.SortStableFunc(list, func(a, b Finding) int { return order(a) - order(b) })
-	}
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return order(a) - order(b) })
 }
 
 // lines puts places in order. It returns them too only if they name their files.

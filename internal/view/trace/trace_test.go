@@ -155,3 +155,27 @@ func BenchmarkAgainstGoRun(b *testing.B) {
 		})
 	}
 }
+
+func TestDeletionIsTheLineThatIsMarked(t *testing.T) {
+	t.Parallel()
+	alert := firstAlert(ask(t, "s := []int{2, 2, 3}\nfor i := range s {\nif i < len(s) && s[i] == 2 {\ns = append(s[:i], s[i+1:]...)\n}\n}\nfmt.Println(s)").Doc())
+	if alert.Line != 4 || alert.Mend != 2 || strings.Contains(alert.Alerts[0], "line 3") || strings.Contains(alert.Alerts[0], "`") {
+		t.Errorf("at line %d, to fix %d: %q", alert.Line, alert.Mend, alert.Alerts)
+	}
+}
+
+func TestChangedFieldOfALongStructShows(t *testing.T) {
+	t.Parallel()
+	frames := framesOf(ask(t, `type user struct{ name, mail string; age int }
+users := slices.Repeat([]user{{"Wilhelmina", "wilhelmina@example.com", 30}}, 4)
+users[2].age = 31`).Doc())
+	if !slices.ContainsFunc(frames[1].Scene.Labels, func(l doc.Label) bool { return l.Text == "{…31}" }) {
+		t.Errorf("%+v", frames[1].Scene.Labels)
+	}
+}
+
+func TestExpectedOutputIsCompared(t *testing.T) {
+	t.Parallel()
+	ask(t, "s := []int{1}\nt := s[:1]\nt[0] = 2\nfmt.Println(s)\n// Output: [3]").
+		Says("the output is not as expected", "no fix that was tried", "expected: [3]", "printed:  [2]", "Note, line 2", "as fixed:   [1]")
+}

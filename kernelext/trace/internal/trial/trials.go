@@ -6,6 +6,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -236,8 +237,10 @@ func (t *trials) compare(ctx context.Context, base *sample, j program.Job, c *bu
 			}
 		}
 		r, err := t.again(ctx, j)
-		if r.Stopped != "" && c.MayNotEnd {
-			return Trial{Outcome: Broke}, err
+		// A run that was stopped tells nothing, unless it had printed something else by then.
+		if r.Stopped != "" && (c.MayNotEnd || !t.Varies && !strings.HasPrefix(t.Plain.Stdout, r.Stdout)) {
+			r.Stdout = r.Stdout[:min(len(r.Stdout), 2*len(t.Plain.Stdout)+1)]
+			return Trial{Outcome: Broke, Run: r}, err
 		}
 		if cured = append(cured, r); err != nil || r.Stopped != "" {
 			return Trial{}, err
