@@ -60,6 +60,7 @@ func (f *flow) from(e ast.Expr, level int) {
 	f.into(f.AssignedTo(e), level)
 	if param := f.Receives(e); param != nil {
 		f.into(f.Declaration(param), level)
+		f.into(f.containerOf(e), level+1)
 	}
 	switch user := f.Parent(e).(type) {
 	case *ast.UnaryExpr:

@@ -122,7 +122,7 @@ func (p *Pass) concernsSlices(target ast.Expr) bool {
 	case p.IsSlice(target):
 		return !isWhole || !syntax.Is[*ast.Ident](source) && p.isOnlyCut(target, v)
 	case form == "element":
-		return !isWhole && (syntax.Is[*ast.IndexExpr](source) || syntax.Is[*ast.CallExpr](source))
+		return (!isWhole || !p.IsWritten(target)) && (syntax.Is[*ast.IndexExpr](source) || syntax.Is[*ast.CallExpr](source))
 	}
 	return syntax.Is[*ast.IndexExpr](target)
 }

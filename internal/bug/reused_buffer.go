@@ -77,7 +77,7 @@ func (p *Pass) isBuffer(v *types.Var) bool {
 		if cut, ok := p.Parent(use).(*ast.SliceExpr); ok && cut.Low == nil {
 			use = cut
 		}
-		return p.Does(p.Parent(use), syntax.Fills)
+		return p.Does(p.user(use), syntax.Fills)
 	})
 }
 

@@ -123,9 +123,12 @@ func (s *share) goesIntoTwin() bool {
 
 // isCopiedRow reports whether a loop puts every row of one grid into another, and not only those that it picks.
 func (s *share) isCopiedRow(grid ast.Expr) bool {
-	isRow := syntax.Is[*ast.IndexExpr](s.bare(s.e)) || s.IsSlice(s.collectionOf(s.Named(s.e)))
+	from := s.collectionOf(s.Named(s.e))
+	if row, ok := s.bare(s.e).(*ast.IndexExpr); ok {
+		from = row.X
+	}
 	isEveryRound := syntax.IsLoop(s.Parent(s.Parent(s.StatementOf(s.e))))
-	return isRow && isEveryRound && s.IsSlice(s.e) && s.IsSlice(grid) && s.RootVar(grid) != s.RootVar(s.bare(s.e))
+	return from != nil && isEveryRound && s.IsSlice(s.e) && s.IsSlice(from) == s.IsSlice(grid) && !s.Same(from, grid)
 }
 
 // isPlain reports whether e has no call and no index in it.

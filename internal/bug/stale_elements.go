@@ -81,12 +81,20 @@ func (p *Pass) judgeDecoding(s Observation) {
 	for _, slice := range decoded {
 		if i := slices.IndexFunc(p.Values(slice.Var), func(e ast.Expr) bool { return p.Emptied(e) }); i >= 0 {
 			cut := p.Values(slice.Var)[i]
-			p.report(s, Suspect{Form: "emptied", Node: cut, Other: arg, Name: p.Text(p.Origin(cut)), Cure: p.edited(cut, p.replace(cut.Pos(), cut.End(), "nil"))})
+			p.report(s, Suspect{Form: "emptied", Node: cut, Other: arg, Name: p.Text(p.Origin(cut)), Cure: p.withoutRoom(cut.(*ast.SliceExpr))})
 			return
 		}
 		c.Edits = append(c.Edits, p.lineBefore(stmt, "%s = nil", slice.Text))
 	}
 	p.report(s, Suspect{Form: "decoded", Name: decoded[0].Text, Cure: c})
+}
+
+// withoutRoom replaces s[:0] with nil, or with s[:0:0] where a type is needed.
+func (p *Pass) withoutRoom(cut *ast.SliceExpr) *Cure {
+	if p.IsTarget(p.AssignedTo(cut)) && p.used(cut) == cut && !p.declares(p.AssignedTo(cut)) {
+		return p.edited(cut, p.replace(cut.Pos(), cut.End(), "nil"))
+	}
+	return p.edited(cut, p.wrap(cut.High, "", ":0"))
 }
 
 // Decoded is a slice that a decoder may fill in part: its source, and the variable or field that it is, if any.

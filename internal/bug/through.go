@@ -38,7 +38,9 @@ func (p *Pass) writesThrough(call *ast.CallExpr) bool {
 // isLengthWanted reports whether a length is kept, bounds a cut, or is returned to a caller that does more than print it.
 func (p *Pass) isLengthWanted(length ast.Expr) bool {
 	if p.isReturned(length) {
-		return slices.ContainsFunc(p.CallsTo(p.FuncOf(length)), func(call *ast.CallExpr) bool { return !p.Prints(p.Parent(call)) })
+		return slices.ContainsFunc(p.CallsTo(p.FuncOf(length)), func(call *ast.CallExpr) bool {
+			return p.reaches(call, func(use ast.Expr) bool { return !p.Prints(p.Parent(use)) && p.Receives(use) == nil })
+		})
 	}
 	return p.AssignedTo(length) != nil || syntax.Is[*ast.SliceExpr](p.Parent(length))
 }

@@ -125,8 +125,18 @@ func (p *Pass) isStored(e ast.Expr) bool {
 	return false
 }
 
-// containerOf returns the slice or map of which e becomes an element, or nil.
+// containerOf returns the slice or map of which e becomes an element, here or in a helper that does only that. It may be nil.
 func (p *Pass) containerOf(e ast.Expr) ast.Expr {
+	uses := p.Mentions(p.Receives(e))
+	if call, ok := p.user(e).(*ast.CallExpr); ok && len(uses) == 1 {
+		if param := p.Named(p.containerHere(uses[0])); syntax.IsParam(param) {
+			return p.passed(call, p.FuncOf(uses[0]), param)
+		}
+	}
+	return p.containerHere(e)
+}
+
+func (p *Pass) containerHere(e ast.Expr) ast.Expr {
 	if element, ok := p.AssignedTo(e).(*ast.IndexExpr); ok {
 		return element.X
 	}

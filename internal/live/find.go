@@ -28,6 +28,8 @@ type Finder struct {
 	// Strings adds the strings that are elements of something else, which are
 	// otherwise left out because they show as its values.
 	Strings bool
+	// IsElement, if set, picks the pointers that are taken as views of one element, and not followed.
+	IsElement func(View) bool
 	// Once enters a struct, or the rows of a slice, by one name only, which ends cycles.
 	Once bool
 	// Thorough takes all the rows, follows all pointers and interfaces, and notes what it passes over.
@@ -98,6 +100,9 @@ func (f *Finder) walk(name string, v reflect.Value, p path) {
 		}
 		f.walkRows(name, v, p)
 	case reflect.Pointer:
+		if f.IsElement != nil && f.addElement(name, v) {
+			return
+		}
 		if elem := v.Type().Elem().Kind(); elem == reflect.Slice || elem == reflect.String {
 			name = "*" + name
 		}
@@ -131,6 +136,15 @@ func (f *Finder) add(name string, v reflect.Value, p path) {
 	if f.spent++; p.inMiddle {
 		f.middle++
 	}
+}
+
+func (f *Finder) addElement(name string, pointer reflect.Value) bool {
+	view := View{Name: name, Type: pointer.Type(), Addr: pointer.Pointer(), Len: 1, Cap: 1}
+	isElement := f.IsElement(view)
+	if isElement {
+		f.Views = append(f.Views, view)
+	}
+	return isElement
 }
 
 // place is a struct, or the elements of a slice.

@@ -94,13 +94,30 @@ func (v *variable) isReadable() bool {
 
 // refresh finds the headers in the variable again: a callee may have changed them.
 func (v *variable) refresh() {
-	found := live.Finder{Maps: alone(), Pointers: true, Strings: true, Once: true, Rows: rowsFollowed}
-	if about := plan.Vars[v.id]; about.ByAddress {
-		found.FindInPlace(about.Name, v.value.Elem())
-	} else {
-		found.Find(about.Name, v.value)
-	}
+	found := v.find(live.Finder{Strings: true})
 	v.views, v.omitted, v.partial = found.Views, found.Omitted, found.Partial
+}
+
+// elementPointers returns the pointers in the variable that lead into known arrays, each as a view of one element.
+func (v *variable) elementPointers() []live.View {
+	if !plan.Vars[v.id].Points {
+		return nil
+	}
+	found := v.find(live.Finder{IsElement: func(p live.View) bool {
+		a := arrayOf(p)
+		return a != nil && a.whole.Addr <= p.Addr && p.End() <= a.whole.End() && p.Elem().Size() <= a.whole.Elem().Size()
+	}})
+	return slices.DeleteFunc(found.Views, func(view live.View) bool { return view.Type.Kind() != reflect.Pointer })
+}
+
+func (v *variable) find(f live.Finder) live.Finder {
+	f.Maps, f.Pointers, f.Once, f.Rows = alone(), true, true, rowsFollowed
+	if about := plan.Vars[v.id]; about.ByAddress {
+		f.FindInPlace(about.Name, v.value.Elem())
+	} else {
+		f.Find(about.Name, v.value)
+	}
+	return f
 }
 
 // holder is one header within a variable.

@@ -113,16 +113,6 @@ func (f *File) Returned(fn Func) (results []ast.Expr) {
 	return results
 }
 
-// Derives reports whether an append makes a slice of its own: it is not assigned
-// back, or is assigned to a copy that is then handed on.
-func (f *File) Derives(call *ast.CallExpr) bool {
-	if !f.FeedsItself(call, call.Args[0]) {
-		return true
-	}
-	v, fn := f.StorageOf(call.Args[0]), f.FuncOf(call)
-	return IsParam(v) && slices.ContainsFunc(f.Returned(fn), func(e ast.Expr) bool { return f.RootVar(f.Origin(e)) == v })
-}
-
 // DocAround returns the comment of the declared function around n.
 func (f *File) DocAround(n ast.Node) string { return f.FuncOf(f.declAround(n)).Doc }
 

@@ -122,6 +122,8 @@ func verdict(code *syntax.File, c *Case, all []*Case, plain program.Run) Verdict
 		return Finding
 	case c.Removed, mayBeCost && slices.ContainsFunc(all, freesMemory):
 		return Dropped
+	case c.Evidence < bug.NeedsCure && c.Skipped == "silent": // there is no output for sharing to change
+		return Dropped
 	case needsCure && c.Outcome == "":
 		return Untried
 	case needsCure && c.Outcome != Changed && (!c.changesOutput() || c.Cure.MayNotEnd):
