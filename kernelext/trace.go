@@ -43,7 +43,8 @@ func NoCures() Option {
 	return option("NoCures", func(q *request.Trace) { q.NoCures = true })
 }
 
-// StartAt has the steps of a trace begin at a function, as "Add" or "Store.Add", or at a line, as "12" or "store.go:12".
+// StartAt has the steps of a trace begin at a function, as "Add" or "Store.Add", or at a line, as "12" or
+// "store.go:12".
 func StartAt(place string) Option {
 	copied := strings.Clone(place)
 	return option("StartAt", func(q *request.Trace) { q.From = copied })

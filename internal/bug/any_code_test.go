@@ -14,8 +14,10 @@ import (
 
 // The kinds must cope with code that nobody wrote for them. Here every sensor in some large packages reports.
 func TestKindsJudgeAnyCode(t *testing.T) {
-	for _, name := range []string{"slices", "bufio", "regexp/syntax", "encoding/xml", "text/template/parse", "archive/tar"} {
-		m := testenv.Must(load.Packages(t.Context(), load.Config{Dir: filepath.Join(build.Default.GOROOT, "src", name), Patterns: []string{"."}}))
+	for _, name := range []string{"slices", "bufio", "regexp/syntax",
+		"encoding/xml", "text/template/parse", "archive/tar"} {
+		m := testenv.Must(load.Packages(t.Context(), load.Config{Dir: filepath.Join(build.Default.GOROOT, "src", name),
+			Patterns: []string{"."}}))
 		m.CheckTogether()
 		code := syntax.New(m.Files[0], m.Files[1:]...)
 		p := NewPass(code)

@@ -16,7 +16,8 @@ import (
 // Kinds is the catalogue. Where two explain one fault, the earlier names it.
 var Kinds = []*Kind{
 	racingAppend, deleteInRange, staleRange, droppedResult, lostAppend, lostWrite, leadingZeros, shortCopy, overwrite,
-	staleElements, reusedBuffer, sharedRow, staleOriginal, changedArgument, shallowCopy, staleAlias, retained, quadraticGrowth, dataRace,
+	staleElements, reusedBuffer, sharedRow, staleOriginal, changedArgument,
+	shallowCopy, staleAlias, retained, quadraticGrowth, dataRace,
 }
 
 // Kind is a kind of bug.

@@ -50,13 +50,15 @@ func (s *share) accuseSort(sort ast.Expr, suspect Suspect) {
 	s.accuse(suspect, false)
 }
 
-// saysInPlace reports whether the names around a changed slice, or its function's comment, say that the change is meant.
+// saysInPlace reports whether the names around a changed slice, or its function's comment, say that the change is
+// meant.
 func (p *Pass) saysInPlace(e ast.Expr, sorted bool) bool {
 	fn, v := p.FuncOf(e), p.RootVar(p.Origin(e))
 	givesSlice := slices.ContainsFunc(p.Returned(fn), p.IsSlice)
 	// "reverse" and "normalize" are just as often the names of functions that return a new slice.
 	named := intent.InPlace.In(fn.Name) || !givesSlice && !sorted && intent.Changing.In(fn.Name) ||
-		intent.Reordering.In(fn.Name) && (!givesSlice || v != nil && v.Kind() == types.RecvVar || slices.ContainsFunc(p.CallsTo(fn), p.isDropped))
+		intent.Reordering.In(fn.Name) && (!givesSlice || v != nil && v.Kind() == types.RecvVar ||
+			slices.ContainsFunc(p.CallsTo(fn), p.isDropped))
 	return named || intent.ChangesArgument.In(fn.Doc) || syntax.IsParam(v) && intent.Output.In(v.Name())
 }
 
@@ -64,7 +66,9 @@ func (p *Pass) isDropped(call *ast.CallExpr) bool { return syntax.Is[*ast.ExprSt
 
 // within returns the uses in the function around a node, in the order of the source.
 func (s *share) within(n ast.Node) []ast.Expr {
-	uses := slices.DeleteFunc(slices.Clone(s.uses), func(use ast.Expr) bool { return !syntax.Within(s.FuncAt(n), use.Pos()) })
+	uses := slices.DeleteFunc(slices.Clone(s.uses), func(use ast.Expr) bool {
+		return !syntax.Within(s.FuncAt(n), use.Pos())
+	})
 	return slices.SortedFunc(slices.Values(uses), func(a, b ast.Expr) int { return int(a.Pos() - b.Pos()) })
 }
 
@@ -79,19 +83,26 @@ func (s *share) sortForItself() ast.Expr {
 	// A part is cut out in order to be sorted, unless there is a question to answer.
 	isPart := syntax.Is[*ast.SliceExpr](s.bare(s.e)) && !s.answers(fn)
 	isElsewhere := fn.Node != s.FuncAt(s.e) && !s.isReturned(s.e)
-	later := slices.DeleteFunc(s.within(sort), func(use ast.Expr) bool { return use.Pos() < s.StatementOf(sort).End() || s.reorders(use) })
-	isRead := slices.ContainsFunc(later, func(use ast.Expr) bool { return s.reaches(use, s.reads) && !s.reaches(use, s.reorders) })
+	later := slices.DeleteFunc(s.within(sort), func(use ast.Expr) bool {
+		return use.Pos() < s.StatementOf(sort).End() || s.reorders(use)
+	})
+	isRead := slices.ContainsFunc(later, func(use ast.Expr) bool {
+		return s.reaches(use, s.reads) && !s.reaches(use, s.reorders)
+	})
 	isResult := slices.ContainsFunc(s.Returned(fn), s.IsSlice)
-	if isPart || isElsewhere || !isRead || isResult && s.isCalledForEffect(fn) || !isResult && slices.ContainsFunc(later, s.changes) {
+	if isPart || isElsewhere || !isRead || isResult && s.isCalledForEffect(fn) ||
+		!isResult && slices.ContainsFunc(later, s.changes) {
 		return nil
 	}
 	return sort
 }
 
-// isSortedField reports whether e is a sorted field behind a pointer parameter, in a function that answers and assigns nothing through that.
+// isSortedField reports whether e is a sorted field behind a pointer parameter, in a function that answers and assigns
+// nothing through that.
 func (p *Pass) isSortedField(e ast.Expr) bool {
 	field, ok := e.(*ast.SelectorExpr)
-	if !ok || !syntax.IsParam(p.Named(field.X)) || p.StorageOf(e) != nil || !p.reorders(e) || !p.InList(p.StatementOf(e)) {
+	if !ok || !syntax.IsParam(p.Named(field.X)) || p.StorageOf(e) != nil || !p.reorders(e) ||
+		!p.InList(p.StatementOf(e)) {
 		return false
 	}
 	mentions := p.Mentions(p.Named(field.X))
@@ -109,7 +120,8 @@ func (p *Pass) copiedStruct(field ast.Expr) *Cure {
 		p.lineBefore(stmt, "%s = slices.Clone(%[1]s)", p.Text(field))).importing("slices")
 }
 
-// accuseRewrite reports a parameter that is written. That is a finding if the function seems to be there for its result.
+// accuseRewrite reports a parameter that is written.
+// That is a finding if the function seems to be there for its result.
 func (s *share) accuseRewrite() {
 	own, fn := s.within(s.e), s.FuncOf(s.e)
 	i := slices.IndexFunc(own, s.changes)
@@ -117,7 +129,8 @@ func (s *share) accuseRewrite() {
 		return
 	}
 	write := own[i]
-	seemsPure := slices.ContainsFunc(own, s.isReturned) || s.Count == 0 && s.LoopAround(write) != nil && s.onlyTells(write, own)
+	seemsPure := slices.ContainsFunc(own, s.isReturned) ||
+		s.Count == 0 && s.LoopAround(write) != nil && s.onlyTells(write, own)
 	isMeant := !seemsPure || s.isCalledForEffect(fn) || s.isAlwaysAssignedBack(fn, s.holder)
 	suspect := Suspect{Form: "rewritten", Node: write, Func: fn.Name, Deletes: true}
 	if suspect.Evidence = unlessHinted(s.saysInPlace(write, false)); isMeant {
@@ -130,7 +143,9 @@ func (s *share) accuseRewrite() {
 // the function returns text, prints the strings that it has masked, or reads the slice back for one answer.
 func (s *share) onlyTells(write ast.Expr, own []ast.Expr) bool {
 	fn, loop := s.FuncOf(s.e), s.LoopAround(write)
-	readsBack := slices.ContainsFunc(own, func(use ast.Expr) bool { return use.Pos() > loop.End() && s.reaches(use, s.reads) })
+	readsBack := slices.ContainsFunc(own, func(use ast.Expr) bool {
+		return use.Pos() > loop.End() && s.reaches(use, s.reads)
+	})
 	if !s.answers(fn) {
 		isConditional := s.Parent(s.Parent(s.StatementOf(write))) != loop
 		return readsBack && isConditional && s.IsSlice(s.e) && isText(syntax.SliceOf(s.holder.Type()).Elem())
@@ -138,7 +153,8 @@ func (s *share) onlyTells(write ast.Expr, own []ast.Expr) bool {
 	// A loop that also sets a flag or a count reports on its writes, so they are its purpose.
 	reports := syntax.Contains(s.Parent(s.StatementOf(write)), func(n ast.Node) bool {
 		e, _ := n.(ast.Expr)
-		return syntax.Is[*ast.ReturnStmt](n) || s.IsWritten(e) && s.StorageOf(e) != nil && !syntax.Within(loop, s.StorageOf(e).Pos())
+		return syntax.Is[*ast.ReturnStmt](n) ||
+			s.IsWritten(e) && s.StorageOf(e) != nil && !syntax.Within(loop, s.StorageOf(e).Pos())
 	})
 	isRepeated := slices.ContainsFunc(s.CallsTo(fn), func(call *ast.CallExpr) bool {
 		around, arg := s.LoopAround(call), s.Named(s.Origin(s.passed(call, fn, s.holder)))
@@ -149,11 +165,14 @@ func (s *share) onlyTells(write ast.Expr, own []ast.Expr) bool {
 
 func isText(t types.Type) bool { return t.Underlying() == types.Typ[types.String] }
 
-// isCalledForEffect reports whether a function's result is only a convenience: it drops that itself, or all its callers do.
+// isCalledForEffect reports whether a function's result is only a convenience: it drops that itself, or all its callers
+// do.
 func (p *Pass) isCalledForEffect(fn syntax.Func) bool {
 	calls := p.CallsTo(fn)
 	dropped := slices.DeleteFunc(slices.Clone(calls), func(call *ast.CallExpr) bool { return !p.isDropped(call) })
-	recursive := slices.ContainsFunc(dropped, func(call *ast.CallExpr) bool { return syntax.Within(fn.Body, call.Pos()) })
+	recursive := slices.ContainsFunc(dropped, func(call *ast.CallExpr) bool {
+		return syntax.Within(fn.Body, call.Pos())
+	})
 	return p.answers(fn) && len(dropped) > 0 && (recursive || len(dropped) == len(calls))
 }
 

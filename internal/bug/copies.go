@@ -35,7 +35,8 @@ func (p *Pass) copyForm(v *types.Var) string {
 
 // rangeOf returns the loop whose value v is, or nil.
 func (p *Pass) rangeOf(v *types.Var) *ast.RangeStmt {
-	if loop, ok := p.Parent(p.Declaration(v)).(*ast.RangeStmt); ok && loop.Value == p.Declaration(v) && !p.IsString(loop.X) {
+	if loop, ok := p.Parent(p.Declaration(v)).(*ast.RangeStmt); ok && loop.Value == p.Declaration(v) &&
+		!p.IsString(loop.X) {
 		return loop
 	}
 	return nil
@@ -61,7 +62,9 @@ func (p *Pass) isLookUp(e ast.Expr) bool {
 		return p.isLookUp(e.X)
 	case *ast.CallExpr:
 		fn, own := p.Called(e)
-		return own && slices.ContainsFunc(p.Returned(fn), func(e ast.Expr) bool { return !syntax.Is[*ast.CallExpr](e) && p.isLookUp(e) })
+		return own && slices.ContainsFunc(p.Returned(fn), func(e ast.Expr) bool {
+			return !syntax.Is[*ast.CallExpr](e) && p.isLookUp(e)
+		})
 	}
 	return false
 }
@@ -103,7 +106,8 @@ func endsItsFunction(n ast.Node) bool {
 // onlyChanges reports whether a use does no more than change the copy further, or spell it.
 func (p *Pass) onlyChanges(e ast.Expr) bool {
 	inSort := p.Enclosing(e, func(n ast.Node) bool { return p.Does(n, syntax.Reorders) }) != nil
-	return p.IsWritten(e) || p.fills(e) && !p.Does(p.Parent(e), syntax.Fills) || p.isReassigned(e) || inSort || syntax.IsPadding(p.Parent(e))
+	return p.IsWritten(e) || p.fills(e) && !p.Does(p.Parent(e), syntax.Fills) || p.isReassigned(e) || inSort ||
+		syntax.IsPadding(p.Parent(e))
 }
 
 // allUses reports whether all that the program does with the changed value is wanted, wherever that is passed.
@@ -125,21 +129,24 @@ func (p *Pass) looks(use ast.Expr) bool {
 		stmt = loop.Body.List[0]
 	}
 	call, _ := stmt.(*ast.ExprStmt)
-	return p.measures(use) || call != nil && p.Prints(call.X) || syntax.Is[*ast.IfStmt](stmt) && !p.answers(p.FuncOf(use))
+	return p.measures(use) || call != nil && p.Prints(call.X) ||
+		syntax.Is[*ast.IfStmt](stmt) && !p.answers(p.FuncOf(use))
 }
 
 // staysHere reports whether a use only works something out from the copy, and hands it on to nothing.
 func (c *change) staysHere(use ast.Expr) bool {
 	user := c.Parent(use)
 	isCaptured := c.Named(use) == c.copy && c.FuncAt(use) != c.FuncAt(c.stmt)
-	isOutput := c.Does(user, syntax.Streams) || syntax.Discards(c.Parent(user)) && syntax.Is[*ast.CallExpr](user) && !c.Prints(user)
+	isOutput := c.Does(user, syntax.Streams) ||
+		syntax.Discards(c.Parent(user)) && syntax.Is[*ast.CallExpr](user) && !c.Prints(user)
 	return !c.isStored(use) && !c.isReturned(use) && c.Addressed(user) != use && !isCaptured && !isOutput
 }
 
 // report makes the change a suspect: a finding if it was meant for the original, and else a note.
 func (c *change) report(cause Observation, wasForTheOriginal bool) {
 	fn := c.FuncOf(c.target)
-	s := Suspect{Form: c.copyForm(c.copy), Evidence: Seen, Name: c.Text(c.target), Func: fn.Name, Other: c.Declaration(c.copy), Cure: c.writtenBack()}
+	s := Suspect{Form: c.copyForm(c.copy), Evidence: Seen, Name: c.Text(c.target),
+		Func: fn.Name, Other: c.Declaration(c.copy), Cure: c.writtenBack()}
 	if !wasForTheOriginal || intent.Showing.In(fn.Name) && !c.allUses(c.measures) {
 		s.Evidence = MayBeMeant
 	}
@@ -165,9 +172,11 @@ func (c *change) originals() (read []*types.Var) {
 		}
 		original := c.Named(arg)
 		isReadLater := slices.ContainsFunc(c.Mentions(original), func(e ast.Expr) bool {
-			return c.Follows(e, call, original) && !syntax.Within(call, e.Pos()) && c.Receives(e) != c.copy && !c.IsTarget(e)
+			return c.Follows(e, call, original) && !syntax.Within(call, e.Pos()) && c.Receives(e) != c.copy &&
+				!c.IsTarget(e)
 		})
-		if isReadLater && original != c.copy && (call.Ellipsis.IsValid() || c.IsSlice(arg) || !c.IsSlice(c.Declaration(c.copy))) {
+		if isReadLater && original != c.copy &&
+			(call.Ellipsis.IsValid() || c.IsSlice(arg) || !c.IsSlice(c.Declaration(c.copy))) {
 			read = append(read, original)
 		}
 	}
@@ -187,7 +196,8 @@ func (c *change) writtenBack() *Cure {
 	})
 }
 
-// reachingOriginal returns a cure at a node that needs to name what v is a copy of, such as s[i]. It is nil if that has no name.
+// reachingOriginal returns a cure at a node that needs to name what v is a copy of, such as s[i].
+// It is nil if that has no name.
 func (p *Pass) reachingOriginal(v *types.Var, at ast.Node, write func(original string) edit.Edit) *Cure {
 	if source := p.ValueOf(p.Declaration(v)); p.assignable(source) {
 		return p.edited(at, write(p.Text(source)))

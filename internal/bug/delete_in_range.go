@@ -36,7 +36,8 @@ var deleteInRange = &Kind{
 	Judge: func(p *Pass) {
 		for s := range p.observed(probe.Skipped) {
 			slice, index := p.LoopedOver(s.Node)
-			suspect := Suspect{Evidence: Seen, Other: s.Node, Node: s.OtherNode, Name: p.Text(slice), Cure: p.safeLoop(s.Node, s.OtherNode)}
+			suspect := Suspect{Evidence: Seen, Other: s.Node, Node: s.OtherNode,
+				Name: p.Text(slice), Cure: p.safeLoop(s.Node, s.OtherNode)}
 			if !syntax.Within(s.Node, s.OtherNode.Pos()) {
 				suspect.Form, suspect.Node, suspect.Other = "callee", s.Node, s.OtherNode
 			} else if syntax.Is[*ast.ForStmt](s.Node) && p.deletesAhead(s.OtherNode.(ast.Expr), index) {
@@ -64,7 +65,8 @@ func (p *Pass) deletesAhead(target, index ast.Expr) bool {
 func (p *Pass) reshapes(n ast.Node) bool {
 	assign, ok := p.Parent(n).(*ast.AssignStmt)
 	target, _ := n.(ast.Expr)
-	if !ok || assign.Tok != token.ASSIGN || !p.IsTarget(target) || !p.IsSlice(target) || !p.Repeatable(target) || !p.InList(assign) || syntax.IsBlank(n) {
+	if !ok || assign.Tok != token.ASSIGN || !p.IsTarget(target) || !p.IsSlice(target) || !p.Repeatable(target) ||
+		!p.InList(assign) || syntax.IsBlank(n) {
 		return false
 	}
 	if call, ok := p.ValueOf(target).(*ast.CallExpr); ok && p.Appends(call) && p.Same(call.Args[0], target) {
@@ -72,15 +74,21 @@ func (p *Pass) reshapes(n ast.Node) bool {
 	}
 	// The statement may change what the left side means, or make it valid.
 	simple := len(assign.Lhs) == 1 && !p.CallsOwn(assign)
-	return simple || !syntax.Contains(target, func(n ast.Node) bool { index, ok := n.(*ast.IndexExpr); return ok && p.IsSlice(index.X) }) &&
-		!slices.ContainsFunc(assign.Lhs, func(other ast.Expr) bool { return other != target && p.Named(other) == p.RootVar(target) })
+	return simple || !syntax.Contains(target, func(n ast.Node) bool {
+		index, ok := n.(*ast.IndexExpr)
+		return ok && p.IsSlice(index.X)
+	}) &&
+		!slices.ContainsFunc(assign.Lhs, func(other ast.Expr) bool {
+			return other != target && p.Named(other) == p.RootVar(target)
+		})
 }
 
 // LoopedOver returns the slice that n goes through from front to back, and its index. They are nil for any other node.
 func (p *Pass) LoopedOver(n ast.Node) (slice, index ast.Expr) {
 	switch loop := n.(type) {
 	case *ast.RangeStmt:
-		if slice = p.ranged(loop); loop.Key != nil && p.IsSlice(slice) && !syntax.Is[*ast.CompositeLit](slice) && !p.Calls(loop.X, "slices.Backward") {
+		if slice = p.ranged(loop); loop.Key != nil && p.IsSlice(slice) && !syntax.Is[*ast.CompositeLit](slice) &&
+			!p.Calls(loop.X, "slices.Backward") {
 			return slice, loop.Key
 		}
 	case *ast.ForStmt: // any loop with a condition such as i < n, in which something is indexed by i
@@ -93,7 +101,8 @@ func (p *Pass) LoopedOver(n ast.Node) (slice, index ast.Expr) {
 			if !ok || element.Index != i || !syntax.Within(loop.Body, i.Pos()) || !p.IsSlice(element.X) {
 				continue
 			}
-			isSafeToRead := syntax.Is[*ast.Ident](element.X) && p.Named(element.X).Pos() < loop.Pos() || strings.Contains(p.Text(cond.Y), "len("+p.Text(element.X)+")")
+			isSafeToRead := syntax.Is[*ast.Ident](element.X) && p.Named(element.X).Pos() < loop.Pos() ||
+				strings.Contains(p.Text(cond.Y), "len("+p.Text(element.X)+")")
 			if isSafeToRead && p.Repeatable(element.X) {
 				return element.X, cond.X
 			}
@@ -125,7 +134,8 @@ func (p *Pass) safeLoop(n, deletion ast.Node) *Cure {
 		if start == nil || loop.Post == nil || len(start.Lhs) > 1 {
 			return p.edited(deletion, p.lineAfter(p.StatementOf(deletion), "%s--", p.Text(index)))
 		}
-		header := fmt.Sprintf("len(%[2]s) - 1; %[1]s >= %[3]s; %[1]s--", p.Text(index), p.Text(slice), p.Text(start.Rhs[0]))
+		header := fmt.Sprintf("len(%[2]s) - 1; %[1]s >= %[3]s; %[1]s--",
+			p.Text(index), p.Text(slice), p.Text(start.Rhs[0]))
 		backwards = p.replace(start.Rhs[0].Pos(), loop.Post.End(), header)
 	}
 	return &Cure{Pos: n.Pos(), Edits: []edit.Edit{backwards}, Reorders: true}

@@ -20,7 +20,8 @@ var droppedResult = &Kind{
 	Judge: func(p *Pass) {
 		for s := range p.observed(probe.Ran) {
 			if d := p.dropOf(s.Node); d.call != nil && !p.Calls(d.change, "append") {
-				p.report(s, Suspect{Evidence: Seen, Name: p.Text(d.slice), Func: p.Text(d.call.Fun), Cure: p.assigned(d)})
+				p.report(s, Suspect{Evidence: Seen, Name: p.Text(d.slice),
+					Func: p.Text(d.call.Fun), Cure: p.assigned(d)})
 			}
 		}
 	},
@@ -66,7 +67,8 @@ func (p *Pass) resizing(result ast.Expr) ast.Expr {
 	}
 	for _, use := range p.Mentions(p.StorageOf(result)) {
 		target, _ := p.Selected(use)
-		if value := p.ValueOf(target); value != nil && p.IsSlice(target) && p.Origin(value) != value && p.Same(p.Origin(value), target) {
+		if value := p.ValueOf(target); value != nil && p.IsSlice(target) && p.Origin(value) != value &&
+			p.Same(p.Origin(value), target) {
 			return value
 		}
 	}
@@ -76,7 +78,9 @@ func (p *Pass) resizing(result ast.Expr) ast.Expr {
 // assigned cures a drop, unless the new slice would only be lost one call further out.
 func (p *Pass) assigned(d drop) *Cure {
 	stmt, v := p.Parent(d.call), p.StorageOf(d.slice)
-	if syntax.IsParam(v) && !slices.ContainsFunc(p.Mentions(v), func(e ast.Expr) bool { return e.Pos() >= stmt.End() }) {
+	if syntax.IsParam(v) && !slices.ContainsFunc(p.Mentions(v), func(e ast.Expr) bool {
+		return e.Pos() >= stmt.End()
+	}) {
 		return nil
 	}
 	return p.edited(stmt, p.replace(stmt.Pos(), d.call.Pos(), p.Text(d.slice)+" = "))

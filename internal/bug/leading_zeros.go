@@ -103,7 +103,8 @@ func (z zeros) evidence() Evidence {
 	case isMeasured && fits, comeOneByOne && z.Count == z.Len:
 		return Seen
 	case len(z.made.Args) == 3 && !z.Same(z.made.Args[1], z.made.Args[2]), z.Parent(z.made) == z.appended:
-	case !isNumeric, fits && (z.Len >= bufferSize || comeOneByOne && (isConstant || z.FuncAt(z.appended) != z.FuncAt(z.made))):
+	case !isNumeric, fits && (z.Len >= bufferSize ||
+		comeOneByOne && (isConstant || z.FuncAt(z.appended) != z.FuncAt(z.made))):
 		return Seen
 	}
 	return MayBeMeant

@@ -17,12 +17,17 @@ var lostAppend = &Kind{
 	Summary: "an append to a copy of a header",
 	Lesson:  classicLesson,
 	Forms: map[string]Wording{
-		"parameter": {"{func} appended to its own copy of the header, so the caller's slice keeps its old len.", "Return the new slice and assign it in the caller, or pass a pointer to the slice."},
-		"receiver":  {"{func} has a value receiver, so it appended to a copy of {name}, and the caller's keeps its old len.", byPointer},
-		"range":     {"{name} belongs to the loop's copy of an element, so the element does not get this append.", useIndex},
-		"element":   {"{name} is a copy of a header, made on {other}, so the original does not get this append.", storeBack},
-		"shadow":    {"This := declares a new {name}, so the {name} of {other} does not change.", "Assign with = in place of :=."},
-		"dropped":   {"The call on {other} drops the result of this append, so {name} keeps its old len.", "Assign the result."},
+		"parameter": {"{func} appended to its own copy of the header, so the caller's slice keeps its old len.",
+			"Return the new slice and assign it in the caller, or pass a pointer to the slice."},
+		"receiver": {"{func} has a value receiver, so it appended to a copy of {name}, and the caller's keeps its old len.", byPointer},
+		"range": {"{name} belongs to the loop's copy of an element, so the element does not get this append.",
+			useIndex},
+		"element": {"{name} is a copy of a header, made on {other}, so the original does not get this append.",
+			storeBack},
+		"shadow": {"This := declares a new {name}, so the {name} of {other} does not change.",
+			"Assign with = in place of :=."},
+		"dropped": {"The call on {other} drops the result of this append, so {name} keeps its old len.",
+			"Assign the result."},
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
 		return sensorIf(p.appendToCopy(n) != nil || p.shadowIn(n) != nil, Reach)
@@ -30,9 +35,11 @@ var lostAppend = &Kind{
 	Judge: func(p *Pass) {
 		for s := range p.observed(probe.Ran) {
 			if d := p.dropOf(s.Node); p.Calls(d.change, "append") {
-				p.report(s, Suspect{Form: "dropped", Evidence: Seen, Node: d.change, Other: d.call, Name: p.Text(d.slice), Cure: p.assigned(d)})
+				p.report(s, Suspect{Form: "dropped", Evidence: Seen, Node: d.change,
+					Other: d.call, Name: p.Text(d.slice), Cure: p.assigned(d)})
 			} else if name := p.shadowIn(s.Node); name != nil {
-				p.report(s, Suspect{Form: "shadow", Evidence: Seen, Name: name.Name, Other: p.Declaration(p.shadowed(name)), Cure: p.unshadowed(name)})
+				p.report(s, Suspect{Form: "shadow", Evidence: Seen, Name: name.Name,
+					Other: p.Declaration(p.shadowed(name)), Cure: p.unshadowed(name)})
 			} else if target := p.appendToCopy(s.Node); target != nil {
 				p.changeOf(target, s.Node).judgeAppend(s)
 			}
@@ -56,7 +63,8 @@ func (p *Pass) appendToCopy(n ast.Node) ast.Expr {
 func (p *Pass) appendedTo(e ast.Expr) ast.Expr {
 	call, _ := p.bare(e).(*ast.CallExpr)
 	target := p.AssignedTo(e)
-	if call != nil && target != nil && p.Appends(call) && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return p.Same(p.Origin(arg), target) }) {
+	if call != nil && target != nil && p.Appends(call) &&
+		slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return p.Same(p.Origin(arg), target) }) {
 		return target
 	}
 	return nil
@@ -90,7 +98,8 @@ func (c *change) wasForTheOriginal(call *ast.CallExpr) bool {
 	case c.allUses(c.measures): // it only reports the new length
 		return !syntax.Is[*ast.Ident](c.ValueOf(c.Declaration(c.copy)))
 	case lookedUp != nil: // a map's value, in a map that nothing else fills
-		return c.isShownAsItIs() || addsInput && (!c.answers(fn) || !slices.ContainsFunc(c.Mentions(c.Named(lookedUp)), c.fills))
+		return c.isShownAsItIs() || addsInput &&
+			(!c.answers(fn) || !slices.ContainsFunc(c.Mentions(c.Named(lookedUp)), c.fills))
 	case !syntax.IsParam(c.copy):
 		return false
 	}
@@ -99,7 +108,8 @@ func (c *change) wasForTheOriginal(call *ast.CallExpr) bool {
 		loop, fed := c.LoopAround(call), c.Named(c.passed(call, fn, c.copy))
 		return loop != nil && fed != nil && !syntax.Within(loop, fed.Pos())
 	})
-	return originals != nil && c.isShownAsItIs() || slices.ContainsFunc(originals, c.staysEmpty) || addsInput && isKept && (!c.answers(fn) || isFedInALoop)
+	return originals != nil && c.isShownAsItIs() || slices.ContainsFunc(originals, c.staysEmpty) ||
+		addsInput && isKept && (!c.answers(fn) || isFedInALoop)
 }
 
 // isShownAsItIs reports whether the changed slice is only looked at, and no library makes anything of it.
@@ -135,7 +145,8 @@ func (p *Pass) declaredBy(n ast.Node) (names []*ast.Ident) {
 		return nil
 	}
 	for inner := range ast.Preorder(n) {
-		if name, ok := inner.(*ast.Ident); ok && p.declares(name) && p.StatementOf(name) == n && p.ValueOf(name) != nil {
+		if name, ok := inner.(*ast.Ident); ok && p.declares(name) && p.StatementOf(name) == n &&
+			p.ValueOf(name) != nil {
 			names = append(names, name)
 		}
 	}
@@ -173,7 +184,8 @@ func (p *Pass) unshadowed(name *ast.Ident) *Cure {
 	c := p.edited(assign, p.replace(assign.TokPos, assign.TokPos+2, "="))
 	for _, other := range p.declaredBy(assign) {
 		if other != name && !syntax.IsBlank(other) {
-			c.Edits = append(c.Edits, p.lineBefore(assign, "var %s %s", other.Name, p.typeText(p.Info.TypeOf(other), assign)))
+			c.Edits = append(c.Edits, p.lineBefore(assign, "var %s %s",
+				other.Name, p.typeText(p.Info.TypeOf(other), assign)))
 		}
 	}
 	return c

@@ -17,11 +17,14 @@ var lostWrite = &Kind{
 	Summary: "a write to a copy of an element or a header",
 	Lesson:  classicLesson,
 	Forms: map[string]Wording{
-		"parameter": {"{func} changed {name} in its own copy, which the caller never sees.", "Return the new value and assign it in the caller, or pass a pointer."},
-		"receiver":  {"{func} has a value receiver, so it changed {name} in a copy, which the caller never sees.", byPointer},
-		"range":     {"{name} belongs to the loop's copy of an element, so the element does not change.", useIndex},
-		"element":   {"{name} belongs to a copy, made on {other}, so the original does not change.", storeBack},
-		"address":   {"{name} is the loop's copy of an element, so a write through this pointer misses the element.", "Take the address of the element, by its index."},
+		"parameter": {"{func} changed {name} in its own copy, which the caller never sees.",
+			"Return the new value and assign it in the caller, or pass a pointer."},
+		"receiver": {"{func} has a value receiver, so it changed {name} in a copy, which the caller never sees.",
+			byPointer},
+		"range":   {"{name} belongs to the loop's copy of an element, so the element does not change.", useIndex},
+		"element": {"{name} belongs to a copy, made on {other}, so the original does not change.", storeBack},
+		"address": {"{name} is the loop's copy of an element, so a write through this pointer misses the element.",
+			"Take the address of the element, by its index."},
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
 		return sensorIf(p.writeToCopy(n) != nil || p.addressOfCopy(n) != nil, Reach)
@@ -29,7 +32,9 @@ var lostWrite = &Kind{
 	Judge: func(p *Pass) {
 		for s := range p.observed(probe.Ran) {
 			if name := p.addressOfCopy(s.Node); name != nil {
-				c := p.reachingOriginal(p.Named(name), name, func(original string) edit.Edit { return p.replace(name.Pos(), name.End(), original) })
+				c := p.reachingOriginal(p.Named(name), name, func(original string) edit.Edit {
+					return p.replace(name.Pos(), name.End(), original)
+				})
 				p.report(s, Suspect{Form: "address", Name: p.Text(name), Cure: c})
 			} else if c := p.writeToCopy(s.Node); c != nil {
 				c.report(s, true)
@@ -46,7 +51,8 @@ func (p *Pass) writeToCopy(n ast.Node) *change {
 		}
 		c := p.changeOf(target, n)
 		isPart := p.Named(target) != c.copy && !p.IsSlice(target)
-		isPop := syntax.IsParam(c.copy) && p.removes(target) && (c.allUses(c.measures) || c.isShownAsItIs() && c.originals() != nil)
+		isPop := syntax.IsParam(c.copy) && p.removes(target) &&
+			(c.allUses(c.measures) || c.isShownAsItIs() && c.originals() != nil)
 		if c.reads == nil || isPop || c.isUpdate() && (isPart || c.isAllThatItsLoopDoes()) {
 			return c
 		}
@@ -56,10 +62,12 @@ func (p *Pass) writeToCopy(n ast.Node) *change {
 
 // isAllThatItsLoopDoes reports whether the loop around a change calls nothing and assigns to nothing else.
 func (c *change) isAllThatItsLoopDoes() bool {
-	return !c.answers(c.FuncOf(c.stmt)) && c.rangeOf(c.copy) != nil && !syntax.Contains(c.rangeOf(c.copy).Body, func(n ast.Node) bool {
-		e, _ := n.(ast.Expr)
-		return syntax.IsFuncCall(c.Info, n) || syntax.Is[*ast.SendStmt](n) || c.IsWritten(e) && c.StorageOf(e) != c.copy
-	})
+	return !c.answers(c.FuncOf(c.stmt)) && c.rangeOf(c.copy) != nil &&
+		!syntax.Contains(c.rangeOf(c.copy).Body, func(n ast.Node) bool {
+			e, _ := n.(ast.Expr)
+			return syntax.IsFuncCall(c.Info, n) || syntax.Is[*ast.SendStmt](n) ||
+				c.IsWritten(e) && c.StorageOf(e) != c.copy
+		})
 }
 
 // addressOfCopy returns v for "return &v", where v is a copy of an element of a slice.
@@ -69,7 +77,8 @@ func (p *Pass) addressOfCopy(n ast.Node) ast.Expr {
 		return nil
 	}
 	name, _ := p.Addressed(ret.Results[0]).(*ast.Ident)
-	if slice := p.collectionOf(p.Named(name)); name != nil && p.IsSlice(slice) && p.Repeatable(slice) && p.LoopAround(n) != nil {
+	if slice := p.collectionOf(p.Named(name)); name != nil && p.IsSlice(slice) && p.Repeatable(slice) &&
+		p.LoopAround(n) != nil {
 		return name
 	}
 	return nil
@@ -90,7 +99,8 @@ func (p *Pass) changedBy(n ast.Node) []ast.Expr {
 			return nil
 		}
 		for _, e := range append([]ast.Expr{call.Fun}, call.Args...) {
-			if changed := p.Addressed(e); changed != nil && !syntax.IsParam(p.StorageOf(changed)) && (p.onlyAssigns(p.Receives(changed)) || p.onlyAssigns(p.Receives(e))) {
+			if changed := p.Addressed(e); changed != nil && !syntax.IsParam(p.StorageOf(changed)) &&
+				(p.onlyAssigns(p.Receives(changed)) || p.onlyAssigns(p.Receives(e))) {
 				return []ast.Expr{changed}
 			}
 		}
@@ -122,7 +132,8 @@ func (p *Pass) concernsSlices(target ast.Expr) bool {
 	case p.IsSlice(target):
 		return !isWhole || !syntax.Is[*ast.Ident](source) && p.isOnlyCut(target, v)
 	case form == "element":
-		return (!isWhole || !p.IsWritten(target)) && (syntax.Is[*ast.IndexExpr](source) || syntax.Is[*ast.CallExpr](source))
+		return (!isWhole || !p.IsWritten(target)) &&
+			(syntax.Is[*ast.IndexExpr](source) || syntax.Is[*ast.CallExpr](source))
 	}
 	return syntax.Is[*ast.IndexExpr](target)
 }
@@ -130,14 +141,17 @@ func (p *Pass) concernsSlices(target ast.Expr) bool {
 // isOnlyCut tells a pop from the last step of a parser, and from a nil that lets memory go.
 func (p *Pass) isOnlyCut(target ast.Expr, v *types.Var) bool {
 	value := p.ValueOf(target)
-	return value != nil && !p.Info.Types[value].IsNil() && !slices.ContainsFunc(p.Mentions(v), func(e ast.Expr) bool { return e != target && p.IsTarget(e) })
+	return value != nil && !p.Info.Types[value].IsNil() &&
+		!slices.ContainsFunc(p.Mentions(v), func(e ast.Expr) bool { return e != target && p.IsTarget(e) })
 }
 
-// removes tells s = s[:len(s)-1] and slices.Delete, which take elements out, from s = s[:3], which picks a part to look at.
+// removes tells s = s[:len(s)-1] and slices.Delete, which take elements out, from s = s[:3], which picks a part to look
+// at.
 func (p *Pass) removes(target ast.Expr) bool {
 	cut, ok := p.ValueOf(target).(*ast.SliceExpr)
 	if !ok {
 		return p.Resizes(p.ValueOf(target))
 	}
-	return p.Emptied(cut) || syntax.Contains(cut.High, func(n ast.Node) bool { return p.Calls(n, "len") }) || cut.High == nil && p.StorageOf(target).Kind() == types.RecvVar
+	return p.Emptied(cut) || syntax.Contains(cut.High, func(n ast.Node) bool { return p.Calls(n, "len") }) ||
+		cut.High == nil && p.StorageOf(target).Kind() == types.RecvVar
 }

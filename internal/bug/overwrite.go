@@ -15,7 +15,8 @@ var overwrite = &Kind{
 	Summary: "an append that writes over another slice",
 	Lesson:  sharingLesson,
 	Forms: map[string]Wording{
-		"append": {"This append had spare capacity, so it wrote over {element}, which is in the same array.", clipFirst},
+		"append": {"This append had spare capacity, so it wrote over {element}, which is in the same array.",
+			clipFirst},
 		"filter": {"This append filters in place: its slice was cut from the original on {other}, so it wrote over {element}.",
 			"Collect into a slice of its own: start from nil, or from s[:0:0]."},
 		"shared": {"This append had spare capacity, so its result is still in the array of {name}, and a write to one changes both.", clipFirst},
@@ -46,7 +47,8 @@ var overwrite = &Kind{
 		for _, s := range p.shares() {
 			if p.Appends(s.e) && p.tableOf(s.e) == nil {
 				call := s.e.(*ast.CallExpr)
-				isMeant := !s.isWritten || p.deletes(call) || p.isHandedBack(call) || p.FeedsItself(call, call.Args[0]) && !s.has(p.isReturned)
+				isMeant := !s.isWritten || p.deletes(call) || p.isHandedBack(call) ||
+					p.FeedsItself(call, call.Args[0]) && !s.has(p.isReturned)
 				s.accuse(Suspect{Form: "shared", Name: p.Text(call.Args[0]), Cure: p.clipped(call)}, isMeant)
 			}
 		}

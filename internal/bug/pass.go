@@ -128,7 +128,8 @@ func (p *Pass) saw(n ast.Node, what probe.What) bool {
 // report is [Pass.add], unless the node has a suspect of this kind with as much evidence.
 func (p *Pass) report(cause Observation, s Suspect) {
 	if !slices.ContainsFunc(p.suspects, func(other Suspect) bool {
-		return other.Kind == p.kind && other.Node == cmp.Or(s.Node, cause.Node) && (other.Evidence != MayBeMeant || s.Evidence == MayBeMeant)
+		return other.Kind == p.kind && other.Node == cmp.Or(s.Node, cause.Node) &&
+			(other.Evidence != MayBeMeant || s.Evidence == MayBeMeant)
 	}) {
 		p.add(cause, s)
 	}

@@ -38,5 +38,7 @@ var quadraticGrowth = &Kind{
 // keepsVersions reports whether each copy is stored, so that none is made in vain.
 func (p *Pass) keepsVersions(target ast.Expr) bool {
 	names := slices.Concat(p.Mentions(p.Named(target)), p.Mentions(p.Named(p.ValueOf(target))))
-	return slices.ContainsFunc(names, func(e ast.Expr) bool { return syntax.Within(p.LoopAround(target), e.Pos()) && p.containerOf(e) != nil })
+	return slices.ContainsFunc(names, func(e ast.Expr) bool {
+		return syntax.Within(p.LoopAround(target), e.Pos()) && p.containerOf(e) != nil
+	})
 }

@@ -34,7 +34,8 @@ var racingAppend = &Kind{
 	},
 	Judge: func(p *Pass) {
 		for s := range p.observed(probe.Raced) {
-			suspect := Suspect{Evidence: Seen, Other: s.OtherNode, Name: p.Text(p.AssignedTo(s.Node.(ast.Expr))), Len: s.Len}
+			suspect := Suspect{Evidence: Seen, Other: s.OtherNode,
+				Name: p.Text(p.AssignedTo(s.Node.(ast.Expr))), Len: s.Len}
 			if s.OtherNode == s.Node {
 				suspect.Form, suspect.Other = "same", nil
 			}
@@ -50,7 +51,8 @@ var racingAppend = &Kind{
 		at := func(n ast.Node) bool {
 			return n != nil && (syntax.Within(race.Node, n.Pos()) || syntax.Within(n, race.Node.Pos()))
 		}
-		return slices.Contains([]string{overwrite.Name, staleAlias.Name, dataRace.Name}, other.Kind) && (at(other.Node) || at(other.Other))
+		return slices.Contains([]string{overwrite.Name, staleAlias.Name, dataRace.Name}, other.Kind) &&
+			(at(other.Node) || at(other.Other))
 	},
 }
 
@@ -65,7 +67,8 @@ func (p *Pass) updatesUnlocked(call *ast.CallExpr) bool {
 		slice = p.Values(v)[0]
 	}
 	read := syntax.Contains(p.FuncAt(call), func(n ast.Node) bool {
-		return unlocks(n) && slice.End() < n.Pos() && n.End() < call.Pos() && !syntax.Is[*ast.DeferStmt](p.Parent(n)) && p.Parent(p.Parent(n)) == p.Parent(p.StatementOf(slice))
+		return unlocks(n) && slice.End() < n.Pos() && n.End() < call.Pos() &&
+			!syntax.Is[*ast.DeferStmt](p.Parent(n)) && p.Parent(p.Parent(n)) == p.Parent(p.StatementOf(slice))
 	})
 	if getter, ok := slice.(*ast.CallExpr); ok {
 		fn, own := p.Called(getter)

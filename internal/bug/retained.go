@@ -46,19 +46,22 @@ var retained = &Kind{
 		p.judgeBlocks()
 		for s := range p.observed(probe.OnlyHolder) {
 			if p.isOnlyHolder(s.Node) {
-				p.report(s, Suspect{Form: "piece", Evidence: Seen, Name: s.Name, Func: s.Func, Len: s.Len, Count: s.Count})
+				p.report(s, Suspect{Form: "piece", Evidence: Seen,
+					Name: s.Name, Func: s.Func, Len: s.Len, Count: s.Count})
 			}
 		}
 	},
 }
 
-// judgeBlocks reports what a cure can be tried on: by the live heap if that is large, or by what the program says was collected.
+// judgeBlocks reports what a cure can be tried on: by the live heap if that is large, or by what the program says was
+// collected.
 func (p *Pass) judgeBlocks() {
 	large := len(slices.Collect(p.observed(probe.LargeHeap))) > 0
 	if !large && !p.Uses(awaitsCollection) {
 		return
 	}
-	blocks := slices.SortedStableFunc(p.observed(probe.Piece, probe.Reserved, probe.Emptied), func(a, b Observation) int { return b.Cap - a.Cap })
+	blocks := slices.SortedStableFunc(p.observed(probe.Piece, probe.Reserved, probe.Emptied),
+		func(a, b Observation) int { return b.Cap - a.Cap })
 	groups := map[int]bool{} // of the sites that share blocks, the one with most stands for all
 	blocks = slices.DeleteFunc(blocks, func(s Observation) bool {
 		drop := groups[s.Other] || large && s.Cap < probe.LeastFreed
@@ -80,7 +83,8 @@ func (p *Pass) judgeBlocks() {
 func (p *Pass) isOnlyHolder(piece ast.Node) bool {
 	e, _ := piece.(ast.Expr)
 	whole := p.Named(p.Origin(e))
-	return p.saw(piece, probe.OnlyHolder) && !p.isBuffer(whole) && !slices.ContainsFunc(p.Mentions(whole), func(use ast.Expr) bool { return p.Does(p.user(use), syntax.Keeps) })
+	return p.saw(piece, probe.OnlyHolder) && !p.isBuffer(whole) &&
+		!slices.ContainsFunc(p.Mentions(whole), func(use ast.Expr) bool { return p.Does(p.user(use), syntax.Keeps) })
 }
 
 func (p *Pass) retainer(s Observation) Suspect {
@@ -134,7 +138,8 @@ func ResetBuffer(f *syntax.File, n ast.Node) ast.Expr {
 		return nil
 	}
 	method, ok := stmt.X.(*ast.CallExpr).Fun.(*ast.SelectorExpr)
-	if !ok || !f.Repeatable(method.X) || !slices.Contains([]string{"bytes.Buffer", "*bytes.Buffer"}, f.Info.TypeOf(method.X).String()) {
+	if !ok || !f.Repeatable(method.X) ||
+		!slices.Contains([]string{"bytes.Buffer", "*bytes.Buffer"}, f.Info.TypeOf(method.X).String()) {
 		return nil
 	}
 	return method.X
@@ -149,7 +154,8 @@ func (p *Pass) mayBePiece(e ast.Expr) bool {
 	if key, ok := p.Parent(e).(*ast.IndexExpr); ok && key.Index == e {
 		return syntax.Is[*types.Map](p.Underlying(key.X)) && p.IsWritten(key)
 	}
-	mayBeCut := syntax.Is[*ast.SliceExpr](e) || (syntax.Is[*ast.CallExpr](e) || syntax.Is[*ast.IndexExpr](e)) && p.Uses(collects)
+	mayBeCut := syntax.Is[*ast.SliceExpr](e) ||
+		(syntax.Is[*ast.CallExpr](e) || syntax.Is[*ast.IndexExpr](e)) && p.Uses(collects)
 	named := mayBeCut && p.AssignedTo(e) != nil && !p.Same(p.AssignedTo(e), p.Origin(e))
 	return named || p.isStored(e) || p.isReturned(e)
 }

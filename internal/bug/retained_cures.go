@@ -12,7 +12,8 @@ import (
 func (p *Pass) copiedPieces(first Observation) *Cure {
 	all := p.copiedPiece(first.Node.(ast.Expr))
 	for s := range p.observed(probe.Piece) {
-		if s.Other != first.Other || s.Site == first.Site || all == nil || p.At(s.Node.Pos()) != p.At(first.Node.Pos()) {
+		if s.Other != first.Other || s.Site == first.Site || all == nil ||
+			p.At(s.Node.Pos()) != p.At(first.Node.Pos()) {
 			continue
 		}
 		if c := p.copiedPiece(s.Node.(ast.Expr)); c != nil {
@@ -56,9 +57,12 @@ func (p *Pass) dropped(s Observation, buffer ast.Expr) *Cure {
 	limit := min(64<<10, 1<<bits.Len(uint(s.Count/8)))
 	switch pointer, byPointer := t.(*types.Pointer); {
 	case p.IsSlice(buffer):
-		return p.edited(stmt, p.lineAfter(stmt, "if cap(%s) > %d { %[1]s = %[3]s{} }", p.Text(buffer), limit/max(s.ElemSize, 1), p.typeText(t, stmt)))
+		return p.edited(stmt, p.lineAfter(stmt, "if cap(%s) > %d { %[1]s = %[3]s{} }",
+			p.Text(buffer), limit/max(s.ElemSize, 1), p.typeText(t, stmt)))
 	case byPointer:
-		return p.edited(stmt, p.lineAfter(stmt, "if %s.Cap() > %d { *%[1]s = %[3]s{} }", p.operand(buffer), limit, p.typeText(pointer.Elem(), stmt))).importing("bytes")
+		return p.edited(stmt, p.lineAfter(stmt, "if %s.Cap() > %d { *%[1]s = %[3]s{} }",
+			p.operand(buffer), limit, p.typeText(pointer.Elem(), stmt))).importing("bytes")
 	}
-	return p.edited(stmt, p.lineAfter(stmt, "if %s.Cap() > %d { %[1]s = %[3]s{} }", p.operand(buffer), limit, p.typeText(t, stmt))).importing("bytes")
+	return p.edited(stmt, p.lineAfter(stmt, "if %s.Cap() > %d { %[1]s = %[3]s{} }",
+		p.operand(buffer), limit, p.typeText(t, stmt))).importing("bytes")
 }

@@ -17,10 +17,13 @@ var reusedBuffer = &Kind{
 	Summary: "a buffer kept past its reuse",
 	Lesson:  classicLesson,
 	Forms: map[string]Wording{
-		"lent":     {"{name} returns its own buffer, which was filled again while this slice was still in use.", cloneKept},
-		"kept":     {"{name} is kept here without a copy, and its array is then filled again.", cloneKept},
-		"given":    {"{func} keeps its caller's slice {name} without a copy, and the caller then changes it.", cloneKept},
-		"captured": {"This function reads {name} later, when the loop may have filled it again.", "Give it a copy, made with slices.Clone."},
+		"lent": {"{name} returns its own buffer, which was filled again while this slice was still in use.",
+			cloneKept},
+		"kept": {"{name} is kept here without a copy, and its array is then filled again.", cloneKept},
+		"given": {"{func} keeps its caller's slice {name} without a copy, and the caller then changes it.",
+			cloneKept},
+		"captured": {"This function reads {name} later, when the loop may have filled it again.",
+			"Give it a copy, made with slices.Clone."},
 	},
 	Sites: map[string]string{
 		"reused-buffer": "%s is only lent: its owner writes to the same array again.",
@@ -81,17 +84,20 @@ func (p *Pass) isBuffer(v *types.Var) bool {
 	})
 }
 
-// capturedBuffer returns a slice that the function of a go or defer statement only reads, and that a loop around it writes.
+// capturedBuffer returns a slice that the function of a go or defer statement only reads, and that a loop around it
+// writes.
 func (p *Pass) capturedBuffer(stmt ast.Node) *ast.Ident {
 	call, _ := stmt.(*ast.ExprStmt)
-	starts := call != nil && p.Calls(call.X, "sync.Go", "errgroup.Go") || syntax.Is[*ast.GoStmt](stmt) || syntax.Is[*ast.DeferStmt](stmt)
+	starts := call != nil && p.Calls(call.X, "sync.Go", "errgroup.Go") || syntax.Is[*ast.GoStmt](stmt) ||
+		syntax.Is[*ast.DeferStmt](stmt)
 	if !starts || !p.InList(stmt) || p.LoopAround(stmt) == nil {
 		return nil
 	}
 	loop := p.LoopAround(stmt)
 	for n := range ast.Preorder(stmt) {
 		name, _ := n.(*ast.Ident)
-		if name == nil || !p.IsSlice(name) || p.Named(name) == nil || p.Named(name).IsField() || p.FuncAt(name) == p.FuncAt(stmt) || syntax.Within(loop, p.Named(name).Pos()) {
+		if name == nil || !p.IsSlice(name) || p.Named(name) == nil || p.Named(name).IsField() ||
+			p.FuncAt(name) == p.FuncAt(stmt) || syntax.Within(loop, p.Named(name).Pos()) {
 			continue
 		}
 		changes := func(within ast.Node) bool {

@@ -18,10 +18,12 @@ var shallowCopy = &Kind{
 	Summary: "a copy of a header, a struct or a grid that is taken for a copy of the elements",
 	Lesson:  sharingLesson,
 	Forms: map[string]Wording{
-		"slice":  {"This copies the header of {name} and not its elements, so a later write shows in both.", cloneKept},
-		"struct": {"This copies {name} with the headers in it and not their elements, so a later write shows in both.", "Clone each slice in the struct too."},
+		"slice": {"This copies the header of {name} and not its elements, so a later write shows in both.", cloneKept},
+		"struct": {"This copies {name} with the headers in it and not their elements, so a later write shows in both.",
+			"Clone each slice in the struct too."},
 		"shared": {"{name} is not a copy: it shares its array with another slice, and what is written through one is read through the other.", cloneFirst},
-		"grid":   {"This copy of {name} has the same rows as the original, so a later write to a row shows in both.", "Clone each row too."},
+		"grid": {"This copy of {name} has the same rows as the original, so a later write to a row shows in both.",
+			"Clone each row too."},
 	},
 	Sites: map[string]string{
 		"shallow-copy":   "Copying the struct copies only the header of %s, so both structs share its array.",
@@ -52,10 +54,12 @@ var shallowCopy = &Kind{
 // saysItShares reports whether a name or a comment says that the sharing is meant.
 func (s *share) saysItShares() bool {
 	fn := s.FuncOf(s.e)
-	return s.holder != nil && intent.Alias.In(s.holder.Name()) || intent.Alias.In(fn.Name) || s.tableOf(s.e) == nil && intent.AdmitsSharing.In(fn.Doc)
+	return s.holder != nil && intent.Alias.In(s.holder.Name()) || intent.Alias.In(fn.Name) ||
+		s.tableOf(s.e) == nil && intent.AdmitsSharing.In(fn.Doc)
 }
 
-// isTakenForACopy reports whether the whole of a value gets a second name, and both are then used as values of their own.
+// isTakenForACopy reports whether the whole of a value gets a second name, and both are then used as values of their
+// own.
 func (s *share) isTakenForACopy() bool {
 	original, container := s.bare(s.e), s.containerOf(s.e)
 	source := s.Named(original)
@@ -92,7 +96,8 @@ func (s *share) isCursor() bool {
 	return slices.ContainsFunc(s.Mentions(s.holder), func(use ast.Expr) bool {
 		part, _ := s.Selected(use)
 		assign, ok := s.Parent(part).(*ast.AssignStmt)
-		return ok && s.IsTarget(part) && s.IsSlice(part) && slices.ContainsFunc(assign.Rhs, func(value ast.Expr) bool { return s.Same(s.Origin(value), part) })
+		return ok && s.IsTarget(part) && s.IsSlice(part) &&
+			slices.ContainsFunc(assign.Rhs, func(value ast.Expr) bool { return s.Same(s.Origin(value), part) })
 	})
 }
 
@@ -118,7 +123,8 @@ func (s *share) goesIntoTwin() bool {
 	case *ast.CompositeLit:
 		field = s.fieldOf(s.used(s.e))
 	}
-	return field == s.Named(s.e) && s.answers(fn) && types.Identical(fn.Signature.Results().At(0).Type(), s.RootVar(s.bare(s.e)).Type())
+	return field == s.Named(s.e) && s.answers(fn) &&
+		types.Identical(fn.Signature.Results().At(0).Type(), s.RootVar(s.bare(s.e)).Type())
 }
 
 // isCopiedRow reports whether a loop puts every row of one grid into another, and not only those that it picks.
@@ -133,5 +139,7 @@ func (s *share) isCopiedRow(grid ast.Expr) bool {
 
 // isPlain reports whether e has no call and no index in it.
 func isPlain(e ast.Expr) bool {
-	return !syntax.Contains(e, func(n ast.Node) bool { return syntax.Is[*ast.CallExpr](n) || syntax.Is[*ast.IndexExpr](n) })
+	return !syntax.Contains(e, func(n ast.Node) bool {
+		return syntax.Is[*ast.CallExpr](n) || syntax.Is[*ast.IndexExpr](n)
+	})
 }

@@ -14,8 +14,10 @@ var sharedRow = &Kind{
 	Summary: "one slice used as every row",
 	Lesson:  sharingLesson,
 	Forms: map[string]Wording{
-		"":      {"Each row is the same slice, {name}, so a write to one shows in all of them.", "Make or clone a slice for each row."},
-		"table": {"The rows of {name} are one slice, so a write to one shows in all of them.", "Make or clone a slice for each row."},
+		"": {"Each row is the same slice, {name}, so a write to one shows in all of them.",
+			"Make or clone a slice for each row."},
+		"table": {"The rows of {name} are one slice, so a write to one shows in all of them.",
+			"Make or clone a slice for each row."},
 	},
 	Judge: func(p *Pass) {
 		for _, s := range p.shares() {
@@ -36,7 +38,8 @@ func (p *Pass) isEveryRow(e ast.Expr) bool {
 	if v == nil || loop == nil || syntax.Within(loop, v.Pos()) || !p.IsSlice(e) || !isPlain(p.bare(e)) {
 		return false
 	}
-	inField := p.InElement(p.AssignedTo(e)) || p.isStored(e) && p.AssignedTo(e) == nil && syntax.Is[*ast.AssignStmt](p.StatementOf(e))
+	inField := p.InElement(p.AssignedTo(e)) ||
+		p.isStored(e) && p.AssignedTo(e) == nil && syntax.Is[*ast.AssignStmt](p.StatementOf(e))
 	return p.containerOf(e) != nil || inField && !slices.ContainsFunc(p.Mentions(v), p.reads)
 }
 

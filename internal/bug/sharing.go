@@ -116,8 +116,10 @@ func (p *Pass) tableOf(e ast.Expr) ast.Expr {
 	if !p.hasRows(e) {
 		return nil
 	}
-	if call, ok := p.Parent(e).(*ast.CallExpr); ok && p.Calls(call, "copy", "maps.Copy") && call.Args[len(call.Args)-1] == e {
-		if to := call.Args[0]; p.Repeatable(to) && !p.Same(p.Origin(to), p.Origin(e)) && p.Enclosing(e, p.InList) != nil {
+	if call, ok := p.Parent(e).(*ast.CallExpr); ok && p.Calls(call, "copy", "maps.Copy") &&
+		call.Args[len(call.Args)-1] == e {
+		if to := call.Args[0]; p.Repeatable(to) && !p.Same(p.Origin(to), p.Origin(e)) &&
+			p.Enclosing(e, p.InList) != nil {
 			return to
 		}
 	}

@@ -94,10 +94,12 @@ func (p *Pass) copying(e ast.Expr, depth int, clone string) edit.Edit {
 	case table != nil && table != e:
 		return in.LinesAfter(p.Enclosing(e, p.InList), lines(p.operand(table))...)
 	case !p.InList(stmt), syntax.Is[*ast.ReturnStmt](stmt):
-	case target != nil && p.Repeatable(target) && types.Identical(p.typeOf(target), t) && !syntax.Is[*ast.IndexExpr](target):
+	case target != nil && p.Repeatable(target) && types.Identical(p.typeOf(target), t) &&
+		!syntax.Is[*ast.IndexExpr](target):
 		return in.LinesAfter(stmt, lines(p.operand(target))...)
 	case !p.IsSlice(e) && p.Named(e) != nil && p.containerOf(e) != nil: // the copy has no name, so the original moves
 		return in.LinesAfter(stmt, lines(p.Text(e))...)
 	}
-	return p.wrap(e, fmt.Sprintf("func(v %s) %[1]s { %s; return v }(", p.typeText(t, e), strings.Join(lines("v"), "; ")), ")")
+	return p.wrap(e, fmt.Sprintf("func(v %s) %[1]s { %s; return v }(",
+		p.typeText(t, e), strings.Join(lines("v"), "; ")), ")")
 }

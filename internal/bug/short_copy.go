@@ -22,16 +22,19 @@ var shortCopy = &Kind{
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
 		call, _ := n.(*ast.CallExpr)
-		return sensorIf(p.Calls(n, "copy") && len(call.Args) == 2 && p.Repeatable(call.Args[0]) && p.IsSlice(call.Args[0]) &&
+		return sensorIf(p.Calls(n, "copy") && len(call.Args) == 2 && p.Repeatable(call.Args[0]) &&
+			p.IsSlice(call.Args[0]) &&
 			!p.Same(p.Origin(call.Args[0]), p.Origin(call.Args[1])), Copy)
 	},
 	Judge: func(p *Pass) {
 		for s := range p.observed(probe.CopiedShort) {
 			call := s.Node.(*ast.CallExpr)
 			dst, unchecked := call.Args[0], syntax.Discards(p.Parent(call))
-			suspect := Suspect{Evidence: MayBeMeant, Name: p.Text(dst), Len: s.Len, Count: s.Count, Cure: p.copiedByAppend(call)}
+			suspect := Suspect{Evidence: MayBeMeant, Name: p.Text(dst),
+				Len: s.Len, Count: s.Count, Cure: p.copiedByAppend(call)}
 			switch {
-			case s.Len == 0 && !p.saw(call, probe.CopiedSome) && (unchecked || p.Named(dst) != nil && p.staysEmpty(p.Named(dst))),
+			case s.Len == 0 && !p.saw(call, probe.CopiedSome) &&
+				(unchecked || p.Named(dst) != nil && p.staysEmpty(p.Named(dst))),
 				unchecked && (p.Named(dst) != nil || p.followsOtherData(call)) && p.isSizedAmiss(call, s):
 				suspect.Evidence = Seen
 			case !unchecked:
@@ -46,10 +49,11 @@ var shortCopy = &Kind{
 // the end of its source. A constant offset may be a shift, which is meant to drop that end.
 func (p *Pass) followsOtherData(call *ast.CallExpr) bool {
 	dst, ok := call.Args[0].(*ast.SliceExpr)
-	return ok && dst.Low != nil && dst.High == nil && p.Info.Types[dst.Low].Value == nil && !slices.ContainsFunc(p.Mentions(p.Named(p.Origin(call.Args[1]))), func(e ast.Expr) bool {
-		end, cut := p.Parent(e).(*ast.SliceExpr)
-		return cut && end != call.Args[1] && end.High == nil
-	})
+	return ok && dst.Low != nil && dst.High == nil && p.Info.Types[dst.Low].Value == nil &&
+		!slices.ContainsFunc(p.Mentions(p.Named(p.Origin(call.Args[1]))), func(e ast.Expr) bool {
+			end, cut := p.Parent(e).(*ast.SliceExpr)
+			return cut && end != call.Args[1] && end.High == nil
+		})
 }
 
 // isSizedAmiss reports whether the destination was made with its room in the
@@ -60,7 +64,8 @@ func (p *Pass) isSizedAmiss(call *ast.CallExpr, s Observation) bool {
 		if !p.Calls(e, "make") {
 			return false
 		}
-		roomy := len(made.Args) == 3 && s.Cap >= s.Count && (p.IsZero(made.Args[1]) || strings.Contains(p.Text(made.Args[2]), "len("))
+		roomy := len(made.Args) == 3 && s.Cap >= s.Count &&
+			(p.IsZero(made.Args[1]) || strings.Contains(p.Text(made.Args[2]), "len("))
 		return roomy || p.Calls(made.Args[1], "len")
 	})
 }
@@ -70,5 +75,6 @@ func (p *Pass) copiedByAppend(call *ast.CallExpr) *Cure {
 	if !syntax.Is[*ast.ExprStmt](stmt) || !p.assignable(dst) || syntax.IsParam(p.StorageOf(dst)) {
 		return nil
 	}
-	return p.edited(stmt, p.replace(stmt.Pos(), stmt.End(), fmt.Sprintf("%s = append(%s[:0], %s...)", p.Text(dst), p.operand(dst), p.Text(call.Args[1]))))
+	return p.edited(stmt, p.replace(stmt.Pos(), stmt.End(),
+		fmt.Sprintf("%s = append(%s[:0], %s...)", p.Text(dst), p.operand(dst), p.Text(call.Args[1]))))
 }

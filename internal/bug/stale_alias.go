@@ -26,7 +26,8 @@ var staleAlias = &Kind{
 		for s := range p.observed(probe.Diverged) {
 			suspect := Suspect{Form: "pointer", Evidence: Seen, Other: s.OtherNode, Name: s.Name, Func: s.Func}
 			if !s.Pointer {
-				if suspect.Form = "slice"; p.isSliceOfItsOwn(s.OtherNode.(*ast.CallExpr), s.Node) || intent.Earlier.In(s.Name) {
+				if suspect.Form = "slice"; p.isSliceOfItsOwn(s.OtherNode.(*ast.CallExpr), s.Node) ||
+					intent.Earlier.In(s.Name) {
 					suspect.Evidence = MayBeMeant
 				}
 			}

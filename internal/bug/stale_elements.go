@@ -19,9 +19,11 @@ var staleElements = &Kind{
 	Forms: map[string]Wording{
 		"emptied": {"This shortens {name} and leaves its old elements in the array. The decoder on {other} reuses them, and keeps each field that the input leaves out.",
 			"Set the slice to nil, or clear it up to its capacity."},
-		"decoded": {"This decodes into the old elements of {name}, and keeps each field that the input leaves out.", "Decode into a new variable, or set the slice to nil first."},
+		"decoded": {"This decodes into the old elements of {name}, and keeps each field that the input leaves out.",
+			"Decode into a new variable, or set the slice to nil first."},
 		"revived": {"This cut reaches past the len of {name}, and brings back what was there before {other} emptied it.", "Clear the old elements, or cut no further than len."},
-		"cut":     {"This cut brings old elements back into {name}, with the fields that they had.", "Assign the whole element, or clear it first."},
+		"cut": {"This cut brings old elements back into {name}, with the fields that they had.",
+			"Assign the whole element, or clear it first."},
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
 		if e, _ := n.(ast.Expr); DecodedSlices(p.File, e) != nil {
@@ -49,7 +51,8 @@ func CutFrom(f *syntax.File, n ast.Node) ast.Expr {
 	if f.Calls(slice, "slices.Grow") {
 		slice = slice.(*ast.CallExpr).Args[0]
 	}
-	if !f.IsSlice(slice) || !f.Repeatable(slice) || f.Named(f.Origin(slice)) == nil && !syntax.Is[*ast.StarExpr](f.Origin(slice)) {
+	if !f.IsSlice(slice) || !f.Repeatable(slice) ||
+		f.Named(f.Origin(slice)) == nil && !syntax.Is[*ast.StarExpr](f.Origin(slice)) {
 		return nil
 	}
 	return slice
@@ -59,16 +62,20 @@ func CutFrom(f *syntax.File, n ast.Node) ast.Expr {
 // slices.Grow for new elements, if they are then set only in part, or if the slice was emptied for another round.
 func (p *Pass) judgeCut(s Observation) {
 	cut, slice := s.Node.(*ast.SliceExpr), CutFrom(p.File, s.Node)
-	if target := p.AssignedTo(cut); target != nil && p.InList(p.Parent(cut)) && (slice != cut.X || p.setsPartsAfter(target)) {
-		c := p.edited(cut, p.lineBefore(p.Parent(cut), "clear(%s[len(%[2]s):cap(%[2]s)])", p.operand(slice), p.Text(slice)))
+	if target := p.AssignedTo(cut); target != nil && p.InList(p.Parent(cut)) &&
+		(slice != cut.X || p.setsPartsAfter(target)) {
+		c := p.edited(cut, p.lineBefore(p.Parent(cut),
+			"clear(%s[len(%[2]s):cap(%[2]s)])", p.operand(slice), p.Text(slice)))
 		p.report(s, Suspect{Form: "cut", Name: p.Text(target), Cure: c})
 		return
 	}
 	for n := range p.Nodes() {
 		emptied, _ := n.(*ast.SliceExpr)
-		if p.Emptied(n) && (s.Count > 1 || p.FuncAt(n) != p.FuncAt(cut)) && p.IsSlice(emptied.X) && p.Repeatable(emptied.X) && p.mayBecome(emptied, slice) {
+		if p.Emptied(n) && (s.Count > 1 || p.FuncAt(n) != p.FuncAt(cut)) && p.IsSlice(emptied.X) &&
+			p.Repeatable(emptied.X) && p.mayBecome(emptied, slice) {
 			fresh := fmt.Sprintf("make(%s, 0, cap(%s))", p.typeText(p.Info.TypeOf(emptied), n), p.Text(emptied.X))
-			p.report(s, Suspect{Form: "revived", Other: n, Name: p.Text(slice), Cure: p.edited(n, p.replace(n.Pos(), n.End(), fresh))})
+			p.report(s, Suspect{Form: "revived", Other: n, Name: p.Text(slice),
+				Cure: p.edited(n, p.replace(n.Pos(), n.End(), fresh))})
 			return
 		}
 	}
@@ -81,7 +88,8 @@ func (p *Pass) judgeDecoding(s Observation) {
 	for _, slice := range decoded {
 		if i := slices.IndexFunc(p.Values(slice.Var), func(e ast.Expr) bool { return p.Emptied(e) }); i >= 0 {
 			cut := p.Values(slice.Var)[i]
-			p.report(s, Suspect{Form: "emptied", Node: cut, Other: arg, Name: p.Text(p.Origin(cut)), Cure: p.withoutRoom(cut.(*ast.SliceExpr))})
+			p.report(s, Suspect{Form: "emptied", Node: cut, Other: arg,
+				Name: p.Text(p.Origin(cut)), Cure: p.withoutRoom(cut.(*ast.SliceExpr))})
 			return
 		}
 		c.Edits = append(c.Edits, p.lineBefore(stmt, "%s = nil", slice.Text))
@@ -107,7 +115,8 @@ type Decoded struct {
 func DecodedSlices(f *syntax.File, e ast.Expr) (all []Decoded) {
 	pointer, _ := f.Underlying(e).(*types.Pointer)
 	call, _ := f.Parent(e).(*ast.CallExpr)
-	if pointer == nil || call == nil || !f.Does(call, syntax.Decodes) || call.Fun == e || !f.Repeatable(e) || f.Enclosing(e, f.InList) == nil {
+	if pointer == nil || call == nil || !f.Does(call, syntax.Decodes) || call.Fun == e || !f.Repeatable(e) ||
+		f.Enclosing(e, f.InList) == nil {
 		return nil
 	}
 	var visit func(Decoded, types.Type)
@@ -133,7 +142,8 @@ func DecodedSlices(f *syntax.File, e ast.Expr) (all []Decoded) {
 	return all
 }
 
-// setsPartsAfter reports whether the function goes on to set a field of an element of a slice, to add to one, or to take its address.
+// setsPartsAfter reports whether the function goes on to set a field of an element of a slice, to add to one, or to
+// take its address.
 func (p *Pass) setsPartsAfter(slice ast.Expr) bool {
 	return slices.ContainsFunc(p.Mentions(p.Named(slice)), func(use ast.Expr) bool {
 		element, ok := p.Parent(use).(*ast.IndexExpr)

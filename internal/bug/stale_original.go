@@ -44,6 +44,8 @@ func (p *Pass) isReadAfter(call *ast.CallExpr) bool {
 		return false
 	}
 	mentions := p.Mentions(p.Named(name))
-	next := slices.IndexFunc(mentions, func(e ast.Expr) bool { return e.Pos() >= call.End() && !p.Calls(p.Parent(e), "len", "cap") })
+	next := slices.IndexFunc(mentions, func(e ast.Expr) bool {
+		return e.Pos() >= call.End() && !p.Calls(p.Parent(e), "len", "cap")
+	})
 	return next >= 0 && !p.IsTarget(mentions[next]) && !p.isReturned(call)
 }

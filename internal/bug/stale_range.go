@@ -20,14 +20,17 @@ var staleRange = &Kind{
 	Summary: "a range that misses what its body appends, or writes to the array that it copied",
 	Lesson:  classicLesson,
 	Forms: map[string]Wording{
-		"append": {"range took the length of {name} once, at the start, so it never reaches what {other} appends.", "Count with i < len(s), which is read again in each round."},
-		"array":  {"range copied the whole array {name} at the start, so its values do not show what {other} writes.", "Range over a slice of the array, or read the element by its index."},
+		"append": {"range took the length of {name} once, at the start, so it never reaches what {other} appends.",
+			"Count with i < len(s), which is read again in each round."},
+		"array": {"range copied the whole array {name} at the start, so its values do not show what {other} writes.",
+			"Range over a slice of the array, or read the element by its index."},
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor { return sensorIf(p.rangeOverCopy(n) != nil, Reach) },
 	Judge: func(p *Pass) {
 		for s := range p.observed(probe.Ran) {
 			if loop := p.rangeOverCopy(s.Node); loop != nil {
-				p.reportRange(s, Suspect{Form: "array", Node: loop, Other: s.Node, Cure: p.edited(loop, p.wrap(loop.X, "", "[:]"))})
+				p.reportRange(s, Suspect{Form: "array", Node: loop, Other: s.Node,
+					Cure: p.edited(loop, p.wrap(loop.X, "", "[:]"))})
 			}
 		}
 		for s := range p.observed(probe.Outgrown) {
@@ -39,7 +42,8 @@ var staleRange = &Kind{
 			}
 			suspect := Suspect{Form: "append", Node: loop, Other: call, Cure: p.counting(loop)}
 			// A handler that adds a handler may mean it for the next event.
-			if syntax.Is[*types.Signature](syntax.SliceOf(p.typeOf(slice)).Elem().Underlying()) && !p.isDroppedAfter(loop) {
+			if syntax.Is[*types.Signature](syntax.SliceOf(p.typeOf(slice)).Elem().Underlying()) &&
+				!p.isDroppedAfter(loop) {
 				suspect.Evidence = MayBeMeant
 			}
 			p.reportRange(s, suspect)
@@ -55,12 +59,14 @@ func (p *Pass) reportRange(cause Observation, s Suspect) {
 	p.report(cause, s)
 }
 
-// rangeOverCopy returns a range around a statement that goes on to read, from its own copy of an array, what that writes.
+// rangeOverCopy returns a range around a statement that goes on to read, from its own copy of an array, what that
+// writes.
 func (p *Pass) rangeOverCopy(stmt ast.Node) *ast.RangeStmt {
 	for _, target := range p.changedBy(stmt) {
 		for around := p.LoopAround(stmt); around != nil && p.InList(stmt); around = p.LoopAround(around) {
 			loop, _ := around.(*ast.RangeStmt)
-			if loop == nil || loop.Value == nil || !syntax.Is[*types.Array](p.Underlying(loop.X)) || !p.assignable(loop.X) {
+			if loop == nil || loop.Value == nil || !syntax.Is[*types.Array](p.Underlying(loop.X)) ||
+				!p.assignable(loop.X) {
 				continue
 			}
 			// To move each value to a new place is to rely on the copy.
@@ -74,7 +80,8 @@ func (p *Pass) rangeOverCopy(stmt ast.Node) *ast.RangeStmt {
 	return nil
 }
 
-// isDroppedAfter reports whether a function empties the slice after its loop, so that what was added never has its turn.
+// isDroppedAfter reports whether a function empties the slice after its loop, so that what was added never has its
+// turn.
 func (p *Pass) isDroppedAfter(loop *ast.RangeStmt) bool {
 	return slices.ContainsFunc(p.Values(p.Named(p.ranged(loop))), func(e ast.Expr) bool {
 		return e.Pos() > loop.End() && p.FuncAt(e) == p.FuncAt(loop) && (p.IsFresh(e) || p.Emptied(e))
@@ -97,10 +104,13 @@ func (p *Pass) commentAbove(n ast.Node) string {
 func (p *Pass) wantsOneRound(loop *ast.RangeStmt, call *ast.CallExpr) bool {
 	v, outer := p.Named(p.ranged(loop)), p.LoopAround(loop)
 	always := p.Parent(p.StatementOf(call)) == loop.Body && !call.Ellipsis.IsValid() &&
-		!syntax.Contains(loop.Body, func(n ast.Node) bool { return syntax.Is[*ast.BranchStmt](n) || syntax.Is[*ast.ReturnStmt](n) })
-	return always || outer != nil && !syntax.Within(outer, v.Pos()) || slices.ContainsFunc(p.Values(v), func(e ast.Expr) bool {
-		return syntax.Within(loop.Body, e.Pos()) && (p.IsFresh(e) || p.Emptied(e))
-	})
+		!syntax.Contains(loop.Body, func(n ast.Node) bool {
+			return syntax.Is[*ast.BranchStmt](n) || syntax.Is[*ast.ReturnStmt](n)
+		})
+	return always || outer != nil && !syntax.Within(outer, v.Pos()) ||
+		slices.ContainsFunc(p.Values(v), func(e ast.Expr) bool {
+			return syntax.Within(loop.Body, e.Pos()) && (p.IsFresh(e) || p.Emptied(e))
+		})
 }
 
 // counting turns a range into a loop that reads the length in each round.
@@ -109,9 +119,11 @@ func (p *Pass) counting(loop *ast.RangeStmt) *Cure {
 	if i == "_" {
 		i = p.freeIndex(loop.Body.Lbrace + 1)
 	}
-	c := p.edited(loop, p.replace(loop.Key.Pos(), loop.X.End(), fmt.Sprintf("%s := 0; %[1]s < len(%s); %[1]s++", i, p.Text(slice))))
+	c := p.edited(loop, p.replace(loop.Key.Pos(), loop.X.End(),
+		fmt.Sprintf("%s := 0; %[1]s < len(%s); %[1]s++", i, p.Text(slice))))
 	if c.MayNotEnd = true; len(p.Mentions(p.Named(loop.Value))) > 0 {
-		c.Edits = append(c.Edits, p.lineBefore(loop.Body.List[0], "%s := %s[%s]", p.Text(loop.Value), p.operand(slice), i))
+		c.Edits = append(c.Edits, p.lineBefore(loop.Body.List[0],
+			"%s := %s[%s]", p.Text(loop.Value), p.operand(slice), i))
 	}
 	return c
 }

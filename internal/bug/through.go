@@ -23,7 +23,8 @@ func (p *Pass) writesThrough(call *ast.CallExpr) bool {
 		switch user := p.Parent(use); {
 		case p.Calls(user, "len"):
 			isMeasured = isMeasured || p.isLengthWanted(user.(ast.Expr))
-		case p.RootVar(use) == v && use.Pos() < call.End(), p.indexes(use) && syntax.Within(p.LoopAround(call), use.Pos()):
+		case p.RootVar(use) == v && use.Pos() < call.End(), p.indexes(use) &&
+			syntax.Within(p.LoopAround(call), use.Pos()):
 		case p.isStored(use), p.isReturned(use):
 			return false
 		default:
@@ -35,11 +36,14 @@ func (p *Pass) writesThrough(call *ast.CallExpr) bool {
 	return isWindow || !isUsed && (isMeasured || p.Emptied(start) || v != nil && p.isFilledInPlace(v))
 }
 
-// isLengthWanted reports whether a length is kept, bounds a cut, or is returned to a caller that does more than print it.
+// isLengthWanted reports whether a length is kept, bounds a cut, or is returned to a caller that does more than print
+// it.
 func (p *Pass) isLengthWanted(length ast.Expr) bool {
 	if p.isReturned(length) {
 		return slices.ContainsFunc(p.CallsTo(p.FuncOf(length)), func(call *ast.CallExpr) bool {
-			return p.reaches(call, func(use ast.Expr) bool { return !p.Prints(p.Parent(use)) && p.Receives(use) == nil })
+			return p.reaches(call, func(use ast.Expr) bool {
+				return !p.Prints(p.Parent(use)) && p.Receives(use) == nil
+			})
 		})
 	}
 	return p.AssignedTo(length) != nil || syntax.Is[*ast.SliceExpr](p.Parent(length))

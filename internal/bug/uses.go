@@ -40,7 +40,8 @@ func (p *Pass) isPartOf(e ast.Expr) bool {
 // sorts reports whether a use is the argument of a library's call that reorders it.
 func (p *Pass) sorts(e ast.Expr) bool {
 	call, ok := p.user(e).(*ast.CallExpr)
-	if ok && (p.Calls(call, syntax.Conversion, "sort.Reverse") || p.Calls(call, "len") && p.Calls(p.Parent(call), "rand.Shuffle")) {
+	if ok && (p.Calls(call, syntax.Conversion, "sort.Reverse") ||
+		p.Calls(call, "len") && p.Calls(p.Parent(call), "rand.Shuffle")) {
 		return p.sorts(call)
 	}
 	return ok && p.Does(call, syntax.Reorders) && call.Args[0] == p.used(e)
@@ -97,11 +98,13 @@ func (p *Pass) readsWhole(e ast.Expr) bool {
 
 func (p *Pass) isReturned(e ast.Expr) bool { return syntax.Is[*ast.ReturnStmt](p.user(e)) }
 
-// isReassigned reports whether e is cut or appended to only to be assigned to itself, or is only the bound in s[:len(s)].
+// isReassigned reports whether e is cut or appended to only to be assigned to itself, or is only the bound in
+// s[:len(s)].
 func (p *Pass) isReassigned(e ast.Expr) bool {
 	return p.Enclosing(e, func(n ast.Node) bool {
 		value, ok := n.(ast.Expr)
-		return ok && (p.FeedsItself(value, e) && p.Same(p.Origin(value), e) || p.operandOf(value) != nil && !syntax.Within(p.operandOf(value), e.Pos()))
+		return ok && (p.FeedsItself(value, e) && p.Same(p.Origin(value), e) ||
+			p.operandOf(value) != nil && !syntax.Within(p.operandOf(value), e.Pos()))
 	}) != nil
 }
 
@@ -109,7 +112,8 @@ func (p *Pass) isReassigned(e ast.Expr) bool {
 func (p *Pass) isStored(e ast.Expr) bool {
 	if target := p.AssignedTo(e); target != nil {
 		v := p.Named(target)
-		return !syntax.IsBlank(target) && (v == nil || v.IsField() || v.Kind() == types.PackageVar) && !p.Same(target, p.Origin(e))
+		return !syntax.IsBlank(target) && (v == nil || v.IsField() || v.Kind() == types.PackageVar) &&
+			!p.Same(target, p.Origin(e))
 	}
 	switch user := p.user(e).(type) {
 	case *ast.CompositeLit:
@@ -119,13 +123,15 @@ func (p *Pass) isStored(e ast.Expr) bool {
 	case *ast.SendStmt:
 		return user.Value == p.used(e)
 	case *ast.CallExpr:
-		handsOver := syntax.Is[*ast.GoStmt](p.Parent(user)) || p.isYield(user) || p.Calls(user, "sync.Store", "atomic.Store", "list.PushBack", "list.PushFront")
+		handsOver := syntax.Is[*ast.GoStmt](p.Parent(user)) || p.isYield(user) ||
+			p.Calls(user, "sync.Store", "atomic.Store", "list.PushBack", "list.PushFront")
 		return user.Fun != e && (handsOver || p.containerOf(e) != nil)
 	}
 	return false
 }
 
-// containerOf returns the slice or map of which e becomes an element, here or in a helper that does only that. It may be nil.
+// containerOf returns the slice or map of which e becomes an element, here or in a helper that does only that.
+// It may be nil.
 func (p *Pass) containerOf(e ast.Expr) ast.Expr {
 	uses := p.Mentions(p.Receives(e))
 	if call, ok := p.user(e).(*ast.CallExpr); ok && len(uses) == 1 {
@@ -140,7 +146,8 @@ func (p *Pass) containerHere(e ast.Expr) ast.Expr {
 	if element, ok := p.AssignedTo(e).(*ast.IndexExpr); ok {
 		return element.X
 	}
-	if call, ok := p.user(e).(*ast.CallExpr); ok && p.Calls(call, "append") && !call.Ellipsis.IsValid() && slices.Index(call.Args, p.used(e)) > 0 {
+	if call, ok := p.user(e).(*ast.CallExpr); ok && p.Calls(call, "append") && !call.Ellipsis.IsValid() &&
+		slices.Index(call.Args, p.used(e)) > 0 {
 		return call.Args[0]
 	}
 	return nil
@@ -149,10 +156,12 @@ func (p *Pass) containerHere(e ast.Expr) ast.Expr {
 // isYield reports whether a call is to the kind of parameter that an iterator hands its values to.
 func (p *Pass) isYield(call *ast.CallExpr) bool {
 	fn := p.FuncOf(call)
-	return syntax.IsParam(p.Named(call.Fun)) && types.Identical(p.Info.TypeOf(call), types.Typ[types.Bool]) && fn.Signature != nil && fn.Signature.Results() == nil
+	return syntax.IsParam(p.Named(call.Fun)) && types.Identical(p.Info.TypeOf(call), types.Typ[types.Bool]) &&
+		fn.Signature != nil && fn.Signature.Results() == nil
 }
 
 // answers reports whether a function returns more than an error.
 func (p *Pass) answers(fn syntax.Func) bool {
-	return fn.Signature != nil && fn.Signature.Results() != nil && fn.Signature.Results().At(0).Type().String() != "error"
+	return fn.Signature != nil && fn.Signature.Results() != nil &&
+		fn.Signature.Results().At(0).Type().String() != "error"
 }

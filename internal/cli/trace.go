@@ -56,7 +56,8 @@ func traceCommand() *cobra.Command {
 		return err
 	}
 	cmd.Flags().BoolVar(&fail, "fail", false, "exit with status 3 if there is a finding")
-	cmd.Flags().StringVar(&q.From, "from", "", "begin the steps at this function or line: Add, Store.Add, 12 or store.go:12")
+	cmd.Flags().StringVar(&q.From, "from", "",
+		"begin the steps at this function or line: Add, Store.Add, 12 or store.go:12")
 	targetFlags(cmd, &q.Targets)
 	cmd.Flags().BoolVar(&q.NoCures, "no-cures", false, "run the program just twice, and try no fix")
 	cmd.Flags().DurationVar(&q.TimeLimit, "timeout", trace.DefaultTimeout, "time limit on each run")

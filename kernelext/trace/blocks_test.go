@@ -48,7 +48,9 @@ fmt.Println(key, value, halves)`, Options{NoCures: true, Timeout: 6 * DefaultTim
 		}
 	}
 	last := header("halves[2]")
-	for _, cell := range step.Arrays[slices.IndexFunc(step.Arrays, func(a inspect.Array) bool { return a.Name == last.Array })].Cells {
+	for _, cell := range step.Arrays[slices.IndexFunc(step.Arrays, func(a inspect.Array) bool {
+		return a.Name == last.Array
+	})].Cells {
 		if cell.Changed != (cell.Index == last.Offset) || cell.Index == header("halves[0]").Len && cell.Value != "?" {
 			t.Errorf("cell %+v", cell)
 		}

@@ -97,7 +97,8 @@ func (c Compilation) addVerdicts(output string) {
 	for _, m := range escapeVerdict.FindAllStringSubmatch(output, -1) {
 		number, _ := strconv.Atoi(m[1])
 		// The list of a variadic call is in nobody's source.
-		if l := c.line(number); l != nil && !strings.HasPrefix(m[2], "... argument") && !slices.Contains(l.Verdicts, m[2]) {
+		if l := c.line(number); l != nil && !strings.HasPrefix(m[2], "... argument") &&
+			!slices.Contains(l.Verdicts, m[2]) {
 			l.Verdicts = append(l.Verdicts, m[2])
 		}
 	}
@@ -114,7 +115,8 @@ func (c Compilation) addAssembly() {
 				l.Assembly = append(l.Assembly, i.Label+":")
 			}
 			l.Assembly = append(l.Assembly, i.Text)
-			if call := i.RuntimeCall(); memoryCall.MatchString(call) && call != "printslice" && !slices.Contains(l.Calls, call) {
+			if call := i.RuntimeCall(); memoryCall.MatchString(call) && call != "printslice" &&
+				!slices.Contains(l.Calls, call) {
 				l.Calls = append(l.Calls, call)
 			}
 		}

@@ -69,13 +69,16 @@ func readSource(path string) (string, error) {
 
 // runFolder takes a folder that is in no module for its file with func main, and that file's siblings.
 func runFolder(ctx context.Context, c program.Config, o Options) (Result, error) {
-	r, err := runLoaded(ctx, o, func(ctx context.Context) (*program.Program, error) { return program.LoadPackage(ctx, c) })
+	r, err := runLoaded(ctx, o, func(ctx context.Context) (*program.Program, error) {
+		return program.LoadPackage(ctx, c)
+	})
 	if !errors.Is(err, load.ErrNoModule) || c.Test != nil {
 		return r, err
 	}
 	mains, _ := c.MainFiles(ctx)
 	if len(mains) != 1 {
-		return Result{}, fmt.Errorf("%s is in no module, and %d of its files have a func main: name the file to trace", c.Dir, len(mains))
+		return Result{}, fmt.Errorf("%s is in no module, and %d of its files have a func main: name the file to trace",
+			c.Dir, len(mains))
 	}
 	return RunFile(ctx, mains[0], o)
 }

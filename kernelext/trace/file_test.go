@@ -83,7 +83,8 @@ func main() {
 		t.Errorf("printed %q from:\n%s", r.Stdout, r.Code)
 	}
 	t.Setenv("GONB_TMP_DIR", filepath.Dir(file))
-	r := testenv.Must(trace.RunInNotebook(t.Context(), "unused := 1\nfmt.Println(names, unused)", trace.Options{NoCures: true}))
+	r := testenv.Must(trace.RunInNotebook(t.Context(),
+		"unused := 1\nfmt.Println(names, unused)", trace.Options{NoCures: true}))
 	if r.Stdout != "[Ms Ann] 1\n" {
 		t.Errorf("printed %q from:\n%s", r.Stdout, r.Code)
 	}

@@ -55,7 +55,8 @@ func lines(places []Place) (numbers []int, withFiles []Place) {
 
 func (r *Result) finding(p *program.Program, c *trial.Case) Finding {
 	at := p.PlaceOf(c.Node.Pos())
-	f := Finding{Kind: c.Kind, Form: c.Form, File: at.File, Line: at.Line, Step: c.Cause.Step, Name: c.Name, Func: c.Func, Len: c.Len, Count: c.Count, Proven: c.Proves}
+	f := Finding{Kind: c.Kind, Form: c.Form, File: at.File, Line: at.Line, Step: c.Cause.Step,
+		Name: c.Name, Func: c.Func, Len: c.Len, Count: c.Count, Proven: c.Proves}
 	if f.AfterSteps = f.Step < 0 || len(r.Steps) == 0; f.AfterSteps || f.Step >= len(r.Steps) {
 		f.Step = max(0, len(r.Steps)-1)
 	}
@@ -67,7 +68,8 @@ func (r *Result) finding(p *program.Program, c *trial.Case) Finding {
 		if each.Outcome != "" {
 			written, cured := edit.Lines(each.Cure.Edits...)
 			at := p.PlaceOf(each.Cure.Pos)
-			f.Trials = append(f.Trials, Trial{Line: at.Line, File: at.File, Written: snippet.WithoutDirectives(written), Cured: snippet.WithoutDirectives(cured),
+			f.Trials = append(f.Trials, Trial{Line: at.Line, File: at.File,
+				Written: snippet.WithoutDirectives(written), Cured: snippet.WithoutDirectives(cured),
 				Outcome: each.Outcome, Output: each.Run.Output, OnOneProcessor: each.OnOneProcessor, Heap: each.Heap})
 		}
 	}

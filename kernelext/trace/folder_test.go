@@ -63,7 +63,8 @@ func summary(r trace.Result) string {
 	for _, f := range r.Findings {
 		findings = append(findings, fmt.Sprint(f.File, ":", f.Line, " ", f.Kind, " ", f.Trials[0].Outcome))
 	}
-	return fmt.Sprint(findings, files, " from ", trace.Where(r.Steps[0].Place()), " exit ", r.Exit, r.Other, r.AffectedAt)
+	return fmt.Sprint(findings, files, " from ",
+		trace.Where(r.Steps[0].Place()), " exit ", r.Exit, r.Other, r.AffectedAt)
 }
 
 func TestFolderIsFollowedThroughItsPackages(t *testing.T) {
@@ -72,7 +73,10 @@ func TestFolderIsFollowedThroughItsPackages(t *testing.T) {
 	if got, want := summary(r), "[cart/cart.go:6 overwrite changed] [main.go cart/cart.go] from cart/cart.go:5 exit 0 <nil> []"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if last := r.Steps[len(r.Steps)-1]; last.Kind != "end" || !slices.ContainsFunc(r.Steps, func(s trace.Step) bool { return s.Place() == trace.Place{File: "main.go", Line: 6} }) {
+	if last := r.Steps[len(r.Steps)-1]; last.Kind != "end" ||
+		!slices.ContainsFunc(r.Steps, func(s trace.Step) bool {
+			return s.Place() == trace.Place{File: "main.go", Line: 6}
+		}) {
 		t.Errorf("the steps do not go on in main: %+v", last)
 	}
 }
@@ -80,9 +84,13 @@ func TestFolderIsFollowedThroughItsPackages(t *testing.T) {
 func TestOneTestIsFollowed(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(unpack(t, shop), "cart")
-	r := testenv.Must(trace.RunFile(t.Context(), dir, trace.Options{TestFlags: []string{"-run", "TestWith"}, From: "cart_test.go:5"}))
+	r := testenv.Must(trace.RunFile(t.Context(), dir, trace.Options{TestFlags: []string{"-run", "TestWith"},
+		From: "cart_test.go:5"}))
 	if got, want := summary(r), "[cart/cart.go:6 overwrite changed] [cart/cart_test.go cart/cart.go] from cart/cart.go:5 exit 1 <nil> []"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	if !r.Findings[0].Proven {
+		t.Error("the fix makes the test pass, and is not proven")
 	}
 	_, err := trace.RunFile(t.Context(), dir, trace.Options{})
 	testenv.WantError(t, err, "-run TestX")

@@ -30,8 +30,10 @@ for range 19 {
 }
 wg.Wait()
 runtime.GC()`, trace.Options{NoCures: true})
-	if r.Stdout != "8 [9 2]\n" || r.Other != nil || r.Affected != nil || len(r.Goroutines) != trace.MaxGoroutines || r.UnfollowedGoroutines != 4 || r.Goroutines[0].Func != "work" {
-		t.Errorf("printed %q, traced %+v, affected %v, goroutines %v and %d more", r.Stdout, r.Other, r.Affected, r.Goroutines, r.UnfollowedGoroutines)
+	if r.Stdout != "8 [9 2]\n" || r.Other != nil || r.Affected != nil || len(r.Goroutines) != trace.MaxGoroutines ||
+		r.UnfollowedGoroutines != 4 || r.Goroutines[0].Func != "work" {
+		t.Errorf("printed %q, traced %+v, affected %v, goroutines %v and %d more",
+			r.Stdout, r.Other, r.Affected, r.Goroutines, r.UnfollowedGoroutines)
 	}
 	var received []string
 	for _, s := range r.Steps {
@@ -61,13 +63,17 @@ fmt.Println(len(s))`, trace.Options{})
 	if len(r.Findings) != 1 || !r.ForcedRace || r.Runs != 2 {
 		t.Fatalf("findings %+v after %d runs", r.Findings, r.Runs)
 	}
-	steps := slices.DeleteFunc(slices.Clone(r.Steps[:r.Findings[0].Step+1]), func(s trace.Step) bool { return s.Line != 5 })
+	steps := slices.DeleteFunc(slices.Clone(r.Steps[:r.Findings[0].Step+1]), func(s trace.Step) bool {
+		return s.Line != 5
+	})
 	var got []string
 	for _, s := range steps {
 		got = append(got, sketch(s))
 	}
-	want := []string{"5 paused: s=A+0/0/2 A[0 0]", "5 paused: s=A+0/0/2 A[0 0]", "5 statement: s=A+0/1/2 A[7* 0]", "5 statement: s=A+0/1/2 A[7* 0]"}
-	if !slices.Equal(got, want) || steps[0].Goroutine == steps[1].Goroutine || steps[0].Goroutine != steps[2].Goroutine || steps[1].Goroutine != steps[3].Goroutine {
+	want := []string{"5 paused: s=A+0/0/2 A[0 0]", "5 paused: s=A+0/0/2 A[0 0]",
+		"5 statement: s=A+0/1/2 A[7* 0]", "5 statement: s=A+0/1/2 A[7* 0]"}
+	if !slices.Equal(got, want) || steps[0].Goroutine == steps[1].Goroutine ||
+		steps[0].Goroutine != steps[2].Goroutine || steps[1].Goroutine != steps[3].Goroutine {
 		t.Errorf("got %q in %+v", got, steps)
 	}
 	if last := r.Steps[len(r.Steps)-1]; sketch(last) != "9 end: s=A+0/1/2 A[7 0]" {

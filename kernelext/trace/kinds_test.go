@@ -18,7 +18,8 @@ import (
 )
 
 var (
-	all      = flag.Bool("all", false, "trace every test program of every kind, and do not only judge what was recorded of it")
+	all = flag.Bool("all", false,
+		"trace every test program of every kind, and do not only judge what was recorded of it")
 	rerecord = flag.Bool("record", false, "trace them, and record them anew")
 )
 
@@ -75,7 +76,8 @@ func traceProgram(t *testing.T, code, goFlag string) (recording, Result) {
 func checkThatTracingChangedNothing(t *testing.T, code string, r Result) {
 	varies := r.Goroutines != nil || strings.Contains(code, "range map[")
 	if r.Other != nil && !varies || r.Stopped != "" || r.Affected != nil || r.Skipped == "build" {
-		t.Errorf("plain: %+v\ntraced: %+v\nstopped: %q, affected lines: %v, skipped: %q", r.Output, r.Other, r.Stopped, r.Affected, r.Skipped)
+		t.Errorf("plain: %+v\ntraced: %+v\nstopped: %q, affected lines: %v, skipped: %q",
+			r.Output, r.Other, r.Stopped, r.Affected, r.Skipped)
 	}
 }
 
@@ -94,7 +96,8 @@ func checkFindings(t *testing.T, code string, r Result) {
 		if _, kind, marked := strings.Cut(line, "// want: "); marked {
 			want = append(want, fmt.Sprint(i+1, " ", kind))
 		}
-		if _, kind, marked := strings.Cut(line, "// note: "); marked && !slices.Contains(named(r.Notes), fmt.Sprint(i+1, " ", kind)) {
+		if _, kind, marked := strings.Cut(line, "// note: "); marked &&
+			!slices.Contains(named(r.Notes), fmt.Sprint(i+1, " ", kind)) {
 			t.Errorf("line %d has no note among %q", i+1, named(r.Notes))
 		}
 	}
@@ -104,7 +107,8 @@ func checkFindings(t *testing.T, code string, r Result) {
 		}
 	}
 	if slices.Sort(want); !slices.Equal(named(r.Findings), want) {
-		t.Errorf("want %q\nfindings %q, notes %q, cleared %v, untried %v", want, named(r.Findings), named(r.Notes), r.Cleared, r.Untried)
+		t.Errorf("want %q\nfindings %q, notes %q, cleared %v, untried %v",
+			want, named(r.Findings), named(r.Notes), r.Cleared, r.Untried)
 	}
 }
 
@@ -122,10 +126,13 @@ func checkThatNamesDecideNothing(t *testing.T, code string, recorded recording) 
 	if lost := missing(named(foreign.Findings), named(slices.Concat(hinting.Findings, hinting.Notes))); len(lost) > 0 {
 		t.Errorf("names that hint at an intent silence %q", lost)
 	}
-	if gained := missing(named(hinting.Findings), named(foreign.Findings)); len(gained) > 0 && len(foreign.Findings) == 0 {
+	if gained := missing(named(hinting.Findings), named(foreign.Findings)); len(gained) > 0 &&
+		len(foreign.Findings) == 0 {
 		t.Errorf("names that hint at an intent accuse %q", gained)
 	}
-	if alike := renamed("accountsOutliersBuffersPaddleLogical%d"); !slices.Equal(named(alike.Findings), named(foreign.Findings)) {
-		t.Errorf("names that only start like hints give %q, and others %q", named(alike.Findings), named(foreign.Findings))
+	if alike := renamed("accountsOutliersBuffersPaddleLogical%d"); !slices.Equal(named(alike.Findings),
+		named(foreign.Findings)) {
+		t.Errorf("names that only start like hints give %q, and others %q",
+			named(alike.Findings), named(foreign.Findings))
 	}
 }

@@ -27,7 +27,8 @@ type listener struct {
 }
 
 func newListener(r *Result, hooked *hooks.Traced) *listener {
-	return &listener{result: r, hooked: hooked, elems: map[string]sim.Elem{}, known: map[probe.Key]int{}, rounds: map[ast.Node]int{}}
+	return &listener{result: r, hooked: hooked, elems: map[string]sim.Elem{},
+		known: map[probe.Key]int{}, rounds: map[ast.Node]int{}}
 }
 
 // listen returns when the program has ended, or been killed in mid-line.
@@ -51,7 +52,8 @@ func (l *listener) note(ctx context.Context, e probe.Event) {
 	switch r, s := l.result, e.Step; {
 	case s != nil:
 		at := l.hooked.Places[s.Site]
-		step := Step{File: at.File, Line: at.Line, Goroutine: s.Goroutine, Kind: s.Kind, Func: s.Func, Contents: s.Memory,
+		step := Step{File: at.File, Line: at.Line, Goroutine: s.Goroutine,
+			Kind: s.Kind, Func: s.Func, Contents: s.Memory,
 			Folded: s.Folded, Uncounted: s.Uncounted, Stale: s.Stale, Stdout: s.Stdout, Stderr: s.Stderr}
 		if r.Source == sim.Simulated || r.Affected != nil { // the blocks are not those of the program as written
 			for i := range step.Arrays {
@@ -93,7 +95,8 @@ func (l *listener) report(s probe.Observation) {
 		l.observations[i].Len, l.observations[i].Cap, l.observations[i].Count = s.Len, s.Cap, s.Count
 		return
 	}
-	l.known[key], l.observations = len(l.observations), append(l.observations, bug.Observation{Observation: s, Node: nodes[s.Site], OtherNode: nodes[s.Other]})
+	l.known[key], l.observations = len(l.observations), append(l.observations, bug.Observation{Observation: s,
+		Node: nodes[s.Site], OtherNode: nodes[s.Other]})
 }
 
 func (l *listener) model(ctx context.Context, g probe.Growth, place sim.Place) (sim.Appended, error) {
@@ -112,7 +115,8 @@ func (l *listener) model(ctx context.Context, g probe.Growth, place sim.Place) (
 // explainAppend gives a reason only where the model arrives at the capacity that was seen.
 func (l *listener) explainAppend(ctx context.Context, a probe.Append) Append {
 	at := l.hooked.Places[a.Site]
-	explained := Append{File: at.File, Line: at.Line, From: a.From, To: a.To, OldCap: a.Cap, Cap: a.NewCap, Modelled: a.Regrown}
+	explained := Append{File: at.File, Line: at.Line, From: a.From,
+		To: a.To, OldCap: a.Cap, Cap: a.NewCap, Modelled: a.Regrown}
 	places := []sim.Place{sim.Place(a.Place)}
 	if a.OnStack {
 		places = []sim.Place{sim.Stack, sim.Returned}

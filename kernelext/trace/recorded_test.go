@@ -77,7 +77,8 @@ func record(p *program.Program, code string, seen twoRuns, cases []*trial.Case) 
 	}
 	for _, c := range cases {
 		if c.Outcome != "" || c.Removed {
-			r.Trials[keyOf(c, nodes)] = recordedTrial{c.Outcome, sum(program.Masked(c.Run.Output)), c.Run.Exit, c.Heap, c.Removed}
+			r.Trials[keyOf(c, nodes)] = recordedTrial{c.Outcome,
+				sum(program.Masked(c.Run.Output)), c.Run.Exit, c.Heap, c.Removed}
 		}
 	}
 	return r
@@ -99,13 +100,15 @@ func (r recording) judge(t *testing.T, code string, rename func(number int) stri
 	}
 	nodes, observations := nodesOf(p.Code), []bug.Observation{}
 	for _, s := range r.Observations {
-		observations = append(observations, bug.Observation{Observation: s, Node: nodes[s.Site], OtherNode: nodes[s.Other]})
+		observations = append(observations, bug.Observation{Observation: s,
+			Node: nodes[s.Site], OtherNode: nodes[s.Other]})
 	}
 	cases := trial.Cases(p.Code, observations)
 	for _, c := range cases {
 		if tried, ok := r.Trials[keyOf(c, nodes)]; ok && c.Evidence != bug.MayBeMeant {
 			c.Removed = tried.Removed
-			c.Trial = trial.Trial{Outcome: tried.Outcome, Heap: tried.Heap, Run: program.Run{Output: Output{Stdout: fmt.Sprint(tried.Printed), Exit: tried.Exit}}}
+			c.Trial = trial.Trial{Outcome: tried.Outcome, Heap: tried.Heap,
+				Run: program.Run{Output: Output{Stdout: fmt.Sprint(tried.Printed), Exit: tried.Exit}}}
 		}
 	}
 	trial.Decide(p.Code, cases, program.Run{Output: Output{Exit: r.Exit}}, false)
@@ -144,11 +147,14 @@ func typeCheck(source string) (_ *load.File, err error) {
 	standard.Lock()
 	defer standard.Unlock()
 	f := &load.File{Path: "main.go", Source: []byte(source), Fset: token.NewFileSet(), Go: "go1.26", Info: &types.Info{
-		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{}, Implicits: map[ast.Node]types.Object{},
+		Types: map[ast.Expr]types.TypeAndValue{},
+		Defs:  map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{},
+		Scopes:     map[ast.Node]*types.Scope{}, Implicits: map[ast.Node]types.Object{},
 	}}
 	f.Syntax = testenv.Must(parser.ParseFile(f.Fset, f.Path, source, parser.ParseComments))
-	f.Types, err = (&types.Config{Importer: standard.Importer, Error: func(error) {}}).Check("main", f.Fset, []*ast.File{f.Syntax}, f.Info)
+	f.Types, err = (&types.Config{Importer: standard.Importer, Error: func(error) {}}).Check("main",
+		f.Fset, []*ast.File{f.Syntax}, f.Info)
 	return f, err
 }
 
@@ -163,7 +169,8 @@ func renamed(f *load.File, rename func(number int) string) string {
 		}
 		id, _ := n.(*ast.Ident)
 		object := f.Info.ObjectOf(id)
-		if _, declares := f.Info.Defs[id]; !declares && (object == nil || object.Pkg() != f.Types) || syntax.Is[*types.PkgName](object) {
+		if _, declares := f.Info.Defs[id]; !declares && (object == nil || object.Pkg() != f.Types) ||
+			syntax.Is[*types.PkgName](object) {
 			continue
 		}
 		if !slices.Contains(names, id.Name) {

@@ -41,7 +41,8 @@ type Result struct {
 	// Other is set where the second run printed something else: it is the output
 	// of the traced run or, in a replay, of the untraced program on this machine.
 	Other *Output `json:"other,omitempty"`
-	// Expected is what a last comment "// Output:" says that the program prints. Difference is set if it printed something else.
+	// Expected is what a last comment "// Output:" says that the program prints.
+	// Difference is set if it printed something else.
 	Expected   *Expected   `json:"expected,omitempty"`
 	Difference *Difference `json:"difference,omitempty"`
 	// NoInput is set if the program reads standard input, and got none.
@@ -85,7 +86,8 @@ type Result struct {
 	Notices []string `json:"notices,omitempty"`
 }
 
-// Concurrent reports whether the user's code ran on several goroutines. A test has one of its own, which is not counted.
+// Concurrent reports whether the user's code ran on several goroutines.
+// A test has one of its own, which is not counted.
 func (r Result) Concurrent() bool { return len(r.Goroutines) > 1 || len(r.Goroutines) == 1 && !r.Test }
 
 // Output is what a run printed, as Stdout and Stderr, and how it ended: with an Exit

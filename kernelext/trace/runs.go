@@ -94,7 +94,8 @@ func follow(ctx context.Context, x *program.Runner, l *listener) (traced program
 	group.Go(func() (err error) {
 		// A hook reads variables without the program's locks, which the race detector would report.
 		env := []string{"GORACE=" + os.Getenv("GORACE") + " report_bugs=0"}
-		traced, err = x.Run(ctx, program.Job{Binary: l.hooked.Binary, Debug: "gcshrinkstackoff=1", Env: env, Files: []*os.File{eventsIn, answersOut}})
+		traced, err = x.Run(ctx, program.Job{Binary: l.hooked.Binary,
+			Debug: "gcshrinkstackoff=1", Env: env, Files: []*os.File{eventsIn, answersOut}})
 		return err
 	})
 	err = errors.Join(l.listen(ctx, events, answers), events.Close(), answers.Close(), group.Wait())
@@ -112,9 +113,13 @@ func (o *twoRuns) reportedRaces(p *program.Program, steps []Step) (observations 
 		return nil
 	}
 	for _, race := range p.Races(o.plain) {
-		step := slices.IndexFunc(steps, func(s Step) bool { return s.Place() == race[0] && s.Kind != "paused" && s.Kind != "call" })
+		step := slices.IndexFunc(steps, func(s Step) bool {
+			return s.Place() == race[0] && s.Kind != "paused" && s.Kind != "call"
+		})
 		if n, other := statementAt(race[0]), statementAt(race[1]); n != nil {
-			observations = append(observations, bug.Observation{Observation: probe.Observation{What: probe.RaceReported, Step: step}, Node: n, OtherNode: cmp.Or(other, n)})
+			observations = append(observations,
+				bug.Observation{Observation: probe.Observation{What: probe.RaceReported, Step: step},
+					Node: n, OtherNode: cmp.Or(other, n)})
 		}
 	}
 	return observations
@@ -130,7 +135,8 @@ func (o *twoRuns) conclude(r *Result, verbatim bool) {
 	if r.Source == sim.Simulated {
 		shown, other = o.traced, o.plain
 	}
-	r.Output, r.Limit, r.Moves, r.ForcedRace = shown.Output, string(cmp.Or(shown.Stopped, other.Stopped)), o.hooked.Moves, o.forcedARace()
+	r.Output, r.Limit, r.Moves, r.ForcedRace = shown.Output, string(cmp.Or(shown.Stopped,
+		other.Stopped)), o.hooked.Moves, o.forcedARace()
 	switch {
 	case o.plain.Stopped != "" && o.traced.Stopped != "":
 		r.StoppedRun = "both"
@@ -138,7 +144,8 @@ func (o *twoRuns) conclude(r *Result, verbatim bool) {
 		r.StoppedRun = "untraced"
 	case o.traced.Stopped != "":
 		r.StoppedRun = "traced"
-	case program.Masked(shown.Output) != program.Masked(other.Output), verbatim && shown.Stdout+shown.Panic != other.Stdout+other.Panic:
+	case program.Masked(shown.Output) != program.Masked(other.Output), verbatim &&
+		shown.Stdout+shown.Panic != other.Stdout+other.Panic:
 		r.Other = &other.Output
 	}
 	switch {
@@ -154,9 +161,11 @@ func (o *twoRuns) conclude(r *Result, verbatim bool) {
 // endWith makes the last step say how the program ended. Where the probe had no
 // chance to record one, it repeats the step before.
 func (o *twoRuns) endWith(r *Result, kind string) {
-	last := Step{File: r.File, Line: 1, Func: "init", Contents: inspect.Contents{Headers: []inspect.Header{}, Arrays: []inspect.Array{}}}
+	last := Step{File: r.File, Line: 1, Func: "init",
+		Contents: inspect.Contents{Headers: []inspect.Header{}, Arrays: []inspect.Array{}}}
 	// Other goroutines go on for a moment after one has panicked.
-	if i := slices.IndexFunc(r.Steps, func(s Step) bool { return s.Kind == kind }); i >= 0 && len(r.Steps)-i < 2*probe.MaxGoroutines {
+	if i := slices.IndexFunc(r.Steps, func(s Step) bool { return s.Kind == kind }); i >= 0 &&
+		len(r.Steps)-i < 2*probe.MaxGoroutines {
 		last, r.Steps = r.Steps[i], r.Steps[:i]
 	} else if n := len(r.Steps); n > 0 {
 		last = r.Steps[n-1]

@@ -29,10 +29,12 @@ os.Remove(%[1]q)
 	endless, w := io.Pipe()
 	defer w.Close()
 	r := run(t, code+siblings, trace.Options{Stdin: io.MultiReader(strings.NewReader("piped\n"), endless)})
-	if log := string(testenv.Must(os.ReadFile(filepath.Join(dir, "log")))); r.Runs != 3 || log != strings.Repeat("<nil> <nil> piped\n", 3) {
+	if log := string(testenv.Must(os.ReadFile(filepath.Join(dir, "log")))); r.Runs != 3 ||
+		log != strings.Repeat("<nil> <nil> piped\n", 3) {
 		t.Errorf("%d runs logged %q", r.Runs, log)
 	}
-	want := trace.Trial{Line: 10, Written: "b := append(base, 2)", Cured: "b := append(slices.Clip(base), 2)", Outcome: "changed", Output: trace.Output{Stdout: "[1] [2]\n"}}
+	want := trace.Trial{Line: 10, Written: "b := append(base, 2)", Cured: "b := append(slices.Clip(base), 2)",
+		Outcome: "changed", Output: trace.Output{Stdout: "[1] [2]\n"}}
 	if len(r.Findings) != 1 || !slices.Equal(r.Findings[0].Trials, []trace.Trial{want}) {
 		t.Errorf("%+v", r.Findings)
 	}
@@ -40,7 +42,8 @@ os.Remove(%[1]q)
 
 func TestNoCures(t *testing.T) {
 	t.Parallel()
-	if r := run(t, siblings, trace.Options{NoCures: true}); r.Runs != 2 || len(r.Findings) != 0 || !slices.Equal(r.Untried, []int{3}) || r.Skipped != "off" {
+	if r := run(t, siblings, trace.Options{NoCures: true}); r.Runs != 2 || len(r.Findings) != 0 ||
+		!slices.Equal(r.Untried, []int{3}) || r.Skipped != "off" {
 		t.Errorf("%d runs, findings %+v, untried %v because %q", r.Runs, r.Findings, r.Untried, r.Skipped)
 	}
 }
@@ -62,7 +65,8 @@ func TestImportsAreFoundByTheirSymbols(t *testing.T) {
 
 func TestEveryGrowthOfAStatementIsReported(t *testing.T) {
 	t.Parallel()
-	r := run(t, "var s []int\na, b, c, d, e, f := append(s, 1), append(s, 2), append(s, 3), append(s, 4), append(s, 5), append(s, 6)\nfmt.Println(a, b, c, d, e, f)", trace.Options{})
+	r := run(t,
+		"var s []int\na, b, c, d, e, f := append(s, 1), append(s, 2), append(s, 3), append(s, 4), append(s, 5), append(s, 6)\nfmt.Println(a, b, c, d, e, f)", trace.Options{})
 	if got := r.Steps[1].Appends; len(got) != 6 {
 		t.Errorf("%+v", got)
 	}
@@ -70,8 +74,10 @@ func TestEveryGrowthOfAStatementIsReported(t *testing.T) {
 
 func TestPanicAfterManyRoundsShowsTheSlices(t *testing.T) {
 	t.Parallel()
-	r := run(t, "func sum(s []int) (n int) {\nfor i := 0; i <= len(s); i++ {\nn += s[i]\n}\nreturn n\n}\nfmt.Println(sum(make([]int, 2000)))", trace.Options{})
-	if last := r.Steps[len(r.Steps)-1]; last.Kind != "panic" || last.Line != 3 || len(last.Headers) != 1 || last.Headers[0].Len != 2000 || !last.Stale {
+	r := run(t,
+		"func sum(s []int) (n int) {\nfor i := 0; i <= len(s); i++ {\nn += s[i]\n}\nreturn n\n}\nfmt.Println(sum(make([]int, 2000)))", trace.Options{})
+	if last := r.Steps[len(r.Steps)-1]; last.Kind != "panic" || last.Line != 3 || len(last.Headers) != 1 ||
+		last.Headers[0].Len != 2000 || !last.Stale {
 		t.Errorf("%+v", last)
 	}
 }
@@ -79,11 +85,13 @@ func TestPanicAfterManyRoundsShowsTheSlices(t *testing.T) {
 // With a lock and a frame for each of its 48 million calls, this would meet the time limit.
 func TestWhatIsNoLongerRecordedRunsToItsEnd(t *testing.T) {
 	t.Parallel()
-	r := run(t, "func fib(n int, s []int) int {\nif n < 2 {\nreturn n\n}\nreturn fib(n-1, s) + fib(n-2, s)\n}\nvar s []int\ns = append(s, fib(36, s))\nfmt.Println(s)", trace.Options{Timeout: 3 * trace.DefaultTimeout})
+	r := run(t,
+		"func fib(n int, s []int) int {\nif n < 2 {\nreturn n\n}\nreturn fib(n-1, s) + fib(n-2, s)\n}\nvar s []int\ns = append(s, fib(36, s))\nfmt.Println(s)", trace.Options{Timeout: 3 * trace.DefaultTimeout})
 	if i := slices.IndexFunc(r.Steps, func(s trace.Step) bool { return len(s.Headers) > 2 }); i >= 0 {
 		t.Errorf("the recursion draws one header again and again: %s", sketch(r.Steps[i]))
 	}
-	if last := r.Steps[len(r.Steps)-1]; r.Stopped != "" || last.Kind != "end" || last.Arrays[0].Cells[0].Value != "14930352" {
+	if last := r.Steps[len(r.Steps)-1]; r.Stopped != "" || last.Kind != "end" ||
+		last.Arrays[0].Cells[0].Value != "14930352" {
 		t.Errorf("stopped by %q at %+v", r.Stopped, last)
 	}
 }

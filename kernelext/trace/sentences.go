@@ -26,7 +26,8 @@ func (r *Result) word(tracedPanic string) {
 	r.Stopped, r.Notices = wordLimit(r), notices(r)
 	r.eachFinding((*Finding).word)
 	if n := len(r.Steps); n > 0 {
-		r.Steps[n-1].Message = map[string]string{"panic": tracedPanic, "stopped": "Stopped here: " + r.Stopped + "."}[r.Steps[n-1].Kind]
+		r.Steps[n-1].Message = map[string]string{"panic": tracedPanic,
+			"stopped": "Stopped here: " + r.Stopped + "."}[r.Steps[n-1].Kind]
 	}
 }
 
@@ -37,19 +38,26 @@ func notices(r *Result) (all []string) {
 			all = append(all, fmt.Sprintf(format, args...))
 		}
 	}
-	say(r.Source == sim.Simulated, "This is a replay on %v, in which the program's own appends grow by the rules of %v. "+
-		"All else, such as the size of an int, conversions and the standard library, is this machine's.", r.Toolchain, r.Target)
-	say(r.NoInput, "The program reads standard input, and got none. Pipe some to slicelab trace, or read from a strings.NewReader.")
+	say(r.Source == sim.Simulated,
+		"This is a replay on %v, in which the program's own appends grow by the rules of %v. "+
+			"All else, such as the size of an int, conversions and the standard library, is this machine's.",
+		r.Toolchain, r.Target)
+	say(r.NoInput,
+		"The program reads standard input, and got none. Pipe some to slicelab trace, or read from a strings.NewReader.")
 	say(r.BuildFlags != nil, "Built with %s.", strings.Join(r.BuildFlags, " "))
-	say(r.Fetched != nil, "The code is in no module, so the latest versions of its imports were fetched: %s.", strings.Join(r.Fetched, ", "))
+	say(r.Fetched != nil, "The code is in no module, so the latest versions of its imports were fetched: %s.",
+		strings.Join(r.Fetched, ", "))
 	for _, m := range r.Moves {
-		say(true, "On Go %v, the slice %s starts in a stack buffer, and is copied to the heap on %s if it is still there.", r.Target.Go, m.Name, Where(Place{File: m.File, Line: m.Line}))
+		say(true,
+			"On Go %v, the slice %s starts in a stack buffer, and is copied to the heap on %s if it is still there.",
+			r.Target.Go, m.Name, Where(Place{File: m.File, Line: m.Line}))
 		if m.Modelled {
 			all[len(all)-1] += " Any look at it would change its capacity, so its capacities are simulated."
 		}
 	}
 	if r.Affected != nil {
-		say(true, "Small capacities made on %s are affected by tracing: the compiler uses the stack otherwise there than in the untraced program.", strings.Join(xslices.Map(Places(r.Affected, r.AffectedAt), Where), ", "))
+		say(true,
+			"Small capacities made on %s are affected by tracing: the compiler uses the stack otherwise there than in the untraced program.", strings.Join(xslices.Map(Places(r.Affected, r.AffectedAt), Where), ", "))
 	}
 	for _, gap := range r.Gaps {
 		say(true, "%s", gaps[gap])
@@ -67,7 +75,8 @@ func wordLimit(r *Result) string {
 }
 
 func (f *Finding) word() {
-	w := bug.Named(f.Kind).Word(f.Form, bug.Facts{Name: f.Name, Func: f.Func, Other: Where(Place{File: f.OtherFile, Line: f.OtherLine}), Len: f.Len, Count: f.Count})
+	w := bug.Named(f.Kind).Word(f.Form, bug.Facts{Name: f.Name, Func: f.Func,
+		Other: Where(Place{File: f.OtherFile, Line: f.OtherLine}), Len: f.Len, Count: f.Count})
 	f.Message, f.Cure = w.Explanation, w.Cure
 }
 

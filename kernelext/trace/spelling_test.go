@@ -75,8 +75,9 @@ type rewrite struct {
 
 var rewrites = []rewrite{
 	{"loops", "", rewriter.otherLoop},
-	{"helper", "func show(values ...any) { fmt.Println(values...) }\nfunc order[E cmp.Ordered](s []E) { slices.Sort(s) }\n" +
-		"func set[E any](s []E, i int, v E) { s[i] = v }\n", rewriter.helper},
+	{"helper",
+		"func show(values ...any) { fmt.Println(values...) }\nfunc order[E cmp.Ordered](s []E) { slices.Sort(s) }\n" +
+			"func set[E any](s []E, i int, v E) { s[i] = v }\n", rewriter.helper},
 	{"temporary", "", rewriter.temporary},
 	{"type", "type ints []int\ntype strs []string\n", rewriter.namedType},
 	{"whole", "", rewriter.wholeCut},
@@ -131,7 +132,8 @@ func (r rewriter) otherLoop(n ast.Node) []edit.Edit {
 	case loop.Value == nil:
 		return r.replace(loop.X.Pos(), loop.X.End(), "len(%s)", over)
 	}
-	return r.replace(loop.Key.Pos(), loop.Body.Lbrace+1, "%s := range %s { %s := %[2]s[%[1]s];", key, over, r.Text(loop.Value))
+	return r.replace(loop.Key.Pos(), loop.Body.Lbrace+1,
+		"%s := range %s { %s := %[2]s[%[1]s];", key, over, r.Text(loop.Value))
 }
 
 func (r rewriter) helper(n ast.Node) []edit.Edit {
@@ -144,8 +146,10 @@ func (r rewriter) helper(n ast.Node) []edit.Edit {
 			return r.replace(n.Pos(), n.Lparen, "order")
 		}
 	case *ast.AssignStmt:
-		if element, ok := n.Lhs[0].(*ast.IndexExpr); ok && len(n.Lhs) == 1 && n.Tok == token.ASSIGN && r.IsSlice(element.X) {
-			return append(r.replace(n.Pos(), n.Rhs[0].Pos(), "set(%s, %s, ", r.Text(element.X), r.Text(element.Index)), r.in.Insert(n.End(), ")"))
+		if element, ok := n.Lhs[0].(*ast.IndexExpr); ok && len(n.Lhs) == 1 && n.Tok == token.ASSIGN &&
+			r.IsSlice(element.X) {
+			return append(r.replace(n.Pos(), n.Rhs[0].Pos(), "set(%s, %s, ", r.Text(element.X), r.Text(element.Index)),
+				r.in.Insert(n.End(), ")"))
 		}
 	}
 	return nil
@@ -160,11 +164,13 @@ func (r rewriter) temporary(n ast.Node) []edit.Edit {
 	case *ast.ReturnStmt:
 		values = n.Results
 	}
-	if len(values) != 1 || !r.InList(n) || !r.IsSlice(values[0]) || !syntax.Is[*ast.CallExpr](values[0]) && !syntax.Is[*ast.SliceExpr](values[0]) {
+	if len(values) != 1 || !r.InList(n) || !r.IsSlice(values[0]) ||
+		!syntax.Is[*ast.CallExpr](values[0]) && !syntax.Is[*ast.SliceExpr](values[0]) {
 		return nil
 	}
 	name, start := fmt.Sprint("v", r.Offset(n.Pos())), r.Source[r.Offset(n.Pos()):r.Offset(values[0].Pos())]
-	return append(r.replace(n.Pos(), values[0].Pos(), "%s := ", name), r.in.Insert(n.End(), fmt.Sprintf("; %s%s", start, name)))
+	return append(r.replace(n.Pos(), values[0].Pos(), "%s := ", name),
+		r.in.Insert(n.End(), fmt.Sprintf("; %s%s", start, name)))
 }
 
 func (r rewriter) namedType(n ast.Node) []edit.Edit {
@@ -182,7 +188,8 @@ func (r rewriter) wholeCut(n ast.Node) []edit.Edit {
 	if !syntax.Is[*types.Var](r.Info.Uses[name]) || !r.IsSlice(name) {
 		return nil
 	}
-	if r.AssignedTo(name) == nil && !syntax.Is[*ast.ReturnStmt](r.Parent(n)) && !syntax.IsFuncCall(r.Info, r.Parent(n)) {
+	if r.AssignedTo(name) == nil && !syntax.Is[*ast.ReturnStmt](r.Parent(n)) &&
+		!syntax.IsFuncCall(r.Info, r.Parent(n)) {
 		return nil
 	}
 	return r.replace(n.Pos(), n.End(), "%s[0:len(%[1]s)]", name.Name)

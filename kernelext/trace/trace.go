@@ -67,12 +67,14 @@ func (o Options) config() (program.Config, error) {
 	if flags.Binary != nil {
 		c.Test = &flags
 	} else if err == nil && flags.Custom != nil {
-		err = fmt.Errorf("%s is no flag of go build, such as -race or -tags=x, and no test is named with -run", flags.Custom[0])
+		err = fmt.Errorf("%s is no flag of go build, such as -race or -tags=x, and no test is named with -run",
+			flags.Custom[0])
 	}
 	return c, err
 }
 
-// CompileError is an error in code that does not compile, and several come joined. It has its Line, its Message, and that line's Code.
+// CompileError is an error in code that does not compile, and several come joined.
+// It has its Line, its Message, and that line's Code.
 type CompileError = snippet.CompileError
 
 // Run traces a whole program, or bare statements and declarations, whose
@@ -122,7 +124,8 @@ func examine(ctx context.Context, p *program.Program, o Options) (r Result, seen
 	}
 	seen.conclude(&r, o.Verbatim)
 	cases = trial.Cases(p.Code, seen.observations)
-	base := trial.Baseline{Program: p, Runner: x, Binary: seen.plainBinary, Plain: seen.plain, Varies: r.Other != nil || r.Varies, Obstacle: obstacle(r, o)}
+	base := trial.Baseline{Program: p, Runner: x, Binary: seen.plainBinary,
+		Plain: seen.plain, Varies: r.Other != nil || r.Varies, Obstacle: obstacle(r, o)}
 	base.Long, base.IsRight = slices.Contains(r.Gaps, string(probe.ManyRounds)), r.expect(seen.plain)
 	if base.Concurrent = r.Concurrent(); !base.Concurrent && seen.traced.Stopped == "" && r.Source == sim.Measured {
 		base.Others = []program.Run{seen.traced}
@@ -177,7 +180,8 @@ func describe(p *program.Program, o Options) (r Result, err error) {
 		return r, errors.New("the source has no func main and no statements to run")
 	}
 	toolchain := p.Module.Target
-	r = Result{Source: sim.Measured, Toolchain: toolchain, Code: p.SourceOf(p.Code.File), File: p.NameOf(p.Code.File), Fetched: p.Fetched(),
+	r = Result{Source: sim.Measured, Toolchain: toolchain,
+		Code: p.SourceOf(p.Code.File), File: p.NameOf(p.Code.File), Fetched: p.Fetched(),
 		BuildFlags: o.BuildFlags, Test: p.IsTest(), From: o.From, UnfollowedCode: p.Unfollowed,
 		Varies: trial.IsChancy(p.Code), Timeout: o.Timeout, Steps: []Step{}, Findings: []Finding{}}
 	if p.InModule {
@@ -188,7 +192,8 @@ func describe(p *program.Program, o Options) (r Result, err error) {
 			r.Checked = append(r.Checked, kind.Name)
 		}
 	}
-	if r.Target, err = sim.ParseTarget(cmp.Or(o.Go, toolchain.Go).String(), cmp.Or(o.Arch, toolchain.Arch)); r.Target != toolchain {
+	if r.Target, err = sim.ParseTarget(cmp.Or(o.Go, toolchain.Go).String(),
+		cmp.Or(o.Arch, toolchain.Arch)); r.Target != toolchain {
 		r.Source = sim.Simulated
 	}
 	return r, err

@@ -53,7 +53,8 @@ func checkProgram(t *testing.T, code string) {
 	if r.Affected != nil || r.Gaps != nil && !slices.Equal(r.Gaps, []string{"rounds"}) {
 		t.Errorf("affected lines %v, gaps %q", r.Affected, r.Gaps)
 	}
-	if m := prints.FindStringSubmatch(code); m != nil && r.Target.WordSize() == 8 && r.Stdout != strings.ReplaceAll(m[1], "|", "\n")+"\n" {
+	if m := prints.FindStringSubmatch(code); m != nil && r.Target.WordSize() == 8 &&
+		r.Stdout != strings.ReplaceAll(m[1], "|", "\n")+"\n" {
 		t.Errorf("printed %q, want %q", r.Stdout, m[1])
 	}
 	for _, step := range r.Steps {
@@ -69,7 +70,8 @@ func checkProgram(t *testing.T, code string) {
 func sketch(s trace.Step) string {
 	text := fmt.Sprintf("%d %s:", s.Line, s.Kind)
 	for _, h := range s.Headers {
-		text += fmt.Sprintf(" %s=%s+%d/%d/%d", strings.TrimPrefix(h.Scope+"."+h.Name, "."), h.Array, h.Offset, h.Len, h.Cap)
+		text += fmt.Sprintf(" %s=%s+%d/%d/%d",
+			strings.TrimPrefix(h.Scope+"."+h.Name, "."), h.Array, h.Offset, h.Len, h.Cap)
 	}
 	for _, a := range s.Arrays {
 		text += " " + a.Name + fmt.Sprint(slices.Collect(func(yield func(string) bool) {
@@ -111,14 +113,17 @@ _ = s[len(s)]`, trace.Options{})
 }
 
 func TestStaleWriteIsDrawnThoughNoHeaderHoldsItsArray(t *testing.T) {
-	r := run(t, "s := []int32{1, 2}\nps := []*int32{&s[0]}\ns = append(s, 3)\n*ps[0] = 9\nfmt.Println(s)", trace.Options{})
+	r := run(t, "s := []int32{1, 2}\nps := []*int32{&s[0]}\ns = append(s, 3)\n*ps[0] = 9\nfmt.Println(s)",
+		trace.Options{})
 	if len(r.Findings) != 1 || !strings.Contains(sketch(r.Steps[r.Findings[0].Step]), "A[9* 2]") {
 		t.Errorf("findings %+v in steps %+v", r.Findings, r.Steps)
 	}
 }
 
 func TestReturnedSliceIsMarkedAsModelled(t *testing.T) {
-	r := run(t, "func f() []int {\nvar s []int\ns = append(s, 1)\ns = append(s, 2, 3, 4, 5)\nreturn s\n}\nfmt.Println(f())", trace.Options{})
+	r := run(t,
+		"func f() []int {\nvar s []int\ns = append(s, 1)\ns = append(s, 2, 3, 4, 5)\nreturn s\n}\nfmt.Println(f())",
+		trace.Options{})
 	first := r.Steps[slices.IndexFunc(r.Steps, func(s trace.Step) bool { return s.Appends != nil })].Appends[0]
 	if first.Cap != 32/r.Target.WordSize() || !first.Modelled || !r.Moves[0].Modelled {
 		t.Errorf("%+v, moves %+v", first, r.Moves)
@@ -128,7 +133,8 @@ func TestReturnedSliceIsMarkedAsModelled(t *testing.T) {
 func TestReplay(t *testing.T) {
 	const siblings = "p := append([]int{}, 2); a := append(p, 2); b := append(p, 3)\nfmt.Println(p, a, b)"
 	r := run(t, siblings, trace.Options{Go: 17, Arch: "386"})
-	if r.Source != sim.Simulated || r.Stdout != "[2] [2 3] [2 3]\n" || len(r.Findings) != 1 || r.Other.Stdout != "[2] [2 2] [2 3]\n" {
+	if r.Source != sim.Simulated || r.Stdout != "[2] [2 3] [2 3]\n" || len(r.Findings) != 1 ||
+		r.Other.Stdout != "[2] [2 2] [2 3]\n" {
 		t.Errorf("%+v", r)
 	}
 	r = run(t, "var s []*int\nfor range 600 {\ns = append(s, nil)\n}\nfmt.Println(cap(s))", trace.Options{Go: 17})
@@ -174,7 +180,8 @@ func main() {
 		arch = "386"
 	}
 	for _, c := range testenv.Toolchains(t) {
-		if diff := cmp.Diff(c.Run(t, arch, file), run(t, code, trace.Options{Go: c.Release, Arch: arch}).Stdout); diff != "" {
+		if diff := cmp.Diff(c.Run(t, arch, file),
+			run(t, code, trace.Options{Go: c.Release, Arch: arch}).Stdout); diff != "" {
 			t.Errorf("Go %v: %s", c.Release, diff)
 		}
 	}
@@ -182,7 +189,8 @@ func main() {
 
 func TestWhatCannotBeFollowedIsSaid(t *testing.T) {
 	t.Parallel()
-	r := run(t, "func down(s []int, n int) int {\nif n == 0 { runtime.GC(); return len(s) }\nreturn down(s, n-1)\n}\ndone := make(chan int)\ngo func() { done <- down([]int{1, 2}, 500_000) }()\nfmt.Println(<-done, down([]int{1}, 500_000))", trace.Options{})
+	r := run(t,
+		"func down(s []int, n int) int {\nif n == 0 { runtime.GC(); return len(s) }\nreturn down(s, n-1)\n}\ndone := make(chan int)\ngo func() { done <- down([]int{1, 2}, 500_000) }()\nfmt.Println(<-done, down([]int{1}, 500_000))", trace.Options{})
 	if r.Stdout != "2 1\n" || r.Other != nil || !slices.Contains(r.Gaps, "stack") {
 		t.Errorf("printed %q, traced %+v, gaps %q", r.Stdout, r.Other, r.Gaps)
 	}
@@ -198,18 +206,21 @@ func TestBadSource(t *testing.T) {
 		"x := 1\ny := := 2\nfmt.Println(x)":                         2,
 	} {
 		var bad *trace.CompileError
-		if _, err := trace.Run(t.Context(), code, trace.Options{}); !errors.As(err, &bad) || bad.Line != line || bad.Code == "" {
+		if _, err := trace.Run(t.Context(), code, trace.Options{}); !errors.As(err, &bad) || bad.Line != line ||
+			bad.Code == "" {
 			t.Errorf("%q: %v, want an error on line %d", code, err, line)
 		}
 	}
-	for code, cause := range map[string]string{" \n": "empty", "func f() {}": "no func main", strings.Repeat("\n", trace.MaxSource+1): "limit"} {
+	for code, cause := range map[string]string{" \n": "empty",
+		"func f() {}": "no func main", strings.Repeat("\n", trace.MaxSource+1): "limit"} {
 		_, err := trace.Run(t.Context(), code, trace.Options{})
 		testenv.WantError(t, err, cause)
 	}
 }
 
 func TestMillionAppendsAreFolded(t *testing.T) {
-	r := run(t, "var s []int\nfor i := range 1_000_000 {\ns = append(s, i)\n}\nfmt.Println(len(s), cap(s))", trace.Options{Timeout: time.Minute})
+	r := run(t, "var s []int\nfor i := range 1_000_000 {\ns = append(s, i)\n}\nfmt.Println(len(s), cap(s))",
+		trace.Options{Timeout: time.Minute})
 	var caps []int64
 	for _, s := range r.Steps {
 		for _, a := range s.Appends {
@@ -218,7 +229,9 @@ func TestMillionAppendsAreFolded(t *testing.T) {
 	}
 	model := testenv.Must(r.Target.Growth(sim.Elem{Size: r.Target.WordSize()}, sim.Workload{N: 1e6, Place: sim.Stack}))
 	last := r.Steps[len(r.Steps)-1].Headers
-	if len(caps) != len(model.Steps) || !slices.ContainsFunc(last, func(h inspect.Header) bool { return h.Len == 1e6 && h.Cap == model.Cap }) {
+	if len(caps) != len(model.Steps) || !slices.ContainsFunc(last, func(h inspect.Header) bool {
+		return h.Len == 1e6 && h.Cap == model.Cap
+	}) {
 		t.Errorf("caps %v, last step %+v", caps, last)
 	}
 }
@@ -236,7 +249,8 @@ func TestLimitsLeaveNothingBehind(t *testing.T) {
 		{"for { fmt.Println(s) }", "output", time.Minute},
 	} {
 		r := run(t, start+c.code, trace.Options{Timeout: c.timeout})
-		if r.Limit != c.cause || r.StoppedRun != "both" || len(r.Steps) < 5 || r.Steps[len(r.Steps)-1].Kind != "stopped" || len(r.Stdout) > trace.MaxOutput {
+		if r.Limit != c.cause || r.StoppedRun != "both" || len(r.Steps) < 5 ||
+			r.Steps[len(r.Steps)-1].Kind != "stopped" || len(r.Stdout) > trace.MaxOutput {
 			t.Errorf("%s: stopped %q after %d steps", c.code, r.Stopped, len(r.Steps))
 		}
 		for _, pid := range strings.Fields(r.Stdout)[:2] {

@@ -148,7 +148,8 @@ func (f *Frame) appended(site int, old live.View, spare []byte, result header, p
 	if !Spent(site) {
 		round(site)
 		senseAppend(site, old, spare, result)
-	} else if !plan.Sites[site].Regrow && (stopped || running == unfollowed || !begun || growths[site] > maxGrowths || recorded >= MaxSteps) {
+	} else if !plan.Sites[site].Regrow && (stopped || running == unfollowed || !begun || growths[site] > maxGrowths ||
+		recorded >= MaxSteps) {
 		silent[site] = true
 	}
 }
@@ -175,8 +176,9 @@ func (f *Frame) followAppend(id int, old, now live.View, place string) {
 		to = born(now)
 	}
 	if moved && !site.Library {
-		running.grown = append(latest(running.grown, appendsPerStep-1), growth{Append{Growth: growthOf(old, now.Len, place),
-			Site: id, NewCap: int64(now.Cap), OnStack: onStack(now.Addr), Regrown: site.Regrow}, from, to})
+		running.grown = append(latest(running.grown, appendsPerStep-1),
+			growth{Append{Growth: growthOf(old, now.Len, place),
+				Site: id, NewCap: int64(now.Cap), OnStack: onStack(now.Addr), Regrown: site.Regrow}, from, to})
 		if !watching {
 			spendSteps(false) // for one step that shows it
 		}

@@ -124,7 +124,8 @@ func forgetUnheld() {
 		if len(a.holders) > 0 || justGrown(a) && (!onStack(a.whole.Addr) || a.frame.inUse()) {
 			continue
 		}
-		if count, bytes = count+1, bytes+a.size(); onStack(a.whole.Addr) || count > unheldArrays || bytes > unheldBytes {
+		if count, bytes = count+1, bytes+a.size(); onStack(a.whole.Addr) || count > unheldArrays ||
+			bytes > unheldBytes {
 			arrays = slices.Delete(arrays, i, i+1)
 		}
 	}

@@ -110,7 +110,8 @@ func senseGrowth(site int, old live.View) {
 func senseDeletion(site int, before header) {
 	old := before.view()
 	for _, l := range loops {
-		if l.Addr == old.Addr && l.Len == old.Len && (plan.Sites[site].Shifts || differ(l.held, before.bytes(0, old.Len)) || len(l.held) == sampledBytes) {
+		if l.Addr == old.Addr && l.Len == old.Len &&
+			(plan.Sites[site].Shifts || differ(l.held, before.bytes(0, old.Len)) || len(l.held) == sampledBytes) {
 			l.deleter, l.step, running.notable = site, stepFor(site), true
 		}
 	}
@@ -127,7 +128,8 @@ type lineage struct{ moves, len, cap int }
 func senseMove(site int, before, after header) {
 	old, now := before.view(), after.view()
 	half := (old.Len + 1) / 2
-	isCopy := !differ(before.bytes(0, half), after.bytes(0, half)) || !differ(before.bytes(old.Len-half, old.Len), after.bytes(now.Len-half, now.Len))
+	isCopy := !differ(before.bytes(0, half), after.bytes(0, half)) ||
+		!differ(before.bytes(old.Len-half, old.Len), after.bytes(now.Len-half, now.Len))
 	past, known := moves[old.Addr]
 	if !isCopy || !known && moves[now.Addr].cap == now.Cap || known && now.Len <= past.len {
 		return // the second is a move that an assignment in a callee has counted

@@ -181,7 +181,8 @@ func count(site int) bool {
 	return false
 }
 
-// inScope returns the globals, the variables of the other lanes, and then those of each call of this one, outermost first.
+// inScope returns the globals, the variables of the other lanes, and then those of each call of this one, outermost
+// first.
 func inScope() []*variable { return variablesOf(func(f *Frame) bool { return f.fresh }) }
 
 func variablesOf(wanted func(*Frame) bool) (all []*variable) {

@@ -136,7 +136,8 @@ func follow(number int, anchor *byte) {
 	}
 	growStack(stackPads)
 	at := live.AddressOf(anchor)
-	running = &lane{number: number, base: (at + pageAligned - 1) &^ (pageAligned - 1), span: memory.Ref(at).Span, shown: map[int]int{}}
+	running = &lane{number: number, base: (at + pageAligned - 1) &^ (pageAligned - 1),
+		span: memory.Ref(at).Span, shown: map[int]int{}}
 	lanes, bases[number] = append(lanes, running), running.base
 }
 
@@ -187,5 +188,6 @@ func onStack(addr uintptr) bool {
 
 // alone reports whether no other goroutine can be changing the program's maps, which it would be fatal to read then.
 func alone() bool {
-	return passedBy == 0 && !slices.ContainsFunc(lanes, func(l *lane) bool { return l != running && l.top != nil }) || runtime.NumGoroutine() == 1
+	return passedBy == 0 && !slices.ContainsFunc(lanes, func(l *lane) bool { return l != running && l.top != nil }) ||
+		runtime.NumGoroutine() == 1
 }

@@ -132,14 +132,16 @@ func (m *meeting) followed() []*guest {
 // gather waits for two goroutines whose steps can be shown, for as long as one may come.
 func (m *meeting) gather() {
 	var sleeping time.Duration
-	for start, nap := time.Now(), pollEvery; len(m.followed()) < 2 && time.Since(start) < waitForRunners; nap = min(2*nap, 10*time.Millisecond) {
+	for start, nap := time.Now(), pollEvery; len(m.followed()) < 2 &&
+		time.Since(start) < waitForRunners; nap = min(2*nap, 10*time.Millisecond) {
 		before := time.Now()
 		pause(nap)
 		runners, sleepers := others()
 		if !runners {
 			sleeping, slept = sleeping+time.Since(before), slept+time.Since(before)
 		}
-		if !runners && (!sleepers || sleeping > waitForSleepers || slept > waitsInAll) || runners && time.Since(start) > waitForSleepers && slept > waitsInAll {
+		if !runners && (!sleepers || sleeping > waitForSleepers || slept > waitsInAll) ||
+			runners && time.Since(start) > waitForSleepers && slept > waitsInAll {
 			return
 		}
 	}
@@ -159,7 +161,8 @@ func others() (runners, sleepers bool) {
 	for _, stack := range bytes.Split(dump, []byte("\n\n"))[1:] {
 		head, _, _ := bytes.Cut(stack, []byte("\n"))
 		has := func(text string) bool { return bytes.Contains(head, []byte(text)) }
-		switch inHook := bytes.Contains(stack, []byte("probe.lock(")) || bytes.Contains(stack, []byte("probe.pause(")); {
+		switch inHook := bytes.Contains(stack, []byte("probe.lock(")) ||
+			bytes.Contains(stack, []byte("probe.pause(")); {
 		case bytes.Contains(stack, []byte("probe.(*meeting).")):
 		case has("[runn") || has("[preempted") || has("[GC") || inHook:
 			runners = true

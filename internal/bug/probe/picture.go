@@ -24,7 +24,9 @@ func (a *array) name() string {
 		return ""
 	}
 	if a.number == 0 {
-		if i := slices.IndexFunc(arrays, func(other *array) bool { return other.number != 0 && a.sharesBlock(other) }); i >= 0 {
+		if i := slices.IndexFunc(arrays, func(other *array) bool {
+			return other.number != 0 && a.sharesBlock(other)
+		}); i >= 0 {
 			a.number = arrays[i].number
 		} else {
 			named++
@@ -80,13 +82,16 @@ func (v *variable) isOwn() bool { return v.frame == nil || v.frame.lane == runni
 
 // concernsStep reports whether the other goroutines' slices of an array belong in the picture.
 func (a *array) concernsStep() bool {
-	return a != nil && (a.kept != nil || running.hasGrown(a) || slices.ContainsFunc(a.holders, func(h holder) bool { return h.isOwn() }))
+	return a != nil && (a.kept != nil || running.hasGrown(a) ||
+		slices.ContainsFunc(a.holders, func(h holder) bool { return h.isOwn() }))
 }
 
-// isRepeatedBy reports whether a later header would draw the same again: that of an inner call in a recursion, or of a closure.
+// isRepeatedBy reports whether a later header would draw the same again: that of an inner call in a recursion, or of a
+// closure.
 func (h holder) isRepeatedBy(later holder) bool {
 	isCaptured := func(h holder) bool { return h.frame == nil || h.frame.entry != plan.Vars[h.id].Owner }
-	return h.id == later.id && h.View == later.View && (isCaptured(h) || isCaptured(later) || h.frame.lane == later.frame.lane)
+	return h.id == later.id && h.View == later.View &&
+		(isCaptured(h) || isCaptured(later) || h.frame.lane == later.frame.lane)
 }
 
 // shownHolders keeps the innermost headers if there are too many.
@@ -104,7 +109,9 @@ func shownHolders(variables []*variable, omitted *int) (all []holder) {
 		if extra := len(own) - 1 - live.RowsShown; extra > 0 {
 			own, *omitted = slices.Delete(own, 1+live.RowsShown/2, 1+live.RowsShown/2+extra), *omitted+extra
 		}
-		all = append(slices.DeleteFunc(all, func(h holder) bool { return slices.ContainsFunc(own, h.isRepeatedBy) }), own...)
+		all = append(slices.DeleteFunc(all, func(h holder) bool {
+			return slices.ContainsFunc(own, h.isRepeatedBy)
+		}), own...)
 	}
 	extra := max(0, len(all)-headersShown)
 	*omitted += extra
@@ -129,7 +136,9 @@ func readParts(parts []*array, views map[*array][]live.View) live.Array {
 	}
 	for i, cell := range read.Cells {
 		addr := region.Start + uintptr(cell.Index*read.CellSize)
-		read.Cells[i].Changed = slices.ContainsFunc(parts, func(a *array) bool { return a.hasChanged(addr, uintptr(read.CellSize)) })
+		read.Cells[i].Changed = slices.ContainsFunc(parts, func(a *array) bool {
+			return a.hasChanged(addr, uintptr(read.CellSize))
+		})
 	}
 	return read
 }

@@ -74,7 +74,8 @@ func holds(site int, what What, h header, weight int) {
 
 func noteBlock(site int, what What, h header, weight int) {
 	heap, ref, v := live.TheHeap(), h.words.Ref(), h.view()
-	if heap == nil || ref.Start == nil || heap.Cut(ref).Tiny() || what == Piece && v.Len == 0 && v.Cap > 0 { // the last is a buffer for later use
+	if heap == nil || ref.Start == nil || heap.Cut(ref).Tiny() ||
+		what == Piece && v.Len == 0 && v.Cap > 0 { // the last is a buffer for later use
 		return
 	}
 	size, used := int(heap.Cut(ref).Size), int(heap.RoundUp(uintptr(lenBytes(v)), false))

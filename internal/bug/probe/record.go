@@ -52,7 +52,8 @@ func (f *Frame) Step(id int) {
 	if wanted && recorded < MaxSteps || running.notable || site.Kind == "end" {
 		record(Step{Site: id, Kind: site.Kind}, variables)
 		ended = site.Kind == "end" && len(lanes) > 1
-		if sent := recorded; site.Sends && len(lanes) > 1 && running.shown[id] <= RoundsShown { // the receiver's step is to show both sides
+		if sent := recorded; site.Sends && len(lanes) > 1 &&
+			running.shown[id] <= RoundsShown { // the receiver's step is to show both sides
 			endTurn()
 			await(50*pollEvery, func() bool { return recorded > sent })
 		}
@@ -80,7 +81,8 @@ func Exit() {
 
 // recordPanic is called by a deferred hook, and does nothing unless a panic runs that.
 func recordPanic() {
-	if caller, _, _, _ := runtime.Caller(2); running.top == nil || !following() || !begun || runtime.FuncForPC(caller).Name() != "runtime.gopanic" {
+	if caller, _, _, _ := runtime.Caller(2); running.top == nil || !following() || !begun ||
+		runtime.FuncForPC(caller).Name() != "runtime.gopanic" {
 		return
 	}
 	variables := variablesOf(func(*Frame) bool { return true })

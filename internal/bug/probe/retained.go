@@ -17,7 +17,8 @@ func (a *array) checkRetained() {
 	if b == nil || b.what != Piece || b.size < largeBytes || kept == 0 || kept*smallShare > b.size || isPartlyKnown {
 		return
 	}
-	s := Observation{What: OnlyHolder, Site: b.sites[0], Step: keepers[b.sites[0]].step, Len: lenBytes(a.holders[0].View), Count: a.size()}
+	s := Observation{What: OnlyHolder, Site: b.sites[0], Step: keepers[b.sites[0]].step,
+		Len: lenBytes(a.holders[0].View), Count: a.size()}
 	s.Name, s.Func = a.holders[0].title()
 	update(s)
 }

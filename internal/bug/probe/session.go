@@ -133,7 +133,9 @@ func release() {
 	}
 	watches, running.grown, suspicions, splits, lastHeaders = nil, nil, nil, nil, nil
 	for f := running.top; f != nil; f = f.parent {
-		f.vars = slices.DeleteFunc(f.vars, func(v *variable) bool { return !f.fresh || plan.Vars[v.id].LastUse < plan.Sites[f.site].End })
+		f.vars = slices.DeleteFunc(f.vars, func(v *variable) bool {
+			return !f.fresh || plan.Vars[v.id].LastUse < plan.Sites[f.site].End
+		})
 	}
 	observe(inScope())
 	arrays = slices.DeleteFunc(arrays, func(a *array) bool { return len(a.holders) == 0 })

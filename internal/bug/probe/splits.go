@@ -36,10 +36,12 @@ func noteSplit(site int, old, now live.View, from, to *array) {
 	forced := from.clipped
 	for _, s := range splits {
 		if s.sides[1] == from && s.addrs[1] == old.Addr && len(s.sides[0].holders) > 0 {
-			splits = append(splits, newSplit(s.site, s.forced || forced, [2]*array{s.sides[0], to}, [2]uintptr{s.addrs[0], now.Addr}, min(len(s.seen[0]), lenBytes(old))))
+			splits = append(splits, newSplit(s.site, s.forced || forced, [2]*array{s.sides[0],
+				to}, [2]uintptr{s.addrs[0], now.Addr}, min(len(s.seen[0]), lenBytes(old))))
 		}
 	}
-	splits = append(splits, newSplit(site, forced, [2]*array{from, to}, [2]uintptr{old.Addr, now.Addr}, min(lenBytes(old), comparedBytes)))
+	splits = append(splits, newSplit(site, forced, [2]*array{from,
+		to}, [2]uintptr{old.Addr, now.Addr}, min(lenBytes(old), comparedBytes)))
 	splits = slices.DeleteFunc(splits, func(s *split) bool { return s.sides[1] != to && len(s.sides[1].holders) == 0 })
 	splits = latest(splits, maxSplits)
 }
@@ -62,9 +64,11 @@ func (s *split) check(site int) {
 		s.accept(s.sides[i])
 		twin := s.addrs[1-i] + uintptr(at)
 		for _, h := range s.sides[1-i].holders {
-			if pointer := h.isPointer() || s.sides[i].isPointedAt(s.addrs[i]+uintptr(at)); h.covers(twin, twin+1) && (pointer || !s.forced) {
+			if pointer := h.isPointer() || s.sides[i].isPointedAt(s.addrs[i]+uintptr(at)); h.covers(twin, twin+1) &&
+				(pointer || !s.forced) {
 				s.sides[i].writtenInVain = true
-				suspect(Observation{What: Diverged, Site: site, Other: s.site, Pointer: pointer}, h, twin, s.addrs[i]+uintptr(at))
+				suspect(Observation{What: Diverged, Site: site, Other: s.site,
+					Pointer: pointer}, h, twin, s.addrs[i]+uintptr(at))
 			}
 		}
 	}

@@ -59,7 +59,8 @@ func (h holder) scope() string {
 
 // isAbout lets a lost write follow its slice through further appends, unless it is given the array that was written.
 func (s suspicion) isAbout(h holder) bool {
-	return s.about == h || s.What == Diverged && !h.isPointer() && s.about.variable == h.variable && s.about.Name == h.Name && h.Len > s.about.Len &&
+	return s.about == h || s.What == Diverged && !h.isPointer() && s.about.variable == h.variable &&
+		s.about.Name == h.Name && h.Len > s.about.Len &&
 		!h.covers(s.written, s.written+1)
 }
 

@@ -105,7 +105,8 @@ func (v *variable) elementPointers() []live.View {
 	}
 	found := v.find(live.Finder{IsElement: func(p live.View) bool {
 		a := arrayOf(p)
-		return a != nil && a.whole.Addr <= p.Addr && p.End() <= a.whole.End() && p.Elem().Size() <= a.whole.Elem().Size()
+		return a != nil && a.whole.Addr <= p.Addr && p.End() <= a.whole.End() &&
+			p.Elem().Size() <= a.whole.Elem().Size()
 	}})
 	return slices.DeleteFunc(found.Views, func(view live.View) bool { return view.Type.Kind() != reflect.Pointer })
 }

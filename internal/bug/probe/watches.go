@@ -113,7 +113,8 @@ func (w *watch) meet(later *watch) {
 	from, to := int(start-w.Addr), int(start-later.Addr)
 	switch {
 	case from >= len(w.held) || to >= len(later.held):
-	case w.depth == 0 && (w.frame != nil || later.frame != nil): // a variable that is given a value again collects nothing
+	case w.depth == 0 &&
+		(w.frame != nil || later.frame != nil): // a variable that is given a value again collects nothing
 	case differ(w.held[from:], later.held[to:]):
 		report(Observation{What: Refilled, Site: w.site, Other: later.site})
 	case w.site == later.site && w.View == later.View:

@@ -48,7 +48,8 @@ func findings(r Report) []doc.Block {
 		d.Say("If the output is wrong, end the program with a comment \"// Output:\" and the right one. A fix that gives it is then a finding.")
 	}
 	sought := xslices.Map(r.Checked, func(kind string) string { return bug.Named(kind).Summary })
-	d.Add(doc.Block{Fold: &doc.Fold{Summary: "What was looked for", PageOnly: true, Blocks: []doc.Block{{Text: "In this one run: " + strings.Join(sought, "; ") + "."}}}})
+	d.Add(doc.Block{Fold: &doc.Fold{Summary: "What was looked for", PageOnly: true,
+		Blocks: []doc.Block{{Text: "In this one run: " + strings.Join(sought, "; ") + "."}}}})
 	return d.Blocks
 }
 
@@ -101,7 +102,8 @@ func evidence(r Report, trials []trace.Trial) string {
 			b.WriteString(map[bool]string{true: "  ", false: "+ "}[slices.Contains(written, line)] + line + "\n")
 		}
 	}
-	written, cured := differingLines(outputText(*cmp.Or(trials[0].OnOneProcessor, &r.Output)), outputText(trials[0].Output))
+	written, cured := differingLines(outputText(*cmp.Or(trials[0].OnOneProcessor, &r.Output)),
+		outputText(trials[0].Output))
 	if trials[0].OnOneProcessor != nil {
 		b.WriteString("\nwith GOMAXPROCS=1, so that each goroutine runs on until it waits")
 	}
@@ -112,7 +114,8 @@ func evidence(r Report, trials []trace.Trial) string {
 		}
 	}
 	const indent = "\n            "
-	return b.String() + "\nas written: " + strings.Join(written, indent) + "\nas fixed:   " + strings.Join(cured, indent)
+	return b.String() + "\nas written: " + strings.Join(written, indent) + "\nas fixed:   " + strings.Join(cured,
+		indent)
 }
 
 func live(mebibytes int) string {
@@ -136,7 +139,8 @@ func differingLines(written, cured string) (_, _ []string) {
 		a, b = a[1:], b[1:]
 	}
 	from := 0 // of a long first line, the part that differs
-	for first, second := []rune(a[0]), []rune(b[0]); from < min(len(first), len(second)) && first[from] == second[from]; {
+	for first, second := []rune(a[0]), []rune(b[0]); from < min(len(first), len(second)) &&
+		first[from] == second[from]; {
 		from++
 	}
 	if a[0] == b[0] || from < lineColumns*2/3 {
@@ -156,8 +160,9 @@ func excerpt(lines []string, from int) []string {
 }
 
 var whyUntried = map[string]string{
-	"off": "fixes are turned off", "silent": "the program prints nothing to compare", "stopped": "the program was stopped",
-	"replay": "the replay and this machine print different things", "limit": "a limit on fixes was met",
+	"off": "fixes are turned off", "silent": "the program prints nothing to compare",
+	"stopped": "the program was stopped",
+	"replay":  "the replay and this machine print different things", "limit": "a limit on fixes was met",
 	"build": "slicelab wrote a fix that does not compile, which is its own fault",
 }
 
@@ -171,7 +176,8 @@ func runs(r Report) string {
 		text += fmt.Sprintf(" A fix changed nothing on %s.", lineList(r.Cleared, r.ClearedAt))
 	}
 	if r.Untried != nil {
-		text += fmt.Sprintf(" Only a fix could judge %s, but %s.", lineList(r.Untried, r.UntriedAt), whyUntried[r.Skipped])
+		text += fmt.Sprintf(" Only a fix could judge %s, but %s.",
+			lineList(r.Untried, r.UntriedAt), whyUntried[r.Skipped])
 	}
 	return text
 }

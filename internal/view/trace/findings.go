@@ -38,7 +38,8 @@ func asNote(f trace.Finding) string {
 }
 
 var outcomes = map[string]string{
-	"changed": " A fix changes the output.", "same": " A fix was tried and changed nothing.", "broke": " A fix was tried and broke the program.",
+	"changed": " A fix changes the output.", "same": " A fix was tried and changed nothing.",
+	"broke": " A fix was tried and broke the program.",
 }
 
 // alert words a finding in its step. Where its lines differ, it says which is which.
@@ -60,7 +61,9 @@ func named(c inspect.Contents, f trace.Finding) int {
 	whole := f.Name[:max(0, strings.LastIndex(f.Name, "["))]
 	for _, scoped := range []bool{true, false} {
 		for _, name := range []string{f.Name, whole} {
-			if i := slices.IndexFunc(c.Headers, func(h inspect.Header) bool { return bare(h.Name) == bare(name) && (!scoped || h.Scope == f.Func) }); i >= 0 {
+			if i := slices.IndexFunc(c.Headers, func(h inspect.Header) bool {
+				return bare(h.Name) == bare(name) && (!scoped || h.Scope == f.Func)
+			}); i >= 0 {
 				return i
 			}
 		}

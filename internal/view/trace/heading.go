@@ -46,7 +46,8 @@ func endedEarly(r Report) []string {
 
 var gapsInBrief = map[string]string{
 	"goroutines": "goroutines were not followed", "stack": "the steps end early", "unreadable": "the steps end early",
-	"depth": "the deepest calls were not followed", "rounds": "only the first rounds of a loop were examined", "unreached": "the steps never began",
+	"depth":  "the deepest calls were not followed",
+	"rounds": "only the first rounds of a loop were examined", "unreached": "the steps never began",
 }
 
 func notExamined(r Report) (parts []string) {

@@ -17,7 +17,8 @@ func TestHeadingSaysFirstWhatWasNotExamined(t *testing.T) {
 		"goroutines were not followed" + none:         {Gaps: []string{"goroutines"}},
 		"not all of the module was followed" + none:   {UnfollowedCode: []string{"shop/cart"}},
 		"1 line not judged" + none:                    {Untried: []int{4}},
-		"the test failed; 0 steps, 1 finding":         {Test: true, Output: trace.Output{Exit: 1}, Findings: []trace.Finding{{}}},
+		"the test failed; 0 steps, 1 finding": {Test: true,
+			Output: trace.Output{Exit: 1}, Findings: []trace.Finding{{}}},
 	} {
 		if got := heading(Report{Result: r}); got != "Trace: "+want {
 			t.Errorf("got %q, want %q", got, want)

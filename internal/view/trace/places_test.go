@@ -14,7 +14,9 @@ func framesOf(d doc.Doc) []doc.Frame {
 
 // titles returns the labels that head an array or the gap that one left, from the top.
 func titles(s *doc.Scene) []doc.Label {
-	all := slices.DeleteFunc(slices.Clone(s.Labels), func(l doc.Label) bool { return l.Centred || !strings.HasPrefix(l.Text, "array ") })
+	all := slices.DeleteFunc(slices.Clone(s.Labels), func(l doc.Label) bool {
+		return l.Centred || !strings.HasPrefix(l.Text, "array ")
+	})
 	slices.SortFunc(all, func(a, b doc.Label) int { return a.Y - b.Y })
 	return all
 }
@@ -28,7 +30,9 @@ func checkArraysKeepTheirPlaces(t *testing.T, d doc.Doc) {
 				t.Errorf("step %d: array %s moved from %v to %v", i+1, name, was, at)
 			}
 			places[name] = at
-			if slices.ContainsFunc(f.Scene.Boxes, func(b doc.Box) bool { return b.Y < title.Y && title.Y-title.Size < b.Y+b.H }) {
+			if slices.ContainsFunc(f.Scene.Boxes, func(b doc.Box) bool {
+				return b.Y < title.Y && title.Y-title.Size < b.Y+b.H
+			}) {
 				t.Errorf("step %d: %q is in the rows of another array", i+1, title.Text)
 			}
 		}

@@ -16,7 +16,8 @@ import (
 const stillFrames = 6
 
 var describeKind = map[string]string{
-	"statement": "after %s", "call": "called at %s", "branch": "entering %s", "append": "after the append on %s", "paused": "paused at %s",
+	"statement": "after %s", "call": "called at %s", "branch": "entering %s",
+	"append": "after the append on %s", "paused": "paused at %s",
 	"return": "about to return at %s", "end": "ending at %s", "panic": "panic at %s", "stopped": "stopped at %s",
 }
 
@@ -47,7 +48,9 @@ func stepper(r Report) *doc.Stepper {
 	if !r.HeldBack {
 		keys = append(keys, mark(s, r, rows)...)
 	}
-	for _, wanted := range []func(trace.Step) bool{func(s trace.Step) bool { return s.Kind == "paused" }, func(s trace.Step) bool { return s.Appends != nil }} {
+	for _, wanted := range []func(trace.Step) bool{func(s trace.Step) bool {
+		return s.Kind == "paused"
+	}, func(s trace.Step) bool { return s.Appends != nil }} {
 		for i, step := range r.Steps {
 			if wanted(step) {
 				keys = append(keys, i)
@@ -61,8 +64,9 @@ func stepper(r Report) *doc.Stepper {
 }
 
 func frame(r Report, step trace.Step, scene *doc.Scene) doc.Frame {
-	f := doc.Frame{Lane: "main", Caption: step.Func + ", " + fmt.Sprintf(describeKind[step.Kind], trace.Where(step.Place())),
-		Scene: scene, Stdout: step.Stdout, Stderr: step.Stderr}
+	f := doc.Frame{Lane: "main",
+		Caption: step.Func + ", " + fmt.Sprintf(describeKind[step.Kind], trace.Where(step.Place())),
+		Scene:   scene, Stdout: step.Stdout, Stderr: step.Stderr}
 	if step.Goroutine > 0 {
 		f.Lane = fmt.Sprint("goroutine ", step.Goroutine)
 	}
@@ -72,7 +76,8 @@ func frame(r Report, step trace.Step, scene *doc.Scene) doc.Frame {
 		f.Caption = "main goroutine, in " + f.Caption
 	}
 	if step.Kind == "paused" {
-		f.Notes = append(f.Notes, "This goroutine has read the header, and has not yet stored a new one. slicelab chose to pause it here, as Go's scheduler may.")
+		f.Notes = append(f.Notes,
+			"This goroutine has read the header, and has not yet stored a new one. slicelab chose to pause it here, as Go's scheduler may.")
 	}
 	if folded := doc.Count(step.Folded, "step"); step.Uncounted {
 		f.Notes = append(f.Notes, "Many steps folded before this one.")
@@ -113,7 +118,8 @@ func describeAppend(a trace.Append) string {
 	where := trace.Where(trace.Place{File: a.File, Line: a.Line})
 	text := fmt.Sprintf("The append on %s took array %s, with cap %s", where, a.To, doc.Number(a.Cap))
 	if a.From != "" {
-		text = fmt.Sprintf("The append on %s outgrew array %s (cap %s) and copied it to %s (cap %s)", where, a.From, doc.Number(a.OldCap), a.To, doc.Number(a.Cap))
+		text = fmt.Sprintf("The append on %s outgrew array %s (cap %s) and copied it to %s (cap %s)",
+			where, a.From, doc.Number(a.OldCap), a.To, doc.Number(a.Cap))
 	}
 	if a.Why != nil {
 		text += ": " + describe.WhyCap(a.Why.Target.Rules(), a.Why.Step)

@@ -25,11 +25,14 @@ func Picture() *view.Picture {
 	return p
 }
 
-// noise leaves to check only the findings and the real output of a program with goroutines: the rest follows their order.
+// noise leaves to check only the findings and the real output of a program with goroutines: the rest follows their
+// order.
 func noise(result any) outputmeta.Noise {
-	n, r := outputmeta.Noise{Addresses: []string{"data", "value"}, Varies: []string{"runs", "block.offset", "freedBytes"}, Wording: []string{"message", "cure", "notices", "stopped"}}, result.(Report)
+	n, r := outputmeta.Noise{Addresses: []string{"data", "value"}, Varies: []string{"runs", "block.offset",
+		"freedBytes"}, Wording: []string{"message", "cure", "notices", "stopped"}}, result.(Report)
 	if r.Concurrent() {
-		n.Wording = append(n.Wording, "steps", "step", "other", "goroutines", "trials", "len", "cleared") // not Varies, as some may be absent
+		n.Wording = append(n.Wording, "steps", "step", "other", "goroutines",
+			"trials", "len", "cleared") // not Varies, as some may be absent
 	}
 	if r.ForcedRace {
 		n.Varies = append(n.Varies, "stdout")
@@ -47,7 +50,8 @@ func answer(ctx context.Context, env view.Env, q request.Trace) ([]Report, error
 	if err != nil {
 		return nil, err
 	}
-	options := trace.Options{Timeout: q.TimeLimit, BuildFlags: q.BuildFlags, NoCures: q.NoCures, From: q.From, TestFlags: q.TestFlags}
+	options := trace.Options{Timeout: q.TimeLimit, BuildFlags: q.BuildFlags,
+		NoCures: q.NoCures, From: q.From, TestFlags: q.TestFlags}
 	if q.Go != nil { // what was not asked for is left to the toolchain that runs it
 		options.Go = target.Go
 	}

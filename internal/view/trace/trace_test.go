@@ -31,10 +31,12 @@ func TestGolden(t *testing.T) {
 
 func TestNoFindingSaysWhatWasLookedFor(t *testing.T) {
 	shown := ask(t, "header := make([]byte, 4)\nfmt.Println(append(header, 1))").
-		Says("0 findings, 1 note", "Note, line 2 (step 2): The make", "That may be meant", "No finding. The program ran twice").HasFacts(`"findings":[]`)
+		Says("0 findings, 1 note", "Note, line 2 (step 2): The make", "That may be meant",
+			"No finding. The program ran twice").HasFacts(`"findings":[]`)
 	fold := shown.Doc().Blocks[3].Fold
 	for _, kind := range shown.Result.(Report).Checked {
-		if sought := bug.Named(kind).Summary; !strings.Contains(fold.Blocks[0].Text, sought) || strings.Contains(text.Render(shown.Doc()), sought) {
+		if sought := bug.Named(kind).Summary; !strings.Contains(fold.Blocks[0].Text, sought) ||
+			strings.Contains(text.Render(shown.Doc()), sought) {
 			t.Errorf("%s is not in the fold, or is in the text form", kind)
 		}
 	}
@@ -59,8 +61,10 @@ for job := range jobs { fmt.Println(string(job)) }
 done <- true
 }()
 <-done`).Doc())
-	if alert.Line != 4 || alert.Mend != 5 || !strings.Contains(alert.Scene.Plain, "buf: len 3, cap 3, at A") || !strings.Contains(alert.Scene.Plain, "buf (line 5): len 3, cap 3, at A") ||
-		!strings.Contains(alert.Alerts[0], "The harm is done at line 4: copy(buf, word). The line to fix is line 5: jobs <- buf") {
+	if alert.Line != 4 || alert.Mend != 5 || !strings.Contains(alert.Scene.Plain, "buf: len 3, cap 3, at A") ||
+		!strings.Contains(alert.Scene.Plain, "buf (line 5): len 3, cap 3, at A") ||
+		!strings.Contains(alert.Alerts[0],
+			"The harm is done at line 4: copy(buf, word). The line to fix is line 5: jobs <- buf") {
 		t.Errorf("at line %d, to mend %d: %q\n%s", alert.Line, alert.Mend, alert.Alerts, alert.Scene.Plain)
 	}
 }
@@ -78,11 +82,14 @@ fmt.Println(a, b)`
 
 func TestFindingShowsItsEvidenceAndItsLine(t *testing.T) {
 	shown := ask(t, inAConstructor).
-		Says("overwrite, line 4", "main's a.items[1]", "- items: append(base, dish),", "+ items: append(slices.Clip(base), dish),",
+		Says("overwrite, line 4", "main's a.items[1]", "- items: append(base, dish),",
+			"+ items: append(slices.Clip(base), dish),",
 			"as written: {[fork pie]} {[fork pie]}", "as fixed:   {[fork soup]} {[fork pie]}", "ran 3 times").
 		HasFacts(`"message":"This append had spare`, `"cure":"Make the append copy`)
 	alert := firstAlert(shown.Doc())
-	if alert.Line != 4 || alert.Named.Text != "a.items (main)" || alert.Caption != "newOrder, after the append on line 4" || alert.Focus.Fill != doc.Yellow || !strings.Contains(alert.Scene.Plain, `"pie"`) {
+	if alert.Line != 4 || alert.Named.Text != "a.items (main)" ||
+		alert.Caption != "newOrder, after the append on line 4" || alert.Focus.Fill != doc.Yellow ||
+		!strings.Contains(alert.Scene.Plain, `"pie"`) {
 		t.Errorf("the alert is at line %d, %q, with the focus %+v", alert.Line, alert.Caption, alert.Focus)
 	}
 	checkArraysKeepTheirPlaces(t, shown.Doc())
@@ -93,20 +100,23 @@ func TestFindingsCanBeHeldBack(t *testing.T) {
 	if shown := text.Render(d); regexp.MustCompile(`overwrite|finding|after the append`).MatchString(shown) {
 		t.Errorf("it is given away:\n%s", shown)
 	}
-	if fold := d.Blocks[len(d.Blocks)-1].Fold; !strings.Contains(fold.Blocks[0].Alert, "overwrite, line 4") || fold.Open {
+	if fold := d.Blocks[len(d.Blocks)-1].Fold; !strings.Contains(fold.Blocks[0].Alert, "overwrite, line 4") ||
+		fold.Open {
 		t.Errorf("%+v", fold)
 	}
 }
 
 func TestPanicAndDifferentOutputsAreToldFirst(t *testing.T) {
 	d := ask(t, "s := []int{os.Getpid()}\nfmt.Println(s)\ns[len(s)] = 1").Doc()
-	if !strings.Contains(d.Blocks[0].Alert, "line 3, in s[len(s)] = 1: panic: runtime error") || !strings.Contains(d.Blocks[1].Alert, "printed something other than") {
+	if !strings.Contains(d.Blocks[0].Alert, "line 3, in s[len(s)] = 1: panic: runtime error") ||
+		!strings.Contains(d.Blocks[1].Alert, "printed something other than") {
 		t.Error(text.Render(d))
 	}
 }
 
 func TestMillionAppendsMakeASmallOutput(t *testing.T) {
-	shown := ask(t, "var s []int\nfor i := range 1_000_000 {\ns = append(s, i)\n}\nfmt.Println(len(s))").HasFacts(`"notices":["Findings are looked for`)
+	shown := ask(t,
+		"var s []int\nfor i := range 1_000_000 {\ns = append(s, i)\n}\nfmt.Println(len(s))").HasFacts(`"notices":["Findings are looked for`)
 	if size := viewtest.Bytes(shown.Output()); size > 500_000 {
 		t.Errorf("%d B of output", size)
 	}
@@ -116,7 +126,8 @@ func TestResultOfTheFirstReleaseIsDrawn(t *testing.T) {
 	var r trace.Result
 	if err := json.Unmarshal([]byte(`{"source":"measured","target":{"go":"1.26","arch":"amd64"},"code":"f()","stdout":"","exit":-1,"stopped":"it ran too long",
 		"steps":[{"line":1,"kind":"stopped","func":"main","headers":[],"arrays":[],"message":"Stopped here."}],
-		"findings":[{"kind":"overwrite","line":1,"step":0,"message":"It wrote.","cure":"Clip it."}]}`), &r); err != nil {
+		"findings":[{"kind":"overwrite","line":1,"step":0,"message":"It wrote.","cure":"Clip it."}]}`),
+		&r); err != nil {
 		t.Fatal(err)
 	}
 	viewtest.Ask(t, Picture(), r).Says("overwrite, line 1 (step 1): It wrote. Clip it.", "stopped: it ran too long")
@@ -137,7 +148,8 @@ func TestDifferingLines(t *testing.T) {
 
 // BenchmarkAgainstGoRun interleaves the two, with the source changed each time.
 func BenchmarkAgainstGoRun(b *testing.B) {
-	source, file := string(testenv.Must(os.ReadFile("testdata/thirty-lines.go.txt"))), filepath.Join(b.TempDir(), "main.go")
+	source, file := string(testenv.Must(os.ReadFile("testdata/thirty-lines.go.txt"))), filepath.Join(b.TempDir(),
+		"main.go")
 	for _, noCures := range []bool{true, false} {
 		b.Run(fmt.Sprint("cures=", !noCures), func(b *testing.B) {
 			ask(b, source)
@@ -158,8 +170,10 @@ func BenchmarkAgainstGoRun(b *testing.B) {
 
 func TestDeletionIsTheLineThatIsMarked(t *testing.T) {
 	t.Parallel()
-	alert := firstAlert(ask(t, "s := []int{2, 2, 3}\nfor i := range s {\nif i < len(s) && s[i] == 2 {\ns = append(s[:i], s[i+1:]...)\n}\n}\nfmt.Println(s)").Doc())
-	if alert.Line != 4 || alert.Mend != 2 || strings.Contains(alert.Alerts[0], "line 3") || strings.Contains(alert.Alerts[0], "`") {
+	alert := firstAlert(ask(t,
+		"s := []int{2, 2, 3}\nfor i := range s {\nif i < len(s) && s[i] == 2 {\ns = append(s[:i], s[i+1:]...)\n}\n}\nfmt.Println(s)").Doc())
+	if alert.Line != 4 || alert.Mend != 2 || strings.Contains(alert.Alerts[0], "line 3") ||
+		strings.Contains(alert.Alerts[0], "`") {
 		t.Errorf("at line %d, to fix %d: %q", alert.Line, alert.Mend, alert.Alerts)
 	}
 }
@@ -177,5 +191,6 @@ users[2].age = 31`).Doc())
 func TestExpectedOutputIsCompared(t *testing.T) {
 	t.Parallel()
 	ask(t, "s := []int{1}\nt := s[:1]\nt[0] = 2\nfmt.Println(s)\n// Output: [3]").
-		Says("the output is not as expected", "no fix that was tried", "expected: [3]", "printed:  [2]", "Note, line 2", "as fixed:   [1]")
+		Says("the output is not as expected", "no fix that was tried",
+			"expected: [3]", "printed:  [2]", "Note, line 2", "as fixed:   [1]")
 }

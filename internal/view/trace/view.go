@@ -24,13 +24,15 @@ func document(r Report) doc.Doc {
 		d.Say("%s", notice)
 	}
 	if r.UnfollowedCode != nil {
-		d.Say("Not followed: %s. A trace of a folder follows every package of its module, but no file that uses cgo.", doc.Cut(doc.List(r.UnfollowedCode), 3*lineColumns))
+		d.Say("Not followed: %s. A trace of a folder follows every package of its module, but no file that uses cgo.",
+			doc.Cut(doc.List(r.UnfollowedCode), 3*lineColumns))
 	}
 	if len(r.Steps) > 0 {
 		d.Add(doc.Block{Stepper: stepper(r)})
 	}
 	if r.Other != nil && r.Source == sim.Measured && r.ForcedRace {
-		d.Add(doc.Block{Heading: "Output with the schedule that slicelab chose"}, output(*r.Other), doc.Block{Heading: "Output of the untraced run"}, output(r.Output))
+		d.Add(doc.Block{Heading: "Output with the schedule that slicelab chose"},
+			output(*r.Other), doc.Block{Heading: "Output of the untraced run"}, output(r.Output))
 	}
 	if r.Other == nil || r.Source == sim.Simulated {
 		d.Add(doc.Block{Heading: "Output"}, output(r.Output))
@@ -39,7 +41,8 @@ func document(r Report) doc.Doc {
 		d.Add(doc.Block{Heading: "On this machine the program prints something else (measured)"}, output(*r.Other))
 	}
 	if r.HeldBack {
-		d.Add(doc.Block{Fold: &doc.Fold{Summary: "Is there a bug, and on which line? Decide, then open this", Blocks: findings(r), PageOnly: true}})
+		d.Add(doc.Block{Fold: &doc.Fold{Summary: "Is there a bug, and on which line? Decide, then open this",
+			Blocks: findings(r), PageOnly: true}})
 	}
 	return d
 }
@@ -50,10 +53,12 @@ func record(d *doc.Doc, r Report) {
 	if r.File != "" || r.Goroutines != nil {
 		columns += 2
 	}
-	d.Record([]any{"step", "line", "kind", "func", "name", "scope", "array", "offset", "len", "cap", "file", "goroutine"}[:columns]...)
+	d.Record([]any{"step", "line", "kind", "func", "name", "scope",
+		"array", "offset", "len", "cap", "file", "goroutine"}[:columns]...)
 	for i, s := range r.Steps {
 		for _, h := range s.Headers {
-			d.Record([]any{i + 1, s.Line, s.Kind, s.Func, h.Name, h.Scope, h.Array, h.Offset, h.Len, h.Cap, s.File, s.Goroutine}[:columns]...)
+			d.Record([]any{i + 1, s.Line, s.Kind, s.Func, h.Name, h.Scope,
+				h.Array, h.Offset, h.Len, h.Cap, s.File, s.Goroutine}[:columns]...)
 		}
 	}
 }
@@ -84,7 +89,8 @@ func announce(d *doc.Doc, r Report) {
 func output(o trace.Output) doc.Block {
 	text := outputText(o)
 	if len(text) > outputShown {
-		text = strings.ToValidUTF8(fmt.Sprintf("%s\n… %s left out …\n%s", text[:outputShown/2], doc.Size(int64(len(text)-outputShown)), text[len(text)-outputShown/2:]), "")
+		text = strings.ToValidUTF8(fmt.Sprintf("%s\n… %s left out …\n%s", text[:outputShown/2],
+			doc.Size(int64(len(text)-outputShown)), text[len(text)-outputShown/2:]), "")
 	}
 	return doc.Block{Code: text}
 }

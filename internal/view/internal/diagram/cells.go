@@ -24,7 +24,9 @@ func (s strip) edge(i int64, closing bool) int {
 	if closing {
 		i--
 	}
-	at, shown := slices.BinarySearchFunc(s.cells, i, func(c inspect.Cell, i int64) int { return int(min(max(c.Index-i, -1), 1)) })
+	at, shown := slices.BinarySearchFunc(s.cells, i, func(c inspect.Cell, i int64) int {
+		return int(min(max(c.Index-i, -1), 1))
+	})
 	switch {
 	case at == len(s.cells):
 		return s.right[at-1]
@@ -49,7 +51,8 @@ func fit(value string, limit int) string {
 	return doc.Cut(value, limit)
 }
 
-// label fits a cell's value. Of a struct that has changed, it leaves out the first fields if that is what it takes to show the change.
+// label fits a cell's value. Of a struct that has changed, it leaves out the first fields if that is what it takes to
+// show the change.
 func (l Layout) label(a inspect.Array, c inspect.Cell, limit int) string {
 	value, before, same := cmp.Or(c.Full, c.Value), l.before(a.Name, c), 0
 	for same < min(len(value), len(before)) && value[same] == before[same] {
@@ -68,7 +71,8 @@ func (l Layout) before(array string, c inspect.Cell) string {
 		return ""
 	}
 	for _, a := range l.earlier[len(l.earlier)-1].Arrays {
-		if i := slices.IndexFunc(a.Cells, func(old inspect.Cell) bool { return old.Index == c.Index }); i >= 0 && a.Name == array {
+		if i := slices.IndexFunc(a.Cells, func(old inspect.Cell) bool { return old.Index == c.Index }); i >= 0 &&
+			a.Name == array {
 			return cmp.Or(a.Cells[i].Full, a.Cells[i].Value)
 		}
 	}
@@ -100,12 +104,14 @@ func (p memoryPainter) cells(a inspect.Array, headers []inspect.Header, y int) s
 		}
 		p.looks[look] = true
 		text := p.label(a, c, limit)
-		look.X, look.Y, look.W, look.H = x, y, max(width, doc.TextWidth(text, doc.FontSize)+10, doc.TextWidth(index, doc.SmallFont)+8), cellHeight
+		look.X, look.Y, look.W, look.H = x, y, max(width, doc.TextWidth(text, doc.FontSize)+10,
+			doc.TextWidth(index, doc.SmallFont)+8), cellHeight
 		p.AddCell(look, text)
 		if text != c.Value || c.Full != "" {
 			p.Labels[len(p.Labels)-1].Full = inFull(a, c)
 		}
-		p.AddLabel(doc.Label{X: x + look.W/2, Y: y - 4, Size: doc.SmallFont, Text: index, Color: color, Centred: true, Bold: color != doc.Faint})
+		p.AddLabel(doc.Label{X: x + look.W/2, Y: y - 4, Size: doc.SmallFont,
+			Text: index, Color: color, Centred: true, Bold: color != doc.Faint})
 		s.left, s.right = append(s.left, x), append(s.right, x+look.W)
 		x += look.W
 	}
@@ -143,7 +149,8 @@ func (p memoryPainter) runes(s strip, y int) (below int) {
 	for _, c := range s.cells {
 		if c.RuneLen > 0 {
 			left, right := s.edge(c.Index, false), s.edge(c.Index+int64(c.RuneLen), true)
-			p.AddCell(doc.Box{X: left, Y: y, W: right - left, H: 20, Stroke: doc.Rule}, doc.Cut(c.Rune, max((right-left)*10/(6*doc.FontSize), 2)))
+			p.AddCell(doc.Box{X: left, Y: y, W: right - left, H: 20,
+				Stroke: doc.Rule}, doc.Cut(c.Rune, max((right-left)*10/(6*doc.FontSize), 2)))
 			below = y + 20
 		}
 	}
@@ -159,7 +166,9 @@ func (p memoryPainter) bracket(s strip, from, to int64, y int, look doc.Box, tex
 	left := s.edge(from, false)
 	look.X, look.Y, look.W, look.H = left, y+2, max(s.edge(to, true)-left, 4), 16
 	p.AddBox(look)
-	if i := slices.IndexFunc(texts, func(text string) bool { return doc.TextWidth(text, doc.SmallFont)+4 <= look.W }); i >= 0 {
+	if i := slices.IndexFunc(texts, func(text string) bool {
+		return doc.TextWidth(text, doc.SmallFont)+4 <= look.W
+	}); i >= 0 {
 		p.AddLabel(doc.Label{X: left + look.W/2, Y: y + 14, Size: doc.SmallFont, Text: texts[i], Centred: true})
 	}
 }

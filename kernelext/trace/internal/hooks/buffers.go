@@ -88,7 +88,8 @@ func (b *buffers) place(call *ast.CallExpr) sim.Place {
 	local := b.local[verdict{Place: b.PlaceOf(call.Lparen), column: b.Fset.Position(call.Lparen).Column}]
 	named := syntax.Is[*ast.Ident](call.Args[0])
 	// The compiler updates a header that lives in memory in place, with no buffer.
-	inPlace := b.FeedsItself(call, call.Args[0]) && (b.tracked[v] == nil || b.tracked[v].byAddress || b.StorageOf(call.Args[0]) == nil)
+	inPlace := b.FeedsItself(call, call.Args[0]) &&
+		(b.tracked[v] == nil || b.tracked[v].byAddress || b.StorageOf(call.Args[0]) == nil)
 	isMoved = isMoved && b.target.Buffers(sim.Returned)
 	switch {
 	case call.Ellipsis.IsValid() || inPlace:

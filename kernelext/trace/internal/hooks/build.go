@@ -55,7 +55,9 @@ func Build(ctx context.Context, p *program.Program, c Config) (*Traced, error) {
 	in := newInstrumenter(findBuffers(findVariables(p, plain), c.Target), replay)
 	maps.Copy(files, in.sources(home+"/probe", c.Cure))
 	if len(in.Plan.Sites) > probe.MaxSites {
-		return nil, fmt.Errorf("the program has %d places to watch, and the limit is %d: trace a package further down, through one of its tests", len(in.Plan.Sites), probe.MaxSites)
+		return nil,
+
+			fmt.Errorf("the program has %d places to watch, and the limit is %d: trace a package further down, through one of its tests", len(in.Plan.Sites), probe.MaxSites)
 	}
 	gcflags, err := tracedFlags(p, plain)
 	if err = cmp.Or(err, in.beginAt(c.From)); err != nil {
@@ -64,7 +66,9 @@ func Build(ctx context.Context, p *program.Program, c Config) (*Traced, error) {
 	// The probe reads memory that is not its own, which is no race of the program's.
 	binary, printed, err := p.Build(ctx, files, gcflags, "-gcflags="+home+"/...=-race=false -d=checkptr=0")
 	if err != nil {
-		return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("the code compiles, but slicelab could not instrument it: %s", err.Error())) // not a CompileError of the user's
+		return nil, cmp.Or(context.Cause(ctx),
+			fmt.Errorf("the code compiles, but slicelab could not instrument it: %s",
+				err.Error())) // not a CompileError of the user's
 	}
 	if in.Binary, in.Moves = binary, in.moves(); !replay {
 		in.Affected = slices.DeleteFunc(affectedPlaces(plain, parseReport(p, printed)), in.startsGoroutine)
@@ -108,7 +112,8 @@ func probeFiles(p *program.Program) (files map[string][]byte, home string, err e
 		entries, failed := source.ReadDir(".")
 		for _, entry := range entries {
 			text, _ := fs.ReadFile(source, entry.Name()) // it is embedded
-			files[filepath.Join(dir, name, entry.Name())] = []byte(probeLanguage + strings.ReplaceAll(string(text), livePath, home+"/live"))
+			files[filepath.Join(dir, name, entry.Name())] = []byte(probeLanguage + strings.ReplaceAll(string(text),
+				livePath, home+"/live"))
 		}
 		err = cmp.Or(err, failed)
 	}

@@ -19,7 +19,8 @@ func isConcurrent(f *syntax.File) bool {
 	return f.Uses(startsGoroutines) || f.Has(func(n ast.Node) bool { return syntax.Is[*ast.GoStmt](n) })
 }
 
-// keepsItsFrame reports whether a function is never inlined into the user's code. A go statement gives it a frame in any case.
+// keepsItsFrame reports whether a function is never inlined into the user's code.
+// A go statement gives it a frame in any case.
 func (vs *variables) keepsItsFrame(fn syntax.Func) bool {
 	isStarted := func(call ast.Node) bool { return syntax.Is[*ast.GoStmt](vs.Parent(call)) }
 	calls := vs.CallsTo(fn)
@@ -68,7 +69,8 @@ func isReceive(n ast.Node) bool {
 	return ok && op.Op == token.ARROW
 }
 
-// senseMeeting has an append wait where it is about to read its variable: after the last call or receive among its elements.
+// senseMeeting has an append wait where it is about to read its variable: after the last call or receive among its
+// elements.
 func (in *instrumenter) senseMeeting(appended *ast.CallExpr) {
 	target := in.kinds.AssignedTo(appended)
 	if v := in.StorageOf(target); !in.concurrent || v != nil && (in.tracked[v] == nil || !in.tracked[v].byAddress) {
@@ -78,7 +80,8 @@ func (in *instrumenter) senseMeeting(appended *ast.CallExpr) {
 	for _, arg := range appended.Args {
 		ast.Inspect(arg, func(n ast.Node) bool {
 			call, _ := n.(*ast.CallExpr)
-			effect := isReceive(n) || call != nil && in.Info.Types[call.Fun].IsValue() && !syntax.Is[*types.Tuple](in.Info.TypeOf(call)) && in.Info.Types[call].Value == nil
+			effect := isReceive(n) || call != nil && in.Info.Types[call.Fun].IsValue() &&
+				!syntax.Is[*types.Tuple](in.Info.TypeOf(call)) && in.Info.Types[call].Value == nil
 			if effect {
 				last = n
 			}

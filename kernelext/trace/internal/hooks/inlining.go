@@ -34,7 +34,8 @@ func (r *report) findInlined(p *program.Program) {
 			if names[callee.pkg] == "main" && !p.IsTest() {
 				prefix = "main"
 			}
-			r.inlined[prefix+"."+strings.TrimPrefix(callee.text, "can inline ")], r.inlinedFuncs[callee.Place], r.inlinedOn[v.Place] = true, true, true
+			r.inlined[prefix+"."+strings.TrimPrefix(callee.text,
+				"can inline ")], r.inlinedFuncs[callee.Place], r.inlinedOn[v.Place] = true, true, true
 		}
 	}
 }

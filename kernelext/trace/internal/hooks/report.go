@@ -100,7 +100,8 @@ func (r *report) stackUses() map[program.Place]int {
 	uses := map[program.Place]int{}
 	for _, v := range r.verdicts {
 		converts := strings.HasPrefix(v.text, "([]byte)(") || strings.HasPrefix(v.text, "([]rune)(")
-		if v.text == appendStaysLocal || converts && strings.HasSuffix(v.text, "does not escape") || strings.HasPrefix(v.text, "zero-copy") {
+		if v.text == appendStaysLocal || converts && strings.HasSuffix(v.text, "does not escape") ||
+			strings.HasPrefix(v.text, "zero-copy") {
 			uses[v.Place]++
 		}
 	}

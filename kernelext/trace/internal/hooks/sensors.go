@@ -40,7 +40,8 @@ func (in *instrumenter) sense(n ast.Node) {
 		in.senseValue(e, sensor)
 	}
 	switch call, _ := e.(*ast.CallExpr); {
-	case in.Appends(e), in.Calls(e, "slices.Insert", "slices.Grow") && in.AssignedTo(e) != nil && in.IsSlice(call.Args[0]):
+	case in.Appends(e), in.Calls(e, "slices.Insert", "slices.Grow") && in.AssignedTo(e) != nil &&
+		in.IsSlice(call.Args[0]):
 		in.senseAppend(call)
 	case in.Calls(e, "make") && in.IsSlice(e):
 		in.wrap(e, "_sl.Made(%s, %d, ", in.frameAt(e), in.sensor(e))
@@ -61,7 +62,8 @@ func (in *instrumenter) senseValue(e ast.Expr, sensor bug.Sensor) {
 	case in.isMoved(e):
 	case sensor == bug.Cut:
 		end := e.(*ast.SliceExpr).High
-		if in.wrap(end, "_sl.Cutting(%d, %s, ", in.sensor(e), in.Text(bug.CutFrom(in.File, e))); in.Info.Types[end].Value != nil {
+		if in.wrap(end, "_sl.Cutting(%d, %s, ", in.sensor(e),
+			in.Text(bug.CutFrom(in.File, e))); in.Info.Types[end].Value != nil {
 			in.wrap(end, "_sl.Index(") // 1e3 would be a float
 		}
 	case sensor == bug.Assign:
@@ -114,13 +116,17 @@ func (in *instrumenter) keeper(e ast.Expr) int {
 }
 
 func (in *instrumenter) isReturned(v *variable) bool {
-	return slices.ContainsFunc(in.Returned(in.FuncOf(v.owner)), func(e ast.Expr) bool { return in.Named(in.Origin(e)) == v.Var })
+	return slices.ContainsFunc(in.Returned(in.FuncOf(v.owner)), func(e ast.Expr) bool {
+		return in.Named(in.Origin(e)) == v.Var
+	})
 }
 
-// staysInItsStruct reports whether e is assigned as in "t.a = t.b", a form that the compiler knows to let nothing escape.
+// staysInItsStruct reports whether e is assigned as in "t.a = t.b", a form that the compiler knows to let nothing
+// escape.
 func (in *instrumenter) staysInItsStruct(e ast.Expr) bool {
 	target := in.AssignedTo(e)
-	return syntax.Is[*ast.SelectorExpr](e) && syntax.Is[*ast.SelectorExpr](target) && in.RootVar(target) == in.RootVar(e) && in.InList(in.Parent(e)) && in.Repeatable(e)
+	return syntax.Is[*ast.SelectorExpr](e) && syntax.Is[*ast.SelectorExpr](target) &&
+		in.RootVar(target) == in.RootVar(e) && in.InList(in.Parent(e)) && in.Repeatable(e)
 }
 
 func (in *instrumenter) senseStatement(stmt ast.Stmt, start token.Pos) {
@@ -135,7 +141,8 @@ func (in *instrumenter) senseStatement(stmt ast.Stmt, start token.Pos) {
 		case bug.Loop:
 			in.senseLoop(stmt, start)
 		case bug.Reset:
-			in.insert(start, "_sl.Holds(%d, _sl.Emptied, (%s).Bytes()); ", in.sensor(stmt), in.Text(bug.ResetBuffer(in.File, stmt)))
+			in.insert(start, "_sl.Holds(%d, _sl.Emptied, (%s).Bytes()); ",
+				in.sensor(stmt), in.Text(bug.ResetBuffer(in.File, stmt)))
 		case bug.Census:
 			in.insert(start, "_slf.Census(%d, %v); ", in.sensor(stmt), call != nil && in.CollectsGarbage(call.X))
 		}
@@ -185,7 +192,8 @@ func (in *instrumenter) senseAppend(call *ast.CallExpr) {
 
 func (in *instrumenter) appendSite(call *ast.CallExpr) probe.Site {
 	stmt, target := in.StatementOf(call), in.AssignedTo(call)
-	s := probe.Site{Derives: !in.kinds.FeedsItself(call, call.Args[0]) || syntax.IsParam(in.StorageOf(call.Args[0])), Stored: target != nil && !syntax.Is[*ast.Ident](target)}
+	s := probe.Site{Derives: !in.kinds.FeedsItself(call, call.Args[0]) ||
+		syntax.IsParam(in.StorageOf(call.Args[0])), Stored: target != nil && !syntax.Is[*ast.Ident](target)}
 	if s.Shifts = !in.Appends(call); in.Calls(call, "append") {
 		s.Regrow, s.Place = in.regrows(call), string(in.place(call))
 	} else {

@@ -50,7 +50,8 @@ func (in *instrumenter) lineNamed(file string, line int) func(site int) bool {
 	if file != "" && len(in.Files) > 1 {
 		places = nil
 		for _, f := range in.Files {
-			if name := in.program.NameOf(f); strings.HasSuffix("/"+name, "/"+file) || strings.HasSuffix(file, "/"+name) {
+			if name := in.program.NameOf(f); strings.HasSuffix("/"+name, "/"+file) ||
+				strings.HasSuffix(file, "/"+name) {
 				places = append(places, program.Place{File: name, Line: line})
 			}
 		}

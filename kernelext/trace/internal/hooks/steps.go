@@ -28,7 +28,8 @@ type instrumenter struct {
 
 func newInstrumenter(b *buffers, replay bool) *instrumenter {
 	in := &instrumenter{buffers: b, kinds: bug.NewPass(b.File), replay: replay, entries: map[ast.Node]int{}}
-	in.Plan, in.Nodes, in.Places = probe.Plan{Sites: []probe.Site{{}}, Test: b.program.IsTest()}, []ast.Node{nil}, []program.Place{{}} // so that site 0 means none
+	in.Plan, in.Nodes, in.Places = probe.Plan{Sites: []probe.Site{{}},
+		Test: b.program.IsTest()}, []ast.Node{nil}, []program.Place{{}} // so that site 0 means none
 	return in
 }
 
@@ -56,7 +57,8 @@ func (in *instrumenter) sources(probePath string, cure []edit.Edit) map[string][
 
 func (in *instrumenter) describeVariables() (globals string) {
 	for _, v := range in.all {
-		in.Plan.Vars = append(in.Plan.Vars, probe.Var{Name: v.Name(), Owner: in.entries[v.owner], LastUse: int(v.lastUse), ByAddress: v.byAddress, Points: v.points})
+		in.Plan.Vars = append(in.Plan.Vars, probe.Var{Name: v.Name(), Owner: in.entries[v.owner],
+			LastUse: int(v.lastUse), ByAddress: v.byAddress, Points: v.points})
 		if v.Kind() == types.PackageVar && in.showsAllGlobals() {
 			globals += fmt.Sprintf("_sl.Pointer(nil, %d, &%s); ", v.id, v.Name())
 		}
@@ -78,7 +80,8 @@ func (in *instrumenter) after(n ast.Node, format string, args ...any) {
 
 func (in *instrumenter) site(n ast.Node, at token.Pos, s probe.Site) int {
 	s.Pos, s.End, s.Func = int(at), int(at), in.FuncOf(n).Name
-	in.Plan.Sites, in.Nodes, in.Places = append(in.Plan.Sites, s), append(in.Nodes, n), append(in.Places, in.PlaceOf(at))
+	in.Plan.Sites, in.Nodes, in.Places = append(in.Plan.Sites,
+		s), append(in.Nodes, n), append(in.Places, in.PlaceOf(at))
 	return len(in.Plan.Sites) - 1
 }
 
@@ -103,7 +106,10 @@ func (in *instrumenter) visit(n ast.Node) {
 		in.statement(n.(ast.Stmt))
 	}
 	// An operand of len or unsafe.Sizeof may be part of a constant.
-	if in.Enclosing(n, func(n ast.Node) bool { e, ok := n.(ast.Expr); return ok && in.Info.Types[e].Value != nil }) == nil {
+	if in.Enclosing(n, func(n ast.Node) bool {
+		e, ok := n.(ast.Expr)
+		return ok && in.Info.Types[e].Value != nil
+	}) == nil {
 		in.sense(n)
 	}
 	switch n := n.(type) {
@@ -117,7 +123,8 @@ func (in *instrumenter) visit(n ast.Node) {
 }
 
 func (in *instrumenter) branch(n ast.Node, line, start token.Pos) {
-	in.insert(start, " %s; ", in.step(in.site(n, line, probe.Site{Kind: "branch", Round: syntax.IsLoop(in.Parent(n))}), n, start, in.Parent(n).Pos()))
+	in.insert(start, " %s; ", in.step(in.site(n, line, probe.Site{Kind: "branch", Round: syntax.IsLoop(in.Parent(n))}),
+		n, start, in.Parent(n).Pos()))
 }
 
 func (in *instrumenter) block(body *ast.BlockStmt) {
@@ -141,14 +148,17 @@ func (in *instrumenter) function(fn syntax.Func) {
 	}
 	site := in.site(fn.Node, fn.Pos(), entry)
 	in.entries[fn.Node] = site
-	if syntax.Contains(fn.Body, func(n ast.Node) bool { return in.Calls(n, "append") && in.regrows(n.(*ast.CallExpr)) }) {
+	if syntax.Contains(fn.Body, func(n ast.Node) bool {
+		return in.Calls(n, "append") && in.regrows(n.(*ast.CallExpr))
+	}) {
 		in.insert(start, " var _slf *_sl.Frame; "+enter+";", site) // the model keeps its buffers in the frame
 	} else {
 		in.insert(start, " var _slf *_sl.Frame; if !_sl.Idle(%d) { "+enter+" };", site)
 	}
 	in.insert(start, " %s; ", in.step(site, fn.Node, start, fn.Pos()))
 	if end := fn.Body.Rbrace; in.isMain(fn) {
-		in.insert(end, "; %s", in.step(in.site(fn.Body, end, probe.Site{Kind: "end"}), fn.Node, end, in.startOfLast(fn.Body)))
+		in.insert(end, "; %s", in.step(in.site(fn.Body, end, probe.Site{Kind: "end"}),
+			fn.Node, end, in.startOfLast(fn.Body)))
 	}
 }
 
@@ -174,7 +184,8 @@ func (in *instrumenter) neededAfter(stmt ast.Node) token.Pos {
 
 func isCompound(stmt ast.Node) bool {
 	switch stmt.(type) {
-	case *ast.ForStmt, *ast.RangeStmt, *ast.IfStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt, *ast.BlockStmt:
+	case *ast.ForStmt, *ast.RangeStmt, *ast.IfStmt, *ast.SwitchStmt,
+		*ast.TypeSwitchStmt, *ast.SelectStmt, *ast.BlockStmt:
 		return true
 	}
 	return false
@@ -187,9 +198,11 @@ func (in *instrumenter) statement(stmt ast.Stmt) {
 	}
 	if previous := in.Previous(stmt); isCompound(previous) || syntax.Is[*ast.LabeledStmt](previous) {
 		// That may have been folded, and may have had variables of its own.
-		in.insert(start, "%s; ", in.step(in.site(previous, start, probe.Site{}), parent, start, in.neededAfter(previous)))
+		in.insert(start, "%s; ", in.step(in.site(previous, start, probe.Site{}),
+			parent, start, in.neededAfter(previous)))
 	}
-	site := in.site(stmt, stmt.Pos(), probe.Site{Steps: true, Uses: in.usesIn(stmt, 0), Blocks: in.concurrent && in.mayBlock(stmt), Sends: syntax.Is[*ast.SendStmt](stmt)})
+	site := in.site(stmt, stmt.Pos(), probe.Site{Steps: true, Uses: in.usesIn(stmt, 0), Blocks: in.concurrent &&
+		in.mayBlock(stmt), Sends: syntax.Is[*ast.SendStmt](stmt)})
 	in.insert(start, "if _sl.Spent(%d) { _slf.Skip(%[1]d) } else { _slf.At(%[1]d) }; ", site)
 	call, _ := stmt.(*ast.ExprStmt)
 	switch {
@@ -198,7 +211,8 @@ func (in *instrumenter) statement(stmt ast.Stmt) {
 		in.insert(start, "%s; ", in.step(site, parent, start, start))
 	case call != nil && in.Calls(ast.Unparen(call.X), "os.Exit", "log.Fatal", "log.Fatalf", "log.Fatalln"):
 		in.insert(start, "_sl.Settle(); ")
-	case isCompound(stmt), syntax.Is[*ast.BranchStmt](stmt), call != nil && in.Calls(ast.Unparen(call.X), "panic"), syntax.IsPadding(stmt):
+	case isCompound(stmt), syntax.Is[*ast.BranchStmt](stmt), call != nil &&
+		in.Calls(ast.Unparen(call.X), "panic"), syntax.IsPadding(stmt):
 	default:
 		in.Plan.Sites[site].Kind, in.Plan.Sites[site].End = "statement", int(stmt.End())
 		in.after(stmt, "; %s", in.step(site, parent, stmt.End(), in.neededAfter(stmt)))

@@ -26,23 +26,26 @@ func (in *instrumenter) twins() (edits []edit.Edit) {
 			}
 		}
 		for j, other := range in.Files {
-			if len(in.plain.inlinedAbroad) > 0 && !other.IsTest() && slices.ContainsFunc(f.Syntax.Imports, func(spec *ast.ImportSpec) bool {
-				name := in.Info.PkgNameOf(spec)
-				return name != nil && name.Imported() == other.Types
-			}) {
+			if len(in.plain.inlinedAbroad) > 0 && !other.IsTest() &&
+				slices.ContainsFunc(f.Syntax.Imports, func(spec *ast.ImportSpec) bool {
+					name := in.Info.PkgNameOf(spec)
+					return name != nil && name.Imported() == other.Types
+				}) {
 				edits = append(edits, edit.In(f).Import(fmt.Sprint("_slp", j), other.Types.Path()))
 				body += fmt.Sprintf("_ = _slp%d.SlicelabTwins%[1]d[int]\n", j)
 			}
 		}
 		if len(in.plain.inlinedAbroad) > 0 {
-			edits = append(edits, edit.In(f).Insert(f.Syntax.FileEnd, fmt.Sprintf("\n//line slicelab-twins.go:1\nfunc SlicelabTwins%d[_ any]() {\n%s}\nvar _ = SlicelabTwins%[1]d[int]\n", i, body)))
+			edits = append(edits, edit.In(f).Insert(f.Syntax.FileEnd,
+				fmt.Sprintf("\n//line slicelab-twins.go:1\nfunc SlicelabTwins%d[_ any]() {\n%s}\nvar _ = SlicelabTwins%[1]d[int]\n", i, body)))
 		}
 	}
 	return edits
 }
 
 func (in *instrumenter) twin(f *load.File, fn *ast.FuncDecl) string {
-	if signature, _ := in.Info.TypeOf(fn.Name).(*types.Signature); signature == nil || signature.TypeParams() != nil || signature.RecvTypeParams() != nil {
+	if signature, _ := in.Info.TypeOf(fn.Name).(*types.Signature); signature == nil || signature.TypeParams() != nil ||
+		signature.RecvTypeParams() != nil {
 		return "" // its importers instantiate it themselves
 	}
 	start, end, receiver := f.Offset(fn.Type.Params.Pos()), f.Offset(fn.End()), "()"

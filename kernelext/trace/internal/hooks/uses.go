@@ -56,7 +56,8 @@ func (in *instrumenter) how(e ast.Expr) probe.How {
 
 // readsElement is false for s[i].x = 1, &s[i] and s[i][:0].
 func (in *instrumenter) readsElement(element ast.Expr) bool {
-	for part, ok := in.Parent(element).(ast.Expr); ok && part.Pos() == element.Pos(); part, ok = in.Parent(part).(ast.Expr) {
+	for part, ok := in.Parent(element).(ast.Expr); ok &&
+		part.Pos() == element.Pos(); part, ok = in.Parent(part).(ast.Expr) {
 		if syntax.Is[*ast.SelectorExpr](part) || syntax.Is[*ast.IndexExpr](part) {
 			element = part
 		}

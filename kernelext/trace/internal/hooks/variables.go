@@ -44,17 +44,21 @@ var weighing = regexp.MustCompile(`^(runtime\.(GC|ReadMemStats|SetFinalizer|AddC
 
 func findVariables(p *program.Program, plain *report) *variables {
 	f := p.Code
-	vs := &variables{File: f, program: p, plain: plain, concurrent: p.IsTest() || isConcurrent(f), weighs: f.Uses(weighing),
+	vs := &variables{File: f, program: p, plain: plain, concurrent: p.IsTest() ||
+		isConcurrent(f), weighs: f.Uses(weighing),
 		tracked: map[*types.Var]*variable{}, byFunc: map[ast.Node][]*variable{}}
 	addressed, pointees := vs.addresses()
 	for n := range f.Nodes() {
 		id, _ := n.(*ast.Ident)
 		object, _ := f.Info.ObjectOf(id).(*types.Var)
-		if object == nil || object.IsField() || object.Name() == "_" || object.Parent() == nil || !f.IsOwn(object.Pkg()) {
+		if object == nil || object.IsField() || object.Name() == "_" || object.Parent() == nil ||
+			!f.IsOwn(object.Pkg()) {
 			continue
 		}
-		v, byAddress, points := vs.tracked[object], addressed[object] || object.Kind() == types.PackageVar, pointsAt(object.Type(), pointees, 0)
-		if v == nil && (points || holdsMemory(object.Type(), addressed[object], 0)) && (byAddress || isSmall(object.Type())) {
+		v, byAddress, points := vs.tracked[object], addressed[object] ||
+			object.Kind() == types.PackageVar, pointsAt(object.Type(), pointees, 0)
+		if v == nil && (points || holdsMemory(object.Type(), addressed[object], 0)) &&
+			(byAddress || isSmall(object.Type())) {
 			v = &variable{Var: object, id: len(vs.all), byAddress: byAddress, points: points}
 			v.owner = f.Enclosing(id, func(n ast.Node) bool { return syntax.IsFunc(n) && syntax.Within(n, v.Pos()) })
 			vs.all, vs.tracked[object] = append(vs.all, v), v
@@ -94,7 +98,8 @@ func (vs *variables) addresses() (addressed map[*types.Var]bool, pointees []type
 	for n := range vs.Nodes() {
 		addressed[vs.sharedBy(n)] = true
 		if e := vs.Addressed(n); e != nil {
-			if addressed[vs.StorageOf(e)] = true; syntax.Is[*ast.UnaryExpr](n) && vs.InElement(e) && vs.Info.TypeOf(e) != nil {
+			if addressed[vs.StorageOf(e)] = true; syntax.Is[*ast.UnaryExpr](n) && vs.InElement(e) &&
+				vs.Info.TypeOf(e) != nil {
 				pointees = append(pointees, vs.Info.TypeOf(e))
 			}
 		}
@@ -111,7 +116,9 @@ func pointsAt(t types.Type, pointees []types.Type, depth int) bool {
 		isPointee := func(p types.Type) bool { return types.Identical(p, u.Elem()) || syntax.Is[*types.TypeParam](p) }
 		return slices.ContainsFunc(pointees, isPointee) || pointsAt(u.Elem(), pointees, depth+1)
 	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return pointsAt(f.Type(), pointees, depth+1) })
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool {
+			return pointsAt(f.Type(), pointees, depth+1)
+		})
 	case interface{ Elem() types.Type }:
 		return pointsAt(u.Elem(), pointees, depth+1)
 	}
@@ -134,7 +141,9 @@ func holdsMemory(t types.Type, inPlace bool, depth int) bool {
 	case *types.Map:
 		return holdsMemory(u.Elem(), false, depth+1)
 	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return holdsMemory(f.Type(), inPlace, depth+1) })
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool {
+			return holdsMemory(f.Type(), inPlace, depth+1)
+		})
 	}
 	return syntax.Is[*types.TypeParam](types.Unalias(t))
 }
@@ -175,11 +184,13 @@ func (vs *variables) lastUse(v *variable) token.Pos {
 func (vs *variables) inScope(node ast.Node, pos, neededFrom token.Pos) (exist []int, visible []*variable) {
 	fn, innermost := vs.FuncAt(node), vs.scopeAt(node)
 	for _, v := range vs.near(node) {
-		if v.Kind() == types.PackageVar && vs.showsAllGlobals() || !encloses(v.Parent(), innermost) || vs.weighs && v.lastUse < neededFrom {
+		if v.Kind() == types.PackageVar && vs.showsAllGlobals() || !encloses(v.Parent(), innermost) ||
+			vs.weighs && v.lastUse < neededFrom {
 			continue
 		}
 		_, declared := v.Parent().LookupParent(v.Name(), pos)
-		if declared != v.Var || !syntax.Within(fn, v.Pos()) && !slices.ContainsFunc(v.mentions, func(id *ast.Ident) bool { return syntax.Within(fn, id.Pos()) }) {
+		if declared != v.Var || !syntax.Within(fn, v.Pos()) &&
+			!slices.ContainsFunc(v.mentions, func(id *ast.Ident) bool { return syntax.Within(fn, id.Pos()) }) {
 			continue
 		}
 		exist = append(exist, v.id)

@@ -34,7 +34,8 @@ func (p *Program) gcflags(own string) []string {
 		_, users, _ = strings.Cut(users, "=")
 	}
 	// The go command ignores go.mod's go line for files that are named one by one.
-	if p.InModule && p.Snippet != nil && p.Snippet.Whole && version.Compare(version.Lang(p.Module.Go), "go"+p.Module.Target.Go.String()) < 0 {
+	if p.InModule && p.Snippet != nil && p.Snippet.Whole &&
+		version.Compare(version.Lang(p.Module.Go), "go"+p.Module.Target.Go.String()) < 0 {
 		own += " -lang=" + version.Lang(p.Module.Go)
 	}
 	all := "-dwarf=false " + users + " " + own
@@ -57,7 +58,8 @@ func (p *Program) overlay(files map[string][]byte) (*load.Overlay, error) {
 	return overlay, err
 }
 
-// CompilerOutput returns what the compiler says of the plain program. Unless that is a test, it need not wait for it to be linked.
+// CompilerOutput returns what the compiler says of the plain program.
+// Unless that is a test, it need not wait for it to be linked.
 func (p *Program) CompilerOutput(ctx context.Context) (string, error) {
 	if p.IsTest() {
 		_, printed, err := p.BuildPlain(ctx)
@@ -109,6 +111,7 @@ func (p *Program) Build(ctx context.Context, files map[string][]byte, gcflags st
 	if p.IsTest() {
 		verb, flags = "test", append(flags, "-c", "-vet=off")
 	}
-	printed, err = overlay.Go(ctx, verb, slices.Concat(flags, []string{"-o=" + binary}, p.gcflags(gcflags), p.Module.Patterns)...)
+	printed, err = overlay.Go(ctx, verb, slices.Concat(flags,
+		[]string{"-o=" + binary}, p.gcflags(gcflags), p.Module.Patterns)...)
 	return binary, printed, p.explain(err)
 }

@@ -36,7 +36,8 @@ func (p *Program) openPackage(ctx context.Context) (err error) {
 	case p.IsTest() && len(p.Module.Tested) == 0:
 		return fmt.Errorf("package %s has no tests", root.PkgPath)
 	case !p.IsTest() && root.Name != "main":
-		return fmt.Errorf("package %s has no func main: to trace one of its tests, name it, as in -- -run TestX", root.PkgPath)
+		return fmt.Errorf("package %s has no func main: to trace one of its tests, name it, as in -- -run TestX",
+			root.PkgPath)
 	}
 	p.Module.CheckTogether()
 	first := slices.IndexFunc(p.Module.Files, func(f *load.File) bool {

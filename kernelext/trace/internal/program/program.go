@@ -70,7 +70,8 @@ func Load(ctx context.Context, text string, c Config) (*Program, error) {
 	p, err := loadAs(ctx, text, c, nil, false)
 	if bad := (*snippet.CompileError)(nil); errors.As(err, &bad) && strings.Contains(bad.Message, "undefined") {
 		siblings := c.siblings(ctx)
-		if _, qualified := strings.CutPrefix(bad.Message, "undefined: "); qualified && strings.Contains(bad.Message, ".") || len(siblings) > 0 {
+		if _, qualified := strings.CutPrefix(bad.Message, "undefined: "); qualified &&
+			strings.Contains(bad.Message, ".") || len(siblings) > 0 {
 			return loadAs(ctx, text, c, siblings, true)
 		}
 	}
@@ -95,7 +96,8 @@ func loadAs(ctx context.Context, text string, c Config, siblings []string, bySym
 }
 
 func (p *Program) loadConfig() load.Config {
-	config := load.Config{Env: slices.Concat(goEnv, p.config.Env), BuildFlags: slices.Concat(p.config.BuildFlags, []string{"-buildvcs=false"}, p.gcflags(reportFlags))}
+	config := load.Config{Env: slices.Concat(goEnv, p.config.Env),
+		BuildFlags: slices.Concat(p.config.BuildFlags, []string{"-buildvcs=false"}, p.gcflags(reportFlags))}
 	if !p.HasFlag("ldflags") { // it is given when loading too, so that the plain build finds the program compiled
 		config.BuildFlags = append(config.BuildFlags, "-ldflags=-s")
 	}
@@ -114,7 +116,9 @@ func (p *Program) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(p.Module.Files, func(f *load.File) bool { return f.Path == filepath.Join(p.Module.Dir, name) })
+	i := slices.IndexFunc(p.Module.Files, func(f *load.File) bool {
+		return f.Path == filepath.Join(p.Module.Dir, name)
+	})
 	if i < 0 {
 		return errUnreadable
 	}

@@ -74,7 +74,8 @@ func (p *Program) Races(r Run) (races [][2]Place) {
 	for _, m := range raceReport.FindAllStringSubmatch(r.Stderr, -1) {
 		earlier, _, _ := strings.Cut(m[2], "\n\n")
 		// Where one access is all in a library, the go statement that led to it stands in.
-		if race := [2]Place{cmp.Or(p.firstPlace(m[1]), p.firstPlace(m[2])), cmp.Or(p.firstPlace(earlier), p.firstPlace(m[0]))}; race[0].Line > 0 {
+		if race := [2]Place{cmp.Or(p.firstPlace(m[1]), p.firstPlace(m[2])),
+			cmp.Or(p.firstPlace(earlier), p.firstPlace(m[0]))}; race[0].Line > 0 {
 			races = append(races, race)
 		}
 	}
@@ -83,7 +84,8 @@ func (p *Program) Races(r Run) (races [][2]Place) {
 
 // Masked is all that a run showed, without what differs between runs for no reason of the program's.
 func Masked(o Output) string {
-	return noise.Masked(fmt.Sprintf("%s\n%s\n%s\n%v", o.Stdout, raceReport.ReplaceAllString(o.Stderr, ""), o.Panic, ownExit(o)))
+	return noise.Masked(fmt.Sprintf("%s\n%s\n%s\n%v", o.Stdout,
+		raceReport.ReplaceAllString(o.Stderr, ""), o.Panic, ownExit(o)))
 }
 
 // Failed reports whether a run ended badly. A report of the race detector does not count.

@@ -39,7 +39,8 @@ const runtimeMemory = 256 << 20
 // NewRunner runs programs in a copy of the folder that their code is in, or else in an empty one.
 func (p *Program) NewRunner(stdin io.Reader, timeout time.Duration, oneStream bool) (x *Runner, err error) {
 	x = &Runner{program: p, Timeout: timeout, shared: run.Program{
-		Binary: filepath.Join(p.Scratch, "program"), Dir: p.config.WorkDir, Input: run.NewInput(stdin, MaxInput), OneStream: oneStream,
+		Binary: filepath.Join(p.Scratch, "program"), Dir: p.config.WorkDir,
+		Input: run.NewInput(stdin, MaxInput), OneStream: oneStream,
 		Limits: run.Limits{Output: 2 * MaxOutput, Memory: MaxMemory}, // a panic's report may follow the output
 	}}
 	if !p.HasFlag("race", "msan", "asan") {
@@ -70,7 +71,8 @@ func (p *Program) CheckTestsRan(r Run) error {
 	switch first, _, _ := strings.Cut(r.Stderr, "\n"); {
 	case p.IsTest() && strings.Contains(r.Stderr, "testing: warning: no tests to run"):
 		return fmt.Errorf("no test of %s matches -run %s", p.Module.Packages[0].PkgPath, p.config.Test.Value("run"))
-	case p.IsTest() && r.Exit != 0 && (strings.HasPrefix(first, "flag provided but not defined") || strings.HasPrefix(first, "testing: invalid")):
+	case p.IsTest() && r.Exit != 0 && (strings.HasPrefix(first, "flag provided but not defined") ||
+		strings.HasPrefix(first, "testing: invalid")):
 		return errors.New(first)
 	}
 	return nil

@@ -23,9 +23,12 @@ func (c Config) siblings(ctx context.Context) []string {
 
 // MainFiles returns the files of package main in Dir: those with a func main, and the others.
 func (c Config) MainFiles(ctx context.Context) (mains, others []string) {
-	flags := slices.DeleteFunc(slices.Clone(c.BuildFlags), func(flag string) bool { return strings.HasPrefix(flag, "-mod") })
+	flags := slices.DeleteFunc(slices.Clone(c.BuildFlags), func(flag string) bool {
+		return strings.HasPrefix(flag, "-mod")
+	})
 	// With modules off it answers for any folder. If it fails, the error that led here stands.
-	out, _ := gotool.Output(ctx, c.Dir, []string{"GO111MODULE=off"}, slices.Concat([]string{"list", "-e", "-find", "-json=false", `-f={{join .GoFiles "\n"}}`}, flags)...)
+	out, _ := gotool.Output(ctx, c.Dir, []string{"GO111MODULE=off"},
+		slices.Concat([]string{"list", "-e", "-find", "-json=false", `-f={{join .GoFiles "\n"}}`}, flags)...)
 	for name := range strings.Lines(string(out)) {
 		path := filepath.Join(c.Dir, strings.TrimSpace(name))
 		syntax, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)

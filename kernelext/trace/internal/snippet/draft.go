@@ -144,7 +144,8 @@ func (d *draft) hoist(file *ast.File, free map[string]bool) bool {
 			continue
 		}
 		for _, spec := range decl.Decl.(*ast.GenDecl).Specs {
-			if v, ok := spec.(*ast.ValueSpec); ok && slices.ContainsFunc(v.Names, func(id *ast.Ident) bool { return free[id.Name] }) {
+			if v, ok := spec.(*ast.ValueSpec); ok &&
+				slices.ContainsFunc(v.Names, func(id *ast.Ident) bool { return free[id.Name] }) {
 				d.chunks[declarations[0]].declares = true
 				return true
 			}

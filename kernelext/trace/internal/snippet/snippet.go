@@ -43,7 +43,8 @@ func Prepare(code string, bySymbols bool) (*Snippet, error) {
 	code = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(code, "\uFEFF"))
 	code = codeFence.ReplaceAllString(code, "$1$2")
 	header, rest := cutHeader(code)
-	d := draft{header: header, bySymbols: bySymbols, chunks: split(rest), lastLine: strings.Count(strings.TrimRight(code, " \t\n"), "\n") + 1}
+	d := draft{header: header, bySymbols: bySymbols, chunks: split(rest),
+		lastLine: strings.Count(strings.TrimRight(code, " \t\n"), "\n") + 1}
 	if len(d.chunks) == 0 {
 		return nil, errors.New("the source is empty")
 	}
@@ -104,7 +105,8 @@ func split(code string) (chunks []chunk) {
 				end++
 			}
 			if outer = append(outer, tok); outer[0] != token.PACKAGE && (len(outer) > 1 || lit == ";") {
-				chunks = append(chunks, chunk{code[start:end], at.Line, at.Column, outer[0], isDeclaration(outer), outer[0] == token.FUNC && name == "main"})
+				chunks = append(chunks, chunk{code[start:end], at.Line, at.Column, outer[0],
+					isDeclaration(outer), outer[0] == token.FUNC && name == "main"})
 			}
 			outer, name, start = nil, "", end
 			continue
@@ -159,7 +161,9 @@ func (e *CompileError) Error() string {
 // Undeclared returns the names that the code uses, and neither declares nor imports.
 func (p *Snippet) Undeclared() (names []string) {
 	for _, id := range p.file.Unresolved {
-		if !slices.ContainsFunc(p.file.Imports, func(spec *ast.ImportSpec) bool { return decls.ImportName(spec) == id.Name }) {
+		if !slices.ContainsFunc(p.file.Imports, func(spec *ast.ImportSpec) bool {
+			return decls.ImportName(spec) == id.Name
+		}) {
 			names = append(names, id.Name)
 		}
 	}

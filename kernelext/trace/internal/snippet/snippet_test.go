@@ -7,7 +7,8 @@ import (
 )
 
 func FuzzPrepare(f *testing.F) {
-	for _, seed := range []string{"var a, b = 1, 2\nfunc f() { _ = a }\nx := b", "import \"os\"\nfor i := 0; ; {}", "}\nfunc g() {", "```go\nx\n```", "import (;\"os\")"} {
+	for _, seed := range []string{"var a, b = 1, 2\nfunc f() { _ = a }\nx := b",
+		"import \"os\"\nfor i := 0; ; {}", "}\nfunc g() {", "```go\nx\n```", "import (;\"os\")"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, code string) {

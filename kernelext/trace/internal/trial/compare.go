@@ -30,7 +30,8 @@ var (
 func IsChancy(f *syntax.File) bool {
 	return f.Uses(chancyCalls) || f.Has(func(n ast.Node) bool {
 		loop, ranges := n.(*ast.RangeStmt)
-		return ranges && syntax.Is[*types.Map](f.Underlying(loop.X)) || syntax.Is[*ast.GoStmt](n) || syntax.Is[*ast.SelectStmt](n)
+		return ranges && syntax.Is[*types.Map](f.Underlying(loop.X)) || syntax.Is[*ast.GoStmt](n) ||
+			syntax.Is[*ast.SelectStmt](n)
 	})
 }
 
@@ -38,8 +39,9 @@ func IsChancy(f *syntax.File) bool {
 func noticesCopies(f *syntax.File) bool {
 	return f.Uses(costCalls) || f.Has(func(n ast.Node) bool {
 		test, ok := n.(*ast.BinaryExpr)
-		return ok && (test.Op == token.EQL || test.Op == token.NEQ) && slices.ContainsFunc([]ast.Expr{test.X, test.Y}, func(e ast.Expr) bool {
-			return f.Addressed(e) != nil && f.InElement(f.Addressed(e))
-		})
+		return ok && (test.Op == token.EQL || test.Op == token.NEQ) &&
+			slices.ContainsFunc([]ast.Expr{test.X, test.Y}, func(e ast.Expr) bool {
+				return f.Addressed(e) != nil && f.InElement(f.Addressed(e))
+			})
 	})
 }

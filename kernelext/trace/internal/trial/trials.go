@@ -71,7 +71,8 @@ var errLimit = errors.New("the cures have had their runs or their time")
 
 // Try gives each case that has a cure an outcome, as far as the limits allow.
 func Try(ctx context.Context, b Baseline, all []*Case) error {
-	t := &trials{Baseline: b, written: &sample{program.Job{Binary: b.Binary}, append([]program.Run{b.Plain}, b.Others...)}}
+	t := &trials{Baseline: b, written: &sample{program.Job{Binary: b.Binary},
+		append([]program.Run{b.Plain}, b.Others...)}}
 	if b.Concurrent {
 		t.written.runs = nil
 	}
@@ -150,7 +151,8 @@ func (t *trials) screen(ctx context.Context, cases []*Case) error {
 			return err
 		}
 		// If the switches changed the output, they may have hidden the bug.
-		mayHide := c.Evidence == bug.Seen && !t.Varies && program.Masked(base.runs[0].Output) != program.Masked(t.Plain.Output)
+		mayHide := c.Evidence == bug.Seen && !t.Varies &&
+			program.Masked(base.runs[0].Output) != program.Masked(t.Plain.Output)
 		isEnoughForANote := c.Evidence < bug.NeedsCure && !tried.Proves && !readsCaps
 		if tried.Outcome == Same && !mayHide || isEnoughForANote {
 			c.Trial = tried
@@ -211,7 +213,8 @@ func (t *trials) tryEach(ctx context.Context, cases []*Case) error {
 	return err
 }
 
-// again runs a version of the program. A clip in a long loop takes quadratic time, so it gets no more than it should need.
+// again runs a version of the program. A clip in a long loop takes quadratic time, so it gets no more than it should
+// need.
 func (t *trials) again(ctx context.Context, j program.Job) (program.Run, error) {
 	if t.Runner.Runs >= MaxRuns || t.spent > 2*t.Runner.Timeout {
 		return program.Run{}, errLimit
