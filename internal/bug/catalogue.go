@@ -16,7 +16,8 @@ import (
 // Kinds is the catalogue. Where two explain one fault, the earlier names it.
 var Kinds = []*Kind{
 	racingAppend, deleteInRange, staleRange, droppedResult, lostAppend, lostWrite, leadingZeros, shortCopy, overwrite,
-	staleElements, reusedBuffer, sharedRow, staleOriginal, changedArgument, shallowCopy, staleAlias, retained, quadraticGrowth, dataRace,
+	staleElements, reusedBuffer, sharedRow, staleOriginal, changedArgument,
+	shallowCopy, staleAlias, retained, quadraticGrowth, dataRace,
 }
 
 // Kind is a kind of bug.
@@ -34,7 +35,7 @@ type Kind struct {
 	// Watch returns the sensor that a node needs, or 0. Appends, makes and
 	// statements are watched without asking.
 	Watch func(*Pass, ast.Node) Sensor
-	// Judge reports the suspects among what was sighted.
+	// Judge reports the suspects among what was observed.
 	Judge func(*Pass)
 	// Explains, if set, reports whether a suspect of this kind is the cause of another, which is then dropped.
 	Explains func(own, other Suspect) bool

@@ -19,6 +19,12 @@ func heading(r Report) string {
 	default:
 		text += ", " + doc.Count(int64(len(r.Findings)), "finding")
 	}
+	if r.Notes != nil && !r.HeldBack {
+		text += ", " + doc.Count(int64(len(r.Notes)), "note")
+	}
+	if r.Difference != nil {
+		cut = append(cut, "the output is not as expected")
+	}
 	return "Trace: " + strings.Join(append(cut, text), "; ")
 }
 
@@ -40,7 +46,8 @@ func endedEarly(r Report) []string {
 
 var gapsInBrief = map[string]string{
 	"goroutines": "goroutines were not followed", "stack": "the steps end early", "unreadable": "the steps end early",
-	"depth": "the deepest calls were not followed", "rounds": "only the first rounds of a loop were examined", "unreached": "the steps never began",
+	"depth":  "the deepest calls were not followed",
+	"rounds": "only the first rounds of a loop were examined", "unreached": "the steps never began",
 }
 
 func notExamined(r Report) (parts []string) {
