@@ -35,11 +35,8 @@ func countFlag(cmd *cobra.Command, into *int64, name, short string, value int64,
 
 // wordFlag takes a keyword in any letter case.
 func wordFlag[T ~string](cmd *cobra.Command, into *T, name, usage string) {
-	cmd.Flags().Var(parsed[T]{into, keyword[T], "string"}, name, usage)
-}
-
-func keyword[T ~string](text string) (T, error) {
-	return T(strings.ToLower(strings.TrimSpace(text))), nil
+	keyword := func(text string) (T, error) { return T(strings.ToLower(strings.TrimSpace(text))), nil }
+	cmd.Flags().Var(parsed[T]{into, keyword, "string"}, name, usage)
 }
 
 func placeFlag(cmd *cobra.Command, place *sim.Place) {
@@ -55,7 +52,8 @@ func policyFlag(cmd *cobra.Command, policies *view.Policies) {
 // stringFlags adds the ways to start from a converted string.
 func stringFlags(cmd *cobra.Command, start *view.Start) {
 	for name, c := range map[string]sim.Conversion{"from-string": sim.OfVariable, "from-constant": sim.OfConstant} {
-		cmd.Flags().Func(name, "with --type byte or rune: start from this `text`, converted from a "+string(c), func(text string) error {
+		usage := "with --type byte or rune: start from this `text`, converted from a " + string(c)
+		cmd.Flags().Func(name, usage, func(text string) error {
 			start.Conversion, start.Text = c, text
 			return nil
 		})
@@ -70,7 +68,8 @@ func targetFlags(cmd *cobra.Command, t *view.Targets) {
 
 // elemFlags adds the ways to give an element. fallback is the type if none is given.
 func elemFlags(cmd *cobra.Command, e *view.Element, fallback string) {
-	cmd.Flags().StringVar(&e.Expr, "type", fallback, "the element: a type such as 'struct{a int; b string}', time.Time or ./orders.Order")
+	cmd.Flags().StringVar(&e.Expr, "type", fallback,
+		"the element: a type such as 'struct{a int; b string}', time.Time or ./orders.Order")
 	countFlag(cmd, &e.Size, "size", "", 0, "the element by its size in bytes, in place of --type")
 	cmd.Flags().BoolVar(&e.Pointers, "pointers", false, "with --size: the element holds pointers")
 	beforeRun(cmd, func() error {
@@ -90,7 +89,8 @@ func elemFlags(cmd *cobra.Command, e *view.Element, fallback string) {
 
 // writerFlags adds bytes.Buffer and strings.Builder, with which the element is byte unless it is given.
 func writerFlags(cmd *cobra.Command, w *view.Writer, e *view.Element, growUsage string) {
-	cmd.Flags().StringSliceVar(&w.Via, "via", nil, "add bytes through append, buffer (bytes.Buffer), newbuffer (bytes.NewBuffer([]byte{})) or builder (strings.Builder); several, or all")
+	cmd.Flags().StringSliceVar(&w.Via, "via", nil, "add bytes through append, buffer (bytes.Buffer), "+
+		"newbuffer (bytes.NewBuffer([]byte{})) or builder (strings.Builder); several, or all")
 	countFlag(cmd, &w.Grow, "grow", "", 0, growUsage)
 	beforeRun(cmd, func() error {
 		if w.Via != nil && !cmd.Flags().Changed("type") {

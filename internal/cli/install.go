@@ -17,10 +17,13 @@ func (a app) setupCommands() []*cobra.Command {
 	}
 }
 
-func (a app) setupCommand(use, short string, run func(setup.Installer, context.Context, io.Writer) error) *cobra.Command {
+type setupAction func(setup.Installer, context.Context, io.Writer) error
+
+func (a app) setupCommand(use, short string, run setupAction) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: cobra.NoArgs,
-		Long: short + ".\n\nSLICELAB_HOME is where slicelab installs, and JUPYTER_DATA_DIR is where the kernelspec goes.",
+		Long: short + ".\n\nSLICELAB_HOME is where slicelab installs, " +
+			"and JUPYTER_DATA_DIR is where the kernelspec goes.",
 	}
 	allUsers := cmd.Flags().Bool("all-users", false,
 		"the read-only installation that all users share, by default in /opt/slicelab")

@@ -19,7 +19,8 @@ func (a app) lab() *cobra.Command {
 		Use:   "lab [DIR] [-- JUPYTERLAB_ARGS]",
 		Short: "Set up what is missing, then open JupyterLab",
 		Long: "Set up what is missing, then open JupyterLab on DIR (./notebooks).\n\n" +
-			"Lessons of the course that are missing are written there, unless DIR holds only other notebooks. No file is replaced.",
+			"Lessons of the course that are missing are written there, unless DIR holds only other notebooks. " +
+			"No file is replaced.",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 				args, server.Extra = args[:dash], args[dash:]

@@ -87,7 +87,8 @@ func parseList(text string) (l lengths, err error) {
 		case err == nil && withSpaces.MatchString(line):
 			err = fmt.Errorf(mayBeOne, line)
 		case err == nil && width > 1 && (widths[width] || header != ""):
-			err = fmt.Errorf("%.40q is a row of a table: choose the lengths with --column and a number from 1 to %d", line, width)
+			err = fmt.Errorf("%.40q is a row of a table: "+
+				"choose the lengths with --column and a number from 1 to %d", line, width)
 		default:
 			widths[width] = true
 		}

@@ -25,7 +25,8 @@ type output struct {
 
 func outputFlags(cmd *cobra.Command) *output {
 	o := output{formats: export.Formats}
-	wordFlag(cmd, &o.format, "format", "text, json or csv; svg, png or pdf for a picture; html for a page (default: by the output's name, or text)")
+	wordFlag(cmd, &o.format, "format", "text, json or csv; svg, png or pdf for a picture; html for a page "+
+		"(default: by the output's name, or text)")
 	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to this file")
 	beforeRun(cmd, o.check)
 	return &o

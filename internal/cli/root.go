@@ -34,7 +34,8 @@ func Main(files fs.FS, args []string, stdout, stderr io.Writer) int {
 	a := app{files}
 	root := a.lab()
 	root.Use, root.Args = "slicelab", cobra.NoArgs
-	root.Long = "slicelab shows what a Go slice is and why append did what it did.\n\nWith no command, it sets up what is missing and opens JupyterLab on ./notebooks."
+	root.Long = "slicelab shows what a Go slice is and why append did what it did.\n\n" +
+		"With no command, it sets up what is missing and opens JupyterLab on ./notebooks."
 	root.Version = fmt.Sprintf("%s (%v)", wire.Version, sim.Host())
 	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
 	root.AddCommand(a.setupCommands()...)

@@ -69,7 +69,8 @@ func private(ctx context.Context, env string) (Jupyter, error) {
 			"--override-channels", "--channel", "conda-forge", "jupyterlab=4", "nbconvert"}}
 	}
 	const jupyterLab = "jupyterlab>=4,<5"
-	failures := errors.New("put JupyterLab 4 on PATH, or install one of micromamba, mamba, conda, uv or Python 3 with venv")
+	failures := errors.New("put JupyterLab 4 on PATH, " +
+		"or install one of micromamba, mamba, conda, uv or Python 3 with venv")
 	for _, recipe := range [][][]string{
 		conda("micromamba"), conda("mamba"), conda("conda"),
 		{{"uv", "venv", env}, {"uv", "pip", "install", "--python", python, jupyterLab, "nbconvert"}},

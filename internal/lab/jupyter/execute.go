@@ -30,11 +30,11 @@ func (j Jupyter) Execute(ctx context.Context, nb *notebook.Notebook, run Run) ([
 	defer os.RemoveAll(scratch)
 	input, inputErr := nb.ForKernel()
 	awaited, goAhead, err := os.Pipe()
-	defer awaited.Close()
-	defer goAhead.Close()
 	if err := cmp.Or(scratchErr, inputErr, err); err != nil {
 		return nil, err
 	}
+	defer awaited.Close()
+	defer goAhead.Close()
 	limited, stop := context.WithCancel(ctx)
 	defer stop()
 	limit := time.AfterFunc(math.MaxInt64, stop)
@@ -101,7 +101,8 @@ func cause(log string) string {
 	if match := failedCell.FindStringSubmatch(log); match != nil {
 		text := strings.Join(strings.Fields(decoration.ReplaceAllString(match[1], "")), " ")
 		// gonb repeats the exit status, which is worth telling only if there is no other cause.
-		return fmt.Sprintf("%.400s", cmp.Or(exitStatus.ReplaceAllString(text, ""), exitStatus.ReplaceAllString(text, "$1")))
+		text = cmp.Or(exitStatus.ReplaceAllString(text, ""), exitStatus.ReplaceAllString(text, "$1"))
+		return fmt.Sprintf("%.400s", text)
 	}
 	if match := ownLine.FindStringSubmatch(log); match != nil { // the kernel could not start
 		return match[1]

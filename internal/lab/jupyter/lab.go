@@ -36,7 +36,8 @@ func (j Jupyter) Serve(ctx context.Context, s Server, log io.Writer) error {
 	if s.ForHub {
 		j.Lab = []string{"jupyterhub-singleuser"}
 		if _, err := exec.LookPath(j.Lab[0]); err != nil || os.Getenv("JUPYTERHUB_API_TOKEN") == "" {
-			return errors.New("--hub is for JupyterHub to give, with jupyterhub-singleuser on PATH: see docs/teaching.md")
+			return errors.New("--hub is for JupyterHub to give, with jupyterhub-singleuser on PATH: " +
+				"see docs/teaching.md")
 		}
 	}
 	scratch, err := makeScratch()

@@ -26,7 +26,8 @@ func (o Output) MarshalJSON() ([]byte, error) {
 	case "stream":
 		return json.Marshal(fields{"output_type": o.Type, "name": o.Name, "text": o.Text})
 	case "error":
-		return json.Marshal(fields{"output_type": o.Type, "ename": "ERROR", "evalue": o.Evalue, "traceback": o.Traceback})
+		return json.Marshal(fields{"output_type": o.Type,
+			"ename": "ERROR", "evalue": o.Evalue, "traceback": o.Traceback})
 	}
 	return json.Marshal(fields{"output_type": "display_data", "data": o.Data, "metadata": o.Metadata})
 }

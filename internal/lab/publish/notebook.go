@@ -65,14 +65,17 @@ func explainRemovedInput(cell notebook.Cell) notebook.Cell {
 	return cell
 }
 
-func (nb *Notebook) edited(edit func(notebook.Cell) notebook.Cell) notebook.Notebook {
+// cellEdit returns a changed copy of a cell.
+type cellEdit func(notebook.Cell) notebook.Cell
+
+func (nb *Notebook) edited(edit cellEdit) notebook.Notebook {
 	edited := nb.Notebook
 	edited.Cells = xslices.Map(nb.Cells, edit)
 	return edited
 }
 
 // convert runs nbconvert on a copy of the notebook in which each cell has been edited.
-func (nb *Notebook) convert(ctx context.Context, format string, edit func(notebook.Cell) notebook.Cell) (string, error) {
+func (nb *Notebook) convert(ctx context.Context, format string, edit cellEdit) (string, error) {
 	edited := nb.edited(edit)
 	// gonb names no lexer, which nbconvert takes for Python's.
 	edited.Metadata.LanguageInfo.Name, edited.Metadata.LanguageInfo.Lexer = "go", "go"

@@ -47,7 +47,8 @@ func replaceImages(markdown notebook.Text, replace func(address string) string) 
 }
 
 // replaceOutsideCode replaces what the groups of a pattern match.
-func replaceOutsideCode(markdown notebook.Text, pattern *regexp.Regexp, replace func(string) string) (out notebook.Text) {
+func replaceOutsideCode(markdown notebook.Text, pattern *regexp.Regexp, replace func(string) string) notebook.Text {
+	var out notebook.Text
 	done := 0
 	for _, match := range pattern.FindAllSubmatchIndex(blankCode([]byte(markdown)), -1) {
 		for group := 2; group < len(match); group += 2 {

@@ -41,8 +41,8 @@ func (nb *Notebook) keepWhatIsShown() {
 
 func (nb *Notebook) isGone(cell notebook.Cell) bool {
 	nothingLeft := cell.Tagged(notebook.RemoveInput) && len(cell.Outputs) == 0
-	neverShown := cell.IsNotes() && !nb.Notes || cell.Type == "raw" && !slices.Contains(shownRawTypes, cell.Metadata.RawType)
-	return cell.Tagged(notebook.RemoveCell) || nothingLeft || neverShown
+	neverShown := cell.Type == "raw" && !slices.Contains(shownRawTypes, cell.Metadata.RawType)
+	return cell.Tagged(notebook.RemoveCell) || cell.IsNotes() && !nb.Notes || nothingLeft || neverShown
 }
 
 // visiblePart returns a cell without removed code, comments in Markdown, unused attachments and the author's own tags.

@@ -25,7 +25,8 @@ func (p post) fromHTML(fragment string) string {
 	p.storePictures(root)
 	stylesToTags(root)
 	c := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(),
-		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithNewlineBehavior(table.NewlineBehaviorPreserve))))
+		table.NewTablePlugin(table.WithHeaderPromotion(true),
+			table.WithNewlineBehavior(table.NewlineBehaviorPreserve))))
 	c.Register.RendererFor("details", converter.TagTypeBlock, renderFold, converter.PriorityStandard)
 	markdown, _ := c.ConvertNode(root.Get(0))
 	return string(markdown)
@@ -37,7 +38,8 @@ var plainAlt = strings.NewReplacer("&", "&amp;", "<", "&lt;", "`", "&#96;", `\`,
 func (p post) storePictures(root nodes) {
 	for _, img := range root.Find("img").EachIter() {
 		address := img.AttrOr("src", "")
-		img.SetAttr("src", cmp.Or(p.storeImage(address), address)).SetAttr("alt", plainAlt.Replace(img.AttrOr("alt", "")))
+		img.SetAttr("src", cmp.Or(p.storeImage(address), address))
+		img.SetAttr("alt", plainAlt.Replace(img.AttrOr("alt", "")))
 	}
 	for _, svg := range root.Find("svg").Not("svg svg").EachIter() {
 		text, _ := goquery.OuterHtml(svg.SetAttr("xmlns", "http://www.w3.org/2000/svg")) // it is written to memory

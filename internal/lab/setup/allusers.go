@@ -33,7 +33,8 @@ func (in Installer) fetchModules(ctx context.Context) error {
 	}
 	cache, proxy, _ := strings.Cut(out, "\n")
 	env := []string{"GOMODCACHE=" + in.Path("modules"), "GOPROXY=file://" + cache + "/cache/download," + proxy}
-	_, err = in.inLibrary(ctx, env, "list", "-modcacherw", "-deps", "./kernelext/...", "./sim/...", "github.com/janpfeifer/gonb/gonbui")
+	_, err = in.inLibrary(ctx, env, "list", "-modcacherw", "-deps",
+		"./kernelext/...", "./sim/...", "github.com/janpfeifer/gonb/gonbui")
 	return err
 }
 

@@ -13,7 +13,8 @@ func (in Installer) Doctor(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "go          %s in %s\nhome        %s\nkernelspec  %s\n", in.goTool.version, in.goTool.root, in.Root, in.Kernelspec)
+	fmt.Fprintf(out, "go          %s in %s\nhome        %s\nkernelspec  %s\n",
+		in.goTool.version, in.goTool.root, in.Root, in.Kernelspec)
 	if j, err := in.Jupyter(); err == nil {
 		fmt.Fprintln(out, "jupyter    ", j.Lab[0])
 	}
@@ -27,7 +28,8 @@ func (in Installer) Doctor(ctx context.Context, out io.Writer) error {
 		}
 	}
 	if isForeign(in.Kernelspec) {
-		return errors.New("the kernelspec belongs to another kernel named slicelab: move it away, or set JUPYTER_DATA_DIR")
+		return errors.New("the kernelspec belongs to another kernel named slicelab: " +
+			"move it away, or set JUPYTER_DATA_DIR")
 	}
 	return err
 }

@@ -54,7 +54,8 @@ func Locate(allUsers bool, sources fs.FS, progress io.Writer) (in Installer, err
 	case strings.ContainsAny(base, ",:"): // gonb splits its library path at commas, and PATH is split at colons
 		err = fmt.Errorf("%s has a comma or a colon in it: set SLICELAB_HOME to a path without", base)
 	}
-	in = Installer{Home: Home{Root: base + "/runtime", Kernelspec: jupyterData + "/kernels/slicelab"}, sources: sources, progress: progress}
+	in.sources, in.progress = sources, progress
+	in.Root, in.Kernelspec = base+"/runtime", jupyterData+"/kernels/slicelab"
 	command, _ := os.Executable()
 	if own, ok := recorded(filepath.Dir(filepath.Dir(command))); ok {
 		in.Home, in.inside = own, true

@@ -119,7 +119,8 @@ func (h Home) scratch() string { return h.Path("scratch") }
 
 func (in Installer) build(ctx context.Context, p part) error {
 	stamp := "stamps/" + p.name
-	if err := cmp.Or(os.RemoveAll(in.Path(stamp)), os.RemoveAll(in.scratch()), os.Mkdir(in.scratch(), 0o755)); err != nil {
+	err := cmp.Or(os.RemoveAll(in.Path(stamp)), os.RemoveAll(in.scratch()), os.Mkdir(in.scratch(), 0o755))
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(in.scratch())

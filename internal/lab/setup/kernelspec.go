@@ -22,7 +22,7 @@ var scriptFolder embed.FS
 func (h Home) scripts(embedded fs.FS) files {
 	all, _ := readAll(embedded) // embedded files can be read
 	for name, text := range all {
-		all[name] = bytes.ReplaceAll(text, []byte("\r"), nil) // git may have checked it out with CRLF, which sh cannot run
+		all[name] = bytes.ReplaceAll(text, []byte("\r"), nil) // sh cannot run what git checked out with CRLF
 	}
 	if !exists(h.Path("bin/gopls")) {
 		delete(all, "scripts/gopls") // gonb must see that there is none

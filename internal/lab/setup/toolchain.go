@@ -14,7 +14,7 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
 )
 
-const oldestGo = "go1.26"
+const oldestGo, getGo = "go1.26", "install Go 1.26 or later from https://go.dev/dl"
 
 // toolchain is the go command that cells will be built with.
 type toolchain struct{ version, root, cache, flags string }
@@ -29,9 +29,9 @@ func findGo(ctx context.Context) (toolchain, error) {
 	values := strings.Split(string(out), "\n")
 	switch {
 	case len(values) < 4:
-		return toolchain{}, fmt.Errorf("the go command is needed: install Go 1.26 or later from https://go.dev/dl (%w)", err)
+		return toolchain{}, fmt.Errorf("the go command is needed: %s (%w)", getGo, err)
 	case version.IsValid(values[0]) && version.Compare(values[0], oldestGo) < 0:
-		return toolchain{}, fmt.Errorf("the go on PATH is %s: install Go 1.26 or later from https://go.dev/dl", values[0])
+		return toolchain{}, fmt.Errorf("the go on PATH is %s: %s", values[0], getGo)
 	}
 	// The flags are never empty, which would bring back those of go env -w.
 	return toolchain{values[0], values[1], values[2], moduleFlag.ReplaceAllString(" "+values[3], " ")}, nil
@@ -52,13 +52,13 @@ func (in Installer) commands(p part, packages ...string) part {
 		name, _, _ := strings.Cut(path.Base(pkg), "@")
 		names = append(names, name)
 	}
-	p.intact = func() bool {
-		return !slices.ContainsFunc(names, func(name string) bool { return !exists(in.Path("bin/" + name)) })
-	}
+	missing := func(name string) bool { return !exists(in.Path("bin/" + name)) }
+	p.intact = func() bool { return !slices.ContainsFunc(names, missing) }
 	p.make = func(ctx context.Context) error {
 		_, err := in.inLibrary(ctx, []string{"GOBIN=" + in.scratch()}, append([]string{"install"}, packages...)...)
 		for _, name := range names {
-			err = cmp.Or(err, os.MkdirAll(in.Path("bin"), 0o755), os.Rename(in.scratch()+"/"+name, in.Path("bin/"+name)))
+			err = cmp.Or(err, os.MkdirAll(in.Path("bin"), 0o755),
+				os.Rename(in.scratch()+"/"+name, in.Path("bin/"+name)))
 		}
 		return err
 	}

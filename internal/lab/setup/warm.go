@@ -32,12 +32,14 @@ func main() { kernelext.SizeClasses() }
 // all that the go command would later need the network for.
 func (in Installer) warm(ctx context.Context) error {
 	dir := in.scratch()
-	err := files{"main.go": []byte(warmCell), "ui.go": []byte(warmGonbui), "traced/main.go": []byte(warmTrace)}.write(dir, 0o644)
+	err := files{"main.go": []byte(warmCell), "ui.go": []byte(warmGonbui),
+		"traced/main.go": []byte(warmTrace)}.write(dir, 0o644)
 	if err == nil && in.AllUsers {
 		err = in.fetchModules(ctx)
 	}
 	own := append(os.Environ(), "GOCACHE="+in.goTool.cache, "GOFLAGS="+in.goTool.flags, "GOWORK=off")
-	asGonb := append(slices.Clip(own), "SLICELAB_FOR_CELL=1", "SLICELAB_GO="+in.goTool.command(), "GONB_TMP_DIR="+dir, "GOWORK="+dir+"/go.work")
+	asGonb := append(slices.Clip(own), "SLICELAB_FOR_CELL=1", "SLICELAB_GO="+in.goTool.command(),
+		"GONB_TMP_DIR="+dir, "GOWORK="+dir+"/go.work")
 	run := func(env []string, program string, args ...string) {
 		if err == nil {
 			cmd := proc.Command(ctx, in.Path(program), args...)

@@ -27,12 +27,15 @@ func Find(dir string) (*Site, error) {
 	if isNotebook(dir) && err != nil {
 		return nil, fmt.Errorf("%s is not a folder: for one notebook, use slicelab run", dir)
 	}
-	slices.SortStableFunc(entries, func(a, b os.DirEntry) int { return cmp.Compare(sortKey(a.Name()), sortKey(b.Name())) })
+	slices.SortStableFunc(entries, func(a, b os.DirEntry) int {
+		return cmp.Compare(sortKey(a.Name()), sortKey(b.Name()))
+	})
 	s := &Site{dir: dir, files: publish.Files{}, fromRemoved: map[string]bool{}}
 	for _, entry := range entries {
 		if name := entry.Name(); !entry.IsDir() && name[0] != '.' && isNotebook(name) {
 			stem := s.freeStem(name)
-			s.Sources = append(s.Sources, Source{filepath.Join(dir, name), stem + ".html", "download/" + stem + ".ipynb"})
+			s.Sources = append(s.Sources, Source{filepath.Join(dir, name),
+				stem + ".html", "download/" + stem + ".ipynb"})
 		}
 	}
 	if s.Sources == nil {

@@ -18,7 +18,8 @@ var (
 	style string
 	//go:embed site.tmpl
 	templateText string
-	templates    = template.Must(template.New("").Funcs(template.FuncMap{"address": publish.Address}).Parse(templateText))
+	functions    = template.FuncMap{"address": publish.Address}
+	templates    = template.Must(template.New("").Funcs(functions).Parse(templateText))
 )
 
 // Site is a site that is being put together, in memory. All its pages are in one folder.
@@ -97,7 +98,8 @@ func (s *Site) Finish(playground string) (_ publish.Files, err error) {
 // addPage gives a template the site, and what is Current on this page.
 func (s *Site) addPage(file, layout string, p page.Page, current any) (err error) {
 	var body strings.Builder
-	if err := templates.ExecuteTemplate(&body, layout, map[string]any{"Site": s, "File": file, "Current": current}); err != nil {
+	data := map[string]any{"Site": s, "File": file, "Current": current}
+	if err := templates.ExecuteTemplate(&body, layout, data); err != nil {
 		return err
 	}
 	p.Body = template.HTML(body.String())

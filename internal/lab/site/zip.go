@@ -101,7 +101,8 @@ func (s *Site) BeforeCell(removed bool) {
 		return
 	}
 	now := map[string]string{}
-	_ = fs.WalkDir(os.DirFS(s.dir), ".", func(name string, _ fs.DirEntry, _ error) error { // what cannot be listed is not published
+	// An error does no harm here: what cannot be listed is not published.
+	_ = fs.WalkDir(os.DirFS(s.dir), ".", func(name string, _ fs.DirEntry, _ error) error {
 		if info, err := os.Lstat(s.dir + "/" + name); err == nil && !info.IsDir() {
 			now[name] = fmt.Sprint(info.Size(), info.ModTime())
 			s.fromRemoved[name] = s.fromRemoved[name] || s.before != nil && s.before[name] != now[name]

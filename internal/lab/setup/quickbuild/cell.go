@@ -68,7 +68,9 @@ func readCell(runtime, goroot string) (c cell, ok bool) {
 
 func hasOtherSources() bool {
 	names, _ := filepath.Glob("*") // the pattern is valid
-	return slices.ContainsFunc(names, func(name string) bool { return name != "main.go" && sourceFile.MatchString(name) })
+	return slices.ContainsFunc(names, func(name string) bool {
+		return name != "main.go" && sourceFile.MatchString(name)
+	})
 }
 
 // hasOtherModules reports whether the workspace uses or replaces any module but the cell's and the library.
