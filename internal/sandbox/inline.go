@@ -3,6 +3,7 @@ package sandbox
 import (
 	"go/ast"
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -25,10 +26,10 @@ func (m *machine) inlines(fn *ssa.Function) bool {
 	if fn.Syntax() == nil { // a wrapper
 		return true
 	}
-	c, least, most := cost{0, 2 * inlineBudget}, inlineBudget, inlineBudget
-	if m.isUsers(fn.Pos()) {
-		c = m.costOf(fn.Syntax(), map[ast.Node]bool{})
+	if !m.isUsers(fn.Pos()) { // the library's iterators are; for the rest, it seldom matters
+		return fn.Parent() != nil || strings.Contains(fn.Signature.String(), "iter.Seq")
 	}
+	c, least, most := m.costOf(fn.Syntax(), map[ast.Node]bool{}), inlineBudget, inlineBudget
 	if fn.Parent() != nil {
 		least, most = closureBudget, onceBudget
 	}
@@ -38,7 +39,7 @@ func (m *machine) inlines(fn *ssa.Function) bool {
 	if c.estimate+c.margin <= least || c.estimate-c.margin > most {
 		return c.estimate <= least
 	}
-	return (c.estimate <= most) != m.otherwise(Inlining, functionName(fn))
+	return (c.estimate <= most) != m.otherwise(inliningOf(fn))
 }
 
 func (m *machine) costOf(function ast.Node, callers map[ast.Node]bool) (total cost) {
@@ -122,4 +123,8 @@ func (m *machine) costOfCall(call *ast.CallExpr, callers map[ast.Node]bool) cost
 func forbidsInlining(function ast.Node) bool {
 	d, ok := function.(*ast.FuncDecl)
 	return ok && d.Doc != nil && d.Doc.List[len(d.Doc.List)-1].Text == "//go:noinline"
+}
+
+func inliningOf(fn *ssa.Function) Doubt {
+	return Doubt{Kind: Inlining, Name: functionName(fn), which: int(fn.Pos())}
 }

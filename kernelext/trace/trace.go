@@ -9,12 +9,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/slicelab/slicelab/internal/bug"
 	"github.com/slicelab/slicelab/internal/bug/probe"
 	"github.com/slicelab/slicelab/internal/gocode/load"
+	"github.com/slicelab/slicelab/internal/plumbing/expected"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/program"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/snippet"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/trial"
@@ -63,12 +67,14 @@ func (o Options) config() (program.Config, error) {
 	if flags.Binary != nil {
 		c.Test = &flags
 	} else if err == nil && flags.Custom != nil {
-		err = fmt.Errorf("%s is no flag of go build, such as -race or -tags=x, and no test is named with -run", flags.Custom[0])
+		err = fmt.Errorf("%s is no flag of go build, such as -race or -tags=x, and no test is named with -run",
+			flags.Custom[0])
 	}
 	return c, err
 }
 
-// CompileError is the first error in code that does not compile: its Line, its Message, and that line's Code.
+// CompileError is an error in code that does not compile, and several come joined.
+// It has its Line, its Message, and that line's Code.
 type CompileError = snippet.CompileError
 
 // Run traces a whole program, or bare statements and declarations, whose
@@ -103,11 +109,12 @@ func runLoaded(ctx context.Context, o Options, open func(context.Context) (*prog
 }
 
 // examine runs a program plain and traced, and then with the cure of each suspect.
-func examine(ctx context.Context, p *program.Program, o Options) (r Result, seen observation, cases []*trial.Case, err error) {
+func examine(ctx context.Context, p *program.Program, o Options) (r Result, seen twoRuns, cases []*trial.Case, err error) {
 	if r, err = describe(p, o); err != nil {
 		return Result{}, seen, nil, err
 	}
-	x, err := p.NewRunner(o.Stdin, o.Timeout, o.Verbatim)
+	input := &watchedReader{Reader: cmp.Or[io.Reader](o.Stdin, strings.NewReader(""))}
+	x, err := p.NewRunner(input, o.Timeout, o.Verbatim)
 	if err != nil {
 		return Result{}, seen, nil, err
 	}
@@ -116,15 +123,21 @@ func examine(ctx context.Context, p *program.Program, o Options) (r Result, seen
 		return Result{}, seen, nil, err
 	}
 	seen.conclude(&r, o.Verbatim)
-	cases = trial.Cases(p.Code, seen.sightings)
-	base := trial.Baseline{Program: p, Runner: x, Binary: seen.plainBinary, Plain: seen.plain, Varies: r.Other != nil || r.Varies, Obstacle: obstacle(r, o)}
+	cases = trial.Cases(p.Code, seen.observations)
+	base := trial.Baseline{Program: p, Runner: x, Binary: seen.plainBinary,
+		Plain: seen.plain, Varies: r.Other != nil || r.Varies, Obstacle: obstacle(r, o)}
+	base.Long, base.IsRight = slices.Contains(r.Gaps, string(probe.ManyRounds)), r.expect(seen.plain)
 	if base.Concurrent = r.Concurrent(); !base.Concurrent && seen.traced.Stopped == "" && r.Source == sim.Measured {
 		base.Others = []program.Run{seen.traced}
 	}
 	if err := trial.Try(ctx, base, cases); err != nil {
 		return Result{}, seen, nil, err
 	}
-	trial.Decide(p.Code, cases, seen.plain)
+	asExpected := r.Expected != nil && base.IsRight == nil
+	trial.Decide(p.Code, cases, seen.plain, asExpected)
+	removeEffects(ctx, p, x, r, cases)
+	trial.Decide(p.Code, cases, seen.plain, asExpected)
+	r.NoInput = p.Code.Uses(readsInput) && !input.gave.Load()
 	r.addVerdicts(p, cases)
 	r.addFiles(p)
 	r.Runs, r.Reached = x.Runs, x.Reached()
@@ -132,12 +145,43 @@ func examine(ctx context.Context, p *program.Program, o Options) (r Result, seen
 	return r, seen, cases, nil
 }
 
+// expect compares the plain run with what the user expects: the output in a last comment, or that a test passes.
+// If it falls short, expect returns the test of a run that does not.
+func (r *Result) expect(plain program.Run) (isRight func(program.Run) bool) {
+	if !r.Test {
+		r.Expected = expected.Find(r.Code)
+	}
+	isRight = func(run program.Run) bool { return !run.Failed() && (r.Test || r.Expected.Compare(run.Stdout) == nil) }
+	if r.Expected != nil {
+		r.Difference = r.Expected.Compare(r.Stdout)
+	}
+	if !r.Test && r.Expected == nil || isRight(plain) {
+		return nil
+	}
+	return isRight
+}
+
+var readsInput = regexp.MustCompile(`^(os\.Stdin|fmt\.Scan\w*)$`)
+
+// watchedReader knows whether it has given any bytes.
+type watchedReader struct {
+	io.Reader
+	gave atomic.Bool
+}
+
+func (r *watchedReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	r.gave.CompareAndSwap(false, n > 0)
+	return n, err
+}
+
 func describe(p *program.Program, o Options) (r Result, err error) {
 	if p.Snippet != nil && p.Snippet.Idle {
 		return r, errors.New("the source has no func main and no statements to run")
 	}
 	toolchain := p.Module.Target
-	r = Result{Source: sim.Measured, Toolchain: toolchain, Code: p.SourceOf(p.Code.File), File: p.NameOf(p.Code.File), Fetched: p.Fetched(),
+	r = Result{Source: sim.Measured, Toolchain: toolchain,
+		Code: p.SourceOf(p.Code.File), File: p.NameOf(p.Code.File), Fetched: p.Fetched(),
 		BuildFlags: o.BuildFlags, Test: p.IsTest(), From: o.From, UnfollowedCode: p.Unfollowed,
 		Varies: trial.IsChancy(p.Code), Timeout: o.Timeout, Steps: []Step{}, Findings: []Finding{}}
 	if p.InModule {
@@ -148,7 +192,8 @@ func describe(p *program.Program, o Options) (r Result, err error) {
 			r.Checked = append(r.Checked, kind.Name)
 		}
 	}
-	if r.Target, err = sim.ParseTarget(cmp.Or(o.Go, toolchain.Go).String(), cmp.Or(o.Arch, toolchain.Arch)); r.Target != toolchain {
+	if r.Target, err = sim.ParseTarget(cmp.Or(o.Go, toolchain.Go).String(),
+		cmp.Or(o.Arch, toolchain.Arch)); r.Target != toolchain {
 		r.Source = sim.Simulated
 	}
 	return r, err

@@ -34,7 +34,7 @@ type block struct {
 // keeper is what is known of one site.
 type keeper struct {
 	step, smallest int
-	example        Sighting
+	example        Observation
 	lost           int // the most at any census
 }
 
@@ -74,7 +74,8 @@ func holds(site int, what What, h header, weight int) {
 
 func noteBlock(site int, what What, h header, weight int) {
 	heap, ref, v := live.TheHeap(), h.words.Ref(), h.view()
-	if heap == nil || ref.Start == nil || heap.Cut(ref).Tiny() || what == Piece && v.Len == 0 && v.Cap > 0 { // the last is a buffer for later use
+	if heap == nil || ref.Start == nil || heap.Cut(ref).Tiny() ||
+		what == Piece && v.Len == 0 && v.Cap > 0 { // the last is a buffer for later use
 		return
 	}
 	size, used := int(heap.Cut(ref).Size), int(heap.RoundUp(uintptr(lenBytes(v)), false))
@@ -108,7 +109,7 @@ func noteBlock(site int, what What, h header, weight int) {
 		k.step = stepFor(site)
 	}
 	if size > k.example.Count {
-		k.example = Sighting{Site: site, Len: lenBytes(v), Count: size, ElemSize: int(v.Elem().Size())}
+		k.example = Observation{Site: site, Len: lenBytes(v), Count: size, ElemSize: int(v.Elem().Size())}
 	}
 }
 
@@ -143,7 +144,7 @@ func isFilled(start uintptr, size int) bool {
 	return false
 }
 
-// reportBlocks sights the sites whose blocks are alive. Those that share blocks name the first of them as Other.
+// reportBlocks reports the sites whose blocks are alive. Those that share blocks name the first of them as Other.
 func reportBlocks() {
 	type sum struct {
 		what                What

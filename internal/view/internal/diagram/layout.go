@@ -13,8 +13,15 @@ const sceneTop = 4
 // Layout is where the parts of a memory diagram go. The steps of a trace
 // share one, so that nothing moves between them.
 type Layout struct {
-	wordX [4]int          // the edges of Data, Len and Cap
-	bands map[string]band // by array; one that has none follows the one before
+	wordX   [4]int             // the edges of Data, Len and Cap
+	bands   map[string]band    // by array; one that has none follows the one before
+	earlier []inspect.Contents // the steps before the one that is drawn
+}
+
+// After returns the layout for a step that follows others, so that a changed cell can show what changed in it.
+func (l Layout) After(steps []inspect.Contents) Layout {
+	l.earlier = steps
+	return l
 }
 
 // band is the rows that are kept for an array.
@@ -63,7 +70,9 @@ func (l Layout) pinned(steps []inspect.Contents) Layout {
 	}
 	l.bands = map[string]band{}
 	for i, name := range order {
-		taken := slices.DeleteFunc(slices.Clone(order[:i]), func(other string) bool { return !together[[2]string{name, other}] })
+		taken := slices.DeleteFunc(slices.Clone(order[:i]), func(other string) bool {
+			return !together[[2]string{name, other}]
+		})
 		slices.SortFunc(taken, func(a, b string) int { return l.bands[a].top - l.bands[b].top })
 		next := band{sceneTop, sceneTop + heights[name]}
 		for _, other := range taken {
@@ -81,15 +90,16 @@ func (l Layout) pinned(steps []inspect.Contents) Layout {
 func Pinned(steps []inspect.Contents, columns Layout) (scenes []*doc.Scene) {
 	l := columns.pinned(steps)
 	var gone []string
-	for _, c := range steps {
-		scene, lowest := Memory(c, nil, l), 0
+	for i, c := range steps {
+		scene, lowest := Memory(c, nil, l.After(steps[:i])), 0
 		for _, a := range c.Arrays {
 			gone = slices.DeleteFunc(gone, func(name string) bool { return l.bands[name].overlaps(l.bands[a.Name]) })
 			lowest = max(lowest, l.bands[a.Name].top)
 		}
 		for _, name := range gone {
 			if b := l.bands[name]; b.top < lowest && len(c.Headers) > 0 {
-				scene.AddLabel(doc.Label{X: l.cellsX(), Y: b.top + 14, Text: "array " + name + " was here", Color: doc.Faint})
+				scene.AddLabel(doc.Label{X: l.cellsX(), Y: b.top + 14,
+					Text: "array " + name + " was here", Color: doc.Faint})
 			}
 		}
 		gone = append(gone, xslices.Map(c.Arrays, func(a inspect.Array) string { return a.Name })...)
