@@ -94,7 +94,7 @@ func (r Result) bars(shown []int, names []string) *doc.Chart {
 	}
 	for _, i := range shown {
 		s := r.Sites[i]
-		parts := []float64{of(s.Bytes - s.ThrownAway), of(s.ThrownAway)}
+		parts := []float64{rounded(of(s.Bytes)-of(s.ThrownAway), 4), of(s.ThrownAway)}
 		tip := fmt.Sprintf("%s\n%s in %s\n%s\nClick to open it.", name(s), doc.Size(s.Bytes),
 			doc.Count(s.Allocations, "allocation"), action(s))
 		c.Bars = append(c.Bars, doc.Bar{Name: names[i], Value: of(r.weight(i)), Parts: parts[:len(c.Stack)], Tip: tip})

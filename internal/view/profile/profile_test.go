@@ -76,6 +76,7 @@ func TestWhatCostsMostIsOpenedAndNothingElse(t *testing.T) {
 	if text := viewtest.Ask(t, Picture(), r).Says("Since main.json").Output().Text; strings.Contains(text, "till.go") {
 		t.Errorf("a comparison folds nothing:\n%s", text)
 	}
+	testenv.Must(viewtest.Ask(t, Picture(), r).Doc().Picture())
 }
 
 func TestPrintedCommandAppliesThePatch(t *testing.T) {

@@ -34,9 +34,7 @@ func (r Result) site(s report.Site, charts bool) []doc.Block {
 			d.Say("Simulated, %s%v (%s) %s", bounds[l.Bound], size(l.Bytes), share(l.Bytes, s.Bytes), lossReason(s, l))
 		}
 	}
-	details := &doc.Fold{Summary: "Its blocks, lines and callers", Open: r.asked, PageOnly: !r.asked,
-		Blocks: details(s, charts)}
-	return append(d.Blocks, doc.Block{Fold: details})
+	return append(d.Blocks, fold("Its blocks, lines and callers", r.asked, details(s, charts)...))
 }
 
 func excerpt(s report.Site) string {
@@ -86,7 +84,9 @@ func details(s report.Site, charts bool) []doc.Block {
 	for _, l := range s.Lines {
 		lines.add(l.Place, l.Code, l.Allocations, size(l.Bytes), only(l.Other.Bytes > 0, size(l.Other.Bytes)))
 	}
-	d.Add(lines.block(rowsListed))
+	if first := s.Lines[0]; len(s.Lines) > 1 || first.Place != s.Place || first.Other.Bytes > 0 {
+		d.Add(lines.block(rowsListed))
+	}
 	callers := table{{"called from", "in", "allocations", "bytes", "thrown away", "start at cap", "saves (simulated)"}}
 	for _, c := range s.Callers {
 		a := cmp.Or(c.Advice, &report.Advice{})

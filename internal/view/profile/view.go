@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
@@ -46,11 +47,12 @@ func document(r Result) doc.Doc {
 	}
 	if r.Comparison != nil {
 		r.comparison(&d)
-		d.Add(doc.Block{Fold: &doc.Fold{Summary: "This profile", Blocks: body.Blocks, Open: r.asked,
-			PageOnly: !r.asked}})
-	} else {
-		d.Add(body.Blocks...)
+		// The chart stays out of the fold, so that it can be saved as a figure.
+		isChart := func(b doc.Block) bool { return b.Chart != nil }
+		d.Add(xslices.Filter(body.Blocks, isChart)...)
+		body.Blocks = []doc.Block{fold("This profile", r.asked, slices.DeleteFunc(body.Blocks, isChart)...)}
 	}
+	d.Add(body.Blocks...)
 	if r.Proof != nil {
 		r.proof(&d)
 	}
@@ -114,35 +116,33 @@ func (r Result) sites(d *doc.Doc) {
 		d.Say("%s builds, tests and measures the advice that is safe on every input, and writes it as a diff.",
 			r.spell("--patch FILE", `Patch("FILE")`))
 	}
+	listed := min(len(order), shown+folded)
+	more := []doc.Block{r.sitesTable(order[shown:listed])}
+	for rank, i := range order {
+		chosen, s := i == r.Chosen, r.Sites[i]
+		switch summary := names[i] + ": " + action(s); {
+		case chosen || rank < shown:
+			d.Add(fold(summary, chosen && (r.asked || r.Proof == nil), r.site(s, true)...))
+		case rank < listed:
+			more = append(more, fold(summary, false, r.site(s, false)...))
+		}
+	}
 	if shown < len(order) {
 		d.Say("%s opens any site. The JSON and the CSV have all.", r.spell("--site FILE:LINE", `AtSite("FILE:LINE")`))
-	}
-	more := &doc.Fold{Summary: doc.Count(int64(len(order)-shown), "more site"), PageOnly: true,
-		Blocks: []doc.Block{r.sitesTable(order[shown:min(len(order), shown+folded)])}}
-	for rank, i := range order {
-		if i != r.Chosen && rank >= shown+folded {
-			continue
-		}
-		open, inView := i == r.Chosen && (r.asked || r.Proof == nil), i == r.Chosen || rank < shown
-		fold := doc.Block{Fold: &doc.Fold{Summary: names[i] + ": " + action(r.Sites[i]), Open: open, PageOnly: !open,
-			Blocks: r.site(r.Sites[i], inView)}}
-		if inView {
-			d.Add(fold)
-		} else {
-			more.Blocks = append(more.Blocks, fold)
-		}
-	}
-	if shown < len(order) {
-		d.Add(doc.Block{Fold: more})
+		d.Add(fold(doc.Count(int64(len(order)-shown), "more site"), false, more...))
 	}
 	if i := slices.IndexFunc(r.Kinds, func(k report.Kind) bool { return k.Via == report.Untold }); i >= 0 {
 		d.Say("Another %s is at no site: a saved profile does not say what a block from inside a library holds.",
 			share(r.ranking().Weight(r.Kinds[i].Cost, r.Kinds[i].InUse), r.whole()))
 	}
 	if r.Kinds != nil {
-		d.Add(doc.Block{Fold: &doc.Fold{Summary: "The whole program, by kind", PageOnly: true,
-			Blocks: []doc.Block{r.kindsTable()}}})
+		d.Add(fold("The whole program, by kind", false, r.kindsTable()))
 	}
+}
+
+// fold returns one that is open on a page and is in the text, or else is closed and is left out of the text.
+func fold(summary string, open bool, blocks ...doc.Block) doc.Block {
+	return doc.Block{Fold: &doc.Fold{Summary: summary, Open: open, PageOnly: !open, Blocks: blocks}}
 }
 
 // spell chooses between a flag and an option, as the asker has them.
