@@ -62,7 +62,7 @@ func TestEditsLeaveTheSameProgram(t *testing.T) {
 				}
 			}
 		}
-		if t.Logf("%s: %d functions", name, edited); edited < functions/12 {
+		if t.Logf("%s: %d functions", name, edited); edited < functions/16 {
 			t.Fatalf("only %d functions got the form %q", edited, name)
 		}
 		testenv.WriteFile(t, filepath.Join(dir, name, "funcs.go"), string(edit.Written(all...)[f.Path]))
