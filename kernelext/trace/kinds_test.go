@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,13 +18,15 @@ import (
 )
 
 var (
-	all      = flag.Bool("all", false, "trace every test program of every kind, and do not only judge what was recorded of it")
+	all = flag.Bool("all", false,
+		"trace every test program of every kind, and do not only judge what was recorded of it")
 	rerecord = flag.Bool("record", false, "trace them, and record them anew")
 )
 
 const catalogue = "../../internal/bug/testdata"
 
 // In a test program, "// want: kind" marks each line that must get a finding. No other line may.
+// "// note: kind" marks a line that must get a note.
 func TestKinds(t *testing.T) {
 	for _, kind := range bug.Kinds {
 		if _, err := os.Stat(filepath.Join("../../notebooks", kind.Lesson+".ipynb")); err != nil || kind.Summary == "" {
@@ -38,7 +41,9 @@ func TestKinds(t *testing.T) {
 				recorded, known := recordings.of(code)
 				if !known || *all || *rerecord {
 					t.Parallel()
-					recorded = traceProgram(t, code, kind.Flag)
+					var r Result
+					recorded, r = traceProgram(t, code, kind.Flag)
+					checkThatTracingChangedNothing(t, code, r)
 					recordings.add(file.Name, recorded)
 				}
 				checkFindings(t, code, recorded.judge(t, code, nil))
@@ -51,7 +56,7 @@ func TestKinds(t *testing.T) {
 	}
 }
 
-func traceProgram(t *testing.T, code, goFlag string) recording {
+func traceProgram(t *testing.T, code, goFlag string) (recording, Result) {
 	var c program.Config
 	if goFlag != "" {
 		c.BuildFlags = []string{"-" + goFlag}
@@ -65,12 +70,18 @@ func traceProgram(t *testing.T, code, goFlag string) recording {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return record(p, code, seen, cases), r
+}
+
+func checkThatTracingChangedNothing(t *testing.T, code string, r Result) {
 	varies := r.Goroutines != nil || strings.Contains(code, "range map[")
 	if r.Other != nil && !varies || r.Stopped != "" || r.Affected != nil || r.Skipped == "build" {
-		t.Errorf("plain: %+v\ntraced: %+v\nstopped: %q, affected lines: %v, skipped: %q", r.Output, r.Other, r.Stopped, r.Affected, r.Skipped)
+		t.Errorf("plain: %+v\ntraced: %+v\nstopped: %q, affected lines: %v, skipped: %q",
+			r.Output, r.Other, r.Stopped, r.Affected, r.Skipped)
 	}
-	return record(p, code, seen, cases)
 }
+
+var placeholder = regexp.MustCompile(`\{(name|element|func|other|len|count)\}`)
 
 func named(findings []Finding) (names []string) {
 	for _, f := range findings {
@@ -85,14 +96,19 @@ func checkFindings(t *testing.T, code string, r Result) {
 		if _, kind, marked := strings.Cut(line, "// want: "); marked {
 			want = append(want, fmt.Sprint(i+1, " ", kind))
 		}
+		if _, kind, marked := strings.Cut(line, "// note: "); marked &&
+			!slices.Contains(named(r.Notes), fmt.Sprint(i+1, " ", kind)) {
+			t.Errorf("line %d has no note among %q", i+1, named(r.Notes))
+		}
 	}
-	for _, f := range r.Findings {
-		if f.Message == "" || f.Cure == "" || strings.Contains(f.Message, "{") {
+	for _, f := range slices.Concat(r.Findings, r.Notes) {
+		if f.Message == "" || f.Cure == "" || placeholder.MatchString(f.Message) {
 			t.Errorf("it is not put into words: %+v", f)
 		}
 	}
 	if slices.Sort(want); !slices.Equal(named(r.Findings), want) {
-		t.Errorf("want %q\nfindings %q, notes %q, cleared %v, untried %v", want, named(r.Findings), named(r.Notes), r.Cleared, r.Untried)
+		t.Errorf("want %q\nfindings %q, notes %q, cleared %v, untried %v",
+			want, named(r.Findings), named(r.Notes), r.Cleared, r.Untried)
 	}
 }
 
@@ -110,10 +126,13 @@ func checkThatNamesDecideNothing(t *testing.T, code string, recorded recording) 
 	if lost := missing(named(foreign.Findings), named(slices.Concat(hinting.Findings, hinting.Notes))); len(lost) > 0 {
 		t.Errorf("names that hint at an intent silence %q", lost)
 	}
-	if gained := missing(named(hinting.Findings), named(foreign.Findings)); len(gained) > 0 && len(foreign.Findings) == 0 {
+	if gained := missing(named(hinting.Findings), named(foreign.Findings)); len(gained) > 0 &&
+		len(foreign.Findings) == 0 {
 		t.Errorf("names that hint at an intent accuse %q", gained)
 	}
-	if alike := renamed("accountsOutliersBuffersPaddleLogical%d"); !slices.Equal(named(alike.Findings), named(foreign.Findings)) {
-		t.Errorf("names that only start like hints give %q, and others %q", named(alike.Findings), named(foreign.Findings))
+	if alike := renamed("accountsOutliersBuffersPaddleLogical%d"); !slices.Equal(named(alike.Findings),
+		named(foreign.Findings)) {
+		t.Errorf("names that only start like hints give %q, and others %q",
+			named(alike.Findings), named(foreign.Findings))
 	}
 }

@@ -19,7 +19,8 @@ func isConcurrent(f *syntax.File) bool {
 	return f.Uses(startsGoroutines) || f.Has(func(n ast.Node) bool { return syntax.Is[*ast.GoStmt](n) })
 }
 
-// keepsItsFrame reports whether a function is never inlined into the user's code. A go statement gives it a frame in any case.
+// keepsItsFrame reports whether a function is never inlined into the user's code.
+// A go statement gives it a frame in any case.
 func (vs *variables) keepsItsFrame(fn syntax.Func) bool {
 	isStarted := func(call ast.Node) bool { return syntax.Is[*ast.GoStmt](vs.Parent(call)) }
 	calls := vs.CallsTo(fn)
@@ -68,27 +69,29 @@ func isReceive(n ast.Node) bool {
 	return ok && op.Op == token.ARROW
 }
 
-// senseMeeting has an append wait where it is about to read its variable: after the last call or receive among its elements.
-func (in *instrumenter) senseMeeting(stmt *ast.AssignStmt, start token.Pos) {
-	target := stmt.Lhs[0]
+// senseMeeting has an append wait where it is about to read its variable: after the last call or receive among its
+// elements.
+func (in *instrumenter) senseMeeting(appended *ast.CallExpr) {
+	target := in.kinds.AssignedTo(appended)
 	if v := in.StorageOf(target); !in.concurrent || v != nil && (in.tracked[v] == nil || !in.tracked[v].byAddress) {
 		return
 	}
 	var last ast.Node
-	for _, arg := range stmt.Rhs[0].(*ast.CallExpr).Args {
+	for _, arg := range appended.Args {
 		ast.Inspect(arg, func(n ast.Node) bool {
 			call, _ := n.(*ast.CallExpr)
-			effect := isReceive(n) || call != nil && in.Info.Types[call.Fun].IsValue() && !syntax.Is[*types.Tuple](in.Info.TypeOf(call)) && in.Info.Types[call].Value == nil
+			effect := isReceive(n) || call != nil && in.Info.Types[call.Fun].IsValue() &&
+				!syntax.Is[*types.Tuple](in.Info.TypeOf(call)) && in.Info.Types[call].Value == nil
 			if effect {
 				last = n
 			}
 			return !effect && !syntax.IsFunc(n)
 		})
 	}
-	if site := in.sensor(stmt); last != nil {
+	if site := in.sensor(appended); last != nil {
 		in.wrap(last, "_sl.Meet(_slf, %d, &%s, ", site, in.Text(target))
 	} else {
-		in.insert(start, "_sl.Meet(_slf, %d, &%s, 0); ", site, in.Text(target))
+		in.insert(in.StatementOf(appended).Pos(), "_sl.Meet(_slf, %d, &%s, 0); ", site, in.Text(target))
 	}
 }
 
