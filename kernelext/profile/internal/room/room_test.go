@@ -43,7 +43,7 @@ var forms = map[string]func(w *sliceindex.Op) (edit.Edit, bool){
 }
 
 // TestEditsLeaveTheSameProgram runs generated functions as they are and in each
-// form, on input of many shapes, and compares all that they let be seen.
+// form, on input of many shapes, and compares all that they let be seen, and the bytes that they allocate.
 func TestEditsLeaveTheSameProgram(t *testing.T) {
 	archive := testenv.Must(txtar.ParseFile("testdata/world.txtar"))
 	source := testenv.Must(format.Source([]byte(generate(rand.New(rand.NewPCG(*seed, 0)), functions))))
