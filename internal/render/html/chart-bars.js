@@ -104,14 +104,14 @@ function chartOfBars({ series: all, xAxis: [x], yAxis: [y] }, { width, hidden })
 }
 
 /**
- * Opens the fold of the same output that is named after a bar, if there is one.
+ * Opens the fold of the same output that is named after a bar, and those around it.
  * @param {Element} chart
  * @param {string | number | undefined} name
  */
 function openFoldOfBar(chart, name) {
   const summaries = [...(chart.closest(".slicelab")?.querySelectorAll("summary") ?? [])];
   const summary = summaries.find((s) => s.textContent?.startsWith(`${name}: `));
-  summary?.parentElement?.setAttribute("open", "");
+  for (let fold = summary?.closest("details"); fold; fold = fold.parentElement?.closest("details")) fold.open = true;
   summary?.scrollIntoView({ block: "start" });
 }
 
