@@ -207,6 +207,8 @@ func BenchmarkRedraw(b *testing.B) {
 		field, drawn, value string
 	}{
 		"Explain": {explainOutput, "add", "img", "%d"}, "Growth": {growthOutput, "n", "svg", "%d"}, "SizeClasses": {classesOutput, "type", "td", "%d"}, "Make": {makeOutput, "cap", "img", "%d"},
+		"Sandbox40": {makeOutput + 1, "code", "svg", "func add(s []int, x int) []int {\nreturn append(s, x)\n}\ns := []int{%d}\nt := s\n" +
+			strings.Repeat("t = add(s, 1)\ns = append(t[:1], 2, 3)\nfmt.Println(s, t)\n", 12)},
 		"Sandbox": {makeOutput + 1, "code", "svg", "s := []int{1, 2, 3, 4}\nt := s[1:3]\nt = append(t, %d)\nfor i := range 3 {\nt = append(t, i)\n}\nu := slices.Clone(t)\ncopy(u, s)\nfmt.Println(s, t, u)"},
 	} {
 		b.Run(name, func(b *testing.B) {

@@ -169,7 +169,9 @@ func (m *machine) useOf(conversion *ssa.Convert) sim.Use {
 	if _, isConstant := conversion.X.(*ssa.Const); isConstant {
 		return sim.Literal
 	}
-	if !m.frame.code.own {
+	_, isJoined := conversion.X.(*ssa.BinOp)
+	hasNoBuffer := isJoined && m.target.Go == 24 && is(elemOf(conversion.Type()), types.IsUnsigned) // []byte(a + b)
+	if hasNoBuffer || !m.frame.code.own {
 		return sim.Escapes
 	}
 	switch storage := m.instanceOf(m.frame).storage[conversion]; {

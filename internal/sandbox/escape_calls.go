@@ -17,7 +17,7 @@ func (m *machine) addCall(in *instance, site ssa.CallInstruction) {
 	fn, literal, args := m.calleeOf(in, call)
 	if fn == nil || fn.Blocks == nil {
 		for _, arg := range args {
-			if fn == nil || mentionsInterface(arg.Type()) { // fmt and sort.Slice let their arguments escape
+			if fn == nil || m.letsEscape(fn, arg.Type()) {
 				m.flow(m.heap, arg.in, arg.Value, 0)
 			}
 		}
@@ -50,7 +50,12 @@ func (m *machine) addCall(in *instance, site ssa.CallInstruction) {
 	}
 }
 
-func mentionsInterface(t types.Type) bool {
+// letsEscape is for a function with no body. Those of fmt and sort.Slice let their interfaces escape.
+func (m *machine) letsEscape(fn *ssa.Function, t types.Type) bool {
+	if fn.Name() == "sortValues" { // on 386, sort.Ints and its like mostly do too
+		isUnsure := fn.Pkg.Pkg.Name() == "sort" && m.target.WordSize() == 4
+		return isUnsure && !m.otherwise(Doubt{Kind: Inlining, Name: "the sort"})
+	}
 	s, isSlice := t.(*types.Slice)
 	return types.IsInterface(t) || isSlice && types.IsInterface(s.Elem())
 }

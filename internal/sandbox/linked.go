@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"math"
 	"reflect"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -57,6 +58,11 @@ func (m *machine) intrinsics(fn *ssa.Function, args []value) value {
 		x, y := m.load(i), m.load(j)
 		m.store(i, y)
 		m.store(j, x)
+	case "sortValues":
+		s := args[0].(boxed).value.(header)
+		for i, v := range slices.SortedFunc(slices.Values(m.elements(s)), m.compare) {
+			m.store(s.pointer(int64(i)), v)
+		}
 	case "sortBy":
 		map[bool]func(sort.Interface){false: sort.Sort, true: sort.Stable}[args[3].(bool)](sorter{m, args})
 	default:

@@ -25,6 +25,7 @@ type machine struct {
 	stdout, stderr strings.Builder
 	elems          map[types.Type]sim.Elem
 	addresses      map[*block]int64
+	boxes          int // interfaces within interfaces that are being compared
 	heapUsed       int64
 }
 

@@ -37,6 +37,9 @@ func compilersOrder(instructions []ssa.Instruction) (order []ssa.Instruction, ma
 		if store, ok := instruction.(*ssa.Store); ok { // the right side comes first
 			require(store, &store.Val)
 		}
+		if call, ok := instruction.(*ssa.Call); ok && isCallOf(call, "append") && isListed(call) { // as do its elements
+			require(call, &call.Call.Args[1])
+		}
 		if _, isValue := instruction.(ssa.Value); !isValue || isCallOf(instruction, stepName) {
 			order, waiting = append(order, waiting...), nil
 		}

@@ -26,7 +26,8 @@ func TestAProblemKeepsTheStepsBeforeIt(t *testing.T) {
 			`w := "ab"; w[0] = 1`, "var r [2]int; r[2] = 1", "var r [2]int; r = append(r, 1)", "s[0] /= 0", "break", "copy := s; copy(s, s)", "x := clear(s)", "s = append(s, s)",
 			"if false { s = 1 }", "a, b := s", "var f float64; s[0] = f", "var i int8; _ = slices.Delete(s, i, 1)", "s[0]", "_ = [2]int{1, 2}[:]"},
 		Outside: {"go clear(s)", "_ = time.Second", "c := make(chan int)", "_ = unsafe.Sizeof(s)", "_ = reflect.TypeOf(s)", "x := 2i", "os.Exit(1)", "select {}"},
-		TooDeep: {"var f func(); f = func() { f() }; f()", "t := []any{nil}; t[0] = t; fmt.Println(t)"},
+		TooDeep: {"var f func(); f = func() { f() }; f()", "t := []any{nil}; t[0] = t; fmt.Println(t)",
+			"var a any; for range 5000 { a = [1]any{a} }; _ = a == a"},
 		TooMuchWork: {"for {}", "for i := 0; i >= 0; i++ { s[0] = i }", "for { s = append(s, s...) }", "t := make([]int, 1<<40); t[1<<39] = 1",
 			"s = slices.Repeat(s, 1<<40)", `for w := "a"; ; w += w {}`, `_ = strings.Repeat("a", 1<<40)`, "var a [1 << 30]int; _ = a == a",
 			"for { defer clear(s) }"},
@@ -189,5 +190,16 @@ func TestAResultSavedInFormat3StillHolds(t *testing.T) {
 	}
 	if diff := cmp.Diff(asJSON(saved), asJSON(testenv.Must(Run(saved.Code, saved.Target)))); diff != "" {
 		t.Errorf("-saved +now:\n%s", diff)
+	}
+}
+
+func TestTenThousandElementsAreWithinTheLimits(t *testing.T) {
+	const code = `var s []int
+for i := range 10_000 { s = append(s, i*7919%10007) }
+slices.Sort(s)
+slices.Reverse(s)
+fmt.Println(s[0], slices.Contains(s, -1), len(slices.Compact(s)), len(make([]int, 1<<40)))`
+	if r := testenv.Must(Run(code, amd64)); r.Stdout != "10006 false 10000 1099511627776\n" {
+		t.Errorf("%q, %+v", r.Stdout, r.Problem)
 	}
 }

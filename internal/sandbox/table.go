@@ -82,6 +82,10 @@ func (m *machine) identity(v value, refusal string) any {
 		if !types.Comparable(v.typ) {
 			m.fail("runtime error: " + refusal + typeName(v.typ))
 		}
+		if m.boxes++; m.boxes > MaxDepth {
+			m.stop(TooDeep, "")
+		}
+		defer func() { m.boxes-- }()
 		return [2]any{typeName(v.typ), m.identity(v.value, refusal)}
 	case aggregate:
 		m.spend(1)
