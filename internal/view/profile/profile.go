@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc/outputmeta"
-	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/internal/patchfile"
@@ -22,8 +21,9 @@ type Result struct {
 	report.Report
 	Chosen    int    `json:"chosen"`
 	PatchFile string `json:"patchFile,omitempty"` // without its folder
+	Apply     string `json:"apply,omitempty"`     // the command that applies it, in the asker's folder
 	terminal  bool   // the asker has flags, and not options
-	apply     string // the command that applies it
+	asked     bool   // the chosen site was asked for
 }
 
 // Picture returns the picture.
@@ -36,24 +36,27 @@ func Picture() *view.Picture {
 // noise names what differs between two runs of the same code. The runtime and
 // the testing package always allocate a little more or less.
 func noise(result any) outputmeta.Noise {
-	varies := []string{"timings", "total", "totalBefore", "totalAfter", "share", "other", "kinds", "inUse", "comparison"}
+	varies := []string{"timings", "total", "totalBefore", "totalAfter", "share", "other", "kinds", "inUse",
+		"comparison", "apply"}
 	if r, ok := result.(Result); !ok || r.Workload.Kind != report.Saved && slices.ContainsFunc(r.Sites, unsteady) {
-		varies = append(varies, "allocations", "bytes", "kept", "thrownAway", "ended", "slices", "bytesInterval", "losses", "rungs")
+		varies = append(varies, "allocations", "bytes", "kept", "thrownAway", "ended", "slices", "bytesInterval",
+			"losses", "rungs")
 	}
 	return outputmeta.Noise{Varies: varies}
 }
 
 // unsteady reports whether a site's counts depend on what else is packed into its blocks, or on a library's pools.
 func unsteady(s report.Site) bool {
-	return s.Via == report.Call || !s.Elem.Pointers && len(s.Ladder.Rungs) > 0 && s.Ladder.Rungs[0].Block == 16 && s.Elem.Size < 16
+	mayBePacked := !s.Elem.Pointers && s.Elem.Size < 16
+	return s.Via == report.Call || mayBePacked && len(s.Ladder.Rungs) > 0 && s.Ladder.Rungs[0].Block <= 16
 }
 
 // complete gives back the empty lists, which become nil on the way from a cell.
 func complete(r report.Report) Result {
 	r.Sites, r.Notices = append([]report.Site{}, r.Sites...), append([]report.Notice{}, r.Notices...)
 	result := Result{Report: r}
-	if shown, _ := result.heaviest(); result.byInUse() && len(shown) > 0 {
-		result.Chosen = shown[0]
+	if len(r.Sites) > 0 {
+		result.Chosen = result.order()[0]
 	}
 	return result
 }
@@ -77,29 +80,29 @@ func answer(ctx context.Context, env view.Env, q request.Profile) ([]Result, err
 		return nil, err
 	}
 	r := complete(found)
-	r.terminal = q.Terminal
+	r.terminal, r.asked = q.Terminal, q.Site != ""
 	if o.Patch {
 		if err := patch.Write([]byte(r.Proof.Diff)); err != nil {
 			return nil, err
 		}
-		r.PatchFile = filepath.Base(q.Patch)
-		if here, err := os.Getwd(); err == nil && q.Terminal {
-			r.apply = edit.Command(here, r.Proof.Root, q.Patch)
-		}
+		r.PatchFile, r.Apply = filepath.Base(q.Patch), patchfile.Command(r.Proof.Root, q.Patch)
 	}
-	if q.Site != "" {
+	if r.asked {
 		site, err := r.Site(q.Site)
 		if err != nil {
 			return nil, err
 		}
-		r.Chosen = slices.IndexFunc(r.Sites, func(s report.Site) bool { return s.Place == site.Place && s.Via == site.Via })
+		r.Chosen = slices.IndexFunc(r.Sites, func(s report.Site) bool {
+			return s.Place == site.Place && s.Via == site.Via
+		})
 	}
 	return []Result{r}, nil
 }
 
 func options(q request.Profile, env view.Env) (profile.Options, error) {
 	o := profile.Options{Dir: q.Dir, Packages: q.Packages, Args: q.TestFlags, Program: q.Program, From: q.From,
-		Patch: q.Patch != "", Trade: q.Trade, Rounds: int(q.Rounds), Timeout: q.TimeLimit, Live: q.Live, Base: q.Base}
+		Patch: q.Patch != "", Trade: q.Trade, Rounds: int(q.Rounds), Timeout: q.TimeLimit, Live: q.Live,
+		ByAllocations: q.ByAllocations, Base: q.Base}
 	if q.Stdin {
 		o.Stdin = os.Stdin
 	}

@@ -1,42 +1,16 @@
 package sites
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
 
 // enough is the fewest sizes of block that show a ladder.
 const enough = 4
-
-var (
-	releaseInPath = regexp.MustCompile(`\bgo(1\.\d+)[^/]*/(?:go/)?src/`)
-	archInPath    = regexp.MustCompile(`(?:_|toolchain@[^/]*-)([a-z0-9]+)(?:\.s$|\.go$|/src/)`)
-)
-
-// named returns the target as far as the paths of the runtime's files give it away.
-func named(p *heap.Profile, t sim.Target) sim.Target {
-	seen := map[string]bool{}
-	for _, f := range p.Frames {
-		if seen[f.File] || f.Package() != "runtime" && f.Package() != "testing" && f.Package() != "syscall" {
-			continue
-		}
-		seen[f.File] = true
-		if m := releaseInPath.FindStringSubmatch(f.File); m != nil {
-			if release, err := sim.ParseRelease(m[1]); err == nil {
-				t.Go = release
-			}
-		}
-		if m := archInPath.FindStringSubmatch(f.File); m != nil && slices.Contains(sim.Architectures(), m[1]) {
-			t.Arch = m[1]
-		}
-	}
-	return t
-}
 
 // likeliest returns the target whose ladders the profile shows, which is the
 // assumed one unless another explains all that it does, and more.
@@ -57,11 +31,13 @@ func (c *charger) likeliest(assumed sim.Target) sim.Target {
 	return best
 }
 
-// explained returns the appends whose blocks, of which there are several, all lie on one ladder.
+// explained returns the spots whose blocks, of which there are several, all lie on the ladder of an append.
 func (c *charger) explained(t sim.Target) []*spot {
 	return xslices.Filter(c.spots, func(s *spot) bool {
-		return s.via == report.Append && s.write != nil && s.write.Listed() && !s.write.Copies && !s.write.Var.Slides &&
-			len(s.blocks) >= enough && s.rules(t).Climbed(s.blocks) == len(s.blocks)
+		climbs := func(w *sliceindex.Op) bool {
+			return w.Via == report.Append && w.Count > 0 && s.rules(w, t).Climbed(s.Blocks) == len(s.Blocks)
+		}
+		return len(s.Blocks) >= enough && slices.ContainsFunc(c.files[s.frame.File].Writes[s.frame.Line], climbs)
 	})
 }
 
@@ -69,7 +45,11 @@ func (c *charger) explained(t sim.Target) []*spot {
 // to a line that cannot allocate them: lines were added or removed above it.
 func (c *charger) rejectMoved() {
 	for _, s := range c.spots {
-		if s.via == report.Append && s.write == nil && len(s.blocks) >= enough && s.file.Function(s.frame.Line) != nil && s.file.OneSize(s.frame.Line) {
+		f, line := c.files[s.frame.File], s.frame.Line
+		variesInSize := f.UsesMapOrChannel(line) || slices.ContainsFunc(f.Ops(line), func(op *sliceindex.Op) bool {
+			return op.Via == report.Append || op.Count < 0 && op.Via != report.Call
+		})
+		if s.called == nil && len(s.Blocks) >= enough && f.Function(line) != nil && !variesInSize {
 			c.reject(s.frame)
 		}
 	}
