@@ -57,7 +57,8 @@ java 50 [50 100 150 225 337 337 505 505 505 505 757 757]`) {
 }
 
 func TestAFactorReplacesOnlyTheGuess(t *testing.T) {
-	for name, want := range map[string][2]int64{"1.5x": {150, 160}, " 1.15 X": {115, 128}, "2×": {200, 224}, "1.001": {101, 112}} {
+	const spaced = " 1.15 X"
+	for name, want := range map[string][2]int64{"1.5x": {150, 160}, spaced: {115, 128}, "2×": {200, 224}, "1.001": {101, 112}} {
 		got := testenv.Must(go126.AppendTo(word, sim.Workload{Len: 100, Cap: 100, Policy: policy(name)}, 1))
 		if [2]int64{got.Guess, got.Cap} != want || got.Walk() != (sim.Walk{}) {
 			t.Errorf("%q: %+v", name, got)

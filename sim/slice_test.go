@@ -150,3 +150,15 @@ func BenchmarkMillionOperations(b *testing.B) {
 		})
 	}
 }
+
+// Half of these operations allocate, which is the slow kind.
+func BenchmarkMillionOperationsWithMake(b *testing.B) {
+	for b.Loop() {
+		s := go126.NewSlice(word)
+		s.Policy = policy("1.5x")
+		for range 500_000 {
+			s.Make(0, 10)
+			s.Append(3)
+		}
+	}
+}

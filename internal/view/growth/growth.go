@@ -110,11 +110,12 @@ func complete(all []sim.Growth) []Result { return withFacts(bare(all)) }
 func withFacts(all []Result) []Result {
 	return xslices.Map(all, func(r Result) Result {
 		r.Rules, r.Start = r.Target.Rules(), view.Converted(r.Target, r.Elem, r.Workload)
-		if isMeasured(r) {
+		switch {
+		case isMeasured(r):
 			r.AgreesWithModel = agrees(r.Growth, all)
-		} else if hasPolicy(all) {
+		case hasPolicy(all):
 			r.MeanUnused = r.Growth.MeanUnused()
-		} else if r.Workload.Place == sim.Heap {
+		case r.Workload.Place == sim.Heap:
 			r.Elsewhere = elsewhere(r.Growth)
 		}
 		return r
