@@ -30,7 +30,7 @@ func TestBlamesPatchAppliesAsPrintedAndLeavesCallersAlone(t *testing.T) {
 	t.Chdir(testenv.Unpack(t, archive))
 	inShell(t, "git init -q; ln -s 'my module' link")
 	stdout, stderr, status := slicelab("blame -C link . --patch \"it's.patch\"")
-	for _, want := range []string{"holds 1 ", "fix at demo.go:11. It hides a write", "fix at demo.go:19. It hides a write"} {
+	for _, want := range []string{"fixes 1 line", "fix at demo.go:11. It hides a write", "fix at demo.go:19. It hides a write"} {
 		if status != 3 || !strings.Contains(stdout, want) {
 			t.Fatalf("status %d, and no %q in:\n%s%s", status, want, stdout, stderr)
 		}

@@ -121,7 +121,7 @@ func (s *session) prepare() error {
 		return err
 	}
 	s.tell(Progress{Stage: Loading})
-	m, err := s.scope.load(s.ctx, s.options, flags.Build)
+	m, err := s.load(s.ctx, s.options, flags.Build)
 	if err != nil {
 		return err
 	}

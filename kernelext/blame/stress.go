@@ -54,10 +54,12 @@ func (t *suspect) triggers(o *trial.Outcome) (ids []int) {
 	return ids
 }
 
-// only returns the test's stress with some triggers alone.
+// only returns the test's stress with some triggers alone. With none it takes as long, and changes nothing.
 func (t *suspect) only(triggers []int) trial.Launch {
 	if l := t.stress; freedomOf(l) != "" {
-		l.Caller.Points = append([]int{}, triggers...)
+		if l.Caller.Points = triggers; triggers == nil {
+			l.Caller.Freedoms = []string{freedomOf(l), caller.Sham}
+		}
 		return l
 	}
 	return withSpare(xslices.Map(triggers, func(id int) *cure.Site { return t.Sites[id] }))

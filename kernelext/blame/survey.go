@@ -74,6 +74,9 @@ func (s *suite) useFreedoms() {
 	s.report(Calling, "")
 	all := withSpare(s.Sites)
 	all.Level, all.Caller.Freedoms = trial.Watched, slices.Collect(maps.Keys(freedoms))
+	if !s.Points.MustCopy { // it would only cost the other processors
+		all.Caller.Freedoms = xslices.Without(all.Caller.Freedoms, []string{caller.Reuse})
+	}
 	outcomes := s.rerun(all, s.passing)
 	for _, o := range outcomes {
 		s.ran, s.seen = append(s.ran, o.Ran...), append(s.seen, o.Seen...)

@@ -78,7 +78,7 @@ func unasserted() blame.Result {
 
 func TestAHarmIsDrawn(t *testing.T) {
 	shown := viewtest.Ask(t, Picture(), unasserted()).Golden("room").Says("TestDigest passed. But a caller may give Digest the first part", "words: len 1, cap 3",
-		`wrote "<b>" to cell 1`, "the harm was gone 6 times in 6", "a doc comment says so", "x.patch holds 1 fix", "git apply x.patch",
+		`wrote "<b>" to cell 1`, "the harm was gone 6 times in 6", "a doc comment says so", "x.patch fixes 1 line", "git apply x.patch",
 		"leaves out the fix at c.go:3. It hides a write", "copies all of m[{k}] every time")
 	if page := shown.Output().HTML; !strings.Contains(page, `0.28)">&#43;g(s)</span>`+"\n\n</pre>") || strings.Contains(page, `0.28)">--- a`) {
 		t.Errorf("the diff is not coloured, or would be copied without its last line end:\n%s", page)

@@ -106,7 +106,7 @@ func patch(d *doc.Doc, r blame.Result) {
 	if name := cmp.Or(p.File, "The patch"); p.Cures == 0 {
 		d.Say("%s is empty: there is no fix that is safe to put in it.", name)
 	} else {
-		d.Say("%s holds %s. With all of it applied, %s passed.", name, count(p.Cures, "fix"), count(p.Passed, "test"))
+		d.Say("%s fixes %s. With all of it applied, %s passed.", name, count(p.Cures, "line"), count(p.Passed, "test"))
 	}
 	if len(p.Outdated) > 0 {
 		d.Say("The expected output of %s must then be brought up to date.", some(p.Outdated))

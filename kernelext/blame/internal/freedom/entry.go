@@ -73,7 +73,7 @@ func (f finder) pass(fn syntax.Func, v *types.Var) (code []string) {
 	}
 	mode, isParameter := caller.Plain, v.Kind() == types.ParamVar
 	if mustCopy(fn) && isParameter {
-		mode = caller.MustCopy
+		mode, f.points.MustCopy = caller.MustCopy, true
 	} else if slices.ContainsFunc(f.Mentions(v), stretches) {
 		mode = caller.Stretched
 	}

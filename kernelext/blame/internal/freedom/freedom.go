@@ -52,9 +52,11 @@ func (p Point) UsesIndex() bool {
 
 // Points are those of a module, with the edits that make them.
 type Points struct {
-	All    []Point
-	edits  []edit.Edit
-	naming []edit.Edit // only for a picture: see caller.Name
+	All []Point
+	// MustCopy is set if there is a method that may not keep its argument, such as Write.
+	MustCopy bool
+	edits    []edit.Edit
+	naming   []edit.Edit // only for a picture: see caller.Name
 }
 
 // Usable returns the files that can import package caller.

@@ -4,7 +4,6 @@ package caller
 
 import (
 	"reflect"
-	"runtime"
 	"slices"
 )
 
@@ -57,9 +56,6 @@ func (c *Call) pass(name string, mode Mode, v reflect.Value) {
 	}
 	c.passed = append(c.passed, own)
 	reused := mode == MustCopy && isOn(Reuse, c.point)
-	if reused { // a goroutine that it is sent to then waits its turn, and always reads it too late
-		runtime.GOMAXPROCS(1)
-	}
 	switch e := (event{freedom: Room, point: c.point, slice: name}); {
 	case mode == Stretched:
 		e.excuse = "stretched"

@@ -29,8 +29,11 @@ const (
 	Pool     = "pool"     // be the next user of a buffer that was given back
 )
 
-// Apart, beside [Argument], keeps what a function writes to its argument from the test's own slice.
-const Apart = "apart"
+// The words that change what a freedom does.
+const (
+	Apart = "apart" // what a function writes to its argument does not reach the test's own slice
+	Sham  = "sham"  // the work of overwriting a buffer is done, but the buffer stays as it is
+)
 
 // The environment variables that steer a run.
 const (
@@ -124,9 +127,10 @@ func Test(name string) func() {
 		watched[point].Store(0)
 		looks[point].Store(0)
 	}
-	processors := runtime.GOMAXPROCS(0)
+	if isUsed(Reuse) { // a goroutine that is sent a buffer then waits its turn, and always reads it too late
+		runtime.GOMAXPROCS(1)
+	}
 	return func() {
-		runtime.GOMAXPROCS(processors)
 		safely(func() {
 			new(Call).checkArguments(nil)
 			checkTracked(span{})

@@ -38,7 +38,10 @@ func (e event) log(picture string) {
 	if logged[e]++; logged[e] > maxLogged {
 		return
 	}
-	test, entry := readStack()
+	test, entry := current, ""
+	if e.freedom != Reuse { // it needs neither, and a test may be waiting by the clock
+		test, entry = readStack()
+	}
 	line := text("freedom", e.freedom) + number("point", e.point) + text("slice", e.slice) + text("excuse", e.excuse) +
 		text("test", test) + text("entry", entry) + `,"later":` + strconv.FormatBool(e.later)
 	if picture != "" {

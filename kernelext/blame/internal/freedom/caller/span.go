@@ -102,7 +102,7 @@ func (s snapshot) changed(from, to int) int {
 	}
 	isText := s.typ.Elem().Kind() == reflect.String
 	for i := from; i < to; i++ {
-		if s.bytes(i, i+1) != s.was.bytes(i, i+1) && !(isText && s.cell(i).Equal(s.was.cell(i))) {
+		if s.bytes(i, i+1) != s.was.bytes(i, i+1) && (!isText || !s.cell(i).Equal(s.was.cell(i))) {
 			return i
 		}
 	}
