@@ -14,6 +14,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/trace/internal/snippet"
 )
 
@@ -69,7 +70,8 @@ func Load(ctx context.Context, text string, c Config) (*Program, error) {
 	p, err := loadAs(ctx, text, c, nil, false)
 	if bad := (*snippet.CompileError)(nil); errors.As(err, &bad) && strings.Contains(bad.Message, "undefined") {
 		siblings := c.siblings(ctx)
-		if _, qualified := strings.CutPrefix(bad.Message, "undefined: "); qualified && strings.Contains(bad.Message, ".") || len(siblings) > 0 {
+		if _, qualified := strings.CutPrefix(bad.Message, "undefined: "); qualified &&
+			strings.Contains(bad.Message, ".") || len(siblings) > 0 {
 			return loadAs(ctx, text, c, siblings, true)
 		}
 	}
@@ -94,7 +96,8 @@ func loadAs(ctx context.Context, text string, c Config, siblings []string, bySym
 }
 
 func (p *Program) loadConfig() load.Config {
-	config := load.Config{Env: slices.Concat(goEnv, p.config.Env), BuildFlags: slices.Concat(p.config.BuildFlags, []string{"-buildvcs=false"}, p.gcflags(reportFlags))}
+	config := load.Config{Env: slices.Concat(goEnv, p.config.Env),
+		BuildFlags: slices.Concat(p.config.BuildFlags, []string{"-buildvcs=false"}, p.gcflags(reportFlags))}
 	if !p.HasFlag("ldflags") { // it is given when loading too, so that the plain build finds the program compiled
 		config.BuildFlags = append(config.BuildFlags, "-ldflags=-s")
 	}
@@ -113,7 +116,9 @@ func (p *Program) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(p.Module.Files, func(f *load.File) bool { return f.Path == filepath.Join(p.Module.Dir, name) })
+	i := slices.IndexFunc(p.Module.Files, func(f *load.File) bool {
+		return f.Path == filepath.Join(p.Module.Dir, name)
+	})
 	if i < 0 {
 		return errUnreadable
 	}
@@ -161,12 +166,18 @@ func (p *Program) openAlone(ctx context.Context, config load.Config) (err error)
 	return err
 }
 
-// explain puts an error in the user's code on the user's line.
+// explain lists the errors in the user's code, on the user's lines.
 func (p *Program) explain(err error) error {
-	if bad := (*load.BuildError)(nil); errors.As(err, &bad) && p.Snippet != nil && filepath.Base(bad.File) == snippet.FileName {
-		return p.Snippet.ErrorAt(bad.Line, bad.Message)
+	first, ok := errors.AsType[*load.BuildError](err)
+	if !ok {
+		return err
 	}
-	return err
+	return errors.Join(xslices.Map(append([]*load.BuildError{first}, first.More...), func(bad *load.BuildError) error {
+		if p.Snippet != nil && filepath.Base(bad.File) == snippet.FileName {
+			return p.Snippet.ErrorAt(bad.Line, bad.Message)
+		}
+		return bad
+	})...)
 }
 
 // Close removes all that was built.
