@@ -4,13 +4,11 @@ package blame
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/doc/outputmeta"
-	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/plumbing/safefile"
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/internal/patchfile"
@@ -39,8 +37,8 @@ func answer(ctx context.Context, env view.Env, q request.Blame) (_ []blame.Resul
 		Since: q.Since, Patch: q.Patch != "", Progress: func(p blame.Progress) { step(inWords(p)) },
 	})
 	if err == nil && result.Patch != nil {
-		here, _ := os.Getwd() // without it, the command names the whole path
-		result.Patch.File, result.Patch.Command = filepath.Base(string(q.Patch)), edit.Command(here, filepath.Join(result.Root, result.DiffDir), string(q.Patch))
+		result.Patch.File = filepath.Base(string(q.Patch))
+		result.Patch.Command = patchfile.Command(filepath.Join(result.Root, result.DiffDir), string(q.Patch))
 		err = patch.Write([]byte(result.Patch.Diff))
 	}
 	return []blame.Result{result}, err
