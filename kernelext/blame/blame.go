@@ -80,7 +80,8 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	defer s.Close()
 	m := s.Module
 	r := Result{
-		Source: sim.Measured, Target: m.Target, Module: m.Path, Root: m.Root, Packages: len(m.Packages), Tested: len(m.Tested),
+		Source: sim.Measured, Target: m.Target, Module: m.Path, Root: m.Root, Packages: len(m.Packages),
+		Tested:   len(m.Tested),
 		Findings: []Finding{}, Unexplained: []Unexplained{}, Since: s.since,
 	}
 	s.takeSurveys()

@@ -46,7 +46,8 @@ func (fs *findings) add(t *suspect) {
 				i, *fs = len(*fs), append(*fs, newFinding(site, p, t))
 			}
 			f := (*fs)[i]
-			if f.addSite(site); f.Latent == t.latent && f.Freedom == freedomOf(p.stress) { // other evidence would need other words
+			// Other evidence would need other words.
+			if f.addSite(site); f.Latent == t.latent && f.Freedom == freedomOf(p.stress) {
 				f.Tests = xslices.Union(f.Tests, []Test{t.describe(p.test)})
 				f.With = xslices.Union(f.With, places(slices.DeleteFunc(slices.Clone(p.sites), onLineOf(site))))
 			}
@@ -101,7 +102,8 @@ func (fs findings) report(r *Result) {
 	all, r.Notes = append(all, r.Notes...), nil
 	later := map[bool]int{true: 1}
 	slices.SortStableFunc(all, func(a, b Finding) int {
-		return cmp.Or(later[a.Excuse != ""]-later[b.Excuse != ""], later[a.Latent]-later[b.Latent], strings.Compare(a.File, b.File), a.Line-b.Line)
+		return cmp.Or(later[a.Excuse != ""]-later[b.Excuse != ""], later[a.Latent]-later[b.Latent],
+			strings.Compare(a.File, b.File), a.Line-b.Line)
 	})
 	for _, onLine := range xslices.GroupBy(all, func(f Finding) string { return fmt.Sprint(f.Line, f.File) }) {
 		if f := onLine[0]; f.Excuse == "" {

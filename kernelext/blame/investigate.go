@@ -111,7 +111,9 @@ func (t *suspect) searchEach(base *trial.Outcome) Verdict {
 func (t *suspect) isSharing(base *trial.Outcome) bool {
 	sites := t.blamable(base.Curable)
 	groups := append([][]*cure.Site{t.blamable(ofKind(cure.Append, t.Sites))}, byRank(sites)...)
-	return len(sites) > 0 && slices.ContainsFunc(groups, func(group []*cure.Site) bool { return t.passes(t.curing(group)) })
+	return len(sites) > 0 && slices.ContainsFunc(groups, func(group []*cure.Site) bool {
+		return t.passes(t.curing(group))
+	})
 }
 
 // investigateHarm looks into a harm that was seen while the test passed. Without a proof, it gives a note.

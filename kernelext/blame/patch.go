@@ -36,9 +36,10 @@ func (s *session) patch(proven findings) *Patch {
 
 // unfitForPatch returns the [LeftOut.Reason] that no test can overrule, if there is one.
 func (f *finding) unfitForPatch() string {
-	hidesWrite := f.Freedom == caller.Argument && !f.proof.event.Later || slices.ContainsFunc(f.sites, func(s *cure.Site) bool {
-		return s.Kind == cure.InPlace || s.Kind == cure.Written || s.Kind == cure.Passed
-	})
+	hidesWrite := f.Freedom == caller.Argument && !f.proof.event.Later ||
+		slices.ContainsFunc(f.sites, func(s *cure.Site) bool {
+			return s.Kind == cure.InPlace || s.Kind == cure.Written || s.Kind == cure.Passed
+		})
 	switch {
 	case edit.IsDownloaded(f.sites[0].File):
 		return "downloaded"

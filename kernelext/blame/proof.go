@@ -90,7 +90,9 @@ func (t *suspect) excuse(p proof) string {
 	case p.event == nil || p.event.Freedom == caller.Meeting || p.event.Freedom == caller.Range:
 		return ""
 	}
-	comments := append(xslices.Map(p.sites, func(s *cure.Site) string { return s.Doc }), t.Points.All[p.event.Point].Docs()...)
+	comments := append(xslices.Map(p.sites, func(s *cure.Site) string {
+		return s.Doc
+	}), t.Points.All[p.event.Point].Docs()...)
 	for _, comment := range comments {
 		admits := intent.AdmitsSharing.In(comment) || p.event.Freedom == caller.Argument && intent.ChangesArgument.In(comment)
 		if intent.PromisesCopy.In(comment) {

@@ -136,7 +136,10 @@ func (s *search) find() []*cure.Site {
 		}
 	}
 	for _, inTest := range []bool{false, true} {
-		if found := s.findAmong(func(site *cure.Site) bool { return kinds == nil && site.File.IsTest() == inTest }); found != nil {
+		if found := s.findAmong(func(site *cure.Site) bool {
+			return kinds == nil &&
+				site.File.IsTest() == inTest
+		}); found != nil {
 			return found
 		}
 	}
@@ -155,7 +158,9 @@ func (s *search) findAmong(wanted func(*cure.Site) bool) []*cure.Site {
 	if found := s.bisect.Together(among()); found != nil || s.harm != nil { // no message hides a harm
 		return found
 	}
-	return s.bisect.Sift(xslices.Filter(among(), func(site *cure.Site) bool { return site.Kind != cure.Append }), siftGroups)
+	return s.bisect.Sift(xslices.Filter(among(), func(site *cure.Site) bool {
+		return site.Kind != cure.Append
+	}), siftGroups)
 }
 
 func byRank(sorted []*cure.Site) [][]*cure.Site {
@@ -188,7 +193,9 @@ func onLineOf(a *cure.Site) func(*cure.Site) bool {
 func (s *search) followSubtests() {
 	whole := s.name
 	for _, name := range s.base.Family(whole) {
-		cured := slices.ContainsFunc(slices.Collect(maps.Values(s.trials)), func(a result) bool { return a.outcome.Endings[name] == run.Passed })
+		cured := slices.ContainsFunc(slices.Collect(maps.Values(s.trials)), func(a result) bool {
+			return a.outcome.Endings[name] == run.Passed
+		})
 		explained := slices.ContainsFunc(s.proofs, func(p proof) bool { return strings.HasPrefix(name+"/", p.test+"/") })
 		if name != whole && cured && !explained && s.base.Endings[name].Bad() && s.first.Endings[name].Bad() {
 			for key, a := range s.trials {

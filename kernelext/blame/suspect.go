@@ -75,7 +75,8 @@ func (t *suspect) once(l trial.Launch) (o *trial.Outcome, passes bool) {
 		l.Switches.Spare = nil
 		return o, (ending == run.Passed || ending == run.Failed) && o.FailsLike(t.name, t.run(l))
 	case t.harm != nil:
-		return o, t.eventIn(o) == nil && (ending == run.Passed || ending == run.Failed && t.mayOutdate(t.name, l.Switches.Cured, l.Diffs))
+		return o, t.eventIn(o) == nil && (ending == run.Passed ||
+			ending == run.Failed && t.mayOutdate(t.name, l.Switches.Cured, l.Diffs))
 	}
 	return o, ending == run.Passed
 }

@@ -62,7 +62,8 @@ func (f *finder) find() []*Site {
 
 // add makes a site of the slice e, on the line of a node.
 func (f *finder) add(at ast.Node, kind Kind, e ast.Expr) *Site {
-	site := &Site{Kind: kind, File: f.File.File, Line: f.Line(at.Pos()), Func: f.FullName(at), Doc: f.DocAround(at), Expr: e, Curable: true, indexed: f.File}
+	site := &Site{Kind: kind, File: f.File.File, Line: f.Line(at.Pos()), Func: f.FullName(at), Doc: f.DocAround(at),
+		Expr: e, Curable: true, indexed: f.File}
 	site.Accepted = f.accepted[site.Line]
 	site.Received = f.IsTest() && f.isReceived(e)
 	site.byCode = f.rankByCode(at, site)
@@ -85,7 +86,8 @@ func (f *finder) appendSite(call *ast.CallExpr) {
 // canSpread rules out what no hook can take: append(b, x...) where x is a string
 // or a slice of bytes, as a type parameter decides.
 func (f *finder) canSpread(call *ast.CallExpr) bool {
-	return !call.Ellipsis.IsValid() || f.IsSlice(call.Args[1]) || syntax.Is[*types.Basic](f.Underlying(call.Args[1])) && !f.Info.Types[call.Args[1]].IsNil()
+	return !call.Ellipsis.IsValid() || f.IsSlice(call.Args[1]) ||
+		syntax.Is[*types.Basic](f.Underlying(call.Args[1])) && !f.Info.Types[call.Args[1]].IsNil()
 }
 
 // valueSites looks at what becomes of one slice.

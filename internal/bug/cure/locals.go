@@ -36,7 +36,8 @@ func (f *finder) hasUse(v *types.Var, wanted func(ast.Expr) bool) bool {
 	return f.firstUse(v, wanted) != nil
 }
 
-// scopeOf returns the body in which a parameter, or the variable of a range loop, has its value. For any other it returns nil.
+// scopeOf returns the body in which a parameter, or the variable of a range loop, has its value.
+// For any other it returns nil.
 func (f *finder) scopeOf(v *types.Var) *ast.BlockStmt {
 	if syntax.IsParam(v) {
 		return f.FuncOf(f.Declaration(v)).Body

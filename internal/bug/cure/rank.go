@@ -138,7 +138,9 @@ func (f *finder) writesForCaller(at ast.Node, e ast.Expr) bool {
 // recurses reports whether the function around n may call itself.
 func (f *finder) recurses(n ast.Node) bool {
 	fn := f.FuncOf(n)
-	return !syntax.Is[*ast.FuncDecl](fn.Node) || slices.ContainsFunc(f.Mentions(fn.Object), func(e ast.Expr) bool { return syntax.Within(fn.Body, e.Pos()) })
+	return !syntax.Is[*ast.FuncDecl](fn.Node) || slices.ContainsFunc(f.Mentions(fn.Object), func(e ast.Expr) bool {
+		return syntax.Within(fn.Body, e.Pos())
+	})
 }
 
 // isDereference reports whether n is the likes of "x := *p".

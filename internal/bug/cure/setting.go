@@ -24,7 +24,8 @@ type Setting struct {
 // Env returns what to add to the environment of a program that has this many sites.
 func (s Setting) Env(sites int) []string {
 	modes := bytes.Repeat([]byte{'0'}, sites)
-	for mode, sites := range map[byte][]*Site{hook.Cure: s.Cured, hook.Spare: s.Spare, hook.Move: s.Moved, hook.Sham: s.Sham} {
+	for mode, sites := range map[byte][]*Site{hook.Cure: s.Cured, hook.Spare: s.Spare, hook.Move: s.Moved,
+		hook.Sham: s.Sham} {
 		for _, site := range sites {
 			modes[site.ID] |= mode
 		}

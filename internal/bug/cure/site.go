@@ -89,7 +89,9 @@ func (s *Site) IsPurpose() bool {
 		at = f.StatementOf(at)
 	}
 	v := f.RootVar(s.Expr)
-	return syntax.IsParam(v) && !slices.ContainsFunc(f.Mentions(v), func(e ast.Expr) bool { return e.Pos() >= at.End() }) && (s.before != nil || syntax.Discards(at))
+	return syntax.IsParam(v) && !slices.ContainsFunc(f.Mentions(v), func(e ast.Expr) bool {
+		return e.Pos() >= at.End()
+	}) && (s.before != nil || syntax.Discards(at))
 }
 
 // ReturnsPartOfArgument reports whether the site is the only slice that its function

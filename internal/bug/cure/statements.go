@@ -38,7 +38,8 @@ func (f *finder) borrowedAmongResults(call *ast.CallExpr) {
 // lookedUp finds s in "s, ok := m[key]" and "s, ok := v.([]byte)", also at the head of an if.
 func (f *finder) lookedUp(assign *ast.AssignStmt) {
 	target := assign.Lhs[0]
-	if len(assign.Lhs) != 2 || len(assign.Rhs) != 1 || syntax.Is[*ast.CallExpr](assign.Rhs[0]) || f.local(target) == nil || !f.IsSlice(target) {
+	if len(assign.Lhs) != 2 || len(assign.Rhs) != 1 || syntax.Is[*ast.CallExpr](assign.Rhs[0]) ||
+		f.local(target) == nil || !f.IsSlice(target) {
 		return
 	}
 	if branch, ok := f.Parent(assign).(*ast.IfStmt); ok && len(branch.Body.List) > 0 {
@@ -53,7 +54,8 @@ func (f *finder) lookedUp(assign *ast.AssignStmt) {
 func (f *finder) writtenParameter(v *types.Var) {
 	statement := f.statementAround(v, f.firstUse(v, f.writes))
 	isThere := func(s *Site) bool { return s.before == statement && s.Slice() == v.Name() }
-	if statement != nil && syntax.SliceOf(v.Type()) != nil && f.hasUse(v, f.reads) && !slices.ContainsFunc(f.sites, isThere) {
+	if statement != nil && syntax.SliceOf(v.Type()) != nil && f.hasUse(v, f.reads) &&
+		!slices.ContainsFunc(f.sites, isThere) {
 		f.add(statement, Written, f.Declaration(v)).before = statement
 	}
 }

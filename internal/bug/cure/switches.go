@@ -75,13 +75,16 @@ func Above(ctx context.Context, m *load.Module, imports ...string) ([]*load.File
 	}
 	out, err := gotool.Output(ctx, m.Dir, m.Env, append([]string{"list", "-deps"}, imports...)...)
 	beneath := strings.Fields(string(out))
-	return slices.DeleteFunc(slices.Clone(m.Files), func(f *load.File) bool { return slices.Contains(beneath, f.Package.PkgPath) }), err
+	return slices.DeleteFunc(slices.Clone(m.Files), func(f *load.File) bool {
+		return slices.Contains(beneath, f.Package.PkgPath)
+	}), err
 }
 
 func (s *Site) switched() []edit.Edit {
 	switch {
 	case s.isStatement():
-		return []edit.Edit{s.beside(fmt.Sprintf("if %[1]s.Shares(%[2]d, %[3]s) { %[3]s = %[1]s.Moved(%[3]s) }", hookName, s.ID, s.sliceOnOneLine()))}
+		return []edit.Edit{s.beside(fmt.Sprintf("if %[1]s.Shares(%[2]d, %[3]s) { %[3]s = %[1]s.Moved(%[3]s) }", hookName,
+			s.ID, s.sliceOnOneLine()))}
 	case s.Call != nil:
 		return s.switchedAppend()
 	case s.Kind == Piece:
@@ -135,5 +138,6 @@ func (s *Site) readsSliceLate() bool {
 	calls := func(arg ast.Expr) bool {
 		return syntax.Contains(arg, func(n ast.Node) bool { return syntax.IsFuncCall(s.File.Info, n) })
 	}
-	return slices.ContainsFunc(s.Call.Args[1:], calls) && s.syntax().Repeatable(s.Expr) && !syntax.Is[*ast.SliceExpr](s.Expr)
+	return slices.ContainsFunc(s.Call.Args[1:], calls) && s.syntax().Repeatable(s.Expr) &&
+		!syntax.Is[*ast.SliceExpr](s.Expr)
 }

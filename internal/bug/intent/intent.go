@@ -24,7 +24,8 @@ const (
 	// Changing is a function that is there to change something.
 	Changing Hint = "^add|append|push|pop|put|insert|remove|delete|modify|change|update|mutate|fill|set|apply|swap|scale|step"
 	// Showing is a function that is there to tell about a value.
-	Showing Hint = "print|println|printf|show|display|preview|dump|render|describe|report|local|locally, ^log|logf|debug|info|warn|error|trace|write|emit|say"
+	Showing Hint = "print|println|printf|show|display|preview|dump|render|describe|report|local|locally, " +
+		"^log|logf|debug|info|warn|error|trace|write|emit|say"
 	// Padding is zeros that are meant.
 	Padding Hint = "pad|padded|padding|zero|zeros|zeroes|blank|blanks|silence|reserved|delay|delayed|shift|shifted|indent|margin|offset|head|header|leading|sentinel|dummy|warmup|gap|lag"
 	// Earlier is a slice that is there to show how things were.
@@ -40,12 +41,18 @@ const (
 	// AsItWas says that a loop is to see things as they were when it began.
 	AsItWas Hint = "as it|they was|were, at the start, snapshot, only the original, a copy"
 	// PromisesCopy says that it makes a copy, and so is at fault if it makes none.
-	PromisesCopy Hint = "^copy|clone|snapshot, returns|makes|creates|keeps|stores a|an copy|snapshot, returns|makes|creates|keeps|stores a|an * copy|snapshot, its own copy|snapshot, " +
-		"is|are not|never modified|changed|overwritten, does not modify|change|retain|keep|alias|share, never modifies|changes|retains|keeps|aliases|shares"
+	PromisesCopy Hint = "^copy|clone|snapshot, returns|makes|creates|keeps|stores a|an copy|snapshot, " +
+		"returns|makes|creates|keeps|stores a|an * copy|snapshot, its own copy|snapshot, " +
+		"is|are not|never modified|changed|overwritten, does not modify|change|retain|keep|alias|share, " +
+		"never modifies|changes|retains|keeps|aliases|shares"
 	// AdmitsSharing warns that it shares, so that its caller is at fault.
-	AdmitsSharing Hint = "only|being|longer valid, valid only|until, overwritten by, in place, aliases|shares|ownership, must|should|do not modify|retain|keep, " +
-		"must|should not be modified|changed|retained|reused, alias|aliased|share|shared|sharing|retains|owns|subslice|subslices, sub slice|slices, is|are a part|view|window of|into, slice|slices of the original, " +
-		"same|underlying array|storage|memory|buffer|data|bytes, not a copy, not copied|copies, without copying, no copy, points|point into, " +
+	AdmitsSharing Hint = "only|being|longer valid, valid only|until, overwritten by, in place, " +
+		"aliases|shares|ownership, must|should|do not modify|retain|keep, " +
+		"must|should not be modified|changed|retained|reused, " +
+		"alias|aliased|share|shared|sharing|retains|owns|subslice|subslices, sub slice|slices, " +
+		"is|are a part|view|window of|into, slice|slices of the original, " +
+		"same|underlying array|storage|memory|buffer|data|bytes, not a copy, not copied|copies, without copying, " +
+		"no copy, points|point into, " +
 		"may|will|can be overwritten|reused|invalidated, may change on|after, may change the contents, until the next"
 )
 

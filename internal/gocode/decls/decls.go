@@ -126,7 +126,9 @@ func (x *Index) Mentions(code ast.Node) (names []string) {
 
 // isLocal reports whether the parser has resolved a name to one that is not the package's.
 func (x *Index) isLocal(id *ast.Ident) bool {
-	return id.Obj != nil && !slices.ContainsFunc(x.files, func(f *ast.File) bool { return f.Scope.Lookup(id.Name) == id.Obj })
+	return id.Obj != nil && !slices.ContainsFunc(x.files, func(f *ast.File) bool {
+		return f.Scope.Lookup(id.Name) == id.Obj
+	})
 }
 
 // InSignature lists the names in some code, apart from fields and function bodies.

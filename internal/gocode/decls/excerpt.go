@@ -73,7 +73,8 @@ func (p *source) text(n ast.Node) string {
 	return string(p.texts[file.Name()][file.Offset(n.Pos()):file.Offset(n.End())])
 }
 
-// needs returns the imports and declarations that some names lead to: those for before the code, and those for after it.
+// needs returns the imports and declarations that some names lead to: those for before the code,
+// and those for after it.
 func (p *source) needs(names []string) (x Excerpt, before, after []string) {
 	needed, met := p.Needed(names, p.Mentions)
 	var imports []string

@@ -76,7 +76,8 @@ func (p *source) bodyAt(line int) (found *ast.BlockStmt, err error) {
 		}
 		// A function that calls nothing has no prologue, so its first instruction is on a line of its body.
 		if first := p.fset.Position(n.Pos()).Line; first != line {
-			if fn, _ := n.(*ast.FuncDecl); first < line && line <= p.fset.Position(n.End()).Line && (fn == nil || fn.Name.Name != "main") {
+			if fn, _ := n.(*ast.FuncDecl); first < line && line <= p.fset.Position(n.End()).Line &&
+				(fn == nil || fn.Name.Name != "main") {
 				holder = body
 			}
 			continue
@@ -114,7 +115,8 @@ func (p *source) checkCaptures(body *ast.BlockStmt) error {
 			keys[n.Key] = true
 		case *ast.Ident:
 			if p.isLocal(n) && (n.Obj.Pos() < body.Pos() || n.Obj.Pos() >= body.End()) && !keys[n] {
-				return fmt.Errorf("the function runs as a program of its own, so it cannot use %s from the function around it: declare %[1]s inside it, or above %%%%", n.Name)
+				return fmt.Errorf("the function runs as a program of its own, "+
+					"so it cannot use %s from the function around it: declare %[1]s inside it, or above %%%%", n.Name)
 			}
 		}
 	}

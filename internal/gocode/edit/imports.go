@@ -38,7 +38,8 @@ func (f File) Qualifier(importPath string, pos token.Pos) (prefix string, ok boo
 // imported returns the name that the file has for a package, or for its forerunner in x/exp.
 func (f File) imported(path string) *types.PkgName {
 	for _, spec := range f.Syntax.Imports {
-		if name := f.Info.PkgNameOf(spec); name != nil && name.Name() != "_" && strings.TrimPrefix(pathOf(spec), "golang.org/x/exp/") == path {
+		if name := f.Info.PkgNameOf(spec); name != nil && name.Name() != "_" &&
+			strings.TrimPrefix(pathOf(spec), "golang.org/x/exp/") == path {
 			return name
 		}
 	}

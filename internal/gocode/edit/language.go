@@ -21,7 +21,8 @@ func (f File) AllowGenerics() (edits []Edit) {
 	}
 	for _, group := range f.Syntax.Comments {
 		for _, comment := range group.List {
-			if comment.Pos() < f.Syntax.Package && constraint.IsGoBuild(comment.Text) { // it is met, or the file would not be here
+			// It is met, or the file would not be here.
+			if comment.Pos() < f.Syntax.Package && constraint.IsGoBuild(comment.Text) {
 				edits = append(edits, f.Replace(comment.Pos(), comment.End(), ""))
 			}
 		}

@@ -50,6 +50,8 @@ func lineStart(source []byte, offset int) int { return bytes.LastIndexByte(sourc
 
 // joined puts lines of code on one, without their comments.
 func joined(lines []string) string {
-	code := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "//") })
+	code := slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+		return strings.HasPrefix(strings.TrimSpace(line), "//")
+	})
 	return strings.ReplaceAll(strings.Join(code, "; "), "{; ", "{ ")
 }

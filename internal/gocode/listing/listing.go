@@ -65,7 +65,8 @@ func parseFunction(s *Symbol, file string) (f Function, own bool) {
 			before := f.Instructions[len(f.Instructions)-1]
 			i.Line, i.Inlined, i.Part = before.Line, before.Inlined, before.Part
 		}
-		if last := len(f.Instructions) - 1; last >= 0 && f.Instructions[last].Text == "NOP" && f.Instructions[last].Offset == i.Offset {
+		if last := len(f.Instructions) - 1; last >= 0 && f.Instructions[last].Text == "NOP" &&
+			f.Instructions[last].Offset == i.Offset {
 			f.Instructions = f.Instructions[:last] // it took no bytes
 		}
 		f.Instructions = append(f.Instructions, i)
@@ -83,7 +84,9 @@ func (i Instruction) RuntimeCall() string {
 
 // at returns the index of the first instruction at an offset, or -1. The TEXT that opens a function is none.
 func (f Function) at(offset int) int {
-	i, found := slices.BinarySearchFunc(f.Instructions[1:], offset, func(i Instruction, offset int) int { return i.Offset - offset })
+	i, found := slices.BinarySearchFunc(f.Instructions[1:], offset, func(i Instruction, offset int) int {
+		return i.Offset - offset
+	})
 	if !found {
 		return -1
 	}

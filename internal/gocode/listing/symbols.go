@@ -21,7 +21,8 @@ type Operation struct {
 	InEntry bool
 }
 
-// Symbols reads the functions of all packages in what the go command printed. It uses no regexp: there are too many lines.
+// Symbols reads the functions of all packages in what the go command printed.
+// It uses no regexp: there are too many lines.
 func Symbols(output string) (symbols []*Symbol) {
 	var pkg string
 	var entered bool

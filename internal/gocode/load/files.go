@@ -121,10 +121,12 @@ func (m *Module) check(p *packages.Package) (files []*File, err error) {
 		if err != nil {
 			return nil, err
 		}
-		syntax, err := parser.ParseFile(m.Fset, path, source, parser.ParseComments|parser.SkipObjectResolution|parser.AllErrors)
+		syntax, err := parser.ParseFile(m.Fset, path, source,
+			parser.ParseComments|parser.SkipObjectResolution|parser.AllErrors)
 		p.Syntax = append(p.Syntax, syntax)
 		if isReadable(err) && slices.Contains(p.GoFiles, path) {
-			files = append(files, &File{Path: path, Name: m.name(path), Source: source, Syntax: syntax, Fset: m.Fset, Package: p, Go: m.goLine(p)})
+			files = append(files, &File{Path: path, Name: m.name(path), Source: source, Syntax: syntax, Fset: m.Fset,
+				Package: p, Go: m.goLine(p)})
 		}
 	}
 	read, unreadable := map[string]*types.Package{}, false
@@ -151,7 +153,9 @@ func (m *Module) checkWith(p *packages.Package, read func(*packages.Package) (*t
 // isReadable reports whether a parser's error leaves the syntax tree whole.
 func isReadable(err error) bool {
 	list, _ := errors.AsType[scanner.ErrorList](err)
-	return !slices.ContainsFunc(list, func(e *scanner.Error) bool { return e.Msg != "method must have no type parameters" })
+	return !slices.ContainsFunc(list, func(e *scanner.Error) bool {
+		return e.Msg != "method must have no type parameters"
+	})
 }
 
 func (m *Module) source(path string) ([]byte, error) {

@@ -15,8 +15,9 @@ type TestFlags struct {
 }
 
 var (
-	buildSwitches  = strings.Fields("a asan buildvcs linkshared modcacherw msan race trimpath")
-	buildValues    = strings.Fields("asmflags buildmode compiler gccgoflags gcflags installsuffix ldflags mod modfile p pgo pkgdir tags toolexec")
+	buildSwitches = strings.Fields("a asan buildvcs linkshared modcacherw msan race trimpath")
+	buildValues   = strings.Fields("asmflags buildmode compiler gccgoflags gcflags installsuffix ldflags " +
+		"mod modfile p pgo pkgdir tags toolexec")
 	binarySwitches = strings.Fields("artifacts benchmem failfast fullpath short v")
 	binaryValues   = strings.Fields(`bench benchtime blockprofile blockprofilerate count cpu cpuprofile list memprofile
 		memprofilerate mutexprofile mutexprofilefraction outputdir parallel run shuffle skip timeout trace`)
@@ -76,7 +77,9 @@ func (f TestFlags) Value(name string) (value string) {
 
 // Without returns the flags less some of those for the test binary.
 func (f TestFlags) Without(names ...string) TestFlags {
-	f.Binary = slices.DeleteFunc(slices.Clone(f.Binary), func(flag string) bool { return slices.Contains(names, flagName(flag)) })
+	f.Binary = slices.DeleteFunc(slices.Clone(f.Binary), func(flag string) bool {
+		return slices.Contains(names, flagName(flag))
+	})
 	return f
 }
 
@@ -92,7 +95,8 @@ var goflagsWord = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
 func (m *Module) splitGOFLAGS() error {
 	var kept, forTests []string
 	for _, word := range goflagsWord.FindAllString(m.env.GOFLAGS, -1) {
-		if name := flagName(word); slices.Contains(slices.Concat(binarySwitches, binaryValues, idleSwitches, idleValues), name) {
+		if name := flagName(word); slices.Contains(slices.Concat(binarySwitches, binaryValues, idleSwitches, idleValues),
+			name) {
 			forTests = append(forTests, strings.Trim(word, `'"`))
 		} else {
 			kept = append(kept, word)
@@ -118,5 +122,6 @@ func (m *Module) WithGOFLAGS(given TestFlags) TestFlags {
 
 // hasFlag reports whether the user has given a build flag, here or in GOFLAGS.
 func (m *Module) hasFlag(name string) bool {
-	return slices.ContainsFunc(append(goflagsWord.FindAllString(m.env.GOFLAGS, -1), m.BuildFlags...), func(flag string) bool { return flagName(flag) == name })
+	return slices.ContainsFunc(append(goflagsWord.FindAllString(m.env.GOFLAGS, -1), m.BuildFlags...),
+		func(flag string) bool { return flagName(flag) == name })
 }

@@ -39,7 +39,8 @@ func (m *Module) readExport(p *packages.Package, read map[string]*types.Package)
 		return nil, err
 	}
 	defer file.Close()
-	data, err := gcexportdata.NewReader(file) //nolint:staticcheck // Go 1.27 and earlier write archives; where this fails, the source is read
+	//nolint:staticcheck // Go 1.27 and earlier write archives; where this fails, the source is read
+	data, err := gcexportdata.NewReader(file)
 	if err != nil {
 		return nil, err
 	}

@@ -108,7 +108,8 @@ func (m *Module) list(ctx context.Context) ([]*packages.Package, error) {
 	if m.Tests && m.Sources == nil {
 		// Tests can take long to compile, and go/packages would leave the compilers
 		// running if ctx ended. It reports any error below.
-		_, _ = gotool.Output(ctx, m.Dir, env, slices.Concat([]string{"list", "-e", "-export", "-test", "-f="}, m.BuildFlags, []string{"--"}, m.Patterns)...)
+		_, _ = gotool.Output(ctx, m.Dir, env, slices.Concat([]string{"list", "-e", "-export", "-test", "-f="},
+			m.BuildFlags, []string{"--"}, m.Patterns)...)
 	}
 	roots, err := packages.Load(&packages.Config{
 		Context: ctx, Mode: listed, Dir: m.Dir, Tests: m.Tests, BuildFlags: m.BuildFlags, Overlay: m.Sources,

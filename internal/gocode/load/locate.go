@@ -26,7 +26,8 @@ func (m *Module) locate(ctx context.Context) (err error) {
 	if m.Dir, err = filepath.EvalSymlinks(m.Dir); err != nil {
 		return err
 	}
-	out, err := gotool.Output(ctx, m.Dir, m.Env, "env", "-json", "GOVERSION", "GOARCH", "GOMOD", "GOWORK", "GOMODCACHE", "GOFLAGS")
+	out, err := gotool.Output(ctx, m.Dir, m.Env, "env", "-json", "GOVERSION", "GOARCH", "GOMOD", "GOWORK", "GOMODCACHE",
+		"GOFLAGS")
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), m.explain(err.Error()))
 	}

@@ -74,7 +74,8 @@ func (o *Overlay) relocate(files map[string][]byte) {
 	}
 	asks := map[string]bool{}
 	for _, f := range o.module.Files {
-		if own := f.Package.Module != nil && f.Package.Module.Main; own && bytes.Contains(f.Source, []byte("runtime.Caller")) {
+		if own := f.Package.Module != nil && f.Package.Module.Main; own &&
+			bytes.Contains(f.Source, []byte("runtime.Caller")) {
 			asks[filepath.Dir(f.Path)] = true
 		}
 	}
@@ -83,7 +84,8 @@ func (o *Overlay) relocate(files map[string][]byte) {
 			if !changed {
 				text = f.Source
 			}
-			files[f.Path] = fmt.Appendf(nil, "//line %s:1:1\n%s", filepath.Join(o.prefix, f.Path), bytes.TrimPrefix(text, []byte("\uFEFF")))
+			files[f.Path] = fmt.Appendf(nil, "//line %s:1:1\n%s", filepath.Join(o.prefix, f.Path),
+				bytes.TrimPrefix(text, []byte("\uFEFF")))
 		}
 	}
 }

@@ -106,7 +106,8 @@ func (f *filler) copyFile(path string, entry fs.DirEntry) error {
 		return os.Symlink(target, f.Path(path))
 	}
 	info, err := entry.Info()
-	if err != nil || !info.Mode().IsRegular() || f.left.Files < 0 || info.Size() > f.left.Bytes/2 { // half, to leave room for small files
+	// Half, to leave room for small files.
+	if err != nil || !info.Mode().IsRegular() || f.left.Files < 0 || info.Size() > f.left.Bytes/2 {
 		return nil //nolint:nilerr // a link will do
 	}
 	from, err := os.Open(path)

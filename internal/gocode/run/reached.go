@@ -15,7 +15,8 @@ func (c *Copy) Reached(relativeTo string) (names []string) {
 		return nil
 	}
 	for _, path := range c.users.changes(c.look(c.top)) {
-		if name, err := filepath.Rel(relativeTo, path); err == nil && !isOwnOutput(path) && filepath.Ext(path) != ".ipynb" { // Jupyter saves by itself
+		// Jupyter saves by itself.
+		if name, err := filepath.Rel(relativeTo, path); err == nil && !isOwnOutput(path) && filepath.Ext(path) != ".ipynb" {
 			names = append(names, filepath.ToSlash(name))
 		}
 	}

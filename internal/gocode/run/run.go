@@ -103,7 +103,8 @@ func (p Program) watch(ctx context.Context, stdout, stderr io.Writer, passed fun
 		defer p.Input.feed(stdin, stop)()
 	}
 	if err := cmd.Start(); err != nil {
-		return r, cmp.Or(context.Cause(ctx), fmt.Errorf("the code in %s cannot run on this machine: %w", filepath.Base(p.Dir), cmp.Or(errors.Unwrap(err), err)))
+		return r, cmp.Or(context.Cause(ctx), fmt.Errorf("the code in %s cannot run on this machine: %w",
+			filepath.Base(p.Dir), cmp.Or(errors.Unwrap(err), err)))
 	}
 	start, ended := time.Now(), make(chan error)
 	go func() { ended <- cmd.Wait() }()
@@ -134,7 +135,8 @@ func (p Program) command(ctx context.Context, temp string) *exec.Cmd {
 	cmd := proc.Command(ctx, words[0], words[1:]...)
 	cmd.Dir = p.Copy.Path(p.Dir)
 	// gonb's pipe can take only one writer, which is the cell.
-	cmd.Env = slices.Concat(os.Environ(), []string{"PWD=" + cmd.Dir, "TMPDIR=" + temp, "GOTMPDIR=" + temp, "GONB_PIPE="}, p.Env)
+	cmd.Env = slices.Concat(os.Environ(),
+		[]string{"PWD=" + cmd.Dir, "TMPDIR=" + temp, "GOTMPDIR=" + temp, "GONB_PIPE="}, p.Env)
 	return cmd
 }
 

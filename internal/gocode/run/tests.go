@@ -16,7 +16,8 @@ import (
 func (p Program) Test(ctx context.Context) (*Transcript, error) {
 	defer p.closeFiles()
 	t := newTranscript()
-	p.Args = slices.Concat(p.TestDefaults(ctx), []string{"-test.v=test2json"}, slices.DeleteFunc(slices.Clone(p.Args), isVerbose))
+	p.Args = slices.Concat(p.TestDefaults(ctx), []string{"-test.v=test2json"},
+		slices.DeleteFunc(slices.Clone(p.Args), isVerbose))
 	p.Env = append([]string{"GORACE=atexit_sleep_ms=0 " + os.Getenv("GORACE")}, p.Env...)
 	var err error
 	t.Result, err = p.watch(ctx, t, t, func() Limit {

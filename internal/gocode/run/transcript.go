@@ -51,7 +51,8 @@ type Transcript struct {
 }
 
 func newTranscript() *Transcript {
-	t := &Transcript{Endings: map[string]Ending{}, Outputs: map[string][]byte{}, paused: map[string]bool{}, current: OutsideTests}
+	t := &Transcript{Endings: map[string]Ending{}, Outputs: map[string][]byte{}, paused: map[string]bool{},
+		current: OutsideTests}
 	t.lastSign.Store(time.Now().UnixNano())
 	return t
 }
@@ -98,7 +99,8 @@ func (t *Transcript) event(what, name string) {
 		t.Names = append(t.Names, name)
 	}
 	t.paused[name] = what == "PAUSE"
-	if after, ok := map[string]Ending{"RUN": Running, "PASS": Passed, "FAIL": Failed, "SKIP": Skipped}[what]; ok && !before.Bad() {
+	if after, ok := map[string]Ending{"RUN": Running, "PASS": Passed, "FAIL": Failed, "SKIP": Skipped}[what]; ok &&
+		!before.Bad() {
 		t.lastEnded = name
 		t.Endings[name] = after // under -count, one failure is enough
 	}
@@ -122,7 +124,8 @@ func (t *Transcript) finish(process Ending) {
 
 func (t *Transcript) cutShort(process Ending) {
 	// After a panic in a test's own goroutine, the testing package names that test.
-	if printed := t.Outputs[t.current]; process == Crashed && t.Endings[t.lastEnded] == Failed && bytes.Contains(printed, []byte(" [recovered")) {
+	if printed := t.Outputs[t.current]; process == Crashed && t.Endings[t.lastEnded] == Failed &&
+		bytes.Contains(printed, []byte(" [recovered")) {
 		t.Endings[t.lastEnded] = Crashed
 		if t.current != t.lastEnded {
 			t.Outputs[t.lastEnded] = append(t.Outputs[t.lastEnded], printed...)

@@ -54,7 +54,9 @@ func New(file *load.File, others ...*load.File) *File {
 
 // At returns the one of the Files that holds a position, or else the first.
 func (f *File) At(pos token.Pos) *load.File {
-	return f.Files[max(0, slices.IndexFunc(f.Files, func(each *load.File) bool { return each.Syntax.FileStart <= pos && pos <= each.Syntax.FileEnd }))]
+	return f.Files[max(0, slices.IndexFunc(f.Files, func(each *load.File) bool {
+		return each.Syntax.FileStart <= pos && pos <= each.Syntax.FileEnd
+	}))]
 }
 
 // Text returns the source of a node.
@@ -103,7 +105,8 @@ func (f *File) IsOwn(p *types.Package) bool { return f.own[p] }
 
 // IsInModule reports whether a package is in the file's module.
 func (f *File) IsInModule(p *types.Package) bool {
-	return f.IsOwn(p) || p != nil && f.Package != nil && f.Package.Module != nil && strings.HasPrefix(p.Path()+"/", f.Package.Module.Path+"/")
+	return f.IsOwn(p) || p != nil && f.Package != nil && f.Package.Module != nil &&
+		strings.HasPrefix(p.Path()+"/", f.Package.Module.Path+"/")
 }
 
 // ReportedLine returns the line that the toolchain reports, which line directives give.
@@ -176,10 +179,12 @@ func (f *File) StatementOf(n ast.Node) ast.Node {
 
 // InList reports whether other statements can be put before and after n.
 func (f *File) InList(n ast.Node) bool {
-	if !Is[ast.Stmt](n) || Is[*ast.CaseClause](n) || Is[*ast.CommClause](n) || Is[*ast.LabeledStmt](n) || Is[*ast.EmptyStmt](n) {
+	if !Is[ast.Stmt](n) || Is[*ast.CaseClause](n) || Is[*ast.CommClause](n) || Is[*ast.LabeledStmt](n) ||
+		Is[*ast.EmptyStmt](n) {
 		return false
 	}
-	return slices.Contains([]edge.Kind{edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body, edge.LabeledStmt_Stmt}, f.cursors[n].ParentEdgeKind())
+	return slices.Contains([]edge.Kind{edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body,
+		edge.LabeledStmt_Stmt}, f.cursors[n].ParentEdgeKind())
 }
 
 // Previous returns the statement before one in its list, or nil.

@@ -33,15 +33,20 @@ const (
 // library is what the standard library does with slices. A method goes by its package
 // and its name. Rows that start with "*." are conventions, which other modules keep too.
 var library = map[Effect]string{
-	Appends:  "*.Append* *.Sum *.Seal *.Expand*",
-	Fills:    "*.Read *.ReadAt *.ReadFull *.ReadAtLeast *.ReadFrom* *.Put?* *.Encode *.EncodeRune *.Decode *.XORKeyStream *.CryptBlocks *.FillBytes",
-	Decodes:  "*.Unmarshal *.Decode",
-	Resizes:  "slices.Delete* slices.Compact* slices.Insert slices.Replace",
-	Reorders: "slices.Sort slices.SortFunc slices.SortStableFunc slices.Reverse sort.Ints sort.Strings sort.Float64s sort.Slice sort.SliceStable sort.Sort sort.Stable rand.Shuffle",
-	Copies:   "slices.Clone slices.Concat slices.Collect slices.Repeat slices.Sorted* bytes.Clone bytes.Join bytes.Repeat strings.Clone",
-	Grows:    "slices.AppendSeq slices.Clone slices.Collect slices.Concat slices.Grow slices.Insert slices.Repeat slices.Replace slices.Sorted*",
+	Appends: "*.Append* *.Sum *.Seal *.Expand*",
+	Fills: "*.Read *.ReadAt *.ReadFull *.ReadAtLeast *.ReadFrom* *.Put?* *.Encode *.EncodeRune *.Decode " +
+		"*.XORKeyStream *.CryptBlocks *.FillBytes",
+	Decodes: "*.Unmarshal *.Decode",
+	Resizes: "slices.Delete* slices.Compact* slices.Insert slices.Replace",
+	Reorders: "slices.Sort slices.SortFunc slices.SortStableFunc slices.Reverse sort.Ints sort.Strings " +
+		"sort.Float64s sort.Slice sort.SliceStable sort.Sort sort.Stable rand.Shuffle",
+	Copies: "slices.Clone slices.Concat slices.Collect slices.Repeat slices.Sorted* bytes.Clone " +
+		"bytes.Join bytes.Repeat strings.Clone",
+	Grows: "slices.AppendSeq slices.Clone slices.Collect slices.Concat slices.Grow slices.Insert " +
+		"slices.Repeat slices.Replace slices.Sorted*",
 	Collects: "slices.AppendSeq slices.Collect slices.Sorted*",
-	Cuts: "strings.Cut* strings.Split* strings.Fields* strings.Trim* strings.Lines bytes.Cut* bytes.Split* bytes.Fields* bytes.Trim* bytes.Lines " +
+	Cuts: "strings.Cut* strings.Split* strings.Fields* strings.Trim* strings.Lines bytes.Cut* bytes.Split* " +
+		"bytes.Fields* bytes.Trim* bytes.Lines " +
 		"regexp.Find* regexp.Split path.Base path.Ext path.Split filepath.Base filepath.Ext filepath.Split*",
 	Keeps:   "*.New* *.With* *.Store* *.Put* *.Push* *.Set* reflect.ValueOf",
 	Streams: "*.Read *.ReadAt *.ReadFull *.Write *.WriteAt *.PutUint[0-9]* *.Uint[0-9]*",
@@ -63,7 +68,8 @@ func EffectsOf(fn *types.Func) (all Effect) {
 		return known.(Effect)
 	}
 	for effect, patterns := range library {
-		if slices.ContainsFunc(strings.Fields(patterns), func(p string) bool { match, _ := path.Match(p, name); return match }) {
+		if slices.ContainsFunc(strings.Fields(patterns),
+			func(p string) bool { match, _ := path.Match(p, name); return match }) {
 			all |= effect
 		}
 	}
@@ -71,7 +77,8 @@ func EffectsOf(fn *types.Func) (all Effect) {
 	return all
 }
 
-// IsStandard reports whether a package's path is like those of the standard library. That of a module without a dot is too.
+// IsStandard reports whether a package's path is like those of the standard library.
+// That of a module without a dot is too.
 func IsStandard(p *types.Package) bool {
 	first, _, _ := strings.Cut(p.Path(), "/")
 	return !strings.Contains(first, ".")
@@ -111,7 +118,8 @@ func (f *File) Resizes(n ast.Node) bool {
 // IsFresh reports whether e has an array that nothing else can hold, or has none.
 func (f *File) IsFresh(e ast.Expr) bool {
 	origin := f.Origin(e)
-	return Is[*ast.CompositeLit](origin) || f.Info.Types[origin].IsNil() || f.Calls(origin, "make", Conversion) || f.Does(origin, Copies)
+	return Is[*ast.CompositeLit](origin) || f.Info.Types[origin].IsNil() || f.Calls(origin, "make", Conversion) ||
+		f.Does(origin, Copies)
 }
 
 // IsClipped reports whether e is s[i:j:j] or slices.Clip(s).

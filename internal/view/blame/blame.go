@@ -53,7 +53,8 @@ func complete(r blame.Result) blame.Result {
 var doing = map[blame.Stage]string{
 	blame.Loading: "compiling the packages", blame.Building: "building the tests", blame.Testing: "testing",
 	blame.Stressing: "testing with spare capacity", blame.Searching: "trying fixes on", blame.Proving: "proving a fix on",
-	blame.Calling: "testing as a less careful caller", blame.Drawing: "taking a picture in", blame.Patching: "testing all fixes together in",
+	blame.Calling: "testing as a less careful caller", blame.Drawing: "taking a picture in",
+	blame.Patching: "testing all fixes together in",
 }
 
 func inWords(p blame.Progress) string {

@@ -55,16 +55,21 @@ func reason(f blame.Finding) string {
 
 // freedoms says what the caller did, and what came of it, given the function that it called.
 var freedoms = map[string]string{
-	"room":     "But a caller may give %s the first part of a longer slice. That was tried, and the rest of the caller's slice changed",
+	"room": "But a caller may give %s the first part of a longer slice. " +
+		"That was tried, and the rest of the caller's slice changed",
 	"argument": "But a caller may go on using the slice that it gave to %s, and that slice changed",
 	"reuse":    "But a caller may use its buffer again as soon as %s returns. That was tried, by filling it with #",
-	"pool":     "But once %s is done with a buffer, its pool or reader may use it again. That was tried, by filling it with #",
-	"piece":    "But a caller may append to a slice that it got from %s, and that would write over another",
-	"child":    "But a caller may call %s twice on one parent. The first child lies in the parent's room, where the second would go too",
-	"result":   "But a caller may keep the slice that it got from %s, and a later call wrote over it",
-	"stored":   "But a slice that was stored was then overwritten through another. It can still be read after %s returns",
-	"range":    "But in %s an element was deleted while the loop went on. Unless it is the last one, the loop then skips an element and reads a stale one",
-	"meeting":  "But its goroutines may run %s at the same moment. One was paused after its append, and another wrote the same cell",
+	"pool": "But once %s is done with a buffer, its pool or reader may use it again. " +
+		"That was tried, by filling it with #",
+	"piece": "But a caller may append to a slice that it got from %s, and that would write over another",
+	"child": "But a caller may call %s twice on one parent. " +
+		"The first child lies in the parent's room, where the second would go too",
+	"result": "But a caller may keep the slice that it got from %s, and a later call wrote over it",
+	"stored": "But a slice that was stored was then overwritten through another. It can still be read after %s returns",
+	"range": "But in %s an element was deleted while the loop went on. " +
+		"Unless it is the last one, the loop then skips an element and reads a stale one",
+	"meeting": "But its goroutines may run %s at the same moment. " +
+		"One was paused after its append, and another wrote the same cell",
 }
 
 func heading(f blame.Finding) string {
@@ -85,15 +90,18 @@ func symptom(r blame.Result, f blame.Finding) string {
 	case f.Freedom != "":
 		text := fmt.Sprintf(freedoms[f.Freedom]+".", cmp.Or(f.Entry, "this code"))
 		if !f.Latent {
-			return fmt.Sprintf("As written, %s fails now and then. %s Before that, %s", tests, strings.Replace(text, "But its", "Its", 1), shown)
+			return fmt.Sprintf("As written, %s fails now and then. %s Before that, %s", tests,
+				strings.Replace(text, "But its", "Its", 1), shown)
 		} else if ended != passed {
 			text += " Then " + shown
 		}
 		return fmt.Sprintf("As written, %s passed. %s", tests, text)
 	case slices.Contains(f.Outdated, f.Tests[0].Name):
-		return fmt.Sprintf("%s passes only because it expects the bug. Once %s left more room, it printed something else:", tests, appends(f.Spare))
+		return fmt.Sprintf("%s passes only because it expects the bug. Once %s left more room, it printed something else:",
+			tests, appends(f.Spare))
 	case f.Latent:
-		return fmt.Sprintf("%s passed by luck. Go does not promise a capacity after an append, and once %s left more room, %s",
+		return fmt.Sprintf("%s passed by luck. Go does not promise a capacity after an append, "+
+			"and once %s left more room, %s",
 			tests, appends(f.Spare), shown)
 	case len(f.Tests) > 1:
 		return fmt.Sprintf("It fails %s. As written, %s", tests, shown)
@@ -120,7 +128,8 @@ func proof(f blame.Finding) string {
 	}
 	switch {
 	case f.Odds > 0:
-		return fmt.Sprintf("With %s, %s %d times in %[3]d; without the change, it failed %d times in %[3]d. Luck does that less than once in %[5]s tries:",
+		return fmt.Sprintf("With %s, %s %d times in %[3]d; without the change, it failed %d times in %[3]d. "+
+			"Luck does that less than once in %[5]s tries:",
 			change, outcome, f.Rounds, f.Failures, doc.Number(int64(f.Odds)))
 	case f.Tests[0].Ended == passed || f.Freedom == "meeting":
 		outcome = "the harm was gone"

@@ -18,11 +18,13 @@ func picture(d *doc.Doc, f blame.Finding) {
 	c := inspect.Contents{Arrays: []inspect.Array{{Name: name, Data: start, Elem: a.Elem, CellSize: a.Size, Len: a.Len}}}
 	for _, s := range a.Slices {
 		c.Headers = append(c.Headers, inspect.Header{
-			Name: s.Name, Kind: "slice", Data: inspect.Address(start + s.Offset*a.Size), Len: s.Len, Cap: s.Cap, ElemSize: a.Size, Array: name, Offset: s.Offset * a.Size,
+			Name: s.Name, Kind: "slice", Data: inspect.Address(start + s.Offset*a.Size), Len: s.Len, Cap: s.Cap,
+			ElemSize: a.Size, Array: name, Offset: s.Offset * a.Size,
 		})
 	}
 	for _, cell := range a.Cells {
-		c.Arrays[0].Cells = append(c.Arrays[0].Cells, inspect.Cell{Index: cell.Index, Value: cell.Value, Changed: cell.Before != ""})
+		c.Arrays[0].Cells = append(c.Arrays[0].Cells,
+			inspect.Cell{Index: cell.Index, Value: cell.Value, Changed: cell.Before != ""})
 	}
 	var doomed []inspect.Overwrite
 	if f.Freedom == "piece" {
@@ -48,11 +50,13 @@ func caption(f blame.Finding) string {
 	case f.Freedom == "child":
 		return fmt.Sprintf("Cell %d belongs to %s, and the next append to %s writes it again.", a.Cell, last.Name, first.Name)
 	case f.Freedom == "range":
-		return fmt.Sprintf("The loop still runs over %s, but %s now has %d.", count(int(first.Len), "cell"), last.Name, last.Len)
+		return fmt.Sprintf("The loop still runs over %s, but %s now has %d.", count(int(first.Len), "cell"), last.Name,
+			last.Len)
 	case len(changed) == 0 && f.Freedom == "argument":
 		return "The test's data was in order already. Any other data would have moved."
 	case len(changed) == 0:
-		return fmt.Sprintf("An append to %s would write over cell %d, which holds %s for %s.", first.Name, a.Cell, harmed.Value, last.Name)
+		return fmt.Sprintf("An append to %s would write over cell %d, which holds %s for %s.", first.Name, a.Cell,
+			harmed.Value, last.Name)
 	}
 	changes := xslices.Map(changed, func(c blame.Cell) string {
 		if c.Before == c.Value { // they differ in what is not shown, such as an address

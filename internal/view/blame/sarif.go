@@ -30,7 +30,8 @@ func SARIF(r blame.Result, version string) ([]byte, error) {
 			symptom = strings.TrimSuffix(symptom, ".") + ". " + caption(f)
 		}
 		results = append(results, object{
-			"ruleId": f.Kind, "ruleIndex": slices.Index(kinds, f.Kind), "level": map[bool]string{false: "error", true: "warning"}[f.Latent],
+			"ruleId": f.Kind, "ruleIndex": slices.Index(kinds, f.Kind),
+			"level":     map[bool]string{false: "error", true: "warning"}[f.Latent],
 			"message":   message(reason(f) + " " + strings.TrimSuffix(symptom, ".") + ". Write " + firstChange(f.Site)),
 			"locations": []object{{"physicalLocation": object{"artifactLocation": file, "region": object{"startLine": f.Line}}}},
 			"fixes": []object{{
@@ -40,7 +41,8 @@ func SARIF(r blame.Result, version string) ([]byte, error) {
 		})
 	}
 	data, err := json.MarshalIndent(object{
-		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json", "version": "2.1.0",
+		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+		"version": "2.1.0",
 		"runs": []object{{
 			"tool":        object{"driver": object{"name": "slicelab", "version": version, "rules": rules}},
 			"invocations": []object{{"executionSuccessful": r.StoppedAfter == 0}},
@@ -64,7 +66,8 @@ func rule(kind string) object {
 
 // message is plain text. In SARIF even that has links in square brackets, and placeholders in braces.
 func message(text string) object {
-	return object{"text": strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace(doc.OneLine(text))}
+	return object{"text": strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}",
+		"}}").Replace(doc.OneLine(text))}
 }
 
 // artifact names a file from the top of its repository, as code scanning wants it.

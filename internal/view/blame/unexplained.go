@@ -37,7 +37,8 @@ func verdict(u blame.Unexplained) string {
 	case blame.Flaky:
 		return "is flaky: the same code both passed and failed, and no fix was shown to end that."
 	case blame.Capacity:
-		return fmt.Sprintf("passes as written, and %s once appends left more room. No fix in the code under test changes that: "+
+		return fmt.Sprintf("passes as written, and %s once appends left more room. "+
+			"No fix in the code under test changes that: "+
 			"it depends on a capacity or a count of allocations, which is no finding.", u.Ended)
 	case blame.Reused:
 		return fmt.Sprintf("passes as written, and %s once a buffer was filled with # as soon as it was free for other use. "+

@@ -18,7 +18,8 @@ func document(r blame.Result) doc.Doc {
 	d := doc.Doc{Title: fmt.Sprintf("Blame: %s in %s", headline(r), r.Module), Label: describe.Label(r.Source, r.Target)}
 	d.Record("file", "line", "kind", "latent", "func", "code", "cured", "tests")
 	if r.StoppedAfter > 0 {
-		d.Alert("The time limit of %v ended the search, so there may be more to find. Raise it, or choose fewer packages or tests.",
+		d.Alert("The time limit of %v ended the search, so there may be more to find. "+
+			"Raise it, or choose fewer packages or tests.",
 			time.Duration(r.StoppedAfter*float64(time.Second)))
 	}
 	describe.Reached(&d, r.Reached)
@@ -27,7 +28,8 @@ func document(r blame.Result) doc.Doc {
 		d.Record(f.File, f.Line, f.Kind, f.Latent, f.Func, f.Code, f.Cured, strings.Join(names(r, f.Tests), " "))
 	}
 	if slices.ContainsFunc(r.Findings, func(f blame.Finding) bool { return f.Freedom != "" }) {
-		d.Say("If a line means to share, say so in its function's doc comment, or end it with the comment // %s.", cure.AcceptMark)
+		d.Say("If a line means to share, say so in its function's doc comment, or end it with the comment // %s.",
+			cure.AcceptMark)
 	}
 	if r.DiffDir != "" && len(r.Findings) > 0 {
 		d.Say("The diffs apply in the folder %s, counted from the module's root.", r.DiffDir)
@@ -60,17 +62,21 @@ func summary(d *doc.Doc, r blame.Result) {
 		d.Alert("Nothing was checked: there are no test files in %s. A fix is judged by tests.", count(r.Packages, "package"))
 		return
 	case r.Since != nil && r.Since.Tests == 0:
-		d.Alert("Nothing was checked: %s changed since %s, and no test reaches a change.", count(r.Since.Functions, "function"), doc.OneLine(r.Since.Ref))
+		d.Alert("Nothing was checked: %s changed since %s, and no test reaches a change.",
+			count(r.Since.Functions, "function"), doc.OneLine(r.Since.Ref))
 		return
 	case r.Passed+r.Failed == 0 && r.StoppedAfter == 0:
 		d.Alert("Nothing was checked: no test ran. The flags match none, or all were skipped.")
 		return
 	}
 	if r.Since != nil {
-		d.Say("Only what changed since %s was tried: %s, which %s can reach.", doc.OneLine(r.Since.Ref), count(r.Since.Functions, "function"), count(r.Since.Tests, "test"))
+		d.Say("Only what changed since %s was tried: %s, which %s can reach.", doc.OneLine(r.Since.Ref),
+			count(r.Since.Functions, "function"), count(r.Since.Tests, "test"))
 	}
-	d.Say("As written, %s passed and %s failed, in %s with %s where slices may come to share an array. The search took %s of the tests.",
-		count(r.Passed, "test"), doc.Number(int64(r.Failed)), count(r.Tested, "package"), count(r.Sites, "site"), count(r.Runs, "run"))
+	d.Say("As written, %s passed and %s failed, in %s with %s where slices may come to share an array. "+
+		"The search took %s of the tests.",
+		count(r.Passed, "test"), doc.Number(int64(r.Failed)), count(r.Tested, "package"), count(r.Sites, "site"),
+		count(r.Runs, "run"))
 	if r.Passed > 0 && r.StoppedAfter == 0 {
 		stress(d, r)
 	}
@@ -80,20 +86,23 @@ func summary(d *doc.Doc, r blame.Result) {
 }
 
 func stress(d *doc.Doc, r blame.Result) {
-	text := fmt.Sprintf("In the passing tests, %s took a new array. The tests ran again with spare capacity in every such array", count(r.Grown, "append"))
+	text := fmt.Sprintf("In the passing tests, %s took a new array. "+
+		"The tests ran again with spare capacity in every such array", count(r.Grown, "append"))
 	if r.Grown == 0 {
 		text = "In the passing tests, no append took a new array, so none was given spare capacity"
 	} else if len(r.Findings)+len(r.Unexplained) == 0 {
 		text += ", and still passed"
 	}
 	if r.Doors > 0 {
-		text += ". The tests also ran as a less careful caller, who leaves room behind its slices, uses its buffers again and appends to what it is given"
+		text += ". The tests also ran as a less careful caller, who leaves room behind its slices, " +
+			"uses its buffers again and appends to what it is given"
 	}
 	d.Say("%s. Code that no test reaches was not checked.", text)
 	if len(r.Untested) > 0 {
 		list := xslices.Map(r.Untested, func(p blame.Place) string { return where(p) + " " + p.Func })
 		d.Say("No passing test reached the sites in %s.", count(len(list), "function"))
-		d.Add(doc.Block{Fold: &doc.Fold{Summary: "Functions that were not checked", Blocks: []doc.Block{{Code: strings.Join(list, "\n")}}}})
+		d.Add(doc.Block{Fold: &doc.Fold{Summary: "Functions that were not checked",
+			Blocks: []doc.Block{{Code: strings.Join(list, "\n")}}}})
 	}
 }
 
@@ -148,7 +157,8 @@ func notes(d *doc.Doc, r blame.Result) {
 	}
 	d.Add(doc.Block{Heading: count(len(r.Notes), "note") + ": sharing that may be meant"})
 	d.AddFirst(xslices.Map(r.Notes, func(n blame.Finding) doc.Block {
-		return doc.Block{Text: fmt.Sprintf("%s: %s "+excuses[n.Excuse]+".", where(n.Place), cmp.Or(n.Func, "this line"), sliceName(n))}
+		return doc.Block{Text: fmt.Sprintf("%s: %s "+excuses[n.Excuse]+".", where(n.Place), cmp.Or(n.Func, "this line"),
+			sliceName(n))}
 	}), testsShown, "more note")
 }
 

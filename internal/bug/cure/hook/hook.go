@@ -58,7 +58,8 @@ func note(site int, mode byte) {
 	if reached == "" {
 		return
 	}
-	if file, err := syscall.Open(reached, syscall.O_WRONLY|syscall.O_APPEND|syscall.O_CREAT|syscall.O_CLOEXEC, 0o600); err == nil {
+	if file, err := syscall.Open(reached, syscall.O_WRONLY|syscall.O_APPEND|syscall.O_CREAT|syscall.O_CLOEXEC,
+		0o600); err == nil {
 		record := [4]byte{byte(site), byte(site >> 8), byte(site >> 16), mode}
 		_, _ = syscall.Write(file, record[:])
 		_ = syscall.Close(file)

@@ -35,7 +35,8 @@ func (f finder) entry(n ast.Node) {
 	for _, v := range f.outerVariables(fn) {
 		code = append(code, fmt.Sprintf("%s.Hold(%q, &%[2]s)", callName, v.Name()))
 	}
-	if len(code) == 0 && !yields && !slices.ContainsFunc(slices.Collect(fn.Signature.Results().Variables()), mayHoldSlices) {
+	if len(code) == 0 && !yields && !slices.ContainsFunc(slices.Collect(fn.Signature.Results().Variables()),
+		mayHoldSlices) {
 		return
 	}
 	code = append(code, fmt.Sprintf("defer func() { %s.Leave(%s) }()", callName, strings.Join(f.nameResults(fn), ", ")))
@@ -130,7 +131,8 @@ func (f finder) giveRoom(fn syntax.Func, v *types.Var) (code []string) {
 func returns(fn syntax.Func, t types.Type) bool {
 	for result := range fn.Signature.Results().Variables() {
 		methods, _ := result.Type().Underlying().(*types.Interface)
-		if pointee(result.Type()).String() == pointee(t).String() || methods != nil && methods.NumMethods() > 0 && types.Implements(t, methods) {
+		if pointee(result.Type()).String() == pointee(t).String() ||
+			methods != nil && methods.NumMethods() > 0 && types.Implements(t, methods) {
 			return true
 		}
 	}
@@ -142,7 +144,8 @@ func (f finder) outerVariables(fn syntax.Func) (all []*types.Var) {
 	for n := range ast.Preorder(fn.Body) {
 		name, _ := n.(*ast.Ident)
 		v, ok := f.Info.Uses[name].(*types.Var)
-		if ok && !syntax.Within(fn.Node, v.Pos()) && mayHoldSlices(v) && f.LookUp(v.Name(), fn.Body.Lbrace+1) == v && !slices.Contains(all, v) {
+		if ok && !syntax.Within(fn.Node, v.Pos()) && mayHoldSlices(v) && f.LookUp(v.Name(), fn.Body.Lbrace+1) == v &&
+			!slices.Contains(all, v) {
 			all = append(all, v)
 		}
 	}

@@ -111,7 +111,8 @@ func (f finder) readUses() {
 			f.addBuffer(target)
 		}
 		if assign, ok := f.Parent(n).(*ast.AssignStmt); ok && f.FuncCalled(n) != nil {
-			if syntax.Contains(n.(*ast.CallExpr).Fun, func(part ast.Node) bool { return f.Text(part) == f.Text(assign.Lhs[0]) }) {
+			if syntax.Contains(n.(*ast.CallExpr).Fun,
+				func(part ast.Node) bool { return f.Text(part) == f.Text(assign.Lhs[0]) }) {
 				f.putBack[f.FuncCalled(n).Origin().FullName()] = true
 			}
 		}
@@ -125,6 +126,7 @@ func (f finder) addBuffer(e ast.Expr) {
 }
 
 func (f finder) makesOrGrows(value ast.Node) bool {
-	return f.Calls(value, "make", "new") || syntax.Is[*ast.CompositeLit](f.Addressed(value)) || f.Emptied(value) || f.Appends(value) ||
+	return f.Calls(value, "make", "new") || syntax.Is[*ast.CompositeLit](f.Addressed(value)) || f.Emptied(value) ||
+		f.Appends(value) ||
 		f.Calls(value, "bytes.NewBuffer") && f.IsFresh(value.(*ast.CallExpr).Args[0])
 }

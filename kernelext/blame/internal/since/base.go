@@ -29,7 +29,8 @@ func Find(ctx context.Context, dir, ref string) (Base, error) {
 	// A shallow clone hides the parents of HEAD from merge-base, but the commit still names them.
 	if head, _ := git(ctx, top, "cat-file", "commit", "HEAD"); !strings.Contains(head, "\nparent "+commit+"\n") {
 		if commit, err = git(ctx, top, "merge-base", commit, "HEAD"); err != nil {
-			return nil, fmt.Errorf("git finds no commit that HEAD and %s have in common. In a shallow clone, run: git fetch --unshallow", ref)
+			return nil, fmt.Errorf("git finds no commit that HEAD and %s have in common. "+
+				"In a shallow clone, run: git fetch --unshallow", ref)
 		}
 	}
 	b := Base{}
@@ -44,7 +45,8 @@ func (b Base) add(ctx context.Context, top, commit string) error {
 	}
 	differing, err := git(ctx, top, list...)
 	if err != nil {
-		return fmt.Errorf("%s cannot be compared with commit %s, which a shallow clone must fetch first: %w", top, commit, err)
+		return fmt.Errorf("%s cannot be compared with commit %s, which a shallow clone must fetch first: %w", top, commit,
+			err)
 	}
 	untracked, err := git(ctx, top, "ls-files", "--others", "--exclude-standard", "-z")
 	for name := range strings.SplitSeq(differing+untracked, "\x00") {

@@ -60,7 +60,8 @@ func Start(ctx context.Context, m *load.Module, flags Flags, tested []*packages.
 	if r.watchable, err = freedom.Usable(ctx, m); err != nil {
 		return nil, err
 	}
-	if r.copy, err = run.NewCopy(m.Root, xslices.Map(tested, func(p *packages.Package) string { return p.Dir }), run.ForTests); err != nil {
+	if r.copy, err = run.NewCopy(m.Root, xslices.Map(tested, func(p *packages.Package) string { return p.Dir }),
+		run.ForTests); err != nil {
 		return nil, err
 	}
 	if err := r.Build(ctx, Version{}, tested...); err != nil {

@@ -36,7 +36,8 @@ type Outcome struct {
 // Run runs the tests of a package once.
 func (r *Runner) Run(ctx context.Context, p *packages.Package, l Launch) (*Outcome, error) {
 	if err := r.Build(ctx, l.Version, p); errors.As(err, new(*load.BuildError)) && len(l.Diffs) > 0 {
-		return nil, fmt.Errorf("slicelab wrote a fix for %s:%d that does not compile, which is its own fault: %w", l.Diffs[0].File.Name, l.Diffs[0].Line, err)
+		return nil, fmt.Errorf("slicelab wrote a fix for %s:%d that does not compile, which is its own fault: %w",
+			l.Diffs[0].File.Name, l.Diffs[0].Line, err)
 	} else if err != nil {
 		return nil, err
 	}
@@ -50,8 +51,9 @@ func (r *Runner) Run(ctx context.Context, p *packages.Package, l Launch) (*Outco
 	r.Runs.Add(1)
 	o := &Outcome{}
 	o.Transcript, err = run.Program{
-		Binary: r.binaries[l.key(p.PkgPath)], Args: r.Flags.arguments(l.Only, l.Except), Dir: p.Dir, Copy: r.copy, Limits: l.Limits,
-		Env: append(l.Switches.Env(len(r.Sites)), r.Points.Env(l.Caller, seen)...),
+		Binary: r.binaries[l.key(p.PkgPath)], Args: r.Flags.arguments(l.Only, l.Except), Dir: p.Dir, Copy: r.copy,
+		Limits: l.Limits,
+		Env:    append(l.Switches.Env(len(r.Sites)), r.Points.Env(l.Caller, seen)...),
 	}.Test(ctx)
 	if err != nil {
 		return nil, err

@@ -118,10 +118,11 @@ func (c *Call) checkArguments(results []root) {
 // An empty result of its type counts, since such a function gives one if it fails half-way.
 func (a *argument) isReturned(results []root) bool {
 	isEmpty := func(r root) bool { return r.value.IsValid() && r.value.Type() == a.typ && r.value.Len() == 0 }
-	return slices.ContainsFunc(results, isEmpty) || slices.ContainsFunc(walk{only: slicesOnly}.spans(results), func(r span) bool {
-		outgrown := r.len > a.cap && r.typ.Elem() == a.typ.Elem() && r.bytes(0, a.len) == a.bytes(0, a.len)
-		return outgrown || r.sharesWith(a.span)
-	})
+	return slices.ContainsFunc(results, isEmpty) ||
+		slices.ContainsFunc(walk{only: slicesOnly}.spans(results), func(r span) bool {
+			outgrown := r.len > a.cap && r.typ.Elem() == a.typ.Elem() && r.bytes(0, a.len) == a.bytes(0, a.len)
+			return outgrown || r.sharesWith(a.span)
+		})
 }
 
 func (a *argument) check(later bool) {

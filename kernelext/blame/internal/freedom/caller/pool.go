@@ -43,7 +43,8 @@ func spoilPooled(point int, buffers string, v reflect.Value, depth int) {
 	case v.Kind() == reflect.Struct:
 		for i := 0; i < v.NumField(); i++ {
 			field := v.Type().Field(i)
-			if field.Type.Kind() == reflect.Struct || field.Type.Kind() == reflect.Array || v.Type().String() == "bytes.Buffer" || contains(buffers, "."+field.Name+".") {
+			if field.Type.Kind() == reflect.Struct || field.Type.Kind() == reflect.Array ||
+				v.Type().String() == "bytes.Buffer" || contains(buffers, "."+field.Name+".") {
 				spoilPooled(point, buffers, v.Field(i), depth+1)
 			}
 		}

@@ -29,7 +29,8 @@ func (c *Call) checkResults(results []root) {
 // checkEarlier reports a result that this call has overwritten, unless the call was given it.
 func (c *Call) checkEarlier(w *watch, pieces []span) {
 	cell, isField := w.changed(0, w.len), contains(w.name, ".")
-	if cell < 0 || slices.ContainsFunc(c.passed, w.sharesWith) || isField && slices.ContainsFunc(walk{}.spans(c.roots), w.equals) {
+	if cell < 0 || slices.ContainsFunc(c.passed, w.sharesWith) ||
+		isField && slices.ContainsFunc(walk{}.spans(c.roots), w.equals) {
 		return
 	}
 	e := event{freedom: Result, point: w.point}
@@ -61,7 +62,8 @@ func (c *Call) checkPiece(piece span, pieces, modules []span) {
 		}
 	}
 	for _, h := range c.held {
-		if piece.sharesWith(h.span) && h.changed(0, h.len) >= 0 { // a buffer that is filled for each call has nothing behind its data
+		// A buffer that is filled for each call has nothing behind its data.
+		if piece.sharesWith(h.span) && h.changed(0, h.len) >= 0 {
 			e.excuse = "refilled"
 			e.log("")
 		}
