@@ -38,9 +38,8 @@ type proof struct {
 func (t *suspect) prove(found []*cure.Site, base *trial.Outcome) (p proof, verdict Verdict) {
 	t.report(Proving, t.name)
 	p = proof{sites: found, test: t.name, stress: t.stress, event: t.eventIn(base)}
-	sham := t.curing(nil)
-	if sham.Switches.Sham = found; t.passes(sham) {
-		return p, NoCure // the test counts the fix's allocation, or is flaky
+	if t.latent && p.event == nil && t.countsAllocations(t.name) {
+		return p, NoCure // the fix only makes up for an allocation that spare capacity saved
 	}
 	if p.excuse = t.excuse(p); p.excuse != "" {
 		return p, blamed
@@ -90,10 +89,8 @@ func (t *suspect) excuse(p proof) string {
 	case p.event == nil || p.event.Freedom == caller.Meeting || p.event.Freedom == caller.Range:
 		return ""
 	}
-	comments := append(xslices.Map(p.sites, func(s *cure.Site) string {
-		return s.Doc
-	}), t.Points.All[p.event.Point].Docs()...)
-	for _, comment := range comments {
+	comments := xslices.Map(p.sites, func(s *cure.Site) string { return s.Doc })
+	for _, comment := range append(comments, t.Points.All[p.event.Point].Docs()...) {
 		admits := intent.AdmitsSharing.In(comment) || p.event.Freedom == caller.Argument && intent.ChangesArgument.In(comment)
 		if intent.PromisesCopy.In(comment) {
 			break

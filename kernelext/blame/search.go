@@ -136,10 +136,8 @@ func (s *search) find() []*cure.Site {
 		}
 	}
 	for _, inTest := range []bool{false, true} {
-		if found := s.findAmong(func(site *cure.Site) bool {
-			return kinds == nil &&
-				site.File.IsTest() == inTest
-		}); found != nil {
+		wanted := func(site *cure.Site) bool { return kinds == nil && site.File.IsTest() == inTest }
+		if found := s.findAmong(wanted); found != nil {
 			return found
 		}
 	}

@@ -42,7 +42,7 @@ func TestSwitchOnAnOldGoLine(t *testing.T) {
 	testenv.WriteFile(t, filepath.Join(dir, "main.go"), siblings)
 	m := testenv.Must(load.Packages(t.Context(), load.Config{Dir: dir}))
 	sites := cure.Find(m.Files...)
-	overlay := testenv.Must(m.Overlay(testenv.Must(cure.Switched(m, sites))))
+	overlay := testenv.Must(m.Overlay(testenv.Must(cure.Overlay(m, cure.Switches(m, sites)))))
 	defer overlay.Close()
 	binary := testenv.Must(overlay.Build(t.Context(), "."))
 	for want, setting := range map[string]cure.Setting{"[0 2] [0 2] 4 /main.go14": {}, "[0 1] [0 2] 4 /main.go14": {Cured: sites[1:]}} {

@@ -43,10 +43,9 @@ func (f *finder) find() []*Site {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			f.appendSite(n)
-			f.borrowedAmongResults(n)
 		case *ast.AssignStmt:
 			f.structCopy(n)
-			f.lookedUp(n)
+			f.amongResults(n)
 		}
 		if e, ok := n.(ast.Expr); ok && f.IsSlice(e) {
 			f.valueSites(e)

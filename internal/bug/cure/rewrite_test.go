@@ -29,7 +29,7 @@ func (f importerFunc) Import(path string) (*types.Package, error) { return f(pat
 func TestRewrittenCodeHasTheRightTypes(t *testing.T) {
 	m := testenv.Must(load.Packages(t.Context(), load.Config{Patterns: strings.Fields(*corpus)}))
 	sites := cure.Find(m.Files...)
-	switched := testenv.Must(cure.Switched(m, sites))
+	switched := testenv.Must(cure.Overlay(m, cure.Switches(m, sites)))
 	versions := map[string]map[string][]byte{"switched": switched, "cured": cure.Cured(sites...)}
 	for _, f := range m.Files {
 		f.Go = "go1.15"

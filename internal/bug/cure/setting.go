@@ -2,8 +2,6 @@ package cure
 
 import (
 	"bytes"
-	"errors"
-	"io/fs"
 	"os"
 	"slices"
 
@@ -16,7 +14,6 @@ type Setting struct {
 	Cured []*Site // their sharing ends. Only a Piece changes a capacity too
 	Spare []*Site // these appends leave room for as much again, and 16 more, when they grow
 	Moved []*Site // these Pieces get a new array and keep their capacity
-	Sham  []*Site // these allocate as if fixed, and go on sharing
 	// Log names a file that does not exist yet, for [Reached]. It may be "".
 	Log string
 }
@@ -24,8 +21,7 @@ type Setting struct {
 // Env returns what to add to the environment of a program that has this many sites.
 func (s Setting) Env(sites int) []string {
 	modes := bytes.Repeat([]byte{'0'}, sites)
-	for mode, sites := range map[byte][]*Site{hook.Cure: s.Cured, hook.Spare: s.Spare, hook.Move: s.Moved,
-		hook.Sham: s.Sham} {
+	for mode, sites := range map[byte][]*Site{hook.Cure: s.Cured, hook.Spare: s.Spare, hook.Move: s.Moved} {
 		for _, site := range sites {
 			modes[site.ID] |= mode
 		}
@@ -41,8 +37,8 @@ type Reach struct {
 }
 
 // Reached reads the log of a run.
-func Reached(log string, sites []*Site) (r Reach, err error) {
-	records, err := os.ReadFile(log)
+func Reached(log string, sites []*Site) Reach {
+	records, _ := os.ReadFile(log) // there is none if no site ran
 	modes := map[int]byte{}
 	for record := range slices.Chunk(records[:len(records)&^3], 4) {
 		modes[int(record[0])|int(record[1])<<8|int(record[2])<<16] |= record[3]
@@ -50,8 +46,5 @@ func Reached(log string, sites []*Site) (r Reach, err error) {
 	with := func(mode byte) []*Site {
 		return xslices.Filter(sites, func(s *Site) bool { return modes[s.ID]&mode != 0 })
 	}
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
-	return Reach{with(hook.Ran | hook.Spare), with(hook.Cure), with(hook.Spare)}, err
+	return Reach{with(hook.Ran | hook.Spare), with(hook.Cure), with(hook.Spare)}
 }

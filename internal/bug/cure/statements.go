@@ -22,30 +22,24 @@ func (f *finder) reorderSite(argument ast.Expr) {
 	}
 }
 
-// borrowedAmongResults finds record in "record, err := r.Read()".
-func (f *finder) borrowedAmongResults(call *ast.CallExpr) {
-	assign, ok := f.Parent(call).(*ast.AssignStmt)
-	if !ok || len(assign.Lhs) < 2 || len(assign.Rhs) > 1 || !f.InList(assign) || !f.lends(call) {
+// amongResults finds s in "s, err := r.Read()", "s, ok := m[key]" and "s, ok := v.([]byte)", also at the head of an if.
+func (f *finder) amongResults(assign *ast.AssignStmt) {
+	kind, value := Stored, assign.Rhs[0]
+	if syntax.Is[*ast.CallExpr](value) {
+		kind = Borrowed
+	}
+	if len(assign.Lhs) == len(assign.Rhs) || kind == Borrowed && !f.lends(value) {
 		return
 	}
 	for _, target := range assign.Lhs {
-		if !syntax.IsBlank(target) && f.Repeatable(target) && f.IsSlice(target) {
-			f.add(assign, Borrowed, target).after = assign
+		branch, _ := f.Parent(assign).(*ast.IfStmt)
+		switch {
+		case syntax.IsBlank(target) || !f.Repeatable(target) || !f.IsSlice(target):
+		case f.InList(assign):
+			f.add(assign, kind, target).after = assign
+		case branch != nil && len(branch.Body.List) > 0:
+			f.add(assign, kind, target).before = branch.Body.List[0]
 		}
-	}
-}
-
-// lookedUp finds s in "s, ok := m[key]" and "s, ok := v.([]byte)", also at the head of an if.
-func (f *finder) lookedUp(assign *ast.AssignStmt) {
-	target := assign.Lhs[0]
-	if len(assign.Lhs) != 2 || len(assign.Rhs) != 1 || syntax.Is[*ast.CallExpr](assign.Rhs[0]) ||
-		f.local(target) == nil || !f.IsSlice(target) {
-		return
-	}
-	if branch, ok := f.Parent(assign).(*ast.IfStmt); ok && len(branch.Body.List) > 0 {
-		f.add(assign, Stored, target).before = branch.Body.List[0]
-	} else if f.InList(assign) {
-		f.add(assign, Stored, target).after = assign
 	}
 }
 

@@ -2,7 +2,7 @@ package cure
 
 import (
 	"context"
-	_ "embed" // for the hook's source
+	_ "embed"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -22,13 +22,8 @@ var hookSource []byte
 
 const hookName, hookPackage = "_slicelabHook", "slicelabhook"
 
-// Switched returns the files of an overlay in which each site is behind a switch.
+// Switches returns the edits that put each site behind a switch, for an [Overlay].
 // Line numbers stay. With no [Setting], the program runs as written.
-func Switched(m *load.Module, sites []*Site) (map[string][]byte, error) {
-	return Overlay(m, Switches(m, sites))
-}
-
-// Switches returns the edits of [Switched], so that others can go around or inside them.
 func Switches(m *load.Module, sites []*Site) (edits []edit.Edit) {
 	for _, site := range sites {
 		edits = append(edits, site.switched()...)
@@ -39,7 +34,7 @@ func Switches(m *load.Module, sites []*Site) (edits []edit.Edit) {
 
 // Overlay returns the files for edits that hold switches, or call other generic functions.
 func Overlay(m *load.Module, edits []edit.Edit) (map[string][]byte, error) {
-	if err := checkToolchain(m); err != nil {
+	if err := CheckToolchain(m); err != nil {
 		return nil, err
 	}
 	_, dir := m.NewPackage(hookPackage)
@@ -51,19 +46,12 @@ func Overlay(m *load.Module, edits []edit.Edit) (map[string][]byte, error) {
 	return files, nil
 }
 
-func checkToolchain(m *load.Module) error {
+// CheckToolchain refuses one that is too old to build the switches.
+func CheckToolchain(m *load.Module) error {
 	if version.Compare("go"+m.Target.Go.String(), "go1.21") < 0 {
 		return fmt.Errorf("trying a fix needs Go 1.21 or later on PATH, not Go %v", m.Target.Go)
 	}
 	return nil
-}
-
-// Switchable returns the files whose sites can have switches.
-func Switchable(ctx context.Context, m *load.Module) ([]*load.File, error) {
-	if err := checkToolchain(m); err != nil {
-		return nil, err
-	}
-	return Above(ctx, m, "syscall")
 }
 
 // Above returns the files that can import code which imports these standard packages.

@@ -23,7 +23,6 @@ const (
 	Cure  = 1 << iota
 	Spare          // an append that grows leaves more capacity
 	Move           // a piece is moved, where Cure would clip it
-	Sham           // the work of a fix is done, and thrown away
 	Ran   = 1 << 6 // is only logged, for each site that runs
 )
 
@@ -55,11 +54,8 @@ func on(site int, mode byte) bool {
 
 // note writes at once, since the program may crash or be killed.
 func note(site int, mode byte) {
-	if reached == "" {
-		return
-	}
-	if file, err := syscall.Open(reached, syscall.O_WRONLY|syscall.O_APPEND|syscall.O_CREAT|syscall.O_CLOEXEC,
-		0o600); err == nil {
+	const flags = syscall.O_WRONLY | syscall.O_APPEND | syscall.O_CREAT | syscall.O_CLOEXEC
+	if file, err := syscall.Open(reached, flags, 0o600); err == nil {
 		record := [4]byte{byte(site), byte(site >> 8), byte(site >> 16), mode}
 		_, _ = syscall.Write(file, record[:])
 		_ = syscall.Close(file)
@@ -78,23 +74,8 @@ func afford(site int, bytes uintptr) bool {
 // Shares reports whether a slice is to be moved.
 func Shares[S ~[]E, E any](site int, s S) bool {
 	on(site, Ran)
-	return cap(s) > 0 && (on(site, Cure) || sham(site, s)) && afford(site, uintptr(cap(s))*unsafe.Sizeof(s[0]))
+	return cap(s) > 0 && on(site, Cure) && afford(site, uintptr(cap(s))*unsafe.Sizeof(s[0]))
 }
-
-// sham is always false.
-func sham[S ~[]E, E any](site int, s S) bool {
-	if on(site, Sham) && afford(site, uintptr(cap(s))*unsafe.Sizeof(s[0])) {
-		discard(unsafe.Pointer(&Moved(s)[:1][0]))
-	}
-	return false
-}
-
-var discarded unsafe.Pointer //nolint:unused // storing it is the point
-
-// discard makes the array escape, so that it is really allocated.
-//
-//go:norace
-func discard(array unsafe.Pointer) { discarded = array }
 
 // Moved returns s in a new array.
 func Moved[S ~[]E, E any](s S) S { return resized(s, cap(s)) }
@@ -120,7 +101,7 @@ func Clip[S ~[]E, E any](site int, s S) S {
 		return s
 	case on(site, Cure):
 		return s[:len(s):len(s)]
-	case on(site, Move) || sham(site, s):
+	case on(site, Move):
 		return Moved(s)
 	}
 	return s

@@ -3,7 +3,6 @@
 package freedom
 
 import (
-	"context"
 	"embed"
 	"fmt"
 	"go/ast"
@@ -59,10 +58,8 @@ type Points struct {
 	naming   []edit.Edit // only for a picture: see caller.Name
 }
 
-// Usable returns the files that can import package caller.
-func Usable(ctx context.Context, m *load.Module) ([]*load.File, error) {
-	return cure.Above(ctx, m, "reflect", "slices", "time", "syscall")
-}
+// Imports are what package caller is built on. It cannot be put into those.
+var Imports = []string{"reflect", "slices", "time", "syscall"}
 
 // Find returns the points in some files.
 func Find(files []*load.File) *Points {

@@ -2,10 +2,7 @@ package freedom
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"strings"
 
@@ -51,17 +48,13 @@ type Event struct {
 }
 
 // ReadLog returns the events of a run.
-func ReadLog(log string) (all []Event, err error) {
-	text, err := os.ReadFile(log)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
+func ReadLog(log string) (all []Event) {
+	text, _ := os.ReadFile(log) // there is none if nothing was seen
 	for line := range bytes.Lines(text) {
-		var s Event
-		if bytes.HasSuffix(line, []byte("\n")) { // a run may be killed as it writes
-			err = cmp.Or(err, json.Unmarshal(line, &s))
-			all = append(all, s)
+		var e Event
+		if json.Unmarshal(line, &e) == nil { // a run may be killed as it writes
+			all = append(all, e)
 		}
 	}
-	return all, err
+	return all
 }

@@ -52,16 +52,19 @@ const (
 
 // Start finds the sites and the points, and builds the tests of some packages as written.
 func Start(ctx context.Context, m *load.Module, flags Flags, tested []*packages.Package) (r *Runner, err error) {
+	if err := cure.CheckToolchain(m); err != nil {
+		return nil, err
+	}
 	flags.TestFlags = m.WithGOFLAGS(flags.TestFlags)
 	r = &Runner{Module: m, Flags: flags, binaries: map[string]string{}}
-	if r.switchable, err = cure.Switchable(ctx, m); err != nil {
+	if r.switchable, err = cure.Above(ctx, m, "syscall"); err != nil {
 		return nil, err
 	}
-	if r.watchable, err = freedom.Usable(ctx, m); err != nil {
+	if r.watchable, err = cure.Above(ctx, m, freedom.Imports...); err != nil {
 		return nil, err
 	}
-	if r.copy, err = run.NewCopy(m.Root, xslices.Map(tested, func(p *packages.Package) string { return p.Dir }),
-		run.ForTests); err != nil {
+	dirs := xslices.Map(tested, func(p *packages.Package) string { return p.Dir })
+	if r.copy, err = run.NewCopy(m.Root, dirs, run.ForTests); err != nil {
 		return nil, err
 	}
 	if err := r.Build(ctx, Version{}, tested...); err != nil {

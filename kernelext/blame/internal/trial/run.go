@@ -1,11 +1,9 @@
 package trial
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -41,27 +39,14 @@ func (r *Runner) Run(ctx context.Context, p *packages.Package, l Launch) (*Outco
 	} else if err != nil {
 		return nil, err
 	}
-	dir, err := os.MkdirTemp(r.overlays[0].Dir, "")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	l.Switches.Log = filepath.Join(dir, "reached")
-	seen := filepath.Join(dir, "seen")
-	r.Runs.Add(1)
-	o := &Outcome{}
-	o.Transcript, err = run.Program{
+	logs := filepath.Join(r.overlays[0].Dir, fmt.Sprint(r.Runs.Add(1)))
+	seen := logs + ".seen"
+	l.Switches.Log = logs + ".reached"
+	transcript, err := run.Program{
 		Binary: r.binaries[l.key(p.PkgPath)], Args: r.Flags.arguments(l.Only, l.Except), Dir: p.Dir, Copy: r.copy,
-		Limits: l.Limits,
-		Env:    append(l.Switches.Env(len(r.Sites)), r.Points.Env(l.Caller, seen)...),
+		Limits: l.Limits, Env: append(l.Switches.Env(len(r.Sites)), r.Points.Env(l.Caller, seen)...),
 	}.Test(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var unread error
-	o.Seen, unread = freedom.ReadLog(seen)
-	o.Reach, err = cure.Reached(l.Switches.Log, r.Sites)
-	return o, cmp.Or(err, unread)
+	return &Outcome{transcript, cure.Reached(l.Switches.Log, r.Sites), freedom.ReadLog(seen)}, err
 }
 
 // Widen returns limits that a run like this one stays well within, apart from a test that hung.

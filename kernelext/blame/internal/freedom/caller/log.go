@@ -47,8 +47,8 @@ func (e event) log(picture string) {
 	if picture != "" {
 		line += `,"picture":` + picture
 	}
-	if file, err := syscall.Open(getenv(LogVariable),
-		syscall.O_WRONLY|syscall.O_APPEND|syscall.O_CREAT|syscall.O_CLOEXEC, 0o600); err == nil {
+	const flags = syscall.O_WRONLY | syscall.O_APPEND | syscall.O_CREAT | syscall.O_CLOEXEC
+	if file, err := syscall.Open(getenv(LogVariable), flags, 0o600); err == nil {
 		_, _ = syscall.Write(file, []byte(object(line)+"\n"))
 		_ = syscall.Close(file)
 	}
