@@ -3,7 +3,6 @@
 package freedom
 
 import (
-	"context"
 	"embed"
 	"fmt"
 	"go/ast"
@@ -52,15 +51,15 @@ func (p Point) UsesIndex() bool {
 
 // Points are those of a module, with the edits that make them.
 type Points struct {
-	All    []Point
-	edits  []edit.Edit
-	naming []edit.Edit // only for a picture: see caller.Name
+	All []Point
+	// MustCopy is set if there is a method that may not keep its argument, such as Write.
+	MustCopy bool
+	edits    []edit.Edit
+	naming   []edit.Edit // only for a picture: see caller.Name
 }
 
-// Usable returns the files that can import package caller.
-func Usable(ctx context.Context, m *load.Module) ([]*load.File, error) {
-	return cure.Above(ctx, m, "reflect", "slices", "time", "syscall")
-}
+// Imports are what package caller is built on. It cannot be put into those.
+var Imports = []string{"reflect", "slices", "time", "syscall"}
 
 // Find returns the points in some files.
 func Find(files []*load.File) *Points {

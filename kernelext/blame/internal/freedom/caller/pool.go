@@ -9,7 +9,9 @@ import (
 
 // overwrite fills a buffer with other data, as its next user would. Only a test that then fails shows any harm.
 func (e event) overwrite(buffer span) {
-	buffer.spoil(0)
+	if !isUsed(Sham) {
+		buffer.spoil(0)
+	}
 	e.log("")
 	checkTracked(buffer)
 }
@@ -41,7 +43,8 @@ func spoilPooled(point int, buffers string, v reflect.Value, depth int) {
 	case v.Kind() == reflect.Struct:
 		for i := 0; i < v.NumField(); i++ {
 			field := v.Type().Field(i)
-			if field.Type.Kind() == reflect.Struct || field.Type.Kind() == reflect.Array || v.Type().String() == "bytes.Buffer" || contains(buffers, "."+field.Name+".") {
+			if field.Type.Kind() == reflect.Struct || field.Type.Kind() == reflect.Array ||
+				v.Type().String() == "bytes.Buffer" || contains(buffers, "."+field.Name+".") {
 				spoilPooled(point, buffers, v.Field(i), depth+1)
 			}
 		}
