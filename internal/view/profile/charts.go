@@ -95,8 +95,7 @@ func (r Result) bars(shown []int, names []string) *doc.Chart {
 	for _, i := range shown {
 		s := r.Sites[i]
 		parts := []float64{rounded(of(s.Bytes)-of(s.ThrownAway), 4), of(s.ThrownAway)}
-		tip := fmt.Sprintf("%s\n%s in %s\n%s\nClick to open it.", name(s), doc.Size(s.Bytes),
-			doc.Count(s.Allocations, "allocation"), action(s))
+		tip := doc.Sprintf("%s\n%d B in %s\n%s\nClick to open it.", name(s), s.Bytes, doc.Count(s.Allocations, "allocation"), action(s))
 		c.Bars = append(c.Bars, doc.Bar{Name: names[i], Value: of(r.weight(i)), Parts: parts[:len(c.Stack)], Tip: tip})
 	}
 	return c
@@ -108,8 +107,7 @@ func ladderChart(s report.Site) *doc.Chart {
 	ends := doc.Series{Name: "slices ended at this cap", Style: doc.Dots}
 	end := doc.Point{}
 	for _, r := range s.Ladder.Rungs {
-		tip := fmt.Sprintf("cap %s, %s\n%s ended here", doc.Number(r.Cap), doc.Size(r.Block),
-			doc.Count(r.Ended, "slice"))
+		tip := doc.Sprintf("cap %d, %d B\n%s ended here", r.Cap, r.Block, doc.Count(r.Ended, "slice"))
 		steps.Points = append(steps.Points, doc.Point{X: max(end.X, float64(r.From)) + 1, Y: float64(r.Cap), Tip: tip})
 		if end = (doc.Point{X: float64(r.Cap), Y: float64(r.Cap), Tip: tip}); r.Ended > 0 {
 			ends.Points = append(ends.Points, end)

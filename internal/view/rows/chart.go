@@ -124,8 +124,7 @@ func (d drawing) lines() {
 	}
 	d.chart.XUnit = d.x.unit()
 	if drawn < len(groups) {
-		d.Say("Of %s, %s are drawn: the lowest and the highest of each short stretch, so no peak is left out.",
-			count(len(groups), "point"), doc.Number(int64(drawn)))
+		d.Say("Of %s, %d are drawn: the lowest and the highest of each short stretch, so no peak is left out.", count(len(groups), "point"), int64(drawn))
 	}
 	if xs, ys := d.chart.Values(); d.chart.Log && slices.Min(append(append(xs, 0), ys...)) < 0 {
 		d.Say("An axis with negative values stays linear.")

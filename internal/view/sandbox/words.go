@@ -12,7 +12,7 @@ import (
 )
 
 func outcome(c *sandbox.Call, rules sim.Rules) string {
-	to := fmt.Sprintf("%s, with cap %s", c.To, doc.Number(c.Cap))
+	to := doc.Sprintf("%s, with cap %d", c.To, c.Cap)
 	switch {
 	case c.To == "":
 		return c.Func + " had no element to keep, so it took no array."
@@ -21,10 +21,9 @@ func outcome(c *sandbox.Call, rules sim.Rules) string {
 	case c.Converted != nil:
 		return fmt.Sprintf("%s copied the string to array %s (%s).", c.Func, to, describe.WhyArray(*c.Converted))
 	case c.Grown == nil:
-		return fmt.Sprintf("%s had room, and stayed in array %s: len %s, cap %s.",
-			c.Func, c.To, doc.Number(c.Len), doc.Number(c.Cap))
+		return doc.Sprintf("%s had room, and stayed in array %s: len %d, cap %d.", c.Func, c.To, c.Len, c.Cap)
 	}
-	did := fmt.Sprintf("outgrew cap %s in array %s, and copied to a new array,", doc.Number(c.Grown.OldCap), c.From)
+	did := doc.Sprintf("outgrew cap %d in array %s, and copied to a new array,", c.Grown.OldCap, c.From)
 	switch c.From {
 	case "":
 		did = "took a new array,"
@@ -67,13 +66,13 @@ func inBrief(c *sandbox.Call) string {
 	case c.To == "":
 		return "no array"
 	case c.Func == sandbox.Move:
-		return fmt.Sprintf("moved to the heap: array %s, cap %s", c.To, doc.Number(c.Cap))
+		return doc.Sprintf("moved to the heap: array %s, cap %d", c.To, c.Cap)
 	case c.Grown == nil && c.Converted == nil:
 		return "stayed in array " + c.To
 	case c.OnStack:
-		return fmt.Sprintf("array %s on the stack, cap %s", c.To, doc.Number(c.Cap))
+		return doc.Sprintf("array %s on the stack, cap %d", c.To, c.Cap)
 	}
-	return fmt.Sprintf("new array %s, cap %s", c.To, doc.Number(c.Cap))
+	return doc.Sprintf("new array %s, cap %d", c.To, c.Cap)
 }
 
 func problem(p sandbox.Problem) string {
