@@ -86,17 +86,17 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	}
 	s.takeSurveys()
 	s.count(&r)
-	found := s.examine(&r)
+	s.examine(&r)
 	if o.Patch {
-		r.Patch = s.patch(found.proven())
+		r.Patch = s.patch(s.findings.proven())
 	}
-	found.takePictures()
+	s.findings.takePictures()
 	if err := s.err(); errors.Is(err, errTimeLimit) {
 		r.StoppedAfter = o.Timeout.Seconds()
 	} else if err != nil {
 		return Result{}, err
 	}
-	found.report(&r)
+	s.findings.report(&r)
 	r.Runs, r.Reached, r.LeftAlone = int(s.Runs.Load()), s.Reached(), s.LeftAlone
 	return r, nil
 }
@@ -106,11 +106,12 @@ func Run(ctx context.Context, o Options) (Result, error) {
 type session struct {
 	*trial.Runner
 	scope
-	options Options
-	suites  []*suite
-	ctx     context.Context
-	fail    context.CancelCauseFunc
-	telling sync.Mutex
+	options  Options
+	suites   []*suite
+	findings findings
+	ctx      context.Context
+	fail     context.CancelCauseFunc
+	telling  sync.Mutex
 }
 
 func (s *session) err() error { return context.Cause(s.ctx) }
@@ -135,17 +136,16 @@ func (s *session) prepare() error {
 }
 
 // examine looks into each suspect, while nothing else runs.
-func (s *session) examine(r *Result) (found findings) {
+func (s *session) examine(r *Result) {
 	for _, t := range s.suspects() {
-		verdict := t.investigate(found)
-		switch found.add(t); {
+		verdict := t.investigate()
+		switch s.findings.add(t); {
 		case t.harm != nil && len(t.proofs) == 0:
 			r.Notes = append(r.Notes, t.note()...)
 		case verdict != blamed && t.harm == nil && !slices.ContainsFunc(r.Unexplained, t.isTest):
 			r.Unexplained = append(r.Unexplained, t.unexplained(verdict))
 		}
 	}
-	return found
 }
 
 func (s *session) tell(step Progress) {

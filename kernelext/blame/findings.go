@@ -10,7 +10,6 @@ import (
 
 	"github.com/slicelab/slicelab/internal/bug/cure"
 	"github.com/slicelab/slicelab/internal/gocode/edit"
-	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
@@ -20,10 +19,9 @@ type findings []*finding
 
 // finding is a [Finding] in the making, with the first proof that led to it.
 type finding struct {
-	Finding
-	sites []*cure.Site // on its line
-	proof proof
-	test  *suspect
+	proof
+	sites   []*cure.Site // on its line
+	suspect *suspect
 }
 
 func (fs findings) sites() (all []*cure.Site) {
@@ -40,16 +38,16 @@ func (fs findings) proven() findings {
 
 func (fs *findings) add(t *suspect) {
 	for _, p := range t.proofs {
-		for _, site := range p.sites {
-			i := slices.IndexFunc(*fs, func(f *finding) bool { return onLineOf(site)(f.sites[0]) && f.Excuse == p.excuse })
+		for _, site := range p.fixes {
+			i := slices.IndexFunc(*fs, func(f *finding) bool { return onLineOf(site)(f.sites[0]) && f.Excuse == p.Excuse })
 			if i < 0 {
 				i, *fs = len(*fs), append(*fs, newFinding(site, p, t))
 			}
 			f := (*fs)[i]
 			// Other evidence would need other words.
-			if f.addSite(site); f.Latent == t.latent && f.Freedom == freedomOf(p.stress) {
+			if f.addSite(site); f.Latent == p.Latent && freedomOf(f.stress) == freedomOf(p.stress) {
 				f.Tests = xslices.Union(f.Tests, []Test{t.describe(p.test)})
-				f.With = xslices.Union(f.With, places(slices.DeleteFunc(slices.Clone(p.sites), onLineOf(site))))
+				f.With = xslices.Union(f.With, places(slices.DeleteFunc(slices.Clone(p.fixes), onLineOf(site))))
 			}
 		}
 	}
@@ -66,23 +64,16 @@ func (f *finding) addSite(site *cure.Site) {
 }
 
 func newFinding(site *cure.Site, p proof, t *suspect) *finding {
-	f := Finding{Latent: t.latent, Rounds: p.rounds, Outdated: p.outdated, Excuse: p.excuse}
-	for _, other := range p.also {
-		f.Also = append(f.Also, describe(other))
-	}
-	if t.repeats > 0 && p.excuse == "" {
-		f.Failures, f.Odds = p.failures, 1<<enoughFailures
-	}
 	if e := p.event; e != nil {
 		point := t.Points.All[e.Point]
-		if f.Freedom, f.Entry = e.Freedom, point.File.FullName(point.Node); !syntax.IsFunc(point.Node) {
-			f.Entry = cmp.Or(decoration.ReplaceAllString(e.Entry, ""), f.Entry)
+		if p.Freedom, p.Entry = e.Freedom, point.File.FullName(point.Node); !syntax.IsFunc(point.Node) {
+			p.Entry = cmp.Or(decoration.ReplaceAllString(e.Entry, ""), p.Entry)
 		}
-		f.Array = readArray(e.Picture, p.stress)
-	} else if t.latent {
-		f.Spare = places(p.stress.Switches.Spare)
+		p.Array = readArray(e.Picture, p.stress)
+	} else if p.Latent {
+		p.Spare = places(p.stress.Switches.Spare)
 	}
-	return &finding{f, []*cure.Site{site}, p, t}
+	return &finding{p, []*cure.Site{site}, t}
 }
 
 // decoration is what the runtime adds to "T.M" in "example.com/a.(*T).M.func1".
@@ -105,7 +96,7 @@ func (fs findings) report(r *Result) {
 		return cmp.Or(later[a.Excuse != ""]-later[b.Excuse != ""], later[a.Latent]-later[b.Latent],
 			strings.Compare(a.File, b.File), a.Line-b.Line)
 	})
-	for _, onLine := range xslices.GroupBy(all, func(f Finding) string { return fmt.Sprint(f.Line, f.File) }) {
+	for _, onLine := range xslices.GroupBy(all, func(f Finding) string { return fmt.Sprint(f.File, ":", f.Line) }) {
 		if f := onLine[0]; f.Excuse == "" {
 			r.Findings = append(r.Findings, f)
 		} else {
@@ -114,9 +105,12 @@ func (fs findings) report(r *Result) {
 	}
 }
 
-// root is the folder in which all the diffs apply.
-func (fs findings) root(module string) string {
-	return edit.Root(module, xslices.Map(fs.sites(), func(s *cure.Site) *load.File { return s.File })...)
+// root returns the folder in which all the diffs apply: dir, or one above it.
+func (fs findings) root(dir string) string {
+	for _, site := range fs.sites() {
+		dir = edit.Root(dir, site.File)
+	}
+	return dir
 }
 
 func describe(site *cure.Site, onItsLine ...*cure.Site) Site {

@@ -16,9 +16,8 @@ import (
 const blamed Verdict = ""
 
 // investigate looks for the fixes of a test, and leaves them in t.proofs.
-func (t *suspect) investigate(known findings) (verdict Verdict) {
+func (t *suspect) investigate() (verdict Verdict) {
 	t.report(Searching, t.name)
-	t.known = known
 	hung := t.first != nil && t.first.Endings[t.name] == run.Hung
 	if hung && !t.latent { // each trial that fails takes this long
 		t.limits.Silence = min(t.patience(), trial.Grace)
@@ -41,7 +40,7 @@ func (t *suspect) investigate(known findings) (verdict Verdict) {
 }
 
 func (t *suspect) investigateFailing() Verdict {
-	if _, ok := t.reproduces(); !ok {
+	if t.reproduce().passes {
 		return Flaky
 	}
 	verdict := t.search()
@@ -58,12 +57,11 @@ func (t *suspect) investigateFailing() Verdict {
 // investigateStressed looks into a test that passes as written, and failed with
 // spare capacity or once buffers were used again.
 func (t *suspect) investigateStressed() Verdict {
-	all, none := t.stress, t.only(nil)
-	base, ok := t.reproduces()
-	switch {
-	case !ok:
+	all, none, base := t.stress, t.only(nil), t.reproduce()
+	if base.passes {
 		return Flaky
-	case !t.passes(none):
+	}
+	if !t.passes(none) {
 		if t.dependsOn(none, trial.Launch{}) {
 			return Disturbed
 		}
@@ -85,7 +83,7 @@ func (t *suspect) investigateStressed() Verdict {
 }
 
 // searchEach looks for one bug after another, since a test may pass by luck more than once.
-func (t *suspect) searchEach(base *trial.Outcome) Verdict {
+func (t *suspect) searchEach(base result) Verdict {
 	if freedomOf(t.stress) == "" && !t.isSharing(base) {
 		return NoCure
 	}
@@ -108,7 +106,7 @@ func (t *suspect) searchEach(base *trial.Outcome) Verdict {
 
 // isSharing tells in a few runs whether spare capacity can have done its harm
 // through sharing. If it did, it took an append in place, here or in a library.
-func (t *suspect) isSharing(base *trial.Outcome) bool {
+func (t *suspect) isSharing(base result) bool {
 	sites := t.blamable(base.Curable)
 	groups := append([][]*cure.Site{t.blamable(ofKind(cure.Append, t.Sites))}, byRank(sites)...)
 	return len(sites) > 0 && slices.ContainsFunc(groups, func(group []*cure.Site) bool {
@@ -130,7 +128,7 @@ func (t *suspect) investigateHarm() {
 			return
 		}
 	}
-	base, _ := t.reproduces()
+	base := t.reproduce().Outcome
 	if t.eventIn(base) != nil && (t.harm.Freedom == caller.Meeting || base.Endings[t.name] == run.Passed) {
 		t.search()
 	}

@@ -194,3 +194,18 @@ func TestThirds(t *testing.T) { Thirds([]int{1, 2, 3}) }`)}))
 		t.Errorf("findings %+v, untested %v", r.Findings, r.Untested)
 	}
 }
+
+func TestLinesInFilesWithDigitsInTheirNamesAreToldApart(t *testing.T) {
+	t.Parallel()
+	r := testenv.Must(blame.Run(t.Context(), blame.Options{Dir: module(t, `-- 2a.go --
+package m; func Order(b []int) []int { b[0]++; return b }
+-- a.go --
+package m`+strings.Repeat("\n", 11)+`func Again(b []int) []int { b[0]++; return b }
+-- m_test.go --
+package m
+import "testing"
+func TestBoth(t *testing.T) { Order([]int{1}); Again([]int{1}) }`)}))
+	if got := fmt.Sprint(conclusions(r)); got != "[2a.go:1 returned a.go:12 returned]" {
+		t.Error(got)
+	}
+}

@@ -18,7 +18,7 @@ func (s *session) patch(proven findings) *Patch {
 	kept, p := wanted, s.tryTogether(wanted)
 	if p == nil {
 		kept, p = nil, &Patch{}
-		for _, group := range xslices.GroupBy(wanted, func(f *finding) string { return trial.Key(f.proof.sites) }) {
+		for _, group := range xslices.GroupBy(wanted, func(f *finding) string { return trial.Key(f.fixes) }) {
 			if larger := s.tryTogether(slices.Concat(kept, group)); larger != nil {
 				kept, p = append(kept, group...), larger
 			}
@@ -36,16 +36,16 @@ func (s *session) patch(proven findings) *Patch {
 
 // unfitForPatch returns the [LeftOut.Reason] that no test can overrule, if there is one.
 func (f *finding) unfitForPatch() string {
-	hidesWrite := f.Freedom == caller.Argument && !f.proof.event.Later ||
+	hidesWrite := f.Freedom == caller.Argument && !f.event.Later ||
 		slices.ContainsFunc(f.sites, func(s *cure.Site) bool {
 			return s.Kind == cure.InPlace || s.Kind == cure.Written || s.Kind == cure.Passed
 		})
 	switch {
-	case edit.IsDownloaded(f.sites[0].File):
+	case f.sites[0].File.Downloaded:
 		return "downloaded"
 	case hidesWrite && f.Latent:
 		return "hides-write"
-	case f.Freedom == caller.Range && f.test.Points.All[f.proof.event.Point].UsesIndex():
+	case f.Freedom == caller.Range && f.suspect.Points.All[f.event.Point].UsesIndex():
 		return "uses-index"
 	}
 	return ""

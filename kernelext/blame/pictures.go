@@ -13,11 +13,11 @@ import (
 func (fs findings) takePictures() {
 	wanted := findings(xslices.Filter(fs.proven(), func(f *finding) bool { return f.Array == nil }))
 	for _, f := range wanted {
-		t, l := f.test, f.proof.stress
+		t, l := f.suspect, f.stress
 		t.report(Drawing, t.name)
 		l.Level, l.Tracked = trial.Watched, wanted.sites()
 		l.Caller.Freedoms = []string{freedomOf(l), freedom.Tracking(f.sites[0])}
-		l.Switches.Cured = xslices.Without(f.proof.sites, f.sites) // or the test might not get this far
+		l.Switches.Cured = xslices.Without(f.fixes, f.sites) // or the test might not get this far
 		if t.Build(t.ctx, l.Version, t.pkg) != nil {
 			continue // a finding stands without its picture
 		}

@@ -23,32 +23,30 @@ const (
 	maxRounds      = 300
 )
 
-// proof is the evidence that fixing some sites puts a test right.
+// proof is the evidence that some fixes put a test right. If it has an Excuse, nothing was proven.
 type proof struct {
-	sites, also      []*cure.Site
-	test             string
-	stress           trial.Launch
-	event            *freedom.Event // if a freedom was used
-	rounds, failures int
-	outdated         []string
-	excuse           string // if set, nothing was proven
+	Finding // as far as it is the same for each of the fixes
+	fixes   []*cure.Site
+	test    string
+	stress  trial.Launch
+	event   *freedom.Event // if a freedom was used
 }
 
 // prove builds the tests with the diff itself, and no switch in its place.
-func (t *suspect) prove(found []*cure.Site, base *trial.Outcome) (p proof, verdict Verdict) {
-	t.report(Proving, t.name)
-	p = proof{sites: found, test: t.name, stress: t.stress, event: t.eventIn(base)}
-	if t.latent && p.event == nil && t.countsAllocations(t.name) {
+func (s *search) prove(fixes []*cure.Site) (p proof, verdict Verdict) {
+	s.report(Proving, s.name)
+	p = proof{Finding{Latent: s.latent}, fixes, s.name, s.stress, s.eventIn(s.base.Outcome)}
+	if s.latent && p.event == nil && s.countsAllocations(s.name) {
 		return p, NoCure // the fix only makes up for an allocation that spare capacity saved
 	}
-	if p.excuse = t.excuse(p); p.excuse != "" {
+	if p.Excuse = s.excuse(p); p.Excuse != "" {
 		return p, blamed
 	}
-	if verdict := t.alternate(&p); verdict != blamed {
+	if verdict := s.alternate(&p); verdict != blamed {
 		return p, verdict
 	}
-	p.outdated = t.broken(found)
-	if t.err() != nil || slices.ContainsFunc(p.outdated, func(test string) bool { return !t.mayOutdate(test, found) }) {
+	p.Outdated = s.broken(fixes)
+	if s.err() != nil || slices.ContainsFunc(p.Outdated, func(test string) bool { return !s.mayOutdate(test, fixes) }) {
 		return p, NoCure
 	}
 	return p, blamed
@@ -59,22 +57,22 @@ func (t *suspect) prove(found []*cure.Site, base *trial.Outcome) (p proof, verdi
 func (t *suspect) alternate(p *proof) Verdict {
 	needed := rounds
 	if t.repeats > 0 {
-		needed = enoughFailures
+		needed, p.Failures, p.Odds = enoughFailures, enoughFailures, 1<<enoughFailures
 	}
-	for i := 0; p.failures < needed || i%2 == 1; i++ {
+	for i := 0; needed > 0 || i%2 == 1; i++ {
 		cured := bits.OnesCount(uint(i))%2 == 0
 		l := t.stress
 		if cured {
-			l.Diffs = p.sites
+			l.Diffs = p.fixes
 		}
-		_, passes := t.once(l)
-		switch p.rounds = i/2 + 1; {
+		passes := t.once(l).passes
+		switch p.Rounds = i/2 + 1; {
 		case cured && !passes && i == 0: // perhaps the diff does not do what its switch did
 			return NoCure
-		case cured && !passes, !cured && passes && t.repeats == 0, p.rounds > maxRounds:
+		case cured && !passes, !cured && passes && t.repeats == 0, p.Rounds > maxRounds:
 			return Flaky
 		case !passes:
-			p.failures++
+			needed--
 		}
 	}
 	return blamed
@@ -84,12 +82,12 @@ func (t *suspect) alternate(p *proof) Verdict {
 // test that fails, or for a race or a loop. The others answer for a caller who could have known.
 func (t *suspect) excuse(p proof) string {
 	switch {
-	case !slices.ContainsFunc(p.sites, func(s *cure.Site) bool { return !s.Accepted }):
+	case !slices.ContainsFunc(p.fixes, func(s *cure.Site) bool { return !s.Accepted }):
 		return "accepted"
 	case p.event == nil || p.event.Freedom == caller.Meeting || p.event.Freedom == caller.Range:
 		return ""
 	}
-	comments := xslices.Map(p.sites, func(s *cure.Site) string { return s.Doc })
+	comments := xslices.Map(p.fixes, func(s *cure.Site) string { return s.Doc })
 	for _, comment := range append(comments, t.Points.All[p.event.Point].Docs()...) {
 		admits := intent.AdmitsSharing.In(comment) || p.event.Freedom == caller.Argument && intent.ChangesArgument.In(comment)
 		if intent.PromisesCopy.In(comment) {
@@ -98,7 +96,7 @@ func (t *suspect) excuse(p proof) string {
 			return "documented"
 		}
 	}
-	if p.event.Freedom == caller.Piece && p.sites[0].ReturnsPartOfArgument() {
+	if p.event.Freedom == caller.Piece && p.fixes[0].ReturnsPartOfArgument() {
 		return "returned"
 	}
 	return ""

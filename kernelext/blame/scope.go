@@ -9,7 +9,6 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/since"
 )
 
@@ -40,15 +39,18 @@ func (s *scope) load(ctx context.Context, o Options, buildFlags []string) (m *lo
 	if err != nil {
 		return nil, err
 	}
-	if s.packages = m.Tested; o.Since == "" {
+	if o.Since == "" {
+		s.packages = m.Tested
 		return m, nil
 	}
 	s.changes = base.Compare(m.Files)
 	reaching, unreached := s.changes.Tests(m.Files)
-	s.packages = xslices.Filter(m.Tested, func(p *packages.Package) bool { return len(reaching[p.Dir]) > 0 })
 	s.unreached, s.since = unreached, &Since{Ref: o.Since, Functions: s.changes.Functions()}
-	for _, p := range s.packages {
-		s.since.Tests += len(reaching[p.Dir])
+	for _, p := range m.Tested {
+		if tests := len(reaching[p.Dir]); tests > 0 {
+			s.packages = append(s.packages, p)
+			s.since.Tests += tests
+		}
 	}
 	return m, nil
 }

@@ -2,7 +2,6 @@ package blame
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,21 +25,16 @@ const (
 type search struct {
 	*suspect
 	bisect   bisect.Search[*cure.Site]
-	base     *trial.Outcome // with no fix
-	reached  []*cure.Site   // in any trial: a fix can let a test get further
+	base     result       // with no fix
+	reached  []*cure.Site // in any trial: a fix can let a test get further
 	rejected []*cure.Site
 	trials   map[string]result
 }
 
-type result struct {
-	outcome *trial.Outcome
-	passes  bool
-}
-
 // search looks for a fix and proves it.
 func (t *suspect) search() Verdict {
-	base, passes := t.attempt(t.curing(nil))
-	if passes {
+	base := t.attempt(t.curing(nil))
+	if base.passes {
 		return Disturbed
 	}
 	s := &search{suspect: t, base: base, reached: base.Curable, trials: map[string]result{}}
@@ -58,10 +52,10 @@ func (s *search) findAndProve() Verdict {
 		if found == nil {
 			break
 		}
-		p, verdict := s.prove(found, s.base)
+		p, verdict := s.prove(found)
 		if verdict == blamed {
-			if p.excuse == "" && !slices.Contains(s.known.sites(), found[0]) {
-				p.also = s.alternatives(found)
+			if p.Excuse == "" && !slices.Contains(s.findings.sites(), found[0]) {
+				p.Also = s.alternatives(found)
 			}
 			s.proofs = append(s.proofs, p)
 		}
@@ -83,13 +77,13 @@ func (s *search) try(sites []*cure.Site) bisect.Effect {
 			return bisect.Same
 		}
 		s.report(Searching, s.name)
-		a.outcome, a.passes = s.attempt(s.curing(sites))
-		s.trials[trial.Key(sites)], s.reached = a, xslices.Union(s.reached, a.outcome.Curable)
+		a = s.attempt(s.curing(sites))
+		s.trials[trial.Key(sites)], s.reached = a, xslices.Union(s.reached, a.Curable)
 	}
 	switch {
 	case a.passes:
 		return bisect.Passes
-	case a.outcome.FailsLike(s.name, s.base, cmp.Or(s.first, s.base)):
+	case a.FailsLike(s.name, s.base.Outcome, cmp.Or(s.first, s.base.Outcome)):
 		return bisect.Same
 	}
 	return bisect.Differs
@@ -124,8 +118,8 @@ func (t *suspect) mayBlame(site *cure.Site) bool {
 }
 
 func (s *search) find() []*cure.Site {
-	for _, f := range s.known { // one bug often fails many tests
-		if known := f.proof.sites; len(xslices.Without(known, s.candidates())) == 0 && s.try(known) == bisect.Passes {
+	for _, f := range s.findings { // one bug often fails many tests
+		if known := f.fixes; len(xslices.Without(known, s.candidates())) == 0 && s.try(known) == bisect.Passes {
 			return s.bisect.Shrink(known)
 		}
 	}
@@ -156,31 +150,30 @@ func (s *search) findAmong(wanted func(*cure.Site) bool) []*cure.Site {
 	if found := s.bisect.Together(among()); found != nil || s.harm != nil { // no message hides a harm
 		return found
 	}
-	return s.bisect.Sift(xslices.Filter(among(), func(site *cure.Site) bool {
-		return site.Kind != cure.Append
-	}), siftGroups)
+	return s.bisect.Sift(xslices.Without(among(), ofKind(cure.Append, among())), siftGroups)
 }
 
 func byRank(sorted []*cure.Site) [][]*cure.Site {
-	return xslices.GroupBy(sorted, func(site *cure.Site) string { return strconv.Itoa(site.Rank()) })
+	return xslices.GroupBy(sorted, func(site *cure.Site) string { return strconv.Itoa(site.Rank) })
 }
 
 // alternatives finds other single sites that would do, as far as plain bisection can.
-func (s *search) alternatives(found []*cure.Site) (others []*cure.Site) {
+func (s *search) alternatives(found []*cure.Site) (also []Site) {
 	if len(found) > 1 || s.base.Endings[s.name] == run.Hung || s.repeats > 0 {
 		return nil
 	}
 	rest := xslices.Filter(s.candidates(), func(site *cure.Site) bool {
 		return !onLineOf(found[0])(site) && site.Kind != cure.Passed && site.File.IsTest() == found[0].File.IsTest()
 	})
+	var others []*cure.Site
 	for _, rank := range byRank(rest) {
 		if len(others) < maxAlternatives && s.try(rank) == bisect.Passes {
 			if other := s.bisect.Shrink(rank); len(other) == 1 && !slices.ContainsFunc(others, onLineOf(other[0])) {
-				others = append(others, other...)
+				others, also = append(others, other...), append(also, describe(other[0]))
 			}
 		}
 	}
-	return others
+	return also
 }
 
 func onLineOf(a *cure.Site) func(*cure.Site) bool {
@@ -191,14 +184,13 @@ func onLineOf(a *cure.Site) func(*cure.Site) bool {
 func (s *search) followSubtests() {
 	whole := s.name
 	for _, name := range s.base.Family(whole) {
-		cured := slices.ContainsFunc(slices.Collect(maps.Values(s.trials)), func(a result) bool {
-			return a.outcome.Endings[name] == run.Passed
-		})
+		cured := false
+		for key, a := range s.trials { // judge each trial by this subtest alone
+			a.passes = a.Endings[name] == run.Passed
+			s.trials[key], cured = a, cured || a.passes
+		}
 		explained := slices.ContainsFunc(s.proofs, func(p proof) bool { return strings.HasPrefix(name+"/", p.test+"/") })
 		if name != whole && cured && !explained && s.base.Endings[name].Bad() && s.first.Endings[name].Bad() {
-			for key, a := range s.trials {
-				s.trials[key] = result{a.outcome, a.outcome.Endings[name] == run.Passed}
-			}
 			s.name = name
 			s.findAndProve()
 		}

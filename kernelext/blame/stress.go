@@ -44,7 +44,7 @@ func freedomOf(stress trial.Launch) string { return cmp.Or(stress.Caller.Freedom
 
 // triggers returns the parts of a test's stress that took effect in a run: the
 // points at which a buffer was overwritten, or the appends that left more room.
-func (t *suspect) triggers(o *trial.Outcome) (ids []int) {
+func (t *suspect) triggers(o result) (ids []int) {
 	if freedomOf(t.stress) == "" {
 		return xslices.Map(bySuspicion(o.Grown), func(site *cure.Site) int { return site.ID })
 	}

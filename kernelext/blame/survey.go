@@ -2,7 +2,6 @@ package blame
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -73,9 +72,11 @@ func (s *suite) runStressed() {
 func (s *suite) useFreedoms() {
 	s.report(Calling, "")
 	all := withSpare(s.Sites)
-	all.Level, all.Caller.Freedoms = trial.Watched, slices.Collect(maps.Keys(freedoms))
-	if !s.Points.MustCopy { // it would only cost the other processors
-		all.Caller.Freedoms = xslices.Without(all.Caller.Freedoms, []string{caller.Reuse})
+	all.Level = trial.Watched
+	for name := range freedoms {
+		if name != caller.Reuse || s.Points.MustCopy { // or else it would only cost the other processors
+			all.Caller.Freedoms = append(all.Caller.Freedoms, name)
+		}
 	}
 	outcomes := s.rerun(all, s.passing)
 	for _, o := range outcomes {
@@ -104,8 +105,8 @@ func (s *suite) addSuspects(stress trial.Launch, outcomes []*trial.Outcome) {
 
 func (s *session) count(r *Result) {
 	var grown []*cure.Site
-	reached := map[[2]string]bool{}
-	function := func(site *cure.Site) [2]string { return [2]string{site.File.Name, site.Func} }
+	reached := map[string]bool{}
+	function := func(site *cure.Site) string { return site.File.Name + " " + site.Func }
 	for _, v := range s.suites {
 		r.Passed += len(v.passing)
 		r.Failed += len(xslices.Filter(v.suspects, func(t *suspect) bool { return !t.latent }))

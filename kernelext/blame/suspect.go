@@ -30,7 +30,6 @@ type suspect struct {
 	inCompany bool // it fails only after other tests, so they run too
 	limits    run.Limits
 
-	known  findings // of other tests
 	proofs []proof
 	tried  int
 }
@@ -42,7 +41,7 @@ func (s *suite) suspect(name string) *suspect {
 // watchFor makes the test a witness of one harm.
 func (t *suspect) watchFor(e freedom.Event) { t.harm, t.stress = &e, t.withFreedom(e.Freedom, e.Point) }
 
-// fixing returns the launch with the test's stress, and with the switches of some sites on.
+// curing returns the launch with the test's stress, and with the switches of some sites on.
 func (t *suspect) curing(sites []*cure.Site) trial.Launch {
 	l := t.stress
 	l.Level, l.Switches.Cured = max(l.Level, trial.Switched), sites
@@ -53,32 +52,34 @@ func (t *suspect) curing(sites []*cure.Site) trial.Launch {
 	return l
 }
 
+// result is a run, and whether the test went right in it.
+type result struct {
+	*trial.Outcome
+	passes bool
+}
+
 // attempt runs the test until it goes wrong, or has passed often enough.
-func (t *suspect) attempt(l trial.Launch) (o *trial.Outcome, passes bool) {
-	o, passes = t.once(l)
-	for i := 0; i < t.repeats && passes; i++ {
-		o, passes = t.once(l)
+func (t *suspect) attempt(l trial.Launch) result {
+	r := t.once(l)
+	for i := 0; i < t.repeats && r.passes; i++ {
+		r = t.once(l)
 	}
-	return o, passes
+	return r
 }
 
-func (t *suspect) passes(l trial.Launch) bool {
-	_, passes := t.attempt(l)
-	return passes
-}
+func (t *suspect) passes(l trial.Launch) bool { return t.attempt(l).passes }
 
-func (t *suspect) once(l trial.Launch) (o *trial.Outcome, passes bool) {
-	o = t.run(l)
-	ending := o.Endings[t.name]
+func (t *suspect) once(l trial.Launch) result {
+	o := t.run(l)
+	passes, failed := o.Endings[t.name] == run.Passed, o.Endings[t.name] == run.Failed
 	switch {
 	case t.expectsBug:
 		l.Switches.Spare = nil
-		return o, (ending == run.Passed || ending == run.Failed) && o.FailsLike(t.name, t.run(l))
+		passes = (passes || failed) && o.FailsLike(t.name, t.run(l))
 	case t.harm != nil:
-		return o, t.eventIn(o) == nil && (ending == run.Passed ||
-			ending == run.Failed && t.mayOutdate(t.name, l.Switches.Cured, l.Diffs))
+		passes = t.eventIn(o) == nil && (passes || failed && t.mayOutdate(t.name, l.Switches.Cured, l.Diffs))
 	}
-	return o, ending == run.Passed
+	return result{o, passes}
 }
 
 // eventIn returns the last that a run showed of the test's freedom, or nil.
@@ -116,15 +117,15 @@ func (t *suspect) run(l trial.Launch) *trial.Outcome {
 	return t.launch(l)
 }
 
-// reproduces returns a run in which the test goes wrong again: alone, or else in company.
-func (t *suspect) reproduces() (*trial.Outcome, bool) {
+// reproduce tries to make the test go wrong again: alone, or else in company.
+func (t *suspect) reproduce() result {
 	t.inCompany = t.name == run.OutsideTests
-	o, passes := t.attempt(t.stress)
-	if passes && len(t.tests) > 1 {
+	r := t.attempt(t.stress)
+	if r.passes && len(t.tests) > 1 {
 		t.inCompany = true
-		o, passes = t.attempt(t.stress)
+		r = t.attempt(t.stress)
 	}
-	return o, !passes
+	return r
 }
 
 // isSteady repeats a run, for as long as that is cheap, and reports whether it always ends one way.
@@ -160,9 +161,9 @@ func (t *suspect) unexplained(verdict Verdict) Unexplained {
 	u := Unexplained{Test: t.describe(t.name), Verdict: verdict}
 	if verdict == NoCure {
 		u.Tried = t.tried
-	}
-	if verdict == NoCure && t.name != run.OutsideTests {
-		u.Command = t.Flags.TraceCommand(t.pkg.Dir, t.name)
+		if t.name != run.OutsideTests {
+			u.Command = t.Flags.TraceCommand(t.pkg.Dir, t.name)
+		}
 	}
 	return u
 }

@@ -15,6 +15,5 @@ func SwitchedClones(m *load.Module, fixes map[int]func(clone string) []edit.Edit
 	for id, write := range fixes {
 		edits = append(edits, write(fmt.Sprintf("%s.Clone(%d, ", cloneHookName, id))...)
 	}
-	path, _ := m.NewPackage(hookPackage)
-	return append(edits, edit.ImportsFor(edits, cloneHookName, path)...)
+	return WithImport(m, edits, cloneHookName, hookPackage)
 }

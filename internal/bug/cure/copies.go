@@ -21,7 +21,7 @@ func (f *finder) structCopy(assign *ast.AssignStmt) {
 		target = pointer.X
 	}
 	if _, isName := target.(*ast.Ident); isName && !syntax.IsBlank(target) {
-		for _, field := range f.sliceFields(copied) {
+		for _, field := range f.SliceFields(copied) {
 			site := f.add(assign, Copied, target)
 			site.after, site.field = assign, field
 		}
@@ -32,34 +32,10 @@ func (f *finder) structCopy(assign *ast.AssignStmt) {
 // was given, if it goes on to keep or return it.
 func (f *finder) structParameter(v *types.Var) {
 	statement := f.statementAround(v, cmp.Or(f.Mentions(v)...))
-	for _, field := range f.sliceFields(v.Type()) {
+	for _, field := range f.SliceFields(v.Type()) {
 		if statement != nil && (f.hasUse(v, f.handsOn) || f.hasUse(v, f.writes)) {
 			site := f.add(statement, Copied, f.Declaration(v))
 			site.before, site.field = statement, field
 		}
 	}
-}
-
-// sliceFields returns the slices that this package can reach in a struct, or in
-// the structs inside it, as ".name" or ".inner.name".
-func (f *finder) sliceFields(t types.Type) (paths []string) {
-	if t == nil {
-		return nil
-	}
-	fields, ok := t.Underlying().(*types.Struct)
-	if !ok {
-		return nil
-	}
-	for field := range fields.Fields() {
-		if field.Name() == "_" || !field.Exported() && field.Pkg() != f.Types {
-			continue
-		}
-		if syntax.SliceOf(field.Type()) != nil {
-			paths = append(paths, "."+field.Name())
-		}
-		for _, inner := range f.sliceFields(field.Type()) {
-			paths = append(paths, "."+field.Name()+inner)
-		}
-	}
-	return paths
 }

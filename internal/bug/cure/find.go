@@ -39,7 +39,7 @@ func (f *finder) find() []*Site {
 			}
 		}
 	}
-	for n := range ast.Preorder(f.Syntax) {
+	for n := range f.Nodes() {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			f.appendSite(n)
@@ -64,9 +64,11 @@ func (f *finder) add(at ast.Node, kind Kind, e ast.Expr) *Site {
 	site := &Site{Kind: kind, File: f.File.File, Line: f.Line(at.Pos()), Func: f.FullName(at), Doc: f.DocAround(at),
 		Expr: e, Curable: true, indexed: f.File}
 	site.Accepted = f.accepted[site.Line]
-	site.Received = f.IsTest() && f.isReceived(e)
 	site.byCode = f.rankByCode(at, site)
-	site.rank = f.rank(site)
+	site.Rank = site.rankByComment()
+	if f.IsTest() {
+		site.Rank, site.Received = site.Rank+inTest, f.isReceived(e)
+	}
 	f.sites = append(f.sites, site)
 	return site
 }

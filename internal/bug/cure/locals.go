@@ -26,8 +26,10 @@ func (f *finder) source(e ast.Expr) *types.Var { return f.local(f.Origin(e)) }
 
 // firstUse returns the first mention of a variable that is wanted, or nil.
 func (f *finder) firstUse(v *types.Var, wanted func(ast.Expr) bool) ast.Expr {
-	if i := slices.IndexFunc(f.Mentions(v), wanted); i >= 0 {
-		return f.Mentions(v)[i]
+	for _, use := range f.Mentions(v) {
+		if wanted(use) {
+			return use
+		}
 	}
 	return nil
 }

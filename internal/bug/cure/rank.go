@@ -10,38 +10,28 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
-// rank says where a reviewer would fix a bug that several sites can fix.
-type rank int
-
+// The ranks say where a reviewer would fix a bug that several sites can fix.
 const (
-	accepted rank = iota // has a comment that answers for it
-	promised             // is in a function whose comment promises a copy
-	collects             // adds a working slice to a list of results
-	takes                // appends to, or keeps, what is plainly somebody else's
-	changes              // writes to what it was given
-	cuts                 // hands out a piece with room behind it
-	exposes              // keeps or returns a slice across the edge of a type
-	relays               // keeps or changes what another site gave it
-	reuses               // grows or reuses its own buffer, as it means to
-	passes               // only passes it on
-	inTest               // is added to the rank of a site in a test
+	accepted = iota // has a comment that answers for it
+	promised        // is in a function whose comment promises a copy
+	collects        // adds a working slice to a list of results
+	takes           // appends to, or keeps, what is plainly somebody else's
+	changes         // writes to what it was given
+	cuts            // hands out a piece with room behind it
+	exposes         // keeps or returns a slice across the edge of a type
+	relays          // keeps or changes what another site gave it
+	reuses          // grows or reuses its own buffer, as it means to
+	passes          // only passes it on
+	inTest          // is added to the rank of a site in a test
 )
 
 // Compare orders sites by how likely a reviewer is to fix each, if the fix of
 // either would do.
-func Compare(a, b *Site) int { return cmp.Or(a.Rank()-b.Rank(), int(a.byCode-b.byCode), a.ID-b.ID) }
+func Compare(a, b *Site) int { return cmp.Or(a.Rank-b.Rank, a.byCode-b.byCode, a.ID-b.ID) }
 
-// Rank is the class of a site in the order of [Compare]; the lowest comes first.
-func (s *Site) Rank() int {
-	if s.File.IsTest() {
-		return int(s.rank + inTest)
-	}
-	return int(s.rank)
-}
-
-// rank takes hints: a function that promises a copy is at fault if it makes none. If it
+// rankByComment takes hints: a function that promises a copy is at fault if it makes none. If it
 // warns that it shares, its caller is.
-func (f *finder) rank(s *Site) rank {
+func (s *Site) rankByComment() int {
 	switch {
 	case s.Accepted:
 		return accepted
@@ -54,7 +44,7 @@ func (f *finder) rank(s *Site) rank {
 	return s.byCode
 }
 
-func (f *finder) rankByCode(at ast.Node, s *Site) rank {
+func (f *finder) rankByCode(at ast.Node, s *Site) int {
 	switch {
 	case s.Kind == Append:
 		return f.rankAppend(at.(ast.Expr), s.Expr)
@@ -83,7 +73,7 @@ func (f *finder) rankByCode(at ast.Node, s *Site) rank {
 }
 
 // rankAppend is given the built-in append to s, or s itself if a library appends.
-func (f *finder) rankAppend(at, s ast.Expr) rank {
+func (f *finder) rankAppend(at, s ast.Expr) int {
 	v := f.source(s)
 	// As in "v := buf[:0]", or "v := m[k]; m[k] = append(v, x)".
 	isReused := func(value ast.Expr) bool { return f.Emptied(value) || f.FeedsItself(at, value) }
@@ -100,7 +90,7 @@ func (f *finder) rankAppend(at, s ast.Expr) rank {
 	return takes
 }
 
-func (f *finder) rankStored(at ast.Node, e ast.Expr) rank {
+func (f *finder) rankStored(at ast.Node, e ast.Expr) int {
 	v := f.source(e)
 	switch {
 	case syntax.Is[*ast.AssignStmt](at), f.local(f.AssignedTo(e)) != nil && !f.hasUse(v, f.writes):

@@ -50,11 +50,13 @@ type Site struct {
 	Received bool
 	// Accepted is set if the line has the comment [AcceptMark].
 	Accepted bool
+	// Rank is its class in the order of [Compare]; the lowest comes first.
+	Rank int
 
 	// With one of these, the fix is the statement "Expr = clone(Expr)" beside it.
 	before, after ast.Stmt
 	field         string // for Copied, where Expr is the struct: ".name"
-	rank, byCode  rank   // with and without what its function's comment says
+	byCode        int    // its rank, without what its function's comment says
 	indexed       *syntax.File
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/gotool"
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 //go:embed hook/hook.go
@@ -24,12 +25,14 @@ const hookName, hookPackage = "_slicelabHook", "slicelabhook"
 
 // Switches returns the edits that put each site behind a switch, for an [Overlay].
 // Line numbers stay. With no [Setting], the program runs as written.
-func Switches(m *load.Module, sites []*Site) (edits []edit.Edit) {
-	for _, site := range sites {
-		edits = append(edits, site.switched()...)
-	}
-	path, _ := m.NewPackage(hookPackage)
-	return append(edits, edit.ImportsFor(edits, hookName, path)...)
+func Switches(m *load.Module, sites []*Site) []edit.Edit {
+	return WithImport(m, slices.Concat(xslices.Map(sites, (*Site).switched)...), hookName, hookPackage)
+}
+
+// WithImport adds to some edits the import, under a name, of a package that an overlay adds to the module.
+func WithImport(m *load.Module, edits []edit.Edit, name, pkg string) []edit.Edit {
+	path, _ := m.NewPackage(pkg)
+	return append(edits, edit.ImportsFor(edits, name, path)...)
 }
 
 // Overlay returns the files for edits that hold switches, or call other generic functions.
@@ -63,9 +66,7 @@ func Above(ctx context.Context, m *load.Module, imports ...string) ([]*load.File
 	}
 	out, err := gotool.Output(ctx, m.Dir, m.Env, append([]string{"list", "-deps"}, imports...)...)
 	beneath := strings.Fields(string(out))
-	return slices.DeleteFunc(slices.Clone(m.Files), func(f *load.File) bool {
-		return slices.Contains(beneath, f.Package.PkgPath)
-	}), err
+	return xslices.Filter(m.Files, func(f *load.File) bool { return !slices.Contains(beneath, f.Package.PkgPath) }), err
 }
 
 func (s *Site) switched() []edit.Edit {

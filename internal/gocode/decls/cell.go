@@ -36,10 +36,7 @@ func cellText() string {
 
 // locate returns the line of each place where some code stands in a text, whatever its spacing.
 func locate(code, text string) (lines []int) {
-	words := strings.Fields(code)
-	for i, word := range words {
-		words[i] = regexp.QuoteMeta(word)
-	}
+	words := strings.Fields(regexp.QuoteMeta(code))
 	if pattern, err := regexp.Compile(strings.Join(words, `\s+`)); err == nil {
 		for _, at := range pattern.FindAllStringIndex(text, -1) {
 			lines = append(lines, 1+strings.Count(text[:at[0]], "\n"))

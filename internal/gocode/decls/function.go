@@ -74,10 +74,11 @@ func (p *source) bodyAt(line int) (found *ast.BlockStmt, err error) {
 		if body == nil || signature.Params.NumFields()+signature.Results.NumFields() > 0 {
 			continue
 		}
+		fn, _ := n.(*ast.FuncDecl)
+		isMain := fn != nil && fn.Name.Name == "main"
 		// A function that calls nothing has no prologue, so its first instruction is on a line of its body.
 		if first := p.fset.Position(n.Pos()).Line; first != line {
-			if fn, _ := n.(*ast.FuncDecl); first < line && line <= p.fset.Position(n.End()).Line &&
-				(fn == nil || fn.Name.Name != "main") {
+			if first < line && line <= p.fset.Position(n.End()).Line && !isMain {
 				holder = body
 			}
 			continue
@@ -85,8 +86,8 @@ func (p *source) bodyAt(line int) (found *ast.BlockStmt, err error) {
 		if found != nil && n.Pos() >= found.End() {
 			return nil, errors.New("two functions start on one line: give the one to trace a line of its own")
 		}
-		if fn, _ := n.(*ast.FuncDecl); found == nil || inMain {
-			found, inMain = body, fn != nil && fn.Name.Name == "main"
+		if found == nil || inMain {
+			found, inMain = body, isMain
 		}
 	}
 	if found = cmp.Or(found, holder); found == nil {

@@ -100,10 +100,8 @@ func (e *editor) make(edit Edit) {
 
 // add writes new text, whose lines end as the line that it lands on does.
 func (e *editor) add(text string) {
-	if strings.Contains(text, "\n") {
-		if line, _, _ := bytes.Cut(e.source[e.done:], []byte("\n")); bytes.HasSuffix(line, []byte("\r")) {
-			text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
-		}
+	if strings.Contains(text, "\n") && strings.HasSuffix(restOfLine(e.source, e.done), "\r") {
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
 	}
 	e.out.WriteString(text)
 }

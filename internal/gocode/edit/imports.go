@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/slicelab/slicelab/internal/gocode/decls"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // Import imports a package under a name, on the line of the package clause.
@@ -39,16 +42,11 @@ func (f File) Qualifier(importPath string, pos token.Pos) (prefix string, ok boo
 func (f File) imported(path string) *types.PkgName {
 	for _, spec := range f.Syntax.Imports {
 		if name := f.Info.PkgNameOf(spec); name != nil && name.Name() != "_" &&
-			strings.TrimPrefix(pathOf(spec), "golang.org/x/exp/") == path {
+			strings.TrimPrefix(decls.ImportPath(spec), "golang.org/x/exp/") == path {
 			return name
 		}
 	}
 	return nil
-}
-
-func pathOf(spec *ast.ImportSpec) string {
-	path, _ := strconv.Unquote(spec.Path.Value) // the compiler has accepted it
-	return path
 }
 
 // missing returns, in order, the imports that edits need and the file lacks.
@@ -63,38 +61,34 @@ func (f File) missing(edits []Edit) (paths []string) {
 // addImports puts paths where goimports would put those of the standard library,
 // and moves nothing else.
 func (f File) addImports(paths []string) (edits []Edit) {
-	decl := f.firstImports()
 	if len(paths) == 0 {
 		return nil
-	} else if decl == nil {
-		list := strconv.Quote(paths[0])
+	}
+	decl, list := f.firstImports(), strings.Join(xslices.Map(paths, strconv.Quote), "\n\t")
+	if decl == nil {
 		if len(paths) > 1 {
-			list = "(\n\t\"" + strings.Join(paths, "\"\n\t\"") + "\"\n)"
+			list = "(\n\t" + list + "\n)"
 		}
 		return []Edit{f.Insert(f.Syntax.Name.End(), "\n\nimport "+list)}
 	}
-	first, group := decl.Specs[0].(*ast.ImportSpec), f.standardGroup(decl)
-	if !decl.Lparen.IsValid() {
-		edits = append(edits, f.Insert(first.Pos(), "(\n\t"))
-	}
-	for _, path := range paths {
-		later := slices.IndexFunc(group, func(spec *ast.ImportSpec) bool { return pathOf(spec) > path })
-		switch {
-		case len(group) == 0:
-			edits = append(edits, f.Insert(startOf(first), strconv.Quote(path)+"\n\t"))
-		case later >= 0:
-			edits = append(edits, f.Insert(startOf(group[later]), strconv.Quote(path)+"\n\t"))
-		default:
-			edits = append(edits, f.Insert(group[len(group)-1].End(), "\n\t"+strconv.Quote(path)))
-		}
-	}
-	if last := &edits[len(edits)-1]; len(group) == 0 {
-		last.Before = strings.Replace(last.Before, "\n", "\n\n", 1) // they are a group of their own
+	first := decl.Specs[0].(*ast.ImportSpec)
+	edits = []Edit{f.Insert(startOf(first), list+"\n\n\t")} // as a group of their own
+	if group := f.standardGroup(decl); group != nil {
+		edits = xslices.Map(paths, func(path string) Edit { return f.addToGroup(group, path) })
 	}
 	if !decl.Lparen.IsValid() {
-		edits = append(edits, f.Insert(decl.End(), "\n)"))
+		edits = append(slices.Insert(edits, 0, f.Insert(first.Pos(), "(\n\t")), f.Insert(decl.End(), "\n)"))
 	}
 	return edits
+}
+
+func (f File) addToGroup(group []*ast.ImportSpec, path string) Edit {
+	for _, spec := range group {
+		if decls.ImportPath(spec) > path {
+			return f.Insert(startOf(spec), strconv.Quote(path)+"\n\t")
+		}
+	}
+	return f.Insert(group[len(group)-1].End(), "\n\t"+strconv.Quote(path))
 }
 
 func (f File) firstImports() *ast.GenDecl {
@@ -111,7 +105,7 @@ func (f File) firstImports() *ast.GenDecl {
 func (f File) standardGroup(decl *ast.GenDecl) (group []*ast.ImportSpec) {
 	for _, s := range decl.Specs {
 		spec := s.(*ast.ImportSpec)
-		imported := f.Package.Imports[pathOf(spec)]
+		imported := f.Package.Imports[decls.ImportPath(spec)]
 		standard := imported != nil && imported.Module == nil
 		if len(group) > 0 && (!standard || f.Line(startOf(spec)) > f.Line(group[len(group)-1].End())+1) {
 			break

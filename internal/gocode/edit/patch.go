@@ -17,20 +17,11 @@ import (
 // with "..".
 func Root(dir string, files ...*load.File) string {
 	for _, f := range files {
-		for !IsDownloaded(f) && !filepath.IsLocal(relative(dir, f.Path)) && dir != filepath.Dir(dir) {
+		for !f.Downloaded && !filepath.IsLocal(relative(dir, f.Path)) && dir != filepath.Dir(dir) {
 			dir = filepath.Dir(dir)
 		}
 	}
 	return dir
-}
-
-// IsDownloaded reports whether a file is in the module cache, where nobody may patch it.
-func IsDownloaded(f *load.File) bool {
-	m := f.Package.Module
-	if m != nil && m.Replace != nil {
-		m = m.Replace
-	}
-	return m != nil && m.Version != "" && m.Dir != "" && strings.Contains(filepath.Base(m.Dir), "@")
 }
 
 // Diff returns edits in any files as one unified diff, with paths from a [Root].
@@ -41,7 +32,7 @@ func Diff(root string, edits ...Edit) string {
 	for _, edits := range files {
 		f := edits[0].File
 		name := filepath.ToSlash(relative(root, f.Path))
-		if IsDownloaded(f) {
+		if f.Downloaded {
 			name = f.Name
 		}
 		diff.WriteString(udiff.Unified(header("a/"+name), header("b/"+name), string(f.Source), string(written(edits))))

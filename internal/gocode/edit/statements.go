@@ -29,9 +29,9 @@ func (f File) LinesAfter(stmt ast.Node, lines ...string) Edit {
 
 // pastComment moves an edit that starts a new line behind the comment that ends this one.
 func (e Edit) pastComment() Edit {
-	rest, _, _ := bytes.Cut(e.File.Source[e.End:], []byte("\n"))
-	if e.Start == e.End && strings.HasPrefix(e.Before, "\n") && bytes.HasPrefix(bytes.TrimSpace(rest), []byte("//")) {
-		e.Start += len(bytes.TrimSuffix(rest, []byte("\r")))
+	rest := restOfLine(e.File.Source, e.End)
+	if e.Start == e.End && strings.HasPrefix(e.Before, "\n") && isComment(rest) {
+		e.Start += len(strings.TrimSuffix(rest, "\r"))
 		e.End = e.Start
 	}
 	return e
@@ -40,18 +40,24 @@ func (e Edit) pastComment() Edit {
 // indentOf returns the indentation of the line at pos, and whether nothing else stands before pos.
 func (f File) indentOf(pos token.Pos) (indent string, first bool) {
 	line := string(f.Source[lineStart(f.Source, f.Offset(pos)):f.Offset(pos)])
-	return Indentation(line), Indentation(line) == line
+	return indentation(line), indentation(line) == line
 }
 
-// Indentation returns the spaces and tabs that text starts with.
-func Indentation(text string) string { return text[:len(text)-len(strings.TrimLeft(text, " \t"))] }
+// indentation returns the spaces and tabs that text starts with.
+func indentation(text string) string { return text[:len(text)-len(strings.TrimLeft(text, " \t"))] }
 
 func lineStart(source []byte, offset int) int { return bytes.LastIndexByte(source[:offset], '\n') + 1 }
 
+// restOfLine returns what stands from an offset up to the next \n.
+func restOfLine(source []byte, offset int) string {
+	rest, _, _ := bytes.Cut(source[offset:], []byte("\n"))
+	return string(rest)
+}
+
+func isComment(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "//") }
+
 // joined puts lines of code on one, without their comments.
 func joined(lines []string) string {
-	code := slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
-		return strings.HasPrefix(strings.TrimSpace(line), "//")
-	})
+	code := slices.DeleteFunc(slices.Clone(lines), isComment)
 	return strings.ReplaceAll(strings.Join(code, "; "), "{; ", "{ ")
 }

@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"bytes"
 	"cmp"
 	"go/format"
 	"path"
@@ -54,44 +53,45 @@ func Written(edits ...Edit) map[string][]byte {
 func written(edits []Edit) []byte {
 	f := In(edits[0].File)
 	edits = append(f.addImports(f.missing(edits)), edits...)
-	return formatLike(f.Source, Apply(f.Source, xslices.Map(edits, Edit.pastComment)))
+	return []byte(formatLike(string(f.Source), string(Apply(f.Source, xslices.Map(edits, Edit.pastComment)))))
 }
 
 // formatLike applies gofmt to edited code if it would leave the original as it is,
 // but for line ends that are all CRLF. Otherwise it formats only the edited lines.
 // So a diff holds the edits and nothing else.
-func formatLike(original, edited []byte) []byte {
-	lineEnd := []byte("\n")
-	if bytes.Contains(original, []byte("\r\n")) {
-		lineEnd = []byte("\r\n")
+func formatLike(original, edited string) string {
+	lineEnd := "\n"
+	if strings.Contains(original, "\r\n") {
+		lineEnd = "\r\n"
 	}
-	gofmt := func(source []byte) []byte {
-		formatted, err := format.Source(bytes.ReplaceAll(source, lineEnd, []byte("\n")))
+	gofmt := func(source string) string {
+		formatted, err := format.Source([]byte(strings.ReplaceAll(source, lineEnd, "\n")))
 		if err != nil { // a few lines need not parse, and for a whole file the build will say so
 			return source
 		}
-		return bytes.ReplaceAll(formatted, []byte("\n"), lineEnd)
+		return strings.ReplaceAll(string(formatted), "\n", lineEnd)
 	}
-	if bytes.Equal(gofmt(original), original) {
+	if gofmt(original) == original {
 		return gofmt(edited)
 	}
 	return respace(original, edited, gofmt(edited))
 }
 
 // respace gives each line that is not in the original the spaces that gofmt would put inside it.
-func respace(original, edited, formatted []byte) (out []byte) {
-	squeezed := func(line []byte) string { return string(bytes.Join(bytes.Fields(line), nil)) }
-	spaced := map[string][]byte{}
-	for line := range bytes.Lines(formatted) {
-		spaced[squeezed(line)] = bytes.TrimSpace(line)
+func respace(original, edited, formatted string) string {
+	squeezed := func(line string) string { return strings.Join(strings.Fields(line), "") }
+	spaced := map[string]string{}
+	for line := range strings.Lines(formatted) {
+		spaced[squeezed(line)] = strings.TrimSpace(line)
 	}
-	for line := range bytes.Lines(edited) {
-		if code := bytes.TrimSpace(line); !bytes.Contains(original, code) && spaced[squeezed(line)] != nil {
-			line = bytes.Replace(line, code, spaced[squeezed(line)], 1)
+	var out strings.Builder
+	for line := range strings.Lines(edited) {
+		if code := strings.TrimSpace(line); !strings.Contains(original, code) {
+			line = strings.Replace(line, code, cmp.Or(spaced[squeezed(line)], code), 1)
 		}
-		out = append(out, line...)
+		out.WriteString(line)
 	}
-	return out
+	return out.String()
 }
 
 // Lines returns the lines of one file that edits touch, before and after, without
@@ -105,12 +105,11 @@ func Lines(edits ...Edit) (before, after string) {
 	for i := range edits {
 		edits[i].Start, edits[i].End = edits[i].Start-start, edits[i].End-start
 	}
-	rest, _, _ := bytes.Cut(source[end:], []byte("\n"))
-	lines := source[start : end+len(rest)]
-	unix := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r"), nil) }
+	lines := source[start : end+len(restOfLine(source, end))]
+	unix := func(text []byte) string { return strings.ReplaceAll(string(text), "\r", "") }
 	return unindent(unix(lines)), unindent(formatLike(unix(lines), unix(Apply(lines, edits))))
 }
 
-func unindent(lines []byte) string {
-	return strings.TrimSpace(strings.ReplaceAll(string(lines), "\n"+Indentation(string(lines)), "\n"))
+func unindent(lines string) string {
+	return strings.TrimSpace(strings.ReplaceAll(lines, "\n"+indentation(lines), "\n"))
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
-
-	"github.com/slicelab/slicelab/internal/gocode/gotool"
 )
 
 // leaveModuleCache works round the go command's refusal to overlay a file in the
@@ -38,11 +36,9 @@ func (o *Overlay) leaveModuleCache(files map[string][]byte) (map[string][]byte, 
 }
 
 func (m *Module) cachedModule(path string) *packages.Module {
-	if _, ok := m.inModuleCache(path); ok {
-		for _, f := range m.Files {
-			if filepath.Dir(f.Path) == filepath.Dir(path) {
-				return f.Package.Module
-			}
+	for _, f := range m.Files {
+		if f.Downloaded && filepath.Dir(f.Path) == filepath.Dir(path) {
+			return f.Package.Module
 		}
 	}
 	return nil
@@ -65,6 +61,6 @@ func (m *Module) replacing(folders map[string]string) (path string, text []byte,
 	for module, dir := range folders {
 		args = append(args, "-replace="+module+"="+dir)
 	}
-	text, err = gotool.Output(context.Background(), m.Dir, m.Env, append(args, path)...)
+	text, err = m.ask(context.Background(), append(args, path)...)
 	return path, text, err
 }

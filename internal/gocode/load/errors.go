@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // ErrNoModule is wrapped by the error for a folder that has no go.mod above it.
@@ -35,11 +37,8 @@ var (
 // explain reduces what the go command printed to one line.
 func (m *Module) explain(output string) error {
 	output = chatter.ReplaceAllString(output, "")
-	var all []*BuildError
-	for _, match := range located.FindAllStringSubmatch(output, -1) {
-		all = append(all, m.errorAt(match))
-	}
-	if all == nil {
+	all := xslices.Map(located.FindAllStringSubmatch(output, -1), m.errorAt)
+	if len(all) == 0 {
 		return &BuildError{Message: fmt.Sprintf("%.400s", oneLine(output))}
 	}
 	all[0].More = all[1:]

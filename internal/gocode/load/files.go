@@ -34,6 +34,8 @@ type File struct {
 	Types   *types.Package
 	Package *packages.Package
 	Go      string // the go line of its module, as "go1.21"
+	// Downloaded is set for a file in the module cache, where nobody may patch it.
+	Downloaded bool
 }
 
 // IsTest reports whether this is a _test.go file.
@@ -126,28 +128,23 @@ func (m *Module) check(p *packages.Package) (files []*File, err error) {
 		p.Syntax = append(p.Syntax, syntax)
 		if isReadable(err) && slices.Contains(p.GoFiles, path) {
 			files = append(files, &File{Path: path, Name: m.name(path), Source: source, Syntax: syntax, Fset: m.Fset,
-				Package: p, Go: m.goLine(p)})
+				Package: p, Go: m.goLine(p), Downloaded: strings.HasPrefix(path, m.moduleCache())})
 		}
 	}
-	read, unreadable := map[string]*types.Package{}, false
-	m.checkWith(p, func(imported *packages.Package) (*types.Package, error) {
+	info, read, unreadable := newInfo(), map[string]*types.Package{}, false
+	p.Types = m.typeCheck(p, p.Syntax, info, func(imported *packages.Package) (*types.Package, error) {
 		exported, err := m.readExport(imported, read)
 		unreadable = unreadable || err != nil
 		return exported, err
 	})
 	if unreadable {
-		m.checkWith(p, m.readSource)
+		info = newInfo()
+		p.Types = m.typeCheck(p, p.Syntax, info, m.readSource)
 	}
 	for _, f := range files {
-		f.Info, f.Types = p.TypesInfo, p.Types
+		f.Info, f.Types = info, p.Types
 	}
 	return files, nil
-}
-
-func (m *Module) checkWith(p *packages.Package, read func(*packages.Package) (*types.Package, error)) {
-	p.Fset, p.TypesSizes, p.TypesInfo = m.Fset, types.SizesFor("gc", m.Target.Arch), newInfo()
-	config := types.Config{Importer: importsOf(p, read), Sizes: p.TypesSizes, Error: func(error) {}}
-	p.Types, _ = config.Check(p.PkgPath, m.Fset, p.Syntax, p.TypesInfo) // the compiler is the judge
 }
 
 // isReadable reports whether a parser's error leaves the syntax tree whole.
@@ -184,7 +181,7 @@ func (m *Module) goLine(p *packages.Package) string {
 }
 
 func (m *Module) name(path string) string {
-	if cached, ok := m.inModuleCache(path); ok {
+	if cached, ok := strings.CutPrefix(path, m.moduleCache()); ok {
 		return filepath.ToSlash(cached)
 	}
 	if relative, err := filepath.Rel(m.Root, path); err == nil {
@@ -193,6 +190,4 @@ func (m *Module) name(path string) string {
 	return path
 }
 
-func (m *Module) inModuleCache(path string) (string, bool) {
-	return strings.CutPrefix(path, m.env.GOMODCACHE+string(filepath.Separator))
-}
+func (m *Module) moduleCache() string { return m.env.GOMODCACHE + string(filepath.Separator) }

@@ -12,9 +12,10 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// importsOf finds the packages that p imports, and has read give their types.
-func importsOf(p *packages.Package, read func(*packages.Package) (*types.Package, error)) types.Importer {
-	return importerFunc(func(path string) (*types.Package, error) {
+// typeCheck returns the types of a package's files, as far as it can tell them: the compiler is the judge.
+// read gives those of what it imports. With no info to fill, it skips the bodies of functions.
+func (m *Module) typeCheck(p *packages.Package, files []*ast.File, info *types.Info, read typeReader) *types.Package {
+	imports := importerFunc(func(path string) (*types.Package, error) {
 		switch {
 		case path == "unsafe":
 			return types.Unsafe, nil
@@ -23,7 +24,14 @@ func importsOf(p *packages.Package, read func(*packages.Package) (*types.Package
 		}
 		return read(p.Imports[path])
 	})
+	config := types.Config{
+		Importer: imports, Sizes: types.SizesFor("gc", m.Target.Arch), IgnoreFuncBodies: info == nil, Error: func(error) {},
+	}
+	checked, _ := config.Check(p.PkgPath, m.Fset, files, info)
+	return checked
 }
+
+type typeReader func(*packages.Package) (*types.Package, error)
 
 type importerFunc func(path string) (*types.Package, error)
 
@@ -58,9 +66,7 @@ func (m *Module) readSource(p *packages.Package) (*types.Package, error) {
 			syntax, _ := parser.ParseFile(m.Fset, path, source, parser.SkipObjectResolution|parser.AllErrors)
 			files = append(files, syntax)
 		}
-		config := types.Config{Importer: importsOf(p, m.readSource), IgnoreFuncBodies: true, Error: func(error) {}}
-		checked, _ := config.Check(p.PkgPath, m.Fset, files, nil)
-		return checked
+		return m.typeCheck(p, files, nil, m.readSource)
 	}))
 	return once.(func() *types.Package)(), nil
 }

@@ -26,10 +26,9 @@ func (m *Module) locate(ctx context.Context) (err error) {
 	if m.Dir, err = filepath.EvalSymlinks(m.Dir); err != nil {
 		return err
 	}
-	out, err := gotool.Output(ctx, m.Dir, m.Env, "env", "-json", "GOVERSION", "GOARCH", "GOMOD", "GOWORK", "GOMODCACHE",
-		"GOFLAGS")
+	out, err := m.ask(ctx, "env", "-json", "GOVERSION", "GOARCH", "GOMOD", "GOWORK", "GOMODCACHE", "GOFLAGS")
 	if err != nil {
-		return cmp.Or(context.Cause(ctx), m.explain(err.Error()))
+		return err
 	}
 	if err := json.Unmarshal(out, &m.env); err != nil {
 		return err
@@ -50,6 +49,15 @@ func (m *Module) locate(ctx context.Context) (err error) {
 	return err
 }
 
+// ask runs a go command that builds nothing.
+func (m *Module) ask(ctx context.Context, args ...string) ([]byte, error) {
+	out, err := gotool.Output(ctx, m.Dir, m.Env, args...)
+	if err != nil {
+		err = cmp.Or(context.Cause(ctx), m.explain(err.Error()))
+	}
+	return out, err
+}
+
 func (m *Module) inWorkspace() bool { return m.env.GOWORK != "" && m.env.GOWORK != "off" }
 
 // spreadOverWorkspace makes ./... mean every module below a folder that is in
@@ -59,9 +67,9 @@ func (m *Module) spreadOverWorkspace(ctx context.Context) error {
 	if i < 0 || m.Root == filepath.Dir(m.env.GOMOD) {
 		return nil
 	}
-	out, err := gotool.Output(ctx, m.Dir, m.Env, "list", "-m", "-f={{.Dir}}")
+	out, err := m.ask(ctx, "list", "-m", "-f={{.Dir}}")
 	if err != nil {
-		return cmp.Or(context.Cause(ctx), m.explain(err.Error()))
+		return err
 	}
 	var below []string
 	for dir := range strings.Lines(string(out)) {

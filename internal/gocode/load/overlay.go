@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/proc"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // Overlay is a version of a module in which some files differ. It lives in a
@@ -74,13 +75,12 @@ func (o *Overlay) relocate(files map[string][]byte) {
 	}
 	asks := map[string]bool{}
 	for _, f := range o.module.Files {
-		if own := f.Package.Module != nil && f.Package.Module.Main; own &&
-			bytes.Contains(f.Source, []byte("runtime.Caller")) {
-			asks[filepath.Dir(f.Path)] = true
+		if mod := f.Package.Module; mod != nil && mod.Main && bytes.Contains(f.Source, []byte("runtime.Caller")) {
+			asks[f.Package.Dir] = true
 		}
 	}
 	for _, f := range o.module.Files {
-		if text, changed := files[f.Path]; asks[filepath.Dir(f.Path)] {
+		if text, changed := files[f.Path]; asks[f.Package.Dir] {
 			if !changed {
 				text = f.Source
 			}
@@ -107,7 +107,7 @@ func goEnviron() []string { return append([]string{"GOGC=400"}, os.Environ()...)
 // it fails, the error is a [*BuildError].
 func (o *Overlay) Go(ctx context.Context, verb string, args ...string) (string, error) {
 	out, err := o.Command(ctx, verb, args...).CombinedOutput()
-	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
+	if errors.As(err, new(*exec.ExitError)) {
 		err = o.module.explain(o.originalPaths(string(out)))
 	}
 	return string(out), cmp.Or(context.Cause(ctx), err)
@@ -149,16 +149,14 @@ func (o *Overlay) BuildTests(ctx context.Context, paths ...string) (map[string]s
 		if err != nil {
 			return nil, err
 		}
-		args, taken := []string{"-c", "-vet=off", "-o=" + dir + string(filepath.Separator)}, map[string]bool{}
+		args := append(o.module.QuickLink(), "-c", "-vet=off", "-o="+dir+string(filepath.Separator))
 		var later []string // one command cannot write two binaries of the same name
-		for _, path := range paths {
-			if name := testBinaryName(path); taken[name] {
-				later = append(later, path)
-			} else {
-				taken[name], binaries[path], args = true, filepath.Join(dir, name), append(args, path)
-			}
+		for _, namesakes := range xslices.GroupBy(paths, testBinaryName) {
+			path := namesakes[0]
+			binaries[path] = filepath.Join(dir, testBinaryName(path))
+			args, later = append(args, path), append(later, namesakes[1:]...)
 		}
-		if _, err := o.Go(ctx, "test", slices.Insert(args, 0, o.module.QuickLink()...)...); err != nil {
+		if _, err := o.Go(ctx, "test", args...); err != nil {
 			return nil, err
 		}
 		paths = later

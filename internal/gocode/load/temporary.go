@@ -1,13 +1,9 @@
 package load
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/slicelab/slicelab/internal/gocode/gotool"
 )
 
 // Program loads the source of a main package that belongs to no module. It
@@ -16,8 +12,8 @@ import (
 // versions, which the Imports of its package tell.
 func Program(ctx context.Context, c Config, source []byte) (*Module, error) {
 	c.Env, c.BuildFlags = append([]string{"GOWORK=off"}, c.Env...), append([]string{"-mod=mod"}, c.BuildFlags...)
-	if _, err := gotool.Output(ctx, c.Dir, c.Env, "mod", "init", "program"); err != nil {
-		return nil, cmp.Or[error](context.Cause(ctx), &BuildError{Message: oneLine(strings.TrimPrefix(err.Error(), "go: "))})
+	if _, err := (&Module{Config: c}).ask(ctx, "mod", "init", "program"); err != nil {
+		return nil, err
 	}
 	if err := os.WriteFile(filepath.Join(c.Dir, "main.go"), source, 0o600); err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ func (m *Module) CheckTogether() {
 	if len(own) == 1 {
 		return
 	}
-	var check func(*packages.Package) (*types.Package, error)
+	var check typeReader
 	check = func(p *packages.Package) (*types.Package, error) {
 		if own[p.PkgPath] == nil {
 			if exported, err := m.readExport(p, read); err == nil {
@@ -25,8 +25,7 @@ func (m *Module) CheckTogether() {
 			return m.readSource(p)
 		}
 		if p = own[p.PkgPath]; read[p.PkgPath] == nil || !read[p.PkgPath].Complete() {
-			config := types.Config{Importer: importsOf(p, check), Sizes: p.TypesSizes, Error: func(error) {}}
-			read[p.PkgPath], _ = config.Check(p.PkgPath, m.Fset, p.Syntax, info) // the compiler is the judge
+			read[p.PkgPath] = m.typeCheck(p, p.Syntax, info, check)
 		}
 		return read[p.PkgPath], nil
 	}

@@ -25,7 +25,7 @@ func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 // to standard error.
 func Output(cmd *exec.Cmd) ([]byte, error) {
 	out, err := cmd.Output()
-	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) && len(exit.Stderr) > 0 {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		lines := strings.Split(strings.TrimSpace(string(exit.Stderr)), "\n")
 		return nil, fmt.Errorf("%s: %s", filepath.Base(cmd.Path), strings.Join(lines[max(0, len(lines)-8):], "\n"))
 	}

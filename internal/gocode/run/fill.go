@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // filler makes the folders of a copy real, one at a time. What is in a real
@@ -22,19 +24,18 @@ func (c *Copy) fill() error {
 	f := filler{Copy: c, left: c.budget, listed: map[string][]fs.DirEntry{}}
 	var testdata []string
 	for _, dir := range c.dirs {
-		if info, err := os.Lstat(filepath.Join(dir, "testdata")); err == nil && info.IsDir() {
-			testdata = append(testdata, filepath.Join(dir, "testdata"))
+		dir = filepath.Join(dir, "testdata")
+		if info, err := os.Lstat(dir); err == nil && info.IsDir() {
+			testdata = append(testdata, dir)
 		}
 	}
 	f.left.Files /= 2
 	err := f.copyBelow(testdata)
 	f.left.Files = max(f.left.Files, 0) + c.budget.Files/2
-	for ring := slices.Clone(c.dirs); len(ring) > 0; { // each ring is the parents of the last
+	for ring := c.dirs; len(ring) > 0; { // each ring is the parents of the last
 		err = errors.Join(err, f.copyBelow(ring))
-		ring = slices.DeleteFunc(ring, func(dir string) bool { return dir == c.top || !isWithin(dir, c.top) })
-		for i, dir := range ring {
-			ring[i] = filepath.Dir(dir)
-		}
+		isBelowTop := func(dir string) bool { return dir != c.top && isWithin(dir, c.top) }
+		ring = xslices.Map(xslices.Filter(ring, isBelowTop), filepath.Dir)
 	}
 	for _, dir := range c.dirs {
 		for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {

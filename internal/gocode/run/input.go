@@ -2,68 +2,49 @@ package run
 
 import (
 	"io"
+	"slices"
 	"sync"
 )
 
-// Input gives every run the same standard input. It is read as it comes, since it
+// Input gives every run the same standard input. It is read as the runs take it, since it
 // may never end and the program may never want it.
 type Input struct {
-	most    int
-	changed *sync.Cond
-	read    []byte
-	ended   bool
+	most  int
+	first func() chunk
 }
 
-// NewInput starts to read r, which may be nil. A run that takes more than most bytes is stopped.
+// chunk is what one read gave. It is empty at the end of the input.
+type chunk struct {
+	data []byte
+	next func() chunk
+}
+
+// NewInput returns nil if r is nil. A run that takes more than most bytes is stopped.
 func NewInput(r io.Reader, most int) *Input {
 	if r == nil {
 		return nil
 	}
-	in := &Input{most: most, changed: sync.NewCond(new(sync.Mutex))}
-	go func() {
-		_, _ = io.Copy(in, io.LimitReader(r, int64(most)+1)) // to the program, a failure is the end
-		in.update(func() { in.ended = true })
-	}()
-	return in
+	return &Input{most, nextChunk(r, make([]byte, 64<<10))}
 }
 
-// Write adds to the input.
-func (in *Input) Write(p []byte) (int, error) {
-	in.update(func() { in.read = append(in.read, p...) })
-	return len(p), nil
+// nextChunk reads when the first run asks. The other runs get what that one got.
+func nextChunk(r io.Reader, buffer []byte) func() chunk {
+	return sync.OnceValue(func() chunk {
+		n, _ := io.ReadAtLeast(r, buffer, 1) // to the program, a failure is the end
+		return chunk{slices.Clone(buffer[:n]), nextChunk(r, buffer)}
+	})
 }
 
-func (in *Input) update(change func()) {
-	in.changed.L.Lock()
-	defer in.changed.L.Unlock()
-	change()
-	in.changed.Broadcast()
-}
-
-// next waits for what follows the first bytes. It returns nothing at the end, or once over is set.
-func (in *Input) next(done int, over *bool) []byte {
-	in.changed.L.Lock()
-	defer in.changed.L.Unlock()
-	for done == len(in.read) && !in.ended && !*over {
-		in.changed.Wait()
-	}
-	return in.read[done:]
-}
-
-// feed writes the input to one run, until release is called. It stops a run that reads too much.
-func (in *Input) feed(w io.WriteCloser, stop func(error)) (release func()) {
-	var over bool
-	go func() {
-		defer w.Close()
-		for done := 0; ; {
-			n, err := w.Write(in.next(done, &over))
-			if done += n; done > in.most {
-				stop(OverInput)
-			}
-			if n == 0 || err != nil {
-				return
-			}
+// feed writes the input to one run. It stops a run that reads too much.
+func (in *Input) feed(w io.WriteCloser, stop func(error)) {
+	defer w.Close()
+	for c, left := in.first(), in.most; len(c.data) > 0; c = c.next() {
+		if _, err := w.Write(c.data); err != nil {
+			return
 		}
-	}()
-	return func() { in.update(func() { over = true }) }
+		if left -= len(c.data); left < 0 {
+			stop(OverInput)
+			return
+		}
+	}
 }

@@ -100,7 +100,7 @@ func (p Program) watch(ctx context.Context, stdout, stderr io.Writer, passed fun
 		if err != nil {
 			return r, err
 		}
-		defer p.Input.feed(stdin, stop)()
+		go p.Input.feed(stdin, stop)
 	}
 	if err := cmd.Start(); err != nil {
 		return r, cmp.Or(context.Cause(ctx), fmt.Errorf("the code in %s cannot run on this machine: %w",

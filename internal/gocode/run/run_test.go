@@ -2,6 +2,7 @@ package run
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -96,5 +97,18 @@ func BenchmarkCopy(b *testing.B) {
 				c.Close()
 			}
 		})
+	}
+}
+
+func TestEachRunGetsTheSameInputThoughItNeverEnds(t *testing.T) {
+	r, w := io.Pipe()
+	defer w.Close()
+	go fmt.Fprintln(w, "one")
+	p := shell("head -n 1")
+	p.Input = NewInput(r, 100)
+	for range 3 {
+		if got := testenv.Must(p.Run(t.Context())).Stdout; got != "one\n" {
+			t.Errorf("read %q", got)
+		}
 	}
 }

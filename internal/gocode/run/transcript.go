@@ -2,6 +2,7 @@ package run
 
 import (
 	"bytes"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -117,7 +118,7 @@ func (t *Transcript) finish(process Ending) {
 		process = Crashed
 	}
 	t.cutShort(process)
-	if !slices.ContainsFunc(t.Names, func(name string) bool { return t.Endings[name].Bad() }) {
+	if !slices.ContainsFunc(slices.Collect(maps.Values(t.Endings)), Ending.Bad) {
 		t.Names, t.Endings[OutsideTests] = append(t.Names, OutsideTests), process
 	}
 }
@@ -140,13 +141,8 @@ func (t *Transcript) cutShort(process Ending) {
 }
 
 // Tests returns the tests, without subtests, whose ending is wanted.
-func (t *Transcript) Tests(wanted func(Ending) bool) (names []string) {
-	for _, name := range t.Names {
-		if TopLevel(name) == name && wanted(t.Endings[name]) {
-			names = append(names, name)
-		}
-	}
-	return names
+func (t *Transcript) Tests(wanted func(Ending) bool) []string {
+	return xslices.Filter(t.Names, func(name string) bool { return TopLevel(name) == name && wanted(t.Endings[name]) })
 }
 
 // Family returns a test and its subtests.

@@ -22,6 +22,7 @@ type File struct {
 	*load.File
 	// Files is this one, and any others that the index takes in.
 	Files    []*load.File
+	nodes    []ast.Node
 	cursors  map[ast.Node]inspector.Cursor
 	mentions map[types.Object][]ast.Expr
 	declared map[types.Object]*ast.Ident
@@ -38,7 +39,7 @@ func New(file *load.File, others ...*load.File) *File {
 		trees, f.own[each.Types] = append(trees, each.Syntax), true
 	}
 	for c := range inspector.New(trees).Root().Preorder() {
-		f.cursors[c.Node()] = c
+		f.nodes, f.cursors[c.Node()] = append(f.nodes, c.Node()), c
 		id, _ := c.Node().(*ast.Ident)
 		switch used := origin(f.Info.Uses[id]); {
 		case f.Info.Defs[id] != nil:
@@ -54,31 +55,22 @@ func New(file *load.File, others ...*load.File) *File {
 
 // At returns the one of the Files that holds a position, or else the first.
 func (f *File) At(pos token.Pos) *load.File {
-	return f.Files[max(0, slices.IndexFunc(f.Files, func(each *load.File) bool {
-		return each.Syntax.FileStart <= pos && pos <= each.Syntax.FileEnd
-	}))]
+	for _, each := range f.Files {
+		if each.Syntax.FileStart <= pos && pos <= each.Syntax.FileEnd {
+			return each
+		}
+	}
+	return f.File
 }
 
 // Text returns the source of a node.
 func (f *File) Text(n ast.Node) string { return f.At(n.Pos()).Text(n) }
 
 // Nodes returns those of all the Files, in order.
-func (f *File) Nodes() iter.Seq[ast.Node] {
-	return func(yield func(ast.Node) bool) {
-		for _, each := range f.Files {
-			for n := range ast.Preorder(each.Syntax) {
-				if !yield(n) {
-					return
-				}
-			}
-		}
-	}
-}
+func (f *File) Nodes() iter.Seq[ast.Node] { return slices.Values(f.nodes) }
 
 // Has reports whether a node in any of the Files is wanted.
-func (f *File) Has(wanted func(ast.Node) bool) bool {
-	return slices.ContainsFunc(f.Files, func(each *load.File) bool { return Contains(each.Syntax, wanted) })
-}
+func (f *File) Has(wanted func(ast.Node) bool) bool { return slices.ContainsFunc(f.nodes, wanted) }
 
 // origin undoes the instantiation of a generic type or function.
 func origin(object types.Object) types.Object {
@@ -179,11 +171,11 @@ func (f *File) StatementOf(n ast.Node) ast.Node {
 
 // InList reports whether other statements can be put before and after n.
 func (f *File) InList(n ast.Node) bool {
-	if !Is[ast.Stmt](n) || Is[*ast.CaseClause](n) || Is[*ast.CommClause](n) || Is[*ast.LabeledStmt](n) ||
-		Is[*ast.EmptyStmt](n) {
+	switch n.(type) {
+	case *ast.CaseClause, *ast.CommClause, *ast.LabeledStmt, *ast.EmptyStmt:
 		return false
 	}
-	return slices.Contains([]edge.Kind{edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body,
+	return Is[ast.Stmt](n) && slices.Contains([]edge.Kind{edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body,
 		edge.LabeledStmt_Stmt}, f.cursors[n].ParentEdgeKind())
 }
 

@@ -74,8 +74,8 @@ func (f *File) CallsTo(fn Func) (calls []*ast.CallExpr) {
 // functions, that e is passed as, or nil.
 func (f *File) Receives(e ast.Expr) *types.Var {
 	user := f.Parent(e)
-	if method, ok := user.(*ast.SelectorExpr); ok {
-		user = f.Parent(method)
+	if Is[*ast.SelectorExpr](user) { // e is the receiver of a method
+		user = f.Parent(user)
 	}
 	call, ok := user.(*ast.CallExpr)
 	if !ok {
@@ -118,10 +118,10 @@ func (f *File) DocAround(n ast.Node) string { return f.FuncOf(f.declAround(n)).D
 
 // declAround returns the declared function that n is or is in, or nil.
 func (f *File) declAround(n ast.Node) ast.Node {
-	if Is[*ast.FuncDecl](n) {
-		return n
+	for n != nil && !Is[*ast.FuncDecl](n) {
+		n = f.Parent(n)
 	}
-	return f.Enclosing(n, func(n ast.Node) bool { return Is[*ast.FuncDecl](n) })
+	return n
 }
 
 // FullName returns the declared function around n, as "Name" or "Type.Name", or "" outside any.

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -68,9 +67,10 @@ func EffectsOf(fn *types.Func) (all Effect) {
 		return known.(Effect)
 	}
 	for effect, patterns := range library {
-		if slices.ContainsFunc(strings.Fields(patterns),
-			func(p string) bool { match, _ := path.Match(p, name); return match }) {
-			all |= effect
+		for pattern := range strings.FieldsSeq(patterns) {
+			if matches, _ := path.Match(pattern, name); matches {
+				all |= effect
+			}
 		}
 	}
 	effects.Store(name, all)

@@ -82,13 +82,38 @@ func (f *File) Selected(e ast.Expr) (_ ast.Expr, path string) {
 func fieldPath(sel *types.Selection) (path string) {
 	owner := sel.Recv()
 	for _, i := range sel.Index() {
-		if pointer, ok := owner.Underlying().(*types.Pointer); ok {
-			owner = pointer.Elem()
-		}
-		field := owner.Underlying().(*types.Struct).Field(i)
+		field := Pointee(owner).Underlying().(*types.Struct).Field(i)
 		owner, path = field.Type(), path+"."+field.Name()
 	}
 	return path
+}
+
+// SliceFields returns the slices that this package can reach in a struct, or in
+// the structs inside it, as ".name" or ".inner.name". t may be nil.
+func (f *File) SliceFields(t types.Type) (paths []string) {
+	if t == nil || !Is[*types.Struct](t.Underlying()) {
+		return nil
+	}
+	for field := range t.Underlying().(*types.Struct).Fields() {
+		if field.Name() == "_" || !field.Exported() && field.Pkg() != f.Types {
+			continue
+		}
+		if SliceOf(field.Type()) != nil {
+			paths = append(paths, "."+field.Name())
+		}
+		for _, inner := range f.SliceFields(field.Type()) {
+			paths = append(paths, "."+field.Name()+inner)
+		}
+	}
+	return paths
+}
+
+// Pointee returns the type that a pointer points at, and any other type as it is.
+func Pointee(t types.Type) types.Type {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		return pointer.Elem()
+	}
+	return t
 }
 
 // IsParam reports whether v is a parameter or a receiver.

@@ -26,7 +26,8 @@ func finding(d *doc.Doc, r blame.Result, f blame.Finding) {
 	d.Say("%s", proof(f))
 	d.Add(doc.Block{Code: strings.ReplaceAll(f.Diff, "\r\n", "\n"), IsDiff: true})
 	if f.Kind == string(cure.Append) {
-		d.Say("%s", costOfClip(f))
+		d.Say("With the clip, this append copies all of %s every time. "+
+			"To build a slice of n elements through it then copies about n²/2 of them.", sliceName(f))
 	} else if f.Freedom == "range" {
 		d.Say(byIndex)
 	}
@@ -39,11 +40,6 @@ func finding(d *doc.Doc, r blame.Result, f blame.Finding) {
 }
 
 const byIndex = "If the loop deletes by its index, a clone is not enough: use slices.DeleteFunc."
-
-func costOfClip(f blame.Finding) string {
-	return fmt.Sprintf("With the clip, this append copies all of %s every time. "+
-		"To build a slice of n elements through it then copies about n²/2 of them.", sliceName(f))
-}
 
 const passed = "passed"
 

@@ -179,9 +179,4 @@ func names(r blame.Result, tests []blame.Test) []string {
 
 func where(p blame.Place) string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 
-func output(t blame.Test) doc.Block {
-	if t.Output == "" {
-		return doc.Block{Code: "(it printed nothing)"}
-	}
-	return doc.Block{Code: t.Output}
-}
+func output(t blame.Test) doc.Block { return doc.Block{Code: cmp.Or(t.Output, "(it printed nothing)")} }

@@ -3,11 +3,13 @@ package freedom
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/blame/internal/freedom/caller"
 )
 
@@ -35,8 +37,8 @@ func (f finder) entry(n ast.Node) {
 	for _, v := range f.outerVariables(fn) {
 		code = append(code, fmt.Sprintf("%s.Hold(%q, &%[2]s)", callName, v.Name()))
 	}
-	if len(code) == 0 && !yields && !slices.ContainsFunc(slices.Collect(fn.Signature.Results().Variables()),
-		mayHoldSlices) {
+	results := slices.Collect(fn.Signature.Results().Variables())
+	if len(code) == 0 && !yields && !slices.ContainsFunc(results, mayHoldSlices) {
 		return
 	}
 	code = append(code, fmt.Sprintf("defer func() { %s.Leave(%s) }()", callName, strings.Join(f.nameResults(fn), ", ")))
@@ -74,7 +76,7 @@ func (f finder) pass(fn syntax.Func, v *types.Var) (code []string) {
 	}
 	mode, isParameter := caller.Plain, v.Kind() == types.ParamVar
 	if mustCopy(fn) && isParameter {
-		mode, f.points.MustCopy = caller.MustCopy, true
+		mode, f.MustCopy = caller.MustCopy, true
 	} else if slices.ContainsFunc(f.Mentions(v), stretches) {
 		mode = caller.Stretched
 	}
@@ -84,19 +86,12 @@ func (f finder) pass(fn syntax.Func, v *types.Var) (code []string) {
 	if syntax.SliceOf(v.Type()) != nil || mode == caller.MustCopy {
 		pass(v.Name())
 	}
-	for _, field := range sliceFields(v.Type()) {
-		if field.Exported() && isParameter {
-			pass(v.Name() + "." + field.Name())
+	for _, field := range f.SliceFields(v.Type()) {
+		if isParameter && token.IsExported(field[1:]) && token.IsIdentifier(field[1:]) { // not one of an inner struct
+			pass(v.Name() + field)
 		}
 	}
 	return code
-}
-
-func sliceFields(t types.Type) (all []*types.Var) {
-	if fields, ok := t.Underlying().(*types.Struct); ok {
-		all = slices.Collect(fields.Fields())
-	}
-	return slices.DeleteFunc(all, func(field *types.Var) bool { return syntax.SliceOf(field.Type()) == nil })
 }
 
 // isParent reports whether the caller goes on using v as the call left it. That is so
@@ -105,7 +100,7 @@ func (f finder) isParent(fn syntax.Func, v *types.Var) bool {
 	if syntax.SliceOf(v.Type()) != nil {
 		return v.Kind() == types.RecvVar && returns(fn, v.Type()) && !f.putBack[fn.Object.(*types.Func).FullName()]
 	}
-	defined, ok := types.Unalias(pointee(v.Type())).(*types.Named)
+	defined, ok := types.Unalias(syntax.Pointee(v.Type())).(*types.Named)
 	return ok && f.IsInModule(defined.Obj().Pkg()) && mayHoldSlices(v)
 }
 
@@ -114,15 +109,13 @@ func (f finder) giveRoom(fn syntax.Func, v *types.Var) (code []string) {
 	if !returns(fn, v.Type()) || !f.CallsOwn(fn.Body) && !syntax.Contains(fn.Body, f.Appends) {
 		return nil
 	}
-	for _, field := range sliceFields(pointee(v.Type())) {
-		name := v.Name() + "." + field.Name()
+	for _, field := range xslices.Filter(f.SliceFields(syntax.Pointee(v.Type())), f.isBuffer) {
+		name := v.Name() + field
 		statement := name + " = " + call("Roomy", "%s, %s)", callName, name)
-		if pointee(v.Type()) != v.Type() {
+		if syntax.Pointee(v.Type()) != v.Type() {
 			statement = "if " + v.Name() + " != nil { " + statement + " }"
 		}
-		if f.isBuffer(field) && (field.Exported() || field.Pkg() == f.Types) {
-			code = append(code, statement)
-		}
+		code = append(code, statement)
 	}
 	return code
 }
@@ -131,7 +124,7 @@ func (f finder) giveRoom(fn syntax.Func, v *types.Var) (code []string) {
 func returns(fn syntax.Func, t types.Type) bool {
 	for result := range fn.Signature.Results().Variables() {
 		methods, _ := result.Type().Underlying().(*types.Interface)
-		if pointee(result.Type()).String() == pointee(t).String() ||
+		if syntax.Pointee(result.Type()).String() == syntax.Pointee(t).String() ||
 			methods != nil && methods.NumMethods() > 0 && types.Implements(t, methods) {
 			return true
 		}
@@ -192,16 +185,9 @@ func (f finder) nameResults(fn syntax.Func) (names []string) {
 }
 
 func mayHoldSlices(v *types.Var) bool {
-	switch pointee(v.Type()).Underlying().(type) {
+	switch syntax.Pointee(v.Type()).Underlying().(type) {
 	case *types.Basic, *types.Signature, *types.Chan:
 		return false
 	}
 	return v.Type().String() != "error"
-}
-
-func pointee(t types.Type) types.Type {
-	if pointer, ok := t.(*types.Pointer); ok {
-		return pointer.Elem()
-	}
-	return t
 }

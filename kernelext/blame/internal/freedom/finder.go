@@ -14,14 +14,13 @@ import (
 // finder adds the points of one file.
 type finder struct {
 	*syntax.File
-	edit   edit.File
-	points *Points
-	uses
+	edit edit.File
+	*Points
 }
 
 func (f finder) find() {
 	isWatched := !f.IsTest() && !ast.IsGenerated(f.Syntax)
-	for n := range ast.Preorder(f.Syntax) {
+	for n := range f.Nodes() {
 		if test, ok := n.(*ast.FuncDecl); ok && load.IsTestFunc(f.File.File, test) {
 			f.prologue(test.Body, "defer "+call("Test", "%q)();", test.Name.Name))
 		}
@@ -51,11 +50,11 @@ func (f finder) isEntry(n ast.Node) bool {
 
 // add makes a point, and returns its number.
 func (f finder) add(at ast.Node) int {
-	f.points.All = append(f.points.All, Point{f.File, at})
-	return len(f.points.All) - 1
+	f.All = append(f.All, Point{f.File, at})
+	return len(f.All) - 1
 }
 
-func (f finder) change(e edit.Edit) { f.points.edits = append(f.points.edits, e) }
+func (f finder) change(e edit.Edit) { f.edits = append(f.edits, e) }
 
 // wrap passes an expression through a function of package caller, after a new point and some other arguments.
 func (f finder) wrap(e ast.Expr, function, format string, args ...any) {
@@ -69,11 +68,12 @@ func (f finder) prologue(body *ast.BlockStmt, code string) {
 
 // givesBack makes a point of a call after which a buffer is no longer the module's.
 func (f finder) givesBack(n ast.Node) {
-	if f.FuncCalled(n) == nil {
+	fn := f.FuncCalled(n)
+	if fn == nil {
 		return
 	}
 	method, ok := n.(*ast.CallExpr).Fun.(*ast.SelectorExpr)
-	switch name := f.FuncCalled(n).FullName(); {
+	switch name := fn.FullName(); {
 	case !ok:
 	case name == "(*sync.Pool).Put":
 		f.wrap(method, "Put", "%q, ", f.buffers[f.Types.Path()])
@@ -85,20 +85,14 @@ func (f finder) givesBack(n ast.Node) {
 	}
 }
 
-// uses is what the whole module does with its fields and methods.
-type uses struct {
-	// buffers are the fields that a package makes or grows itself, as ".a..b.". Any other may hold its caller's data.
-	buffers map[string]string
-	// putBack are the methods that somebody calls as "s = s.Push(x)".
-	putBack map[string]bool
+// isBuffer takes a field as ".name".
+func (f finder) isBuffer(field string) bool {
+	return strings.Contains(f.buffers[f.Types.Path()], field+".")
 }
 
-func (f finder) isBuffer(field *types.Var) bool {
-	return strings.Contains(f.buffers[f.Types.Path()], "."+field.Name()+".")
-}
-
+// readUses notes what the file does with fields and methods.
 func (f finder) readUses() {
-	for n := range ast.Preorder(f.Syntax) {
+	for n := range f.Nodes() {
 		value, _ := n.(ast.Expr)
 		target := f.AssignedTo(value)
 		if pair, ok := f.Parent(n).(*ast.KeyValueExpr); ok {
@@ -120,7 +114,7 @@ func (f finder) readUses() {
 }
 
 func (f finder) addBuffer(e ast.Expr) {
-	if field := f.Named(e); field != nil && field.IsField() && !f.isBuffer(field) {
+	if field := f.Named(e); field != nil && field.IsField() && !f.isBuffer("."+field.Name()) {
 		f.buffers[f.Types.Path()] += "." + field.Name() + "."
 	}
 }

@@ -56,6 +56,11 @@ type Points struct {
 	MustCopy bool
 	edits    []edit.Edit
 	naming   []edit.Edit // only for a picture: see caller.Name
+
+	// buffers are the fields that each package makes or grows itself, as ".a..b.". Any other may hold its caller's data.
+	buffers map[string]string
+	// putBack are the methods that somebody calls as "s = s.Push(x)".
+	putBack map[string]bool
 }
 
 // Imports are what package caller is built on. It cannot be put into those.
@@ -63,11 +68,10 @@ var Imports = []string{"reflect", "slices", "time", "syscall"}
 
 // Find returns the points in some files.
 func Find(files []*load.File) *Points {
-	p := &Points{}
+	p := &Points{buffers: map[string]string{}, putBack: map[string]bool{}}
 	var finders []finder
-	uses := uses{map[string]string{}, map[string]bool{}}
 	for _, file := range files {
-		f := finder{syntax.New(file), edit.In(file), p, uses}
+		f := finder{syntax.New(file), edit.In(file), p}
 		f.readUses()
 		finders = append(finders, f)
 	}
@@ -87,8 +91,7 @@ func (p *Points) Edits(m *load.Module, tracked []*cure.Site) []edit.Edit {
 	for _, site := range tracked {
 		edits = append(edits, site.Through(call("Name", "%q, %q, ", Tracking(site), label(site.Slice(), site.Func))))
 	}
-	path, _ := m.NewPackage(packageDir)
-	return append(edits, edit.ImportsFor(edits, packageName, path)...)
+	return cure.WithImport(m, edits, packageName, packageDir)
 }
 
 // Tracking returns the word that, among the freedoms, has the picture of a tracked site taken.

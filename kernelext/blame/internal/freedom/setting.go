@@ -17,10 +17,11 @@ type Setting struct {
 
 // Env returns what to add to the environment of a run that logs to a file.
 func (p *Points) Env(s Setting, log string) []string {
-	open := bytes.Repeat([]byte{'0'}, len(p.All))
+	others := "0"
 	if s.Points == nil {
-		open = bytes.Repeat([]byte{'1'}, len(p.All))
+		others = "1"
 	}
+	open := []byte(strings.Repeat(others, len(p.All)))
 	for _, point := range s.Points {
 		open[point] = '1'
 	}

@@ -26,7 +26,7 @@ func (f finder) label(value ast.Expr) string {
 // nameSlice lets a picture name who holds an array.
 func (f finder) nameSlice(e ast.Expr) {
 	if f.AssignedTo(e) != nil || f.Appends(e) || f.IsStored(e) && !f.IsFresh(e) {
-		f.points.naming = append(f.points.naming, f.edit.Wrap(e, call("Name", `"none", %q, `, f.label(e)), ")"))
+		f.naming = append(f.naming, f.edit.Wrap(e, call("Name", `"none", %q, `, f.label(e)), ")"))
 	}
 }
 
@@ -76,7 +76,7 @@ func (f finder) watchLoop(loop *ast.RangeStmt) {
 	f.wrap(loop.X, "Over", "&%s, %q, ", name, "range "+f.label(loop.X))
 	f.change(f.edit.Insert(loop.Body.Rbrace, ";"+name+".Continue()"))
 	for n := range ast.Preorder(loop.Body) {
-		if jump, ok := n.(*ast.BranchStmt); ok && f.Text(jump) == "continue" && f.LoopAround(n) == loop {
+		if syntax.Is[*ast.BranchStmt](n) && f.Text(n) == "continue" && f.LoopAround(n) == loop {
 			f.change(f.edit.Insert(n.Pos(), name+".Continue();"))
 		}
 	}

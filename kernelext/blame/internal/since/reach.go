@@ -8,6 +8,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 // Tests splits the tests in some files, by their package's folder, into those
@@ -69,7 +70,7 @@ func declaredBy(f *load.File, decl ast.Decl) (names []string) {
 		}
 		return names
 	case fn.Recv != nil:
-		return slices.DeleteFunc(usedBy(f, fn.Recv), func(name string) bool { return name == start(f.Types) })
+		return usedBy(f, fn.Recv)[1:] // its type, without the start of the package
 	case fn.Name.Name == "init" || fn.Name.Name == "TestMain":
 		return []string{start(f.Types)}
 	}
@@ -79,6 +80,7 @@ func declaredBy(f *load.File, decl ast.Decl) (names []string) {
 // start stands for what runs when a package starts.
 func start(p *types.Package) string { return strings.TrimSuffix(p.Path(), "_test") + ".init" }
 
+// usedBy returns the start of the package, and then what some code names.
 func usedBy(f *load.File, code ast.Node) []string {
 	names := []string{start(f.Types)}
 	for n := range ast.Preorder(code) {
@@ -87,6 +89,5 @@ func usedBy(f *load.File, code ast.Node) []string {
 			names = append(names, key(used.Pkg(), used.Name()), start(used.Pkg()))
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return xslices.Distinct(names)
 }

@@ -55,7 +55,7 @@ func (c Changes) Hold(f *load.File, n ast.Node) bool {
 func (c Changes) Functions() (n int) {
 	for _, decls := range c {
 		for _, decl := range decls {
-			if _, ok := decl.(*ast.FuncDecl); ok {
+			if syntax.IsFunc(decl) {
 				n++
 			}
 		}

@@ -78,8 +78,11 @@ func (f Flags) arguments(only, except []string) []string {
 // TraceCommand returns the shell command that traces one test of the package in a folder.
 func (f Flags) TraceCommand(dir, test string) string {
 	here, _ := os.Getwd() // without it, the command names the whole path
-	flags := slices.Concat(f.Build, Flags{f.Without("run", "count")}.arguments(nil, nil),
-		[]string{"-run=^" + test + "$"}, f.Custom)
+	flags := slices.Concat(f.Build, xslices.Filter(f.Without("run", "count").Binary, passedOn.MatchString))
+	flags = append(flags, "-run=^"+test+"$")
+	if len(f.Custom) > 0 {
+		flags = append(append(flags, "-args"), f.Custom...)
+	}
 	return "slicelab trace " + edit.ShellPath(here, dir) + " -- " + strings.Join(xslices.Map(flags, edit.ShellWord), " ")
 }
 

@@ -44,7 +44,7 @@ func picture(before snapshot, harmed uintptr, spans []span) string {
 // format writes a value briefly, with no address, and calls none of its methods.
 func format(v reflect.Value, depth int) string {
 	switch kind := v.Kind(); {
-	case kind == reflect.Uint8 && v.Uint() >= ' ' && v.Uint() <= '~' || kind == reflect.Uint8 && v.Uint() == '\n':
+	case kind == reflect.Uint8 && (v.Uint() >= ' ' && v.Uint() <= '~' || v.Uint() == '\n'):
 		return strconv.QuoteRune(rune(v.Uint()))
 	case v.CanInt():
 		return strconv.FormatInt(v.Int(), 10)
