@@ -87,7 +87,8 @@ func (p *Pass) changeOf(target ast.Expr, stmt ast.Node) *change {
 		e = p.wrapped(e)
 		mayFollow := p.Follows(e, stmt, c.copy) && (p.FuncAt(e) != p.FuncAt(stmt) || syntax.Within(last, e.Pos()))
 		isAddressed := p.Addressed(p.Parent(e)) == e && p.Receives(e) == nil && !syntax.Within(stmt, e.Pos())
-		if isAddressed || mayFollow && probe.Overlap(path, changed) && !p.onlyChanges(e) {
+		needsCut := p.writes(e) && syntax.Is[*ast.SliceExpr](p.ValueOf(target)) // as in s = s[:n]; s[i] = x
+		if isAddressed || mayFollow && probe.Overlap(path, changed) && (needsCut || !p.onlyChanges(e)) {
 			c.reads = append(c.reads, e)
 		}
 	}

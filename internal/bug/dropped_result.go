@@ -52,6 +52,9 @@ func (p *Pass) dropOf(n ast.Node) drop {
 	if fn, own := p.Called(call); own && fn.Signature.Results().Len() == 1 {
 		for _, result := range p.Returned(fn) {
 			v := p.StorageOf(p.Origin(result))
+			if !p.holdsSlices(result) { // a pointer leads to the change in any case
+				continue
+			}
 			if change := p.resizing(result); change != nil && syntax.IsParam(v) && p.assignable(p.passed(call, fn, v)) {
 				return drop{call, p.passed(call, fn, v), change}
 			}

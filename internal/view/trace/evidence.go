@@ -15,6 +15,7 @@ import (
 
 const (
 	linesCompared = 6
+	linesListed   = 12 // by their numbers
 	lineColumns   = 100
 )
 
@@ -183,6 +184,9 @@ func runs(r Report) string {
 }
 
 func lineList(lines []int, withFiles []trace.Place) string {
+	if len(lines) > linesListed {
+		return doc.Count(int64(len(lines)), "line")
+	}
 	if withFiles != nil {
 		return doc.List(xslices.Map(withFiles, trace.Where))
 	}

@@ -89,7 +89,10 @@ func Decide(code *syntax.File, cases []*Case, plain program.Run, asExpected bool
 	for i, c := range cases {
 		for _, earlier := range cases[:i] {
 			switch {
-			case !earlier.isTold() || !c.isTold() || !c.changesOutput():
+			case !earlier.isTold() || !c.isTold():
+			case earlier.Verdict != c.Verdict && isOnOneLine(code, earlier.Node, c.Node):
+				c.Verdict = Dropped
+			case !c.changesOutput():
 			case earlier.changesOutput() && program.Masked(earlier.Run.Output) == program.Masked(c.Run.Output):
 				if c.Verdict == earlier.Verdict {
 					earlier.Alike = append(earlier.Alike, c)
