@@ -46,8 +46,8 @@ var changedArgument = &Kind{
 
 func (s *share) accuseSort(sort ast.Expr, suspect Suspect) {
 	suspect.Node, suspect.Name, suspect.Func = sort, s.Text(s.bare(sort)), s.FuncOf(sort).Name
-	suspect.Evidence = unlessHinted(s.saysInPlace(sort, true))
-	s.accuse(suspect, false)
+	suspect.Evidence = unless(s.saysInPlace(sort, true))
+	s.accuse(suspect)
 }
 
 // saysInPlace reports whether the names around a changed slice, or its function's comment, say that the change is
@@ -132,11 +132,11 @@ func (s *share) accuseRewrite() {
 	seemsPure := slices.ContainsFunc(own, s.isReturned) ||
 		s.Count == 0 && s.LoopAround(write) != nil && s.onlyTells(write, own)
 	isMeant := !seemsPure || s.isCalledForEffect(fn) || s.isAlwaysAssignedBack(fn, s.holder)
-	suspect := Suspect{Form: "rewritten", Node: write, Func: fn.Name, Deletes: true}
-	if suspect.Evidence = unlessHinted(s.saysInPlace(write, false)); isMeant {
+	suspect := Suspect{Form: "rewritten", Node: write, Func: fn.Name}
+	if suspect.Evidence = unless(s.saysInPlace(write, false)); isMeant {
 		suspect.Evidence = LikelyMeant
 	}
-	s.accuse(suspect, false)
+	s.accuse(suspect)
 }
 
 // onlyTells reports whether a loop's write to a parameter is only a step towards telling something about it:

@@ -113,10 +113,9 @@ func (f *flow) through(v *types.Var, at ast.Node, level int) {
 }
 
 func (f *flow) asArgument(e ast.Expr, call *ast.CallExpr, level int) {
-	switch appends := f.Calls(call, "append"); {
-	case f.Origin(call) == f.Origin(e), appends && call.Ellipsis.IsValid() && level > 0:
+	if f.Origin(call) == f.Origin(e) {
 		f.from(call, level)
-	case appends && !call.Ellipsis.IsValid():
+	} else if f.Calls(call, "append") && !call.Ellipsis.IsValid() {
 		f.from(call, level+1)
 	}
 }

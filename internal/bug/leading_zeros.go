@@ -58,7 +58,7 @@ var bufferWrite = regexp.MustCompile(`\.(Write|ReadFrom|Fprint|Copy|NewEncoder|N
 func (p *Pass) judgeAppends() {
 	for s := range p.observed(probe.AfterZeros) {
 		z := zeros{p, s, s.OtherNode.(*ast.CallExpr), s.Node.(*ast.CallExpr)}
-		if !p.saw(z.made, probe.ZerosFilled) && !z.areUsed() {
+		if !z.areUsed() {
 			p.report(s, Suspect{Evidence: z.evidence(), Other: z.made, Len: z.Len, Cure: p.emptied(z.made)})
 		}
 	}

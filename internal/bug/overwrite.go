@@ -47,9 +47,9 @@ var overwrite = &Kind{
 		for _, s := range p.shares() {
 			if p.Appends(s.e) && p.tableOf(s.e) == nil {
 				call := s.e.(*ast.CallExpr)
-				isMeant := !s.isWritten || p.deletes(call) || p.isHandedBack(call) ||
-					p.FeedsItself(call, call.Args[0]) && !s.has(p.isReturned)
-				s.accuse(Suspect{Form: "shared", Name: p.Text(call.Args[0]), Cure: p.clipped(call)}, isMeant)
+				isMeant := !s.isWritten || p.deletes(call) || p.FeedsItself(call, call.Args[0])
+				s.accuse(Suspect{Form: "shared", Name: p.Text(call.Args[0]),
+					Cure: p.clipped(call), Evidence: unless(isMeant)})
 			}
 		}
 	},
@@ -60,12 +60,6 @@ func (p *Pass) clipped(call *ast.CallExpr) *Cure {
 		return p.siteCure(cure.Append, call.Args[0], call)
 	}
 	return p.siteCure(cure.Piece, call.Args[0], nil)
-}
-
-// isHandedBack reports whether an append is to a parameter that every caller replaces with the result.
-func (p *Pass) isHandedBack(call *ast.CallExpr) bool {
-	v := p.Named(p.Origin(call))
-	return syntax.IsParam(v) && p.isAlwaysAssignedBack(p.FuncOf(call), v)
 }
 
 // deletes reports whether an append moves the rest of its own slice.

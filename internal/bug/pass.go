@@ -43,7 +43,7 @@ type Evidence int
 const (
 	LikelyMeant Evidence = iota - 3 // as Shares, and told last
 	Shares                          // a note if the cure changes the outcome
-	Excused                         // as Shares, where only a name or a comment keeps it from being a finding
+	Excused                         // as Shares, for what looks like a bug but for a name, a comment or an idiom
 	NeedsCure                       // a finding only if the cure changes the outcome
 	Seen                            // a finding unless the cure is tried and changes nothing
 	MayBeMeant                      // never more than a note

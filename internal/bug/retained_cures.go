@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/slicelab/slicelab/internal/bug/probe"
+	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // copiedPieces copies at every site that holds the same blocks, since one alone would free nothing.
@@ -55,14 +56,14 @@ func (p *Pass) cleared(target ast.Expr) *Cure {
 func (p *Pass) dropped(s Observation, buffer ast.Expr) *Cure {
 	stmt, t := p.StatementOf(buffer), p.Info.TypeOf(buffer)
 	limit := min(64<<10, 1<<bits.Len(uint(s.Count/8)))
-	switch pointer, byPointer := t.(*types.Pointer); {
-	case p.IsSlice(buffer):
-		return p.edited(stmt, p.lineAfter(stmt, "if cap(%s) > %d { %[1]s = %[3]s{} }",
-			p.Text(buffer), limit/max(s.ElemSize, 1), p.typeText(t, stmt)))
-	case byPointer:
-		return p.edited(stmt, p.lineAfter(stmt, "if %s.Cap() > %d { *%[1]s = %[3]s{} }",
-			p.operand(buffer), limit, p.typeText(pointer.Elem(), stmt))).importing("bytes")
+	if p.IsSlice(buffer) {
+		const drop = "if cap(%s) > %d { %[1]s = %[3]s{} }"
+		return p.edited(stmt, p.lineAfter(stmt, drop, p.Text(buffer), limit/max(s.ElemSize, 1), p.typeText(t, stmt)))
 	}
-	return p.edited(stmt, p.lineAfter(stmt, "if %s.Cap() > %d { %[1]s = %[3]s{} }",
-		p.operand(buffer), limit, p.typeText(t, stmt))).importing("bytes")
+	value := p.Text(buffer)
+	if syntax.Is[*types.Pointer](t) {
+		value = "*" + value
+	}
+	drop := p.lineAfter(stmt, "if %s.Cap() > %d { %s = bytes.Buffer{} }", p.operand(buffer), limit, value)
+	return p.edited(stmt, drop).importing("bytes")
 }

@@ -32,8 +32,9 @@ var reusedBuffer = &Kind{
 	Watch: func(p *Pass, n ast.Node) Sensor { return sensorIf(p.capturedBuffer(n) != nil, Reach) },
 	Judge: func(p *Pass) {
 		for _, s := range p.shares() {
-			if p.IsSlice(s.e) && p.tableOf(s.e) == nil && !s.isWritten && p.isStored(s.e) && s.isRefilled() {
-				s.accuse(Suspect{Form: "kept"}, false)
+			if p.IsSlice(s.e) && p.tableOf(s.e) == nil && !s.isWritten && p.isStored(s.e) &&
+				p.saw(s.e, probe.Refilled) {
+				s.accuse(Suspect{Form: "kept"})
 			}
 		}
 		for _, s := range p.shares() {
@@ -44,11 +45,11 @@ var reusedBuffer = &Kind{
 			switch {
 			case !p.IsSlice(s.e) || s.isWritten || p.tableOf(s.e) != nil:
 			case p.CallsLibraryMethod(value):
-				s.accuse(Suspect{Form: "lent", Name: p.Text(value.(*ast.CallExpr).Fun)}, false)
+				s.accuse(Suspect{Form: "lent", Name: p.Text(value.(*ast.CallExpr).Fun)})
 			case !s.Blank && p.isBuffer(p.Named(p.Origin(value))):
-				s.accuse(Suspect{Form: "kept"}, false)
+				s.accuse(Suspect{Form: "kept"})
 			case syntax.IsParam(p.Named(value)) && p.isStored(s.e):
-				s.accuse(Suspect{Form: "given", Func: p.FuncOf(s.e).Name}, true)
+				s.accuse(Suspect{Form: "given", Func: p.FuncOf(s.e).Name, Evidence: Shares})
 			}
 		}
 		for s := range p.observed(probe.Ran) {
@@ -60,22 +61,8 @@ var reusedBuffer = &Kind{
 	},
 }
 
-// isRefilled reports whether the same memory was kept again with other contents: here, or in the same container.
-func (s *share) isRefilled() bool {
-	for o := range s.observed(probe.Refilled) {
-		here, there := s.containerOf(s.e), s.containerOf(o.OtherNode.(ast.Expr))
-		if o.Node == s.e && (o.OtherNode == s.e || here != nil && there != nil && s.Same(here, there)) {
-			return true
-		}
-	}
-	return false
-}
-
-// isBuffer reports whether a library reads input into v, or v is what a Write method may not keep.
+// isBuffer reports whether a library reads input into v.
 func (p *Pass) isBuffer(v *types.Var) bool {
-	if syntax.IsParam(v) && p.FuncOf(p.Declaration(v)).Name == "Write" {
-		return true
-	}
 	return slices.ContainsFunc(p.Mentions(v), func(use ast.Expr) bool {
 		if cut, ok := p.Parent(use).(*ast.SliceExpr); ok && cut.Low == nil {
 			use = cut

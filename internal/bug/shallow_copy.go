@@ -32,7 +32,7 @@ var shallowCopy = &Kind{
 	Watch: (*Pass).watchSharing,
 	Judge: func(p *Pass) {
 		for _, s := range p.shares() {
-			suspect, table := Suspect{Form: "slice", Evidence: unlessHinted(s.saysItShares())}, p.tableOf(s.e)
+			suspect, table := Suspect{Form: "slice", Evidence: unless(s.saysItShares())}, p.tableOf(s.e)
 			switch original := p.clonedTable(s.e); {
 			case table == s.e && original == nil: // the rows of a new table are watched where they come from
 				continue
@@ -41,12 +41,12 @@ var shallowCopy = &Kind{
 			case table != nil:
 				suspect.Form = "grid"
 			case !s.isTakenForACopy():
-				s.accuse(Suspect{Form: "shared"}, true)
+				s.accuse(Suspect{Form: "shared", Evidence: Shares})
 				continue
 			case !p.IsSlice(s.e):
 				suspect.Form = "struct"
 			}
-			s.accuse(suspect, false)
+			s.accuse(suspect)
 		}
 	},
 }
@@ -68,7 +68,8 @@ func (s *share) isTakenForACopy() bool {
 	case s.isGivenHeader(s.e), syntax.Is[*ast.SliceExpr](original):
 		return false
 	case container != nil: // a history beside the state, a struct that is filled again, or each row of a grid
-		return isField && s.RootVar(container) == s.RootVar(original) || s.isRefilled() || s.isCopiedRow(container)
+		return isField && s.RootVar(container) == s.RootVar(original) || s.saw(s.e, probe.Refilled) ||
+			s.isCopiedRow(container)
 	case !isPlain(original) || s.RootVar(original) == nil:
 		return false
 	case isField && s.goesIntoTwin():
@@ -77,10 +78,8 @@ func (s *share) isTakenForACopy() bool {
 		return isField && (!s.isWritten || s.has(s.isShown) || !s.has(s.fillsInALoop))
 	case s.holder == nil || s.isCursor() || !s.has(s.reads):
 		return false
-	case s.holder.IsField():
+	case s.holder.Kind() != types.LocalVar: // one field of a value keeps what another held
 		return s.RootVar(s.AssignedTo(s.e)) == s.RootVar(original)
-	case s.holder.Kind() == types.PackageVar:
-		return source != nil && source.Kind() == types.PackageVar
 	}
 	// A name that is written through may be a shorthand. It is none if the original is still in use beside it.
 	isShown := s.has(s.readsWhole) && (!syntax.IsParam(source) || !s.IsSlice(s.e))
@@ -101,16 +100,13 @@ func (s *share) isCursor() bool {
 	})
 }
 
-// usesOriginalToo reports whether the function goes on to read by the first name, or stores the second back.
+// usesOriginalToo reports whether the function goes on to read by the first name.
 func (s *share) usesOriginalToo() bool {
 	original := s.bare(s.e)
 	return slices.ContainsFunc(s.Mentions(s.RootVar(original)), func(use ast.Expr) bool {
 		part, _ := s.Selected(use)
-		isOriginal := probe.Overlap(s.Text(part), s.Text(original)) || s.Same(part, original)
-		if use.Pos() < s.e.End() || s.FuncAt(use) != s.FuncAt(s.e) || !isOriginal {
-			return false
-		}
-		return s.IsTarget(part) && s.Named(s.ValueOf(part)) == s.holder || s.reaches(part, s.reads)
+		isLater := use.Pos() >= s.e.End() && s.FuncAt(use) == s.FuncAt(s.e)
+		return isLater && probe.Overlap(s.Text(part), s.Text(original)) && s.reaches(part, s.reads)
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/bug/probe"
-	"github.com/slicelab/slicelab/internal/gocode/syntax"
 )
 
 // sharedRow is one slice that is made every row of a table, so that a write to one shows in all.
@@ -21,26 +20,20 @@ var sharedRow = &Kind{
 	},
 	Judge: func(p *Pass) {
 		for _, s := range p.shares() {
-			_, isRepeated := p.observationAt(s.e, probe.Repeated)
-			if isRepeated && p.tableOf(s.e) == s.e && p.mayRepeatRow(s.e) && s.isWritten {
-				s.accuse(Suspect{Form: "table"}, false)
-			} else if (isRepeated || s.isRefilled()) && s.isWritten && p.isEveryRow(s.e) {
-				s.accuse(Suspect{}, false)
+			switch isRepeated := p.saw(s.e, probe.Repeated); {
+			case !s.isWritten:
+			case isRepeated && p.tableOf(s.e) == s.e && p.mayRepeatRow(s.e):
+				s.accuse(Suspect{Form: "table"})
+			case (isRepeated || p.saw(s.e, probe.Refilled)) && p.isEveryRow(s.e):
+				s.accuse(Suspect{})
 			}
 		}
 	},
 }
 
-// isEveryRow reports whether one variable goes into each element of something. If that is a
-// field of the element, it may be there to be shared: it is, if the variable is read as well.
+// isEveryRow reports whether a loop puts one variable, and not a cut of it, into each element of something.
 func (p *Pass) isEveryRow(e ast.Expr) bool {
-	v, loop := p.Named(e), p.LoopAround(e)
-	if v == nil || loop == nil || syntax.Within(loop, v.Pos()) || !p.IsSlice(e) || !isPlain(p.bare(e)) {
-		return false
-	}
-	inField := p.InElement(p.AssignedTo(e)) ||
-		p.isStored(e) && p.AssignedTo(e) == nil && syntax.Is[*ast.AssignStmt](p.StatementOf(e))
-	return p.containerOf(e) != nil || inField && !slices.ContainsFunc(p.Mentions(v), p.reads)
+	return p.Named(e) != nil && p.IsSlice(e) && p.LoopAround(e) != nil && p.containerOf(e) != nil
 }
 
 // mayRepeatRow reports whether e makes a table where its rows cannot be watched one by one:

@@ -168,9 +168,9 @@ func (p *Pass) shares() []*share {
 	return p.shares()
 }
 
-// unlessHinted is the evidence for a share that looks like a bug.
-func unlessHinted(hinted bool) Evidence {
-	if hinted {
+// unless is the evidence for a share that looks like a bug, unless something excuses it.
+func unless(excused bool) Evidence {
+	if excused {
 		return Excused
 	}
 	return NeedsCure
@@ -178,17 +178,14 @@ func unlessHinted(hinted bool) Evidence {
 
 func (s *share) has(wanted func(ast.Expr) bool) bool { return slices.ContainsFunc(s.uses, wanted) }
 
-// accuse reports the share, as no more than a note if it may be meant.
-func (s *share) accuse(suspect Suspect, mayBeMeant bool) {
+// accuse reports the share, so that no later kind does.
+func (s *share) accuse(suspect Suspect) {
 	s.unreported = slices.DeleteFunc(s.unreported, func(other *share) bool { return other == s })
 	if suspect.Name == "" {
 		suspect.Name = s.Text(s.bare(s.e))
 	}
 	if suspect.Cure == nil {
 		suspect.Cure = s.unshared(s.e, s.Count)
-	}
-	if mayBeMeant {
-		suspect.Evidence = Shares
 	}
 	s.add(s.Observation, suspect)
 }

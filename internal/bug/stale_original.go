@@ -20,10 +20,11 @@ var staleOriginal = &Kind{
 		for _, s := range p.shares() {
 			if call := p.resizeOf(s.e); call != nil {
 				suspect := Suspect{Func: p.Callee(call), Cure: p.cloned(s.e), Deletes: true}
-				if p.isReadAfter(call) {
+				if suspect.Evidence = unless(p.writesThrough(call)); suspect.Evidence == NeedsCure &&
+					p.isReadAfter(call) {
 					suspect.Evidence = Seen
 				}
-				s.accuse(suspect, p.writesThrough(call))
+				s.accuse(suspect)
 			}
 		}
 	},

@@ -89,11 +89,8 @@ func senseFork(site int, old live.View) {
 func senseZeros(site int, old live.View, result header) {
 	run, now := zeros[old.Addr], result.view()
 	delete(zeros, now.Addr)
-	switch {
-	case run.n == 0 || old.Len < run.n || !run.appended && old.Len != run.n:
-	case !isBlank(result.bytes(0, run.n)):
-		report(Observation{What: ZerosFilled, Site: run.site})
-	default:
+	followsZeros := run.n > 0 && (old.Len == run.n || run.appended && old.Len > run.n)
+	if followsZeros && isBlank(result.bytes(0, run.n)) {
 		run.appended = true
 		zeros[now.Addr] = run
 		tally(Observation{What: AfterZeros, Site: site, Other: run.site, Len: run.n, Count: now.Len - run.n})

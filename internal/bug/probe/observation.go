@@ -17,11 +17,9 @@ const (
 	Diverged What = "Diverged"
 	// AfterZeros is an append behind the Len zeros of the make Other. Count elements have followed them.
 	AfterZeros What = "AfterZeros"
-	// ZerosFilled is a make whose zeros were written after an append.
-	ZerosFilled What = "ZerosFilled"
 	// Changed is a kept slice whose elements changed later. It lies Count levels of rows deep in what was kept.
 	Changed What = "Changed"
-	// Refilled is a kept slice whose memory was kept again by Other, with other contents.
+	// Refilled is a kept slice whose memory was kept again at the same site, with other contents.
 	Refilled What = "Refilled"
 	// Repeated is a slice that was kept more than once as it was.
 	Repeated What = "Repeated"
@@ -84,9 +82,6 @@ type Key struct {
 func (s Observation) Key() Key {
 	if s.What == AfterZeros { // all the appends behind one make count together
 		return Key{s.What, 0, s.Other}
-	}
-	if s.What == Refilled {
-		return Key{s.What, s.Site, s.Other}
 	}
 	if s.What == Changed {
 		return Key{s.What, s.Site, s.Count}

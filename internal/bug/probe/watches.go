@@ -112,12 +112,11 @@ func (w *watch) meet(later *watch) {
 	start := max(w.Addr, later.Addr)
 	from, to := int(start-w.Addr), int(start-later.Addr)
 	switch {
-	case from >= len(w.held) || to >= len(later.held):
-	case w.depth == 0 &&
-		(w.frame != nil || later.frame != nil): // a variable that is given a value again collects nothing
+	case w.site != later.site, from >= len(w.held) || to >= len(later.held):
+	case w.depth == 0 && w.frame != nil: // a variable that is given a value again collects nothing
 	case differ(w.held[from:], later.held[to:]):
-		report(Observation{What: Refilled, Site: w.site, Other: later.site})
-	case w.site == later.site && w.View == later.View:
+		report(Observation{What: Refilled, Site: w.site})
+	case w.View == later.View:
 		report(Observation{What: Repeated, Site: w.site})
 	}
 }

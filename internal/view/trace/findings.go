@@ -47,10 +47,10 @@ func alert(r Report, f trace.Finding) string {
 	text := fmt.Sprintf("%s, %s: %s", f.Kind, trace.Where(placeOf(f)), f.Message)
 	harm, fix := r.Steps[f.Step].Place(), toFix(f)
 	if harm != fix && harm != placeOf(f) && !f.AfterSteps {
-		text += fmt.Sprintf(" The harm is done at %s: %s.", trace.Where(harm), codeAt(r, harm))
+		text += fmt.Sprintf(" The harm is done at %s.", trace.Where(harm))
 	}
 	if harm != fix {
-		text += fmt.Sprintf(" The line to fix is %s: %s", trace.Where(fix), codeAt(r, fix))
+		text += fmt.Sprintf(" The line to fix is %s.", trace.Where(fix))
 	}
 	return text
 }

@@ -64,7 +64,7 @@ done <- true
 	if alert.Line != 4 || alert.Mend != 5 || !strings.Contains(alert.Scene.Plain, "buf: len 3, cap 3, at A") ||
 		!strings.Contains(alert.Scene.Plain, "buf (line 5): len 3, cap 3, at A") ||
 		!strings.Contains(alert.Alerts[0],
-			"The harm is done at line 4: copy(buf, word). The line to fix is line 5: jobs <- buf") {
+			"The harm is done at line 4. The line to fix is line 5.") {
 		t.Errorf("at line %d, to mend %d: %q\n%s", alert.Line, alert.Mend, alert.Alerts, alert.Scene.Plain)
 	}
 }
