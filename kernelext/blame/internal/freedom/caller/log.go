@@ -38,13 +38,17 @@ func (e event) log(picture string) {
 	if logged[e]++; logged[e] > maxLogged {
 		return
 	}
-	test, entry := readStack()
+	test, entry := current, ""
+	if e.freedom != Reuse { // it needs neither, and a test may be waiting by the clock
+		test, entry = readStack()
+	}
 	line := text("freedom", e.freedom) + number("point", e.point) + text("slice", e.slice) + text("excuse", e.excuse) +
 		text("test", test) + text("entry", entry) + `,"later":` + strconv.FormatBool(e.later)
 	if picture != "" {
 		line += `,"picture":` + picture
 	}
-	if file, err := syscall.Open(getenv(LogVariable), syscall.O_WRONLY|syscall.O_APPEND|syscall.O_CREAT|syscall.O_CLOEXEC, 0o600); err == nil {
+	const flags = syscall.O_WRONLY | syscall.O_APPEND | syscall.O_CREAT | syscall.O_CLOEXEC
+	if file, err := syscall.Open(getenv(LogVariable), flags, 0o600); err == nil {
 		_, _ = syscall.Write(file, []byte(object(line)+"\n"))
 		_ = syscall.Close(file)
 	}
