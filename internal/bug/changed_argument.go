@@ -80,8 +80,9 @@ func (s *share) sortForItself() ast.Expr {
 		return nil
 	}
 	sort, fn := s.uses[i], s.FuncOf(s.uses[i])
-	// A part is cut out in order to be sorted, unless there is a question to answer.
-	isPart := syntax.Is[*ast.SliceExpr](s.bare(s.e)) && !s.answers(fn)
+	// A row or a cut gets a name in order to be sorted, unless there is a question to answer.
+	isRow := syntax.Is[*ast.IndexExpr](s.bare(s.e)) || s.rangeOf(s.holder) != nil
+	isPart := (isRow || syntax.Is[*ast.SliceExpr](s.bare(s.e))) && !s.answers(fn)
 	isElsewhere := fn.Node != s.FuncAt(s.e) && !s.isReturned(s.e)
 	later := slices.DeleteFunc(s.within(sort), func(use ast.Expr) bool {
 		return use.Pos() < s.StatementOf(sort).End() || s.reorders(use)

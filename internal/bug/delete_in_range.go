@@ -134,8 +134,12 @@ func (p *Pass) safeLoop(n, deletion ast.Node) *Cure {
 		if start == nil || loop.Post == nil || len(start.Lhs) > 1 {
 			return p.edited(deletion, p.lineAfter(p.StatementOf(deletion), "%s--", p.Text(index)))
 		}
-		header := fmt.Sprintf("len(%[2]s) - 1; %[1]s >= %[3]s; %[1]s--",
-			p.Text(index), p.Text(slice), p.Text(start.Rhs[0]))
+		cond := loop.Cond.(*ast.BinaryExpr)
+		last := p.Text(cond.Y)
+		if cond.Op != token.LEQ {
+			last += " - 1"
+		}
+		header := fmt.Sprintf("%[2]s; %[1]s >= %[3]s; %[1]s--", p.Text(index), last, p.Text(start.Rhs[0]))
 		backwards = p.replace(start.Rhs[0].Pos(), loop.Post.End(), header)
 	}
 	return &Cure{Pos: n.Pos(), Edits: []edit.Edit{backwards}, Reorders: true}

@@ -81,9 +81,10 @@ func (s *share) isTakenForACopy() bool {
 	case s.holder.Kind() != types.LocalVar: // one field of a value keeps what another held
 		return s.RootVar(s.AssignedTo(s.e)) == s.RootVar(original)
 	}
-	// A name that is written through may be a shorthand. It is none if the original is still in use beside it.
+	// A name may be a shorthand, to write through or for a field. It is none if the original is still in use beside it.
 	isShown := s.has(s.readsWhole) && (!syntax.IsParam(source) || !s.IsSlice(s.e))
-	return !s.isWritten || isShown || s.usesOriginalToo()
+	isOnlyName := isField && !slices.ContainsFunc(s.Mentions(source), s.isLater)
+	return !s.isWritten && !isOnlyName || isShown || s.usesOriginalToo()
 }
 
 func (s *share) isShown(use ast.Expr) bool { return use != s.used(s.e) && s.readsWhole(use) }
@@ -105,10 +106,11 @@ func (s *share) usesOriginalToo() bool {
 	original := s.bare(s.e)
 	return slices.ContainsFunc(s.Mentions(s.RootVar(original)), func(use ast.Expr) bool {
 		part, _ := s.Selected(use)
-		isLater := use.Pos() >= s.e.End() && s.FuncAt(use) == s.FuncAt(s.e)
-		return isLater && probe.Overlap(s.Text(part), s.Text(original)) && s.reaches(part, s.reads)
+		return s.isLater(use) && probe.Overlap(s.Text(part), s.Text(original)) && s.reaches(part, s.reads)
 	})
 }
+
+func (s *share) isLater(use ast.Expr) bool { return use.Pos() >= s.e.End() && s.FuncAt(use) == s.FuncAt(s.e) }
 
 // goesIntoTwin reports whether a field is copied to the same field of another value, which the function returns.
 func (s *share) goesIntoTwin() bool {
