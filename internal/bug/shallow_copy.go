@@ -83,8 +83,10 @@ func (s *share) isTakenForACopy() bool {
 	}
 	// A name may be a shorthand, to write through or for a field. It is none if the original is still in use beside it.
 	isShown := s.has(s.readsWhole) && (!syntax.IsParam(source) || !s.IsSlice(s.e))
-	isOnlyName := isField && !slices.ContainsFunc(s.Mentions(source), s.isLater)
-	return !s.isWritten && !isOnlyName || isShown || s.usesOriginalToo()
+	if s.isWritten {
+		return isShown || s.usesOriginalToo()
+	}
+	return isShown || !isField || slices.ContainsFunc(s.Mentions(source), s.isLater)
 }
 
 func (s *share) isShown(use ast.Expr) bool { return use != s.used(s.e) && s.readsWhole(use) }
@@ -110,7 +112,9 @@ func (s *share) usesOriginalToo() bool {
 	})
 }
 
-func (s *share) isLater(use ast.Expr) bool { return use.Pos() >= s.e.End() && s.FuncAt(use) == s.FuncAt(s.e) }
+func (s *share) isLater(use ast.Expr) bool {
+	return use.Pos() >= s.e.End() && s.FuncAt(use) == s.FuncAt(s.e)
+}
 
 // goesIntoTwin reports whether a field is copied to the same field of another value, which the function returns.
 func (s *share) goesIntoTwin() bool {
