@@ -91,7 +91,7 @@ func (s *share) isTakenForACopy() bool {
 
 func (s *share) isShown(use ast.Expr) bool { return use != s.used(s.e) && s.readsWhole(use) }
 
-func (p *Pass) fillsInALoop(use ast.Expr) bool { return p.fills(use) && p.LoopAround(use) != nil }
+func (p *Pass) fillsInALoop(use ast.Expr) bool { return p.LoopAround(use) != nil && p.changes(use) }
 
 // isCursor reports whether the second name is cut down, as in rest = rest[n:], or swapped, as in from, to = to, from.
 func (s *share) isCursor() bool {

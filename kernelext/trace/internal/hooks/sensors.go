@@ -67,7 +67,8 @@ func (in *instrumenter) senseValue(e ast.Expr, sensor bug.Sensor) {
 			in.wrap(end, "_sl.Index(") // 1e3 would be a float
 		}
 	case sensor == bug.Assign:
-		site := in.site(e, e.Pos(), probe.Site{Shifts: in.Appends(in.ValueOf(e)) || in.Resizes(in.ValueOf(e))})
+		site := in.site(e, e.Pos(), probe.Site{Shifts: in.Appends(in.kinds.ValueOf(e)) ||
+			in.Resizes(in.kinds.ValueOf(e))})
 		in.before(stmt, "{ _slo%d := _sl.Before(%[1]d, %s); ", site, in.Text(e))
 		in.after(stmt, "; _sl.Assigned(%d, _slo%[1]d, %s) }", site, in.Text(e))
 	case sensor == bug.Keep:
