@@ -22,27 +22,24 @@ import (
 func Bench(sizes []int, options ...Option) bench.Result {
 	var cases []bench.Case
 	var limit view.Limit
-	var cell display
 	var shown time.Time
-	call := newCall()
-	configure("Bench", options, &call, &call.Look, &cases, &limit)
+	c := newCall()
+	c.configure("Bench", options, &c.Look, &cases, &limit)
 	progress := func(line string) {
 		if time.Since(shown) > time.Second {
 			shown = time.Now()
-			cell.progress("Bench: " + doc.OneLine(line))
+			c.progress("Bench: " + doc.OneLine(line))
 		}
 	}
 	settings := bench.Options{TimeLimit: limit.TimeLimit, Progress: progress}
-	result, err := bench.Run(context.Background(), sizes, cases, settings)
-	check(err)
-	cell.send(call, result)
+	result := must(bench.Run(context.Background(), sizes, cases, settings))
+	c.send(result)
 	return result
 }
 
 // ReadBench draws a file with the output of go test -bench, as [Bench] draws its own timings.
 func ReadBench(path string, options ...Option) bench.Result {
-	file, err := os.Open(path)
-	check(err)
+	file := must(os.Open(path))
 	defer file.Close()
 	result, err := bench.Read(file)
 	if err != nil {

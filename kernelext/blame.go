@@ -12,8 +12,7 @@ import (
 // tests again as a less careful caller would, to find the bugs that none asserts.
 // It edits no file. The tests run many times, with the caller's rights.
 func Blame(dir string, options ...Option) {
-	q := request.Blame{Tests: view.Tests{Dir: strings.TrimSuffix(dir, "...")}}
-	draw("Blame", &q, options, &q, &q.Tests, &q.Limit, &q.Patch)
+	draw("Blame", &request.Blame{Tests: view.Tests{Dir: strings.TrimSuffix(dir, "...")}}, options)
 }
 
 // Since has [Blame] try only the functions that have changed since a commit in git,

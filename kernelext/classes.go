@@ -7,6 +7,5 @@ import (
 // SizeClasses shows the allocator's size classes. Given [Elem], [Type] or
 // [Bytes], it adds how many elements fit, what they waste, and where growth lands.
 func SizeClasses(options ...Option) {
-	var q classes.Request
-	draw("SizeClasses", &q, options, &q.Targets, &q.Element)
+	draw("SizeClasses", &classes.Request{}, options)
 }

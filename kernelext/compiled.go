@@ -7,6 +7,5 @@ import (
 // Compiled shows, beside each line of a snippet, its escape verdicts and the
 // runtime calls that it became. The snippet is not run. It takes [Arch].
 func Compiled(src string, options ...Option) {
-	q := request.Compiled{Source: src}
-	draw("Compiled", &q, options, &q.Targets)
+	draw("Compiled", &request.Compiled{Source: src}, options)
 }

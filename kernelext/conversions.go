@@ -8,6 +8,5 @@ import (
 
 // Conversions shows the capacity of []byte(s) and []rune(s) for each use of the result.
 func Conversions(s string, options ...Option) {
-	q := conversions.Request{Text: strings.Clone(s)}
-	draw("Conversions", &q, options, &q.Targets)
+	draw("Conversions", &conversions.Request{Text: strings.Clone(s)}, options)
 }

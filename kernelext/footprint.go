@@ -18,9 +18,7 @@ func Footprint[T any](v T, options ...Option) {
 	if names := callsite.Arguments("Footprint", 1+len(options)); names != nil && isPlainName(names[0]) {
 		name = strings.TrimPrefix(names[0], "&")
 	}
-	retained, err := inspect.FootprintNamed(name, v)
-	check(err)
-	draw("Footprint", retained, options)
+	newCall().configure("Footprint", options).send(must(inspect.FootprintNamed(name, v)))
 }
 
 // isPlainName reports whether an expression is only names, and so holds no value or key.

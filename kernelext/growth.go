@@ -6,7 +6,6 @@ import (
 	"github.com/slicelab/slicelab/internal/view"
 	"github.com/slicelab/slicelab/internal/view/growth"
 	"github.com/slicelab/slicelab/kernelext/measure"
-	"github.com/slicelab/slicelab/sim"
 )
 
 // Growth charts cap against len as a []T grows to n elements, with the reason
@@ -17,22 +16,19 @@ func Growth[T any](n int, options ...Option) {
 }
 
 func drawGrowth(n int, parameter view.Element, appendReally measure.Append, options []Option) {
-	q, call := growth.Request{Element: parameter, N: int64(n)}, newCall()
-	configure("Growth", options, &call, &call.Look, &q, &q.Targets, &q.Element, &q.Start, &q.Place, &q.Writer, &q.Policies, (*batch)(&q.Batch))
+	q, c := growth.Request{Element: parameter, N: int64(n)}, newCall()
+	c.configure("Growth", options, partsOf(&q, &c.Look, (*batch)(&q.Batch))...)
 	if q.Cap == 0 && slices.ContainsFunc(options, func(o Option) bool { return o.name == "From" }) {
 		q.Writer = q.NotNil()
 	}
 	if q.Measure && q.Element.From == view.FromShape && q.Element.Shape.Name == parameter.Shape.Name {
-		here, err := parameter.Shape.On(sim.Host())
-		check(err)
-		q.Measured, err = q.MeasureWith(here.Elem, appendReally)
-		check(err)
+		q.Measured = must(q.MeasureWith(must(parameter.Shape.On(c.Host)).Elem, appendReally))
 	}
 	if hasFunc(q.Policies) {
-		send(call, answerHere(q, growth.Answer))
+		c.send(answerHere(q, growth.Answer))
 		return
 	}
-	send(call, q)
+	c.send(q)
 }
 
 // From starts a growth from this length and capacity, and not from nil.

@@ -6,6 +6,5 @@ import (
 
 // Layout shows the fields, offsets, padding and pointer words of T.
 func Layout[T any](options ...Option) {
-	q := layout.Request{Element: elementOf[T]()}
-	draw("Layout", &q, options, &q.Targets, &q.Element)
+	draw("Layout", &layout.Request{Element: elementOf[T]()}, options)
 }

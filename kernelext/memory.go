@@ -16,9 +16,7 @@ func Inspect[T any](v T, options ...Option) {
 	if names := callsite.Arguments("Inspect", 1+len(options)); names != nil {
 		name = names[0]
 	}
-	snapshot, err := inspect.OfNamed(name, v)
-	check(err)
-	draw("Inspect", snapshot, options)
+	newCall().configure("Inspect", options).send(must(inspect.OfNamed(name, v)))
 }
 
 // Named labels a value for [Memory]: a slice, a string, a pointer to an array or
@@ -36,21 +34,20 @@ func Named[T any](name string, v T) inspect.Value { return inspect.Named(name, v
 //	Memory(s, head, s[2:])
 //	Memory[any](line, parts, SaveAs("split.svg"))
 func Memory[T any](values ...T) Shown {
-	call, count := newCall(), 0
+	c, count := newCall(), 0
 	for i := range values {
 		// Hidden, or the compiler would take every value to go where an option does.
 		switch o, isOption := asOption(live.Hide(&values[i])); {
 		case isOption:
-			configure("Memory", []Option{o}, &call)
+			c.configure("Memory", []Option{o})
 		case count < i:
 			check(errors.New("the options of Memory go after its values"))
 		default:
 			count++
 		}
 	}
-	snapshot, err := inspect.MemoryOf(callsite.Arguments("Memory", len(values)), values[:count]...)
-	check(err)
-	send(call, snapshot)
+	snapshot := must(inspect.MemoryOf(callsite.Arguments("Memory", len(values)), values[:count]...))
+	c.send(snapshot)
 	return Shown{snapshot}
 }
 
@@ -78,7 +75,7 @@ func (s Shown) SaveAs(paths ...string) {
 // the known array, split an element or make len > cap.
 func Edit[S ~[]E, E any](s S, changes ...inspect.Change) S {
 	after, edited, err := inspect.Edit(s, changes...)
-	showOrFail(edited, err)
+	Show(must(edited, err))
 	return after
 }
 

@@ -2,10 +2,10 @@ package kernelext
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/slicelab/slicelab/internal/serve/wire"
 	"github.com/slicelab/slicelab/internal/view"
 )
 
@@ -27,13 +27,25 @@ func option[P any](name string, set func(*P)) Option {
 	}}
 }
 
-// configure applies each option to one of the parts, which are pointers.
-func configure(helper string, options []Option, parts ...any) {
+// configure applies each option to the call, or to one of the parts, which are pointers.
+func (c *call) configure(helper string, options []Option, parts ...any) *call {
+	parts = append(parts, c)
 	for _, o := range options {
 		if o.apply == nil || !slices.ContainsFunc(parts, func(part any) bool { return o.apply(helper, part) }) {
 			check(fmt.Errorf("%s does not take the option %s", helper, o.name))
 		}
 	}
+	return c
+}
+
+// partsOf returns a pointer to a request, pointers to its fields, and any more parts.
+// So a helper takes the option [Go] if its request has a field of type [view.Targets].
+func partsOf(request any, more ...any) []any {
+	whole := reflect.ValueOf(request).Elem()
+	for _, field := range reflect.VisibleFields(whole.Type()) {
+		more = append(more, whole.FieldByIndex(field.Index).Addr().Interface())
+	}
+	return append(more, request)
 }
 
 // An option keeps copies, as its closure would make the caller's slice escape.
@@ -69,5 +81,5 @@ func Arch(architectures ...string) Option {
 // SaveAs also writes the result to files, as [Save] does.
 func SaveAs(paths ...string) Option {
 	copied := cloned(paths)
-	return option("SaveAs", func(c *wire.Call) { c.SaveAs = append(c.SaveAs, copied...) })
+	return option("SaveAs", func(c *call) { c.SaveAs = append(c.SaveAs, copied...) })
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/slicelab/slicelab/internal/view"
+	"github.com/slicelab/slicelab/internal/view/rounding"
 	"github.com/slicelab/slicelab/sim/layout"
 )
 
@@ -42,11 +43,17 @@ func Bytes(size int) Option {
 	return elementOption("Bytes", view.Element{From: view.FromSize, Size: int64(size)})
 }
 
-// pointers is the part that [Pointers] sets in a request that has no element.
-type pointers bool
-
 // Pointers says that the elements of [Bytes] or [Waste], or the bytes of [RoundUp], hold pointers.
 func Pointers() Option {
-	ofElement, alone := option("", func(e *view.Element) { e.Pointers = true }), option("", func(p *pointers) { *p = true })
-	return Option{"Pointers", func(helper string, part any) bool { return ofElement.apply(helper, part) || alone.apply(helper, part) }}
+	return Option{"Pointers", func(_ string, part any) bool {
+		switch part := part.(type) {
+		case *view.Element:
+			part.Pointers = true
+		case *rounding.Request:
+			part.Pointers = true
+		default:
+			return false
+		}
+		return true
+	}}
 }

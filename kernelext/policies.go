@@ -32,9 +32,7 @@ func answerHere[Q, R any](q Q, answer func(context.Context, view.Env, Q) ([]R, e
 	env := view.Env{Host: sim.Host(), ParseType: func(context.Context, string, sim.Target) (layout.Type, error) {
 		return layout.Type{}, errors.New("the option Policy does not go with Type: give the element as a type parameter, or by Bytes")
 	}}
-	results, err := answer(context.Background(), env, q)
-	check(err)
-	return results
+	return must(answer(context.Background(), env, q))
 }
 
 // requestOrAnswer returns what to send for a picture whose JSON is a list only if it has several results.

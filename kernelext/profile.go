@@ -12,9 +12,8 @@ import (
 // [TestFlags] the benchmarks, or else the one main program. It edits no file.
 // The code runs with the caller's rights.
 func Profile(dir string, options ...Option) {
-	q, call := request.Profile{Tests: view.Tests{Dir: strings.TrimSuffix(dir, "...")}}, newCall()
-	configure("Profile", options, &call, &call.Look, &q, &q.Tests, &q.Targets, &q.Limit, (*request.PatchFile)(&q.Patch))
-	send(call, &q)
+	q, c := request.Profile{Tests: view.Tests{Dir: strings.TrimSuffix(dir, "...")}}, newCall()
+	c.configure("Profile", options, partsOf(&q, &c.Look, (*request.PatchFile)(&q.Patch))...).send(q)
 }
 
 // What [Plot] can choose for [Profile], in place of the whole picture.

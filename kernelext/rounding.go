@@ -7,6 +7,5 @@ import (
 // RoundUp shows how the runtime's roundupsize rounds a number of bytes up to a
 // size class or to pages, table by table.
 func RoundUp(bytes int, options ...Option) {
-	q := rounding.Request{Bytes: int64(bytes)}
-	draw("RoundUp", &q, options, &q.Targets, (*pointers)(&q.Pointers))
+	draw("RoundUp", &rounding.Request{Bytes: int64(bytes)}, options)
 }

@@ -17,7 +17,7 @@ func Sandbox(src string, options ...Option) {
 	if q.Code == "" {
 		check(errors.New("Sandbox needs a statement to start from"))
 	}
-	draw("Sandbox", &q, options, &q, &q.Targets)
+	draw("Sandbox", &q, options)
 }
 
 // Try gives a [Sandbox] a button that puts another program in its box.

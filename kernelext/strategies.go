@@ -11,9 +11,8 @@ import (
 // where the slices live.
 func Strategies[T any](lengths []int, options ...Option) {
 	q := strategies.Request{Element: elementOf[T](), Lengths: wide(lengths)}
-	call := newCall()
-	configure("Strategies", options, &call, &q, &q.Targets, &q.Element, &q.Place, &q.Policies, (*batch)(&q.Batch))
-	send(call, requestOrAnswer(q, q.Policies, strategies.Answer))
+	c := newCall().configure("Strategies", options, partsOf(&q, (*batch)(&q.Batch))...)
+	c.send(requestOrAnswer(q, q.Policies, strategies.Answer))
 }
 
 // Guess is the starting capacity that [Strategies] tries. The default is the median length.

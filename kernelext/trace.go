@@ -57,7 +57,7 @@ func FindTheBug() Option {
 
 func drawTrace(helper string, q request.Trace, options []Option) {
 	q.BuildFlags = ownBuildFlags()
-	draw(helper, &q, options, &q, &q.Targets, &q.Limit, &q.Tests)
+	draw(helper, &q, options)
 }
 
 // ownBuildFlags returns those of this program that change what code does, such as a cell's %goflags.

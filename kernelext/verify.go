@@ -8,7 +8,7 @@ import (
 // Verify checks the model against thousands of real appends on the running
 // toolchain. If any differ, it shows the first and fails.
 func Verify() {
-	verdict, err := measure.Verify(sim.Host())
-	showOrFail(verdict, err)
+	verdict := must(measure.Verify(sim.Host()))
+	Show(verdict)
 	check(verdict.Err())
 }

@@ -7,8 +7,7 @@ import (
 // Waste draws a heat map of the unused share of a block, by element size and length.
 // Given [Elem], [Type] or [Bytes], it shows that element alone.
 func Waste(options ...Option) {
-	var q waste.Request
-	draw("Waste", &q, options, &q, &q.Targets, &q.Element)
+	draw("Waste", &waste.Request{}, options)
 }
 
 // Sizes sets the element sizes of [Waste].
