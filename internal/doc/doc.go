@@ -16,7 +16,7 @@ type Doc struct {
 	Controls *Controls // nil unless a browser can draw it again
 	Remarks  []Remark  // for the controls; the blocks say the same at length
 	Data     [][]any   // the result as a flat table, its head first
-	Profile  *Profile  // nil unless pprof can show it
+	Profile  []Sample  // nil unless pprof can show it
 }
 
 // Picture returns the block that holds the document's one chart, figure, diagram
@@ -67,9 +67,18 @@ func (d *Doc) Add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }
 // AddFirst appends the first blocks and folds the rest under a count of noun, unless that is only one.
 func (d *Doc) AddFirst(blocks []Block, first int, noun string) {
 	if rest := len(blocks) - first; rest > 1 {
-		blocks = append(blocks[:first:first], Block{Fold: &Fold{Summary: Count(int64(rest), noun), Blocks: blocks[first:]}})
+		d.Add(blocks[:first]...)
+		d.AddFold(Count(rest, noun), blocks[first:]...)
+	} else {
+		d.Add(blocks...)
 	}
-	d.Add(blocks...)
+}
+
+// AddFold appends a fold, unless it would be empty.
+func (d *Doc) AddFold(summary string, blocks ...Block) {
+	if len(blocks) > 0 {
+		d.Add(Block{Fold: &Fold{Summary: summary, Blocks: blocks}})
+	}
 }
 
 // Say appends a sentence, by [Sprintf].

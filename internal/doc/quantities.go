@@ -7,7 +7,7 @@ import (
 )
 
 // Number writes n with commas between its thousands.
-func Number(n int64) string { return Grouped(strconv.FormatInt(n, 10)) }
+func Number[N int | int64](n N) string { return Grouped(strconv.FormatInt(int64(n), 10)) }
 
 // Grouped puts commas between the thousands of a whole number.
 func Grouped(digits string) string {
@@ -47,7 +47,7 @@ func Quantity(v float64, unit string) string {
 func Size(bytes int64) string { return Number(bytes) + " B" }
 
 // Count writes n with a noun, in the plural unless n is 1.
-func Count(n int64, noun string) string {
+func Count[N int | int64](n N, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
@@ -65,7 +65,7 @@ func List(items []string) string {
 // ShortList is a [List] of the first items and a count of the rest, unless that is only one.
 func ShortList(items []string, first int) string {
 	if len(items) > first+1 {
-		items = append(items[:first:first], Number(int64(len(items)-first))+" more")
+		items = append(items[:first:first], Number(len(items)-first)+" more")
 	}
 	return List(items)
 }

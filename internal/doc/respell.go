@@ -20,11 +20,11 @@ func (s *Scene) Footnoted(spell func(string) string) *Scene {
 	}
 	t := s.clone()
 	columns := max((s.Width-4*Margin)/TextWidth("0", SmallFont), 64)
-	t.AddLabel(Label{X: Margin, Y: t.Height + 12, Size: SmallFont, Text: "Cut short above, in full:", Color: Faint})
+	t.AddLabel(NoteText, Margin, t.Height+12, "Cut short above, in full:")
 	for _, note := range notes {
 		x := Margin
 		for _, line := range Lines(spell(note), columns) {
-			t.AddLabel(Label{X: x, Y: t.Height + 4, Size: SmallFont, Text: line})
+			t.AddLabel(SmallText, x, t.Height+4, line)
 			x = 3 * Margin
 		}
 	}

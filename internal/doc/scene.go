@@ -1,5 +1,7 @@
 package doc
 
+import "cmp"
+
 // Colours of diagrams. Blue, orange and vermilion are from Okabe and Ito's set
 // for colour-blind readers, and none is the only sign of what it marks. A
 // diagram brings its own paper, since an image cannot follow the page's theme.
@@ -45,6 +47,12 @@ type Box struct {
 	InLegend     bool
 }
 
+// At returns a box that looks like b, in a place.
+func (b Box) At(x, y, w, h int) Box {
+	b.X, b.Y, b.W, b.H = x, y, w, h
+	return b
+}
+
 // Label is a line of text whose baseline is at Y.
 type Label struct {
 	X, Y, Size    int
@@ -52,6 +60,15 @@ type Label struct {
 	Full          string // the whole text, if Text is cut short
 	Centred, Bold bool
 }
+
+// Looks of labels, for [Scene.AddLabel].
+var (
+	PlainText = Label{}
+	BoldText  = Label{Bold: true}
+	FaintText = Label{Color: Faint}
+	SmallText = Label{Size: SmallFont}
+	NoteText  = Label{Size: SmallFont, Color: Faint}
+)
 
 // Left returns the x at which the text starts.
 func (l Label) Left() int {
@@ -74,27 +91,28 @@ func (s *Scene) AddBox(b Box) {
 	s.reach(b.X+b.W, b.Y+b.H)
 }
 
-// AddLabel fills in the usual size and colour, and returns where the text ends.
-func (s *Scene) AddLabel(l Label) (end int) {
-	if l.Size == 0 {
-		l.Size = FontSize
-	}
-	if l.Color == "" {
-		l.Color = Ink
-	}
-	l.Text = OneLine(l.Text)
-	if end = l.X + TextWidth(l.Text, l.Size); l.Centred {
-		end = (l.X + end) / 2
+// AddLabel writes text that looks like l, by default in the usual size and colour. It returns where the text ends.
+func (s *Scene) AddLabel(l Label, x, y int, text string) (end int) {
+	l.X, l.Y, l.Text = x, y, OneLine(text)
+	l.Size, l.Color = cmp.Or(l.Size, FontSize), cmp.Or(l.Color, Ink)
+	if end = x + TextWidth(l.Text, l.Size); l.Centred {
+		end = (x + end) / 2
 	}
 	s.Labels = append(s.Labels, l)
-	s.reach(end, l.Y)
+	s.reach(end, y)
 	return end
+}
+
+// AddCentred is [Scene.AddLabel] with the middle of the text at x.
+func (s *Scene) AddCentred(l Label, x, y int, text string) {
+	l.Centred = true
+	s.AddLabel(l, x, y, text)
 }
 
 // AddCell draws a box with text in its middle.
 func (s *Scene) AddCell(b Box, text string) {
 	s.AddBox(b)
-	s.AddLabel(Label{X: b.X + b.W/2, Y: b.Y + b.H/2 + 4, Text: text, Centred: true, Bold: b.Bold})
+	s.AddCentred(Label{Bold: b.Bold}, b.X+b.W/2, b.Y+b.H/2+4, text)
 }
 
 // Key is one entry of a legend.
@@ -111,9 +129,9 @@ func (s *Scene) AddLegend(keys []Key) {
 		if x > Margin && x+18+TextWidth(k.Text, SmallFont) > wrap {
 			x, y = Margin, y+18
 		}
-		k.Look.X, k.Look.Y, k.Look.W, k.Look.H, k.Look.InLegend = x, y, 12, 12, true
-		s.AddBox(k.Look)
-		x = s.AddLabel(Label{X: x + 18, Y: y + 10, Size: SmallFont, Text: k.Text, Color: Faint}) + 14
+		k.Look.InLegend = true
+		s.AddBox(k.Look.At(x, y, 12, 12))
+		x = s.AddLabel(NoteText, x+18, y+10, k.Text) + 14
 	}
 }
 
@@ -121,8 +139,8 @@ func (s *Scene) AddLegend(keys []Key) {
 func (s *Scene) Titled(title, label string) *Scene {
 	const shift = 36
 	t := &Scene{Width: s.Width, Height: s.Height + shift, Alt: s.Alt}
-	t.AddLabel(Label{X: Margin, Y: 14, Text: title, Bold: true})
-	t.AddLabel(Label{X: Margin, Y: 29, Text: label, Size: SmallFont, Color: Faint})
+	t.AddLabel(BoldText, Margin, 14, title)
+	t.AddLabel(NoteText, Margin, 29, label)
 	for _, b := range s.Boxes {
 		b.Y += shift
 		t.Boxes = append(t.Boxes, b)

@@ -42,14 +42,6 @@ func (f Frame) Concerned() (boxes []Box) {
 
 func (b Box) holds(x, y int) bool { return x >= b.X && x <= b.X+b.W && y >= b.Y && y <= b.Y+b.H }
 
-// Code returns a line of the source, counted from 1.
-func (s *Stepper) Code(line int) string {
-	if line < 1 || line > len(s.Lines) {
-		return ""
-	}
-	return s.Lines[line-1]
-}
-
 // Number returns the number of the line at an index of Lines.
 func (s *Stepper) Number(i int) int {
 	if s.Numbers == nil {
@@ -58,8 +50,13 @@ func (s *Stepper) Number(i int) int {
 	return s.Numbers[i]
 }
 
-// Statement returns a line of the source without its indentation.
-func (s *Stepper) Statement(line int) string { return strings.TrimSpace(s.Code(line)) }
+// Statement returns a line of the source, counted from 1, without its indentation.
+func (s *Stepper) Statement(line int) string {
+	if line < 1 || line > len(s.Lines) {
+		return ""
+	}
+	return strings.TrimSpace(s.Lines[line-1])
+}
 
 // Highlight returns the first still frame that raises an alert, or else the last.
 func (s *Stepper) Highlight() Frame {

@@ -15,17 +15,8 @@ type Area struct {
 	Opens      int // a level, or 0 for none
 }
 
-// Profile is amounts by a stack of names, as pprof shows them.
-type Profile struct {
-	Measures []Measure // the first is the default
-	Samples  []Sample
-}
-
-// Measure is one thing that a [Profile] counts.
-type Measure struct{ Name, Unit string }
-
-// Sample has a value for each measure.
+// Sample is the memory under a stack of names, as pprof shows it.
 type Sample struct {
-	Stack  []string // the innermost first
-	Values []int64
+	Stack                 []string // the innermost first
+	Bytes, Blocks, Unused int64
 }

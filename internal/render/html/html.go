@@ -8,12 +8,12 @@ import (
 	"html/template"
 	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/plumbing/packed"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/render/csv"
 )
 
@@ -97,13 +97,7 @@ func (p *page) prepare(blocks []doc.Block) (ready []doc.Block, err error) {
 	return ready, nil
 }
 
-func (p *page) needs(names ...string) {
-	for _, script := range names {
-		if !slices.Contains(p.Scripts, script) {
-			p.Scripts = append(p.Scripts, script)
-		}
-	}
-}
+func (p *page) needs(names ...string) { p.Scripts = xslices.Union(p.Scripts, names) }
 
 func dataURL(mime string, data []byte) template.URL {
 	return template.URL("data:" + mime + ";base64," + base64.StdEncoding.EncodeToString(data))

@@ -2,6 +2,7 @@ package html
 
 import (
 	"github.com/slicelab/slicelab/internal/doc"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 )
 
 var stepperScripts = []string{"stepper-picture.js", "stepper-lanes.js", "stepper.js"}
@@ -17,21 +18,15 @@ func frames(s *doc.Stepper) (all []map[string]any) {
 	for _, f := range s.Frames {
 		all = append(all, map[string]any{
 			"line": f.Line, "mend": f.Mend, "lane": f.Lane, "named": named(f.Named), "caption": f.Caption, "notes": f.Notes, "alerts": f.Alerts, "svg": string(SVG(f.Scene)), "alt": f.Scene.Alt,
-			"width": f.Scene.Width, "height": f.Scene.Height, "full": f.Scene.InFull(), "focus": corners(f.Concerned()),
+			"width": f.Scene.Width, "height": f.Scene.Height, "full": f.Scene.InFull(), "focus": xslices.Map(f.Concerned(), corners),
 			"printed": since(s.Stdout, &stdout, f.Stdout) + since(s.Stderr, &stderr, f.Stderr),
 		})
 	}
 	return all
 }
 
-// corners returns the left, top, right and bottom of each box.
-func corners(boxes []doc.Box) [][4]int {
-	all := make([][4]int, len(boxes))
-	for i, b := range boxes {
-		all[i] = [4]int{b.X, b.Y, b.X + b.W, b.Y + b.H}
-	}
-	return all
-}
+// corners returns the left, top, right and bottom of a box.
+func corners(b doc.Box) [4]int { return [4]int{b.X, b.Y, b.X + b.W, b.Y + b.H} }
 
 // named is the text of a label and the top of its row, or nil.
 func named(l doc.Label) map[string]any {

@@ -151,18 +151,14 @@ func (s Sized) svg() []byte {
 	page.Fill(page.Path())
 	s.drawOn(canvas)
 	_, _ = canvas.WriteTo(&out) // a buffer takes all
-	// Few readers have the Liberation fonts; these have the same widths.
-	svg := bytes.ReplaceAll(
-		out.Bytes(),
-		[]byte("font-family:Liberation Sans"),
-		[]byte("font-family:Liberation Sans,Arial,sans-serif"),
-	)
-	return bytes.ReplaceAll(
-		svg,
-		[]byte("font-family:Liberation Mono"),
-		[]byte("font-family:Liberation Mono,monospace;white-space:pre"),
-	)
+	return []byte(fallbackFonts.Replace(out.String()))
 }
+
+// Few readers have the Liberation fonts; these have the same widths.
+var fallbackFonts = strings.NewReplacer(
+	"font-family:Liberation Sans", "font-family:Liberation Sans,Arial,sans-serif",
+	"font-family:Liberation Mono", "font-family:Liberation Mono,monospace;white-space:pre",
+)
 
 var mono = font.Font{Typeface: "Liberation", Variant: "Mono"}
 

@@ -2,9 +2,9 @@ package plot
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gonum.org/v1/plot"
 
@@ -102,6 +102,9 @@ func powers(low, high float64, stride int) (values []float64) {
 	return values
 }
 
+// paddedExponent matches what 1.500e+09 has more than 1.5e9, with the e and any minus.
+var paddedExponent = regexp.MustCompile(`\.?0*e\+?(-?)0?`)
+
 // labelled writes ascending values in one style: with commas, or all with exponents if one is long.
 func (t ticker) labelled(values []float64) (ticks []plot.Tick) {
 	for _, v := range values {
@@ -109,9 +112,7 @@ func (t ticker) labelled(values []float64) (ticks []plot.Tick) {
 		if t.unit == doc.Nanoseconds {
 			label = doc.Quantity(v, t.unit)
 		} else if v != 0 && max(-values[0], values[len(values)-1]) >= 1e9 {
-			digits, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', 14, 64), "e")
-			power, _ := strconv.Atoi(exponent)
-			label = strings.TrimSuffix(strings.TrimRight(digits, "0"), ".") + "e" + strconv.Itoa(power) + t.unit
+			label = paddedExponent.ReplaceAllString(strconv.FormatFloat(v, 'e', 14, 64), "e$1") + t.unit
 		}
 		ticks = append(ticks, plot.Tick{Value: v, Label: label})
 	}

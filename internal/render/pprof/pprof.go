@@ -15,13 +15,18 @@ func Render(d doc.Doc) ([]byte, error) {
 	if d.Profile == nil {
 		return nil, errors.New("only a footprint can be written for pprof")
 	}
-	p := &profile.Profile{DefaultSampleType: d.Profile.Measures[0].Name, Comments: []string{doc.OneLine(d.Title), d.Label}}
-	for _, m := range d.Profile.Measures {
-		p.SampleType = append(p.SampleType, &profile.ValueType{Type: m.Name, Unit: m.Unit})
+	p := &profile.Profile{
+		Comments:          []string{doc.OneLine(d.Title), d.Label},
+		DefaultSampleType: "inuse_space",
+		SampleType: []*profile.ValueType{
+			{Type: "inuse_space", Unit: "bytes"},
+			{Type: "inuse_objects", Unit: "count"},
+			{Type: "unused_space", Unit: "bytes"},
+		},
 	}
 	locations := map[string]*profile.Location{}
-	for _, s := range d.Profile.Samples {
-		sample := &profile.Sample{Value: s.Values}
+	for _, s := range d.Profile {
+		sample := &profile.Sample{Value: []int64{s.Bytes, s.Blocks, s.Unused}}
 		for _, name := range s.Stack {
 			if locations[name] == nil {
 				id := uint64(len(locations) + 1)

@@ -21,9 +21,7 @@ func sayLosses(d *doc.Doc, r inspect.Retained) {
 			sayLoss(&smaller, l)
 		}
 	}
-	if more := int64(len(r.Losses) - lossesShown); more > 0 {
-		d.Add(doc.Block{Fold: &doc.Fold{Summary: doc.Count(more, "smaller saving"), Blocks: smaller.Blocks}})
-	}
+	d.AddFold(doc.Count(len(r.Losses)-lossesShown, "smaller saving"), smaller.Blocks...)
 	if len(r.Losses) == 0 && !slices.ContainsFunc(r.Paths, func(p inspect.Path) bool { return p.Uncounted }) {
 		d.Say("slicelab knows no change to your own code that would free 1 KiB and 1%% of it.")
 	}
@@ -39,7 +37,7 @@ func sayLoss(d *doc.Doc, l inspect.Loss) {
 		return
 	}
 	d.Alert("%s hold the same blocks, of %s in all, and use %s of them. To free about %s, make every change below.",
-		doc.Count(int64(len(l.Holders)), "path"), doc.ShortSize(l.Bytes), doc.ShortSize(l.Used), doc.ShortSize(l.Frees))
+		doc.Count(len(l.Holders), "path"), doc.ShortSize(l.Bytes), doc.ShortSize(l.Used), doc.ShortSize(l.Frees))
 	t := d.Table("held by", "uses", "change")
 	for _, holder := range l.Holders {
 		path, _, change := explain(holder)

@@ -25,8 +25,10 @@ func sizeTable(whole inspect.Parts, head ...string) *doc.Table {
 func sizeRow(whole, bytes inspect.Parts, blocks int64, names ...string) doc.Row {
 	row := doc.Row{Cells: append(names, doc.Number(blocks)), Tips: make([]string, 3)}
 	addSize(&row, bytes.Bytes, "")
-	for _, p := range partsIn(whole) {
-		addSize(&row, *p.in(&bytes), "")
+	for i, column := range allParts(whole) {
+		if column.bytes != 0 {
+			addSize(&row, allParts(bytes)[i].bytes, "")
+		}
 	}
 	return row
 }
@@ -80,22 +82,22 @@ func pathTables(d *doc.Doc, r inspect.Retained) {
 	if len(paths) <= pathsShown {
 		return
 	}
-	more := &doc.Fold{Summary: doc.Count(int64(len(paths)-pathsShown), "more path"),
+	more := &doc.Fold{Summary: doc.Count(len(paths)-pathsShown, "more path"),
 		PageOnly: len(paths) > 3*pathsShown}
 	more.Blocks = []doc.Block{pathTable(r.Parts, paths[pathsShown:min(len(paths), pathsFolded)])}
 	if d.Add(doc.Block{Fold: more}); more.PageOnly {
-		d.Say("There are %s. The JSON and the CSV have them all.", doc.Count(int64(len(paths)), "path"))
+		d.Say("There are %s. The JSON and the CSV have them all.", doc.Count(len(paths), "path"))
 	}
 }
 
-func classTable(r inspect.Retained) *doc.Fold {
+func classTable(r inspect.Retained) doc.Block {
 	t := sizeTable(r.Parts, "class", "block")
 	for _, c := range r.Classes {
-		class, size := doc.Number(int64(c.Class)), doc.Size(c.Size)
+		class, size := doc.Number(c.Class), doc.Size(c.Size)
 		if c.Class == 0 {
 			class, size = "–", "pages"
 		}
 		t.Rows = append(t.Rows, sizeRow(r.Parts, c.Parts, c.Blocks, class, size))
 	}
-	return &doc.Fold{Summary: "The same blocks by size class", Blocks: []doc.Block{{Table: t}}}
+	return doc.Block{Table: t}
 }

@@ -15,7 +15,8 @@ type branch struct {
 	name, tip string
 	lines     []string // under the name
 	inspect.Parts
-	below []*branch // the largest first
+	stripes []part    // what it is coloured by
+	below   []*branch // the largest first
 }
 
 // treeOf returns the paths as a tree.
@@ -30,29 +31,26 @@ func treeOf(r inspect.Retained) *branch {
 		if below = slices.DeleteFunc(below, func(b *branch) bool { return b.Bytes == 0 }); len(below) == 1 {
 			return below[0]
 		}
-		return join(p.Path, "and all that it leads to", below)
+		return join(p.Path, "and all that it leads to", sum(below), below)
 	}
 	return grow(inspect.Path{})
 }
 
 func ownBlocks(path inspect.Path) *branch {
-	return join(path.Path, path.Type, xslices.Map(partsIn(path.Parts), func(p part) *branch {
-		bytes := *p.in(&path.Parts)
-		b := &branch{name: path.Path, lines: []string{doc.ShortSize(bytes) + " " + p.name, p.meaning}}
-		b.tip = doc.Sprintf("%d B of %s is %s: %s", bytes, path.Path, p.name, p.meaning)
-		b.Bytes, *p.in(&b.Parts) = bytes, bytes
-		return b
+	return join(path.Path, path.Type, path.Parts, xslices.Map(partsIn(path.Parts), func(p part) *branch {
+		tip := doc.Sprintf("%d B of %s is %s: %s", p.bytes, path.Path, p.name, p.meaning)
+		lines := []string{doc.ShortSize(p.bytes) + " " + p.name, p.meaning}
+		return &branch{path.Path, tip, lines, inspect.Parts{Bytes: p.bytes}, []part{p}, nil}
 	}))
 }
 
-func join(name, note string, below []*branch) *branch {
+func join(name, note string, all inspect.Parts, below []*branch) *branch {
 	slices.SortStableFunc(below, func(a, b *branch) int {
 		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.name, b.name))
 	})
-	all := sum(below)
-	largest := slices.MaxFunc(parts, func(a, b part) int { return cmp.Compare(*a.in(&all), *b.in(&all)) })
-	lines := []string{doc.ShortSize(all.Bytes), percent(*largest.in(&all), all.Bytes) + " " + largest.name}
-	return &branch{name, name + ", " + note + ": " + exactly(all), lines, all, below}
+	largest := slices.MaxFunc(allParts(all), func(a, b part) int { return cmp.Compare(a.bytes, b.bytes) })
+	lines := []string{doc.ShortSize(all.Bytes), percent(largest.bytes, all.Bytes) + " " + largest.name}
+	return &branch{name, name + ", " + note + ": " + exactly(all), lines, all, partsIn(all), below}
 }
 
 func sum(tiles []*branch) (all inspect.Parts) {
@@ -74,5 +72,5 @@ func (b *branch) tiles() []*branch {
 	}
 	rest := slices.Clone(b.below[small:])
 	return append(b.below[:small:small],
-		join(doc.Count(int64(len(rest)), "smaller path"), "and all that they lead to", rest))
+		join(doc.Count(len(rest), "smaller path"), "and all that they lead to", sum(rest), rest))
 }

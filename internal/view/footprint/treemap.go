@@ -47,9 +47,9 @@ func drawTiles(whole *branch, tiles []*branch) (*doc.Scene, []doc.Area) {
 	areas := divide(doc.Area{X: doc.Margin, Y: doc.Margin, W: mapWidth, H: mapHeight}, tiles)
 	for i, a := range areas {
 		tile, before := tiles[i], int64(0)
-		for _, p := range partsIn(tile.Parts) {
+		for _, p := range tile.stripes {
 			left := share(a.W, before, tile.Bytes)
-			before += *p.in(&tile.Parts)
+			before += p.bytes
 			if width := share(a.W, before, tile.Bytes) - left; width > 0 {
 				s.AddBox(doc.Box{X: a.X + left, Y: a.Y, W: width, H: a.H, Fill: p.look.Fill, Stroke: p.look.Fill})
 			}
@@ -59,7 +59,7 @@ func drawTiles(whole *branch, tiles []*branch) (*doc.Scene, []doc.Area) {
 	for _, a := range areas {
 		s.AddBox(doc.Box{X: a.X, Y: a.Y, W: a.W, H: a.H, Stroke: doc.Ink})
 	}
-	s.AddLegend(xslices.Map(partsIn(whole.Parts), func(p part) doc.Key {
+	s.AddLegend(xslices.Map(whole.stripes, func(p part) doc.Key {
 		return doc.Key{Look: p.look, Text: p.name + ": " + p.meaning}
 	}))
 	s.Width = mapWidth + 2*doc.Margin
@@ -88,7 +88,7 @@ func label(s *doc.Scene, a doc.Area, tile *branch) {
 	}
 	for i, line := range append([]string{shortPath(tile.name, columns)}, tile.lines...) {
 		if y := (i + 1) * lineHeight; y+3 <= a.H && doc.Columns(line) <= columns {
-			s.AddLabel(doc.Label{X: a.X + inset, Y: a.Y + y, Text: line, Bold: i == 0})
+			s.AddLabel(doc.Label{Bold: i == 0}, a.X+inset, a.Y+y, line)
 		}
 	}
 }

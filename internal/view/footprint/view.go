@@ -30,7 +30,7 @@ func document(r inspect.Retained) doc.Doc {
 	pathTables(&d, r)
 	sayShared(&d, r)
 	sayOpaque(&d, r)
-	d.Add(doc.Block{Fold: classTable(r)})
+	d.AddFold("The same blocks by size class", classTable(r))
 	return d
 }
 
@@ -100,19 +100,17 @@ func record(d *doc.Doc, r inspect.Retained) {
 }
 
 // profile has each path under those that it continues, as a call is under its callers.
-func profile(r inspect.Retained) *doc.Profile {
-	out := &doc.Profile{Measures: []doc.Measure{{Name: "inuse_space", Unit: "bytes"},
-		{Name: "inuse_objects", Unit: "count"}, {Name: "unused_space", Unit: "bytes"}}}
+func profile(r inspect.Retained) (samples []doc.Sample) {
 	parents := map[string]string{}
 	for _, p := range r.Paths {
 		parents[p.Path] = p.Parent
 	}
 	for _, p := range r.Paths {
-		s := doc.Sample{Values: []int64{p.Bytes, p.Blocks, p.Unused()}}
+		s := doc.Sample{Bytes: p.Bytes, Blocks: p.Blocks, Unused: p.Unused()}
 		for path := p.Path; path != ""; path = parents[path] {
 			s.Stack = append(s.Stack, path)
 		}
-		out.Samples = append(out.Samples, s)
+		samples = append(samples, s)
 	}
-	return out
+	return samples
 }

@@ -19,7 +19,7 @@ type Call struct {
 
 // NewCall starts the call of a helper whose type parameter is the element.
 func NewCall(helper string, e view.Element, args ...int64) *Call {
-	c := &Call{helper: helper, parameter: "[any]", args: xslices.Map(args, func(n int64) string { return strconv.FormatInt(n, 10) })}
+	c := &Call{helper: helper, parameter: "[any]", args: xslices.Map(args, digits)}
 	// A qualified name would need an import, and is exact on every target only as text.
 	if e.From == view.FromShape || e.From == view.FromExpr && !strings.Contains(e.Expr, ".") {
 		c.parameter = "[" + typeName(e) + "]"

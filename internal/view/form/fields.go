@@ -82,21 +82,15 @@ func Release(t *view.Targets, host sim.Target) Field {
 	for r := sim.Newest; r >= sim.Oldest; r-- {
 		known = append(known, r.String())
 	}
-	return list("go", "Go", &t.Go, host.Go.String(), known, func(text string) error {
-		_, err := sim.ParseRelease(text)
-		return err
-	})
+	return list("go", "Go", &t.Go, host.Go.String(), known, sim.ParseRelease)
 }
 
 // Arch is the field of the architectures. It fills in the default.
 func Arch(t *view.Targets, host sim.Target) Field {
-	return list("arch", "architecture", &t.Arch, host.Arch, sim.Architectures(), func(text string) error {
-		_, err := sim.ParseArch(text)
-		return err
-	})
+	return list("arch", "architecture", &t.Arch, host.Arch, sim.Architectures(), sim.ParseArch)
 }
 
-func list(name, label string, names *[]string, host string, known []string, check func(string) error) Field {
+func list[T any](name, label string, names *[]string, host string, known []string, parse func(string) (T, error)) Field {
 	if len(*names) == 0 {
 		*names = []string{host}
 	}
@@ -109,7 +103,12 @@ func list(name, label string, names *[]string, host string, known []string, chec
 		if len(*names) == 1 && strings.EqualFold((*names)[0], "all") {
 			return nil
 		}
-		return cmp.Or(xslices.Map(*names, check)...)
+		for _, name := range *names {
+			if _, err := parse(name); err != nil {
+				return err
+			}
+		}
+		return nil
 	}}
 }
 

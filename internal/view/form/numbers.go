@@ -14,7 +14,7 @@ import (
 
 // Count is the field of a whole number.
 func Count(name, label string, n *int64) Field {
-	value := strconv.FormatInt(*n, 10)
+	value := digits(*n)
 	return Field{
 		doc.Field{Name: name, Label: label, Value: value, Columns: max(7, len(value))},
 		func(text string) (err error) {
@@ -90,6 +90,6 @@ func numbersIn(word string) (all []int64, err error) {
 	return all, nil
 }
 
-func joined(numbers []int64) string {
-	return strings.Join(xslices.Map(numbers, func(n int64) string { return strconv.FormatInt(n, 10) }), ", ")
-}
+func digits(n int64) string { return strconv.FormatInt(n, 10) }
+
+func joined(numbers []int64) string { return strings.Join(xslices.Map(numbers, digits), ", ") }

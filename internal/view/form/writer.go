@@ -7,10 +7,7 @@ import (
 
 // Writer returns the fields of what bytes are added through. Grow has one only if it is in use.
 func Writer(w *view.Writer) []Field {
-	via := list("via", "via", &w.Via, "append", []string{"append", "buffer", "newbuffer", "builder"}, func(text string) error {
-		_, err := sim.ParseVia(text)
-		return err
-	})
+	via := list("via", "via", &w.Via, "append", []string{"append", "buffer", "newbuffer", "builder"}, sim.ParseVia)
 	if w.Grow != 0 {
 		return []Field{via, Count("grow", "Grow", &w.Grow)}
 	}

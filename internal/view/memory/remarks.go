@@ -32,7 +32,7 @@ func sayOverwrites(d *doc.Doc, s Result) {
 	}
 	d.AddFirst(all.Blocks, mostListed, "more such warning")
 	if s.MoreOverwrites > 0 {
-		d.Alert("The same is true of %s that no warning names.", doc.Count(int64(s.MoreOverwrites), "more row"))
+		d.Alert("The same is true of %s that no warning names.", doc.Count(s.MoreOverwrites, "more row"))
 	}
 }
 
@@ -110,7 +110,7 @@ func sayBlocks(d *doc.Doc, s Result) {
 }
 
 func sayWhatIsNotDrawn(d *doc.Doc, s Result) {
-	omitted := doc.Count(int64(s.Omitted), "more row") + " not shown"
+	omitted := doc.Count(s.Omitted, "more row") + " not shown"
 	if s.OmittedSharing > 0 {
 		omitted += doc.Sprintf(", %d of them in an array with another header", int64(s.OmittedSharing))
 	}

@@ -158,7 +158,7 @@ func (d drawing) bars() {
 	}
 	for _, g := range groups {
 		bar := doc.Bar{
-			Name:      d.x.label(g.first, true),
+			Name:      d.x.label(g.first),
 			Value:     g.median,
 			Range:     g.Range,
 			FirstPart: g.second,

@@ -60,7 +60,7 @@ func Of(slice any) (d Data, err error) {
 	return d, nil
 }
 
-func count(n int, noun string) string { return doc.Count(int64(n), noun) }
+var count = doc.Count[int]
 
 // field is the way from a row to one of its cells.
 type field struct {

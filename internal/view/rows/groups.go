@@ -40,21 +40,22 @@ func (l *levels) placeOfRows() []int {
 	return xslices.Map(l.Cells, func(cell string) int { return place[cell] })
 }
 
-// label names a place by its first value, or by the range of all that it has.
-func (l *levels) label(place int, asRange bool) string {
-	name := func(cell string) string { return cmp.Or(doc.Cut(l.shown(cell), 60), "(empty)") }
+func (l *levels) name(i int) string { return cmp.Or(doc.Cut(l.shown(l.distinct[i]), 60), "(empty)") }
+
+// label names a place by the range of the values that it has.
+func (l *levels) label(place int) string {
 	first, last := place*l.per, min((place+1)*l.per, len(l.distinct))-1
-	if asRange && first < last {
-		return name(l.distinct[first]) + " to " + name(l.distinct[last])
+	if first < last {
+		return l.name(first) + " to " + l.name(last)
 	}
-	return name(l.distinct[first])
+	return l.name(first)
 }
 
-// labels names the first places, each in a few columns.
+// labels names the first places, each by its first value and in a few columns.
 func (l *levels) labels(most, columns int) []string {
 	all := make([]string, min(l.places(), most))
 	for place := range all {
-		all[place] = doc.Cut(l.label(place, false), columns)
+		all[place] = doc.Cut(l.name(place*l.per), columns)
 	}
 	return all
 }
@@ -72,32 +73,20 @@ func isDrawable(v float64) bool { return math.Abs(v) <= 1e300 }
 
 // groupsOf returns the groups, in order of place. It passes over values that cannot be drawn.
 func groupsOf(first, second *levels, values []float64) (all []group) {
-	type entry struct {
-		place [2]int
-		value float64
-	}
-	var entries []entry
+	byPlace := map[[2]int][]float64{}
 	firsts, seconds := first.placeOfRows(), second.placeOfRows()
 	for row, v := range values {
-		if isDrawable(v) {
-			entries = append(entries, entry{[2]int{firsts[row], seconds[row]}, v})
+		if place := [2]int{firsts[row], seconds[row]}; isDrawable(v) {
+			byPlace[place] = append(byPlace[place], v)
 		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(slices.Compare(a.place[:], b.place[:]), cmp.Compare(a.value, b.value))
-	})
-	for len(entries) > 0 {
-		least, n := entries[0], 1
-		for n < len(entries) && entries[n].place == least.place {
-			n++
-		}
-		median := (entries[(n-1)/2].value + entries[n/2].value) / 2
-		all = append(
-			all,
-			group{least.place[0], least.place[1], n, median, doc.Range{Low: least.value, High: entries[n-1].value}},
-		)
-		entries = entries[n:]
+	for place, same := range byPlace {
+		slices.Sort(same)
+		n := len(same)
+		median := (same[(n-1)/2] + same[n/2]) / 2
+		all = append(all, group{place[0], place[1], n, median, doc.Range{Low: same[0], High: same[n-1]}})
 	}
+	slices.SortFunc(all, func(a, b group) int { return cmp.Or(a.first-b.first, a.second-b.second) })
 	return all
 }
 

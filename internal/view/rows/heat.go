@@ -50,7 +50,7 @@ func (d drawing) heatMap() {
 		heat.Key = append(heat.Key, doc.Quantity(unscaled(low+span*(1-float64(i)/(keyShades-1))), unit))
 	}
 	for _, g := range groups {
-		tip := fmt.Sprintf("%s %s · %s %s\n%s %s\n%s", x.Name, x.label(g.first, true), y.Name, y.label(g.second, true),
+		tip := fmt.Sprintf("%s %s · %s %s\n%s %s\n%s", x.Name, x.label(g.first), y.Name, y.label(g.second),
 			d.measure.Name, doc.Quantity(g.median, unit), g.tip(unit))
 		shade := (scaled(g.median) - low) / cmp.Or(span, 1)
 		heat.Cells = append(

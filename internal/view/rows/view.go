@@ -32,11 +32,11 @@ func document(results []Result, look view.Look) (d doc.Doc, err error) {
 	t, listing := page.table(), doc.Doc{}
 	if showsAll := look.Format == "text" && !hasChart; !showsAll && len(t.Rows) > stillRows {
 		t.Shorten(stillRows)
-		t.Rows[stillRows/2].Cells[0] = "… " + doc.Number(int64(data.Total-stillRows)) + " more"
+		t.Rows[stillRows/2].Cells[0] = "… " + doc.Number(data.Total-stillRows) + " more"
 	}
 	held := count(page.len(), "row")
 	if page.len() < data.Total {
-		held += " of the " + doc.Number(int64(data.Total))
+		held += " of the " + doc.Number(data.Total)
 		listing.Say("This page holds %s: the first, the last and an even spread of the rest. %s", held, saveWhole)
 	}
 	if page.Cut {
@@ -47,7 +47,7 @@ func document(results []Result, look view.Look) (d doc.Doc, err error) {
 	case data.Total == 0:
 		d.Say("There are no rows. The columns are %s.", doc.List(t.Head))
 	case hasChart:
-		d.Add(doc.Block{Fold: &doc.Fold{Summary: "The table: " + held, Blocks: listing.Blocks}})
+		d.AddFold("The table: "+held, listing.Blocks...)
 	case slices.Contains([]string{"svg", "png", "pdf"}, look.Format):
 		d.Add(doc.Block{Scene: drawn(t)})
 	default:
@@ -83,7 +83,7 @@ func (d Data) table() *doc.Table {
 func drawn(t *doc.Table) *doc.Scene {
 	scene := new(doc.Scene)
 	for _, line := range t.Lines() {
-		scene.AddLabel(doc.Label{X: doc.Margin, Y: max(scene.Height, doc.Margin) + 8, Text: line})
+		scene.AddLabel(doc.PlainText, doc.Margin, max(scene.Height, doc.Margin)+8, line)
 	}
 	return scene
 }

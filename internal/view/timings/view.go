@@ -45,7 +45,7 @@ func (r Result) document(look view.Look) (doc.Doc, error) {
 	t.Numbers = []bool{true, false, true, true, true, true}
 	for _, row := range r.Rows {
 		d.Record(row.Case, row.N, row.Ns, row.Low, row.High, row.Bytes, row.Allocs)
-		t.AddRow(count(int64(row.N)), row.Case, duration(row.Ns),
+		t.AddRow(doc.Number(row.N), row.Case, duration(row.Ns),
 			duration(row.Low)+" to "+duration(row.High), count(row.Bytes), count(row.Allocs))
 	}
 	r.sayVerdicts(&d)
@@ -62,25 +62,19 @@ func (r Result) label() string {
 
 // sayVerdicts compares the fastest case of each size with the others, and folds the remaining pairs.
 func (r Result) sayVerdicts(d *doc.Doc) {
-	rest := &doc.Fold{Summary: "The other pairs"}
+	var rest doc.Doc
 	for _, rows := range r.BySize() {
 		slices.SortStableFunc(rows, func(a, b bench.Row) int { return cmp.Compare(a.Ns, b.Ns) })
-		for i, faster := range rows {
+		into := d
+		for i, faster := range rows[:len(rows)-1] {
 			sentences := xslices.Map(rows[i+1:], func(slower bench.Row) string {
 				return r.verdict(faster.Case, slower.Case, faster.N)
 			})
-			switch block := (doc.Block{Text: strings.Join(sentences, " ")}); {
-			case len(sentences) == 0:
-			case i == 0:
-				d.Add(block)
-			default:
-				rest.Blocks = append(rest.Blocks, block)
-			}
+			into.Say("%s", strings.Join(sentences, " "))
+			into = &rest
 		}
 	}
-	if rest.Blocks != nil {
-		d.Add(doc.Block{Fold: rest})
-	}
+	d.AddFold("The other pairs", rest.Blocks...)
 }
 
 func (r Result) verdict(a, b string, n int) string {
@@ -100,7 +94,7 @@ func (r Result) at(n int) string {
 	if n == 0 && len(r.BySize()) == 1 {
 		return ""
 	}
-	return " at n = " + doc.Number(int64(n))
+	return " at n = " + doc.Number(n)
 }
 
 // rounded keeps three digits, as timings have no more.

@@ -38,7 +38,7 @@ func Bar(title string, segments []Segment) *doc.Scene {
 // bar gives all the bytes barWidth pixels, and starts a new row at wrap.
 func bar(title string, segments []Segment, barWidth float64, wrap int) *doc.Scene {
 	s := &doc.Scene{Alt: title + ":"}
-	s.AddLabel(doc.Label{X: doc.Margin, Y: 20, Text: title, Bold: true})
+	s.AddLabel(doc.BoldText, doc.Margin, 20, title)
 	var total int64
 	for _, seg := range segments {
 		total += seg.Bytes
@@ -48,21 +48,20 @@ func bar(title string, segments []Segment, barWidth float64, wrap int) *doc.Scen
 		if seg.Bytes == 0 {
 			continue
 		}
-		name := doc.Cut(doc.OneLine(seg.Name), 24)
+		name, size := doc.Cut(doc.OneLine(seg.Name), 24), doc.Size(seg.Bytes)
 		scaled := int(float64(seg.Bytes) / float64(total) * barWidth)
-		w := max(scaled, doc.TextWidth(name, doc.FontSize)+12, doc.TextWidth(seg.Detail, doc.SmallFont)+8, doc.TextWidth(doc.Size(seg.Bytes), doc.SmallFont)+8)
+		w := max(scaled, doc.TextWidth(name, doc.FontSize)+12, doc.TextWidth(seg.Detail, doc.SmallFont)+8, doc.TextWidth(size, doc.SmallFont)+8)
 		if stretched = stretched || w > scaled; x > doc.Margin && x+w > wrap {
 			x, y = doc.Margin, y+74
 		}
-		seg.Look.X, seg.Look.Y, seg.Look.W, seg.Look.H = x, y, w, 32
-		s.AddCell(seg.Look, name)
-		s.AddLabel(doc.Label{X: x + w/2, Y: y + 46, Size: doc.SmallFont, Text: doc.Size(seg.Bytes), Centred: true})
-		s.AddLabel(doc.Label{X: x + w/2, Y: y + 59, Size: doc.SmallFont, Text: seg.Detail, Color: doc.Faint, Centred: true})
-		s.Alt += " " + name + " " + doc.Size(seg.Bytes) + ";"
+		s.AddCell(seg.Look.At(x, y, w, 32), name)
+		s.AddCentred(doc.SmallText, x+w/2, y+46, size)
+		s.AddCentred(doc.NoteText, x+w/2, y+59, seg.Detail)
+		s.Alt += " " + name + " " + size + ";"
 		x += w
 	}
 	if stretched {
-		s.AddLabel(doc.Label{X: doc.Margin, Y: s.Height + 6, Size: doc.SmallFont, Text: "Small parts are drawn wider than scale.", Color: doc.Faint})
+		s.AddLabel(doc.NoteText, doc.Margin, s.Height+6, "Small parts are drawn wider than scale.")
 	}
 	return s
 }

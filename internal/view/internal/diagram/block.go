@@ -13,9 +13,9 @@ import (
 // This file draws the heap block around an array.
 
 const (
-	blockWidth  = 480
-	blockHeight = 16
-	thinnest    = 4 // pixels
+	blockWidth   = 480
+	stripeHeight = 16
+	thinnest     = 4 // pixels
 )
 
 // Where says where a block is, and how large.
@@ -48,8 +48,6 @@ func blockParts(a inspect.Array) []Segment {
 	}, func(s Segment) bool { return s.Bytes == 0 })
 }
 
-func partText(s Segment) string { return s.Name + " " + doc.Size(s.Bytes) }
-
 func blockText(a inspect.Array) string {
 	parts := blockParts(a)
 	if parts == nil {
@@ -58,7 +56,21 @@ func blockText(a inspect.Array) string {
 	return Where(*a.Block) + ": " + joinParts(parts)
 }
 
-func joinParts(parts []Segment) string { return strings.Join(xslices.Map(parts, partText), " | ") }
+func joinParts(parts []Segment) string {
+	return strings.Join(xslices.Map(parts, func(s Segment) string { return s.Name + " " + doc.Size(s.Bytes) }), " | ")
+}
+
+// stripe draws a low box, labelled with the first of the texts that fits.
+func (p memoryPainter) stripe(look doc.Box, x, y, width int, texts ...string) {
+	p.looks[look] = true
+	p.AddBox(look.At(x, y, width, stripeHeight))
+	for _, text := range texts {
+		if doc.TextWidth(text, doc.SmallFont)+4 <= width {
+			p.AddCentred(doc.SmallText, x+width/2, y+12, text)
+			return
+		}
+	}
+}
 
 // block draws the parts to scale, over their sizes, and returns the height that it took.
 func (p memoryPainter) block(a inspect.Array, y int) int {
@@ -68,15 +80,10 @@ func (p memoryPainter) block(a inspect.Array, y int) int {
 	}
 	x := p.cellsX()
 	for _, part := range parts {
-		look := part.Look
-		p.looks[look] = true
-		look.X, look.Y, look.W, look.H = x, y, max(int(float64(part.Bytes)/float64(a.Block.Bytes)*blockWidth), thinnest), blockHeight
-		p.AddBox(look)
-		if doc.TextWidth(part.Name, doc.SmallFont)+4 <= look.W {
-			p.AddLabel(doc.Label{X: x + look.W/2, Y: y + 12, Size: doc.SmallFont, Text: part.Name, Centred: true})
-		}
-		x += look.W
+		width := max(int(float64(part.Bytes)/float64(a.Block.Bytes)*blockWidth), thinnest)
+		p.stripe(part.Look, x, y, width, part.Name)
+		x += width
 	}
-	p.AddLabel(doc.Label{X: p.cellsX(), Y: y + blockHeight + 12, Size: doc.SmallFont, Text: joinParts(parts), Color: doc.Faint})
-	return blockHeight + 24
+	p.AddLabel(doc.NoteText, p.cellsX(), y+stripeHeight+12, joinParts(parts))
+	return stripeHeight + 24
 }

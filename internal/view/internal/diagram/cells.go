@@ -25,7 +25,7 @@ func (s strip) edge(i int64, closing bool) int {
 		i--
 	}
 	at, shown := slices.BinarySearchFunc(s.cells, i, func(c inspect.Cell, i int64) int {
-		return int(min(max(c.Index-i, -1), 1))
+		return cmp.Compare(c.Index, i)
 	})
 	switch {
 	case at == len(s.cells):
@@ -71,9 +71,10 @@ func (l Layout) before(array string, c inspect.Cell) string {
 		return ""
 	}
 	for _, a := range l.earlier[len(l.earlier)-1].Arrays {
-		if i := slices.IndexFunc(a.Cells, func(old inspect.Cell) bool { return old.Index == c.Index }); i >= 0 &&
-			a.Name == array {
-			return cmp.Or(a.Cells[i].Full, a.Cells[i].Value)
+		for _, old := range a.Cells {
+			if a.Name == array && old.Index == c.Index {
+				return cmp.Or(old.Full, old.Value)
+			}
 		}
 	}
 	return ""
@@ -95,25 +96,23 @@ func (p memoryPainter) cells(a inspect.Array, headers []inspect.Header, y int) s
 	s, x := strip{cells: a.Cells}, p.cellsX()
 	for i, c := range a.Cells {
 		if i > 0 && c.Index > a.Cells[i-1].Index+1 {
-			p.AddLabel(doc.Label{X: x + gapWidth/2, Y: y + 18, Text: "…", Color: doc.Faint, Centred: true})
+			p.AddCentred(doc.FaintText, x+gapWidth/2, y+18, "…")
 			x += gapWidth
 		}
-		index, look, color := strconv.FormatInt(c.Index, 10), p.lookOf(a, c, headers), doc.Faint
+		index, look, indexLook := strconv.FormatInt(c.Index, 10), p.lookOf(a, c, headers), doc.NoteText
 		if look == doomedLook {
-			index, color = index+"!", doc.Vermilion
+			index, indexLook.Color, indexLook.Bold = index+"!", doc.Vermilion, true
 		}
 		p.looks[look] = true
 		text := p.label(a, c, limit)
-		look.X, look.Y, look.W, look.H = x, y, max(width, doc.TextWidth(text, doc.FontSize)+10,
-			doc.TextWidth(index, doc.SmallFont)+8), cellHeight
-		p.AddCell(look, text)
+		w := max(width, doc.TextWidth(text, doc.FontSize)+10, doc.TextWidth(index, doc.SmallFont)+8)
+		p.AddCell(look.At(x, y, w, cellHeight), text)
 		if text != c.Value || c.Full != "" {
 			p.Labels[len(p.Labels)-1].Full = inFull(a, c)
 		}
-		p.AddLabel(doc.Label{X: x + look.W/2, Y: y - 4, Size: doc.SmallFont,
-			Text: index, Color: color, Centred: true, Bold: color != doc.Faint})
-		s.left, s.right = append(s.left, x), append(s.right, x+look.W)
-		x += look.W
+		p.AddCentred(indexLook, x+w/2, y-4, index)
+		s.left, s.right = append(s.left, x), append(s.right, x+w)
+		x += w
 	}
 	return s
 }
@@ -157,19 +156,11 @@ func (p memoryPainter) runes(s strip, y int) (below int) {
 	return below
 }
 
-// bracket is labelled with the first of the texts that fits.
+// bracket draws a stripe under the cells from:to.
 func (p memoryPainter) bracket(s strip, from, to int64, y int, look doc.Box, texts ...string) {
-	if from == to {
-		return
-	}
-	p.looks[look] = true
-	left := s.edge(from, false)
-	look.X, look.Y, look.W, look.H = left, y+2, max(s.edge(to, true)-left, 4), 16
-	p.AddBox(look)
-	if i := slices.IndexFunc(texts, func(text string) bool {
-		return doc.TextWidth(text, doc.SmallFont)+4 <= look.W
-	}); i >= 0 {
-		p.AddLabel(doc.Label{X: left + look.W/2, Y: y + 14, Size: doc.SmallFont, Text: texts[i], Centred: true})
+	if from != to {
+		left := s.edge(from, false)
+		p.stripe(look, left, y+2, max(s.edge(to, true)-left, thinnest), texts...)
 	}
 }
 
@@ -177,5 +168,5 @@ func (p memoryPainter) bracket(s strip, from, to int64, y int, look doc.Box, tex
 func (p memoryPainter) pointer(s strip, cell int64, y int) {
 	left := s.edge(cell, false)
 	p.AddBox(doc.Box{X: left, Y: y + 2, W: 3, H: 16, Fill: doc.Ink})
-	p.AddLabel(doc.Label{X: left + 7, Y: y + 14, Size: doc.SmallFont, Text: "Data is this address"})
+	p.AddLabel(doc.SmallText, left+7, y+14, "Data is this address")
 }

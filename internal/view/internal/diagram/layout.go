@@ -70,9 +70,7 @@ func (l Layout) pinned(steps []inspect.Contents) Layout {
 	}
 	l.bands = map[string]band{}
 	for i, name := range order {
-		taken := slices.DeleteFunc(slices.Clone(order[:i]), func(other string) bool {
-			return !together[[2]string{name, other}]
-		})
+		taken := xslices.Filter(order[:i], func(other string) bool { return together[[2]string{name, other}] })
 		slices.SortFunc(taken, func(a, b string) int { return l.bands[a].top - l.bands[b].top })
 		next := band{sceneTop, sceneTop + heights[name]}
 		for _, other := range taken {
@@ -98,8 +96,7 @@ func Pinned(steps []inspect.Contents, columns Layout) (scenes []*doc.Scene) {
 		}
 		for _, name := range gone {
 			if b := l.bands[name]; b.top < lowest && len(c.Headers) > 0 {
-				scene.AddLabel(doc.Label{X: l.cellsX(), Y: b.top + 14,
-					Text: "array " + name + " was here", Color: doc.Faint})
+				scene.AddLabel(doc.FaintText, l.cellsX(), b.top+14, "array "+name+" was here")
 			}
 		}
 		gone = append(gone, xslices.Map(c.Arrays, func(a inspect.Array) string { return a.Name })...)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/live"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/view/internal/describe"
 	"github.com/slicelab/slicelab/kernelext/inspect"
 )
@@ -29,6 +30,17 @@ var (
 	wordLook    = doc.Box{Fill: "#f6f8fa", Stroke: doc.Rule}
 )
 
+var legend = []doc.Key{
+	{Look: Used, Text: "within len"},
+	{Look: Spare, Text: "spare capacity"},
+	{Look: unheldLook, Text: "out of reach"},
+	{Look: Unseen, Text: "kept alive, seen by no header"},
+	{Look: Overhead, Text: "malloc header"},
+	{Look: Waste, Text: "rounding"},
+	{Look: doomedLook, Text: "! next append overwrites"},
+	{Look: changedLook, Text: "changed"},
+}
+
 // memoryPainter draws each array with its headers below it: the words on the
 // left, and on the right a bracket under the cells that they reach.
 type memoryPainter struct {
@@ -48,7 +60,7 @@ func Memory(c inspect.Contents, overwrites []inspect.Overwrite, l Layout) *doc.S
 	p.Plain = memoryText(c)
 	p.Alt = "Diagram of memory. " + doc.Cut(strings.ReplaceAll(p.Plain, "\n", ". "), 600)
 	if len(c.Headers) == 0 {
-		p.AddLabel(doc.Label{X: doc.Margin, Y: 22, Text: "No slice or string is in scope.", Color: doc.Faint})
+		p.AddLabel(doc.FaintText, doc.Margin, 22, "No slice or string is in scope.")
 		return p.Scene
 	}
 	for _, o := range overwrites {
@@ -64,13 +76,9 @@ func Memory(c inspect.Contents, overwrites []inspect.Overwrite, l Layout) *doc.S
 		p.array(a, held[a.Name], top)
 	}
 	p.headers(p.Height+18, empty, func(h inspect.Header, y int) {
-		p.AddLabel(doc.Label{X: p.cellsX(), Y: y + 14, Text: whyEmpty(h), Color: doc.Faint})
+		p.AddLabel(doc.FaintText, p.cellsX(), y+14, whyEmpty(h))
 	})
-	p.AddLegend(slices.DeleteFunc([]doc.Key{
-		{Look: Used, Text: "within len"}, {Look: Spare, Text: "spare capacity"}, {Look: unheldLook, Text: "out of reach"},
-		{Look: Unseen, Text: "kept alive, seen by no header"}, {Look: Overhead, Text: "malloc header"}, {Look: Waste, Text: "rounding"},
-		{Look: doomedLook, Text: "! next append overwrites"}, {Look: changedLook, Text: "changed"},
-	}, func(k doc.Key) bool { return !p.looks[k.Look] }))
+	p.AddLegend(xslices.Filter(legend, func(k doc.Key) bool { return p.looks[k.Look] }))
 	return p.Scene
 }
 
@@ -103,12 +111,21 @@ func shortName(h inspect.Header) string {
 	return doc.Cut(name, nameColumns/2) + string(end)
 }
 
-// fullIfCut returns the Full of a label that shows text as short.
-func fullIfCut(what, text, short string) string {
-	if short == doc.OneLine(text) {
-		return ""
+// NameOf returns the label with which a scene of [Memory] starts a header's row, if it has one.
+func NameOf(scene *doc.Scene, h inspect.Header) doc.Label {
+	for _, l := range scene.Labels {
+		if l.Bold && l.X == doc.Margin && l.Text == shortName(h) {
+			return l
+		}
 	}
-	return what + ": " + text
+	return doc.Label{}
+}
+
+// noteIfCut gives the last label the whole of a text that it shows as short.
+func (p memoryPainter) noteIfCut(what, text, short string) {
+	if short != doc.OneLine(text) {
+		p.Labels[len(p.Labels)-1].Full = what + ": " + text
+	}
 }
 
 func headerWords(h inspect.Header) []string {
@@ -128,17 +145,17 @@ func (p memoryPainter) headers(y int, headers []inspect.Header, beside func(h in
 		words = max(words, len(headerWords(h)))
 	}
 	for i, title := range []string{"Data", "Len", "Cap"}[:words] {
-		p.AddLabel(doc.Label{X: (p.wordX[i] + p.wordX[i+1]) / 2, Y: y - 4, Size: doc.SmallFont, Text: title, Color: doc.Faint, Centred: true})
+		p.AddCentred(doc.NoteText, (p.wordX[i]+p.wordX[i+1])/2, y-4, title)
 	}
 	for _, h := range headers {
-		p.AddLabel(doc.Label{X: doc.Margin, Y: y + 14, Text: shortName(h), Full: fullIfCut("name", headerName(h), shortName(h)), Bold: true})
+		name := shortName(h)
+		p.AddLabel(doc.BoldText, doc.Margin, y+14, name)
+		p.noteIfCut("name", headerName(h), name)
 		for i, word := range headerWords(h) {
-			look := wordLook
-			look.X, look.Y, look.W, look.H = p.wordX[i], y, p.wordX[i+1]-p.wordX[i], 20
-			p.AddCell(look, word)
+			p.AddCell(wordLook.At(p.wordX[i], y, p.wordX[i+1]-p.wordX[i], 20), word)
 		}
 		if h.Kind == "array" {
-			p.AddLabel(doc.Label{X: p.wordX[0], Y: y + 14, Size: doc.SmallFont, Text: "an array: no header", Color: doc.Faint})
+			p.AddLabel(doc.NoteText, p.wordX[0], y+14, "an array: no header")
 		}
 		beside(h, y)
 		y += rowHeight
@@ -156,7 +173,7 @@ func (p memoryPainter) array(a inspect.Array, headers []inspect.Header, top int)
 	}
 	title += explainMarks(a)
 	if a.Omitted > 0 {
-		title += ", with " + doc.Count(int64(a.Omitted), "more row") + " not drawn"
+		title += ", with " + doc.Count(a.Omitted, "more row") + " not drawn"
 	}
 	if len(headers) == 0 {
 		title += ", left behind"
@@ -164,9 +181,9 @@ func (p memoryPainter) array(a inspect.Array, headers []inspect.Header, top int)
 	if a.Block != nil {
 		title += ", " + Where(*a.Block)
 	}
-	end := p.AddLabel(doc.Label{X: p.cellsX(), Y: top + 14, Text: "array " + a.Name, Bold: true})
-	p.AddLabel(doc.Label{X: end + 10, Y: top + 14, Size: doc.SmallFont, Text: title, Color: doc.Faint,
-		Full: fullIfCut("element of "+a.Name, elem, doc.Cut(elem, typeColumns))})
+	end := p.AddLabel(doc.BoldText, p.cellsX(), top+14, "array "+a.Name)
+	p.AddLabel(doc.NoteText, end+10, top+14, title)
+	p.noteIfCut("element of "+a.Name, elem, doc.Cut(elem, typeColumns))
 	top += p.block(a, top+22)
 	s := p.cells(a, headers, top+32)
 	y := p.runes(s, top+32+cellHeight) + 6

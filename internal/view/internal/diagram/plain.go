@@ -6,7 +6,6 @@ import (
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/live"
-	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/inspect"
 )
 
@@ -14,19 +13,15 @@ import (
 func memoryText(c inspect.Contents) string {
 	var b strings.Builder
 	for _, a := range c.Arrays {
-		var values []string
+		var values, runes []string
 		for i, cell := range a.Cells {
 			if i > 0 && cell.Index > a.Cells[i-1].Index+1 {
-				values = append(values, "…", fmt.Sprintf("%d:%s", cell.Index, cell.Value))
-			} else {
-				values = append(values, cell.Value)
+				cell.Value = fmt.Sprintf("… %d:%s", cell.Index, cell.Value)
 			}
+			values, runes = append(values, cell.Value), append(runes, strings.Fields(cell.Rune)...)
 		}
-		fmt.Fprintf(&b, "array %s: [%s]", a.Name, strings.Join(values, " "))
-		if runes := strings.Join(xslices.Map(a.Cells, func(c inspect.Cell) string { return c.Rune }), " "); strings.TrimSpace(runes) != "" {
-			fmt.Fprintf(&b, "  %s", strings.Join(strings.Fields(runes), " "))
-		}
-		b.WriteString("\n")
+		line := fmt.Sprintf("array %s: %v  %s", a.Name, values, strings.Join(runes, " "))
+		fmt.Fprintln(&b, strings.TrimSpace(line))
 		if a.Block != nil {
 			fmt.Fprintf(&b, "  %s is %s\n", a.Name, blockText(a))
 		}
