@@ -17,10 +17,17 @@ func Render(d doc.Doc) ([]byte, error) {
 	if len(d.Data) == 0 {
 		return nil, errors.New("this picture holds no table: save the result that it was drawn from")
 	}
-	records := xslices.Map(d.Data, func(row []any) []string { return xslices.Map(row, cell) })
 	var out bytes.Buffer
-	err := csv.NewWriter(&out).WriteAll(records)
-	return out.Bytes(), err
+	w := csv.NewWriter(&out)
+	for _, row := range d.Data {
+		if len(row) == 1 && cell(row[0]) == "" { // readers pass over a blank line
+			w.Flush()
+			out.WriteString(`""`)
+		}
+		_ = w.Write(xslices.Map(row, cell)) // a buffer takes all
+	}
+	w.Flush()
+	return out.Bytes(), nil
 }
 
 // cell keeps a spreadsheet from taking text for a formula.

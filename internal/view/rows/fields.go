@@ -162,7 +162,7 @@ func cellOf(value any) (kind, string) {
 		return text, fmt.Sprint(value)
 	}
 	switch {
-	case v.Kind() == reflect.Interface:
+	case v.Kind() == reflect.Interface || v.Kind() == reflect.Pointer:
 		return cellOf(v.Interface())
 	case v.CanInt():
 		return number, strconv.FormatInt(v.Int(), 10)

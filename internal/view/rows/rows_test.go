@@ -109,6 +109,13 @@ func TestFieldsBecomeColumns(t *testing.T) {
 		HasFacts(`[{"inner.N":1,`, `"Huge":18446744073709551615,"OK":true`, `"Err":"=bad"`, `{"inner.N":null,`)
 }
 
+func TestALoneColumnKeepsEveryRowAndShowsNoAddress(t *testing.T) {
+	rows := []struct{ N **int }{{new(new(7))}, {}, {new(*int)}}
+	if got := saved(show(t, rows, table), "csv"); got != "N\n7\n\"\"\n\"\"\n" {
+		t.Errorf("the CSV is %q", got)
+	}
+}
+
 func TestWhatIsNotRowsIsRefused(t *testing.T) {
 	for cause, given := range map[string]any{
 		"a <nil>: give a slice of structs":  nil,
