@@ -134,20 +134,3 @@ func (s *Scene) AddLegend(keys []Key) {
 		x = s.AddLabel(NoteText, x+18, y+10, k.Text) + 14
 	}
 }
-
-// Titled returns the scene under a title and a label, for showing on its own.
-func (s *Scene) Titled(title, label string) *Scene {
-	const shift = 36
-	t := &Scene{Width: s.Width, Height: s.Height + shift, Alt: s.Alt}
-	t.AddLabel(BoldText, Margin, 14, title)
-	t.AddLabel(NoteText, Margin, 29, label)
-	for _, b := range s.Boxes {
-		b.Y += shift
-		t.Boxes = append(t.Boxes, b)
-	}
-	for _, l := range s.Labels {
-		l.Y += shift
-		t.Labels = append(t.Labels, l)
-	}
-	return t
-}

@@ -35,8 +35,9 @@ const (
 )
 
 const (
-	maxPixels = 100e6
-	topMargin = 8 // points
+	maxPixels   = 100e6
+	topMargin   = 8 // points
+	sideMargins = 28
 )
 
 // Sized is a plot and the size to draw it at.
@@ -67,20 +68,21 @@ func spelled(d doc.Doc, spell speller) (Sized, error) {
 	case b.Figure != nil:
 		return Sized{}, errors.New("a figure is drawn already: restyle the plot that it was made from")
 	case b.Chart != nil:
-		return titled(b.Chart, d, spell), nil
+		return chartPlot(b.Chart, spell).titled(d, spell), nil
 	case b.Stepper != nil:
 		f := b.Stepper.Highlight()
 		b.Scene, d.Title = f.Still, f.Caption
 	}
-	return scenePlot(b.Scene.Respelled(spell).Footnoted(spell).Titled(spell(d.Title), spell(d.Label))), nil
+	return scenePlot(b.Scene.Respelled(spell).Footnoted(spell)).titled(d, spell), nil
 }
 
-func titled(c *doc.Chart, d doc.Doc, spell speller) Sized {
-	s := chartPlot(c, spell)
+// titled puts the title and the label of a document above the plot, and makes room for them.
+func (s Sized) titled(d doc.Doc, spell speller) Sized {
 	lines := append(doc.Lines(spell(d.Title), 100), doc.Lines(spell(strings.ReplaceAll(d.Label, " · ", "; ")), 100)...)
 	if d.Title != "" {
 		s.Title.Text, s.Title.TextStyle.Font, s.Title.Padding = strings.Join(lines, "\n"), sans(10), 6
 		s.Height += vg.Length(10 + 10*len(lines))
+		s.Width = max(s.Width, s.Title.TextStyle.Width(s.Title.Text)+sideMargins)
 	}
 	return s
 }
@@ -92,7 +94,7 @@ func Figure(c *doc.Chart, d doc.Doc) (doc.Figure, error) {
 	if err != nil { // a value is NaN or infinite
 		return doc.Figure{}, err
 	}
-	raster, vector := titled(c, d, spellerFor("png")), chartPlot(c, spellerFor("svg"))
+	raster, vector := chartPlot(c, escaped).titled(d, escaped), chartPlot(c, doc.OneLine)
 	raster.BackgroundColor = nil // white on white is a tenth of the work
 	pixels := paletted(raster.pixels(screenDPI))
 	whole := make(chan []byte, 1)

@@ -12,10 +12,10 @@ import (
 const pixel vg.Length = 0.75
 
 func scenePlot(s *doc.Scene) Sized {
-	p := plot.New()
+	p := inAnyScript(plot.New())
 	p.HideAxes()
 	p.Add(scenePlotter{s})
-	return Sized{p, vg.Length(s.Width)*pixel + 28, vg.Length(s.Height)*pixel + 24}
+	return Sized{p, vg.Length(s.Width)*pixel + sideMargins, vg.Length(s.Height)*pixel + 24}
 }
 
 type scenePlotter struct{ *doc.Scene }

@@ -2,6 +2,7 @@
 package export
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,21 +21,16 @@ import (
 
 // FormatOf returns the format that a file's name asks for.
 func FormatOf(path string) string {
-	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
-	switch format {
-	case "gz": // as in heap.pb.gz
-		if FormatOf(strings.TrimSuffix(path, filepath.Ext(path))) == "pb" {
-			return "pprof"
-		}
-	case "txt":
-		return "text"
-	case "htm":
-		return "html"
-	case "md":
-		return "markdown"
+	path = strings.ToLower(path)
+	if strings.HasSuffix(path, ".pb.gz") {
+		return "pprof"
 	}
-	return format
+	extension := strings.TrimPrefix(filepath.Ext(path), ".")
+	return cmp.Or(formatNames[extension], extension)
 }
+
+// formatNames has the formats whose extension is not their name.
+var formatNames = map[string]string{"txt": "text", "htm": "html", "md": "markdown"}
 
 // Formats are those that [Encode] knows.
 var Formats = []string{"text", "json", "csv", "html", "svg", "png", "pdf"}
