@@ -29,7 +29,7 @@ func sprawlingStepper() doc.Block {
 		scene.Labels[0].Full = "A[0] = 1700000001"
 		f := doc.Frame{Line: 70 - 23*i, Caption: "main", Lane: fmt.Sprint("goroutine ", i%2), Scene: scene, Notes: []string{strings.Repeat("A note. ", 20)}}
 		if i%2 == 1 {
-			f.Mend, f.Named = f.Line+1, doc.Label{X: doc.Margin, Y: corner[1] + 50, Text: "victim"}
+			f.Fix, f.Named = f.Line+1, doc.Label{X: doc.Margin, Y: corner[1] + 50, Text: "victim"}
 			f.Focus, f.Alerts = cell, []string{strings.Repeat("An alert. ", 30)}
 		}
 		s.Frames = append(s.Frames, f)

@@ -13,7 +13,7 @@ type Stepper struct {
 
 // Frame is one step of a [Stepper].
 type Frame struct {
-	Line, Mend     int    // in Lines, from 1: the one that ran, and any that an alert says to fix
+	Line, Fix      int    // in Lines, from 1: the one that ran, and any that an alert says to fix
 	Lane           string // who took the step
 	Named          Label  // of the row that an alert names, if any
 	Caption        string

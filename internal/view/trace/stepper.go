@@ -106,7 +106,7 @@ func mark(s *doc.Stepper, r Report, rows map[trace.Place]int) (steps []int) {
 	for _, found := range r.Findings {
 		f := &s.Frames[found.Step]
 		if f.Alerts == nil {
-			f.Mend = rows[toFix(found)]
+			f.Fix = rows[toFix(found)]
 			aim(f, r.Steps[found.Step].Contents, found)
 		}
 		f.Alerts, steps = append(f.Alerts, alert(r, found)), append(steps, found.Step)

@@ -61,11 +61,11 @@ for job := range jobs { fmt.Println(string(job)) }
 done <- true
 }()
 <-done`).Doc())
-	if alert.Line != 4 || alert.Mend != 5 || !strings.Contains(alert.Scene.Plain, "buf: len 3, cap 3, at A") ||
+	if alert.Line != 4 || alert.Fix != 5 || !strings.Contains(alert.Scene.Plain, "buf: len 3, cap 3, at A") ||
 		!strings.Contains(alert.Scene.Plain, "buf (line 5): len 3, cap 3, at A") ||
 		!strings.Contains(alert.Alerts[0],
 			"The harm is done at line 4. The line to fix is line 5.") {
-		t.Errorf("at line %d, to mend %d: %q\n%s", alert.Line, alert.Mend, alert.Alerts, alert.Scene.Plain)
+		t.Errorf("at line %d, to fix %d: %q\n%s", alert.Line, alert.Fix, alert.Alerts, alert.Scene.Plain)
 	}
 }
 
@@ -172,9 +172,9 @@ func TestDeletionIsTheLineThatIsMarked(t *testing.T) {
 	t.Parallel()
 	alert := firstAlert(ask(t,
 		"s := []int{2, 2, 3}\nfor i := range s {\nif i < len(s) && s[i] == 2 {\ns = append(s[:i], s[i+1:]...)\n}\n}\nfmt.Println(s)").Doc())
-	if alert.Line != 4 || alert.Mend != 2 || strings.Contains(alert.Alerts[0], "line 3") ||
+	if alert.Line != 4 || alert.Fix != 2 || strings.Contains(alert.Alerts[0], "line 3") ||
 		strings.Contains(alert.Alerts[0], "`") {
-		t.Errorf("at line %d, to fix %d: %q", alert.Line, alert.Mend, alert.Alerts)
+		t.Errorf("at line %d, to fix %d: %q", alert.Line, alert.Fix, alert.Alerts)
 	}
 }
 
