@@ -36,7 +36,7 @@ func ExamplePolicies() {
 }
 
 func ExamplePolicy() {
-	hundredMore := kernelext.Policy("100 more", func(oldCap, need int64) int64 { return need + 100 })
+	hundredMore := kernelext.Policy("100 more", func(_, need int64) int64 { return need + 100 })
 	kernelext.Explain[int64](10, 10, 1, hundredMore, kernelext.Go("1.26"), kernelext.Arch("amd64"))
 	// Output:
 	// Append 1 to a []int64 of len 10, cap 10: cap 112
