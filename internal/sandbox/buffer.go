@@ -29,27 +29,21 @@ func (m *machine) placeOf(site *ssa.Call, oldLen int64) sim.Place {
 		return sim.Returned
 	}
 	mayUseBuffer := func(call *ssa.Call) bool {
-		if !isListed(call) || slices.Contains(plan.appends, call) {
-			return isListed(call)
-		}
-		return m.staysLocal(in, call, variable.Value)
+		return isListed(call) && (slices.Contains(plan.appends, call) || m.staysLocal(in, call, variable.Value))
 	}
 	// Of the appends to one variable, only the first in the source has a buffer.
 	isEarlier := func(use ssa.Instruction) bool {
 		call, _ := use.(*ssa.Call)
 		return appendsTo(use, variable) && use.Pos() < site.Pos() && mayUseBuffer(call)
 	}
-	if oldLen > 0 || !mayUseBuffer(site) {
+	if oldLen > 0 || !mayUseBuffer(site) || slices.ContainsFunc(readersOf(variable.Value), isEarlier) {
 		return sim.Heap
 	}
-	if slices.ContainsFunc(readersOf(variable.Value), isEarlier) || m.isLaterCopy(variable) || m.sharesTemporary(site) {
+	f, wanted := m.stackFrame(), buffer{variable.in, site}
+	if m.isLaterCopy(variable) || m.sharesTemporary(site) || slices.Contains(f.usedBuffers, wanted) {
 		return sim.Heap
 	}
-	f := m.stackFrame()
-	if slices.Contains(f.usedBuffers, buffer{variable.in, site}) {
-		return sim.Heap
-	}
-	f.usedBuffers = append(f.usedBuffers, buffer{variable.in, site})
+	f.usedBuffers = append(f.usedBuffers, wanted)
 	return sim.Stack
 }
 

@@ -15,7 +15,7 @@ func (m *machine) builtin(b *ssa.Builtin, site ssa.Instruction, args []value) va
 	switch b.Name() {
 	case "len":
 		if t, isMap := args[0].(*table); isMap {
-			return int64(t.len())
+			return int64(len(t.entries))
 		}
 		return m.container(args[0]).len
 	case "cap":
@@ -25,7 +25,7 @@ func (m *machine) builtin(b *ssa.Builtin, site ssa.Instruction, args []value) va
 	case "copy":
 		return m.copy(args[0].(header), m.container(args[1]))
 	case "delete":
-		m.delete(args[0].(*table), args[1])
+		args[0].(*table).delete(m.idOf(args[1]))
 	case "clear":
 		m.clear(args[0])
 	case "min":
@@ -53,9 +53,10 @@ func (m *machine) builtin(b *ssa.Builtin, site ssa.Instruction, args []value) va
 
 func (m *machine) clear(v value) {
 	if t, isMap := v.(*table); isMap {
-		for _, e := range t.inOrder() {
-			m.delete(t, e.key)
+		for _, e := range t.entries {
+			e.deleted = true
 		}
+		clear(t.entries)
 	} else if h := v.(header); h.len > 0 {
 		m.copy(h, allocate(h.array.elem, h.len, h.len))
 	}
@@ -70,15 +71,15 @@ func (m *machine) printToStderr(b *ssa.Builtin, args []value) {
 		case isSlice:
 			words = append(words, fmt.Sprintf("[%d/%d]%#x", h.len, h.cap, m.address(h.pointer(0))))
 		case is(t, types.IsInteger|types.IsString|types.IsBoolean):
-			words = append(words, m.sprint([]value{boxed{t.Underlying(), v}}, false))
+			words = append(words, m.sprint(boxed{t.Underlying(), v}))
 		default:
 			m.stop(Outside, b.Name()+" of "+typeName(t))
 		}
 	}
 	if b.Name() == "print" {
-		m.write(&m.stderr, strings.Join(words, ""))
+		m.write(&m.Stderr, strings.Join(words, ""))
 	} else {
-		m.write(&m.stderr, strings.Join(words, " ")+"\n")
+		m.write(&m.Stderr, strings.Join(words, " ")+"\n")
 	}
 }
 
@@ -132,7 +133,8 @@ func (m *machine) grow(site *ssa.Call, h header, add int64) header {
 	m.modelled(err)
 	onStack := grown.Rule == sim.RuleBuffer || grown.Rule == sim.RuleInBuffer
 	if c := m.watched; c != nil {
-		if c.Grown, c.OnStack = &grown.Step, onStack; h.cap > 0 {
+		c.Grown, c.OnStack = &grown.Step, onStack
+		if h.cap > 0 {
 			c.from = h.array
 		}
 	}
@@ -140,7 +142,8 @@ func (m *machine) grow(site *ssa.Call, h header, add int64) header {
 		h.cap, h.array.len = grown.Cap, grown.Cap // it takes more of the same buffer
 		return h
 	}
-	if h = m.relocate(h, elem, grown.Cap); onStack {
+	h = m.relocate(h, elem, grown.Cap)
+	if onStack {
 		h.array.stack = m.stackFrame()
 	}
 	return h
@@ -165,7 +168,8 @@ func (m *machine) fromString(v *ssa.Convert, s text) header {
 	converted, err := convert(s.String(), m.useOf(v))
 	m.modelled(err)
 	h := allocate(elem, converted.Len, converted.Cap)
-	if h.array.fromString = true; converted.Array == sim.FromBuffer {
+	h.array.fromString = true
+	if converted.Array == sim.FromBuffer {
 		h.array.stack = m.stackFrame()
 	}
 	m.copy(h, values)

@@ -23,6 +23,9 @@ const (
 	stopName = "ᐧstop"
 )
 
+// maxChecks bounds how often a program is checked, each time without the parts that had problems.
+const maxChecks = 20
+
 // program is code that has been checked. If it has a problem, it is the part that can run all the same.
 type program struct {
 	*library
@@ -37,15 +40,16 @@ type program struct {
 	variables       map[token.Pos]*types.Var
 	compiled        map[*ssa.Function]*code
 	globals         map[*ssa.Global]pointer
+	elems           map[types.Type]sim.Elem
 }
 
 func compile(source string, t sim.Target) *program {
 	p := &program{
 		library: libraryFor(t), marks: map[token.Pos]ast.Stmt{}, variables: map[token.Pos]*types.Var{},
-		compiled: map[*ssa.Function]*code{}, globals: map[*ssa.Global]pointer{},
+		compiled: map[*ssa.Function]*code{}, globals: map[*ssa.Global]pointer{}, elems: map[types.Type]sim.Elem{},
 	}
 	p.file = p.parse(source)
-	if sizes := (expansion{}); sizes.of(p.file) > maxExpansion {
+	if make(expansion).of(p.file) > maxExpansion {
 		p.problem = &Problem{Line: 1, Kind: TooMuchWork}
 		return p
 	}
@@ -54,15 +58,15 @@ func compile(source string, t sim.Target) *program {
 	p.spelling = spellingOf(p.file)
 	p.addImports()
 	p.addSteps()
-	for attempts := 20; attempts > 0; attempts-- {
+	for range maxChecks {
 		pkg, faults := p.check()
 		if len(faults) == 0 {
 			p.main = p.CreatePackage(pkg, p.files, p.info, false)
 			p.main.Build()
 			break
 		}
-		first := slices.MinFunc(faults, func(a, b fault) int { return a.Line - b.Line })
-		p.problem = cmp.Or(p.problem, &first.Problem)
+		first := slices.MinFunc(faults, func(a, b Problem) int { return a.Line - b.Line })
+		p.problem = cmp.Or(p.problem, &first)
 		for _, f := range faults {
 			p.remove(f.pos)
 		}
@@ -120,7 +124,8 @@ func (p *program) addSteps() {
 		if list := statements(n); list != nil {
 			var marked []ast.Stmt
 			for _, s := range *list {
-				if marked = append(marked, s); isSimple(s) || n == mainBody {
+				marked = append(marked, s)
+				if isSimple(s) || n == mainBody {
 					marked, p.marks[s.End()-1] = append(marked, &ast.ExprStmt{X: callAt(s.End()-1, stepName)}), s
 				}
 			}
@@ -143,40 +148,28 @@ func isSimple(s ast.Stmt) bool {
 	return false
 }
 
-type fault struct {
-	Problem
-	pos token.Pos
-}
-
 // forgiven are the errors that would only hinder an experiment, and the further lines of other errors.
 var forgiven = regexp.MustCompile(`(declared|imported.*) and not used|^\t`)
 
-func (p *program) check() (pkg *types.Package, faults []fault) {
-	report := func(pos token.Pos, kind ProblemKind, detail string) {
-		faults = append(faults, fault{Problem{Line: p.lineOf(pos), Kind: kind, Detail: detail}, pos})
-	}
-	pkg, p.info = types.NewPackage("main", "main"), newInfo()
-	var errs []types.Error
+func (p *program) check() (*types.Package, []Problem) {
+	var refused, invalid []Problem
 	config := &types.Config{
 		GoVersion: "go" + min(p.target.Go, sim.Host().Go).String(), Sizes: p.sizes, Importer: p.library,
 		Error: func(err error) {
-			if e := (types.Error{}); errors.As(err, &e) {
-				errs = append(errs, e)
+			if e, _ := errors.AsType[types.Error](err); !forgiven.MatchString(e.Msg) {
+				detail := strings.Join(strings.Fields(e.Msg), " ")
+				invalid = append(invalid, Problem{p.lineOf(e.Pos), Invalid, detail, e.Pos})
 			}
 		},
 	}
-	_ = types.NewChecker(config, p.Fset, pkg, p.info).Files(p.files) // Error has seen them all
+	p.info = newInfo()
+	pkg, _ := config.Check("main", p.Fset, p.files, p.info) // Error has seen them all
 	for n := range ast.Preorder(p.file) {
 		if kind, detail := p.refusal(n); detail != "" {
-			report(n.Pos(), kind, detail)
+			refused = append(refused, Problem{p.lineOf(n.Pos()), kind, detail, n.Pos()})
 		}
 	}
-	for _, e := range errs {
-		if !forgiven.MatchString(e.Msg) {
-			report(e.Pos, Invalid, strings.Join(strings.Fields(e.Msg), " "))
-		}
-	}
-	return pkg, faults
+	return pkg, append(refused, invalid...)
 }
 
 // refusal says why the sandbox cannot run a node that Go might take.

@@ -17,7 +17,7 @@ type code struct {
 	registers []value // as a call starts. The free variables and the parameters follow the first, which stays nil
 	numbers   map[ssa.Value]int
 	blocks    []basicBlock
-	variables []variable
+	variables []variable // in the order of the source
 }
 
 type basicBlock struct {
@@ -64,6 +64,7 @@ func (p *program) codeOf(fn *ssa.Function) *code {
 		c.blocks = append(c.blocks, ready)
 		p.addRanges(c, b.Instrs)
 	}
+	slices.SortStableFunc(c.variables, func(a, b variable) int { return int(a.start - b.start) })
 	return c
 }
 

@@ -58,16 +58,11 @@ type located struct {
 
 // instanceOf returns the analysis of a running call.
 func (m *machine) instanceOf(f *frame) *instance {
-	if m.heap == nil {
-		m.heap, m.writes, m.detached = &node{}, &node{}, map[*ssa.Function]*instance{}
-	}
 	fn := f.code.Function
 	if f.instance == nil && f.caller != nil {
-		if called := m.instanceOf(f.caller).calls[f.site]; called != nil && called.fn == fn {
-			f.instance = called
-		}
+		f.instance = m.instanceOf(f.caller).calls[f.site]
 	}
-	if f.instance == nil {
+	if f.instance == nil || f.instance.fn != fn {
 		if m.detached[fn] == nil {
 			m.detach(newInstance(fn, nil, callDepth))
 			m.solve()
@@ -98,8 +93,9 @@ func (in *instance) node(v ssa.Value) *node {
 }
 
 func (m *machine) newRoot(depth int) *node {
-	m.roots = append(m.roots, &node{depth: depth})
-	return m.roots[len(m.roots)-1]
+	root := &node{depth: depth}
+	m.roots = append(m.roots, root)
+	return root
 }
 
 func (m *machine) depthAt(in *instance, pos token.Pos) int {
@@ -198,11 +194,13 @@ func (m *machine) addValue(in *instance, v ssa.Value, operands []*ssa.Value) {
 		body.capture(located{in, literal})
 		m.detach(body)
 	}
+	derefs := 0
+	if loaded(v) != nil {
+		derefs = 1
+	}
 	for _, operand := range operands {
-		if loaded(v) != nil {
-			m.flow(in.node(v), in, *operand, 1)
-		} else if *operand != nil {
-			m.flow(in.node(v), in, *operand, 0)
+		if *operand != nil {
+			m.flow(in.node(v), in, *operand, derefs)
 		}
 	}
 }

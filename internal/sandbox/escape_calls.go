@@ -30,7 +30,8 @@ func (m *machine) addCall(in *instance, site ssa.CallInstruction) {
 	if callee == nil { // or else the call is recursive
 		depth := m.depthAt(in, site.Pos())
 		callee = newInstance(fn, in, in.frameDepth()+callDepth)
-		if callee.inlined = site.Value() != nil && m.inlines(fn); callee.inlined {
+		callee.inlined = site.Value() != nil && m.inlines(fn)
+		if callee.inlined {
 			callee.depth = depth
 			for i, arg := range args {
 				callee.outer[fn.Params[i]] = arg
@@ -97,10 +98,10 @@ func (l located) origin() located {
 	if renamed, ok := l.Value.(*ssa.ChangeType); ok {
 		return located{l.in, renamed.X}.origin()
 	}
-	if site, _ := l.Value.(ssa.Instruction); l.in.calls[site] != nil && l.in.calls[site].inlined {
-		if body := l.in.calls[site].fn.Blocks; len(body) == 1 && len(l.in.calls[site].results) == 1 {
-			return located{l.in.calls[site], body[0].Instrs[len(body[0].Instrs)-1].(*ssa.Return).Results[0]}.origin()
-		}
+	site, _ := l.Value.(ssa.Instruction)
+	if callee := l.in.calls[site]; callee != nil && callee.inlined && len(callee.fn.Blocks) == 1 && len(callee.results) == 1 {
+		body := callee.fn.Blocks[0].Instrs
+		return located{callee, body[len(body)-1].(*ssa.Return).Results[0]}.origin()
 	}
 	variable := located{l.in, loaded(l.Value)}.variable()
 	if _, isLocal := variable.Value.(*ssa.Alloc); !isLocal {

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
@@ -28,13 +27,14 @@ func (m *machine) execute(b *ssa.BasicBlock) value {
 			switch instruction := o.Instruction.(type) {
 			case *ssa.Store:
 				m.store(x.(pointer), y)
-				if m.recording && f.code.own {
+				if m.isWatching() {
 					m.afterStore(instruction)
 				}
 			case *ssa.Jump:
 				b = b.Succs[0]
 			case *ssa.If:
-				if b = current.Succs[1]; x.(bool) {
+				b = current.Succs[1]
+				if x.(bool) {
 					b = current.Succs[0]
 				}
 			case *ssa.Phi:
@@ -88,7 +88,7 @@ func (m *machine) evaluate(o *op, x, y value) value {
 	case *ssa.FieldAddr:
 		return m.inside(x.(pointer)).pointer(int64(v.Field))
 	case *ssa.Field:
-		return header(x.(aggregate)).at(int64(v.Field))
+		return m.container(x).at(int64(v.Field))
 	case *ssa.IndexAddr:
 		return m.element(x, y)
 	case *ssa.Index:
@@ -116,7 +116,7 @@ func (m *machine) evaluate(o *op, x, y value) value {
 	case *ssa.Next:
 		return x.(iterator)()
 	case *ssa.Lookup:
-		if e := m.find(x.(*table), y); e != nil {
+		if e := x.(*table).entries[m.idOf(y)]; e != nil {
 			return withOK(m.load(e.cell), true, v.CommaOk)
 		}
 		return withOK(zero(elemOf(v.X.Type())), false, v.CommaOk)
@@ -144,11 +144,10 @@ func (m *machine) assert(v *ssa.TypeAssert, x boxed) value {
 	case v.CommaOk:
 	case x.typ != nil && toInterface:
 		missing, _ := types.MissingMethod(x.typ, wanted, true)
-		m.fail(fmt.Sprintf("interface conversion: %s is not %s: missing method %s", typeName(x.typ),
-			typeName(v.AssertedType), missing.Name()))
+		m.fail("interface conversion: %s is not %s: missing method %s",
+			typeName(x.typ), typeName(v.AssertedType), missing.Name())
 	default:
-		m.fail(fmt.Sprintf("interface conversion: %s is %s, not %s", typeName(v.X.Type()), typeName(x.typ),
-			typeName(v.AssertedType)))
+		m.fail("interface conversion: %s is %s, not %s", typeName(v.X.Type()), typeName(x.typ), typeName(v.AssertedType))
 	}
 	return tuple{zero(v.AssertedType), false}
 }

@@ -12,13 +12,18 @@ const cellBytes = 60
 // brief writes a value for a picture.
 func (m *machine) brief(v value, t types.Type) string {
 	p := printer{machine: m, verb: "v", inACell: true}
-	if p.value(v, t, 0, false); len(p.out) > cellBytes {
+	p.value(v, t, 0, false)
+	if len(p.out) > cellBytes {
 		return strings.ToValidUTF8(string(p.out[:cellBytes]), "") + "…"
 	}
 	return string(p.out)
 }
 
-func (m *machine) sprint(args []value, asLine bool) string {
+// sprint writes one value as %v does.
+func (m *machine) sprint(arg value) string { return m.sprintAll([]value{arg}, false) }
+
+// sprintAll is fmt.Sprint, or fmt.Sprintln.
+func (m *machine) sprintAll(args []value, asLine bool) string {
 	p := printer{machine: m, verb: "v"}
 	for i, arg := range args {
 		if i > 0 && (asLine || !is(arg.(boxed).typ, types.IsString) && !is(args[i-1].(boxed).typ, types.IsString)) {
@@ -41,10 +46,11 @@ func (m *machine) sprintf(format string, args []value) string {
 		parts := directive.FindStringSubmatch(written)
 		p := printer{machine: m, flags: parts[1], size: parts[2], verb: parts[4]}
 		for ; strings.Contains(p.size, "*") && next < len(args); next++ {
-			p.size = strings.Replace(p.size, "*", m.sprint(args[next:next+1], false), 1)
+			p.size = strings.Replace(p.size, "*", m.sprint(args[next]), 1)
 		}
 		if n, err := strconv.Atoi(parts[3]); err == nil {
-			if next, numbered = n-1, true; n < 1 || n > len(args) {
+			next, numbered = n-1, true
+			if n < 1 || n > len(args) {
 				next = len(args)
 				return "%!" + p.verb + "(BADINDEX)"
 			}

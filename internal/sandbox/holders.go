@@ -2,8 +2,6 @@ package sandbox
 
 import (
 	"go/types"
-	"slices"
-	"strings"
 
 	"github.com/slicelab/slicelab/internal/live"
 )
@@ -16,7 +14,6 @@ const (
 // holder is a variable, a field or a row that holds a header.
 type holder struct {
 	name, scope, kind string
-	typ               types.Type
 	cell              pointer
 	frame             *frame
 	header
@@ -25,9 +22,7 @@ type holder struct {
 
 // visible returns the variables that are in scope where a frame is, in the order of the source.
 func (f *frame) visible() (all []holder) {
-	variables := slices.Clone(f.code.variables)
-	slices.SortStableFunc(variables, func(a, b variable) int { return int(a.start - b.start) })
-	for _, v := range variables {
+	for _, v := range f.code.variables {
 		held := f.registers[v.register]
 		if held == nil || f.pos < v.start || f.pos >= v.end {
 			continue
@@ -38,7 +33,7 @@ func (f *frame) visible() (all []holder) {
 			cell.block.cells = []value{held}
 		}
 		if cell.block != nil {
-			all = append(all, holder{name: v.name, typ: cell.typ(), cell: cell, frame: f})
+			all = append(all, holder{name: v.name, cell: cell, frame: f})
 		}
 	}
 	return all
@@ -46,24 +41,13 @@ func (f *frame) visible() (all []holder) {
 
 // holders returns the headers that the package's variables and those of the user's running functions lead to.
 func (m *machine) holders(rows int64) []holder {
-	var roots []holder
-	for f := m.frame; f != nil; f = f.caller {
-		roots = append(f.visible(), roots...)
-	}
-	var globals []holder
-	for global, cell := range m.globals {
-		if m.variables[global.Pos()] != nil {
-			globals = append(globals, holder{name: global.Name(), typ: cell.typ(), cell: cell})
-		}
-	}
-	slices.SortFunc(globals, func(a, b holder) int { return strings.Compare(a.name, b.name) })
 	s := search{machine: m, rows: rows, seen: map[pointer]bool{}}
-	for _, h := range append(globals, roots...) {
-		if h.frame != nil && m.frame.caller != nil {
-			h.scope = functionName(h.frame.code.Function)
+	for _, name := range m.main.Pkg.Scope().Names() {
+		if cell, isUsed := m.globals[m.main.Var(name)]; isUsed {
+			s.visit(holder{name: name, cell: cell})
 		}
-		s.visit(h)
 	}
+	s.visitFrames(m.frame)
 	return s.found
 }
 
@@ -74,13 +58,27 @@ type search struct {
 	found []holder
 }
 
+// visitFrames starts with the outermost caller.
+func (s *search) visitFrames(f *frame) {
+	if f == nil {
+		return
+	}
+	s.visitFrames(f.caller)
+	for _, h := range f.visible() {
+		if s.frame.caller != nil {
+			h.scope = functionName(f.code.Function)
+		}
+		s.visit(h)
+	}
+}
+
 func (s *search) visit(h holder) {
 	if s.seen[h.cell] || len(s.seen) == maxVisited {
 		return
 	}
 	s.seen[h.cell] = true
 	part := func(name string, cell pointer) {
-		s.visit(holder{name: name, scope: h.scope, typ: cell.typ(), cell: cell, frame: h.frame})
+		s.visit(holder{name: name, scope: h.scope, cell: cell, frame: h.frame})
 	}
 	switch v := h.cell.peek().(type) {
 	case header:
@@ -88,7 +86,8 @@ func (s *search) visit(h holder) {
 	case text:
 		h.kind, h.header = "string", header(v)
 	case aggregate:
-		if h.kind, h.header = "array", s.inside(h.cell); v.array.fields != nil {
+		h.kind, h.header = "array", s.inside(h.cell)
+		if v.array.fields != nil {
 			for i := range v.len {
 				part(h.name+"."+v.array.fields.Field(int(i)).Name(), h.pointer(i))
 			}
@@ -97,7 +96,7 @@ func (s *search) visit(h holder) {
 	case *table:
 		for i, e := range v.inOrder() {
 			if int64(i) < s.rows && holdsSlices(e.cell.typ()) {
-				part(h.name+"["+s.brief(e.key, h.typ.Underlying().(*types.Map).Key())+"]", e.cell)
+				part(h.name+"["+s.brief(e.key, h.cell.typ().Underlying().(*types.Map).Key())+"]", e.cell)
 			}
 		}
 		return
@@ -105,8 +104,11 @@ func (s *search) visit(h holder) {
 		if v.block == nil {
 			return
 		}
-		if _, toStruct := v.peek().(aggregate); v.block.isVariable || v.block.fields != nil {
-			part(map[bool]string{false: "*"}[toStruct]+h.name, v)
+		if v.block.isVariable || v.block.fields != nil {
+			if _, toStruct := v.peek().(aggregate); !toStruct {
+				h.name = "*" + h.name
+			}
+			part(h.name, v)
 			return
 		}
 		h.kind, h.header = "ptr", header{v.block, v.index, 1, 1}
@@ -115,7 +117,7 @@ func (s *search) visit(h holder) {
 	default:
 		return
 	}
-	hasRows := h.kind != "string" && holdsSlices(elemOf(h.typ))
+	hasRows := h.kind != "string" && holdsSlices(elemOf(h.cell.typ()))
 	if hasRows {
 		h.hiddenRows = max(h.len-s.rows, 0)
 	}

@@ -42,7 +42,7 @@ func (m *machine) within(index value, most, limit int64, what, shape string) int
 		shape = ""
 	}
 	shape = strings.NewReplacer("X", x, "Y", y).Replace(shape)
-	m.fail(strings.TrimSpace("runtime error: " + what + " out of range " + shape))
+	m.fail("runtime error: %s %s", what, strings.TrimSpace("out of range "+shape))
 	return 0
 }
 
@@ -69,7 +69,8 @@ func (m *machine) slice(v *ssa.Slice, x value, bounds tuple) value {
 	if _, isText := x.(text); isText {
 		return text(h.cut(at[0], at[1], at[1]))
 	}
-	if h = h.cut(at[0], at[1], at[2]); h.cap == 0 { // Go never points past an array
+	h = h.cut(at[0], at[1], at[2])
+	if h.cap == 0 { // Go never points past an array
 		h.offset -= at[0]
 	}
 	return h
@@ -78,8 +79,7 @@ func (m *machine) slice(v *ssa.Slice, x value, bounds tuple) value {
 func (m *machine) asArray(h header, array types.Type) pointer {
 	n := array.Underlying().(*types.Array).Len()
 	if n > h.len {
-		const message = "runtime error: cannot convert slice with length %d to array or pointer to array with length %d"
-		m.fail(fmt.Sprintf(message, h.len, n))
+		m.fail("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", h.len, n)
 	}
 	p := newVariable(array)
 	p.block.cells, p.block.within = []value{aggregate(h.cut(0, n, n))}, h.pointer(0)

@@ -41,13 +41,13 @@ var linked = map[string]any{
 func (m *machine) intrinsics(fn *ssa.Function, args []value) value {
 	switch fn.Name() {
 	case stopName:
-		panic(*m.problem)
+		panic(m.problem)
 	case "refuse":
 		m.stop(Outside, m.read(args[0]))
 	case "write":
-		m.write(&m.stdout, m.read(args[0]))
+		m.write(&m.Stdout, m.read(args[0]))
 	case "Sprint", "Sprintln":
-		return m.newString(m.sprint(m.elements(args[0].(header)), fn.Name() == "Sprintln"))
+		return m.newString(m.sprintAll(m.elements(args[0].(header)), fn.Name() == "Sprintln"))
 	case "sprintf":
 		return m.newString(m.sprintf(m.read(args[0]), m.elements(args[1].(header))))
 	case "length":
@@ -64,7 +64,11 @@ func (m *machine) intrinsics(fn *ssa.Function, args []value) value {
 			m.store(s.pointer(int64(i)), v)
 		}
 	case "sortBy":
-		map[bool]func(sort.Interface){false: sort.Sort, true: sort.Stable}[args[3].(bool)](sorter{m, args})
+		if isStable := args[3].(bool); isStable {
+			sort.Stable(sorter{m, args})
+		} else {
+			sort.Sort(sorter{m, args})
+		}
 	default:
 		return m.callLinked(fn, args)
 	}

@@ -1,14 +1,16 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -18,15 +20,12 @@ type machine struct {
 	Result
 	recorder
 	analysis
-	frame          *frame
-	given          []bool // for each of the first doubts, whether to take the less likely answer
-	doubts         []Doubt
-	work           int64
-	stdout, stderr strings.Builder
-	elems          map[types.Type]sim.Elem
-	addresses      map[*block]int64
-	boxes          int // interfaces within interfaces that are being compared
-	heapUsed       int64
+	frame    *frame
+	unlikely []Doubt // those that this run gives the less likely answer
+	doubts   []Doubt // all that it has met
+	work     int64
+	boxes    int // interfaces within interfaces that are being compared
+	heapUsed int64
 }
 
 type closure struct {
@@ -56,61 +55,42 @@ type crash struct {
 	frame *frame
 }
 
-// run records steps if it is the first run, which has no given answers.
-func (p *program) run(given []bool) *machine {
+// run records steps if it is the first run, which takes the likely answer to every doubt.
+func (p *program) run(unlikely []Doubt) *machine {
 	m := &machine{
-		program: p, Result: Result{Steps: []Step{}, Problem: p.problem}, given: given,
-		elems: map[types.Type]sim.Elem{}, addresses: map[*block]int64{},
+		program: p, Result: Result{Steps: []Step{}, Problem: p.problem}, unlikely: unlikely,
+		recorder: recorder{recording: unlikely == nil, times: map[token.Pos]int{}},
+		analysis: analysis{heap: &node{}, writes: &node{}, detached: map[*ssa.Function]*instance{}},
 	}
 	if p.main == nil || p.main.Func("main") == nil {
 		return m
 	}
 	for _, global := range p.globals {
-		global.block.cells = nil
+		global.block.cells, global.block.address = nil, 0
 	}
-	m.recording, m.names, m.times = given == nil, map[*block]int{}, map[token.Pos]int{}
-	m.attempt(func() {
-		if c := m.catch(m.start); c != nil {
-			m.frame = c.frame
-			m.Panic, m.PanicLine = "panic: "+m.sprintf("%v", []value{c.boxed}), m.line()
-		}
-	})
+	stopped := thrownBy[Problem](m.start)
 	m.work = min(m.work, MaxWork)
-	m.attempt(m.finish)
-	m.Stdout, m.Stderr = m.stdout.String(), m.stderr.String()
+	m.Problem = cmp.Or(m.Problem, stopped, thrownBy[Problem](m.finish)) // one in the source comes first
 	return m
 }
 
 func (m *machine) start() {
-	m.call(&closure{fn: m.main.Func("init")}, nil)
-	m.call(&closure{fn: m.main.Func("main")}, nil)
+	c := thrownBy[crash](func() {
+		m.call(&closure{fn: m.main.Func("init")}, nil)
+		m.call(&closure{fn: m.main.Func("main")}, nil)
+	})
+	if c != nil {
+		m.frame, m.watched = c.frame, nil
+		m.Panic, m.PanicLine = "panic: "+m.sprint(c.boxed), m.line()
+	}
 }
 
-// attempt runs f until it meets a problem. One in the source comes first.
-func (m *machine) attempt(f func()) {
+// thrownBy returns the *T that f panics with, or nil if f returns.
+func thrownBy[T Problem | crash](f func()) (thrown *T) {
 	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case Problem:
-			if m.Problem == nil {
-				m.Problem = &cause
-			}
-		default:
-			panic(cause)
-		}
-	}()
-	f()
-}
-
-// catch returns the panic that ends f, if one does.
-func (m *machine) catch(f func()) (c *crash) {
-	running := m.frame
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *crash:
-			c, m.frame, m.watched = cause, running, nil
-		default:
+		cause := recover()
+		thrown, _ = cause.(*T)
+		if thrown == nil && cause != nil {
 			panic(cause)
 		}
 	}()
@@ -118,20 +98,29 @@ func (m *machine) catch(f func()) (c *crash) {
 	return nil
 }
 
+// catch returns the program's panic that ends f, if one does, and goes back to the running frame.
+func (m *machine) catch(f func()) *crash {
+	running, watched := m.frame, m.watched
+	c := thrownBy[crash](f)
+	m.frame, m.watched = running, watched
+	return c
+}
+
 func (m *machine) stop(kind ProblemKind, detail string) {
-	panic(Problem{Line: m.line(), Kind: kind, Detail: detail})
+	panic(&Problem{Line: m.line(), Kind: kind, Detail: detail})
 }
 
 func (m *machine) spend(work int64) {
-	if m.work += min(work, MaxWork+1); m.work > MaxWork && !m.describing || work > MaxWork {
+	m.work += min(work, MaxWork+1)
+	if m.work > MaxWork && !m.describing || work > MaxWork {
 		m.stop(TooMuchWork, "")
 	}
 }
 
 // fail panics as the runtime does.
-func (m *machine) fail(message string) {
+func (m *machine) fail(format string, args ...any) {
 	pkg, _ := m.Import("errors") // a test imports every package
-	panic(&crash{boxed{pkg.Scope().Lookup("runtimeError").Type(), newText(message)}, m.frame})
+	panic(&crash{boxed{pkg.Scope().Lookup("runtimeError").Type(), newText(fmt.Sprintf(format, args...))}, m.frame})
 }
 
 func (m *machine) notNil(ok bool) {
@@ -143,17 +132,17 @@ func (m *machine) notNil(ok bool) {
 // modelled passes on an error of package sim.
 func (m *machine) modelled(err error) {
 	if errors.As(err, new(sim.Panic)) {
-		m.fail(err.Error())
+		m.fail("%v", err)
 	} else if err != nil {
 		m.stop(TooMuchWork, "")
 	}
 }
 
-func (m *machine) write(to *strings.Builder, printed string) {
-	if to.Len()+len(printed) > MaxOutput {
+func (m *machine) write(to *string, printed string) {
+	if len(*to)+len(printed) > MaxOutput {
 		m.stop(TooMuchOutput, "")
 	}
-	to.WriteString(printed)
+	*to += printed
 }
 
 // line is the one that is running in the user's code.
@@ -172,14 +161,16 @@ func (m *machine) call(callee value, site ssa.Instruction, args ...value) (resul
 		return m.builtin(builtin, site, args)
 	}
 	c := callee.(*closure)
-	if m.notNil(c != nil); c.fn.Blocks == nil {
+	m.notNil(c != nil)
+	if c.fn.Blocks == nil {
 		return m.intrinsics(c.fn, args)
 	}
 	f := &frame{code: m.codeOf(c.fn), caller: m.frame, site: site, pos: c.fn.Pos(), firstCall: len(m.calls)}
 	if m.frame != nil {
 		f.depth = m.frame.depth + 1
 	}
-	if m.spend(int64(len(f.code.registers)) / 8); f.depth > MaxDepth {
+	m.spend(int64(len(f.code.registers)) / 8)
+	if f.depth > MaxDepth {
 		m.stop(TooDeep, "")
 	}
 	f.registers = slices.Clone(f.code.registers)
@@ -230,9 +221,5 @@ func (m *machine) prepare(call *ssa.CallCommon, o *op) (callee value, args []val
 }
 
 func (f *frame) values(registers []int) tuple {
-	values := make(tuple, len(registers))
-	for i, r := range registers {
-		values[i] = f.registers[r]
-	}
-	return values
+	return xslices.Map(registers, func(r int) value { return f.registers[r] })
 }

@@ -47,18 +47,18 @@ type block struct {
 	isVariable, fromString bool
 	stack                  *frame // that has it as a stack buffer
 	reached                int64  // no header in memory has had its len past this
+	address                int64  // once the program has asked for it
+	number                 int    // among the arrays that have been shown, from 1
 }
 
 var byteType = types.Universe.Lookup("byte").Type()
 
-func (b *block) typeAt(i int64) types.Type {
-	if b.fields != nil {
-		return b.fields.Field(int(i)).Type()
+func (p pointer) typ() types.Type {
+	if p.block.fields != nil {
+		return p.block.fields.Field(int(p.index)).Type()
 	}
-	return b.elem
+	return p.block.elem
 }
-
-func (p pointer) typ() types.Type { return p.block.typeAt(p.index) }
 
 // peek returns what a cell holds, with no copy.
 func (p pointer) peek() value {
@@ -128,7 +128,7 @@ func zero(t types.Type) value {
 	case *types.Interface:
 		return boxed{}
 	case *types.Map:
-		return (*table)(nil)
+		return nilMap
 	case *types.Signature:
 		return (*closure)(nil)
 	case *types.Array:
@@ -216,9 +216,9 @@ func (m *machine) copy(to, from header) int64 {
 // elements returns a copy of those within len.
 func (m *machine) elements(h header) []value {
 	m.spend(h.len)
-	values := slices.Grow([]value(nil), int(h.len))
+	values := make([]value, h.len)
 	for i := range h.len {
-		values = append(values, m.load(h.pointer(i)))
+		values[i] = m.load(h.pointer(i))
 	}
 	return values
 }
@@ -244,9 +244,9 @@ func (m *machine) address(p pointer) int64 {
 		return m.address(b.within) + p.index*size
 	case size*b.len == 0:
 		return zeroBase
-	case m.addresses[b] == 0:
-		m.addresses[b] = heapStart + m.heapUsed
+	case b.address == 0:
+		b.address = heapStart + m.heapUsed
 		m.heapUsed += (size*b.len + 31) / 16 * 16
 	}
-	return m.addresses[b] + p.index*size
+	return b.address + p.index*size
 }

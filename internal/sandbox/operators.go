@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"cmp"
+	"fmt"
 	"go/token"
 	"go/types"
 	"math"
@@ -37,30 +38,30 @@ func number(v value, t types.Type) value {
 
 // fit makes the result of an operation overflow or round as its type does.
 func (m *machine) fit(v value, t types.Type) value {
+	spare := 64 - 8*m.sizes.Sizeof(types.Default(t))
 	switch v := v.(type) {
 	case int64:
-		spare := 64 - 8*m.sizes.Sizeof(types.Default(t))
 		return v << spare >> spare
 	case uint64:
-		spare := 64 - 8*m.sizes.Sizeof(t)
 		return v << spare >> spare
 	}
 	return number(v, t)
 }
 
 func (m *machine) unary(v *ssa.UnOp, x value) value {
-	switch v.Op {
-	case token.NOT:
+	if v.Op == token.NOT {
 		return !x.(bool)
-	case token.SUB:
-		return m.binary(token.MUL, x, number(int64(-1), v.Type()), v.Type())
 	}
-	return m.binary(token.XOR, x, number(int64(-1), v.Type()), v.Type())
+	op := v.Op // ^x is x ^ -1
+	if op == token.SUB {
+		op = token.MUL
+	}
+	return m.binary(op, x, number(int64(-1), v.Type()), v.Type())
 }
 
 // binary returns a value of type t.
 func (m *machine) binary(op token.Token, x, y value, t types.Type) value {
-	const uncomparable = "comparing uncomparable type "
+	const uncomparable = "comparing uncomparable"
 	switch op {
 	case token.EQL, token.NEQ:
 		if a, ok := x.(boxed); ok && !types.Identical(a.typ, y.(boxed).typ) {
@@ -110,7 +111,7 @@ func (m *machine) compare(x, y value) int {
 			}
 		}
 	case bool:
-		return cmp.Compare(m.brief(x, types.Typ[types.Bool]), m.brief(y, types.Typ[types.Bool]))
+		return cmp.Compare(fmt.Sprint(x), fmt.Sprint(y))
 	case boxed:
 		if types.Identical(x.typ, y.(boxed).typ) {
 			return m.compare(x.value, y.(boxed).value)

@@ -13,9 +13,8 @@ import (
 // It must be alone in its array until one place shares it, where it moves to the heap.
 type plan struct {
 	appends  []*ssa.Call
-	shares   []ssa.Instruction // loads of the variable
+	sharedAt *ssa.UnOp // the load of the variable
 	readsCap bool
-	rejected bool
 }
 
 // planFor returns the zero plan for a variable that is not treated so.
@@ -25,107 +24,119 @@ func (m *machine) planFor(variable located) (p plan) {
 		return plan{}
 	}
 	in := variable.in
-	depth, weight := m.depthAt(in, local.Pos()), 0
+	var loads []*ssa.UnOp
 	for _, use := range usesOf(local) {
-		if store, ok := use.(*ssa.Store); ok && isVariable(store.Addr, local) {
-			p.assigned(located{in, store.Val}, local)
-			_, isNil := store.Val.(*ssa.Const)
-			p.rejected = p.rejected || isNil && m.assignedCall[store.Pos()] // []T(nil) does not count as nil
-		} else if loaded(use) == nil {
+		if loaded(use) != nil {
+			loads = append(loads, use.(*ssa.UnOp))
+			continue
+		}
+		store, isStore := use.(*ssa.Store)
+		if !isStore || !isVariable(store.Addr, local) || !p.allowsValue(located{in, store.Val}, local) {
+			return plan{}
+		}
+		if _, isNil := store.Val.(*ssa.Const); isNil && m.assignedCall[store.Pos()] { // []T(nil) does not count as nil
 			return plan{}
 		}
 	}
+	depth, weight := m.depthAt(in, local.Pos()), 0
 	for _, call := range p.appends {
 		weight += 1 + m.depthAt(in, call.Pos()) - depth
 		if call.Parent() != in.fn && m.otherwise(Doubt{Kind: Capture, Name: local.Comment}) {
 			weight++ // its closure is inlined more than once, or in a loop
 		}
 	}
-	for _, use := range usesOf(local) {
-		if loaded(use) != nil && !p.rejected && weight >= 2 {
-			m.planRead(&p, in, use.(*ssa.UnOp))
+	if weight < 2 {
+		return plan{}
+	}
+	for _, load := range loads {
+		if len(*load.Referrers()) == 0 && !p.share(load) { // _ = s
+			return plan{}
+		}
+		for _, use := range *load.Referrers() {
+			if !m.allowsRead(&p, in, load, use) {
+				return plan{}
+			}
 		}
 	}
-	isSharedOnce := len(p.shares) == 1 && m.depthAt(in, p.shares[0].Pos()) <= depth
-	if p.rejected || !isSharedOnce || local.Heap && !m.losesClosures(local) {
+	if p.sharedAt == nil || m.depthAt(in, p.sharedAt.Pos()) > depth || local.Heap && !m.losesClosures(local) {
 		return plan{}
 	}
 	return p
 }
 
-// assigned takes s = nil, s = []T{…}, s = s[i:j] and s = append(s, …), and rejects the rest.
-func (p *plan) assigned(l located, variable ssa.Value) {
+// share notes a place that shares the variable, and reports whether it is the first.
+func (p *plan) share(load *ssa.UnOp) bool {
+	isFirst := p.sharedAt == nil
+	p.sharedAt = load
+	return isFirst
+}
+
+// allowsValue takes s = nil, s = []T{…}, s = s[i:j] and s = append(s, …).
+func (p *plan) allowsValue(l located, variable ssa.Value) bool {
 	switch v := l.Value.(type) {
 	case *ssa.Const:
+		return true
 	case *ssa.Parameter:
-		if arg := l.in.outer[v]; arg.in != nil {
-			p.assigned(arg, variable)
-		}
+		arg, isInlined := l.in.outer[v]
+		return !isInlined || p.allowsValue(arg, variable)
+	case *ssa.Call:
+		p.appends = append(p.appends, v)
+		return appendsTo(v, variable)
+	}
+	if loaded(l.Value) == variable { // as "return s" does to a result named s
+		return true
+	}
+	p.readsCap = true
+	switch v := l.Value.(type) {
 	case *ssa.Slice:
-		p.readsCap = true
-		p.rejected = p.rejected || !isLiteral(v.X) && (!isVariable(loaded(v.X), variable) || v.Max != nil)
+		return isLiteral(v.X) || isVariable(loaded(v.X), variable) && v.Max == nil
 	case *ssa.Convert: // the runes of a constant are a literal
 		_, isConstant := v.X.(*ssa.Const)
-		p.readsCap, p.rejected = true, p.rejected || !isConstant || is(elemOf(v.Type()), types.IsUnsigned)
+		return isConstant && !is(elemOf(v.Type()), types.IsUnsigned)
+	}
+	return isLiteral(loaded(l.Value))
+}
+
+// allowsRead takes an index, len, cap, range, a call that keeps nothing, and one assignment or return.
+func (m *machine) allowsRead(p *plan, in *instance, load *ssa.UnOp, use ssa.Instruction) bool {
+	switch use := use.(type) {
+	case *ssa.IndexAddr:
+		return isOnlyAccessed(use, *use.Referrers())
+	case *ssa.Slice:
+		return isOnlyStoredAt(use, load.X)
+	case *ssa.Return:
+		return !in.inlined && p.share(load)
+	case *ssa.Store:
+		return filledBy(use) == nil && (use.Addr == load.X || p.share(load))
+	case *ssa.MapUpdate:
+		return use.Value == load && p.share(load)
 	case *ssa.Call:
-		p.appends, p.rejected = append(p.appends, v), p.rejected || !appendsTo(v, variable)
-	default:
-		if isLiteral(loaded(v)) {
+		switch callee := in.calls[use]; {
+		case isCallOf(use, "len"): // a range loop's has no position
+			return use.Pos().IsValid() || m.target.Go < 27 || p.share(load)
+		case isCallOf(use, "cap"):
 			p.readsCap = true
-		} else if loaded(v) != variable { // as "return s" does to a result named s
-			p.rejected = true
+			return true
+		case isCallOf(use, "append"):
+			return use.Call.Args[0] == load && isOnlyStoredAt(use, load.X)
+		case callee == nil:
+		case callee.inlined || !m.isUsers(callee.fn.Pos()) && m.otherwise(inliningOf(callee.fn)):
+			return p.share(load) // it is assigned to the parameter
+		default:
+			p.readsCap = true
+			fromEnd := len(use.Call.Args) - slices.Index(use.Call.Args, ssa.Value(load)) // a receiver may come first
+			return !callee.node(callee.fn.Params[len(callee.fn.Params)-fromEnd]).leaks
 		}
 	}
+	return false
 }
 
-// planRead takes an index, len, cap, range, a call that keeps nothing, and an assignment or a return.
-func (m *machine) planRead(p *plan, in *instance, load *ssa.UnOp) {
-	isStoredBack := func(v ssa.Value) bool {
-		uses := *v.Referrers()
-		return len(uses) == 1 && isStoreTo(uses[0], load.X)
+func isOnlyStoredAt(v, address ssa.Value) bool {
+	uses := *v.Referrers()
+	if len(uses) != 1 {
+		return false
 	}
-	if len(*load.Referrers()) == 0 { // _ = s
-		p.shares = append(p.shares, load)
-	}
-	for _, use := range *load.Referrers() {
-		accepted, shares := false, false
-		switch use := use.(type) {
-		case *ssa.IndexAddr:
-			accepted = isOnlyAccessed(use, *use.Referrers())
-		case *ssa.Slice:
-			accepted = isStoredBack(use)
-		case *ssa.Return:
-			accepted, shares = !in.inlined, true
-		case *ssa.Store:
-			accepted, shares = filledBy(use) == nil, use.Addr != load.X
-		case *ssa.MapUpdate:
-			accepted, shares = use.Value == load, true
-		case *ssa.Call:
-			callee := in.calls[use]
-			switch {
-			case isCallOf(use, "len"): // a range loop's has no position
-				accepted, shares = true, !use.Pos().IsValid() && m.target.Go >= 27
-			case isCallOf(use, "cap"):
-				accepted, p.readsCap = true, true
-			case isCallOf(use, "append"):
-				accepted = use.Call.Args[0] == load && isStoredBack(use)
-			case callee == nil:
-			case callee.inlined || !m.isUsers(callee.fn.Pos()) && m.otherwise(inliningOf(callee.fn)):
-				accepted, shares = true, true // it is assigned to the parameter
-			default:
-				fromEnd := len(use.Call.Args) - slices.Index(use.Call.Args, ssa.Value(load)) // a receiver may come first
-				param := callee.fn.Params[len(callee.fn.Params)-fromEnd]
-				accepted, p.readsCap = !callee.node(param).leaks, true
-			}
-		}
-		if p.rejected = p.rejected || !accepted; shares {
-			p.shares = append(p.shares, load)
-		}
-	}
-}
-
-func isStoreTo(instruction ssa.Instruction, address ssa.Value) bool {
-	store, ok := instruction.(*ssa.Store)
+	store, ok := uses[0].(*ssa.Store)
 	return ok && store.Addr == address
 }
 
@@ -150,11 +161,12 @@ func (m *machine) loadOrMove(load *ssa.UnOp, p pointer) value {
 		return v
 	}
 	plan := m.planFor(located{m.instanceOf(m.frame), load.X})
-	if plan.shares == nil || plan.shares[0] != load {
+	if plan.sharedAt != load {
 		return v
 	}
 	length := h.len
-	if h.len = h.cap; !plan.readsCap {
+	h.len = h.cap
+	if !plan.readsCap {
 		grown, _ := m.target.Append(m.elem(h.array.elem), 0, 0, length) // it fits in the buffer, so it cannot fail
 		h.len, h.cap = length, grown.Cap
 	}

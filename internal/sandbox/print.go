@@ -61,9 +61,7 @@ func (p *printer) reference(v value, t types.Type) {
 	case header:
 		address = p.address(v.pointer(0))
 	case *table:
-		if v != nil {
-			address = p.address(v.self)
-		}
+		address = p.address(v.self)
 	case *closure:
 		if v != nil {
 			address = 0x480000 + 32*int64(v.fn.Pos())
@@ -88,6 +86,9 @@ func (p *printer) reference(v value, t types.Type) {
 	}
 }
 
+// returnsString is the type of a String method.
+var returnsString = types.Universe.Lookup("error").Type().Underlying().(*types.Interface).Method(0).Type()
+
 // byMethod writes a value with its Error or String method, if it has one.
 func (p *printer) byMethod(v value, t types.Type) bool {
 	names := []string{"Error", "String"}
@@ -96,22 +97,18 @@ func (p *printer) byMethod(v value, t types.Type) bool {
 	}
 	for _, name := range names {
 		method := p.method(t, nil, name)
-		if method == nil || !strings.ContainsAny(p.verb, "vsxXq") || !returnsString(method.fn.Signature) {
+		if method == nil || !strings.ContainsAny(p.verb, "vsxXq") || !types.Identical(method.fn.Signature, returnsString) {
 			continue
 		}
 		crashed := p.catch(func() { p.leaf(strings.ReplaceAll(p.verb, "v", "s"), p.read(p.call(method, nil, v))) })
 		if crashed != nil && v == (pointer{}) {
 			p.leaf("s", "<nil>")
 		} else if crashed != nil {
-			p.add("%!", p.verb, "(PANIC=", name, " method: ", p.sprint([]value{crashed.boxed}, false), ")")
+			p.add("%!", p.verb, "(PANIC=", name, " method: ", p.sprint(crashed.boxed), ")")
 		}
 		return true
 	}
 	return false
-}
-
-func returnsString(s *types.Signature) bool {
-	return s.Params().Len() == 0 && s.Results().Len() == 1 && is(s.Results().At(0).Type(), types.IsString)
 }
 
 // value calls methods only if the value is exported: it was reached through no field with a lower-case name.
@@ -125,7 +122,7 @@ func (p *printer) value(v value, t types.Type, depth int, exported bool) {
 	if depth > MaxDepth {
 		p.stop(TooDeep, "")
 	}
-	isNil := v == boxed{} || v == header{} || v == (*table)(nil)
+	isNil := v == boxed{} || v == header{} || v == nilMap
 	target, isPointer := v.(pointer)
 	_, isFunc := v.(*closure)
 	switch {
@@ -162,11 +159,10 @@ func (p *printer) basic(v value, t types.Type) {
 		verb, v = "q", s
 	}
 	p.leaf(verb, p.native(v, t))
-	if !is(t, types.IsString) || verb != "s" && verb != "v" {
-		if strings.HasPrefix(string(p.out[start:]), "%!"+verb+"(") { // it names a type of ours
-			p.out = p.out[:start]
-			p.badVerb(v, t)
-		}
+	isOwnText := is(t, types.IsString) && strings.Contains("sv", verb)
+	if !isOwnText && strings.HasPrefix(string(p.out[start:]), "%!"+verb+"(") { // it names a type of ours
+		p.out = p.out[:start]
+		p.badVerb(v, t)
 	}
 }
 
@@ -203,7 +199,8 @@ func (p *printer) composite(v value, t types.Type, depth int, exported bool) {
 	}
 	p.add(opening)
 	for i := int64(0); i < n && (!p.inACell || len(p.out) <= cellBytes); i++ {
-		if p.spend(1); len(p.out) > MaxOutput {
+		p.spend(1)
+		if len(p.out) > MaxOutput {
 			p.stop(TooMuchOutput, "")
 		}
 		if i > 0 {

@@ -1,8 +1,12 @@
 package sandbox
 
 import (
+	"cmp"
+	"go/token"
+
 	"github.com/slicelab/slicelab/internal/live"
 	"github.com/slicelab/slicelab/internal/plumbing/expected"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -27,12 +31,11 @@ type Result struct {
 
 // Difference returns where an output that go run might give first differs from the expected one, or nil.
 func (r Result) Difference() *expected.Difference {
-	for _, printed := range append([]string{r.Stdout}, r.OtherOutputs...) {
-		if r.Expected != nil && r.Expected.Compare(printed) != nil {
-			return r.Expected.Compare(printed)
-		}
+	if r.Expected == nil {
+		return nil
 	}
-	return nil
+	outputs := append([]string{r.Stdout}, r.OtherOutputs...)
+	return cmp.Or(xslices.Map(outputs, r.Expected.Compare)...)
 }
 
 // Solved reports whether the program is an exercise that runs to its end and prints what it should.
@@ -66,6 +69,8 @@ type Problem struct {
 	Line   int         `json:"line"`
 	Kind   ProblemKind `json:"kind"`
 	Detail string      `json:"detail,omitempty"`
+
+	pos token.Pos // of one that the checks found
 }
 
 // ProblemKind also says what a problem's Detail is.
@@ -119,6 +124,9 @@ type Call struct {
 	replaced map[pointer]value // what each element held before the call wrote it
 }
 
+// Changed returns the listed overwrites that left another value.
+func (c *Call) Changed() []Overwrite { return xslices.Filter(c.Overwrites, Overwrite.changes) }
+
 // Move is the Func of a call that the compiler adds.
 const Move = "move to heap"
 
@@ -133,3 +141,5 @@ type Overwrite struct {
 	holder pointer
 	frame  *frame
 }
+
+func (o Overwrite) changes() bool { return o.Old != o.New }

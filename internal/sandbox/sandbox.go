@@ -59,16 +59,16 @@ func (r *Result) addOtherOutputs(first *machine) {
 	seen := map[[2]string]bool{{r.Stdout, r.Panic}: true}
 	for i := 0; i < len(runs); i++ {
 		earlier := runs[i]
-		for n := len(earlier.given); n < len(earlier.doubts); n++ {
-			doubt := earlier.doubts[n]
+		untried := earlier.doubts
+		for _, settled := range earlier.unlikely {
+			untried = untried[slices.Index(untried, settled)+1:]
+		}
+		for _, doubt := range untried {
 			if len(runs) == maxRuns || work+first.work > MaxWork {
 				r.Untried = true
 				return
 			}
-			otherwise := make([]bool, n+1)
-			copy(otherwise, earlier.given)
-			otherwise[n] = true
-			other := first.run(otherwise)
+			other := first.run(append(slices.Clip(earlier.unlikely), doubt))
 			runs, work = append(runs, other), work+other.work
 			r.Untried = r.Untried || other.Problem != nil
 			if outcome := [2]string{other.Stdout, other.Panic}; other.Problem == nil && !seen[outcome] {
@@ -81,9 +81,8 @@ func (r *Result) addOtherOutputs(first *machine) {
 
 // otherwise reports whether this run takes the less likely answer to a doubt.
 func (m *machine) otherwise(doubt Doubt) bool {
-	i := slices.Index(m.doubts, doubt)
-	if i < 0 {
-		i, m.doubts = len(m.doubts), append(m.doubts, doubt)
+	if !slices.Contains(m.doubts, doubt) {
+		m.doubts = append(m.doubts, doubt)
 	}
-	return i < len(m.given) && m.given[i]
+	return slices.Contains(m.unlikely, doubt)
 }

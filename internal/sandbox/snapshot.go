@@ -3,7 +3,6 @@ package sandbox
 import (
 	"fmt"
 	"go/types"
-	"maps"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -21,14 +20,15 @@ func (m *machine) nameOf(b *block) string {
 	if b == nil {
 		return ""
 	}
-	if m.names[b] == 0 {
-		m.names[b] = len(m.names) + 1
+	if b.number == 0 {
+		m.arrays = append(m.arrays, b)
+		b.number = len(m.arrays)
 	}
-	return live.ArrayName(m.names[b] - 1)
+	return live.ArrayName(b.number - 1)
 }
 
-// dataOf is an array's address in a step. It is far from the next, whatever their sizes.
-func (m *machine) dataOf(b *block) live.Address { return live.Address(m.names[b]) << 48 }
+// data is an array's address in a step. It is far from the next, whatever their sizes.
+func (b *block) data() live.Address { return live.Address(b.number) << 48 }
 
 // snapshot has the arrays that a header looks into, and those that a call has just left behind.
 func (m *machine) snapshot(calls []*Call) live.Memory {
@@ -41,22 +41,24 @@ func (m *machine) snapshot(calls []*Call) live.Memory {
 	holders := m.holders(rowsShown)
 	memory.Omitted = max(len(holders)-headersShown, 0)
 	for _, h := range holders[memory.Omitted:] { // the innermost call's come last
-		if memory.Headers = append(memory.Headers, m.shown(h)); h.cap > 0 {
+		memory.Headers = append(memory.Headers, m.shown(h))
+		if h.cap > 0 {
 			held[h.array] = append(held[h.array], h)
 		}
 		memory.Omitted += int(min(h.hiddenRows, MaxWork))
 	}
-	for _, b := range slices.SortedFunc(maps.Keys(held), func(a, b *block) int { return m.names[a] - m.names[b] }) {
+	for _, b := range m.arrays {
+		if _, isShown := held[b]; !isShown || m.elem(b.elem).Size == 0 {
+			continue
+		}
 		a := live.Array{
-			Name: m.nameOf(b), Data: m.dataOf(b), Elem: types.TypeString(b.elem, noMain), CellSize: m.elem(b.elem).Size,
+			Name: m.nameOf(b), Data: b.data(), Elem: types.TypeString(b.elem, noMain), CellSize: m.elem(b.elem).Size,
 			Len: b.len, Cells: m.shownCells(b, held[b]), Hex: b.isText(),
 		}
 		if b.stack != nil {
 			a.Block = &live.Block{Place: live.OnStack}
 		}
-		if a.CellSize > 0 {
-			memory.Arrays = append(memory.Arrays, a)
-		}
+		memory.Arrays = append(memory.Arrays, a)
 	}
 	return memory
 }
@@ -65,15 +67,15 @@ func (b *block) isText() bool { return b.text != "" || b.fromString && is(b.elem
 
 func (m *machine) shown(h holder) live.Header {
 	shown := live.Header{
-		Name: h.name, Scope: h.scope, Type: types.TypeString(h.typ, noMain), Kind: h.kind,
+		Name: h.name, Scope: h.scope, Type: types.TypeString(h.cell.typ(), noMain), Kind: h.kind,
 		Len: h.len, Cap: h.cap, ElemSize: 1,
 	}
 	if h.kind != "string" {
-		shown.ElemSize = m.elem(elemOf(h.typ)).Size
+		shown.ElemSize = m.elem(elemOf(h.cell.typ())).Size
 	}
 	if h.cap > 0 {
 		shown.Array, shown.Offset = m.nameOf(h.array), h.offset*shown.ElemSize
-		shown.Data = m.dataOf(h.array) + live.Address(shown.Offset)
+		shown.Data = h.array.data() + live.Address(shown.Offset)
 	} else if h.array != nil {
 		shown.Data = 1
 	}
@@ -114,8 +116,11 @@ func (m *machine) shownCells(b *block, holders []holder) (cells []live.Cell) {
 
 // spell writes an element for a sentence, where a byte of text reads best as its character.
 func (m *machine) spell(b *block, v value) string {
-	if b.isText() {
-		return fmt.Sprintf(map[bool]string{true: "%q", false: "%#x"}[v.(uint64) < utf8.RuneSelf], v)
+	switch {
+	case !b.isText():
+		return m.brief(v, b.elem)
+	case v.(uint64) < utf8.RuneSelf:
+		return fmt.Sprintf("%q", v)
 	}
-	return m.brief(v, b.elem)
+	return fmt.Sprintf("%#x", v)
 }

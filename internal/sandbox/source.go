@@ -22,8 +22,8 @@ var fences = regexp.MustCompile("\\A\\s*```\\w*|```\\s*\\z")
 // part is a declaration or a statement that nothing encloses.
 type part struct {
 	start   int
-	tokens  []token.Token
-	isStray bool // it closes a bracket that is not open, and must not close main
+	outline string // its first tokens outside brackets: "func IDENT ) } "
+	isStray bool   // it closes a bracket that is not open, and must not close main
 }
 
 var brackets = map[token.Token]int{
@@ -40,7 +40,8 @@ func split(code string) (parts []part, open, deepest int) {
 		if tok == token.EOF {
 			return parts, open, deepest
 		}
-		if chain++; tok == token.SEMICOLON || tok == token.COMMA { // in a + b + c, each operand is deeper
+		chain++
+		if tok == token.SEMICOLON || tok == token.COMMA { // in a + b + c, each operand is deeper
 			chain = 0
 		}
 		deepest = max(deepest, chain+4*open)
@@ -49,25 +50,33 @@ func split(code string) (parts []part, open, deepest int) {
 		}
 		last := &parts[len(parts)-1]
 		last.isStray = last.isStray || open+brackets[tok] < 0
-		if open = max(open+brackets[tok], 0); open == 0 {
-			last.tokens = append(last.tokens, tok)
+		open = max(open+brackets[tok], 0)
+		if open == 0 && len(last.outline) < len(methodStart) {
+			last.outline += tok.String() + " "
 		}
-		ended = open == 0 && tok == token.SEMICOLON || slices.Equal(last.tokens, gonbMain)
+		ended = open == 0 && tok == token.SEMICOLON || last.outline == gonbMain
 	}
 }
 
-// The outermost tokens that start some parts.
-var (
-	gonbMain    = []token.Token{token.REM, token.REM}
-	funcStart   = []token.Token{token.FUNC, token.IDENT}
-	methodStart = []token.Token{token.FUNC, token.RPAREN, token.IDENT, token.RPAREN}
+// The outlines that start some parts.
+const (
+	gonbMain    = "% % "
+	funcStart   = "func IDENT"
+	methodStart = "func ) IDENT )"
 )
 
-func (p part) startsWith(tokens ...token.Token) bool {
-	return len(p.tokens) >= len(tokens) && slices.Equal(p.tokens[:len(tokens)], tokens)
+// startsWith takes any of the outlines.
+func (p part) startsWith(outlines ...string) bool {
+	return slices.ContainsFunc(outlines, func(start string) bool { return strings.HasPrefix(p.outline, start) })
 }
 
-func (p part) declaresFunc() bool { return p.startsWith(funcStart...) || p.startsWith(methodStart...) }
+func (p part) declaresFunc() bool { return p.startsWith(funcStart, methodStart) }
+
+func (p part) endsDeclarations() bool { return p.startsWith(funcStart, methodStart, gonbMain) }
+
+func (p part) isStatement() bool {
+	return !p.startsWith(funcStart, methodStart, "package", "import", "type", "const", "var")
+}
 
 var (
 	startOfMain = regexp.MustCompile(`\Afunc\s+main\b`)
@@ -85,31 +94,25 @@ func asFile(code string) string {
 		text := code[p.start:]
 		code = code[:p.start]
 		// Functions can use every type and constant, and the variables that come first.
-		isShared := p.startsWith(token.TYPE) || p.startsWith(token.CONST)
-		if p.startsWith(token.VAR) {
+		isShared := p.startsWith("type", "const")
+		if p.startsWith("var") {
 			comesFirst := !slices.ContainsFunc(parts[:i], part.isStatement)
 			isShared = comesFirst && slices.ContainsFunc(parts[i:], part.endsDeclarations)
 		}
+		outside, inMain := blank(text), blank(text)
 		switch {
-		case p.startsWith(token.PACKAGE) || p.startsWith(gonbMain...):
-			declarations, statements = blank(text)+declarations, blank(text)+statements
-		case hasMain || p.isStray || p.startsWith(token.IMPORT) || p.declaresFunc() || hasFuncs && isShared:
-			declarations, statements = text+declarations, blank(text)+statements
+		case p.startsWith("package", gonbMain):
+		case hasMain || p.isStray || p.startsWith("import") || p.declaresFunc() || hasFuncs && isShared:
+			outside = text
 		default:
-			declarations, statements = blank(text)+declarations, text+statements
+			inMain = text
 		}
+		declarations, statements = outside+declarations, inMain+statements
 	}
 	if hasMain {
 		return "package main\n" + code + declarations
 	}
 	return "package main\n" + code + declarations + "\nfunc main() {\n" + code + statements + "\n}"
-}
-
-func (p part) endsDeclarations() bool { return p.declaresFunc() || p.startsWith(gonbMain...) }
-
-func (p part) isStatement() bool {
-	keywords := []token.Token{token.PACKAGE, token.IMPORT, token.TYPE, token.CONST, token.VAR}
-	return !p.declaresFunc() && !slices.ContainsFunc(keywords, func(tok token.Token) bool { return p.startsWith(tok) })
 }
 
 // parse returns the file. After a syntax error, it returns that of the lines before, with their blocks closed.
@@ -161,7 +164,8 @@ func (e expansion) of(root ast.Node) (size float64) {
 		case *ast.IndexExpr:
 			size += e.of(n.X) * e.of(n.Index)
 		case *ast.Ident:
-			if size++; n.Obj != nil && (n.Obj.Kind == ast.Typ || n.Obj.Kind == ast.Con) {
+			size++
+			if n.Obj != nil && (n.Obj.Kind == ast.Typ || n.Obj.Kind == ast.Con) {
 				size += e.of(n.Obj.Decl.(ast.Node))
 			}
 		default:

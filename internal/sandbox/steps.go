@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -28,10 +29,13 @@ type recorder struct {
 	times      map[token.Pos]int
 	headers    int // in all the steps
 	folded     int64
-	changed    []pointer      // since the last step
-	names      map[*block]int // of the arrays that have been shown, from 1
+	changed    []pointer // since the last step
+	arrays     []*block  // that have been shown
 	lastFrame  *frame
 }
+
+// isWatching reports whether the user's own code is running, and is being recorded.
+func (m *machine) isWatching() bool { return m.recording && m.frame.code.own }
 
 // afterStore gives a function a step once its last parameter is in place, if any of them holds a header.
 func (m *machine) afterStore(store *ssa.Store) {
@@ -70,23 +74,18 @@ func (m *machine) afterStatement(s ast.Stmt) {
 	if !m.recording || s == nil {
 		return
 	}
-	switch {
-	case !isSimple(s):
-		if m.folded > 0 || len(m.calls) > m.shownCalls || len(m.changed) > 0 {
-			m.frame.pos = s.End()
-			m.stepOrFold(len(m.Steps) < maxSteps, m.lineOf(s.End()-1))
-		}
-	case m.isDue(s.Pos()):
-		m.step(m.lineOf(s.Pos()), "")
-	default:
-		m.stepOrFold(false, 0)
+	if isSimple(s) {
+		m.stepOrFold(m.isDue(s.Pos()), s.Pos())
+	} else if m.folded > 0 || len(m.calls) > m.shownCalls || len(m.changed) > 0 {
+		m.frame.pos = s.End()
+		m.stepOrFold(len(m.Steps) < maxSteps, s.End()-1)
 	}
 	m.frame.firstCall = len(m.calls)
 }
 
-func (m *machine) stepOrFold(due bool, line int) {
+func (m *machine) stepOrFold(due bool, pos token.Pos) {
 	if due {
-		m.step(line, "")
+		m.step(m.lineOf(pos), "")
 	} else {
 		m.folded, m.calls, m.lastFrame = m.folded+1, m.calls[:m.shownCalls], m.frame
 	}
@@ -94,15 +93,15 @@ func (m *machine) stepOrFold(due bool, line int) {
 
 // beforeReturn gives a step to a return statement that appends. The function's own slices end with it.
 func (m *machine) beforeReturn() {
-	if f := m.frame; m.recording && f.code.own && len(m.calls) > max(m.shownCalls, f.firstCall) {
+	if f := m.frame; m.isWatching() && len(m.calls) > max(m.shownCalls, f.firstCall) {
 		m.dropOverwrites(func(o Overwrite) bool { return o.frame == f })
-		m.stepOrFold(m.isDue(f.pos), m.line())
+		m.stepOrFold(m.isDue(f.pos), f.pos)
 	}
 }
 
 func (m *machine) step(line int, entered string) {
 	m.describing = true
-	s := Step{Line: line, Entered: entered, Folded: m.folded, Stdout: int64(m.stdout.Len())}
+	s := Step{Line: line, Entered: entered, Folded: m.folded, Stdout: int64(len(m.Stdout))}
 	s.Calls = slices.Clone(m.calls[m.shownCalls:])
 	s.Memory = m.snapshot(s.Calls)
 	m.headers += len(s.Headers)
@@ -110,8 +109,8 @@ func (m *machine) step(line int, entered string) {
 		c.From, c.To = m.nameOf(c.from), m.nameOf(c.to)
 	}
 	for _, v := range m.frame.visible() {
-		if is(v.typ, types.IsNumeric|types.IsBoolean) {
-			s.Scalars = append(s.Scalars, Scalar{v.name, m.brief(v.cell.peek(), v.typ)})
+		if t := v.cell.typ(); is(t, types.IsNumeric|types.IsBoolean) {
+			s.Scalars = append(s.Scalars, Scalar{v.name, m.brief(v.cell.peek(), t)})
 		}
 	}
 	m.Steps, m.shownCalls, m.folded, m.changed, m.describing = append(m.Steps, s), len(m.calls), 0, nil, false
@@ -119,15 +118,12 @@ func (m *machine) step(line int, entered string) {
 
 // finish gives a panic its step, and any statements that still lack one.
 func (m *machine) finish() {
-	if m.frame == nil {
-		m.frame = m.lastFrame
-	}
+	m.frame = cmp.Or(m.frame, m.lastFrame)
 	if m.recording && (m.Panic != "" || m.folded > 0) {
 		m.step(m.line(), "")
 	}
 	for _, c := range m.calls {
-		changesNothing := func(o Overwrite) int { return map[bool]int{true: 1}[o.Old == o.New] }
-		slices.SortStableFunc(c.Overwrites, func(a, b Overwrite) int { return changesNothing(a) - changesNothing(b) })
+		c.Overwrites = append(c.Changed(), slices.DeleteFunc(c.Overwrites, Overwrite.changes)...)
 		if more := len(c.Overwrites) - overwritesListed; more > 0 {
 			c.Overwrites, c.MoreOverwrites = c.Overwrites[:overwritesListed], more
 		}

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"go/types"
+	"maps"
 	"slices"
 	"unicode/utf8"
 )
@@ -20,50 +21,35 @@ type entry struct {
 	deleted bool
 }
 
-func (t *table) len() int {
-	if t == nil {
-		return 0
-	}
-	return len(t.entries)
-}
+// nilMap is the zero value of every map type.
+var nilMap = &table{}
 
 // inOrder returns the entries as they were inserted.
-func (t *table) inOrder() (all []*entry) {
-	if t != nil {
-		for _, e := range t.entries {
-			all = append(all, e)
-		}
-	}
-	slices.SortFunc(all, func(a, b *entry) int { return a.number - b.number })
-	return all
+func (t *table) inOrder() []*entry {
+	return slices.SortedFunc(maps.Values(t.entries), func(a, b *entry) int { return a.number - b.number })
 }
 
-const unhashable = "hash of unhashable type "
-
-func (m *machine) find(t *table, key value) *entry {
-	if id := m.identity(key, unhashable); t != nil {
-		return t.entries[id]
-	}
-	return nil
-}
+// idOf is the identity of a key.
+func (m *machine) idOf(key value) any { return m.identity(key, "hash of unhashable") }
 
 func (m *machine) insert(t *table, key, v value, elem types.Type) {
-	if t == nil {
+	if t == nilMap {
 		m.fail("assignment to entry in nil map")
 	}
-	e := m.find(t, key)
+	id := m.idOf(key)
+	e := t.entries[id]
 	if e == nil {
 		t.added++
 		e = &entry{key: key, cell: newVariable(elem), number: t.added}
-		t.entries[m.identity(key, unhashable)] = e
+		t.entries[id] = e
 	}
 	m.store(e.cell, v)
 }
 
-func (m *machine) delete(t *table, key value) {
-	if e := m.find(t, key); e != nil {
+func (t *table) delete(id any) {
+	if e := t.entries[id]; e != nil {
 		e.deleted = true
-		delete(t.entries, m.identity(key, unhashable))
+		delete(t.entries, id)
 	}
 }
 
@@ -80,9 +66,10 @@ func (m *machine) identity(v value, refusal string) any {
 			return nil
 		}
 		if !types.Comparable(v.typ) {
-			m.fail("runtime error: " + refusal + typeName(v.typ))
+			m.fail("runtime error: %s type %s", refusal, typeName(v.typ))
 		}
-		if m.boxes++; m.boxes > MaxDepth {
+		m.boxes++
+		if m.boxes > MaxDepth {
 			m.stop(TooDeep, "")
 		}
 		defer func() { m.boxes-- }()
@@ -125,7 +112,8 @@ func (m *machine) iterate(over value) iterator {
 	return func() tuple {
 		for len(entries) > 0 {
 			e := entries[0]
-			if entries = entries[1:]; !e.deleted {
+			entries = entries[1:]
+			if !e.deleted {
 				return tuple{true, e.key, m.load(e.cell)}
 			}
 		}

@@ -18,7 +18,7 @@ func (m *machine) watch(site *ssa.Call, callee value, args []value) value {
 		m.afterStatement(m.marks[site.Pos()])
 		return nil
 	}
-	if !m.recording || !m.frame.code.own {
+	if !m.isWatching() {
 		return m.call(callee, site, args...)
 	}
 	name := ""
@@ -28,8 +28,9 @@ func (m *machine) watch(site *ssa.Call, callee value, args []value) value {
 		name = appending.FindString(fn.Origin().String())
 	}
 	outer := m.watched
-	if m.watched = nil; name != "" {
-		m.watched = &Call{Func: name}
+	m.watched = nil
+	if name != "" {
+		m.watched = &Call{Func: name, replaced: map[pointer]value{}}
 	}
 	result := m.call(callee, site, args...)
 	if name != "" {
@@ -40,11 +41,13 @@ func (m *machine) watch(site *ssa.Call, callee value, args []value) value {
 }
 
 func (m *machine) record(c *Call, result header) {
-	if !m.recording || !m.frame.code.own {
+	if !m.isWatching() {
 		return
 	}
-	if c.Line, c.Len, c.Cap = m.line(), result.len, result.cap; result.cap > 0 {
-		if c.to = result.array; c.Grown == nil && c.Converted == nil && c.from == nil {
+	c.Line, c.Len, c.Cap = m.line(), result.len, result.cap
+	if result.cap > 0 {
+		c.to = result.array
+		if c.Grown == nil && c.Converted == nil && c.from == nil {
 			c.from = c.to
 		}
 	}
@@ -63,13 +66,10 @@ func (m *machine) noteStore(p pointer, v value) {
 		m.dropOverwrites(func(o Overwrite) bool { return o.holder == p })
 	}
 	if c := m.watched; c != nil && p.index < p.block.reached && p.block.fields == nil && c.replaced[p] == nil {
-		if c.replaced == nil {
-			c.replaced = map[pointer]value{}
-		}
 		c.replaced[p] = m.load(p)
 	}
 	for ; p.block != nil && len(m.changed) < 4*cellsShown; p = p.block.within {
-		if m.names[p.block] > 0 && p.peek() != v && !slices.Contains(m.changed, p) {
+		if p.block.number > 0 && p.peek() != v && !slices.Contains(m.changed, p) {
 			m.changed = append(m.changed, p)
 		}
 	}

@@ -27,7 +27,7 @@ func (l *loader) readCell() error {
 	}
 	l.cell = decls.New(file)
 	for n := range ast.Preorder(file) {
-		if local, ok := n.(*ast.DeclStmt); ok && local.Decl.(*ast.GenDecl).Tok != token.VAR {
+		if local, ok := n.(*ast.DeclStmt); ok && shapesLayout(local.Decl) {
 			l.cell.Add(local.Decl)
 		}
 	}

@@ -19,11 +19,9 @@ import (
 // may use what the language has gained since. So an error counts only where it
 // can change a layout: in the declaration of a type or a constant.
 
-func shapesLayout(file *ast.File, pos token.Pos) bool {
-	return slices.ContainsFunc(file.Decls, func(d ast.Decl) bool {
-		gen, ok := d.(*ast.GenDecl)
-		return ok && (gen.Tok == token.TYPE || gen.Tok == token.CONST) && d.Pos() <= pos && pos < d.End()
-	})
+func shapesLayout(d ast.Decl) bool {
+	group, ok := d.(*ast.GenDecl)
+	return ok && (group.Tok == token.TYPE || group.Tok == token.CONST)
 }
 
 // importsThatMatter tells which imports a package's types and constants may depend
@@ -32,7 +30,7 @@ func importsThatMatter(files []*ast.File) func(spec *ast.ImportSpec, packageName
 	index := decls.New(files...)
 	var shaping []string
 	for name, declared := range index.Declared {
-		if group, ok := declared[0].(*ast.GenDecl); ok && group.Tok != token.VAR {
+		if shapesLayout(declared[0]) {
 			shaping = append(shaping, name)
 		}
 	}
@@ -76,10 +74,13 @@ func (l *loader) check(path string, files []*ast.File, vendored map[string]strin
 			return nil, errors.New("no layout depends on it")
 		}),
 		Error: func(err error) {
-			var e types.Error
-			if fault == nil && errors.As(err, &e) && slices.ContainsFunc(files, func(f *ast.File) bool { return shapesLayout(f, e.Pos) }) {
-				message, _, _ := strings.Cut(err.Error(), "\n")
-				fault = errors.New(message)
+			e, _ := errors.AsType[types.Error](err)
+			isAtFault := func(d ast.Decl) bool { return shapesLayout(d) && d.Pos() <= e.Pos && e.Pos < d.End() }
+			for _, file := range files {
+				if fault == nil && slices.ContainsFunc(file.Decls, isAtFault) {
+					message, _, _ := strings.Cut(err.Error(), "\n")
+					fault = errors.New(message)
+				}
 			}
 		},
 	}

@@ -12,7 +12,6 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/decls"
@@ -20,9 +19,8 @@ import (
 )
 
 // loader type-checks packages from source, without their function bodies or the
-// imports that only those need. Export
-// data would need the standard library compiled for the target first, and
-// go/packages checks every body: both take several times as long.
+// imports that only those need. Export data would need the standard library compiled
+// for the target first, and go/packages checks every body: both take several times as long.
 type loader struct {
 	ctx     context.Context
 	arch    string
@@ -114,13 +112,13 @@ func (l *loader) load(dir, path string) (*types.Package, error) {
 
 func (l *loader) env() []string {
 	env := []string{"GOARCH=" + l.arch, "CGO_ENABLED=0"}
-	if l.arch == "wasm" {
+	switch l.arch {
+	case "amd64", "arm64":
+		return env
+	case "wasm":
 		return append(env, "GOOS=js")
 	}
-	if !slices.Contains([]string{"amd64", "arm64"}, l.arch) {
-		return append(env, "GOOS=linux") // the one system that has every port
-	}
-	return env
+	return append(env, "GOOS=linux") // the one system that has every port
 }
 
 func (l *loader) checkListed(p *listed) (*types.Package, error) {

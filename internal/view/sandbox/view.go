@@ -65,7 +65,7 @@ func addOutputs(d *doc.Doc, r Result) {
 func overwritten(r Result) (blocks []doc.Block) {
 	for _, s := range r.Steps {
 		for _, c := range s.Calls {
-			if len(changed(c)) > 0 {
+			if len(c.Changed()) > 0 {
 				blocks = append(blocks, doc.Block{Alert: fmt.Sprintf("Line %d: %s", c.Line, overwrites(c))})
 			}
 		}
@@ -79,7 +79,8 @@ func stepper(r Result) *doc.Stepper {
 	columns, stills := diagram.LayoutFor(contents...), 0
 	for i, scene := range diagram.Pinned(contents, columns) {
 		f, last := frame(r.Steps[i], r), i == len(r.Steps)-1
-		if f.Scene = scene; last && r.Panic != "" {
+		f.Scene = scene
+		if last && r.Panic != "" {
 			f.Caption, f.Alerts = fmt.Sprint("panic at line ", f.Line), append(f.Alerts, r.Panic)
 		}
 		if last || f.Alerts != nil && stills < stillAlerts {
@@ -104,7 +105,7 @@ func frame(s sandbox.Step, r Result) doc.Frame {
 	}
 	for _, c := range s.Calls {
 		f.Notes = append(f.Notes, outcome(c, r.Rules))
-		if len(changed(c)) > 0 {
+		if len(c.Changed()) > 0 {
 			f.Alerts = append(f.Alerts, overwrites(c))
 		} else if len(c.Overwrites) > 0 {
 			f.Notes = append(f.Notes, overwrites(c))
@@ -128,7 +129,7 @@ func remarks(r Result) (all []doc.Remark) {
 	}
 	for _, s := range r.Steps {
 		for _, c := range s.Calls {
-			add(c.Line, inBrief(c), len(changed(c)) > 0)
+			add(c.Line, inBrief(c), len(c.Changed()) > 0)
 		}
 	}
 	if r.Panic != "" {

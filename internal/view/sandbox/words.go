@@ -33,17 +33,12 @@ func outcome(c *sandbox.Call, rules sim.Rules) string {
 	return fmt.Sprintf("%s %s %s: %s.", c.Func, did, to, describe.WhyCap(rules, *c.Grown))
 }
 
-// changed returns the listed overwrites that left another value.
-func changed(c *sandbox.Call) []sandbox.Overwrite {
-	return xslices.Filter(c.Overwrites, func(o sandbox.Overwrite) bool { return o.Old != o.New })
-}
-
 func elementOf(o sandbox.Overwrite) string {
 	return strings.TrimSuffix(fmt.Sprintf("%s[%d] of %s", o.Name, o.Index, o.Scope), " of ")
 }
 
 func overwrites(c *sandbox.Call) string {
-	listed := changed(c)
+	listed := c.Changed()
 	if len(listed) == 0 {
 		listed = c.Overwrites
 	}
@@ -58,7 +53,7 @@ func overwrites(c *sandbox.Call) string {
 
 // inBrief stands beside the call's line.
 func inBrief(c *sandbox.Call) string {
-	switch changed := changed(c); {
+	switch changed := c.Changed(); {
 	case len(changed) > 0 && c.MoreOverwrites > 0:
 		return "wrote over " + elementOf(changed[0]) + " and more"
 	case len(changed) > 0:

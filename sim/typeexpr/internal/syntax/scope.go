@@ -59,8 +59,7 @@ func (s scope) declareBare(name string) error {
 	return err
 }
 
-// declareQualified gives each use a package of its own, which exports the name:
-// a user's own unexported type has a size all the same.
+// declareQualified gives each use a package of its own, which declares just that name.
 func (s scope) declareQualified(sel *ast.SelectorExpr) error {
 	id, ok := sel.X.(*ast.Ident)
 	if !ok {
@@ -71,25 +70,10 @@ func (s scope) declareQualified(sel *ast.SelectorExpr) error {
 		return err
 	}
 	pkg := types.NewPackage(found.Pkg().Path(), found.Pkg().Name())
-	found = exported(found, pkg)
 	pkg.Scope().Insert(found)
-	id.Name, sel.Sel.Name = fmt.Sprintf("%s·%d", pkg.Name(), s.pkg.Scope().Len()), found.Name()
+	id.Name = fmt.Sprintf("%s·%d", pkg.Name(), s.pkg.Scope().Len())
 	s.pkg.Scope().Insert(types.NewPkgName(token.NoPos, s.pkg, id.Name, pkg))
 	return nil
-}
-
-func exported(obj types.Object, pkg *types.Package) types.Object {
-	if obj.Exported() {
-		return obj
-	}
-	name := "X" + obj.Name()
-	switch obj := obj.(type) {
-	case *types.Const:
-		return types.NewConst(token.NoPos, pkg, name, obj.Type(), obj.Val())
-	case *types.TypeName:
-		return types.NewTypeName(token.NoPos, pkg, name, obj.Type())
-	}
-	return obj
 }
 
 func (s scope) check(text, arch string) (types.Type, error) {
@@ -107,10 +91,13 @@ func (s scope) check(text, arch string) (types.Type, error) {
 		Tok: token.VAR, Specs: []ast.Spec{&ast.ValueSpec{Names: []*ast.Ident{ast.NewIdent("_")}, Type: slice}},
 	}}}
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
-	err = types.NewChecker(&types.Config{Sizes: types.SizesFor("gc", arch)}, files, s.pkg, info).Files([]*ast.File{file})
-	if typeErr := (types.Error{}); errors.As(err, &typeErr) {
-		message, _, _ := strings.Cut(typeErr.Msg, "\n")
-		return nil, errors.New(numbering.ReplaceAllString(message, ""))
-	}
+	config := &types.Config{Sizes: types.SizesFor("gc", arch), Error: func(fault error) {
+		e, _ := errors.AsType[types.Error](fault)
+		message, _, _ := strings.Cut(e.Msg, "\n")
+		if !strings.Contains(message, "not exported by package") { // a user's unexported type has a size all the same
+			err = cmp.Or(err, errors.New(numbering.ReplaceAllString(message, "")))
+		}
+	}}
+	_ = types.NewChecker(config, files, s.pkg, info).Files([]*ast.File{file}) // Error has seen every error
 	return info.TypeOf(node), err
 }
