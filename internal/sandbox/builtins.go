@@ -31,6 +31,9 @@ func (m *machine) builtin(b *ssa.Builtin, site ssa.Instruction, args []value) va
 	case "min":
 		return slices.MinFunc(args, m.compare)
 	case "max":
+		if i := slices.IndexFunc(args, isNaN); i >= 0 {
+			return args[i]
+		}
 		return slices.MaxFunc(args, m.compare)
 	case "print", "println":
 		m.printToStderr(b, args)

@@ -78,6 +78,8 @@ func (m *machine) sprintf(format string, args []value) string {
 }
 
 var (
+	parameterName    = regexp.MustCompile(`(\(|, )[\pL\pN_]+ `)
+	loneResult       = regexp.MustCompile(`\) \(([^(),]+)\)`)
 	spelledOtherwise = regexp.MustCompile(`\b(byte|rune|any|struct|interface)\b(\{\}|\{)?|\}`)
 	runtimeSpelling  = map[string]string{
 		"byte": "uint8", "rune": "int32", "any": "interface {}", "}": " }",
@@ -91,6 +93,8 @@ func typeName(t types.Type) string {
 		return "nil"
 	}
 	name := types.TypeString(types.Unalias(t), (*types.Package).Name)
+	name = parameterName.ReplaceAllString(name, "$1")
+	name = loneResult.ReplaceAllString(name, ") $1")
 	if !strings.Contains(name, "func(") {
 		name = strings.ReplaceAll(name, ", ", ",")
 	}

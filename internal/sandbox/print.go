@@ -159,7 +159,7 @@ func (p *printer) basic(v value, t types.Type) {
 		verb, v = "q", s
 	}
 	p.leaf(verb, p.native(v, t))
-	isOwnText := is(t, types.IsString) && strings.Contains("sv", verb)
+	isOwnText := is(t, types.IsString) && (verb == "s" || verb == "v")
 	if !isOwnText && strings.HasPrefix(string(p.out[start:]), "%!"+verb+"(") { // it names a type of ours
 		p.out = p.out[:start]
 		p.badVerb(v, t)
