@@ -88,6 +88,7 @@ func TestProfileOptions(t *testing.T) {
 	wantShown(t, func() { kernelext.Profile(dir, only, kernelext.FromProfile(saved), kernelext.Trade(1000)) }, "Advice: start at")
 	from := kernelext.FromProfile(saved)
 	wantShown(t, func() { kernelext.Profile(dir, only, from, kernelext.ByBytesInUse(), kernelext.ComparedWith(saved)) },
-		"Since heap.pprof, the bytes in use went from", "No slice or string changed", "was still in use when the profile was written")
+		"Since heap.pprof, the bytes in use went from", "No slice or string changed")
+	wantShown(t, func() { kernelext.Profile(dir, only, from, kernelext.ByBytesInUse()) }, "in use when the profile was written")
 	wantShown(t, func() { kernelext.Profile(dir, only, from, kernelext.AtSite("main_test.go:17")) }, "At rows/main_test.go:17 in TestName")
 }
