@@ -3,12 +3,14 @@
 package e2e
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
 
@@ -17,6 +19,11 @@ s := make([]int, 0, 4)
 add(s, 1)
 fmt.Println(s)
 // Output: [1]`
+
+const blockStorage = `var uncaught = [];
+addEventListener("error", (e) => uncaught.push(e.message));
+addEventListener("unhandledrejection", (e) => uncaught.push(e.reason));
+Object.defineProperty(window, "localStorage", { get() { throw new DOMException("denied", "SecurityError"); } });`
 
 func (b *browser) usePhone() {
 	b.do(chromedp.EmulateViewport(390, 844, chromedp.EmulateMobile, chromedp.EmulateTouch))
@@ -53,6 +60,15 @@ func TestAnExerciseOnAPhone(t *testing.T) {
 	b.value(`all("button").find((e) => e.textContent == "Reset").click()`)
 	b.do(chromedp.Reload())
 	b.until(`all("textarea")[0].value.includes("add(s, 1)")`)
+
+	// An exercise needs no storage.
+	b.do(chromedp.ActionFunc(func(ctx context.Context) error {
+		_, err := page.AddScriptToEvaluateOnNewDocument(blockStorage).Do(ctx)
+		return err
+	}), chromedp.Reload())
+	b.writeCode("", "fmt.Println(1)\n// Output: 1")
+	b.until(`document.body.innerText.includes("Solved")`)
+	b.expectValue("uncaught errors", `uncaught.join()`, "")
 
 	// The browser's own stack must outlast the deepest program.
 	b.writeCode("", "func f(n int) int { defer func() {}(); return f(n+1) }\nf(0)")

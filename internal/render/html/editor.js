@@ -73,14 +73,29 @@ function editor(label, examples) {
 }
 
 /**
+ * Storage throws where it is blocked or full. The editor then works, but keeps nothing.
+ * @template T
+ * @param {(storage: Storage) => T} use
+ */
+function tryStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
  * Keeps what the reader writes in the browser's storage, under the saved program, until they reset it.
  * @param {HTMLElement} inner
  * @param {HTMLTextAreaElement} input
  */
 function keepDraft(inner, input) {
-  const saved = input.value, key = `slicelab sandbox\n${saved}`, draft = localStorage.getItem(key);
-  inner.parentElement?.addEventListener("input", () => (input.value === saved ? localStorage.removeItem(key) : localStorage.setItem(key, input.value)));
-  if (draft === null) return;
+  const saved = input.value, key = `slicelab sandbox\n${saved}`;
+  inner.parentElement?.addEventListener("input", () =>
+    tryStorage((storage) => (input.value === saved ? storage.removeItem(key) : storage.setItem(key, input.value))));
+  const draft = tryStorage((storage) => storage.getItem(key));
+  if (typeof draft !== "string") return;
   input.value = draft;
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
