@@ -65,4 +65,4 @@ func inWords(p blame.Progress) string {
 	return step
 }
 
-func count(n int, noun string) string { return doc.Count(int64(n), noun) }
+var count = doc.Count[int]

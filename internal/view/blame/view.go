@@ -75,7 +75,7 @@ func summary(d *doc.Doc, r blame.Result) {
 	}
 	d.Say("As written, %s passed and %s failed, in %s with %s where slices may come to share an array. "+
 		"The search took %s of the tests.",
-		count(r.Passed, "test"), doc.Number(int64(r.Failed)), count(r.Tested, "package"), count(r.Sites, "site"),
+		count(r.Passed, "test"), doc.Number(r.Failed), count(r.Tested, "package"), count(r.Sites, "site"),
 		count(r.Runs, "run"))
 	if r.Passed > 0 && r.StoppedAfter == 0 {
 		stress(d, r)
@@ -101,8 +101,7 @@ func stress(d *doc.Doc, r blame.Result) {
 	if len(r.Untested) > 0 {
 		list := xslices.Map(r.Untested, func(p blame.Place) string { return where(p) + " " + p.Func })
 		d.Say("No passing test reached the sites in %s.", count(len(list), "function"))
-		d.Add(doc.Block{Fold: &doc.Fold{Summary: "Functions that were not checked",
-			Blocks: []doc.Block{{Code: strings.Join(list, "\n")}}}})
+		d.AddFold("Functions that were not checked", doc.Block{Code: strings.Join(list, "\n")})
 	}
 }
 

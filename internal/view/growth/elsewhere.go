@@ -38,5 +38,5 @@ func stackNote(d *doc.Doc, models []Result, name namer) {
 	for _, same := range xslices.GroupBy(differing, func(g Result) string { return fmt.Sprint(firstCaps(g.Growth), g.Elsewhere) }) {
 		t.AddRow(name(same), listCaps(firstCaps(same[0].Growth)), same[0].capsIn(sim.Stack), same[0].capsIn(sim.Returned))
 	}
-	d.Add(doc.Block{Fold: &doc.Fold{Summary: "You may see other numbers if the slice stays off the heap", Blocks: note.Blocks}})
+	d.AddFold("You may see other numbers if the slice stays off the heap", note.Blocks...)
 }

@@ -21,7 +21,7 @@ const (
 )
 
 func document(r Result) doc.Doc {
-	d := doc.Doc{Title: "Sandbox: " + doc.Count(int64(len(r.Steps)), "step"), Remarks: remarks(r)}
+	d := doc.Doc{Title: "Sandbox: " + doc.Count(len(r.Steps), "step"), Remarks: remarks(r)}
 	d.Label = describe.Label(r.Source, r.Target)
 	d.Record("step", "line", "name", "array", "offset", "len", "cap")
 	for i, s := range r.Steps {
@@ -44,7 +44,7 @@ func document(r Result) doc.Doc {
 	}
 	addOutputs(&d, r)
 	if all := overwritten(r); all != nil {
-		d.Add(doc.Block{Fold: &doc.Fold{Summary: "What was written over", Blocks: all}})
+		d.AddFold("What was written over", all...)
 	}
 	return d
 }

@@ -185,7 +185,7 @@ func runs(r Report) string {
 
 func lineList(lines []int, withFiles []trace.Place) string {
 	if len(lines) > linesListed {
-		return doc.Count(int64(len(lines)), "line")
+		return doc.Count(len(lines), "line")
 	}
 	if withFiles != nil {
 		return doc.List(xslices.Map(withFiles, trace.Where))

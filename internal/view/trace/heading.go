@@ -11,16 +11,16 @@ import (
 
 // heading says first whatever kept a part of the program from being examined.
 func heading(r Report) string {
-	text, cut := doc.Count(int64(len(r.Steps)), "step"), slices.Concat(endedEarly(r), notExamined(r))
+	text, cut := doc.Count(len(r.Steps), "step"), slices.Concat(endedEarly(r), notExamined(r))
 	switch {
 	case r.HeldBack:
 	case len(r.Findings) == 0 && cut != nil:
 		text += ", no finding in what was examined"
 	default:
-		text += ", " + doc.Count(int64(len(r.Findings)), "finding")
+		text += ", " + doc.Count(len(r.Findings), "finding")
 	}
 	if r.Notes != nil && !r.HeldBack {
-		text += ", " + doc.Count(int64(len(r.Notes)), "note")
+		text += ", " + doc.Count(len(r.Notes), "note")
 	}
 	if r.Difference != nil {
 		cut = append(cut, "the output is not as expected")
@@ -65,14 +65,14 @@ func notExamined(r Report) (parts []string) {
 		parts = append(parts, "not all of the module was followed")
 	}
 	if r.Untried != nil && !r.HeldBack {
-		parts = append(parts, doc.Count(int64(len(r.Untried)), "line")+" not judged")
+		parts = append(parts, doc.Count(len(r.Untried), "line")+" not judged")
 	}
 	return parts
 }
 
 // unfollowed counts the goroutines that have no lane. The count stops once their functions are no longer watched.
 func unfollowed(r Report) string {
-	count := doc.Count(int64(r.UnfollowedGoroutines), "goroutine")
+	count := doc.Count(r.UnfollowedGoroutines, "goroutine")
 	if slices.Contains(r.Gaps, "rounds") && r.UnfollowedGoroutines > trace.MaxGoroutines {
 		return "at least " + count
 	}

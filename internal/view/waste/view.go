@@ -35,6 +35,6 @@ func document(m Result) doc.Doc {
 	}
 	d.Add(doc.Block{Chart: &doc.Chart{X: "len", Y: "element size, bytes", Heat: heat,
 		Alt: "Heat map of the unused share of a block, by element size and length. Darker is more."}})
-	d.Say("Over these %s the mean is %.1f%%. The worst is %.1f%%: %s of %d B in a block of %d B.", doc.Count(int64(len(m.Cells)), "case"), 100*m.MeanShare, 100*m.Worst.Share, doc.Count(m.Worst.Len, "element"), m.Worst.Size, m.Worst.Bytes)
+	d.Say("Over these %s the mean is %.1f%%. The worst is %.1f%%: %s of %d B in a block of %d B.", doc.Count(len(m.Cells), "case"), 100*m.MeanShare, 100*m.Worst.Share, doc.Count(m.Worst.Len, "element"), m.Worst.Size, m.Worst.Bytes)
 	return d
 }
