@@ -18,7 +18,6 @@ import (
 	pprof "github.com/google/pprof/profile"
 
 	"github.com/slicelab/slicelab/internal/testenv"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/advice"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/count"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/sim"
@@ -29,7 +28,8 @@ const benchFunctions, benchDepth = 1000, 12
 // BenchmarkRead times reading a saved profile up to its report, with the source
 // loaded already, beside go tool pprof -top on the same file.
 func BenchmarkRead(b *testing.B) {
-	loaded := profiler{Options: Options{Dir: benchModule(b), From: "saved"}, probes: count.New()}
+	loaded := profiler{Options: Options{Dir: benchModule(b), From: "saved", Progress: func(string) {}},
+		probes: count.New()}
 	if err := loaded.load(b.Context()); err != nil {
 		b.Fatal(err)
 	}
@@ -41,8 +41,8 @@ func BenchmarkRead(b *testing.B) {
 			defer reportCPU(b, syscall.RUSAGE_SELF)()
 			for b.Loop() {
 				p := loaded
-				err := p.read(testenv.Must(heap.Read(file)))
-				if advice.Advise(p.plans, 0); err != nil || len(p.report().Sites) != benchFunctions {
+				p.saved = testenv.Must(heap.Read(file))
+				if err := cmp.Or(p.read(), p.advise(b.Context())); err != nil || len(p.Sites) != benchFunctions {
 					b.Fatal(err, p.Notices)
 				}
 			}

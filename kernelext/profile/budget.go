@@ -23,10 +23,10 @@ func ParseBudget(text string) (*Budget, error) {
 	digits := strings.TrimRight(lower, "%bgikm ")
 	unit := strings.TrimSpace(lower[len(digits):])
 	switch n, err := strconv.ParseFloat(digits, 64); {
-	case err != nil || !(n >= 0 && n < 1e9 || n >= 0 && n < 1e18 && budgetUnits[unit] == 1):
-	case unit == "%":
+	case err != nil || n < 0:
+	case unit == "%" && n < 1e9:
 		return &Budget{Percent: n}, nil
-	case budgetUnits[unit] > 0:
+	case budgetUnits[unit] > 0 && n*budgetUnits[unit] < 1e18:
 		return &Budget{Bytes: int64(n * budgetUnits[unit])}, nil
 	}
 	return nil, fmt.Errorf("the budget %q is neither a share, such as 5%%, nor a size, such as 4096 or 1.5MiB", text)

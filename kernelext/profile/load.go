@@ -23,7 +23,7 @@ func (p *profiler) load(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	p.step("building")
+	p.Progress("building")
 	c := load.Config{Dir: p.Dir, Patterns: p.Packages, Tests: !p.Program, BuildFlags: flags.Build}
 	if len(c.Patterns) == 0 {
 		c.Patterns = []string{"./..."}
@@ -32,12 +32,11 @@ func (p *profiler) load(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	p.module = m
-	p.index, p.Target, p.Module = sliceindex.New(m.Files), m.Target, m.Path
+	p.module, p.index, p.name = m, sliceindex.New(m.Files), m.Path
 	if other := m.Packages[0].Module; other != nil {
-		p.Module = other.Path
+		p.name = other.Path
 	} else if m.Packages[0].PkgPath != load.LooseFiles {
-		p.Module = "std"
+		p.name = "std"
 	}
 	switch {
 	case p.From != "" && !p.Patch:
@@ -49,7 +48,8 @@ func (p *profiler) load(ctx context.Context) (err error) {
 	if p.work == nil {
 		return err
 	}
-	if p.work.Timeout = timeLimit(p.Timeout, m.WithGOFLAGS(flags)); p.work.Kind == report.Program {
+	p.work.Timeout, p.work.Progress = timeLimit(p.Timeout, m.WithGOFLAGS(flags)), p.Progress
+	if p.work.Kind == report.Program {
 		p.work.Input = run.NewInput(p.Stdin, workload.MaxInput)
 	}
 	return nil

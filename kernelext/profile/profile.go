@@ -66,143 +66,114 @@ const DefaultRounds = 6
 
 // Run profiles a module. Its errors are one line each.
 func Run(ctx context.Context, o Options) (report.Report, error) {
-	if o.Trade < 0 {
-		return report.Report{}, fmt.Errorf("the trade is %d bytes per allocation: it cannot be negative", o.Trade)
-	}
-	if o.Timeout < 0 {
-		return report.Report{}, fmt.Errorf("the time limit must be positive, not %v", o.Timeout)
+	if o.Progress == nil {
+		o.Progress = func(string) {}
 	}
 	p := &profiler{Options: o, trade: advice.Trade(o.Trade), probes: count.New()}
-	earlier, err := readBase(o)
-	if err != nil {
-		return report.Report{}, err
-	}
-	var saved *heap.Profile
-	if o.From != "" {
-		if saved, err = heap.Read(o.From); err != nil {
-			return report.Report{}, err
+	steps := []func(context.Context) error{p.check, p.readBase, p.load, p.matchBase, p.findSites, p.advise, p.compare}
+	for _, step := range steps {
+		if err := step(ctx); err != nil || ctx.Err() != nil {
+			return report.Report{}, cmp.Or(context.Cause(ctx), err)
 		}
-	}
-	if err := p.load(ctx); err != nil {
-		return report.Report{}, err
-	}
-	r, err := p.run(ctx, saved, earlier)
-	if err != nil {
-		return report.Report{}, cmp.Or(context.Cause(ctx), err)
 	}
 	if p.work != nil {
-		r.Reached = p.work.Reached
+		p.Reached = p.work.Reached
 	}
-	return r, nil
-}
-
-func (p *profiler) run(ctx context.Context, saved *heap.Profile, earlier base) (r report.Report, err error) {
-	var before compare.Side
-	if p.Base != "" {
-		if before, err = p.side(earlier); err != nil {
-			return r, err
-		}
-	}
-	if saved != nil {
-		err = p.read(saved)
-	} else {
-		err = p.measure(ctx)
-	}
-	if advice.Advise(p.plans, p.trade); err == nil && p.Patch {
-		p.Proof, err = proof.Prove(ctx, proof.Subject{Work: p.work, Index: p.index, Plans: p.plans, Total: p.Total,
-			Baseline: p.baseline, Trade: p.trade, Rounds: cmp.Or(p.Rounds, DefaultRounds), Doing: p.doing})
-	}
-	if err != nil {
-		return r, err
-	}
-	p.losses.AskCompiler(ctx, p.module)
-	if r = p.report(); p.Base != "" {
-		r.Comparison = p.compare(r, before)
-		err = p.allowForChance(ctx, r.Comparison)
-	}
-	return r, cmp.Or(err, context.Cause(ctx))
+	return p.Report, nil
 }
 
 type profiler struct {
 	Options
-	report.Report
+	*sites.Reading
 	trade    advice.Trade
-	index    *sliceindex.Index
+	saved    *heap.Profile // of From
+	before   compare.Side  // of Base
+	baseHeap *heap.Profile // if Base is one
+	module   *load.Module
+	name     string // of the module that is profiled, which may be a dependency
+	index    sliceindex.Index
 	work     *workload.Workload // nil if only a saved profile is read
 	baseline *workload.Run
 	plans    []*advice.Plan
-	module   *load.Module
-	profile  *heap.Profile // the one that is reported on
 	probes   *count.Probes
 	losses   *losses.Account
 }
 
-func (p *profiler) step(step string) {
-	if p.Progress != nil {
-		p.Progress(step)
+// check refuses options that make no sense, and a file that is no heap profile, before anything is built.
+func (p *profiler) check(context.Context) (err error) {
+	switch {
+	case p.Trade < 0:
+		return fmt.Errorf("the trade is %d bytes per allocation: it cannot be negative", p.Trade)
+	case p.Timeout < 0:
+		return fmt.Errorf("the time limit must be positive, not %v", p.Timeout)
+	case p.Budget != nil && p.Base == "":
+		return errors.New("a budget needs an earlier report or heap profile as its base")
+	case p.From != "":
+		p.saved, err = heap.Read(p.From)
+	case p.Go != 0 || p.Arch != "":
+		return errors.New("a release or an architecture can be given only for a saved profile: " +
+			"a run is the toolchain's")
 	}
+	return err
 }
 
-// doing reports a step, and its parts as they come.
-func (p *profiler) doing(step string) {
-	p.step(step)
-	p.work.Step = func(part string) { p.step(step + ": " + part) }
-}
-
-func (p *profiler) read(saved *heap.Profile) (err error) {
-	trust := sites.Assumed
-	if p.Go != 0 || p.Arch != "" {
-		trust = sites.Chosen
+func (p *profiler) findSites(ctx context.Context) error {
+	if p.saved != nil {
+		return p.read()
 	}
-	if p.Target, err = sim.ParseTarget(cmp.Or(p.Go, p.Target.Go).String(), cmp.Or(p.Arch, p.Target.Arch)); err != nil {
-		return err
+	run, err := p.work.Profile(ctx, "profiling", nil)
+	if p.baseline = &run; err != nil || run.Failure != nil {
+		return cmp.Or(err, run.Failure)
 	}
-	if len(saved.Samples) == 0 {
-		return fmt.Errorf("%s has no samples: save it after the program has done some work", p.From)
+	p.plan(sites.Read(run.Profile, p.index, p.module.Target, sites.Certain), p.work.Workload)
+	if len(p.probes.Edits) == 0 {
+		return nil
 	}
-	p.Workload = report.Workload{Kind: report.Saved, File: p.From}
-	if p.plan(saved, trust).Foreign {
-		return p.foreign(p.From)
+	// The work runs again for the lengths, which a profile lacks. That run cannot give the costs, since
+	// its probes change what escapes. If it cannot be built, the ladders are inferred as for a saved profile.
+	if err := p.work.Count(ctx, p.probes); err != nil {
+		p.Notices = append(p.Notices, report.Notice{Kind: report.Uncounted, Error: err.Error()})
 	}
 	return nil
 }
 
-func (p *profiler) foreign(file string) error {
-	return fmt.Errorf("%s is not a profile of %s: no function of these packages is in the profile", file, p.Module)
-}
-
-func (p *profiler) measure(ctx context.Context) error {
+func (p *profiler) read() error {
+	trust, host := sites.Assumed, p.module.Target
 	if p.Go != 0 || p.Arch != "" {
-		return errors.New("a release or an architecture can be given only for a saved profile: " +
-			"a run is the toolchain's")
+		trust = sites.Chosen
 	}
-	p.doing("profiling")
-	run, err := p.work.Profile(ctx, nil)
-	if p.baseline = &run; err != nil || run.Failure != nil {
-		return cmp.Or(err, run.Failure)
+	target, err := sim.ParseTarget(cmp.Or(p.Go, host.Go).String(), cmp.Or(p.Arch, host.Arch))
+	if err != nil {
+		return err
 	}
-	p.Workload = p.work.Workload
-	p.plan(run.Profile, sites.Certain)
-	return p.count(ctx)
+	if len(p.saved.Samples) == 0 {
+		return fmt.Errorf("%s has no samples: save it after the program has done some work", p.From)
+	}
+	p.plan(sites.Read(p.saved, p.index, target, trust), report.Workload{Kind: report.Saved, File: p.From})
+	return p.refuseForeign(p.Reading, p.From)
 }
 
-func (p *profiler) plan(profile *heap.Profile, trust sites.Trust) *sites.Reading {
-	reading := sites.Read(profile, p.index, p.Target, trust)
-	p.Rate, p.Target, p.Total, p.Notices = profile.Rate, reading.Target, reading.Total, reading.Notices
-	p.profile, p.Kinds, p.InUse = profile, reading.Kinds, profile.InUse()
-	p.plans, p.losses = advice.Plans(reading, p.probes), losses.New(reading, p.probes)
-	return reading
+func (p *profiler) refuseForeign(r *sites.Reading, file string) error {
+	if r.Foreign {
+		return fmt.Errorf("%s is not a profile of %s: no function of these packages is in the profile", file, p.name)
+	}
+	return nil
 }
 
-// count runs the work again for the lengths, which a profile lacks. That run cannot give the costs,
-// since its probes change what escapes. If it cannot be built, the ladders are inferred as for a saved profile.
-func (p *profiler) count(ctx context.Context) error {
-	if len(p.probes.Edits) == 0 {
-		return nil
+func (p *profiler) plan(r *sites.Reading, of report.Workload) {
+	r.Module, r.Workload, r.Live, r.ByAllocations = p.name, of, p.Live, p.ByAllocations
+	p.Reading, p.plans, p.losses = r, advice.Plans(r, p.probes), losses.New(r, p.probes)
+}
+
+func (p *profiler) advise(ctx context.Context) (err error) {
+	advice.Advise(p.plans, p.trade)
+	if p.Patch {
+		p.Proof, err = proof.Prove(ctx, proof.Subject{Work: p.work, Index: p.index, Plans: p.plans, Total: p.Total,
+			Baseline: p.baseline, Trade: p.trade, Rounds: cmp.Or(p.Rounds, DefaultRounds)})
 	}
-	p.doing("counting lengths")
-	if err := p.work.Count(ctx, p.probes); err != nil && ctx.Err() == nil {
-		p.Notices = append(p.Notices, report.Notice{Kind: report.Uncounted, Error: err.Error()})
+	if err == nil {
+		p.losses.Settle(ctx, p.module)
+		p.summarize()
 	}
-	return context.Cause(ctx)
+	return err
 }

@@ -3,7 +3,6 @@
 package advice
 
 import (
-	"go/token"
 	"slices"
 	"strings"
 
@@ -60,10 +59,15 @@ type change struct {
 
 // Plans prepares to advise on each site, and adds to the probes what that needs to have counted.
 func Plans(r *sites.Reading, probes *count.Probes) (plans []*Plan) {
-	leads := map[*sliceindex.Variable]*Plan{}
-	for _, s := range r.Sites {
+	leads, moved := map[*sliceindex.Variable]*Plan{}, sites.Lines{}
+	for _, s := range r.Found {
+		if s.Via == report.Moved {
+			moved[s.Place] = moved[s.Place].Plus(s.Cost)
+		}
+	}
+	for _, s := range r.Found {
 		p, v := &Plan{Site: s, counts: probes}, s.Op.Var
-		if plans = append(plans, p); !s.Regrows() {
+		if plans = append(plans, p); !s.Regrows {
 			continue
 		}
 		if p.lead = leads[v]; p.lead != nil {
@@ -72,24 +76,14 @@ func Plans(r *sites.Reading, probes *count.Probes) (plans []*Plan) {
 		}
 		leads[v] = p
 		probes.Variable(v)
+		if s.Via == report.Append && v.Local != nil {
+			p.moved = moved.Sum(v.Returns)
+		}
 		if s.Op.Expr != nil {
 			p.loop = room.LoopAround(s.Op)
 		}
 		if p.loop != nil {
 			probes.Loop(p.loop)
-		}
-	}
-	returned := map[report.Place]*Plan{}
-	for _, p := range plans {
-		if p.lead == nil && p.Via == report.Append && p.Regrows() && p.Op.Var.Local != nil {
-			for _, place := range p.Op.Var.Returns {
-				returned[place] = p
-			}
-		}
-	}
-	for _, s := range r.Sites {
-		if p := returned[s.Place]; p != nil && s.Via == report.Moved {
-			p.moved = p.moved.Plus(s.Cost)
 		}
 	}
 	return plans
@@ -98,7 +92,7 @@ func Plans(r *sites.Reading, probes *count.Probes) (plans []*Plan) {
 // Advise fills in the advice of each site, from what has been counted.
 func Advise(plans []*Plan, trade Trade) {
 	for _, p := range plans {
-		if p.Regrows() {
+		if p.Regrows {
 			p.Count(p.counts.Of(p.Op.Var, p.Elem.Size))
 		}
 	}
@@ -118,7 +112,7 @@ func (p *Plan) obstacle() report.Reason {
 		return report.InLibrary
 	case p.Op.Accumulates():
 		return report.Accumulates
-	case !p.Regrows():
+	case !p.Regrows:
 		return report.NoRegrowth
 	case p.Op.Target == nil:
 		return report.OwnerUnknown
@@ -240,20 +234,14 @@ func (p *Plan) adopt(c *change) {
 	if c.edits == nil {
 		return
 	}
-	p.Touched = slices.Concat(xslices.Map(c.edits, p.placeOf), p.Op.Var.Returns,
-		xslices.Map(p.Op.Var.Writes, (*sliceindex.Op).Place))
+	p.Touched = slices.Concat(xslices.Map(c.edits, sliceindex.PlaceOf), p.Op.Var.Returns,
+		xslices.Map(p.Op.Var.Writes, func(w *sliceindex.Op) report.Place { return w.Place }))
 	const mostShown = 16 // lines of the source
 	at := p.Touched[0]
 	_, code := edit.Lines(xslices.Filter(c.edits, func(e edit.Edit) bool {
-		return p.placeOf(e).File == at.File && p.placeOf(e).Line < at.Line+mostShown
+		return e.File == c.edits[0].File && sliceindex.PlaceOf(e).Line < at.Line+mostShown
 	})...)
 	if p.Advice.At, p.Advice.Code = &at, strings.Split(code, "\n"); c.Risk == "" {
 		p.Edits = c.edits
 	}
-}
-
-func (p *Plan) placeOf(e edit.Edit) report.Place {
-	writes := p.Op.Var.Writes
-	f := writes[slices.IndexFunc(writes, func(w *sliceindex.Op) bool { return w.File.Path == e.File.Path })].File
-	return f.Place(f.Syntax.FileStart + token.Pos(e.Start))
 }

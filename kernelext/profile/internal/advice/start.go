@@ -69,7 +69,7 @@ func (p *Plan) samplesUpTo(capacity int64) (samples int64) {
 
 // priceStarts prices a start on each rung, for the site and for each of its callers.
 func (p *Plan) priceStarts() {
-	if !p.Regrows() {
+	if !p.Regrows {
 		return
 	}
 	if starts := startsOf(p.Read); starts != nil {

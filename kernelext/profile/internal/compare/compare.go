@@ -7,46 +7,50 @@ import (
 	"path"
 	"slices"
 
-	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
 // Side is one of the two.
 type Side struct {
 	report.Report
-	// Wholes is nil for a saved report.
-	Wholes map[sites.Function]sites.Whole
+	// Wholes has all that each function allocates. It is nil for a saved report.
+	Wholes []report.Site
 }
 
-type key struct {
-	sites.Function
-	variable string
-}
+type function struct{ folder, name string }
+
+// changes has one for each variable of each function.
+type changes map[function]map[string]report.Change
 
 type comparer struct {
-	sides   [2]Side
-	live    bool
-	changes map[key]*report.Change
+	live     bool
+	sampling float64 // the variance that it gives to each byte
 }
 
 // Compare returns what changed, in what was allocated or in what was in use.
 func Compare(before, after Side, live bool) *report.Comparison {
-	c := comparer{sides: [2]Side{before, after}, live: live, changes: map[key]*report.Change{}}
+	c := comparer{live, float64(max(before.Rate-1, 0) + max(after.Rate-1, 0))}
 	result := &report.Comparison{Before: c.pick(before.Total, before.InUse), After: c.pick(after.Total, after.InUse),
 		Changes: []report.Change{}}
 	result.Noise = c.noise(result.Before, result.After, programNoise)
-	c.matchSites()
-	if before.Wholes != nil {
-		c.fallBackOnFunctions()
+	if before.Kinds == nil { // a report of an earlier release has only the sites that grow a slice
+		after.Sites = xslices.Filter(after.Sites, func(s report.Site) bool { return s.Via.Grows() })
 	}
-	for _, change := range c.changes {
-		if abs(change.After.Bytes-change.Before.Bytes) > c.noise(change.Before, change.After, siteNoise) {
-			result.Changes = append(result.Changes, *change)
+	all := c.pair(before.Sites, after.Sites)
+	if before.Wholes != nil {
+		all = c.pair(before.Wholes, after.Wholes).splitInto(all)
+	}
+	for _, variables := range all {
+		for _, change := range variables {
+			if abs(growth(change)) > c.noise(change.Before, change.After, siteNoise) {
+				result.Changes = append(result.Changes, change)
+			}
 		}
 	}
 	slices.SortFunc(result.Changes, func(a, b report.Change) int {
-		return cmp.Or(cmp.Compare(b.After.Bytes-b.Before.Bytes, a.After.Bytes-a.Before.Bytes),
-			cmp.Compare(a.String(), b.String()), cmp.Compare(a.Variable, b.Variable))
+		return cmp.Or(cmp.Compare(growth(b), growth(a)), cmp.Compare(a.String(), b.String()),
+			cmp.Compare(a.Variable, b.Variable))
 	})
 	if a, b := before.Workload, after.Workload; a.Kind != report.Saved && b.Kind != report.Saved &&
 		(a.Kind != b.Kind || !slices.Equal(a.Args, b.Args) || !slices.Equal(a.Packages, b.Packages)) {
@@ -58,7 +62,7 @@ func Compare(before, after Side, live bool) *report.Comparison {
 	return result
 }
 
-func (c *comparer) pick(allocated, inUse report.Cost) report.Cost {
+func (c comparer) pick(allocated, inUse report.Cost) report.Cost {
 	if c.live {
 		return inUse
 	}
@@ -69,76 +73,56 @@ func (c *comparer) pick(allocated, inUse report.Cost) report.Cost {
 // testing package and the packing of small values do.
 const programNoise, siteNoise = 64 << 10, 2 << 10
 
-// noise adds to that four standard deviations of the sampling.
-func (c *comparer) noise(before, after report.Cost, least int64) int64 {
-	var variance float64
-	for _, side := range c.sides {
-		if side.Rate > 1 { // if the code is the same, both estimate their mean
-			variance += float64(side.Rate) * float64(before.Bytes+after.Bytes) / 2
-		}
-	}
+// noise adds to that four standard deviations of the sampling. If the code is the same, both costs estimate their mean.
+func (c comparer) noise(before, after report.Cost, least int64) int64 {
+	variance := c.sampling * float64(before.Bytes+after.Bytes) / 2
 	return least + max(before.Bytes, after.Bytes)/100 + int64(4*math.Sqrt(variance))
 }
 
-func (c *comparer) matchSites() {
-	// A report from before there were other sites has only those that grow a slice.
-	growersOnly := c.sides[0].Kinds == nil
-	for i, side := range c.sides {
-		fewestFirst := func(a, b report.Site) int { return cmp.Compare(a.Bytes, b.Bytes) }
-		for _, s := range slices.SortedStableFunc(slices.Values(side.Sites), fewestFirst) {
-			if s.Via.Grows() || !growersOnly {
-				c.add(key{sites.Function{Folder: path.Dir(s.File), Name: s.Function}, s.Variable}, i, s.Place,
-					c.pick(s.Cost, s.InUse))
+// pair matches the sites of both sides. The place of a change is that of its costliest site on the later side.
+func (c comparer) pair(before, after []report.Site) changes {
+	all := changes{}
+	fewestFirst := func(a, b report.Site) int { return cmp.Compare(a.Bytes, b.Bytes) }
+	for i, side := range [][]report.Site{before, after} {
+		for _, s := range slices.SortedStableFunc(slices.Values(side), fewestFirst) {
+			fn, cost := function{path.Dir(s.File), s.Function}, c.pick(s.Cost, s.InUse)
+			if all[fn] == nil {
+				all[fn] = map[string]report.Change{}
 			}
+			change := all[fn][s.Variable]
+			change.Place, change.Function, change.Variable = s.Place, s.Function, s.Variable
+			if i == 0 {
+				change.Before = change.Before.Plus(cost)
+			} else {
+				change.After = change.After.Plus(cost)
+			}
+			all[fn][s.Variable] = change
 		}
 	}
+	return all
 }
 
-// add counts a cost on one side. The last place that it is given stands.
-func (c *comparer) add(k key, side int, at report.Place, cost report.Cost) {
-	if c.changes[k] == nil {
-		c.changes[k] = &report.Change{Function: k.Name, Variable: k.variable}
-	}
-	change := c.changes[k]
-	if change.Place = at; side == 0 {
-		change.Before = change.Before.Plus(cost)
-	} else {
-		change.After = change.After.Plus(cost)
-	}
-}
-
-// fallBackOnFunctions is for an earlier heap profile, which has no variables. They were
-// taken from today's source, and that is wrong for a function whose lines have changed.
-// It shows in what is left over at no site. Such a function is compared as a whole.
-func (c *comparer) fallBackOnFunctions() {
-	parts := map[sites.Function][]key{}
-	for _, side := range c.sides {
-		for fn := range side.Wholes {
-			parts[fn] = nil
-		}
-	}
-	for k := range c.changes {
-		parts[k.Function] = append(parts[k.Function], k)
-	}
-	for fn, keys := range parts {
-		was, is := c.sides[0].Wholes[fn], c.sides[1].Wholes[fn]
-		whole := report.Change{Place: cmp.Or(is.Place, was.Place), Function: fn.Name,
-			Before: c.pick(was.Cost, was.InUse), After: c.pick(is.Cost, is.InUse)}
-		restBefore, restAfter := whole.Before, whole.After
-		for _, k := range keys {
-			part := c.changes[k]
-			restBefore, restAfter = restBefore.Minus(part.Before), restAfter.Minus(part.After)
+// splitInto replaces whole functions with their variables. An earlier heap profile has no variables, so they
+// were taken from today's source. That is wrong for a function whose lines have changed, and it shows in
+// what is left over at no site. Such a function stays whole.
+func (wholes changes) splitInto(parts changes) changes {
+	for fn, variables := range wholes {
+		whole := variables[""]
+		restBefore, restAfter := whole.Before.Bytes, whole.After.Bytes
+		for _, part := range parts[fn] {
+			restBefore, restAfter = restBefore-part.Before.Bytes, restAfter-part.After.Bytes
 			if 10*part.After.Bytes >= 9*whole.After.Bytes && part.After.Bytes > 0 {
 				whole.Place, whole.Variable = part.Place, part.Variable
 			}
 		}
-		if abs(restAfter.Bytes-restBefore.Bytes) > siteNoise+max(restBefore.Bytes, restAfter.Bytes)/100 {
-			for _, k := range keys {
-				delete(c.changes, k)
-			}
-			c.changes[key{fn, ""}] = &whole
+		variables[""] = whole
+		if abs(restAfter-restBefore) <= siteNoise+max(restBefore, restAfter)/100 {
+			wholes[fn] = parts[fn]
 		}
 	}
+	return wholes
 }
+
+func growth(c report.Change) int64 { return c.After.Bytes - c.Before.Bytes }
 
 func abs(n int64) int64 { return max(n, -n) }

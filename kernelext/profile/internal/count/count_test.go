@@ -28,9 +28,9 @@ func TestProbesAndEditsCompile(t *testing.T) {
 	m.Files = slices.DeleteFunc(m.Files, func(f *load.File) bool { return !slices.Contains(packages, f.Package.PkgPath) })
 	probes := count.New()
 	var patch []edit.Edit
-	for _, f := range sliceindex.New(m.Files).Files {
+	for _, f := range sliceindex.New(m.Files) {
 		for line := range f.Line(f.Syntax.End()) {
-			for _, op := range f.Ops(line + 1) {
+			for _, op := range f.LineAt(line + 1).Ops() {
 				switch {
 				case op.Via.Grows():
 					probes.Variable(op.Var)

@@ -36,8 +36,8 @@ type Frame struct {
 	File        string
 	Line, Start int // Start is the function's first line, or 0 before Go 1.20
 	Address     uint64
-	Program     int // tells apart the test binaries of one run
-	InlinedIn   *Frame
+	// Copy tells apart the compiled copies of a line, which inlining, generics and test binaries make.
+	Copy string
 	// Maker is the runtime's function that it called to allocate, such as "makeslice". A saved profile does not tell.
 	Maker string
 }
@@ -122,12 +122,12 @@ func convert(p *profile.Profile, objects, space int) *Profile {
 
 func frames(l *profile.Location) []*Frame {
 	all := make([]*Frame, len(l.Line))
-	var outer *Frame
+	var inlining string
 	for i, line := range slices.Backward(l.Line) {
 		f := line.Function
+		inlining += fmt.Sprintln(f.Name, line.Line)
 		all[i] = &Frame{Function: f.Name, File: strings.ReplaceAll(f.Filename, `\`, "/"),
-			Line: int(line.Line), Start: int(f.StartLine), Address: l.Address, InlinedIn: outer}
-		outer = all[i]
+			Line: max(int(line.Line), 0), Start: int(f.StartLine), Address: l.Address, Copy: inlining}
 	}
 	return all
 }
@@ -135,7 +135,7 @@ func frames(l *profile.Location) []*Frame {
 // Add joins another program's profile, of the same rate, to p.
 func (p *Profile) Add(other *Profile) {
 	for _, f := range other.Frames {
-		f.Program = len(p.Frames)
+		f.Copy += fmt.Sprint(len(p.Frames))
 	}
 	p.Samples = append(p.Samples, other.Samples...)
 	p.Frames = append(p.Frames, other.Frames...)

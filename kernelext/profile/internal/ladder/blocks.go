@@ -19,14 +19,6 @@ func (b Blocks) Add(block int64, c report.Cost) Blocks {
 	return b
 }
 
-// Join adds other's blocks likewise.
-func (b Blocks) Join(other Blocks) Blocks {
-	for block, c := range other {
-		b = b.Add(block, c)
-	}
-	return b
-}
-
 // Sizes returns the sizes of block, the smallest first.
 func (b Blocks) Sizes() []int64 { return slices.Sorted(maps.Keys(b)) }
 

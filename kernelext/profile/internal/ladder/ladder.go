@@ -46,12 +46,11 @@ func (l Ladder) rung(block int64) report.Rung {
 		Packed: block == PackedBlock && l.Grow(0, 1).Tiny, Sampled: Blocks{block: l.blocks[block]}.Sampled(l.rate)}
 }
 
-// Once returns the ladder of slices that each take one block.
-func (r Rules) Once(b Blocks, rate int64) Ladder {
-	l := r.List(b, rate, "")
+// Once reads a listed ladder whose slices each take one block.
+func (l Ladder) Once() Ladder {
 	for i, rung := range l.Rungs {
 		l.Rungs[i].From, l.Rungs[i].Ended = rung.Cap-1, rung.Allocations
 	}
-	l.Slices = b.Total().Allocations
+	l.Slices = l.blocks.Total().Allocations
 	return l
 }

@@ -3,10 +3,12 @@ package losses
 
 import (
 	"cmp"
+	"context"
 	"go/types"
 	"math"
 	"slices"
 
+	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/count"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
@@ -31,7 +33,7 @@ const worthALook = 500
 // New opens the account of a reading, and adds to the probes what it needs to have counted.
 func New(r *sites.Reading, probes *count.Probes) *Account {
 	a := &Account{Reading: r, counts: probes, filled: map[*sites.Site]bool{}, local: map[*sites.Site]bool{}}
-	for _, s := range r.Sites {
+	for _, s := range r.Found {
 		hasOwnSize := s.Via == report.Make || s.Via == report.Concat || s.Via == report.Conversion
 		if hasOwnSize && s.Bytes*worthALook >= r.Total.Bytes && s.Op.Expr != nil && s.Op.File.Editable() {
 			probes.Making(s.Op)
@@ -42,8 +44,9 @@ func New(r *sites.Reading, probes *count.Probes) *Account {
 }
 
 // Settle fills in the losses of each site.
-func (a *Account) Settle() {
-	for _, s := range a.Sites {
+func (a *Account) Settle(ctx context.Context, m *load.Module) {
+	a.askCompiler(ctx, m)
+	for _, s := range a.Found {
 		all := []report.Loss{a.padding(s), spare(s)}
 		if !s.Via.Grows() {
 			all = append(all, a.unused(s), a.rounding(s), a.offStack(s))
@@ -60,7 +63,7 @@ func (a *Account) Settle() {
 // spare is the room in the last blocks of slices that grew.
 func spare(s *sites.Site) report.Loss {
 	loss := report.Loss{Kind: report.UnusedRoom}
-	if !s.Regrows() || s.Ladder.Slices == 0 {
+	if !s.Regrows || s.Ladder.Slices == 0 {
 		return loss
 	}
 	if s.Read.Counted == nil {
@@ -96,7 +99,7 @@ func (a *Account) unused(s *sites.Site) report.Loss {
 	} else {
 		return loss
 	}
-	outgrown := slices.ContainsFunc(a.Sites, func(other *sites.Site) bool {
+	outgrown := slices.ContainsFunc(a.Found, func(other *sites.Site) bool {
 		return other.Op.Var == v && other.Via.Grows()
 	})
 	if v.Origins > 1 || outgrown {
@@ -157,7 +160,7 @@ func (a *Account) rounding(s *sites.Site) report.Loss {
 		times[rules.BlockOf(n)] += r.Times
 	}
 	var most int64
-	for _, block := range s.Blocks.Sizes() {
+	for _, block := range s.Sizes() {
 		if block <= ladder.PackedBlock && !s.Elem.Pointers {
 			continue // small arrays share such blocks
 		}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
@@ -17,10 +16,10 @@ import (
 
 var staysLocal = regexp.MustCompile(`(?m)([^/\\\n]+:\d+:\d+): make\(.* does not escape$`)
 
-// AskCompiler learns which makes of a computed size do not escape. If that fails, it learns nothing.
-func (a *Account) AskCompiler(ctx context.Context, m *load.Module) {
-	candidates := slices.DeleteFunc(slices.Clone(a.large), func(s *sites.Site) bool {
-		return s.Via != report.Make || s.Op.Count >= 0 || s.Blocks.Sizes()[0] > sim.MaxStackMake
+// askCompiler learns which makes of a computed size do not escape. If that fails, it learns nothing.
+func (a *Account) askCompiler(ctx context.Context, m *load.Module) {
+	candidates := xslices.Filter(a.large, func(s *sites.Site) bool {
+		return s.Via == report.Make && s.Op.Count < 0 && s.Sizes()[0] <= sim.MaxStackMake
 	})
 	if len(candidates) == 0 {
 		return
@@ -51,7 +50,7 @@ func (a *Account) AskCompiler(ctx context.Context, m *load.Module) {
 func (a *Account) offStack(s *sites.Site) report.Loss {
 	loss := report.Loss{Kind: report.OffStack}
 	var kept int64
-	for _, block := range s.Blocks.Sizes() {
+	for _, block := range s.Sizes() {
 		if !a.local[s] || block > sim.MaxStackMake || 10*kept >= 9*s.Allocations {
 			break
 		}

@@ -21,20 +21,17 @@ func (v *prover) sameOutput(ctx context.Context, patched string) (*report.Output
 	if v.outputs == nil {
 		v.outputs = []string{v.Baseline.Output}
 	}
-	for {
-		if !noise.Departs(v.outputs, []string{patched}, false) {
-			return compared(v.outputs), nil
-		}
+	for noise.Departs(v.outputs, []string{patched}, false) {
 		if len(v.outputs) > mostReruns {
 			return nil, &fault{verdict: report.ChangesOutput}
 		}
-		v.Doing("running the program again")
-		again, err := v.Work.Profile(ctx, []edit.Edit{})
+		again, err := v.Work.Profile(ctx, "running the program again", []edit.Edit{})
 		if err != nil {
 			return nil, err
 		}
 		v.outputs = append(v.outputs, again.Output)
 	}
+	return compared(v.outputs), nil
 }
 
 // compared says how much of the output could be compared, given some runs without the patch.

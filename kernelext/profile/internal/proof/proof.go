@@ -24,14 +24,13 @@ import (
 // Subject is what a patch is made for.
 type Subject struct {
 	Work  *workload.Workload
-	Index *sliceindex.Index
+	Index sliceindex.Index
 	Plans []*advice.Plan
 	Total report.Cost // of the profile that the plans come from
 	// Baseline is the run of that profile, or nil if it was a saved one.
 	Baseline *workload.Run
 	Trade    advice.Trade
 	Rounds   int // of timing
-	Doing    func(step string)
 }
 
 // prover tries changes until it has a set that passes together.
@@ -61,8 +60,7 @@ func Prove(ctx context.Context, s Subject) (*report.Proof, error) {
 		proof: &report.Proof{Source: sim.Measured, Workload: s.Work.Workload, Tested: []string{}}}
 	plans := worthy(s.Plans, s.Total)
 	if len(plans) > 0 && v.saved {
-		v.Doing("profiling")
-		run, err := v.Work.Profile(ctx, nil)
+		run, err := v.Work.Profile(ctx, "profiling", nil)
 		if v.Baseline = &run; err != nil || run.Failure != nil {
 			return nil, cmp.Or(err, run.Failure)
 		}
@@ -83,7 +81,6 @@ func Prove(ctx context.Context, s Subject) (*report.Proof, error) {
 	}
 	v.writeDiff()
 	if v.Rounds > 0 {
-		v.Doing("timing")
 		v.proof.Timings, err = v.Work.Time(ctx, edit.Written(edits(v.kept)...), v.Rounds)
 	}
 	return v.proof, err
@@ -102,8 +99,11 @@ func files(plans []*advice.Plan) []*load.File {
 	return xslices.Map(edits(plans), func(e edit.Edit) *load.File { return e.File })
 }
 
-func edits(plans []*advice.Plan) []edit.Edit {
-	return slices.Concat(xslices.Map(plans, func(p *advice.Plan) []edit.Edit { return p.Edits })...)
+func edits(plans []*advice.Plan) (all []edit.Edit) {
+	for _, p := range plans {
+		all = append(all, p.Edits...)
+	}
+	return all
 }
 
 // reached notes each site's cost in the unpatched run, and leaves out those that have none.

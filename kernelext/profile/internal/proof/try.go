@@ -17,8 +17,7 @@ import (
 // try keeps the changes if, with those kept so far, each helps and nothing gets worse. Otherwise it returns a [*fault].
 func (v *prover) try(ctx context.Context, plans []*advice.Plan) error {
 	all := slices.Concat(v.kept, plans)
-	v.Doing("measuring the patch")
-	run, err := v.Work.Profile(ctx, edits(all))
+	run, err := v.Work.Profile(ctx, "measuring the patch", edits(all))
 	if err != nil {
 		return asFault(err)
 	}
@@ -42,7 +41,7 @@ func (v *prover) try(ctx context.Context, plans []*advice.Plan) error {
 }
 
 func asFault(err error) error {
-	if build := (*load.BuildError)(nil); errors.As(err, &build) {
+	if _, ok := errors.AsType[*load.BuildError](err); ok {
 		return &fault{verdict: report.BreaksBuild}
 	}
 	return err
@@ -61,10 +60,10 @@ func (v *prover) helps(plans []*advice.Plan, run workload.Run) bool {
 
 // test runs the tests on the very text that the diff gives.
 func (v *prover) test(ctx context.Context, written map[string][]byte) (workload.Checked, error) {
-	v.Doing("testing the patch")
+	v.Work.Progress("testing the patch")
 	checked, err := v.Work.Check(ctx, written, v.dependents)
 	if err == nil && len(checked.Failing) > 0 && !v.testedUnpatched {
-		v.Doing("testing without the patch")
+		v.Work.Progress("testing without the patch")
 		var unpatched workload.Checked
 		unpatched, err = v.Work.Check(ctx, nil, v.dependents)
 		v.proof.AlreadyFailing, v.testedUnpatched = unpatched.Failing, true

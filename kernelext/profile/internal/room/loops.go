@@ -53,17 +53,12 @@ func counted(f *sliceindex.File, s *ast.ForStmt) rounds {
 	}
 	startsAtZero := init.Tok == token.DEFINE && len(init.Lhs) == 1 && f.IsZero(init.Rhs[0])
 	countsUp := cond.Op == token.LSS && post.Tok == token.INC && f.Same(init.Lhs[0], cond.X) && f.Same(cond.X, post.X)
-	if !startsAtZero || !countsUp || usesOwn(f, cond.Y, s) {
+	if !startsAtZero || !countsUp || f.UsesOwn(cond.Y, s) {
 		return rounds{}
 	}
 	n := number(f, cond.Y)
 	n.fewer = f.UsesObject(cond, func(o types.Object) bool { return mayChange(f, o, s.Body) })
 	return n
-}
-
-// usesOwn reports whether e uses a name that a loop declares.
-func usesOwn(f *sliceindex.File, e ast.Expr, loop ast.Stmt) bool {
-	return f.UsesObject(e, func(o types.Object) bool { return syntax.Within(loop, o.Pos()) })
 }
 
 func number(f *sliceindex.File, e ast.Expr) rounds {

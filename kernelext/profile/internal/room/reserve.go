@@ -48,7 +48,7 @@ func LoopAround(w *sliceindex.Op) *Loop {
 		return nil
 	}
 	countsItself := f.UsesObject(n.of, func(o types.Object) bool { return o == f.Named(w.Target) })
-	if countsItself || usesOwn(f, w.Target, stmt) || !f.Repeatable(n.of) {
+	if countsItself || f.UsesOwn(w.Target, stmt) || !f.Repeatable(n.of) {
 		return nil
 	}
 	if l.Length, l.signed = n.text, n.signed; each > 1 {
@@ -141,7 +141,7 @@ func (l *Loop) Reserve() (e edit.Edit, byMake, ok bool) {
 	making := fmt.Sprintf("make(%s, 0, %s)", typ, l.Length)
 	born := f.ValueOf(f.Declaration(l.Var.Local))
 	isEmpty := l.Own && typ != "" && syntax.Within(l.Stmt, l.Var.Writes[0].Expr.Pos()) &&
-		(born == nil || f.IsEmpty(born))
+		(born == nil || f.ConstantCap(born) == 0)
 	prefix, hasSlices := f.Edit.Qualifier("slices", l.Stmt.Pos())
 	switch {
 	case isEmpty && !l.signed && l.followsBirth(born):

@@ -4,11 +4,9 @@ import (
 	"flag"
 	"fmt"
 	"go/format"
-	"maps"
 	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -17,6 +15,7 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/testenv"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/compare"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
@@ -50,7 +49,7 @@ func TestEditsLeaveTheSameProgram(t *testing.T) {
 	archive.Files = append(archive.Files, txtar.File{Name: "plain/funcs.go", Data: source})
 	dir := testenv.Unpack(t, archive)
 	m := testenv.Must(load.Packages(t.Context(), load.Config{Dir: dir, Patterns: []string{"./plain"}}))
-	f := sliceindex.New(m.Files).Files[0]
+	f := sliceindex.New(m.Files)[0]
 	for name, form := range forms {
 		var all []edit.Edit
 		edited := 0
@@ -76,8 +75,8 @@ func TestEditsLeaveTheSameProgram(t *testing.T) {
 
 func byFunction(f *sliceindex.File) [][]*sliceindex.Op {
 	var writes []*sliceindex.Op
-	for _, line := range slices.Sorted(maps.Keys(f.Writes)) {
-		writes = append(writes, f.Writes[line]...)
+	for line := range f.Line(f.Syntax.End()) {
+		writes = append(writes, f.LineAt(line+1).Writes...)
 	}
 	return xslices.GroupBy(writes, func(w *sliceindex.Op) string { return f.FullName(w.Expr) })
 }

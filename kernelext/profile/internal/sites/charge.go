@@ -1,64 +1,47 @@
 package sites
 
 import (
-	"fmt"
 	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-// usage is blocks that were allocated, and how much of them is alive.
-type usage struct {
-	Blocks ladder.Blocks
-	inUse  report.Cost
-}
-
-func (u usage) count(s heap.Sample) usage {
-	return usage{u.Blocks.Add(s.Block, s.Cost), u.inUse.Plus(s.InUse)}
-}
-
-func (u usage) join(other usage) usage {
-	return usage{u.Blocks.Join(other.Blocks), u.inUse.Plus(other.inUse)}
-}
-
 // spot is one instruction of the module that allocates, or that calls a library
 // which allocates slices or strings. In generic code there is one for each element.
 type spot struct {
+	origin
 	usage
-	frame   *heap.Frame
+	*sliceindex.Line
 	called  *heap.Frame // in the library; nil if the line allocates itself
-	via     report.Via  // how the library allocates
-	op      *sliceindex.Op
-	elem    types.Type // what the line's type parameter stands for, or nil
-	callers map[*heap.Frame]usage
+	elem    types.Type  // what the line's type parameter stands for, or nil
+	callers byLine
 }
 
-type spotKey struct {
-	frame *heap.Frame
-	via   report.Via
-	op    *sliceindex.Op
-	elem  string
+// origin is what tells spots apart.
+type origin struct {
+	frame    *heap.Frame
+	via      report.Via // how the library allocates
+	op       *sliceindex.Op
+	elemName string
 }
 
 // charger charges each sample to the module's nearest line on its stack.
 type charger struct {
-	*matcher
+	lines     matched
 	spots     []*spot
-	byKey     map[spotKey]*spot
+	byOrigin  map[origin]*spot
 	vias      map[[3]*heap.Frame]report.Via
-	atNoSite  map[report.Via]usage
+	atNoSite  usageBy[report.Via]
 	hasMakers bool // see [heap.Frame.Maker]
-	inside    bool // some sample has a line of the module
 }
 
-func charge(p *heap.Profile, x *sliceindex.Index) *charger {
-	c := &charger{matcher: match(p, x), byKey: map[spotKey]*spot{}, vias: map[[3]*heap.Frame]report.Via{},
-		atNoSite: map[report.Via]usage{}}
+func charge(p *heap.Profile, x sliceindex.Index) *charger {
+	c := &charger{lines: match(p, x), byOrigin: map[origin]*spot{}, vias: map[[3]*heap.Frame]report.Via{},
+		atNoSite: usageBy[report.Via]{}}
 	c.hasMakers = slices.ContainsFunc(p.Frames, func(f *heap.Frame) bool { return f.Maker != "" })
 	for _, s := range p.Samples {
 		c.add(s)
@@ -68,29 +51,29 @@ func charge(p *heap.Profile, x *sliceindex.Index) *charger {
 
 func (c *charger) add(s heap.Sample) {
 	stack := pastIterator(s.Stack)
-	i := slices.IndexFunc(stack, c.own)
-	c.inside = c.inside || i >= 0
+	i := slices.IndexFunc(stack, c.lines.has)
 	via := c.viaOf(stack, i)
 	if !via.HasSites() {
-		c.atNoSite[via] = c.atNoSite[via].count(s)
+		c.atNoSite.count(via, s)
 		return
 	}
-	found, key := spot{frame: stack[i], via: via}, spotKey{frame: stack[i], via: via}
-	if generic := c.files[found.frame.File].GenericElem(found.frame.Line); generic != nil {
+	found := spot{origin: origin{frame: stack[i], via: via}, Line: c.lines[stack[i]]}
+	if generic := found.GenericElem(); generic != nil {
 		found.elem = c.instantiate(generic, stack[i:])
-		key.elem = fmt.Sprint(found.elem)
+		found.elemName = found.elem.String()
 	}
 	if i > 0 {
-		key.op = c.libraryOp(stack[i-1:], via)
-		found.called, found.op = stack[i-1], key.op
+		found.called, found.op = stack[i-1], c.libraryOp(stack[i-1:], via)
 	}
-	at := c.byKey[key]
+	at := c.byOrigin[found.origin]
 	if at == nil {
-		at, found.callers = new(spot), map[*heap.Frame]usage{}
-		*at, c.byKey[key], c.spots = found, at, append(c.spots, at)
+		at = new(found)
+		at.callers, c.byOrigin[at.origin], c.spots = byLine{}, at, append(c.spots, at)
 	}
-	caller := c.caller(stack[i:])
-	at.usage, at.callers[caller] = at.count(s), at.callers[caller].count(s)
+	at.usage = at.count(s)
+	if caller := c.caller(stack[i:]); caller != nil {
+		at.callers.count(caller, s)
+	}
 }
 
 // libraryOp returns the op behind a block from a library. The stack starts with the function that the module called.
@@ -101,7 +84,7 @@ func (c *charger) libraryOp(stack []*heap.Frame, via report.Via) *sliceindex.Op 
 	call := c.opAt(stack, report.Call)
 	switch {
 	case call == nil:
-		return c.files[stack[1].File].Unwritten(stack[1].Line, report.Call)
+		return c.lines[stack[1]].Unwritten(report.Call)
 	case !via.IsWriter() || !call.UsesWriter():
 		return call
 	}
@@ -116,16 +99,16 @@ func (c *charger) libraryOp(stack []*heap.Frame, via report.Via) *sliceindex.Op 
 
 // opAt returns the call of some kind that the second frame of a stack makes to the first, or nil.
 func (c *charger) opAt(stack []*heap.Frame, via report.Via) (likeliest *sliceindex.Op) {
-	f := c.files[stack[1].File]
-	if f == nil {
+	line := c.lines[stack[1]]
+	if line == nil {
 		return nil
 	}
-	for _, op := range f.Ops(stack[1].Line) {
+	for _, op := range line.Ops() {
 		switch {
 		case op.Via != via:
 		case isNamed(stack[0], op.Callee()):
 			return op
-		case f.FuncCalled(op.Expr) == nil || likeliest == nil && via == report.Call: // a function value may be any
+		case line.FuncCalled(op.Expr) == nil || likeliest == nil && via == report.Call: // a function value may be any
 			likeliest = op
 		}
 	}
@@ -134,11 +117,11 @@ func (c *charger) opAt(stack []*heap.Frame, via report.Via) (likeliest *sliceind
 
 func isNamed(f *heap.Frame, name string) bool { return strings.HasSuffix("."+f.Name(), "."+name) }
 
-// caller returns the module's nearest frame in another function, or nil.
-func (c *charger) caller(stack []*heap.Frame) *heap.Frame {
+// caller returns the module's nearest line in another function, or nil.
+func (c *charger) caller(stack []*heap.Frame) *sliceindex.Line {
 	for _, f := range stack[1:] {
-		if f.Function != stack[0].Function && c.own(f) {
-			return f
+		if f.Function != stack[0].Function && c.lines.has(f) {
+			return c.lines[f]
 		}
 	}
 	return nil
@@ -146,9 +129,9 @@ func (c *charger) caller(stack []*heap.Frame) *heap.Frame {
 
 // instantiate follows a type parameter up the stack to the call that sets it.
 func (c *charger) instantiate(elem types.Type, stack []*heap.Frame) types.Type {
-	for i := 1; i < len(stack) && c.own(stack[i]) && !sliceindex.Concrete(elem); i++ {
-		if fn := c.files[stack[i-1].File].Function(stack[i-1].Line); fn != nil {
-			elem = c.files[stack[i].File].Instantiate(elem, stack[i].Line, fn.Name.Name)
+	for i := 1; i < len(stack) && c.lines.has(stack[i]) && !sliceindex.Concrete(elem); i++ {
+		if fn := c.lines[stack[i-1]].Function; fn != nil {
+			elem = c.lines[stack[i]].Instantiate(elem, fn.Name.Name)
 		}
 	}
 	return elem
@@ -158,7 +141,7 @@ func (c *charger) instantiate(elem types.Type, stack []*heap.Frame) types.Type {
 type Lines map[report.Place]report.Cost
 
 // Charge returns that for a profile of slicelab's own run, which may be of patched code.
-func Charge(p *heap.Profile, x *sliceindex.Index) Lines {
+func Charge(p *heap.Profile, x sliceindex.Index) Lines {
 	c, lines := charge(p, x), Lines{}
 	for _, s := range c.spots {
 		via := s.via
@@ -166,7 +149,7 @@ func Charge(p *heap.Profile, x *sliceindex.Index) Lines {
 			via = madeBy(s.frame.Maker)
 		}
 		if via.Grows() || via == report.Make || via == report.Moved || !c.hasMakers && s.called == nil {
-			lines[c.place(s.frame)] = lines[c.place(s.frame)].Plus(s.Blocks.Total())
+			lines[s.Place] = lines[s.Place].Plus(s.Total())
 		}
 	}
 	return lines

@@ -11,13 +11,13 @@ import (
 )
 
 // undoLineDirectives gives the frames of code under a //line the place where it really is.
-func undoLineDirectives(p *heap.Profile, x *sliceindex.Index) {
+func undoLineDirectives(p *heap.Profile, x sliceindex.Index) {
 	type said struct {
 		pkg, file string
 		line      int
 	}
-	actual := map[said]heap.Frame{}
-	for _, f := range x.Files {
+	actual := map[said]*sliceindex.Line{}
+	for _, f := range x {
 		if !bytes.Contains(f.Source, []byte("//line ")) && !bytes.Contains(f.Source, []byte("/*line ")) {
 			continue
 		}
@@ -25,15 +25,15 @@ func undoLineDirectives(p *heap.Profile, x *sliceindex.Index) {
 			if at := f.Fset.Position(n.Pos()); at != f.Fset.PositionFor(n.Pos(), false) {
 				key := said{profiledName(f), path.Base(filepath.ToSlash(at.Filename)), at.Line}
 				// Lines may be given the same number: one that allocates is the likelier.
-				if line := f.Line(n.Pos()); actual[key].File == "" || len(f.Writes[line]) > 0 {
-					actual[key] = heap.Frame{File: f.Path, Line: line}
+				if line := f.LineOf(n.Pos()); actual[key] == nil || len(line.Writes) > 0 {
+					actual[key] = line
 				}
 			}
 		}
 	}
 	for _, frame := range p.Frames {
 		if at, ok := actual[said{frame.Package(), path.Base(frame.File), frame.Line}]; ok {
-			frame.File, frame.Line, frame.Start = at.File, at.Line, 0
+			frame.File, frame.Line, frame.Start = at.Path, at.Place.Line, 0
 		}
 	}
 }

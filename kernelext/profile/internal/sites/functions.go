@@ -2,7 +2,6 @@ package sites
 
 import (
 	"cmp"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,38 +11,21 @@ import (
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-// Function is a function of the module, by its package's folder and its name.
-type Function struct{ Folder, Name string }
-
-// Whole is all that a function allocates: by itself, or in libraries.
-type Whole struct {
-	report.Place
-	report.Cost
-	InUse report.Cost
-}
-
-// Wholes returns that for each function. It goes by names, so the profile may be of other source.
-func Wholes(p *heap.Profile, x *sliceindex.Index) map[Function]Whole {
-	m, wholes := match(p, x), map[Function]Whole{}
-	functions := map[*heap.Frame]Function{}
+// Wholes returns all that the module's functions allocate, by themselves or in libraries, as sites with no variable.
+// It goes by names, so the profile may be of other source.
+func Wholes(p *heap.Profile, x sliceindex.Index) (wholes []report.Site) {
+	lines, byFrame := match(p, x), usageBy[*heap.Frame]{}
 	for _, s := range p.Samples {
 		stack := pastIterator(s.Stack)
-		i := slices.IndexFunc(stack, m.own)
-		if i < 0 {
-			continue
+		if i := slices.IndexFunc(stack, lines.has); i >= 0 {
+			byFrame.count(stack[i], s)
 		}
-		f := m.files[stack[i].File]
-		fn, known := functions[stack[i]]
-		if !known {
-			name, _ := declaration(stack[i], f)
-			fn = Function{path.Dir(f.Rel), name}
-			functions[stack[i]] = fn
+	}
+	for _, frame := range p.Frames {
+		if u, ok := byFrame[frame]; ok {
+			name, _ := declaration(frame, lines[frame].File)
+			wholes = append(wholes, report.Site{Place: lines[frame].Place, Function: name, Cost: u.Total(), InUse: u.inUse})
 		}
-		w := wholes[fn]
-		if at := m.place(stack[i]); w.File == "" || comparePlaces(at, w.Place) < 0 {
-			w.Place = at
-		}
-		wholes[fn] = Whole{w.Place, w.Plus(s.Cost), w.InUse.Plus(s.InUse)}
 	}
 	return wholes
 }
@@ -51,36 +33,33 @@ func Wholes(p *heap.Profile, x *sliceindex.Index) map[Function]Whole {
 var closureSuffix = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?\d+|-range\d+|-fm)+$`)
 
 // declaration returns the name of the function that holds a frame's code, and the
-// line where the file has that now, or 0.
-func declaration(frame *heap.Frame, f *sliceindex.File) (name string, line int) {
-	written := closureSuffix.ReplaceAllString(strings.NewReplacer("(*", "", ")", "").Replace(frame.Name()), "")
+// line where the file has that now, or nil.
+func declaration(frame *heap.Frame, f *sliceindex.File) (name string, start *sliceindex.Line) {
+	written := closureSuffix.ReplaceAllString(plainName(frame), "")
 	for _, d := range f.Syntax.Decls {
 		// A closure of an inlined function has its caller's name before its own.
 		if declared := f.FullName(d); strings.HasSuffix("."+written, "."+declared) && len(declared) > len(name) {
-			name, line = declared, f.Line(d.Pos())
+			name, start = declared, f.LineOf(d.Pos())
 		}
 	}
-	return cmp.Or(name, written), line
+	return cmp.Or(name, written), start
 }
 
+// plainName writes a method as "Stack.Push", whatever its receiver is.
+func plainName(f *heap.Frame) string { return strings.NewReplacer("(*", "", ")", "").Replace(f.Name()) }
+
 // Realign moves the frames of a profile of earlier source by as many lines as their functions have moved.
-func Realign(p *heap.Profile, x *sliceindex.Index) {
+func Realign(p *heap.Profile, x sliceindex.Index) {
 	undoLineDirectives(p, x)
-	type key struct {
-		file *sliceindex.File
-		name string
-	}
-	m, moved, keys := match(p, x), map[key]int{}, map[*heap.Frame]key{}
-	for _, frame := range p.Frames {
-		if f := m.files[frame.File]; f != nil {
-			name, line := declaration(frame, f)
-			if keys[frame] = (key{f, name}); line > 0 && frame.Start > 0 && !isClosure(frame.Name()) {
-				moved[keys[frame]] = line - frame.Start
-			}
+	lines, moved := match(p, x), map[*sliceindex.Line]int{}
+	for frame, line := range lines {
+		if _, start := declaration(frame, line.File); start != nil && frame.Start > 0 && !isClosure(frame.Name()) {
+			moved[start] = start.Place.Line - frame.Start
 		}
 	}
-	for frame, k := range keys {
-		if frame.Line += moved[k]; k.file.FunctionName(frame.Line) != k.name {
+	for frame, line := range lines {
+		name, start := declaration(frame, line.File)
+		if frame.Line += moved[start]; frame.Line < 0 || line.LineAt(frame.Line).FunctionName != name {
 			frame.Line = 0 // it is in no function, and so at no site
 		}
 	}

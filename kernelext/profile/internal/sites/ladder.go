@@ -1,38 +1,30 @@
 package sites
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
+	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-// Regrows reports whether a slice may take more than one of the site's blocks.
-func (s *Site) Regrows() bool {
-	for op := range s.ByOp {
-		if op.Via.Grows() && !op.Copies {
-			return true
-		}
-	}
-	return false
-}
-
 // infer reads some of the site's blocks with no counts to go by.
 func (s *Site) infer(b ladder.Blocks) ladder.Ladder {
-	rules := s.Read.Rules
+	l := s.Read.List(b, s.rate, "")
 	switch {
 	case s.Op.Via == report.Call || s.Op.Accumulates():
-		return rules.List(b, s.rate, report.NotSeen)
+		l.Unread = report.NotSeen
 	case s.Elem.Size == 0:
-		return rules.List(b, s.rate, report.UnknownElem)
-	case !s.Regrows():
-		return rules.Once(b, s.rate)
+		l.Unread = report.UnknownElem
+	case s.Regrows:
+		l.Unread = s.doubt()
+		return l.Infer(s.Op.Var.Caps)
+	default:
+		return l.Once()
 	}
-	return rules.List(b, s.rate, s.doubt()).Infer(s.Op.Var.Caps)
+	return l
 }
 
 // doubt returns the likeliest reason why the site's blocks would not form one ladder.
@@ -78,19 +70,18 @@ func (s *Site) splitByCaller() {
 	if len(s.callers) < 2 {
 		return
 	}
-	callers := slices.SortedFunc(maps.Values(s.callers), func(a, b caller) int {
-		return cmp.Or(cmp.Compare(b.Blocks.Total().Bytes, a.Blocks.Total().Bytes), comparePlaces(a.Place, b.Place))
-	})[:min(len(s.callers), mostCallers)]
-	s.ByCaller = xslices.Map(callers, func(c caller) ladder.Ladder { return s.infer(c.Blocks) })
+	lines := costliestFirst(s.callers)[:min(len(s.callers), mostCallers)]
+	s.ByCaller = xslices.Map(lines, func(l *sliceindex.Line) ladder.Ladder { return s.infer(s.callers[l].Blocks) })
 	// Slices that grow under one caller and then under another would seem to end twice.
-	crosses := s.Regrows() && slices.ContainsFunc(s.ByCaller, func(l ladder.Ladder) bool {
+	crosses := s.Regrows && slices.ContainsFunc(s.ByCaller, func(l ladder.Ladder) bool {
 		return l.Unread != report.FewSamples && (!l.Straight || l.Start != s.Read.Start)
 	})
-	for i, c := range callers {
+	for i, line := range lines {
+		u := s.callers[line]
 		if crosses {
-			s.ByCaller[i] = s.Read.List(c.Blocks, s.rate, report.ManyStarts)
+			s.ByCaller[i] = s.Read.List(u.Blocks, s.rate, report.ManyStarts)
 		}
-		s.Callers = append(s.Callers, report.Caller{Place: c.Place, Function: c.function, Cost: c.Blocks.Total(),
-			InUse: c.inUse, Ladder: s.ByCaller[i].Ladder, ThrownAway: s.ByCaller[i].ThrownAway})
+		s.Callers = append(s.Callers, report.Caller{Place: line.Place, Function: line.FunctionName, Cost: u.Total(),
+			InUse: u.inUse, Ladder: s.ByCaller[i].Ladder, ThrownAway: s.ByCaller[i].ThrownAway})
 	}
 }

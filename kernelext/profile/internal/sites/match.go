@@ -1,48 +1,43 @@
 package sites
 
 import (
-	"maps"
+	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/slicelab/slicelab/kernelext/profile/internal/heap"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
-	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-// matcher finds the files of a profile's frames. Their paths may be those of
-// another machine, or trimmed.
-type matcher struct {
-	files map[string]*sliceindex.File // by the path in the profile
-	stale map[*sliceindex.File]map[string]bool
-}
+// matched has the line of each frame of a profile that is in the module.
+type matched map[*heap.Frame]*sliceindex.Line
 
-func match(p *heap.Profile, x *sliceindex.Index) *matcher {
-	m := &matcher{files: map[string]*sliceindex.File{}, stale: map[*sliceindex.File]map[string]bool{}}
+func (m matched) has(f *heap.Frame) bool { return m[f] != nil }
+
+// match finds the lines of a profile's frames. Their paths may be those of another machine, or trimmed.
+func match(p *heap.Profile, x sliceindex.Index) matched {
 	byBase := map[string][]*sliceindex.File{}
-	for _, f := range x.Files {
+	for _, f := range x {
 		byBase[path.Base(f.Rel)] = append(byBase[path.Base(f.Rel)], f)
 	}
-	roots := map[string]bool{}
+	files, roots := map[string]*sliceindex.File{}, map[string]bool{}
 	for _, frame := range p.Frames {
 		for _, f := range byBase[path.Base(frame.File)] {
-			known := m.files[frame.File]
+			known := files[frame.File]
 			if root, ok := rootOf(frame, f); ok && (known == nil || len(f.Rel) > len(known.Rel)) {
-				m.files[frame.File], roots[root] = f, true
+				files[frame.File], roots[root] = f, true
 			}
 		}
 	}
 	for root := range roots { // for files of which only inlined closures were seen
-		for _, f := range x.Files {
-			if m.files[root+f.Rel] == nil {
-				m.files[root+f.Rel] = f
-			}
+		for _, f := range x {
+			files[root+f.Rel] = cmp.Or(files[root+f.Rel], f)
 		}
 	}
+	m := matched{}
 	for _, frame := range p.Frames {
-		if f := m.files[frame.File]; f != nil && !fits(frame, f) {
-			m.reject(frame)
+		if f := files[frame.File]; f != nil {
+			m[frame] = f.LineAt(frame.Line)
 		}
 	}
 	return m
@@ -59,47 +54,4 @@ func rootOf(frame *heap.Frame, f *sliceindex.File) (string, bool) {
 
 func isClosure(name string) bool {
 	return strings.Contains(name, ".func") || strings.Contains(name, "-") || strings.Contains(name, "wrap")
-}
-
-// fits reports whether the file has the frame's function where the frame does.
-func fits(frame *heap.Frame, f *sliceindex.File) bool {
-	name := frame.Name()
-	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(".-(*)", r) })
-	if len(parts) == 0 || frame.Line == 0 || slices.Contains(parts, "init") || parts[0] == "glob" {
-		return true // the compiler gathers these from many files under one name
-	}
-	fn := f.Function(frame.Line)
-	switch {
-	case fn == nil || !slices.Contains(parts, fn.Name.Name):
-		return false
-	case frame.Start != 0 && !isClosure(name) && parts[len(parts)-1] == fn.Name.Name && frame.Start != f.Line(fn.Pos()):
-		return false
-	}
-	return !f.Blank(frame.Line)
-}
-
-func (m *matcher) reject(frame *heap.Frame) {
-	f := m.files[frame.File]
-	if m.stale[f] == nil {
-		m.stale[f] = map[string]bool{}
-	}
-	m.stale[f][frame.Name()] = true
-}
-
-func (m *matcher) isStale(f *heap.Frame) bool { return m.stale[m.files[f.File]][f.Name()] }
-
-func (m *matcher) notices() (notices []report.Notice) {
-	for f, functions := range m.stale {
-		notices = append(notices,
-			report.Notice{Kind: report.OtherSource, File: f.Rel, Functions: slices.Sorted(maps.Keys(functions))})
-	}
-	slices.SortFunc(notices, func(a, b report.Notice) int { return strings.Compare(a.File, b.File) })
-	return notices
-}
-
-func (m *matcher) own(f *heap.Frame) bool { return m.files[f.File] != nil }
-
-// place returns the line of one of the module's own frames.
-func (m *matcher) place(f *heap.Frame) report.Place {
-	return report.Place{File: m.files[f.File].Rel, Line: f.Line}
 }

@@ -52,7 +52,7 @@ func profileOf(f *sliceindex.File, samples string) *heap.Profile {
 		for _, name := range strings.Fields(frames) {
 			frame := &heap.Frame{Function: name}
 			if n, _ := fmt.Sscan(strings.ReplaceAll(name, "/", " "), &frame.Line, &frame.Address, &frame.Maker); n > 0 {
-				frame.File, frame.Function = f.Path, "main."+f.Function(frame.Line).Name.Name
+				frame.File, frame.Function = f.Path, "main."+f.LineAt(frame.Line).Function.Name.Name
 			}
 			stack, p.Frames = append(stack, frame), append(p.Frames, frame)
 		}
@@ -84,10 +84,10 @@ func TestBlocksGoToTheirSites(t *testing.T) {
 		"48: 24/1/makeslice\n208: 24/2/mapassign_fast64": "24 make([]byte, len(names)) make byte 48",
 	} {
 		x := sliceindex.New(m.Files)
-		p := profileOf(x.Files[0], samples)
+		p := profileOf(x[0], samples)
 		r := sites.Read(p, x, sim.Target{Go: 26, Arch: "amd64"}, sites.Certain)
 		var got []string
-		for _, s := range r.Sites {
+		for _, s := range r.Found {
 			got = append(got, fmt.Sprint(s.Line, " ", s.Variable, " ", s.Via, " ", s.Elem.Name, " ", s.Bytes))
 		}
 		var sum report.Cost
@@ -100,8 +100,8 @@ func TestBlocksGoToTheirSites(t *testing.T) {
 	}
 	t.Run("a saved profile of other lines", func(t *testing.T) {
 		x := sliceindex.New(m.Files)
-		r := sites.Read(profileOf(x.Files[0], "16 32 64 128: 20/1"), x, m.Target, sites.Assumed)
-		if len(r.Sites) > 0 || len(r.Notices) != 1 || !slices.Equal(r.Notices[0].Functions, []string{"main"}) {
+		r := sites.Read(profileOf(x[0], "16 32 64 128: 20/1"), x, m.Target, sites.Assumed)
+		if len(r.Found) > 0 || len(r.Notices) != 1 || !slices.Equal(r.Notices[0].Functions, []string{"main"}) {
 			t.Errorf("got %+v", r)
 		}
 	})

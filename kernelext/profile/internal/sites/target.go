@@ -37,20 +37,6 @@ func (c *charger) explained(t sim.Target) []*spot {
 		climbs := func(w *sliceindex.Op) bool {
 			return w.Via == report.Append && w.Count > 0 && s.rules(w, t).Climbed(s.Blocks) == len(s.Blocks)
 		}
-		return len(s.Blocks) >= enough && slices.ContainsFunc(c.files[s.frame.File].Writes[s.frame.Line], climbs)
+		return len(s.Blocks) >= enough && slices.ContainsFunc(s.Writes, climbs)
 	})
-}
-
-// rejectMoved rejects the functions in which blocks of many sizes are charged
-// to a line that cannot allocate them: lines were added or removed above it.
-func (c *charger) rejectMoved() {
-	for _, s := range c.spots {
-		f, line := c.files[s.frame.File], s.frame.Line
-		variesInSize := f.UsesMapOrChannel(line) || slices.ContainsFunc(f.Ops(line), func(op *sliceindex.Op) bool {
-			return op.Via == report.Append || op.Count < 0 && op.Via != report.Call
-		})
-		if s.called == nil && len(s.Blocks) >= enough && f.Function(line) != nil && !variesInSize {
-			c.reject(s.frame)
-		}
-	}
 }

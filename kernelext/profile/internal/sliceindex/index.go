@@ -13,33 +13,28 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/edit"
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
 // Index is the slices of some files.
-type Index struct {
-	Files     []*File
-	variables map[string]*Variable
-}
+type Index []*File
 
 // File is a source file and the expressions in it that may allocate.
 type File struct {
 	*syntax.File
 	Edit edit.File
 	// Rel is its path in its own module, which may be a dependency or the standard library.
-	Rel    string
-	Writes map[int][]*Op // by line
+	Rel string
 
-	index *Index
-	nodes map[int][]ast.Node // by line
-	ops   map[int][]*Op
-	text  []string
+	text      []string
+	lines     map[int]*Line
+	variables variables // of the whole index
 }
 
 // Op is an expression that may allocate a slice or a string. It is a write if its Via grows one.
 type Op struct {
-	File *File
-	Line int
+	*Line
 	Via  report.Via
 	Expr ast.Expr // for s += t it is s; nil if the source does not show it
 	Elem types.Type
@@ -54,17 +49,16 @@ type Op struct {
 }
 
 // New indexes the files.
-func New(files []*load.File) *Index {
-	x := &Index{variables: map[string]*Variable{}}
-	for _, loaded := range files {
-		f := &File{File: syntax.New(loaded), Edit: edit.In(loaded), Rel: relative(loaded), index: x,
-			Writes: map[int][]*Op{}, nodes: map[int][]ast.Node{}, ops: map[int][]*Op{}}
-		x.Files = append(x.Files, f)
+func New(files []*load.File) Index {
+	all := variables{}
+	return xslices.Map(files, func(loaded *load.File) *File {
+		f := &File{File: syntax.New(loaded), Edit: edit.In(loaded), Rel: relative(loaded),
+			text: strings.Split(string(loaded.Source), "\n"), lines: map[int]*Line{}, variables: all}
 		for n := range ast.Preorder(f.Syntax) {
 			f.visit(n)
 		}
-	}
-	return x
+		return f
+	})
 }
 
 func relative(f *load.File) string {
@@ -85,21 +79,25 @@ func (f *File) visit(node ast.Node) {
 	switch n := node.(type) {
 	case *ast.CommentGroup, *ast.Comment:
 		return
+	case *ast.FuncDecl:
+		for number := f.Line(pos); number <= f.Line(n.End()); number++ {
+			l := f.LineAt(number)
+			l.Function, l.FunctionName = n, f.FullName(n)
+		}
 	case *ast.CallExpr:
 		pos = n.Lparen
 		f.noteWrite(n)
 	case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr:
 		f.noteUse(n.(ast.Expr))
 	}
-	line := f.Line(pos)
-	f.nodes[line] = append(f.nodes[line], node)
+	l := f.LineOf(pos)
+	l.nodes = append(l.nodes, node)
 }
 
-// Place returns the line of a position.
-func (f *File) Place(pos token.Pos) report.Place { return report.Place{File: f.Rel, Line: f.Line(pos)} }
-
-// Place returns its line.
-func (op *Op) Place() report.Place { return report.Place{File: op.File.Rel, Line: op.Line} }
+// PlaceOf returns the line where an edit starts.
+func PlaceOf(e edit.Edit) report.Place {
+	return report.Place{File: relative(e.File), Line: e.File.Line(e.File.Syntax.FileStart + token.Pos(e.Start))}
+}
 
 // Call returns its expression if that is a call, as that of a write always is.
 func (op *Op) Call() *ast.CallExpr {
@@ -109,3 +107,8 @@ func (op *Op) Call() *ast.CallExpr {
 
 // Editable reports whether a patch may touch the file.
 func (f *File) Editable() bool { return !f.IsTest() && !ast.IsGenerated(f.Syntax) }
+
+// UsesOwn reports whether e uses a name that a loop declares.
+func (f *File) UsesOwn(e ast.Expr, loop ast.Node) bool {
+	return f.UsesObject(e, func(o types.Object) bool { return syntax.Within(loop, o.Pos()) })
+}

@@ -9,62 +9,67 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
 )
 
-// Function returns the declaration that holds a line, or nil.
-func (f *File) Function(line int) *ast.FuncDecl {
-	decls := f.Syntax.Decls
-	i, _ := slices.BinarySearchFunc(decls, line, func(d ast.Decl, line int) int { return f.Line(d.End()) - line })
-	if i == len(decls) || f.Line(decls[i].Pos()) > line {
-		return nil
-	}
-	fn, _ := decls[i].(*ast.FuncDecl)
-	return fn
+// Line is a line of a file, and the code that the compiler places on it.
+type Line struct {
+	*File
+	Place        report.Place
+	Function     *ast.FuncDecl // nil outside any
+	FunctionName string        // as "Type.Name", or "init" outside any
+	Writes       []*Op
+
+	nodes     []ast.Node
+	ops       []*Op // nil until they are asked for
+	unwritten map[report.Via]*Op
 }
 
-// FunctionName returns the name of the declaration that holds a line, as "Type.Name", or "init".
-func (f *File) FunctionName(line int) string {
-	if fn := f.Function(line); fn != nil {
-		return f.FullName(fn)
+// LineAt returns the line of some number. One that the file lacks is empty.
+func (f *File) LineAt(number int) *Line {
+	if f.lines[number] == nil {
+		f.lines[number] = &Line{File: f, Place: report.Place{File: f.Rel, Line: number}, FunctionName: "init",
+			unwritten: map[report.Via]*Op{}}
 	}
-	return "init"
+	return f.lines[number]
 }
 
-// Lines returns the text of some lines, as far as the file has them.
-func (f *File) Lines(first, last int) []string {
-	if f.text == nil {
-		trim := func(line string) string { return strings.TrimRight(line, " \t\r") }
-		f.text = xslices.Map(strings.Split(string(f.Source), "\n"), trim)
-	}
-	return slices.Clone(f.text[min(first-1, len(f.text)):min(last, len(f.text))])
+// LineOf returns the line of a position.
+func (f *File) LineOf(pos token.Pos) *Line { return f.LineAt(f.Line(pos)) }
+
+// Excerpt returns the text of the line and of so many around it, as far as the file has them.
+func (l *Line) Excerpt(around int) report.Excerpt {
+	first, last := max(l.Place.Line-around, 1), min(l.Place.Line+around, len(l.text))
+	trim := func(line string) string { return strings.TrimRight(line, " \t\r") }
+	return report.Excerpt{First: first, Lines: xslices.Map(l.text[min(first-1, last):last], trim)}
 }
 
-// Code returns the text of a line, without its indentation.
-func (f *File) Code(line int) string { return strings.TrimSpace(strings.Join(f.Lines(line, line), "")) }
+// Code returns the text of the line, without its indentation.
+func (l *Line) Code() string { return strings.TrimSpace(strings.Join(l.Excerpt(0).Lines, "")) }
 
 // Blank reports whether a line holds no code.
-func (f *File) Blank(line int) bool {
-	code := f.Code(line)
-	return len(f.nodes[line]) == 0 && (code == "" || strings.HasPrefix(code, "//"))
+func (l *Line) Blank() bool {
+	code := l.Code()
+	return len(l.nodes) == 0 && (code == "" || strings.HasPrefix(code, "//"))
 }
 
 // Values returns the T of each &T{} and new(T) on a line.
-func (f *File) Values(line int) (values []types.Type) {
-	for _, n := range f.nodes[line] {
+func (l *Line) Values() (values []types.Type) {
+	for _, n := range l.nodes {
 		address, _ := n.(*ast.UnaryExpr)
 		if address != nil && address.Op == token.AND && syntax.Is[*ast.CompositeLit](address.X) {
-			values = append(values, f.Info.TypeOf(address.X))
-		} else if f.Calls(n, "new") {
-			values = append(values, f.Info.TypeOf(n.(*ast.CallExpr).Args[0]))
+			values = append(values, l.Info.TypeOf(address.X))
+		} else if l.Calls(n, "new") {
+			values = append(values, l.Info.TypeOf(n.(*ast.CallExpr).Args[0]))
 		}
 	}
 	return values
 }
 
 // UsesMapOrChannel reports whether a line has something other than a slice that takes blocks of many sizes.
-func (f *File) UsesMapOrChannel(line int) bool {
-	return slices.ContainsFunc(f.nodes[line], func(n ast.Node) bool {
+func (l *Line) UsesMapOrChannel() bool {
+	return slices.ContainsFunc(l.nodes, func(n ast.Node) bool {
 		e, ok := n.(ast.Expr)
-		return ok && (syntax.Is[*types.Map](f.Underlying(e)) || syntax.Is[*types.Chan](f.Underlying(e)))
+		return ok && (syntax.Is[*types.Map](l.Underlying(e)) || syntax.Is[*types.Chan](l.Underlying(e)))
 	})
 }

@@ -13,52 +13,49 @@ import (
 
 var byteType = types.Universe.Lookup("byte").Type()
 
-// Ops returns those that the compiler may place on a line, in the order in which they run.
-func (f *File) Ops(line int) []*Op {
-	all, known := f.ops[line]
-	if known {
-		return all
-	}
-	all = slices.Clone(f.Writes[line])
-	add := func(via report.Via, e ast.Expr, elem types.Type, count int64) {
-		if !slices.ContainsFunc(all, func(other *Op) bool { return other.Expr == e && other.Via == via }) {
-			op := &Op{File: f, Line: line, Via: via, Expr: e, Elem: cmp.Or(elem, byteType), Count: count}
-			if op.Target = op.destination(); op.Target != nil {
-				op.Var = f.variable(op.Target)
-			}
-			all = append(all, op)
+// Ops returns those that the compiler may place on the line, in the order in which they run.
+func (l *Line) Ops() []*Op {
+	if l.ops == nil {
+		l.ops = append([]*Op{}, l.Writes...)
+		for _, n := range l.nodes {
+			l.addMakings(n)
 		}
+		slices.SortStableFunc(l.ops, func(a, b *Op) int { return cmp.Compare(a.Expr.End(), b.Expr.End()) })
 	}
-	for _, n := range f.nodes[line] {
-		f.makings(n, add)
-	}
-	slices.SortStableFunc(all, func(a, b *Op) int { return cmp.Compare(a.Expr.End(), b.Expr.End()) })
-	f.ops[line] = all
-	return all
+	return l.ops
 }
 
-type adder func(via report.Via, e ast.Expr, elem types.Type, count int64)
+func (l *Line) add(via report.Via, e ast.Expr, elem types.Type, count int64) {
+	if slices.ContainsFunc(l.ops, func(other *Op) bool { return other.Expr == e && other.Via == via }) {
+		return
+	}
+	op := &Op{Line: l, Via: via, Expr: e, Elem: cmp.Or(elem, byteType), Count: count}
+	if op.Target = op.destination(); op.Target != nil {
+		op.Var = l.variable(op.Target)
+	}
+	l.ops = append(l.ops, op)
+}
 
-// makings adds the ways in which a node may allocate a slice or a string at its full size.
-func (f *File) makings(n ast.Node, add adder) {
-	if sum := f.concatenation(n); sum != nil {
-		add(report.Concat, sum, nil, -1)
+// addMakings adds the ways in which a node may allocate a slice or a string at its full size.
+func (l *Line) addMakings(n ast.Node) {
+	if sum := l.concatenation(n); sum != nil {
+		l.add(report.Concat, sum, nil, -1)
 	}
 	switch n := n.(type) {
 	case *ast.CompositeLit:
-		if f.IsSlice(n) {
-			add(report.Literal, n, elemOf(f.Info.TypeOf(n)), f.constantCap(n))
+		if l.IsSlice(n) {
+			l.add(report.Literal, n, elemOf(l.Info.TypeOf(n)), l.ConstantCap(n))
 		}
 	case *ast.AssignStmt:
-		if n.Tok == token.ADD_ASSIGN && f.IsString(n.Lhs[0]) {
-			add(report.Concat, n.Lhs[0], nil, -1)
+		if n.Tok == token.ADD_ASSIGN && l.IsString(n.Lhs[0]) {
+			l.add(report.Concat, n.Lhs[0], nil, -1)
 		}
 	case *ast.Ident:
-		if syntax.Is[*ast.ReturnStmt](f.Parent(n)) && f.IsSlice(n) && len(f.variable(n).Writes) > 0 {
-			add(report.Moved, n, elemOf(f.Info.TypeOf(n)), -1)
+		if syntax.Is[*ast.ReturnStmt](l.Parent(n)) && l.IsSlice(n) && len(l.variable(n).Writes) > 0 {
+			l.add(report.Moved, n, elemOf(l.Info.TypeOf(n)), -1)
 		}
 	case *ast.CallExpr:
-		f.callMakings(n, add)
+		l.addCall(n)
 	}
 }
 
@@ -73,33 +70,31 @@ func (f *File) concatenation(n ast.Node) (whole ast.Expr) {
 	return whole
 }
 
-func (f *File) callMakings(call *ast.CallExpr, add adder) {
-	elem := elemOf(f.Info.TypeOf(call))
-	signature, _ := f.Underlying(call.Fun).(*types.Signature)
+func (l *Line) addCall(call *ast.CallExpr) {
+	elem := elemOf(l.Info.TypeOf(call))
+	signature, _ := l.Underlying(call.Fun).(*types.Signature)
 	switch {
-	case f.Calls(call, syntax.Conversion):
+	case l.Calls(call, syntax.Conversion):
 		from, count := call.Args[0], int64(-1)
 		if elem == byteType {
-			count = f.constantLen(from)
+			count = l.constantLen(from)
 		}
-		fromString := f.IsString(from) || f.constantLen(from) >= 0
-		if f.IsString(call) && !fromString || elem != nil && fromString {
-			add(report.Conversion, call, elem, count)
+		fromString := l.IsString(from) || l.constantLen(from) >= 0
+		if l.IsString(call) && !fromString || elem != nil && fromString {
+			l.add(report.Conversion, call, elem, count)
 		}
-	case f.Calls(call, "make"):
+	case l.Calls(call, "make"):
 		// That of append(x, make([]T, n)...) is compiled away.
-		spread := slices.ContainsFunc(f.Writes[f.Line(call.Lparen)], func(w *Op) bool {
-			return w.Via == report.Append && w.Spread == call
-		})
+		spread := slices.ContainsFunc(l.Writes, func(w *Op) bool { return w.Via == report.Append && w.Spread == call })
 		if elem != nil && !spread {
-			add(report.Make, call, elem, f.constantCap(call))
+			l.add(report.Make, call, elem, l.ConstantCap(call))
 		}
-	case signature != nil && !f.Info.Types[call.Fun].IsBuiltin():
+	case signature != nil && !l.Info.Types[call.Fun].IsBuiltin():
 		last := signature.Params().Len() - 1
 		if listed := len(call.Args) - last; signature.Variadic() && !call.Ellipsis.IsValid() && listed > 0 {
-			add(report.Literal, call, elemOf(signature.Params().At(last).Type()), int64(listed))
+			l.add(report.Literal, call, elemOf(signature.Params().At(last).Type()), int64(listed))
 		}
-		add(report.Call, call, nil, -1)
+		l.add(report.Call, call, nil, -1)
 	}
 }
 
@@ -120,15 +115,10 @@ func (op *Op) destination() ast.Expr {
 	return to
 }
 
-// Unwritten returns an op that the runtime has seen on a line, and the source does not show.
-func (f *File) Unwritten(line int, via report.Via) *Op {
-	key := -line // apart from those that are written
-	i := slices.IndexFunc(f.ops[key], func(op *Op) bool { return op.Via == via })
-	if i < 0 {
-		i = len(f.ops[key])
-		f.ops[key] = append(f.ops[key], &Op{File: f, Line: line, Via: via, Elem: byteType, Count: -1})
-	}
-	return f.ops[key][i]
+// Unwritten returns an op that the runtime has seen on the line, and the source does not show.
+func (l *Line) Unwritten(via report.Via) *Op {
+	l.unwritten[via] = cmp.Or(l.unwritten[via], &Op{Line: l, Via: via, Elem: byteType, Count: -1})
+	return l.unwritten[via]
 }
 
 // Name returns the target or else the expression, which stay the same when lines move.
@@ -139,7 +129,7 @@ func (op *Op) Name() string {
 	case op.Behind:
 		return "(owner unknown)"
 	case op.Expr == nil:
-		return op.File.Code(op.Line)
+		return op.Code()
 	case op.Call() != nil && (op.Via == report.Call || op.Via == report.Literal):
 		return types.ExprString(op.Call().Fun) + "(…)"
 	}
@@ -154,5 +144,5 @@ func (op *Op) Accumulates() bool {
 	}
 	loop := f.LoopAround(op.Expr)
 	again := syntax.Contains(op.Expr, func(n ast.Node) bool { e, ok := n.(ast.Expr); return ok && f.Same(e, to) })
-	return loop != nil && again && !f.UsesObject(to, func(o types.Object) bool { return syntax.Within(loop, o.Pos()) })
+	return loop != nil && again && !f.UsesOwn(to, loop)
 }

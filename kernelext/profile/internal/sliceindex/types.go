@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"strconv"
+	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
 	"github.com/slicelab/slicelab/sim"
@@ -13,12 +14,7 @@ import (
 // Layout returns what the allocator knows of a type. The size is 0 if it
 // depends on a type parameter.
 func (f *File) Layout(t types.Type, arch string) sim.Elem {
-	e := sim.Elem{Name: types.TypeString(t, func(p *types.Package) string {
-		if p.Path() == f.Types.Path() {
-			return ""
-		}
-		return p.Name()
-	})}
+	e := sim.Elem{Name: types.TypeString(t, f.qualifier)}
 	if pointers, known := inspect(t); known {
 		e.Size = types.SizesFor("gc", arch).Sizeof(t)
 		e.Pointers = pointers && e.Size > 0
@@ -57,8 +53,8 @@ func inspect(t types.Type) (pointers, known bool) {
 }
 
 // GenericElem returns the element of a line's first op that depends on a type parameter, or nil.
-func (f *File) GenericElem(line int) types.Type {
-	for _, op := range f.Ops(line) {
+func (l *Line) GenericElem() types.Type {
+	for _, op := range l.Ops() {
 		if !Concrete(op.Elem) {
 			return op.Elem
 		}
@@ -68,24 +64,18 @@ func (f *File) GenericElem(line int) types.Type {
 
 // Instantiate returns what a type in a generic function stands for where a line
 // calls that function, or t itself if the line does not tell.
-func (f *File) Instantiate(t types.Type, line int, function string) types.Type {
-	for _, n := range f.nodes[line] {
-		if call, ok := n.(*ast.CallExpr); ok && f.calleeName(call) == function {
-			return substitute(t, f.typeArguments(call))
+func (l *Line) Instantiate(t types.Type, function string) types.Type {
+	for _, n := range l.nodes {
+		if call, ok := n.(*ast.CallExpr); ok && l.calleeName(call) == function {
+			return substitute(t, l.typeArguments(call))
 		}
 	}
 	return t
 }
 
 func (f *File) typeArguments(call *ast.CallExpr) (args *types.TypeList) {
-	if method, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr); f.isMethodValue(method) {
-		receiver := f.Info.Uses[method.Sel].(*types.Func).Signature().Recv().Type()
-		if p, ok := receiver.(*types.Pointer); ok {
-			receiver = p.Elem()
-		}
-		if named, ok := receiver.(*types.Named); ok {
-			return named.TypeArgs()
-		}
+	if _, receiver := f.receiver(call); namedOf(receiver) != nil {
+		return namedOf(receiver).TypeArgs()
 	}
 	ast.Inspect(call.Fun, func(n ast.Node) bool {
 		if id, ok := n.(*ast.Ident); ok && args == nil {
@@ -107,7 +97,7 @@ func substitute(t types.Type, args *types.TypeList) types.Type {
 		for arg := range t.TypeArgs().Types() {
 			inner = append(inner, substitute(arg, args))
 		}
-		if len(inner) == 0 {
+		if inner == nil {
 			return t
 		}
 		if instance, err := types.Instantiate(nil, t.Origin(), inner, false); err == nil {
@@ -119,17 +109,7 @@ func substitute(t types.Type, args *types.TypeList) types.Type {
 
 // Spell returns how the file can write a type at a position, or "" if it cannot.
 func (f *File) Spell(t types.Type, pos token.Pos) string {
-	text := types.TypeString(t, func(p *types.Package) string {
-		for _, spec := range f.Syntax.Imports {
-			if spec.Name != nil && spec.Path.Value == strconv.Quote(p.Path()) {
-				return spec.Name.Name
-			}
-		}
-		if p == f.Types {
-			return ""
-		}
-		return p.Name()
-	})
+	text := types.TypeString(t, f.qualifier)
 	got, err := types.Eval(f.Fset, f.Types, pos, text)
 	if err != nil || !got.IsType() || !types.Identical(got.Type, t) {
 		return ""
@@ -143,4 +123,26 @@ func elemOf(t types.Type) types.Type {
 		return s.Elem()
 	}
 	return nil
+}
+
+// qualifier returns the name that the file has for a package.
+func (f *File) qualifier(p *types.Package) string {
+	for _, spec := range f.Syntax.Imports {
+		if spec.Name != nil && spec.Path.Value == strconv.Quote(p.Path()) {
+			return strings.TrimPrefix(spec.Name.Name, ".")
+		}
+	}
+	if p.Path() == f.Types.Path() {
+		return ""
+	}
+	return p.Name()
+}
+
+// namedOf returns the T of a named type T or *T, or nil.
+func namedOf(t types.Type) *types.Named {
+	if p, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = p.Elem()
+	}
+	named, _ := types.Unalias(t).(*types.Named)
+	return named
 }

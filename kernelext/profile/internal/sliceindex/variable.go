@@ -50,16 +50,19 @@ func (f *File) key(e ast.Expr) string {
 
 // variable returns the variable that e reads, or else one that stands for e alone.
 func (f *File) variable(e ast.Expr) *Variable {
-	v := f.index.variable(cmp.Or(f.key(e), fmt.Sprint(e.Pos(), e.End())))
+	v := f.variables.get(cmp.Or(f.key(e), fmt.Sprint(e.Pos(), e.End())))
 	if named := f.Named(e); named != nil && !named.IsField() && named.Kind() != types.PackageVar {
 		v.Local = named
 	}
 	return v
 }
 
-func (x *Index) variable(key string) *Variable {
-	x.variables[key] = cmp.Or(x.variables[key], &Variable{})
-	return x.variables[key]
+// variables has each one under its [File.key].
+type variables map[string]*Variable
+
+func (all variables) get(key string) *Variable {
+	all[key] = cmp.Or(all[key], &Variable{})
+	return all[key]
 }
 
 // noteUse notes what a mention of a slice does to it, other than growing it.
@@ -78,23 +81,23 @@ func (f *File) noteUse(e ast.Expr) {
 		f.variable(e).Managed = true
 	case syntax.Is[*ast.ReturnStmt](parent) || f.AssignedTo(e) != nil:
 		v := f.variable(e)
-		v.Returns = append(v.Returns, f.Place(parent.Pos()))
+		v.Returns = append(v.Returns, f.LineOf(parent.Pos()).Place)
 	}
 }
 
 func (f *File) noteValue(to, value ast.Expr) {
 	v, from := f.variable(to), f.grown(value)
 	if f.key(from) != f.key(to) {
-		if v.Origins++; f.constantCap(value) > 0 {
-			v.Caps = append(v.Caps, f.constantCap(value))
+		if v.Origins++; f.ConstantCap(value) > 0 {
+			v.Caps = append(v.Caps, f.ConstantCap(value))
 		}
 	} else if cut, ok := f.Parent(from).(*ast.SliceExpr); ok {
 		v.Managed, v.Slides = true, v.Slides || cut.Low != nil && !f.IsZero(cut.Low)
 	}
 }
 
-// constantCap returns the capacity of a literal or a make, or -1 if that is no constant.
-func (f *File) constantCap(e ast.Expr) int64 {
+// ConstantCap returns the capacity of a literal or a make, or -1 if that is no constant.
+func (f *File) ConstantCap(e ast.Expr) int64 {
 	if literal, ok := e.(*ast.CompositeLit); ok {
 		return int64(len(literal.Elts))
 	}
@@ -114,6 +117,3 @@ func (f *File) constantLen(e ast.Expr) int64 {
 	}
 	return -1
 }
-
-// IsEmpty reports whether e is a literal or a make with no capacity.
-func (f *File) IsEmpty(e ast.Expr) bool { return f.constantCap(e) == 0 }

@@ -12,12 +12,9 @@ import (
 // fillWriterWrite fills in a method call that writes to a Builder or a Buffer, or a call that is given one.
 func (op *Op) fillWriterWrite() (writes bool) {
 	f, call := op.File, op.Call()
-	if fn := f.FuncCalled(call); fn != nil && fn.Signature().Recv() != nil {
-		method, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
-		if op.Via = writerOf(fn.Signature().Recv().Type()); op.Via != "" && f.isMethodValue(method) {
-			op.Target = method.X
-			return op.fillMethod(fn.Name())
-		}
+	if x, receiver := f.receiver(call); writerOf(receiver) != "" {
+		op.Target, op.Via = x, writerOf(receiver)
+		return op.fillMethod()
 	}
 	for _, operand := range f.operands(call) {
 		if op.Target, op.Behind = f.buffer(operand); op.Target != nil {
@@ -28,26 +25,32 @@ func (op *Op) fillWriterWrite() (writes bool) {
 	return false
 }
 
-func (f *File) isMethodValue(e *ast.SelectorExpr) bool {
-	return f.Info.Selections[e] != nil && f.Info.Selections[e].Kind() == types.MethodVal
+// receiver returns the x of a call x.M(…), and the type that M is declared on. For any other call both are nil.
+func (f *File) receiver(call *ast.CallExpr) (ast.Expr, types.Type) {
+	method, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	if s := f.Info.Selections[method]; s != nil && s.Kind() == types.MethodVal {
+		return method.X, s.Obj().(*types.Func).Signature().Recv().Type()
+	}
+	return nil, nil
 }
 
-func (op *Op) fillMethod(name string) (writes bool) {
-	switch name {
+func (op *Op) fillMethod() (writes bool) {
+	switch op.Callee() {
 	case "Write", "WriteString":
 		op.adds(op.Call().Args[0])
 	case "WriteByte", "WriteRune": // a rune takes at least that
 		op.Count = 1
+	case "Grow", "ReadFrom":
 	default:
-		return name == "Grow" || name == "ReadFrom"
+		return false
 	}
 	return true
 }
 
 // operands returns a call's receiver, if it has one, and its arguments.
 func (f *File) operands(call *ast.CallExpr) []ast.Expr {
-	if method, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr); f.isMethodValue(method) {
-		return append([]ast.Expr{method.X}, call.Args...)
+	if x, _ := f.receiver(call); x != nil {
+		return append([]ast.Expr{x}, call.Args...)
 	}
 	return call.Args
 }
@@ -84,10 +87,7 @@ func (f *File) isWriter(e ast.Expr) bool {
 }
 
 func writerOf(t types.Type) report.Via {
-	if p, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = p.Elem()
-	}
-	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
+	if named := namedOf(t); named != nil && named.Obj().Pkg() != nil {
 		return writers[named.Obj().Pkg().Path()+"."+named.Obj().Name()]
 	}
 	return ""
@@ -103,7 +103,7 @@ func (op *Op) UsesWriter() bool {
 // Ownerless returns a write for a call that grows a Builder or a Buffer which no line names.
 // All of one kind share a variable, since nothing tells whether they are the same.
 func (op *Op) Ownerless(via report.Via) *Op {
-	write := op.File.Unwritten(op.Line, via)
-	write.Var, write.Behind = op.File.index.variable(string(via)), true
+	write := op.Unwritten(via)
+	write.Var, write.Behind = op.variables.get(string(via)), true
 	return write
 }

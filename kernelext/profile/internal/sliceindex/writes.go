@@ -40,14 +40,14 @@ func (op *Op) Statement() ast.Stmt {
 
 // noteWrite indexes a call if it can grow a slice, a strings.Builder or a bytes.Buffer.
 func (f *File) noteWrite(call *ast.CallExpr) {
-	op := &Op{File: f, Line: f.Line(call.Lparen), Expr: call, Via: f.grower(call), Elem: byteType, Count: -1}
+	op := &Op{Line: f.LineOf(call.Lparen), Expr: call, Via: f.grower(call), Elem: byteType, Count: -1}
 	if op.Via != "" {
 		op.fillSliceWrite()
 	} else if !op.fillWriterWrite() {
 		return
 	}
 	op.Var = f.variable(op.Target)
-	op.Var.Writes, f.Writes[op.Line] = append(op.Var.Writes, op), append(f.Writes[op.Line], op)
+	op.Var.Writes, op.Line.Writes = append(op.Var.Writes, op), append(op.Line.Writes, op)
 }
 
 // grower tells the calls that return a slice which they may have grown.

@@ -30,15 +30,15 @@ type Run struct {
 }
 
 // Profile runs the module with some edits, and counts every allocation. With nil
-// it runs in the user's tree, and with any other list in a copy.
-func (w *Workload) Profile(ctx context.Context, edits []edit.Edit) (Run, error) {
+// it runs in the user's tree, and with any other list in a copy. The step is for Progress.
+func (w *Workload) Profile(ctx context.Context, step string, edits []edit.Edit) (Run, error) {
 	// A program or tests count from their start, with their packages' initialisers,
 	// and benchmarks not until the hook says.
 	rate := "1"
 	if w.Kind == report.Benchmarks {
 		rate = "0"
 	}
-	return w.hooked(ctx, w.profiling(edits), edits != nil, rate)
+	return w.hooked(ctx, step, w.profiling(edits), edits != nil, rate)
 }
 
 // Count runs the module with some probes in a copy, with the profiler off, and has them read the counts.
@@ -52,12 +52,14 @@ func (w *Workload) Count(ctx context.Context, probes *count.Probes) error {
 	files := w.profiling(edits)
 	files[filepath.Join(dir, "counter.go")] = count.Source
 	files[filepath.Join(dir, "..", "slicelabheap", "counts.go")] = fmt.Appendf(nil, countLister, path)
-	run, err := w.hooked(ctx, files, true, "0")
+	run, err := w.hooked(ctx, "counting lengths", files, true, "0")
 	probes.Read(run.notes)
 	return err
 }
 
-func (w *Workload) hooked(ctx context.Context, files map[string][]byte, inCopy bool, rate string) (Run, error) {
+func (w *Workload) hooked(ctx context.Context, step string, files map[string][]byte, inCopy bool,
+	rate string) (Run, error) {
+	w.Progress(step)
 	b, err := w.build(ctx, files, inCopy)
 	if err != nil {
 		return Run{}, err
@@ -65,7 +67,7 @@ func (w *Workload) hooked(ctx context.Context, files map[string][]byte, inCopy b
 	defer b.close()
 	all, ran := Run{Profile: &heap.Profile{Rate: 1}}, false
 	for i, p := range w.packages {
-		w.Step(p.PkgPath)
+		w.Progress(step + ": " + p.PkgPath)
 		saved := filepath.Join(b.Dir, fmt.Sprint("heap", i))
 		env := []string{profileEnv + "=" + saved, "GODEBUG=" + os.Getenv("GODEBUG") + ",memprofilerate=" + rate}
 		out, err := b.rehearsed(ctx, p, []string{"-test.memprofile=" + saved}, env)

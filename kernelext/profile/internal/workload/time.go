@@ -21,6 +21,7 @@ type times map[string][]float64
 // Time runs the module with and without a patch, unprofiled. They take turns, so
 // that a machine which gets busy slows both.
 func (w *Workload) Time(ctx context.Context, patched map[string][]byte, rounds int) ([]report.Timing, error) {
+	w.Progress("timing")
 	var versions [2]*built
 	var timings []report.Timing
 	var err error
@@ -32,7 +33,7 @@ func (w *Workload) Time(ctx context.Context, patched map[string][]byte, rounds i
 	}
 	took := [2]times{{}, {}}
 	for round := 0; round < rounds && ctx.Err() == nil; round++ {
-		w.Step(fmt.Sprintf("round %d of %d", round+1, rounds))
+		w.Progress(fmt.Sprintf("timing: round %d of %d", round+1, rounds))
 		for _, side := range []int{round % 2, 1 - round%2} {
 			versions[side].time(ctx, took[side])
 		}

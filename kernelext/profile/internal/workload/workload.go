@@ -26,8 +26,8 @@ type Workload struct {
 	Module   *load.Module
 	flags    load.TestFlags
 	packages []*packages.Package
-	// Step is told what is about to run.
-	Step func(string)
+	// Progress is told what is about to run.
+	Progress func(string)
 	// Input is the standard input of every run of a program. It may be nil.
 	Input *run.Input
 	// Timeout limits each run, unless it is 0.
@@ -65,7 +65,7 @@ func Tests(m *load.Module, flags load.TestFlags) (*Workload, error) {
 
 // Program returns the one main package among the module's packages, run with arguments.
 func Program(m *load.Module, args []string) (*Workload, error) {
-	mains := slices.DeleteFunc(slices.Clone(m.Packages), func(p *packages.Package) bool { return p.Name != "main" })
+	mains := xslices.Filter(m.Packages, func(p *packages.Package) bool { return p.Name == "main" })
 	if len(mains) != 1 {
 		return nil, fmt.Errorf("%s has %d main programs: name one", names(m.Packages), len(mains))
 	}
