@@ -137,3 +137,11 @@ func TestWhatHasNoSiteIsToldApart(t *testing.T) {
 		t.Errorf("a saved profile has %+v", r.Kinds)
 	}
 }
+
+func TestMakeOfAnUnknownElement(t *testing.T) {
+	t.Parallel()
+	s := testenv.Must(run(t, profile.Options{Dir: module(t, "generic")}).Site("main.go:5"))
+	if s.Allocations != 1000 || s.Ladder.Unread != report.UnknownElem || len(s.Losses) > 0 {
+		t.Errorf("got %+v", s)
+	}
+}

@@ -19,7 +19,7 @@ var staysLocal = regexp.MustCompile(`(?m)([^/\\\n]+:\d+:\d+): make\(.* does not 
 // askCompiler learns which makes of a computed size do not escape. If that fails, it learns nothing.
 func (a *Account) askCompiler(ctx context.Context, m *load.Module) {
 	candidates := xslices.Filter(a.large, func(s *sites.Site) bool {
-		return s.Via == report.Make && s.Op.Count < 0 && s.Sizes()[0] <= sim.MaxStackMake
+		return s.Via == report.Make && s.Op.Count < 0 && s.Elem.Size > 0 && s.Sizes()[0] <= sim.MaxStackMake
 	})
 	if len(candidates) == 0 {
 		return
