@@ -3,6 +3,7 @@ package heap
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -32,7 +33,10 @@ type Sample struct {
 // Frame is one call or allocation in the machine code. A line has several if
 // it allocates twice or was inlined.
 type Frame struct {
-	Function    string
+	Function string
+	// Package is the import path in Function. For a closure in an inlined function it is that of the caller.
+	Package     string
+	Name        string // the rest of Function, without type arguments: "(*Stack).Push.func1"
 	File        string
 	Line, Start int // Start is the function's first line, or 0 before Go 1.20
 	Address     uint64
@@ -43,30 +47,30 @@ type Frame struct {
 }
 
 // Read reads a profile, gzipped or not. Its errors are one line.
-func Read(path string) (*Profile, error) {
-	data, err := limited.ReadFile(path)
+func Read(file string) (*Profile, error) {
+	data, err := limited.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(path, data)
+	return Parse(file, data)
 }
 
 // Parse is [Read] for what has been read from a file.
-func Parse(path string, data []byte) (*Profile, error) {
+func Parse(file string, data []byte) (*Profile, error) {
 	const again = "from /debug/pprof/allocs or with go test -memprofile"
 	if len(data) == 0 {
-		return nil, fmt.Errorf("%s is empty", path)
+		return nil, fmt.Errorf("%s is empty", file)
 	}
 	p, err := profile.ParseData(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s is cut short or is not a pprof profile: save it again %s", path, again)
+		return nil, fmt.Errorf("%s is cut short or is not a pprof profile: save it again %s", file, again)
 	}
 	objects, space := column(p, "alloc_objects"), column(p, "alloc_space")
 	switch {
 	case objects < 0 || space < 0:
-		return nil, fmt.Errorf("%s is %s, not a heap profile: save one %s", path, kind(p), again)
+		return nil, fmt.Errorf("%s is %s, not a heap profile: save one %s", file, kind(p), again)
 	case len(p.Sample) > 0 && len(p.Function) == 0:
-		return nil, fmt.Errorf("%s has no function names: save it without debug=1", path)
+		return nil, fmt.Errorf("%s has no function names: save it without debug=1", file)
 	}
 	return convert(p, objects, space), nil
 }
@@ -128,6 +132,7 @@ func frames(l *profile.Location) []*Frame {
 		inlining += fmt.Sprintln(f.Name, line.Line)
 		all[i] = &Frame{Function: f.Name, File: strings.ReplaceAll(f.Filename, `\`, "/"),
 			Line: max(int(line.Line), 0), Start: int(f.StartLine), Address: l.Address, Copy: inlining}
+		all[i].Package, all[i].Name = Split(f.Name)
 	}
 	return all
 }
@@ -157,21 +162,11 @@ func (p *Profile) InUse() (total report.Cost) {
 	return total
 }
 
-// Package returns the import path in the function's name. For a closure in an
-// inlined function it is that of the caller.
-func (f *Frame) Package() string {
-	name, _, _ := strings.Cut(f.Function, "[")
-	slash := strings.LastIndexByte(name, '/') + 1
-	last, _, _ := strings.Cut(name[slash:], ".")
-	return name[:slash] + strings.ReplaceAll(last, "%2e", ".")
-}
-
-// Name returns the function's name without its package or type arguments, such
-// as "(*Stack).Push.func1".
-func (f *Frame) Name() string {
+// Split returns the [Frame.Package] and the [Frame.Name] in a function's full name.
+func Split(function string) (pkg, name string) {
 	var bare strings.Builder
 	depth := 0
-	for _, r := range f.Function {
+	for _, r := range function {
 		switch {
 		case r == '[':
 			depth++
@@ -181,7 +176,7 @@ func (f *Frame) Name() string {
 			bare.WriteRune(r)
 		}
 	}
-	name := bare.String()
-	_, name, _ = strings.Cut(name[strings.LastIndexByte(name, '/')+1:], ".")
-	return name
+	folder, rest := path.Split(bare.String())
+	pkg, name, _ = strings.Cut(rest, ".")
+	return folder + strings.ReplaceAll(pkg, "%2e", "."), name
 }

@@ -33,8 +33,9 @@ func (l Ladder) Count(records []Record) (_ Ladder, ok bool) {
 	l.noteEnds(states, left)
 	from := map[int64]int64{} // by block: the least capacity that was outgrown for it
 	for _, g := range l.growths {
-		if least, known := from[l.BlockOf(g.NewCap)]; !known || g.Cap < least {
-			from[l.BlockOf(g.NewCap)] = g.Cap
+		block := l.BlockOf(g.NewCap)
+		if least, known := from[block]; !known || g.Cap < least {
+			from[block] = g.Cap
 		}
 	}
 	for i, rung := range l.Rungs {

@@ -11,7 +11,7 @@ import (
 // not the next ended there. That needs all slices to climb the same rungs, from nil or from
 // one of some capacities. If they do not, it returns the ladder as it is.
 func (l Ladder) Infer(caps []int64) Ladder {
-	if sampled := l.blocks.Sampled(l.rate); sampled != nil && sampled.Samples < MinSamples {
+	if sampled := l.blocks.Sampled(l.Rate); sampled != nil && sampled.Samples < MinSamples {
 		l.Unread = report.FewSamples
 		return l
 	}
@@ -39,7 +39,7 @@ func (l Ladder) from(start, first int64) (_ Ladder, ok bool) {
 		if r.Packed {
 			took = r.Allocations
 		}
-		if explained += took * r.Block; l.rate > 1 { // samples cannot show that some slices came from elsewhere
+		if explained += took * r.Block; l.Rate > 1 { // samples cannot show that some slices came from elsewhere
 			explained += (r.Allocations - took) * r.Block
 		}
 		l.Rungs[i].From, l.Rungs[i].Ended = start, reached[i]-reached[i+1]

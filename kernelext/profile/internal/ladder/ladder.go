@@ -23,7 +23,6 @@ type Ladder struct {
 	Exact   bool
 
 	blocks  Blocks
-	rate    int64
 	growths []Record
 }
 
@@ -35,15 +34,15 @@ type Record struct {
 }
 
 // List returns a ladder that has only the blocks, for some reason or until more is known.
-func (r Rules) List(b Blocks, rate int64, why report.Unread) Ladder {
-	l := Ladder{Rules: r, blocks: b, rate: rate}
+func (r Rules) List(b Blocks, why report.Unread) Ladder {
+	l := Ladder{Rules: r, blocks: b}
 	l.Unread, l.Rungs = why, xslices.Map(b.Sizes(), l.rung)
 	return l
 }
 
 func (l Ladder) rung(block int64) report.Rung {
 	return report.Rung{Block: block, Cap: l.Cap(block), Allocations: l.blocks[block].Allocations,
-		Packed: block == PackedBlock && l.Grow(0, 1).Tiny, Sampled: Blocks{block: l.blocks[block]}.Sampled(l.rate)}
+		Packed: block == PackedBlock && l.Grow(0, 1).Tiny, Sampled: Blocks{block: l.blocks[block]}.Sampled(l.Rate)}
 }
 
 // Once reads a listed ladder whose slices each take one block.

@@ -15,7 +15,8 @@ var target = sim.Target{Go: 26, Arch: "amd64"}
 func blocks(n, size int64) report.Cost { return report.Cost{Allocations: n, Bytes: n * size} }
 
 func (r Rules) infer(b Blocks, rate int64) Ladder {
-	return r.List(b, rate, report.ManyStarts).Infer(nil)
+	r.Rate = rate
+	return r.List(b, report.ManyStarts).Infer(nil)
 }
 
 // grown returns the blocks that slices of these lengths take from a capacity, and the caps that they end at.
@@ -96,7 +97,7 @@ func TestCountsGiveExactPrices(t *testing.T) {
 	r, lengths := Rules{Target: target, Elem: sim.Elem{Size: 24, Pointers: true}, Via: report.Append},
 		map[int64]int64{3: 7, 40: 5, 41: 2, 5000: 1}
 	b, _ := grown(r, 0, lengths)
-	l, ok := r.List(b, 1, report.ManyStarts).Count(record(r, lengths))
+	l, ok := r.List(b, report.ManyStarts).Count(record(r, lengths))
 	if inferred := r.infer(b, 1); !ok || !l.Exact || !l.Straight || l.Slices != 15 || len(l.Counted) != 4 ||
 		l.ThrownAway != inferred.ThrownAway {
 		t.Fatalf("got %+v, and from the blocks %+v", l, inferred)
@@ -113,7 +114,7 @@ func TestCountsGiveExactPrices(t *testing.T) {
 		t.Errorf("a reserve costs %+v, want %+v; no change costs %+v, want %+v",
 			replay.Reserving(reserves, true), exact, replay.Switching(16, sim.Policy{}), b.Total())
 	}
-	if _, ok := r.List(b, 1, report.ManyStarts).Count(record(r, map[int64]int64{40: 5})); ok {
+	if _, ok := r.List(b, report.ManyStarts).Count(record(r, map[int64]int64{40: 5})); ok {
 		t.Error("the counts of other work were believed")
 	}
 }

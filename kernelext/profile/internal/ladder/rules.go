@@ -17,6 +17,7 @@ type Rules struct {
 	Target sim.Target
 	Elem   sim.Elem
 	Via    report.Via
+	Rate   int64 // at which its blocks were sampled
 }
 
 func (r Rules) via() sim.Via {

@@ -15,7 +15,6 @@ import (
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/internal/testenv"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/compare"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/room"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sliceindex"
 	"github.com/slicelab/slicelab/kernelext/profile/report"

@@ -34,14 +34,12 @@ type charger struct {
 	lines     matched
 	spots     []*spot
 	byOrigin  map[origin]*spot
-	vias      map[[3]*heap.Frame]report.Via
 	atNoSite  usageBy[report.Via]
 	hasMakers bool // see [heap.Frame.Maker]
 }
 
 func charge(p *heap.Profile, x sliceindex.Index) *charger {
-	c := &charger{lines: match(p, x), byOrigin: map[origin]*spot{}, vias: map[[3]*heap.Frame]report.Via{},
-		atNoSite: usageBy[report.Via]{}}
+	c := &charger{lines: match(p, x), byOrigin: map[origin]*spot{}, atNoSite: usageBy[report.Via]{}}
 	c.hasMakers = slices.ContainsFunc(p.Frames, func(f *heap.Frame) bool { return f.Maker != "" })
 	for _, s := range p.Samples {
 		c.add(s)
@@ -115,7 +113,7 @@ func (c *charger) opAt(stack []*heap.Frame, via report.Via) (likeliest *sliceind
 	return likeliest
 }
 
-func isNamed(f *heap.Frame, name string) bool { return strings.HasSuffix("."+f.Name(), "."+name) }
+func isNamed(f *heap.Frame, name string) bool { return strings.HasSuffix("."+f.Name, "."+name) }
 
 // caller returns the module's nearest line in another function, or nil.
 func (c *charger) caller(stack []*heap.Frame) *sliceindex.Line {

@@ -32,7 +32,7 @@ func undoLineDirectives(p *heap.Profile, x sliceindex.Index) {
 		}
 	}
 	for _, frame := range p.Frames {
-		if at, ok := actual[said{frame.Package(), path.Base(frame.File), frame.Line}]; ok {
+		if at, ok := actual[said{frame.Package, path.Base(frame.File), frame.Line}]; ok {
 			frame.File, frame.Line, frame.Start = at.Path, at.Place.Line, 0
 		}
 	}

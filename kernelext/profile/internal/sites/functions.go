@@ -46,14 +46,14 @@ func declaration(frame *heap.Frame, f *sliceindex.File) (name string, start *sli
 }
 
 // plainName writes a method as "Stack.Push", whatever its receiver is.
-func plainName(f *heap.Frame) string { return strings.NewReplacer("(*", "", ")", "").Replace(f.Name()) }
+func plainName(f *heap.Frame) string { return strings.NewReplacer("(*", "", ")", "").Replace(f.Name) }
 
 // Realign moves the frames of a profile of earlier source by as many lines as their functions have moved.
 func Realign(p *heap.Profile, x sliceindex.Index) {
 	undoLineDirectives(p, x)
 	lines, moved := match(p, x), map[*sliceindex.Line]int{}
 	for frame, line := range lines {
-		if _, start := declaration(frame, line.File); start != nil && frame.Start > 0 && !isClosure(frame.Name()) {
+		if _, start := declaration(frame, line.File); start != nil && frame.Start > 0 && !isClosure(frame.Name) {
 			moved[start] = start.Place.Line - frame.Start
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 // infer reads some of the site's blocks with no counts to go by.
 func (s *Site) infer(b ladder.Blocks) ladder.Ladder {
-	l := s.Read.List(b, s.rate, "")
+	l := s.Read.List(b, "")
 	switch {
 	case s.Op.Via == report.Call || s.Op.Accumulates():
 		l.Unread = report.NotSeen
@@ -49,7 +49,7 @@ func (s *Site) take(l ladder.Ladder) {
 
 // Count reads the ladder from what a run has counted of the site's variable, if that accounts for its blocks.
 func (s *Site) Count(records []ladder.Record) {
-	listed := s.Read.List(s.Blocks, s.rate, s.doubt())
+	listed := s.Read.List(s.Blocks, s.doubt())
 	counted, ok := listed.Count(records)
 	// A slice that is cut from the front, or is a caller's, may outgrow an array without being seen to.
 	leaves := s.Op.Var.Slides || syntax.IsParam(s.Op.Var.Local)
@@ -79,7 +79,7 @@ func (s *Site) splitByCaller() {
 	for i, line := range lines {
 		u := s.callers[line]
 		if crosses {
-			s.ByCaller[i] = s.Read.List(u.Blocks, s.rate, report.ManyStarts)
+			s.ByCaller[i] = s.Read.List(u.Blocks, report.ManyStarts)
 		}
 		s.Callers = append(s.Callers, report.Caller{Place: line.Place, Function: line.FunctionName, Cost: u.Total(),
 			InUse: u.inUse, Ladder: s.ByCaller[i].Ladder, ThrownAway: s.ByCaller[i].ThrownAway})

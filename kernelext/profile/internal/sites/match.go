@@ -47,9 +47,9 @@ func match(p *heap.Profile, x sliceindex.Index) matched {
 // frame is of a function of that file's package.
 func rootOf(frame *heap.Frame, f *sliceindex.File) (string, bool) {
 	root, ok := strings.CutSuffix(frame.File, f.Rel)
-	samePackage := frame.Package() == f.Package.PkgPath || frame.Package() == "main" && f.Package.Name == "main"
+	samePackage := frame.Package == f.Package.PkgPath || frame.Package == "main" && f.Package.Name == "main"
 	endsAlike := ok && (root == "" || strings.HasSuffix(root, "/"))
-	return root, frame.File == f.Path || endsAlike && samePackage && !isClosure(frame.Name())
+	return root, frame.File == f.Path || endsAlike && samePackage && !isClosure(frame.Name)
 }
 
 func isClosure(name string) bool {

@@ -37,7 +37,6 @@ type Site struct {
 	// ByCaller has the ladder of each of the Callers.
 	ByCaller []ladder.Ladder
 
-	rate           int64
 	lines, callers byLine
 }
 
@@ -93,7 +92,7 @@ func (r *Reading) gather(c *charger, leftOut stale) {
 		if at.called == nil && (at.op == nil || at.op.Via != report.Append) {
 			others.join(at.Line, at.usage)
 		}
-		if slices.Contains(leftOut[at.Rel], at.frame.Name()) {
+		if slices.Contains(leftOut[at.Rel], at.frame.Name) {
 			c.atNoSite.join(report.Outside, at.usage)
 			continue
 		}
@@ -107,7 +106,7 @@ func (r *Reading) gather(c *charger, leftOut stale) {
 		}
 		s := found[k]
 		if s == nil {
-			s = &Site{Site: report.Site{Elem: elem}, ElemType: at.elemOf(at.op), rate: r.Rate,
+			s = &Site{Site: report.Site{Elem: elem}, ElemType: at.elemOf(at.op),
 				ByOp: usageBy[*sliceindex.Op]{}, lines: byLine{}, callers: byLine{}}
 			found[k], r.Found = s, append(r.Found, s)
 		}
@@ -131,7 +130,7 @@ func (s *Site) add(at *spot) {
 		s.callers.join(line, u)
 	}
 	if at.op.Via == report.Call {
-		name := path.Base(at.called.Package()) + "." + plainName(at.called)
+		name := path.Base(at.called.Package) + "." + plainName(at.called)
 		s.Callee = min(cmp.Or(s.Callee, name), name) // whatever order the samples are in
 	}
 }
@@ -146,7 +145,7 @@ func (s *Site) describe(r *Reading, others byLine) {
 	if s.Callee == "io.ReadAll" || s.Callee == "ioutil.ReadAll" {
 		s.Via = report.ReadAll
 	}
-	s.Cost, s.InUse, s.Sampled = s.Total(), s.inUse, s.Blocks.Sampled(s.rate)
+	s.Cost, s.InUse, s.Sampled = s.Total(), s.inUse, s.Blocks.Sampled(r.Rate)
 	s.Share, s.Excerpt = float64(s.Bytes)/float64(r.Total.Bytes), s.Op.Excerpt(linesAround)
 	for _, line := range costliestFirst(s.lines) {
 		part := report.Line{Place: line.Place, Cost: s.lines[line].Total(), Code: line.Code()}
@@ -155,7 +154,7 @@ func (s *Site) describe(r *Reading, others byLine) {
 		}
 		s.Lines = append(s.Lines, part)
 	}
-	s.Read.Rules = ladder.Rules{Target: r.Target, Elem: s.Elem, Via: s.Via}
+	s.Read.Rules = ladder.Rules{Target: r.Target, Elem: s.Elem, Via: s.Via, Rate: r.Rate}
 	s.take(s.infer(s.Blocks))
 	s.splitByCaller()
 }

@@ -54,6 +54,7 @@ func profileOf(f *sliceindex.File, samples string) *heap.Profile {
 			if n, _ := fmt.Sscan(strings.ReplaceAll(name, "/", " "), &frame.Line, &frame.Address, &frame.Maker); n > 0 {
 				frame.File, frame.Function = f.Path, "main."+f.LineAt(frame.Line).Function.Name.Name
 			}
+			frame.Package, frame.Name = heap.Split(frame.Function)
 			stack, p.Frames = append(stack, frame), append(p.Frames, frame)
 		}
 		for _, block := range strings.Fields(blocks) {

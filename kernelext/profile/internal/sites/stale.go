@@ -30,7 +30,7 @@ func (c *charger) staleFunctions() stale {
 }
 
 func (s stale) add(frame *heap.Frame, line *sliceindex.Line) {
-	s[line.Rel] = xslices.Union(s[line.Rel], []string{frame.Name()})
+	s[line.Rel] = xslices.Union(s[line.Rel], []string{frame.Name})
 }
 
 func (s stale) notices() (notices []report.Notice) {
@@ -43,7 +43,7 @@ func (s stale) notices() (notices []report.Notice) {
 
 // fits reports whether a line is in the function that its frame names.
 func fits(frame *heap.Frame, line *sliceindex.Line) bool {
-	name, fn := frame.Name(), line.Function
+	name, fn := frame.Name, line.Function
 	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(".-(*)", r) })
 	switch {
 	case len(parts) == 0 || frame.Line == 0 || slices.Contains(parts, "init") || parts[0] == "glob":

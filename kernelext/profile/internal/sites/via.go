@@ -13,7 +13,7 @@ import (
 // append is the business of whoever collects.
 func pastIterator(stack []*heap.Frame) []*heap.Frame {
 	if leaf := stack[0]; strings.HasSuffix(leaf.File, "slices/iter.go") && strings.Contains(leaf.Function, "-range") {
-		collects := func(f *heap.Frame) bool { return f.File == leaf.File && f.Name() == "AppendSeq" }
+		collects := func(f *heap.Frame) bool { return f.File == leaf.File && f.Name == "AppendSeq" }
 		if i := slices.IndexFunc(stack[1:], collects); i >= 0 {
 			return stack[1+i:]
 		}
@@ -23,11 +23,14 @@ func pastIterator(stack []*heap.Frame) []*heap.Frame {
 
 // viaOf tells what allocated, given the index of the module's nearest frame, or -1.
 func (c *charger) viaOf(stack []*heap.Frame, own int) report.Via {
-	if own >= 0 {
-		return c.via(stack[:own])
+	switch {
+	case own == 0:
+		return report.Append
+	case own > 0:
+		return c.classify(stack[:own])
 	}
 	isTesting := func(f *heap.Frame) bool { return strings.HasPrefix(f.Function, "testing.") }
-	switch via := c.via(stack); {
+	switch via := c.classify(stack); {
 	case via != report.NotSlices && slices.ContainsFunc(stack, isTesting):
 		return report.Testing
 	case !via.HasSites():
@@ -36,26 +39,12 @@ func (c *charger) viaOf(stack []*heap.Frame, own int) report.Via {
 	return report.Outside
 }
 
-// via goes by the frames below the module's.
-func (c *charger) via(library []*heap.Frame) report.Via {
-	if len(library) == 0 {
-		return report.Append
-	}
-	key := [3]*heap.Frame{library[0], library[min(1, len(library)-1)], library[len(library)-1]}
-	via, ok := c.vias[key]
-	if !ok {
-		if via = classify(key[0], key[1], key[2]); via == report.Untold && c.hasMakers {
-			via = report.NotSlices // the runtime's records leave out only its own values
-		}
-		c.vias[key] = via
-	}
-	return via
-}
-
 var appendHelpers = []string{"internal/strconv", "strconv", "unicode/utf8", "internal/byteorder", "slices"}
 
-func classify(leaf, second, called *heap.Frame) report.Via {
+// classify goes by the frames below the module's.
+func (c *charger) classify(library []*heap.Frame) report.Via {
 	const builder = "strings.(*Builder)."
+	leaf, second, called := library[0], library[min(1, len(library)-1)], library[len(library)-1]
 	switch {
 	case strings.HasPrefix(leaf.Function, builder), strings.HasPrefix(second.Function, builder),
 		leaf.Function == "unicode/utf8.appendRuneNonASCII" && strings.HasPrefix(called.Function, builder):
@@ -63,14 +52,14 @@ func classify(leaf, second, called *heap.Frame) report.Via {
 	case leaf.Function == "bytes.growSlice", leaf.Function == "bytes.makeSlice",
 		leaf.Function == "bytes.(*Buffer).grow":
 		return report.Buffer
-	case called.Package() == "slices" && leaf.Package() == "slices":
+	case called.Package == "slices" && leaf.Package == "slices":
 		return report.Slices
-	case !strings.Contains(called.Name(), "Append"):
-	case leaf == called, slices.Contains(appendHelpers, leaf.Package()) && called.Package() != "fmt",
-		leaf.Package() == called.Package() && strings.Contains(strings.ToLower(leaf.Name()), "append"):
+	case !strings.Contains(called.Name, "Append"):
+	case leaf == called, slices.Contains(appendHelpers, leaf.Package) && called.Package != "fmt",
+		leaf.Package == called.Package && strings.Contains(strings.ToLower(leaf.Name), "append"):
 		return report.Library
 	}
-	return inLibrary(leaf)
+	return c.inLibrary(leaf)
 }
 
 // makers has, by the start of its name, what a function of the runtime allocates for.
@@ -95,14 +84,16 @@ var textPackages = strings.Fields(`bufio bytes encoding/base32 encoding/base64 e
 	internal/strconv internal/stringslite io path path/filepath slices strconv strings unicode/utf16 unicode/utf8`)
 
 // inLibrary tells what a library's innermost frame allocates. For a saved profile it goes by the package.
-func inLibrary(leaf *heap.Frame) report.Via {
-	switch via, pkg := madeBy(leaf.Maker), leaf.Package(); {
+func (c *charger) inLibrary(leaf *heap.Frame) report.Via {
+	switch via, pkg := madeBy(leaf.Maker), leaf.Package; {
 	case via != "" && via != report.NotSlices, slices.Contains(arrayMakers, leaf.Function):
 		return report.Call
 	case leaf.Maker != "" || pkg == "" || pkg == "runtime":
 	case !slices.Contains(textPackages, pkg):
-		return report.Untold
-	case !strings.HasPrefix(leaf.Name(), "New") || pkg == "bufio" && strings.HasSuffix(leaf.Name(), "Size"):
+		if !c.hasMakers { // the runtime's records leave out only its own values
+			return report.Untold
+		}
+	case !strings.HasPrefix(leaf.Name, "New") || pkg == "bufio" && strings.HasSuffix(leaf.Name, "Size"):
 		return report.Call
 	}
 	return report.NotSlices

@@ -50,7 +50,7 @@ func (l *Line) Code() string { return strings.TrimSpace(strings.Join(l.Excerpt(0
 // Blank reports whether a line holds no code.
 func (l *Line) Blank() bool {
 	code := l.Code()
-	return len(l.nodes) == 0 && (code == "" || strings.HasPrefix(code, "//"))
+	return code == "" || strings.HasPrefix(code, "//")
 }
 
 // Values returns the T of each &T{} and new(T) on a line.

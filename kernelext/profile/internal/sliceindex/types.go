@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
 
@@ -29,7 +30,7 @@ func Concrete(t types.Type) bool {
 }
 
 func inspect(t types.Type) (pointers, known bool) {
-	if _, ok := types.Unalias(t).(*types.TypeParam); ok || t == nil {
+	if t == nil || syntax.Is[*types.TypeParam](types.Unalias(t)) {
 		return false, false
 	}
 	switch u := t.Underlying().(type) {
@@ -46,8 +47,6 @@ func inspect(t types.Type) (pointers, known bool) {
 			pointers, known = pointers || p, known && k
 		}
 		return pointers, known
-	case *types.Tuple:
-		return false, false
 	}
 	return true, true
 }
@@ -65,25 +64,25 @@ func (l *Line) GenericElem() types.Type {
 // Instantiate returns what a type in a generic function stands for where a line
 // calls that function, or t itself if the line does not tell.
 func (l *Line) Instantiate(t types.Type, function string) types.Type {
-	for _, n := range l.nodes {
-		if call, ok := n.(*ast.CallExpr); ok && l.calleeName(call) == function {
-			return substitute(t, l.typeArguments(call))
+	for _, op := range l.Ops() {
+		if op.Via == report.Call && op.Callee() == function {
+			return substitute(t, l.typeArguments(op.Call()))
 		}
 	}
 	return t
 }
 
-func (f *File) typeArguments(call *ast.CallExpr) (args *types.TypeList) {
+func (f *File) typeArguments(call *ast.CallExpr) *types.TypeList {
 	if _, receiver := f.receiver(call); namedOf(receiver) != nil {
 		return namedOf(receiver).TypeArgs()
 	}
-	ast.Inspect(call.Fun, func(n ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && args == nil {
-			args = f.Info.Instances[id].TypeArgs
+	for n := range ast.Preorder(call.Fun) {
+		id, _ := n.(*ast.Ident)
+		if instance, ok := f.Info.Instances[id]; ok {
+			return instance.TypeArgs
 		}
-		return args == nil
-	})
-	return args
+	}
+	return nil
 }
 
 func substitute(t types.Type, args *types.TypeList) types.Type {

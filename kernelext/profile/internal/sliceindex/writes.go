@@ -11,10 +11,8 @@ import (
 )
 
 // Callee returns the name of the function that it calls.
-func (op *Op) Callee() string { return op.File.calleeName(op.Call()) }
-
-func (f *File) calleeName(call *ast.CallExpr) string {
-	if callee := typeutil.Callee(f.Info, call); callee != nil {
+func (op *Op) Callee() string {
+	if callee := typeutil.Callee(op.Info, op.Call()); callee != nil {
 		return callee.Name()
 	}
 	return ""

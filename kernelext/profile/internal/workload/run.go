@@ -97,7 +97,7 @@ func (w *Workload) hooked(ctx context.Context, step string, files map[string][]b
 // isNoWork tells the hook's own allocations, and any that a benchmark's program sampled as it started.
 func (w *Workload) isNoWork(s heap.Sample) bool {
 	isInit := func(f *heap.Frame) bool { return f.Function == "runtime.doInit" }
-	return strings.HasSuffix(s.Stack[0].Package(), "slicelabheap") ||
+	return strings.HasSuffix(s.Stack[0].Package, "slicelabheap") ||
 		w.Kind == report.Benchmarks && slices.ContainsFunc(s.Stack, isInit)
 }
 
