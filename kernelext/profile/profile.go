@@ -96,7 +96,7 @@ type profiler struct {
 	baseline *workload.Run
 	plans    []*advice.Plan
 	probes   *count.Probes
-	losses   *losses.Account
+	losses   losses.Account
 }
 
 // check refuses options that make no sense, and a file that is no heap profile, before anything is built.

@@ -3,7 +3,6 @@ package profile
 import (
 	"fmt"
 	"math"
-	"path"
 
 	"github.com/slicelab/slicelab/internal/doc"
 	"github.com/slicelab/slicelab/internal/view"
@@ -72,31 +71,20 @@ func unitFor(most int64) (name string, of func(bytes int64) float64) {
 	}
 }
 
-// barNames returns a short name for each site, which no other has. A bar opens the fold of its name.
-func barNames(sites []report.Site) (names []string) {
-	times := map[string]int{}
-	for _, s := range sites {
-		short := fmt.Sprintf("%s:%d %s", path.Base(s.File), s.Line, doc.Cut(doc.OneLine(s.Variable), 20))
-		times[short]++
-		names = append(names, choose(times[short] > 1, fmt.Sprintf("%s (%d)", short, times[short]), short))
-	}
-	return names
-}
-
-func (r Result) bars(shown []int, names []string) *doc.Chart {
-	unit, of := unitFor(r.weight(shown[0]))
-	c := &doc.Chart{X: choose(r.ranking().Live, "in use", "allocated"), Unit: unit,
+func (r Result) bars(shown []row) *doc.Chart {
+	unit, of := unitFor(shown[0].weight)
+	c := &doc.Chart{X: choose(r.Live, "in use", "allocated"), Unit: unit,
 		Alt: "Bar chart of what each site costs."}
 	if r.ByAllocations {
 		c.X, c.Unit, of = "allocations", "", func(n int64) float64 { return float64(n) }
-	} else if !r.ranking().Live {
+	} else if !r.Live {
 		c.Stack = []string{"kept, or not known", "thrown away"}
 	}
-	for _, i := range shown {
-		s := r.Sites[i]
+	for _, s := range shown {
 		parts := []float64{rounded(of(s.Bytes)-of(s.ThrownAway), 4), of(s.ThrownAway)}
-		tip := doc.Sprintf("%s\n%d B in %s\n%s\nClick to open it.", name(s), s.Bytes, doc.Count(s.Allocations, "allocation"), action(s))
-		c.Bars = append(c.Bars, doc.Bar{Name: names[i], Value: of(r.weight(i)), Parts: parts[:len(c.Stack)], Tip: tip})
+		tip := doc.Sprintf("%s\n%d B in %s\n%s\nClick to open it.", name(s.Site), s.Bytes,
+			doc.Count(s.Allocations, "allocation"), action(s.Site))
+		c.Bars = append(c.Bars, doc.Bar{Name: s.name, Value: of(s.weight), Parts: parts[:len(c.Stack)], Tip: tip})
 	}
 	return c
 }

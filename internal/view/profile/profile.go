@@ -56,7 +56,7 @@ func complete(r report.Report) Result {
 	r.Sites, r.Notices = append([]report.Site{}, r.Sites...), append([]report.Notice{}, r.Notices...)
 	result := Result{Report: r}
 	if len(r.Sites) > 0 {
-		result.Chosen = result.order()[0]
+		result.Chosen = result.ranking().rows()[0].index
 	}
 	return result
 }

@@ -22,7 +22,7 @@ func (r Result) proof(d *doc.Doc) {
 		d.Say("No change was proven, so the patch is empty.")
 		return
 	}
-	d.Say("With %s, %s allocated %s, in place of %s. That is %s.", doc.Count(int64(p.Changes), "change"),
+	d.Say("With %s, %s allocated %s, in place of %s. That is %s.", count(p.Changes, "change"),
 		work(p.Workload), cost(p.After), cost(p.Before), difference(p.Before.Bytes, p.After.Bytes))
 	checked(d, p)
 	timings(d, p.Timings)
@@ -38,7 +38,7 @@ func (r Result) trials(d *doc.Doc) {
 	t := table{{"site", "bytes before", "predicted", "measured", "allocations before", "predicted", "measured",
 		"verdict"}}
 	// The predictions for a saved profile are not for the work that was measured here.
-	predicts, small := r.Workload.Kind != report.Saved, int64(0)
+	predicts, small := r.Workload.Kind != report.Saved, 0
 	for _, s := range r.Sites {
 		a, trial := s.Advice, s.Advice.Trial
 		switch {
@@ -61,7 +61,7 @@ func (r Result) trials(d *doc.Doc) {
 		}
 	}
 	if small > 0 {
-		d.Say("Left out as too small for the whole program: %s.", doc.Count(small, "change"))
+		d.Say("Left out as too small for the whole program: %s.", count(small, "change"))
 	}
 	if len(t) > 1 {
 		d.Add(t.block(len(t)))
@@ -73,14 +73,14 @@ func checked(d *doc.Doc, p *report.Proof) {
 	if len(p.Tested) == 0 {
 		d.Alert("No test has checked the patch: none that depends on the changed packages ran and passed.")
 	} else { // the earliest reports did not count them
-		d.Say("Passed with it: %s in %s.", choose(p.Tests > 0, doc.Count(int64(p.Tests), "test"), "the tests"),
-			doc.Count(int64(len(p.Tested)), "package"))
+		d.Say("Passed with it: %s in %s.", choose(p.Tests > 0, count(p.Tests, "test"), "the tests"),
+			count(len(p.Tested), "package"))
 	}
 	if n := len(p.AlreadyFailing); n > 0 {
-		d.Alert("%s failed with or without it, such as %s.", doc.Count(int64(n), "test"), p.AlreadyFailing[0])
+		d.Alert("%s failed with or without it, such as %s.", count(n, "test"), p.AlreadyFailing[0])
 	}
 	if p.Benchmarks > 0 {
-		d.Say("Measured with it, and allocating no more: %s.", doc.Count(int64(p.Benchmarks), "other benchmark"))
+		d.Say("Measured with it, and allocating no more: %s.", count(p.Benchmarks, "other benchmark"))
 	}
 	switch o := p.Output; {
 	case o == nil:
@@ -88,9 +88,9 @@ func checked(d *doc.Doc, p *report.Proof) {
 		d.Alert("The program's output was not compared in full: even without the patch, " +
 			"its number of lines differs from run to run.")
 	default:
-		d.Say("The program's standard output (%s) is the same%s.", doc.Count(int64(o.Lines), "line"),
+		d.Say("The program's standard output (%s) is the same%s.", count(o.Lines, "line"),
 			only(o.Varying > 0,
-				", but for the words in "+doc.Count(int64(o.Varying), "line")+" that differ from run to run anyway"))
+				", but for the words in "+count(o.Varying, "line")+" that differ from run to run anyway"))
 	}
 }
 
@@ -105,7 +105,7 @@ func timings(d *doc.Doc, all []report.Timing) {
 		t.add(timing.Name, spread(timing.Before), spread(timing.After), fmt.Sprintf("%s (p=%.3f)", change, timing.P))
 	}
 	d.Add(t.block(2 * ranked))
-	d.Say("Each time is the median of %s without profiling, with %s.", doc.Count(int64(all[0].Rounds), "round"),
+	d.Say("Each time is the median of %s without profiling, with %s.", count(all[0].Rounds, "round"),
 		choose(all[0].Rounds < profile.DefaultRounds, "their range", "its 95% interval"))
 }
 

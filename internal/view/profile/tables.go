@@ -54,15 +54,14 @@ func (t table) block(rows int) doc.Block {
 	return doc.Block{Table: out}
 }
 
-func (r Result) sitesTable(listed []int) doc.Block {
+func (r Result) sitesTable(listed []row) doc.Block {
 	t := table{{"site", "what", "by", "allocations", "bytes", "in use", "share", "thrown away", "advice",
 		"saves (simulated)"}}
-	for _, i := range listed {
-		s := r.Sites[i]
+	for _, s := range listed {
 		t.add(s.Place, s.Variable, vias[s.Via].short, s.Allocations, size(s.Bytes),
 			only(r.Kinds != nil, size(s.InUse.Bytes)),
-			share(r.weight(i), r.whole()), only(s.Via.Grows() && s.Ladder.Unread == "", size(s.ThrownAway)),
-			action(s), only(s.Advice.Action != report.Leave, size(s.Advice.Saves.Bytes)))
+			share(s.weight, r.whole()), only(s.Via.Grows() && s.Ladder.Unread == "", size(s.ThrownAway)),
+			action(s.Site), only(s.Advice.Action != report.Leave, size(s.Advice.Saves.Bytes)))
 	}
 	return t.block(len(t))
 }

@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/slicelab/slicelab/internal/doc"
@@ -41,9 +42,9 @@ func document(r Result) doc.Doc {
 		r.notice(&d, n)
 	}
 	var body doc.Doc
-	r.headline(&body)
+	r.ranking().headline(&body)
 	if len(r.Sites) > 0 {
-		r.sites(&body)
+		r.ranking().sites(&body)
 	}
 	if r.Comparison != nil {
 		r.comparison(&d)
@@ -59,35 +60,46 @@ func document(r Result) doc.Doc {
 	return d
 }
 
-// ranking is the report with the measure that the picture ranks by. What is in use leads unasked if it is much.
-func (r Result) ranking() report.Report {
+// ranking sets the measure that the picture ranks by. What is in use leads unasked if it is much.
+func (r Result) ranking() Result {
 	r.Live = r.Live || r.MuchAlive && !r.ByAllocations
-	return r.Report
+	return r
 }
 
-func (r Result) weight(i int) int64 { return r.ranking().Weight(r.Sites[i].Cost, r.Sites[i].InUse) }
+func (r Result) whole() int64 { return r.Weight(r.Total, r.InUse) }
 
-func (r Result) whole() int64 { return r.ranking().Weight(r.Total, r.InUse) }
+// row is a site as it is ranked.
+type row struct {
+	report.Site
+	index  int    // in the report
+	name   string // short, and no other has it: a bar opens the fold of its name
+	weight int64
+}
 
-// order returns the indices of the sites, the costliest first.
-func (r Result) order() (order []int) {
-	for i := range r.Sites {
-		order = append(order, i)
+// rows returns the sites, the costliest first.
+func (r Result) rows() (rows []row) {
+	times := map[string]int{}
+	for i, s := range r.Sites {
+		name := fmt.Sprintf("%s:%d %s", path.Base(s.File), s.Line, doc.Cut(doc.OneLine(s.Variable), 20))
+		if times[name]++; times[name] > 1 {
+			name += fmt.Sprintf(" (%d)", times[name])
+		}
+		rows = append(rows, row{s, i, name, r.Weight(s.Cost, s.InUse)})
 	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(r.weight(b), r.weight(a)), cmp.Compare(r.Sites[b].Bytes, r.Sites[a].Bytes))
+	slices.SortStableFunc(rows, func(a, b row) int {
+		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(b.Bytes, a.Bytes))
 	})
-	return order
+	return rows
 }
 
 func (r Result) headline(d *doc.Doc) {
 	var atSites int64
-	for i := range r.Sites {
-		atSites += r.weight(i)
+	for _, s := range r.Sites {
+		atSites += r.Weight(s.Cost, s.InUse)
 	}
 	text := fmt.Sprintf("In all, %s allocated %s.", work(r.Workload), cost(r.Total))
 	measure := choose(r.ByAllocations, "allocations", "bytes")
-	if r.ranking().Live {
+	if r.Live {
 		text = fmt.Sprintf("%v was still in use when the profile was written. %s", size(r.InUse.Bytes), text)
 		measure += " in use"
 	}
@@ -96,8 +108,8 @@ func (r Result) headline(d *doc.Doc) {
 		return
 	}
 	text += fmt.Sprintf(" Slices and strings at %s have %s of the %s.",
-		doc.Count(int64(len(r.Sites)), "site"), share(atSites, r.whole()), measure)
-	if g := r.Growth; g.ThrownAway > 0 && !r.ranking().Live {
+		count(len(r.Sites), "site"), share(atSites, r.whole()), measure)
+	if g := r.Growth; g.ThrownAway > 0 && !r.Live {
 		text += fmt.Sprintf(" Those that grew took %v, and threw away %s%v of it in arrays that they outgrew.",
 			size(g.Bytes), choose(g.Unread > 0, "at least ", ""), size(g.ThrownAway))
 	}
@@ -105,35 +117,35 @@ func (r Result) headline(d *doc.Doc) {
 }
 
 func (r Result) sites(d *doc.Doc) {
-	order, names := r.order(), barNames(r.Sites)
-	shown := 1
-	for shown < min(len(order), ranked) && 1000*r.weight(order[shown]) >= r.whole() {
+	rows, shown := r.rows(), 1
+	for shown < min(len(rows), ranked) && 1000*rows[shown].weight >= r.whole() {
 		shown++
 	}
-	d.Add(doc.Block{Chart: r.bars(order[:shown], names)}, r.sitesTable(order[:shown]))
+	d.Add(doc.Block{Chart: r.bars(rows[:shown])}, r.sitesTable(rows[:shown]))
 	hasEdit := func(s report.Site) bool { return s.Advice.Action != report.Leave && s.Advice.Risk == "" }
-	if r.Proof == nil && !r.ranking().Live && slices.ContainsFunc(r.Sites, hasEdit) {
+	if r.Proof == nil && !r.Live && slices.ContainsFunc(r.Sites, hasEdit) {
 		d.Say("%s builds, tests and measures the advice that is safe on every input, and writes it as a diff.",
 			r.spell("--patch FILE", `Patch("FILE")`))
 	}
-	listed := min(len(order), shown+folded)
-	more := []doc.Block{r.sitesTable(order[shown:listed])}
-	for rank, i := range order {
-		chosen, s := i == r.Chosen, r.Sites[i]
-		switch summary := names[i] + ": " + action(s); {
+	listed := min(len(rows), shown+folded)
+	more := []doc.Block{r.sitesTable(rows[shown:listed])}
+	for rank, s := range rows {
+		switch chosen, summary := s.index == r.Chosen, s.name+": "+action(s.Site); {
 		case chosen || rank < shown:
-			d.Add(fold(summary, chosen && (r.asked || r.Proof == nil), r.site(s, true)...))
+			d.Add(fold(summary, chosen && (r.asked || r.Proof == nil), r.site(s.Site, true)...))
 		case rank < listed:
-			more = append(more, fold(summary, false, r.site(s, false)...))
+			more = append(more, fold(summary, false, r.site(s.Site, false)...))
 		}
 	}
-	if shown < len(order) {
+	if shown < len(rows) {
 		d.Say("%s opens any site. The JSON and the CSV have all.", r.spell("--site FILE:LINE", `AtSite("FILE:LINE")`))
-		d.Add(fold(doc.Count(int64(len(order)-shown), "more site"), false, more...))
+		d.Add(fold(count(len(rows)-shown, "more site"), false, more...))
 	}
-	if i := slices.IndexFunc(r.Kinds, func(k report.Kind) bool { return k.Via == report.Untold }); i >= 0 {
-		d.Say("Another %s is at no site: a saved profile does not say what a block from inside a library holds.",
-			share(r.ranking().Weight(r.Kinds[i].Cost, r.Kinds[i].InUse), r.whole()))
+	for _, k := range r.Kinds {
+		if k.Via == report.Untold {
+			d.Say("Another %s is at no site: a saved profile does not say what a block from inside a library holds.",
+				share(r.Weight(k.Cost, k.InUse), r.whole()))
+		}
 	}
 	if r.Kinds != nil {
 		d.Add(fold("The whole program, by kind", false, r.kindsTable()))

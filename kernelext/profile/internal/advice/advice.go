@@ -3,6 +3,7 @@
 package advice
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -29,10 +30,8 @@ type Trade int64
 // Weigh reduces a cost to one number.
 func (t Trade) Weigh(c report.Cost) int64 { return c.Bytes + int64(t)*c.Allocations }
 
-// Helps reports whether a saving is one.
-func (t Trade) Helps(saving report.Cost) bool {
-	return t.Weigh(saving) > 0 || t.Weigh(saving) == 0 && saving.Allocations > 0
-}
+// Helps reports whether a saving is one. If it weighs nothing, its allocations decide.
+func (t Trade) Helps(saving report.Cost) bool { return cmp.Or(t.Weigh(saving), saving.Allocations) > 0 }
 
 // Plan is a site and its change.
 type Plan struct {
@@ -94,10 +93,10 @@ func Advise(plans []*Plan, trade Trade) {
 	for _, p := range plans {
 		if p.Regrows {
 			p.Count(p.counts.Of(p.Op.Var, p.Elem.Size))
+			p.priceStarts()
 		}
 	}
 	for _, p := range plans {
-		p.priceStarts()
 		p.Advice = report.Advice{Source: sim.Simulated, Action: report.Leave, Before: p.Cost, Predicted: p.Cost}
 		if p.Advice.Reason = p.obstacle(); p.Advice.Reason == "" {
 			p.choose(slices.Concat(p.reserve(), p.double(), p.start()), trade)

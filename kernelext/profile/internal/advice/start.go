@@ -14,10 +14,6 @@ import (
 // largestStart bounds, in bytes, what a number from one profile can waste on other input.
 const largestStart = 4096
 
-func (p *Plan) maySuit(capacity int64) bool {
-	return capacity*p.Elem.Size <= max(largestStart, 4*p.Elem.Size)
-}
-
 // start gives slices a fixed capacity: as they begin, or once they outgrow a rung on which some ended.
 // The number is fitted to one input, so it stays advice.
 func (p *Plan) start() (changes []change) {
@@ -32,7 +28,8 @@ func (p *Plan) start() (changes []change) {
 	}
 	for _, from := range froms {
 		for _, r := range rungs {
-			if r.Cap <= p.Read.Grow(from, 1).Cap || !p.maySuit(r.Cap) {
+			tooLarge := r.Cap*p.Elem.Size > max(largestStart, 4*p.Elem.Size)
+			if tooLarge || r.Cap <= p.Read.Grow(from, 1).Cap {
 				continue
 			}
 			a := report.Advice{Action: report.StartAt, Cap: r.Cap, Past: from, Risk: report.OneInput}
@@ -69,9 +66,6 @@ func (p *Plan) samplesUpTo(capacity int64) (samples int64) {
 
 // priceStarts prices a start on each rung, for the site and for each of its callers.
 func (p *Plan) priceStarts() {
-	if !p.Regrows {
-		return
-	}
 	if starts := startsOf(p.Read); starts != nil {
 		p.Starts = slices.Insert(starts, 0, report.Start{Cost: p.Plus(p.moved)})
 	}

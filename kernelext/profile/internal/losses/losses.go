@@ -10,6 +10,7 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/gocode/syntax"
+	"github.com/slicelab/slicelab/internal/plumbing/xslices"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/count"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/ladder"
 	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
@@ -18,38 +19,41 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-// Account is what is known of the sites, besides their blocks.
-type Account struct {
-	*sites.Reading
+// Account has an entry for each site.
+type Account []*entry
+
+// entry is what is known of a site, besides its blocks.
+type entry struct {
+	*sites.Site
 	counts *count.Probes
-	large  []*sites.Site        // of those that grow nothing, the ones worth counting for
-	filled map[*sites.Site]bool // it is a make, and all that is appended to it is counted
-	local  map[*sites.Site]bool // the compiler says that it does not escape
+	large  bool // it grows nothing, and is worth counting for
+	filled bool // it is a make, and all that is appended to it is counted
+	local  bool // the compiler says that it does not escape
 }
 
 // A site is looked at more closely if it has one part in this many of the program's bytes.
 const worthALook = 500
 
 // New opens the account of a reading, and adds to the probes what it needs to have counted.
-func New(r *sites.Reading, probes *count.Probes) *Account {
-	a := &Account{Reading: r, counts: probes, filled: map[*sites.Site]bool{}, local: map[*sites.Site]bool{}}
-	for _, s := range r.Found {
+func New(r *sites.Reading, probes *count.Probes) Account {
+	return xslices.Map(r.Found, func(site *sites.Site) *entry {
+		s := &entry{Site: site, counts: probes}
 		hasOwnSize := s.Via == report.Make || s.Via == report.Concat || s.Via == report.Conversion
-		if hasOwnSize && s.Bytes*worthALook >= r.Total.Bytes && s.Op.Expr != nil && s.Op.File.Editable() {
+		if hasOwnSize && s.Bytes*worthALook >= r.Total.Bytes && s.Op.Expr != nil && s.Op.Editable() {
 			probes.Making(s.Op)
-			a.large, a.filled[s] = append(a.large, s), isFilledByAppends(s.Op) && probes.Variable(s.Op.Var)
+			s.large, s.filled = true, isFilledByAppends(s.Op) && probes.Variable(s.Op.Var)
 		}
-	}
-	return a
+		return s
+	})
 }
 
 // Settle fills in the losses of each site.
-func (a *Account) Settle(ctx context.Context, m *load.Module) {
+func (a Account) Settle(ctx context.Context, m *load.Module) {
 	a.askCompiler(ctx, m)
-	for _, s := range a.Found {
-		all := []report.Loss{a.padding(s), spare(s)}
+	for _, s := range a {
+		all := []report.Loss{s.padding(), s.spare()}
 		if !s.Via.Grows() {
-			all = append(all, a.unused(s), a.rounding(s), a.offStack(s))
+			all = append(all, s.unused(a), s.rounding(), s.offStack())
 		}
 		for _, loss := range all {
 			if loss.Source, loss.Bytes = sim.Simulated, min(loss.Bytes, s.Bytes); loss.Bytes > 0 {
@@ -61,7 +65,7 @@ func (a *Account) Settle(ctx context.Context, m *load.Module) {
 }
 
 // spare is the room in the last blocks of slices that grew.
-func spare(s *sites.Site) report.Loss {
+func (s *entry) spare() report.Loss {
 	loss := report.Loss{Kind: report.UnusedRoom}
 	if !s.Regrows || s.Ladder.Slices == 0 {
 		return loss
@@ -82,14 +86,14 @@ func spare(s *sites.Site) report.Loss {
 }
 
 // unused is the room of a make that no append to its variable fills.
-func (a *Account) unused(s *sites.Site) report.Loss {
+func (s *entry) unused(all Account) report.Loss {
 	loss, v := report.Loss{Kind: report.UnusedRoom}, s.Op.Var
 	var made, capacity, length int64
-	for _, r := range a.made(s) {
+	for _, r := range s.made() {
 		made, capacity, length = made+r.Times, capacity+r.Times*r.Cap, length+r.Times*r.Len
 	}
-	if made > 0 && a.filled[s] {
-		for _, r := range a.counts.Of(v, s.Elem.Size) {
+	if made > 0 && s.filled {
+		for _, r := range s.counts.Of(v, s.Elem.Size) {
 			if r.Need == 0 { // where slices ended, less where they began
 				length += r.Times * r.Len
 			}
@@ -99,9 +103,7 @@ func (a *Account) unused(s *sites.Site) report.Loss {
 	} else {
 		return loss
 	}
-	outgrown := slices.ContainsFunc(a.Found, func(other *sites.Site) bool {
-		return other.Op.Var == v && other.Via.Grows()
-	})
+	outgrown := slices.ContainsFunc(all, func(other *entry) bool { return other.Op.Var == v && other.Via.Grows() })
 	if v.Origins > 1 || outgrown {
 		loss.Bound = report.AtLeast // some of the appends went to other arrays
 	}
@@ -111,13 +113,8 @@ func (a *Account) unused(s *sites.Site) report.Loss {
 }
 
 // made returns the Len and the Cap of each slice or string that the site was counted to make.
-func (a *Account) made(s *sites.Site) (made []ladder.Record) {
-	for _, r := range a.counts.Of(s.Op, s.Elem.Size) {
-		if r.Need == 0 && r.Times > 0 {
-			made = append(made, r)
-		}
-	}
-	return made
+func (s *entry) made() []ladder.Record {
+	return xslices.Filter(s.counts.Of(s.Op, s.Elem.Size), func(r ladder.Record) bool { return r.Need == 0 && r.Times > 0 })
 }
 
 // isFilledByAppends reports whether a make has spare room, and its variable gets longer only by its writes.
@@ -141,12 +138,12 @@ func constantLength(op *sliceindex.Op) (n int64, ok bool) {
 }
 
 // rounding is what the allocator adds to the size that was asked for.
-func (a *Account) rounding(s *sites.Site) report.Loss {
+func (s *entry) rounding() report.Loss {
 	loss := report.Loss{Kind: report.Rounding}
 	if s.Op.Via == report.Call || s.Elem.Size == 0 {
 		return loss
 	}
-	rules, made := s.Read.Rules, a.made(s)
+	rules, made := s.Read.Rules, s.made()
 	if s.Op.Count >= 0 {
 		made = []ladder.Record{{Len: s.Op.Count, Cap: s.Op.Count, Times: 1}}
 	}
@@ -177,12 +174,12 @@ func (a *Account) rounding(s *sites.Site) report.Loss {
 }
 
 // padding is the gaps that alignment leaves between an element's fields.
-func (a *Account) padding(s *sites.Site) report.Loss {
+func (s *entry) padding() report.Loss {
 	loss, elem := report.Loss{Kind: report.Padding, Has: s.Elem.Size}, s.ElemType
 	if s.Elem.Size == 0 || !syntax.Is[*types.Struct](elem.Underlying()) {
 		return loss
 	}
-	sizes, fields := types.SizesFor("gc", a.Target.Arch), int64(0)
+	sizes, fields := types.SizesFor("gc", s.Read.Target.Arch), int64(0)
 	for field := range elem.Underlying().(*types.Struct).Fields() {
 		fields += sizes.Sizeof(field.Type())
 	}

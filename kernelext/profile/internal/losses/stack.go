@@ -9,7 +9,6 @@ import (
 
 	"github.com/slicelab/slicelab/internal/gocode/load"
 	"github.com/slicelab/slicelab/internal/plumbing/xslices"
-	"github.com/slicelab/slicelab/kernelext/profile/internal/sites"
 	"github.com/slicelab/slicelab/kernelext/profile/report"
 	"github.com/slicelab/slicelab/sim"
 )
@@ -17,9 +16,9 @@ import (
 var staysLocal = regexp.MustCompile(`(?m)([^/\\\n]+:\d+:\d+): make\(.* does not escape$`)
 
 // askCompiler learns which makes of a computed size do not escape. If that fails, it learns nothing.
-func (a *Account) askCompiler(ctx context.Context, m *load.Module) {
-	candidates := xslices.Filter(a.large, func(s *sites.Site) bool {
-		return s.Via == report.Make && s.Op.Count < 0 && s.Elem.Size > 0 && s.Sizes()[0] <= sim.MaxStackMake
+func (a Account) askCompiler(ctx context.Context, m *load.Module) {
+	candidates := xslices.Filter(a, func(s *entry) bool {
+		return s.large && s.Via == report.Make && s.Op.Count < 0 && s.Elem.Size > 0 && s.Sizes()[0] <= sim.MaxStackMake
 	})
 	if len(candidates) == 0 {
 		return
@@ -29,7 +28,7 @@ func (a *Account) askCompiler(ctx context.Context, m *load.Module) {
 		return
 	}
 	defer o.Close()
-	packages := xslices.Distinct(xslices.Map(candidates, func(s *sites.Site) string { return s.Op.File.Package.Dir }))
+	packages := xslices.Distinct(xslices.Map(candidates, func(s *entry) string { return s.Op.File.Package.Dir }))
 	out, _ := o.Command(ctx, "list", append([]string{"-export", "-gcflags=-m"}, packages...)...).CombinedOutput()
 	local := map[string]bool{} // by "package file:line:column"
 	for section := range strings.SplitSeq("\n"+string(out), "\n# ") {
@@ -41,17 +40,17 @@ func (a *Account) askCompiler(ctx context.Context, m *load.Module) {
 	for _, s := range candidates {
 		f := s.Op.File
 		at := f.Fset.Position(s.Op.Call().Lparen)
-		a.local[s] = local[fmt.Sprintf("%s %s:%d:%d", f.Package.PkgPath, filepath.Base(at.Filename), at.Line,
+		s.local = local[fmt.Sprintf("%s %s:%d:%d", f.Package.PkgPath, filepath.Base(at.Filename), at.Line,
 			at.Column)]
 	}
 }
 
 // offStack finds the capacity that would keep nine in ten of a site's slices on the stack.
-func (a *Account) offStack(s *sites.Site) report.Loss {
+func (s *entry) offStack() report.Loss {
 	loss := report.Loss{Kind: report.OffStack}
 	var kept int64
 	for _, block := range s.Sizes() {
-		if !a.local[s] || block > sim.MaxStackMake || 10*kept >= 9*s.Allocations {
+		if !s.local || block > sim.MaxStackMake || 10*kept >= 9*s.Allocations {
 			break
 		}
 		kept += s.Blocks[block].Allocations
