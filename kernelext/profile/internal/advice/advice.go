@@ -119,7 +119,7 @@ func (p *Plan) obstacle() report.Reason {
 		return report.Uncertain
 	case p.Ladder.Unread != "":
 		return report.LadderUnread
-	case !p.Op.File.Editable():
+	case !p.Op.Editable():
 		return report.NotYours
 	case p.Op.Var.Forked:
 		return report.Shared

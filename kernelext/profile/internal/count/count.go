@@ -85,34 +85,34 @@ func probe(w *sliceindex.Op, id int) (_ edit.Edit, ok bool) {
 func probeWriter(w *sliceindex.Op, id int) (_ edit.Edit, ok bool) {
 	// A function that is given a pointer may expect nil.
 	isReceiver := syntax.Within(w.Call().Fun, w.Target.Pos())
-	mayBeNil := syntax.Is[*types.Pointer](w.File.Underlying(w.Target)) && !isReceiver && !w.File.Prints(w.Expr)
+	mayBeNil := syntax.Is[*types.Pointer](w.Underlying(w.Target)) && !isReceiver && !w.Prints(w.Expr)
 	if w.Statement() == nil || mayBeNil {
 		return edit.Edit{}, false
 	}
-	state := fmt.Sprintf("(%s).Len(), (%[1]s).Cap()", w.File.Text(w.Target))
+	state := fmt.Sprintf("(%s).Len(), (%[1]s).Cap()", w.Text(w.Target))
 	after := call("Wrote", id) + "1, slicelabLen, slicelabCap, " + state + ")"
-	return w.File.Edit.Wrap(w.Statement(), "{ slicelabLen, slicelabCap := "+state+"; ", "; "+after+" }"), true
+	return w.Edit.Wrap(w.Statement(), "{ slicelabLen, slicelabCap := "+state+"; ", "; "+after+" }"), true
 }
 
 // Making counts the size of each slice or string that an expression makes.
 func (p *Probes) Making(op *sliceindex.Op) {
 	function := "Made"
-	if op.File.IsString(op.Expr) {
+	if op.IsString(op.Expr) {
 		function = "Text"
 	}
-	if id, isNew := p.id(op); isNew && !op.File.IsWritten(op.Expr) {
-		p.Edits = append(p.Edits, op.File.Edit.Wrap(op.Expr, call(function, id), ")"))
+	if id, isNew := p.id(op); isNew && !op.IsWritten(op.Expr) {
+		p.Edits = append(p.Edits, op.Edit.Wrap(op.Expr, call(function, id), ")"))
 	}
 }
 
 // Loop counts how many elements a loop is about to add. The slice is read only if nothing else reaches it.
 func (p *Probes) Loop(l *room.Loop) {
-	x, state := l.File.Text(l.Target), "0, 0, 0"
+	x, state := l.Text(l.Target), "0, 0, 0"
 	if l.Own {
 		state = fmt.Sprintf("%s.Size(%s), len(%[2]s), cap(%[2]s)", Package, x)
 	}
 	if id, isNew := p.id(l); isNew {
-		p.Edits = append(p.Edits, l.File.Edit.LinesBefore(l.Stmt.Pos(), call("Loop", id)+state+", "+l.Length+")"))
+		p.Edits = append(p.Edits, l.Edit.LinesBefore(l.Stmt.Pos(), call("Loop", id)+state+", "+l.Length+")"))
 	}
 }
 

@@ -28,7 +28,7 @@ func (a Account) askCompiler(ctx context.Context, m *load.Module) {
 		return
 	}
 	defer o.Close()
-	packages := xslices.Distinct(xslices.Map(candidates, func(s *entry) string { return s.Op.File.Package.Dir }))
+	packages := xslices.Distinct(xslices.Map(candidates, func(s *entry) string { return s.Op.Package.Dir }))
 	out, _ := o.Command(ctx, "list", append([]string{"-export", "-gcflags=-m"}, packages...)...).CombinedOutput()
 	local := map[string]bool{} // by "package file:line:column"
 	for section := range strings.SplitSeq("\n"+string(out), "\n# ") {

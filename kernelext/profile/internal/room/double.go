@@ -13,7 +13,7 @@ import (
 
 // Double returns the edit that doubles a slice or a strings.Builder before a write, from some capacity on.
 func Double(w *sliceindex.Op, from int64) (e edit.Edit, risk report.Risk, ok bool) {
-	f, x, added := w.File, w.File.Text(w.Target), fmt.Sprint(w.Count)
+	f, x, added := w.File, w.Text(w.Target), fmt.Sprint(w.Count)
 	isSpread := w.Spread != nil && f.Repeatable(w.Spread)
 	if !mayEdit(w) || !isSpread && w.Count <= 0 {
 		return e, "", false

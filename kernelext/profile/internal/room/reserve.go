@@ -121,7 +121,7 @@ func returnsError(f *sliceindex.File, s *ast.ReturnStmt) bool {
 func (l *Loop) mayFail(n ast.Node) bool {
 	switch n := n.(type) {
 	case *ast.CallExpr:
-		return !l.File.Calls(n, "append", "len", syntax.Conversion)
+		return !l.Calls(n, "append", "len", syntax.Conversion)
 	case *ast.BinaryExpr:
 		return n.Op == token.QUO || n.Op == token.REM
 	case *ast.UnaryExpr:
@@ -136,7 +136,7 @@ func (l *Loop) mayFail(n ast.Node) bool {
 // Reserve returns the edit that makes room for Length, and whether it does so by make.
 // A nil slice stays nil if there is nothing to add.
 func (l *Loop) Reserve() (e edit.Edit, byMake, ok bool) {
-	f, x := l.File, l.File.Text(l.Target)
+	f, x := l.File, l.Text(l.Target)
 	typ := f.Spell(f.Info.TypeOf(l.Target), l.Stmt.Pos())
 	making := fmt.Sprintf("make(%s, 0, %s)", typ, l.Length)
 	born := f.ValueOf(f.Declaration(l.Var.Local))
@@ -155,7 +155,7 @@ func (l *Loop) Reserve() (e edit.Edit, byMake, ok bool) {
 
 // followsBirth reports whether the statement before the loop does nothing but give the slice a value.
 func (l *Loop) followsBirth(value ast.Expr) bool {
-	birth, _ := l.File.Previous(l.Stmt).(*ast.AssignStmt)
+	birth, _ := l.Previous(l.Stmt).(*ast.AssignStmt)
 	return birth != nil && len(birth.Rhs) == 1 && birth.Rhs[0] == value &&
-		l.File.Line(birth.Pos()) == l.File.Line(birth.End())
+		l.LineOf(birth.Pos()) == l.LineOf(birth.End())
 }

@@ -43,8 +43,8 @@ func above(f *sliceindex.File, s ast.Stmt, lines ...string) edit.Edit {
 
 // mayEdit reports whether a patch may touch a write's file, and call the built-in functions there.
 func mayEdit(w *sliceindex.Op) bool {
-	shadowed := func(name string) bool { return w.File.LookUp(name, w.Expr.Pos()) != types.Universe.Lookup(name) }
-	return w.File.Editable() && w.Statement() != nil &&
+	shadowed := func(name string) bool { return w.LookUp(name, w.Expr.Pos()) != types.Universe.Lookup(name) }
+	return w.Editable() && w.Statement() != nil &&
 		!slices.ContainsFunc([]string{"append", "cap", "len", "make"}, shadowed)
 }
 
@@ -77,12 +77,12 @@ func isNew(f *sliceindex.File, value ast.Expr) bool {
 
 // isHarmless reports whether a mention is in s = append(s, …), len(s), s[i], range s or return s.
 func isHarmless(w *sliceindex.Op, use ast.Expr) bool {
-	user := w.File.Parent(use)
+	user := w.Parent(use)
 	loop, _ := user.(*ast.RangeStmt)
 	isAppended := slices.ContainsFunc(w.Var.Writes, func(other *sliceindex.Op) bool {
 		s := other.Statement()
 		return other.Via == report.Append && s != nil && (user == s || use == other.Call().Args[0])
 	})
-	return isAppended || w.File.Calls(user, "len") || loop != nil && loop.X == use ||
+	return isAppended || w.Calls(user, "len") || loop != nil && loop.X == use ||
 		syntax.Is[*ast.IndexExpr](user) || syntax.Is[*ast.ReturnStmt](user)
 }

@@ -48,7 +48,7 @@ func (s *spot) elemOf(op *sliceindex.Op) types.Type {
 }
 
 func (s *spot) rules(op *sliceindex.Op, t sim.Target) ladder.Rules {
-	return ladder.Rules{Target: t, Elem: op.File.Layout(s.elemOf(op), t.Arch), Via: op.Via}
+	return ladder.Rules{Target: t, Elem: op.Layout(s.elemOf(op), t.Arch), Via: op.Via}
 }
 
 // isPlainly reports whether a spot has just the block of an op of a constant size, or climbs an append's ladder.

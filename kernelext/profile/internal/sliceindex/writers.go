@@ -97,7 +97,7 @@ var writers = map[string]report.Via{"strings.Builder": report.Builder, "bytes.Bu
 
 // UsesWriter reports whether a call is given an io.Writer, or is a method of one.
 func (op *Op) UsesWriter() bool {
-	return op.Call() != nil && slices.ContainsFunc(op.File.operands(op.Call()), op.File.isWriter)
+	return op.Call() != nil && slices.ContainsFunc(op.operands(op.Call()), op.isWriter)
 }
 
 // Ownerless returns a write for a call that grows a Builder or a Buffer which no line names.

@@ -38,14 +38,15 @@ func (op *Op) Statement() ast.Stmt {
 
 // noteWrite indexes a call if it can grow a slice, a strings.Builder or a bytes.Buffer.
 func (f *File) noteWrite(call *ast.CallExpr) {
-	op := &Op{Line: f.LineOf(call.Lparen), Expr: call, Via: f.grower(call), Elem: byteType, Count: -1}
+	line := f.LineOf(call.Lparen)
+	op := &Op{Line: line, Expr: call, Via: f.grower(call), Elem: byteType, Count: -1}
 	if op.Via != "" {
 		op.fillSliceWrite()
 	} else if !op.fillWriterWrite() {
 		return
 	}
 	op.Var = f.variable(op.Target)
-	op.Var.Writes, op.Line.Writes = append(op.Var.Writes, op), append(op.Line.Writes, op)
+	op.Var.Writes, line.Writes = append(op.Var.Writes, op), append(line.Writes, op)
 }
 
 // grower tells the calls that return a slice which they may have grown.
@@ -89,7 +90,7 @@ func (op *Op) fillSliceWrite() {
 }
 
 func (op *Op) adds(spread ast.Expr) {
-	if op.Count = op.File.constantLen(spread); op.Count < 0 {
+	if op.Count = op.constantLen(spread); op.Count < 0 {
 		op.Spread = spread
 	}
 }
