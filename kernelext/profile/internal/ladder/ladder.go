@@ -23,7 +23,6 @@ type Ladder struct {
 	Exact   bool
 
 	blocks  Blocks
-	rate    int64
 	growths []Record
 }
 
@@ -35,23 +34,22 @@ type Record struct {
 }
 
 // List returns a ladder that has only the blocks, for some reason or until more is known.
-func (r Rules) List(b Blocks, rate int64, why report.Unread) Ladder {
-	l := Ladder{Rules: r, blocks: b, rate: rate}
+func (r Rules) List(b Blocks, why report.Unread) Ladder {
+	l := Ladder{Rules: r, blocks: b}
 	l.Unread, l.Rungs = why, xslices.Map(b.Sizes(), l.rung)
 	return l
 }
 
 func (l Ladder) rung(block int64) report.Rung {
 	return report.Rung{Block: block, Cap: l.Cap(block), Allocations: l.blocks[block].Allocations,
-		Packed: block == PackedBlock && l.Grow(0, 1).Tiny, Sampled: Blocks{block: l.blocks[block]}.Sampled(l.rate)}
+		Packed: block == PackedBlock && l.Grow(0, 1).Tiny, Sampled: Blocks{block: l.blocks[block]}.Sampled(l.Rate)}
 }
 
-// Once returns the ladder of slices that each take one block.
-func (r Rules) Once(b Blocks, rate int64) Ladder {
-	l := r.List(b, rate, "")
+// Once reads a listed ladder whose slices each take one block.
+func (l Ladder) Once() Ladder {
 	for i, rung := range l.Rungs {
 		l.Rungs[i].From, l.Rungs[i].Ended = rung.Cap-1, rung.Allocations
 	}
-	l.Slices = b.Total().Allocations
+	l.Slices = l.blocks.Total().Allocations
 	return l
 }

@@ -11,10 +11,8 @@ import (
 )
 
 // Callee returns the name of the function that it calls.
-func (op *Op) Callee() string { return op.File.calleeName(op.Call()) }
-
-func (f *File) calleeName(call *ast.CallExpr) string {
-	if callee := typeutil.Callee(f.Info, call); callee != nil {
+func (op *Op) Callee() string {
+	if callee := typeutil.Callee(op.Info, op.Call()); callee != nil {
 		return callee.Name()
 	}
 	return ""
@@ -40,14 +38,15 @@ func (op *Op) Statement() ast.Stmt {
 
 // noteWrite indexes a call if it can grow a slice, a strings.Builder or a bytes.Buffer.
 func (f *File) noteWrite(call *ast.CallExpr) {
-	op := &Op{File: f, Line: f.Line(call.Lparen), Expr: call, Via: f.grower(call), Elem: byteType, Count: -1}
+	line := f.LineOf(call.Lparen)
+	op := &Op{Line: line, Expr: call, Via: f.grower(call), Elem: byteType, Count: -1}
 	if op.Via != "" {
 		op.fillSliceWrite()
 	} else if !op.fillWriterWrite() {
 		return
 	}
 	op.Var = f.variable(op.Target)
-	op.Var.Writes, f.Writes[op.Line] = append(op.Var.Writes, op), append(f.Writes[op.Line], op)
+	op.Var.Writes, line.Writes = append(op.Var.Writes, op), append(line.Writes, op)
 }
 
 // grower tells the calls that return a slice which they may have grown.
@@ -91,7 +90,7 @@ func (op *Op) fillSliceWrite() {
 }
 
 func (op *Op) adds(spread ast.Expr) {
-	if op.Count = op.File.constantLen(spread); op.Count < 0 {
+	if op.Count = op.constantLen(spread); op.Count < 0 {
 		op.Spread = spread
 	}
 }
