@@ -24,7 +24,7 @@ func rounded(n float64, digits int) float64 {
 
 func name(s report.Site) string { return s.String() + " " + doc.Cut(s.Variable, 24) }
 
-func count(n int, noun string) string { return doc.Count(int64(n), noun) }
+var count = doc.Count[int]
 
 func cost(c report.Cost) string {
 	return fmt.Sprint(size(c.Bytes), " in ", doc.Count(c.Allocations, "allocation"))
