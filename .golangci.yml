@@ -7,4 +7,8 @@ linters:
     misspell:
       ignore-rules: [cancelled]
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, golines]
+  settings:
+    golines:
+      max-len: 120
+      reformat-tags: false

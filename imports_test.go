@@ -19,10 +19,31 @@ var importRules = []struct {
 	{"the model is arithmetic", nil, "./sim ./sim/layout", `slicelab/(internal|kernelext)|^os/exec`},
 	{"a document stands alone", nil, "./internal/doc", `slicelab/(sim|kernelext|internal/[^d])|gonum|echarts`},
 	{"renderers know no feature", nil, "./internal/render/...", `slicelab/(sim|kernelext|internal/(view|live))`},
-	{"quiet packages draw nothing", nil, "./kernelext/bench ./kernelext/inspect ./kernelext/measure ./kernelext/trace ./kernelext/blame ./kernelext/profile", `slicelab/internal/(doc|view|render|lab)`},
-	{"pictures know no renderer", nil, "./internal/serve/pictures", `slicelab/internal/(render|serve/export|lab|cli)|gonum`},
-	{"a cell links little", nil, "-tags=slicelab_cell,slicelab_alone ./kernelext", `gonbui$|^net$|^regexp|^math/big|^compress|gonum|echarts|^go/|x/tools|google/pprof|template|slicelab/internal/(render|serve/pictures|lab)`},
-	{"a browser has no processes", []string{"GOOS=js", "GOARCH=wasm"}, "./internal/cmd/browsermodel", `^os/exec|gonum|kernelext/trace`},
+	{
+		"quiet packages draw nothing",
+		nil,
+		"./kernelext/bench ./kernelext/inspect ./kernelext/measure ./kernelext/trace ./kernelext/blame " +
+			"./kernelext/profile",
+		`slicelab/internal/(doc|view|render|lab)`,
+	},
+	{
+		"pictures know no renderer",
+		nil,
+		"./internal/serve/pictures",
+		`slicelab/internal/(render|serve/export|lab|cli)|gonum`,
+	},
+	{
+		"a cell links little",
+		nil,
+		"-tags=slicelab_cell,slicelab_alone ./kernelext",
+		`gonbui$|^net$|^regexp|^math/big|^compress|gonum|echarts|^go/|x/tools|google/pprof|template|slicelab/internal/(render|serve/pictures|lab)`,
+	},
+	{
+		"a browser has no processes",
+		[]string{"GOOS=js", "GOARCH=wasm"},
+		"./internal/cmd/browsermodel",
+		`^os/exec|gonum|kernelext/trace`,
+	},
 }
 
 func TestDirectionOfImports(t *testing.T) {

@@ -35,7 +35,8 @@ func TestSlowFoldedAnswers(t *testing.T) {
 		k.run("ok", "%reset")
 		for _, cell := range testenv.Must(notebook.Parse([]byte(read(filepath.Join(dir, name))))).Cells {
 			source := string(cell.Source)
-			if declarations, _, _ := strings.Cut(source, "%%\n"); cell.Type == "code" && strings.TrimSpace(declarations) != "" {
+			if declarations, _, _ := strings.Cut(source, "%%\n"); cell.Type == "code" &&
+				strings.TrimSpace(declarations) != "" {
 				k.run("ok", declarations)
 			}
 			answer := foldedAnswer.FindString(source)

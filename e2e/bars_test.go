@@ -15,7 +15,8 @@ func TestClickOnABarOpensItsFold(t *testing.T) {
 	blocks := []doc.Block{{Chart: &doc.Chart{X: "bytes", Alt: "Bars."}}}
 	for _, name := range []string{"a.go:1 s", "a.go:12 s", "a.go:123 s"} {
 		blocks[0].Chart.Bars = append(blocks[0].Chart.Bars, doc.Bar{Name: name, Value: 9})
-		blocks = append(blocks, doc.Block{Fold: &doc.Fold{Summary: name + ": advice", Blocks: []doc.Block{{Text: "detail"}}}})
+		blocks = append(blocks,
+			doc.Block{Fold: &doc.Fold{Summary: name + ": advice", Blocks: []doc.Block{{Text: "detail"}}}})
 	}
 	b := newBrowser(t)
 	b.openOutputs(outputOf(blocks...))

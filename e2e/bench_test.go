@@ -38,7 +38,11 @@ kernelext.Bench([]int{7}, kernelext.TimeLimit(time.Hour), kernelext.Case("endles
 	}
 }))`)
 	eventually(t, "the case starts", func() bool { return os.Remove(filepath.Join(dir, "started")) == nil })
-	testenv.Must(http.Post(s.url+"api/kernels/"+k.id+"/interrupt?token="+s.token, "", nil)).Body.Close()
+	response, err := http.Post(s.url+"api/kernels/"+k.id+"/interrupt?token="+s.token, "", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	response.Body.Close()
 	if r := k.await(id); r.status != "error" || !strings.Contains(r.text, "Bench: endless at n = 7") {
 		t.Errorf("after an interrupt: %+v", r)
 	}

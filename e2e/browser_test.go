@@ -20,7 +20,8 @@ var showcase = []string{
 	importHelpers + "\nimport \"github.com/slicelab/slicelab/sim\"\nconst hostile = `" + hostile + "`",
 	"%%\nkernelext.Growth[int](2000)\nkernelext.Growth[*int](2000, kernelext.Go(\"1.17\", \"1.26\"))",
 	"%%\nkernelext.Trace(\"s := []string{`\" + hostile + \"`}\\nfmt.Println(s)\\ns = append(s, `more`)\")",
-	"%%\nkernelext.Memory(kernelext.Named(hostile+\"\\x00\\xff\", []string{\"</svg>\"}))\nkernelext.Layout[struct{ A int `tag:\"</td>$y$\"` }]()",
+	"%%\nkernelext.Memory(kernelext.Named(hostile+\"\\x00\\xff\", []string{\"</svg>\"}))\n" +
+		"kernelext.Layout[struct{ A int `tag:\"</td>$y$\"` }]()",
 }
 
 const (

@@ -24,22 +24,38 @@ func sawtooth(last float64, log bool) doc.Block {
 		teeth.Points = append(teeth.Points, doc.Point{X: x + 1, Y: 8 * (x - 1), Tip: "a peak"}, doc.Point{X: 2 * x})
 		high.Points = append(high.Points, doc.Point{X: x + 1, Y: 900 * x})
 	}
-	return doc.Block{Chart: &doc.Chart{X: "len", Y: "unused bytes", Alt: "A sawtooth.", Log: log, Series: []doc.Series{teeth, high}}}
+	return doc.Block{
+		Chart: &doc.Chart{X: "len", Y: "unused bytes", Alt: "A sawtooth.", Log: log, Series: []doc.Series{teeth, high}},
+	}
 }
 
 func stackedBars() doc.Block {
 	c := &doc.Chart{X: "bytes allocated", Alt: "Bars.", Stack: []string{"kept", "outgrown"}}
 	for i := range 20 {
 		v := 9e7 / float64(int(1)<<(i/3))
-		c.Bars = append(c.Bars, doc.Bar{Name: fmt.Sprintf("internal/parse/node.go:%d l.Nodes", 114+i), Value: v, Parts: []float64{v / 4, v * 3 / 4}})
+		c.Bars = append(
+			c.Bars,
+			doc.Bar{
+				Name:  fmt.Sprintf("internal/parse/node.go:%d l.Nodes", 114+i),
+				Value: v,
+				Parts: []float64{v / 4, v * 3 / 4},
+			},
+		)
 	}
 	c.Bars[1].Name = "vendor/example.com/some/module/internal/deeply/nested/package/file.go:1234 p.output.pending"
 	return doc.Block{Chart: c}
 }
 
 func ratios() doc.Block {
-	return doc.Block{Chart: &doc.Chart{X: "old cap", Y: "factor", Alt: "Ratios.", MarksY: []float64{1.25}, Series: []doc.Series{
-		{Name: "factor", Style: doc.Line, Points: []doc.Point{{X: 1, Y: 2}, {X: 256, Y: 2}, {X: 512, Y: 1.65625}, {X: 1792, Y: 1.43}}}}}}
+	return doc.Block{
+		Chart: &doc.Chart{X: "old cap", Y: "factor", Alt: "Ratios.", MarksY: []float64{1.25}, Series: []doc.Series{
+			{
+				Name:   "factor",
+				Style:  doc.Line,
+				Points: []doc.Point{{X: 1, Y: 2}, {X: 256, Y: 2}, {X: 512, Y: 1.65625}, {X: 1792, Y: 1.43}},
+			},
+		}},
+	}
 }
 
 func heatMap() doc.Block {
@@ -54,7 +70,15 @@ func heatMap() doc.Block {
 // ticks returns the numbers along the first chart's x axis or y axis.
 func (b *browser) ticks(axis string) []string {
 	anchor := map[string]string{"x": "middle", "y": "end"}[axis]
-	return strings.Fields(b.value(fmt.Sprintf(`[...all(%q)[0].querySelectorAll("text[text-anchor=%s]")].map((e) => e.textContent).filter((s) => /^\d/.test(s)).join(" ")`, liveChart, anchor)))
+	return strings.Fields(
+		b.value(
+			fmt.Sprintf(
+				`[...all(%q)[0].querySelectorAll("text[text-anchor=%s]")].map((e) => e.textContent).filter((s) => /^\d/.test(s)).join(" ")`,
+				liveChart,
+				anchor,
+			),
+		),
+	)
 }
 
 func (b *browser) untilTicks(axis, what string, right func([]string) bool) {
@@ -72,14 +96,27 @@ const badLabels = `all(".slicelab-area svg").flatMap((svg) => {
 func TestChartLabelsFitAtEveryWidth(t *testing.T) {
 	t.Parallel()
 	b := newBrowser(t)
-	b.openOutputs(outputOf(ratios(), sawtooth(2048, false), sawtooth(1<<27, false), sawtooth(1<<27, true), sawtooth(1<<40, true), stackedBars(), heatMap()))
+	b.openOutputs(
+		outputOf(ratios(), sawtooth(2048, false), sawtooth(1<<27, false), sawtooth(1<<27, true), sawtooth(1<<40, true),
+			stackedBars(), heatMap()),
+	)
 	b.until(chartsLive + " == 7")
 	for _, width := range []int64{1280, 640, 390} {
 		b.setWindow(width)
 		b.expectValue(fmt.Sprint("labels at ", width), badLabels+`.join("|")`, "")
 		b.expectValue("the page's overflow", `document.documentElement.scrollWidth > innerWidth`, "false")
-		b.expectValue("axes in two styles", `all(".slicelab-area").flatMap((c) => ["middle", "end"].map((a) => [...c.querySelectorAll("text[text-anchor=" + a + "]")].map((e) => e.textContent).join(" "))).filter((s) => /\de/.test(s) && /\d,/.test(s)).length`, "0")
-		contains(t, b.value(`[...all(".slicelab-area")[5].querySelectorAll("text")].map((e) => e.textContent).join("")`), stackedBars().Chart.Bars[1].Name, "node.go:133 l.Nodes", "90,000,000")
+		b.expectValue(
+			"axes in two styles",
+			`all(".slicelab-area").flatMap((c) => ["middle", "end"].map((a) => [...c.querySelectorAll("text[text-anchor=" + a + "]")].map((e) => e.textContent).join(" "))).filter((s) => /\de/.test(s) && /\d,/.test(s)).length`,
+			"0",
+		)
+		contains(
+			t,
+			b.value(`[...all(".slicelab-area")[5].querySelectorAll("text")].map((e) => e.textContent).join("")`),
+			stackedBars().Chart.Bars[1].Name,
+			"node.go:133 l.Nodes",
+			"90,000,000",
+		)
 		if y := b.ticks("y"); !slices.Contains(y, "1.25") {
 			t.Errorf("no mark among %v", y)
 		}
@@ -94,7 +131,8 @@ func TestChartZoomsAndKeepsZeros(t *testing.T) {
 	b.openOutputs(outputOf(sawtooth(2048, true)))
 	contains(t, b.hoverFor("len 2,048 "), "len 2,048 · unused bytes 0")
 	contains(t, b.hoverFor("a peak"), "· unused bytes ", "high")
-	b.untilTicks("y", "runs from 0 to 100,000", func(y []string) bool { return y[0] == "0" && slices.Contains(y, "100,000") })
+	b.untilTicks("y", "runs from 0 to 100,000",
+		func(y []string) bool { return y[0] == "0" && slices.Contains(y, "100,000") })
 
 	b.pressButton("high")
 	hidden := func(y []string) bool { return len(y) > 2 && len(y[len(y)-1]) <= len("10,000") }
@@ -106,7 +144,8 @@ func TestChartZoomsAndKeepsZeros(t *testing.T) {
 
 	before := b.ticks("y")
 	b.zoomIn()
-	b.untilTicks("x", "keeps labels when zoomed", func(x []string) bool { return len(x) >= 3 && !slices.Contains(x, "1,000") })
+	b.untilTicks("x", "keeps labels when zoomed",
+		func(x []string) bool { return len(x) >= 3 && !slices.Contains(x, "1,000") })
 	b.untilTicks("y", "follows the zoom", func(y []string) bool { return len(y) >= 3 && !slices.Equal(y, before) })
 	b.expectValue("the page's scroll after Ctrl and the wheel", "scrollY", "0")
 
@@ -127,7 +166,13 @@ func TestChartUnderAFinger(t *testing.T) {
 	b.openOutputs(outputOf(sawtooth(2048, false)))
 	b.until(chartsLive + " == 1")
 	var right, bottom float64
-	testenv.Must(fmt.Sscan(b.value(`((r) => r.right + " " + r.bottom)(all(".slicelab-area")[0].getBoundingClientRect())`), &right, &bottom))
+	testenv.Must(
+		fmt.Sscan(
+			b.value(`((r) => r.right + " " + r.bottom)(all(".slicelab-area")[0].getBoundingClientRect())`),
+			&right,
+			&bottom,
+		),
+	)
 	b.dragFinger(right-36, bottom-16, -220, 0)
 	b.until(`echarts.getInstanceByDom(all(".slicelab-area")[0]).getOption().dataZoom[1].end < 30`)
 	x, y := b.point(liveChart, 0.5)
@@ -138,14 +183,21 @@ func TestChartUnderAFinger(t *testing.T) {
 func TestChartsComeAndGo(t *testing.T) {
 	t.Parallel()
 	b := newBrowser(t)
-	noStill := testenv.Must(html.Render(doc.Doc{Blocks: []doc.Block{ratios()}}, func(c *doc.Chart, _ doc.Doc) (doc.Figure, error) {
-		return doc.Figure{Alt: c.Alt, Option: testenv.Must(interactive.Option(interactive.Chart(c)))}, nil
-	}))
+	noStill := testenv.Must(
+		html.Render(doc.Doc{Blocks: []doc.Block{ratios()}}, func(c *doc.Chart, _ doc.Doc) (doc.Figure, error) {
+			return doc.Figure{Alt: c.Alt, Option: testenv.Must(interactive.Option(interactive.Chart(c)))}, nil
+		}),
+	)
 	b.openOutputs(outputOf(doc.Block{Fold: &doc.Fold{Summary: "More", Blocks: []doc.Block{stackedBars()}}}), noStill)
 	b.pressButton("More")
 	b.until(chartsLive + " == 2 && " + stillsShown + " == 0")
-	contains(t, b.hoverFor("outgrown"), "l.Nodes", "kept: 2,812,500", "outgrown: 8,437,500", "bytes allocated 11,250,000")
-	b.expectValue("images, and the chart without one", `[all("img").length, all(".slicelab-area")[1].ariaLabel]`, "1,Ratios.")
+	contains(t, b.hoverFor("outgrown"), "l.Nodes", "kept: 2,812,500", "outgrown: 8,437,500",
+		"bytes allocated 11,250,000")
+	b.expectValue(
+		"images, and the chart without one",
+		`[all("img").length, all(".slicelab-area")[1].ariaLabel]`,
+		"1,Ratios.",
+	)
 
 	b.value(`(window.area = all(".slicelab-area")[1], window.output = area.closest(".slicelab"), output.remove())`)
 	b.until(`echarts.getInstanceByDom(area) == null`)
@@ -159,7 +211,9 @@ func TestRestyledChartKeepsItsStyle(t *testing.T) {
 	b := newBrowser(t)
 	chart := interactive.Chart(sawtooth(2048, false).Chart)
 	chart.Title.Title, chart.YAxisList[0].Name, chart.YAxisList[0].Max = "My own title", "room", 5000
-	b.openOutputs(outputOf(doc.Block{Figure: &doc.Figure{Alt: "Mine.", Option: testenv.Must(interactive.Option(chart))}}))
+	b.openOutputs(
+		outputOf(doc.Block{Figure: &doc.Figure{Alt: "Mine.", Option: testenv.Must(interactive.Option(chart))}}),
+	)
 	contains(t, b.hoverFor("a peak"), "· room ")
 	b.untilTicks("y", "ends at the user's maximum", func(y []string) bool { return y[len(y)-1] == "5,000" })
 	contains(t, b.value(`all(".slicelab-area text").map((e) => e.textContent)`), "My own title")
@@ -173,11 +227,24 @@ func TestOutputsOfTheFirstReleaseBesideNewOnes(t *testing.T) {
 	for range 2 {
 		// All is on the page before any script runs, as when a notebook opens.
 		b.openOutputs()
-		b.value(fmt.Sprintf(`document.body.prepend(document.createRange().createContextualFragment(%s))`, jsString(strings.Join(outputs, ""))))
+		b.value(
+			fmt.Sprintf(
+				`document.body.prepend(document.createRange().createContextualFragment(%s))`,
+				jsString(strings.Join(outputs, "")),
+			),
+		)
 		b.until(chartsLive + " == 2 && " + stillsShown + ` == 0 && all(".slicelab-stepper input").length == 2`)
 		b.value(`all("button").filter((e) => /Next ▸|axes/.test(e.textContent)).forEach((e) => e.click())`)
-		b.expectValue("steppers at step 2", `all(".slicelab-stepper").filter((e) => /Step 2 of/.test(e.innerText)).length`, "2")
-		b.expectValue("charts and errors", `[all(".slicelab-chart svg").filter((e) => e.querySelectorAll("text").length > 6).length, ...errors]`, "2")
+		b.expectValue(
+			"steppers at step 2",
+			`all(".slicelab-stepper").filter((e) => /Step 2 of/.test(e.innerText)).length`,
+			"2",
+		)
+		b.expectValue(
+			"charts and errors",
+			`[all(".slicelab-chart svg").filter((e) => e.querySelectorAll("text").length > 6).length, ...errors]`,
+			"2",
+		)
 		slices.Reverse(outputs)
 	}
 }

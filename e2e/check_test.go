@@ -15,25 +15,36 @@ import (
 
 func TestCheckPassesRealNoise(t *testing.T) {
 	t.Parallel()
-	path := writeNotebook(t, filepath.Join(t.TempDir(), "noisy.ipynb"), importHelpers+"\nvar table [4]int", `%%
+	path := writeNotebook(
+		t,
+		filepath.Join(t.TempDir(), "noisy.ipynb"),
+		importHelpers+"\nvar table [4]int",
+		`%%
 start, heap := time.Now(), make([]int, 1000)
 log.Printf("static %p %p, heap %p, took %10v, at %v", &table, []int{}, heap, time.Since(start), start)
 fmt.Println(testing.Benchmark(func(b *testing.B) { b.N = 1e9 }))
 kernelext.Inspect([]uintptr{uintptr(unsafe.Pointer(&heap[0])), uintptr(unsafe.Pointer(&table))})`,
-		"%%\nkernelext.Trace(`var keys []string\nfor k := range map[string]int{\"a\": 1, \"b\": 2, \"c\": 3} {\n\tkeys = append(keys, k)\n}\nsort.Strings(keys)\nfmt.Printf(\"%v %p\\n\", keys, []int{})`)",
-		"%% // raises-exception\nvar s []int\n_ = s[3]", "%% // raises-exception\nvar s string = 5 < 6", "%% // skip-execution\nnever()")
-	tagged := regexp.MustCompile(`"metadata": \{\},(\s+"outputs": \[\],\s+"source": "%%) // ([a-z-]+)`).ReplaceAllString(read(path), `"metadata": {"tags": ["$2"]},$1`)
+		"%%\nkernelext.Trace(`var keys []string\nfor k := range map[string]int{\"a\": 1, \"b\": 2, \"c\": 3} {\n"+
+			"\tkeys = append(keys, k)\n}\nsort.Strings(keys)\nfmt.Printf(\"%v %p\\n\", keys, []int{})`)",
+		"%% // raises-exception\nvar s []int\n_ = s[3]",
+		"%% // raises-exception\nvar s string = 5 < 6",
+		"%% // skip-execution\nnever()",
+	)
+	tagged := regexp.MustCompile(`"metadata": \{\},(\s+"outputs": \[\],\s+"source": "%%) // ([a-z-]+)`).
+		ReplaceAllString(read(path), `"metadata": {"tags": ["$2"]},$1`)
 	testenv.WriteFile(t, path, tagged)
 
 	// Plain nbconvert saves errors as JupyterLab does, and another build has other static addresses.
-	nbconvert := append(jupyter("NBConvert"), "--to=notebook", "--execute", "--inplace", "--ExecutePreprocessor.kernel_name=slicelab", path)
+	nbconvert := append(jupyter("NBConvert"), "--to=notebook", "--execute", "--inplace",
+		"--ExecutePreprocessor.kernel_name=slicelab", path)
 	cmd := exec.Command(nbconvert[0], nbconvert[1:]...)
 	cmd.Env = append(os.Environ(), "JUPYTER_DATA_DIR="+shared.path("jupyter"), "SLICELAB_LINK_AT=0x801000")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	contains(t, read(path), "gonb-err-location")
-	contains(t, shared.expect(t, 0, "check", path), "ok ", " values in ", "1 cell tagged skip-execution", "cell 6 (never())")
+	contains(t, shared.expect(t, 0, "check", path), "ok ", " values in ", "1 cell tagged skip-execution",
+		"cell 6 (never())")
 }
 
 func TestCheckVerifiesWhatABenchConcluded(t *testing.T) {

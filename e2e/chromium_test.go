@@ -45,8 +45,10 @@ func chromiumPath() string {
 }
 
 var chromium = once(func() (context.Context, func(), error) {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromiumPath()), chromedp.WindowSize(1300, 3000), chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromiumPath()),
+		chromedp.WindowSize(1300, 3000), chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	ctx, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
@@ -56,12 +58,16 @@ var chromium = once(func() (context.Context, func(), error) {
 // newBrowser opens a window of the one Chromium, with cookies and a cache of its own.
 func newBrowser(t testing.TB) *browser {
 	if chromiumPath() == "" {
-		testenv.Missing(t, "Chromium is missing: install it (apt-get install chromium), or set CHROMIUM to a Chrome or Chromium binary")
+		testenv.Missing(t,
+			"Chromium is missing: install it (apt-get install chromium), "+
+				"or set CHROMIUM to a Chrome or Chromium binary")
 	}
 	root := chromium(t)
 	whole := cdp.WithExecutor(root, chromedp.FromContext(root).Browser)
 	profile := testenv.Must(target.CreateBrowserContext().Do(whole))
-	window := testenv.Must(target.CreateTarget("about:blank").WithBrowserContextID(profile).WithNewWindow(true).Do(whole))
+	window := testenv.Must(
+		target.CreateTarget("about:blank").WithBrowserContextID(profile).WithNewWindow(true).Do(whole),
+	)
 	ctx, closeTab := chromedp.NewContext(root, chromedp.WithTargetID(window))
 	t.Cleanup(func() { closeTab(); _ = target.DisposeBrowserContext(profile).Do(whole) })
 	b := &browser{TB: t, ctx: ctx}
@@ -171,6 +177,7 @@ func (b *browser) changesChart(what string, action func()) {
 func (b *browser) zoomIn() {
 	x, y := b.point(liveChart, 0.2)
 	for range 5 {
-		b.do(input.DispatchMouseEvent(input.MouseWheel, x, y).WithDeltaY(-500).WithModifiers(input.ModifierCtrl), chromedp.Sleep(150*time.Millisecond))
+		b.do(input.DispatchMouseEvent(input.MouseWheel, x, y).WithDeltaY(-500).WithModifiers(input.ModifierCtrl),
+			chromedp.Sleep(150*time.Millisecond))
 	}
 }

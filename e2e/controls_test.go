@@ -53,8 +53,14 @@ func controlsOf(output int) string { return fmt.Sprintf(`all(".slicelab-controls
 func (b *browser) set(output int, values map[string]string) {
 	b.Helper()
 	b.until(controlsOf(output) + `.querySelector("[name]") != null`)
-	b.value(fmt.Sprintf(`Object.entries(%s).map(([name, value]) => Object.assign(%s.querySelector("[name=" + name + "]"), {value})).pop()
-		.dispatchEvent(new Event("input", {bubbles: true}))`, testenv.Must(json.Marshal(values)), controlsOf(output)))
+	b.value(
+		fmt.Sprintf(
+			`Object.entries(%s).map(([name, value]) => Object.assign(%s.querySelector("[name=" + name + "]"), {value})).pop()
+		.dispatchEvent(new Event("input", {bubbles: true}))`,
+			testenv.Must(json.Marshal(values)),
+			controlsOf(output),
+		),
+	)
 }
 
 func (b *browser) untilControlsSay(output int, text string) {
@@ -74,11 +80,17 @@ func TestControlsInAnExportedPage(t *testing.T) {
 	b := exportedPage(t, controlCells...)
 	b.set(makeOutput, map[string]string{"type": "struct{ t time.Time `" + hostile + "` }", "cap": "1e3", "arch": "386"})
 	b.untilControlsSay(makeOutput, "1,000 × 20 B")
-	b.untilControlsSay(makeOutput, "Changed here in your browser. In a cell, this is\n"+importHelpers+"\n%%\nkernelext.Make[any](1, 1000, kernelext.Type(")
+	b.untilControlsSay(makeOutput,
+		"Changed here in your browser. In a cell, this is\n"+importHelpers+"\n%%\nkernelext.Make[any](1, 1000, "+
+			"kernelext.Type(")
 	b.set(makeOutput, map[string]string{"len": "few"})
 	b.untilControlsSay(makeOutput, "len: write a whole number")
 	b.value(controlsOf(makeOutput) + `.querySelector("button").click()`)
-	b.until(controlsOf(makeOutput) + `.nextElementSibling.innerText.startsWith("make([]int, 1, 1)") && !` + controlsOf(makeOutput) + `.innerText.includes("Changed")`)
+	b.until(
+		controlsOf(makeOutput) + `.nextElementSibling.innerText.startsWith("make([]int, 1, 1)") && !` + controlsOf(
+			makeOutput,
+		) + `.innerText.includes("Changed")`,
+	)
 	if ran := b.value("window.ran"); ran != "undefined" {
 		t.Error("a type's text was run")
 	}
@@ -98,7 +110,8 @@ func checkBrowserAgreesWithCommand(b *browser) {
 	for i := range 30 {
 		length := random.Intn(1 << random.Intn(20))
 		values := map[string]string{
-			"type": pick("byte", "*int", "string", "[3]int16", "time.Time", "struct{ok bool; p *int; n [9]int32}", "netip.Addr", "[5000]any"),
+			"type": pick("byte", "*int", "string", "[3]int16", "time.Time", "struct{ok bool; p *int; n [9]int32}",
+				"netip.Addr", "[5000]any"),
 			"go":   (sim.Oldest + sim.Release(random.Intn(int(sim.Newest-sim.Oldest+1)))).String(),
 			"arch": pick("amd64", "386", "arm", "arm64", "s390x"),
 		}
@@ -108,7 +121,9 @@ func checkBrowserAgreesWithCommand(b *browser) {
 		output, args := i%3, []string{[]string{"explain", "growth", "classes"}[i%3], "--format=html"}
 		switch output {
 		case explainOutput:
-			values["len"], values["cap"], values["add"] = strconv.Itoa(length), strconv.Itoa(length+random.Intn(3)), strconv.Itoa(1+random.Intn(length+1))
+			values["len"], values["cap"], values["add"] = strconv.Itoa(length), strconv.Itoa(
+				length+random.Intn(3),
+			), strconv.Itoa(1+random.Intn(length+1))
 			values["place"] = pick("heap", "stack", "returned")
 		case growthOutput:
 			values["n"], values["batch"] = strconv.Itoa(length+1), pick("1", "7")
@@ -125,7 +140,10 @@ func checkBrowserAgreesWithCommand(b *browser) {
 		b.set(output, values)
 		cells := controlsOf(output) + `.querySelectorAll(".slicelab-changed td")`
 		b.until(cells + ".length > 0")
-		if diff := cmp.Diff(want, strings.Split(b.value("[..."+cells+`].map((td) => td.textContent).join("\n")`), "\n")); diff != "" {
+		if diff := cmp.Diff(
+			want,
+			strings.Split(b.value("[..."+cells+`].map((td) => td.textContent).join("\n")`), "\n"),
+		); diff != "" {
 			b.Errorf("%v (-command +browser):\n%s", args, diff)
 		}
 	}
@@ -138,7 +156,9 @@ func TestControlsInJupyterLab(t *testing.T) {
 	b.until(`all(".slicelab-controls [name=type]").length == 4`)
 	b.value(`jupyterapp.shell.currentWidget.sessionContext.shutdown().then(() => { window.noKernel = true })`)
 	b.until("window.noKernel")
-	if loaded := b.requested(func(address string) bool { return strings.Contains(address, page.ModelFile) }); len(loaded) > 0 {
+	if loaded := b.requested(func(address string) bool { return strings.Contains(address, page.ModelFile) }); len(
+		loaded,
+	) > 0 {
 		t.Errorf("the model was loaded before its first use: %v", loaded)
 	}
 
@@ -171,10 +191,15 @@ func TestModelIsFreshAfterAnUpgrade(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if n := release.Load(); strings.HasSuffix(r.URL.Path, page.ModelFile) {
 			script := fmt.Sprintf(`slicelabModel = async () => () => ({html: "release %d"})`, n)
-			http.ServeContent(w, r, page.ModelFile, time.Date(2020+int(n), 1, 1, 0, 0, 0, 0, time.UTC), strings.NewReader(script))
+			http.ServeContent(w, r, page.ModelFile, time.Date(2020+int(n), 1, 1, 0, 0, 0, 0, time.UTC),
+				strings.NewReader(script))
 			return
 		}
-		fmt.Fprint(w, `<!doctype html><script id="jupyter-config-data" type="application/json">{"baseUrl": "/"}</script>`, output)
+		fmt.Fprint(
+			w,
+			`<!doctype html><script id="jupyter-config-data" type="application/json">{"baseUrl": "/"}</script>`,
+			output,
+		)
 	}))
 	defer server.Close()
 	b := newBrowser(t)
@@ -207,9 +232,11 @@ func BenchmarkRedraw(b *testing.B) {
 		field, drawn, value string
 	}{
 		"Explain": {explainOutput, "add", "img", "%d"}, "Growth": {growthOutput, "n", "svg", "%d"}, "SizeClasses": {classesOutput, "type", "td", "%d"}, "Make": {makeOutput, "cap", "img", "%d"},
-		"Sandbox40": {makeOutput + 1, "code", "svg", "func add(s []int, x int) []int {\nreturn append(s, x)\n}\ns := []int{%d}\nt := s\n" +
+		"Sandbox40": {makeOutput + 1, "code", "svg", "func add(s []int, x int) []int {\nreturn append(s, x)\n}\n" +
+			"s := []int{%d}\nt := s\n" +
 			strings.Repeat("t = add(s, 1)\ns = append(t[:1], 2, 3)\nfmt.Println(s, t)\n", 12)},
-		"Sandbox": {makeOutput + 1, "code", "svg", "s := []int{1, 2, 3, 4}\nt := s[1:3]\nt = append(t, %d)\nfor i := range 3 {\nt = append(t, i)\n}\nu := slices.Clone(t)\ncopy(u, s)\nfmt.Println(s, t, u)"},
+		"Sandbox": {makeOutput + 1, "code", "svg", "s := []int{1, 2, 3, 4}\nt := s[1:3]\nt = append(t, %d)\nfor i " +
+			":= range 3 {\nt = append(t, i)\n}\nu := slices.Clone(t)\ncopy(u, s)\nfmt.Println(s, t, u)"},
 	} {
 		b.Run(name, func(b *testing.B) {
 			var times []float64

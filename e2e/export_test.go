@@ -17,7 +17,11 @@ import (
 )
 
 func proseCell(source string, tags ...string) map[string]any {
-	return map[string]any{"cell_type": "markdown", "source": source, "metadata": map[string]any{"tags": append([]string{}, tags...)}}
+	return map[string]any{
+		"cell_type": "markdown",
+		"source":    source,
+		"metadata":  map[string]any{"tags": append([]string{}, tags...)},
+	}
 }
 
 func codeCell(source string, tags ...string) map[string]any {
@@ -29,7 +33,11 @@ func codeCell(source string, tags ...string) map[string]any {
 // writeCells writes a notebook in German.
 func writeCells(t testing.TB, path string, cells ...any) string {
 	testenv.WriteFile(t, path, string(testenv.Must(json.Marshal(map[string]any{
-		"nbformat": 4, "nbformat_minor": 4, "cells": append([]any{}, cells...), "metadata": map[string]string{"lang": "de"}}))))
+		"nbformat":       4,
+		"nbformat_minor": 4,
+		"cells":          append([]any{}, cells...),
+		"metadata":       map[string]string{"lang": "de"},
+	}))))
 	return path
 }
 
@@ -37,22 +45,37 @@ const taggedTitle = "Größe <und> cap"
 
 // writeTaggedNotebook writes a notebook with every tag, a long line, and images that are hard to find.
 func writeTaggedNotebook(t testing.TB, path string) string {
-	testenv.WriteFile(t, filepath.Join(filepath.Dir(path), "files", "my pic.svg"), `<svg xmlns="http://www.w3.org/2000/svg" width="900" height="20"/>`)
-	return writeCells(t, path,
+	testenv.WriteFile(
+		t,
+		filepath.Join(filepath.Dir(path), "files", "my pic.svg"),
+		`<svg xmlns="http://www.w3.org/2000/svg" width="900" height="20"/>`,
+	)
+	return writeCells(
+		t,
+		path,
 		proseCell("# SECRET", "remove-cell"),
-		proseCell("Größe &lt;und&gt; `cap`\n===\n\n![mine](files/my%20pic.svg) ![mine](files/my pic.svg) ![lost](gone.png)\n\n## Part two\n\n"+
-			"<details><summary>Answer</summary>\n\nInside.\n\n</details>\n\n$a_1 * b_1 < \\frac{c}{2}$ for $5 or $6, \\$x\\$ and `$y$`"),
+		proseCell(
+			"Größe &lt;und&gt; `cap`\n===\n\n"+
+				"![mine](files/my%20pic.svg) ![mine](files/my pic.svg) ![lost](gone.png)\n\n## Part two\n\n"+
+				"<details><summary>Answer</summary>\n\nInside.\n\n</details>\n\n"+
+				"$a_1 * b_1 < \\frac{c}{2}$ for $5 or $6, \\$x\\$ and `$y$`",
+		),
 		onSlide("notes", proseCell("SECRET")),
 		codeCell(importHelpers+" // SECRET", "remove_cell"),
-		codeCell("%%\nfmt.Println(`kept output`) // SECRET\nkernelext.Growth[int](2000, kernelext.SaveAs(`g.html`))", "remove-input"),
+		codeCell(
+			"%%\nfmt.Println(`kept output`) // SECRET\nkernelext.Growth[int](2000, kernelext.SaveAs(`g.html`))",
+			"remove-input",
+		),
 		codeCell("%%\nfmt.Println(`SEC` + `RET`) // ``` "+strings.Repeat("long", 80)+"END", "remove-output"),
-		codeCell("// folded code", "hide_input"))
+		codeCell("// folded code", "hide_input"),
+	)
 }
 
 func (b *browser) checkTaggedPage() {
 	b.Helper()
 	b.until(chartsLive + " == 1")
-	contains(b, b.value("document.body.innerText"), "kept output", "longEND", "Missing image: gone.png", "Show the code", "for $5 or $6, $x$ and $y$")
+	contains(b, b.value("document.body.innerText"), "kept output", "longEND", "Missing image: gone.png",
+		"Show the code", "for $5 or $6, $x$ and $y$")
 	for _, condition := range []string{
 		`document.documentElement.lang == "de"`,
 		`!/Inside|folded code/.test(document.body.innerText)`,
@@ -71,7 +94,11 @@ func TestPageAndViewAsOneFile(t *testing.T) {
 	t.Parallel()
 	b, dir := newBrowser(t), t.TempDir()
 	page := filepath.Join(t.TempDir(), "page.html")
-	contains(t, shared.expect(t, 0, "run", writeTaggedNotebook(t, filepath.Join(dir, "in.ipynb")), "-o", page), `the image "gone.png" was not found`)
+	contains(
+		t,
+		shared.expect(t, 0, "run", writeTaggedNotebook(t, filepath.Join(dir, "in.ipynb")), "-o", page),
+		`the image "gone.png" was not found`,
+	)
 	if strings.Contains(read(page), "SECRET") {
 		t.Error("a part that a tag removes is on the page")
 	}
@@ -81,11 +108,18 @@ func TestPageAndViewAsOneFile(t *testing.T) {
 
 	// The cell has saved g.html. Frames are of one origin here, so that the test can look into them.
 	shared.expect(t, 0, "growth", "-o", filepath.Join(dir, "command.html"))
-	installation{binary: shared.binary, home: t.TempDir()}.expect(t, 0, "growth", "-o", filepath.Join(dir, "unset.html"))
+	installation{
+		binary: shared.binary,
+		home:   t.TempDir(),
+	}.expect(t, 0, "growth", "-o", filepath.Join(dir, "unset.html"))
 	b.do(chromedp.Navigate("about:blank"))
 	for i, name := range []string{"g.html", "command.html", "unset.html"} {
-		b.value(fmt.Sprintf(`document.body.append(Object.assign(document.createElement("iframe"), {srcdoc: %s, width: 700, height: 600}))`,
-			testenv.Must(json.Marshal(read(filepath.Join(dir, name))))))
+		b.value(
+			fmt.Sprintf(
+				`document.body.append(Object.assign(document.createElement("iframe"), {srcdoc: %s, width: 700, height: 600}))`,
+				testenv.Must(json.Marshal(read(filepath.Join(dir, name)))),
+			),
+		)
 		in := fmt.Sprintf("frames[%d].document.querySelector", i)
 		if name == "unset.html" {
 			b.until(in + `(".slicelab-chart img").offsetHeight > 100 && !` + in + `("input")`)
@@ -102,9 +136,22 @@ func TestMarkdownWithItsPictures(t *testing.T) {
 	t.Parallel()
 	out := t.TempDir()
 	path := filepath.Join(out, "my post.md")
-	contains(t, shared.expect(t, 0, "run", writeTaggedNotebook(t, filepath.Join(t.TempDir(), "in.ipynb")), "-o", path), `"gone.png" was not found`)
+	contains(
+		t,
+		shared.expect(t, 0, "run", writeTaggedNotebook(t, filepath.Join(t.TempDir(), "in.ipynb")), "-o", path),
+		`"gone.png" was not found`,
+	)
 	post := read(path)
-	contains(t, post, "```text\nkept output\n```", "````go\n%%\n", "longEND\n````", "**Growing a ", "![lost](gone.png)", "|---")
+	contains(
+		t,
+		post,
+		"```text\nkept output\n```",
+		"````go\n%%\n",
+		"longEND\n````",
+		"**Growing a ",
+		"![lost](gone.png)",
+		"|---",
+	)
 	if found := regexp.MustCompile(`SECRET|<script|<style|<div|data:image`).FindString(post); found != "" {
 		t.Errorf("%s in:\n%s", found, post)
 	}

@@ -33,7 +33,9 @@ type firefox struct {
 
 // offlineProfile sends every request to a proxy that refuses it, with no way around.
 func offlineProfile(t testing.TB) string {
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
+	proxy := httptest.NewServer(
+		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }),
+	)
 	t.Cleanup(proxy.Close)
 	port, dir, script := proxy.Listener.Addr().(*net.TCPAddr).Port, t.TempDir(), ""
 	for name, value := range map[string]any{
@@ -55,8 +57,10 @@ func startFirefox(t testing.TB) (address string) {
 	}
 	profile := offlineProfile(t)
 	log := testenv.Must(os.Create(filepath.Join(profile, "log")))
-	cmd := proc.Command(t.Context(), path, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0", "about:blank")
-	cmd.Env, cmd.Stderr = append(os.Environ(), "HOME="+profile, "XDG_CACHE_HOME="+profile, "MOZ_CRASHREPORTER_DISABLE=1"), log
+	cmd := proc.Command(t.Context(), path, "--headless", "--no-remote", "--profile", profile,
+		"--remote-debugging-port=0", "about:blank")
+	cmd.Env, cmd.Stderr = append(os.Environ(), "HOME="+profile, "XDG_CACHE_HOME="+profile,
+		"MOZ_CRASHREPORTER_DISABLE=1"), log
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -96,7 +100,10 @@ func (f *firefox) call(method, params string, args ...any) (r bidiReply) {
 	f.Helper()
 	f.sent++
 	_ = f.conn.SetDeadline(time.Now().Add(2 * time.Minute))
-	err := wsutil.WriteClientText(f.conn, fmt.Appendf(nil, `{"id": %d, "method": %q, "params": %s}`, f.sent, method, fmt.Sprintf(params, args...)))
+	err := wsutil.WriteClientText(
+		f.conn,
+		fmt.Appendf(nil, `{"id": %d, "method": %q, "params": %s}`, f.sent, method, fmt.Sprintf(params, args...)),
+	)
 	for err == nil && r.ID != f.sent {
 		var message []byte
 		if message, err = wsutil.ReadServerText(f.conn); err == nil {
@@ -124,7 +131,12 @@ func (f *firefox) open(address string) {
 
 // evaluate gives an empty reply while the page is between documents.
 func (f *firefox) evaluate(expression string) bidiReply {
-	return f.call("script.evaluate", `{"target": {"context": %q}, "expression": %q, "awaitPromise": false}`, f.tab, expression)
+	return f.call(
+		"script.evaluate",
+		`{"target": {"context": %q}, "expression": %q, "awaitPromise": false}`,
+		f.tab,
+		expression,
+	)
 }
 
 func (f *firefox) until(condition string) {
@@ -134,15 +146,27 @@ func (f *firefox) until(condition string) {
 
 func (f *firefox) act(kind, actions string) {
 	f.Helper()
-	f.must("input.performActions", `{"context": %q, "actions": [{"type": %q, "id": %[2]q, "actions": [%s]}]}`, f.tab, kind, actions)
+	f.must(
+		"input.performActions",
+		`{"context": %q, "actions": [{"type": %q, "id": %[2]q, "actions": [%s]}]}`,
+		f.tab,
+		kind,
+		actions,
+	)
 }
 
 func (f *firefox) click(selector string) {
 	f.Helper()
 	element := fmt.Sprintf("document.querySelector(%q)", selector)
 	f.until(element + `.scrollIntoView({block: "center"}) || true`)
-	f.act("pointer", fmt.Sprintf(`{"type": "pointerMove", "x": 0, "y": 0, "origin": {"type": "element", "element": {"sharedId": %q}}},
-		{"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}`, f.evaluate(element).Result.Result.SharedID))
+	f.act(
+		"pointer",
+		fmt.Sprintf(
+			`{"type": "pointerMove", "x": 0, "y": 0, "origin": {"type": "element", "element": {"sharedId": %q}}},
+		{"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}`,
+			f.evaluate(element).Result.Result.SharedID,
+		),
+	)
 }
 
 func (f *firefox) write(text string) {

@@ -24,7 +24,12 @@ kernelext.Footprint(&srv)`)
 	b.until(shown + ` == "srv.names"`)
 	b.do(chromedp.KeyEvent(kb.Enter))
 	b.until(shown + ` == "srv.names[*]"`)
-	contains(t, b.value(`document.activeElement.title + all(".slicelab-treemap img")[0].alt`), "6,552,900 B of srv.names[*] is unseen", "700 B used")
+	contains(
+		t,
+		b.value(`document.activeElement.title + all(".slicelab-treemap img")[0].alt`),
+		"6,552,900 B of srv.names[*] is unseen",
+		"700 B used",
+	)
 	b.do(chromedp.KeyEvent(kb.Escape))
 	b.until(shown + ` == "srv.names"`)
 	b.pressButton("srv")

@@ -37,22 +37,38 @@ type class struct {
 func newClass(t testing.TB) class {
 	tools := os.Getenv("SLICELAB_HUB")
 	if tools == "" || os.Geteuid() != 0 {
-		testenv.Missing(t, "run as root, with SLICELAB_HUB set to a conda prefix that all users can read, with jupyterhub, jupyterlab and nbconvert")
+		testenv.Missing(t,
+			"run as root, with SLICELAB_HUB set to a conda prefix that all users can read, with jupyterhub, "+
+				"jupyterlab and nbconvert")
 	}
-	c := class{TB: t, dir: testenv.Must(os.MkdirTemp("", "class")), installed: filepath.Join(tools, "slicelab"), token: rand.Text()}
+	c := class{
+		TB:        t,
+		dir:       testenv.Must(os.MkdirTemp("", "class")),
+		installed: filepath.Join(tools, "slicelab"),
+		token:     rand.Text(),
+	}
 	t.Cleanup(func() { _ = os.RemoveAll(c.dir) })
 	goRoot := strings.TrimSpace(string(testenv.Must(exec.Command("go", "env", "GOROOT").Output())))
-	c.sh(`chmod 755 .; umask 077; PATH="$1/bin:$PATH" SLICELAB_HOME="$3" JUPYTER_DATA_DIR="$3/jupyter" "$2" install --all-users`, tools, shared.binary, c.installed)
+	c.sh(
+		`chmod 755 .; umask 077; PATH="$1/bin:$PATH" SLICELAB_HOME="$3" JUPYTER_DATA_DIR="$3/jupyter" "$2" install --all-users`,
+		tools,
+		shared.binary,
+		c.installed,
+	)
 
 	recipe := regexp.MustCompile("(?s)```python\n(.*?)```").FindStringSubmatch(read("../docs/teaching.md"))[1]
 	c.url = "http://" + freeAddress()
-	testenv.WriteFile(t, filepath.Join(c.dir, "hub", "jupyterhub_config.py"), strings.ReplaceAll(recipe, "/opt/slicelab", c.installed)+fmt.Sprintf(`
+	testenv.WriteFile(
+		t,
+		filepath.Join(c.dir, "hub", "jupyterhub_config.py"),
+		strings.ReplaceAll(recipe, "/opt/slicelab", c.installed)+fmt.Sprintf(`
 c.JupyterHub.bind_url, c.JupyterHub.hub_bind_url, c.ConfigurableHTTPProxy.api_url = %q, "http://%s", "http://%s"
 c.JupyterHub.services = [{"name": "test", "api_token": %q}]
 c.JupyterHub.load_roles = [{"name": "test", "services": ["test"], "scopes": ["admin:users", "admin:servers", "tokens", "access:servers"]}]
 c.Spawner.environment = {"GOPROXY": "off"}
 c.Spawner.start_timeout = c.Spawner.http_timeout = 300
-`, c.url, freeAddress(), freeAddress(), c.token))
+`, c.url, freeAddress(), freeAddress(), c.token),
+	)
 	c.start(tools, goRoot)
 	return c
 }
@@ -77,7 +93,8 @@ func (c class) start(tools, goRoot string) {
 			c.Log(log.String()[max(0, log.Len()-6000):])
 		}
 	})
-	eventually(c, "the hub answers", func() bool { status, _ := c.ask("GET", "/hub/api/users", c.token); return status == http.StatusOK })
+	eventually(c, "the hub answers",
+		func() bool { status, _ := c.ask("GET", "/hub/api/users", c.token); return status == http.StatusOK })
 }
 
 func (c class) sh(script string, args ...string) string {
@@ -117,9 +134,17 @@ func (c class) enrol() student {
 	c.ask("POST", api+"/server", c.token)
 	c.Cleanup(func() {
 		c.ask("DELETE", api+"/server", c.token)
-		eventually(c, "the server stops", func() bool { _, said := c.ask("GET", api, c.token); return strings.Contains(said, `"servers": {}`) })
+		eventually(
+			c,
+			"the server stops",
+			func() bool { _, said := c.ask("GET", api, c.token); return strings.Contains(said, `"servers": {}`) },
+		)
 	})
-	eventually(c, "the server starts", func() bool { _, said := c.ask("GET", api, c.token); return strings.Contains(said, `"ready": true`) })
+	eventually(
+		c,
+		"the server starts",
+		func() bool { _, said := c.ask("GET", api, c.token); return strings.Contains(said, `"ready": true`) },
+	)
 	var own struct{ Token string }
 	if _, said := c.ask("POST", api+"/tokens", c.token); json.Unmarshal([]byte(said), &own) != nil || own.Token == "" {
 		c.Fatalf("no token for %s: %s", name, said)
@@ -139,11 +164,14 @@ func (c class) logIn(s student, notebook string) *browser {
 }
 
 func checkOutputsAfterALogin(c class, s student) {
-	path := writeNotebook(c, filepath.Join(s.HomeDir, "notebooks", "chart.ipynb"), importHelpers+"\n%%\nkernelext.Growth[int](2000)")
+	path := writeNotebook(c, filepath.Join(s.HomeDir, "notebooks", "chart.ipynb"),
+		importHelpers+"\n%%\nkernelext.Growth[int](2000)")
 	testenv.WriteFile(c, path, strings.Replace(read(path), `"gonb"`, `"slicelab"`, 1))
 	c.sh(`chown "$1" "$2"`, s.Username, path)
 	b := c.logIn(s, "chart.ipynb")
-	b.until(`/Go \(slicelab\) \| (Idle|Unknown)/.test(document.body.innerText)`) // a kernel may tell its state only once it is asked
+	b.until(
+		`/Go \(slicelab\) \| (Idle|Unknown)/.test(document.body.innerText)`,
+	) // a kernel may tell its state only once it is asked
 	b.click(".jp-Cell .cm-content")
 	b.do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(input.ModifierShift)))
 	b.until(chartsLive + " == 1")
@@ -163,10 +191,21 @@ func TestSlowClass(t *testing.T) {
 		k := s.startKernel(t, "slicelab")
 		contains(t, k.run("ok", importHelpers+"\n%%\nkernelext.Growth[int](2000)").text, "reallocations")
 		// Each package that is compiled leaves an archive in the user's cache, and the cell is one.
-		contains(t, k.run("ok", `!find "$GOCACHE" -type f -name '*-d' -exec grep -l '^!<arch>' {} + | wc -l | sed 's/^/compiled /'`).text, "compiled 1\n")
+		contains(
+			t,
+			k.run(
+				"ok",
+				`!find "$GOCACHE" -type f -name '*-d' -exec grep -l '^!<arch>' {} + | wc -l | sed 's/^/compiled /'`,
+			).text,
+			"compiled 1\n",
+		)
 		contains(t, k.run("ok", "%%\nkernelext.Trace(`fmt.Println(40 + 2)`)").text, "42")
 		k.completes("%%\nkernelext.Gro", "Growth")
-		contains(t, k.run("ok", "!echo "+s.Username+" >mine.txt; cat $JUPYTER_RUNTIME_DIR/kernel-*.json").text, `"transport": "ipc"`)
+		contains(
+			t,
+			k.run("ok", "!echo "+s.Username+" >mine.txt; cat $JUPYTER_RUNTIME_DIR/kernel-*.json").text,
+			`"transport": "ipc"`,
+		)
 	}
 
 	checkOutputsAfterALogin(c, first)
@@ -178,7 +217,8 @@ func TestSlowClass(t *testing.T) {
 	for _, command := range []string{"cat " + theirs, "touch " + theirs, "touch " + c.installed + "/runtime/lib/sim/new.go", "slicelab uninstall"} {
 		contains(t, strings.ToLower(k.run("ok", "!"+command).text), "permission denied")
 	}
-	if status, said := c.ask("GET", "/user/"+second.Username+"/api/contents/mine.txt", first.token); status != http.StatusForbidden {
+	if status, said := c.ask("GET", "/user/"+second.Username+"/api/contents/mine.txt",
+		first.token); status != http.StatusForbidden {
 		t.Errorf("one user's token gave %d from the other's server: %s", status, said)
 	}
 	if read(theirs) != second.Username+"\n" || listing() != before {

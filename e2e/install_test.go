@@ -79,7 +79,8 @@ func TestSlowLifeOfAnInstallation(t *testing.T) {
 	testenv.WriteFile(t, in.path("runtime", "slicelab-model.js"), "cut sh")
 	testenv.WriteFile(t, in.path("runtime", "lib", "sim", "append.go"), "")
 	testenv.WriteFile(t, in.path("jupyter", "kernels", "slicelab", "kernel.json"), "{")
-	contains(t, in.expect(t, 1, "doctor"), "ECharts is missing or damaged", "browsers is missing or damaged", "the library is missing or damaged", "the kernelspec is missing or damaged")
+	contains(t, in.expect(t, 1, "doctor"), "ECharts is missing or damaged", "browsers is missing or damaged",
+		"the library is missing or damaged", "the kernelspec is missing or damaged")
 	in.expect(t, 0, "install")
 	in.expect(t, 0, "doctor")
 	contains(t, read(in.path("jupyter", "kernels", "slicelab", "slicelab-model.js")), "offerModel")
@@ -114,8 +115,13 @@ func TestSlowInstalledFromAClone(t *testing.T) {
 	slowTest(t)
 	t.Parallel()
 	in, bin, dir := shared, t.TempDir(), t.TempDir()
-	shell(t, checkout(t), `git init -q .; git add .; git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm all
-		git clone -q "file://$PWD" clone; (cd clone; go install .); rm -rf clone ./*`, "GOBIN="+bin)
+	shell(
+		t,
+		checkout(t),
+		`git init -q .; git add .; git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm all
+		git clone -q "file://$PWD" clone; (cd clone; go install .); rm -rf clone ./*`,
+		"GOBIN="+bin,
+	)
 	in.binary = filepath.Join(bin, "slicelab")
 	in.serve(t, dir)
 	in.expect(t, 0, "run", filepath.Join(dir, "01-tour.ipynb"), "-o", filepath.Join(dir, "out.ipynb"))
@@ -131,6 +137,15 @@ func main() {
 	kernelext.Show(g)
 	kernelext.Trace("fmt.Println(40 + 2)")
 }`)
-	contains(t, shell(t, dir, `go mod init other; go mod edit -require github.com/slicelab/slicelab@v0.0.0 -replace "github.com/slicelab/slicelab=$FROM"; go get; go run .`,
-		"FROM="+testenv.Must(filepath.Abs(".."))), "cap 848", "42")
+	contains(
+		t,
+		shell(
+			t,
+			dir,
+			`go mod init other; go mod edit -require github.com/slicelab/slicelab@v0.0.0 -replace "github.com/slicelab/slicelab=$FROM"; go get; go run .`,
+			"FROM="+testenv.Must(filepath.Abs("..")),
+		),
+		"cap 848",
+		"42",
+	)
 }

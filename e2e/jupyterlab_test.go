@@ -16,7 +16,8 @@ import (
 var sharedLab = once(func() (*server, func(), error) {
 	scratch := testenv.Must(os.MkdirTemp("", "e2e"))
 	dir := testenv.Must(os.MkdirTemp(scratch, ""))
-	s, err := shared.with("JUPYTERLAB_WORKSPACES_DIR="+scratch).startServer(dir, "--", "--ServerApp.base_url=/user/ada/", "--expose-app-in-browser")
+	s, err := shared.with("JUPYTERLAB_WORKSPACES_DIR="+scratch).
+		startServer(dir, "--", "--ServerApp.base_url=/user/ada/", "--expose-app-in-browser")
 	return s, func() { _ = s.interrupt(); _ = os.RemoveAll(scratch) }, err
 })
 
@@ -24,7 +25,11 @@ var sharedLab = once(func() (*server, func(), error) {
 func (b *browser) openInLab(path string) {
 	b.Helper()
 	s, name := sharedLab(b), filepath.Base(path)
-	b.do(chromedp.Navigate(s.url + "lab/workspaces/" + strings.TrimSuffix(name, ".ipynb") + "/tree/" + name + "?token=" + s.token))
+	b.do(
+		chromedp.Navigate(
+			s.url + "lab/workspaces/" + strings.TrimSuffix(name, ".ipynb") + "/tree/" + name + "?token=" + s.token,
+		),
+	)
 	b.Cleanup(func() {
 		var sessions []struct{ ID, Path string }
 		_ = s.call("GET", "sessions", "", &sessions) // what is left ends with the server
@@ -44,7 +49,9 @@ func (b *browser) runInLab(cells ...string) (path string) {
 	path = writeNotebook(b, file.Name(), cells...)
 	testenv.WriteFile(b, path, strings.Replace(read(path), `"gonb"`, `"slicelab"`, 1))
 	b.openInLab(path)
-	b.until(`jupyterapp.shell.currentWidget.sessionContext.session.kernel.connectionStatus == "connected" && !document.getElementById("jupyterlab-splash")`)
+	b.until(
+		`jupyterapp.shell.currentWidget.sessionContext.session.kernel.connectionStatus == "connected" && !document.getElementById("jupyterlab-splash")`,
+	)
 	b.value(`jupyterapp.commands.execute("notebook:run-all-cells")`)
 	return path
 }

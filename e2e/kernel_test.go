@@ -29,7 +29,9 @@ func TestCellsWithNoNetwork(t *testing.T) {
 	}))
 	defer trap.Close()
 	dir := t.TempDir()
-	k := shared.with("GOPROXY="+trap.URL, "HTTPS_PROXY="+trap.URL, "https_proxy="+trap.URL).serve(t, dir).startKernel(t, "slicelab")
+	k := shared.with("GOPROXY="+trap.URL, "HTTPS_PROXY="+trap.URL, "https_proxy="+trap.URL).
+		serve(t, dir).
+		startKernel(t, "slicelab")
 	k.run("ok", importHelpers)
 
 	contains(t, k.run("ok", "%%\nvar s []int\ns = append(s, 1)\nkernelext.Inspect(s)").text, "len 1, cap 4")
@@ -84,7 +86,8 @@ func TestCellsStillFetchModules(t *testing.T) {
 	proxy := t.TempDir()
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
-	fmt.Fprint(testenv.Must(archive.Create(module+"@"+version+"/greeting.go")), "package greeting\n\nconst Text = \"fetched\"\n")
+	fmt.Fprint(testenv.Must(archive.Create(module+"@"+version+"/greeting.go")),
+		"package greeting\n\nconst Text = \"fetched\"\n")
 	if err := archive.Close(); err != nil {
 		t.Fatal(err)
 	}
@@ -94,9 +97,12 @@ func TestCellsStillFetchModules(t *testing.T) {
 		testenv.WriteFile(t, filepath.Join(proxy, module, "@v", name), text)
 	}
 	cache := strings.TrimSpace(string(testenv.Must(exec.Command("go", "env", "GOMODCACHE").Output())))
-	k := shared.with("GOSUMDB=off", "GOPROXY=file://"+proxy+",file://"+cache+"/cache/download").serve(t, t.TempDir()).startKernel(t, "slicelab")
+	k := shared.with("GOSUMDB=off", "GOPROXY=file://"+proxy+",file://"+cache+"/cache/download").
+		serve(t, t.TempDir()).
+		startKernel(t, "slicelab")
 	k.run("ok", "%reset")
-	contains(t, k.run("ok", importHelpers+"\nimport \""+module+"\"\n%%\nkernelext.Inspect(greeting.Text)").text, "f e t c h e d")
+	contains(t, k.run("ok", importHelpers+"\nimport \""+module+"\"\n%%\nkernelext.Inspect(greeting.Text)").text,
+		"f e t c h e d")
 }
 
 func TestStockKernelAsDocumented(t *testing.T) {

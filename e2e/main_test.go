@@ -57,7 +57,8 @@ func once[T any](start func() (it T, stop func(), err error)) func(testing.TB) T
 	}
 }
 
-var slow = flag.Bool("slow", false, "also run the tests named TestSlow…: whole installations, JupyterHub, completion and the lessons' answers")
+var slow = flag.Bool("slow", false,
+	"also run the tests named TestSlow…: whole installations, JupyterHub, completion and the lessons' answers")
 
 func slowTest(t *testing.T) {
 	if !*slow {
@@ -148,7 +149,17 @@ func writeNotebook(t testing.TB, path string, sources ...string) string {
 		cells = append(cells, map[string]any{"cell_type": "code", "id": fmt.Sprint("c", i), "source": source,
 			"metadata": struct{}{}, "outputs": []any{}, "execution_count": nil})
 	}
-	testenv.WriteFile(t, path, string(testenv.Must(json.MarshalIndent(map[string]any{"nbformat": 4, "nbformat_minor": 5, "cells": cells,
-		"metadata": map[string]any{"kernelspec": map[string]string{"name": "gonb", "display_name": "Go (gonb)"}}}, "", " "))))
+	testenv.WriteFile(
+		t,
+		path,
+		string(testenv.Must(json.MarshalIndent(map[string]any{
+			"nbformat":       4,
+			"nbformat_minor": 5,
+			"cells":          cells,
+			"metadata": map[string]any{
+				"kernelspec": map[string]string{"name": "gonb", "display_name": "Go (gonb)"},
+			},
+		}, "", " "))),
+	)
 	return path
 }

@@ -15,7 +15,8 @@ import (
 func TestCheckCatchesAChangedCapacity(t *testing.T) {
 	t.Parallel()
 	path := writeNotebook(t, filepath.Join(t.TempDir(), "what's this?.ipynb"), importHelpers,
-		"%%\r\nkernelext.Inspect([]int{1})\r\nfmt.Println(time.Since(time.Now()))", "%%\nkernelext.Explain[int64](512, 512, 1, kernelext.SaveAs(\"why.csv\"))")
+		"%%\r\nkernelext.Inspect([]int{1})\r\nfmt.Println(time.Since(time.Now()))",
+		"%%\nkernelext.Explain[int64](512, 512, 1, kernelext.SaveAs(\"why.csv\"))")
 	testenv.WriteFile(t, path, "\uFEFF"+strings.ReplaceAll(read(path), "\n", "\r\n"))
 	shared.expect(t, 0, "run", path, "-o", path)
 	table := filepath.Join(filepath.Dir(path), "why.csv")
@@ -35,8 +36,10 @@ func TestCheckCatchesAChangedCapacity(t *testing.T) {
 func TestFailedOrInterruptedRunDamagesNothing(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	failing := writeNotebook(t, filepath.Join(dir, "failing.ipynb"), "%%\nfmt.Println(1)", "%%\nmissing()", "!touch reached")
-	slow := writeNotebook(t, filepath.Join(dir, "slow.ipynb"), "%%\nos.WriteFile(\"started\", nil, 0o644)\ntime.Sleep(time.Hour)")
+	failing := writeNotebook(t, filepath.Join(dir, "failing.ipynb"), "%%\nfmt.Println(1)", "%%\nmissing()",
+		"!touch reached")
+	slow := writeNotebook(t, filepath.Join(dir, "slow.ipynb"),
+		"%%\nos.WriteFile(\"started\", nil, 0o644)\ntime.Sleep(time.Hour)")
 	before := read(failing) + read(slow)
 	contains(t, shared.expect(t, 1, "run", failing, "-o", failing), "cell 2 (missing()) failed", "undefined: missing")
 
@@ -44,7 +47,8 @@ func TestFailedOrInterruptedRunDamagesNothing(t *testing.T) {
 	contains(t, shared.expect(t, 1, "run", exits, "-o", exits), "failed: exit status 3\n")
 
 	endless := writeNotebook(t, filepath.Join(t.TempDir(), "endless.ipynb"), "%%\nfor {}")
-	contains(t, shared.expect(t, 1, "run", endless, "-o", endless, "--timeout", "2"), "cell 1 (for {}) was stopped after 2s")
+	contains(t, shared.expect(t, 1, "run", endless, "-o", endless, "--timeout", "2"),
+		"cell 1 (for {}) was stopped after 2s")
 
 	cmd := shared.command("run", slow, "-o", slow)
 	var said strings.Builder
@@ -71,9 +75,11 @@ func TestFailedOrInterruptedRunDamagesNothing(t *testing.T) {
 func TestRunKeepsAnEditAndGivesNoInput(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	path := writeNotebook(t, filepath.Join(dir, "nb.ipynb"), "var input, _ = io.ReadAll(os.Stdin)\n%%\nfmt.Println(fmt.Scan(new(int)))",
+	path := writeNotebook(t, filepath.Join(dir, "nb.ipynb"),
+		"var input, _ = io.ReadAll(os.Stdin)\n%%\nfmt.Println(fmt.Scan(new(int)))",
 		"%test\nfunc TestInput(t *testing.T) { fmt.Println(len(input), \"bytes\") }", "!echo my edit >nb.ipynb")
-	contains(t, shared.expect(t, 1, "run", path, "-o", path), "[3/3] !echo", "was changed in the meantime", "nb.run1.ipynb")
+	contains(t, shared.expect(t, 1, "run", path, "-o", path), "[3/3] !echo", "was changed in the meantime",
+		"nb.run1.ipynb")
 	contains(t, read(filepath.Join(dir, "nb.run1.ipynb")), "0 EOF", "0 bytes")
 	if got := read(path); got != "my edit\n" {
 		t.Errorf("the edit became %.100q", got)

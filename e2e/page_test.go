@@ -33,10 +33,14 @@ func rendered(d doc.Doc) string { return testenv.Must(html.Render(d, plot.Figure
 func (b *browser) openOutputs(outputs ...string) {
 	b.Helper()
 	path := filepath.Join(b.TempDir(), "outputs.html")
-	testenv.WriteFile(b, path, `<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">`+
-		`<script>errors = []; onerror = console.info = (...what) => errors.push(what.join(" "))</script>`+
-		`<script>`+read(shared.path("runtime", pinned.ECharts.Name()))+`</script><body style="font:14px sans-serif">`+
-		strings.Join(outputs, "\n")+`<div class="slicelab-screen" style="height:2000px"></div>`)
+	testenv.WriteFile(
+		b,
+		path,
+		`<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">`+
+			`<script>errors = []; onerror = console.info = (...what) => errors.push(what.join(" "))</script>`+
+			`<script>`+read(shared.path("runtime", pinned.ECharts.Name()))+`</script><body style="font:14px sans-serif">`+
+			strings.Join(outputs, "\n")+`<div class="slicelab-screen" style="height:2000px"></div>`,
+	)
 	b.do(chromedp.Navigate("file://" + path))
 }
 
@@ -50,7 +54,9 @@ func (b *browser) setWindow(width int64, options ...chromedp.EmulateViewportOpti
 // nextFrame waits until the page has been laid out and painted.
 func (b *browser) nextFrame() {
 	b.Helper()
-	b.value(`(window.painted = false, requestAnimationFrame(() => requestAnimationFrame(() => { window.painted = true })))`)
+	b.value(
+		`(window.painted = false, requestAnimationFrame(() => requestAnimationFrame(() => { window.painted = true })))`,
+	)
 	b.until("window.painted")
 }
 
@@ -63,7 +69,12 @@ func (b *browser) expectValue(what, expression, want string) {
 
 func (b *browser) pressButton(text string) {
 	b.Helper()
-	b.until(fmt.Sprintf(`(all("#pressed").forEach((e) => e.id = ""), all("button, [role=checkbox], summary").find((e) => e.textContent == %q).id = "pressed") != ""`, text))
+	b.until(
+		fmt.Sprintf(
+			`(all("#pressed").forEach((e) => e.id = ""), all("button, [role=checkbox], summary").find((e) => e.textContent == %q).id = "pressed") != ""`,
+			text,
+		),
+	)
 	b.click("#pressed")
 }
 
@@ -72,7 +83,8 @@ func (b *browser) dragFinger(x, y, dx, dy float64) {
 	b.Helper()
 	b.do(input.DispatchTouchEvent(input.TouchStart, []*input.TouchPoint{{X: x, Y: y}}))
 	for i := 1.0; i <= 10; i++ {
-		b.do(input.DispatchTouchEvent(input.TouchMove, []*input.TouchPoint{{X: x + dx*i/10, Y: y + dy*i/10}}), chromedp.Sleep(40*time.Millisecond))
+		b.do(input.DispatchTouchEvent(input.TouchMove, []*input.TouchPoint{{X: x + dx*i/10, Y: y + dy*i/10}}),
+			chromedp.Sleep(40*time.Millisecond))
 	}
 	b.do(input.DispatchTouchEvent(input.TouchEnd, []*input.TouchPoint{}))
 }

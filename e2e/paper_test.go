@@ -25,13 +25,28 @@ func TestAPageFitsAPhoneAndPaper(t *testing.T) {
 	var cells []any
 	for i := range 40 {
 		lines := strings.Repeat("a line\n", i%7)
-		view := doc.Doc{Title: "Heading", Label: "Heading", Blocks: []doc.Block{{Code: lines + strings.Repeat("long", 60)}, {Heading: "Heading"}, {Code: lines + "last"}}}
+		view := doc.Doc{
+			Title: "Heading",
+			Label: "Heading",
+			Blocks: []doc.Block{
+				{Code: lines + strings.Repeat("long", 60)},
+				{Heading: "Heading"},
+				{Code: lines + "last"},
+			},
+		}
 		cell := codeCell(lines+"// code", [][]string{nil, nil, {"hide-input"}}[i%3]...)
-		cell["outputs"] = []any{map[string]any{"output_type": "display_data", "metadata": struct{}{}, "data": map[string]string{"text/html": testenv.Must(html.Render(view, nil))}}}
+		cell["outputs"] = []any{
+			map[string]any{
+				"output_type": "display_data",
+				"metadata":    struct{}{},
+				"data":        map[string]string{"text/html": testenv.Must(html.Render(view, nil))},
+			},
+		}
 		cells = append(cells, proseCell(fmt.Sprint("## Heading ", i)), cell)
 	}
 	saved := []byte(read(writeCells(t, filepath.Join(dir, "a.ipynb"), cells...)))
-	nb := testenv.Must(publish.Open(saved, "a.ipynb", publish.Options{Convert: converter.Jupyter{NBConvert: jupyter("NBConvert")}.Convert}))
+	nb := testenv.Must(publish.Open(saved, "a.ipynb",
+		publish.Options{Convert: converter.Jupyter{NBConvert: jupyter("NBConvert")}.Convert}))
 	path := filepath.Join(dir, "a.html")
 	testenv.WriteFile(t, path, string(testenv.Must(nb.Page(t.Context(), page.Scripts{}))))
 

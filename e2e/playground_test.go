@@ -21,7 +21,12 @@ import (
 // servePlayground has each request for the model wait to be told whether it succeeds.
 func servePlayground(t *testing.T) (address string, model chan bool) {
 	body := template.HTML("<main>" + testenv.Must(playground.HTML()) + "</main>")
-	html := testenv.Must(page.Page{Title: "Playground", Body: body}.Linked(page.Links{Style: "page.css", ECharts: pinned.ECharts.Name(), Model: page.ModelFile}))
+	html := testenv.Must(
+		page.Page{
+			Title: "Playground",
+			Body:  body,
+		}.Linked(page.Links{Style: "page.css", ECharts: pinned.ECharts.Name(), Model: page.ModelFile}),
+	)
 	model = make(chan bool, 1)
 	routes, files := http.NewServeMux(), http.FileServer(http.Dir(shared.path("runtime")))
 	routes.Handle("/"+pinned.ECharts.Name(), files)
@@ -62,7 +67,10 @@ func TestPlayground(t *testing.T) {
 	b := newBrowser(t)
 	b.setWindow(1280)
 	b.do(chromedp.Navigate("about:blank"))
-	b.value(fmt.Sprintf("location = %q", address+"#explain?type=int&len=512&cap=512&add=1&via=append&place=heap&go=1.26&arch=amd64")) // Navigate would wait for the model
+	b.value(fmt.Sprintf(
+		"location = %q",
+		address+"#explain?type=int&len=512&cap=512&add=1&via=append&place=heap&go=1.26&arch=amd64",
+	)) // Navigate would wait for the model
 	b.untilTabSays("Loading the model")
 	b.expectValue("the answer to another question shows", `document.body.innerText.includes("cap 143")`, "false")
 	model <- false

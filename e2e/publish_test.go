@@ -54,8 +54,15 @@ func last() string { return "SECRET" }`, "remove-cell"),
 func TestACellRunsItsOwnNotebookOverSocketFiles(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	path := writeCells(t, filepath.Join(dir, "this.ipynb"), proseCell("# Itself"),
-		codeCell("!'"+shared.binary+"' run this.ipynb -o page.html\n!test -S \"$(ps -ww -o args= -p $SLICELAB_KERNEL | grep -o '[^ ]*json' | xargs grep -o '/tmp/[^\"]*kernel')-1\" && echo over socket' 'files"))
+	path := writeCells(
+		t,
+		filepath.Join(dir, "this.ipynb"),
+		proseCell("# Itself"),
+		codeCell(
+			"!'"+shared.binary+"' run this.ipynb -o page.html\n!test -S \"$(ps -ww -o args= -p $SLICELAB_KERNEL | "+
+				"grep -o '[^ ]*json' | xargs grep -o '/tmp/[^\"]*kernel')-1\" && echo over socket' 'files",
+		),
+	)
 	contains(t, shared.expect(t, 0, "run", path, "-o", path), "Wrote "+path)
 	contains(t, read(filepath.Join(dir, "page.html")), "<title>Itself</title>", "over socket files")
 }

@@ -22,22 +22,91 @@ func TestAQuizMarksAndOnlyThenExplains(t *testing.T) {
 		quiz doc.Quiz
 		marks
 	}{
-		{doc.Quiz{Number: true, Right: []string{"1535"}, Hints: map[string]string{"1442": "A guess."}},
-			marks{{"lots", "Write a whole number."}, {"1442", wrong + "A guess."}, {" cap 1,535 ", right}, {"１５３５", right}, {"15", wrong}}},
-		{prints("[a c]\n[a c]"), marks{{" ", "Write your answer first."}, {"[a b]\n[a c]", wrong}, {"[A c]\n[a c]", wrong + "Only the letter case differs."},
-			{"[ a  c ]\r\n[a c] ", right}, {"[a c]", wrong + "It starts like that, and prints more."}, {"[ac][ac]", wrong}, {"[  a c] [a c]", spaces}}},
-		{prints("[usr lib] [usr lib]"), marks{{"[usr lib][usr lib]", right}, {"[usr, lib] [usr,lib]", wrong + "Go prints no commas."},
-			{`["usr", "lib"] ["usr", "lib"]`, wrong + "Go prints no commas. Go prints no quotes around a string."}, {"[usr, bin] [usr, lib]", wrong},
-			{"{usr lib} {usr lib}", wrong + "Look at the brackets"}, {"usr lib usr lib", wrong + "Look at the brackets"}, {"[usr lib] [usr lib", wrong}}},
+		{
+			doc.Quiz{Number: true, Right: []string{"1535"}, Hints: map[string]string{"1442": "A guess."}},
+			marks{
+				{"lots", "Write a whole number."},
+				{"1442", wrong + "A guess."},
+				{" cap 1,535 ", right},
+				{"１５３５", right},
+				{"15", wrong},
+			},
+		},
+		{
+			prints("[a c]\n[a c]"),
+			marks{
+				{" ", "Write your answer first."},
+				{"[a b]\n[a c]", wrong},
+				{"[A c]\n[a c]", wrong + "Only the letter case differs."},
+				{
+					"[ a  c ]\r\n[a c] ",
+					right,
+				},
+				{"[a c]", wrong + "It starts like that, and prints more."},
+				{"[ac][ac]", wrong},
+				{"[  a c] [a c]", spaces},
+			},
+		},
+		{
+			prints("[usr lib] [usr lib]"),
+			marks{
+				{"[usr lib][usr lib]", right},
+				{"[usr, lib] [usr,lib]", wrong + "Go prints no commas."},
+				{
+					`["usr", "lib"] ["usr", "lib"]`,
+					wrong + "Go prints no commas. Go prints no quotes around a string.",
+				},
+				{"[usr, bin] [usr, lib]", wrong},
+				{
+					"{usr lib} {usr lib}",
+					wrong + "Look at the brackets",
+				},
+				{"usr lib usr lib", wrong + "Look at the brackets"},
+				{"[usr lib] [usr lib", wrong},
+			},
+		},
 		{prints("[  a]"), marks{{"[a]", spaces}, {"[ a]", spaces}, {"[ a ]", spaces}, {"[  a]", right}}},
-		{prints("[ ] []"), marks{{"[] []", spaces}, {"[ ] [ ]", spaces}, {"[ ] nil", wrong + "A nil slice prints as []."}, {"[ ][]", right}}},
-		{prints("[[1 2] [3]] [{ 0}] map[a:1]"), marks{{"[ [1  2][3 ]] [{ 0}] map[a:1]", right}, {"[[1 2] [3]] [{0}] map[a:1]", spaces}, {"[[1] [2 3]] [{ 0}] map[a:1]", wrong}}},
-		{prints(`["a" "b"]`), marks{{"[a b]", wrong + "Look at the quotes."}, {"['a' 'b']", wrong + "Look at the quotes."}, {`["a", "b"]`, wrong + "Go prints no commas."}}},
+		{
+			prints("[ ] []"),
+			marks{
+				{"[] []", spaces},
+				{"[ ] [ ]", spaces},
+				{"[ ] nil", wrong + "A nil slice prints as []."},
+				{"[ ][]", right},
+			},
+		},
+		{
+			prints("[[1 2] [3]] [{ 0}] map[a:1]"),
+			marks{
+				{"[ [1  2][3 ]] [{ 0}] map[a:1]", right},
+				{"[[1 2] [3]] [{0}] map[a:1]", spaces},
+				{"[[1] [2 3]] [{ 0}] map[a:1]", wrong},
+			},
+		},
+		{
+			prints(`["a" "b"]`),
+			marks{
+				{"[a b]", wrong + "Look at the quotes."},
+				{"['a' 'b']", wrong + "Look at the quotes."},
+				{`["a", "b"]`, wrong + "Go prints no commas."},
+			},
+		},
 		{prints("'a' it's"), marks{{"a its", wrong + "Look at the quotes."}}},
 		{prints("[1,2]"), marks{{"[1 2]", wrong + "Look at the commas."}, {"{1,2}", wrong + "Look at the brackets."}}},
-		{prints("<nil> []"), marks{{"[] []", wrong + "Look at how nil is printed."}, {"nil []", wrong + "Look at how nil is printed."}}},
+		{
+			prints("<nil> []"),
+			marks{{"[] []", wrong + "Look at how nil is printed."}, {"nil []", wrong + "Look at how nil is printed."}},
+		},
 		{prints("1 2"), marks{{"[1 2]", wrong + "Look at the brackets."}}},
-		{prints("[]int{1, 2} 12"), marks{{"[]int{1 2} 12", wrong + "Look at the commas."}, {"[]int[1, 2] 12", wrong + "Look at the brackets."}, {"[]int{1,2} 12", right}, {"[]int{1, 2} 1 2", wrong}}},
+		{
+			prints("[]int{1, 2} 12"),
+			marks{
+				{"[]int{1 2} 12", wrong + "Look at the commas."},
+				{"[]int[1, 2] 12", wrong + "Look at the brackets."},
+				{"[]int{1,2} 12", right},
+				{"[]int{1, 2} 1 2", wrong},
+			},
+		},
 	}
 	b, blocks := newBrowser(t), []doc.Block{}
 	for _, c := range cases {
@@ -48,11 +117,20 @@ func TestAQuizMarksAndOnlyThenExplains(t *testing.T) {
 	for i, c := range cases {
 		root := fmt.Sprintf(`all(".slicelab-quiz")[%d]`, i)
 		for _, m := range c.marks {
-			got := b.value(fmt.Sprintf(`(%s.querySelector("input, textarea").value = %s, %[1]s.querySelector("button").click(), %[1]s.querySelector("[role=status]").textContent)`, root, jsString(m[0])))
-			if whole := strings.HasSuffix(m[1], ".") || m[1] == wrong; got != m[1] && (whole || !strings.HasPrefix(got, m[1])) {
+			got := b.value(
+				fmt.Sprintf(
+					`(%s.querySelector("input, textarea").value = %s, %[1]s.querySelector("button").click(), %[1]s.querySelector("[role=status]").textContent)`,
+					root,
+					jsString(m[0]),
+				),
+			)
+			if whole := strings.HasSuffix(m[1], ".") ||
+				m[1] == wrong; got != m[1] &&
+				(whole || !strings.HasPrefix(got, m[1])) {
 				t.Errorf("%q for %q is marked %q, want %q", m[0], c.quiz.Right[0], got, m[1])
 			}
-			b.expectValue("the explanation shows after "+m[0], root+".nextElementSibling.offsetHeight > 0", fmt.Sprint(!strings.HasPrefix(m[1], "Write")))
+			b.expectValue("the explanation shows after "+m[0], root+".nextElementSibling.offsetHeight > 0",
+				fmt.Sprint(!strings.HasPrefix(m[1], "Write")))
 		}
 	}
 }
@@ -61,9 +139,12 @@ func TestAQuizMarksAndOnlyThenExplains(t *testing.T) {
 func TestQuizAndSandboxTakeRealKeysInJupyterLab(t *testing.T) {
 	t.Parallel()
 	b := newBrowser(t)
-	b.runInLab(importHelpers+"\ntype cart struct{ items []string }",
-		"%%\nkernelext.QuizOutput(`c := cart{[]string{\"a\", \"b\"}}\nprintln(len(c.items))\nfmt.Println(c.items)`, kernelext.Question(\"打印什么？\"))\nkernelext.QuizCap[int](3, 3, 1)",
-		sandboxCell)
+	b.runInLab(
+		importHelpers+"\ntype cart struct{ items []string }",
+		"%%\nkernelext.QuizOutput(`c := cart{[]string{\"a\", \"b\"}}\nprintln(len(c.items))\nfmt.Println(c.items)`, "+
+			"kernelext.Question(\"打印什么？\"))\nkernelext.QuizCap[int](3, 3, 1)",
+		sandboxCell,
+	)
 	verdict := func(quiz int, text string) {
 		t.Helper()
 		b.until(fmt.Sprintf(`all(".slicelab-quiz [role=status]")[%d].textContent == %q`, quiz, text))

@@ -68,14 +68,8 @@ func (b *browser) sortBy(output, head string) string {
 func TestRowsOnAPage(t *testing.T) {
 	t.Parallel()
 	b, dir := newBrowser(t), t.TempDir()
-	shared.expect(
-		t,
-		0,
-		"run",
-		writeNotebook(t, filepath.Join(dir, "in.ipynb"), rowCells...),
-		"-o",
-		filepath.Join(dir, "page.html"),
-	)
+	shared.expect(t, 0, "run", writeNotebook(t, filepath.Join(dir, "in.ipynb"), rowCells...), "-o",
+		filepath.Join(dir, "page.html"))
 	b.do(chromedp.Navigate("file://" + filepath.Join(dir, "page.html")))
 	b.until(chartsLive + " == 2")
 	contains(t, b.hoverFor("N 1,000 "), "append", "Time 30 µs", "the median of 3 rows, from 24 µs to 36 µs", hostile)

@@ -40,21 +40,38 @@ func (b *browser) writeCode(within, code string) {
 func TestAnExerciseOnAPhone(t *testing.T) {
 	t.Parallel()
 	b := exportedPage(t, "%%\nkernelext.Sandbox(`"+exercise+"`)\n"+
-		"kernelext.Explain[*int](64, 64, 1)\nkernelext.Layout[struct{ ok bool; id int64; name string; tags []string; n int16 }]()")
+		"kernelext.Explain[*int](64, 64, 1)\nkernelext.Layout[struct{ ok bool; id int64; name string; "+
+		"tags []string; n int16 }]()")
 	b.usePhone()
 	b.do(chromedp.Reload())
-	b.until(`all("textarea").length == 1 && document.body.innerText.includes("line 1 of the output is “[]”, and should be “[1]”")`)
-	b.expectValue("the fonts of the code and of its remarks", `new Set(all("textarea, .slicelab-lines").map((e) => getComputedStyle(e).font)).size`, "1")
+	b.until(
+		`all("textarea").length == 1 && document.body.innerText.includes("line 1 of the output is “[]”, and should be “[1]”")`,
+	)
+	b.expectValue(
+		"the fonts of the code and of its remarks",
+		`new Set(all("textarea, .slicelab-lines").map((e) => getComputedStyle(e).font)).size`,
+		"1",
+	)
 	b.expectValue("the size of the code", `getComputedStyle(all("textarea")[0]).fontSize`, "16px")
 	b.expectValue("code that its box hides", `all("textarea").some((e) => e.scrollWidth > e.clientWidth)`, "false")
-	b.expectValue("pictures that fit", `all("picture img").filter((e) => e.naturalWidth > 0 && e.getBoundingClientRect().right <= 390).length`, "2")
+	b.expectValue(
+		"pictures that fit",
+		`all("picture img").filter((e) => e.naturalWidth > 0 && e.getBoundingClientRect().right <= 390).length`,
+		"2",
+	)
 
 	x, y := b.point(".slicelab-lines span", 0.5)
 	b.dragFinger(x+300, y, -250, 0)
 	b.until(`all(".slicelab-lines")[0].parentElement.parentElement.scrollLeft > 100`)
 
-	b.writeCode("", strings.NewReplacer("(s []int, x int) { s = append(s", "(s *[]int, x int) { *s = append(*s", "add(s,", "add(&s,").Replace(exercise))
-	b.until(`all("[role=status]").some((e) => e.textContent.includes("Output. [1]") && e.textContent.includes("Solved"))`)
+	b.writeCode(
+		"",
+		strings.NewReplacer("(s []int, x int) { s = append(s", "(s *[]int, x int) { *s = append(*s", "add(s,", "add(&s,").
+			Replace(exercise),
+	)
+	b.until(
+		`all("[role=status]").some((e) => e.textContent.includes("Output. [1]") && e.textContent.includes("Solved"))`,
+	)
 	b.do(chromedp.Reload())
 	b.until(`all("textarea")[0].value.includes("add(&s") && document.body.innerText.includes("Solved")`)
 	b.value(`all("button").find((e) => e.textContent == "Reset").click()`)
@@ -80,12 +97,18 @@ func TestASandboxOnASlideGrowsBack(t *testing.T) {
 	t.Parallel()
 	b, dir := newBrowser(t), t.TempDir()
 	deck := filepath.Join(dir, "talk.slides.html")
-	shared.expect(t, 0, "run", "-o", deck, writeCells(t, filepath.Join(dir, "talk.ipynb"),
-		onSlide("skip", codeCell(importHelpers)), onSlide("slide", codeCell("%%\nkernelext.Sandbox(`s := []int{1}`)", "remove-input"))))
+	shared.expect(t, 0, "run", "-o", deck, writeCells(
+		t,
+		filepath.Join(dir, "talk.ipynb"),
+		onSlide("skip", codeCell(importHelpers)),
+		onSlide("slide", codeCell("%%\nkernelext.Sandbox(`s := []int{1}`)", "remove-input")),
+	))
 	b.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate("file://"+deck))
 	scale := fmt.Sprintf("new DOMMatrix(all(%q)[0].style.transform).a", currentSlide+" .sheet")
 	b.click(currentSlide + " textarea")
-	b.writeCode(currentSlide, "a, b, c, d, e, f := []int{1}, []int{2}, []int{3}, []int{4}, []int{5}, []int{6}\nfor i := range 30 { fmt.Println(i) }")
+	b.writeCode(currentSlide,
+		"a, b, c, d, e, f := []int{1}, []int{2}, []int{3}, []int{4}, []int{5}, []int{6}\n"+
+			"for i := range 30 { fmt.Println(i) }")
 	b.until(scale + " < 0.9")
 	b.writeCode(currentSlide, "s := []int{2}")
 	b.until(scale + " > 1.1")

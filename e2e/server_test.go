@@ -104,7 +104,8 @@ func (s *server) startKernel(t testing.TB, name string) kernel {
 	}
 	t.Cleanup(func() { _ = s.call("DELETE", "kernels/"+started.ID, "", nil) }) // the server may be gone
 	dialer := ws.Dialer{Header: ws.HandshakeHeaderHTTP(s.authorization())}
-	conn, early, _, err := dialer.Dial(t.Context(), "ws"+strings.TrimPrefix(s.url, "http")+"api/kernels/"+started.ID+"/channels")
+	conn, early, _, err := dialer.Dial(t.Context(),
+		"ws"+strings.TrimPrefix(s.url, "http")+"api/kernels/"+started.ID+"/channels")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -125,8 +126,17 @@ func (c bufferedConn) Read(p []byte) (int, error) { return c.buffer.Read(p) }
 func (k kernel) send(kind string, content map[string]any) (id string) {
 	id = rand.Text()
 	request := testenv.Must(json.Marshal(map[string]any{
-		"channel": "shell", "content": content, "metadata": struct{}{}, "parent_header": struct{}{},
-		"header": map[string]string{"msg_id": id, "msg_type": kind, "session": "test", "username": "test", "version": "5.3"},
+		"channel":       "shell",
+		"content":       content,
+		"metadata":      struct{}{},
+		"parent_header": struct{}{},
+		"header": map[string]string{
+			"msg_id":   id,
+			"msg_type": kind,
+			"session":  "test",
+			"username": "test",
+			"version":  "5.3",
+		},
 	}))
 	if err := wsutil.WriteClientText(k, request); err != nil {
 		k.Fatal(err)
@@ -201,8 +211,12 @@ func addStockKernel(t testing.TB) {
 			t.Fatal(err)
 		}
 	}
-	testenv.WriteFile(t, shared.path("jupyter", "kernels", "stock", "kernel.json"), string(testenv.Must(json.Marshal(map[string]any{
-		"argv":         []string{shared.path("runtime", "bin", "gonb"), "--kernel", "{connection_file}"},
-		"display_name": "Go (gonb)", "language": "go", "env": map[string]string{"PATH": tools + ":${PATH}"},
-	}))))
+	testenv.WriteFile(
+		t,
+		shared.path("jupyter", "kernels", "stock", "kernel.json"),
+		string(testenv.Must(json.Marshal(map[string]any{
+			"argv":         []string{shared.path("runtime", "bin", "gonb"), "--kernel", "{connection_file}"},
+			"display_name": "Go (gonb)", "language": "go", "env": map[string]string{"PATH": tools + ":${PATH}"},
+		}))),
+	)
 }

@@ -44,14 +44,28 @@ func TestSite(t *testing.T) {
 	dir := t.TempDir()
 	out, second := filepath.Join(dir, "public"), filepath.Join(dir, secondLesson+".ipynb")
 	writeTaggedNotebook(t, filepath.Join(dir, firstLesson+".ipynb"))
-	writeCells(t, second, proseCell("# Appending `&` more\n\n[Back](<2 größe %231%3F.ipynb#Part-two>)"),
-		codeCell(importHelpers+"\n%%\nkernelext.Trace(`s := []int{1}\ns = append(s, 2)`)\nkernelext.Explain[int](512, 512, 1)"))
+	writeCells(
+		t,
+		second,
+		proseCell("# Appending `&` more\n\n[Back](<2 größe %231%3F.ipynb#Part-two>)"),
+		codeCell(
+			importHelpers+"\n%%\nkernelext.Trace(`s := []int{1}\ns = append(s, 2)`)\n"+
+				"kernelext.Explain[int](512, 512, 1)",
+		),
+	)
 	testenv.WriteFile(t, filepath.Join(out, "CNAME"), "mine")
-	contains(t, shared.expect(t, 0, "site", dir, "-o", out, "--title", hostile), `"gone.png" was not found`, "download leaves out")
+	contains(
+		t,
+		shared.expect(t, 0, "site", dir, "-o", out, "--title", hostile),
+		`"gone.png" was not found`,
+		"download leaves out",
+	)
 
 	built := filesUnder(out)
 	all := strings.Join(slices.Collect(maps.Values(built)), "")
-	if secrets, copies := strings.Count(all, "SECRET"), strings.Count(all, "Licensed to the Apache Software Foundation"); secrets != 0 || copies != 1 {
+	if secrets, copies := strings.Count(all, "SECRET"), strings.Count(all,
+		"Licensed to the Apache Software Foundation"); secrets != 0 ||
+		copies != 1 {
 		t.Errorf("%d removed parts are published, and %d copies of ECharts", secrets, copies)
 	}
 	contains(t, built["download/"+firstLesson+".ipynb"], "folded code", "kept output", `"nbformat": 4`)
@@ -76,7 +90,8 @@ func TestSite(t *testing.T) {
 	shared.expect(t, 0, "site", dir, "-o", out)
 	rebuilt := filesUnder(out)
 	contains(t, rebuilt[secondLesson+".html"]+rebuilt["CNAME"], "<title>"+secondLesson+"</title>", "</html>\nmine")
-	if left := strings.Join(slices.Collect(maps.Keys(rebuilt)), "\n"); strings.Contains(left, firstLesson) || strings.Contains(left, "my-pic") {
+	if left := strings.Join(slices.Collect(maps.Keys(rebuilt)), "\n"); strings.Contains(left, firstLesson) ||
+		strings.Contains(left, "my-pic") {
 		t.Errorf("stale files are left:\n%s", left)
 	}
 }
@@ -99,7 +114,8 @@ func TestSiteIsRefusedBeforeAnythingRuns(t *testing.T) {
 func (b *browser) tapOn(selector string) {
 	b.Helper()
 	x, y := b.point(selector, 0.5)
-	b.do(input.DispatchTouchEvent(input.TouchStart, []*input.TouchPoint{{X: x, Y: y}}), input.DispatchTouchEvent(input.TouchEnd, []*input.TouchPoint{}))
+	b.do(input.DispatchTouchEvent(input.TouchStart, []*input.TouchPoint{{X: x, Y: y}}),
+		input.DispatchTouchEvent(input.TouchEnd, []*input.TouchPoint{}))
 }
 
 // arrivesAt waits for a page, and checks that it is whole and no wider than the screen.
@@ -113,8 +129,10 @@ func (b *browser) arrivesAt(title string) {
 const lightText = `parseInt(getComputedStyle(document.body).color.slice(4)) > 128`
 
 func readSiteOnAPhone(b *browser, base string) {
-	dark := emulation.SetEmulatedMedia().WithFeatures([]*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}})
-	b.do(emulation.SetDeviceMetricsOverride(390, 844, 1, true), emulation.SetTouchEmulationEnabled(true), dark, chromedp.Navigate(base+"index.html"))
+	dark := emulation.SetEmulatedMedia().
+		WithFeatures([]*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}})
+	b.do(emulation.SetDeviceMetricsOverride(390, 844, 1, true), emulation.SetTouchEmulationEnabled(true), dark,
+		chromedp.Navigate(base+"index.html"))
 	b.arrivesAt(hostile)
 	b.until(lightText)
 	b.tapOn(".card")
@@ -130,7 +148,9 @@ func readSiteOnAPhone(b *browser, base string) {
 	b.tapOn("[name=type]")
 	b.value("document.activeElement.select()")
 	b.do(input.InsertText("[3]byte"))
-	b.until(`all(".slicelab-changed")[0].innerText.includes("[][3]byte") && all(".slicelab-changed .slicelab-chart svg").length == 1`)
+	b.until(
+		`all(".slicelab-changed")[0].innerText.includes("[][3]byte") && all(".slicelab-changed .slicelab-chart svg").length == 1`,
+	)
 	b.arrivesAt("Playground")
 
 	b.do(chromedp.Navigate(base+secondLesson+".html"), dark.WithMedia("print"))
@@ -178,5 +198,7 @@ func readSiteInFirefox(f *firefox, base string) {
 	f.until(`document.querySelector(".slicelab-chart svg") != null`)
 	f.click("[name=type]")
 	f.write("16")
-	f.until(`document.querySelector(".slicelab-changed").innerText.includes("[]*int16") && document.querySelector(".slicelab-changed svg") != null`)
+	f.until(
+		`document.querySelector(".slicelab-changed").innerText.includes("[]*int16") && document.querySelector(".slicelab-changed svg") != null`,
+	)
 }

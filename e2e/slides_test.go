@@ -22,29 +22,44 @@ const currentSlide = "section.present > section.present"
 func (b *browser) isOnSlide(number int) {
 	b.Helper()
 	b.until(fmt.Sprintf("Reveal.getSlidePastCount() == %d", number-1))
-	b.until(`((sheet) => sheet.getBoundingClientRect().width / sheet.offsetWidth > 0.7 && [sheet, ...sheet.querySelectorAll(".jp-OutputArea")].every((e) => {
-		const r = e.getBoundingClientRect(); return r.top >= 0 && r.bottom <= 720 && r.left >= 0 && r.right <= 1280 }))(all("` + currentSlide + ` .sheet")[0])`)
+	b.until(
+		`((sheet) => sheet.getBoundingClientRect().width / sheet.offsetWidth > 0.7 && [sheet, ...sheet.querySelectorAll(".jp-OutputArea")].every((e) => {
+		const r = e.getBoundingClientRect(); return r.top >= 0 && r.bottom <= 720 && r.left >= 0 && r.right <= 1280 }))(all("` + currentSlide + ` .sheet")[0])`,
+	)
 }
 
 func TestSlides(t *testing.T) {
 	t.Parallel()
 	b, dir := newBrowser(t), t.TempDir()
 	deck := filepath.Join(dir, "talk.slides.html")
-	shared.expect(t, 0, "run", "-o", deck, writeCells(t, filepath.Join(dir, "talk.ipynb"),
+	shared.expect(t, 0, "run", "-o", deck, writeCells(
+		t,
+		filepath.Join(dir, "talk.ipynb"),
 		onSlide("notes", proseCell("# Breathe first")),
 		onSlide("slide", proseCell("# A talk\n\n$$\\newcommand{\\R}{\\frac{5}{4}} c' = \\R c$$")),
 		onSlide("fragment", proseCell("Later, $\\R$")),
 		onSlide("skip", codeCell(importHelpers+" // skipped")),
 		onSlide("slide", proseCell("Removed", "remove-cell")),
 		codeCell("%%\nkernelext.Growth[int](2000)"),
-		onSlide("subslide", codeCell("%%\nkernelext.Trace(`s := []int{1, 2, 3}\nt := s[:2]\nt = append(t, 9)\nfmt.Println(s, t)`, kernelext.NoCures())")),
+		onSlide(
+			"subslide",
+			codeCell(
+				"%%\nkernelext.Trace(`s := []int{1, 2, 3}\nt := s[:2]\nt = append(t, 9)\nfmt.Println(s, t)`, "+
+					"kernelext.NoCures())",
+			),
+		),
 		onSlide("slide", codeCell("%%\nkernelext.QuizOutput(`fmt.Println(6, 7)`)", "hide-input")),
-		onSlide("slide", codeCell("%%\nkernelext.Sandbox(`s := []int{1, 2, 3}`)", "remove-input"))))
+		onSlide("slide", codeCell("%%\nkernelext.Sandbox(`s := []int{1, 2, 3}`)", "remove-input")),
+	))
 	b.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate("file://"+deck))
 	press := func(keys string) { b.do(chromedp.KeyEvent(keys)) }
 	b.isOnSlide(1)
-	b.until(`document.title == "A talk" && all("mfrac").length == 2 && all("aside.notes")[0].textContent.includes("Breathe")`)
-	b.until(`all(".slides")[0].innerText.includes("A talk") && !/Breathe|Later|Growth/.test(all(".slides")[0].innerText) && !/skipped|Removed/.test(all(".slides")[0].textContent)`)
+	b.until(
+		`document.title == "A talk" && all("mfrac").length == 2 && all("aside.notes")[0].textContent.includes("Breathe")`,
+	)
+	b.until(
+		`all(".slides")[0].innerText.includes("A talk") && !/Breathe|Later|Growth/.test(all(".slides")[0].innerText) && !/skipped|Removed/.test(all(".slides")[0].textContent)`,
+	)
 	press(kb.ArrowRight)
 	b.until(`all(".slides")[0].innerText.includes("Later")`)
 
@@ -53,7 +68,9 @@ func TestSlides(t *testing.T) {
 	b.hoverFor("cap")
 	b.click(currentSlide + " .slicelab-controls input")
 	b.changesChart("typing", func() {
-		press(kb.End + kb.ArrowLeft + kb.ArrowRight + kb.Backspace + kb.Backspace + kb.Backspace + kb.Backspace + kb.Backspace + "byte")
+		press(
+			kb.End + kb.ArrowLeft + kb.ArrowRight + kb.Backspace + kb.Backspace + kb.Backspace + kb.Backspace + kb.Backspace + "byte",
+		)
 	})
 	b.isOnSlide(2)
 

@@ -27,7 +27,13 @@ func sprawlingStepper() doc.Block {
 		cell := doc.Box{X: corner[0], Y: corner[1], W: 60, H: 28, Stroke: doc.Ink, Bold: true}
 		scene.AddCell(cell, "170000…")
 		scene.Labels[0].Full = "A[0] = 1700000001"
-		f := doc.Frame{Line: 70 - 23*i, Caption: "main", Lane: fmt.Sprint("goroutine ", i%2), Scene: scene, Notes: []string{strings.Repeat("A note. ", 20)}}
+		f := doc.Frame{
+			Line:    70 - 23*i,
+			Caption: "main",
+			Lane:    fmt.Sprint("goroutine ", i%2),
+			Scene:   scene,
+			Notes:   []string{strings.Repeat("A note. ", 20)},
+		}
 		if i%2 == 1 {
 			f.Fix, f.Named = f.Line+1, doc.Label{X: doc.Margin, Y: corner[1] + 50, Text: "victim"}
 			f.Focus, f.Alerts = cell, []string{strings.Repeat("An alert. ", 30)}
@@ -133,14 +139,17 @@ func TestPrintedPageIsAHandout(t *testing.T) {
 	b.until(chartsLive + ` == 3 && all(".slicelab-stepper input").length == 1`)
 	pages := b.printedPages(filepath.Join(t.TempDir(), "page.pdf"))
 	text := strings.Join(pages, "")
-	contains(t, text, "statement1(", "statement69(", "Step 1: main", "Step 2: main", "Step 3: main", "Step 4: main", "An alert.")
+	contains(t, text, "statement1(", "statement69(", "Step 1: main", "Step 2: main", "Step 3: main", "Step 4: main",
+		"An alert.")
 	for _, dead := range []string{"Step 1 of", "Back", "Next", "Log axes", "zoom", "Output so far", "Folded away"} {
 		if strings.Contains(text, dead) {
 			t.Errorf("%q is printed", dead)
 		}
 	}
 	// A chart's legend is at its top left, and its last tick at its bottom right.
-	if whole := !slices.ContainsFunc(pages, func(p string) bool { return strings.Count(p, "teeth") != strings.Count(p, "2,000") }); !whole || strings.Count(text, "teeth") != 3 {
+	if whole := !slices.ContainsFunc(pages,
+		func(p string) bool { return strings.Count(p, "teeth") != strings.Count(p, "2,000") }); !whole ||
+		strings.Count(text, "teeth") != 3 {
 		t.Errorf("a chart is cut:\n%s", strings.Join(pages, "\n-----\n"))
 	}
 }

@@ -29,7 +29,8 @@ func descendants(pid int) (all []int) {
 
 func (s *server) startEndlessTrace(t *testing.T) {
 	started := filepath.Join(t.TempDir(), "started")
-	s.startKernel(t, "slicelab").start(fmt.Sprintf("%s\n%%%%\nkernelext.Trace(`os.WriteFile(%q, nil, 0o644); time.Sleep(time.Hour)`)", importHelpers, started))
+	s.startKernel(t, "slicelab").
+		start(fmt.Sprintf("%s\n%%%%\nkernelext.Trace(`os.WriteFile(%q, nil, 0o644); time.Sleep(time.Hour)`)", importHelpers, started))
 	eventually(t, "the traced program starts", func() bool { _, err := os.Stat(started); return err == nil })
 }
 
@@ -72,7 +73,8 @@ func kill(t *testing.T, pid int) {
 	if err := syscall.Kill(pid, syscall.SIGKILL); err != nil || len(below) == 0 {
 		t.Fatalf("%v, with processes %v", err, below)
 	}
-	eventually(t, fmt.Sprint("these processes end: ", below), func() bool { return !slices.ContainsFunc(below, testenv.Running) })
+	eventually(t, fmt.Sprint("these processes end: ", below),
+		func() bool { return !slices.ContainsFunc(below, testenv.Running) })
 }
 
 func TestKernelEndsWithJupyter(t *testing.T) {

@@ -26,6 +26,13 @@ func TestAPageTakesTheTeXThatJupyterLabDoes(t *testing.T) {
 	b.do(chromedp.Navigate("file://" + page))
 	b.until(`all("math").length > 0`)
 	for i, want := range shown {
-		b.expectValue(fmt.Sprint("formula ", i+1), fmt.Sprintf(`((e) => e.title + e.textContent.normalize("NFKC").replace(/[\s\u2061\u200b]/g, ""))(all(".slicelab-tex")[%d])`, i), want)
+		b.expectValue(
+			fmt.Sprint("formula ", i+1),
+			fmt.Sprintf(
+				`((e) => e.title + e.textContent.normalize("NFKC").replace(/[\s\u2061\u200b]/g, ""))(all(".slicelab-tex")[%d])`,
+				i,
+			),
+			want,
+		)
 	}
 }

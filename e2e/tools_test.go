@@ -42,8 +42,10 @@ func TestSlowKernelsTools(t *testing.T) {
 
 	const built = "%%\ninfo, _ := debug.ReadBuildInfo()\nfmt.Println(info.Settings)"
 	contains(t, k.run("ok", built).text, "-ldflags -s", "-tags slicelab_alone,slicelab_cell,mine")
-	own := k.run("ok", "!*GOWORK=off GOFLAGS=-buildvcs=false go build -o prog . && go version -m prog\n!*go env GOFLAGS").text
-	if contains(t, own, "-compiler=gc", "-mod=mod"); strings.Contains(own, "-ldflags") || strings.Contains(own, "slicelab_cell") {
+	own := k.run("ok",
+		"!*GOWORK=off GOFLAGS=-buildvcs=false go build -o prog . && go version -m prog\n!*go env GOFLAGS").text
+	if contains(t, own, "-compiler=gc", "-mod=mod"); strings.Contains(own, "-ldflags") ||
+		strings.Contains(own, "slicelab_cell") {
 		t.Errorf("the user's own build was changed:\n%s", own)
 	}
 	contains(t, k.run("ok", "%%\nkernelext.Trace(`print(1)`)").text, "Built with -tags=mine.")
@@ -54,7 +56,12 @@ func TestSlowKernelsTools(t *testing.T) {
 	contains(t, k.run("ok", "!slicelab explain --len 512 --cap 512 --go 1.26 --arch amd64").text, "cap 848")
 
 	started := filepath.Join(dir, "started")
-	id := k.start(fmt.Sprintf("%%%%\nkernelext.Trace(`os.WriteFile(%q, []byte(fmt.Sprint(os.Getpid())), 0o644); time.Sleep(time.Hour)`)", started))
+	id := k.start(
+		fmt.Sprintf(
+			"%%%%\nkernelext.Trace(`os.WriteFile(%q, []byte(fmt.Sprint(os.Getpid())), 0o644); time.Sleep(time.Hour)`)",
+			started,
+		),
+	)
 	var traced int
 	eventually(t, "the traced program starts", func() bool {
 		text, _ := os.ReadFile(started) // it is not there at first
@@ -104,7 +111,8 @@ func TestPicturesBesideABusyGonbui(t *testing.T) {
 func TestKernelWhoseGoIsGone(t *testing.T) {
 	t.Parallel()
 	var spec map[string]any
-	if err := json.Unmarshal([]byte(read(shared.path("jupyter", "kernels", "slicelab", "kernel.json"))), &spec); err != nil {
+	if err := json.Unmarshal([]byte(read(shared.path("jupyter", "kernels", "slicelab", "kernel.json"))),
+		&spec); err != nil {
 		t.Fatal(err)
 	}
 	if spec["interrupt_mode"] != "message" {
@@ -112,13 +120,15 @@ func TestKernelWhoseGoIsGone(t *testing.T) {
 	}
 	env := spec["env"].(map[string]any)
 	env["SLICELAB_GO"], env["GOROOT"] = "/gone/bin/go", "/gone"
-	testenv.WriteFile(t, shared.path("jupyter", "kernels", "moved", "kernel.json"), string(testenv.Must(json.Marshal(spec))))
+	testenv.WriteFile(t, shared.path("jupyter", "kernels", "moved", "kernel.json"),
+		string(testenv.Must(json.Marshal(spec))))
 	k := sharedLab(t).startKernel(t, "moved")
 	contains(t, k.run("ok", importHelpers+"\n%%\nkernelext.Trace(`fmt.Println(40 + 2)`)").text, "42")
 
 	cmd := exec.Command(shared.path("runtime", "scripts", "kernel"))
 	cmd.Env = []string{"PATH=" + shared.path("runtime", "scripts"), "SLICELAB_GO=/gone/bin/go"}
-	if said, err := cmd.CombinedOutput(); err == nil || strings.Count(string(said), "\n") != 1 || !strings.Contains(string(said), "slicelab install") {
+	if said, err := cmd.CombinedOutput(); err == nil || strings.Count(string(said), "\n") != 1 ||
+		!strings.Contains(string(said), "slicelab install") {
 		t.Errorf("with no Go at all: %v\n%s", err, said)
 	}
 }

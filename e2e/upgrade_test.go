@@ -22,7 +22,8 @@ func TestSlowUpgrade(t *testing.T) {
 	shell(t, "..", `git archive `+firstRelease+` | tar -x -C "$TO"; cd "$TO"; go build -o slicelab .`, "TO="+source)
 	old.expect(t, 0, "install")
 	saved := writeNotebook(t, filepath.Join(t.TempDir(), "saved.ipynb"), importHelpers,
-		"%%\nkernelext.Explain[int](512, 512, 1)", "%%\ns := make([]int, 3, 8)\nkernelext.Inspect(s)\nfmt.Printf(\"%p %v\\n\", s, s)")
+		"%%\nkernelext.Explain[int](512, 512, 1)",
+		"%%\ns := make([]int, 3, 8)\nkernelext.Inspect(s)\nfmt.Printf(\"%p %v\\n\", s, s)")
 	old.expect(t, 0, "run", saved, "-o", saved)
 
 	in.expect(t, 0, "check", saved)
@@ -39,10 +40,16 @@ func TestSlowNewerGoOnPath(t *testing.T) {
 	for _, toolchain := range testenv.Toolchains(t) {
 		if toolchain.Release > sim.Host().Go {
 			// With no proxy, set-up goes on without gopls, which would take minutes to build.
-			in := shared.with("PATH="+filepath.Join(toolchain.Root, "bin")+":"+os.Getenv("PATH"), "GOFLAGS=-mod=mod -buildvcs=false", "GOPROXY=off")
+			in := shared.with("PATH="+filepath.Join(toolchain.Root, "bin")+":"+os.Getenv("PATH"),
+				"GOFLAGS=-mod=mod -buildvcs=false", "GOPROXY=off")
 			in.home = t.TempDir()
 			k := in.serve(t, t.TempDir()).startKernel(t, "slicelab")
-			contains(t, k.run("ok", importHelpers+"\n%%\nkernelext.Trace(`fmt.Println(slices.Max([]int{42}))`)").text, "42", "Go "+toolchain.Release.String())
+			contains(
+				t,
+				k.run("ok", importHelpers+"\n%%\nkernelext.Trace(`fmt.Println(slices.Max([]int{42}))`)").text,
+				"42",
+				"Go "+toolchain.Release.String(),
+			)
 			return
 		}
 	}

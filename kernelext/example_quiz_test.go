@@ -26,7 +26,9 @@ func ExampleQuizOutput() {
 }
 
 func ExampleQuestion() {
-	quiz := printed(func() { kernelext.QuizCap[int](4, 4, 1, kernelext.Question("Wie groß ist cap danach?"), go126, amd64) })
+	quiz := printed(
+		func() { kernelext.QuizCap[int](4, 4, 1, kernelext.Question("Wie groß ist cap danach?"), go126, amd64) },
+	)
 	fmt.Println(strings.Split(quiz, "\n")[0])
 	// Output: Wie groß ist cap danach?
 }

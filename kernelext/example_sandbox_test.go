@@ -7,7 +7,8 @@ func ExampleSandbox() {
 		s := []int{1, 2, 3, 4}
 		t := s[1:3]
 		t = append(t, 9)
-		fmt.Println(s)`, go126, amd64, kernelext.Try("With a third index", "s := []int{1, 2, 3, 4}\nt := append(s[1:3:3], 9)"))
+		fmt.Println(s)`, go126, amd64, kernelext.Try("With a third index", "s := []int{1, 2, 3, 4}\n"+
+		"t := append(s[1:3:3], 9)"))
 	// Output:
 	// Sandbox: 4 steps
 	// simulated · Go 1.26 amd64

@@ -32,7 +32,9 @@ func printed(show func()) string {
 	return string(testenv.Must(io.ReadAll(io.NewSectionReader(file, 0, 1<<30))))
 }
 
-var local = regexp.MustCompile(`(?m)^measured · .*|^  [A-Z]+ is (on|in) .*|^In this run: .*|^(name|byte|word) +(type|word|before) .*(\n.+)*`)
+var local = regexp.MustCompile(
+	`(?m)^measured · .*|^  [A-Z]+ is (on|in) .*|^In this run: .*|^(name|byte|word) +(type|word|before) .*(\n.+)*`,
+)
 
 // anywhere prints a measured view without its label, its blocks and its table of addresses.
 func anywhere(show func()) {
@@ -65,13 +67,26 @@ func TestHelpersMakeNothingEscape(t *testing.T) {
 		kernelext.Memory(values[:]...)
 		kernelext.Memory(plain, plain[1:]).SaveAs()
 		record, header := struct{ field []int }{addressed}, cast
-		kernelext.Memory[any](mixed, "text", &record, kernelext.Named("named", named), (*sliceHeader)(unsafe.Pointer(&header)), kernelext.SaveAs())
+		kernelext.Memory[any](mixed, "text", &record, kernelext.Named("named", named),
+			(*sliceHeader)(unsafe.Pointer(&header)), kernelext.SaveAs())
 		kernelext.Waste(kernelext.Sizes(sizes...), kernelext.Lengths(sizes...))
 		kernelext.Inspect(inspected, kernelext.SaveAs())
 		kernelext.Inspect([][]int{row})
 		kernelext.Memory(kernelext.Named("named", named))
 		kernelext.Edit(edited, kernelext.SetLen(0), kernelext.Within(edited))
-		caps = [...]int{cap(unseen), cap(inspected), cap(named), cap(row), cap(edited), cap(sizes), cap(plain), cap(mixed), cap(addressed), cap(looped), cap(cast)}
+		caps = [...]int{
+			cap(unseen),
+			cap(inspected),
+			cap(named),
+			cap(row),
+			cap(edited),
+			cap(sizes),
+			cap(plain),
+			cap(mixed),
+			cap(addressed),
+			cap(looped),
+			cap(cast),
+		}
 	})
 	if slices.Min(caps[:]) != slices.Max(caps[:]) {
 		t.Errorf("caps %v: the first was not looked at", caps)
@@ -82,7 +97,11 @@ func TestOptionsMakeNothingEscape(t *testing.T) {
 	var unseen, spread []string
 	unseen = append(unseen, "1.26")
 	spread = append(spread, "1.26")
-	options := []kernelext.Option{kernelext.Go(spread...), kernelext.Arch(spread[:0]...), kernelext.SaveAs(spread[:0]...)}
+	options := []kernelext.Option{
+		kernelext.Go(spread...),
+		kernelext.Arch(spread[:0]...),
+		kernelext.SaveAs(spread[:0]...),
+	}
 	printed(func() { kernelext.SizeClasses(options...) })
 	if cap(spread) != cap(unseen) {
 		t.Errorf("cap %d, and %d when not spread into an option", cap(spread), cap(unseen))
@@ -106,7 +125,8 @@ func TestOptionsReachTheView(t *testing.T) {
 	printed(func() {
 		kernelext.Growth[int](100_000, kernelext.Plot(kernelext.Cost), kernelext.LogAxes(), kernelext.SaveAs(figure))
 	})
-	if svg := string(testenv.Must(os.ReadFile(figure))); !strings.Contains(svg, ">bytes so far<") || !strings.Contains(svg, ">10<") {
+	if svg := string(testenv.Must(os.ReadFile(figure))); !strings.Contains(svg, ">bytes so far<") ||
+		!strings.Contains(svg, ">10<") {
 		t.Error("the figure is not of the cost, with a tick at 10")
 	}
 }
@@ -163,10 +183,13 @@ func TestSave(t *testing.T) {
 		}
 	}
 	var back sim.Growth
-	if err := json.Unmarshal(testenv.Must(os.ReadFile(filepath.Join(dir, "g.JSON"))), &back); err != nil || back.Target != g.Target || !slices.Equal(back.Steps, g.Steps) {
+	if err := json.Unmarshal(testenv.Must(os.ReadFile(filepath.Join(dir, "g.JSON"))),
+		&back); err != nil || back.Target != g.Target ||
+		!slices.Equal(back.Steps, g.Steps) {
 		t.Errorf("read back %+v, %v", back, err)
 	}
-	if table := string(testenv.Must(os.ReadFile(filepath.Join(dir, "g.csv")))); strings.Contains(table, ",=cmd") || !strings.Contains(table, ",'=cmd()") {
+	if table := string(testenv.Must(os.ReadFile(filepath.Join(dir, "g.csv")))); strings.Contains(table, ",=cmd") ||
+		!strings.Contains(table, ",'=cmd()") {
 		t.Errorf("a formula got into the CSV:\n%s", table)
 	}
 }

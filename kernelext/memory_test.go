@@ -35,7 +35,8 @@ func TestNamesComeFromTheCall(t *testing.T) {
 	wantNames(t, "quiet", func() { kernelext.Inspect(quiet) })
 	wantNames(t, "record.items", func() { kernelext.Inspect(record.items, kernelext.SaveAs()) })
 	wantNames(t, "rows[0] | rows[1]", func() { kernelext.Memory(rows...) })
-	wantNames(t, "array | record.items | quiet | mine", func() { kernelext.Memory[any](&array, &record, &quiet, kernelext.Named("mine", loud)) })
+	wantNames(t, "array | record.items | quiet | mine",
+		func() { kernelext.Memory[any](&array, &record, &quiet, kernelext.Named("mine", loud)) })
 	wantNames(t, "quiet | loud | quiet | loud", func() {
 		twice := func() { kernelext.Inspect(quiet); kernelext.Inspect(loud) }
 		twice()
@@ -56,14 +57,16 @@ func TestNamesComeFromTheCall(t *testing.T) {
 func TestALongExpressionIsNotCalledByAnotherName(t *testing.T) {
 	s := []int{1}
 	wantNames(t, "append(s, 1000, 2000, 3000,…", func() { kernelext.Inspect(append(s, 1000, 2000, 3000, 4000)) })
-	wantNames(t, "append(s, 1000, 2000, 3000,… | arg2", func() { kernelext.Memory(append(s, 1000, 2000, 3000, 4000), append(s, 1000, 2000, 3000, 5000)) })
+	wantNames(t, "append(s, 1000, 2000, 3000,… | arg2",
+		func() { kernelext.Memory(append(s, 1000, 2000, 3000, 4000), append(s, 1000, 2000, 3000, 5000)) })
 }
 
 func TestACallThatCannotBeToldGetsNoName(t *testing.T) {
 	quiet, loud, look := []int{1}, []int{2}, kernelext.Inspect[[]int]
 	wantNames(t, "arg1", func() { look(quiet) })
 	wantNames(t, "arg1 | arg1", func() { defer kernelext.Inspect(quiet); kernelext.Inspect(loud) })
-	wantNames(t, "arg1", func() { []func(){func() { kernelext.Inspect(quiet) }, func() { kernelext.Inspect(loud) }}[1]() })
+	wantNames(t, "arg1",
+		func() { []func(){func() { kernelext.Inspect(quiet) }, func() { kernelext.Inspect(loud) }}[1]() })
 }
 
 func TestErrorsNameTheVariable(t *testing.T) {

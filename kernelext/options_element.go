@@ -21,7 +21,8 @@ func elementOption(name string, e view.Element) Option {
 			return false
 		}
 		if current.From == view.FromShape && current.Shape.Name != "interface {}" {
-			check(fmt.Errorf("%s has two element types, %s and the option %s: write %[1]s[any]", helper, current.Shape.Name, name))
+			check(fmt.Errorf("%s has two element types, %s and the option %s: write %[1]s[any]",
+				helper, current.Shape.Name, name))
 		}
 		current.From, current.Shape, current.Expr, current.Size = e.From, e.Shape, e.Expr, e.Size
 		return true

@@ -30,13 +30,19 @@ func hasFunc(policies view.Policies) bool {
 
 func answerHere[Q, R any](q Q, answer func(context.Context, view.Env, Q) ([]R, error)) []R {
 	env := view.Env{Host: sim.Host(), ParseType: func(context.Context, string, sim.Target) (layout.Type, error) {
-		return layout.Type{}, errors.New("the option Policy does not go with Type: give the element as a type parameter, or by Bytes")
+		return layout.Type{}, errors.New(
+			"the option Policy does not go with Type: give the element as a type parameter, or by Bytes",
+		)
 	}}
 	return must(answer(context.Background(), env, q))
 }
 
 // requestOrAnswer returns what to send for a picture whose JSON is a list only if it has several results.
-func requestOrAnswer[Q, R any](q Q, policies view.Policies, answer func(context.Context, view.Env, Q) ([]R, error)) any {
+func requestOrAnswer[Q, R any](
+	q Q,
+	policies view.Policies,
+	answer func(context.Context, view.Env, Q) ([]R, error),
+) any {
 	if !hasFunc(policies) {
 		return q
 	}

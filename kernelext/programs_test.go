@@ -48,7 +48,8 @@ func TestATraceStartsWhereItIsTold(t *testing.T) {
 func TestFindTheBugHoldsBackTheFindings(t *testing.T) {
 	page := filepath.Join(t.TempDir(), "trace.html")
 	wantShown(t, func() {
-		kernelext.Trace("s := []int{1, 2, 3}\nt := append(s[:1], 9)\nfmt.Println(s, t)", kernelext.FindTheBug(), kernelext.SaveAs(page))
+		kernelext.Trace("s := []int{1, 2, 3}\nt := append(s[:1], 9)\nfmt.Println(s, t)",
+			kernelext.FindTheBug(), kernelext.SaveAs(page))
 	}, "[1 9 3] [1 9]", "!finding", "!overwrite")
 	before, _, found := strings.Cut(string(testenv.Must(os.ReadFile(page))), "overwrite, line 2")
 	if !found || strings.Count(before, "<details") <= strings.Count(before, "</details>") {
@@ -59,11 +60,14 @@ func TestFindTheBugHoldsBackTheFindings(t *testing.T) {
 func TestSinceLeavesOutWhatHasNotChanged(t *testing.T) {
 	dir := shop(t)
 	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "-m", "Start"}} {
-		git := exec.Command("git", append([]string{"-c", "user.name=A", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false"}, args...)...)
+		git := exec.Command("git",
+			append([]string{"-c", "user.name=A", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false"},
+				args...)...)
 		git.Dir = dir
 		testenv.Must(git.Output())
 	}
-	wantShown(t, func() { kernelext.Blame(dir, kernelext.Packages("./cart"), kernelext.Since("HEAD")) }, "changed since HEAD", "!TestPush")
+	wantShown(t, func() { kernelext.Blame(dir, kernelext.Packages("./cart"), kernelext.Since("HEAD")) },
+		"changed since HEAD", "!TestPush")
 }
 
 func TestBlameOptions(t *testing.T) {
@@ -81,14 +85,22 @@ func TestBlameOptions(t *testing.T) {
 
 func TestProfileOptions(t *testing.T) {
 	dir, only := shop(t), kernelext.Packages("./rows")
-	wantShown(t, func() { kernelext.Profile(dir, only, kernelext.RunMain("a", "b", "c")) }, "the program", "3,000 allocations")
+	wantShown(t, func() { kernelext.Profile(dir, only, kernelext.RunMain("a", "b", "c")) }, "the program",
+		"3,000 allocations")
 	saved := filepath.Join(t.TempDir(), "heap.pprof")
-	testenv.Must(gotool.Output(t.Context(), dir, nil, "test", "-o", saved+".test", "-memprofilerate=1", "-memprofile", saved, "./rows"))
-	wantShown(t, func() { kernelext.Profile(dir, only, kernelext.FromProfile(saved)) }, "heap.pprof", "leave it: costs bytes")
-	wantShown(t, func() { kernelext.Profile(dir, only, kernelext.FromProfile(saved), kernelext.Trade(1000)) }, "Advice: start at")
+	testenv.Must(
+		gotool.Output(t.Context(), dir, nil, "test", "-o", saved+".test", "-memprofilerate=1", "-memprofile", saved,
+			"./rows"),
+	)
+	wantShown(t, func() { kernelext.Profile(dir, only, kernelext.FromProfile(saved)) }, "heap.pprof",
+		"leave it: costs bytes")
+	wantShown(t, func() { kernelext.Profile(dir, only, kernelext.FromProfile(saved), kernelext.Trade(1000)) },
+		"Advice: start at")
 	from := kernelext.FromProfile(saved)
 	wantShown(t, func() { kernelext.Profile(dir, only, from, kernelext.ByBytesInUse(), kernelext.ComparedWith(saved)) },
 		"Since heap.pprof, the bytes in use went from", "No slice or string changed")
-	wantShown(t, func() { kernelext.Profile(dir, only, from, kernelext.ByBytesInUse()) }, "in use when the profile was written")
-	wantShown(t, func() { kernelext.Profile(dir, only, from, kernelext.AtSite("main_test.go:17")) }, "At rows/main_test.go:17 in TestName")
+	wantShown(t, func() { kernelext.Profile(dir, only, from, kernelext.ByBytesInUse()) },
+		"in use when the profile was written")
+	wantShown(t, func() { kernelext.Profile(dir, only, from, kernelext.AtSite("main_test.go:17")) },
+		"At rows/main_test.go:17 in TestName")
 }

@@ -75,7 +75,16 @@ func (t Target) AppendTo(e Elem, w Workload, add int64) (Appended, error) {
 	if err != nil {
 		return Appended{}, err
 	}
-	return Appended{Source: Simulated, Target: t.renamed(), Elem: e, Place: w.Place, Conversion: w.Conversion, Via: w.Via, Policy: w.Policy, Step: step}, nil
+	return Appended{
+		Source:     Simulated,
+		Target:     t.renamed(),
+		Elem:       e,
+		Place:      w.Place,
+		Conversion: w.Conversion,
+		Via:        w.Via,
+		Policy:     w.Policy,
+		Step:       step,
+	}, nil
 }
 
 // prepare checks the slice that a workload starts from. It sets the Cap of a converted string, and the policy's name.
@@ -86,7 +95,8 @@ func (t Target) prepare(e Elem, w Workload, add int64) (_ Workload, err error) {
 	if w.Policy, err = w.Policy.canonical(); err != nil {
 		return w, err
 	}
-	return w, cmp.Or(t.checkSlice(e, w.Len, w.Cap), t.checkCount("add", add), w.Place.check(), w.checkVia(e), w.checkPolicy(e))
+	return w, cmp.Or(t.checkSlice(e, w.Len, w.Cap), t.checkCount("add", add), w.Place.check(), w.checkVia(e),
+		w.checkPolicy(e))
 }
 
 // step is one append under the conditions of a workload. All growth is stepped here.

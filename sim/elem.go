@@ -34,7 +34,8 @@ func (t Target) checkElem(e Elem) error {
 	case e.Size > min(t.MaxAlloc(), t.MaxInt()):
 		return fmt.Errorf("an element of %d bytes is too large for %s", e.Size, t.Arch)
 	case e.Pointers && (e.Size == 0 || e.Size%t.WordSize() != 0):
-		return fmt.Errorf("an element of %d bytes cannot hold a pointer on %s: it would be a multiple of %d", e.Size, t.Arch, t.WordSize())
+		return fmt.Errorf("an element of %d bytes cannot hold a pointer on %s: it would be a multiple of %d",
+			e.Size, t.Arch, t.WordSize())
 	}
 	return nil
 }

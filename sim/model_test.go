@@ -24,7 +24,8 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "1000"), flag.Set("rapid.nofailfile", "true")); err != nil {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "1000"),
+		flag.Set("rapid.nofailfile", "true")); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())
@@ -61,7 +62,10 @@ func TestAppendAccountsForEveryByte(t *testing.T) {
 func TestGrowthEqualsEveryAppendInTurn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		target, e := drawCase(t)
-		w := sim.Workload{Cap: rapid.Int64Range(0, 1500).Draw(t, "cap"), Batch: rapid.Int64Range(1, 700).Draw(t, "batch")}
+		w := sim.Workload{
+			Cap:   rapid.Int64Range(0, 1500).Draw(t, "cap"),
+			Batch: rapid.Int64Range(1, 700).Draw(t, "batch"),
+		}
 		w.Len = rapid.Int64Range(0, w.Cap).Draw(t, "len")
 		w.N = w.Len + rapid.Int64Range(0, 3000).Draw(t, "more")
 		w.Place = rapid.SampledFrom([]sim.Place{sim.Heap, sim.Stack, sim.Returned}).Draw(t, "place")
@@ -84,7 +88,9 @@ func TestBestCapBeatsEveryOther(t *testing.T) {
 		lengths := rapid.SliceOfN(rapid.Int64Range(0, 60), 1, 5).Draw(t, "lengths")
 		cost := func(capacity int64) (bytes int64) {
 			for _, n := range lengths {
-				bytes += testenv.Must(target.Make(e, 0, capacity)).Bytes + testenv.Must(target.Growth(e, sim.Workload{N: n, Cap: capacity})).Allocated
+				bytes += testenv.Must(target.Make(e, 0, capacity)).Bytes + testenv.Must(
+					target.Growth(e, sim.Workload{N: n, Cap: capacity}),
+				).Allocated
 			}
 			return bytes
 		}
@@ -105,7 +111,8 @@ func TestLargeInputs(t *testing.T) {
 	if g := testenv.Must(go126.Growth(word, sim.Workload{N: 1e12})); len(g.Steps) > 120 || g.Cap < 1e12 {
 		t.Errorf("%d steps to cap %d", len(g.Steps), g.Cap)
 	}
-	if g := testenv.Must(go126.Growth(sim.Elem{}, sim.Workload{N: math.MaxInt64})); len(g.Steps) > 0 || g.Cap != math.MaxInt64 {
+	if g := testenv.Must(go126.Growth(sim.Elem{}, sim.Workload{N: math.MaxInt64})); len(g.Steps) > 0 ||
+		g.Cap != math.MaxInt64 {
 		t.Errorf("zero-size: %+v", g)
 	}
 	if c := testenv.Must(go126.Compare(word, []int64{1e9, 1e9}, sim.Tactics{})); c.Exhaustive || c.BestCap != 1e9 {
@@ -179,10 +186,17 @@ func TestAnAliasGivesWhatItsArchitectureGives(t *testing.T) {
 	results := func(arch string) []any {
 		target := sim.Target{Go: 26, Arch: arch}
 		return []any{
-			target.String(), target.Rules(), target.MaxInt(), target.Assumed(),
-			testenv.Must(target.Append(word, 3, 3, 1)), testenv.Must(target.Growth(word, sim.Workload{N: 99})),
-			testenv.Must(target.Make(word, 1, 9)), testenv.Must(target.ClassesFor(word)), testenv.Must(target.Runes("hi", sim.Escapes)),
-			testenv.Must(target.Waste([]int64{8}, []int64{9}, true)), testenv.Must(target.Compare(word, []int64{9}, sim.Tactics{})),
+			target.String(),
+			target.Rules(),
+			target.MaxInt(),
+			target.Assumed(),
+			testenv.Must(target.Append(word, 3, 3, 1)),
+			testenv.Must(target.Growth(word, sim.Workload{N: 99})),
+			testenv.Must(target.Make(word, 1, 9)),
+			testenv.Must(target.ClassesFor(word)),
+			testenv.Must(target.Runes("hi", sim.Escapes)),
+			testenv.Must(target.Waste([]int64{8}, []int64{9}, true)),
+			testenv.Must(target.Compare(word, []int64{9}, sim.Tactics{})),
 			testenv.Must(layout.For[int](target)),
 		}
 	}

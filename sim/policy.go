@@ -47,7 +47,8 @@ func ParsePolicy(text string) (Policy, error) {
 	factor, err := strconv.ParseFloat(strings.Trim(name, "x×* "), 64)
 	switch {
 	case err != nil:
-		return Policy{}, fmt.Errorf("unknown policy %q: use go, c++, rust, java, python, or a factor such as 1.5x", text)
+		return Policy{}, fmt.Errorf("unknown policy %q: use go, c++, rust, java, python, or a factor such as 1.5x",
+			text)
 	case factor > 1 && factor <= MaxFactor:
 		return Policy{Name: strconv.FormatFloat(factor, 'f', -1, 64) + "x"}, nil
 	case factor > MaxFactor:
@@ -120,7 +121,8 @@ func (p Policy) grow(e Elem, s Step) (Step, error) {
 		s.Guess = max(s.Need, p.times(s.OldCap))
 	}
 	if s.Guess < s.Need {
-		return s, fmt.Errorf("the policy %q does not grow enough: at cap %d it gives %d, and %d is needed", p, s.OldCap, s.Guess, s.Need)
+		return s, fmt.Errorf("the policy %q does not grow enough: at cap %d it gives %d, and %d is needed",
+			p, s.OldCap, s.Guess, s.Need)
 	}
 	return s, nil
 }

@@ -109,7 +109,11 @@ func TestGrowthStrategiesAndSliceAgree(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		target, e := drawCase(t)
 		p := policy(rapid.SampledFrom([]string{"go", "1.1x", "3x", "c++", "rust", "java", "python"}).Draw(t, "policy"))
-		w := sim.Workload{N: rapid.Int64Range(1, 300).Draw(t, "n"), Cap: rapid.Int64Range(1, 40).Draw(t, "cap"), Policy: p}
+		w := sim.Workload{
+			N:      rapid.Int64Range(1, 300).Draw(t, "n"),
+			Cap:    rapid.Int64Range(1, 40).Draw(t, "cap"),
+			Policy: p,
+		}
 		w.Batch = rapid.SampledFrom([]int64{1, 1, 7}).Draw(t, "batch")
 		g, s := testenv.Must(target.Growth(e, w)), target.NewSlice(e)
 		s.Policy = p
@@ -123,7 +127,8 @@ func TestGrowthStrategiesAndSliceAgree(t *testing.T) {
 			math.Abs(g.MeanUnused()-unused/room) > 1e-9 {
 			t.Fatalf("%+v, with %v unused, and %+v, with %v", g, g.MeanUnused(), s.Cost, unused/room)
 		}
-		guessed := testenv.Must(target.Compare(e, []int64{w.N}, sim.Tactics{Guess: w.Cap, Policy: p})).Strategy(sim.Guessed)
+		guessed := testenv.Must(target.Compare(e, []int64{w.N}, sim.Tactics{Guess: w.Cap, Policy: p})).
+			Strategy(sim.Guessed)
 		if w.Batch == 1 && (guessed.Allocated != s.Allocated || guessed.Copied != s.Copied) {
 			t.Fatalf("%+v and %+v", guessed, s.Cost)
 		}

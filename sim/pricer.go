@@ -106,7 +106,8 @@ func (p pricer) bestCap(guess int64) (best int64, exhaustive bool) {
 	}
 	// Past the longest length, or where the makes alone cost more, nothing wins.
 	worthTrying := func(capacity int64) bool {
-		return capacity <= p.sorted[len(p.sorted)-1] && p.target.made(p.elem, p.Workload, capacity)*int64(len(p.sorted)) <= least.Allocated
+		return capacity <= p.sorted[len(p.sorted)-1] &&
+			p.target.made(p.elem, p.Workload, capacity)*int64(len(p.sorted)) <= least.Allocated
 	}
 	capacity := int64(1)
 	for ; capacity <= exhaustiveCaps && worthTrying(capacity); capacity++ {

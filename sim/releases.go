@@ -27,7 +27,12 @@ var releases = [...]func(*rules){
 	24: func(r *rules) { r.emptyCloneShares = false },
 	25: func(r *rules) {
 		r.stackBuffer = true
-		r.tables = tableNames{"internal/runtime/gc/sizeclasses.go", "SizeToSizeClass8", "SizeToSizeClass128", "SizeClassToSize"}
+		r.tables = tableNames{
+			"internal/runtime/gc/sizeclasses.go",
+			"SizeToSizeClass8",
+			"SizeToSizeClass128",
+			"SizeClassToSize",
+		}
 	},
 	26: func(r *rules) { r.returnedBuffer = true },
 	27: func(r *rules) { r.functionPerClassUpTo = 80 },
@@ -95,5 +100,11 @@ type Rules struct {
 // Rules returns the numbers that hold on the target.
 func (t Target) Rules() Rules {
 	below, of := t.Doubling()
-	return Rules{DoublesBelow: below, DoublingOf: of, HeaderAbove: t.HeaderAbove(), WordSize: t.WordSize(), MaxAlloc: t.MaxAlloc()}
+	return Rules{
+		DoublesBelow: below,
+		DoublingOf:   of,
+		HeaderAbove:  t.HeaderAbove(),
+		WordSize:     t.WordSize(),
+		MaxAlloc:     t.MaxAlloc(),
+	}
 }

@@ -88,14 +88,34 @@ func TestRealAppends(t *testing.T) {
 
 func TestCompiledPrograms(t *testing.T) {
 	var source strings.Builder
-	texts := []string{"", "hi", "hello", "héllo, 世界", strings.Repeat("x", 32), strings.Repeat("x", 33), strings.Repeat("x", 100)}
-	if err := template.Must(template.ParseFiles("testdata/compiled.go.tmpl", "testdata/cost.go.tmpl")).Execute(&source, map[string]any{
-		"Types":     map[string]bool{"byte": false, "[3]byte": false, "int32": false, "int": false, "[3]int32": false, "*int": true, "string": true, "[]int": true, "[4]int64": false, "[5]int64": false},
-		"Batches":   map[int]string{1: "e", 3: "e, e, e"},
-		"Texts":     texts,
-		"Converted": []string{"byte", "rune"},
-		"Operands":  map[sim.Conversion]string{sim.OfVariable: "opaque", sim.OfConstant: ""},
-	}); err != nil {
+	texts := []string{
+		"",
+		"hi",
+		"hello",
+		"héllo, 世界",
+		strings.Repeat("x", 32),
+		strings.Repeat("x", 33),
+		strings.Repeat("x", 100),
+	}
+	if err := template.Must(template.ParseFiles("testdata/compiled.go.tmpl", "testdata/cost.go.tmpl")).
+		Execute(&source, map[string]any{
+			"Types": map[string]bool{
+				"byte":     false,
+				"[3]byte":  false,
+				"int32":    false,
+				"int":      false,
+				"[3]int32": false,
+				"*int":     true,
+				"string":   true,
+				"[]int":    true,
+				"[4]int64": false,
+				"[5]int64": false,
+			},
+			"Batches":   map[int]string{1: "e", 3: "e, e, e"},
+			"Texts":     texts,
+			"Converted": []string{"byte", "rune"},
+			"Operands":  map[sim.Conversion]string{sim.OfVariable: "opaque", sim.OfConstant: ""},
+		}); err != nil {
 		t.Fatal(err)
 	}
 	file := filepath.Join(t.TempDir(), "main.go")
@@ -127,7 +147,8 @@ func predict(target sim.Target, f, texts []string) string {
 		_, err := target.Make(sim.Elem{Size: number(f[1])}, number(f[2]), number(f[3]))
 		return fmt.Sprint(err)
 	case "cost":
-		g := testenv.Must(target.Growth(sim.Elem{Size: target.WordSize(), Pointers: true}, sim.Workload{N: number(f[1]), Place: sim.Returned}))
+		g := testenv.Must(target.Growth(sim.Elem{Size: target.WordSize(), Pointers: true},
+			sim.Workload{N: number(f[1]), Place: sim.Returned}))
 		return fmt.Sprint([]int64{g.Reallocations, g.Allocated})
 	case "too large":
 		_, err := target.Grow(sim.Via(f[1]), 0, 0, number(f[2]))
@@ -142,7 +163,10 @@ func predict(target sim.Target, f, texts []string) string {
 	var caps [12]int64
 	var g sim.Appended
 	for i := range caps {
-		g = testenv.Must(target.AppendAt(sim.Place(f[1]), sim.Elem{Size: number(f[2]), Pointers: f[3] == "true"}, g.Need, g.Cap, number(f[4])))
+		g = testenv.Must(
+			target.AppendAt(sim.Place(f[1]), sim.Elem{Size: number(f[2]), Pointers: f[3] == "true"}, g.Need, g.Cap,
+				number(f[4])),
+		)
 		caps[i] = g.Cap
 	}
 	return fmt.Sprint(caps)
@@ -155,9 +179,14 @@ func predictConverted(target sim.Target, place sim.Place, elem string, c sim.Con
 	}
 	var caps [12]int64
 	for i := range caps {
-		caps[i] = testenv.Must(target.Growth(e, sim.Workload{N: length + 3*int64(i), Batch: 3, Len: length, Place: place, Conversion: c})).Cap
+		caps[i] = testenv.Must(
+			target.Growth(e, sim.Workload{N: length + 3*int64(i), Batch: 3, Len: length, Place: place, Conversion: c}),
+		).Cap
 	}
-	if first := testenv.Must(target.AppendTo(e, sim.Workload{Len: length, Place: place, Conversion: c}, 3)); first.OldCap != caps[0] || first.Cap != caps[1] {
+	if first := testenv.Must(
+		target.AppendTo(e, sim.Workload{Len: length, Place: place, Conversion: c}, 3),
+	); first.OldCap != caps[0] ||
+		first.Cap != caps[1] {
 		return fmt.Sprintf("%v, but %+v", caps, first)
 	}
 	return fmt.Sprint(caps)

@@ -53,7 +53,8 @@ func followRealSlice[T any](t *testing.T, e sim.Elem) {
 		op, before, cost := drawOperation(r, len(*live), cap(*live), zeros), *live, s.Cost
 		want, got := panicOf(func() { *live = op.real(before) }), panicOf(func() { op.simulated(s) })
 		if got != want || s.Len != int64(len(*live)) || s.Cap != int64(cap(*live)) {
-			t.Fatalf("%+v, %s %d: len %d, cap %d, panic %q; simulated %d, %d, %q", e, op.name, i, len(*live), cap(*live), want, s.Len, s.Cap, got)
+			t.Fatalf("%+v, %s %d: len %d, cap %d, panic %q; simulated %d, %d, %q", e, op.name, i, len(*live),
+				cap(*live), want, s.Len, s.Cap, got)
 		}
 		if want != "" {
 			continue
@@ -61,7 +62,8 @@ func followRealSlice[T any](t *testing.T, e sim.Elem) {
 		after := *live
 		allocations := testing.AllocsPerRun(10, func() { *live = op.real(before) })
 		if *live = after; int64(allocations) != s.Allocations-cost.Allocations {
-			t.Fatalf("%+v, %s %d: %v allocations, simulated %d", e, op.name, i, allocations, s.Allocations-cost.Allocations)
+			t.Fatalf("%+v, %s %d: %v allocations, simulated %d", e, op.name, i, allocations,
+				s.Allocations-cost.Allocations)
 		}
 	}
 }

@@ -44,7 +44,10 @@ func ParseVia(s string) (Via, error) {
 }
 
 func unknownVia(name string) error {
-	return fmt.Errorf("unknown way to add bytes %q: use append, buffer or builder, or newbuffer for bytes.NewBuffer([]byte{})", name)
+	return fmt.Errorf(
+		"unknown way to add bytes %q: use append, buffer or builder, or newbuffer for bytes.NewBuffer([]byte{})",
+		name,
+	)
 }
 
 // Name returns "append", or the writer as Go code names it.
@@ -116,7 +119,15 @@ func (t Target) reserve(via Via, length, capacity, n int64) (Step, error) {
 	if n > t.MaxInt()-2*capacity {
 		return Step{}, tooLarge
 	}
-	s := Step{OldLen: length, OldCap: capacity, Add: n, Need: length + n, Rule: RuleTwicePlus, Guess: 2*capacity + n, Exact: !rounds}
+	s := Step{
+		OldLen: length,
+		OldCap: capacity,
+		Add:    n,
+		Need:   length + n,
+		Rule:   RuleTwicePlus,
+		Guess:  2*capacity + n,
+		Exact:  !rounds,
+	}
 	switch {
 	case via == ViaBuilder:
 	case via == ViaBuffer && capacity == 0 && n <= SmallStart:

@@ -145,7 +145,10 @@ func (a Appended) Walk() Walk {
 	case a.Rule == RuleZeroSize:
 		return Walk{Entry: t.symbol("growslice", sliceFile)}
 	case a.Rule == RuleInBuffer:
-		return Walk{Entry: t.symbol("growsliceBuf", sliceFile), Lookup: t.roundupsize(t.block(a.Need*a.Elem.Size, a.Elem.Pointers))}
+		return Walk{
+			Entry:  t.symbol("growsliceBuf", sliceFile),
+			Lookup: t.roundupsize(t.block(a.Need*a.Elem.Size, a.Elem.Pointers)),
+		}
 	case a.Via.IsBuffer():
 		return a.walkBuffer()
 	case a.Grow:
@@ -156,7 +159,12 @@ func (a Appended) Walk() Walk {
 
 func (a Appended) walkGrowslice() Walk {
 	t := a.Target
-	w := Walk{Entry: t.symbol("growslice", sliceFile), Guesser: t.symbol(t.rules().guesser, sliceFile), Lookup: t.roundupsize(a.Block), Malloc: t.mallocgc()}
+	w := Walk{
+		Entry:   t.symbol("growslice", sliceFile),
+		Guesser: t.symbol(t.rules().guesser, sliceFile),
+		Lookup:  t.roundupsize(a.Block),
+		Malloc:  t.mallocgc(),
+	}
 	switch size := a.Elem.Size; {
 	case size == 1:
 		w.Branch = BranchByte
@@ -211,5 +219,13 @@ func (t Target) Round(bytes int64, pointers bool) (Rounded, error) {
 	}
 	b := t.block(bytes, pointers)
 	usable := b.Bytes - b.Header
-	return Rounded{Source: Simulated, Target: t.renamed(), Pointers: pointers, Block: b, Usable: usable, Waste: usable - bytes, Lookup: t.roundupsize(b)}, nil
+	return Rounded{
+		Source:   Simulated,
+		Target:   t.renamed(),
+		Pointers: pointers,
+		Block:    b,
+		Usable:   usable,
+		Waste:    usable - bytes,
+		Lookup:   t.roundupsize(b),
+	}, nil
 }

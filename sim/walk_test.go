@@ -87,7 +87,10 @@ func TestWalksNameRealCalls(t *testing.T) {
 
 func TestWalkOf264Bytes(t *testing.T) {
 	w := testenv.Must(sim.Target{Go: 17, Arch: "amd64"}.Append(sim.Elem{Size: 24, Pointers: true}, 5, 5, 6)).Walk()
-	if l := w.Lookup; w.Branch != sim.BranchOther || l.Bytes != 264 || l.Index != 33 || l.Classes.Name != "size_to_class8" || l.Class != 19 || l.Size != 288 ||
+	if l := w.Lookup; w.Branch != sim.BranchOther || l.Bytes != 264 || l.Index != 33 ||
+		l.Classes.Name != "size_to_class8" ||
+		l.Class != 19 ||
+		l.Size != 288 ||
 		l.Classes.URL != "https://github.com/golang/go/blob/go1.17/src/runtime/sizeclasses.go" {
 		t.Errorf("%+v", w)
 	}
@@ -95,7 +98,8 @@ func TestWalkOf264Bytes(t *testing.T) {
 
 func TestBranchesAndWays(t *testing.T) {
 	for size, want := range map[int64]sim.Branch{1: sim.BranchByte, 4: sim.BranchWord, 8: sim.BranchShift, 12: sim.BranchOther} {
-		if w := testenv.Must(sim.Target{Go: 26, Arch: "386"}.Append(sim.Elem{Size: size}, 0, 0, 1)).Walk(); w.Branch != want {
+		if w := testenv.Must(sim.Target{Go: 26, Arch: "386"}.Append(sim.Elem{Size: size}, 0, 0, 1)).
+			Walk(); w.Branch != want {
 			t.Errorf("%d B: %s, want %s", size, w.Branch, want)
 		}
 	}

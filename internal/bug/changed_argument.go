@@ -18,7 +18,10 @@ var changedArgument = &Kind{
 	Forms: map[string]Wording{
 		"sorted":    {"{func} reorders {name} in place, and that array is its caller's too.", cloneFirst},
 		"rewritten": {"{func} writes to {name} here, and that array is its caller's too.", cloneFirst},
-		"alias":     {"On {other}, {name} became another name for a slice, not a copy, so this reorders the original too.", cloneFirst},
+		"alias": {
+			"On {other}, {name} became another name for a slice, not a copy, so this reorders the original too.",
+			cloneFirst,
+		},
 	},
 	Sites: map[string]string{
 		"in-place":        "This rearranges the array of %s in place, and another slice still reads it.",

@@ -9,8 +9,11 @@ var dataRace = &Kind{
 	Lesson:  racingLesson,
 	Flag:    "race",
 	Forms: map[string]Wording{
-		"": {"The race detector saw this line and {other} use the same memory in two goroutines, with nothing to put them in order.",
-			"Lock a mutex around both, or hand the value over on a channel."},
+		"": {
+			"The race detector saw this line and {other} use the same memory in two goroutines, " +
+				"with nothing to put them in order.",
+			"Lock a mutex around both, or hand the value over on a channel.",
+		},
 	},
 	Judge: func(p *Pass) {
 		for s := range p.observed(probe.RaceReported) {

@@ -21,8 +21,10 @@ var deleteInRange = &Kind{
 	Forms: map[string]Wording{
 		"": {"The loop on {other} goes on after this deletion has moved the elements of {name}, so it passes one over.",
 			"Use slices.DeleteFunc, or go backwards."},
-		"callee": {"This loop goes on after {other} has deleted from its slice and moved the elements, so it passes one over.",
-			"Range over a clone, go backwards, or use slices.DeleteFunc."},
+		"callee": {
+			"This loop goes on after {other} has deleted from its slice and moved the elements, so it passes one over.",
+			"Range over a clone, go backwards, or use slices.DeleteFunc.",
+		},
 	},
 	Sites: map[string]string{
 		"changed-in-loop": "The loop goes on reading the array of %s while its body changes it.",

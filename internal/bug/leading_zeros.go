@@ -19,8 +19,10 @@ var leadingZeros = &Kind{
 	Forms: map[string]Wording{
 		"": {"The make on {other} gave the slice len {len}, so this append adds after zeros that were never written.",
 			"Use make([]T, 0, n) to reserve room, or assign to the elements by index."},
-		"buffer": {"bytes.NewBuffer takes its argument as contents, so what is written comes after the zeros of this make.",
-			"Use make([]byte, 0, n) to reserve room."},
+		"buffer": {
+			"bytes.NewBuffer takes its argument as contents, so what is written comes after the zeros of this make.",
+			"Use make([]byte, 0, n) to reserve room.",
+		},
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor { return sensorIf(p.zeroedBuffer(n) != nil, Reach) },
 	Judge: func(p *Pass) {

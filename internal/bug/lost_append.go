@@ -19,7 +19,10 @@ var lostAppend = &Kind{
 	Forms: map[string]Wording{
 		"parameter": {"{func} appended to its own copy of the header, so the caller's slice keeps its old len.",
 			"Return the new slice and assign it in the caller, or pass a pointer to the slice."},
-		"receiver": {"{func} has a value receiver, so it appended to a copy of {name}, and the caller's keeps its old len.", byPointer},
+		"receiver": {
+			"{func} has a value receiver, so it appended to a copy of {name}, and the caller's keeps its old len.",
+			byPointer,
+		},
 		"range": {"{name} belongs to the loop's copy of an element, so the element does not get this append.",
 			useIndex},
 		"element": {"{name} is a copy of a header, made on {other}, so the original does not get this append.",

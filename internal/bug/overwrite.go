@@ -17,9 +17,15 @@ var overwrite = &Kind{
 	Forms: map[string]Wording{
 		"append": {"This append had spare capacity, so it wrote over {element}, which is in the same array.",
 			clipFirst},
-		"filter": {"This append filters in place: its slice was cut from the original on {other}, so it wrote over {element}.",
-			"Collect into a slice of its own: start from nil, or from s[:0:0]."},
-		"shared": {"This append had spare capacity, so its result is still in the array of {name}, and a write to one changes both.", clipFirst},
+		"filter": {
+			"This append filters in place: its slice was cut from the original on {other}, so it wrote over {element}.",
+			"Collect into a slice of its own: start from nil, or from s[:0:0].",
+		},
+		"shared": {
+			"This append had spare capacity, so its result is still in the array of {name}, " +
+				"and a write to one changes both.",
+			clipFirst,
+		},
 	},
 	Sites: map[string]string{
 		"shared-append":   "When %s has room, this append writes into its array, and another slice uses the same room.",

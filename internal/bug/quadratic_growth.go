@@ -15,8 +15,11 @@ var quadraticGrowth = &Kind{
 	Summary: "a slice copied whole at each addition",
 	Lesson:  "13-preallocating",
 	Forms: map[string]Wording{
-		"": {"{name} was copied whole {count} times on its way to len {len}, so the work grows with the square of its length.",
-			"Let append grow it, which multiplies the capacity. To build it from the front, append and then reverse."},
+		"": {
+			"{name} was copied whole {count} times on its way to len {len}, " +
+				"so the work grows with the square of its length.",
+			"Let append grow it, which multiplies the capacity. To build it from the front, append and then reverse.",
+		},
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor { return sensorIf(p.reshapes(n), Assign) },
 	Judge: func(p *Pass) {

@@ -19,10 +19,21 @@ var racingAppend = &Kind{
 	Summary: "two goroutines that append to one slice at the same time",
 	Lesson:  racingLesson,
 	Forms: map[string]Wording{
-		"":     {"Two goroutines both read {name} with len {len}, here and on {other}. Each stores its own result, so what the first appended is lost.", orderThem},
-		"same": {"Two goroutines both read {name} with len {len} on this line. Each stores its own result, so what the first appended is lost.", orderThem},
-		"unlocked": {"Two goroutines both appended to the slice as it was with len {len}, after the lock was let go. Each stores its own result, so what the first appended is lost.",
-			"Hold the lock from reading the slice until the result is stored."},
+		"": {
+			"Two goroutines both read {name} with len {len}, here and on {other}. Each stores its own result, " +
+				"so what the first appended is lost.",
+			orderThem,
+		},
+		"same": {
+			"Two goroutines both read {name} with len {len} on this line. Each stores its own result, " +
+				"so what the first appended is lost.",
+			orderThem,
+		},
+		"unlocked": {
+			"Two goroutines both appended to the slice as it was with len {len}, after the lock was let go. " +
+				"Each stores its own result, so what the first appended is lost.",
+			"Hold the lock from reading the slice until the result is stored.",
+		},
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
 		call, _ := n.(*ast.CallExpr)
@@ -56,7 +67,8 @@ var racingAppend = &Kind{
 	},
 }
 
-const orderThem = "Lock a mutex around the append, give each goroutine an index of its own, or send the values to one goroutine that appends."
+const orderThem = "Lock a mutex around the append, give each goroutine an index of its own, " +
+	"or send the values to one goroutine that appends."
 
 // updatesUnlocked reports whether an append's slice was read under a lock that has been let go, and its
 // result is stored where that came from. In a loop, it may try again if another goroutine came first.

@@ -23,8 +23,10 @@ var retained = &Kind{
 			"Reserve only what is needed, or let append grow the slice."},
 		"grown": {"{element} is emptied for its next use, but it keeps the {count} bytes that it once grew to.",
 			"Drop a buffer that has grown large, and reuse only small ones."},
-		"pointers": {"This leaves pointers in the array of {name}, outside its len, and they keep alive what they point at.",
-			"Zero the elements that you drop, with clear. slices.Delete does so itself."},
+		"pointers": {
+			"This leaves pointers in the array of {name}, outside its len, and they keep alive what they point at.",
+			"Zero the elements that you drop, with clear. slices.Delete does so itself.",
+		},
 	},
 	Watch: func(p *Pass, n ast.Node) Sensor {
 		e, _ := n.(ast.Expr)

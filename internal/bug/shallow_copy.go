@@ -21,7 +21,11 @@ var shallowCopy = &Kind{
 		"slice": {"This copies the header of {name} and not its elements, so a later write shows in both.", cloneKept},
 		"struct": {"This copies {name} with the headers in it and not their elements, so a later write shows in both.",
 			"Clone each slice in the struct too."},
-		"shared": {"{name} is not a copy: it shares its array with another slice, and what is written through one is read through the other.", cloneFirst},
+		"shared": {
+			"{name} is not a copy: it shares its array with another slice, " +
+				"and what is written through one is read through the other.",
+			cloneFirst,
+		},
 		"grid": {"This copy of {name} has the same rows as the original, so a later write to a row shows in both.",
 			"Clone each row too."},
 	},

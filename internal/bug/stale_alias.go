@@ -19,8 +19,11 @@ var staleAlias = &Kind{
 	Forms: map[string]Wording{
 		"slice": {"This write does not reach {element}: the append on {other} left them in different arrays.",
 			"After an append, use only the slice that it returned, and take other views of it again."},
-		"pointer": {"This write does not reach {element}: the pointer still points into the array that the append on {other} left behind.",
-			"Keep an index in place of a pointer, or make it a slice of pointers."},
+		"pointer": {
+			"This write does not reach {element}: " +
+				"the pointer still points into the array that the append on {other} left behind.",
+			"Keep an index in place of a pointer, or make it a slice of pointers.",
+		},
 	},
 	Judge: func(p *Pass) {
 		for s := range p.observed(probe.Diverged) {

@@ -17,11 +17,17 @@ var staleElements = &Kind{
 	Summary: "old elements that a decoder, or a longer cut, fills only in part",
 	Lesson:  classicLesson,
 	Forms: map[string]Wording{
-		"emptied": {"This shortens {name} and leaves its old elements in the array. The decoder on {other} reuses them, and keeps each field that the input leaves out.",
-			"Set the slice to nil, or clear it up to its capacity."},
+		"emptied": {
+			"This shortens {name} and leaves its old elements in the array. The decoder on {other} reuses them, " +
+				"and keeps each field that the input leaves out.",
+			"Set the slice to nil, or clear it up to its capacity.",
+		},
 		"decoded": {"This decodes into the old elements of {name}, and keeps each field that the input leaves out.",
 			"Decode into a new variable, or set the slice to nil first."},
-		"revived": {"This cut reaches past the len of {name}, and brings back what was there before {other} emptied it.", "Clear the old elements, or cut no further than len."},
+		"revived": {
+			"This cut reaches past the len of {name}, and brings back what was there before {other} emptied it.",
+			"Clear the old elements, or cut no further than len.",
+		},
 		"cut": {"This cut brings old elements back into {name}, with the fields that they had.",
 			"Assign the whole element, or clear it first."},
 	},

@@ -28,7 +28,8 @@ func blameCommand() *cobra.Command {
 		Short: "Name the slice bug that fails a test, and those that no test asserts",
 		Long: "Run a module's tests, and try a fix at each place where slices may share an array. " +
 			"For a failing test, name\n" +
-			"the line whose fix makes it pass. Run passing tests again with spare capacity, and as a caller who reuses its\n" +
+			"the line whose fix makes it pass. Run passing tests again with spare capacity, " +
+			"and as a caller who reuses its\n" +
 			"buffers and appends to what it is given, to find the bugs that no test asserts.\n" +
 			"No file is edited. The tests run many times, with your rights. PACKAGES is ./... unless given.\n" +
 			"The exit status is 0 with no finding, 3 with one, and 1 on an error or if time ran out before any.",
@@ -37,7 +38,8 @@ func blameCommand() *cobra.Command {
 	}
 	var q request.Blame
 	cmd.Flags().StringVarP(&q.Dir, "dir", "C", "", "work in this folder")
-	cmd.Flags().StringSliceVar(&q.Dependencies, "dependency", nil, "also try the sites in this import path and below it")
+	cmd.Flags().
+		StringSliceVar(&q.Dependencies, "dependency", nil, "also try the sites in this import path and below it")
 	cmd.Flags().StringVar(&q.Since, "since", "",
 		"try only the functions changed since this git `commit`, and the tests that reach them")
 	cmd.Flags().StringVar((*string)(&q.Patch), "patch", "",
@@ -52,7 +54,9 @@ func blameCommand() *cobra.Command {
 	out := outputFlags(cmd).pictureless()
 	out.own = map[string]func(view.Answer) ([]byte, error){
 		"markdown": rendered(markdown.Comment),
-		"sarif":    func(a view.Answer) ([]byte, error) { return blameview.SARIF(a.Result.(blame.Result), wire.Version) },
+		"sarif": func(a view.Answer) ([]byte, error) {
+			return blameview.SARIF(a.Result.(blame.Result), wire.Version)
+		},
 	}
 	cmd.Flag("format").Usage = "text, json, csv or html; sarif for code scanning; markdown for a pull " +
 		"request (default: by the output's name, or text)"

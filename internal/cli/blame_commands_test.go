@@ -36,7 +36,8 @@ func TestBlamesPatchAppliesAsPrintedAndLeavesCallersAlone(t *testing.T) {
 		}
 	}
 	inShell(t, regexp.MustCompile(`(?m)^git .*`).FindString(stdout))
-	if fixed := string(testenv.Must(os.ReadFile("link/demo.go"))); !strings.Contains(fixed, "append(slices.Clip(q.ids), id)") {
+	if fixed := string(testenv.Must(os.ReadFile("link/demo.go"))); !strings.Contains(fixed,
+		"append(slices.Clip(q.ids), id)") {
 		t.Errorf("the patch was not applied:\n%s", fixed)
 	}
 	if got := inShell(t, "go run -C link ./app"); got != "[0.25 0.75] [1 2 3] card ****\n" {

@@ -31,7 +31,8 @@ func TestBlameExitStatus(t *testing.T) {
 		{"blame -C missing --patch a.go", "no place for the patch", 1},
 	} {
 		if stdout, stderr, status := slicelab(c.line); status != c.status || !strings.Contains(stdout+stderr, c.says) {
-			t.Errorf("slicelab %s: status %d, want %d and %q in:\n%s%s", c.line, status, c.status, c.says, stdout, stderr)
+			t.Errorf("slicelab %s: status %d, want %d and %q in:\n%s%s", c.line, status, c.status, c.says, stdout,
+				stderr)
 		}
 	}
 }

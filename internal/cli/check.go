@@ -62,7 +62,7 @@ func (l lab) checkAll(cmd *cobra.Command, saved []*notebook.Notebook, paths []st
 }
 
 func printReport(out io.Writer, path string, r compare.Report) {
-	count := func(n int, noun string) string { return doc.Count(n, noun) }
+	count := doc.Count[int]
 	for _, change := range r.Changes {
 		fmt.Fprintf(out, "FAIL %s: %s\n", path, change)
 	}

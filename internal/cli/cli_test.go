@@ -23,7 +23,9 @@ func slicelab(line string) (stdout, stderr string, status int) {
 }
 
 func TestTranscriptsInTheDocs(t *testing.T) {
-	pages := string(testenv.Must(os.ReadFile("../../docs/command.md"))) + string(testenv.Must(os.ReadFile("../../docs/model.md")))
+	pages := string(testenv.Must(os.ReadFile("../../docs/command.md"))) + string(
+		testenv.Must(os.ReadFile("../../docs/model.md")),
+	)
 	transcripts := regexp.MustCompile("(?s)```console\n\\$ slicelab (.*?)\n(.*?)```").FindAllStringSubmatch(pages, -1)
 	if len(transcripts) == 0 {
 		t.Fatal("no transcripts")
@@ -55,8 +57,12 @@ func TestBadInput(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("SLICELAB_HOME", "home")
 	inputs := map[string]string{
-		"empty.ipynb": "", "cut.ipynb": `{"nbformat": 4, "cells": [{"so`, "old.ipynb": `{"nbformat": 3}`,
-		"good.ipynb": `{"nbformat": 4, "cells": []}`, "bad.go": "s := 1\ns = nil\n", "huge.go": strings.Repeat(" ", 1<<20),
+		"empty.ipynb": "",
+		"cut.ipynb":   `{"nbformat": 4, "cells": [{"so`,
+		"old.ipynb":   `{"nbformat": 3}`,
+		"good.ipynb":  `{"nbformat": 4, "cells": []}`,
+		"bad.go":      "s := 1\ns = nil\n",
+		"huge.go":     strings.Repeat(" ", 1<<20),
 	}
 	for name, text := range inputs {
 		testenv.WriteFile(t, name, text)
@@ -73,7 +79,8 @@ func TestBadInput(t *testing.T) {
 		"run old.ipynb -o out.html": "format 4", "run good.ipynb": ".ipynb or .html", "run good.ipynb -o missing/out.html": "cannot write",
 		"check good.ipynb cut.ipynb": "cut.ipynb", "trace bad.go": "line 2", "trace huge.go": "limit", "trace .": "name the file to trace",
 	} {
-		if _, stderr, status := slicelab(line); status != 1 || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, cause) {
+		if _, stderr, status := slicelab(line); status != 1 || strings.Count(stderr, "\n") != 1 ||
+			!strings.Contains(stderr, cause) {
 			t.Errorf("%s: status %d, said %q; want one line with %q", line, status, stderr, cause)
 		}
 	}

@@ -9,10 +9,11 @@ import (
 func explainCommand() *cobra.Command {
 	var q explain.Request
 	cmd := &cobra.Command{
-		Use:     "explain",
-		Short:   "Follow one append from guess to size class to cap",
-		Example: "  slicelab explain --type '*int' --len 64 --cap 64 --add 1 --format json\n  slicelab explain --via builder --len 10 --cap 16 --grow 100",
-		Args:    cobra.NoArgs,
+		Use:   "explain",
+		Short: "Follow one append from guess to size class to cap",
+		Example: "  slicelab explain --type '*int' --len 64 --cap 64 --add 1 --format json\n" +
+			"  slicelab explain --via builder --len 10 --cap 16 --grow 100",
+		Args: cobra.NoArgs,
 	}
 	answers(cmd, &q)
 	targetFlags(cmd, &q.Targets)

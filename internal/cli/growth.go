@@ -9,10 +9,11 @@ import (
 func growthCommand() *cobra.Command {
 	var q growth.Request
 	cmd := &cobra.Command{
-		Use:     "growth",
-		Short:   "List or chart the reallocations of a growing slice",
-		Example: "  slicelab growth --type '*int' -n 2000 --go 1.17,1.26\n  slicelab growth --type time.Time -n 1e6 --log -o growth.pdf\n  slicelab growth --via append,buffer,builder -o bytes.svg",
-		Args:    cobra.NoArgs,
+		Use:   "growth",
+		Short: "List or chart the reallocations of a growing slice",
+		Example: "  slicelab growth --type '*int' -n 2000 --go 1.17,1.26\n  slicelab growth --type time.Time -n 1e6 " +
+			"--log -o growth.pdf\n  slicelab growth --via append,buffer,builder -o bytes.svg",
+		Args: cobra.NoArgs,
 	}
 	out := answers(cmd, &q)
 	targetFlags(cmd, &q.Targets)

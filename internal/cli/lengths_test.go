@@ -23,7 +23,8 @@ func TestLengthsAsPeopleSaveThem(t *testing.T) {
 		"Length": {"id,length\n1,3\n2,10\n3,1000", "id; LENGTH ;note\n1;3;a,b\n;;\n2;10;\n3;1000;c", "a\tb\tlength\nx\t\t3\n\t\t10\nz\tz\t1000",
 			"\"id\", \"length\"\n\"a, b\",\"3\"\n2,10.0\n3,\"1,000\"",
 			"Orders of 2024\n\nid,length\n1,3\n2,10\n3,1000", "Length\nby \"order\"; all\nid,length\n1,3\n2,10\n3,1000",
-			"# columns: id, length, note\nlength,id\n3,1\n10,2\n1000,3", "Report;;\n;;\n#;length;x\n#1;3;\n#2;10;\n#3;1000;",
+			"# columns: id, length, note\nlength,id\n3,1\n10,2\n1000,3", "Report;;\n;;\n#;length;x\n#1;3;\n#2;10;\n" +
+				"#3;1000;",
 			"sep=;\r\nid;length\r\n1;3\r\n2;10\r\n3;1000", "note,length\n\"a;b\",3\n\"c\td\",10\n\"e\nf\",1000",
 			"\"a;b\",length\nx,3\ny,10\nz,1000", "# the length of each\nlength\n3\n10\n1,000", " length \n3\n10\n1000", "id  length \n 1  3\n 2  10\n 3  1000"},
 		"2": {"      7 3\n     12 10\n      1 1000\n", "1,3\n2,10\n3,1000", "id,length\n1,3\n2,10\n3,1000", "a,3\nb,10\nc,1000",

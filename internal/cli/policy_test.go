@@ -13,7 +13,8 @@ func TestPolicyFlag(t *testing.T) {
 		Cap      int64
 	}
 	stdout, stderr, _ := slicelab("growth -n 1000 --go 1.26 --arch amd64 --policy go,1.5X --policy Java --format json")
-	if err := json.Unmarshal([]byte(stdout), &all); err != nil || fmt.Sprint(all) != "[{{} 1280} {{1.5x} 1184} {{java} 1234}]" {
+	if err := json.Unmarshal([]byte(stdout), &all); err != nil ||
+		fmt.Sprint(all) != "[{{} 1280} {{1.5x} 1184} {{java} 1234}]" {
 		t.Error(all, err, stderr)
 	}
 	for args, want := range map[string]string{

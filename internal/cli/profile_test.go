@@ -44,10 +44,12 @@ func main() {
 		{"profile -bench .", "go after --", 1},
 	} {
 		if stdout, stderr, status := slicelab(c.line); status != c.status || !strings.Contains(stdout+stderr, c.says) {
-			t.Errorf("slicelab %s: status %d, want %d and %q in:\n%s%s", c.line, status, c.status, c.says, stdout, stderr)
+			t.Errorf("slicelab %s: status %d, want %d and %q in:\n%s%s", c.line, status, c.status, c.says, stdout,
+				stderr)
 		}
 	}
-	if diff := string(testenv.Must(os.ReadFile(patch))); !strings.Contains(diff, "+\t\targs = slices.Grow(args, len(os.Args))\n") {
+	if diff := string(testenv.Must(os.ReadFile(patch))); !strings.Contains(diff,
+		"+\t\targs = slices.Grow(args, len(os.Args))\n") {
 		t.Errorf("the patch is:\n%s", diff)
 	}
 }

@@ -33,9 +33,13 @@ func strategiesCommand() *cobra.Command {
 	policyFlag(cmd, &q.Policies)
 	countFlag(cmd, &q.Guess, "guess", "", 0, "a starting capacity to try (default: the median length)")
 	countFlag(cmd, &q.Batch, "batch", "", 64, "elements per append, for the strategy in batches")
-	cmd.Flags().StringVar(&from, "from", "", "read a `file` of lengths, a table, or the JSON of slicelab profile; - is standard input")
-	cmd.Flags().StringVar(&column, "column", "", "with a table: the `name` or number of the column that holds the lengths")
-	cmd.Flags().StringVar(&site, "site", "", "with a profile: the site, as `FILE:LINE` (default: the first that could be read)")
+	cmd.Flags().
+		StringVar(&from, "from", "", "read a `file` of lengths, a table, or the JSON of slicelab profile; "+
+			"- is standard input")
+	cmd.Flags().
+		StringVar(&column, "column", "", "with a table: the `name` or number of the column that holds the lengths")
+	cmd.Flags().
+		StringVar(&site, "site", "", "with a profile: the site, as `FILE:LINE` (default: the first that could be read)")
 	beforeRun(cmd, func() error { return readLengths(cmd, &q, from, site, column) })
 	return cmd
 }
@@ -86,15 +90,24 @@ func takeSite(cmd *cobra.Command, q *strategies.Request, text []byte, place stri
 	q.Site = &strategies.Site{Place: site.String(), Counted: site.Counted != nil}
 	switch {
 	case site.Via == report.Buffer:
-		return fmt.Errorf("%v writes to a bytes.Buffer, which does not grow as append does: see slicelab growth --via buffer", site.Place)
+		return fmt.Errorf(
+			"%v writes to a bytes.Buffer, which does not grow as append does: see slicelab growth --via buffer",
+			site.Place,
+		)
 	case len(q.Lengths) == 0:
 		return fmt.Errorf("the profile does not tell the lengths at %v: its ladder could not be read", site.Place)
 	}
 	if !cmd.Flags().Changed("type") && !cmd.Flags().Changed("size") {
 		if q.Arch != nil {
-			return fmt.Errorf("the profile has the element's size on %s only: with --arch, give --type too", r.Target.Arch)
+			return fmt.Errorf("the profile has the element's size on %s only: with --arch, give --type too",
+				r.Target.Arch)
 		}
-		q.Element = view.Element{From: view.FromSize, Size: site.Elem.Size, Pointers: site.Elem.Pointers, Name: site.Elem.Name}
+		q.Element = view.Element{
+			From:     view.FromSize,
+			Size:     site.Elem.Size,
+			Pointers: site.Elem.Pointers,
+			Name:     site.Elem.Name,
+		}
 	}
 	if q.Go == nil {
 		q.Go = []string{r.Target.Go.String()}

@@ -12,7 +12,8 @@ func verifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify",
 		Short: "Check the model against real appends on this machine",
-		Long: "Run thousands of real appends and writes, on the Go release that built this command, and compare them with the model.\n" +
+		Long: "Run thousands of real appends and writes, on the Go release that built this command, " +
+			"and compare them with the model.\n" +
 			"The exit status is 1 if any differ. --go and --arch give the model another target's rules.",
 		Args: cobra.NoArgs,
 	}

@@ -22,14 +22,16 @@ type Doc struct {
 // Picture returns the block that holds the document's one chart, figure, diagram
 // or stepper. Those in folds do not count.
 func (d Doc) Picture() (Block, error) {
-	pictures := slices.DeleteFunc(slices.Clone(d.Blocks), func(b Block) bool { return b.Chart == nil && b.Figure == nil && b.Scene == nil && b.Stepper == nil })
+	pictures := slices.DeleteFunc(slices.Clone(d.Blocks),
+		func(b Block) bool { return b.Chart == nil && b.Figure == nil && b.Scene == nil && b.Stepper == nil })
 	switch len(pictures) {
 	case 0:
 		return Block{}, errors.New("this result has no chart or diagram: save it as JSON, CSV or text")
 	case 1:
 		return pictures[0], nil
 	}
-	return Block{}, fmt.Errorf("this result has %d pictures, and a file holds one: ask for one target at a time", len(pictures))
+	return Block{}, fmt.Errorf("this result has %d pictures, and a file holds one: ask for one target at a time",
+		len(pictures))
 }
 
 // Block is one part of a [Doc]. Exactly one of its contents is set.

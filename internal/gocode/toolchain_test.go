@@ -47,23 +47,33 @@ func want(t *testing.T, got []any, want ...any) {
 }
 
 func TestTraceBuildsAndRunsAFileAsGoRunDoes(t *testing.T) {
-	r := testenv.Must(trace.RunFile(t.Context(), filepath.Join(tree(t), "program", "main.go"), trace.Options{BuildFlags: []string{"-tags=pro"}}))
-	want(t, []any{r.Stdout, r.Other == nil, len(r.Findings), r.Reached}, "[[1 2] [3 4]] pro \"data\\n\"\n<nil>\n", true, 0, []string{"absolute.txt"})
+	r := testenv.Must(trace.RunFile(t.Context(), filepath.Join(tree(t), "program", "main.go"),
+		trace.Options{BuildFlags: []string{"-tags=pro"}}))
+	want(t, []any{r.Stdout, r.Other == nil, len(r.Findings), r.Reached}, "[[1 2] [3 4]] pro \"data\\n\"\n<nil>\n", true,
+		0, []string{"absolute.txt"})
 }
 
 func TestBlameRunsTestsAsGoTestDoesButInACopy(t *testing.T) {
 	r := testenv.Must(blame.Run(t.Context(), blame.Options{Dir: filepath.Join(tree(t), "tested")}))
 	with := slices.ContainsFunc(r.Findings, func(f blame.Finding) bool { return strings.HasSuffix(f.Code, "// want") })
-	want(t, []any{r.Passed, r.Failed, with, r.Unexplained, r.Reached}, 3, 1, true, []blame.Unexplained{}, []string{"routes.txt"})
+	want(t, []any{r.Passed, r.Failed, with, r.Unexplained, r.Reached}, 3, 1, true, []blame.Unexplained{},
+		[]string{"routes.txt"})
 }
 
 func TestProfileRunsAProgramAsGoRunDoesAndItsPatchInACopy(t *testing.T) {
-	o := profile.Options{Dir: filepath.Join(tree(t), "profiled"), Program: true, Patch: true, Rounds: 1, Stdin: strings.NewReader(strings.Repeat("line\n", 100))}
+	o := profile.Options{
+		Dir:     filepath.Join(tree(t), "profiled"),
+		Program: true,
+		Patch:   true,
+		Rounds:  1,
+		Stdin:   strings.NewReader(strings.Repeat("line\n", 100)),
+	}
 	r := testenv.Must(profile.Run(t.Context(), o))
 	generated := slices.ContainsFunc(r.Sites, func(s report.Site) bool {
 		return s.Place == report.Place{File: "gen.go", Line: 9} && s.Allocations >= 100
 	})
-	want(t, []any{generated, r.Proof.Changes, read(o.Dir, "runs.txt"), fmt.Sprint(r.Proof.AlreadyFailing, r.Reached)}, true, 1, "one run,", "[] []")
+	want(t, []any{generated, r.Proof.Changes, read(o.Dir, "runs.txt"), fmt.Sprint(r.Proof.AlreadyFailing, r.Reached)},
+		true, 1, "one run,", "[] []")
 
 	o.Stdin, o.Timeout = nil, 200*time.Millisecond
 	_, err := profile.Run(t.Context(), o)

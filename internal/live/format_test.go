@@ -18,7 +18,10 @@ func TestFormatCutsAtOnePlaceWhateverTheAddress(t *testing.T) {
 	address := regexp.MustCompile(`0x[0-9a-f]+`)
 	for n := range maxValueBytes {
 		masked := func(p *int) string {
-			return address.ReplaceAllString(Format(reflect.ValueOf(element{strings.Repeat("-", n), p, p, strings.Repeat("z", 60)})), "_")
+			return address.ReplaceAllString(
+				Format(reflect.ValueOf(element{strings.Repeat("-", n), p, p, strings.Repeat("z", 60)})),
+				"_",
+			)
 		}
 		if short, long := masked(&global), masked(new(int)); short != long {
 			t.Errorf("%s\n%s", short, long)

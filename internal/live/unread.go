@@ -70,7 +70,8 @@ func (f *Finder) leadsTo(t reflect.Type) bool {
 		if f.Thorough {
 			return t.Elem().Kind() == reflect.Array || f.holds(t.Elem())
 		}
-		return f.IsElement != nil || f.Pointers && new(Finder).holds(t.Elem()) // only one, so that a linked list is not walked
+		return f.IsElement != nil ||
+			f.Pointers && new(Finder).holds(t.Elem()) // only one, so that a linked list is not walked
 	case reflect.Array:
 		return f.holds(t.Elem())
 	case reflect.Struct:

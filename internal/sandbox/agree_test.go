@@ -85,7 +85,10 @@ func generate(t *testing.T, target sim.Target, count int, checkRefusals bool) (p
 func compiles(code string, imports types.Importer) bool {
 	files, ok := token.NewFileSet(), true
 	file := testenv.Must(parser.ParseFile(files, "", "package p; import (`fmt`; `slices`); func _() {"+code+"\n}", 0))
-	config := types.Config{Importer: imports, Error: func(err error) { ok = ok && strings.Contains(err.Error(), "and not used") }}
+	config := types.Config{
+		Importer: imports,
+		Error:    func(err error) { ok = ok && strings.Contains(err.Error(), "and not used") },
+	}
 	_, _ = config.Check("p", files, []*ast.File{file}, nil) // Error has seen it
 	return ok
 }
@@ -130,16 +133,20 @@ func disagreement(p watched, r Result, actual outcome) string {
 					if b, err := strconv.ParseUint(c.Value, 16, 8); err == nil && a.Hex {
 						c.Value = fmt.Sprint(b)
 					}
-					if at := c.Index - h.Offset/a.CellSize; a.Name == h.Array && at >= 0 && at < int64(len(v.Cells)) && v.Cells[at] != c.Value {
-						return fmt.Sprintf("after line %d, %s[%d] is %s, and really %s", i+1, h.Name, at, c.Value, v.Cells[at])
+					if at := c.Index - h.Offset/a.CellSize; a.Name == h.Array && at >= 0 && at < int64(len(v.Cells)) &&
+						v.Cells[at] != c.Value {
+						return fmt.Sprintf("after line %d, %s[%d] is %s, and really %s", i+1, h.Name, at, c.Value,
+							v.Cells[at])
 					}
 				}
 			}
 		}
 	}
 	isOther := slices.ContainsFunc(r.Doubts, func(d Doubt) bool { return d.Panic == actual.Panic })
-	if strconv.Quote(r.Stdout) != actual.Stdout || r.Panic != actual.Panic && !isOther || r.Panic != "" && r.PanicLine != len(actual.Lines)+1 {
-		return fmt.Sprintf("it gives %q and %q on line %d, and really %s and %q after line %d", r.Stdout, r.Panic, r.PanicLine, actual.Stdout, actual.Panic, len(actual.Lines))
+	if strconv.Quote(r.Stdout) != actual.Stdout || r.Panic != actual.Panic && !isOther ||
+		r.Panic != "" && r.PanicLine != len(actual.Lines)+1 {
+		return fmt.Sprintf("it gives %q and %q on line %d, and really %s and %q after line %d",
+			r.Stdout, r.Panic, r.PanicLine, actual.Stdout, actual.Panic, len(actual.Lines))
 	}
 	return ""
 }

@@ -99,7 +99,8 @@ func (l located) origin() located {
 		return located{l.in, renamed.X}.origin()
 	}
 	site, _ := l.Value.(ssa.Instruction)
-	if callee := l.in.calls[site]; callee != nil && callee.inlined && len(callee.fn.Blocks) == 1 && len(callee.results) == 1 {
+	if callee := l.in.calls[site]; callee != nil && callee.inlined && len(callee.fn.Blocks) == 1 &&
+		len(callee.results) == 1 {
 		body := callee.fn.Blocks[0].Instrs
 		return located{callee, body[len(body)-1].(*ssa.Return).Results[0]}.origin()
 	}

@@ -147,7 +147,8 @@ func (m *machine) assert(v *ssa.TypeAssert, x boxed) value {
 		m.fail("interface conversion: %s is not %s: missing method %s",
 			typeName(x.typ), typeName(v.AssertedType), missing.Name())
 	default:
-		m.fail("interface conversion: %s is %s, not %s", typeName(v.X.Type()), typeName(x.typ), typeName(v.AssertedType))
+		m.fail("interface conversion: %s is %s, not %s", typeName(v.X.Type()), typeName(x.typ),
+			typeName(v.AssertedType))
 	}
 	return tuple{zero(v.AssertedType), false}
 }

@@ -79,7 +79,8 @@ func (m *machine) slice(v *ssa.Slice, x value, bounds tuple) value {
 func (m *machine) asArray(h header, array types.Type) pointer {
 	n := array.Underlying().(*types.Array).Len()
 	if n > h.len {
-		m.fail("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", h.len, n)
+		m.fail("runtime error: cannot convert slice with length %d to array or pointer to array with length %d",
+			h.len, n)
 	}
 	p := newVariable(array)
 	p.block.cells, p.block.within = []value{aggregate(h.cut(0, n, n))}, h.pointer(0)

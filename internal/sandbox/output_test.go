@@ -119,7 +119,8 @@ func compareOutputs(t *testing.T, toolchain testenv.Toolchain, results []Result)
 	}
 	source := functions.String() + runEach + "var programs = []func(){" + names.String() + "}\n"
 	for _, match := range qualifier.FindAllStringSubmatch(source, -1) {
-		if line := fmt.Sprintf("import %q\n", standardPath(match[1])); standardPath(match[1]) != "" && !strings.Contains(imports.String(), line) {
+		if line := fmt.Sprintf("import %q\n", standardPath(match[1])); standardPath(match[1]) != "" &&
+			!strings.Contains(imports.String(), line) {
 			imports.WriteString(line)
 		}
 	}
@@ -138,7 +139,8 @@ func compareOutputs(t *testing.T, toolchain testenv.Toolchain, results []Result)
 		}
 		doubtful, second = doubtful+min(len(r.OtherOutputs), 1), second+min(max(at, 0), 1)
 	}
-	t.Logf("%d of %d programs have several outputs, and for %d the real one is not the first", doubtful, len(results), second)
+	t.Logf("%d of %d programs have several outputs, and for %d the real one is not the first",
+		doubtful, len(results), second)
 	if doubtful > len(results)/6 {
 		t.Errorf("%d of %d programs have several outputs", doubtful, len(results))
 	}

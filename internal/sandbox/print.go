@@ -97,7 +97,8 @@ func (p *printer) byMethod(v value, t types.Type) bool {
 	}
 	for _, name := range names {
 		method := p.method(t, nil, name)
-		if method == nil || !strings.ContainsAny(p.verb, "vsxXq") || !types.Identical(method.fn.Signature, returnsString) {
+		if method == nil || !strings.ContainsAny(p.verb, "vsxXq") ||
+			!types.Identical(method.fn.Signature, returnsString) {
 			continue
 		}
 		crashed := p.catch(func() { p.leaf(strings.ReplaceAll(p.verb, "v", "s"), p.read(p.call(method, nil, v))) })

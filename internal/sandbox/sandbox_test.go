@@ -35,9 +35,11 @@ func TestAProblemKeepsTheStepsBeforeIt(t *testing.T) {
 	} {
 		for _, line := range lines {
 			r := testenv.Must(Run("s := []int{1, 2}\n"+line, amd64))
-			if r.Problem == nil || r.Problem.Kind != kind || r.Problem.Line != 2 || len(r.Steps) == 0 || len(r.Steps) > maxSteps+1 {
+			if r.Problem == nil || r.Problem.Kind != kind || r.Problem.Line != 2 || len(r.Steps) == 0 ||
+				len(r.Steps) > maxSteps+1 {
 				t.Errorf("%s: %+v after %d steps, want %s", line, r.Problem, len(r.Steps), kind)
-			} else if kind == Invalid && compiles(r.Code, imports) {
+			} else if kind == Invalid &&
+				compiles(r.Code, imports) {
 				t.Errorf("%s compiles", line)
 			}
 		}
@@ -66,12 +68,22 @@ func TestEachReleaseHasItsOwnGo(t *testing.T) {
 
 func BenchmarkRun(b *testing.B) {
 	for b.Loop() {
-		testenv.Must(Run("s := []int{1, 2, 3, 4}\nt := s[1:3]\nfor i := range 1000 {\nt = append(t, i)\n}\ng := [][]int{s, t}\nfmt.Println(s)", amd64))
+		testenv.Must(
+			Run("s := []int{1, 2, 3, 4}\nt := s[1:3]\nfor i := range 1000 {\nt = append(t, i)\n}\ng := [][]int{s, "+
+				"t}\nfmt.Println(s)",
+				amd64),
+		)
 	}
 }
 
 func TestAPastedProgramRuns(t *testing.T) {
-	r := testenv.Must(Run("\uFEFFpackage main\r\n\r\nimport (\r\n\t\"fmt\"\r\n)\r\n\r\nfunc main() {\r\n\ts := []int{1} // one\r\n\tfmt.Println(s)\r\n}\r\n", amd64))
+	r := testenv.Must(
+		Run(
+			"\uFEFFpackage main\r\n\r\nimport (\r\n\t\"fmt\"\r\n)\r\n\r\nfunc main() {\r\n\ts := []int{1} // one\r\n"+
+				"\tfmt.Println(s)\r\n}\r\n",
+			amd64,
+		),
+	)
 	if r.Stdout != "[1]\n" || r.Problem != nil || r.Steps[0].Line != 8 {
 		t.Errorf("%+v", r)
 	}

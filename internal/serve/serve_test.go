@@ -17,12 +17,20 @@ import (
 
 func explainCall() wire.Call {
 	request := explain.Request{Element: view.Element{From: view.FromSize, Size: 8}, Add: 1}
-	return wire.Call{Version: wire.Version, Host: sim.Host(), Input: testenv.Must(wire.Pack(request)), Show: wire.Notebook}
+	return wire.Call{
+		Version: wire.Version,
+		Host:    sim.Host(),
+		Input:   testenv.Must(wire.Pack(request)),
+		Show:    wire.Notebook,
+	}
 }
 
 func TestAnOutputCarriesItsResult(t *testing.T) {
 	out := testenv.Must(Call(t.Context(), explainCall(), nil))
-	if result := testenv.Must(packed.Decode[outputmeta.Result](out.Result)); result.Picture != "explain" || !strings.Contains(string(result.Data), `"need":1`) || !slices.Contains(result.Fields, ".conversion") {
+	if result := testenv.Must(
+		packed.Decode[outputmeta.Result](out.Result),
+	); result.Picture != "explain" || !strings.Contains(string(result.Data), `"need":1`) ||
+		!slices.Contains(result.Fields, ".conversion") {
 		t.Errorf("%s: %s", result.Picture, result.Data)
 	}
 }

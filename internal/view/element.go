@@ -35,7 +35,9 @@ func (e Element) On(ctx context.Context, env Env, t sim.Target) (layout.Type, er
 	case e.From == FromSize:
 		return layout.Type{Target: t, Elem: sim.Elem{Size: e.Size, Pointers: e.Pointers, Name: e.Name}}, nil
 	case e.Pointers:
-		return layout.Type{}, errors.New("the option Pointers goes only with Bytes: a type says whether it holds pointers")
+		return layout.Type{}, errors.New(
+			"the option Pointers goes only with Bytes: a type says whether it holds pointers",
+		)
 	case e.From == FromShape:
 		laid, err := e.Shape.On(t)
 		laid.Inferred = t.Arch != env.Host.Arch

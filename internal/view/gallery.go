@@ -41,7 +41,9 @@ func (g Gallery) Answer(ctx context.Context, env Env, given any) (Answer, error)
 }
 
 // ErrNoPicture ends the text of [NoPicture].
-var ErrNoPicture = errors.New("is not a result of slicelab's packages, or a slice of structs; to see a slice, use Inspect")
+var ErrNoPicture = errors.New(
+	"is not a result of slicelab's packages, or a slice of structs; to see a slice, use Inspect",
+)
 
 // NoPicture is the error for a type that no picture takes.
 func NoPicture(typeName string) error {

@@ -29,7 +29,13 @@ type omitter[R any] interface {
 
 // ForEach answers once for each target, with the element as it lies there. It
 // fails only if no target has an answer.
-func ForEach[R any, P omitter[R]](ctx context.Context, env Env, targets Targets, e Element, answer func(layout.Type) (R, error)) (results []R, err error) {
+func ForEach[R any, P omitter[R]](
+	ctx context.Context,
+	env Env,
+	targets Targets,
+	e Element,
+	answer func(layout.Type) (R, error),
+) (results []R, err error) {
 	list, err := targets.List(env.Host)
 	if err != nil {
 		return nil, err

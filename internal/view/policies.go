@@ -50,7 +50,8 @@ func ForEachWay[R any, P omitter[R]](
 			if p.Library() != "" {
 				targets.Go = nil // its answer is the same on every release
 			}
-			results, err := ForEach[R, P](ctx, env, targets, e, func(t layout.Type) (R, error) { return answer(t, via, p) })
+			results, err := ForEach[R, P](ctx, env, targets, e,
+				func(t layout.Type) (R, error) { return answer(t, via, p) })
 			if err != nil {
 				return nil, err
 			}

@@ -33,7 +33,8 @@ func TestTheNameOfAPolicyIsNoFormula(t *testing.T) {
 		strategies.Picture(): strategies.Request{Element: word, Lengths: []int64{1}, Policies: mine},
 		history.Picture():    s,
 	} {
-		if saved := string(testenv.Must(csv.Render(viewtest.Ask(t, p, given).Doc()))); !strings.Contains(saved, ",'=1+1") {
+		if saved := string(testenv.Must(csv.Render(viewtest.Ask(t, p, given).Doc()))); !strings.Contains(saved,
+			",'=1+1") {
 			t.Errorf("%s: %s", p.Name, saved)
 		}
 	}

@@ -137,7 +137,8 @@ func BenchmarkBesideGoTest(b *testing.B) {
 	var ours, theirs []float64
 	for _, c := range contests {
 		goTest := func() Result {
-			cmd := exec.Command(os.Args[0], "-test.run=^$", "-test.bench=Contests/"+c.name, "-test.count=6", "-test.benchmem")
+			cmd := exec.Command(os.Args[0], "-test.run=^$", "-test.bench=Contests/"+c.name, "-test.count=6",
+				"-test.benchmem")
 			return testenv.Must(Read(bytes.NewReader(testenv.Must(cmd.Output()))))
 		}
 		first, own, second := goTest(), testenv.Must(Run(b.Context(), c.sizes, c.cases, Options{})), goTest()

@@ -42,7 +42,8 @@ func TestEqualCasesAreSeldomCalledDifferent(t *testing.T) {
 	for _, c := range []struct{ cases, sizes, rounds, tables int }{{2, 1, 10, 400}, {4, 5, 20, 200}, {10, 2, 10, 100}} {
 		alarms := 0
 		for range c.tables {
-			alarms += min(1, len(seeded(rng, c.sizes, c.rounds, 0.25, slices.Repeat([]float64{100}, c.cases)...).Verdicts))
+			alarms += min(1,
+				len(seeded(rng, c.sizes, c.rounds, 0.25, slices.Repeat([]float64{100}, c.cases)...).Verdicts))
 		}
 		if alarms*20 >= c.tables {
 			t.Errorf("%+v: %d tables have a verdict", c, alarms)
@@ -82,7 +83,8 @@ func TestAllocationsAreThoseOfTheTestingPackage(t *testing.T) {
 	}
 	for name, f := range map[string]func(int) []int{"nil": fromNil, "make": reserved, "clone": reserved, "read": reserved} {
 		allocs := testing.AllocsPerRun(10, func() { repeat(1, f, 1000) })
-		if row := r.Row(name, 1000); float64(row.Allocs) != allocs || name != "nil" && row.Bytes != 1024*bits.UintSize/8 {
+		if row := r.Row(name, 1000); float64(row.Allocs) != allocs ||
+			name != "nil" && row.Bytes != 1024*bits.UintSize/8 {
 			t.Errorf("%+v, want %v allocations", row, allocs)
 		}
 	}
@@ -115,8 +117,12 @@ func TestProblemsAreNamed(t *testing.T) {
 		got = append(got, fmt.Sprintf("%s %s at %d: %.23s", p.Case, p.Kind, p.N, p.Detail))
 	}
 	want := []string{
-		"later differs at 1: good", "exits failed at 1: runtime.Goexit", "writes failed at 1: it changes its input, s",
-		"later failed at 1: runtime error: integer ", "zeros differs at 2: good", "panics failed at 2: runtime error: slice bo",
+		"later differs at 1: good",
+		"exits failed at 1: runtime.Goexit",
+		"writes failed at 1: it changes its input, s",
+		"later failed at 1: runtime error: integer ",
+		"zeros differs at 2: good",
+		"panics failed at 2: runtime error: slice bo",
 	}
 	if !slices.Equal(got, want) || len(r.Rows) != 7 || r.Has("later", 1) || !r.Has("panics", 1) {
 		t.Errorf("%q\n%v", got, r.Rows)
@@ -131,14 +137,17 @@ func TestACallThatDoesNotReturn(t *testing.T) {
 		}
 	}()
 	stuck := Func("stuck", func(int) int { return <-release })
-	r := testenv.Must(Run(t.Context(), []int{1}, []Case{stuck, Func("good", size)}, Options{TimeLimit: 3 * time.Second}))
+	r := testenv.Must(
+		Run(t.Context(), []int{1}, []Case{stuck, Func("good", size)}, Options{TimeLimit: 3 * time.Second}),
+	)
 	if len(r.Problems) != 1 || r.Problems[0].Kind != TooSlow || r.Row("good", 1).Allocs != -1 || len(r.Warnings) == 0 {
 		t.Errorf("%+v %+v %q", r.Problems, r.Rows, r.Warnings)
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
 	interrupts := Func("interrupts", func(int) int { cancel(); return <-release })
-	if _, err := Run(ctx, []int{1, 2}, []Case{interrupts}, Options{TimeLimit: time.Hour}); !errors.Is(err, context.Canceled) {
+	if _, err := Run(ctx, []int{1, 2}, []Case{interrupts}, Options{TimeLimit: time.Hour}); !errors.Is(err,
+		context.Canceled) {
 		t.Error(err)
 	}
 }
@@ -162,7 +171,8 @@ func TestBadArguments(t *testing.T) {
 		{nil, one, "sizes"}, {[]int{1, -1}, one, "negative"}, {[]int{1}, nil, "cases"}, {[]int{1}, []Case{{}}, "name"},
 		{[]int{1}, []Case{Func("a b", size), Func("a_b", size)}, "of its own"}, {fromNil(MaxRows + 1), one, "too many"},
 	} {
-		if _, err := Run(t.Context(), c.sizes, c.cases, Options{}); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := Run(t.Context(), c.sizes, c.cases, Options{}); err == nil ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
@@ -173,7 +183,9 @@ func TestDistortingBuildsAreNamed(t *testing.T) {
 		"-race=true": 1, "-gcflags=all=-N -l": 1, "-gcflags=-l": 1, "-gcflags=-dwarf=false": 0, "-ldflags=-X a=-N": 0,
 	} {
 		key, value, _ := strings.Cut(flag, "=")
-		if got := buildWarnings(&debug.BuildInfo{Settings: []debug.BuildSetting{{Key: key, Value: value}}}, true); len(got) != want {
+		if got := buildWarnings(&debug.BuildInfo{Settings: []debug.BuildSetting{{Key: key, Value: value}}}, true); len(
+			got,
+		) != want {
 			t.Errorf("%s: %q", flag, got)
 		}
 	}

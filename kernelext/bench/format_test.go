@@ -15,7 +15,8 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	r := seeded(rand.New(rand.NewPCG(5, 6)), 3, 10, 0.1, 0.5, 3e9)
 	r.Machine = Machine{"go1.26.8", "linux", "amd64", "A CPU @ 2GHz", 8}
 	back := testenv.Must(Read(bytes.NewReader(r.GoFormat())))
-	if back.Machine != r.Machine || fmt.Sprintf("%.9v", back.Verdicts) != fmt.Sprintf("%.9v", r.Verdicts) || len(r.Verdicts) != 3 {
+	if back.Machine != r.Machine || fmt.Sprintf("%.9v", back.Verdicts) != fmt.Sprintf("%.9v", r.Verdicts) ||
+		len(r.Verdicts) != 3 {
 		t.Errorf("%+v %v\nwant %v", back.Machine, back.Verdicts, r.Verdicts)
 	}
 	r.Samples = []Sample{{"a b/c\n", 1000, 7, 2.5, 16, 1}, {"d", 1, 7, 2.5, -1, -1}}

@@ -55,7 +55,9 @@ func marked(files map[string]string) (want []string) {
 
 func conclusions(r blame.Result) (got []string) {
 	for _, f := range r.Findings {
-		got = append(got, fmt.Sprintf("%s:%d %s%s", f.File, f.Line, f.Kind, strings.TrimSuffix(" "+stdcmp.Or(f.Freedom, map[bool]string{true: "latent"}[f.Latent]), " ")))
+		got = append(got,
+			fmt.Sprintf("%s:%d %s%s", f.File, f.Line, f.Kind,
+				strings.TrimSuffix(" "+stdcmp.Or(f.Freedom, map[bool]string{true: "latent"}[f.Latent]), " ")))
 	}
 	for _, n := range r.Notes {
 		got = append(got, fmt.Sprintf("%s:%d %s", n.File, n.Line, n.Excuse))
@@ -75,10 +77,23 @@ var facts = map[string]func(blame.Result) (got, want any){
 	"latent": func(r blame.Result) (got, want any) {
 		f := r.Findings[0]
 		return []any{f.Spare[0].Func, f.Cured, r.Passed, r.Failed},
-			[]any{"New", "return &Logger{append(l.fields[:len(l.fields):len(l.fields)], field)} // want shared-append latent", 6, 0}
+			[]any{
+				"New",
+				"return &Logger{append(l.fields[:len(l.fields):len(l.fields)], field)} // want shared-append latent",
+				6,
+				0,
+			}
 	},
 	"unruly": func(r blame.Result) (got, want any) {
-		return []any{len(r.Findings[0].Tests), r.Passed, r.Findings[0].Tests[0].Output}, []any{2, 2, "panic: overwritten"}
+		return []any{
+				len(r.Findings[0].Tests),
+				r.Passed,
+				r.Findings[0].Tests[0].Output,
+			}, []any{
+				2,
+				2,
+				"panic: overwritten",
+			}
 	},
 	"workspace": func(r blame.Result) (got, want any) {
 		return []any{r.Packages, r.Tested, r.LeftAlone}, []any{3, 2, []string{"lib/util/native.go"}}
@@ -87,16 +102,50 @@ var facts = map[string]func(blame.Result) (got, want any){
 		f := r.Findings[1]
 		written := f.Array.Cells[slices.IndexFunc(f.Array.Cells, func(c blame.Cell) bool { return c.Index == f.Array.Cell })]
 		return []any{f.Entry, f.Tests, f.Array.Slices[1].Name, written, r.Failed},
-			[]any{"Parse", []blame.Test{{Package: "example.com/unasserted/lines", Name: "TestLast", Ended: "passed"}}, "source", blame.Cell{Index: 7, Value: `'\n'`, Before: "?"}, 0}
+			[]any{
+				"Parse",
+				[]blame.Test{{Package: "example.com/unasserted/lines", Name: "TestLast", Ended: "passed"}},
+				"source",
+				blame.Cell{Index: 7, Value: `'\n'`, Before: "?"},
+				0,
+			}
 	},
 	"elusive": func(r blame.Result) (got, want any) {
 		f := r.Findings[0]
-		return []any{f.Failures, f.Odds, f.Rounds > f.Failures, r.Patch.Cures, r.Patch.Passed, r.Patch.Outdated, strings.Count(r.Patch.Diff, "--- a/")},
-			[]any{14, 16384, true, 6, 5, []string{"ExamplePath_Child"}, 1}
+		return []any{
+				f.Failures,
+				f.Odds,
+				f.Rounds > f.Failures,
+				r.Patch.Cures,
+				r.Patch.Passed,
+				r.Patch.Outdated,
+				strings.Count(r.Patch.Diff, "--- a/"),
+			},
+			[]any{
+				14,
+				16384,
+				true,
+				6,
+				5,
+				[]string{"ExamplePath_Child"},
+				1,
+			}
 	},
 	"unwatched": func(r blame.Result) (got, want any) {
-		return []any{r.Findings[2].Array.Slices[0].Name, r.Untested, r.Patch.Cures, r.Patch.LeftOut[0].Reason, r.Patch.LeftOut[1].Reason},
-			[]any{"result.Entries[2].Trail", []blame.Place(nil), 5, "hides-write", "uses-index"}
+		return []any{
+				r.Findings[2].Array.Slices[0].Name,
+				r.Untested,
+				r.Patch.Cures,
+				r.Patch.LeftOut[0].Reason,
+				r.Patch.LeftOut[1].Reason,
+			},
+			[]any{
+				"result.Entries[2].Trail",
+				[]blame.Place(nil),
+				5,
+				"hides-write",
+				"uses-index",
+			}
 	},
 	"vendored": func(r blame.Result) (got, want any) { return r.Findings[0].Tests[0].Output, "app_test.go:12: [1 3]" },
 }
@@ -115,12 +164,16 @@ func TestModules(t *testing.T) {
 				rename(t, dir)
 			}
 			r, err := blame.Run(t.Context(), blame.Options{
-				Dir: dir, TestFlags: strings.Fields(files["flags"]), Dependencies: strings.Fields(files["dependencies"]), Patch: name == "elusive" || name == "unwatched",
+				Dir:          dir,
+				TestFlags:    strings.Fields(files["flags"]),
+				Dependencies: strings.Fields(files["dependencies"]),
+				Patch:        name == "elusive" || name == "unwatched",
 			})
 			if err != nil {
 				t.Fatal(err)
 			}
-			want := append(marked(files), strings.FieldsFunc(files["verdicts"], func(r rune) bool { return r == '\n' })...)
+			want := append(marked(files),
+				strings.FieldsFunc(files["verdicts"], func(r rune) bool { return r == '\n' })...)
 			if diff := cmp.Diff(want, conclusions(r), cmpopts.SortSlices(strings.Compare)); diff != "" {
 				t.Fatalf("(-want +got):\n%s", diff)
 			}

@@ -39,7 +39,8 @@ func (fs findings) proven() findings {
 func (fs *findings) add(t *suspect) {
 	for _, p := range t.proofs {
 		for _, site := range p.fixes {
-			i := slices.IndexFunc(*fs, func(f *finding) bool { return onLineOf(site)(f.sites[0]) && f.Excuse == p.Excuse })
+			i := slices.IndexFunc(*fs,
+				func(f *finding) bool { return onLineOf(site)(f.sites[0]) && f.Excuse == p.Excuse })
 			if i < 0 {
 				i, *fs = len(*fs), append(*fs, newFinding(site, p, t))
 			}

@@ -50,7 +50,8 @@ func TestAll(t *testing.T) {
 func TestADependencyInTheModuleCacheIsTriedOnlyWhenAsked(t *testing.T) {
 	var zipped bytes.Buffer
 	w := zip.NewWriter(&zipped)
-	fmt.Fprint(testenv.Must(w.Create("example.com/lib@v1.0.0/lib.go")), "package lib\nfunc Push(xs []int) []int { return append(xs, 1) }\n")
+	fmt.Fprint(testenv.Must(w.Create("example.com/lib@v1.0.0/lib.go")),
+		"package lib\nfunc Push(xs []int) []int { return append(xs, 1) }\n")
 	if err := w.Close(); err != nil {
 		t.Fatal(err)
 	}
@@ -71,7 +72,9 @@ func TestPush(t *testing.T) {
 }`)
 	testenv.Must(gotool.Output(t.Context(), dir, nil, "mod", "tidy"))
 	for want, asked := range map[string][]string{"[TestPush failed no-cure]": nil, "[example.com/lib@v1.0.0/lib.go:2 shared-append]": {"example.com/lib"}} {
-		if got := fmt.Sprint(conclusions(testenv.Must(blame.Run(t.Context(), blame.Options{Dir: dir, Dependencies: asked})))); got != want {
+		if got := fmt.Sprint(
+			conclusions(testenv.Must(blame.Run(t.Context(), blame.Options{Dir: dir, Dependencies: asked}))),
+		); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -143,7 +146,11 @@ package other
 import "testing"
 func TestOther(*testing.T) {}`)
 	tools := t.TempDir()
-	testenv.WriteFile(t, filepath.Join(tools, "log.sh"), `case "$1 $2" in */link" -o") printf . >> "$0.links"; esac; exec "$@"`)
+	testenv.WriteFile(
+		t,
+		filepath.Join(tools, "log.sh"),
+		`case "$1 $2" in */link" -o") printf . >> "$0.links"; esac; exec "$@"`,
+	)
 	flags := []string{"-run=Chosen", "-toolexec=sh " + filepath.Join(tools, "log.sh")}
 	r := testenv.Must(blame.Run(t.Context(), blame.Options{Dir: dir, TestFlags: flags}))
 	if links := len(testenv.Must(os.ReadFile(filepath.Join(tools, "log.sh.links")))); r.Passed != 1 || links != 3 {
@@ -171,7 +178,8 @@ func TestNoiseNeverEndsInSilenceOrWrongAdvice(t *testing.T) {
 	t.Parallel()
 	dir, files := unpack(t, testenv.Must(txtar.ParseFile("testdata/courier.txtar")))
 	got := conclusions(testenv.Must(blame.Run(t.Context(), blame.Options{Dir: dir})))
-	if allowed := append(marked(files), "TestWrite failed flaky"); len(got) == 0 || len(xslices.Without(got, allowed)) > 0 {
+	if allowed := append(marked(files), "TestWrite failed flaky"); len(got) == 0 ||
+		len(xslices.Without(got, allowed)) > 0 {
 		t.Errorf("got %q, want some of %q", got, allowed)
 	}
 }
@@ -190,7 +198,8 @@ func Unused(b []int) []int { return append(b, 1) }
 package m
 import "testing"
 func TestThirds(t *testing.T) { Thirds([]int{1, 2, 3}) }`)}))
-	if len(r.Findings) != 1 || r.Findings[0].Cured != "return b[:1:1], b[1:2:2], b[2:]" || len(r.Untested) != 1 || r.Untested[0].Func != "Unused" {
+	if len(r.Findings) != 1 || r.Findings[0].Cured != "return b[:1:1], b[1:2:2], b[2:]" || len(r.Untested) != 1 ||
+		r.Untested[0].Func != "Unused" {
 		t.Errorf("findings %+v, untested %v", r.Findings, r.Untested)
 	}
 }

@@ -32,8 +32,11 @@ func rename(t *testing.T, dir string) {
 			id, _ := n.(*ast.Ident)
 			object := f.Info.ObjectOf(id)
 			_, isPackage := object.(*types.PkgName)
-			if object == nil || isPackage || object.Pkg() == nil || !strings.HasPrefix(object.Pkg().Path(), m.Path) || id.Name == "_" || id.Name == "Write" ||
-				strings.HasPrefix(id.Name, "Test") || strings.HasPrefix(id.Name, "Example") {
+			if object == nil || isPackage || object.Pkg() == nil || !strings.HasPrefix(object.Pkg().Path(), m.Path) ||
+				id.Name == "_" ||
+				id.Name == "Write" ||
+				strings.HasPrefix(id.Name, "Test") ||
+				strings.HasPrefix(id.Name, "Example") {
 				continue
 			}
 			old = xslices.Union(old, []string{id.Name})
@@ -55,7 +58,8 @@ func TestNoNameHidesASite(t *testing.T) {
 	dir, _ := unpack(t, testenv.Must(txtar.ParseFile("testdata/kinds.txtar")))
 	sites := func() []string {
 		m := testenv.Must(load.Packages(t.Context(), load.Config{Dir: dir}))
-		return xslices.Map(cure.Find(m.Files...), func(s *cure.Site) string { return fmt.Sprint(s.Line, s.Kind, s.Curable, s.IsPurpose()) })
+		return xslices.Map(cure.Find(m.Files...),
+			func(s *cure.Site) string { return fmt.Sprint(s.Line, s.Kind, s.Curable, s.IsPurpose()) })
 	}
 	before := sites()
 	if rename(t, dir); len(before) < 20 {

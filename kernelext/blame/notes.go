@@ -27,8 +27,14 @@ func (t *suspect) note() []Finding {
 	}
 	code := strings.TrimSpace(strings.Split(string(f.Source), "\n")[line-1])
 	note := Finding{
-		Site:   Site{Place: Place{f.Name, line, f.FullName(point.Node), code}, Slice: cmp.Or(t.harm.Slice, "its result")},
-		Latent: true, Freedom: t.harm.Freedom, Tests: []Test{t.describe(t.name)}, Excuse: cmp.Or(t.harm.Excuse, "unproven"),
+		Site: Site{
+			Place: Place{f.Name, line, f.FullName(point.Node), code},
+			Slice: cmp.Or(t.harm.Slice, "its result"),
+		},
+		Latent:  true,
+		Freedom: t.harm.Freedom,
+		Tests:   []Test{t.describe(t.name)},
+		Excuse:  cmp.Or(t.harm.Excuse, "unproven"),
 	}
 	if site := t.likeliestSite(); site != nil {
 		note.Site = describe(site)

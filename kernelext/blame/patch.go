@@ -70,7 +70,9 @@ func (s *session) tryTogether(some findings) *Patch {
 		for _, o := range outcomes {
 			fixed = slices.DeleteFunc(fixed, func(name string) bool { return o.Endings[name] == run.Passed })
 		}
-		if p.Passed += len(testsThat(passed, outcomes)); len(fixed)+len(xslices.Without(v.broken(diffs), p.Outdated)) > 0 {
+		if p.Passed += len(testsThat(passed, outcomes)); len(fixed)+len(
+			xslices.Without(v.broken(diffs), p.Outdated),
+		) > 0 {
 			return nil
 		}
 	}

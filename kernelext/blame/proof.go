@@ -89,7 +89,8 @@ func (t *suspect) excuse(p proof) string {
 	}
 	comments := xslices.Map(p.fixes, func(s *cure.Site) string { return s.Doc })
 	for _, comment := range append(comments, t.Points.All[p.event.Point].Docs()...) {
-		admits := intent.AdmitsSharing.In(comment) || p.event.Freedom == caller.Argument && intent.ChangesArgument.In(comment)
+		admits := intent.AdmitsSharing.In(comment) ||
+			p.event.Freedom == caller.Argument && intent.ChangesArgument.In(comment)
 		if intent.PromisesCopy.In(comment) {
 			break
 		} else if admits {

@@ -40,7 +40,8 @@ func (t *suspect) search() Verdict {
 	s := &search{suspect: t, base: base, reached: base.Curable, trials: map[string]result{}}
 	s.bisect.Try = s.try
 	verdict := s.findAndProve()
-	if t.tried = len(s.candidates()) + len(s.rejected); verdict == NoCure && !t.latent && t.harm == nil && t.repeats == 0 {
+	if t.tried = len(s.candidates()) + len(s.rejected); verdict == NoCure && !t.latent && t.harm == nil &&
+		t.repeats == 0 {
 		s.followSubtests()
 	}
 	return verdict
@@ -189,7 +190,8 @@ func (s *search) followSubtests() {
 			a.passes = a.Endings[name] == run.Passed
 			s.trials[key], cured = a, cured || a.passes
 		}
-		explained := slices.ContainsFunc(s.proofs, func(p proof) bool { return strings.HasPrefix(name+"/", p.test+"/") })
+		explained := slices.ContainsFunc(s.proofs,
+			func(p proof) bool { return strings.HasPrefix(name+"/", p.test+"/") })
 		if name != whole && cured && !explained && s.base.Endings[name].Bad() && s.first.Endings[name].Bad() {
 			s.name = name
 			s.findAndProve()

@@ -89,7 +89,8 @@ func (s *suite) broken(diffs []*cure.Site) []string {
 	key, fixed := trial.Key(diffs), withDiffs(diffs)
 	if _, known := s.brokenBy[key]; !known {
 		s.brokenBy[key] = xslices.Filter(testsThat(run.Ending.Bad, s.rerun(fixed, s.passing)), func(name string) bool {
-			return name != run.OutsideTests && !s.countsAllocations(name) && s.suspect(name).dependsOn(fixed, trial.Launch{})
+			return name != run.OutsideTests && !s.countsAllocations(name) &&
+				s.suspect(name).dependsOn(fixed, trial.Launch{})
 		})
 	}
 	return s.brokenBy[key]

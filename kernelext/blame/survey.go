@@ -96,7 +96,8 @@ func (s *suite) addSuspects(stress trial.Launch, outcomes []*trial.Outcome) {
 		for _, name := range o.Tests(run.Ending.Bad) {
 			t := s.suspect(name)
 			t.first, t.stress, t.latent = o, stress, stress.Level != trial.Plain
-			if !slices.ContainsFunc(s.suspects, func(other *suspect) bool { return other.name == name && !other.latent }) {
+			if !slices.ContainsFunc(s.suspects,
+				func(other *suspect) bool { return other.name == name && !other.latent }) {
 				s.suspects = append(s.suspects, t)
 			}
 		}
@@ -134,7 +135,8 @@ func (s *session) suspects() (all []*suspect) {
 	for _, v := range s.suites {
 		all = append(all, v.suspects...)
 		for _, e := range v.seen {
-			if excuses[e.Harm] = cmp.Or(excuses[e.Harm], e.Excuse); e.Picture == nil || !slices.Contains(v.passing, e.Test) {
+			if excuses[e.Harm] = cmp.Or(excuses[e.Harm], e.Excuse); e.Picture == nil ||
+				!slices.Contains(v.passing, e.Test) {
 				continue
 			}
 			if byHarm[e.Harm] == nil {

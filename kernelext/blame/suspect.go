@@ -24,7 +24,7 @@ type suspect struct {
 	// What counts as going wrong, beside failing.
 	harm       *freedom.Event      // this is seen
 	witnesses  map[*suite][]string // all the tests in which it was
-	expectsBug bool                // an example's output is wrong as it stands, so only its changing with capacity counts
+	expectsBug bool                // an example already fails, so only a change with capacity counts
 	repeats    int                 // it fails only now and then, so it must pass this many more times
 
 	inCompany bool // it fails only after other tests, so they run too
@@ -149,7 +149,8 @@ func (t *suspect) describe(name string) Test {
 		return Test{Package: t.pkg.PkgPath, Name: name, Ended: string(run.Passed)}
 	}
 	ended := t.first.Endings[name]
-	if slices.ContainsFunc(t.first.Family(name), func(name string) bool { return t.first.Endings[name] == run.Crashed }) {
+	if slices.ContainsFunc(t.first.Family(name),
+		func(name string) bool { return t.first.Endings[name] == run.Crashed }) {
 		ended = run.Crashed
 	}
 	return Test{t.pkg.PkgPath, name, string(ended), t.first.Excerpt(name, t.Module.Root)}

@@ -49,7 +49,8 @@ func TestSmallArraysInOneBlockStayApart(t *testing.T) {
 		rows = append(rows, onHeap(make([]byte, 3)))
 	}
 	s := testenv.Must(Of(rows))
-	if len(s.Arrays) != 9 || slices.ContainsFunc(s.Arrays[1:], func(a Array) bool { return !a.Block.Tiny || a.Block.Bytes != 16 }) {
+	if len(s.Arrays) != 9 ||
+		slices.ContainsFunc(s.Arrays[1:], func(a Array) bool { return !a.Block.Tiny || a.Block.Bytes != 16 }) {
 		t.Errorf("%+v", s.Arrays)
 	}
 }

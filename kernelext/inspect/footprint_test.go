@@ -97,7 +97,14 @@ func randomGraph(seed uint64) any {
 		case 1:
 			v.byVertex = map[*vertex][20]int64{pick(): {}, new(vertex): {}}
 		case 2:
-			v.anything = []any{text(), 1.5 * float64(from), pick(), [3]*vertex{}, struct{ v *vertex }{pick()}, map[any]any{from: captured}}
+			v.anything = []any{
+				text(),
+				1.5 * float64(from),
+				pick(),
+				[3]*vertex{},
+				struct{ v *vertex }{pick()},
+				map[any]any{from: captured},
+			}
 		case 3:
 			v.inner = &(&struct {
 				hidden []string
@@ -129,7 +136,12 @@ func times(n int, build func() any) func() any {
 
 func TestFootprintIsWhatTheHeapFrees(t *testing.T) {
 	source := testenv.Must(os.ReadFile("footprint_test.go"))
-	document := []byte("[" + strings.Repeat(`{"id":12.5,"name":"somebody","tags":["a","bc",null],"more":{"deep":[1,2,{"x":true}]}},`, 1000) + "0]")
+	document := []byte(
+		"[" + strings.Repeat(
+			`{"id":12.5,"name":"somebody","tags":["a","bc",null],"more":{"deep":[1,2,{"x":true}]}},`,
+			1000,
+		) + "0]",
+	)
 	for name, build := range map[string]func() any{
 		"graph 1": func() any { return randomGraph(1) }, "graph 2": func() any { return randomGraph(2) }, "graph 3": func() any { return randomGraph(3) },
 		"go/ast": times(10, func() any {
@@ -263,7 +275,9 @@ func TestAListOrATreeIsOnePath(t *testing.T) {
 		list *link
 		tree *tree
 	}{chain(100_000), grow(10)})
-	if list, tree := pathOf(t, r, "v.list"), pathOf(t, r, "v.tree"); len(r.Paths) != 3 || list.Blocks != 100_000 || tree.Blocks != 1023 || !list.Repeats {
+	if list, tree := pathOf(t, r, "v.list"), pathOf(t, r,
+		"v.tree"); len(r.Paths) != 3 || list.Blocks != 100_000 || tree.Blocks != 1023 ||
+		!list.Repeats {
 		t.Errorf("%+v", r.Paths)
 	}
 }
@@ -275,8 +289,11 @@ func TestASharedBlockCountsOnce(t *testing.T) {
 		call       func() int
 	}{line[:5], line[10:30], onHeap(func() int { return len(hidden) })})
 	mail, name, call := pathOf(t, r, "v.mail"), pathOf(t, r, "v.name"), pathOf(t, r, "v.call")
-	if mail.Parts != (Parts{Bytes: 4091, Used: 20, Unseen: 4071}) || mail.Shared != 4096 || name.Elsewhere != 4096 || name.Used != 5 ||
-		!slices.Equal(r.Losses[0].With, []string{"v.name"}) || call.Opaque != "closure" || call.Bytes <= 2048 {
+	if mail.Parts != (Parts{Bytes: 4091, Used: 20, Unseen: 4071}) || mail.Shared != 4096 || name.Elsewhere != 4096 ||
+		name.Used != 5 ||
+		!slices.Equal(r.Losses[0].With, []string{"v.name"}) ||
+		call.Opaque != "closure" ||
+		call.Bytes <= 2048 {
 		t.Errorf("%+v", r)
 	}
 }
@@ -314,7 +331,9 @@ func TestAFootprintMakesNothingEscape(t *testing.T) {
 				done <- r
 			})
 		}()
-		if r := <-done; pathOf(t, r, "v.jobs[len:cap]").Stale <= 1024 || pathOf(t, r, "v.table[*]").Blocks != int64(1+depth%2*20) || depth%2 == 1 && pathOf(t, r, "v.table").Bytes < 20*16 {
+		if r := <-done; pathOf(t, r, "v.jobs[len:cap]").Stale <= 1024 ||
+			pathOf(t, r, "v.table[*]").Blocks != int64(1+depth%2*20) ||
+			depth%2 == 1 && pathOf(t, r, "v.table").Bytes < 20*16 {
 			t.Fatalf("at depth %d: %+v", depth, r)
 		}
 	}

@@ -31,7 +31,9 @@ func sketch(s Snapshot, err error) string {
 		parts = append(parts, fmt.Sprint(a.Name, cells))
 	}
 	for _, o := range s.Overwrites {
-		parts = append(parts, fmt.Sprintf("%s!%s[%d]", s.Headers[o.Appender].Name, s.Headers[o.Victims[0].Header].Name, o.Victims[0].Index))
+		parts = append(parts,
+			fmt.Sprintf("%s!%s[%d]", s.Headers[o.Appender].Name, s.Headers[o.Victims[0].Header].Name,
+				o.Victims[0].Index))
 	}
 	return strings.Join(parts, " ")
 }
@@ -167,7 +169,8 @@ func TestLookingChangesNoCapacity(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := cap(unseen)
-	if diff := cmp.Diff([]int{want, want, want, want, cap(unread)}, []int{cap(seen), cap(named), cap(row), cap(edited), cap(read)}); diff != "" {
+	if diff := cmp.Diff([]int{want, want, want, want, cap(unread)},
+		[]int{cap(seen), cap(named), cap(row), cap(edited), cap(read)}); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -235,7 +238,9 @@ func TestOverlaps(t *testing.T) {
 func TestEdit(t *testing.T) {
 	whole := []int64{1, 2, 3, 4}
 	s := whole[1:3:3]
-	if got, _, err := Edit(s, MoveData(-8), SetLen(3), SetCap(4), Within(whole)); err != nil || &got[0] != &whole[0] || len(got) != 3 || cap(got) != 4 {
+	if got, _, err := Edit(s, MoveData(-8), SetLen(3), SetCap(4),
+		Within(whole)); err != nil || &got[0] != &whole[0] || len(got) != 3 ||
+		cap(got) != 4 {
 		t.Errorf("%v, %v", got, err)
 	}
 	if got, _, err := Edit(whole, MoveData(8), MoveData(8), SetLen(1), SetCap(1)); err != nil || &got[0] != &whole[2] {

@@ -15,7 +15,9 @@ import (
 )
 
 func drawnNames(s Snapshot) string {
-	return strings.Join(xslices.Map(slices.DeleteFunc(s.Headers, func(h Header) bool { return h.Omitted }), func(h Header) string { return h.Name }), " ")
+	return strings.Join(xslices.Map(slices.DeleteFunc(s.Headers, func(h Header) bool { return h.Omitted }),
+		func(h Header) string { return h.Name }),
+		" ")
 }
 
 // reallyChanged appends to a row, and counts the rows that then read differently.
@@ -56,7 +58,8 @@ func TestWhatIsSaidHoldsForAllRows(t *testing.T) {
 		for _, a := range s.Arrays[1:] {
 			for _, c := range a.Cells {
 				at := a.Data + Address(c.Index*a.CellSize)
-				inDrawn := slices.ContainsFunc(s.Headers, func(h Header) bool { return !h.Omitted && at >= h.Data && at < h.Data+Address(h.Len*h.ElemSize) })
+				inDrawn := slices.ContainsFunc(s.Headers,
+					func(h Header) bool { return !h.Omitted && at >= h.Data && at < h.Data+Address(h.Len*h.ElemSize) })
 				if got := inDrawn || c.Omitted == live.WithinLen || c.Omitted == live.Overwrites; got != within[at] {
 					t.Fatalf("cell %d of %s is within a len: %v, said %v", c.Index, a.Name, within[at], got)
 				}
@@ -69,7 +72,8 @@ func TestARowThatIsNotDrawnJoinsTwoThatAre(t *testing.T) {
 	flat, rows := make([]int32, 100), make([][]int32, 20)
 	rows[0], rows[10], rows[19] = flat[:2:2], flat[1:99:99], flat[98:]
 	s := testenv.Must(Of(rows))
-	if first, last := s.Headers[1], s.Headers[16]; first.Array != last.Array || last.Offset != 98*4 || s.Arrays[1].Omitted != 1 {
+	if first, last := s.Headers[1], s.Headers[16]; first.Array != last.Array || last.Offset != 98*4 ||
+		s.Arrays[1].Omitted != 1 {
 		t.Errorf("%+v\n%+v", first, last)
 	}
 }
@@ -77,7 +81,8 @@ func TestARowThatIsNotDrawnJoinsTwoThatAre(t *testing.T) {
 func TestASurpriseInTheMiddleIsDrawn(t *testing.T) {
 	rows := slices.Collect(slices.Chunk(make([]int32, 2000), 2))
 	rows[500], rows[701] = rows[501][:1], rows[700]
-	if names := drawnNames(testenv.Must(Of(rows))); !strings.Contains(names, "s[7] s[500] s[501] s[700] s[701] s[992]") {
+	if names := drawnNames(testenv.Must(Of(rows))); !strings.Contains(names,
+		"s[7] s[500] s[501] s[700] s[701] s[992]") {
 		t.Error(names)
 	}
 }

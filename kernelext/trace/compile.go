@@ -81,8 +81,11 @@ func crossCompiling(name string) (env []string, err error) {
 
 var (
 	// Far along a line there is no column.
-	escapeVerdict = regexp.MustCompile(`(?m)^(?:\S.*/)?` + snippet.FileName + `:(\d+)(?::\d+)?: ((?:.*escape|moved to heap|leaking param|zero-copy).*)`)
-	memoryCall    = regexp.MustCompile(`(?i)slice|^memmove|^memclr|^newobject|^mallocgc|^concat|^convT`)
+	escapeVerdict = regexp.MustCompile(
+		`(?m)^(?:\S.*/)?` + snippet.FileName +
+			`:(\d+)(?::\d+)?: ((?:.*escape|moved to heap|leaking param|zero-copy).*)`,
+	)
+	memoryCall = regexp.MustCompile(`(?i)slice|^memmove|^memclr|^newobject|^mallocgc|^concat|^convT`)
 )
 
 // line returns nil for a number that has no code, as in what was added to the snippet.

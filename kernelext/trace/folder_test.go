@@ -70,7 +70,9 @@ func summary(r trace.Result) string {
 func TestFolderIsFollowedThroughItsPackages(t *testing.T) {
 	t.Parallel()
 	r := testenv.Must(trace.RunFile(t.Context(), unpack(t, shop), trace.Options{From: "Cart.With"}))
-	if got, want := summary(r), "[cart/cart.go:6 overwrite changed] [main.go cart/cart.go] from cart/cart.go:5 exit 0 <nil> []"; got != want {
+	if got, want := summary(
+		r,
+	), "[cart/cart.go:6 overwrite changed] [main.go cart/cart.go] from cart/cart.go:5 exit 0 <nil> []"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	if last := r.Steps[len(r.Steps)-1]; last.Kind != "end" ||
@@ -86,7 +88,9 @@ func TestOneTestIsFollowed(t *testing.T) {
 	dir := filepath.Join(unpack(t, shop), "cart")
 	r := testenv.Must(trace.RunFile(t.Context(), dir, trace.Options{TestFlags: []string{"-run", "TestWith"},
 		From: "cart_test.go:5"}))
-	if got, want := summary(r), "[cart/cart.go:6 overwrite changed] [cart/cart_test.go cart/cart.go] from cart/cart.go:5 exit 1 <nil> []"; got != want {
+	if got, want := summary(
+		r,
+	), "[cart/cart.go:6 overwrite changed] [cart/cart_test.go cart/cart.go] from cart/cart.go:5 exit 1 <nil> []"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	if !r.Findings[0].Proven {

@@ -66,7 +66,9 @@ func TestImportsAreFoundByTheirSymbols(t *testing.T) {
 func TestEveryGrowthOfAStatementIsReported(t *testing.T) {
 	t.Parallel()
 	r := run(t,
-		"var s []int\na, b, c, d, e, f := append(s, 1), append(s, 2), append(s, 3), append(s, 4), append(s, 5), append(s, 6)\nfmt.Println(a, b, c, d, e, f)", trace.Options{})
+		"var s []int\na, b, c, d, e, f := append(s, 1), append(s, 2), append(s, 3), append(s, 4), append(s, 5), "+
+			"append(s, 6)\nfmt.Println(a, b, c, d, e, f)",
+		trace.Options{})
 	if got := r.Steps[1].Appends; len(got) != 6 {
 		t.Errorf("%+v", got)
 	}
@@ -75,7 +77,9 @@ func TestEveryGrowthOfAStatementIsReported(t *testing.T) {
 func TestPanicAfterManyRoundsShowsTheSlices(t *testing.T) {
 	t.Parallel()
 	r := run(t,
-		"func sum(s []int) (n int) {\nfor i := 0; i <= len(s); i++ {\nn += s[i]\n}\nreturn n\n}\nfmt.Println(sum(make([]int, 2000)))", trace.Options{})
+		"func sum(s []int) (n int) {\nfor i := 0; i <= len(s); i++ {\nn += s[i]\n}\nreturn n\n}\n"+
+			"fmt.Println(sum(make([]int, 2000)))",
+		trace.Options{})
 	if last := r.Steps[len(r.Steps)-1]; last.Kind != "panic" || last.Line != 3 || len(last.Headers) != 1 ||
 		last.Headers[0].Len != 2000 || !last.Stale {
 		t.Errorf("%+v", last)
@@ -86,7 +90,9 @@ func TestPanicAfterManyRoundsShowsTheSlices(t *testing.T) {
 func TestWhatIsNoLongerRecordedRunsToItsEnd(t *testing.T) {
 	t.Parallel()
 	r := run(t,
-		"func fib(n int, s []int) int {\nif n < 2 {\nreturn n\n}\nreturn fib(n-1, s) + fib(n-2, s)\n}\nvar s []int\ns = append(s, fib(36, s))\nfmt.Println(s)", trace.Options{Timeout: 3 * trace.DefaultTimeout})
+		"func fib(n int, s []int) int {\nif n < 2 {\nreturn n\n}\nreturn fib(n-1, s) + fib(n-2, s)\n}\nvar s []int\n"+
+			"s = append(s, fib(36, s))\nfmt.Println(s)",
+		trace.Options{Timeout: 3 * trace.DefaultTimeout})
 	if i := slices.IndexFunc(r.Steps, func(s trace.Step) bool { return len(s.Headers) > 2 }); i >= 0 {
 		t.Errorf("the recursion draws one header again and again: %s", sketch(r.Steps[i]))
 	}

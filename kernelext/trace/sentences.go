@@ -12,13 +12,16 @@ import (
 // This file fills the fields that say in words what other fields hold, for programs that print them.
 
 var gaps = map[string]string{
-	"goroutines": "Some goroutines have no steps: at most 16 are followed. The search for most kinds of bug goes on in them.",
-	"unreached":  "The program never got to where the steps were to begin.",
-	"stack":      "The steps end where the stack passed 2 MiB: the trace cannot follow recursion that deep. The output is complete.",
+	"goroutines": "Some goroutines have no steps: at most 16 are followed. " +
+		"The search for most kinds of bug goes on in them.",
+	"unreached": "The program never got to where the steps were to begin.",
+	"stack": "The steps end where the stack passed 2 MiB: the trace cannot follow recursion that deep. " +
+		"The output is complete.",
 	"unreadable": "The steps end where a slice could not be read. The output is complete.",
 	"depth":      "Calls nested more than 200 deep are not shown.",
-	"rounds":     "Findings are looked for in the first 1,000 rounds of each statement, and in at most 50,000 statements in all.",
-	"steps":      "Only the first 400 steps are shown, then those that may hold a finding, and the last.",
+	"rounds": "Findings are looked for in the first 1,000 rounds of each statement, " +
+		"and in at most 50,000 statements in all.",
+	"steps": "Only the first 400 steps are shown, then those that may hold a finding, and the last.",
 }
 
 // word fills in the few sentences that a result has. Each only puts facts that are beside it into words.
@@ -43,7 +46,8 @@ func notices(r *Result) (all []string) {
 			"All else, such as the size of an int, conversions and the standard library, is this machine's.",
 		r.Toolchain, r.Target)
 	say(r.NoInput,
-		"The program reads standard input, and got none. Pipe some to slicelab trace, or read from a strings.NewReader.")
+		"The program reads standard input, and got none. Pipe some to slicelab trace, "+
+			"or read from a strings.NewReader.")
 	say(r.BuildFlags != nil, "Built with %s.", strings.Join(r.BuildFlags, " "))
 	say(r.Fetched != nil, "The code is in no module, so the latest versions of its imports were fetched: %s.",
 		strings.Join(r.Fetched, ", "))
@@ -57,7 +61,9 @@ func notices(r *Result) (all []string) {
 	}
 	if r.Affected != nil {
 		say(true,
-			"Small capacities made on %s are affected by tracing: the compiler uses the stack otherwise there than in the untraced program.", strings.Join(xslices.Map(Places(r.Affected, r.AffectedAt), Where), ", "))
+			"Small capacities made on %s are affected by tracing: "+
+				"the compiler uses the stack otherwise there than in the untraced program.",
+			strings.Join(xslices.Map(Places(r.Affected, r.AffectedAt), Where), ", "))
 	}
 	for _, gap := range r.Gaps {
 		say(true, "%s", gaps[gap])

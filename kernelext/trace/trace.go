@@ -109,7 +109,11 @@ func runLoaded(ctx context.Context, o Options, open func(context.Context) (*prog
 }
 
 // examine runs a program plain and traced, and then with the cure of each suspect.
-func examine(ctx context.Context, p *program.Program, o Options) (r Result, seen twoRuns, cases []*trial.Case, err error) {
+func examine(
+	ctx context.Context,
+	p *program.Program,
+	o Options,
+) (r Result, seen twoRuns, cases []*trial.Case, err error) {
 	if r, err = describe(p, o); err != nil {
 		return Result{}, seen, nil, err
 	}

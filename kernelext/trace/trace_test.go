@@ -190,7 +190,10 @@ func main() {
 func TestWhatCannotBeFollowedIsSaid(t *testing.T) {
 	t.Parallel()
 	r := run(t,
-		"func down(s []int, n int) int {\nif n == 0 { runtime.GC(); return len(s) }\nreturn down(s, n-1)\n}\ndone := make(chan int)\ngo func() { done <- down([]int{1, 2}, 500_000) }()\nfmt.Println(<-done, down([]int{1}, 500_000))", trace.Options{})
+		"func down(s []int, n int) int {\nif n == 0 { runtime.GC(); return len(s) }\nreturn down(s, n-1)\n}\ndone "+
+			":= make(chan int)\ngo func() { done <- down([]int{1, 2}, 500_000) }()\nfmt.Println(<-done, "+
+			"down([]int{1}, 500_000))",
+		trace.Options{})
 	if r.Stdout != "2 1\n" || r.Other != nil || !slices.Contains(r.Gaps, "stack") {
 		t.Errorf("printed %q, traced %+v, gaps %q", r.Stdout, r.Other, r.Gaps)
 	}
@@ -239,7 +242,8 @@ func TestMillionAppendsAreFolded(t *testing.T) {
 func TestLimitsLeaveNothingBehind(t *testing.T) {
 	scratch := t.TempDir()
 	t.Setenv("TMPDIR", scratch)
-	const start = "child := exec.Command(\"sleep\", \"100\")\nchild.Start()\ns := []int{os.Getpid(), child.Process.Pid}\nfmt.Println(s[0], s[1])\n"
+	const start = "child := exec.Command(\"sleep\", \"100\")\nchild.Start()\ns := []int{os.Getpid(), " +
+		"child.Process.Pid}\nfmt.Println(s[0], s[1])\n"
 	for _, c := range []struct {
 		code, cause string
 		timeout     time.Duration

@@ -51,14 +51,17 @@ func (l *loader) declared(name string) (types.Object, error) {
 	imports := &ast.GenDecl{Tok: token.IMPORT}
 	for _, used := range slices.Sorted(maps.Keys(met)) {
 		if len(l.cell.Declared[used]) > 1 {
-			return nil, fmt.Errorf("%s is declared more than once: rename one, or give the type as the type parameter", used)
+			return nil, fmt.Errorf("%s is declared more than once: rename one, or give the type as the type parameter",
+				used)
 		}
 		if pkg, err := l.importedAs(used); err != nil {
 			return nil, err
 		} else if pkg != nil {
-			imports.Specs = append(imports.Specs, &ast.ImportSpec{Name: ast.NewIdent(used), Path: l.cell.Imports[used].Path})
+			imports.Specs = append(imports.Specs,
+				&ast.ImportSpec{Name: ast.NewIdent(used), Path: l.cell.Imports[used].Path})
 		}
 	}
-	pkg, err := l.check("main", []*ast.File{{Name: ast.NewIdent("main"), Decls: append([]ast.Decl{imports}, needed...)}}, nil)
+	pkg, err := l.check("main",
+		[]*ast.File{{Name: ast.NewIdent("main"), Decls: append([]ast.Decl{imports}, needed...)}}, nil)
 	return pkg.Scope().Lookup(name), err
 }

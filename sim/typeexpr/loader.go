@@ -53,7 +53,8 @@ func (l *loader) lookup(qualifier, name string) (types.Object, error) {
 	case err != nil:
 		return nil, err
 	case pkg == nil:
-		return nil, fmt.Errorf("no standard package is named %s: give its folder or import path, as in ./%[1]s.%s", qualifier, name)
+		return nil, fmt.Errorf("no standard package is named %s: give its folder or import path, as in ./%[1]s.%s",
+			qualifier, name)
 	case pkg.Scope().Lookup(name) == nil:
 		return nil, fmt.Errorf("package %s declares no %s", pkg.Path(), name)
 	}

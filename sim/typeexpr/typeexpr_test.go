@@ -53,7 +53,8 @@ func TestLayoutOn386(t *testing.T) {
 func checkParameter[T any](t *testing.T, sizeOn386 int64) {
 	t.Helper()
 	here, there := testenv.Must(layout.For[T](sim.Host())), testenv.Must(layout.For[T](go386))
-	if typ := reflect.TypeFor[T](); here.Size != int64(typ.Size()) || here.Align != int64(typ.Align()) || here.Inferred {
+	if typ := reflect.TypeFor[T](); here.Size != int64(typ.Size()) || here.Align != int64(typ.Align()) ||
+		here.Inferred {
 		t.Errorf("%v here: %+v", typ, here)
 	}
 	if there.Size != sizeOn386 || there.Inferred != (sim.Host().Arch != "386") {
@@ -78,8 +79,11 @@ func TestTypeParameters(t *testing.T) {
 func TestUsersOwnPackage(t *testing.T) {
 	t.Chdir(t.TempDir())
 	testenv.WriteFile(t, "go.mod", "module shop\n\ngo 1.22\n")
-	testenv.WriteFile(t, "orders/orders.go", "package orders\ntype Order struct{ ID int; Lines []line }\ntype line struct{ n int16 }\n")
-	testenv.WriteFile(t, "sized/sized.go", "package sized\nimport (\"unsafe\"; \"shop/orders\")\nvar one = first()\nfunc first() (o orders.Order) { return }\ntype T [unsafe.Sizeof(one)]byte\n")
+	testenv.WriteFile(t, "orders/orders.go",
+		"package orders\ntype Order struct{ ID int; Lines []line }\ntype line struct{ n int16 }\n")
+	testenv.WriteFile(t, "sized/sized.go",
+		"package sized\nimport (\"unsafe\"; \"shop/orders\")\nvar one = first()\n"+
+			"func first() (o orders.Order) { return }\ntype T [unsafe.Sizeof(one)]byte\n")
 	testenv.WriteFile(t, "loop/loop.go", "package loop\ntype T struct{ next T }\n")
 	for expr, size := range map[string]int64{"./orders.Order": 16, "[2]shop/orders.Order": 32, "./orders.line": 2, "./sized.T": 16} {
 		if got, err := typeexpr.Parse(t.Context(), expr, go386); err != nil || got.Size != size {

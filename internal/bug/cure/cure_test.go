@@ -72,7 +72,8 @@ func  Untidy(b []byte, i int, buffer *bytes.Buffer) ([]byte, []byte) {
 	testenv.WriteFile(t, filepath.Join(dir, "old.go"), source)
 	m := testenv.Must(load.Packages(t.Context(), load.Config{Dir: dir}))
 	sites := slices.DeleteFunc(cure.Find(m.Files...), func(s *cure.Site) bool { return s.Kind == cure.Returned })
-	want := strings.NewReplacer("b[i:i+1]", "b[i : i+1 : i+1]", "buffer.Bytes()", "append([]byte(nil), buffer.Bytes()...)").Replace(source)
+	want := strings.NewReplacer("b[i:i+1]", "b[i : i+1 : i+1]", "buffer.Bytes()", "append([]byte(nil), buffer.Bytes()...)").
+		Replace(source)
 	if got := string(cure.Cured(sites...)[m.Files[0].Path]); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}

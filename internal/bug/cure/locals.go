@@ -128,7 +128,8 @@ func (f *finder) noteWriters() {
 	for _, v := range f.given {
 		fn, ok := f.FuncOf(f.Declaration(v)).Object.(*types.Func)
 		if ok && syntax.IsParam(v) && syntax.SliceOf(v.Type()) != nil && f.hasUse(v, f.writes) {
-			f.writers[parameter{fn.FullName(), slices.Index(slices.Collect(fn.Signature().Params().Variables()), v)}] = true
+			index := slices.Index(slices.Collect(fn.Signature().Params().Variables()), v)
+			f.writers[parameter{fn.FullName(), index}] = true
 		}
 	}
 }

@@ -101,7 +101,8 @@ func (s *Site) IsPurpose() bool {
 func (s *Site) ReturnsPartOfArgument() bool {
 	f := s.syntax()
 	statement, returned := f.Parent(s.Expr).(*ast.ReturnStmt)
-	return returned && syntax.IsParam(f.Named(f.Origin(s.Expr))) && len(xslices.Filter(statement.Results, f.IsSlice)) == 1
+	return returned && syntax.IsParam(f.Named(f.Origin(s.Expr))) &&
+		len(xslices.Filter(statement.Results, f.IsSlice)) == 1
 }
 
 // Find returns the sites in some files, in the order of the source.

@@ -72,8 +72,10 @@ func Above(ctx context.Context, m *load.Module, imports ...string) ([]*load.File
 func (s *Site) switched() []edit.Edit {
 	switch {
 	case s.isStatement():
-		return []edit.Edit{s.beside(fmt.Sprintf("if %[1]s.Shares(%[2]d, %[3]s) { %[3]s = %[1]s.Moved(%[3]s) }", hookName,
-			s.ID, s.sliceOnOneLine()))}
+		return []edit.Edit{
+			s.beside(fmt.Sprintf("if %[1]s.Shares(%[2]d, %[3]s) { %[3]s = %[1]s.Moved(%[3]s) }", hookName,
+				s.ID, s.sliceOnOneLine())),
+		}
 	case s.Call != nil:
 		return s.switchedAppend()
 	case s.Kind == Piece:

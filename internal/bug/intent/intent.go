@@ -18,16 +18,19 @@ const (
 	// InPlace is a function whose job is to change what it is given.
 	InPlace Hint = "in place, inplace, mutate, ^fill"
 	// Reordering is a function whose job is to put a slice in order.
-	Reordering Hint = "^sort|order|reorder|arrange|shuffle|reverse|normalize|normalise|canonicalize|partition|heapify|rank"
+	Reordering Hint = "^sort|order|reorder|arrange|shuffle|reverse|normalize|normalise|" +
+		"canonicalize|partition|heapify|rank"
 	// Output is a parameter that is there to be written.
 	Output Hint = "dst|dest|out|output|buf|into|scratch|memo|cache|acc|seen|visited"
 	// Changing is a function that is there to change something.
-	Changing Hint = "^add|append|push|pop|put|insert|remove|delete|modify|change|update|mutate|fill|set|apply|swap|scale|step"
+	Changing Hint = "^add|append|push|pop|put|insert|remove|delete|modify|change|update|mutate|" +
+		"fill|set|apply|swap|scale|step"
 	// Showing is a function that is there to tell about a value.
 	Showing Hint = "print|println|printf|show|display|preview|dump|render|describe|report|local|locally, " +
 		"^log|logf|debug|info|warn|error|trace|write|emit|say"
 	// Padding is zeros that are meant.
-	Padding Hint = "pad|padded|padding|zero|zeros|zeroes|blank|blanks|silence|reserved|delay|delayed|shift|shifted|indent|margin|offset|head|header|leading|sentinel|dummy|warmup|gap|lag"
+	Padding Hint = "pad|padded|padding|zero|zeros|zeroes|blank|blanks|silence|reserved|delay|delayed|shift|shifted|" +
+		"indent|margin|offset|head|header|leading|sentinel|dummy|warmup|gap|lag"
 	// Earlier is a slice that is there to show how things were.
 	Earlier Hint = "before|prev|previous|snap|snapshot|backup|saved|frozen"
 	// Alias is a second name that is meant to share.

@@ -123,7 +123,12 @@ type Index = int
 // Cutting is given a slice and the end of a cut of it, and returns that end.
 //
 //go:noinline
-func Cutting[S ~[]E, E any, I ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr](site int, s S, end I) I {
+func Cutting[S ~[]E, E any, I ~int | ~int8 | ~int16 | ~int32 | ~int64 |
+	~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr](
+	site int,
+	s S,
+	end I,
+) I {
 	if Spent(site) {
 		return end
 	}

@@ -164,7 +164,8 @@ func reportBlocks() {
 	for site := range plan.Sites {
 		// One reserve is a buffer, and may be meant for more than this run gave it.
 		if s, k := sums[site], keepers[site]; k != nil && s.lost > k.lost && (s.what != Reserved || s.blocks > 1) {
-			k.lost, k.example.What, k.example.Step, k.example.Other, k.example.Cap = s.lost, s.what, k.step, s.first, s.lost
+			k.lost, k.example.Cap = s.lost, s.lost
+			k.example.What, k.example.Step, k.example.Other = s.what, k.step, s.first
 			update(k.example)
 		}
 	}

@@ -28,7 +28,8 @@ func TestFindingTheCall(t *testing.T) {
 		{usual, "kernelext.Inspect(a, b)", "[]"},
 		{usual, "kernelext.Inspect(", "[]"},
 	} {
-		source := fmt.Sprintf("package main\n%s\nfunc main() {\n%s\n", strings.Replace(c.imports, "PATH", helpers, 1), c.line)
+		source := fmt.Sprintf("package main\n%s\nfunc main() {\n%s\n", strings.Replace(c.imports, "PATH", helpers, 1),
+			c.line)
 		for _, saved := range []string{source, "\uFEFF" + strings.ReplaceAll(source, "\n", "\r\n")} {
 			line := callsOnLine{calls: findCalls(scan(saved), "Inspect", 4)}
 			found, _ := line.running(1)

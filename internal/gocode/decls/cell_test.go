@@ -13,8 +13,10 @@ func TestAFunctionKeepsTheLinesOfItsCell(t *testing.T) {
 	const body = "kernelext.TraceFunc(func() {\n\tfor i := 0; i < limit; {\n\t\t_ = old\n\t}\n})"
 	dir := t.TempDir()
 	cell := strings.Split("// A comment.\n\nvar limit = 3\n\n%%\n"+body, "\n")
-	testenv.WriteFile(t, filepath.Join(dir, "log"), fmt.Sprintf("I ExecuteCell: %q\nI ExecuteCell: %q\n", []string{"var old int"}, cell))
-	testenv.WriteFile(t, filepath.Join(dir, "main.go"), "package main\nvar (\n\tlimit = 3\n\told int\n)\nfunc main() {\n"+body+"\n}\n")
+	testenv.WriteFile(t, filepath.Join(dir, "log"),
+		fmt.Sprintf("I ExecuteCell: %q\nI ExecuteCell: %q\n", []string{"var old int"}, cell))
+	testenv.WriteFile(t, filepath.Join(dir, "main.go"),
+		"package main\nvar (\n\tlimit = 3\n\told int\n)\nfunc main() {\n"+body+"\n}\n")
 	t.Setenv("GONB_TMP_DIR", dir)
 	t.Setenv(logVariable, filepath.Join(dir, "log"))
 	for _, line := range []int{7, 8} { // a function without calls is known only by a line of its body

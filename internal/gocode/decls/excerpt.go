@@ -52,7 +52,8 @@ func readPackage(file string) (_ *source, err error) {
 	entries, _ := os.ReadDir(p.dir)
 	for _, entry := range entries {
 		if match, _ := build.Default.MatchFile(p.dir, entry.Name()); match && entry.Name() != filepath.Base(file) {
-			if other, err := p.parse(filepath.Join(p.dir, entry.Name())); err == nil && other.Name.Name == p.own.Name.Name {
+			if other, err := p.parse(filepath.Join(p.dir, entry.Name())); err == nil &&
+				other.Name.Name == p.own.Name.Name {
 				files = slices.Insert(files, 0, other) // so that the file's own imports win
 			}
 		}

@@ -31,7 +31,8 @@ func Function(file string, line int) (Excerpt, error) {
 	if len(lines) == 0 { // it is from an earlier cell
 		x.Code = strings.Join(slices.Concat(before, []string{main}, after), "\n\n")
 	} else {
-		x.Code = layOut(typed, main, lines[max(0, nth-len(locate(code, whole))+len(lines))], slices.Concat(before, after))
+		x.Code = layOut(typed, main, lines[max(0, nth-len(locate(code, whole))+len(lines))],
+			slices.Concat(before, after))
 	}
 	return x, nil
 }

@@ -37,15 +37,18 @@ var files = map[string]struct{ before, after string }{
 	},
 	"groups.go": {
 		"package app\nimport (\n\t_ \"app/a\"\n\n\t_ \"errors\" // why\n)\nfunc C() { println() }\n",
-		"package app\nimport (\n\t_ \"app/a\"\n\n\t_ \"errors\" // why\n\t\"slices\"\n)\nfunc C() { println(); slices.Sort([]int{}) }\n",
+		"package app\nimport (\n\t_ \"app/a\"\n\n\t_ \"errors\" // why\n\t\"slices\"\n)\nfunc C() { println(); " +
+			"slices.Sort([]int{}) }\n",
 	},
 	"crlf.go": {
 		"package app\r\n\r\nimport _ \"unsafe\"\r\n\r\nfunc D() {\r\n\tprintln() // stays\r\n}\r\n",
-		"package app\r\n\r\nimport (\r\n\t\"slices\"\r\n\t_ \"unsafe\"\r\n)\r\n\r\nfunc D() {\r\n\tprintln() // stays\r\n\tslices.Sort([]int{})\r\n}\r\n",
+		"package app\r\n\r\nimport (\r\n\t\"slices\"\r\n\t_ \"unsafe\"\r\n)\r\n\r\nfunc D() {\r\n" +
+			"\tprintln() // stays\r\n\tslices.Sort([]int{})\r\n}\r\n",
 	},
 	"mixed.go": {
 		"\uFEFFpackage app // why\n// one\r\nfunc E() {\n\tprintln() // stays\n}",
-		"\uFEFFpackage app // why\n\nimport \"slices\"\n// one\r\nfunc E() {\n\tprintln() // stays\n\tslices.Sort([]int{})\n}",
+		"\uFEFFpackage app // why\n\nimport \"slices\"\n// one\r\nfunc E() {\n\tprintln() // stays\n" +
+			"\tslices.Sort([]int{})\n}",
 	},
 	"../lib/named.go": {
 		"package lib\n\nimport sl \"slices\"\n\nfunc F() { println(sl.Max([]int{1})) }\n",

@@ -52,7 +52,9 @@ func TestEveryArchitecture(t *testing.T) {
 		if jumps < 4 && arch != "wasm" { // which has blocks in place of jumps
 			t.Errorf("%s: %d jumps", arch, jumps)
 		}
-		if grow, check := calls["growslice"], calls["morestack_noctxt"]; grow.Line != 4 || grow.Part != "" || check.Line != 0 || check.Part == "" {
+		if grow, check := calls["growslice"], calls["morestack_noctxt"]; grow.Line != 4 || grow.Part != "" ||
+			check.Line != 0 ||
+			check.Part == "" {
 			t.Errorf("%s: growslice is %+v, and morestack is %+v", arch, grow, check)
 		}
 	}

@@ -46,7 +46,8 @@ func SplitTestFlags(args []string) (flags TestFlags, err error) {
 			flags.Custom = append(flags.Custom, args...)
 			return flags, nil
 		case in(refused):
-			return flags, fmt.Errorf("go test's -%s cannot be used here: slicelab builds and runs the tests itself", name)
+			return flags, fmt.Errorf("go test's -%s cannot be used here: slicelab builds and runs the tests itself",
+				name)
 		case in(buildValues, binaryValues, idleValues) && !hasValue:
 			if len(args) == 0 {
 				return flags, fmt.Errorf("go test's -%s needs a value", name)
@@ -95,8 +96,10 @@ var goflagsWord = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
 func (m *Module) splitGOFLAGS() error {
 	var kept, forTests []string
 	for _, word := range goflagsWord.FindAllString(m.env.GOFLAGS, -1) {
-		if name := flagName(word); slices.Contains(slices.Concat(binarySwitches, binaryValues, idleSwitches, idleValues),
-			name) {
+		if name := flagName(word); slices.Contains(
+			slices.Concat(binarySwitches, binaryValues, idleSwitches, idleValues),
+			name,
+		) {
 			forTests = append(forTests, strings.Trim(word, `'"`))
 		} else {
 			kept = append(kept, word)

@@ -25,7 +25,10 @@ func (m *Module) typeCheck(p *packages.Package, files []*ast.File, info *types.I
 		return read(p.Imports[path])
 	})
 	config := types.Config{
-		Importer: imports, Sizes: types.SizesFor("gc", m.Target.Arch), IgnoreFuncBodies: info == nil, Error: func(error) {},
+		Importer:         imports,
+		Sizes:            types.SizesFor("gc", m.Target.Arch),
+		IgnoreFuncBodies: info == nil,
+		Error:            func(error) {},
 	}
 	checked, _ := config.Check(p.PkgPath, m.Fset, files, info)
 	return checked

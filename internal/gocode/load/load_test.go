@@ -34,7 +34,8 @@ func TestErrorsAreOneLine(t *testing.T) {
 		"go.mod:3: unknown directive":    {"go.mod", goMod + "requires x\n", "a.go", "package a"},
 		"no Go package matches ./... in": {"go.mod", goMod},
 	} {
-		_, err := load.Packages(t.Context(), load.Config{Dir: folder(t, files...), Patterns: []string{"./..."}, Tests: true})
+		_, err := load.Packages(t.Context(),
+			load.Config{Dir: folder(t, files...), Patterns: []string{"./..."}, Tests: true})
 		testenv.WantError(t, err, want)
 	}
 	_, err := load.Packages(t.Context(), load.Config{Dir: filepath.Join(t.TempDir(), "gone")})
@@ -46,7 +47,8 @@ func TestSourcesStandInForTheDisk(t *testing.T) {
 	path := filepath.Join(dir, "virtual", "main.go")
 	loadBody := func(body string) (*load.Module, error) {
 		source := "package main\nimport \"m/lib\"\nfunc main() { " + body + " }\n"
-		return load.Packages(t.Context(), load.Config{Dir: dir, Patterns: []string{path}, Sources: map[string][]byte{path: []byte(source)}})
+		return load.Packages(t.Context(),
+			load.Config{Dir: dir, Patterns: []string{path}, Sources: map[string][]byte{path: []byte(source)}})
 	}
 	_, err := loadBody("print(lib.Nothing)")
 	if got, ok := errors.AsType[*load.BuildError](err); !ok || got.File != "virtual/main.go" || got.Line != 3 {
@@ -54,7 +56,10 @@ func TestSourcesStandInForTheDisk(t *testing.T) {
 	}
 	m := testenv.Must(loadBody("print(lib.Word)"))
 	overlay := testenv.Must(m.Overlay(nil))
-	if got := testenv.Must(exec.Command(testenv.Must(overlay.Build(t.Context(), path))).CombinedOutput()); string(got) != "hello" || len(m.Files) != 2 {
+	if got := testenv.Must(
+		exec.Command(testenv.Must(overlay.Build(t.Context(), path))).CombinedOutput(),
+	); string(got) != "hello" ||
+		len(m.Files) != 2 {
 		t.Errorf("printed %q from %d files", got, len(m.Files))
 	}
 	overlay.Close()
@@ -64,8 +69,8 @@ func TestSourcesStandInForTheDisk(t *testing.T) {
 }
 
 func TestAWorkspaceIsLoadedFromItsRoot(t *testing.T) {
-	dir := folder(t, "go.work", "go 1.22\nuse (\n./a\n./b\n)\n", "a/go.mod", "module a\ngo 1.22\n", "a/a.go", "package a",
-		"b/go.mod", "module b\ngo 1.15\n", "b/b.go", "package b")
+	dir := folder(t, "go.work", "go 1.22\nuse (\n./a\n./b\n)\n", "a/go.mod", "module a\ngo 1.22\n", "a/a.go",
+		"package a", "b/go.mod", "module b\ngo 1.15\n", "b/b.go", "package b")
 	m := testenv.Must(load.Packages(t.Context(), load.Config{Dir: dir, Patterns: []string{"./..."}}))
 	var got []string
 	for _, f := range m.Files {
@@ -90,15 +95,26 @@ func TestANewerToolchainIsRead(t *testing.T) {
 		source += "type T struct{}\nfunc (T) Generic[E any](e E) {}\n"
 	}
 	m := testenv.Must(load.Program(t.Context(), load.Config{Dir: t.TempDir()}, []byte(source)))
-	if got := m.Files[0].Types.Scope().Lookup("order").Type().String(); got != "[]int" || m.Target.Go != newest.Release {
+	if got := m.Files[0].Types.Scope().
+		Lookup("order").
+		Type().
+		String(); got != "[]int" ||
+		m.Target.Go != newest.Release {
 		t.Errorf("type %s on %v, want []int on %v", got, m.Target, newest.Release)
 	}
 }
 
 func TestSplitTestFlags(t *testing.T) {
-	got := testenv.Must(load.SplitTestFlags(strings.Fields("-run X --tags=a,b -race -v -cover -test.count 2 -golden dir -args -run")))
+	got := testenv.Must(
+		load.SplitTestFlags(strings.Fields("-run X --tags=a,b -race -v -cover -test.count 2 -golden dir -args -run")),
+	)
 	want := load.TestFlags{
-		Build: []string{"-tags=a,b", "-race"}, Binary: []string{"-test.run=X", "-test.v", "-test.count=2"}, Custom: []string{"-golden", "dir", "-run"},
+		Build: []string{
+			"-tags=a,b",
+			"-race",
+		},
+		Binary: []string{"-test.run=X", "-test.v", "-test.count=2"},
+		Custom: []string{"-golden", "dir", "-run"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

@@ -141,7 +141,9 @@ func (o *Overlay) Build(ctx context.Context, args ...string) (string, error) {
 // for each import path. Like go test, run it in the package's folder.
 func (o *Overlay) BuildTests(ctx context.Context, paths ...string) (map[string]string, error) {
 	if slices.Contains(paths, LooseFiles) {
-		return nil, errors.New("tests cannot be named by their files: give the package's folder, and choose tests with -run")
+		return nil, errors.New(
+			"tests cannot be named by their files: give the package's folder, and choose tests with -run",
+		)
 	}
 	binaries := map[string]string{}
 	for len(paths) > 0 {

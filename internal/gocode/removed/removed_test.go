@@ -18,7 +18,8 @@ func TestRemovedCodeIsFoundInAnyLayout(t *testing.T) {
 		"func main() {\n\tfmt.Println(s)\n}":  {},
 		"s := []int{1}\n\ns = append(s, 2)\n": {},
 	} {
-		if asProgram, asText := m.InProgram(text), m.InText(text); asProgram != want.asProgram || asText != want.asText {
+		if asProgram, asText := m.InProgram(text), m.InText(text); asProgram != want.asProgram ||
+			asText != want.asText {
 			t.Errorf("%q is found as a program: %t, and as text: %t", text, asProgram, asText)
 		}
 	}

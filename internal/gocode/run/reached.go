@@ -16,7 +16,8 @@ func (c *Copy) Reached(relativeTo string) (names []string) {
 	}
 	for _, path := range c.users.changes(c.look(c.top)) {
 		// Jupyter saves by itself.
-		if name, err := filepath.Rel(relativeTo, path); err == nil && !isOwnOutput(path) && filepath.Ext(path) != ".ipynb" {
+		if name, err := filepath.Rel(relativeTo, path); err == nil && !isOwnOutput(path) &&
+			filepath.Ext(path) != ".ipynb" {
 			names = append(names, filepath.ToSlash(name))
 		}
 	}

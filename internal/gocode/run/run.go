@@ -112,7 +112,8 @@ func (p Program) watch(ctx context.Context, stdout, stderr io.Writer, passed fun
 		select {
 		case <-ended:
 			_ = proc.KillGroup(cmd) // most often it has left nothing running
-			if r.Exit, r.Took = cmd.ProcessState.ExitCode(), time.Since(start); errors.As(context.Cause(running), &r.Stopped) {
+			if r.Exit, r.Took = cmd.ProcessState.ExitCode(), time.Since(start); errors.As(context.Cause(running),
+				&r.Stopped) {
 				r.Exit = -1
 			}
 			return r, context.Cause(ctx)

@@ -46,7 +46,8 @@ func TestMemoryIsSeenWithoutProc(t *testing.T) {
 }
 
 func TestTheCopyTakesWritesAndNamesThoseThatPassIt(t *testing.T) {
-	files := "-- m/pkg/near.txt --\nold\n-- m/pkg/testdata/deep/golden.txt --\nold\n-- m/up.txt --\nold\n-- around.txt --\nold\n" +
+	files := "-- m/pkg/near.txt --\nold\n-- m/pkg/testdata/deep/golden.txt --\nold\n-- m/up.txt --\nold\n" +
+		"-- around.txt --\nold\n" +
 		"-- m/big.bin --\n" + strings.Repeat("x", 1000) + "\n"
 	for i := range 100 {
 		files += fmt.Sprintf("-- m/pkg/assets/%d --\nold\n", i)
@@ -68,17 +69,21 @@ func TestTheCopyTakesWritesAndNamesThoseThatPassIt(t *testing.T) {
 	if want := strings.Repeat("old\n", 6) + "assets\nlink\nnear.txt\ntestdata\n" + dir + "\n"; before != want {
 		t.Errorf("read %q, want %q", before, want)
 	}
-	if out := in("for f in near.txt testdata/deep/golden.txt link made; do echo new > $f; done; chmod 500 testdata; cat ../up.txt"); out != "new\n" || c.Reached(root) != nil {
+	if out := in("for f in near.txt testdata/deep/golden.txt link made; do echo new > $f; done; chmod 500 testdata; " +
+		"cat ../up.txt"); out != "new\n" ||
+		c.Reached(root) != nil {
 		t.Errorf("printed %q, reached %q", out, c.Reached(root))
 	}
 	if err := c.Reset(); err != nil || in(readAll) != before {
 		t.Errorf("after a reset: %v, %q", err, in(readAll))
 	}
-	in("echo new > ../big.bin; rm assets/1; touch " + filepath.Join(root, "autosaved.ipynb ") + filepath.Join(root, "absolute"))
+	in("echo new > ../big.bin; rm assets/1; touch " + filepath.Join(root, "autosaved.ipynb ") + filepath.Join(root,
+		"absolute"))
 	if diff := cmp.Diff([]string{"absolute", "big.bin", "pkg/assets/1"}, c.Reached(root)); diff != "" {
 		t.Error(diff)
 	}
-	if c.Close(); len(testenv.Must(os.ReadDir(filepath.Join(dir, "assets")))) != 99 || len(testenv.Must(filepath.Glob(c.Prefix))) > 0 {
+	if c.Close(); len(testenv.Must(os.ReadDir(filepath.Join(dir, "assets")))) != 99 ||
+		len(testenv.Must(filepath.Glob(c.Prefix))) > 0 {
 		t.Error("Close must remove the copy, and nothing else")
 	}
 }

@@ -52,11 +52,14 @@ func (p Program) TestDefaults(ctx context.Context) []string {
 
 func isVerbose(flag string) bool { return flag == "-test.v" || strings.HasPrefix(flag, "-test.v=") }
 
-var refusal = regexp.MustCompile(`(?m)^(flag provided but not defined|invalid value |invalid boolean |testing: invalid |testing: -shuffle).*`)
+var refusal = regexp.MustCompile(
+	`(?m)^(flag provided but not defined|invalid value |invalid boolean |testing: invalid |testing: -shuffle).*`,
+)
 
 // refusal is the error of a binary that did not accept its flags.
 func (t *Transcript) refusal() error {
-	if line := refusal.Find(t.Outputs[OutsideTests]); line != nil && len(t.Names) == 1 && t.Endings[OutsideTests].Bad() {
+	if line := refusal.Find(t.Outputs[OutsideTests]); line != nil && len(t.Names) == 1 &&
+		t.Endings[OutsideTests].Bad() {
 		return errors.New("go test: " + strings.ReplaceAll(string(bytes.TrimSpace(line)), "-test.", "-"))
 	}
 	return nil

@@ -36,7 +36,8 @@ func TestDeadline(t *testing.T) {
 		p := Program{Binary: testenv.Must(os.Executable()), Dir: "/", Limits: Limits{Time: c.limit}}
 		p.Args = strings.Fields("-test.run=TestDeadline " + c.flags)
 		got := testenv.Must(p.Test(t.Context()))
-		if printed := string(got.Outputs[t.Name()]); !strings.HasPrefix(printed, c.prints) || got.Endings[t.Name()] != c.ending {
+		if printed := string(got.Outputs[t.Name()]); !strings.HasPrefix(printed, c.prints) ||
+			got.Endings[t.Name()] != c.ending {
 			t.Errorf("%s: %s after printing %q", c.flags, got.Endings[t.Name()], printed)
 		}
 	}

@@ -68,7 +68,9 @@ func (t *Transcript) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-var frame = regexp.MustCompile(`\x16 *(?:=== (RUN|PAUSE|CONT|NAME) *(\S*)|--- (PASS|FAIL|SKIP): (\S+) .*|(PASS|FAIL))\r?\n$`)
+var frame = regexp.MustCompile(
+	`\x16 *(?:=== (RUN|PAUSE|CONT|NAME) *(\S*)|--- (PASS|FAIL|SKIP): (\S+) .*|(PASS|FAIL))\r?\n$`,
+)
 
 func (t *Transcript) flush() {
 	line := t.partial

@@ -32,8 +32,14 @@ type File struct {
 
 // New indexes a file, and with it any others that have the same Info.
 func New(file *load.File, others ...*load.File) *File {
-	f := &File{File: file, Files: append([]*load.File{file}, others...), cursors: map[ast.Node]inspector.Cursor{},
-		mentions: map[types.Object][]ast.Expr{}, declared: map[types.Object]*ast.Ident{}, own: map[*types.Package]bool{}}
+	f := &File{
+		File:     file,
+		Files:    append([]*load.File{file}, others...),
+		cursors:  map[ast.Node]inspector.Cursor{},
+		mentions: map[types.Object][]ast.Expr{},
+		declared: map[types.Object]*ast.Ident{},
+		own:      map[*types.Package]bool{},
+	}
 	var trees []*ast.File
 	for _, each := range f.Files {
 		trees, f.own[each.Types] = append(trees, each.Syntax), true
@@ -175,8 +181,9 @@ func (f *File) InList(n ast.Node) bool {
 	case *ast.CaseClause, *ast.CommClause, *ast.LabeledStmt, *ast.EmptyStmt:
 		return false
 	}
-	return Is[ast.Stmt](n) && slices.Contains([]edge.Kind{edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body,
-		edge.LabeledStmt_Stmt}, f.cursors[n].ParentEdgeKind())
+	return Is[ast.Stmt](n) &&
+		slices.Contains([]edge.Kind{edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body,
+			edge.LabeledStmt_Stmt}, f.cursors[n].ParentEdgeKind())
 }
 
 // Previous returns the statement before one in its list, or nil.

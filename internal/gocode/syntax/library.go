@@ -107,7 +107,8 @@ func (f *File) Appends(n ast.Node) bool {
 	if !ok || len(call.Args) == 0 || !f.IsSlice(call.Args[0]) || !f.IsSlice(call) {
 		return false
 	}
-	return f.Calls(n, "append") || f.Does(n, Appends) && types.Identical(f.Info.TypeOf(call), f.Info.TypeOf(call.Args[0]))
+	return f.Calls(n, "append") ||
+		f.Does(n, Appends) && types.Identical(f.Info.TypeOf(call), f.Info.TypeOf(call.Args[0]))
 }
 
 // Resizes reports whether n is slices.Delete or one of its kin.

@@ -40,7 +40,9 @@ func (f *File) Addressed(n ast.Node) ast.Expr {
 	case *ast.SelectorExpr:
 		sel := f.Info.Selections[n]
 		if sel != nil && sel.Kind() == types.MethodVal && !sel.Indirect() && !Is[*types.Pointer](f.Underlying(n.X)) {
-			if receiver := sel.Obj().(*types.Func).Signature().Recv(); receiver != nil && Is[*types.Pointer](receiver.Type()) {
+			if receiver := sel.Obj().(*types.Func).Signature().
+				Recv(); receiver != nil &&
+				Is[*types.Pointer](receiver.Type()) {
 				return n.X
 			}
 		}

@@ -29,8 +29,18 @@ func printed(format string, args ...any) []object {
 func drawn(host, text, data string, fields ...string) []object {
 	metadata := object{outputmeta.HostKey: host}
 	if data != "" {
-		metadata[outputmeta.ResultKey] = testenv.Must(packed.Encode(outputmeta.Result{Picture: "view", Data: []byte(data), Fields: fields,
-			Noise: outputmeta.Noise{Addresses: []string{"data"}, Varies: []string{"took", "block.offset"}, Wording: []string{"message"}}}))
+		metadata[outputmeta.ResultKey] = testenv.Must(
+			packed.Encode(outputmeta.Result{
+				Picture: "view",
+				Data:    []byte(data),
+				Fields:  fields,
+				Noise: outputmeta.Noise{
+					Addresses: []string{"data"},
+					Varies:    []string{"took", "block.offset"},
+					Wording:   []string{"message"},
+				},
+			}),
+		)
 	}
 	return []object{{"output_type": "display_data", "metadata": metadata, "data": object{"text/plain": text}}}
 }
@@ -46,13 +56,18 @@ func notebookOf(version string, cells ...[]object) *notebook.Notebook {
 
 // check checks a notebook of one cell, which gives what run returns each time.
 func check(saved []object, run func() []object) compare.Report {
-	return testenv.Must(compare.Check(notebookOf("go1.25.3", saved), func(nb *notebook.Notebook, _ int) (*notebook.Notebook, []time.Duration, error) {
-		var cells [][]object
-		for range nb.Cells {
-			cells = append(cells, run())
-		}
-		return notebookOf("go1.26.8", cells...), make([]time.Duration, len(cells)), nil
-	}))
+	return testenv.Must(
+		compare.Check(
+			notebookOf("go1.25.3", saved),
+			func(nb *notebook.Notebook, _ int) (*notebook.Notebook, []time.Duration, error) {
+				var cells [][]object
+				for range nb.Cells {
+					cells = append(cells, run())
+				}
+				return notebookOf("go1.26.8", cells...), make([]time.Duration, len(cells)), nil
+			},
+		),
+	)
 }
 
 // wantChange fails unless the report holds change, or holds nothing if that is empty.
@@ -64,11 +79,14 @@ func wantChange(t *testing.T, r compare.Report, change string, of ...any) {
 }
 
 func TestSteadyText(t *testing.T) {
-	const bench = "goos: linux\ngoarch: %s\npkg: gonb_%s\nBenchmarkX%s\t%8d\t%10s ns/op\t%8d B/op\t%8d allocs/op\n--- PASS: TestX (%s)"
+	const bench = "goos: linux\ngoarch: %s\npkg: gonb_%s\nBenchmarkX%s\t%8d\t%10s ns/op\t%8d B/op\t%8d allocs/op\n" +
+		"--- PASS: TestX (%s)"
 	benchNow := fmt.Sprintf(bench, "amd64", "0123abcd", "-2", 1000000000, "0.25", 357625, 3, "0.00s")
-	const trace = "panic: %s\n\ngoroutine 1 [running]:\nmain.f(%s)\n\t/tmp/gonb_0123abcd/main.go:15 +0x%[2]s\nexit status 2"
+	const trace = "panic: %s\n\ngoroutine 1 [running]:\nmain.f(%s)\n\t/tmp/gonb_0123abcd/main.go:15 +0x%[2]s\n" +
+		"exit status 2"
 	for _, c := range []struct{ saved, fresh, change string }{
-		{"allocated 42746713336", "allocated 43164385596664", "cell 1 (f()), saved with Go 1.25: 42746713336 became 43164385596664"},
+		{"allocated 42746713336", "allocated 43164385596664", "cell 1 (f()), saved with Go 1.25: " +
+			"42746713336 became 43164385596664"},
 		{"cap 0x10000", "cap 0x100000", "0x10000 became 0x100000"},
 		{"[1s]", "[3h0m0s]", "1s became 3h0m0s"},
 		{"[a b]", "[a  b]", "spacing"},
@@ -102,11 +120,15 @@ func TestTimeOfTheRun(t *testing.T) {
 		time.RFC850, time.ANSIC, time.UnixDate, time.Kitchen, time.StampMilli, time.DateOnly, time.TimeOnly, "January 2, 2006", "2006-01-02 15:04:05.999 -0700 MST"} {
 		at := func(moment time.Time) []object { return printed("at %s cap 8", moment.Format(layout)) }
 		wantChange(t, check(at(past), func() []object { return at(time.Now()) }), "", layout)
-		wantChange(t, check(at(past), func() []object { return at(past.Add(50*time.Hour + time.Minute)) }), "became", layout)
+		wantChange(t, check(at(past), func() []object { return at(past.Add(50*time.Hour + time.Minute)) }), "became",
+			layout)
 	}
 	for was, is := range map[string]string{"GET": "PUT", "2048": "2026", "-12": "-13"} {
 		const log = "2006/01/02 15:04:05 "
-		wantChange(t, check(printed("%s", past.Format(log)+was), func() []object { return printed("%s", time.Now().Format(log)+is) }), was+" became "+is)
+		wantChange(t,
+			check(printed("%s", past.Format(log)+was),
+				func() []object { return printed("%s", time.Now().Format(log)+is) }),
+			was+" became "+is)
 	}
 	tokyo, later := time.FixedZone("", 9*3600), time.Now()
 	wantChange(t, check(printed("%s %d", past.Format(time.RFC3339), past.Unix()), func() []object {
@@ -171,20 +193,27 @@ func TestNoiseHidesOnlyItself(t *testing.T) {
 }
 
 func TestACellThatCountsItsRunsIsNoEvidence(t *testing.T) {
-	r := testenv.Must(compare.Check(notebookOf("", printed("7")), func(nb *notebook.Notebook, _ int) (*notebook.Notebook, []time.Duration, error) {
-		var cells [][]object
-		for i := range nb.Cells {
-			cells = append(cells, printed("%d", i+1))
-		}
-		return notebookOf("", cells...), make([]time.Duration, len(cells)), nil
-	}))
+	r := testenv.Must(
+		compare.Check(
+			notebookOf("", printed("7")),
+			func(nb *notebook.Notebook, _ int) (*notebook.Notebook, []time.Duration, error) {
+				var cells [][]object
+				for i := range nb.Cells {
+					cells = append(cells, printed("%d", i+1))
+				}
+				return notebookOf("", cells...), make([]time.Duration, len(cells)), nil
+			},
+		),
+	)
 	wantChange(t, r, "7 became 1")
 }
 
 func TestViews(t *testing.T) {
-	const old = "Append: cap 848\nsimulated · Go 1.25 arm64 · on the heap\n\nData  0xc000012345\nblock  6,784 B\n\nOutput\n\n[a b]"
+	const old = "Append: cap 848\nsimulated · Go 1.25 arm64 · on the heap\n\nData  0xc000012345\nblock  6,784 B\n" +
+		"\nOutput\n\n[a b]"
 	const data = `{"cap":848,"bytes":6784,"place":"heap"}`
-	reworded := strings.NewReplacer("1.25 arm64", "1.26 amd64", "0xc000012345", " 0x5c07a0", "block  6,784 B", "A new line.\nIt takes 6,784 B").Replace(old)
+	reworded := strings.NewReplacer("1.25 arm64", "1.26 amd64", "0xc000012345", " 0x5c07a0", "block  6,784 B", "A new line.\nIt takes 6,784 B").
+		Replace(old)
 	edited := func(a, b string) []object { return drawn(then, strings.Replace(old, a, b, 1), "") }
 	for name, c := range map[string]struct {
 		saved, fresh []object

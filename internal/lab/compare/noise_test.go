@@ -74,19 +74,26 @@ func TestNoiseHidesNeitherEqualityNorNil(t *testing.T) {
 	for _, format := range []string{"%#x %#x", "a=%-20s|\nb=%-20s|", "&{%d 1 1}\n&{%d 1 1}", "%x, %x", "%#x\x00%#x"} {
 		format := strings.ReplaceAll(format, "%-20s", "%#-20x")
 		programs := map[string]func(a, b int64) []any{
-			"shared": func(a, _ int64) []any { return []any{a, a} }, "apart": func(a, b int64) []any { return []any{a, b} },
-			"nil": func(a, _ int64) []any { return []any{a, 0} },
+			"shared": func(a, _ int64) []any { return []any{a, a} },
+			"apart":  func(a, b int64) []any { return []any{a, b} },
+			"nil":    func(a, _ int64) []any { return []any{a, 0} },
 		}
 		run := func(name string, base int64) []object {
-			stdout, stderr, _ := strings.Cut(fmt.Sprintf(format, programs[name](base+rng.Int64N(1<<24), base+rng.Int64N(1<<24))...), "\x00")
+			stdout, stderr, _ := strings.Cut(
+				fmt.Sprintf(format, programs[name](base+rng.Int64N(1<<24), base+rng.Int64N(1<<24))...),
+				"\x00",
+			)
 			return append(printed("%s", stdout), object{"output_type": "stream", "name": "stderr", "text": stderr})
 		}
 		for was := range programs {
 			for is := range programs {
 				want := map[bool]string{false: "became"}[was == is]
-				wantChange(t, check(run(was, 0xc000000000), func() []object { return run(is, 0x3a7100000000) }), want, format, was, is)
+				wantChange(t, check(run(was, 0xc000000000), func() []object { return run(is, 0x3a7100000000) }), want,
+					format, was, is)
 			}
 		}
 	}
-	wantChange(t, check(printed("rolled 3, kept 5"), func() []object { return printed("rolled %d, kept %[1]d", rng.IntN(6)) }), "became")
+	wantChange(t,
+		check(printed("rolled 3, kept 5"), func() []object { return printed("rolled %d, kept %[1]d", rng.IntN(6)) }),
+		"became")
 }

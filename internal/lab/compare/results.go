@@ -139,11 +139,9 @@ func (c *comparer) results(saved results, fresh []results) *change {
 		c.aside++
 	}
 	part := func(of func(results) string) (string, []string) { return of(saved), xslices.Map(fresh, of) }
-	ch := cmp.Or(
-		c.text(part(func(r results) string { return r.stdout })),
+	ch := cmp.Or(c.text(part(func(r results) string { return r.stdout })),
 		c.text(part(func(r results) string { return r.stderr })),
-		c.text(part(func(r results) string { return r.failure })),
-	)
+		c.text(part(func(r results) string { return r.failure })))
 	if saved.stdout != "" && saved.stderr != "" {
 		ch = cmp.Or(ch, c.sameSharing(part(func(r results) string { return r.stdout + "\n" + r.stderr })))
 	}

@@ -28,7 +28,8 @@ func (r race) outputs(rng *rand.Rand, host string) []object {
 	fmt.Fprintln(&file, "cpu:", host)
 	jitter := func() float64 { return math.Exp(rng.NormFloat64() * max(r.noise, 0.05)) }
 	for range 20 {
-		fmt.Fprintln(&file, "Benchmark/a/10 1", 1000/r.speedup*jitter(), "ns/op", 80000+r.bytes, "B/op", 10+r.allocs, "allocs/op")
+		fmt.Fprintln(&file, "Benchmark/a/10 1", 1000/r.speedup*jitter(), "ns/op", 80000+r.bytes, "B/op", 10+r.allocs,
+			"allocs/op")
 		fmt.Fprintln(&file, "Benchmark/b/10 1", 1000*jitter(), "ns/op 80000 B/op 10 allocs/op")
 	}
 	result := testenv.Must(bench.Read(strings.NewReader(file.String())))
@@ -42,12 +43,14 @@ func (r race) outputs(rng *rand.Rand, host string) []object {
 		result.Problems = []bench.Problem{{Case: "b", N: 10, Kind: bench.TooSlow}}
 	}
 	picture := timings.Picture()
-	return []object{{"output_type": "display_data", "data": object{"text/plain": fmt.Sprint(result.Rows)}, "metadata": object{
-		outputmeta.HostKey: host,
-		outputmeta.ResultKey: testenv.Must(packed.Encode(outputmeta.Result{
-			Picture: picture.Name, Noise: picture.Noise, Data: testenv.Must(json.Marshal(result)),
-		})),
-	}}}
+	return []object{
+		{"output_type": "display_data", "data": object{"text/plain": fmt.Sprint(result.Rows)}, "metadata": object{
+			outputmeta.HostKey: host,
+			outputmeta.ResultKey: testenv.Must(packed.Encode(outputmeta.Result{
+				Picture: picture.Name, Noise: picture.Noise, Data: testenv.Must(json.Marshal(result)),
+			})),
+		}},
+	}
 }
 
 func TestABenchIsComparedByItsConclusions(t *testing.T) {

@@ -35,8 +35,9 @@ const (
 
 const (
 	benchmarkPattern = `(?:-\d+\s+)?\d+\t\s*[\d.]+ ns/op(?:\t\s*[\d.]+ MB/s)?`
-	gonbPattern      = `(?:/[^\s:"']*)?gonb_[0-9a-f]{8}(?:/main(?:_test)?\.go:\d+)?|\bmain(?:_test)?\.go:\d+|\[\[ Cell \[\d+\]`
-	wordPattern      = `-?[\pL\pN_]*\d(?:\.\d+)?e[-+]\d+|(?:-\d)?[\pL\pN_]+(?:\.\d[\pL\pN_]*)*|-\d(?:\.\d[\pL\pN_]*)*`
+	gonbPattern      = `(?:/[^\s:"']*)?gonb_[0-9a-f]{8}(?:/main(?:_test)?\.go:\d+)?|` +
+		`\bmain(?:_test)?\.go:\d+|\[\[ Cell \[\d+\]`
+	wordPattern = `-?[\pL\pN_]*\d(?:\.\d+)?e[-+]\d+|(?:-\d)?[\pL\pN_]+(?:\.\d[\pL\pN_]*)*|-\d(?:\.\d[\pL\pN_]*)*`
 )
 
 // The groups are in the order of the kinds.

@@ -24,9 +24,22 @@ const Archive = "internal/lab/course/course.zip"
 
 // Lessons are the notebooks of the course, in order.
 var Lessons = []string{
-	"01-tour.ipynb", "02-sharing.ipynb", "03-functions.ipynb", "04-classic-bugs.ipynb", "05-goroutines.ipynb",
-	"06-header.ipynb", "07-make.ipynb", "08-append.ipynb", "09-size-classes.ipynb", "10-releases.ipynb", "11-stack-or-heap.ipynb",
-	"12-exploring.ipynb", "13-preallocating.ipynb", "14-footprint.ipynb", "15-profile.ipynb", "16-blame.ipynb",
+	"01-tour.ipynb",
+	"02-sharing.ipynb",
+	"03-functions.ipynb",
+	"04-classic-bugs.ipynb",
+	"05-goroutines.ipynb",
+	"06-header.ipynb",
+	"07-make.ipynb",
+	"08-append.ipynb",
+	"09-size-classes.ipynb",
+	"10-releases.ipynb",
+	"11-stack-or-heap.ipynb",
+	"12-exploring.ipynb",
+	"13-preallocating.ipynb",
+	"14-footprint.ipynb",
+	"15-profile.ipynb",
+	"16-blame.ipynb",
 }
 
 // Pack returns the archive of the lessons in dir, and of their modules.
@@ -53,12 +66,17 @@ func Pack(dir string) ([]byte, error) {
 // moduleFiles returns the source in each folder that is named after a lesson, as 16-blame is.
 func moduleFiles(dir fs.FS) (names []string) {
 	for _, lesson := range Lessons {
-		_ = fs.WalkDir(dir, strings.TrimSuffix(lesson, ".ipynb"), func(name string, entry fs.DirEntry, err error) error { // most have none
-			if err == nil && !entry.IsDir() && !strings.Contains(name, "/.") && slices.Contains([]string{".go", ".mod"}, filepath.Ext(name)) {
-				names = append(names, name)
-			}
-			return err
-		})
+		_ = fs.WalkDir(
+			dir,
+			strings.TrimSuffix(lesson, ".ipynb"),
+			func(name string, entry fs.DirEntry, err error) error { // most have none
+				if err == nil && !entry.IsDir() && !strings.Contains(name, "/.") &&
+					slices.Contains([]string{".go", ".mod"}, filepath.Ext(name)) {
+					names = append(names, name)
+				}
+				return err
+			},
+		)
 	}
 	return names
 }
@@ -69,7 +87,8 @@ func moduleFiles(dir fs.FS) (names []string) {
 func Provide(files fs.FS, dir string) (first string, err error) {
 	notebooks, err := fs.Glob(os.DirFS(dir), "*.ipynb")
 	lessons := xslices.Filter(notebooks, func(name string) bool {
-		return slices.ContainsFunc(Lessons, func(lesson string) bool { return lesson[2:] == strings.TrimLeft(name, "0123456789") })
+		return slices.ContainsFunc(Lessons,
+			func(lesson string) bool { return lesson[2:] == strings.TrimLeft(name, "0123456789") })
 	})
 	if err != nil || len(notebooks) > 0 && len(lessons) == 0 {
 		return "", err

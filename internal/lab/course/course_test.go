@@ -52,7 +52,8 @@ var (
 func TestProseAgreesWithOutputs(t *testing.T) {
 	for i, file := range lessons(t) {
 		name, nb := course.Lessons[i], testenv.Must(notebook.Parse(file))
-		if len(file) > 1_000_000 || localPath.Match(encoded.ReplaceAll(file, nil)) || !strings.Contains(string(file), `class=\"slicelab-quiz\"`) {
+		if len(file) > 1_000_000 || localPath.Match(encoded.ReplaceAll(file, nil)) ||
+			!strings.Contains(string(file), `class=\"slicelab-quiz\"`) {
 			t.Errorf("%s is over 1 MB, holds a local path, or asks no question", name)
 		}
 		var above []string
@@ -105,7 +106,8 @@ func TestClaims(t *testing.T) {
 	}
 	traced := func(code string) trace.Result { return testenv.Must(trace.Run(t.Context(), code, trace.Options{})) }
 	describe := func(s []int) string {
-		return fmt.Sprintf("len %d, cap %d, %s", len(s), cap(s), map[bool]string{true: "nil", false: "not nil"}[unsafe.SliceData(s) == nil])
+		return fmt.Sprintf("len %d, cap %d, %s", len(s), cap(s),
+			map[bool]string{true: "nil", false: "not nil"}[unsafe.SliceData(s) == nil])
 	}
 	f, files := fmt.Sprintf, lessons(t)
 	for _, claim := range []struct {
@@ -135,7 +137,8 @@ func TestClaims(t *testing.T) {
 		{10, f("Concat(s, 0 more)     1,000  1,%03d", heapCap(slices.Concat(make([]*int, 1000)))-1000)},
 		{11, traced("b := []byte(strings.Repeat(`a`, 5))\nb[0] = 1\nfmt.Println(`quiet: len`, len(b[:16]))").Stdout},
 		{11, "printed" + strings.TrimPrefix(traced("b := []byte(strings.Repeat(`a`, 5))\nfmt.Println(b[:16])").Panic, "panic")},
-		{4, traced("func first() string {\nfile := strings.Repeat(`password`, 8<<20)\nreturn file[:8]\n}\nword := first()\nfmt.Println(word)").Findings[0].Message},
+		{4, traced("func first() string {\nfile := strings.Repeat(`password`, 8<<20)\nreturn file[:8]\n}\n" +
+			"word := first()\nfmt.Println(word)").Findings[0].Message},
 	} {
 		if !strings.Contains(outputs(testenv.Must(notebook.Parse(files[claim.lesson-1])).Cells...), claim.shows) {
 			t.Errorf("lesson %d does not show %q", claim.lesson, claim.shows)

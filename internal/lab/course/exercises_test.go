@@ -38,7 +38,8 @@ func TestExercises(t *testing.T) {
 			}
 			checkExercise(t, start[1], solved[1])
 		}
-		if isFirstPart := strings.Contains(string(file), `"part": "Using slices"`); isFirstPart != (i < 5) || isFirstPart && found < 2 {
+		if isFirstPart := strings.Contains(string(file), `"part": "Using slices"`); isFirstPart != (i < 5) ||
+			isFirstPart && found < 2 {
 			t.Errorf("%s is in the wrong part, or has only %d exercises", name, found)
 		}
 	}
@@ -53,8 +54,9 @@ func checkExercise(t *testing.T, start, solved string) {
 		t.Errorf("this does not solve its exercise, and prints %q:\n%s", after.Stdout, solved)
 	}
 	if *all {
-		if real := testenv.Must(trace.Run(t.Context(), solved, trace.Options{})); real.Stdout != after.Stdout || len(real.Findings) > 0 {
-			t.Errorf("Go prints %q, with %d findings, for:\n%s", real.Stdout, len(real.Findings), solved)
+		if ran := testenv.Must(trace.Run(t.Context(), solved, trace.Options{})); ran.Stdout != after.Stdout ||
+			len(ran.Findings) > 0 {
+			t.Errorf("Go prints %q, with %d findings, for:\n%s", ran.Stdout, len(ran.Findings), solved)
 		}
 	}
 }

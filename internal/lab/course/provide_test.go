@@ -30,7 +30,8 @@ func TestProvideKeepsEveryFileAndNeverMixesTwoCourses(t *testing.T) {
 		for range 2 {
 			first := testenv.Must(course.Provide(os.DirFS("../../.."), dir))
 			_, err := os.Stat(filepath.Join(dir, first))
-			if got := testenv.Must(filepath.Glob(filepath.Join(dir, "*.ipynb"))); first != c.first || err != nil || len(got) != c.notebooks {
+			if got := testenv.Must(filepath.Glob(filepath.Join(dir, "*.ipynb"))); first != c.first || err != nil ||
+				len(got) != c.notebooks {
 				t.Errorf("%v: opens %q (%v), and has %v", c.has, first, err, got)
 			}
 		}

@@ -9,8 +9,14 @@ import (
 )
 
 func TestForKernelKeepsTheRest(t *testing.T) {
-	nb := testenv.Must(notebook.Parse([]byte("\uFEFF{\"nbformat\": 4,\r\n" + `"metadata": {"kernelspec": {"name": "gonb"}, "mine": 12345678901234567890},
-		"cells": [{"cell_type": "code", "metadata": {"vscode": {}}, "source": ["%%\r\n", "f()"]}]}`)))
+	nb := testenv.Must(
+		notebook.Parse(
+			[]byte(
+				"\uFEFF{\"nbformat\": 4,\r\n" + `"metadata": {"kernelspec": {"name": "gonb"}, "mine": 12345678901234567890},
+		"cells": [{"cell_type": "code", "metadata": {"vscode": {}}, "source": ["%%\r\n", "f()"]}]}`,
+			),
+		),
+	)
 	got := string(testenv.Must(nb.ForKernel()))
 	for _, want := range []string{`"name":"slicelab"`, `"mine":12345678901234567890`, `"vscode":{}`, `"source":"%%\nf()"`} {
 		if !strings.Contains(got, want) {

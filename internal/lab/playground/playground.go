@@ -37,13 +37,51 @@ type tab struct {
 }
 
 var tabs = []tab{
-	{Name: "growth", Title: "Growth", About: "How does cap follow len as a slice grows?", request: growth.Request{Element: pointer, N: 2000}},
-	{Name: "sharing", Title: "Sharing", About: "Which slices share an array, and what does an append write over? Write Go, and see each statement's effect.", request: request.Sandbox{Code: examples[0].Value, Examples: examples}},
-	{Name: "explain", Title: "One append", About: "Why does this append give that cap?", request: explain.Request{Element: pointer, Start: view.Start{Len: 64, Cap: 64}, Add: 1}},
-	{Name: "make", Title: "make", About: "What does make check, and what does it allocate?", request: makeslice.Request{Element: pointer, Len: 10, Cap: 100}},
-	{Name: "classes", Title: "Size classes", About: "Which block sizes are there, and how many elements fit in each?", request: classes.Request{Element: pointer}},
-	{Name: "layout", Title: "Layout", About: "How large is an element, and where is its padding?", request: layout.Request{Element: view.Element{From: view.FromExpr, Expr: "struct{ok bool; id int64; age int16; name string}"}}},
-	{Name: "strategies", Title: "Strategies", About: "What does it cost to build slices of these lengths, and which starting cap costs least?", request: strategies.Request{Element: pointer, Lengths: []int64{3, 8, 12, 12, 20, 45, 300}}},
+	{
+		Name:    "growth",
+		Title:   "Growth",
+		About:   "How does cap follow len as a slice grows?",
+		request: growth.Request{Element: pointer, N: 2000},
+	},
+	{
+		Name:  "sharing",
+		Title: "Sharing",
+		About: "Which slices share an array, and what does an append write over? Write Go, " +
+			"and see each statement's effect.",
+		request: request.Sandbox{Code: examples[0].Value, Examples: examples},
+	},
+	{
+		Name:    "explain",
+		Title:   "One append",
+		About:   "Why does this append give that cap?",
+		request: explain.Request{Element: pointer, Start: view.Start{Len: 64, Cap: 64}, Add: 1},
+	},
+	{
+		Name:    "make",
+		Title:   "make",
+		About:   "What does make check, and what does it allocate?",
+		request: makeslice.Request{Element: pointer, Len: 10, Cap: 100},
+	},
+	{
+		Name:    "classes",
+		Title:   "Size classes",
+		About:   "Which block sizes are there, and how many elements fit in each?",
+		request: classes.Request{Element: pointer},
+	},
+	{
+		Name:  "layout",
+		Title: "Layout",
+		About: "How large is an element, and where is its padding?",
+		request: layout.Request{
+			Element: view.Element{From: view.FromExpr, Expr: "struct{ok bool; id int64; age int16; name string}"},
+		},
+	},
+	{
+		Name:    "strategies",
+		Title:   "Strategies",
+		About:   "What does it cost to build slices of these lengths, and which starting cap costs least?",
+		request: strategies.Request{Element: pointer, Lengths: []int64{3, 8, 12, 12, 20, 45, 300}},
+	},
 }
 
 // HTML returns the playground as a fragment of a page, which must supply ECharts and the model.
@@ -61,12 +99,14 @@ func HTML() (string, error) {
 		return "", err
 	}
 	var page strings.Builder
-	err = template.Must(template.ParseFS(assets, "*.tmpl")).Execute(&page, map[string]any{"Tabs": shown, "Script": template.JS(script), "Types": portable.Known()})
+	err = template.Must(template.ParseFS(assets, "*.tmpl")).
+		Execute(&page, map[string]any{"Tabs": shown, "Script": template.JS(script), "Types": portable.Known()})
 	return page.String(), err
 }
 
 func draw(question any) (string, error) {
-	answer, err := form.Answer(context.Background(), browser.Gallery, view.Env{Host: sim.Host(), ParseType: portable.Parse}, question)
+	answer, err := form.Answer(context.Background(), browser.Gallery,
+		view.Env{Host: sim.Host(), ParseType: portable.Parse}, question)
 	if err != nil {
 		return "", err
 	}

@@ -111,7 +111,8 @@ func TestAWithdrawnFileThatWasChangedIsNamedUntilItIsGone(t *testing.T) {
 func TestAChangeOfLineEndsIsNoChange(t *testing.T) {
 	f := Folder(t.TempDir())
 	// As an earlier version recorded them.
-	testenv.WriteFile(t, f.path(recordFile), fmt.Sprintf("{\r\n\"old\": [%q], \"dos\": [%q]}", checksum([]byte("a\n")), checksum([]byte("a\r\n"))))
+	testenv.WriteFile(t, f.path(recordFile),
+		fmt.Sprintf("{\r\n\"old\": [%q], \"dos\": [%q]}", checksum([]byte("a\n")), checksum([]byte("a\r\n"))))
 	testenv.Must(f.add(Files{"page": []byte("a\nb\n"), "mixed": []byte("a\r\nb\n"), "stale": []byte("a\n")}))
 	for name, text := range map[string]string{"old": "a\r\n", "dos": "a\r\n", "page": "a\r\nb\r\n", "mixed": "a\r\nb\r\n", "stale": "a\r\n"} {
 		testenv.WriteFile(t, f.path(name), text)

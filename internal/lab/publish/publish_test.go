@@ -57,7 +57,9 @@ func code(source, html string, tags ...string) object {
 // open returns a notebook in the current folder, and where its warnings go.
 func open(metadata object, cells ...object) (*Notebook, *lines) {
 	warnings := new(lines)
-	data := testenv.Must(json.Marshal(object{"nbformat": 4, "metadata": metadata, "cells": append([]object{}, cells...)}))
+	data := testenv.Must(
+		json.Marshal(object{"nbformat": 4, "metadata": metadata, "cells": append([]object{}, cells...)}),
+	)
 	return testenv.Must(Open(data, "nb.ipynb", Options{Convert: join, Log: warnings})), warnings
 }
 
@@ -69,12 +71,20 @@ func same[T any](t *testing.T, got, want T) {
 }
 
 func TestTagsLeaveNothingInTheDownload(t *testing.T) {
-	nb, _ := open(nil,
-		code("secret", "secret", "remove-cell"), code("secret", "secret", " Remove_Cell"), code("secret", "secret", "remove-input", "remove-outputs"),
-		prose("secret", "remove-cell"), prose("secret", "remove-input"),
-		code("secret", "shown 1", "remove-input"), code("shown 2", "secret", "remove-output"), code("shown 3", "shown 4", "hide-input", "remove"))
+	nb, _ := open(nil, code("secret", "secret", "remove-cell"), code("secret", "secret", " Remove_Cell"),
+		code("secret", "secret", "remove-input", "remove-outputs"), prose("secret", "remove-cell"),
+		prose("secret", "remove-input"), code("secret", "shown 1", "remove-input"),
+		code("shown 2", "secret", "remove-output"), code("shown 3", "shown 4", "hide-input", "remove"))
 	download := string(testenv.Must(nb.Download()))
-	same(t, []int{strings.Count(download, "secret"), strings.Count(download, "shown"), strings.Count(download, "cell_type")}, []int{0, 4, 3})
+	same(
+		t,
+		[]int{
+			strings.Count(download, "secret"),
+			strings.Count(download, "shown"),
+			strings.Count(download, "cell_type"),
+		},
+		[]int{0, 4, 3},
+	)
 	same(t, nb.LacksCode, true)
 	same(t, strings.Contains(download, `"source": ""`), false)
 
@@ -106,7 +116,9 @@ func TestImagesInMarkdownAreFound(t *testing.T) {
 		"`![](a.png)`\n```\n![](b.png)\n```\n![](c)":   "`![](a.png)`\n```\n![](b.png)\n```\n![]({c})",
 		`\![](a.png)`: `\![](a.png)`,
 	} {
-		same(t, string(replaceImages(notebook.Text(markdown), func(address string) string { return "{" + address + "}" })), want)
+		same(t,
+			string(replaceImages(notebook.Text(markdown), func(address string) string { return "{" + address + "}" })),
+			want)
 	}
 }
 
@@ -115,8 +127,10 @@ func TestNoImageIsDroppedSilently(t *testing.T) {
 	for name, data := range map[string]string{"my pic.png": png, "100%.svg": "<?xml version='1.0'?>\n" + svg, "a#1.png": png, "key.png": "a password"} {
 		testenv.WriteFile(t, name, data)
 	}
-	cell := prose(`<img src="my%20pic.png?v=2"><img src="100%.svg"><img src="a#1.png"><img src="attachment:a%20b.png">` +
-		`<img src="gone.png"><img src="attachment:gone.png"><img src="key.png"><img src="https://example.com/a.png"><iframe src="g.html"></iframe>`)
+	cell := prose(
+		`<img src="my%20pic.png?v=2"><img src="100%.svg"><img src="a#1.png"><img src="attachment:a%20b.png">` +
+			`<img src="gone.png"><img src="attachment:gone.png"><img src="key.png"><img src="https://example.com/a.png"><iframe src="g.html"></iframe>`,
+	)
 	cell["attachments"] = object{"a b.png": object{"image/png": "iVBORw0KGgo="}}
 	nb, warnings := open(nil, cell)
 	same(t, string(testenv.Must(nb.Article(t.Context(), "html", Image.File)).HTML()), `<div class="jp-MarkdownCell">`+
@@ -129,10 +143,14 @@ func TestNoImageIsDroppedSilently(t *testing.T) {
 }
 
 func TestOutline(t *testing.T) {
-	nb, _ := open(object{"title": "Unused"}, prose(`<h2 id="a">What is <code>cap</code>?<a class="anchor-link">¶</a></h2>`+
-		"<p>First\nwords.</p><p>More.</p><h2 id=\"b\">Next</h2><h3 id=\"c\">Detail</h3>"))
+	nb, _ := open(
+		object{"title": "Unused"},
+		prose(`<h2 id="a">What is <code>cap</code>?<a class="anchor-link">¶</a></h2>`+
+			"<p>First\nwords.</p><p>More.</p><h2 id=\"b\">Next</h2><h3 id=\"c\">Detail</h3>"),
+	)
 	a := testenv.Must(nb.Article(t.Context(), "html", Image.File))
-	same(t, []any{a.Title, a.Description, a.Headed, a.Sections}, []any{"What is cap?", "First words.", true, []Section{{"Next", "b"}}})
+	same(t, []any{a.Title, a.Description, a.Headed, a.Sections},
+		[]any{"What is cap?", "First words.", true, []Section{{"Next", "b"}}})
 
 	nb, _ = open(nil, prose("<h1>Secret</h1>", "remove-cell"))
 	same(t, testenv.Must(nb.Article(t.Context(), "html", Image.File)).Title, "nb")
@@ -140,11 +158,13 @@ func TestOutline(t *testing.T) {
 
 func TestOutputAsMarkdown(t *testing.T) {
 	p := post{store: Image.File}
-	got := p.fromHTML(`<div style="font-weight:bold">[]*int &lt;b&gt; *x*</div><script>run()</script><button>Next</button>` +
-		`<div style="border-left:4px solid red">Beware</div><img alt="\] &lt;b>" src="` + Image{Type: "image/svg+xml", Data: []byte(svg)}.DataURL() + `">` +
-		`<table><thead><tr><th style="text-align:right">cap</th></tr></thead><tr style="font-weight:bold"><td>a|b</td></tr><tr><td style="font-family:monospace">a || &lt;-b</td></tr></table>` +
-		`<div class="slicelab-source"><div>  1  a </div><div>  2  b </div></div>` +
-		`<details><summary>The &lt;answer&gt;</summary><div>8</div></details><svg><rect/></svg>`)
+	got := p.fromHTML(
+		`<div style="font-weight:bold">[]*int &lt;b&gt; *x*</div><script>run()</script><button>Next</button>` +
+			`<div style="border-left:4px solid red">Beware</div><img alt="\] &lt;b>" src="` + Image{Type: "image/svg+xml", Data: []byte(svg)}.DataURL() + `">` +
+			`<table><thead><tr><th style="text-align:right">cap</th></tr></thead><tr style="font-weight:bold"><td>a|b</td></tr><tr><td style="font-family:monospace">a || &lt;-b</td></tr></table>` +
+			`<div class="slicelab-source"><div>  1  a </div><div>  2  b </div></div>` +
+			`<details><summary>The &lt;answer&gt;</summary><div>8</div></details><svg><rect/></svg>`,
+	)
 	testenv.Golden(t, "output.md", []byte(got))
 }
 
@@ -154,7 +174,8 @@ func TestPicturesOfMarkdownReplaceNothing(t *testing.T) {
 	var written string
 	write := func(picture string) []string {
 		nb, _ := open(nil, code("", `<img src="`+Image{Type: "image/svg+xml", Data: []byte(picture)}.DataURL()+`">`))
-		if err := nb.WriteMarkdown(t.Context(), "my post.md", func(data []byte) error { written = string(data); return nil }); err != nil {
+		if err := nb.WriteMarkdown(t.Context(), "my post.md",
+			func(data []byte) error { written = string(data); return nil }); err != nil {
 			t.Fatal(err)
 		}
 		return testenv.Must(filepath.Glob("my post_files/*.svg"))
@@ -182,7 +203,8 @@ func TestImagesThatAreNotPlainlyTheAuthorsToPublish(t *testing.T) {
 			nb.Contained = contained
 			shown := strings.Contains(string(testenv.Must(nb.Article(t.Context(), "html", Image.File)).HTML()), "<img")
 			told := strings.Join(*warnings, "")
-			if shown != (cause == "" || cause == "outside" && !contained) || !strings.Contains(told, cause) || cause == "" && told != "" {
+			if shown != (cause == "" || cause == "outside" && !contained) || !strings.Contains(told, cause) ||
+				cause == "" && told != "" {
 				t.Errorf("%s, contained %t: shown %t, told %q", address, contained, shown, told)
 			}
 		}
@@ -191,8 +213,10 @@ func TestImagesThatAreNotPlainlyTheAuthorsToPublish(t *testing.T) {
 
 func TestANotebookWithoutSlideTypesIsSplitAtItsHeadings(t *testing.T) {
 	const prose, picture = `<div class="jp-MarkdownCell">`, `<div><div class="slicelab"></div></div>`
-	root := testenv.Must(parse(`<section><section>` + prose + `<h1>1</h1><p>a</p><h2>2</h2>b<details><h2>c</h2></details></div>` +
-		picture + prose + `<p>d</p></div>` + picture + prose + `<p>e</p><p>f</p></div>` + picture + prose + `<p>g:</p></div>` + picture + prose + `<h3>3</h3></div></section></section>`))
+	root := testenv.Must(
+		parse(`<section><section>` + prose + `<h1>1</h1><p>a</p><h2>2</h2>b<details><h2>c</h2></details></div>` +
+			picture + prose + `<p>d</p></div>` + picture + prose + `<p>e</p><p>f</p></div>` + picture + prose + `<p>g:</p></div>` + picture + prose + `<h3>3</h3></div></section></section>`),
+	)
 	splitAtHeadings(root)
 	var stacks [][]string
 	for _, stack := range root.Children().EachIter() {
@@ -206,7 +230,8 @@ func TestOnlyAPageWithTeXLoadsTheTypesetter(t *testing.T) {
 	for html, want := range map[string]bool{"$": false, mark + "$5 or $</span>6": false, mark + "$GOOS and $</span>GOARCH": false,
 		mark + "$n$</span>th": true, mark + "$ x $</span>.": true, mark + "$$x$$</span>1": true} {
 		nb, _ := open(nil, prose(html))
-		if got := strings.Contains(string(testenv.Must(nb.Page(t.Context(), page.Scripts{TeX: []byte("temml")}))), "temml"); got != want {
+		if got := strings.Contains(string(testenv.Must(nb.Page(t.Context(), page.Scripts{TeX: []byte("temml")}))),
+			"temml"); got != want {
 			t.Errorf("%s: loaded %t", html, got)
 		}
 	}
@@ -215,26 +240,42 @@ func TestOnlyAPageWithTeXLoadsTheTypesetter(t *testing.T) {
 func TestOnlyWhatIsShownIsPublished(t *testing.T) {
 	picture := object{"image/png": "iVBORw0KGgo=", "application/pdf": "SECRET"}
 	text := prose("a<!-- SECRET\n\n![](attachment:old.png) `SECRET` -->b `<!-- c -->`\n\n```html\n<!-- d -->\n```\n"+
-		"[//]: # (SECRET (a) SECRET)\n[comment]: <> \"SECRET\"\n[top]: #e\n![](attachment:my%20pic.png)\n<!-- SECRET", "SECRET", "Hide_Input")
+		"[//]: # (SECRET (a) SECRET)\n[comment]: <> \"SECRET\"\n[top]: #e\n![](attachment:my%20pic.png)\n"+
+		"<!-- SECRET", "SECRET", "Hide_Input")
 	text["attachments"] = object{"my pic.png": picture, "old.png": object{"image/png": "SECRET"}}
 	text["metadata"].(object)["editor"] = object{"comment": "SECRET"}
 	failed := code("f() // <!-- g -->", "")
 	failed["outputs"] = []object{
 		{"output_type": "stream", "name": "stderr", "text": "\t/home/SECRET/tmp/gonb_0123abcd/main.go:7"},
-		{"output_type": "display_data", "data": object{"text/plain": "h", "application/json": []string{"SECRET"}}, "metadata": object{"by": "SECRET"}},
+		{
+			"output_type": "display_data",
+			"data":        object{"text/plain": "h", "application/json": []string{"SECRET"}},
+			"metadata":    object{"by": "SECRET"},
+		},
 	}
 	raw := object{"cell_type": "raw", "source": "SECRET", "metadata": object{"raw_mimetype": "text/latex"}}
 	nb, _ := open(object{"authors": []string{"SECRET"}, "widgets": object{"state": "SECRET"}, "title": 7, "lang": "de",
 		"slicelab": object{"part": "One", "note": "SECRET"}}, text, failed, raw)
 	download := testenv.Must(nb.Download())
-	if all := string(download) + string(testenv.Must(nb.Page(t.Context(), page.Scripts{}))); strings.Contains(all, "SECRET") || strings.Contains(all, "gonb_") {
+	if all := string(download) + string(
+		testenv.Must(nb.Page(t.Context(), page.Scripts{})),
+	); strings.Contains(all, "SECRET") ||
+		strings.Contains(all, "gonb_") {
 		t.Errorf("something hidden is in:\n%s", all)
 	}
 	got := testenv.Must(notebook.Parse(download))
-	same(t, got.Cells[0].Source, "ab `<!-- c -->`\n\n```html\n<!-- d -->\n```\n\n\n[top]: #e\n![](attachment:my%20pic.png)\n")
+	same(
+		t,
+		got.Cells[0].Source,
+		"ab `<!-- c -->`\n\n```html\n<!-- d -->\n```\n\n\n[top]: #e\n![](attachment:my%20pic.png)\n",
+	)
 	same(t, got.Cells[0].Attachments, map[string]notebook.Bundle{"my pic.png": {PNG: "iVBORw0KGgo="}})
 	same(t, got.Cells[0].Metadata.Tags, []string{"hide-input"})
-	same(t, []notebook.Text{got.Cells[1].Source, got.Cells[1].Outputs[0].Text}, []notebook.Text{"f() // <!-- g -->", "\tgonb/main.go:7"})
+	same(
+		t,
+		[]notebook.Text{got.Cells[1].Source, got.Cells[1].Outputs[0].Text},
+		[]notebook.Text{"f() // <!-- g -->", "\tgonb/main.go:7"},
+	)
 	same(t, []notebook.Label{got.Metadata.Lang, got.Metadata.Slicelab.Part}, []notebook.Label{"de", "One"})
 }
 

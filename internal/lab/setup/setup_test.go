@@ -24,12 +24,18 @@ import (
 
 func TestOnlyThePinnedBuildIsTaken(t *testing.T) {
 	t.Setenv("PATH", "") // no npm
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.URL.Path) }))
+	server := httptest.NewServer(
+		http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.URL.Path) }),
+	)
 	defer server.Close()
 	t.Setenv("SLICELAB_CDN", server.URL+"/npm/")
 	t.Setenv("SLICELAB_ECHARTS_URL", server.URL)
 	sum := sha512.Sum384([]byte("/npm/a@1/dist/b/c.js"))
-	good := pinned.File{Package: "a@1", Path: "b/c.js", Integrity: "sha384-" + base64.StdEncoding.EncodeToString(sum[:])}
+	good := pinned.File{
+		Package:   "a@1",
+		Path:      "b/c.js",
+		Integrity: "sha384-" + base64.StdEncoding.EncodeToString(sum[:]),
+	}
 	h := Home{Root: t.TempDir()}
 	for _, bad := range []pinned.File{pinned.ECharts, pinned.Reveal, pinned.TemmlFont} {
 		err := h.pinned("a", "A", "", good, bad).make(t.Context())
@@ -46,8 +52,14 @@ func TestOnlyThePinnedBuildIsTaken(t *testing.T) {
 func TestOptionalPartIsNotFatal(t *testing.T) {
 	var progress strings.Builder
 	in := Installer{Home: Home{Root: t.TempDir()}, progress: &progress}
-	p := part{name: "extra", title: "Extra", without: "less shows", make: func(context.Context) error { return errCorrupt }}
-	if err := in.build(t.Context(), p); err != nil || !strings.Contains(progress.String(), "less shows") || !strings.Contains(in.fault(p), "checksum") {
+	p := part{
+		name:    "extra",
+		title:   "Extra",
+		without: "less shows",
+		make:    func(context.Context) error { return errCorrupt },
+	}
+	if err := in.build(t.Context(), p); err != nil || !strings.Contains(progress.String(), "less shows") ||
+		!strings.Contains(in.fault(p), "checksum") {
 		t.Errorf("%v; said %q; doctor says %q", err, progress.String(), in.fault(p))
 	}
 }
@@ -132,7 +144,8 @@ func TestGitKeepsLineEndsOnWindows(t *testing.T) {
 	for _, name := range names {
 		testenv.WriteFile(t, dir+"/"+name, "a\nb\n")
 	}
-	git := exec.Command("sh", "-ec", "git init -q; git add .; git -c core.autocrlf=true checkout-index --all --prefix=clone/")
+	git := exec.Command("sh", "-ec",
+		"git init -q; git add .; git -c core.autocrlf=true checkout-index --all --prefix=clone/")
 	git.Dir = dir
 	if out, err := git.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)

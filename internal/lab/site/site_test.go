@@ -29,13 +29,16 @@ func folderOf(t *testing.T, names ...string) string {
 }
 
 func TestPagesAreInOrderAndNeverCollide(t *testing.T) {
-	plan := testenv.Must(Find(folderOf(t, "10 b.ipynb", "2-a.IPYNB", "Index.ipynb", "playground.ipynb", "_z.ipynb", "z.ipynb",
-		"._z.ipynb", "notes.txt", ".ipynb_checkpoints/z.ipynb", "solutions/z.ipynb")))
+	plan := testenv.Must(
+		Find(folderOf(t, "10 b.ipynb", "2-a.IPYNB", "Index.ipynb", "playground.ipynb", "_z.ipynb", "z.ipynb",
+			"._z.ipynb", "notes.txt", ".ipynb_checkpoints/z.ipynb", "solutions/z.ipynb")),
+	)
 	var pages []string
 	for _, source := range plan.Sources {
 		pages = append(pages, source.Page)
 	}
-	if diff := cmp.Diff([]string{"2-a.html", "10 b.html", "z.html", "Index-2.html", "playground-2.html", "z-2.html"}, pages); diff != "" {
+	if diff := cmp.Diff([]string{"2-a.html", "10 b.html", "z.html", "Index-2.html", "playground-2.html", "z-2.html"},
+		pages); diff != "" {
 		t.Error(diff)
 	}
 	if plan.folderTitle() != "My course" {
@@ -73,7 +76,8 @@ func finish(t *testing.T, s *Site, html string, parts ...string) (publish.Files,
 }
 
 func TestLinks(t *testing.T) {
-	dir := folderOf(t, "a: #1?.ipynb", "data/my table.csv", ".env", ".git/config", "solutions/a.ipynb", "../outside.txt")
+	dir := folderOf(t, "a: #1?.ipynb", "data/my table.csv", ".env", ".git/config", "solutions/a.ipynb",
+		"../outside.txt")
 	for link, target := range map[string]string{"link.txt": "../outside.txt", "env.txt": ".env", "git": ".git", "key.json": "solutions/a.ipynb", "all": "."} {
 		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
 			t.Fatal(err)
@@ -118,19 +122,33 @@ func TestLinks(t *testing.T) {
 
 func TestALinkedFolderHoldsOnlyWhatMayBePublished(t *testing.T) {
 	lacks := map[string]string{
-		"shop/.env": "is hidden", "shop/.git": "is hidden", "shop/solution.ipynb": "is a notebook", "shop/link.txt": "is a symbolic link",
-		"shop/main.go~": "is an editor's backup", "shop/#main.go#": "is an editor's backup", "shop/cart/cart.go.ORIG": "is an editor's backup",
-		"shop/key.pem": "fewer users may read", "shop/private": "fewer users may read",
-		"shop/debug.log": "git ignores", "shop/build": "git ignores", "shop/lib/own.txt": "git ignores",
-		"shop/answers.txt": "a removed cell wrote", "shop/edited.txt": "a removed cell wrote",
+		"shop/.env":              "is hidden",
+		"shop/.git":              "is hidden",
+		"shop/solution.ipynb":    "is a notebook",
+		"shop/link.txt":          "is a symbolic link",
+		"shop/main.go~":          "is an editor's backup",
+		"shop/#main.go#":         "is an editor's backup",
+		"shop/cart/cart.go.ORIG": "is an editor's backup",
+		"shop/key.pem":           "fewer users may read",
+		"shop/private":           "fewer users may read",
+		"shop/debug.log":         "git ignores",
+		"shop/build":             "git ignores",
+		"shop/lib/own.txt":       "git ignores",
+		"shop/answers.txt":       "a removed cell wrote",
+		"shop/edited.txt":        "a removed cell wrote",
 	}
-	dir := folderOf(t, "a.ipynb", "../outside.txt", "shop/go.mod", "shop/cart/cart.go", "shop/run.sh", "shop/tracked.log", "shop/.env",
-		"shop/.git/config", "shop/solution.ipynb", "shop/main.go~", "shop/#main.go#", "shop/cart/cart.go.ORIG", "shop/key.pem",
-		"shop/private/a.txt", "shop/debug.log", "shop/build/a.txt", "shop/lib/own.txt", "shop/edited.txt")
-	shell := exec.Command("sh", "-ec", `chmod -R a+rX .; chmod 600 shop/key.pem; chmod 700 shop/private; chmod 755 shop/run.sh
+	dir := folderOf(t, "a.ipynb", "../outside.txt", "shop/go.mod", "shop/cart/cart.go", "shop/run.sh",
+		"shop/tracked.log", "shop/.env", "shop/.git/config", "shop/solution.ipynb", "shop/main.go~", "shop/#main.go#",
+		"shop/cart/cart.go.ORIG", "shop/key.pem", "shop/private/a.txt", "shop/debug.log", "shop/build/a.txt",
+		"shop/lib/own.txt", "shop/edited.txt")
+	shell := exec.Command(
+		"sh",
+		"-ec",
+		`chmod -R a+rX .; chmod 600 shop/key.pem; chmod 700 shop/private; chmod 755 shop/run.sh
 		ln -s ../../outside.txt shop/link.txt
 		git init -q; printf '*.log\nbuild/\n' >.gitignore; git add -f shop/tracked.log
-		git init -q shop/lib; echo own.txt >shop/lib/.gitignore`)
+		git init -q shop/lib; echo own.txt >shop/lib/.gitignore`,
+	)
 	shell.Dir = dir
 	if out, err := shell.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
@@ -151,9 +169,14 @@ func TestALinkedFolderHoldsOnlyWhatMayBePublished(t *testing.T) {
 			t.Errorf("%s is not named once in:\n%s", f.Name, log)
 		}
 	}
-	want := map[string]string{"shop/go.mod": "644 text of shop/go.mod", "shop/cart/cart.go": "644 text of shop/cart/cart.go",
-		"shop/run.sh": "755 text of shop/run.sh", "shop/tracked.log": "644 text of shop/tracked.log",
-		"shop/before.txt": "644 new", "shop/after.txt": "644 new"}
+	want := map[string]string{
+		"shop/go.mod":       "644 text of shop/go.mod",
+		"shop/cart/cart.go": "644 text of shop/cart/cart.go",
+		"shop/run.sh":       "755 text of shop/run.sh",
+		"shop/tracked.log":  "644 text of shop/tracked.log",
+		"shop/before.txt":   "644 new",
+		"shop/after.txt":    "644 new",
+	}
 	if diff := cmp.Diff(want, held); diff != "" {
 		t.Error(diff)
 	}
@@ -179,7 +202,11 @@ func TestTheIndexAndTheSideBarShowParts(t *testing.T) {
 }
 
 func TestSharedFilesAreStoredOnce(t *testing.T) {
-	files, _ := build(t, folderOf(t, "a.ipynb", "b.ipynb"), `<div class="slicelab-controls"></div><div class="slicelab"></div><script>activate()</script>`)
+	files, _ := build(
+		t,
+		folderOf(t, "a.ipynb", "b.ipynb"),
+		`<div class="slicelab-controls"></div><div class="slicelab"></div><script>activate()</script>`,
+	)
 	var all string
 	for _, data := range files {
 		all += "\n" + string(data) + "\n"

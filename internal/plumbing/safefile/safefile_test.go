@@ -62,7 +62,8 @@ func TestLinkModeAndOwnerAreKept(t *testing.T) {
 	must(t, safefile.Write("link", []byte("second"), 0o644))
 	holds(t, "target", "second")
 	after := testenv.Must(os.Stat("target"))
-	if owner := after.Sys().(*syscall.Stat_t).Uid; after.Mode() != 0o600 || owner != before.Sys().(*syscall.Stat_t).Uid {
+	if owner := after.Sys().(*syscall.Stat_t).Uid; after.Mode() != 0o600 ||
+		owner != before.Sys().(*syscall.Stat_t).Uid {
 		t.Errorf("mode %v, owner %d", after.Mode(), owner)
 	}
 }

@@ -21,8 +21,12 @@ func stillSource(f *doc.Figure) template.HTMLAttr {
 // chartData is the ChartData of chart.js.
 func chartData(f *doc.Figure) any {
 	return map[string]any{
-		"alt":     doc.Visible(f.Alt),
-		"option":  f.Option,
-		"library": map[string]string{"served": "kernelspecs/slicelab/" + pinned.ECharts.Name(), "cdn": pinned.ECharts.URL(pinned.CDN), "integrity": pinned.ECharts.Integrity},
+		"alt":    doc.Visible(f.Alt),
+		"option": f.Option,
+		"library": map[string]string{
+			"served":    "kernelspecs/slicelab/" + pinned.ECharts.Name(),
+			"cdn":       pinned.ECharts.URL(pinned.CDN),
+			"integrity": pinned.ECharts.Integrity,
+		},
 	}
 }

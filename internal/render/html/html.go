@@ -24,12 +24,21 @@ var templates = template.New("")
 
 func init() {
 	template.Must(templates.Funcs(template.FuncMap{
-		"text": doc.Visible, "diffLines": doc.DiffLines, "panels": panels, "sorts": sorts, "pack": pack, "script": script, "still": stillSource,
-		"diagram": diagramURL, "frames": frames, "chartData": chartData, "levels": levels,
-		"legible": func(width int) int { return width * 3 / 4 }, // how far a diagram may shrink before it scrolls
-		"srcset":  func(address template.URL) template.Srcset { return template.Srcset(address) },
-		"spaced":  func(cell string) bool { return strings.Contains(cell, " ") },
-		"inc":     func(i int) int { return i + 1 },
+		"text":      doc.Visible,
+		"diffLines": doc.DiffLines,
+		"panels":    panels,
+		"sorts":     sorts,
+		"pack":      pack,
+		"script":    script,
+		"still":     stillSource,
+		"diagram":   diagramURL,
+		"frames":    frames,
+		"chartData": chartData,
+		"levels":    levels,
+		"legible":   func(width int) int { return width * 3 / 4 }, // how far a diagram may shrink before it scrolls
+		"srcset":    func(address template.URL) template.Srcset { return template.Srcset(address) },
+		"spaced":    func(cell string) bool { return strings.Contains(cell, " ") },
+		"inc":       func(i int) int { return i + 1 },
 	}).ParseFS(assets, "*.tmpl"))
 }
 

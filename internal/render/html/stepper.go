@@ -17,8 +17,19 @@ func frames(s *doc.Stepper) (all []map[string]any) {
 	}
 	for _, f := range s.Frames {
 		all = append(all, map[string]any{
-			"line": f.Line, "mend": f.Fix, "lane": f.Lane, "named": named(f.Named), "caption": f.Caption, "notes": f.Notes, "alerts": f.Alerts, "svg": string(SVG(f.Scene)), "alt": f.Scene.Alt,
-			"width": f.Scene.Width, "height": f.Scene.Height, "full": f.Scene.InFull(), "focus": xslices.Map(f.Concerned(), corners),
+			"line":    f.Line,
+			"mend":    f.Fix,
+			"lane":    f.Lane,
+			"named":   named(f.Named),
+			"caption": f.Caption,
+			"notes":   f.Notes,
+			"alerts":  f.Alerts,
+			"svg":     string(SVG(f.Scene)),
+			"alt":     f.Scene.Alt,
+			"width":   f.Scene.Width,
+			"height":  f.Scene.Height,
+			"full":    f.Scene.InFull(),
+			"focus":   xslices.Map(f.Concerned(), corners),
 			"printed": since(s.Stdout, &stdout, f.Stdout) + since(s.Stderr, &stderr, f.Stderr),
 		})
 	}

@@ -18,13 +18,32 @@ const svgStart = `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="
 func SVG(s *doc.Scene) []byte {
 	svg := fmt.Appendf(nil, svgStart, s.Width, s.Height, doc.Paper)
 	for _, b := range s.Boxes {
-		svg = fmt.Appendf(svg, `<rect x="%d.5" y="%d.5" width="%d" height="%d" fill="%s" stroke="%s"%s%s/>`+"\n",
-			b.X, b.Y, b.W, b.H, cmp.Or(b.Fill, "none"), b.Stroke, when(b.Dashed, ` stroke-dasharray="3 2"`), when(b.Bold, ` stroke-width="2.5"`))
+		svg = fmt.Appendf(
+			svg,
+			`<rect x="%d.5" y="%d.5" width="%d" height="%d" fill="%s" stroke="%s"%s%s/>`+"\n",
+			b.X,
+			b.Y,
+			b.W,
+			b.H,
+			cmp.Or(b.Fill, "none"),
+			b.Stroke,
+			when(b.Dashed, ` stroke-dasharray="3 2"`),
+			when(b.Bold, ` stroke-width="2.5"`),
+		)
 	}
 	for _, l := range s.Labels {
-		svg = fmt.Appendf(svg, `<text x="%d" y="%d" font-size="%d" fill="%s"%s%s>%s%s</text>`+"\n",
-			l.X, l.Y, l.Size, l.Color, when(l.Centred, ` text-anchor="middle"`), when(l.Bold, ` font-weight="bold"`), html.EscapeString(l.Text),
-			when(l.Full != "", "<title>"+html.EscapeString(doc.OneLine(l.Full))+"</title>"))
+		svg = fmt.Appendf(
+			svg,
+			`<text x="%d" y="%d" font-size="%d" fill="%s"%s%s>%s%s</text>`+"\n",
+			l.X,
+			l.Y,
+			l.Size,
+			l.Color,
+			when(l.Centred, ` text-anchor="middle"`),
+			when(l.Bold, ` font-weight="bold"`),
+			html.EscapeString(l.Text),
+			when(l.Full != "", "<title>"+html.EscapeString(doc.OneLine(l.Full))+"</title>"),
+		)
 	}
 	return append(svg, "</svg>\n"...)
 }

@@ -32,10 +32,7 @@ func Chart(c *doc.Chart) *charts.RectChart {
 	trigger := "item"
 	switch {
 	case c.Heat != nil:
-		x.Type, x.Data, y.Type, y.Data = "category", xslices.Map(
-			c.Heat.Columns,
-			doc.OneLine,
-		), "category", xslices.Map(
+		x.Type, x.Data, y.Type, y.Data = "category", xslices.Map(c.Heat.Columns, doc.OneLine), "category", xslices.Map(
 			c.Heat.Rows,
 			doc.OneLine,
 		)
@@ -53,15 +50,13 @@ func Chart(c *doc.Chart) *charts.RectChart {
 		for i, s := range c.Series {
 			chart.MultiSeries = append(chart.MultiSeries, lineSeries(s, i))
 		}
-		chart.SetGlobalOptions(charts.WithDataZoomOpts(
-			opts.DataZoom{Type: "inside", FilterMode: "none"}, opts.DataZoom{Type: "slider", FilterMode: "none"}))
+		chart.SetGlobalOptions(charts.WithDataZoomOpts(opts.DataZoom{Type: "inside", FilterMode: "none"},
+			opts.DataZoom{Type: "slider", FilterMode: "none"}))
 	}
 	chart.XAxisList[0], chart.YAxisList[0] = x, y
-	return chart.SetGlobalOptions(
-		charts.WithAnimation(false),
+	return chart.SetGlobalOptions(charts.WithAnimation(false),
 		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(c.Series != nil || c.Stack != nil), Left: "8"}),
-		charts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(true), Trigger: trigger}),
-	)
+		charts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(true), Trigger: trigger}))
 }
 
 func labelled(unit string) *opts.AxisLabel {
@@ -122,9 +117,7 @@ func addBars(chart *charts.RectChart, c *doc.Chart) (names []string) {
 			}
 		}
 		chart.MultiSeries = append(chart.MultiSeries, charts.SingleSeries{
-			Name: doc.OneLine(
-				part,
-			),
+			Name:      doc.OneLine(part),
 			Type:      "bar",
 			Stack:     "all",
 			Data:      data,

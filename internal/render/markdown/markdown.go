@@ -59,7 +59,10 @@ var (
 
 // escape keeps a line of text from becoming anything else.
 func escape(text string) string {
-	text = markup.ReplaceAllStringFunc(strings.TrimSpace(doc.OneLine(text)), func(found string) string { return punctuation.ReplaceAllString(found, `\$0`) })
+	text = markup.ReplaceAllStringFunc(
+		strings.TrimSpace(doc.OneLine(text)),
+		func(found string) string { return punctuation.ReplaceAllString(found, `\$0`) },
+	)
 	return reference.ReplaceAllString(entities.Replace(text), "$0<!---->")
 }
 

@@ -25,7 +25,9 @@ func TestUsersTextStaysText(t *testing.T) {
 func TestAComment(t *testing.T) {
 	d := doc.Doc{Title: "T", Label: "L", Blocks: []doc.Block{{Alert: "a"}, {Code: "+```\n", IsDiff: true}}}
 	d.Table("name", "n").AddRow("a|b", "1")
-	if got, want := Comment(d), "## T\n\nL\n\n> a\n\n````diff\n+```\n````\n\n| name | n |\n| --- | ---: |\n| a\\|b | 1 |\n"; got != want {
+	if got, want := Comment(
+		d,
+	), "## T\n\nL\n\n> a\n\n````diff\n+```\n````\n\n| name | n |\n| --- | ---: |\n| a\\|b | 1 |\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	for range 100 {

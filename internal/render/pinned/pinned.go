@@ -19,11 +19,19 @@ var (
 
 	Reveal      = File{reveal, "reveal.js", "sha384-UilXW7W77EPIY5TmQGBrjhBPcfX40NqGwuIC8DGs6OeGTCxKy36B+DiOXtfqgk9S"}
 	RevealStyle = File{reveal, "reveal.css", "sha384-rKClnwfQQ2b7LYSOAhRvm5m4LS7QKciQTAXBpVvr30y6oGB+ZBBXlpDnvFqlv5Eu"}
-	RevealNotes = File{reveal, "plugin/notes.js", "sha384-XUVoTb/UbE06yoCUaqswCPKSUvPq3q4heijGsemnUSS/JEgW1lNnK0rKlNwjuz7O"}
+	RevealNotes = File{
+		reveal,
+		"plugin/notes.js",
+		"sha384-XUVoTb/UbE06yoCUaqswCPKSUvPq3q4heijGsemnUSS/JEgW1lNnK0rKlNwjuz7O",
+	}
 
 	Temml      = File{temml, "temml.min.js", "sha384-2DxBMAMyQPU/ulFko5zwTJ4LW6npd0cN3UviUxXkcVnUiAH2EUPZrnIlcPSrctmf"}
-	TemmlStyle = File{temml, "Temml-Local.css", "sha384-wrAonPpTrJ/7uzMC8LnKSeFSXi7NiAzdpkDAI+GD2Y5mFH9JFCJdHlscsQRFVr7x"}
-	TemmlFont  = File{temml, "Temml.woff2", "sha384-LaxjeGlcpmQ9LCVLOncZRvy232crRZmicSytmHoONEKkdqideRS5nJmUBAGKbJ7N"}
+	TemmlStyle = File{
+		temml,
+		"Temml-Local.css",
+		"sha384-wrAonPpTrJ/7uzMC8LnKSeFSXi7NiAzdpkDAI+GD2Y5mFH9JFCJdHlscsQRFVr7x",
+	}
+	TemmlFont = File{temml, "Temml.woff2", "sha384-LaxjeGlcpmQ9LCVLOncZRvy232crRZmicSytmHoONEKkdqideRS5nJmUBAGKbJ7N"}
 )
 
 // CDN serves npm's packages.

@@ -26,13 +26,8 @@ func (c *canvasChart) addBars() {
 	for i, bar := range c.Bars {
 		lines := doc.Lines(c.spell(bar.Name), barNameColumns)
 		names = append(names, plot.Tick{Value: float64(-i), Label: strings.Join(lines, "\n")})
-		row, widest = max(
-			row,
-			float64(9*len(lines)+8),
-		), max(
-			widest,
-			p.Y.Tick.Label.Width(doc.Quantity(bar.Value, c.Unit)),
-		)
+		row, widest = max(row, float64(9*len(lines)+8)), max(widest,
+			p.Y.Tick.Label.Width(doc.Quantity(bar.Value, c.Unit)))
 	}
 	c.Height = vg.Length(axisHeight + row*float64(len(c.Bars)))
 	for i, name := range c.Stack {
@@ -63,13 +58,8 @@ func (bars barPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 			c.SetColor(rgb(style.Color(bar.FirstPart + j)))
 			c.Fill(box.Path())
 			if start > 0 && part > 0 {
-				c.StrokeLine2(
-					draw.LineStyle{Color: color.White, Width: 0.5},
-					box.Min.X,
-					box.Min.Y,
-					box.Min.X,
-					box.Max.Y,
-				)
+				c.StrokeLine2(draw.LineStyle{Color: color.White, Width: 0.5}, box.Min.X, box.Min.Y, box.Min.X,
+					box.Max.Y)
 			}
 			start += part
 		}

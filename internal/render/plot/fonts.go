@@ -23,12 +23,14 @@ import (
 var machineFonts = sync.OnceValue(func() []fontscan.Footprint {
 	cache, _ := os.UserCacheDir()
 	// An error means that there is no font to use, which FontAdvice reports.
-	all, _ := fontscan.SystemFonts(
-		log.New(io.Discard, "", 0),
-		filepath.Join(cmp.Or(cache, os.TempDir()), "slicelab-fonts"),
-	)
+	all, _ := fontscan.SystemFonts(log.New(io.Discard, "", 0),
+		filepath.Join(cmp.Or(cache, os.TempDir()), "slicelab-fonts"))
 	oddness := func(f fontscan.Footprint) (n int) {
-		for _, plain := range []bool{f.Aspect.Style == typeface.StyleNormal, f.Aspect.Weight == typeface.WeightNormal, strings.Contains(f.Family, "sans")} {
+		for _, plain := range []bool{
+			f.Aspect.Style == typeface.StyleNormal,
+			f.Aspect.Weight == typeface.WeightNormal,
+			strings.Contains(f.Family, "sans"),
+		} {
 			if n *= 2; !plain {
 				n++
 			}

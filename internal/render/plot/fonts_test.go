@@ -61,33 +61,21 @@ func TestPlainTextLooksForNoFont(t *testing.T) {
 func TestAnyScriptIsDrawn(t *testing.T) {
 	values := []string{"水果", "くだもの", "과일", "फल", "فاكهة", "ผลไม้", "🍎"}
 	if FontAdvice(cell(strings.Join(values, ""), "")) != "" {
-		testenv.Missing(
-			t,
-			"fonts are missing: apt-get install fonts-noto-core fonts-noto-color-emoji fonts-wqy-microhei",
-		)
+		testenv.Missing(t,
+			"fonts are missing: apt-get install fonts-noto-core fonts-noto-color-emoji fonts-wqy-microhei")
 	}
 	for _, value := range values {
 		if got := written(t, cell(value, "")); !slices.Contains(got, value) {
 			t.Errorf("%q is drawn as %q", value, got)
 		}
-		if bytes.Equal(
-			testenv.Must(File(cell(value, ""), "png")),
-			testenv.Must(File(cell(strings.Repeat(" ", doc.Columns(value)), ""), "png")),
-		) {
+		if bytes.Equal(testenv.Must(File(cell(value, ""), "png")),
+			testenv.Must(File(cell(strings.Repeat(" ", doc.Columns(value)), ""), "png"))) {
 			t.Errorf("%q leaves no ink", value)
 		}
 		testenv.Must(File(cell(value, ""), "pdf"))
 	}
 	// Shaping joins lam and alef, and Hebrew starts at the right.
-	if joined := shape(
-		sans(10),
-		vg.Point{},
-		"لا",
-	); joined.width >= shape(
-		sans(10),
-		vg.Point{},
-		"ل",
-	).width+shape(
+	if joined := shape(sans(10), vg.Point{}, "لا"); joined.width >= shape(sans(10), vg.Point{}, "ل").width+shape(
 		sans(10),
 		vg.Point{},
 		"ا",

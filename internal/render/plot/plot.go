@@ -123,11 +123,8 @@ func (s Sized) Encode(format string) ([]byte, error) {
 		_, err := canvas.WriteTo(&out)
 		return out.Bytes(), err
 	case pixels > maxPixels:
-		return nil, fmt.Errorf(
-			"a PNG of %.0f million pixels is over the limit of %.0f million: use svg or pdf",
-			pixels/1e6,
-			maxPixels/1e6,
-		)
+		return nil, fmt.Errorf("a PNG of %.0f million pixels is over the limit of %.0f million: use svg or pdf",
+			pixels/1e6, maxPixels/1e6)
 	}
 	return pngOf(s.pixels(printDPI)), nil
 }
@@ -157,10 +154,8 @@ func (s Sized) svg() []byte {
 }
 
 // Few readers have the Liberation fonts; these have the same widths.
-var fallbackFonts = strings.NewReplacer(
-	"font-family:Liberation Sans", "font-family:Liberation Sans,Arial,sans-serif",
-	"font-family:Liberation Mono", "font-family:Liberation Mono,monospace;white-space:pre",
-)
+var fallbackFonts = strings.NewReplacer("font-family:Liberation Sans", "font-family:Liberation Sans,Arial,sans-serif",
+	"font-family:Liberation Mono", "font-family:Liberation Mono,monospace;white-space:pre")
 
 var mono = font.Font{Typeface: "Liberation", Variant: "Mono"}
 

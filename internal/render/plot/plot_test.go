@@ -35,7 +35,8 @@ func TestTicks(t *testing.T) {
 		from, to doc.Point
 		x, y     string
 	}{
-		{doc.Chart{}, doc.Point{}, doc.Point{X: 3, Y: 1e8}, "0 1 2 3", "0 20,000,000 40,000,000 60,000,000 80,000,000 100,000,000"},
+		{doc.Chart{}, doc.Point{}, doc.Point{X: 3, Y: 1e8}, "0 1 2 3", "0 20,000,000 40,000,000 60,000,000 " +
+			"80,000,000 100,000,000"},
 		{doc.Chart{}, doc.Point{}, doc.Point{X: 7e8, Y: 2e9}, "0 200,000,000 400,000,000 600,000,000", "0 5e8 1e9 1.5e9 2e9"},
 		{doc.Chart{MarksY: []float64{1.25}}, doc.Point{X: 1, Y: 1.43}, doc.Point{X: 2, Y: 2}, "1 2", "1.25 1.3 1.4 1.5 1.6 1.7 1.8 1.9 2"},
 		{doc.Chart{Log: true}, doc.Point{}, doc.Point{X: 1000, Y: 8000}, "0 1 10 100 1,000", "0 10 100 1,000"},

@@ -21,11 +21,8 @@ func scenePlot(s *doc.Scene) Sized {
 type scenePlotter struct{ *doc.Scene }
 
 func (s scenePlotter) Plot(c draw.Canvas, _ *plot.Plot) {
-	pixel := min(
-		pixel,
-		c.Size().X/vg.Length(s.Width),
-		c.Size().Y/vg.Length(s.Height),
-	) // less in a user's figure, if that is small
+	pixel := min(pixel, c.Size().X/vg.Length(s.Width),
+		c.Size().Y/vg.Length(s.Height)) // less in a user's figure, if that is small
 	at := func(x, y int) vg.Point {
 		return vg.Point{X: c.Min.X + vg.Length(x)*pixel, Y: c.Max.Y - vg.Length(y)*pixel}
 	}

@@ -37,7 +37,8 @@ func shape(f font.Font, at vg.Point, text string) shaped {
 			bitmap, _ := run.Face.GlyphDataBitmap(g.GlyphID)
 			if picture, err := png.Decode(bytes.NewReader(bitmap.Data)); err == nil {
 				corner := origin.Add(vg.Point{X: length(g.XBearing), Y: length(g.YBearing + g.Height)})
-				s.pictures[vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: length(g.Width), Y: -length(g.Height)})}] = picture
+				size := vg.Point{X: length(g.Width), Y: -length(g.Height)}
+				s.pictures[vg.Rectangle{Min: corner, Max: corner.Add(size)}] = picture
 			} else if outline, _ := run.Face.GlyphDataOutline(g.GlyphID); len(outline.Segments) > 0 {
 				s.outlines = append(s.outlines, pathOf(outline, origin, f.Size/vg.Length(run.Face.Upem())))
 			}

@@ -18,7 +18,10 @@ type anyScript struct{ text.Plain }
 
 // inAnyScript has a plot's own text handled so.
 func inAnyScript(p *plot.Plot) *plot.Plot {
-	for _, style := range []*text.Style{&p.Title.TextStyle, &p.Legend.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label} {
+	for _, style := range []*text.Style{
+		&p.Title.TextStyle, &p.Legend.TextStyle,
+		&p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label,
+	} {
 		if plain, ok := style.Handler.(text.Plain); ok {
 			style.Handler = anyScript{plain}
 		}

@@ -30,7 +30,8 @@ type values = map[string]string
 func change(t *testing.T, question any, v values) Redrawn {
 	answer := testenv.Must(pictures.Answer(t.Context(), question, viewtest.Host, nil))
 	c := Change{Values: v}
-	if err := json.Unmarshal(testenv.Must(json.Marshal(testenv.Must(answer.Doc(view.Look{})).Controls)), &c); err != nil {
+	if err := json.Unmarshal(testenv.Must(json.Marshal(testenv.Must(answer.Doc(view.Look{})).Controls)),
+		&c); err != nil {
 		t.Fatal(err)
 	}
 	return Redraw(c)
@@ -74,8 +75,10 @@ func TestAChangeIsDrawnWithItsCall(t *testing.T) {
 		{makeslice.Request{Element: viewtest.Type("tar.Format")}, values{"cap": "3"}, "24 B", `kernelext.Make[any](0, 3, kernelext.Type("tar.Format"), ` + here},
 	} {
 		got := change(t, c.request, c.values)
-		if !strings.Contains(got.HTML, c.shows) || strings.TrimPrefix(got.Call, cellStart) != c.call || strings.Contains(got.HTML, "measured") {
-			t.Errorf("%v: error %q, call %s\nwant %q and %s in %.300s", c.values, got.Error, got.Call, c.shows, c.call, got.HTML)
+		if !strings.Contains(got.HTML, c.shows) || strings.TrimPrefix(got.Call, cellStart) != c.call ||
+			strings.Contains(got.HTML, "measured") {
+			t.Errorf("%v: error %q, call %s\nwant %q and %s in %.300s", c.values, got.Error, got.Call, c.shows, c.call,
+				got.HTML)
 		}
 	}
 }
@@ -105,7 +108,8 @@ func TestAFaultStaysWithItsCause(t *testing.T) {
 			t.Errorf("%v: %q is at field %q", other, got.Error, got.Field)
 		}
 	}
-	if got := change(t, growth.Request{Element: ints, N: 9}, values{"batch": "0"}); got.Field != "batch" || got.HTML != "" {
+	if got := change(t, growth.Request{Element: ints, N: 9}, values{"batch": "0"}); got.Field != "batch" ||
+		got.HTML != "" {
 		t.Errorf("0 per append: %+v", got)
 	}
 }
@@ -159,7 +163,10 @@ func TestAnOlderOutputIsStillDrawn(t *testing.T) {
 	if err := json.Unmarshal(testenv.Must(os.ReadFile("testdata/older-state.json")), &c); err != nil {
 		t.Fatal(err)
 	}
-	if got := Redraw(c); !strings.Contains(got.HTML, "to 3,000 elements") || !strings.Contains(got.Call, `Type("tar.Format"), kernelext.LogAxes()`) || !strings.Contains(got.Says, "3,000") {
+	if got := Redraw(
+		c,
+	); !strings.Contains(got.HTML, "to 3,000 elements") || !strings.Contains(got.Call, `Type("tar.Format"), kernelext.LogAxes()`) ||
+		!strings.Contains(got.Says, "3,000") {
 		t.Errorf("error %q, call %s", got.Error, got.Call)
 	}
 }
@@ -178,7 +185,8 @@ func TestWhatAScreenReaderHears(t *testing.T) {
 		t.Errorf("of an exercise: %s", says)
 	}
 	says = change(t, oneMore, values{"type": "*int", "go": "all"}).Says
-	if !strings.Contains(says, "cap 128") || !strings.Contains(says, "cap 143") || strings.Contains(says, "same answer") {
+	if !strings.Contains(says, "cap 128") || !strings.Contains(says, "cap 143") ||
+		strings.Contains(says, "same answer") {
 		t.Errorf("of two answers: %s", says)
 	}
 }
@@ -189,7 +197,8 @@ func TestASandboxSavedInFormat3IsStillDrawn(t *testing.T) {
 		t.Fatal(err)
 	}
 	c.Values = values{"go": "1.21"}
-	if got := Redraw(c); !strings.Contains(got.Says, "[1 2 3 9] [1]") || !strings.Contains(got.Says, "wrote over s[3]") {
+	if got := Redraw(c); !strings.Contains(got.Says, "[1 2 3 9] [1]") ||
+		!strings.Contains(got.Says, "wrote over s[3]") {
 		t.Errorf("error %q, says %s", got.Error, got.Says)
 	}
 }
@@ -200,7 +209,8 @@ func BenchmarkSandbox(b *testing.B) {
 	if err := json.Unmarshal(testenv.Must(os.ReadFile("testdata/sandbox-format-3.json")), &c); err != nil {
 		b.Fatal(err)
 	}
-	_, code, _ := strings.Cut(string(testenv.Must(os.ReadFile("../../sandbox/testdata/programs.txtar"))), "-- recursion --")
+	_, code, _ := strings.Cut(string(testenv.Must(os.ReadFile("../../sandbox/testdata/programs.txtar"))),
+		"-- recursion --")
 	code, _, _ = strings.Cut(code, "\n-- ")
 	for c.Values = (values{"code": code}); b.Loop(); {
 		if got := Redraw(c); got.Error != "" {

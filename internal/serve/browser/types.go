@@ -24,7 +24,13 @@ type typeError struct{ error }
 
 func (k types) parse(ctx context.Context, expr string, t sim.Target) (layout.Type, error) {
 	if laid, known := k.Types[form.TypeKey(expr, t)]; known {
-		return layout.Type{Source: sim.Simulated, Target: t, Elem: laid.Elem, Align: laid.Align, Fields: laid.Fields}, nil
+		return layout.Type{
+			Source: sim.Simulated,
+			Target: t,
+			Elem:   laid.Elem,
+			Align:  laid.Align,
+			Fields: laid.Fields,
+		}, nil
 	}
 	laid, err := portable.Parse(ctx, expr, t)
 	if err == nil {
@@ -58,7 +64,12 @@ func addShapes(shapes map[string]layout.Shape, s layout.Shape) {
 func shapeOf(laid form.Laid, t sim.Target) layout.Shape {
 	whole := layout.Shape{Kind: layout.Struct, Align: laid.Align}
 	for _, f := range laid.Fields {
-		pointers := layout.Shape{Name: f.Type, Kind: layout.Array, Len: f.PointerWords, Members: []layout.Member{{Shape: layout.Shape{Kind: layout.Pointer}}}}
+		pointers := layout.Shape{
+			Name:    f.Type,
+			Kind:    layout.Array,
+			Len:     f.PointerWords,
+			Members: []layout.Member{{Shape: layout.Shape{Kind: layout.Pointer}}},
+		}
 		rest := layout.Shape{Name: f.Type, Size: f.Size - f.PointerWords*t.WordSize(), Align: 1}
 		if f.PointerWords > 0 {
 			whole.Members = append(whole.Members, layout.Member{Name: f.Name, Shape: pointers})

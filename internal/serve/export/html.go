@@ -19,7 +19,11 @@ func htmlFile(d doc.Doc) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := page.Page{Title: doc.Visible(d.Title), Lang: "en", Body: template.HTML(`<main class="view">` + fragment + `</main>`)}
+	p := page.Page{
+		Title: doc.Visible(d.Title),
+		Lang:  "en",
+		Body:  template.HTML(`<main class="view">` + fragment + `</main>`),
+	}
 	return p.Alone(installedScripts(), "")
 }
 

@@ -23,7 +23,10 @@ type Packed struct {
 }
 
 // ErrVersion is the error for two sides that were built from different sources.
-var ErrVersion = errors.New("this cell and the picture server are of different versions of slicelab: run slicelab install, and restart the kernel")
+var ErrVersion = errors.New(
+	"this cell and the picture server are of different versions of slicelab: run slicelab install, " +
+		"and restart the kernel",
+)
 
 // Pack encodes a value, or the one that it points at.
 func Pack(value any) (Packed, error) {

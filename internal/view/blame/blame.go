@@ -46,15 +46,21 @@ func answer(ctx context.Context, env view.Env, q request.Blame) (_ []blame.Resul
 
 // complete gives back the empty lists, which become nil on the way from a cell.
 func complete(r blame.Result) blame.Result {
-	r.Findings, r.Unexplained = append([]blame.Finding{}, r.Findings...), append([]blame.Unexplained{}, r.Unexplained...)
+	r.Findings, r.Unexplained = append([]blame.Finding{}, r.Findings...), append([]blame.Unexplained{},
+		r.Unexplained...)
 	return r
 }
 
 var doing = map[blame.Stage]string{
-	blame.Loading: "compiling the packages", blame.Building: "building the tests", blame.Testing: "testing",
-	blame.Stressing: "testing with spare capacity", blame.Searching: "trying fixes on", blame.Proving: "proving a fix on",
-	blame.Calling: "testing as a less careful caller", blame.Drawing: "taking a picture in",
-	blame.Patching: "testing all fixes together in",
+	blame.Loading:   "compiling the packages",
+	blame.Building:  "building the tests",
+	blame.Testing:   "testing",
+	blame.Stressing: "testing with spare capacity",
+	blame.Searching: "trying fixes on",
+	blame.Proving:   "proving a fix on",
+	blame.Calling:   "testing as a less careful caller",
+	blame.Drawing:   "taking a picture in",
+	blame.Patching:  "testing all fixes together in",
 }
 
 func inWords(p blame.Progress) string {

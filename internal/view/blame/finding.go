@@ -93,8 +93,11 @@ func symptom(r blame.Result, f blame.Finding) string {
 		}
 		return fmt.Sprintf("As written, %s passed. %s", tests, text)
 	case slices.Contains(f.Outdated, f.Tests[0].Name):
-		return fmt.Sprintf("%s passes only because it expects the bug. Once %s left more room, it printed something else:",
-			tests, appends(f.Spare))
+		return fmt.Sprintf(
+			"%s passes only because it expects the bug. Once %s left more room, it printed something else:",
+			tests,
+			appends(f.Spare),
+		)
 	case f.Latent:
 		return fmt.Sprintf("%s passed by luck. Go does not promise a capacity after an append, "+
 			"and once %s left more room, %s",

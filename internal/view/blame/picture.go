@@ -15,7 +15,9 @@ import (
 func picture(d *doc.Doc, f blame.Finding) {
 	const name, start = "A", 1 << 12 // the diagram shows no address, but tells cells apart by theirs
 	a := f.Array
-	c := inspect.Contents{Arrays: []inspect.Array{{Name: name, Data: start, Elem: a.Elem, CellSize: a.Size, Len: a.Len}}}
+	c := inspect.Contents{
+		Arrays: []inspect.Array{{Name: name, Data: start, Elem: a.Elem, CellSize: a.Size, Len: a.Len}},
+	}
 	for _, s := range a.Slices {
 		c.Headers = append(c.Headers, inspect.Header{
 			Name: s.Name, Kind: "slice", Data: inspect.Address(start + s.Offset*a.Size), Len: s.Len, Cap: s.Cap,
@@ -48,7 +50,8 @@ func caption(f blame.Finding) string {
 	case f.Freedom == "reuse" || f.Freedom == "pool":
 		return "Each ? is a cell that the buffer's next user has overwritten."
 	case f.Freedom == "child":
-		return fmt.Sprintf("Cell %d belongs to %s, and the next append to %s writes it again.", a.Cell, last.Name, first.Name)
+		return fmt.Sprintf("Cell %d belongs to %s, and the next append to %s writes it again.",
+			a.Cell, last.Name, first.Name)
 	case f.Freedom == "range":
 		return fmt.Sprintf("The loop still runs over %s, but %s now has %d.", count(int(first.Len), "cell"), last.Name,
 			last.Len)

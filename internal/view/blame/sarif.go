@@ -30,10 +30,13 @@ func SARIF(r blame.Result, version string) ([]byte, error) {
 			symptom = strings.TrimSuffix(symptom, ".") + ". " + caption(f)
 		}
 		results = append(results, object{
-			"ruleId": f.Kind, "ruleIndex": slices.Index(kinds, f.Kind),
+			"ruleId":    f.Kind,
+			"ruleIndex": slices.Index(kinds, f.Kind),
 			"level":     map[bool]string{false: "error", true: "warning"}[f.Latent],
 			"message":   message(reason(f) + " " + strings.TrimSuffix(symptom, ".") + ". Write " + firstChange(f.Site)),
-			"locations": []object{{"physicalLocation": object{"artifactLocation": file, "region": object{"startLine": f.Line}}}},
+			"locations": []object{
+				{"physicalLocation": object{"artifactLocation": file, "region": object{"startLine": f.Line}}},
+			},
 			"fixes": []object{{
 				"description":     message("Write " + firstChange(f.Site)),
 				"artifactChanges": []object{{"artifactLocation": file, "replacements": replacements(f.Diff)}},
@@ -58,7 +61,9 @@ func rule(kind string) object {
 	text := fmt.Sprintf(bug.Named(kind).Sites[kind], "a slice")
 	text = strings.ToUpper(text[:1]) + text[1:]
 	return object{
-		"id": kind, "shortDescription": message("Slices share a backing array: " + kind), "fullDescription": message(text),
+		"id":               kind,
+		"shortDescription": message("Slices share a backing array: " + kind),
+		"fullDescription":  message(text),
 		"help": message(text + " Clip or clone the slice, as the message says. " +
 			"If the sharing is meant, end the line with the comment // " + cure.AcceptMark + "."),
 	}

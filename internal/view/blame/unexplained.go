@@ -21,7 +21,8 @@ func unexplained(d *doc.Doc, r blame.Result) {
 			d.Add(output(u.Test))
 		}
 		if u.Command != "" {
-			d.Add(doc.Block{Text: "Trace looks for other slice bugs, such as a lost append:"}, doc.Block{Code: u.Command})
+			d.Add(doc.Block{Text: "Trace looks for other slice bugs, such as a lost append:"},
+				doc.Block{Code: u.Command})
 		}
 	}
 	if slices.ContainsFunc(r.Unexplained, func(u blame.Unexplained) bool { return u.Verdict == blame.NoCure }) {
@@ -41,10 +42,14 @@ func verdict(u blame.Unexplained) string {
 			"No fix in the code under test changes that: "+
 			"it depends on a capacity or a count of allocations, which is no finding.", u.Ended)
 	case blame.Reused:
-		return fmt.Sprintf("passes as written, and %s once a buffer was filled with # as soon as it was free for other use. "+
-			"Something still reads it after that, and no copy was shown to fix it.", u.Ended)
+		return fmt.Sprintf(
+			"passes as written, and %s once a buffer was filled with # as soon as it was free for other use. "+
+				"Something still reads it after that, and no copy was shown to fix it.",
+			u.Ended,
+		)
 	case blame.Disturbed:
-		return "could not be judged: the switches that try the fixes change its result, as they can a count of allocations."
+		return "could not be judged: the switches that try the fixes change its result, " +
+			"as they can a count of allocations."
 	case blame.Unfinished:
 		return u.Ended + ", and the search for its fix met a limit."
 	}

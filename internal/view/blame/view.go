@@ -15,7 +15,10 @@ import (
 )
 
 func document(r blame.Result) doc.Doc {
-	d := doc.Doc{Title: fmt.Sprintf("Blame: %s in %s", headline(r), r.Module), Label: describe.Label(r.Source, r.Target)}
+	d := doc.Doc{
+		Title: fmt.Sprintf("Blame: %s in %s", headline(r), r.Module),
+		Label: describe.Label(r.Source, r.Target),
+	}
 	d.Record("file", "line", "kind", "latent", "func", "code", "cured", "tests")
 	if r.StoppedAfter > 0 {
 		d.Alert("The time limit of %v ended the search, so there may be more to find. "+
@@ -59,7 +62,8 @@ func headline(r blame.Result) string {
 func summary(d *doc.Doc, r blame.Result) {
 	switch {
 	case r.Tested == 0:
-		d.Alert("Nothing was checked: there are no test files in %s. A fix is judged by tests.", count(r.Packages, "package"))
+		d.Alert("Nothing was checked: there are no test files in %s. A fix is judged by tests.",
+			count(r.Packages, "package"))
 		return
 	case r.Since != nil && r.Since.Tests == 0:
 		d.Alert("Nothing was checked: %s changed since %s, and no test reaches a change.",

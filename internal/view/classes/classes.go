@@ -31,7 +31,12 @@ func Picture() *view.Picture {
 }
 
 func gist(r Result) describe.Gist {
-	return describe.Gist{Target: r.Target, Elem: *cmp.Or(r.Elem, new(sim.Elem)), Omitted: r.Omitted, Answer: fmt.Sprint(r.Classes, r.Large)}
+	return describe.Gist{
+		Target:  r.Target,
+		Elem:    *cmp.Or(r.Elem, new(sim.Elem)),
+		Omitted: r.Omitted,
+		Answer:  fmt.Sprint(r.Classes, r.Large),
+	}
 }
 
 func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {

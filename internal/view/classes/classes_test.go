@@ -13,7 +13,8 @@ func TestAnElementAddsWhatFits(t *testing.T) {
 }
 
 func TestAnElementAddsWhatItWastes(t *testing.T) {
-	shown := viewtest.Ask(t, Picture(), Request{Element: viewtest.Type("[3]*int")}).HasFacts(`"fits":37,"landed":true`, `"fits":23,"waste":16`)
+	shown := viewtest.Ask(t, Picture(), Request{Element: viewtest.Type("[3]*int")}).
+		HasFacts(`"fits":37,"landed":true`, `"fits":23,"waste":16`)
 	rows := shown.Doc().Blocks[2].Table.Rows
 	for class, want := range map[int]string{2: "–", 4: "8", 27: "16"} { // 16, 32 and 576 B, the last with a header
 		if cells := rows[class-1].Cells; cells[len(cells)-1] != want {

@@ -10,7 +10,11 @@ import (
 func (q *Request) Form(host sim.Target, _ *view.Look) form.Form {
 	return form.Form{
 		Element: &q.Element,
-		Fields:  []form.Field{form.Element(&q.Element, true), form.Release(&q.Targets, host), form.Arch(&q.Targets, host)},
-		Call:    func() string { return form.NewPlainCall("SizeClasses", q.Element).On(q.Targets) },
+		Fields: []form.Field{
+			form.Element(&q.Element, true),
+			form.Release(&q.Targets, host),
+			form.Arch(&q.Targets, host),
+		},
+		Call: func() string { return form.NewPlainCall("SizeClasses", q.Element).On(q.Targets) },
 	}
 }

@@ -15,7 +15,8 @@ func document(c Result) doc.Doc {
 	d.Record("source", "go", "arch", "class", "bytes", "span", "objects", "tailWaste", "worstWaste")
 	hasElem := c.Elem != nil && c.Elem.Size > 0
 	if c.Elem != nil {
-		d.Title, d.Label = d.Title+", for a "+describe.Slice(*c.Elem), describe.Label(c.Source, c.Target, describe.Elem(*c.Elem))
+		d.Title, d.Label = d.Title+", for a "+describe.Slice(*c.Elem), describe.Label(c.Source, c.Target,
+			describe.Elem(*c.Elem))
 	}
 	if hasElem {
 		t.Head, d.Data[0] = append(t.Head, "fits", "waste"), append(d.Data[0], "fits", "landed", "waste")
@@ -23,9 +24,20 @@ func document(c Result) doc.Doc {
 	for _, class := range c.Classes {
 		cells := []string{doc.Number(int64(class.Class)), doc.Number(class.Bytes), fmt.Sprintf("%dK", class.Span>>10),
 			doc.Number(class.Objects), doc.Number(class.TailWaste), fmt.Sprintf("%.1f%%", 100*class.WorstWaste)}
-		values := []any{c.Source, c.Target.Go, c.Target.Arch, class.Class, class.Bytes, class.Span, class.Objects, class.TailWaste, class.WorstWaste}
+		values := []any{
+			c.Source,
+			c.Target.Go,
+			c.Target.Arch,
+			class.Class,
+			class.Bytes,
+			class.Span,
+			class.Objects,
+			class.TailWaste,
+			class.WorstWaste,
+		}
 		if hasElem {
-			cells, values = append(cells, map[bool]string{true: "▸ "}[class.Landed]+doc.Number(class.Fits), waste(class)), append(values, class.Fits, class.Landed, class.Waste)
+			cells, values = append(cells, map[bool]string{true: "▸ "}[class.Landed]+doc.Number(class.Fits),
+				waste(class)), append(values, class.Fits, class.Landed, class.Waste)
 		}
 		t.AddMarked(class.Landed, cells...)
 		d.Record(values...)
@@ -44,7 +56,8 @@ func document(c Result) doc.Doc {
 		d.Say("Zero-size elements use no class at all.")
 	}
 	d.Add(doc.Block{Table: t})
-	pages := doc.Sprintf("Above %d B there are no classes: a request is rounded up to whole pages of %s.", c.Classes[len(c.Classes)-1].Bytes, doc.Size(sim.PageSize))
+	pages := doc.Sprintf("Above %d B there are no classes: a request is rounded up to whole pages of %s.",
+		c.Classes[len(c.Classes)-1].Bytes, doc.Size(sim.PageSize))
 	if len(c.Large) > 0 {
 		pages += " The growth goes on to " + doc.List(xslices.Map(c.Large, func(s sim.Step) string {
 			return doc.Sprintf("%s (cap %d)", describe.BlockName(s.Block), s.Cap)

@@ -13,7 +13,8 @@ import (
 )
 
 func TestALineShowsItsVerdictAndCalls(t *testing.T) {
-	viewtest.Ask(t, Picture(), request.Compiled{Source: "s := make([]byte, len(os.Args))\nos.Stdout.Write(s)"}).Says("does not escape", "makeslice")
+	viewtest.Ask(t, Picture(), request.Compiled{Source: "s := make([]byte, len(os.Args))\nos.Stdout.Write(s)"}).
+		Says("does not escape", "makeslice")
 }
 
 const loop = "var s []*int\nfor range 100 {\n\ts = append(s, nil)\n}\nprintln(s)"
@@ -27,16 +28,22 @@ func TestJumpsCanBeFollowed(t *testing.T) {
 			t.Errorf("%s leads nowhere in:\n%s", jump[0], text)
 		}
 	}
-	if _, tail, _ := strings.Cut(text, "\n// the stack check's tail"); !strings.Contains(tail, "morestack") || !strings.Contains(text, "// to line 3") {
+	if _, tail, _ := strings.Cut(
+		text,
+		"\n// the stack check's tail",
+	); !strings.Contains(tail, "morestack") ||
+		!strings.Contains(text, "// to line 3") {
 		t.Errorf("no tail, or no jump to line 3, in:\n%s", text)
 	}
-	if first := strings.Join(c.Lines[0].Assembly, "\n"); strings.Contains(first, "morestack") || strings.Contains(first, "TEXT") {
+	if first := strings.Join(c.Lines[0].Assembly, "\n"); strings.Contains(first, "morestack") ||
+		strings.Contains(first, "TEXT") {
 		t.Errorf("line 1 has the stack check:\n%s", first)
 	}
 }
 
 func TestAnotherArchitecture(t *testing.T) {
-	shown := viewtest.Ask(t, Picture(), request.Compiled{Source: loop, Targets: view.Targets{Arch: []string{" I386"}}}).Says(" 386 ", "growslice")
+	shown := viewtest.Ask(t, Picture(), request.Compiled{Source: loop, Targets: view.Targets{Arch: []string{" I386"}}}).
+		Says(" 386 ", "growslice")
 	if html := shown.Output().HTML; !strings.Contains(html, "MOVL") || strings.Contains(html, "MOVQ") {
 		t.Error("the assembly is not that of 386")
 	}

@@ -22,7 +22,9 @@ func Picture() *view.Picture {
 
 func answer(_ context.Context, env view.Env, q Request) (all []sim.Converted, err error) {
 	targets, err := q.List(env.Host)
-	for _, convert := range []func(sim.Target, string, sim.Use) (sim.Converted, error){sim.Target.Bytes, sim.Target.Runes} {
+	for _, convert := range []func(sim.Target, string, sim.Use) (sim.Converted, error){
+		sim.Target.Bytes, sim.Target.Runes,
+	} {
 		for _, use := range []sim.Use{sim.Escapes, sim.Written, sim.ReadOnly, sim.Literal} {
 			for _, t := range targets {
 				c, failed := convert(t, q.Text, use)

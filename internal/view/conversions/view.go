@@ -28,8 +28,10 @@ func document(all []sim.Converted, _ view.Look) (doc.Doc, error) {
 		d.Record(c.Source, c.Target.Go, c.Target.Arch, c.Elem.Name, c.Use, c.Len, c.Cap, c.Array, c.Bytes)
 	}
 	t := d.Table("conversion", "the result", "len", "cap", "its array", "on")
-	for _, sameCase := range xslices.GroupBy(all, func(c sim.Converted) string { return fmt.Sprint(c.Elem, c.Use, c.Len) }) {
-		for _, same := range xslices.GroupBy(sameCase, func(c sim.Converted) string { return fmt.Sprint(c.Cap, c.Array, c.Block) }) {
+	question := func(c sim.Converted) string { return fmt.Sprint(c.Elem, c.Use, c.Len) }
+	outcome := func(c sim.Converted) string { return fmt.Sprint(c.Cap, c.Array, c.Block) }
+	for _, sameCase := range xslices.GroupBy(all, question) {
+		for _, same := range xslices.GroupBy(sameCase, outcome) {
 			c := same[0]
 			t.AddRowf("%s(s) | %s | %d | %d | %s | %s",
 				describe.Slice(c.Elem), describeUse[c.Use], c.Len, c.Cap, describe.WhyArray(c), targets(same))

@@ -15,9 +15,14 @@ func (q *Request) Form(host sim.Target, _ *view.Look) form.Form {
 	fields = append(append(fields, form.Count("add", "appended", &q.Add)), form.Writer(&q.Writer)...)
 	return form.Form{
 		Element: &q.Element,
-		Fields:  append(fields, form.Place(&q.Place), form.Release(&q.Targets, host), form.Arch(&q.Targets, host), form.Policies(&q.Policies)),
+		Fields: append(fields, form.Place(&q.Place), form.Release(&q.Targets, host), form.Arch(&q.Targets, host),
+			form.Policies(&q.Policies)),
 		Call: func() string {
-			return form.NewCall("Explain", q.Element, q.Len, q.Cap, q.Add).Start(q.Start).Writer(q.Writer).Policies(q.Policies).On(q.Targets)
+			return form.NewCall("Explain", q.Element, q.Len, q.Cap, q.Add).
+				Start(q.Start).
+				Writer(q.Writer).
+				Policies(q.Policies).
+				On(q.Targets)
 		},
 	}
 }

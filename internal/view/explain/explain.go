@@ -46,7 +46,12 @@ func Picture() *view.Picture {
 }
 
 func gist(r Result) describe.Gist {
-	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Via, describe.Policy(r.Policy), r.Place, r.OldLen, r.OldCap, r.Add, r.Grow, r.Cap)}
+	return describe.Gist{
+		Target:  r.Target,
+		Elem:    r.Elem,
+		Omitted: r.Omitted,
+		Answer:  fmt.Sprint(r.Via, describe.Policy(r.Policy), r.Place, r.OldLen, r.OldCap, r.Add, r.Grow, r.Cap),
+	}
 }
 
 // Answer returns an append for each way to add, policy and target.

@@ -12,7 +12,8 @@ import (
 
 func document(a Result) doc.Doc {
 	d := doc.Doc{
-		Title: doc.Sprintf("%s a %s of len %d, cap %d: cap %d", action(a), describe.Holder(a.Elem, a.Via), a.OldLen, a.OldCap, a.Cap),
+		Title: doc.Sprintf("%s a %s of len %d, cap %d: cap %d", action(a), describe.Holder(a.Elem, a.Via), a.OldLen,
+			a.OldCap, a.Cap),
 		Label: describe.PolicyLabel(a.Source, a.Target, a.Policy, describe.Place(a.Place), describe.Elem(a.Elem)),
 		Data:  [][]any{describe.StepHead},
 	}
@@ -22,8 +23,10 @@ func document(a Result) doc.Doc {
 		d.Add(doc.Block{Scene: bar(a)})
 	}
 	if a.Elsewhere != nil {
-		others := xslices.Map(a.Elsewhere, func(e Elsewhere) string { return doc.Sprintf("%s gets cap %d", describe.SliceIn[e.Place], e.Cap) })
-		d.Say("You may see another number. Cap %d is for the heap; with the %s of Go %v, %s.", a.Cap, describe.Buffer(a.Conversion), a.Target.Go, doc.List(others))
+		others := xslices.Map(a.Elsewhere,
+			func(e Elsewhere) string { return doc.Sprintf("%s gets cap %d", describe.SliceIn[e.Place], e.Cap) })
+		d.Say("You may see another number. Cap %d is for the heap; with the %s of Go %v, %s.",
+			a.Cap, describe.Buffer(a.Conversion), a.Target.Go, doc.List(others))
 	}
 	describe.LibraryBytes(&d, a.Policy)
 	if a.Runtime != (sim.Walk{}) {

@@ -62,7 +62,8 @@ func arithmetic(a Result) (branch, times, over string) {
 	case sim.BranchWord:
 		return "elements of one word", times, over
 	case sim.BranchShift:
-		return "a size that is a power of two, which shifts", fmt.Sprint(" << ", a.Runtime.Shift), fmt.Sprint(" >> ", a.Runtime.Shift)
+		return "a size that is a power of two, which shifts", fmt.Sprint(" << ", a.Runtime.Shift), fmt.Sprint(" >> ",
+			a.Runtime.Shift)
 	}
 	return "any other size, which multiplies", times, over
 }

@@ -39,7 +39,14 @@ func leaky() *server {
 	for i := range 4000 {
 		kept.users = append(kept.users, new(user))
 		if line := strings.Repeat("x", 40_000); i < 100 {
-			*kept.users[i] = user{admin: true, active: true, banned: true, name: line[:7], mail: line[10:30], events: make([]int64, 2, 2048)}
+			*kept.users[i] = user{
+				admin:  true,
+				active: true,
+				banned: true,
+				name:   line[:7],
+				mail:   line[10:30],
+				events: make([]int64, 2, 2048),
+			}
 			kept.pending, kept.queue = append(kept.pending, make([]byte, 8192)), append(kept.queue, make([]byte, 4096))
 		}
 	}
@@ -53,15 +60,23 @@ func show[T any](t *testing.T, name string, v T) viewtest.Shown {
 
 func TestEachLossHasItsCure(t *testing.T) {
 	shown := show(t, "srv", leaky()).Golden("server").Says(
-		"2 paths hold the same blocks, of 3.9 MiB in all, and use 2.6 KiB of them. To free about 3.9 MiB, make every change below.",
-		"srv.users[*].mail  2 KiB  clone the piece with strings.Clone", "srv.users[*].name  700 B  clone the piece with strings.Clone",
-		"To free about 1.6 MiB, reserve less, or keep a copy", "srv.pending has pointers past its len, which still hold 792 KiB",
-		"To free about 396 KiB, clear the elements that you cut off", "3.9 MiB of srv.users[*].mail is shared: srv.users[*].name can reach it too",
+		"2 paths hold the same blocks, of 3.9 MiB in all, and use 2.6 KiB of them. To free about 3.9 MiB, "+
+			"make every change below.",
+		"srv.users[*].mail  2 KiB  clone the piece with strings.Clone", "srv.users[*].name  700 B  clone the piece "+
+			"with strings.Clone",
+		"To free about 1.6 MiB, reserve less, or keep a copy", "srv.pending has pointers past its len, "+
+			"which still hold 792 KiB",
+		"To free about 396 KiB, clear the elements that you cut off", "3.9 MiB of srv.users[*].mail is shared: "+
+			"srv.users[*].name can reach it too",
 		"Counted but not entered, so all taken as used: srv.onClose (a closure, 200 KiB)", "pages")
 	if html := shown.Output().HTML; !strings.Contains(html, `title="4,095,300 B"`) {
 		t.Error("no cell has the exact bytes as its tooltip")
 	}
-	show(t, "users", make([]user, 1000)).Says("which take 80 B each and could take 64 B", "reorder the fields: name, mail, events, admin, active, banned")
+	show(
+		t,
+		"users",
+		make([]user, 1000),
+	).Says("which take 80 B each and could take 64 B", "reorder the fields: name, mail, events, admin, active, banned")
 	show(t, "n", 7).Says("None: all that it reaches")
 }
 
@@ -92,7 +107,9 @@ func TestTilesFillEveryLevel(t *testing.T) {
 
 func TestPprofHasEveryPathUnderItsParents(t *testing.T) {
 	shown := show(t, "srv", leaky())
-	p := testenv.Must(pprof.ParseData(testenv.Must(export.Encode(shown.Answer, shown.Look, export.FormatOf("heap.pb.gz")))))
+	p := testenv.Must(
+		pprof.ParseData(testenv.Must(export.Encode(shown.Answer, shown.Look, export.FormatOf("heap.pb.gz")))),
+	)
 	var total int64
 	var stack []string
 	for _, s := range p.Sample {
@@ -101,7 +118,8 @@ func TestPprofHasEveryPathUnderItsParents(t *testing.T) {
 	for _, at := range p.Sample[0].Location {
 		stack = append(stack, at.Line[0].Function.Name)
 	}
-	if got := fmt.Sprint(stack); total != shown.Result.(inspect.Retained).Bytes || got != "[srv.users[*].mail srv.users[*] srv.users srv]" {
+	if got := fmt.Sprint(stack); total != shown.Result.(inspect.Retained).Bytes ||
+		got != "[srv.users[*].mail srv.users[*] srv.users srv]" {
 		t.Errorf("%d B, first at %s", total, got)
 	}
 }

@@ -74,7 +74,8 @@ func explain(l inspect.Loss) (path, what, change string) {
 			change = "clear the elements that you cut off, as in clear(q[:n]) before q = q[n:], or " + change
 		}
 	case footprint.Padded:
-		what = doc.Sprintf("holds values of type %s, which take %d B each and could take %d B", l.Type, l.Size, l.BestSize)
+		what = doc.Sprintf("holds values of type %s, which take %d B each and could take %d B",
+			l.Type, l.Size, l.BestSize)
 		change = "reorder the fields: " + doc.Cut(strings.Join(l.Fields, ", "), 200)
 	default:
 		what = fmt.Sprintf("has entries of %s in tables of %s, since a map never shrinks", used, bytes)

@@ -62,7 +62,8 @@ func (c *Call) Start(s view.Start) *Call {
 
 // Writer adds the options for a bytes.Buffer or a strings.Builder.
 func (c *Call) Writer(w view.Writer) *Call {
-	return c.Option(!slices.Equal(w.Via, []string{"append"}), "Via(%s)", quoted(w.Via)).Option(w.Grow != 0, "Grow(%d)", w.Grow)
+	return c.Option(!slices.Equal(w.Via, []string{"append"}), "Via(%s)", quoted(w.Via)).
+		Option(w.Grow != 0, "Grow(%d)", w.Grow)
 }
 
 func quoted(names []string) string { return strings.Join(xslices.Map(names, strconv.Quote), ", ") }

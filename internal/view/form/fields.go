@@ -16,10 +16,13 @@ import (
 
 // Code is the field of a program, with others to put in its place.
 func Code(code *string, examples []doc.Example) Field {
-	return Field{doc.Field{Name: "code", Label: "Go statements", Value: *code, Code: true, Examples: examples}, func(text string) error {
-		*code = text
-		return nil
-	}}
+	return Field{
+		doc.Field{Name: "code", Label: "Go statements", Value: *code, Code: true, Examples: examples},
+		func(text string) error {
+			*code = text
+			return nil
+		},
+	}
 }
 
 // Single takes "all" from a field's choices.
@@ -90,7 +93,13 @@ func Arch(t *view.Targets, host sim.Target) Field {
 	return list("arch", "architecture", &t.Arch, host.Arch, sim.Architectures(), sim.ParseArch)
 }
 
-func list[T any](name, label string, names *[]string, host string, known []string, parse func(string) (T, error)) Field {
+func list[T any](
+	name, label string,
+	names *[]string,
+	host string,
+	known []string,
+	parse func(string) (T, error),
+) Field {
 	if len(*names) == 0 {
 		*names = []string{host}
 	}
@@ -98,18 +107,21 @@ func list[T any](name, label string, names *[]string, host string, known []strin
 	if !slices.Contains(choices, value) {
 		choices = slices.Insert(choices, 0, value)
 	}
-	return Field{doc.Field{Name: name, Label: label, Value: value, Choices: choices, More: true}, func(text string) error {
-		*names = xslices.Map(strings.Split(text, ","), strings.TrimSpace)
-		if len(*names) == 1 && strings.EqualFold((*names)[0], "all") {
-			return nil
-		}
-		for _, name := range *names {
-			if _, err := parse(name); err != nil {
-				return err
+	return Field{
+		doc.Field{Name: name, Label: label, Value: value, Choices: choices, More: true},
+		func(text string) error {
+			*names = xslices.Map(strings.Split(text, ","), strings.TrimSpace)
+			if len(*names) == 1 && strings.EqualFold((*names)[0], "all") {
+				return nil
 			}
-		}
-		return nil
-	}}
+			for _, name := range *names {
+				if _, err := parse(name); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}
 }
 
 // sizeOf reads an element such as "24 B" or "24 bytes with pointers", which no type starts like.
@@ -118,7 +130,8 @@ func sizeOf(text string) (e view.Element, err error) {
 	e.From = view.FromSize
 	e.Size, err = number.Parse(strings.TrimSuffix(strings.TrimSuffix(text, words), ","))
 	for word := range strings.FieldsSeq(strings.ToLower(strings.ReplaceAll(words, ",", " "))) {
-		if e.Pointers = e.Pointers || word == "pointers"; !slices.Contains([]string{"b", "byte", "bytes", "with", "pointers"}, word) {
+		if e.Pointers = e.Pointers ||
+			word == "pointers"; !slices.Contains([]string{"b", "byte", "bytes", "with", "pointers"}, word) {
 			return e, errors.New(`write a type, or a size such as "24 B" or "24 B, pointers"`)
 		}
 	}
@@ -135,19 +148,22 @@ func Element(e *view.Element, optional bool) Field {
 	if e.From == view.FromSize {
 		value = fmt.Sprint(e.Size, " B", map[bool]string{true: ", pointers"}[e.Pointers])
 	}
-	return Field{doc.Field{Name: TypeField, Label: "element type", Value: value, Columns: min(max(24, len(value)), 40)}, func(text string) (err error) {
-		text = strings.TrimSpace(text)
-		switch {
-		case text == value:
-		case strings.IndexAny(text, "0123456789") == 0:
-			*e, err = sizeOf(text)
-		case text != "":
-			*e = view.Element{From: view.FromExpr, Expr: text}
-		case optional:
-			*e = view.Element{}
-		default:
-			err = errors.New("write a type, such as int or struct{id int; name string}")
-		}
-		return err
-	}}
+	return Field{
+		doc.Field{Name: TypeField, Label: "element type", Value: value, Columns: min(max(24, len(value)), 40)},
+		func(text string) (err error) {
+			text = strings.TrimSpace(text)
+			switch {
+			case text == value:
+			case strings.IndexAny(text, "0123456789") == 0:
+				*e, err = sizeOf(text)
+			case text != "":
+				*e = view.Element{From: view.FromExpr, Expr: text}
+			case optional:
+				*e = view.Element{}
+			default:
+				err = errors.New("write a type, such as int or struct{id int; name string}")
+			}
+			return err
+		},
+	}
 }

@@ -13,7 +13,13 @@ import (
 // Policies is the field of the rules of growth. It is typed, since any factor is one.
 func Policies(all *view.Policies) Field {
 	value := cmp.Or(strings.Join(xslices.Map(*all, sim.Policy.String), ", "), "go")
-	field := doc.Field{Name: "policy", Label: "policies (go, 1.5x, rust…)", Value: value, Columns: max(16, len(value)), More: true}
+	field := doc.Field{
+		Name:    "policy",
+		Label:   "policies (go, 1.5x, rust…)",
+		Value:   value,
+		Columns: max(16, len(value)),
+		More:    true,
+	}
 	return Field{field, func(text string) error {
 		*all = nil
 		return all.Add(strings.Split(strings.Trim(text, ", "), ",")...)

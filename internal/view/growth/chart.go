@@ -28,7 +28,12 @@ func plotted(all []Result, m view.Metric) ([]Result, error) {
 
 func chartOf(all []Result, look view.Look) *doc.Chart {
 	metric, name := metrics[look.Metric], namerOf(all)
-	chart := &doc.Chart{X: metric.x, Y: metric.y, Log: look.Log, Alt: fmt.Sprintf("Chart of %s against %s. %s.", metric.y, metric.x, title(all))}
+	chart := &doc.Chart{
+		X:   metric.x,
+		Y:   metric.y,
+		Log: look.Log,
+		Alt: fmt.Sprintf("Chart of %s against %s. %s.", metric.y, metric.x, title(all)),
+	}
 	for _, same := range xslices.GroupBy(all, func(g Result) string { return fmt.Sprint(g.Source, metric.curves(g)) }) {
 		for _, c := range metric.curves(same[0]) {
 			chart.Series = append(chart.Series, seriesOf(c, same, name))
@@ -68,7 +73,11 @@ func diagonal(all []Result) doc.Series {
 	for _, g := range all {
 		from, to = min(from, g.Workload.Len), max(to, g.Workload.N)
 	}
-	return doc.Series{Name: "cap = len", Style: doc.Guide, Points: []doc.Point{{X: float64(from), Y: float64(from)}, {X: float64(to), Y: float64(to)}}}
+	return doc.Series{
+		Name:   "cap = len",
+		Style:  doc.Guide,
+		Points: []doc.Point{{X: float64(from), Y: float64(from)}, {X: float64(to), Y: float64(to)}},
+	}
 }
 
 // stepTip gives the reason for a reallocation. Targets that share a line can
@@ -85,11 +94,15 @@ func stepTip(same []Result, i int, name namer) string {
 		case s.Bytes == 0:
 			return head + "\n" + describe.WhyGuess(g.Rules, s)
 		}
-		return doc.Sprintf("%s\nguess %d: %s\n%s\nwaste %d B, copied %d B", head, s.Guess, describe.WhyGuess(g.Rules, s), describe.WhyBlock(s.Block), s.Waste, s.Copied)
+		return doc.Sprintf("%s\nguess %d: %s\n%s\nwaste %d B, copied %d B", head, s.Guess,
+			describe.WhyGuess(g.Rules, s), describe.WhyBlock(s.Block), s.Waste, s.Copied)
 	}
 	groups := xslices.GroupBy(same, reason)
 	if len(groups) == 1 {
 		return reason(same[0])
 	}
-	return strings.Join(xslices.Map(groups, func(group []Result) string { return name(group) + ": " + reason(group[0]) }), "\n")
+	return strings.Join(
+		xslices.Map(groups, func(group []Result) string { return name(group) + ": " + reason(group[0]) }),
+		"\n",
+	)
 }

@@ -53,7 +53,8 @@ func TestOnlyWhatIsMeasuredIsCalledSo(t *testing.T) {
 	here := view.Targets{Go: []string{sim.Host().Go.String()}, Arch: []string{sim.Host().Arch}}
 	shown := viewtest.Ask(t, Picture(), Request{Targets: here, Element: viewtest.Type("[3]int"), N: 100, Measure: true})
 	for _, m := range everyMetric {
-		hasDots := slices.ContainsFunc(chart(shown, m).Series, func(s doc.Series) bool { return s.Style == doc.Dots && len(s.Points) > 0 })
+		hasDots := slices.ContainsFunc(chart(shown, m).Series,
+			func(s doc.Series) bool { return s.Style == doc.Dots && len(s.Points) > 0 })
 		label := shown.As(view.Look{Metric: m}).Says("the same capacities as the model, in the same blocks").Doc().Label
 		if !hasDots || !strings.Contains(label, "measured") {
 			t.Errorf("%s: dots %v, label %q", m, hasDots, label)
@@ -69,7 +70,8 @@ func TestEveryPointHasWords(t *testing.T) {
 	for _, m := range everyMetric {
 		for _, shown := range []viewtest.Shown{grow(t, "*int", 300, "all"), grow(t, "struct{}", 9)} {
 			for _, s := range chart(shown, m).Series {
-				if s.Style != doc.Guide && slices.ContainsFunc(s.Points, func(p doc.Point) bool { return p.Tip == "" }) {
+				if s.Style != doc.Guide &&
+					slices.ContainsFunc(s.Points, func(p doc.Point) bool { return p.Tip == "" }) {
 					t.Errorf("%s, %s: %v", m, s.Name, s.Points)
 				}
 			}
@@ -81,8 +83,14 @@ func TestEveryPointHasWords(t *testing.T) {
 }
 
 func TestATargetThatCannotHoldNIsLeftOut(t *testing.T) {
-	q := Request{Targets: view.Targets{Go: []string{"all"}, Arch: []string{"all"}}, Element: viewtest.Type("int"), N: 1e10}
-	shown := viewtest.Ask(t, Picture(), q).Says("left out: Go 1.12–", "386, arm, mips, mipsle, wasm", "overflows int on 386").HasFacts(`"leftOut":[{"target":{"go":"1.12","arch":"386"}`)
+	q := Request{
+		Targets: view.Targets{Go: []string{"all"}, Arch: []string{"all"}},
+		Element: viewtest.Type("int"),
+		N:       1e10,
+	}
+	shown := viewtest.Ask(t, Picture(), q).
+		Says("left out: Go 1.12–", "386, arm, mips, mipsle, wasm", "overflows int on 386").
+		HasFacts(`"leftOut":[{"target":{"go":"1.12","arch":"386"}`)
 	if label := shown.Doc().Label; strings.Contains(label, "386") || !strings.Contains(label, "amd64") {
 		t.Error(label)
 	}
@@ -95,15 +103,30 @@ func TestATargetThatCannotHoldNIsLeftOut(t *testing.T) {
 }
 
 func TestWritersAreOverlaidWithAppend(t *testing.T) {
-	q := Request{Element: viewtest.Type("byte"), Writer: view.Writer{Via: []string{"append", " Bytes.Buffer", "buffer"}}, N: 5000}
-	shown := viewtest.Ask(t, Picture(), q).Golden("via").Says("Growing a []byte and bytes.Buffer to").HasFacts(`"via":"buffer"`, `"cap":8192`)
-	if names := fmt.Sprint(xslices.Map(chart(shown, Capacity).Series, func(s doc.Series) string { return s.Name })); names != "[[]byte, Go 1.26 amd64 bytes.Buffer, Go 1.26 amd64 cap = len]" {
+	q := Request{
+		Element: viewtest.Type("byte"),
+		Writer:  view.Writer{Via: []string{"append", " Bytes.Buffer", "buffer"}},
+		N:       5000,
+	}
+	shown := viewtest.Ask(t, Picture(), q).
+		Golden("via").
+		Says("Growing a []byte and bytes.Buffer to").
+		HasFacts(`"via":"buffer"`, `"cap":8192`)
+	if names := fmt.Sprint(
+		xslices.Map(chart(shown, Capacity).Series, func(s doc.Series) string { return s.Name }),
+	); names != "[[]byte, Go 1.26 amd64 bytes.Buffer, Go 1.26 amd64 cap = len]" {
 		t.Error(names)
 	}
 	q.Via = []string{"all"}
 	viewtest.Ask(t, Picture(), q).Says("[]byte and strings.Builder, Go 1.26 amd64")
-	q.Targets, q.Via, q.Grow, q.Measure = view.Targets{Go: []string{sim.Host().Go.String()}, Arch: []string{sim.Host().Arch}}, []string{"builder"}, 100, true
+	q.Targets, q.Via, q.Grow, q.Measure = view.Targets{
+		Go:   []string{sim.Host().Go.String()},
+		Arch: []string{sim.Host().Arch},
+	}, []string{
+		"builder",
+	}, 100, true
 	viewtest.Ask(t, Picture(), q).Says("after Grow(100)", "Real writes to a strings.Builder", "the same capacities")
-	_, err := viewtest.Try(t, Picture(), Request{Element: viewtest.Type("int"), Writer: view.Writer{Via: []string{"all"}}})
+	_, err := viewtest.Try(t, Picture(),
+		Request{Element: viewtest.Type("int"), Writer: view.Writer{Via: []string{"all"}}})
 	testenv.WantError(t, err, "must be byte")
 }

@@ -10,7 +10,11 @@ import (
 func (q *Request) Form(host sim.Target, look *view.Look) form.Form {
 	q.Measure, q.Measured = false, nil // a browser cannot measure the asker's machine
 	q.Batch = max(q.Batch, 1)
-	fields := []form.Field{form.Element(&q.Element, false), form.Count("n", "final len", &q.N), form.Optional("batch", "per append", &q.Batch)}
+	fields := []form.Field{
+		form.Element(&q.Element, false),
+		form.Count("n", "final len", &q.N),
+		form.Optional("batch", "per append", &q.Batch),
+	}
 	if q.Cap > 0 {
 		fields = append(fields, form.Count("len", "from len", &q.Len), form.Count("cap", "from cap", &q.Cap))
 	}
@@ -19,7 +23,8 @@ func (q *Request) Form(host sim.Target, look *view.Look) form.Form {
 		Element: &q.Element,
 		Fields: append(fields, form.Place(&q.Place),
 			form.Choice("plot", "plot", &look.Metric, string(Capacity), string(Factor), string(Unused), string(Cost)),
-			form.Release(&q.Targets, host), form.Arch(&q.Targets, host), form.Policies(&q.Policies), form.Axes(&look.Log)),
+			form.Release(&q.Targets, host), form.Arch(&q.Targets, host), form.Policies(&q.Policies),
+			form.Axes(&look.Log)),
 		Call: func() string {
 			plot := map[view.Metric]string{Factor: "Factor", Unused: "Unused", Cost: "Cost"}[look.Metric]
 			return form.NewCall("Growth", q.Element, q.N).Start(q.Start).Writer(q.Writer).Policies(q.Policies).

@@ -35,8 +35,10 @@ func stackNote(d *doc.Doc, models []Result, name namer) {
 	buffers := describeAll(differing, func(g Result) string { return describe.Buffer(g.Workload.Conversion) })
 	note.Say("A slice that stays off the heap can start in a %s.", strings.Join(buffers, " or a "))
 	t := note.Table("first caps", describe.Place(sim.Heap), describe.Place(sim.Stack), describe.Place(sim.Returned))
-	for _, same := range xslices.GroupBy(differing, func(g Result) string { return fmt.Sprint(firstCaps(g.Growth), g.Elsewhere) }) {
-		t.AddRow(name(same), listCaps(firstCaps(same[0].Growth)), same[0].capsIn(sim.Stack), same[0].capsIn(sim.Returned))
+	allCaps := func(g Result) string { return fmt.Sprint(firstCaps(g.Growth), g.Elsewhere) }
+	for _, same := range xslices.GroupBy(differing, allCaps) {
+		t.AddRow(name(same), listCaps(firstCaps(same[0].Growth)), same[0].capsIn(sim.Stack),
+			same[0].capsIn(sim.Returned))
 	}
 	d.AddFold("You may see other numbers if the slice stays off the heap", note.Blocks...)
 }

@@ -50,7 +50,8 @@ type Elsewhere struct {
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	return view.New("growth", describe.PolicyColumnIfUsed(document), view.ListRequest(Answer), view.Results(complete), view.Results(withFacts))
+	return view.New("growth", describe.PolicyColumnIfUsed(document), view.ListRequest(Answer), view.Results(complete),
+		view.Results(withFacts))
 }
 
 func (q Request) workload(e sim.Elem, via sim.Via) (sim.Elem, sim.Workload, error) {
@@ -128,9 +129,11 @@ func hasPolicy(all []Result) bool {
 
 func agrees(measured sim.Growth, all []Result) *bool {
 	for _, model := range all {
-		if model.Source == sim.Simulated && model.Target == measured.Target && model.Workload == measured.Workload && model.Elem == measured.Elem {
+		if model.Source == sim.Simulated && model.Target == measured.Target && model.Workload == measured.Workload &&
+			model.Elem == measured.Elem {
 			return new(slices.Equal(capsSeen(model.Growth), capsSeen(measured)) && model.Cap == measured.Cap &&
-				(measured.Allocated == 0 || slices.EqualFunc(model.Steps, measured.Steps, func(a, b sim.Step) bool { return a.Same(b.Block) })))
+				(measured.Allocated == 0 ||
+					slices.EqualFunc(model.Steps, measured.Steps, func(a, b sim.Step) bool { return a.Same(b.Block) })))
 		}
 	}
 	return nil

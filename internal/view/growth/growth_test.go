@@ -26,8 +26,14 @@ func TestGoldens(t *testing.T) {
 }
 
 func TestJSONHoldsWhatThePictureStates(t *testing.T) {
-	grow(t, "int", 9).Says("can start in a 32 B stack buffer", "[1 2 4 8 16]  [4 8 16]").HasFacts(`[{"source"`, `{"place":"stack","firstCaps":[4,8,16]}`, `"doublesBelow":256`)
-	measured := Request{Targets: view.Targets{Go: []string{sim.Host().Go.String()}, Arch: []string{sim.Host().Arch}}, Element: viewtest.Type("int"), N: 9, Measure: true}
+	grow(t, "int", 9).Says("can start in a 32 B stack buffer", "[1 2 4 8 16]  [4 8 16]").
+		HasFacts(`[{"source"`, `{"place":"stack","firstCaps":[4,8,16]}`, `"doublesBelow":256`)
+	measured := Request{
+		Targets: view.Targets{Go: []string{sim.Host().Go.String()}, Arch: []string{sim.Host().Arch}},
+		Element: viewtest.Type("int"),
+		N:       9,
+		Measure: true,
+	}
 	viewtest.Ask(t, Picture(), measured).Says("the same capacities as the model").HasFacts(`"agreesWithModel":true`)
 }
 
@@ -46,9 +52,17 @@ func TestEveryChartIsDrawnAndSmall(t *testing.T) {
 }
 
 func TestTargetsThatCoincideShareASeries(t *testing.T) {
-	q := Request{Targets: view.Targets{Go: []string{"all"}, Arch: []string{"amd64", "arm64"}}, Element: viewtest.Type("*int"), N: 3000}
-	names := xslices.Map(viewtest.Ask(t, Picture(), q).Doc().Blocks[0].Chart.Series, func(s doc.Series) string { return s.Name })
-	want := fmt.Sprintf("Go 1.12–1.17 amd64, arm64 | Go 1.18–1.21 amd64, arm64 | Go 1.22–%v amd64, arm64 | cap = len", sim.Newest)
+	q := Request{
+		Targets: view.Targets{Go: []string{"all"}, Arch: []string{"amd64", "arm64"}},
+		Element: viewtest.Type("*int"),
+		N:       3000,
+	}
+	names := xslices.Map(viewtest.Ask(t, Picture(), q).Doc().Blocks[0].Chart.Series,
+		func(s doc.Series) string { return s.Name })
+	want := fmt.Sprintf(
+		"Go 1.12–1.17 amd64, arm64 | Go 1.18–1.21 amd64, arm64 | Go 1.22–%v amd64, arm64 | cap = len",
+		sim.Newest,
+	)
 	if got := strings.Join(names, " | "); got != want {
 		t.Error(got)
 	}
@@ -67,7 +81,10 @@ func BenchmarkGrowth(b *testing.B) {
 
 func TestTheStartingArrayIsCounted(t *testing.T) {
 	q := Request{Element: viewtest.Type("int"), Start: view.Start{Cap: 1000}, N: 1000}
-	shown := viewtest.Ask(t, Picture(), q).As(view.Look{Metric: Cost}).Says("8,192 B allocated").HasFacts(`"startBytes":8192`)
+	shown := viewtest.Ask(t, Picture(), q).
+		As(view.Look{Metric: Cost}).
+		Says("8,192 B allocated").
+		HasFacts(`"startBytes":8192`)
 	for _, p := range shown.Doc().Blocks[0].Chart.Series[0].Points {
 		if p.Y != 8192 {
 			t.Errorf("%+v", p)

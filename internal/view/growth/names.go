@@ -51,15 +51,20 @@ func describeWorkload(g Result) string {
 // under joins a name for each policy among some growths.
 func under(some []Result, name func(sim.Policy, []Result) string) string {
 	policies := xslices.GroupBy(some, func(g Result) string { return describe.Policy(g.Workload.Policy) })
-	return strings.Join(xslices.Map(policies, func(same []Result) string { return name(same[0].Workload.Policy, same) }), "; ")
+	return strings.Join(
+		xslices.Map(policies, func(same []Result) string { return name(same[0].Workload.Policy, same) }),
+		"; ",
+	)
 }
 
 func label(all []Result) string {
 	parts := xslices.Map(xslices.GroupBy(all, source), func(same []Result) string {
-		return source(same[0]) + " · " + under(same, func(p sim.Policy, some []Result) string { return describe.Under(p, describe.Targets(targetsOf(some))) })
+		return source(same[0]) + " · " + under(same,
+			func(p sim.Policy, some []Result) string { return describe.Under(p, describe.Targets(targetsOf(some))) })
 	})
 	parts = append(parts, describeAll(all, place)...)
-	return strings.Join(append(parts, describeAll(all, func(g Result) string { return describe.Elem(g.Elem) })...), " · ")
+	return strings.Join(append(parts, describeAll(all, func(g Result) string { return describe.Elem(g.Elem) })...),
+		" · ")
 }
 
 // namer names some of a picture's growths, for a legend or a row: "measured, Go 1.26 amd64".

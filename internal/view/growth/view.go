@@ -27,7 +27,19 @@ func document(all []Result, look view.Look) (doc.Doc, error) {
 	for _, g := range all {
 		left = append(left, g.LeftOut...)
 		for _, s := range reallocations(g) {
-			describe.RecordStep(&d, sim.Appended{Source: g.Source, Target: g.Target, Elem: g.Elem, Place: g.Workload.Place, Via: g.Workload.Via, Policy: g.Workload.Policy, Grow: s == g.Reserved, Step: s})
+			describe.RecordStep(
+				&d,
+				sim.Appended{
+					Source: g.Source,
+					Target: g.Target,
+					Elem:   g.Elem,
+					Place:  g.Workload.Place,
+					Via:    g.Workload.Via,
+					Policy: g.Workload.Policy,
+					Grow:   s == g.Reserved,
+					Step:   s,
+				},
+			)
 		}
 	}
 	describe.LeftOut(&d, left)
@@ -97,17 +109,25 @@ func totals(d *doc.Doc, models []Result, name namer) {
 	t := d.Table("on", "reallocations", "allocated", "copied", "last cap", "one make instead")
 	for _, same := range groups {
 		g := same[0]
-		t.AddRowf("%s | %d | %d B | %d B | %d | %d B", name(same), g.Reallocations, g.allocatedInAll(), g.Copied, g.Cap, g.OneMake)
+		t.AddRowf("%s | %d | %d B | %d B | %d | %d B", name(same), g.Reallocations, g.allocatedInAll(), g.Copied, g.Cap,
+			g.OneMake)
 	}
 }
 
 func comparePolicies(d *doc.Doc, models []Result, name namer) {
 	cells := func(g Result) []string {
 		allocations := g.Reallocations + min(g.StartBytes, 1)
-		return []string{doc.Number(allocations), doc.Size(g.allocatedInAll()), doc.Size(g.Copied), fmt.Sprintf("%.1f%%", 100*g.MeanUnused), doc.Number(g.Cap)}
+		return []string{
+			doc.Number(allocations),
+			doc.Size(g.allocatedInAll()),
+			doc.Size(g.Copied),
+			fmt.Sprintf("%.1f%%", 100*g.MeanUnused),
+			doc.Number(g.Cap),
+		}
 	}
 	t := d.Table("policy", "allocations", "allocated", "copied", "average unused", "last cap")
-	for _, same := range xslices.GroupBy(models, func(g Result) string { return fmt.Sprint(g.Workload.Policy, cells(g)) }) {
+	rowText := func(g Result) string { return fmt.Sprint(g.Workload.Policy, cells(g)) }
+	for _, same := range xslices.GroupBy(models, rowText) {
 		t.AddRow(append([]string{name(same)}, cells(same[0])...)...)
 	}
 	d.Say("Average unused is the share of the capacity that holds no element, over all the appends.")
@@ -120,7 +140,8 @@ func describeTotals(g Result) string {
 	if g.Elem.Size == 0 {
 		return doc.Sprintf("Zero-size elements allocate nothing: cap follows len, and ends at %d.", g.Cap)
 	}
-	text := doc.Sprintf("%s, %d B allocated and %d B copied, ending at cap %d.", doc.Count(g.Reallocations, "reallocation"), g.allocatedInAll(), g.Copied, g.Cap)
+	text := doc.Sprintf("%s, %d B allocated and %d B copied, ending at cap %d.",
+		doc.Count(g.Reallocations, "reallocation"), g.allocatedInAll(), g.Copied, g.Cap)
 	if g.AtReturn > 0 {
 		text += " The block is taken at the return, where the slice leaves its stack buffer."
 	}
@@ -141,9 +162,11 @@ func agreement(d *doc.Doc, measured Result) {
 	case *measured.AgreesWithModel && lacksBytes(measured):
 		d.Say("Real %s on %v gave the same capacities as the model.", calls, measured.Target)
 	case *measured.AgreesWithModel:
-		d.Say("Real %s on %v gave the same capacities as the model, in the same blocks: %d B in all.", calls, measured.Target, measured.allocatedInAll())
+		d.Say("Real %s on %v gave the same capacities as the model, in the same blocks: %d B in all.",
+			calls, measured.Target, measured.allocatedInAll())
 	default:
-		d.Alert("Real %s on %v gave other capacities or blocks than the model. The measured ones are right.", calls, measured.Target)
+		d.Alert("Real %s on %v gave other capacities or blocks than the model. The measured ones are right.",
+			calls, measured.Target)
 	}
 }
 
@@ -160,7 +183,8 @@ func stepTables(all []Result, name namer) *doc.Fold {
 			if i == 0 && same[0].Reserved.Cap > 0 {
 				length = "Grow"
 			}
-			t.AddRowf("%s | %d | %s | %d | %d B | %d B | %s | %d B | %d B", length, s.Cap, s.Rule, s.Guess, s.Asked, s.Header, describe.BlockName(s.Block), s.Bytes, s.Waste)
+			t.AddRowf("%s | %d | %s | %d | %d B | %d B | %s | %d B | %d B", length, s.Cap, s.Rule, s.Guess, s.Asked,
+				s.Header, describe.BlockName(s.Block), s.Bytes, s.Waste)
 		}
 		if isMeasured(same[0]) {
 			measured := func(cells []string) []string { // without the guess

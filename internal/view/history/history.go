@@ -18,7 +18,8 @@ func document(s sim.Slice) doc.Doc {
 		Title: fmt.Sprintf("A %s over %s", describe.Slice(s.Elem), doc.Count(s.Operations, "operation")),
 		Label: describe.PolicyLabel(s.Source, s.Target, s.Policy, describe.Place(sim.Heap), describe.Elem(s.Elem)),
 	}
-	d.Record("source", "go", "arch", "policy", "first", "last", "minLen", "maxLen", "minCap", "maxCap", "minAlive", "maxAlive")
+	d.Record("source", "go", "arch", "policy", "first", "last", "minLen", "maxLen", "minCap", "maxCap", "minAlive",
+		"maxAlive")
 	var most int64
 	for _, p := range s.History {
 		most = max(most, p.Alive.Max)
@@ -27,12 +28,14 @@ func document(s sim.Slice) doc.Doc {
 	}
 	d.Add(doc.Block{Chart: chart(s)})
 	d.Say("%s, %d B allocated and %d B copied.", doc.Count(s.Allocations, "allocation"), s.Allocated, s.Copied)
-	d.Say("It ends at len %d and cap %d, and keeps %d B alive. The most that it kept alive was %d B.", s.Len, s.Cap, s.Alive, most)
+	d.Say("It ends at len %d and cap %d, and keeps %d B alive. The most that it kept alive was %d B.",
+		s.Len, s.Cap, s.Alive, most)
 	if fresh, err := s.Target.Make(s.Elem, 0, s.Cap); err == nil && s.Alive > 2*fresh.Bytes {
 		d.Say("That is far more than its cap: a cut or a clip frees no part of the backing array. Clone would.")
 	}
 	if s.Operations > sim.MaxPeriods {
-		d.Say("Each point stands for %d operations, and is their greatest value. A band goes down to their least.", s.History[0].Last)
+		d.Say("Each point stands for %d operations, and is their greatest value. A band goes down to their least.",
+			s.History[0].Last)
 	}
 	describe.LibraryBytes(&d, s.Policy)
 	return d

@@ -33,7 +33,12 @@ func Picture() *view.Picture {
 }
 
 func gist(r Result) describe.Gist {
-	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Align, r.Fields, r.Pointers && r.Rules.HeaderAbove > 0)}
+	return describe.Gist{
+		Target:  r.Target,
+		Elem:    r.Elem,
+		Omitted: r.Omitted,
+		Answer:  fmt.Sprint(r.Align, r.Fields, r.Pointers && r.Rules.HeaderAbove > 0),
+	}
 }
 
 func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {

@@ -14,7 +14,8 @@ func TestGolden(t *testing.T) {
 }
 
 func TestFieldsAreSpelledAsPeopleWriteThem(t *testing.T) {
-	viewtest.Ask(t, Picture(), Request{Element: viewtest.Type("struct { a []uint8; b [2]uint8 }")}).Says("struct { a []byte; b [2]byte }")
+	viewtest.Ask(t, Picture(), Request{Element: viewtest.Type("struct { a []uint8; b [2]uint8 }")}).
+		Says("struct { a []byte; b [2]byte }")
 }
 
 func TestASizeAloneIsRefused(t *testing.T) {

@@ -32,7 +32,12 @@ func Picture() *view.Picture {
 }
 
 func gist(r Result) describe.Gist {
-	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(r.Len, r.Cap, r.Panic, r.Bytes, r.Fits)}
+	return describe.Gist{
+		Target:  r.Target,
+		Elem:    r.Elem,
+		Omitted: r.Omitted,
+		Answer:  fmt.Sprint(r.Len, r.Cap, r.Panic, r.Bytes, r.Fits),
+	}
 }
 
 func answer(ctx context.Context, env view.Env, q Request) ([]Result, error) {

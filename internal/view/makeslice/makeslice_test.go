@@ -18,7 +18,8 @@ func TestAPanicIsAResult(t *testing.T) {
 
 func TestItFollowsTheRuntime(t *testing.T) {
 	viewtest.Ask(t, Picture(), Request{Element: viewtest.Type("int"), Cap: 100}).
-		Says("100 × 8 B = 800 B", "SizeToSizeClass8  index 100 holds class 31", "go1.26.0/src/runtime/malloc.go").HasFacts(`"entry":{"name":"makeslice"`)
+		Says("100 × 8 B = 800 B", "SizeToSizeClass8  index 100 holds class 31", "go1.26.0/src/runtime/malloc.go").
+		HasFacts(`"entry":{"name":"makeslice"`)
 }
 
 func TestATargetWithoutRoomIsLeftOut(t *testing.T) {

@@ -14,8 +14,10 @@ func document(m Result) doc.Doc {
 		Title: fmt.Sprintf("make(%s, %d, %d)", describe.Slice(m.Elem), m.Len, m.Cap),
 		Label: describe.Label(m.Source, m.Target, describe.Place(sim.Heap), describe.Elem(m.Elem)),
 	}
-	d.Record("source", "go", "arch", "type", "size", "len", "cap", "panic", "asked", "header", "class", "pages", "bytes", "waste", "fits")
-	d.Record(m.Source, m.Target.Go, m.Target.Arch, m.Elem.Name, m.Elem.Size, m.Len, m.Cap, string(m.Panic), m.Asked, m.Header, m.Class, m.Pages, m.Bytes, m.Waste, m.Fits)
+	d.Record("source", "go", "arch", "type", "size", "len", "cap", "panic", "asked", "header", "class", "pages",
+		"bytes", "waste", "fits")
+	d.Record(m.Source, m.Target.Go, m.Target.Arch, m.Elem.Name, m.Elem.Size, m.Len, m.Cap, string(m.Panic), m.Asked,
+		m.Header, m.Class, m.Pages, m.Bytes, m.Waste, m.Fits)
 	checks := d.Table("check, in order", "result")
 	for _, c := range m.Checks {
 		checks.AddMarked(!c.OK, c.Condition, map[bool]string{true: "passes", false: "fails"}[c.OK])
@@ -31,16 +33,20 @@ func outcome(d *doc.Doc, m Result) {
 	if m.Panic != "" {
 		d.Alert("panic: %v", m.Panic)
 		d.Say("The largest allocation on %s is %d B. "+
-			"Where bad arguments are constants, the compiler may reject the call first.", m.Target.Arch, m.Rules.MaxAlloc)
+			"Where bad arguments are constants, the compiler may reject the call first.",
+			m.Target.Arch, m.Rules.MaxAlloc)
 		return
 	}
 	if m.Bytes == 0 {
-		d.Say("Nothing is allocated: the array takes no bytes, and Data points at an address that all such slices share.")
+		d.Say(
+			"Nothing is allocated: the array takes no bytes, and Data points at an address that all such slices share.",
+		)
 		return
 	}
 	t := d.Table("step", "value", "why")
 	describe.BlockRows(t, m.Rules, m.Elem, m.Cap, m.Block)
-	t.AddMarked(true, "waste", doc.Size(m.Waste), doc.Sprintf("make keeps cap at %d, where the block would hold %d", m.Cap, m.Fits))
+	t.AddMarked(true, "waste", doc.Size(m.Waste),
+		doc.Sprintf("make keeps cap at %d, where the block would hold %d", m.Cap, m.Fits))
 	d.Add(doc.Block{Scene: diagram.Bar("The block", []diagram.Segment{
 		{Bytes: m.Header, Look: diagram.Overhead, Name: "header"},
 		diagram.Elements(m.Len, m.Elem, diagram.Used, "len"),

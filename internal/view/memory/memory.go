@@ -125,7 +125,8 @@ func neighbours(arrays []inspect.Array) (groups [][]string) {
 
 // touching leaves out arrays on the heap, whose blocks tell more.
 func touching(arrays []inspect.Array) (pairs [][2]string) {
-	arrays = xslices.Filter(arrays, func(a inspect.Array) bool { return a.Block == nil || a.Block.Place != live.OnHeap })
+	arrays = xslices.Filter(arrays,
+		func(a inspect.Array) bool { return a.Block == nil || a.Block.Place != live.OnHeap })
 	ends := map[inspect.Address]string{}
 	for _, a := range arrays {
 		ends[a.Data+inspect.Address(a.Len*a.CellSize)] = a.Name

@@ -76,7 +76,8 @@ func headerWords(d *doc.Doc, h inspect.Header, word int64) {
 	case live.StringHeader:
 		meanings = []string{bareData, "the bytes of the string"}
 	case "string":
-		d.Say("A string header is %d B, and a slice header %d B. A string never grows, so it has no Cap.", 2*word, 3*word)
+		d.Say("A string header is %d B, and a slice header %d B. A string never grows, so it has no Cap.",
+			2*word, 3*word)
 	default:
 		d.Say("The header is %d B, whatever the length.", 3*word)
 	}
@@ -102,7 +103,8 @@ func headerTable(d *doc.Doc, s Result) {
 		if h.IsBare() {
 			element = "–"
 		}
-		t.AddRowf("%s | %s | %d B | %s | %s | %d | %s | %s", doc.Cut(h.Name, 200), describe.Type(h.Type), diagram.HeaderBytes(h, s.WordSize), h.Data.String(), diagram.PointsAt(h), h.Len, capacity, element)
+		t.AddRowf("%s | %s | %d B | %s | %s | %d | %s | %s", doc.Cut(h.Name, 200), describe.Type(h.Type),
+			diagram.HeaderBytes(h, s.WordSize), h.Data.String(), diagram.PointsAt(h), h.Len, capacity, element)
 	}
 }
 

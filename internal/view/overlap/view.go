@@ -9,7 +9,10 @@ import (
 )
 
 func document(o inspect.Overlap) doc.Doc {
-	d := doc.Doc{Title: fmt.Sprintf("What %s and %s share", o.A.Name, o.B.Name), Label: describe.Label(o.Source, o.Target)}
+	d := doc.Doc{
+		Title: fmt.Sprintf("What %s and %s share", o.A.Name, o.B.Name),
+		Label: describe.Label(o.Source, o.Target),
+	}
 	d.Record("within", "bytes", "aFrom", "aTo", "bFrom", "bTo")
 	for i, span := range []inspect.Span{o.Visible, o.Reachable} {
 		within := []string{"lengths", "capacities"}[i]

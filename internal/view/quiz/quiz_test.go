@@ -16,10 +16,13 @@ import (
 func foldOf(d doc.Doc) *doc.Fold { return d.Blocks[len(d.Blocks)-1].Fold }
 
 func TestACapIsMarkedByTheModel(t *testing.T) {
-	q := request.Cap{Append: explain.Request{Element: viewtest.Type("*int"), Start: view.Start{Len: 64, Cap: 64}, Add: 1}}
+	q := request.Cap{
+		Append: explain.Request{Element: viewtest.Type("*int"), Start: view.Start{Len: 64, Cap: 64}, Add: 1},
+	}
 	shown := viewtest.Ask(t, Picture(), q).Says("class 33 is the smallest").HasFacts(`"cap":143`)
 	quiz := foldOf(shown.Doc()).Quiz
-	if !slices.Equal(quiz.Right, []string{"143"}) || !strings.Contains(quiz.Hints["128"], "first guess") || quiz.Hints["143"] != "" {
+	if !slices.Equal(quiz.Right, []string{"143"}) || !strings.Contains(quiz.Hints["128"], "first guess") ||
+		quiz.Hints["143"] != "" {
 		t.Errorf("%+v", quiz)
 	}
 	if question, _, _ := strings.Cut(shown.Output().HTML, "<details"); strings.Contains(question, "cap 143") {
@@ -38,17 +41,29 @@ func TestTheLikeliestSlipGetsTheHint(t *testing.T) {
 func TestAnAuthorAsksAndExplains(t *testing.T) {
 	q := request.Cap{Append: explain.Request{Element: viewtest.Type("int"), Start: view.Start{Len: 3, Cap: 3}, Add: 1},
 		Words: request.Words{Question: " 容量是多少？\r\n先想一想。", Explanation: "容量<b>翻倍。\n\nהקיבולת מוכפלת."}}
-	shown := viewtest.Ask(t, Picture(), q).Says("容量是多少？\nsimulated", "先想一想。", "[]int: len 3, cap 3, append 1").HasFacts(`"question":`)
+	shown := viewtest.Ask(t, Picture(), q).
+		Says("容量是多少？\nsimulated", "先想一想。", "[]int: len 3, cap 3, append 1").
+		HasFacts(`"question":`)
 	question, answer, _ := strings.Cut(shown.Output().HTML, "<details")
-	if strings.Contains(question, "翻倍") || strings.Contains(question, "What is its cap") || !strings.Contains(answer, "容量&lt;b&gt;翻倍。</div>") || !strings.Contains(answer, "הקיבולת") {
+	if strings.Contains(question, "翻倍") || strings.Contains(question, "What is its cap") ||
+		!strings.Contains(answer, "容量&lt;b&gt;翻倍。</div>") ||
+		!strings.Contains(answer, "הקיבולת") {
 		t.Errorf("the question is %s\nand the answer %.900s", question, answer)
 	}
 }
 
 func TestOutputIsMarkedByARealRun(t *testing.T) {
-	shown := viewtest.Ask(t, Picture(), request.Output{Source: "s := []int{1, 2, 3}\nt := append(s[:1], 9)\nprintln(1)\nlog.Print(2)\nfmt.Printf(`%#x `, 1<<30)\nfmt.Println(s, t)\n_ = t[len(s)]"})
+	shown := viewtest.Ask(
+		t,
+		Picture(),
+		request.Output{
+			Source: "s := []int{1, 2, 3}\nt := append(s[:1], 9)\nprintln(1)\nlog.Print(2)\nfmt.Printf(`%#x `, " +
+				"1<<30)\nfmt.Println(s, t)\n_ = t[len(s)]",
+		},
+	)
 	right := foldOf(shown.Says("measured", "overwrite").Doc()).Quiz.Right
-	if !strings.HasPrefix(right[0], "1\n2\n0x40000000 [1 9 3] [1 9]\npanic: runtime error: index out of range") || !slices.Contains(right, "panic") {
+	if !strings.HasPrefix(right[0], "1\n2\n0x40000000 [1 9 3] [1 9]\npanic: runtime error: index out of range") ||
+		!slices.Contains(right, "panic") {
 		t.Errorf("%q", right)
 	}
 	if text := shown.Output().Text; strings.Contains(text, "\nOutput\n") {

@@ -28,14 +28,20 @@ func document(results []Result, look view.Look) (doc.Doc, error) {
 		if d.Title == "" {
 			d.Title = capQuestion(*a)
 		} else { // the author's words need not give the numbers that the answer is marked by
-			d.Add(doc.Block{Code: fmt.Sprintf("%s: len %d, cap %d, append %d", describe.Slice(a.Elem), a.OldLen, a.OldCap, a.Add)})
+			d.Add(
+				doc.Block{
+					Code: fmt.Sprintf("%s: len %d, cap %d, append %d", describe.Slice(a.Elem), a.OldLen, a.OldCap,
+						a.Add),
+				},
+			)
 		}
 		fold.Quiz = capQuiz(*a)
 		fold.Blocks = append([]doc.Block{{Heading: "cap " + doc.Number(a.Cap)}}, explanation...)
 	} else {
 		d.Title, fold.Quiz = cmp.Or(d.Title, "What does this print?"), outputQuiz(*r.Run)
 		d.Add(doc.Block{Code: strings.Join(doc.SourceLines(strings.TrimLeft(r.Run.Code, "\n")), "\n")})
-		fold.Blocks = slices.Concat([]doc.Block{{Heading: "It prints"}, {Code: fold.Quiz.Right[0]}}, explanation, []doc.Block{{Heading: picture.Title}})
+		fold.Blocks = slices.Concat([]doc.Block{{Heading: "It prints"}, {Code: fold.Quiz.Right[0]}}, explanation,
+			[]doc.Block{{Heading: picture.Title}})
 		if i := slices.IndexFunc(picture.Blocks, func(b doc.Block) bool { return b.Heading == "Output" }); i >= 0 {
 			picture.Blocks = slices.Delete(picture.Blocks, i, i+2) // the answer has just given it
 		}
@@ -55,7 +61,8 @@ func paragraphs(text string) (blocks []doc.Block) {
 }
 
 func capQuestion(a explain.Result) string {
-	return doc.Sprintf("Append %s to a %s of len %d, cap %d. What is its cap now?", doc.Count(a.Add, "element"), describe.Slice(a.Elem), a.OldLen, a.OldCap)
+	return doc.Sprintf("Append %s to a %s of len %d, cap %d. What is its cap now?", doc.Count(a.Add, "element"),
+		describe.Slice(a.Elem), a.OldLen, a.OldCap)
 }
 
 // capQuiz has a hint for each number that a reader reaches by stopping a step short.

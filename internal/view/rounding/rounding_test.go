@@ -14,7 +14,8 @@ func TestGolden(t *testing.T) {
 }
 
 func TestHeadersAndPages(t *testing.T) {
-	viewtest.Ask(t, Picture(), Request{Bytes: 1024, Pointers: true}).Says("rounds up to 1,144 B", "(1,032 − 1,024) / 128", "SizeToSizeClass128", "returns 1,144 B")
+	viewtest.Ask(t, Picture(), Request{Bytes: 1024, Pointers: true}).
+		Says("rounds up to 1,144 B", "(1,032 − 1,024) / 128", "SizeToSizeClass128", "returns 1,144 B")
 	viewtest.Ask(t, Picture(), Request{Targets: view.Targets{Arch: []string{"386", "amd64"}}, Bytes: 1<<32 + 1}).
 		Says("524,289 pages", "! Go 1.26 386 is left out: ")
 }

@@ -9,10 +9,12 @@ import (
 func document(r Result) doc.Doc {
 	d := doc.Doc{
 		Title: doc.Sprintf("%d B rounds up to %d B", r.Asked, r.Usable),
-		Label: describe.Label(r.Source, r.Target, map[bool]string{true: "with pointers", false: "no pointers"}[r.Pointers]),
+		Label: describe.Label(r.Source, r.Target,
+			map[bool]string{true: "with pointers", false: "no pointers"}[r.Pointers]),
 	}
 	d.Record("source", "go", "arch", "pointers", "asked", "header", "class", "pages", "bytes", "usable", "waste")
-	d.Record(r.Source, r.Target.Go, r.Target.Arch, r.Pointers, r.Asked, r.Header, r.Class, r.Pages, r.Bytes, r.Usable, r.Waste)
+	d.Record(r.Source, r.Target.Go, r.Target.Arch, r.Pointers, r.Asked, r.Header, r.Class, r.Pages, r.Bytes, r.Usable,
+		r.Waste)
 	describe.LeftOut(&d, r.LeftOut)
 	d.Add(doc.Block{Scene: diagram.Bar("The block", []diagram.Segment{
 		{Bytes: r.Header, Look: diagram.Overhead, Name: "header"},

@@ -115,16 +115,15 @@ func (d drawing) lines() {
 	for i, line := range lines {
 		s := doc.Series{Name: names[i], Style: doc.Joined}
 		for _, g := range thinned(line, maxPoints/len(lines)) {
-			s.Points = append(
-				s.Points,
-				doc.Point{X: parse(d.x.distinct[g.first]), Y: g.median, Range: g.Range, Tip: g.tip(d.chart.Unit)},
-			)
+			s.Points = append(s.Points,
+				doc.Point{X: parse(d.x.distinct[g.first]), Y: g.median, Range: g.Range, Tip: g.tip(d.chart.Unit)})
 		}
 		d.chart.Series, drawn = append(d.chart.Series, s), drawn+len(s.Points)
 	}
 	d.chart.XUnit = d.x.unit()
 	if drawn < len(groups) {
-		d.Say("Of %s, %d are drawn: the lowest and the highest of each short stretch, so no peak is left out.", count(len(groups), "point"), int64(drawn))
+		d.Say("Of %s, %d are drawn: the lowest and the highest of each short stretch, so no peak is left out.",
+			count(len(groups), "point"), int64(drawn))
 	}
 	if xs, ys := d.chart.Values(); d.chart.Log && slices.Min(append(append(xs, 0), ys...)) < 0 {
 		d.Say("An axis with negative values stays linear.")

@@ -95,10 +95,6 @@ func (g group) tip(unit string) string {
 	if g.rows == 1 {
 		return ""
 	}
-	return fmt.Sprintf(
-		"the median of %s, from %s to %s",
-		count(g.rows, "row"),
-		doc.Quantity(g.Low, unit),
-		doc.Quantity(g.High, unit),
-	)
+	return fmt.Sprintf("the median of %s, from %s to %s", count(g.rows, "row"), doc.Quantity(g.Low, unit),
+		doc.Quantity(g.High, unit))
 }

@@ -24,12 +24,8 @@ func (d drawing) heatMap() {
 	}
 	for _, axis := range []*levels{x, y} {
 		if axis.per > 1 {
-			d.Say(
-				"%s has %s, so each square takes in %d, and is labelled with the first.",
-				axis.Name,
-				count(len(axis.distinct), "value"),
-				axis.per,
-			)
+			d.Say("%s has %s, so each square takes in %d, and is labelled with the first.",
+				axis.Name, count(len(axis.distinct), "value"), axis.per)
 		}
 	}
 	groups := groupsOf(x, y, d.values)
@@ -53,10 +49,8 @@ func (d drawing) heatMap() {
 		tip := fmt.Sprintf("%s %s · %s %s\n%s %s\n%s", x.Name, x.label(g.first), y.Name, y.label(g.second),
 			d.measure.Name, doc.Quantity(g.median, unit), g.tip(unit))
 		shade := (scaled(g.median) - low) / cmp.Or(span, 1)
-		heat.Cells = append(
-			heat.Cells,
-			doc.HeatCell{Column: g.first, Row: g.second, Shade: shade, Tip: strings.TrimSpace(tip)},
-		)
+		heat.Cells = append(heat.Cells,
+			doc.HeatCell{Column: g.first, Row: g.second, Shade: shade, Tip: strings.TrimSpace(tip)})
 	}
 	d.chart.Heat, d.chart.Unit = heat, ""
 }

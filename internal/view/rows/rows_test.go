@@ -192,11 +192,7 @@ func TestAnyNumbersAreDrawnOrNamed(t *testing.T) {
 			}
 		}
 	}
-	show(
-		t,
-		[]point{{"a", nan, 1}, {"a", 1, inf}},
-		line,
-	).Says("2 rows whose X or Y is NaN").
+	show(t, []point{{"a", nan, 1}, {"a", 1, inf}}, line).Says("2 rows whose X or Y is NaN").
 		HasFacts(`"X":"NaN"`, `"Y":"+Inf"`)
 	show(t, []point{{viewtest.Markup, 1, 1}}, heat).KeepsMarkupAsText()
 }
@@ -271,11 +267,8 @@ func BenchmarkRows(b *testing.B) {
 		for name, columns := range map[string]view.Columns{
 			"Table": table, "Chart": {X: "N", Y: "Time", By: "Policy"}, "HeatMap": {X: "N", Y: "Policy", Value: "Share"},
 		} {
-			viewtest.Benchmark(
-				b,
-				fmt.Sprint(name, "/", n),
-				func(tb testing.TB) viewtest.Shown { return show(tb, rows, columns) },
-			)
+			viewtest.Benchmark(b, fmt.Sprint(name, "/", n),
+				func(tb testing.TB) viewtest.Shown { return show(tb, rows, columns) })
 		}
 	}
 	tooMany := make([]timing, maxRows+1)

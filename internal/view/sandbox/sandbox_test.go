@@ -16,11 +16,23 @@ func ask(t testing.TB, code string, releases ...string) viewtest.Shown {
 }
 
 func TestItSaysWhatEachAppendDid(t *testing.T) {
-	shown := ask(t, "s := []int{1, 2, 3, 4}\nt := s[1:3]\nt = append(t, 9)\nt = append(t, 7)\nvar u []int\nu = append(u, 1)\n_ = t[4]\ngo clear(t)").
-		Says("simulated", "append wrote 9 over s[3], which was 4.", "outgrew cap 3 in array A, and copied to a new array, B, with cap 6", "it gets a 32 B buffer on the stack").
+	shown := ask(t,
+		"s := []int{1, 2, 3, 4}\nt := s[1:3]\nt = append(t, 9)\nt = append(t, 7)\nvar u []int\nu = append(u, 1)\n"+
+			"_ = t[4]\ngo clear(t)").
+		Says("simulated", "append wrote 9 over s[3], which was 4.", "outgrew cap 3 in array A, "+
+			"and copied to a new array, B, with cap 6", "it gets a 32 B buffer on the stack").
 		HasFacts(`"overwrites":[{"name":"s","index":3,"old":"4","new":"9"}]`)
-	want := []doc.Remark{{Line: 3, Text: "wrote over s[3]", Alert: true}, {Line: 4, Text: "new array B, cap 6"}, {Line: 6, Text: "array C on the stack, cap 4"},
-		{Line: 7, Text: "panic: runtime error: index out of range [4] with length 4", Alert: true}, {Line: 8, Text: "The sandbox does not take goroutines. Trace runs any Go.", Alert: true}}
+	want := []doc.Remark{
+		{Line: 3, Text: "wrote over s[3]", Alert: true},
+		{Line: 4, Text: "new array B, cap 6"},
+		{Line: 6, Text: "array C on the stack, cap 4"},
+		{
+			Line:  7,
+			Text:  "panic: runtime error: index out of range [4] with length 4",
+			Alert: true,
+		},
+		{Line: 8, Text: "The sandbox does not take goroutines. Trace runs any Go.", Alert: true},
+	}
 	if got := shown.Doc().Remarks; !slices.Equal(got, want) {
 		t.Errorf("%+v", got)
 	}
@@ -46,7 +58,10 @@ func TestOnlyAnotherSlicesElementIsWrittenOver(t *testing.T) {
 }
 
 func TestOnlyChangedElementsAreSpelledOut(t *testing.T) {
-	ask(t, "s := []int{1, 2, 3}\nt := append(s[:0], 1, 9, 3)").Says("append wrote 9 over s[1], which was 2; and over 2 more elements.")
+	ask(
+		t,
+		"s := []int{1, 2, 3}\nt := append(s[:0], 1, 9, 3)",
+	).Says("append wrote 9 over s[1], which was 2; and over 2 more elements.")
 }
 
 func TestGolden(t *testing.T) {

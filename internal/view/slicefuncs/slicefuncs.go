@@ -15,5 +15,6 @@ type Result struct {
 
 // Picture returns the picture.
 func Picture() *view.Picture {
-	return view.New("library", view.Each(document), view.Result(func(l measure.Library) Result { return Result{l, l.Target.Rules()} }))
+	return view.New("library", view.Each(document),
+		view.Result(func(l measure.Library) Result { return Result{l, l.Target.Rules()} }))
 }

@@ -43,7 +43,13 @@ func Picture() *view.Picture {
 }
 
 func gist(r Result) describe.Gist {
-	return describe.Gist{Target: r.Target, Elem: r.Elem, Omitted: r.Omitted, Answer: fmt.Sprint(describe.Policy(r.Policy), r.Place, r.Slices, r.Shortest, r.Median, r.Longest, r.Strategies, r.Elsewhere)}
+	return describe.Gist{
+		Target:  r.Target,
+		Elem:    r.Elem,
+		Omitted: r.Omitted,
+		Answer: fmt.Sprint(describe.Policy(r.Policy), r.Place, r.Slices, r.Shortest, r.Median, r.Longest, r.Strategies,
+			r.Elsewhere),
+	}
 }
 
 // Answer returns a comparison for each policy and target.

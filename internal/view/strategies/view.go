@@ -8,7 +8,11 @@ import (
 	"github.com/slicelab/slicelab/sim"
 )
 
-var places = map[sim.Place]string{sim.Heap: "on the heap", sim.Stack: "never escapes", sim.Returned: "escapes only by return"}
+var places = map[sim.Place]string{
+	sim.Heap:     "on the heap",
+	sim.Stack:    "never escapes",
+	sim.Returned: "escapes only by return",
+}
 
 var sliceIn = map[sim.Place]string{
 	sim.Heap:     "a slice that is stored or printed as it grows",
@@ -18,7 +22,8 @@ var sliceIn = map[sim.Place]string{
 
 func document(c Result) doc.Doc {
 	d := doc.Doc{
-		Title: doc.Sprintf("Ways to build %s of %s, of len %d to %d (median %s)", doc.Count(c.Slices, "slice"), describe.Slice(c.Elem), c.Shortest, c.Longest, halves(c.Median)),
+		Title: doc.Sprintf("Ways to build %s of %s, of len %d to %d (median %s)", doc.Count(c.Slices, "slice"),
+			describe.Slice(c.Elem), c.Shortest, c.Longest, halves(c.Median)),
 		Label: describe.PolicyLabel(c.Source, c.Target, c.Policy, places[c.Place], describe.Elem(c.Elem)),
 	}
 	d.Record("source", "go", "arch", "type", "strategy", "allocations", "allocated", "copied", "place", "policy")
@@ -26,14 +31,23 @@ func document(c Result) doc.Doc {
 	d.Add(doc.Block{Chart: chart})
 	t := d.Table("strategy", "allocations", "allocated", "copied")
 	for _, s := range c.Strategies {
-		d.Record(c.Source, describe.Release(c.Target, c.Policy), c.Target.Arch, c.Elem.Name, s.Name, s.Allocations, s.Allocated, s.Copied, c.Place, c.Policy.String())
+		d.Record(c.Source, describe.Release(c.Target, c.Policy), c.Target.Arch, c.Elem.Name, s.Name, s.Allocations,
+			s.Allocated, s.Copied, c.Place, c.Policy.String())
 		t.AddRowf("%s | %d | %d B | %d B", s.Name, s.Allocations, s.Allocated, s.Copied)
-		chart.Bars = append(chart.Bars, doc.Bar{Name: s.Name, Value: float64(s.Allocated), Tip: doc.Sprintf("%s\n%d B in %s", s.Name, s.Allocated, doc.Count(s.Allocations, "allocation"))})
+		chart.Bars = append(
+			chart.Bars,
+			doc.Bar{
+				Name:  s.Name,
+				Value: float64(s.Allocated),
+				Tip:   doc.Sprintf("%s\n%d B in %s", s.Name, s.Allocated, doc.Count(s.Allocations, "allocation")),
+			},
+		)
 	}
 	advise(&d, c)
 	qualify(&d, c)
 	if c.Place == sim.Stack {
-		d.Say("Only the heap is counted. A make of a constant cap stays on the stack up to %s.", doc.Size(sim.MaxStackMake))
+		d.Say("Only the heap is counted. A make of a constant cap stays on the stack up to %s.",
+			doc.Size(sim.MaxStackMake))
 	}
 	describe.LibraryBytes(&d, c.Policy)
 	sayOrigin(&d, c.Site)
@@ -62,7 +76,8 @@ func advise(d *doc.Doc, c Result) {
 		d.Say("%s, none beats the %d B of starting from nil.", among, fromNil)
 		return
 	}
-	d.Say("%s, %s allocates the fewest bytes: %d B, against %d B from nil.", among, makeCall(c, c.BestCap), c.Strategy(sim.BestFixed).Allocated, fromNil)
+	d.Say("%s, %s allocates the fewest bytes: %d B, against %d B from nil.",
+		among, makeCall(c, c.BestCap), c.Strategy(sim.BestFixed).Allocated, fromNil)
 }
 
 // qualify names each other place in which the advice would allocate more, with both numbers.
@@ -71,9 +86,11 @@ func qualify(d *doc.Doc, c Result) {
 		fixed, fromNil := e.Fixed.Allocated, e.FromNil.Allocated
 		switch {
 		case c.BestCap > 0 && fixed > fromNil:
-			d.Alert("For %s, that make loses on Go %v: it allocates %d B, and starting from nil only %d B. %s", sliceIn[e.Place], c.Target.Go, fixed, fromNil, whyItLoses(c.Place))
+			d.Alert("For %s, that make loses on Go %v: it allocates %d B, and starting from nil only %d B. %s",
+				sliceIn[e.Place], c.Target.Go, fixed, fromNil, whyItLoses(c.Place))
 		case c.BestCap == 0 && fixed < fromNil:
-			d.Say("For %s, nil loses: it allocates %d B, and %s only %d B.", sliceIn[e.Place], fromNil, makeCall(c, e.Fixed.Cap), fixed)
+			d.Say("For %s, nil loses: it allocates %d B, and %s only %d B.", sliceIn[e.Place], fromNil,
+				makeCall(c, e.Fixed.Cap), fixed)
 		}
 	}
 }

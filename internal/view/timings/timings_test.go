@@ -22,7 +22,8 @@ func built(sizes ...int) bench.Result {
 		for round := range 10 {
 			for i, name := range []string{"nil", "make", "index"} {
 				ns := float64(n+10) * []float64{2.5, 1, 1.01}[i] * (1 + float64(round*(i+2)%7)/30)
-				text += fmt.Sprintf("BenchmarkBuild/%s/%d-2 1 %v ns/op %d B/op %d allocs/op\n", name, n, ns, n*8*(3-i), 3-i)
+				text += fmt.Sprintf("BenchmarkBuild/%s/%d-2 1 %v ns/op %d B/op %d allocs/op\n", name, n, ns, n*8*(3-i),
+					3-i)
 			}
 		}
 	}
@@ -46,7 +47,8 @@ func TestTimings(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", plot, got, want)
 		}
 	}
-	if _, err := shown.Answer.Doc(view.Look{Metric: "speed"}); err == nil || !strings.Contains(err.Error(), "ratio to nil") {
+	if _, err := shown.Answer.Doc(view.Look{Metric: "speed"}); err == nil ||
+		!strings.Contains(err.Error(), "ratio to nil") {
 		t.Error(err)
 	}
 	if saved := testenv.Must(export.Encode(shown.Answer, view.Look{}, "bench")); len(read(string(saved)).Rows) != 12 {
@@ -71,7 +73,9 @@ func TestProblemsComeFirst(t *testing.T) {
 		{Case: "d", N: 1000, Kind: bench.TooSlow, Detail: "a call takes 9s"},
 	}
 	viewtest.Ask(t, timings.Picture(), r).Says("! c panicked at n = 1, and was timed no further: 100%",
-		"! b and a return different results at n = 2", "! d is too slow for the time limit at n = 1,000: a call takes 9s.").KeepsMarkupAsText()
+		"! b and a return different results at n = 2", "! d is too slow for the time limit at n = 1,000: "+
+			"a call takes 9s.").
+		KeepsMarkupAsText()
 	r.Rows, r.Samples = nil, nil
 	viewtest.Ask(t, timings.Picture(), r).Says("Timings of no case", "c panicked").Output()
 }

@@ -46,7 +46,10 @@ func findings(r Report) []doc.Block {
 		d.Say("No finding. %s", runs(r))
 	}
 	if r.Notes != nil && r.Expected == nil && !r.Test {
-		d.Say("If the output is wrong, end the program with a comment \"// Output:\" and the right one. A fix that gives it is then a finding.")
+		d.Say(
+			"If the output is wrong, end the program with a comment \"// Output:\" and the right one. " +
+				"A fix that gives it is then a finding.",
+		)
 	}
 	sought := xslices.Map(r.Checked, func(kind string) string { return bug.Named(kind).Summary })
 	d.Add(doc.Block{Fold: &doc.Fold{Summary: "What was looked for", PageOnly: true,
@@ -59,7 +62,9 @@ func compareWithExpected(d *doc.Doc, r Report) {
 	switch isProven := len(r.Findings) > 0 && r.Findings[0].Proven; {
 	case isProven:
 	case r.Difference != nil:
-		d.Alert("The program does not print what its Output comment expects, and no fix that was tried makes it. Line %d is the first that differs.", r.Difference.Line)
+		d.Alert("The program does not print what its Output comment expects, and no fix that was tried makes it. "+
+			"Line %d is the first that differs.",
+			r.Difference.Line)
 		line := func(text string) string { return cmp.Or(text, "(nothing)") }
 		want, got := differingLines(line(r.Difference.Want), line(r.Difference.Got))
 		d.Add(doc.Block{Code: "expected: " + want[0] + "\nprinted:  " + got[0]})

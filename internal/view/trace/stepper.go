@@ -77,7 +77,8 @@ func frame(r Report, step trace.Step, scene *doc.Scene) doc.Frame {
 	}
 	if step.Kind == "paused" {
 		f.Notes = append(f.Notes,
-			"This goroutine has read the header, and has not yet stored a new one. slicelab chose to pause it here, as Go's scheduler may.")
+			"This goroutine has read the header, and has not yet stored a new one. slicelab chose to pause it here, "+
+				"as Go's scheduler may.")
 	}
 	if folded := doc.Count(step.Folded, "step"); step.Uncounted {
 		f.Notes = append(f.Notes, "Many steps folded before this one.")

@@ -115,8 +115,10 @@ func TestPanicAndDifferentOutputsAreToldFirst(t *testing.T) {
 }
 
 func TestMillionAppendsMakeASmallOutput(t *testing.T) {
-	shown := ask(t,
-		"var s []int\nfor i := range 1_000_000 {\ns = append(s, i)\n}\nfmt.Println(len(s))").HasFacts(`"notices":["Findings are looked for`)
+	shown := ask(
+		t,
+		"var s []int\nfor i := range 1_000_000 {\ns = append(s, i)\n}\nfmt.Println(len(s))",
+	).HasFacts(`"notices":["Findings are looked for`)
 	if size := viewtest.Bytes(shown.Output()); size > 500_000 {
 		t.Errorf("%d B of output", size)
 	}
@@ -124,10 +126,14 @@ func TestMillionAppendsMakeASmallOutput(t *testing.T) {
 
 func TestResultOfTheFirstReleaseIsDrawn(t *testing.T) {
 	var r trace.Result
-	if err := json.Unmarshal([]byte(`{"source":"measured","target":{"go":"1.26","arch":"amd64"},"code":"f()","stdout":"","exit":-1,"stopped":"it ran too long",
+	if err := json.Unmarshal(
+		[]byte(
+			`{"source":"measured","target":{"go":"1.26","arch":"amd64"},"code":"f()","stdout":"","exit":-1,"stopped":"it ran too long",
 		"steps":[{"line":1,"kind":"stopped","func":"main","headers":[],"arrays":[],"message":"Stopped here."}],
-		"findings":[{"kind":"overwrite","line":1,"step":0,"message":"It wrote.","cure":"Clip it."}]}`),
-		&r); err != nil {
+		"findings":[{"kind":"overwrite","line":1,"step":0,"message":"It wrote.","cure":"Clip it."}]}`,
+		),
+		&r,
+	); err != nil {
 		t.Fatal(err)
 	}
 	viewtest.Ask(t, Picture(), r).Says("overwrite, line 1 (step 1): It wrote. Clip it.", "stopped: it ran too long")
@@ -171,7 +177,8 @@ func BenchmarkAgainstGoRun(b *testing.B) {
 func TestDeletionIsTheLineThatIsMarked(t *testing.T) {
 	t.Parallel()
 	alert := firstAlert(ask(t,
-		"s := []int{2, 2, 3}\nfor i := range s {\nif i < len(s) && s[i] == 2 {\ns = append(s[:i], s[i+1:]...)\n}\n}\nfmt.Println(s)").Doc())
+		"s := []int{2, 2, 3}\nfor i := range s {\nif i < len(s) && s[i] == 2 {\ns = append(s[:i], s[i+1:]...)\n}\n"+
+			"}\nfmt.Println(s)").Doc())
 	if alert.Line != 4 || alert.Fix != 2 || strings.Contains(alert.Alerts[0], "line 3") ||
 		strings.Contains(alert.Alerts[0], "`") {
 		t.Errorf("at line %d, to fix %d: %q", alert.Line, alert.Fix, alert.Alerts)

@@ -77,11 +77,13 @@ func announce(d *doc.Doc, r Report) {
 		d.Say("It was in the loop on %s: %s", trace.Where(r.StoppedIn), codeAt(r, r.StoppedIn))
 	}
 	if r.ForcedRace && !r.HeldBack {
-		d.Say("slicelab chose the schedule of these steps: it paused one goroutine at an append until another came. Go allows that schedule, though a run may seldom take it.")
+		d.Say("slicelab chose the schedule of these steps: it paused one goroutine at an append until another came. " +
+			"Go allows that schedule, though a run may seldom take it.")
 	}
 	if r.Other != nil && r.Source == sim.Measured && !r.ForcedRace {
 		d.Alert("The traced run printed something other than the untraced program, so its steps may differ too. " +
-			"Time, randomness, the order of maps and goroutines, and counts of allocations do that, and so can tracing. The real output:")
+			"Time, randomness, the order of maps and goroutines, and counts of allocations do that, " +
+			"and so can tracing. The real output:")
 		d.Add(output(r.Output))
 	}
 }

@@ -102,7 +102,8 @@ func (s Shown) SVG() []byte {
 func (s Shown) Golden(name string) Shown {
 	s.tb.Helper()
 	testenv.Golden(s.tb, name+".svg", s.SVG())
-	if out := s.Output(); !strings.Contains(out.HTML, `<img alt="`) || strings.Contains(out.HTML, `alt=""`) || !strings.Contains(out.Text, s.Doc().Label) {
+	if out := s.Output(); !strings.Contains(out.HTML, `<img alt="`) || strings.Contains(out.HTML, `alt=""`) ||
+		!strings.Contains(out.Text, s.Doc().Label) {
 		s.tb.Errorf("%s lacks a still picture, alt text or a label", name)
 	}
 	return s

@@ -21,7 +21,8 @@ func TestGolden(t *testing.T) {
 
 func TestSeveralTargetsShareOneTitle(t *testing.T) {
 	d := testenv.Must(view.Each(document)([]Result{{}, {}}, view.Look{}))
-	if shown := text.Render(d); strings.Count(shown, "The unused share") != 1 || strings.Count(shown, "on the heap") != 2 {
+	if shown := text.Render(d); strings.Count(shown, "The unused share") != 1 ||
+		strings.Count(shown, "on the heap") != 2 {
 		t.Error(shown)
 	}
 }
@@ -31,11 +32,15 @@ func TestALargeStillDoesNotRepeatTheTitle(t *testing.T) {
 	_, still, _ := strings.Cut(out.HTML, "image/png;base64,")
 	still, _, _ = strings.Cut(still, `"`)
 	height := func(file []byte) int { return testenv.Must(png.DecodeConfig(bytes.NewReader(file))).Height }
-	if file := testenv.Must(base64.StdEncoding.DecodeString(html.UnescapeString(still))); height(file) >= height(out.PNG) {
+	if file := testenv.Must(base64.StdEncoding.DecodeString(html.UnescapeString(still))); height(file) >= height(
+		out.PNG,
+	) {
 		t.Errorf("the still is %d px high, and the titled PNG %d", height(file), height(out.PNG))
 	}
 }
 
 func TestAnElementGivesItsOwnRow(t *testing.T) {
-	viewtest.Ask(t, Picture(), Request{Element: viewtest.Type("string"), Lengths: []int64{33}}).Says("of a []string").HasFacts(`"pointers":true,"sizes":[16]`, `"cap":71`)
+	viewtest.Ask(t, Picture(), Request{Element: viewtest.Type("string"), Lengths: []int64{33}}).
+		Says("of a []string").
+		HasFacts(`"pointers":true,"sizes":[16]`, `"cap":71`)
 }

@@ -62,7 +62,8 @@ func main() {
 }
 
 func printRow(typ string, size uintptr, pointers, length, capacity, add, newCap int) {
-	fmt.Printf("%s\t%s\t%s\t%d\t%d\t%d\t%d\t%d\t%d\n", runtime.Version(), runtime.GOARCH, typ, size, pointers, length, capacity, add, newCap)
+	fmt.Printf("%s\t%s\t%s\t%d\t%d\t%d\t%d\t%d\t%d\n", runtime.Version(), runtime.GOARCH, typ, size, pointers, length,
+		capacity, add, newCap)
 }
 
 type writer interface {

@@ -36,7 +36,9 @@ func TestKnownTypesAreTheRealOnes(t *testing.T) {
 	}
 	for _, arch := range archs {
 		target := sim.Target{Go: 26, Arch: arch}
-		want, got := testenv.Must(typeexpr.Parse(t.Context(), all+"}", target)), testenv.Must(portable.Parse(t.Context(), all+"}", target))
+		want, got := testenv.Must(typeexpr.Parse(t.Context(), all+"}", target)), testenv.Must(
+			portable.Parse(t.Context(), all+"}", target),
+		)
 		if diff := cmp.Diff(want.Fields, got.Fields, butForSpelling); diff != "" {
 			t.Fatalf("%s (-real +portable):\n%s", arch, diff)
 		}

@@ -25,7 +25,8 @@ func TestACellIsBuiltAsTheGoCommandWould(t *testing.T) {
 	// The go command of this root says when it is asked.
 	goCommand := filepath.Join(runtime, "go", "bin", "go")
 	testenv.WriteFile(t, goCommand, "#!/bin/sh\nprintf 'asked; '\nexec '"+goroot+"/bin/go' \"$@\"\n")
-	if os.Chmod(goCommand, 0o700) != nil || os.Symlink(filepath.Join(goroot, "src"), filepath.Join(runtime, "go", "src")) != nil {
+	if os.Chmod(goCommand, 0o700) != nil ||
+		os.Symlink(filepath.Join(goroot, "src"), filepath.Join(runtime, "go", "src")) != nil {
 		t.Fatal("no go command")
 	}
 	t.Chdir(t.TempDir())

@@ -90,8 +90,12 @@ func (p Page) Linked(links Links) ([]byte, error) {
 
 // policy forbids every request but to the sources.
 func policy(sources string) string {
-	return strings.ReplaceAll("default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval'SOURCES; style-src 'unsafe-inline'SOURCES; "+
-		"img-src data: blob:SOURCES; font-src data:; media-src data:; connect-src data: blob:; form-action 'none'", "SOURCES", sources)
+	return strings.ReplaceAll(
+		"default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval'SOURCES; style-src 'unsafe-inline'SOURCES; "+
+			"img-src data: blob:SOURCES; font-src data:; media-src data:; connect-src data: blob:; form-action 'none'",
+		"SOURCES",
+		sources,
+	)
 }
 
 func (h head) render() ([]byte, error) {

@@ -16,7 +16,8 @@ func Type(name string) string {
 	if rest, ok := strings.CutSuffix(name, "uint8"); ok && (rest == "" || strings.HasSuffix(rest, "]")) {
 		return rest + "byte"
 	}
-	return doc.Cut(strings.NewReplacer("interface {}", "any", "]uint8;", "]byte;", "]uint8 ", "]byte ").Replace(name), 120)
+	return doc.Cut(strings.NewReplacer("interface {}", "any", "]uint8;", "]byte;", "]uint8 ", "]byte ").Replace(name),
+		120)
 }
 
 // Slice names the type of a slice of e.
@@ -66,9 +67,13 @@ func Place(p sim.Place) string {
 // Targets names several targets briefly: "Go 1.18–1.21, 1.24 amd64, arm64".
 func Targets(targets []sim.Target) string {
 	byArch := xslices.GroupBy(targets, func(t sim.Target) string { return fmt.Sprint(t.Arch, t.Assumed()) })
-	alike := xslices.GroupBy(byArch, func(ts []sim.Target) string { return fmt.Sprint(nameReleases(ts), ts[0].Assumed()) })
+	alike := xslices.GroupBy(byArch,
+		func(ts []sim.Target) string { return fmt.Sprint(nameReleases(ts), ts[0].Assumed()) })
 	return strings.Join(xslices.Map(alike, func(group [][]sim.Target) string {
-		name := "Go " + nameReleases(group[0]) + " " + strings.Join(xslices.Map(group, func(ts []sim.Target) string { return ts[0].Arch }), ", ")
+		name := "Go " + nameReleases(group[0]) + " " + strings.Join(
+			xslices.Map(group, func(ts []sim.Target) string { return ts[0].Arch }),
+			", ",
+		)
 		if group[0][0].Assumed() {
 			name += " (assumed)"
 		}
@@ -87,7 +92,9 @@ func TargetsInBrief(targets []sim.Target) string {
 }
 
 func nameReleases(targets []sim.Target) string {
-	releases := slices.Compact(slices.Sorted(slices.Values(xslices.Map(targets, func(t sim.Target) sim.Release { return t.Go }))))
+	releases := slices.Compact(
+		slices.Sorted(slices.Values(xslices.Map(targets, func(t sim.Target) sim.Release { return t.Go }))),
+	)
 	var runs []string
 	for len(releases) > 0 {
 		n := 1

@@ -49,9 +49,11 @@ func LibraryBytes(d *doc.Doc, policies ...sim.Policy) {
 var whyPolicy = map[sim.Rule]string{
 	sim.RuleFunc: "what your function returns",
 	"c++":        "a vector takes twice its old len, or the length needed if that is more",
-	"rust":       "a Vec takes twice its old cap or the length needed, and at least 4 (8 for 1 B elements, 1 past 1,024 B)",
-	"java":       "an ArrayList starts at 10 and then adds half, or takes the length needed if that is more",
-	"python":     "a list takes the length needed, an eighth more and 6, down to a multiple of 4; a large extend gets no extra",
+	"rust": "a Vec takes twice its old cap or the length needed, and at least 4 (8 for 1 B elements, " +
+		"1 past 1,024 B)",
+	"java": "an ArrayList starts at 10 and then adds half, or takes the length needed if that is more",
+	"python": "a list takes the length needed, an eighth more and 6, down to a multiple of 4; " +
+		"a large extend gets no extra",
 }
 
 // Release is the column "go" of flat data, which is empty for another language's list.

@@ -27,7 +27,10 @@ func WhyGuess(r sim.Rules, s sim.Step) string {
 	case sim.RuleOverflow:
 		return "growing further would overflow int, so take the length needed"
 	case sim.RuleSmallStart:
-		return fmt.Sprintf("a zero Buffer starts with %d bytes, if that is enough; one from NewBuffer([]byte{}) does not", sim.SmallStart)
+		return fmt.Sprintf(
+			"a zero Buffer starts with %d bytes, if that is enough; one from NewBuffer([]byte{}) does not",
+			sim.SmallStart,
+		)
 	case sim.RuleAlwaysDouble:
 		return "a Buffer doubles its cap, however large it is"
 	case sim.RuleTwicePlus:
@@ -35,7 +38,8 @@ func WhyGuess(r sim.Rules, s sim.Step) string {
 	case sim.RuleBuffer:
 		return fmt.Sprintf("the slice does not escape, so it gets a %d B buffer on the stack", sim.StackBuffer)
 	case sim.RuleInBuffer:
-		return fmt.Sprintf("the slice grows by size classes in a %d B stack buffer until it is returned", sim.StackBuffer)
+		return fmt.Sprintf("the slice grows by size classes in a %d B stack buffer until it is returned",
+			sim.StackBuffer)
 	}
 	return cmp.Or(whyPolicy[s.Rule], fmt.Sprintf("%s the old cap, or the length needed if that is more", s.Rule))
 }
@@ -123,5 +127,6 @@ func WhyArray(c sim.Converted) string {
 
 // WhyStart gives the reason for the cap that a converted string has before any append.
 func WhyStart(c sim.Conversion, start sim.Converted) string {
-	return doc.Sprintf("%s(s) of a %s gives len %d, cap %d (%s)", Slice(start.Elem), c, start.Len, start.Cap, WhyArray(start))
+	return doc.Sprintf("%s(s) of a %s gives len %d, cap %d (%s)", Slice(start.Elem), c, start.Len, start.Cap,
+		WhyArray(start))
 }

@@ -19,6 +19,7 @@ func RecordStep(d *doc.Doc, a sim.Appended) {
 	if a.Grow {
 		name += ".Grow"
 	}
-	d.Record(a.Source, Release(a.Target, a.Policy), a.Target.Arch, name, a.Elem.Size, a.Elem.Pointers, a.Place, a.OldLen, a.OldCap, a.Add, a.Need,
-		a.Rule, a.Guess, a.Asked, a.Header, a.Class, a.Pages, a.Bytes, a.Cap, a.Copied, a.Unused, a.Waste, a.Policy.String())
+	d.Record(a.Source, Release(a.Target, a.Policy), a.Target.Arch, name, a.Elem.Size, a.Elem.Pointers, a.Place,
+		a.OldLen, a.OldCap, a.Add, a.Need, a.Rule, a.Guess, a.Asked, a.Header, a.Class, a.Pages, a.Bytes, a.Cap,
+		a.Copied, a.Unused, a.Waste, a.Policy.String())
 }

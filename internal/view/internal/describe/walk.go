@@ -30,11 +30,13 @@ func (w *Walk) Lookup(l sim.Lookup, b sim.Block) {
 	}
 	switch l.Way {
 	case sim.ByPacking:
-		w.In(l.In, "%s with no pointers is tiny: it is packed into a shared block of %d B, with no lookup", asked, l.Size)
+		w.In(l.In, "%s with no pointers is tiny: it is packed into a shared block of %d B, with no lookup", asked,
+			l.Size)
 	case sim.ByFunction:
 		w.In(l.In, "%s goes straight to a function made for class %d, of %d B", asked, l.Class, l.Size)
 	case sim.ByPages:
-		w.In(l.In, "%s is too large for the tables, so it is rounded to %s: %d B", asked, doc.Count(l.Pages, "page"), l.Size)
+		w.In(l.In, "%s is too large for the tables, so it is rounded to %s: %d B", asked, doc.Count(l.Pages, "page"),
+			l.Size)
 	case sim.ByTables:
 		w.In(l.In, "%s is looked up at %s / %d, rounded up: index %d", asked, dividend(l), l.Divisor, l.Index)
 		w.In(l.Classes, "index %d holds class %d", l.Index, l.Class)

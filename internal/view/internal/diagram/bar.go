@@ -50,7 +50,8 @@ func bar(title string, segments []Segment, barWidth float64, wrap int) *doc.Scen
 		}
 		name, size := doc.Cut(doc.OneLine(seg.Name), 24), doc.Size(seg.Bytes)
 		scaled := int(float64(seg.Bytes) / float64(total) * barWidth)
-		w := max(scaled, doc.TextWidth(name, doc.FontSize)+12, doc.TextWidth(seg.Detail, doc.SmallFont)+8, doc.TextWidth(size, doc.SmallFont)+8)
+		w := max(scaled, doc.TextWidth(name, doc.FontSize)+12, doc.TextWidth(seg.Detail, doc.SmallFont)+8,
+			doc.TextWidth(size, doc.SmallFont)+8)
 		if stretched = stretched || w > scaled; x > doc.Margin && x+w > wrap {
 			x, y = doc.Margin, y+74
 		}

@@ -208,7 +208,9 @@ func (p memoryPainter) array(a inspect.Array, headers []inspect.Header, top int)
 
 // explainMarks says what the cells in which no value starts stand for.
 func explainMarks(a inspect.Array) (text string) {
-	for _, mark := range [][2]string{{live.Continued, "continues a value"}, {live.Padding, "is padding"}, {live.Unseen, "is not read"}} {
+	for _, mark := range [][2]string{
+		{live.Continued, "continues a value"}, {live.Padding, "is padding"}, {live.Unseen, "is not read"},
+	} {
 		if slices.ContainsFunc(a.Cells, func(c inspect.Cell) bool { return c.Value == mark[0] }) {
 			text += ", " + mark[0] + " " + mark[1]
 		}

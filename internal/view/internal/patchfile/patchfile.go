@@ -16,16 +16,20 @@ import (
 func Reserve(path string, inputs ...string) (safefile.Destination, error) {
 	existing, _ := os.Stat(path)
 	if strings.Contains(path, "...") || existing != nil && existing.IsDir() {
-		return safefile.Destination{}, fmt.Errorf("%s names packages, but the patch needs a file, such as changes.patch",
-			path)
+		return safefile.Destination{}, fmt.Errorf(
+			"%s names packages, but the patch needs a file, such as changes.patch",
+			path,
+		)
 	}
 	isInput := slices.ContainsFunc(inputs, func(input string) bool {
 		info, _ := os.Stat(input)
 		return os.SameFile(existing, info)
 	})
 	if isInput || slices.Contains([]string{".go", ".mod", ".sum", ".work"}, strings.ToLower(filepath.Ext(path))) {
-		return safefile.Destination{}, fmt.Errorf("%s is no place for the patch: name a file of its own, such as changes.patch",
-			path)
+		return safefile.Destination{}, fmt.Errorf(
+			"%s is no place for the patch: name a file of its own, such as changes.patch",
+			path,
+		)
 	}
 	return safefile.Reserve(path)
 }

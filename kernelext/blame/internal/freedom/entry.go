@@ -62,7 +62,8 @@ func mustCopy(fn syntax.Func) bool {
 	var written []string
 	for _, list := range []*types.Tuple{fn.Signature.Params(), fn.Signature.Results()} {
 		for v := range list.Variables() {
-			written = append(written, strings.NewReplacer("interface{}", "any", "uint8", "byte").Replace(v.Type().String()))
+			written = append(written,
+				strings.NewReplacer("interface{}", "any", "uint8", "byte").Replace(v.Type().String()))
 		}
 	}
 	return fn.Signature.Recv() != nil && len(written) > 0 && contracts[fn.Name] == strings.Join(written, " ")

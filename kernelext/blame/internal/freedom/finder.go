@@ -77,7 +77,8 @@ func (f finder) givesBack(n ast.Node) {
 	case !ok:
 	case name == "(*sync.Pool).Put":
 		f.wrap(method, "Put", "%q, ", f.buffers[f.Types.Path()])
-	case !strings.HasPrefix(name, "("+types.TypeString(f.Info.TypeOf(method.X), nil)+")"): // it is embedded, or no pointer
+	case !strings.HasPrefix(name, "("+types.TypeString(f.Info.TypeOf(method.X), nil)+")"):
+		// It is embedded, or no pointer.
 	case name == "(*bufio.Scanner).Scan":
 		f.wrap(method.X, "Scanning", "")
 	case name == "(*bufio.Reader).ReadSlice" || name == "(*bufio.Reader).ReadLine":

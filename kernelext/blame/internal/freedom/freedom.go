@@ -57,7 +57,8 @@ type Points struct {
 	edits    []edit.Edit
 	naming   []edit.Edit // only for a picture: see caller.Name
 
-	// buffers are the fields that each package makes or grows itself, as ".a..b.". Any other may hold its caller's data.
+	// buffers are the fields that each package makes or grows itself, as ".a..b.".
+	// Any other may hold its caller's data.
 	buffers map[string]string
 	// putBack are the methods that somebody calls as "s = s.Push(x)".
 	putBack map[string]bool

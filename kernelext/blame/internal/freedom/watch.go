@@ -61,7 +61,9 @@ func (f finder) watchSlice(e ast.Expr) {
 // watchResize shows package caller a slice beside an older one, from which it may have been made in place.
 func (f finder) watchResize(now, old ast.Expr, meets bool) {
 	if f.IsSlice(old) && f.Repeatable(old) && !syntax.IsBlank(old) {
-		f.change(f.edit.Wrap(now, call("Resize", "%d, %q, %t, ", f.add(now), f.label(now), meets), ", "+f.Text(old)+")"))
+		f.change(
+			f.edit.Wrap(now, call("Resize", "%d, %q, %t, ", f.add(now), f.label(now), meets), ", "+f.Text(old)+")"),
+		)
 	}
 }
 

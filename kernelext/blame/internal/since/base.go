@@ -45,8 +45,8 @@ func (b Base) add(ctx context.Context, top, commit string) error {
 	}
 	differing, err := git(ctx, top, list...)
 	if err != nil {
-		return fmt.Errorf("%s cannot be compared with commit %s, which a shallow clone must fetch first: %w", top, commit,
-			err)
+		return fmt.Errorf("%s cannot be compared with commit %s, which a shallow clone must fetch first: %w",
+			top, commit, err)
 	}
 	untracked, err := git(ctx, top, "ls-files", "--others", "--exclude-standard", "-z")
 	for name := range strings.SplitSeq(differing+untracked, "\x00") {

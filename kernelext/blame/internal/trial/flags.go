@@ -83,7 +83,8 @@ func (f Flags) TraceCommand(dir, test string) string {
 	if len(f.Custom) > 0 {
 		flags = append(append(flags, "-args"), f.Custom...)
 	}
-	return "slicelab trace " + edit.ShellPath(here, dir) + " -- " + strings.Join(xslices.Map(flags, edit.ShellWord), " ")
+	return "slicelab trace " + edit.ShellPath(here, dir) + " -- " + strings.Join(xslices.Map(flags, edit.ShellWord),
+		" ")
 }
 
 func exactly(tests []string) string { return "^(" + strings.Join(tests, "|") + ")$" }

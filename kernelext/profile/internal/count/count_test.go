@@ -22,10 +22,14 @@ var all = flag.Bool("all", false, "probe more packages")
 func TestProbesAndEditsCompile(t *testing.T) {
 	packages := []string{"text/tabwriter", "regexp/syntax", "go/doc/comment"}
 	if *all {
-		packages = append(packages, "go/types", "encoding/json", "encoding/xml", "text/template", "archive/tar", "expvar")
+		packages = append(packages, "go/types", "encoding/json", "encoding/xml", "text/template", "archive/tar",
+			"expvar")
 	}
-	m := testenv.Must(load.Packages(t.Context(), load.Config{Dir: filepath.Join(build.Default.GOROOT, "src"), Patterns: packages}))
-	m.Files = slices.DeleteFunc(m.Files, func(f *load.File) bool { return !slices.Contains(packages, f.Package.PkgPath) })
+	m := testenv.Must(
+		load.Packages(t.Context(), load.Config{Dir: filepath.Join(build.Default.GOROOT, "src"), Patterns: packages}),
+	)
+	m.Files = slices.DeleteFunc(m.Files,
+		func(f *load.File) bool { return !slices.Contains(packages, f.Package.PkgPath) })
 	probes := count.New()
 	var patch []edit.Edit
 	for _, f := range sliceindex.New(m.Files) {

@@ -114,7 +114,8 @@ func (s *entry) unused(all Account) report.Loss {
 
 // made returns the Len and the Cap of each slice or string that the site was counted to make.
 func (s *entry) made() []ladder.Record {
-	return xslices.Filter(s.counts.Of(s.Op, s.Elem.Size), func(r ladder.Record) bool { return r.Need == 0 && r.Times > 0 })
+	return xslices.Filter(s.counts.Of(s.Op, s.Elem.Size),
+		func(r ladder.Record) bool { return r.Need == 0 && r.Times > 0 })
 }
 
 // isFilledByAppends reports whether a make has spare room, and its variable gets longer only by its writes.

@@ -24,7 +24,8 @@ func Wholes(p *heap.Profile, x sliceindex.Index) (wholes []report.Site) {
 	for _, frame := range p.Frames {
 		if u, ok := byFrame[frame]; ok {
 			name, _ := declaration(frame, lines[frame].File)
-			wholes = append(wholes, report.Site{Place: lines[frame].Place, Function: name, Cost: u.Total(), InUse: u.inUse})
+			wholes = append(wholes,
+				report.Site{Place: lines[frame].Place, Function: name, Cost: u.Total(), InUse: u.inUse})
 		}
 	}
 	return wholes

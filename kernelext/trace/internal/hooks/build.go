@@ -57,7 +57,9 @@ func Build(ctx context.Context, p *program.Program, c Config) (*Traced, error) {
 	if len(in.Plan.Sites) > probe.MaxSites {
 		return nil,
 
-			fmt.Errorf("the program has %d places to watch, and the limit is %d: trace a package further down, through one of its tests", len(in.Plan.Sites), probe.MaxSites)
+			fmt.Errorf("the program has %d places to watch, and the limit is %d: trace a package further down, "+
+				"through one of its tests",
+				len(in.Plan.Sites), probe.MaxSites)
 	}
 	gcflags, err := tracedFlags(p, plain)
 	if err = cmp.Or(err, in.beginAt(c.From)); err != nil {

@@ -13,7 +13,9 @@ import (
 
 // This file places the hooks that only a program with goroutines needs.
 
-var startsGoroutines = regexp.MustCompile(`^(\w+\.(Try)?Go|\w+\.AfterFunc|iter\.Pull2?|http\.(Handle|Serve|ListenAndServe)\w*|httptest\.New\w*Server)$`)
+var startsGoroutines = regexp.MustCompile(
+	`^(\w+\.(Try)?Go|\w+\.AfterFunc|iter\.Pull2?|http\.(Handle|Serve|ListenAndServe)\w*|httptest\.New\w*Server)$`,
+)
 
 func isConcurrent(f *syntax.File) bool {
 	return f.Uses(startsGoroutines) || f.Has(func(n ast.Node) bool { return syntax.Is[*ast.GoStmt](n) })

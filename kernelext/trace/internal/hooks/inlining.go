@@ -23,7 +23,8 @@ func (r *report) findInlined(p *program.Program) {
 			own[v.pkg+" "+name], own[names[v.pkg]+"."+name] = v, v
 		}
 	}
-	r.inlined, r.inlinedAbroad, r.inlinedFuncs, r.inlinedOn = map[string]bool{}, map[program.Place]bool{}, map[program.Place]bool{}, map[program.Place]bool{}
+	r.inlined, r.inlinedAbroad = map[string]bool{}, map[program.Place]bool{}
+	r.inlinedFuncs, r.inlinedOn = map[program.Place]bool{}, map[program.Place]bool{}
 	for _, v := range r.verdicts {
 		name, inlines := strings.CutPrefix(v.text, "inlining call to ")
 		if callee := cmp.Or(own[v.pkg+" "+name], own[name]); inlines && callee.text != "" {

@@ -32,7 +32,11 @@ func (in *instrumenter) beginAt(from string) error {
 		}
 	}
 	if !found {
-		return fmt.Errorf("the steps cannot begin at %q: name a function, or a line that has a statement, as in Add, Store.Add, 12 or store.go:12", from)
+		return fmt.Errorf(
+			"the steps cannot begin at %q: name a function, or a line that has a statement, as in Add, Store.Add, "+
+				"12 or store.go:12",
+			from,
+		)
 	}
 	return nil
 }

@@ -144,7 +144,8 @@ func (in *instrumenter) function(fn syntax.Func) {
 		entry = probe.Site{Leads: true}
 		in.insert(start, " defer _sl.Exit();")
 	} else if in.mayBeRoot(fn) {
-		entry.Inlined, entry.Leads, enter = false, fn.Signature.Results() == nil, "_slf = _sl.Root(%[1]d); defer _sl.Leave(_slf)"
+		entry.Inlined, entry.Leads = false, fn.Signature.Results() == nil
+		enter = "_slf = _sl.Root(%[1]d); defer _sl.Leave(_slf)"
 	}
 	site := in.site(fn.Node, fn.Pos(), entry)
 	in.entries[fn.Node] = site

@@ -37,7 +37,10 @@ func (in *instrumenter) twins() (edits []edit.Edit) {
 		}
 		if len(in.plain.inlinedAbroad) > 0 {
 			edits = append(edits, edit.In(f).Insert(f.Syntax.FileEnd,
-				fmt.Sprintf("\n//line slicelab-twins.go:1\nfunc SlicelabTwins%d[_ any]() {\n%s}\nvar _ = SlicelabTwins%[1]d[int]\n", i, body)))
+				fmt.Sprintf("\n//line slicelab-twins.go:1\nfunc SlicelabTwins%d[_ any]() {\n%s}\n"+
+					"var _ = SlicelabTwins%[1]d[int]\n", i, body),
+			),
+			)
 		}
 	}
 	return edits

@@ -40,7 +40,9 @@ type variables struct {
 	weighs bool
 }
 
-var weighing = regexp.MustCompile(`^(runtime\.(GC|ReadMemStats|SetFinalizer|AddCleanup)|debug\.FreeOSMemory|weak\.Make|metrics\.Read)$`)
+var weighing = regexp.MustCompile(
+	`^(runtime\.(GC|ReadMemStats|SetFinalizer|AddCleanup)|debug\.FreeOSMemory|weak\.Make|metrics\.Read)$`,
+)
 
 func findVariables(p *program.Program, plain *report) *variables {
 	f := p.Code

@@ -102,7 +102,12 @@ func (p *Program) BuildPlain(ctx context.Context) (binary, printed string, err e
 }
 
 // Build makes a binary of the program with some files changed, and returns what the compiler printed.
-func (p *Program) Build(ctx context.Context, files map[string][]byte, gcflags string, flags ...string) (binary, printed string, err error) {
+func (p *Program) Build(
+	ctx context.Context,
+	files map[string][]byte,
+	gcflags string,
+	flags ...string,
+) (binary, printed string, err error) {
 	overlay, err := p.overlay(files)
 	if err != nil {
 		return "", "", err

@@ -30,7 +30,10 @@ type Run struct {
 }
 
 var (
-	crashReport = regexp.MustCompile(`(?s)(?:runtime: [^\n]*\n)*((?:panic: |fatal error: ).*?)(?:\n\[signal [^\n]*)?\n\n(?:goroutine \d+ |runtime stack:)`)
+	crashReport = regexp.MustCompile(
+		`(?s)(?:runtime: [^\n]*\n)*((?:panic: |fatal error: ).*?)` +
+			`(?:\n\[signal [^\n]*)?\n\n(?:goroutine \d+ |runtime stack:)`,
+	)
 	stackLine   = regexp.MustCompile(`(?m)^\s+(\S.*\.go):(\d+)`)
 	outOfMemory = regexp.MustCompile(`^fatal error: .*(out of memory|cannot allocate memory)`)
 	raceReport  = regexp.MustCompile(`(?s)={18}\nWARNING: DATA RACE\n(.*?)\n\n(.*?)={18}\n|Found \d+ data race\(s\)\n`)

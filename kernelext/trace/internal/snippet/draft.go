@@ -193,7 +193,9 @@ func unusedIn(main *ast.FuncDecl) (uses []string) {
 	return uses
 }
 
-var directive = regexp.MustCompile(`(?m)(^func main\(\) \{)?/\*line ` + FileName + `:\d+:\d+\*/ *|^//line ` + FileName + `.*\n`)
+var directive = regexp.MustCompile(
+	`(?m)(^func main\(\) \{)?/\*line ` + FileName + `:\d+:\d+\*/ *|^//line ` + FileName + `.*\n`,
+)
 
 // WithoutDirectives undoes what render has added to some of the user's lines.
 func WithoutDirectives(lines string) string { return directive.ReplaceAllString(lines, "") }

@@ -21,9 +21,15 @@ func differ(written, cured []program.Run, anyOrder bool) bool {
 }
 
 var (
-	chancyCalls = regexp.MustCompile(`^(rand\.|maphash\.|time\.(Now|Since|Until|After|AfterFunc|Tick|NewTi)|maps\.(All|Keys|Values)|os\.(Getp|CreateTemp|MkdirTemp)|\w+\.Go$|sync\.Range|reflect\.Map)`)
-	costCalls   = regexp.MustCompile(`^(testing\.(AllocsPerRun|Benchmark)|runtime\.ReadMemStats|metrics\.Read|(unsafe\.)?SliceData|reflect\.(Unsafe)?Pointer|(unsafe\.)?Pointer)$`)
-	capCalls    = regexp.MustCompile(`^(cap|\w+\.(Cap|Available))$`)
+	chancyCalls = regexp.MustCompile(
+		`^(rand\.|maphash\.|time\.(Now|Since|Until|After|AfterFunc|Tick|NewTi)|` +
+			`maps\.(All|Keys|Values)|os\.(Getp|CreateTemp|MkdirTemp)|\w+\.Go$|sync\.Range|reflect\.Map)`,
+	)
+	costCalls = regexp.MustCompile(
+		`^(testing\.(AllocsPerRun|Benchmark)|runtime\.ReadMemStats|metrics\.Read|` +
+			`(unsafe\.)?SliceData|reflect\.(Unsafe)?Pointer|(unsafe\.)?Pointer)$`,
+	)
+	capCalls = regexp.MustCompile(`^(cap|\w+\.(Cap|Available))$`)
 )
 
 // IsChancy reports whether a program may print something else each time.

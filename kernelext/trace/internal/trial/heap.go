@@ -22,7 +22,8 @@ type Heap struct {
 	Freed   int64 `json:"freedBytes"`
 }
 
-const census = `{ var _slm _slruntime.MemStats; _slruntime.GC(); _slruntime.ReadMemStats(&_slm); println("slicelab: live heap", _slm.HeapAlloc) }; `
+const census = `{ var _slm _slruntime.MemStats; _slruntime.GC(); _slruntime.ReadMemStats(&_slm); ` +
+	`println("slicelab: live heap", _slm.HeapAlloc) }; `
 
 var censusLine = regexp.MustCompile(`slicelab: live heap (\d+)\n`)
 

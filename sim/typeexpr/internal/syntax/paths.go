@@ -12,7 +12,9 @@ type paths map[string]string
 
 var (
 	// Tags and comments are matched so that a path inside one is left alone.
-	piece = regexp.MustCompile("`[^`]*`" + `|"(?:[^"\\]|\\.)*"|//.*|/\*.*?\*/|[\[\]]|((?:[\pL\pN_.~-]*/)+[\pL\pN_.~-]+|^\.)\.(\pL[\pL\pN_]*)`)
+	piece = regexp.MustCompile(
+		"`[^`]*`" + `|"(?:[^"\\]|\\.)*"|//.*|/\*.*?\*/|[\[\]]|((?:[\pL\pN_.~-]*/)+[\pL\pN_.~-]+|^\.)\.(\pL[\pL\pN_]*)`,
+	)
 	// In an array's length, what looks like a path may be a number or a constant,
 	// then an operator, then the rest.
 	arithmetic = regexp.MustCompile(`^(-?\d[\da-fA-FoOxX_.]*|\p{Lu}[\pL\pN_]*|.*?\.\p{Lu}[\pL\pN_]*)([/-])(.+)$`)

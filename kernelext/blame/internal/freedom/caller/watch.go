@@ -50,7 +50,8 @@ func store(point int, s span) {
 			w.noteWrite(s, 0)
 		}
 	}
-	if startWatch(Stored, point, s, s.len); watched[point].Load() >= maxWatched { // checkStored must know of all or none
+	if startWatch(Stored, point, s,
+		s.len); watched[point].Load() >= maxWatched { // checkStored must know of all or none
 		watches[Stored] = slices.DeleteFunc(watches[Stored], isOwn)
 	}
 }
