@@ -56,7 +56,6 @@ func Build(ctx context.Context, p *program.Program, c Config) (*Traced, error) {
 	maps.Copy(files, in.sources(home+"/probe", c.Cure))
 	if len(in.Plan.Sites) > probe.MaxSites {
 		return nil,
-
 			fmt.Errorf("the program has %d places to watch, and the limit is %d: trace a package further down, "+
 				"through one of its tests",
 				len(in.Plan.Sites), probe.MaxSites)
