@@ -47,7 +47,8 @@ kernelext.Inspect([]uintptr{uintptr(unsafe.Pointer(&heap[0])), uintptr(unsafe.Po
 		"cell 6 (never())")
 }
 
-func TestCheckVerifiesWhatABenchConcluded(t *testing.T) {
+func TestSlowCheckVerifiesWhatABenchConcluded(t *testing.T) {
+	slowTest(t)
 	t.Parallel()
 	const quick, slowed = "wait(n)", "wait(400 * n)"
 	path := writeNotebook(t, filepath.Join(t.TempDir(), "post.ipynb"), importHelpers+`

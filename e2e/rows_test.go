@@ -167,7 +167,8 @@ func TestControlsFoldAndPrintACellThatRuns(t *testing.T) {
 	}
 }
 
-func TestCheckComparesRowsThatAPageLeavesOut(t *testing.T) {
+func TestSlowCheckComparesRowsThatAPageLeavesOut(t *testing.T) {
+	slowTest(t)
 	t.Parallel()
 	dir := t.TempDir()
 	path := writeNotebook(t, filepath.Join(dir, "in.ipynb"), importHelpers+`
