@@ -65,18 +65,15 @@ func Pack(dir string) ([]byte, error) {
 
 // moduleFiles returns the source in each folder that is named after a lesson, as 16-blame is.
 func moduleFiles(dir fs.FS) (names []string) {
+	collect := func(name string, entry fs.DirEntry, err error) error {
+		isSource := slices.Contains([]string{".go", ".mod"}, filepath.Ext(name)) && !strings.Contains(name, "/.")
+		if err == nil && !entry.IsDir() && isSource {
+			names = append(names, name)
+		}
+		return err
+	}
 	for _, lesson := range Lessons {
-		_ = fs.WalkDir(
-			dir,
-			strings.TrimSuffix(lesson, ".ipynb"),
-			func(name string, entry fs.DirEntry, err error) error { // most have none
-				if err == nil && !entry.IsDir() && !strings.Contains(name, "/.") &&
-					slices.Contains([]string{".go", ".mod"}, filepath.Ext(name)) {
-					names = append(names, name)
-				}
-				return err
-			},
-		)
+		_ = fs.WalkDir(dir, strings.TrimSuffix(lesson, ".ipynb"), collect) // most lessons have no folder
 	}
 	return names
 }

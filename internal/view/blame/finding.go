@@ -129,7 +129,7 @@ func proof(f blame.Finding) string {
 	case f.Odds > 0:
 		return fmt.Sprintf("With %s, %s %d times in %[3]d; without the change, it failed %d times in %[3]d. "+
 			"Luck does that less than once in %[5]s tries:",
-			change, outcome, f.Rounds, f.Failures, doc.Number(int64(f.Odds)))
+			change, outcome, f.Rounds, f.Failures, doc.Number(f.Odds))
 	case f.Tests[0].Ended == passed || f.Freedom == "meeting":
 		outcome = "the harm was gone"
 	case slices.Contains(f.Outdated, f.Tests[0].Name):

@@ -22,7 +22,7 @@ func document(c Result) doc.Doc {
 		t.Head, d.Data[0] = append(t.Head, "fits", "waste"), append(d.Data[0], "fits", "landed", "waste")
 	}
 	for _, class := range c.Classes {
-		cells := []string{doc.Number(int64(class.Class)), doc.Number(class.Bytes), fmt.Sprintf("%dK", class.Span>>10),
+		cells := []string{doc.Number(class.Class), doc.Number(class.Bytes), fmt.Sprintf("%dK", class.Span>>10),
 			doc.Number(class.Objects), doc.Number(class.TailWaste), fmt.Sprintf("%.1f%%", 100*class.WorstWaste)}
 		values := []any{
 			c.Source,

@@ -16,7 +16,7 @@ func document(c trace.Compilation) doc.Doc {
 	for _, l := range c.Lines {
 		code, verdicts, calls := doc.SourceLines(l.Code)[0], strings.Join(l.Verdicts, "; "), strings.Join(l.Calls, ", ")
 		d.Record(l.Line, l.Code, verdicts, calls, c.Target.Arch)
-		t.AddMarked(calls != "", doc.Number(int64(l.Line)), code, verdicts, calls)
+		t.AddMarked(calls != "", doc.Number(l.Line), code, verdicts, calls)
 	}
 	d.Say("A call is listed if it is in the line's code. " +
 		"It may not run: append calls growslice only when the slice is full.")

@@ -46,7 +46,7 @@ func overwrites(c *sandbox.Call) string {
 		return fmt.Sprintf("%s over %s, which was %s", o.New, elementOf(o), o.Old)
 	})
 	if more := len(c.Overwrites) - len(listed) + c.MoreOverwrites; more > 0 {
-		each = append(each, "and over "+doc.Count(int64(more), "more element"))
+		each = append(each, "and over "+doc.Count(more, "more element"))
 	}
 	return c.Func + " wrote " + strings.Join(each, "; ") + "."
 }

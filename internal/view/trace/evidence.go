@@ -128,7 +128,7 @@ func live(mebibytes int) string {
 	if mebibytes == 0 {
 		return "under 1 MiB live after a collection"
 	}
-	return doc.Number(int64(mebibytes)) + " MiB live after a collection"
+	return doc.Number(mebibytes) + " MiB live after a collection"
 }
 
 // differingLines returns the start of where two outputs differ.

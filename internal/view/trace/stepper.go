@@ -90,7 +90,7 @@ func frame(r Report, step trace.Step, scene *doc.Scene) doc.Frame {
 	}
 	f.Notes = append(f.Notes, xslices.Map(step.Appends, describeAppend)...)
 	if step.Omitted > 0 {
-		f.Notes = append(f.Notes, doc.Count(int64(step.Omitted), "more slice")+" not shown.")
+		f.Notes = append(f.Notes, doc.Count(step.Omitted, "more slice")+" not shown.")
 	}
 	if step.Message != "" {
 		f.Alerts = append(f.Alerts, step.Message)

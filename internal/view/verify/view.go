@@ -17,14 +17,14 @@ func document(v measure.Verdict) doc.Doc {
 	d.Record("type", "len", "cap", "add", "measured", "simulated")
 	if v.Differ == 0 {
 		d.Say("All %s, over %s, gave the capacity that the model predicts.",
-			doc.Count(int64(v.Cases), "append"), doc.Count(int64(v.Types), "element type"))
+			doc.Count(v.Cases, "append"), doc.Count(v.Types, "element type"))
 		if v.Writes > 0 {
 			d.Say("So did all %s of Write and Grow on a bytes.Buffer or a strings.Builder.",
-				doc.Count(int64(v.Writes), "call"))
+				doc.Count(v.Writes, "call"))
 		}
 		if v.Blocks > 0 {
 			d.Say("The %s that they allocated had the predicted size class and malloc header too.",
-				doc.Count(int64(v.Blocks), "heap block"))
+				doc.Count(v.Blocks, "heap block"))
 		} else {
 			d.Say("This runtime does not tell its heap blocks, so their classes and headers were not compared.")
 		}
